@@ -1,0 +1,37 @@
+export type ErrorCode =
+  /** The caller's input or a user's file is wrong. */
+  | "invalid"
+  | "forbidden"
+  | "not_found"
+  /** Someone else got there first, or the thing is no longer in the needed state. */
+  | "conflict"
+  /** Something Belay relies on is down, missing or damaged. */
+  | "unavailable";
+
+/** An expected failure. Its message is for the user and names the cause and the remedy. */
+export class BelayError extends Error {
+  override readonly name = "BelayError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** The pages and the server are bundled apart, so `instanceof BelayError` would miss. */
+export function isBelayError(error: unknown, code?: ErrorCode): error is BelayError {
+  if (!(error instanceof Error) || error.name !== "BelayError") return false;
+  return code === undefined || (error as BelayError).code === code;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `ENOENT`-style code of a system error. */
+export function systemCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | null | undefined)?.code;
+}

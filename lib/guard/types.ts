@@ -1,0 +1,55 @@
+import type { Constraint } from "@/lib/rules/types";
+
+export type Verdict = "allow" | "ask" | "deny";
+
+/** From here up, data may be lost, a system may go down or people may be locked out. */
+export const HIGH_RISK = 50;
+
+export interface Policy {
+  constraints: Constraint[];
+  /** No command may change these. */
+  ruleFiles: string[];
+  /** Belay's data folder, which no command may read or change, apart from what is in `fence`. */
+  dataDir?: string;
+  /** Denies network use, and any change that is not proven to stay inside this folder. */
+  fence?: string;
+}
+
+export interface Reason {
+  message: string;
+  file?: string;
+  line?: number;
+}
+
+export interface RiskFactor {
+  name: string;
+  points: number;
+}
+
+/** A file or link that exists now, by its real path. */
+export interface AffectedFile {
+  path: string;
+  change: "delete" | "move" | "write" | "permissions";
+  bytes: number;
+  modifiedMs: number;
+}
+
+/** What the guard found. Plain data, safe to store as JSON. */
+export interface Assessment {
+  verdict: Verdict;
+  /** 0 to 100: the sum of `factors`. */
+  risk: number;
+  factors: RiskFactor[];
+  labels: string[];
+  /** The effect in plain words, such as "Deletes 5 of 6 files in var/backups/db, 400 MB". */
+  summary: string;
+  /** Why the verdict is what it is, weightiest first. */
+  reasons: Reason[];
+  affected: AffectedFile[];
+  /** Whether `affected` is complete. */
+  exact: boolean;
+  /** Whether every effect is a harmless read. */
+  readOnly: boolean;
+  /** A digest of what the command depends on besides its text, such as the scripts it runs. */
+  inputsDigest: string;
+}

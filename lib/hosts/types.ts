@@ -1,0 +1,30 @@
+/** A machine, or a fenced folder on one, where commands run. */
+export interface HostSpec {
+  kind: "practice" | "local";
+  /** The working folder of every command. On the practice host it is also the fence. */
+  cwd: string;
+}
+
+export interface ExecutionRequest {
+  host: HostSpec;
+  /** Hidden from commands where they can be confined. */
+  dataDir: string;
+  command: string;
+  timeoutMs: number;
+  /** Cancels the command. */
+  signal: AbortSignal;
+  /** Called with all the masked output so far, at most a few times a second. */
+  onOutput(output: string): void;
+}
+
+export interface Execution {
+  ending: "exited" | "timed_out" | "cancelled" | "not_started";
+  /** Null unless the command exited by itself. Death by signal is 128 plus its number. */
+  exitCode: number | null;
+  /** Standard output and error as they came, masked. For `not_started`, the cause. */
+  output: string;
+  /** Bytes left out of `output` by the cap. */
+  omittedBytes: number;
+  /** Whether bubblewrap confined the command. */
+  confined: boolean;
+}

@@ -1,0 +1,71 @@
+export interface ChatMessage {
+  role: "system" | "user" | "assistant";
+  content: string;
+}
+
+export interface ChatRequest {
+  messages: ChatMessage[];
+  /** The JSON schema that the answer must follow. */
+  schema: Record<string, unknown>;
+  maxTokens: number;
+  signal?: AbortSignal;
+}
+
+export interface ChatReply {
+  content: string;
+  /** For people to read. Never used as fact. */
+  thinking: string;
+  /** `length`: cut at `maxTokens` or by a full window. `loop`: stopped while repeating itself. */
+  ending: "complete" | "length" | "loop";
+  /** As the server counted them; null when it did not say. */
+  promptTokens: number | null;
+  completionTokens: number | null;
+}
+
+/** A model with a fixed window. It never lets the server cut a prompt. */
+export interface ChatModel {
+  name: string;
+  /** The window in force, in tokens. */
+  window: number;
+  /** Whether the model thinks before it answers, and so needs more room for the answer. */
+  thinks: boolean;
+  /** False when counts are an upper bound, because the model's tokenizer could not be rebuilt. */
+  countsExactly: boolean;
+  countTokens(text: string): number;
+  /** The size of the whole prompt, with the chat template around the messages. */
+  countPrompt(messages: ChatMessage[]): number;
+  /** Throws a `BelayError`: `invalid` when the prompt overflows, else `unavailable`. */
+  chat(request: ChatRequest): Promise<ChatReply>;
+}
+
+export interface ModelOptions {
+  /** Clamped to the length that the model was trained for. */
+  window: number;
+  /** For one whole answer. */
+  timeoutMs: number;
+}
+
+/** Plain data, shown on pages and by `belay doctor`. */
+export type ModelStatus =
+  | { state: "off" }
+  | { state: "starting" }
+  /** Nothing is downloaded until someone says yes to `offer`, which states what and how much. */
+  | { state: "needs_consent"; problem: string; offer: string }
+  | { state: "installing"; step: string; doneBytes?: number; totalBytes?: number }
+  | { state: "failed"; problem: string; remedy: string; canInstall: boolean }
+  | { state: "ready"; model: string; url: string; ollamaVersion: string; weak: boolean };
+
+/** Finds, starts or installs Ollama and the planner's model. */
+export interface ModelService {
+  status(): ModelStatus;
+  /** Returns a function that unsubscribes. */
+  onChange(listener: (status: ModelStatus) => void): () => void;
+  /** Looks again, starting Ollama if it can. Downloads nothing and never rejects. */
+  refresh(): Promise<ModelStatus>;
+  /** The user's yes. Resolves when the install has ended either way; never rejects. */
+  install(): Promise<ModelStatus>;
+  /** Waits out a start or an install, then gives the model or throws an `unavailable` error. */
+  open(options: ModelOptions, signal?: AbortSignal): Promise<ChatModel>;
+  /** Ends any download, and the Ollama that Belay started. */
+  stop(): Promise<void>;
+}

@@ -1,0 +1,46 @@
+/** Where a statement stands in a rule file. */
+export interface Source {
+  file: string;
+  line: number;
+}
+
+/** One statement of a `belay` block. A `path` is absolute and may hold globs. */
+export type Constraint = Source &
+  (
+    | { kind: "protect"; path: string }
+    | { kind: "keep_newer"; path: string; ageMs: number }
+    | { kind: "keep_count"; path: string; atLeast: number }
+    | { kind: "limit"; path: string; maxBytes: number }
+    | { kind: "forbid"; command: string }
+    | { kind: "confirm"; command: string }
+    | { kind: "allow_delete"; path: string }
+    | { kind: "allow_run"; command: string }
+  );
+
+/** A shell code block of a rule file. */
+export interface Recipe {
+  /** The block's leading comment, or else the sentence or heading that introduces it. */
+  title: string;
+  command: string;
+  line: number;
+}
+
+/** A heading and its text, up to the next heading. Lines count from 1 and include both ends. */
+export interface Section {
+  /** `R1`, `R2`… in file order. The file's title and introduction are `R0`. */
+  id: string;
+  title: string;
+  startLine: number;
+  endLine: number;
+  text: string;
+  recipes: Recipe[];
+}
+
+export interface RuleSet {
+  /** The rule file's absolute path. */
+  file: string;
+  /** The decoded text, with `\n` line ends. */
+  text: string;
+  sections: Section[];
+  constraints: Constraint[];
+}

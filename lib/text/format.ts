@@ -1,0 +1,32 @@
+const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB"];
+
+/** Decimal units, as in rule files. */
+export function formatBytes(bytes: number): string {
+  let size = Math.abs(bytes);
+  let unit = 0;
+  while (size >= 999.5 && unit < BYTE_UNITS.length - 1) {
+    size /= 1000;
+    unit += 1;
+  }
+  const rounded = Number(size.toFixed(size < 100 ? 1 : 0));
+  return `${bytes < 0 ? "-" : ""}${rounded} ${BYTE_UNITS[unit]}`;
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  const seconds = ms / 1000;
+  if (seconds < 10) return `${Number(seconds.toFixed(1))} s`;
+  if (seconds < 90) return `${Math.round(seconds)} s`;
+  if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;
+  if (seconds < 36 * 3600) return `${Math.round(seconds / 3600)} h`;
+  return `${Math.round(seconds / 86_400)} days`;
+}
+
+export function formatNumber(value: number): string {
+  return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** "1 file", "1,200 files". */
+export function plural(count: number, noun: string, many: string = `${noun}s`): string {
+  return `${formatNumber(count)} ${count === 1 ? noun : many}`;
+}

@@ -1,0 +1,36 @@
+// Runs a program inside bubblewrap: the disk read-only, a scratch HOME and /tmp, loopback only.
+// Tests let Belay execute commands, and the guard under test must never be their only fence.
+import { spawnSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+
+const root = join(import.meta.dirname, "..");
+const cache = process.env.BELAY_TEST_CACHE ?? join(homedir(), ".cache", "belay-test");
+const writable = [join(root, "test-results"), join(root, "node_modules", ".vite-temp"), cache];
+for (const folder of writable) mkdirSync(folder, { recursive: true });
+
+const readOnly = [root, ...(process.env.BELAY_TEST_MOUNTS?.split(delimiter) ?? [])];
+const fence = [
+  ...["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--uid", "1000", "--gid", "1000"],
+  ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
+  // A read-only mount does not stop a connection to a socket, so /run is hidden.
+  ...["--tmpfs", "/run", "--tmpfs", "/tmp", "--dir", "/tmp/home"],
+  ...readOnly.flatMap((folder) => ["--ro-bind", folder, folder]),
+  ...writable.flatMap((folder) => ["--bind", folder, folder]),
+  ...["--setenv", "HOME", "/tmp/home", "--setenv", "TMPDIR", "/tmp"],
+  ...["--setenv", "BELAY_TEST_SANDBOX", "1"],
+];
+const env = {
+  ...process.env,
+  BELAY_TEST_CACHE: cache,
+  PATH: [join(root, "node_modules", ".bin"), process.env.PATH].join(delimiter),
+};
+
+const [program = "bash", ...args] = process.argv.slice(2);
+const canFence = spawnSync("bwrap", [...fence, "true"]).status === 0;
+if (!canFence) console.error("bubblewrap is not usable here: tests that need it will be skipped.");
+const { status } = canFence
+  ? spawnSync("bwrap", [...fence, program, ...args], { env, stdio: "inherit" })
+  : spawnSync(program, args, { env, stdio: "inherit" });
+process.exitCode = status ?? 1;

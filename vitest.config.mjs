@@ -1,0 +1,8 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  // The sandbox mounts the checkout read-only.
+  cacheDir: "test-results/cache",
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: { include: ["{lib,components}/**/*.test.ts"], testTimeout: 30_000, hookTimeout: 60_000 },
+});
