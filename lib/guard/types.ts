@@ -1,5 +1,7 @@
 import type { Constraint } from "@/lib/rules/types";
 
+export type { HostFacts } from "@/lib/shell/facts";
+
 export type Verdict = "allow" | "ask" | "deny";
 
 /** From here up, data may be lost, a system may go down or people may be locked out. */

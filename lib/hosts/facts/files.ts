@@ -1,0 +1,101 @@
+import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from "node:fs";
+import { readFile, stat } from "node:fs/promises";
+import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { systemCode } from "@/lib/errors";
+import type { Absence, Entry, Tree } from "@/lib/shell/facts";
+import { below, nameOf, parentOf } from "@/lib/shell/paths";
+
+/** Synchronous calls are several times faster, so they run in slices of this many. */
+const SLICE = 2000;
+/** What Node makes of bytes that are not UTF-8. Such a name cannot be looked up again. */
+const UNDECODABLE = "\ufffd";
+
+export async function statAll(paths: string[]): Promise<(Entry | Absence)[]> {
+  const found: (Entry | Absence)[] = [];
+  for (const path of paths) {
+    const entry = entryAt(path);
+    const respell = process.platform === "darwin" && typeof entry !== "string";
+    found.push(respell ? { ...entry, path: spellingOnDisk(entry) } : entry);
+    if (found.length % SLICE === 0) await yieldToOthers();
+  }
+  return found;
+}
+
+export function namesIn(folder: string): string[] | Absence {
+  try {
+    const names = readdirSync(folder);
+    return names.some((name) => name.includes(UNDECODABLE)) ? "hidden" : names;
+  } catch (error) {
+    return absence(error);
+  }
+}
+
+export async function walk(root: string, maxEntries: number): Promise<Tree> {
+  const tree: Tree = { entries: [] };
+  const folders = [root];
+  for (const folder of folders) {
+    const names = namesIn(folder);
+    if (names === "hidden") tree.gap = "hidden";
+    if (typeof names === "string") continue;
+    for (const name of names) {
+      if (tree.entries.length >= maxEntries) return { ...tree, gap: "limit" };
+      const entry = entryAt(below(folder, name));
+      if (entry === "hidden") tree.gap = "hidden";
+      if (typeof entry === "string") continue;
+      if (entry.type === "folder") folders.push(entry.path);
+      if (tree.entries.push(entry) % SLICE === 0) await yieldToOthers();
+    }
+  }
+  return tree;
+}
+
+export async function readText(path: string, maxBytes: number): Promise<string | undefined> {
+  try {
+    const found = await stat(path);
+    // The kernel's own files claim to be empty, and some never end.
+    if (!found.isFile() || found.size > maxBytes || /^\/(proc|sys)\//.test(path)) return undefined;
+    const text = await readFile(path, "utf8");
+    return text.includes("\0") || text.includes(UNDECODABLE) ? undefined : text;
+  } catch {
+    return undefined;
+  }
+}
+
+function entryAt(path: string): Entry | Absence {
+  try {
+    const found = lstatSync(path, { throwIfNoEntry: false });
+    if (!found) return path.includes(UNDECODABLE) ? "hidden" : "missing";
+    const type = typeOf(found);
+    const { size: bytes, mtimeMs: modifiedMs, nlink: hardLinks, ino: inode } = found;
+    const target = type === "link" ? readlinkSync(path) : undefined;
+    return { path, type, bytes, modifiedMs, hardLinks, inode, target };
+  } catch (error) {
+    return absence(error);
+  }
+}
+
+function typeOf(found: Stats): Entry["type"] {
+  if (found.isFile()) return "file";
+  if (found.isDirectory()) return "folder";
+  if (found.isSymbolicLink()) return "link";
+  return found.isBlockDevice() || found.isCharacterDevice() ? "device" : "other";
+}
+
+function spellingOnDisk({ path, type }: Entry): string {
+  try {
+    if (type !== "link") return realpathSync.native(path);
+    const names = readdirSync(parentOf(path));
+    const wanted = nameOf(path);
+    const name = names.includes(wanted)
+      ? wanted
+      : names.find((it) => it.toLowerCase() === wanted.toLowerCase());
+    return below(parentOf(path), name ?? wanted);
+  } catch {
+    return path;
+  }
+}
+
+function absence(error: unknown): Absence {
+  const code = systemCode(error) ?? "";
+  return ["ENOENT", "ENOTDIR", "ENAMETOOLONG"].includes(code) ? "missing" : "hidden";
+}

@@ -1,0 +1,71 @@
+import type { Entry } from "./facts";
+
+export type Change =
+  | "create"
+  /** Adds to a file or sets its times; what it held stays. */
+  | "append"
+  | "overwrite"
+  | "delete"
+  | "move"
+  /** Replaces a file with its compressed or expanded form. */
+  | "convert"
+  | "permissions";
+
+/** After these, what the file held is no longer at its path. */
+export const LOSSES: ReadonlySet<Change> = new Set(["overwrite", "delete", "move", "convert"]);
+
+export type Harm = "data-loss" | "outage" | "lockout";
+
+/** Something done to a thing that is not a file, such as a service, a process or a disk. */
+export interface Action {
+  /** As it starts a sentence: "Restarts". */
+  verb: string;
+  /** The kind of thing: "service". */
+  resource: string;
+  harm?: Harm;
+}
+
+/** A program call, as `forbid`, `confirm` and `allow_run` see it. */
+export interface Invocation {
+  /** The bare name of a system tool, or else the program's path. */
+  program: string;
+  args: string[];
+  /** The wrapper or script that made the call. */
+  parent?: Invocation;
+}
+
+/** Every `path` is absolute, with links resolved. */
+export type EffectBody =
+  | { kind: "read"; path: string; depth: "name" | "content" | "tree" }
+  | {
+      kind: "change";
+      change: Change;
+      path: string;
+      folder: boolean;
+      /** The file or link that is hit, if it exists now. It may have been moved to `path`. */
+      file?: Entry;
+      /** False when it depends on something that is only known once the command runs. */
+      certain: boolean;
+    }
+  /** A change to all or some of what is below a folder, whether or not that could be listed. */
+  | { kind: "sweep"; change: Change; path: string; reach: "all" | "some" }
+  /** A change that finds nothing to act on today. */
+  | { kind: "aim"; change: Change; path: string }
+  | ({ kind: "act"; names: string[] } & Action)
+  | { kind: "network" }
+  | { kind: "privilege" }
+  | { kind: "secret"; what: string }
+  /** `minor` when not knowing could at worst hide a read. */
+  | { kind: "unknown"; why: string; minor?: boolean };
+
+/** `by` is missing for what the shell does itself, such as a redirect. */
+export type Effect = EffectBody & { by?: Invocation };
+
+export type EffectOf<Kind extends Effect["kind"]> = Extract<Effect, { kind: Kind }>;
+
+export function ofKind<Kind extends Effect["kind"]>(
+  effects: Effect[],
+  kind: Kind,
+): EffectOf<Kind>[] {
+  return effects.filter((effect): effect is EffectOf<Kind> => effect.kind === kind);
+}

@@ -1,0 +1,55 @@
+/** A file, folder or link. Links are described, never followed. */
+export interface Entry {
+  /** Spelled as on the disk, which matters where names ignore case. */
+  path: string;
+  type: "file" | "folder" | "link" | "device" | "other";
+  bytes: number;
+  modifiedMs: number;
+  hardLinks: number;
+  /** Stays the same when the file is renamed. */
+  inode: number;
+  /** What a link points to. */
+  target?: string;
+}
+
+/** `hidden` means that the host would not say, which is never the same as `missing`. */
+export type Absence = "missing" | "hidden";
+
+export interface Tree {
+  /** Everything below the root, each folder before its contents. */
+  entries: Entry[];
+  /** Why `entries` is not everything. */
+  gap?: "limit" | "hidden";
+}
+
+export interface Listing {
+  argv: string[];
+  cwd: string;
+  input: string;
+  /** Added to the host's environment. */
+  env: Record<string, string>;
+  timeoutMs: number;
+  maxBytes: number;
+}
+
+export interface ListingResult {
+  output: string;
+  /** Why `output` may be incomplete. */
+  error?: string;
+}
+
+/** What the guard may ask of a machine. No call changes anything, and none is cached. */
+export interface HostFacts {
+  /** The environment that commands run in. */
+  env: Readonly<Record<string, string | undefined>>;
+  /** The host's clock, in milliseconds. */
+  now(): Promise<number>;
+  stat(paths: string[]): Promise<(Entry | Absence)[]>;
+  /** The names in each folder. */
+  names(folders: string[]): Promise<(string[] | Absence)[]>;
+  walk(folder: string, maxEntries: number): Promise<Tree>;
+  /** Undefined unless the path is a readable text file within the size. */
+  readText(path: string, maxBytes: number): Promise<string | undefined>;
+  /** Runs a program without a shell. The guard passes only calls that cannot write. */
+  list(listing: Listing): Promise<ListingResult>;
+}

@@ -1,0 +1,19 @@
+/** Whether `path` is `folder` or lies below it. Both are absolute and normal. */
+export function isWithin(path: string, folder: string): boolean {
+  if (folder === "/") return true;
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/");
+}
+
+/** Joins without tidying: what `..` means depends on links, so only the disk can say. */
+export function below(folder: string, name: string): string {
+  return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/")) || "/";
+}
+
+export function nameOf(path: string): string {
+  const trimmed = path.endsWith("/") ? path.replace(/\/+$/, "") : path;
+  return trimmed.slice(trimmed.lastIndexOf("/") + 1);
+}
