@@ -1,0 +1,13 @@
+import { findSecrets } from "./find";
+import { replaceSpans } from "./spans";
+
+export { maskCommand } from "./command/mask";
+export { MASK } from "./spans";
+
+/**
+ * Masks the secrets in a task, note, rule or output, and every `known` value, line for line.
+ * Not for commands: it does not know what the shell would run. Those take `maskCommand`.
+ */
+export function maskText(text: string, known: string[] = []): string {
+  return replaceSpans(text, findSecrets(text, known));
+}
