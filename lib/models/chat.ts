@@ -1,0 +1,59 @@
+import type { ChatRequest as OllamaRequest, Ollama } from "ollama";
+import { messageOf } from "@/lib/errors";
+import { endsInLoop } from "./repetition";
+import type { ChatMessage, ChatReply, ChatRequest } from "./types";
+
+export interface Target {
+  model: string;
+  window: number;
+  thinks: boolean;
+}
+
+/** Ollama stops a model that repeats one token by ending the stream without `done`. */
+const STOPPED_REPEATING = /Did not receive done|token repeat limit/;
+
+/** Without `truncate` and `shift` turned off, Ollama cuts a long prompt and answers 200. */
+export function chatBody(
+  { model, window, thinks }: Target,
+  messages: ChatMessage[],
+  maxTokens: number,
+): OllamaRequest & { truncate: false; shift: false } {
+  return {
+    model,
+    messages,
+    truncate: false,
+    shift: false,
+    ...(thinks && { think: true }),
+    options: { temperature: 0, num_ctx: window, num_predict: Math.min(maxTokens, window) },
+  };
+}
+
+export async function streamChat(
+  ollama: Ollama,
+  target: Target,
+  { messages, schema, maxTokens }: ChatRequest,
+): Promise<ChatReply> {
+  const reply: ChatReply = {
+    content: "",
+    thinking: "",
+    ending: "loop",
+    promptTokens: null,
+    completionTokens: null,
+  };
+  const body = chatBody(target, messages, maxTokens);
+  try {
+    for await (const part of await ollama.chat({ ...body, format: schema, stream: true })) {
+      reply.content += part.message?.content ?? "";
+      reply.thinking += part.message?.thinking ?? "";
+      if (part.done) {
+        reply.ending = part.done_reason === "length" ? "length" : "complete";
+        reply.promptTokens = part.prompt_eval_count ?? null;
+        reply.completionTokens = part.eval_count ?? null;
+      } else if (endsInLoop(reply.content || reply.thinking)) break;
+    }
+  } catch (error) {
+    const spoke = reply.content !== "" || reply.thinking !== "";
+    if (!spoke || !STOPPED_REPEATING.test(messageOf(error))) throw error;
+  }
+  return reply;
+}

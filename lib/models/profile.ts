@@ -1,0 +1,81 @@
+import type { ChatResponse, Ollama } from "ollama";
+import { chatBody, type Target } from "./chat";
+import { countInTemplate, learnTemplate } from "./template";
+import {
+  type Count,
+  createNeutraliser,
+  type ModelInfo,
+  rebuildTokenizer,
+  upperBound,
+} from "./tokenizer";
+import type { ChatMessage } from "./types";
+
+/** What is learnt about a model once. The counters take text that is already neutralised. */
+export interface Profile {
+  trainedWindow: number;
+  thinks: boolean;
+  countsExactly: boolean;
+  neutralise(text: string): string;
+  countTokens: Count;
+  countPrompt(messages: ChatMessage[]): number;
+}
+
+/** Short, but touching what tokenizers split differently. */
+const SAMPLE: ChatMessage[] = [
+  { role: "system", content: "DON'T touch /var/db:\n\n  it's 1234567 MB." },
+  { role: "user", content: "保留两个备份 `rm -f *.gz`?" },
+];
+
+/** The sample must fit even when the caller's window is tiny. */
+const SMALLEST_PROBE_WINDOW = 1024;
+
+/** Allowances for a template that the server would not render. */
+const BLIND_PROMPT_TOKENS = 256;
+const BLIND_MESSAGE_TOKENS = 32;
+
+type Probed = ChatResponse & { _debug_info?: { rendered_template?: string } };
+
+/** Probes at the caller's window, because Ollama loads the model again for each new one. */
+export async function learnProfile(
+  ollama: Ollama,
+  model: string,
+  window: number,
+): Promise<Profile> {
+  const request = { model, verbose: true };
+  const shown = await ollama.show(request);
+  const info = (shown.model_info ?? {}) as unknown as ModelInfo;
+  const trainedWindow = Number(info[`${info["general.architecture"]}.context_length`]) || Infinity;
+  const thinks = shown.capabilities?.includes("thinking") ?? false;
+  const probeWindow = Math.min(Math.max(window, SMALLEST_PROBE_WINDOW), trainedWindow);
+  const target: Target = { model, thinks, window: probeWindow };
+  const probe = (messages: ChatMessage[], extra: object = {}): Promise<Probed> =>
+    ollama.chat({ ...chatBody(target, messages, 1), ...extra, stream: false });
+
+  const template = await learnTemplate(model, async (messages) => {
+    const reply = await probe(messages, { _debug_render_only: true });
+    return reply._debug_info?.rendered_template;
+  });
+  const trueCount = (await probe(SAMPLE)).prompt_eval_count ?? 0;
+  const known = { trainedWindow, thinks, neutralise: createNeutraliser(info) };
+
+  // The rebuilt tokenizer is trusted only if it agrees with the server, but for a start token.
+  const count = rebuildTokenizer(info);
+  if (template && count) {
+    const start = trueCount - countInTemplate(SAMPLE, template, count);
+    if (start === 0 || (start === 1 && info["tokenizer.ggml.add_bos_token"] !== false)) {
+      const countPrompt = (messages: ChatMessage[]): number =>
+        start + countInTemplate(messages, template, count);
+      return { ...known, countsExactly: true, countTokens: count, countPrompt };
+    }
+  }
+
+  const blind = BLIND_PROMPT_TOKENS + trueCount + upperBound(shown.system ?? "");
+  const countPrompt = (messages: ChatMessage[]): number =>
+    template
+      ? 1 + countInTemplate(messages, template, upperBound)
+      : messages.reduce(
+          (sum, { content }) => sum + upperBound(content) + BLIND_MESSAGE_TOKENS,
+          blind,
+        );
+  return { ...known, countsExactly: false, countTokens: upperBound, countPrompt };
+}

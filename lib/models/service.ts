@@ -1,0 +1,157 @@
+import { BelayError } from "@/lib/errors";
+import { withoutLogin } from "./address";
+import { cancelled } from "./call";
+import { createModelOpener, type InstalledModel } from "./chat-model";
+import { type Choice, chooseModel, findInstalled, isWeak, machineBehind } from "./choice";
+import { installModel } from "./install-model";
+import { installOllama } from "./install-ollama";
+import { locateServer, requireSupported } from "./locate";
+import { describeOffer } from "./offer";
+import { type Server, startServer, stillAnswers } from "./server";
+import { createSetup, type Job, type Setup, type SetupOptions } from "./setup";
+import { explainSetup } from "./setup-error";
+import { createStatusFeed } from "./status-feed";
+import type { ChatModel, ModelOptions, ModelService, ModelStatus } from "./types";
+
+export function createModelService(options: SetupOptions & { enabled: boolean }): ModelService {
+  return new OllamaService(createSetup(options), options.enabled);
+}
+
+class OllamaService implements ModelService {
+  private readonly feed;
+  private readonly life = new AbortController();
+  private readonly openModel = createModelOpener();
+  private server?: Server;
+  private model?: InstalledModel;
+  private looking?: Promise<ModelStatus>;
+  private installing?: Promise<ModelStatus>;
+  /** Shown in place of the offer, so that looking again does not hide why an install failed. */
+  private failedInstall?: ModelStatus;
+
+  constructor(
+    private readonly setup: Setup,
+    enabled: boolean,
+  ) {
+    this.feed = createStatusFeed({ state: enabled ? "starting" : "off" });
+    if (!enabled) this.life.abort();
+  }
+
+  status = (): ModelStatus => this.feed.get();
+
+  onChange: ModelService["onChange"] = (listener) => this.feed.subscribe(listener);
+
+  refresh = async (): Promise<ModelStatus> => {
+    if (this.life.signal.aborted || this.installing) return this.status();
+    this.looking ??= this.look()
+      .then((status) => this.publish(status))
+      .finally(() => (this.looking = undefined));
+    return this.looking;
+  };
+
+  install = async (): Promise<ModelStatus> => {
+    this.installing ??= this.installWhatIsMissing().finally(() => (this.installing = undefined));
+    return this.installing;
+  };
+
+  open = async (options: ModelOptions, signal?: AbortSignal): Promise<ChatModel> => {
+    let status = await unlessAborted(this.installing ?? this.refresh(), signal);
+    // Someone may have said yes in the meantime.
+    while (this.installing) status = await unlessAborted(this.installing, signal);
+    if (status.state !== "ready" || this.model === undefined) {
+      throw new BelayError("unavailable", whyNotReady(status));
+    }
+    const either = AbortSignal.any([this.life.signal, ...(signal ? [signal] : [])]);
+    return this.openModel(this.model, options, either);
+  };
+
+  stop = async (): Promise<void> => {
+    this.life.abort();
+    this.feed.set({ state: "off" });
+    await Promise.all([this.looking, this.installing]);
+    await this.server?.process?.stop();
+  };
+
+  private publish(status: ModelStatus): ModelStatus {
+    if (!this.life.signal.aborted) this.feed.set(status);
+    return this.status();
+  }
+
+  private choice(): Choice {
+    return chooseModel(this.setup.env, machineBehind(this.server?.url));
+  }
+
+  private async look(): Promise<ModelStatus> {
+    try {
+      const server = await this.connect();
+      const choice = this.choice();
+      const found = server && (await findInstalled(server.url, choice, this.life.signal));
+      if (!server || !found) {
+        const problem = `${server ? `The model ${choice.wanted.id}` : "Ollama"} is not installed.`;
+        const offer = describeOffer(choice, server === undefined);
+        return this.failedInstall ?? { state: "needs_consent", problem, offer };
+      }
+      this.failedInstall = undefined;
+      this.model = { url: server.url, name: found.name, digest: found.digest };
+      const url = withoutLogin(server.url);
+      const ollamaVersion = server.version;
+      return { state: "ready", model: found.name, url, ollamaVersion, weak: isWeak(found) };
+    } catch (error) {
+      return { state: "failed", ...explainSetup(error), canInstall: false };
+    }
+  }
+
+  /** Keeps the Ollama that Belay started for as long as it answers. */
+  private async connect(): Promise<Server | undefined> {
+    const { signal } = this.life;
+    if (!this.server?.process || !(await stillAnswers(this.server, signal))) {
+      await this.server?.process?.stop();
+      this.server = undefined;
+      this.server = await locateServer(this.setup, signal);
+    }
+    if (this.server) requireSupported(this.server);
+    return this.server;
+  }
+
+  private async installWhatIsMissing(): Promise<ModelStatus> {
+    await this.looking;
+    if (this.life.signal.aborted) return this.status();
+    this.failedInstall = undefined;
+    const before = await this.look();
+    if (before.state !== "needs_consent") return this.publish(before);
+
+    const job: Job = {
+      ...this.setup,
+      signal: this.life.signal,
+      report: (progress) => void this.publish({ state: "installing", ...progress }),
+    };
+    try {
+      this.server ??= await startServer(await installOllama(job), job, job.signal);
+      requireSupported(this.server);
+      const choice = this.choice();
+      const found = await findInstalled(this.server.url, choice, job.signal);
+      if (!found) await installModel(choice, this.server, job);
+      return this.publish(await this.look());
+    } catch (error) {
+      this.failedInstall = { state: "failed", ...explainSetup(error), canInstall: true };
+      return this.publish(this.failedInstall);
+    }
+  }
+}
+
+function whyNotReady(status: ModelStatus): string {
+  if (status.state === "failed") return `${status.problem} ${status.remedy}`;
+  if (status.state === "needs_consent") {
+    return `${status.problem} Agree to the download in the dashboard, or start Belay with --yes.`;
+  }
+  return "Planning is off, because Belay is stopping or was started with --no-model. Start it again without that flag.";
+}
+
+/** Stops waiting, without stopping the work: others may be waiting for it too. */
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(cancelled());
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+    void work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}

@@ -1,0 +1,41 @@
+// Serves the Ollama and the models that scripts/fetch-test-model.ts has cached. Needs no network.
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { parseSource } from "@/lib/models/choice";
+import { findOwnProgram } from "@/lib/models/install-ollama";
+import { startServer } from "@/lib/models/server";
+import { createSetup } from "@/lib/models/setup";
+
+export const TEST_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
+/** The cache is laid out as a data folder. */
+export const testCache = createSetup({
+  dataDir: process.env.BELAY_TEST_CACHE ?? join(homedir(), ".cache", "belay-test"),
+  env: process.env,
+});
+
+export interface RealOllama {
+  url: string;
+  model: string;
+  stop(): Promise<void>;
+}
+
+export function hasRealModel(repo: string = TEST_MODEL): boolean {
+  const library = join(testCache.paths.store, "manifests", "registry.ollama.ai", "library");
+  const manifest = join(library, ...parseSource(repo).name.split(":"));
+  return findOwnProgram(testCache) !== undefined && existsSync(manifest);
+}
+
+export async function startRealOllama(repo: string = TEST_MODEL): Promise<RealOllama> {
+  const program = findOwnProgram(testCache);
+  if (program === undefined || !hasRealModel(repo)) {
+    throw new Error(`${repo} is not cached. Run: npx tsx scripts/fetch-test-model.ts ${repo}`);
+  }
+  const server = await startServer(program, testCache, new AbortController().signal);
+  return {
+    url: server.url,
+    model: parseSource(repo).name,
+    stop: async () => server.process?.stop(),
+  };
+}

@@ -1,0 +1,40 @@
+// Caches Ollama and a small real model for the tests, which have no network of their own.
+// Usage: tsx scripts/fetch-test-model.ts [HUGGING_FACE_REPOSITORY]
+import { messageOf } from "@/lib/errors";
+import { parseSource } from "@/lib/models/choice";
+import { installModel } from "@/lib/models/install-model";
+import { findOwnProgram, installOllama } from "@/lib/models/install-ollama";
+import { startServer } from "@/lib/models/server";
+import type { Job } from "@/lib/models/setup";
+import { hasRealModel, TEST_MODEL, testCache } from "@/lib/testing/real-ollama";
+
+const repository = process.argv[2] ?? TEST_MODEL;
+
+let lastStep = "";
+const job: Job = {
+  ...testCache,
+  signal: new AbortController().signal,
+  report({ step }) {
+    if (step !== lastStep) console.log(step);
+    lastStep = step;
+  },
+};
+
+/** Always into a copy of its own: the tests must not depend on the machine's Ollama, or change it. */
+async function fetchModel(): Promise<void> {
+  const program = findOwnProgram(job) ?? (await installOllama(job));
+  const server = await startServer(program, job, job.signal);
+  try {
+    await installModel({ wanted: parseSource(repository), accepted: [] }, server, job);
+  } finally {
+    await server.process?.stop();
+  }
+}
+
+try {
+  if (!hasRealModel(repository)) await fetchModel();
+  console.log(`${repository} is ready in ${testCache.paths.root}`);
+} catch (error) {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+}
