@@ -5,6 +5,7 @@ import { MASK, mergeSpans, replaceSpans, type Span } from "./spans";
 
 /** Masking every "1" or "ok" would make text unreadable, and give the secret away. */
 const MIN_KNOWN_LENGTH = 4;
+const MAX_ROUNDS = 4;
 const HIDDEN = "\uFFFC";
 
 /** Where `text` holds secrets or masks, in order. No span holds a line break. */
@@ -12,15 +13,24 @@ export function findSecrets(text: string, known: string[]): Span[] {
   const values = known
     .flatMap((value) => value.split(/[\r\n]+/))
     .filter((value) => value.trim().length >= MIN_KNOWN_LENGTH);
-  const literal = mergeSpans([...new Set([MASK, ...values])].flatMap((v) => occurrences(text, v)));
-  // A known value and its mask look alike to the patterns, so a second pass finds nothing new.
-  const rest = replaceSpans(text, literal, ({ start, end }) => HIDDEN.repeat(end - start));
-  return mergeSpans([
-    ...literal,
-    ...shapeSpans(rest),
-    ...labelledSpans(rest),
-    ...privateKeySpans(rest),
-  ]);
+  let spans = mergeSpans([...new Set([MASK, ...values])].flatMap((v) => occurrences(text, v)));
+  // Hiding one secret can bring another into view, so search until masking again would find none.
+  for (let round = 0; round < MAX_ROUNDS; round += 1) {
+    const rest = hide(text, spans);
+    spans = mergeSpans([
+      ...spans,
+      ...shapeSpans(rest),
+      ...labelledSpans(rest),
+      ...privateKeySpans(rest),
+    ]);
+    if (hide(text, spans) === rest) break;
+  }
+  return spans;
+}
+
+/** Like masking, but every position stays where it was. */
+function hide(text: string, spans: Span[]): string {
+  return replaceSpans(text, spans, ({ start, end }) => HIDDEN.repeat(end - start));
 }
 
 function occurrences(text: string, value: string): Span[] {

@@ -4,7 +4,7 @@ import { type Span, valueSpans } from "./spans";
 
 const GAP = "[ \\t]{0,40}";
 const VALUE = [
-  /"(?<double>(?:[^"\\\n]|\\.){0,4096})/,
+  /"(?<double>[^"\\\n]*(?:\\.[^"\\\n]*){0,1024})/,
   /'(?<single>[^'\n]*)/,
   /\\"(?<escaped>[^"\\\n]*)/,
   // An ampersand ends the value only where a query string or a command line goes on.

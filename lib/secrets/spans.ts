@@ -32,7 +32,7 @@ export function replaceSpans(
   return result + text.slice(position);
 }
 
-/** Where the group `value` matched. The pattern must be global, and end with that group. */
+/** Where the group `value` matched. The pattern must be global and end with that group. */
 export function valueSpans(
   text: string,
   pattern: RegExp,

@@ -55,10 +55,10 @@ function isInert(value: string): boolean {
   return !value.includes("/") || (looksRandom && !value.includes("."));
 }
 
-/** A bare `env` or `declare -p` prints every value, and `declare -n` makes an alias of one. */
+/** A bare `env`, `set` or `declare -p` prints every value, and `declare -n` makes an alias of one. */
 function dumpsVariables(words: Argument[]): boolean {
   const [name = "", ...rest] = words.map((word) => word.text);
-  if (words.at(-1)?.text === "env") return true;
+  if (words.at(-1)?.text === "env" || (name === "set" && rest.length === 0)) return true;
   return DECLARERS.has(name) && (rest.length === 0 || rest.some((word) => word.startsWith("-")));
 }
 

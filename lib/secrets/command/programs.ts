@@ -5,14 +5,14 @@ const names = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 /** They run their arguments or input, or pass on the environment as text. */
 export const EVALUATORS = names(`
   sh bash dash zsh ksh fish ash busybox eval source . exec command builtin trap let read mapfile
-  readarray set printenv xargs parallel watch su runuser doas chroot nsenter flock script at batch
-  crontab ssh tmux screen expect awk gawk sed envsubst python python3 perl ruby node php`);
+  readarray printenv xargs parallel watch su runuser doas chroot nsenter flock script at batch
+  crontab ssh tmux screen expect envsubst python python3 perl ruby node php`);
 
 /** Their operands name what is read, changed or destroyed, whatever those look like. */
 export const FILE_TOOLS = names(`
   rm rmdir unlink shred srm wipe trash mv cp ln install dd truncate touch mkdir tee chmod chown chgrp
   chattr setfacl find tar zip unzip gzip gunzip bzip2 xz zstd cat ls cd pushd grep sort patch rsync
-  scp mount umount mkfs wipefs kill pkill killall systemctl service userdel clean`);
+  scp mount umount mkfs wipefs kill pkill killall systemctl service userdel clean sed awk gawk`);
 
 /** They change what the name of a program means. */
 export const REDEFINERS = names("alias hash enable");

@@ -1,0 +1,144 @@
+import { generateKeyPairSync } from "node:crypto";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { MASK, maskText } from "./mask";
+import { MaskingStream } from "./stream";
+
+const GITHUB = `ghp_${"a1B2".repeat(9)}`;
+const KEY = generateKeyPairSync("rsa", { modulusLength: 2048 })
+  .privateKey.export({ type: "pkcs8", format: "pem" })
+  .toString();
+const KEY_BODY = KEY.trim().split("\n").slice(1, -1);
+
+describe("maskText", () => {
+  it.each([
+    [`cloned with «${GITHUB}».`],
+    [`key «AKIA${"Q7".repeat(8)}» is live`],
+    [`cookie «eyJ${"a".repeat(12)}.${"b".repeat(12)}.${"c".repeat(12)}»`],
+    ["DB_PASSWORD=«hunter2»"],
+    ["DB_PASSWORD=«hunter2»\r\nDB_USER=shop\r\n"],
+    ["MYSQL_PWD=«a&b»"],
+    ["export API_KEY='«two words»'"],
+    ["GET /cb?token=«abc123»&page=2"],
+    ["Server=db;Password=«s3cret»;Timeout=5"],
+    ["  token: «abcdef»"],
+    ['{"user": "shop", "password": "«p\\"w»", "port": 5432}'],
+    ['"{\\"secret\\":\\"«abc»\\"}"'],
+    ["aws_secret_access_key = «wJalr/K7MDENG+bPx»"],
+    ["restart the db, the password is «hunter2»."],
+    ["The password for the admin user is «swordfish», thanks"],
+    ["log in with password «hunter22» and look"],
+    ["postgres://shop:«p@ss»@db.example:5432/orders"],
+    ["redis://:«hunter2»@cache.example"],
+    ["> Authorization: Basic «c2hvcDpodW50ZXIy»"],
+    ["root 812 mysql -u root -p«hunter2» orders"],
+    ["tool --password «hunter2» --verbose"],
+  ])("masks the marked part of %j", (marked) => {
+    expect(maskText(marked.replace(/[«»]/g, ""))).toBe(marked.replace(/«.*?»/g, MASK));
+  });
+
+  it.each([
+    "PWD=/srv/shop OLDPWD=/srv",
+    "the token limit is 4096, max_tokens=512, tokens: 12",
+    "Never put a password in a command. The password is stored in the vault.",
+    "The password is required. The token is expired.",
+    "cat: /etc/passwd: Permission denied",
+    "passwd: password updated successfully",
+    "Access denied for user 'root' (using password: YES)",
+    "error: invalid token: expired",
+    "Enter password: \nnext line",
+    "PASSWORD_FILE=/run/secrets/db TOKEN=$CI_TOKEN password: <yours> secret: {{ vault }}",
+    "PasswordAuthentication no",
+    `sha256:${"9f86d081".repeat(8)} 550e8400-e29b-41d4-a716-446655440000`,
+    "https://shop.example:8443/a@b ssh://git@git.example/shop task-0123456789abcdef0123456789abcdef",
+    "Use the --password flag with care.",
+    "mkdir -p var/log; mysql -P3306 -p orders",
+  ])("leaves %j alone", (text) => {
+    expect(maskText(text)).toBe(text);
+  });
+
+  it("masks known values wherever they stand, but not very short ones", () => {
+    expect(maskText("a.b*c then xa.b*cx, 1", ["a.b*c", "1", ""])).toBe(`${MASK} then x${MASK}x, 1`);
+  });
+
+  it.each([
+    ["whole", KEY],
+    ["unterminated", KEY.replace(/-----END.*/, "")],
+    ["with Windows line ends", KEY.replaceAll("\n", "\r\n")],
+    ["behind a prefix", KEY.replace(/^(?=.)/gm, "id_rsa:12: ")],
+    ["in JSON", JSON.stringify({ key: KEY })],
+    ["on one line", KEY.replaceAll("\n", " ")],
+  ])("masks a private key that is %s, and nothing after it", (_, text) => {
+    const masked = maskText(`${text}\nNever delete /var/db.`);
+    for (const line of KEY_BODY) expect(masked).not.toContain(line);
+    expect(masked).toContain("\nNever delete /var/db.");
+    expect(masked.split("\n")).toHaveLength(text.split("\n").length + 1);
+  });
+
+  it("keeps the number of lines, and changes nothing the second time", () => {
+    const piece = fc.constantFrom(
+      ...[
+        "password",
+        "token",
+        "=",
+        ": ",
+        " is ",
+        " ",
+        "\n",
+        '"',
+        "'",
+        ".",
+        "&",
+        "@",
+        "x://u:",
+        MASK,
+      ],
+      ...["abc1", "known value", "word", GITHUB, "Authorization: Bearer ", "--password ", KEY],
+    );
+    const text = fc.array(piece, { maxLength: 12, size: "max" }).map((pieces) => pieces.join(""));
+    const property = fc.property(text, (original) => {
+      const masked = maskText(original, ["known value", "mask"]);
+      expect(masked.split("\n")).toHaveLength(original.split("\n").length);
+      expect(maskText(masked, ["known value", "mask"])).toBe(masked);
+    });
+    fc.assert(property, { seed: 1, numRuns: 3000 });
+  });
+
+  // A quadratic pattern would need minutes for any of these.
+  it.each([
+    ...[
+      "a",
+      " ",
+      "eyJ",
+      "eyJaaaaaaaaa.",
+      "://a:",
+      "://",
+      'token="\\',
+      "token:",
+      "token ",
+      "mysql ",
+    ],
+    ...["password for ", "token=a&", "token=.", "-----BEGIN PRIVATE KEY-----", "Authorization: "],
+  ])("gets through a megabyte of %j", (piece) => {
+    const text = `-----BEGIN PRIVATE KEY-----\n${piece.repeat(1e6 / piece.length)}!\nend of text`;
+    expect(maskText(text, ["aaaab"]).endsWith("\nend of text")).toBe(true);
+  });
+});
+
+describe("MaskingStream", () => {
+  it("gives what maskText gives, however the text is cut and flushed", () => {
+    const longLine = ` ${GITHUB} é😀 hunter2 password=abc1 filler`.repeat(1500);
+    const text = `start\n${KEY}${longLine}\n${KEY}token: abc1`;
+    const expected = maskText(text, ["hunter2"]);
+    const cuts = fc.array(fc.oneof(fc.nat(2000), fc.nat(text.length)), { size: "medium" });
+    const property = fc.property(cuts, (positions) => {
+      const stream = new MaskingStream(["hunter2"]);
+      const ends = [...positions.sort((a, b) => a - b), text.length];
+      const pieces = ends.map(
+        (end, i) => stream.write(text.slice(ends[i - 1], end)) + stream.flush(),
+      );
+      expect(pieces.join("") + stream.end() === expected).toBe(true);
+    });
+    fc.assert(property, { seed: 1, numRuns: 15 });
+  });
+});
