@@ -155,6 +155,10 @@ describe("counting", () => {
     );
   });
 
+  it("uses an upper bound for a text too long to tokenize quickly", () => {
+    expect(model.countTokens("a".repeat(1_000_000))).toBe(1_000_001);
+  });
+
   it("refuses a model whose template drops the system message", async () => {
     const server = await another({ render: (all) => all.at(-1).content });
     await expect(open(server)).rejects.toThrow(/drops system messages/);

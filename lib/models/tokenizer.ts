@@ -23,6 +23,9 @@ const SPLITS = new Map([
   ],
 ]);
 
+/** Tokenizing blocks the server, and a megabyte takes seconds. */
+const MAX_EXACT_LENGTH = 200_000;
+
 const CONTROL = 3;
 const USER_DEFINED = 4;
 
@@ -71,7 +74,8 @@ export function rebuildTokenizer(info: ModelInfo): Count | undefined {
     },
     {},
   );
-  return (text) => tokenizer.tokenize(text).length;
+  return (text) =>
+    text.length > MAX_EXACT_LENGTH ? upperBound(text) : tokenizer.tokenize(text).length;
 }
 
 /**

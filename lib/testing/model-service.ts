@@ -1,0 +1,40 @@
+// Fixtures for the model service's own tests. Each is cleaned up when its test ends.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { createModelService } from "@/lib/models/service";
+import type { Addresses, Env, SetupOptions } from "@/lib/models/setup";
+import type { ModelService } from "@/lib/models/types";
+import { type Loopback, serveLoopback } from "./loopback";
+
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "belay-models-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export async function closing<T extends Loopback>(starting: Promise<T>): Promise<T> {
+  const server = await starting;
+  onTestFinished(server.close);
+  return server;
+}
+
+/** An empty data folder and PATH, and every outside address answering 404 on loopback. */
+export async function isolated(
+  env: Env = {},
+  addresses: Partial<Addresses> = {},
+): Promise<SetupOptions> {
+  const { url } = await closing(serveLoopback((_, response) => response.writeHead(404).end()));
+  return {
+    dataDir: scratchFolder(),
+    env: { HF_ENDPOINT: url, HOME: scratchFolder(), ...env },
+    addresses: { defaultOllama: url, releases: url, ...addresses },
+  };
+}
+
+export function startService(options: SetupOptions): ModelService {
+  const service = createModelService({ ...options, enabled: true });
+  onTestFinished(service.stop);
+  return service;
+}
