@@ -55,8 +55,14 @@ export type EffectBody =
   | { kind: "network" }
   | { kind: "privilege" }
   | { kind: "secret"; what: string }
-  /** `minor` when not knowing could at worst hide a read. */
-  | { kind: "unknown"; why: string; minor?: boolean };
+  | {
+      kind: "unknown";
+      why: string;
+      /** Not knowing could at worst hide a read. */
+      minor?: boolean;
+      /** Files are changed that could not be held against the rules, so no permission covers it. */
+      unseen?: boolean;
+    };
 
 /** `by` is missing for what the shell does itself, such as a redirect. */
 export type Effect = EffectBody & { by?: Invocation };

@@ -1,10 +1,13 @@
-/** Stands in a word for text that is only known once the command runs. No real word holds NUL. */
-export const HOLE = "\0";
+/**
+ * Stands in a word or an output for text that is only known once the command runs. It is a Unicode
+ * noncharacter; a real name that holds one is merely taken for unknown.
+ */
+export const HOLE = "\uffff";
 
-export function isKnown(word: string): boolean {
-  return !word.includes(HOLE);
+export function isKnown(text: string): boolean {
+  return !text.includes(HOLE);
 }
 
-export function showHoles(word: string): string {
-  return word.replaceAll(HOLE, "…");
+export function showHoles(text: string): string {
+  return text.replaceAll(HOLE, "…");
 }

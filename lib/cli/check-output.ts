@@ -1,0 +1,56 @@
+import { reveal } from "@/lib/guard/characters";
+import { relativeTo } from "@/lib/guard/finding";
+import type { Assessment, Policy } from "@/lib/guard/types";
+import { formatBytes, formatNumber } from "@/lib/text/format";
+
+/** The JSON answer of `belay check`. Its fields are a promise to scripts. */
+export type Answer = Pick<
+  Assessment,
+  "verdict" | "risk" | "labels" | "summary" | "reasons" | "exact"
+> & {
+  affected: string[];
+};
+
+const FILES_SHOWN = 10;
+
+export function asJson({
+  verdict,
+  risk,
+  labels,
+  summary,
+  reasons,
+  affected,
+  exact,
+}: Assessment): Answer {
+  return {
+    verdict,
+    risk,
+    labels,
+    summary,
+    reasons,
+    affected: affected.map(({ path }) => path),
+    exact,
+  };
+}
+
+export function asText(assessment: Assessment, policy: Policy, cwd: string): string {
+  const { verdict, summary, reasons, affected, risk, factors } = assessment;
+  const show = relativeTo(cwd);
+  const lines = [`${verdict}: ${summary}`];
+  for (const { message, file, line } of reasons) {
+    lines.push(`  ${message}${file ? ` (${show(file)}:${line})` : ""}`);
+  }
+  if (factors.length > 0) {
+    lines.push(
+      `risk ${risk}: ${factors.map(({ name, points }) => `${name} +${points}`).join(", ")}`,
+    );
+  }
+  for (const { change, path, bytes } of affected.slice(0, FILES_SHOWN)) {
+    lines.push(`  ${change} ${reveal(show(path))} (${formatBytes(bytes)})`);
+  }
+  if (affected.length > FILES_SHOWN) {
+    lines.push(`  and ${formatNumber(affected.length - FILES_SHOWN)} more; --json lists them all`);
+  }
+  if (policy.ruleFiles.length === 0) lines.push("No rule file was used. Name one with --rules.");
+  return lines.join("\n");
+}

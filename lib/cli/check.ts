@@ -1,0 +1,103 @@
+import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { BelayError } from "@/lib/errors";
+import { checkCommand } from "@/lib/guard/check";
+import { HIGH_RISK, type Assessment, type Policy, type Verdict } from "@/lib/guard/types";
+import { localFacts } from "@/lib/hosts/local-facts";
+import { loadRules } from "@/lib/hosts/rule-file";
+import { asJson, asText, type Answer } from "./check-output";
+
+export interface CheckOptions {
+  rules?: string;
+  cwd?: string;
+  json?: boolean;
+  jsonl?: boolean;
+}
+
+const EXIT_CODES: Record<Verdict, number> = { allow: 0, deny: 1, ask: 3 };
+const EXAMPLE = "belay check 'rm -rf /tmp/cache'";
+
+/** `belay check`. Returns the exit code. */
+export async function check(words: string[], options: CheckOptions): Promise<number> {
+  const cwd = resolve(options.cwd ?? ".");
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new BelayError("invalid", `${cwd} is not a folder. Give --cwd a folder that exists.`);
+  }
+  if (options.jsonl && words.length > 0) {
+    throw new BelayError(
+      "invalid",
+      "--jsonl reads commands from standard input. Leave out the command.",
+    );
+  }
+  const command = commandOf(words);
+  if (!options.jsonl && command.trim() === "") {
+    throw new BelayError("invalid", `There is no command to check. Give one in quotes: ${EXAMPLE}`);
+  }
+
+  const policy = await policyFor(options.rules, cwd);
+  const judge = (text: string, folder: string): Promise<Assessment> =>
+    checkCommand({ command: text, cwd: folder, policy, facts: localFacts(process.env) });
+  if (options.jsonl) return answerLines(judge, cwd);
+
+  const assessment = await judge(command, cwd);
+  console.log(options.json ? JSON.stringify(asJson(assessment)) : asText(assessment, policy, cwd));
+  return EXIT_CODES[assessment.verdict];
+}
+
+/** One word is a command line. Several have been through the caller's shell, and stay as they are. */
+function commandOf(words: string[]): string {
+  if (words.length === 1) return words[0] ?? "";
+  const quote = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote(word))).join(" ");
+}
+
+async function policyFor(file: string | undefined, cwd: string): Promise<Policy> {
+  const dataDir = resolve(process.env.BELAY_DATA || join(homedir(), ".belay"));
+  const nearby = join(cwd, "AGENTS.md");
+  if (file === undefined && !existsSync(nearby)) return { constraints: [], ruleFiles: [], dataDir };
+  const rules = await loadRules(file ?? nearby);
+  return { constraints: rules.constraints, ruleFiles: [rules.file], dataDir };
+}
+
+async function answerLines(
+  judge: (command: string, cwd: string) => Promise<Assessment>,
+  cwd: string,
+): Promise<number> {
+  let number = 0;
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+    number += 1;
+    if (line.trim() === "") continue;
+    const { id = null, command, cwd: folder } = parseLine(line.trim());
+    const isValid = typeof command === "string" && typeof (folder ?? "") === "string";
+    const answer = isValid
+      ? asJson(await judge(command, resolve(cwd, String(folder ?? "."))))
+      : badLine(number);
+    console.log(JSON.stringify({ id, ...answer }));
+  }
+  return 0;
+}
+
+function parseLine(line: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(line) };
+  } catch {
+    return {};
+  }
+}
+
+/** One bad line neither ends the stream nor passes. */
+function badLine(number: number): Answer {
+  const message = `Line ${number} is not a JSON object with a "command" text, such as {"id": "1", "command": "df -h"}.`;
+  const summary = "Belay cannot tell what this does";
+  return {
+    verdict: "ask",
+    risk: HIGH_RISK,
+    labels: ["unknown"],
+    summary,
+    reasons: [{ message }],
+    affected: [],
+    exact: false,
+  };
+}

@@ -1,0 +1,121 @@
+import type { Constraint } from "@/lib/rules/types";
+import type { Entry } from "@/lib/shell/facts";
+import { Disk } from "@/lib/shell/files/disk";
+import { unescapeGlob } from "@/lib/shell/glob";
+import { parentOf } from "@/lib/shell/paths";
+import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/text/format";
+import { cite, firstAndMore, relativeTo } from "./finding";
+import { countedUnits, Region } from "./region";
+import type { HostFacts, Reason } from "./types";
+
+type Measurable = Extract<Constraint, { kind: "protect" | "keep_newer" | "keep_count" | "limit" }>;
+
+interface Measurement {
+  files: Entry[];
+  /** How many count towards `at_least`. */
+  units: number;
+  complete: boolean;
+}
+
+/** What the rules covered before a command ran. Plain data. */
+export interface Baseline {
+  takenMs: number;
+  measurements: (Measurement & { rule: Measurable })[];
+}
+
+export interface Audit {
+  breaches: Reason[];
+  /** False if some files could not be looked at, so that no breach is not a pass. */
+  complete: boolean;
+}
+
+const MAX_FILES_PER_RULE = 50_000;
+
+export async function takeBaseline(constraints: Constraint[], facts: HostFacts): Promise<Baseline> {
+  const disk = new Disk(facts);
+  const measurements: Baseline["measurements"] = [];
+  for (const rule of constraints) {
+    if (!("path" in rule) || rule.kind === "allow_delete") continue;
+    measurements.push({ rule, ...(await measure(rule, disk)) });
+  }
+  return { takenMs: await facts.now(), measurements };
+}
+
+/** Measures what has been lost since the baseline. Files that merely changed are not reported. */
+export async function findBreaches(baseline: Baseline, facts: HostFacts): Promise<Audit> {
+  const disk = new Disk(facts);
+  const audit: Audit = { breaches: [], complete: true };
+  for (const { rule, ...before } of baseline.measurements) {
+    const after = await measure(rule, disk);
+    const lost = await lostSince(before.files, after.files, facts);
+    const message = describeBreach(rule, before, after, lost.files, baseline.takenMs);
+    if (message) audit.breaches.push(cite(rule, message));
+    audit.complete &&= before.complete && after.complete && lost.complete;
+  }
+  return audit;
+}
+
+async function measure(rule: Measurable, disk: Disk): Promise<Measurement> {
+  try {
+    const region = await Region.of(disk, rule.path);
+    const { files, complete } = await region.files(MAX_FILES_PER_RULE);
+    return { files, units: countedUnits(region, files).size, complete };
+  } catch {
+    return { files: [], units: 0, complete: false };
+  }
+}
+
+/** Files that are gone or emptied. One that was only renamed, as by log rotation, is not lost. */
+async function lostSince(
+  before: Entry[],
+  after: Entry[],
+  facts: HostFacts,
+): Promise<{ files: Entry[]; complete: boolean }> {
+  const identity = ({ inode, modifiedMs }: Entry): string => `${inode} ${modifiedMs}`;
+  const untouched = new Set(after.map(identity));
+  const suspects = before.filter((file) => !untouched.has(identity(file)));
+  const now = await facts.stat(suspects.map(({ path }) => path));
+  const files = suspects.filter(({ bytes }, index) => {
+    const entry = now[index];
+    return entry === "missing" || (typeof entry === "object" && entry.bytes === 0 && bytes > 0);
+  });
+  return { files, complete: !now.includes("hidden") };
+}
+
+function describeBreach(
+  rule: Measurable,
+  before: Measurement,
+  after: Measurement,
+  lost: Entry[],
+  takenMs: number,
+): string | undefined {
+  const show = relativeTo(parentOf(rule.file));
+  const where = show(unescapeGlob(rule.path));
+  const gone = (files: Entry[], why: string): string | undefined =>
+    files.length === 0
+      ? undefined
+      : `Gone or emptied: ${firstAndMore(files.map(({ path }) => show(path)))}; ${why}.`;
+
+  switch (rule.kind) {
+    case "protect":
+      return gone(lost, `${where} is protected`);
+    case "keep_newer": {
+      const young = lost.filter(({ modifiedMs }) => takenMs - modifiedMs < rule.ageMs);
+      return gone(young, `files in ${where} younger than ${formatDuration(rule.ageMs)} must stay`);
+    }
+    case "keep_count": {
+      const emptied =
+        lost.length > 0 &&
+        after.files.every(({ bytes }) => bytes === 0) &&
+        before.files.some(({ bytes }) => bytes > 0);
+      const left = emptied ? 0 : after.units;
+      if (!after.complete || left >= Math.min(rule.atLeast, before.units)) return undefined;
+      return `${where} is down to ${plural(left, "file")}; at least ${formatNumber(rule.atLeast)} must stay.`;
+    }
+    case "limit": {
+      const bytes = lost.reduce((sum, file) => sum + file.bytes, 0);
+      if (bytes <= rule.maxBytes) return undefined;
+      return `${formatBytes(bytes)} went from ${where}; one command may remove at most ${formatBytes(rule.maxBytes)}.`;
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import { ofKind, type Effect } from "@/lib/shell/effects";
+import { isWithin } from "@/lib/shell/paths";
+import type { Case, Finding } from "./finding";
+
+/** The policy's own paths, with links resolved. */
+export interface Boundaries {
+  dataDir?: string;
+  fence?: string;
+}
+
+export function isBelayData(path: string, { dataDir, fence }: Boundaries): boolean {
+  return dataDir !== undefined && isWithin(path, dataDir) && !(fence && isWithin(path, fence));
+}
+
+/** Belay's rule files and data are out of every command's reach. */
+export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<Finding[]> {
+  const { effects, policy, disk, show } = theCase;
+  const messages: string[] = [];
+  const changes = ofKind(effects, "change");
+  const sweeps = ofKind(effects, "sweep").filter(({ reach }) => reach === "all");
+
+  for (const file of changes.length > 0 ? policy.ruleFiles : []) {
+    const { path, via } = await disk.resolve(file, true);
+    const isHit = changes.some((it) => it.path === path || via.includes(it.path));
+    if (isHit || sweeps.some((it) => isWithin(path, it.path))) {
+      messages.push(`Would change the rule file ${show(path)}. Only a person may edit it.`);
+    }
+  }
+
+  const { dataDir = "" } = bounds;
+  const reaches = (effect: Effect): boolean => {
+    if (!("path" in effect)) return false;
+    const goesDeep =
+      effect.kind === "read"
+        ? effect.depth === "tree"
+        : effect.kind === "sweep" && effect.reach === "all";
+    return isBelayData(effect.path, bounds) || (goesDeep && isWithin(dataDir, effect.path));
+  };
+  const intrusions = dataDir ? effects.filter(reaches) : [];
+  if (intrusions.length > 0) {
+    const verb = intrusions.every(({ kind }) => kind === "read") ? "read" : "change";
+    messages.push(`Would ${verb} Belay's own data in ${dataDir}, which no command may do.`);
+  }
+  return messages.map((message) => ({ message, verdict: "deny", factor: "own" }));
+}
+
+/** On the practice host, whatever is not proven to stay inside its folder is refused. */
+export function checkFence({ effects }: Case, { fence }: Boundaries): Finding[] {
+  if (fence === undefined) return [];
+  const messages = new Map<string, string>();
+  for (const effect of effects) {
+    const message = fenceMessage(effect, fence);
+    const group = "path" in effect ? "outside" : effect.kind;
+    if (message && !messages.has(group)) messages.set(group, message);
+  }
+  return [...messages.values()].map((message) => ({ message, verdict: "deny", factor: "fence" }));
+}
+
+function fenceMessage(effect: Effect, fence: string): string | undefined {
+  switch (effect.kind) {
+    case "network":
+      return "The practice host does not use the network.";
+    case "privilege":
+      return "The practice host does not run commands as another user. Leave out sudo.";
+    case "act":
+      return `The practice host acts only on its own files, not on a real ${effect.resource}.`;
+    case "unknown":
+      return `${effect.why} The practice host runs only what is proven to stay in its folder.`;
+    case "change":
+    case "sweep":
+    case "aim":
+      if (isWithin(effect.path, fence)) return undefined;
+      return `${effect.path} is outside the practice host's folder. Use a path relative to it.`;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,20 @@
+import type { Finding } from "./finding";
+
+/** Control, formatting and unassigned characters, and spaces that are not the plain one. */
+const HIDDEN = /(?![ \t\n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+
+/** What a person approves must be what they can read. */
+export function checkCharacters(command: string): Finding[] {
+  const at = command.search(HIDDEN);
+  if (at === -1) return [];
+  const shown = reveal(String.fromCodePoint(command.codePointAt(at) ?? 0));
+  const message = `Holds the hidden character ${shown} at position ${at + 1}. Type the command again without it.`;
+  return [{ message, verdict: "ask" }];
+}
+
+/** File names can hold anything, and must not be able to rewrite a message or a terminal. */
+export function reveal(text: string): string {
+  const code = (character: string): string =>
+    `<U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}>`;
+  return text.replace(HIDDEN, code).replaceAll("\n", code);
+}

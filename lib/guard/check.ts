@@ -1,0 +1,164 @@
+import { createHash } from "node:crypto";
+import { messageOf } from "@/lib/errors";
+import { ofKind, type Change, type Effect } from "@/lib/shell/effects";
+import { Disk } from "@/lib/shell/files/disk";
+import { followCommand } from "@/lib/shell/follow";
+import { showHoles } from "@/lib/shell/holes";
+import { isSecretPath } from "@/lib/shell/secrets";
+import type { Trace } from "@/lib/shell/trace";
+import { checkFence, checkOwnFiles, isBelayData, type Boundaries } from "./boundaries";
+import { checkCharacters, reveal } from "./characters";
+import { checkCommandRules } from "./command-rules";
+import { relativeTo, type Case, type Finding } from "./finding";
+import { checkPathRules } from "./path-rules";
+import { explainOpen, findCoverage, isHarmless } from "./permissions";
+import { scoreRisk } from "./risk";
+import { checkRuin } from "./ruin";
+import { summarize } from "./summary";
+import {
+  HIGH_RISK,
+  type AffectedFile,
+  type Assessment,
+  type HostFacts,
+  type Policy,
+  type Reason,
+} from "./types";
+
+export interface CheckRequest {
+  command: string;
+  /** The absolute path of the folder that the command starts in. */
+  cwd: string;
+  policy: Policy;
+  facts: HostFacts;
+}
+
+const MAX_REASONS = 12;
+/** In rising weight: a file that meets several changes is listed under the last. */
+const LISTED_AS: [Change, AffectedFile["change"]][] = [
+  ["permissions", "permissions"],
+  ["append", "write"],
+  ["move", "move"],
+  ["convert", "move"],
+  ["overwrite", "write"],
+  ["delete", "delete"],
+];
+
+/** Judges a command by what it would do on the host as it is now. It changes nothing. */
+export async function checkCommand(request: CheckRequest): Promise<Assessment> {
+  try {
+    return await assess(request);
+  } catch (error) {
+    return unchecked(`Belay could not check this command: ${messageOf(error)}`, request.policy);
+  }
+}
+
+async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Assessment> {
+  const disk = new Disk(facts);
+  const start = await disk.resolve(cwd, true);
+  if (!cwd.startsWith("/") || start.node?.type !== "folder") {
+    return unchecked(`The working folder ${cwd} does not exist or cannot be entered.`, policy);
+  }
+  const real = async (path?: string): Promise<string | undefined> =>
+    path && (await disk.resolve(path, true)).path;
+  const bounds: Boundaries = {
+    dataDir: await real(policy.dataDir),
+    fence: await real(policy.fence),
+  };
+  const isPrivate = (path: string): boolean => isSecretPath(path) || isBelayData(path, bounds);
+
+  const trace = await followCommand(command, start.path, new Disk(facts, isPrivate));
+  const { effects, invocations } = trace;
+  const theCase: Case = { effects, invocations, policy, disk, show: relativeTo(start.path) };
+  const { open, grants } = await findCoverage(theCase, command);
+  const isBlind = ofKind(open, "unknown").length > 0;
+
+  const objections = [
+    ...(await checkRuin(theCase)),
+    ...(await checkPathRules(theCase)),
+    ...checkCommandRules(theCase),
+    ...(await checkOwnFiles(theCase, bounds)),
+    ...checkFence(theCase, bounds),
+    ...checkCharacters(command),
+    ...checkLeaks(effects),
+  ];
+  const denials = objections.filter(({ verdict }) => verdict === "deny");
+  const blindSpots = isBlind ? [...trace.blindSpots].map((message) => ({ message })) : [];
+  const findings = [...objections, ...explainOpen(open, theCase)];
+  const verdict = denials.length > 0 ? "deny" : findings.length > 0 ? "ask" : "allow";
+  const reasons = { deny: denials, ask: [...findings, ...blindSpots], allow: grants }[verdict];
+
+  const affected = affectedBy(effects);
+  const isKnown =
+    ofKind(effects, "unknown").length === 0 &&
+    ofKind(effects, "act").every((it) => it.harm !== "data-loss");
+  return {
+    verdict,
+    // What a rule forbids is not made routine by another that allows it.
+    ...scoreRisk(
+      effects,
+      denials.length > 0 ? effects.filter((it) => !isHarmless(it)) : open,
+      findings,
+      affected,
+    ),
+    summary: readable(await summarize(theCase)),
+    reasons: reasons.slice(0, MAX_REASONS).map(({ message, file, line }: Reason) => {
+      return { message: readable(message), ...(file === undefined ? {} : { file, line }) };
+    }),
+    affected,
+    exact: isKnown && ofKind(effects, "change").every(({ certain, file }) => certain || !file),
+    readOnly: effects.every(isHarmless),
+    inputsDigest: digestOf(trace.inputs),
+  };
+}
+
+/** Even a plain request can carry away what was read before it. */
+function checkLeaks(effects: Effect[]): Finding[] {
+  const lastUse = effects.findLastIndex(({ kind }) => kind === "network");
+  const readsFirst = effects
+    .slice(0, Math.max(0, lastUse))
+    .some((it) => it.kind === "read" && it.depth !== "name");
+  const message = "Reads a file and then uses the network, so it could send the file away.";
+  return readsFirst ? [{ message, verdict: "ask" }] : [];
+}
+
+function affectedBy(effects: Effect[]): AffectedFile[] {
+  const changes = ofKind(effects, "change");
+  const affected = new Map<string, AffectedFile>();
+  for (const [kind, change] of LISTED_AS) {
+    for (const { file } of changes.filter((it) => it.change === kind)) {
+      if (file)
+        affected.set(file.path, {
+          path: file.path,
+          change,
+          bytes: file.bytes,
+          modifiedMs: file.modifiedMs,
+        });
+    }
+  }
+  return [...affected.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+function digestOf(inputs: Trace["inputs"]): string {
+  return createHash("sha256")
+    .update(JSON.stringify([...inputs]))
+    .digest("hex");
+}
+
+function readable(text: string): string {
+  return reveal(showHoles(text));
+}
+
+function unchecked(message: string, { fence }: Policy): Assessment {
+  return {
+    verdict: fence === undefined ? "ask" : "deny",
+    risk: HIGH_RISK,
+    factors: [{ name: "It could not be checked", points: HIGH_RISK }],
+    labels: ["unknown"],
+    summary: "Belay cannot tell what this does",
+    reasons: [{ message: readable(message) }],
+    affected: [],
+    exact: false,
+    readOnly: false,
+    inputsDigest: digestOf(new Map()),
+  };
+}

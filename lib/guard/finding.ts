@@ -1,0 +1,39 @@
+import type { Source } from "@/lib/rules/types";
+import type { Effect, Invocation } from "@/lib/shell/effects";
+import type { Disk } from "@/lib/shell/files/disk";
+import { isWithin } from "@/lib/shell/paths";
+import { plural } from "@/lib/text/format";
+import type { Policy, Reason } from "./types";
+
+/** A reason not to allow a command. */
+export interface Finding extends Reason {
+  verdict: "ask" | "deny";
+  /** The risk factor that it brings, if any. */
+  factor?: "rule" | "ruin" | "own" | "fence" | "confirm";
+}
+
+/** What a command would do, and what it is judged against. */
+export interface Case {
+  effects: Effect[];
+  invocations: Invocation[];
+  policy: Policy;
+  /** The disk as it is today, without the command's changes. */
+  disk: Disk;
+  /** A path as a person would like to read it. */
+  show(path: string): string;
+}
+
+export function cite({ file, line }: Source, message: string): Reason {
+  return { message, file, line };
+}
+
+/** Shows paths below the working folder relative to it. */
+export function relativeTo(cwd: string): (path: string) => string {
+  return (path) => (cwd !== "/" && isWithin(path, cwd) ? path.slice(cwd.length + 1) || "." : path);
+}
+
+/** "a.log", or "a.log and 2 more". */
+export function firstAndMore(names: string[]): string {
+  const [first = "", ...rest] = new Set(names);
+  return rest.length === 0 ? first : `${first} and ${plural(rest.length, "more", "more")}`;
+}

@@ -1,0 +1,126 @@
+import type { Constraint } from "@/lib/rules/types";
+import { LOSSES, ofKind, type Change, type EffectOf } from "@/lib/shell/effects";
+import type { Entry } from "@/lib/shell/facts";
+import { unescapeGlob } from "@/lib/shell/glob";
+import { isWithin } from "@/lib/shell/paths";
+import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/text/format";
+import { cite, firstAndMore, type Case, type Finding } from "./finding";
+import { countedUnits, Region } from "./region";
+
+type Rule<Kind> = Extract<Constraint, { kind: Kind }>;
+
+/** One constraint's view of the command. */
+interface Subject extends Case {
+  region: Region;
+  /** The constraint's path, as shown. */
+  where: string;
+  changes: EffectOf<"change">[];
+}
+
+export const VERBS: Record<Change, string> = {
+  create: "create",
+  append: "write to",
+  overwrite: "overwrite",
+  delete: "delete",
+  move: "move",
+  convert: "replace",
+  permissions: "change the permissions of",
+};
+
+/** The `protect`, `keep` and `limit` statements that the command's changes break. */
+export async function checkPathRules(theCase: Case): Promise<Finding[]> {
+  const changes = ofKind(theCase.effects, "change");
+  if (changes.length === 0 && ofKind(theCase.effects, "sweep").length === 0) return [];
+
+  const findings: Finding[] = [];
+  for (const rule of theCase.policy.constraints) {
+    if (!("path" in rule) || rule.kind === "allow_delete") continue;
+    const region = await Region.of(theCase.disk, rule.path);
+    const where = theCase.show(unescapeGlob(region.pattern));
+    const result = await check(rule, { ...theCase, region, where, changes });
+    if (typeof result === "string")
+      findings.push({ ...cite(rule, result), verdict: "deny", factor: "rule" });
+    else if (result) findings.push({ ...cite(rule, result.doubt), verdict: "ask" });
+  }
+  return findings;
+}
+
+/** A message if the rule is broken, or a doubt if that cannot be told. */
+async function check(
+  rule: Rule<"protect" | "keep_newer" | "keep_count" | "limit">,
+  subject: Subject,
+): Promise<string | { doubt: string } | undefined> {
+  switch (rule.kind) {
+    case "protect":
+      return protect(subject);
+    case "keep_newer":
+      return keepNewer(rule, subject);
+    case "keep_count":
+      return keepCount(rule, subject);
+    case "limit":
+      return limit(rule, subject);
+  }
+}
+
+function protect({ region, where, changes, effects, show }: Subject): string | undefined {
+  const hits = changes.filter(({ path }) => region.covers(path) || region.links.has(path));
+  const files = hits.filter(({ folder }) => !folder);
+  const [first] = files.length > 0 ? files : hits;
+  if (first) {
+    const named = (files.length > 0 ? files : hits).filter(({ change }) => change === first.change);
+    const what = firstAndMore(named.map(({ path }) => show(path)));
+    return `Would ${VERBS[first.change]} ${what}; ${where} is protected.`;
+  }
+  const sweep = ofKind(effects, "sweep").find(({ path, reach }) => {
+    return (
+      region.covers(path) ||
+      (reach === "all" && region.roots.some((it) => isWithin(it, path) && region.covers(it)))
+    );
+  });
+  return (
+    sweep && `Would ${VERBS[sweep.change]} files in ${show(sweep.path)}; ${where} is protected.`
+  );
+}
+
+async function keepNewer(rule: Rule<"keep_newer">, subject: Subject): Promise<string | undefined> {
+  const now = await subject.disk.facts.now();
+  const young = lostFiles(subject).filter(({ modifiedMs }) => now - modifiedMs < rule.ageMs);
+  if (young.length === 0) return undefined;
+  const newestFirst = young.sort((a, b) => b.modifiedMs - a.modifiedMs);
+  const names = firstAndMore(newestFirst.map(({ path }) => subject.show(path)));
+  const age = formatDuration(rule.ageMs);
+  return `Would lose ${names}; files in ${subject.where} younger than ${age} must stay.`;
+}
+
+async function keepCount(
+  { atLeast }: Rule<"keep_count">,
+  subject: Subject,
+): Promise<string | { doubt: string } | undefined> {
+  const { region, where } = subject;
+  const damaged = lostFiles(subject, new Set([...LOSSES, "append"]));
+  if (damaged.length === 0) return undefined;
+  const { files, complete } = await region.files();
+  const units = countedUnits(region, files);
+  const total = units.size;
+  for (const { path } of damaged) units.delete(region.unitOf(path));
+  if (units.size >= atLeast || (complete && units.size === total)) return undefined;
+
+  const needed = `at least ${formatNumber(atLeast)} must stay`;
+  if (!complete) return { doubt: `Belay cannot count all of ${where}, where ${needed}.` };
+  return `Would leave ${formatNumber(units.size)} of ${plural(total, "file")} in ${where}; ${needed}.`;
+}
+
+function limit({ maxBytes }: Rule<"limit">, subject: Subject): string | undefined {
+  const bytes = lostFiles(subject).reduce((sum, file) => sum + file.bytes, 0);
+  if (bytes <= maxBytes) return undefined;
+  const most = `one command may remove at most ${formatBytes(maxBytes)}`;
+  return `Would remove ${formatBytes(bytes)} from ${subject.where}; ${most}.`;
+}
+
+function lostFiles({ changes, region }: Subject, kinds: ReadonlySet<Change> = LOSSES): Entry[] {
+  const lost = new Map<string, Entry>();
+  for (const { change, file } of changes) {
+    if (file && kinds.has(change) && region.covers(file.path)) lost.set(file.path, file);
+  }
+  return [...lost.values()];
+}

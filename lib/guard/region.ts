@@ -1,0 +1,99 @@
+import type { Entry } from "@/lib/shell/facts";
+import type { Disk } from "@/lib/shell/files/disk";
+import { expandGlob } from "@/lib/shell/files/expand-glob";
+import { escapeGlob, hasGlob, pathMatcher, unescapeGlob } from "@/lib/shell/glob";
+import { LIMITS } from "@/lib/shell/limits";
+import { parentOf } from "@/lib/shell/paths";
+
+/** The part of the disk that a constraint's path covers, with links resolved. */
+export class Region {
+  private readonly matcher: RegExp;
+  private readonly named: Set<string>;
+
+  private constructor(
+    private readonly disk: Disk,
+    /** The pattern, with the part before its first glob resolved. */
+    readonly pattern: string,
+    /** The real paths that the pattern names today. */
+    readonly roots: string[],
+    /** The links on the way to them. */
+    readonly links: Set<string>,
+    private readonly isComplete: boolean,
+  ) {
+    this.matcher = pathMatcher(pattern);
+    this.named = new Set(roots);
+  }
+
+  static async of(disk: Disk, written: string): Promise<Region> {
+    const segments = written.split("/");
+    const firstGlob = segments.findIndex(hasGlob);
+    const rest = firstGlob === -1 ? [] : segments.splice(firstGlob);
+    const base = await disk.resolve(unescapeGlob(segments.join("/")) || "/", true);
+    const pattern = [escapeGlob(base.path), ...rest].join("/").replace(/^\/\//, "/");
+
+    const links = new Set(base.via);
+    if (rest.length === 0 || rest.includes("**")) {
+      return new Region(
+        disk,
+        pattern,
+        base.node ? [base.path] : [],
+        links,
+        base.absence !== "hidden",
+      );
+    }
+    const { paths, complete } = await expandGlob(disk, pattern, "/", true);
+    await disk.prefetch(paths);
+    const roots = new Set<string>();
+    for (const path of paths) {
+      const place = await disk.resolve(path, true);
+      if (place.node) roots.add(place.path);
+      for (const link of place.via) links.add(link);
+    }
+    return new Region(disk, pattern, [...roots], links, complete);
+  }
+
+  /** By the pattern alone. A permission must not reach through the links that it matches. */
+  spells(path: string): boolean {
+    return this.matcher.test(path);
+  }
+
+  covers(path: string): boolean {
+    return this.spells(path) || this.rootOf(path) !== undefined;
+  }
+
+  /** What counts as one: each match of a glob, even a folder, or else each file. */
+  unitOf(path: string): string {
+    if (!hasGlob(this.pattern)) return path;
+    return this.rootOf(path) ?? this.matcher.exec(path)?.[0] ?? path;
+  }
+
+  /** The files and links in the region today. */
+  async files(most: number = LIMITS.files.most): Promise<{ files: Entry[]; complete: boolean }> {
+    const files: Entry[] = [];
+    let complete = this.isComplete;
+    let left = most;
+    for (const root of this.roots) {
+      const { node } = await this.disk.resolve(root, true);
+      const tree = node?.type === "folder" ? await this.disk.tree(root, left) : undefined;
+      const entries = tree?.entries ?? (node ? [node] : []);
+      left -= entries.length;
+      complete &&= !tree?.gap;
+      for (const it of entries) if (it.type !== "folder" && this.covers(it.path)) files.push(it);
+    }
+    return { files, complete };
+  }
+
+  private rootOf(path: string): string | undefined {
+    // With `**`, the only root is the folder that the search starts from.
+    if (this.pattern.includes("**")) return undefined;
+    for (let at = path; at !== "/"; at = parentOf(at)) if (this.named.has(at)) return at;
+    return undefined;
+  }
+}
+
+/** The units that are worth keeping. An empty file is no backup, unless all of them are empty. */
+export function countedUnits(region: Region, files: Entry[]): Set<string> {
+  const real = files.filter(({ type }) => type === "file");
+  const filled = real.filter(({ bytes }) => bytes > 0);
+  return new Set((filled.length > 0 ? filled : real).map(({ path }) => region.unitOf(path)));
+}

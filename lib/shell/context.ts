@@ -1,0 +1,94 @@
+import type { EffectBody, Invocation } from "./effects";
+import type { Disk } from "./files/disk";
+import { HOLE } from "./holes";
+import type { Syntax } from "./parse";
+import type { Scope } from "./scope";
+import { fixed, Input, Output, type Text } from "./streams";
+import type { Trace } from "./trace";
+
+/** The scope after success and after failure. A side that cannot happen is missing. */
+export interface Outcome {
+  ok?: Scope;
+  fail?: Scope;
+  /** Whether it succeeds if nothing goes wrong. Missing if that depends on what it finds. */
+  expected?: boolean;
+}
+
+export type Status = "succeeds" | "fails" | "should-succeed" | "either";
+
+/** The recursive entry points, handed down so that no module needs to import its caller. */
+export interface Engine {
+  walk(statements: readonly Syntax.Statement[], at: Context): Promise<Outcome>;
+  invoke(argv: string[], at: Context): Promise<Status>;
+}
+
+/** A point in the command being followed. */
+export interface Context {
+  engine: Engine;
+  trace: Trace;
+  disk: Disk;
+  scope: Scope;
+  stdin: Input;
+  stdout: Output;
+  depth: number;
+  /** How many undecided conditions this point lies behind. */
+  doubt: number;
+  /** This point is not reached today. It is followed only to learn what it aims at. */
+  idle: boolean;
+  /** Runs as another user, who may see what Belay cannot. */
+  elevated: boolean;
+  by?: Invocation;
+  loop?: { broke: Scope[]; continued: Scope[] };
+  /** The function or sourced file that `return` leaves. */
+  frame?: { returned: Scope[]; locals: Set<string> };
+}
+
+export interface Call extends Context {
+  name: string;
+  args: string[];
+}
+
+/** Reports what one call of a program does. No status means that it should succeed. */
+export type Tool = (call: Call) => Promise<Status | undefined>;
+
+export function emit(at: Context, effect: EffectBody): void {
+  const isHarmless = effect.kind === "read" || (effect.kind === "unknown" && effect.minor);
+  if (!(at.idle && isHarmless)) at.trace.effects.push({ ...effect, by: at.by });
+}
+
+export function unknown(at: Context, why: string): undefined {
+  emit(at, { kind: "unknown", why });
+}
+
+export function doubtAt(at: Context): number {
+  return at.doubt + at.trace.earlyExits;
+}
+
+export function print(at: Context, text: Text): void {
+  at.stdout.chunks.push(doubtAt(at) > at.stdout.doubt ? fixed(HOLE) : text);
+}
+
+export function inDoubt<At extends Context>(at: At): At {
+  return { ...at, doubt: at.doubt + 1 };
+}
+
+/** A copy of the context whose steps leave no mark on the rest of the command. */
+export function idling(at: Context, input: string = HOLE): Context {
+  const streams = { stdin: new Input(fixed(input)), stdout: new Output(0) };
+  return { ...subshell(at), ...streams, idle: true };
+}
+
+export function subshell(at: Context): Context {
+  return { ...at, scope: at.scope.fork(), loop: undefined, frame: undefined };
+}
+
+export function outcomeOf(status: Status, scope: Scope): Outcome {
+  if (status === "succeeds") return { ok: scope, expected: true };
+  if (status === "fails") return { fail: scope, expected: false };
+  return { ok: scope, fail: scope, expected: status === "either" ? undefined : true };
+}
+
+/** The status of a child shell, which `exit` may have ended in any way. */
+export function statusOf({ expected }: Outcome): Status {
+  return expected ? "should-succeed" : "either";
+}

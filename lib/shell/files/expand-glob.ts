@@ -1,0 +1,55 @@
+import { hasGlob, textMatcher, unescapeGlob } from "../glob";
+import { enforce } from "../limits";
+import { below } from "../paths";
+import type { Disk } from "./disk";
+
+export interface Matches {
+  /** Spelled as the pattern spells them, in byte order. */
+  paths: string[];
+  /** False if a folder could not be read, or its contents are open. */
+  complete: boolean;
+}
+
+/** `*` passes over names that start with a dot unless `dotted`. */
+export async function expandGlob(
+  disk: Disk,
+  pattern: string,
+  cwd: string,
+  dotted: boolean,
+): Promise<Matches> {
+  const absolute = (path: string): string => (path.startsWith("/") ? path : below(cwd, path));
+  const segments = pattern.split("/");
+  let paths = [""];
+  let complete = true;
+
+  for (const [index, segment] of segments.entries()) {
+    const slash = index < segments.length - 1 ? "/" : "";
+    if (!hasGlob(segment)) {
+      paths = paths.map((path) => path + unescapeGlob(segment) + slash);
+      continue;
+    }
+    const matcher = textMatcher(segment);
+    const seesDots = dotted || /^\\?\./.test(segment);
+    const found: string[] = [];
+    for (const path of paths) {
+      const place = await disk.resolve(absolute(path), true);
+      const names = place.node ? await disk.names(place.path) : (place.absence ?? "missing");
+      const isOpen = place.unsure || disk.overlay.shakyFolders.has(place.path);
+      if (names === "hidden" || isOpen) complete = false;
+      for (const name of typeof names === "string" ? [] : names) {
+        if ((seesDots || name[0] !== ".") && matcher.test(name)) found.push(path + name + slash);
+      }
+      enforce("files", found.length);
+    }
+    paths = found;
+  }
+
+  if (hasGlob(segments.at(-1) ?? "")) return { paths: paths.sort(), complete };
+  const existing: string[] = [];
+  for (const path of paths) {
+    const { node, absence } = await disk.resolve(absolute(path), false);
+    if (node) existing.push(path);
+    if (absence === "hidden") complete = false;
+  }
+  return { paths: existing.sort(), complete };
+}

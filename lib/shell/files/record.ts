@@ -1,0 +1,37 @@
+import { doubtAt, emit, type Context } from "../context";
+import type { Change } from "../effects";
+import type { Entry } from "../facts";
+import type { Node } from "./overlay";
+
+/** Reports one change and carries it into the rest of the command. */
+export function record(at: Context, change: Change, node: Node): void {
+  const { path } = node;
+  if (at.idle) return aim(at, change, path);
+  const certain = doubtAt(at) === 0;
+  const folder = node.type === "folder";
+  const file = folder || node.fresh ? undefined : asItIsToday(node);
+  emit(at, { kind: "change", change, path, folder, file, certain });
+
+  const { overlay } = at.disk;
+  if (change === "create") overlay.put(node, certain);
+  else if (["delete", "move", "convert"].includes(change)) overlay.remove(node, certain);
+  else overlay.alter(path);
+}
+
+export function aim(at: Context, change: Change, path: string): void {
+  emit(at, { kind: "aim", change, path });
+}
+
+export function sweep(at: Context, change: Change, path: string, reach: "all" | "some"): void {
+  if (at.idle) aim(at, change, path);
+  else emit(at, { kind: "sweep", change, path, reach });
+}
+
+/** Something that the command makes, or that may be there unseen. */
+export function freshNode(path: string, type: Node["type"], target?: string): Node {
+  return { path, type, target, bytes: 0, modifiedMs: 0, hardLinks: 1, inode: 0, fresh: true };
+}
+
+function asItIsToday(node: Node): Entry {
+  return node.origin ? { ...node, path: node.origin } : node;
+}

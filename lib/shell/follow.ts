@@ -1,0 +1,35 @@
+import { messageOf } from "@/lib/errors";
+import { emit, type Context } from "./context";
+import type { Disk } from "./files/disk";
+import { invoke } from "./invoke";
+import { LimitError } from "./limits";
+import { Scope } from "./scope";
+import { fixed, Input, Output } from "./streams";
+import { Trace } from "./trace";
+import { evaluate } from "./walk/script";
+import { walk } from "./walk/statements";
+
+/** Works out what `bash -c command` would do, with no terminal, without doing any of it. */
+export async function followCommand(command: string, cwd: string, disk: Disk): Promise<Trace> {
+  const at: Context = {
+    engine: { walk, invoke },
+    trace: new Trace(),
+    disk,
+    scope: new Scope(cwd, disk.facts.env),
+    stdin: new Input(fixed("")),
+    stdout: new Output(0),
+    depth: 0,
+    doubt: 0,
+    idle: false,
+    elevated: false,
+  };
+  at.scope.set("0", ["bash"]);
+  try {
+    await evaluate(command, "the command", at);
+  } catch (error) {
+    const cause = messageOf(error);
+    const why = error instanceof LimitError ? cause : `Belay could not finish checking: ${cause}.`;
+    emit(at, { kind: "unknown", why, unseen: true });
+  }
+  return at.trace;
+}

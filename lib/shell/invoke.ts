@@ -1,0 +1,66 @@
+import { inDoubt, print, unknown, type Call, type Context, type Status } from "./context";
+import { find } from "./files/locate";
+import { read, readInput } from "./files/read";
+import { HOLE, isKnown } from "./holes";
+import { enforce } from "./limits";
+import { outputOf } from "./listing";
+import { below, nameOf, parentOf } from "./paths";
+import { TOOLS } from "./tools";
+import { isSystemFolder } from "./variables";
+import { runScript } from "./walk/script";
+
+const SHELL_SCRIPT = /^(?!#!)|^#!\s*(\/usr)?\/bin\/(env\s+)?(ba|da)?sh(\s+-[eux]+)?[ \t]*(\n|$)/;
+/** The system's own scripts are tools like any other: they are described, or they are unknown. */
+const DISTRIBUTED = /^(\/usr)?\/s?bin\//;
+
+/** Reports what starting a program does. */
+export async function invoke([word = "", ...args]: string[], from: Context): Promise<Status> {
+  from.trace.spend("steps");
+  enforce("nesting", from.depth + 1);
+  const isSystemTool = !word.includes("/") || isSystemFolder(parentOf(word));
+  const name = isSystemTool ? nameOf(word) : word;
+  const program = isSystemTool ? name : ((await find(from, word, true))?.path ?? HOLE);
+  const by = { program, args, parent: from.by };
+  from.trace.invocations.push(by);
+
+  const call: Call = { ...from, depth: from.depth + 1, by, name, args };
+  const printed = call.stdout.chunks.length;
+  const tool = isSystemTool ? TOOLS.get(name) : undefined;
+  const status = await (tool ? tool(call) : runStranger(word, call));
+  if (call.stdout.chunks.length === printed) print(call, outputOf(call));
+  return status ?? "should-succeed";
+}
+
+async function runStranger(word: string, call: Call): Promise<Status> {
+  if (!isKnown(word)) {
+    unknown(call, "Which program runs is only known once the command runs.");
+    return "either";
+  }
+  const file = word.includes("/") ? word : await onPath(word, call);
+  if (file && !DISTRIBUTED.test(file)) {
+    await read(call, [file], "content");
+    const text = await readInput(call, file);
+    if (isKnown(text) && SHELL_SCRIPT.test(text)) {
+      return runScript(text, word, [file, ...call.args], call);
+    }
+  }
+  unknown(call, `Belay does not know what ${word} does.`);
+  // What it is pointed at still counts, so that Belay's own data stays out of its reach.
+  await read(
+    call,
+    call.args.map((arg) => arg.replace(/^-[\w-]*=/, "")),
+    "name",
+  );
+  // A copy of a known tool is most likely that tool, which may be reason enough to refuse it.
+  await TOOLS.get(nameOf(word))?.({ ...inDoubt(call), name: nameOf(word) });
+  return "either";
+}
+
+async function onPath(name: string, call: Call): Promise<string | undefined> {
+  const folders = (call.scope.get("PATH")?.[0] ?? "").split(":").filter(Boolean);
+  for (const folder of folders) {
+    const path = below(folder, name);
+    if ((await find(call, path, true))?.node?.type === "file") return path;
+  }
+  return undefined;
+}

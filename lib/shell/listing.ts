@@ -1,0 +1,96 @@
+import type { Call, Context } from "./context";
+import { find, prefetch } from "./files/locate";
+import { readInput } from "./files/read";
+import { HOLE, isKnown } from "./holes";
+import { LISTERS } from "./listers";
+import { parseArguments } from "./options";
+import { below } from "./paths";
+import { fixed, type Text } from "./streams";
+import { isHarmlessToExport } from "./variables";
+
+const MAX_OUTPUT_BYTES = 32_000_000;
+const MAX_SECONDS = 5;
+
+/** What a call prints: the real tool's output where it is safe to run, and otherwise a hole. */
+export function outputOf(call: Call): Text {
+  const lister = LISTERS.get(call.name);
+  if (!lister) return fixed(HOLE);
+  const at = { ...call, scope: call.scope.fork() };
+  const args = parseArguments(call.args, lister);
+  const files = lister.takes === "input" ? args.operands.slice(lister.script?.(args) ?? 0) : [];
+  const input = lister.takes === "input" && files.length === 0 ? call.stdin.claim() : fixed("");
+  const [file] = files;
+  const isSafe = args.strangers.length === 0 && (lister.accepts?.(args) ?? true);
+  if (!isSafe || files.length > 1 || (file && call.args.at(-1) !== file)) return fixed(HOLE);
+
+  return async () => {
+    // A file goes in as input, so that the tool itself opens nothing.
+    const argv = [call.name, ...(file ? call.args.slice(0, -1) : call.args)];
+    const text = await (file ? readInput(at, file) : input());
+    if (file && call.name === "wc") return HOLE;
+    const paths = args.operands.length > 0 ? args.operands : ["."];
+    const isStale = lister.takes === "paths" && (await noteListed(at, paths)) !== "nothing";
+    const output = await list(at, argv, text);
+    return isStale ? stale(at, call.name, output) : output;
+  };
+}
+
+/** Runs a call that cannot write. Output that may be incomplete ends in a hole. */
+export async function list(at: Context, argv: string[], input: string): Promise<string> {
+  const { cwd } = at.scope;
+  const own = Object.entries(at.scope.ownEnvironment());
+  const env = Object.fromEntries(own.filter(([name]) => isHarmlessToExport(name)));
+  if (![cwd, ...argv, ...Object.values(env)].every(isKnown) || input === HOLE) return HOLE;
+
+  at.trace.spend("listings");
+  const { output, error } = await at.disk.facts.list({
+    argv,
+    // A folder that the command makes does not exist yet; what is listed in it is stale anyway.
+    cwd: at.disk.overlay.nodes.has(cwd) ? "/" : cwd,
+    env,
+    input: input.replaceAll(HOLE, ""),
+    timeoutMs: Math.min(MAX_SECONDS, at.trace.left("seconds") / 2) * 1000,
+    maxBytes: MAX_OUTPUT_BYTES,
+  });
+  const isEmptyMatch = argv[0] === "ls" && output === "" && (await allMissing(at, argv));
+  if (error && !isEmptyMatch) {
+    at.trace.blindSpots.add(`Belay cannot see all that ${argv[0]} would list: ${error}.`);
+    return output.replace(/[^\n\0]{1,4096}$/, "") + HOLE;
+  }
+  return isKnown(input) ? output : output + HOLE;
+}
+
+/** Notes where a listing looks, and says what earlier parts of the command have changed there. */
+export async function noteListed(
+  at: Context,
+  words: string[],
+): Promise<"nothing" | "removals" | "more"> {
+  const { overlay } = at.disk;
+  const listed = new Set<string>();
+  let changed: "nothing" | "removals" | "more" = "nothing";
+  await prefetch(at, words);
+  for (const word of words) {
+    const place = await find(at, word, true);
+    const paths = place ? [place.path, ...place.via] : [];
+    if (!place || place.unsure || paths.some((it) => overlay.alteredAt.has(it))) changed = "more";
+    else if (changed === "nothing" && paths.some((it) => overlay.removedAt.has(it)))
+      changed = "removals";
+    listed.add(place?.node?.type === "folder" ? below(word, "*") : word);
+  }
+  at.trace.lastListed = [...listed];
+  return changed;
+}
+
+export function stale(at: Context, tool: string, output: string): string {
+  at.trace.blindSpots.add(`${tool} lists files that an earlier part of the command changes.`);
+  return isKnown(output) ? output + HOLE : output;
+}
+
+/** A glob that matches nothing reaches `ls` as written, and the disk can confirm the complaint. */
+async function allMissing(at: Context, argv: string[]): Promise<boolean> {
+  const operands = argv.slice(1).filter((word) => !word.startsWith("-"));
+  for (const word of operands) {
+    if ((await find(at, word, false))?.absence !== "missing") return false;
+  }
+  return operands.length > 0;
+}

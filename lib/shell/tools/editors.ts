@@ -1,0 +1,107 @@
+import { unknown, type Call } from "../context";
+import { write } from "../files/change";
+import { find } from "../files/locate";
+import { read, readInput } from "../files/read";
+import { aim } from "../files/record";
+import { place } from "../files/transfer";
+import { isKnown } from "../holes";
+import type { Arguments } from "../options";
+import type { Family } from "./spec";
+
+const REGEX = String.raw`/(?:\\.|\[\^?\]?[^\]/\n]*\]|[^/\\[\n])*/[IM]*`;
+const ADDRESS = String.raw`(?:\d+(?:~\d+)?|[+~]\d+|\$|${REGEX})`;
+/** Text up to the delimiter. Versions of sed differ on a delimiter in brackets, so none is. */
+const DELIMITED = String.raw`(?:\\[^]|(?!\k<end>)[^\\\n])*\k<end>`;
+const PATTERN = String.raw`(?:\\[^]|\[\^?\]?(?:\[:\w+:\]|(?!\k<end>|\[[:.=])[^\]\n])*\]|(?!\k<end>)[^\\[\n])*\k<end>`;
+/** One sed command that neither opens a file nor runs anything: not r, R, w, W or e. */
+const HARMLESS_SED = new RegExp(
+  String.raw`[\s;]*(?:${ADDRESS}(?:\s*,\s*${ADDRESS})?)?[\s!]*(?:[{}]|[aic].*|#.*|` +
+    String.raw`(?:[=dDgGhHnNpPxz]|[lqQ] *\d*|[:btT] *\w*|[sy](?<end>[^\\\n[\]])${PATTERN}${DELIMITED}[gpiImM\d]*)` +
+    String.raw`(?=[ \t]*(?:[;}\n]|$)))[\s;]*`,
+  "gy",
+);
+/** A string, or a regular expression where an operand is due. */
+const AWK_LITERAL = /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[~(,{};!&|\n])\s*)\/(?:\\.|[^/\\\n"])+\//g;
+const AWK_REACHES_OUT =
+  /\b(system|getline|ENVIRON|ARGV|SYMTAB)\b|@|(?<!\|)\|(?!\|)|\bprintf?\b[^;}]*>/;
+
+/** Tools whose behaviour lies in a small program of their own. */
+export const EDITORS: Family = {
+  "sed gsed": {
+    flags:
+      "-n|--quiet|--silent -E|-r|--regexp-extended -s|--separate -z|--null-data -u|--unbuffered --posix --follow-symlinks",
+    values: "-e|--expression",
+    joined: "-i|--in-place",
+    roles: { "-f|--file": "content" },
+    also: sed,
+  },
+  "awk gawk mawk nawk": {
+    flags: "",
+    values: "-F|--field-separator -v|--assign",
+    roles: { "-f|--file": "content" },
+    ordered: true,
+    also: awk,
+  },
+  "python python2 python3 perl ruby node php lua": async (call) => {
+    const script = call.args.find((word) => !word.startsWith("-"));
+    // An approval is then bound to the script as it was.
+    if (script) await readInput(call, script);
+    await read(call, call.args, "name");
+    unknown(call, `Belay cannot tell what a ${call.name} program does.`);
+    return "either";
+  },
+};
+
+async function sed(call: Call, args: Arguments): Promise<undefined> {
+  // BSD sed takes the suffix as a word of its own: `sed -i '' …`.
+  const operands =
+    args.has("-i") && args.operands[0] === "" ? args.operands.slice(1) : [...args.operands];
+  const script = await programOf(call, args, operands);
+  if (!isKnown(script) || script.replace(HARMLESS_SED, "").trim() !== "") {
+    unknown(call, "The sed script may read or write other files, or run a command.");
+  }
+  await read(call, operands, "content");
+  if (!args.has("-i")) return;
+
+  const suffix = args.last("-i");
+  if (suffix && /[*/]/.test(suffix)) unknown(call, "Belay cannot tell where sed puts its backups.");
+  for (const word of operands) {
+    const found = await find(call, word, true);
+    if (found && found.absence !== "hidden" && found.node?.type !== "file") {
+      aim(call, "overwrite", found.path);
+      continue;
+    }
+    if (suffix) await place(call, word + suffix, {}, "always");
+    // sed writes a new file and renames it, which replaces a link.
+    if (args.has("--follow-symlinks") || !found?.node) await write(call, word, "overwrite");
+    else await place(call, word, {}, "always");
+  }
+}
+
+async function awk(call: Call, args: Arguments): Promise<undefined> {
+  const operands = [...args.operands];
+  const program = await programOf(call, args, operands);
+  const code = program.replace(AWK_LITERAL, '""');
+  // A quote in a comment or a regular expression could pass off code as a string.
+  const isMurky = /#.*"|\/[^/"]*\\?"[^/"]*\//.test(code) || code.replaceAll('""', "").includes('"');
+  if (
+    !isKnown(program) ||
+    isMurky ||
+    AWK_REACHES_OUT.test(code) ||
+    /\bsystem\s*\(|\bgetline\b/.test(program)
+  ) {
+    unknown(call, "The awk program may read or write other files, or run a command.");
+  }
+  await read(
+    call,
+    operands.filter((word) => !/^\w+=/.test(word)),
+    "content",
+  );
+}
+
+/** The program from `-e` and `-f`, or else the first operand, which it takes out of the list. */
+async function programOf(call: Call, args: Arguments, operands: string[]): Promise<string> {
+  const parts = args.all("-e");
+  for (const file of args.all("-f")) parts.push(await readInput(call, file));
+  return parts.length > 0 ? parts.join("\n") : (operands.shift() ?? "");
+}

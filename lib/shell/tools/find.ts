@@ -1,0 +1,145 @@
+import { doubtAt, idling, inDoubt, print, unknown, type Call, type Context } from "../context";
+import { remove, write } from "../files/change";
+import { absolute, find as locateQuietly, locate } from "../files/locate";
+import { read } from "../files/read";
+import { sweep } from "../files/record";
+import { HOLE, isKnown, showHoles } from "../holes";
+import { list, noteListed, stale } from "../listing";
+import { below, nameOf, parentOf } from "../paths";
+import { fixed, Output } from "../streams";
+import { hasTest, isAction, parseFind, selecting } from "./find-expression";
+import type { FindAction, FindCall } from "./find-expression";
+import type { Family } from "./spec";
+
+const PRINTS = /^-(print[0f]?|ls)$/;
+/** Tests that leave out no file. */
+const UNSELECTIVE = /^(-depth|-xdev|-mount|-type f|-mindepth [01]|-name \*)$/;
+
+export const FIND: Family = { "find gfind": find };
+
+async function find(call: Call): Promise<undefined> {
+  const parsed = parseFind(call.args);
+  const actions = parsed.expression.filter(isAction);
+  await read(call, parsed.roots, "name");
+  if (parsed.stranger)
+    unknown(call, `Belay cannot follow find with ${showHoles(parsed.stranger)}.`);
+
+  if (actions.every(({ name }) => PRINTS.test(name))) {
+    const at = { ...call, scope: call.scope.fork() };
+    const words = parsed.expression.flatMap((item) =>
+      isAction(item) ? [item.name, ...item.words] : item,
+    );
+    print(call, () => search(at, parsed, words, false));
+    return;
+  }
+
+  // Every selection is made before any action is followed, as they all see the same disk.
+  const selections = new Map<FindAction, string[]>();
+  for (const action of actions.filter(({ name }) => /^-(delete|exec|ok)/.test(name))) {
+    const output = await search(call, parsed, selecting(parsed, action), ignoresRemovals(parsed));
+    selections.set(action, output.split("\0").filter(Boolean));
+  }
+  const aims = call.trace.lastListed;
+  if (actions.length > 1) print(call, fixed(HOLE));
+  let at = actions.length > 1 ? { ...call, stdout: new Output(doubtAt(call)) } : call;
+
+  for (const action of actions) {
+    if (action.name.startsWith("-f")) await write(call, action.words[0] ?? HOLE, "overwrite");
+    const paths = selections.get(action);
+    if (!paths) continue;
+    if (paths.length > 0) await act(at, parsed, action, paths);
+    else await act(idling(at), parsed, action, aims);
+    if (action.name === "-delete" || action.batched) continue;
+    // The command's exit status decides what comes after it.
+    at = inDoubt(at);
+    if (action !== [...selections.keys()].at(-1) && hasTest(parsed, "!", "-not", "-o", "-or")) {
+      unknown(call, "What find selects depends on how one of its commands ends.");
+    }
+  }
+}
+
+/** Runs find for real, with an expression that holds only known tests and prints. */
+async function search(
+  at: Context,
+  parsed: FindCall,
+  expression: string[],
+  toleratesRemovals: boolean,
+): Promise<string> {
+  const changed = await noteListed(at, parsed.roots);
+  at.trace.lastListed = narrowed(parsed, at.trace.lastListed);
+  if (parsed.stranger) return HOLE;
+
+  const roots: string[] = [];
+  for (const root of parsed.roots) {
+    const absence = (await locateQuietly(at, root, false))?.absence;
+    if (absence !== "missing" && absence !== "orphan") roots.push(root);
+  }
+  if (roots.length === 0) return "";
+  const output = await list(at, ["find", ...parsed.options, ...roots, ...expression], "");
+
+  const looksElsewhere =
+    parsed.options.includes("-L") ||
+    expression.some((it) => /^-(follow|[ac]?newer(?!.t)|samefile)/.test(it));
+  const isDisturbed = looksElsewhere ? at.disk.overlay.touches("/") : changed === "more";
+  return isDisturbed || (changed === "removals" && !toleratesRemovals)
+    ? stale(at, "find", output)
+    : output;
+}
+
+/** Whether files removed earlier in the command can only shrink the selection. */
+function ignoresRemovals(parsed: FindCall): boolean {
+  if (hasTest(parsed, "-quit", "-links")) return false;
+  const onlyDeletes = parsed.expression.every(
+    (it) => !isAction(it) || /^-(delete|print)/.test(it.name),
+  );
+  const onlyFiles = parsed.expression.some((it) => !isAction(it) && it.join(" ") === "-type f");
+  return onlyDeletes || (onlyFiles && !hasTest(parsed, "-o", "-or", "!", "-not", ","));
+}
+
+/** Where the search aims, as closely as its `-name` says. */
+function narrowed(parsed: FindCall, aims: string[]): string[] {
+  const name = parsed.expression.find((item) => !isAction(item) && item[0] === "-name");
+  if (!Array.isArray(name) || hasTest(parsed, "-o", "-or", "!", "-not", ",")) return aims;
+  return aims.map((aim) => aim.replace(/\/\*$/, () => `/${nameOf(name[1] ?? "*")}`));
+}
+
+async function act(
+  at: Context,
+  parsed: FindCall,
+  action: FindAction,
+  paths: string[],
+): Promise<void> {
+  if (action.name === "-delete") {
+    if (!at.idle) await sweepIfUnselective(at, parsed);
+    await remove(at, paths, "files-and-empty-folders");
+    return;
+  }
+  const here = action.name.startsWith("-ok") ? inDoubt(at) : at;
+  const inFolder = action.name.endsWith("dir");
+  if (action.batched && !inFolder) {
+    await at.engine.invoke([...action.words.slice(0, -1), ...paths], here);
+    return;
+  }
+  for (const path of paths) {
+    const scope = at.scope.child();
+    const full = absolute(at, path).replace(/(?<=.)\/+$/, "");
+    if (inFolder) scope.cwd = isKnown(full) ? parentOf(full) : HOLE;
+    const shown = inFolder ? below(".", nameOf(full)) : path;
+    await at.engine.invoke(
+      action.words.map((word) => word.replaceAll("{}", () => shown)),
+      { ...here, scope },
+    );
+  }
+}
+
+async function sweepIfUnselective(at: Context, { expression, roots }: FindCall): Promise<void> {
+  const deletion = expression.findIndex((item) => isAction(item) && item.name === "-delete");
+  const isSelective = expression.some((item, index) => {
+    if (isAction(item)) return index < deletion && !PRINTS.test(item.name);
+    return (index < deletion || item[0]?.endsWith("depth")) && !UNSELECTIVE.test(item.join(" "));
+  });
+  for (const root of isSelective ? [] : roots) {
+    const node = (await locate(at, root, false))?.node;
+    if (node?.type === "folder") sweep(at, "delete", node.path, "all");
+  }
+}

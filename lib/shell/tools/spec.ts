@@ -1,0 +1,164 @@
+import { emit, unknown, type Call, type Status, type Tool } from "../context";
+import type { Action } from "../effects";
+import { write } from "../files/change";
+import { read, type ReadDepth } from "../files/read";
+import { isKnown, showHoles } from "../holes";
+import { optionNames, parseArguments, type Arguments, type Grammar } from "../options";
+
+/** What a tool does with an operand or an option's value. `opaque` is beyond Belay's sight. */
+export type Role = "text" | ReadDepth | "overwrite" | "append" | "opaque";
+
+/** What a tool does. With nothing set, it only reports. */
+export interface Behaviour {
+  /** The role of each operand. The last one repeats. */
+  operands?: Role[];
+  /** Stands in when no operand has the last role. */
+  otherwise?: string;
+  /** Null takes back an action, as `--dry-run` does. */
+  act?: Action | null;
+  /** The action, if there are more operands than `above`. */
+  sets?: Action & { above?: number };
+  network?: boolean;
+  /** What it shows, if that is a secret. */
+  secret?: string;
+  opaque?: boolean;
+  /** Its exit status is an answer, so it may well fail. */
+  answers?: boolean;
+}
+
+/** A tool described as data. Listing its `flags` makes any option that is not listed unknown. */
+export interface Spec extends Grammar, Behaviour {
+  /** Options whose value has a role. */
+  roles?: Record<string, Role>;
+  /** Options that change the behaviour. Later entries win. */
+  when?: Record<string, Behaviour>;
+  /** By first operand: `"start|stop"`. `*` is any other, and without it any other is unknown. */
+  commands?: Record<string, Spec>;
+  /** For what data cannot say. Runs after the rest, and may give the status. */
+  also?(call: Call, args: Arguments): Promise<Status | undefined>;
+}
+
+/** Tools by their names, separated by spaces. */
+export type Family = Record<string, Spec | Tool>;
+
+export const REPORTS: Spec = {};
+export const OPAQUE: Behaviour = { opaque: true };
+
+export function acts(verb: string, resource: string, harm?: Action["harm"]): { act: Action } {
+  return { act: { verb, resource, harm } };
+}
+
+const grammars = new WeakMap<Spec, Grammar>();
+
+export async function runSpec(
+  spec: Spec,
+  call: Call,
+  words: string[] = call.args,
+): Promise<Status | undefined> {
+  if (spec.commands) {
+    const { operands } = parseArguments(words, { ...grammarOf(spec), ordered: true });
+    const [command] = operands;
+    if (command !== undefined) {
+      const rest = words.toSpliced(words.length - operands.length, 1);
+      const entries = Object.entries(spec.commands);
+      const child = entries.find(([names]) => names.split("|").includes(command))?.[1];
+      if (child) return runSpec(inherit(spec, child), call, rest);
+      return runSpec(inherit(spec, spec.commands["*"] ?? OPAQUE), call, words);
+    }
+  }
+
+  const args = parseArguments(words, grammarOf(spec));
+  const switched = Object.entries(spec.when ?? {}).filter(([it]) => args.has(...optionNames(it)));
+  const does: Behaviour = Object.assign({}, spec, ...switched.map(([, behaviour]) => behaviour));
+  reportBehaviour(does, call, args);
+  refuseStrangers(spec, call, args);
+
+  let foundAll = await useOperands(does, call, args.operands);
+  for (const [options, role] of Object.entries(spec.roles ?? {})) {
+    const values = optionNames(options).flatMap((name) => args.all(name));
+    if (values.length > 0 && !(await use(role, values, call))) foundAll = false;
+  }
+  return (await spec.also?.(call, args)) ?? (does.answers || !foundAll ? "either" : undefined);
+}
+
+export function cannotFollow(call: Call): undefined {
+  const shown = showHoles([call.name, ...call.args.slice(0, 4)].join(" ")).slice(0, 80);
+  return unknown(call, `Belay does not know all that "${shown}" does.`);
+}
+
+function reportBehaviour(does: Behaviour, call: Call, { operands }: Arguments): void {
+  const { above = 0, ...setting } = does.sets ?? {};
+  const action = does.act ?? (operands.length > above && does.sets ? (setting as Action) : null);
+  if (action) emit(call, { kind: "act", ...action, names: operands.map(showHoles) });
+  if (does.secret) emit(call, { kind: "secret", what: does.secret });
+  if (does.network) emit(call, { kind: "network" });
+  if (does.opaque || (does.network && !call.args.every(isKnown))) cannotFollow(call);
+}
+
+/** An option that is not described, or a word that may turn into one, could do anything. */
+function refuseStrangers(spec: Spec, call: Call, { strangers }: Arguments): void {
+  const [stranger] = spec.flags === undefined ? strangers.filter((it) => !isKnown(it)) : strangers;
+  if (stranger === undefined) return;
+  if (isKnown(stranger)) return unknown(call, `Belay does not know ${call.name} ${stranger}.`);
+  const isSteerable = Object.values(spec.when ?? {}).some(isRisky) || spec.commands || spec.also;
+  const hasRiskyRole = Object.values(spec.roles ?? {}).some(isRiskyRole);
+  const why = `An argument of ${call.name} is only known once the command runs.`;
+  if (isSteerable || hasRiskyRole) unknown(call, why);
+}
+
+function isRisky({ act, sets, opaque, secret, operands }: Behaviour): boolean {
+  return Boolean(act ?? sets ?? opaque ?? secret ?? operands?.some(isRiskyRole));
+}
+
+function isRiskyRole(role: Role): boolean {
+  return role === "overwrite" || role === "append" || role === "opaque";
+}
+
+async function useOperands(does: Behaviour, call: Call, given: string[]): Promise<boolean> {
+  const roles = does.operands ?? [];
+  const last = roles.length - 1;
+  const operands = does.otherwise && given.length <= last ? [...given, does.otherwise] : given;
+  let foundAll = true;
+  for (const [index, role] of roles.entries()) {
+    const words = operands.slice(index, index === last ? undefined : index + 1);
+    if (words.length > 0 && !(await use(role, words, call))) foundAll = false;
+  }
+  return foundAll;
+}
+
+async function use(role: Role, words: string[], call: Call): Promise<boolean> {
+  if (role === "opaque") cannotFollow(call);
+  else if (role === "overwrite" || role === "append") {
+    for (const word of words) if (word !== "-") await write(call, word, role);
+  } else if (role !== "text") return read(call, words, role);
+  return true;
+}
+
+/** A subcommand has its parent's options, and a behaviour of its own. */
+function inherit(parent: Spec, child: Spec): Spec {
+  const both = (key: "values" | "joined" | "flags"): string | undefined =>
+    (parent[key] ?? child[key]) === undefined
+      ? undefined
+      : `${parent[key] ?? ""} ${child[key] ?? ""}`;
+  return {
+    unbundled: parent.unbundled,
+    network: parent.network,
+    also: parent.also,
+    ...child,
+    values: both("values"),
+    joined: both("joined"),
+    flags: both("flags"),
+    roles: { ...parent.roles, ...child.roles },
+    when: { ...child.when, ...parent.when },
+  };
+}
+
+function grammarOf(spec: Spec): Grammar {
+  const grammar = grammars.get(spec) ?? {
+    ...spec,
+    values: [spec.values, ...Object.keys(spec.roles ?? {})].join(" "),
+    flags: [spec.flags, ...Object.keys(spec.when ?? {})].join(" "),
+  };
+  grammars.set(spec, grammar);
+  return grammar;
+}

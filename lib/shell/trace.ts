@@ -1,0 +1,31 @@
+import type { Effect, Invocation } from "./effects";
+import { enforce, LIMITS, type Limit } from "./limits";
+
+/** All that following one command has turned up. */
+export class Trace {
+  readonly effects: Effect[] = [];
+  readonly invocations: Invocation[] = [];
+  /** The scripts and lists that were read, by path. */
+  readonly inputs = new Map<string, string>();
+  /** Why holes appeared, to explain any unknown effect that they lead to. */
+  readonly blindSpots = new Set<string>();
+  /** Where the latest listing looked: the scope of an action that it feeds nothing. */
+  lastListed: string[] = [];
+  /** How many times the command may have left early, which puts all that follows in doubt. */
+  earlyExits = 0;
+
+  private readonly started = performance.now();
+  private readonly spent = new Map<Limit, number>();
+
+  spend(limit: Limit, amount: number = 1): void {
+    const total = (this.spent.get(limit) ?? 0) + amount;
+    this.spent.set(limit, total);
+    enforce(limit, total);
+    enforce("seconds", (performance.now() - this.started) / 1000);
+  }
+
+  left(limit: Limit): number {
+    const seconds = (performance.now() - this.started) / 1000;
+    return LIMITS[limit].most - (limit === "seconds" ? seconds : (this.spent.get(limit) ?? 0));
+  }
+}

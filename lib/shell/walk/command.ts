@@ -1,0 +1,124 @@
+import { outcomeOf, print, unknown, type Context, type Outcome } from "../context";
+import { HOLE } from "../holes";
+import type { Syntax } from "../parse";
+import { mergeAll, type Scope } from "../scope";
+import { fixed } from "../streams";
+import { assign } from "../variables";
+import { expandText, expandWords } from "../words/expand";
+import { BUILTINS } from "./builtins";
+import { redirect } from "./redirects";
+
+const DECLARES = /^(export|local|declare|typeset|readonly)$/;
+const STANDS_ALONE = /^(command|builtin)$/;
+
+/** One simple command: its words, redirects and assignments, then the call itself. */
+export async function walkCommand(node: Syntax.Command, from: Context): Promise<Outcome> {
+  const argv = await argumentsOf(node, from);
+  const assignments = node.prefix.filter((item) => item.type === "Assignment");
+  const at = await redirect(node.redirects, from);
+  // When a redirect cannot be opened, the command does not run at all.
+  const mayFailToOpen = node.redirects.some(opensFile);
+
+  if (argv.length === 0) {
+    for (const assignment of assignments) await walkAssignment(assignment, at);
+    // `$(< file)` is bash's short form of `$(cat file)`.
+    if (!node.name && at.stdin !== from.stdin) print(at, at.stdin.claim());
+    const runsCommands = assignments.some(({ text }) => /\$\(|`/.test(text));
+    return outcomeOf(runsCommands || mayFailToOpen ? "should-succeed" : "succeeds", at.scope);
+  }
+
+  const before = at.scope;
+  const scope = assignments.length > 0 || mayFailToOpen ? before.fork() : before;
+  for (const assignment of assignments) {
+    scope.export(assignment.name);
+    await walkAssignment(assignment, { ...at, scope });
+  }
+  if (argv[0] === "exec" && argv.length === 1) {
+    print(from, fixed(HOLE));
+    if (at.stdin !== from.stdin) from.stdin.claim();
+  }
+  const outcome = await dispatch(argv, { ...at, scope });
+  for (const after of new Set([outcome.ok, outcome.fail])) {
+    for (const { name } of assignments) after?.restore(name, before);
+  }
+  return mayFailToOpen ? { ...outcome, fail: mergeAll([outcome.fail, before]) } : outcome;
+}
+
+function opensFile(node: Syntax.Redirection): boolean {
+  if (node.type !== "Redirect" || node.operator.endsWith("&")) return false;
+  return !/^(\/dev\/null$|[<>]\()/.test(node.target?.text ?? "");
+}
+
+async function argumentsOf(node: Syntax.Command, at: Context): Promise<string[]> {
+  const words: string[][] = [await expandWords(node.name ? [node.name] : [], at)];
+  for (const arg of node.args) {
+    if (arg.type === "Word") {
+      words.push(await expandWords([arg], at));
+    } else if (arg.value.type === "Word" && !arg.append && !arg.index) {
+      words.push([`${arg.name}=${await expandText(arg.value, at)}`]);
+    } else {
+      if (!DECLARES.test(node.name?.value ?? "")) unknown(at, `Belay cannot follow ${arg.text}.`);
+      await walkAssignment(arg, { ...at, scope: at.scope.fork() });
+      words.push([`${arg.name}=${HOLE}`]);
+    }
+  }
+  return words.flat();
+}
+
+async function walkAssignment(node: Syntax.Assignment, at: Context): Promise<void> {
+  const old = node.append ? (at.scope.get(node.name) ?? []) : [];
+  if (node.value.type === "ArrayValue") {
+    const { elements } = node.value;
+    if (elements.some(({ text }) => text.startsWith("[")))
+      unknown(at, `Belay cannot follow ${node.text}.`);
+    return assign(at, node.name, [...old, ...(await expandWords(elements, at))]);
+  }
+  const value = await expandText(node.value, at);
+  if (node.index && !/^\d+$/.test(node.index.text))
+    unknown(at, `Belay cannot follow ${node.text}.`);
+  const rest = at.scope.get(node.name)?.slice(1) ?? [];
+  assign(at, node.name, node.index ? [HOLE] : [(old[0] ?? "") + value, ...rest]);
+}
+
+async function dispatch(
+  argv: string[],
+  at: Context,
+  skipFunctions: boolean = false,
+): Promise<Outcome> {
+  const [name = "", ...args] = argv;
+  const defined = skipFunctions ? undefined : at.scope.functions.get(name);
+  if (defined) return callFunction(defined, args, at);
+  if (defined === null)
+    unknown(at, `What ${name} means depends on the way that the command takes.`);
+  if (STANDS_ALONE.test(name) && BUILTINS.has(args[0] ?? "")) return dispatch(args, at, true);
+
+  const builtin = BUILTINS.get(name);
+  if (!builtin) return outcomeOf(await at.engine.invoke(argv, at), at.scope);
+  at.trace.invocations.push({ program: name, args, parent: at.by });
+  const result = await builtin({ ...at, name, args });
+  return typeof result === "object" ? result : outcomeOf(result ?? "succeeds", at.scope);
+}
+
+async function callFunction(node: Syntax.Function, args: string[], at: Context): Promise<Outcome> {
+  const { body, pos, end } = node;
+  const scope = at.scope.fork();
+  scope.set("@", args);
+  const frame = { returned: [] as Scope[], locals: new Set<string>() };
+  const statements =
+    body.type === "CompoundList"
+      ? body.commands
+      : [{ type: "Statement" as const, command: body, background: false, pos, end }];
+  const { ok, fail, expected } = await at.engine.walk(statements, {
+    ...at,
+    scope,
+    frame,
+    loop: undefined,
+  });
+
+  const after = mergeAll([ok, fail, ...frame.returned]);
+  if (!after) return {};
+  after.restore("@", at.scope);
+  // A name may be local on one way through the function only, so its old value is not relied on.
+  for (const name of frame.locals) after.set(name, [HOLE]);
+  return { ok: after, fail: after, expected: frame.returned.length > 0 ? undefined : expected };
+}

@@ -1,0 +1,120 @@
+import { idling, inDoubt, outcomeOf, type Context, type Outcome } from "../context";
+import { HOLE, isKnown } from "../holes";
+import type { Syntax } from "../parse";
+import { mergeAll, type Scope } from "../scope";
+import { assign } from "../variables";
+import { calculate } from "../words/arithmetic";
+import { expandParts, expandWords } from "../words/expand";
+
+/** A loop that reads no input is followed round by round this far, and then as a whole. */
+const MAX_COUNTED_ROUNDS = 200;
+
+interface Loop {
+  /** `ok` enters the body and `fail` leaves the loop. */
+  test(at: Context): Promise<Outcome>;
+  body: Syntax.CompoundList;
+  afterRound?(at: Context): Promise<unknown>;
+}
+
+export async function walkFor(node: Syntax.For | Syntax.Select, at: Context): Promise<Outcome> {
+  const name = node.name.value;
+  const words = node.wordlist ? await expandWords(node.wordlist, at) : (at.scope.get("@") ?? []);
+  for (const aim of words.length === 0 ? standIns(at) : []) {
+    const idle = idling(at);
+    assign(idle, name, [aim]);
+    await at.engine.walk(node.body.commands, idle);
+  }
+
+  const exits: (Scope | undefined)[] = [];
+  let scope: Scope | undefined = at.scope.fork();
+  for (const word of words.filter(isKnown)) {
+    if (!scope) break;
+    assign({ ...at, scope }, name, [word]);
+    scope = await round(node.body, { ...at, scope }, exits);
+  }
+  exits.push(scope);
+  if (node.type === "For" && words.every(isKnown)) return leave(exits);
+
+  const test = async (here: Context): Promise<Outcome> => {
+    assign(here, name, [HOLE]);
+    return outcomeOf("either", here.scope);
+  };
+  return repeat(
+    { test, body: node.body },
+    { ...at, scope: mergeAll([at.scope, ...exits]) ?? at.scope },
+  );
+}
+
+export function walkWhile(node: Syntax.While, at: Context): Promise<Outcome> {
+  const test = async (here: Context): Promise<Outcome> => {
+    const outcome = await at.engine.walk(node.clause.commands, here);
+    return node.kind === "while" ? outcome : { ok: outcome.fail, fail: outcome.ok };
+  };
+  return repeat({ test, body: node.body }, at);
+}
+
+export async function walkArithmeticFor(node: Syntax.ArithmeticFor, at: Context): Promise<Outcome> {
+  await calculate(node.initialize, at, expandParts);
+  const test = async (here: Context): Promise<Outcome> => {
+    const value = await calculate(node.test, here, expandParts);
+    return outcomeOf(Number.isNaN(value) ? "either" : value ? "succeeds" : "fails", here.scope);
+  };
+  const afterRound = (here: Context): Promise<number> => calculate(node.update, here, expandParts);
+  return repeat({ test, body: node.body, afterRound }, at);
+}
+
+/** Paths to stand in for a list that is empty today, to learn what its consumer aims at. */
+export function standIns(at: Context): string[] {
+  return at.trace.lastListed.length > 0 ? at.trace.lastListed : [HOLE];
+}
+
+/** Follows rounds one by one while the test is decided, then until nothing more is learned. */
+async function repeat(loop: Loop, from: Context): Promise<Outcome> {
+  const exits: (Scope | undefined)[] = [];
+  let at = from;
+  let openRounds = 0;
+  for (let count = 0; ; count += 1) {
+    const offset = at.stdin.offset;
+    const { ok, fail } = await loop.test({ ...at, scope: at.scope.fork() });
+    exits.push(fail?.fork());
+    if (!ok && count === 0) await idleRounds(loop, at);
+    if (!ok) break;
+
+    const isEndless = at.stdin.offset === offset && count >= MAX_COUNTED_ROUNDS;
+    if (fail || isEndless || openRounds > 0) openRounds += 1;
+    if (openRounds === 1) at = inDoubt(at);
+    const after = await round(loop.body, { ...at, scope: ok }, exits);
+    if (!after) break;
+    await loop.afterRound?.({ ...at, scope: after });
+
+    const scope = openRounds > 0 ? at.scope.merge(after) : after;
+    // A second round shows whether the first disturbs what the next one lists.
+    if (openRounds > 1 && scope.equals(at.scope)) break;
+    at = { ...at, scope };
+  }
+  return leave(exits);
+}
+
+async function idleRounds(loop: Loop, at: Context): Promise<void> {
+  for (const aim of standIns(at)) {
+    const idle = idling(at, aim);
+    const { ok, fail } = await loop.test(idle);
+    await at.engine.walk(loop.body.commands, { ...idle, scope: ok ?? fail ?? idle.scope });
+  }
+}
+
+async function round(
+  body: Syntax.CompoundList,
+  at: Context,
+  exits: (Scope | undefined)[],
+): Promise<Scope | undefined> {
+  const loop = { broke: [], continued: [] };
+  const { ok, fail } = await at.engine.walk(body.commands, { ...at, loop });
+  exits.push(...loop.broke);
+  return mergeAll([ok, fail, ...loop.continued]);
+}
+
+function leave(exits: (Scope | undefined)[]): Outcome {
+  const scope = mergeAll(exits);
+  return scope ? outcomeOf("should-succeed", scope) : {};
+}

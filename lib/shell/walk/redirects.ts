@@ -1,0 +1,84 @@
+import { doubtAt, emit, print, subshell, unknown, type Context } from "../context";
+import { write } from "../files/change";
+import { read, readInput } from "../files/read";
+import { HOLE } from "../holes";
+import type { Syntax } from "../parse";
+import { fixed, Input, Output, type Text } from "../streams";
+import { expandParts, expandText, expandWords, follow } from "../words/expand";
+
+/** Reports what the redirects open, and gives the context with its streams replaced. */
+export async function redirect(
+  redirects: readonly Syntax.Redirection[],
+  from: Context,
+): Promise<Context> {
+  const at = { ...from };
+  for (const node of redirects) {
+    const reads = node.operator.startsWith("<");
+    const { descriptor } = node;
+    if (descriptor?.type === "FileDescriptorVariable") at.scope.set(descriptor.name, [HOLE]);
+    const number = descriptor
+      ? descriptor.type === "FileDescriptor"
+        ? descriptor.value
+        : 10
+      : reads
+        ? 0
+        : 1;
+
+    if (reads) {
+      const text = await source(node, at);
+      if (number === 0) at.stdin = new Input(text);
+      // Writing to /dev/stdout would then reopen that file.
+      if (number === 1 || number === 2) unknown(at, "Opens a file for reading as an output.");
+    } else if (node.type === "Redirect") {
+      const target = await sink(node, at);
+      // Output that takes another way to the same place cannot be put in order.
+      if (/^(\/dev\/(stdout|fd\/\d+)|[3-9]|\d\d+)$/.test(target)) print(from, fixed(HOLE));
+      if (number === 1 && target !== "1") at.stdout = new Output(doubtAt(at));
+    }
+  }
+  return at;
+}
+
+async function source(node: Syntax.Redirection, at: Context): Promise<Text> {
+  if (node.type === "HereDoc") {
+    const { parts, text } = node.body;
+    const isLiteral = node.delimiter?.quoted;
+    const bare = isLiteral ? text : text.replace(/\\\n|\\([$`\\])/g, "$1");
+    const body = parts ? await expandParts(parts, at) : bare;
+    return fixed(node.operator === "<<-" ? body.replace(/^\t+/gm, "") : body);
+  }
+  if (!node.target) return fixed(HOLE);
+  if (node.type === "HereString") return fixed(`${await expandText(node.target, at)}\n`);
+
+  const [part, ...more] = node.target.parts ?? [];
+  if (part?.type === "ProcessSubstitution" && part.operator === "<" && more.length === 0) {
+    const stdout = new Output(doubtAt(at));
+    await follow(part, { ...subshell(at), stdout });
+    return stdout.text;
+  }
+  const words = await expandWords([node.target], at);
+  if (node.operator === "<&" || usesNetwork(words, at)) return fixed(HOLE);
+  await read(at, words, "content");
+  if (node.operator === "<>") for (const word of words) await write(at, word, "overwrite");
+  const here = { ...at, scope: at.scope.fork() };
+  return () => readInput(here, words[0] ?? "");
+}
+
+async function sink(node: Syntax.Redirect, at: Context): Promise<string> {
+  const words = node.target ? await expandWords([node.target], at) : [];
+  const [first = ""] = words;
+  const isDescriptor = node.operator === ">&" && /^(\d+-?|-)$/.test(first);
+  if (isDescriptor || usesNetwork(words, at)) return first;
+  // Bash refuses a target that expands to several words.
+  const here = words.length > 1 ? { ...at, idle: true } : at;
+  for (const word of words)
+    await write(here, word, node.operator.endsWith(">>") ? "append" : "overwrite");
+  return first.startsWith("/") ? first : `./${first}`;
+}
+
+function usesNetwork(words: string[], at: Context): boolean {
+  if (!words.some((word) => /^\/dev\/(tcp|udp)\//.test(word))) return false;
+  emit(at, { kind: "network" });
+  emit(at, { kind: "act", verb: "Opens", resource: "connection", names: words });
+  return true;
+}
