@@ -1,0 +1,84 @@
+// A stored format: add types and optional fields, never rename or remove them.
+// A field that ends in `Digest` names a blob.
+import type { Reason } from "@/lib/guard/types";
+import type { Execution } from "@/lib/hosts/types";
+import type { HostMode, Role, RunStatus, Verdict } from "./generated/enums";
+
+/** What was measured when a command ran. */
+export interface StepResult {
+  ending: Execution["ending"];
+  exitCode: number | null;
+  outputDigest: string;
+  omittedBytes: number;
+  confined: boolean;
+  freeBytesBefore: number | null;
+  freeBytesAfter: number | null;
+  /** Of the files that the guard expected to go, those that are gone. */
+  removed: { files: number; bytes: number };
+  /** Whether the rules still held afterwards. Null for a read, which is not audited. */
+  audit: { breaches: Reason[]; complete: boolean } | null;
+}
+
+export interface EventData {
+  "run.started": { title: string };
+  "run.cancel_asked": Record<string, never>;
+  "run.ended": { status: RunStatus; outcome: string };
+
+  "rules.loaded": {
+    file: string;
+    version: string;
+    textDigest: string;
+    sections: number;
+    constraints: number;
+    durationMs: number;
+  };
+  "prompt.packed": { layoutDigest: string; sent: number; leftOut: number; durationMs: number };
+  "prompt.truncated": { message: string; sectionIds: string[] };
+  "model.started": { model: string; promptDigest: string; countedTokens: number };
+  "model.answered": {
+    replyDigest: string;
+    thinkingDigest: string | null;
+    promptTokens: number | null;
+    completionTokens: number | null;
+  };
+  "model.failed": { error: string };
+  "plan.refused": { problem: string };
+  "plan.reported": { report: string };
+
+  "step.proposed": { command: string; reason: string | null; citedRules: string[] };
+  "guard.checked": {
+    verdict: Verdict;
+    risk: number;
+    summary: string;
+    assessmentDigest: string;
+    /** Whether this was the check just before execution. */
+    last: boolean;
+    durationMs: number;
+  };
+
+  /** An escalation to a person. */
+  "approval.requested": { approvalId: number; trigger: "mode" | "guard" | "changed"; why: string };
+  "approval.decided": { approvalId: number; approved: boolean; reason: string | null };
+  "approval.expired": { approvalId: number };
+  "approval.voided": { approvalId: number; why: string };
+
+  "execution.started": { command: string; cwd: string; approvalId: number | null };
+  "execution.ended": StepResult;
+  "execution.lost": Record<string, never>;
+  "execution.settled": { succeeded: boolean; note: string };
+
+  "host.saved": { hostId: number; name: string; mode: HostMode; cwd: string; rulesFile: string };
+  "host.reset": { hostId: number };
+  "settings.changed": Record<string, number>;
+  "pause.changed": { paused: boolean };
+  "model.install_accepted": Record<string, never>;
+  "link.created": { kind: string; email: string | null; role: Role };
+  "link.revoked": { email: string };
+  "user.joined": { role: Role };
+  "user.password_reset": Record<string, never>;
+  "user.changed": { userId: string; role: Role; disabled: boolean };
+}
+
+export type EventBody = {
+  [Type in keyof EventData]: { type: Type; data: EventData[Type] };
+}[keyof EventData];

@@ -1,0 +1,81 @@
+// Applies prisma/migrations without Prisma's native engine, whose download many networks forbid.
+// `_prisma_migrations` keeps the shape that Prisma's own tools expect.
+import { randomUUID } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type Database from "libsql";
+import { BelayError } from "@/lib/errors";
+import { sha256 } from "./digest";
+
+export interface Migration {
+  name: string;
+  sql: string;
+}
+
+const HISTORY_TABLE = `CREATE TABLE IF NOT EXISTS "_prisma_migrations" (
+  "id" TEXT PRIMARY KEY NOT NULL,
+  "checksum" TEXT NOT NULL,
+  "finished_at" DATETIME,
+  "migration_name" TEXT NOT NULL,
+  "logs" TEXT,
+  "rolled_back_at" DATETIME,
+  "started_at" DATETIME NOT NULL DEFAULT current_timestamp,
+  "applied_steps_count" INTEGER UNSIGNED NOT NULL DEFAULT 0
+)`;
+
+const ADD_TO_HISTORY = `INSERT INTO _prisma_migrations
+  (id, checksum, migration_name, finished_at, applied_steps_count)
+  VALUES (?, ?, ?, current_timestamp, 1)`;
+
+export function readMigrations(packageRoot: string): Migration[] {
+  const folder = join(packageRoot, "prisma", "migrations");
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map((entry) => entry.name)
+    .sort()
+    .map((name) => ({ name, sql: readFileSync(join(folder, name, "migration.sql"), "utf8") }));
+}
+
+/** All pending migrations, or none. */
+export function migrate(connection: Database.Database, migrations: Migration[]): void {
+  // With foreign keys on, rebuilding a table would cascade deletes.
+  connection.exec("PRAGMA foreign_keys=OFF; BEGIN IMMEDIATE");
+  try {
+    connection.exec(HISTORY_TABLE);
+    const pending = findPending(connection, migrations);
+    for (const { name, sql } of pending) {
+      connection.exec(sql);
+      connection.prepare(ADD_TO_HISTORY).run([randomUUID(), sha256(sql), name]);
+    }
+    if (pending.length > 0 && connection.prepare("PRAGMA foreign_key_check").all().length > 0) {
+      throw new Error("a migration would leave rows that point at nothing");
+    }
+    connection.exec("COMMIT");
+  } catch (error) {
+    if (connection.inTransaction) connection.exec("ROLLBACK");
+    throw error;
+  }
+}
+
+function findPending(connection: Database.Database, migrations: Migration[]): Migration[] {
+  const applied = connection
+    .prepare("SELECT migration_name AS name, checksum FROM _prisma_migrations")
+    .all() as { name: string; checksum: string }[];
+
+  for (const { name, checksum } of applied) {
+    const known = migrations.find((migration) => migration.name === name);
+    if (!known) {
+      throw new BelayError(
+        "unavailable",
+        `The database was written by a newer Belay (migration ${name}). Upgrade Belay to open it.`,
+      );
+    }
+    if (sha256(known.sql) !== checksum) {
+      throw new BelayError(
+        "unavailable",
+        `Migration ${name} was edited after it was applied. Restore that file or reinstall Belay.`,
+      );
+    }
+  }
+  return migrations.filter(({ name }) => !applied.some((row) => row.name === name));
+}
