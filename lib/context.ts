@@ -1,0 +1,20 @@
+import type { Auth } from "@/lib/auth/better-auth";
+import type { Store } from "@/lib/db/store";
+import type { ModelService } from "@/lib/models/types";
+
+export interface Config {
+  /** Where Belay itself is installed. */
+  packageRoot: string;
+  dataDir: string;
+  /** The origin that links to the dashboard start with. */
+  publicUrl: string;
+  /** Signs sessions, binds approvals and seals commands. */
+  secret: string;
+}
+
+/** What every workflow is handed. The server makes one, and so does each test. */
+export interface Context extends Store {
+  config: Config;
+  auth: Auth;
+  models: ModelService;
+}
