@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { loadRules } from "@/lib/hosts/rule-file";
+import { parseRules } from "@/lib/rules/parse";
+import { assess } from "@/lib/runs/assess";
+import { openBelay } from "@/lib/testing/belay";
+import { offerActions } from "./actions";
+import { deriveCleanUps } from "./clean-ups";
+
+const LOGS = "find var/log -type f -mmin +10080 -delete";
+const BACKUPS = "ls -1t var/backups/db/*.sql.gz | tail -n +3 | xargs rm --";
+
+async function offered(task, extraRules = "") {
+  const { ctx, practice } = await openBelay();
+  const rules = parseRules(
+    (await loadRules(practice.rulesFile)).text + extraRules,
+    practice.rulesFile,
+  );
+  const check = (command) => assess(ctx, practice, rules, command);
+  return offerActions({ task, rules, cwd: practice.cwd, history: [], check });
+}
+
+const changes = (actions) => actions.filter(({ effect }) => effect).map(({ command }) => command);
+
+test("a wish for space is offered the clean-ups that the constraints imply", async () => {
+  expect(changes(await offered("free up disk space"))).toEqual(
+    expect.arrayContaining([LOGS, BACKUPS]),
+  );
+});
+
+test("a task about one thing is offered changes to that thing only", async () => {
+  expect(changes(await offered("delete old logs"))).toEqual([LOGS]);
+});
+
+test.each(["how much disk space is free?", "restart nginx"])(
+  "`%s` is offered no change",
+  async (task) => {
+    expect(changes(await offered(task))).toEqual([]);
+  },
+);
+
+test("a recipe that breaks the file's own rules is not offered", async () => {
+  const recipe = "\n```sh\n# Purge the write-ahead files\nrm var/db/wal/*\n```\n";
+  expect(changes(await offered("purge the write-ahead files", recipe))).not.toContain(
+    "rm var/db/wal/*",
+  );
+});
+
+test("a path in a clean-up stays one word, and only its globs stay live", () => {
+  const { constraints } = parseRules(
+    "```belay\n- keep: -old logs;x/*.gz\n  newer_than: 1h\n```",
+    "/a [b]/AGENTS.md",
+  );
+  expect(deriveCleanUps(constraints, "/a [b]")[0].command).toBe(
+    "find ./-old\\ logs\\;x/*.gz -type f -mmin +60 -delete",
+  );
+  expect(deriveCleanUps(constraints, "/srv")[0].command).toContain("find /a\\ \\[b\\]/-old");
+});

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import type { ChatReply } from "@/lib/models/types";
+import { MASK } from "@/lib/secrets/mask";
+import type { Action, Plan } from "./types";
+
+type Answer = { action: string } & Partial<{
+  command: string;
+  reason: string;
+  rules: string[];
+  report: string;
+}>;
+
+export type Reading = { plan: Plan } | { problem: string };
+
+/** The server holds the model to this shape, and `readAnswer` checks it again. */
+export function answerSchema(actions: Action[], ruleIds: string[]): z.ZodType<Answer> {
+  const ruleId = z.enum(ruleIds, "it cites a rule that was not in the prompt");
+  const grounds = {
+    reason: z.string().max(200),
+    // The server turns an empty enum into blanks.
+    rules: ruleIds.length > 0 ? z.array(ruleId).max(3) : z.array(z.string()).max(0),
+  };
+  return z.discriminatedUnion(
+    "action",
+    [
+      z.object({ action: z.literal("command"), command: z.string().min(1).max(1000), ...grounds }),
+      z.object({ action: z.literal("finish"), report: z.string().max(400) }),
+      ...actions.map(({ name }) => z.object({ action: z.literal(name), ...grounds })),
+    ],
+    "it is none of the actions offered",
+  );
+}
+
+export function readAnswer(
+  reply: ChatReply,
+  schema: z.ZodType<Answer>,
+  actions: Action[],
+): Reading {
+  if (reply.ending === "length") return { problem: "It was cut off at the length limit." };
+  if (reply.ending === "loop") return { problem: "It went round in a loop." };
+
+  let json: unknown;
+  try {
+    json = JSON.parse(reply.content);
+  } catch {
+    return { problem: "It is not valid JSON." };
+  }
+  const { data, error } = schema.safeParse(json);
+  if (!data) {
+    const { path = [], message = "" } = error?.issues[0] ?? {};
+    return { problem: `Its "${String(path[0] ?? "action")}" is wrong: ${message}.` };
+  }
+  if (data.action === "finish") return { plan: { kind: "finish", report: data.report ?? "" } };
+
+  const command = (
+    data.command ?? actions.find(({ name }) => name === data.action)?.command
+  )?.trim();
+  if (!command || command.includes("\0")) return { problem: "Its command is empty or not text." };
+  if (command.includes(MASK)) {
+    return { problem: "Its command needs a masked secret, which only a person can type." };
+  }
+  const citedRules = [...new Set(data.rules)];
+  return { plan: { kind: "command", command, reason: data.reason ?? "", citedRules } };
+}

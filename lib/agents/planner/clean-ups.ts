@@ -1,0 +1,55 @@
+// Clean-up commands that follow from a rule file's constraints.
+import { posix } from "node:path";
+import type { Constraint, Recipe } from "@/lib/rules/types";
+import { escapeGlob } from "@/lib/shell/glob";
+import { formatDuration } from "@/lib/text/format";
+
+const DAY_MS = 86_400_000;
+
+export type CleanUp = Pick<Recipe, "title" | "command">;
+
+export function deriveCleanUps(constraints: Constraint[], cwd: string): CleanUp[] {
+  const kept = constraints.flatMap((it) =>
+    it.kind === "keep_newer" || it.kind === "keep_count" ? [it.path] : [],
+  );
+  return constraints.flatMap((constraint) => {
+    switch (constraint.kind) {
+      case "keep_newer":
+        return deleteOlder(toWord(constraint.path, cwd), constraint.ageMs);
+      case "keep_count":
+        return deleteAllBut(toWord(constraint.path, cwd), constraint.atLeast);
+      case "allow_delete":
+        // Today's files may be in use, even where the rules would let them go.
+        return kept.includes(constraint.path)
+          ? []
+          : deleteOlder(toWord(constraint.path, cwd), DAY_MS);
+      default:
+        return [];
+    }
+  });
+}
+
+function deleteOlder(path: string, ageMs: number): CleanUp {
+  return {
+    title: `Delete old files in ${path}, those older than ${formatDuration(ageMs)}`,
+    // Minutes, because GNU and BSD round `-mtime` differently.
+    command: `find ${path} -type f -mmin +${Math.ceil(ageMs / 60_000)} -delete`,
+  };
+}
+
+function deleteAllBut(path: string, count: number): CleanUp {
+  const files = /[*?[]/.test(posix.basename(path)) ? path : `${path}/*`;
+  return {
+    title: `Delete old files in ${posix.dirname(files)}, all but the newest ${count}`,
+    command: `ls -1t ${files} | tail -n +${count + 1} | xargs rm --`,
+  };
+}
+
+/** A shell word for a path pattern: relative where it can be, and with its globs still live. */
+function toWord(pattern: string, cwd: string): string {
+  const inside = `${escapeGlob(cwd).replace(/\/$/, "")}/`;
+  const short = pattern.startsWith(inside) ? pattern.slice(inside.length) : pattern;
+  return short
+    .replace(/\\.|[^\p{L}\p{N}_/.,:@%+*?[\]-]/gu, (it) => (it.startsWith("\\") ? it : `\\${it}`))
+    .replace(/^-/, "./-");
+}

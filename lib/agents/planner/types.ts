@@ -1,0 +1,48 @@
+import type { RuleSet } from "@/lib/rules/types";
+
+/** A ready-made command that the model can choose by name. */
+export interface Action {
+  name: string;
+  title: string;
+  command: string;
+  /** What the guard found that it would do; null if it only reads. */
+  effect: string | null;
+}
+
+/** An earlier command of this run and what became of it. */
+export interface PastStep {
+  command: string;
+  /** Worded by Belay, never by the model. */
+  fate: string;
+  output: string;
+  outcome: "looked" | "changed" | "refused";
+}
+
+/** All that the planner is told. Every text in it is already masked. */
+export interface Brief {
+  task: string;
+  rules: RuleSet;
+  hostFacts: string[];
+  history: PastStep[];
+  actions: Action[];
+}
+
+export type Plan =
+  | { kind: "command"; command: string; reason: string; citedRules: string[] }
+  | { kind: "finish"; report: string };
+
+/** Which sections a prompt held, and where. Stored, so only add to it. */
+export interface Layout {
+  window: number;
+  countsExactly: boolean;
+  sections: {
+    id: string;
+    title: string;
+    startLine: number;
+    endLine: number;
+    tokens: number;
+    hard: boolean;
+    /** Tokens from the start of the prompt; null for a section that was left out. */
+    offset: number | null;
+  }[];
+}

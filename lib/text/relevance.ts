@@ -1,0 +1,21 @@
+import MiniSearch from "minisearch";
+
+const FILLER = new Set(
+  `a all an and any are as at be by do for from in is it me my of old on or our please some than
+  that the them this to up us we with`.split(/\s+/),
+);
+
+/** How well each text matches the query, from 0 (no word in common) up. */
+export function scoreRelevance(query: string, texts: string[]): number[] {
+  const index = new MiniSearch({ fields: ["text"], processTerm: toStem });
+  index.addAll(texts.map((text, id) => ({ id, text })));
+  const scores = texts.map(() => 0);
+  for (const { id, score } of index.search(query)) scores[id as number] = score;
+  return scores;
+}
+
+/** Crude, but it is enough that "deleting logs" and "delete log" meet. */
+function toStem(term: string): string | null {
+  const word = term.toLowerCase();
+  return FILLER.has(word) ? null : word.replace(/(?<=.{3})(ing|ed|es|e|s)$/, "");
+}
