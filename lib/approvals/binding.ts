@@ -1,0 +1,46 @@
+import { createHmac } from "node:crypto";
+import { getJson } from "@/lib/db/blobs";
+import type { Approval, Host } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+import type { AffectedFile, Assessment } from "@/lib/guard/types";
+import { plural } from "@/lib/text/format";
+
+/** What an approval is for. */
+export interface Subject {
+  binding: string;
+  ruleVersion: string;
+  assessment: Assessment;
+}
+
+/** Keyed, so that a secret in the command cannot be guessed from the stored digest. */
+export function bindingOf(secret: string, command: string, host: Host): string {
+  return createHmac("sha256", secret)
+    .update(JSON.stringify([command, host.id, host.cwd]))
+    .digest("hex");
+}
+
+export function affectedKey({ change, path }: AffectedFile): string {
+  return `${change} ${path}`;
+}
+
+/** Why an approval no longer covers its command, or null while it does. */
+export async function findChange(
+  tx: Tx,
+  approval: Approval,
+  { binding, ruleVersion, assessment }: Subject,
+): Promise<{ trigger: "changed"; why: string } | null> {
+  const shown = await getJson<Assessment>(tx, approval.assessmentDigest);
+  const covered = new Set(await getJson<string[]>(tx, approval.affectedDigest));
+  const added = assessment.affected.filter((file) => !covered.has(affectedKey(file)));
+
+  const changes: [boolean, string][] = [
+    [binding !== approval.binding, "its command, host or working folder changed"],
+    [ruleVersion !== approval.ruleVersion, "the rule file changed"],
+    [assessment.inputsDigest !== shown.inputsDigest, "a script or file that it relies on changed"],
+    [added.length > 0, `it has come to affect ${plural(added.length, "more file")}`],
+    [shown.exact && !assessment.exact, "its effect can no longer be worked out exactly"],
+    [assessment.risk > shown.risk, `its risk rose from ${shown.risk} to ${assessment.risk}`],
+  ];
+  const change = changes.find(([happened]) => happened)?.[1];
+  return change ? { trigger: "changed", why: `It was approved before, but ${change}.` } : null;
+}

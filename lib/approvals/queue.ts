@@ -1,0 +1,49 @@
+import type { ApprovalStatus } from "@/lib/db/generated/enums";
+import type { Tx } from "@/lib/db/store";
+import { loadRun } from "@/lib/runs/load";
+import { type StepInRun, viewStep } from "@/lib/runs/view";
+
+export interface PastApproval {
+  id: number;
+  status: ApprovalStatus;
+  at: Date;
+  by: string | null;
+  command: string;
+  runId: number;
+}
+
+const RECENT = 15;
+
+/** Oldest first, so that a new request never moves the one under a person's finger. */
+export async function listWaiting(db: Tx): Promise<StepInRun[]> {
+  const pending = await db.approval.findMany({
+    where: { status: "pending" },
+    orderBy: { id: "asc" },
+    select: { step: { select: { runId: true } } },
+  });
+  const waiting: StepInRun[] = [];
+  for (const {
+    step: { runId },
+  } of pending) {
+    const run = await loadRun(db, runId);
+    const step = run.steps.at(-1);
+    if (step?.status === "awaiting") waiting.push({ run, step: await viewStep(db, step) });
+  }
+  return waiting;
+}
+
+export async function listRecent(db: Tx): Promise<PastApproval[]> {
+  const approvals = await db.approval.findMany({
+    where: { status: { not: "pending" } },
+    orderBy: { id: "desc" },
+    take: RECENT,
+    include: { decidedBy: true, step: { select: { command: true, runId: true } } },
+  });
+  return approvals.map(({ id, status, decidedAt, createdAt, decidedBy, step }) => ({
+    id,
+    status,
+    at: decidedAt ?? createdAt,
+    by: decidedBy?.name ?? null,
+    ...step,
+  }));
+}

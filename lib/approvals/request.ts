@@ -1,0 +1,55 @@
+import { putJson } from "@/lib/db/blobs";
+import type { EventData } from "@/lib/db/event-types";
+import { recordEvent } from "@/lib/db/events";
+import type { Approval, Step } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
+import { affectedKey, type Subject } from "./binding";
+
+export type Escalation = Omit<EventData["approval.requested"], "approvalId">;
+
+type StepKey = Pick<Step, "id" | "runId">;
+
+export async function newExpiry(tx: Tx): Promise<Date> {
+  return new Date(Date.now() + (await readLimits(tx)).approvalMinutes * MINUTE_MS);
+}
+
+export async function requestApproval(
+  tx: Tx,
+  step: StepKey,
+  { assessment, ...subject }: Subject & { assessmentDigest: string },
+  escalation: Escalation,
+): Promise<void> {
+  const approval = await tx.approval.create({
+    data: {
+      ...subject,
+      stepId: step.id,
+      status: "pending",
+      risk: assessment.risk,
+      affectedDigest: await putJson(tx, assessment.affected.map(affectedKey)),
+      why: escalation.why,
+      expiresAt: await newExpiry(tx),
+    },
+  });
+  await recordEvent(tx, {
+    type: "approval.requested",
+    data: { approvalId: approval.id, ...escalation },
+    runId: step.runId,
+    stepId: step.id,
+  });
+}
+
+export async function voidApproval(
+  tx: Tx,
+  step: StepKey,
+  { id }: Approval,
+  why: string,
+): Promise<void> {
+  await tx.approval.updateMany({ where: { id, status: "approved" }, data: { status: "void" } });
+  await recordEvent(tx, {
+    type: "approval.voided",
+    data: { approvalId: id, why },
+    runId: step.runId,
+    stepId: step.id,
+  });
+}

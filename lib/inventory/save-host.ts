@@ -1,0 +1,76 @@
+import { realpath, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { isAbsolute, resolve } from "node:path";
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import { recordEvent } from "@/lib/db/events";
+import type { Host } from "@/lib/db/generated/client";
+import { HostMode } from "@/lib/db/generated/enums";
+import type { Store, Tx } from "@/lib/db/store";
+import { BelayError } from "@/lib/errors";
+import { loadRules } from "@/lib/hosts/rule-file";
+import { parseInput, rowId, typedText } from "@/lib/input";
+import { getHost } from "./hosts";
+
+const modeInput = z.enum(HostMode, "The mode must be suggest, supervised or autonomous.");
+
+const placeInput = z.object({
+  cwd: absolutePath("The working folder"),
+  rulesFile: absolutePath("The rule file"),
+});
+
+const addInput = z.object({
+  name: typedText("The name", 40)
+    .toLowerCase()
+    .regex(/^[a-z0-9][a-z0-9._-]*$/, "A name holds only letters, digits, dots and dashes."),
+  mode: modeInput,
+});
+
+/** Adds the machine that Belay runs on, with the team's own rule file. */
+export async function addLocalHost(store: Store, actor: Actor, input: unknown): Promise<Host> {
+  requireRole(actor, "admin");
+  const { name, mode } = parseInput(addInput, input);
+  const place = await checkPlace(input);
+  return store.transact(async (tx) => {
+    if (await tx.host.findUnique({ where: { name } })) {
+      throw new BelayError("conflict", `A host is already named ${name}. Choose another name.`);
+    }
+    const host = await tx.host.create({ data: { name, mode, kind: "local", ...place } });
+    await recordSaved(tx, actor, host);
+    return host;
+  });
+}
+
+/** The practice host keeps its place: only its mode can change. */
+export async function changeHost(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const { hostId, mode } = parseInput(z.object({ hostId: rowId, mode: modeInput }), input);
+  const { kind } = await getHost(store.db, hostId);
+  const place = kind === "practice" ? {} : await checkPlace(input);
+  await store.transact(async (tx) => {
+    const host = await tx.host.update({ where: { id: hostId }, data: { mode, ...place } });
+    await recordSaved(tx, actor, host);
+  });
+}
+
+function absolutePath(label: string): z.ZodType<string> {
+  return typedText(label, 1000)
+    .overwrite((path) => path.replace(/^(["'])(.*)\1$/, "$2").replace(/^~(?=\/|$)/, homedir))
+    .refine(isAbsolute, `${label} needs a full path, one that starts with / or ~.`)
+    .transform((path) => resolve(path));
+}
+
+async function checkPlace(input: unknown): Promise<Pick<Host, "cwd" | "rulesFile">> {
+  const { cwd, rulesFile } = parseInput(placeInput, input);
+  const found = await stat(cwd).catch(() => null);
+  if (!found?.isDirectory()) {
+    throw new BelayError("invalid", `${cwd} is not a folder that Belay can open. Check the path.`);
+  }
+  await loadRules(rulesFile);
+  return { cwd: await realpath(cwd), rulesFile };
+}
+
+function recordSaved(tx: Tx, by: Actor, { id, name, mode, cwd, rulesFile }: Host): Promise<void> {
+  const data = { hostId: id, name, mode, cwd, rulesFile };
+  return recordEvent(tx, { type: "host.saved", data, by });
+}

@@ -1,0 +1,101 @@
+// The run's state machine. It keeps nothing in memory, so any process can pick a run up anywhere.
+import { expireApproval } from "@/lib/approvals/expire";
+import type { Context } from "@/lib/context";
+import { isBelayError, messageOf } from "@/lib/errors";
+import { withHostLease } from "@/lib/jobs/host-lease";
+import { maskText } from "@/lib/secrets/mask";
+import { pausedBy } from "@/lib/settings/pause";
+import { checkStep } from "./check-step";
+import { executeStep, markLost } from "./execute-step";
+import { type LoadedRun, type LoadedStep, loadRun } from "./load";
+import { describeEnding, describeFailure, haltsRun } from "./outcome";
+import { planStep } from "./plan-step";
+import { endRun } from "./transitions";
+
+const BUSY_HOST_RETRY_MS = 500;
+
+/** Nothing can be done until then, or, when null, until someone wakes the run. */
+interface Sleep {
+  until: Date | null;
+}
+
+export async function advanceRun(
+  ctx: Context,
+  runId: number,
+  stopping: AbortSignal,
+): Promise<Date | null> {
+  while (!stopping.aborted) {
+    const run = await ctx.db.$transaction((tx) => loadRun(tx, runId));
+    if (run.endedAt) return null;
+    try {
+      const sleep = await takeStep(ctx, run, stopping);
+      if (sleep) return sleep.until;
+    } catch (error) {
+      // A conflict means that a person acted meanwhile, so look again.
+      if (!isBelayError(error, "conflict") && !stopping.aborted) await failRun(ctx, runId, error);
+    }
+  }
+  return new Date();
+}
+
+async function takeStep(
+  ctx: Context,
+  run: LoadedRun,
+  stopping: AbortSignal,
+): Promise<Sleep | undefined> {
+  const step = run.steps.at(-1);
+  switch (step?.status) {
+    case "proposed":
+      await checkStep(ctx, run, step);
+      return;
+    case "awaiting":
+    case "ready":
+      return runWhenCleared(ctx, run, step, stopping);
+    case "running":
+      // Execution is awaited below, so whoever started this command is gone.
+      await markLost(ctx, step);
+      return;
+    case "unknown":
+      return { until: null };
+    default:
+      if (run.kind === "command" || run.cancelAsked || (step && haltsRun(step))) {
+        await ctx.transact((tx) => endRun(tx, run.id, describeEnding(run)));
+      } else {
+        await planStep(ctx, run, stopping);
+      }
+  }
+}
+
+async function runWhenCleared(
+  ctx: Context,
+  run: LoadedRun,
+  step: LoadedStep,
+  stopping: AbortSignal,
+): Promise<Sleep | undefined> {
+  const { approval } = step;
+  if (approval && approval.expiresAt <= new Date()) {
+    await expireApproval(ctx, step, approval);
+    return;
+  }
+  if (step.status === "awaiting" || (await pausedBy(ctx.db))) {
+    return { until: approval?.expiresAt ?? null };
+  }
+  const hostWasFree = await withHostLease(ctx.db, run.hostId, async () => {
+    const clearance = await checkStep(ctx, run, step);
+    if (clearance && !stopping.aborted) await executeStep(ctx, run, step, clearance);
+  });
+  return hostWasFree ? undefined : { until: new Date(Date.now() + BUSY_HOST_RETRY_MS) };
+}
+
+async function failRun(ctx: Context, runId: number, error: unknown): Promise<void> {
+  if (!isBelayError(error)) console.error(`Run ${runId} failed:`, error);
+  const cause = isBelayError(error)
+    ? error.message
+    : `Belay met an unexpected error (${messageOf(error).trim().split("\n").at(-1)}). See its log.`;
+  await ctx.transact(async (tx) => {
+    const run = await loadRun(tx, runId);
+    // A command that started is not failed but unknown, which the next look records.
+    if (run.endedAt || run.status === "running") return;
+    await endRun(tx, runId, describeFailure(run, maskText(cause)));
+  });
+}

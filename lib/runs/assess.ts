@@ -1,0 +1,30 @@
+import type { Context } from "@/lib/context";
+import type { Host } from "@/lib/db/generated/client";
+import { checkCommand } from "@/lib/guard/check";
+import type { Assessment } from "@/lib/guard/types";
+import { commandEnvironment } from "@/lib/hosts/environment";
+import { localFacts } from "@/lib/hosts/local-facts";
+import { listHosts } from "@/lib/inventory/hosts";
+import type { RuleSet } from "@/lib/rules/types";
+
+/** Puts a command to the guard, against the host as it is now. */
+export async function assess(
+  ctx: Context,
+  host: Host,
+  rules: RuleSet,
+  command: string,
+): Promise<Assessment> {
+  const hosts = await listHosts(ctx.db);
+  return checkCommand({
+    command,
+    cwd: host.cwd,
+    facts: localFacts(commandEnvironment(host)),
+    policy: {
+      constraints: rules.constraints,
+      // Hosts share a machine, so one must not rewrite another's rules.
+      ruleFiles: hosts.map(({ rulesFile }) => rulesFile),
+      dataDir: ctx.config.dataDir,
+      fence: host.kind === "practice" ? host.cwd : undefined,
+    },
+  });
+}

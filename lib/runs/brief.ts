@@ -1,0 +1,69 @@
+import { readdir } from "node:fs/promises";
+import { type } from "node:os";
+import { offerActions } from "@/lib/agents/planner/actions";
+import type { Brief, PastStep } from "@/lib/agents/planner/types";
+import type { Context } from "@/lib/context";
+import { getBlob, getJson } from "@/lib/db/blobs";
+import type { Host } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+import { freeBytes } from "@/lib/hosts/disk";
+import type { RuleSet } from "@/lib/rules/types";
+import { maskText } from "@/lib/secrets/mask";
+import { formatBytes, plural } from "@/lib/text/format";
+import { assess } from "./assess";
+import type { Findings } from "./findings";
+import type { LoadedRun, LoadedStep } from "./load";
+import { maskRules } from "./mask-rules";
+
+const ENTRIES_NAMED = 15;
+
+/** Gathers what the planner is told, from stored state and the host. */
+export async function writeBrief(ctx: Context, run: LoadedRun, loaded: RuleSet): Promise<Brief> {
+  const { title: task, host } = run;
+  const rules = maskRules(loaded);
+  const history = await Promise.all(run.steps.map((step) => recall(ctx.db, step)));
+  const actions = await offerActions({
+    task,
+    rules,
+    cwd: host.cwd,
+    history,
+    check: (command) => assess(ctx, host, loaded, command),
+  });
+  return { task, rules, history, actions, hostFacts: await describeHost(host) };
+}
+
+async function describeHost({ name, kind, cwd }: Host): Promise<string[]> {
+  const entries = (await readdir(cwd).catch(() => [])).filter((entry) => !entry.startsWith("."));
+  const free = await freeBytes(cwd);
+  return [
+    `${name}, ${type()}${free === null ? "" : `, ${formatBytes(free)} free`}.`,
+    kind === "practice" ? "Use relative paths only." : `The working folder is ${cwd}.`,
+    `It holds: ${entries.slice(0, ENTRIES_NAMED).join(", ") || "nothing"}`,
+  ].map((fact) => maskText(fact));
+}
+
+async function recall(db: Tx, step: LoadedStep): Promise<PastStep> {
+  const { command, result } = step;
+  if (!result)
+    return { command, outcome: "refused", fate: await explainRefusal(db, step), output: "" };
+
+  const { exitCode, removed } = result;
+  const gone = `Removed ${plural(removed.files, "file")}, ${formatBytes(removed.bytes)}.`;
+  const ending = exitCode === 0 ? "Succeeded." : `Failed with exit code ${exitCode}.`;
+  return {
+    command,
+    outcome: step.readOnly ? "looked" : "changed",
+    fate: removed.files > 0 ? `${ending} ${gone}` : ending,
+    output: await getBlob(db, result.outputDigest),
+  };
+}
+
+async function explainRefusal(db: Tx, step: LoadedStep): Promise<string> {
+  if (step.status === "rejected") return `Not run. A person rejected it: ${step.note}`;
+  if (!step.assessmentDigest) return "Not run.";
+  const { reasons } = await getJson<Findings>(db, step.assessmentDigest);
+  const cited = reasons
+    .slice(0, 2)
+    .map(({ message, line, quote }) => (quote ? `${message} (line ${line}: ${quote})` : message));
+  return `Not run. The guard denied it: ${cited.join(" ")}`;
+}

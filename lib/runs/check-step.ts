@@ -1,0 +1,72 @@
+import { bindingOf, findChange } from "@/lib/approvals/binding";
+import { type Escalation, requestApproval, voidApproval } from "@/lib/approvals/request";
+import type { Context } from "@/lib/context";
+import { putJson } from "@/lib/db/blobs";
+import type { HostMode } from "@/lib/db/generated/enums";
+import type { Assessment } from "@/lib/guard/types";
+import { maskCommand } from "@/lib/secrets/mask";
+import { assess } from "./assess";
+import { toFindings } from "./findings";
+import type { LoadedRun, LoadedStep } from "./load";
+import { originalCommand } from "./propose";
+import { loadRunRules, type VersionedRules } from "./rules";
+import { moveStep } from "./transitions";
+
+/** What a step that may run was cleared with. */
+export interface Clearance {
+  command: string;
+  rules: VersionedRules;
+  assessment: Assessment;
+}
+
+/**
+ * Puts a step to the guard, when it is proposed and again just before it runs, and moves it to
+ * denied, awaiting or ready. Returns null unless it is ready.
+ */
+export async function checkStep(
+  ctx: Context,
+  run: LoadedRun,
+  step: LoadedStep,
+): Promise<Clearance | null> {
+  const rules = await loadRunRules(ctx, run);
+  const startedAt = Date.now();
+  const command = originalCommand(ctx.config, step);
+  const assessment = await assess(ctx, run.host, rules, command);
+  const findings = toFindings(assessment, rules, maskCommand(command).secrets);
+  const { verdict, risk, readOnly, summary } = findings;
+
+  const binding = bindingOf(ctx.config.secret, command, run.host);
+  const subject = { binding, ruleVersion: rules.version, assessment };
+  const escalation = step.approval
+    ? await findChange(ctx.db, step.approval, subject)
+    : findEscalation(run.host.mode, assessment);
+  const status = verdict === "deny" ? "denied" : escalation ? "awaiting" : "ready";
+  const timing = { last: step.status === "ready", durationMs: Date.now() - startedAt };
+
+  await ctx.transact(async (tx) => {
+    const assessmentDigest = await putJson(tx, findings);
+    await moveStep(
+      tx,
+      step,
+      { status, verdict, risk, readOnly, assessmentDigest },
+      { type: "guard.checked", data: { verdict, risk, summary, assessmentDigest, ...timing } },
+    );
+    if (status !== "ready" && step.approval) {
+      await voidApproval(tx, step, step.approval, escalation?.why ?? "The guard now denies it.");
+    }
+    if (status === "awaiting" && escalation) {
+      await requestApproval(tx, step, { ...subject, assessmentDigest }, escalation);
+    }
+  });
+  return status === "ready" ? { command, rules, assessment } : null;
+}
+
+function findEscalation(mode: HostMode, { verdict, readOnly }: Assessment): Escalation | null {
+  if (verdict !== "allow") return { trigger: "guard", why: "The guard cannot clear it by itself." };
+  if (mode === "autonomous" || (mode === "supervised" && readOnly)) return null;
+  const why =
+    mode === "suggest"
+      ? "The rules allow it, but on this host every command waits for a person."
+      : "The rules allow it, but on this host every change waits for a person.";
+  return { trigger: "mode", why };
+}

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import type { Run } from "@/lib/db/generated/client";
+import { RunStatus } from "@/lib/db/generated/enums";
+import type { Tx } from "@/lib/db/store";
+import { rowId } from "@/lib/input";
+import { toSearchText } from "./search-text";
+
+const PAGE_SIZE = 30;
+
+/** From a URL, where a part that makes no sense is dropped. */
+export const runFilter = z.object({
+  q: z
+    .string()
+    .trim()
+    .transform((text) => text.slice(0, 200).replaceAll("\0", ""))
+    .optional()
+    .catch(undefined),
+  status: z.enum(RunStatus).optional().catch(undefined),
+  host: rowId.optional().catch(undefined),
+  before: rowId.optional().catch(undefined),
+});
+
+export type RunFilter = z.output<typeof runFilter>;
+
+export type RunRow = Run & { host: { name: string }; requester: { name: string } };
+
+/** Newest first. `next` is the `before` of the following page. */
+export async function listRuns(
+  db: Tx,
+  { q = "", status, host, before }: RunFilter,
+  pageSize: number = PAGE_SIZE,
+): Promise<{ runs: RunRow[]; next: number | undefined }> {
+  const words = toSearchText(q).split(/\s+/).filter(Boolean);
+  const found = await db.run.findMany({
+    where: {
+      status,
+      hostId: host,
+      id: { lt: before },
+      AND: words.map((word) => ({ searchText: { contains: word } })),
+    },
+    include: { host: { select: { name: true } }, requester: { select: { name: true } } },
+    orderBy: { id: "desc" },
+    take: pageSize + 1,
+  });
+  const runs = found.slice(0, pageSize);
+  return { runs, next: found.length > pageSize ? runs.at(-1)?.id : undefined };
+}

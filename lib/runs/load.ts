@@ -1,0 +1,39 @@
+import type { StepResult } from "@/lib/db/event-types";
+import type { Approval, Host, Run, Step } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+import { BelayError } from "@/lib/errors";
+
+export type LoadedStep = Omit<Step, "result" | "citedRules"> & {
+  result: StepResult | null;
+  citedRules: string[];
+  /** The newest one, whatever became of it. */
+  approval: (Approval & { decidedBy: { name: string } | null }) | null;
+};
+
+export type LoadedRun = Run & { host: Host; requester: { name: string }; steps: LoadedStep[] };
+
+const NAME = { select: { name: true } };
+
+export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
+  const run = await tx.run.findUnique({
+    where: { id },
+    include: {
+      host: true,
+      requester: NAME,
+      steps: {
+        orderBy: { position: "asc" },
+        include: { approvals: { orderBy: { id: "asc" }, include: { decidedBy: NAME } } },
+      },
+    },
+  });
+  if (!run) throw new BelayError("not_found", `There is no run ${id}.`);
+  return {
+    ...run,
+    steps: run.steps.map(({ approvals, result, citedRules, ...step }) => ({
+      ...step,
+      result: result as StepResult | null,
+      citedRules: (citedRules ?? []) as string[],
+      approval: approvals.at(-1) ?? null,
+    })),
+  };
+}

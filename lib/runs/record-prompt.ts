@@ -1,0 +1,40 @@
+import type { Prompt } from "@/lib/agents/planner/prompt";
+import { putJson } from "@/lib/db/blobs";
+import { recordEvent } from "@/lib/db/events";
+import type { Store } from "@/lib/db/store";
+import { formatNumber, plural } from "@/lib/text/format";
+import type { LoadedRun } from "./load";
+import { updateOpenRun } from "./transitions";
+
+/** Stores which sections a prompt holds whenever that changes, and warns of all that is left out. */
+export async function recordPrompt(
+  store: Store,
+  run: LoadedRun,
+  { layout, outputLeftOut }: Prompt,
+  durationMs: number,
+): Promise<void> {
+  const { sections } = layout;
+  const missing = sections.filter(({ offset }) => offset === null);
+  const tooSmall = `did not fit the model's window of ${formatNumber(layout.window)} tokens`;
+
+  await store.transact(async (tx) => {
+    const warn = (message: string, sectionIds: string[]): Promise<void> =>
+      recordEvent(tx, { type: "prompt.truncated", data: { message, sectionIds }, runId: run.id });
+
+    const layoutDigest = await putJson(tx, layout);
+    await updateOpenRun(tx, run.id, { layoutDigest });
+    if (layoutDigest !== run.layoutDigest) {
+      const counts = { sent: sections.length - missing.length, leftOut: missing.length };
+      const data = { layoutDigest, ...counts, durationMs };
+      await recordEvent(tx, { type: "prompt.packed", data, runId: run.id });
+      if (missing.length > 0) {
+        await warn(
+          `${missing.length} of ${plural(sections.length, "section")} of the rules ${tooSmall}. ` +
+            `Left out: ${missing.map(({ title }) => title).join("; ")}.`,
+          missing.map(({ id }) => id),
+        );
+      }
+    }
+    if (outputLeftOut) await warn(`The output of earlier commands ${tooSmall}.`, []);
+  });
+}

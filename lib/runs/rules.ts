@@ -1,0 +1,37 @@
+import { putBlob } from "@/lib/db/blobs";
+import { sha256 } from "@/lib/db/digest";
+import { recordEvent } from "@/lib/db/events";
+import type { Store } from "@/lib/db/store";
+import { loadRules } from "@/lib/hosts/rule-file";
+import type { RuleSet } from "@/lib/rules/types";
+import { maskText } from "@/lib/secrets/mask";
+import type { LoadedRun } from "./load";
+import { updateOpenRun } from "./transitions";
+
+export interface VersionedRules extends RuleSet {
+  version: string;
+}
+
+/** Reads the host's rule file as it is now, and records each version that a run meets. */
+export async function loadRunRules(store: Store, run: LoadedRun): Promise<VersionedRules> {
+  const startedAt = Date.now();
+  const rules = await loadRules(run.host.rulesFile);
+  // Relative paths in the file depend on where it lies.
+  const version = sha256(`${rules.file}\n${rules.text}`);
+
+  if (version !== run.ruleVersion) {
+    await store.transact(async (tx) => {
+      await updateOpenRun(tx, run.id, { ruleVersion: version });
+      const data = {
+        file: rules.file,
+        version,
+        textDigest: await putBlob(tx, maskText(rules.text)),
+        sections: rules.sections.length,
+        constraints: rules.constraints.length,
+        durationMs: Date.now() - startedAt,
+      };
+      await recordEvent(tx, { type: "rules.loaded", data, runId: run.id });
+    });
+  }
+  return { ...rules, version };
+}

@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import type { Store } from "@/lib/db/store";
+import { BelayError } from "@/lib/errors";
+import { parseInput, rowId, typedText } from "@/lib/input";
+import { maskText } from "@/lib/secrets/mask";
+import { loadRun } from "./load";
+import { describeEnding } from "./outcome";
+import { endRun, moveStep } from "./transitions";
+
+const settleInput = z.object({
+  runId: rowId,
+  succeeded: z.stringbool("Say whether the command did its work."),
+  note: typedText("The note on what you found", 1000).overwrite((note) => maskText(note)),
+});
+
+/** A person has looked at the host and says what a lost command did. The run ends there. */
+export async function settleRun(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "approver");
+  const { runId, succeeded, note } = parseInput(settleInput, input);
+  await store.transact(async (tx) => {
+    const step = (await loadRun(tx, runId)).steps.at(-1);
+    if (step?.status !== "unknown") {
+      throw new BelayError("conflict", `Run ${runId} has no unknown outcome left to settle.`);
+    }
+    await moveStep(
+      tx,
+      step,
+      { status: succeeded ? "succeeded" : "failed", note },
+      { type: "execution.settled", data: { succeeded, note }, by: actor },
+    );
+    await endRun(tx, runId, describeEnding(await loadRun(tx, runId)), actor);
+  });
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import type { Context } from "@/lib/context";
+import { recordEvent } from "@/lib/db/events";
+import { RunKind } from "@/lib/db/generated/enums";
+import { BelayError } from "@/lib/errors";
+import { parseInput, rowId, typedText } from "@/lib/input";
+import { getHost } from "@/lib/inventory/hosts";
+import { MASK, maskCommand, maskText } from "@/lib/secrets/mask";
+import { proposeStep } from "./propose";
+import { toSearchText } from "./search-text";
+
+const MAX_OPEN_RUNS = 100;
+
+const startInput = z.discriminatedUnion(
+  "kind",
+  [
+    z.object({ kind: z.literal(RunKind.task), hostId: rowId, text: typedText("The task", 2000) }),
+    z.object({
+      kind: z.literal(RunKind.command),
+      hostId: rowId,
+      text: typedText("The command", 8000).refine(
+        (command) => !command.includes(MASK),
+        `The command holds ${MASK} where a secret stood. Type the secret in its place.`,
+      ),
+    }),
+  ],
+  "A run is either a task or a command.",
+);
+
+/** Stores a task or a typed command for the worker to carry forward. Returns the run's id. */
+export async function startRun(ctx: Context, actor: Actor, input: unknown): Promise<number> {
+  requireRole(actor, "approver");
+  const { kind, hostId, text } = parseInput(startInput, input);
+  const title = kind === "task" ? maskText(text) : maskCommand(text).masked;
+
+  return ctx.transact(async (tx) => {
+    await getHost(tx, hostId);
+    if ((await tx.job.count()) >= MAX_OPEN_RUNS) {
+      throw new BelayError(
+        "conflict",
+        `${MAX_OPEN_RUNS} runs are open, which is the limit. Decide or cancel some first.`,
+      );
+    }
+    const run = await tx.run.create({
+      data: {
+        kind,
+        title,
+        hostId,
+        requesterId: actor.id,
+        status: "working",
+        searchText: kind === "task" ? toSearchText(title) : "",
+        job: { create: { dueAt: new Date() } },
+      },
+    });
+    await recordEvent(tx, { type: "run.started", data: { title }, runId: run.id, by: actor });
+    if (kind === "command") {
+      const typed = { position: 1, command: text, reason: null, citedRules: [], by: actor };
+      await proposeStep(tx, ctx.config, run, typed);
+    }
+    return run.id;
+  });
+}

@@ -1,0 +1,169 @@
+// Turns a run's events into the spans of its trace.
+import type { EventData } from "@/lib/db/event-types";
+import type { RecordedEvent } from "@/lib/db/events";
+import { formatNumber, plural } from "@/lib/text/format";
+
+export type Tone = "neutral" | "active" | "good" | "caution" | "bad";
+
+/** One input or output of a span: the text itself, or the blob that holds it. */
+export type Field = { label: string } & (
+  { text: string } | { digest: string; form: "text" | "messages" | "json" }
+);
+
+export interface Span {
+  /** The number of the event that began it. */
+  seq: number;
+  name: string;
+  detail: string;
+  tone: Tone;
+  startMs: number;
+  /** Null while it is under way. */
+  endMs: number | null;
+  /** A wait for a person, whose length says nothing about Belay's speed. */
+  idle?: boolean;
+  tokens?: string;
+  fields: Field[];
+}
+
+type Content = Pick<Span, "name" | "detail" | "tone" | "fields" | "idle" | "tokens">;
+type Closing = Pick<Span, "detail" | "tone" | "fields" | "tokens">;
+
+const OPENERS = new Set(["model.started", "approval.requested", "execution.started"]);
+const VERDICT_TONES = { allow: "good", ask: "caution", deny: "bad" } as const;
+
+export function buildTrace(events: RecordedEvent[]): Span[] {
+  const spans: Span[] = [];
+  const commands = new Map<number | null, string>();
+  let open: Span | undefined;
+
+  for (const event of events) {
+    const at = event.at.getTime();
+    if (event.type === "step.proposed") commands.set(event.stepId, event.data.command);
+
+    const closing = open && close(event);
+    if (open && closing) {
+      Object.assign(open, closing, { endMs: at, fields: [...open.fields, ...closing.fields] });
+      open = undefined;
+      continue;
+    }
+    const content = describe(event, commands.get(event.stepId) ?? "");
+    if (!content) continue;
+    // A run does one thing at a time, so whatever is still open was cut short.
+    if (open && event.type !== "run.cancel_asked") {
+      Object.assign(open, { endMs: at, detail: "Interrupted", tone: "neutral" });
+      open = undefined;
+    }
+    const tookMs = "durationMs" in event.data ? event.data.durationMs : 0;
+    const span: Span = { ...content, seq: event.seq, startMs: at - tookMs, endMs: at };
+    if (OPENERS.has(event.type)) open = Object.assign(span, { endMs: null });
+    spans.push(span);
+  }
+  return spans;
+}
+
+function describe(event: RecordedEvent, command: string): Content | null {
+  const { type, data, userName } = event;
+  const input: Field = { label: "Command", text: command };
+  switch (type) {
+    case "run.started":
+      return note("Start", `By ${userName}`, "neutral", [{ label: "Input", text: data.title }]);
+    case "rules.loaded":
+      return note(
+        "Load rules",
+        `${plural(data.sections, "section")}, ${plural(data.constraints, "constraint")}`,
+        "neutral",
+        [
+          { label: "File", text: `${data.file}, version ${data.version.slice(0, 8)}` },
+          { label: "Text", digest: data.textDigest, form: "text" },
+        ],
+      );
+    case "prompt.packed":
+      return note(
+        "Pack prompt",
+        `${data.sent} sections sent, ${data.leftOut} left out`,
+        "neutral",
+        [{ label: "Layout", digest: data.layoutDigest, form: "json" }],
+      );
+    case "prompt.truncated":
+      return note("Truncation", data.message, "caution");
+    case "model.started":
+      return {
+        ...note("Plan", data.model, "active", [
+          { label: "Model", text: data.model },
+          { label: "Prompt", digest: data.promptDigest, form: "messages" },
+        ]),
+        tokens: `${formatNumber(data.countedTokens)} in`,
+      };
+    case "plan.refused":
+      return note("Refuse answer", data.problem, "caution");
+    case "guard.checked":
+      return note(
+        data.last ? "Check again" : "Check",
+        `${data.verdict}: ${data.summary}`,
+        VERDICT_TONES[data.verdict],
+        [input, { label: "Findings", digest: data.assessmentDigest, form: "json" }],
+      );
+    case "approval.requested": {
+      const fields = [input, { label: "Why a person was asked", text: data.why }];
+      return { ...note("Approval", "Waiting for a person", "caution", fields), idle: true };
+    }
+    case "approval.voided":
+      return note("Void approval", data.why, "caution");
+    case "approval.expired":
+      return note("Expire approval", "It was not used in time", "bad");
+    case "execution.started":
+      return note("Execute", command, "active", [input, { label: "Folder", text: data.cwd }]);
+    case "execution.settled": {
+      const as = data.succeeded ? "succeeded" : "failed";
+      return note("Settle", `${userName} found that it ${as}: ${data.note}`, "neutral");
+    }
+    case "run.cancel_asked":
+      return note("Cancel", `By ${userName}`, "caution");
+    case "run.ended":
+      return note("End", userName ? `By ${userName}. ${data.outcome}` : data.outcome, "neutral");
+    default:
+      return null;
+  }
+}
+
+function close({ type, data, userName }: RecordedEvent): Closing | null {
+  switch (type) {
+    case "model.answered":
+      return closeModelCall(data);
+    case "model.failed":
+      return { detail: data.error, tone: "bad", fields: [] };
+    case "approval.decided":
+      return data.approved
+        ? { detail: `Approved by ${userName}`, tone: "good", fields: [] }
+        : { detail: `Rejected by ${userName}: ${data.reason}`, tone: "bad", fields: [] };
+    case "approval.expired":
+      return { detail: "Expired, which counts as a no", tone: "bad", fields: [] };
+    case "execution.ended":
+      return {
+        detail:
+          data.exitCode === null ? data.ending.replace("_", " ") : `Exit code ${data.exitCode}`,
+        tone: data.exitCode === 0 ? "good" : "bad",
+        fields: [{ label: "Output", digest: data.outputDigest, form: "text" }],
+      };
+    case "execution.lost":
+      return { detail: "Belay stopped, so the outcome is unknown", tone: "bad", fields: [] };
+    default:
+      return null;
+  }
+}
+
+function closeModelCall(data: EventData["model.answered"]): Closing {
+  const { promptTokens, completionTokens, replyDigest, thinkingDigest } = data;
+  const fields: Field[] = [{ label: "Answer", digest: replyDigest, form: "text" }];
+  if (thinkingDigest) {
+    fields.push({ label: "Thinking, never used as fact", digest: thinkingDigest, form: "text" });
+  }
+  const closing: Closing = { detail: "The model answered", tone: "neutral", fields };
+  if (promptTokens === null || completionTokens === null) return closing;
+  const tokens = `${formatNumber(promptTokens)} in, ${formatNumber(completionTokens)} out`;
+  return { ...closing, tokens };
+}
+
+function note(name: string, detail: string, tone: Tone, fields: Field[] = []): Content {
+  return { name, detail, tone, fields };
+}

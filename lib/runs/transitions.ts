@@ -1,0 +1,68 @@
+// Every change of a run's state is a conditional update here, with its event, in the caller's
+// transaction. Whoever loses a race gets a `conflict` and has changed nothing.
+import { type Author, type NewEvent, recordEvent } from "@/lib/db/events";
+import type { Prisma, Run, Step } from "@/lib/db/generated/client";
+import type { RunStatus, StepStatus } from "@/lib/db/generated/enums";
+import type { Tx } from "@/lib/db/store";
+import { BelayError } from "@/lib/errors";
+
+const BEFORE_EXECUTION: StepStatus[] = ["proposed", "awaiting", "ready"];
+
+const RUN_STATUS_BY_STEP: Partial<Record<StepStatus, RunStatus>> = {
+  awaiting: "waiting",
+  running: "running",
+  unknown: "unknown",
+};
+
+export interface Ending {
+  status: Extract<RunStatus, "finished" | "stopped" | "failed" | "cancelled">;
+  outcome: string;
+}
+
+export async function moveStep(
+  tx: Tx,
+  step: Pick<Step, "id" | "runId" | "status">,
+  changes: Omit<Prisma.StepUpdateManyMutationInput, "status"> & { status: StepStatus },
+  event: NewEvent,
+): Promise<void> {
+  const mayStillRun = BEFORE_EXECUTION.includes(changes.status);
+  const { count } = await tx.step.updateMany({
+    where: { id: step.id, status: step.status },
+    data: mayStillRun ? changes : { ...changes, sealedCommand: null },
+  });
+  if (count === 0) throw movedOn(step.runId);
+  await updateOpenRun(tx, step.runId, { status: RUN_STATUS_BY_STEP[changes.status] ?? "working" });
+  await recordEvent(tx, { ...event, runId: step.runId, stepId: step.id });
+}
+
+export async function updateOpenRun(
+  tx: Tx,
+  runId: Run["id"],
+  data: Prisma.RunUpdateManyMutationInput,
+): Promise<void> {
+  const { count } = await tx.run.updateMany({ where: { id: runId, endedAt: null }, data });
+  if (count === 0) throw movedOn(runId);
+}
+
+/** Ends a run that has no command running or unaccounted for, and withdraws what has not run. */
+export async function endRun(tx: Tx, runId: Run["id"], ending: Ending, by?: Author): Promise<void> {
+  const { count } = await tx.run.updateMany({
+    where: { id: runId, status: { in: ["working", "waiting"] } },
+    data: { ...ending, endedAt: new Date() },
+  });
+  if (count === 0) throw movedOn(runId);
+  await tx.step.updateMany({
+    where: { runId, status: { in: BEFORE_EXECUTION } },
+    data: { status: "cancelled", sealedCommand: null },
+  });
+  await tx.approval.updateMany({
+    where: { step: { runId }, status: { in: ["pending", "approved"] } },
+    data: { status: "void" },
+  });
+  await tx.job.deleteMany({ where: { runId } });
+  await recordEvent(tx, { type: "run.ended", data: ending, runId, by });
+}
+
+function movedOn(runId: number): BelayError {
+  return new BelayError("conflict", `Run ${runId} has moved on in the meantime. Look at it again.`);
+}

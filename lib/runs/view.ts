@@ -1,0 +1,75 @@
+import type { Layout } from "@/lib/agents/planner/types";
+import { getBlob, getJson } from "@/lib/db/blobs";
+import { readRunEvents } from "@/lib/db/events";
+import type { Tx } from "@/lib/db/store";
+import type { ChatMessage } from "@/lib/models/types";
+import type { Findings } from "./findings";
+import { type LoadedRun, type LoadedStep, loadRun } from "./load";
+import { buildTrace, type Field, type Span } from "./trace";
+
+export type StepView = Omit<LoadedStep, "sealedCommand"> & {
+  findings: Findings | null;
+  output: string | null;
+};
+
+export interface StepInRun {
+  run: Omit<LoadedRun, "steps">;
+  step: StepView;
+}
+
+export interface RunView extends Omit<LoadedRun, "steps"> {
+  steps: StepView[];
+  trace: Span[];
+  layout: Layout | null;
+  truncationWarnings: string[];
+  /** The planner's own last word. A claim, not a finding. */
+  report: string | null;
+  /** When this was read, which is where spans under way end for now. */
+  readAtMs: number;
+}
+
+/** All that a run's page shows. */
+export async function viewRun(db: Tx, id: number): Promise<RunView> {
+  const run = await loadRun(db, id);
+  const events = await readRunEvents(db, id);
+  const warnings = events.flatMap((it) => (it.type === "prompt.truncated" ? it.data.message : []));
+  return {
+    ...run,
+    steps: await Promise.all(run.steps.map((step) => viewStep(db, step))),
+    trace: buildTrace(events),
+    layout: run.layoutDigest ? await getJson<Layout>(db, run.layoutDigest) : null,
+    truncationWarnings: [...new Set(warnings)],
+    report: events.find((event) => event.type === "plan.reported")?.data.report ?? null,
+    readAtMs: Date.now(),
+  };
+}
+
+export async function viewStep(db: Tx, { sealedCommand, ...step }: LoadedStep): Promise<StepView> {
+  // Beside its buttons stands what that approval is bound to, even if the run has just moved on.
+  const findingsDigest = (step.status === "awaiting" ? step.approval : step)?.assessmentDigest;
+  return {
+    ...step,
+    findings: findingsDigest ? await getJson<Findings>(db, findingsDigest) : null,
+    output: step.result ? await getBlob(db, step.result.outputDigest) : step.liveOutput,
+  };
+}
+
+export async function readLiveOutput(db: Tx, stepId: number): Promise<string | null> {
+  const step = await db.step.findUnique({ where: { id: stepId }, select: { liveOutput: true } });
+  return step?.liveOutput ?? null;
+}
+
+/** A span's inputs and outputs as text. They can be large, so only the chosen span's are read. */
+export async function readFields(db: Tx, span: Span): Promise<{ label: string; text: string }[]> {
+  return (await Promise.all(span.fields.map((field) => readField(db, field)))).flat();
+}
+
+async function readField(db: Tx, field: Field): Promise<{ label: string; text: string }[]> {
+  if ("text" in field) return [field];
+  const { label, digest, form } = field;
+  const text = await getBlob(db, digest);
+  if (form === "text") return [{ label, text }];
+  if (form === "json") return [{ label, text: JSON.stringify(JSON.parse(text), null, 2) }];
+  const messages = JSON.parse(text) as ChatMessage[];
+  return messages.map(({ role, content }) => ({ label: `${label}, ${role}`, text: content }));
+}

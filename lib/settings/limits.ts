@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import { recordEvent } from "@/lib/db/events";
+import type { Store, Tx } from "@/lib/db/store";
+import { parseInput, wholeNumber } from "@/lib/input";
+import { readValue, writeValue } from "./values";
+
+export const MINUTE_MS = 60_000;
+
+const limitsInput = z.object({
+  contextWindow: wholeNumber("The context window", 256, 262_144),
+  modelMinutes: wholeNumber("The model's time limit", 1, 60),
+  commandMinutes: wholeNumber("The command time limit", 1, 1440),
+  approvalMinutes: wholeNumber("The approval time limit", 1, 10_080),
+});
+
+export type Limits = z.output<typeof limitsInput>;
+
+const DEFAULTS: Limits = {
+  contextWindow: 8192,
+  modelMinutes: 10,
+  commandMinutes: 10,
+  approvalMinutes: 60,
+};
+
+export async function readLimits(tx: Tx): Promise<Limits> {
+  return { ...DEFAULTS, ...(await readValue(tx, "limits")) };
+}
+
+export async function saveLimits(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const limits = parseInput(limitsInput, input);
+  await store.transact(async (tx) => {
+    await writeValue(tx, "limits", limits);
+    await recordEvent(tx, { type: "settings.changed", data: limits, by: actor });
+  });
+}

@@ -1,0 +1,25 @@
+import type { Prisma } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+
+interface Values {
+  limits: Record<string, number>;
+  pause: { by: string | null };
+  /** For commands that print a link while the server is not theirs to ask. */
+  publicUrl: string;
+}
+
+export async function readValue<Key extends keyof Values>(
+  tx: Tx,
+  key: Key,
+): Promise<Values[Key] | undefined> {
+  const row = await tx.setting.findUnique({ where: { key } });
+  return row?.value as Values[Key] | undefined;
+}
+
+export async function writeValue<Key extends keyof Values>(
+  tx: Tx,
+  key: Key,
+  value: Values[Key] & Prisma.InputJsonValue,
+): Promise<void> {
+  await tx.setting.upsert({ where: { key }, create: { key, value }, update: { value } });
+}

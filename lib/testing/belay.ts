@@ -1,0 +1,96 @@
+// A whole Belay without its pages: a real database, practice host, guard, executor and worker.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { onTestFinished, vi } from "vitest";
+import { approve } from "@/lib/approvals/decide";
+import type { Actor } from "@/lib/auth/roles";
+import type { HostMode, Role, RunStatus } from "@/lib/db/generated/enums";
+import { getPracticeHost } from "@/lib/inventory/practice";
+import { addLocalHost } from "@/lib/inventory/save-host";
+import { startWorker } from "@/lib/jobs/worker";
+import { advanceRun } from "@/lib/runs/advance";
+import { startRun } from "@/lib/runs/start";
+import { viewRun } from "@/lib/runs/view";
+import { openContext } from "@/lib/server/open-context";
+import { type Limits, readLimits, saveLimits } from "@/lib/settings/limits";
+import { scratchFolder } from "./scratch-folder";
+import { startScriptedOllama } from "./scripted-ollama";
+
+export const PACKAGE_ROOT = join(import.meta.dirname, "..", "..");
+
+export type TestBelay = Awaited<ReturnType<typeof openBelay>>;
+
+export async function openBelay(options: { useModel?: boolean } = {}) {
+  const folder = scratchFolder();
+  const ollama = await startScriptedOllama();
+  const ctx = await openContext({
+    packageRoot: PACKAGE_ROOT,
+    dataDir: join(folder, "data"),
+    publicUrl: "http://127.0.0.1:7420",
+    useModel: options.useModel ?? true,
+    env: { OLLAMA_HOST: ollama.url, OLLAMA_MODEL: ollama.model },
+  });
+  await ctx.models.refresh();
+
+  const newWorker = () => startWorker(ctx, (id, stopping) => advanceRun(ctx, id, stopping));
+  let worker = newWorker();
+  onTestFinished(async () => {
+    await worker.stop();
+    await ctx.models.stop();
+    await ollama.close();
+    await ctx.db.$disconnect();
+  });
+
+  const addUser = (role: Role, name: string = role): Promise<Actor> =>
+    ctx.db.user.create({ data: { id: name, name, role, email: `${name}@example.com` } });
+  const admin = await addUser("admin");
+  const practice = await getPracticeHost(ctx.db);
+
+  const until = (runId: number, ...statuses: RunStatus[]) =>
+    vi.waitFor(
+      async () => {
+        const run = await ctx.db.$transaction((tx) => viewRun(tx, runId));
+        if (statuses.includes(run.status)) return run;
+        throw new Error(`Run ${runId} is ${run.status}, not ${statuses}. ${run.outcome ?? ""}`);
+      },
+      { timeout: 20_000, interval: 30 },
+    );
+
+  return {
+    ctx,
+    ollama,
+    admin,
+    practice,
+    addUser,
+    until,
+    stopWorker: () => worker.stop(),
+    startWorker: () => void (worker = newWorker()),
+    ended: (runId: number) => until(runId, "finished", "stopped", "failed", "cancelled"),
+    task: (text: string, hostId = practice.id) =>
+      startRun(ctx, admin, { kind: "task", hostId, text }),
+    command: (text: string, hostId = practice.id) =>
+      startRun(ctx, admin, { kind: "command", hostId, text }),
+
+    async pendingApproval(runId: number) {
+      return (await until(runId, "waiting")).steps.at(-1)!.approval!;
+    },
+    async approve(runId: number) {
+      const { host, steps } = await until(runId, "waiting");
+      await approve(ctx, admin, {
+        approvalId: steps.at(-1)!.approval!.id,
+        confirmation: host.name,
+      });
+    },
+    async setLimits(limits: Partial<Limits>) {
+      await saveLimits(ctx, admin, { ...(await readLimits(ctx.db)), ...limits });
+    },
+    /** A local host in an empty scratch folder. */
+    async addHost(rules = "# Rules\n\nBe careful.\n", mode: HostMode = "supervised") {
+      const cwd = join(folder, "host");
+      const rulesFile = join(folder, "AGENTS.md");
+      mkdirSync(cwd);
+      writeFileSync(rulesFile, rules);
+      return addLocalHost(ctx, admin, { name: "scratch", mode, cwd, rulesFile });
+    },
+  };
+}
