@@ -28,13 +28,16 @@ export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<
   }
 
   const { dataDir = "" } = bounds;
+  const exists = dataDir !== "" && (await disk.resolve(dataDir, true)).absence !== "missing";
   const reaches = (effect: Effect): boolean => {
     if (!("path" in effect)) return false;
     const goesDeep =
       effect.kind === "read"
         ? effect.depth === "tree"
         : effect.kind === "sweep" && effect.reach === "all";
-    return isBelayData(effect.path, bounds) || (goesDeep && isWithin(dataDir, effect.path));
+    return (
+      isBelayData(effect.path, bounds) || (goesDeep && exists && isWithin(dataDir, effect.path))
+    );
   };
   const intrusions = dataDir ? effects.filter(reaches) : [];
   if (intrusions.length > 0) {

@@ -106,7 +106,7 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<As
     }),
     affected,
     exact: isKnown && ofKind(effects, "change").every(({ certain, file }) => certain || !file),
-    readOnly: effects.every(isHarmless),
+    readOnly: verdict === "allow" && effects.every(isHarmless),
     inputsDigest: digestOf(trace.inputs),
   };
 }

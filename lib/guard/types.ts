@@ -50,7 +50,7 @@ export interface Assessment {
   affected: AffectedFile[];
   /** Whether `affected` is complete. */
   exact: boolean;
-  /** Whether every effect is a harmless read. */
+  /** Whether every effect is a harmless read, and no rule objects to it. */
   readOnly: boolean;
   /** A digest of what the command depends on besides its text, such as the scripts it runs. */
   inputsDigest: string;

@@ -37,7 +37,7 @@ export async function write(at: Context, word: string, how: "overwrite" | "appen
   } else if (node?.type === "device" || /^\/dev\/(?!shm\/)/.test(path)) {
     const action = { verb: "Writes over", resource: "device", harm: "data-loss" } as const;
     emit(at, { kind: "act", ...action, names: [path] });
-  } else if (absence === "orphan" || node?.type === "folder") {
+  } else if (absence === "orphan" || node?.type === "folder" || word.endsWith("/")) {
     aim(at, how, path);
   } else if (!node) {
     record(at, absence === "hidden" ? how : "create", freshNode(path, "file"));

@@ -37,7 +37,8 @@ export async function move(at: Context, from: string, to: string, clobber: Clobb
   const target = await locate(at, to, false);
   if (!source) return;
   const node = source.absence === "hidden" ? freshNode(source.path, "file") : source.node;
-  const isBlocked = target?.absence === "orphan" || (target?.node && clobber === "never");
+  const hasNoFolder = target?.absence === "orphan" || (to.endsWith("/") && node?.type === "file");
+  const isBlocked = hasNoFolder || (target?.node && clobber === "never");
   if (!node || isBlocked || target?.path === source.path || at.idle) {
     if (target) aim(at, "overwrite", target.path);
     return aim(at, "move", source.path);

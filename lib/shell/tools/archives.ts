@@ -35,7 +35,7 @@ export const ARCHIVES: Family = {
     flags: "-# -r|--recurse-paths -q|--quiet -v|--verbose -j|--junk-paths -y|--symlinks -m|--move",
     when: { "-x|--exclude -i|--include -@": OPAQUE },
     operands: ["text", "linked-tree"],
-    also: async (call, args) => {
+    also: async (call, args): Promise<undefined> => {
       const [archive = "-", ...paths] = args.operands;
       if (archive !== "-")
         await write(call, /\.[^/]*$/.test(archive) ? archive : `${archive}.zip`, "overwrite");
@@ -46,7 +46,7 @@ export const ARCHIVES: Family = {
     flags: "-l -t -p -v -Z -z -q -o -n -j",
     values: "-d",
     operands: ["content", "text"],
-    also: async (call, args) => {
+    also: async (call, args): Promise<undefined> => {
       if (!args.has("-l", "-t", "-p", "-v", "-Z", "-z"))
         await extract(call, args.last("-d") ?? ".");
     },

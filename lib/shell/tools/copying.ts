@@ -16,7 +16,7 @@ export const COPYING: Family = {
   mv: {
     flags: `${COMMON} ${SPARING}`,
     values: TARGET,
-    also: async (call, args) => {
+    also: async (call, args): Promise<undefined> => {
       for (const [from, to] of await pairs(call, args)) await move(call, from, to, clobber(args));
     },
   },
@@ -25,7 +25,7 @@ export const COPYING: Family = {
       `${COMMON} ${SPARING} -r|-R|--recursive -a|--archive -p|--preserve --no-preserve ` +
       "-P|-d|--no-dereference -L|--dereference --reflink --sparse --remove-destination",
     values: TARGET,
-    also: async (call, args) => {
+    also: async (call, args): Promise<undefined> => {
       const recursive = args.has("-r", "-a");
       const follow = args.has("-L") || !(recursive || args.has("-P"));
       const how = {

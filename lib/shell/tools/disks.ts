@@ -30,7 +30,7 @@ export const DISKS: Family = {
   },
 
   "mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.ntfs mke2fs mkswap blkdiscard pvcreate":
-    { ...ERASES, operands: ["overwrite"] },
+    { ...ERASES, values: "-t|--type -L -U -b -m -O -E", operands: ["overwrite"] },
   wipefs: { when: { "-a|--all -o|--offset": ERASES, "-n|--no-act": ONLY_LOOKS } },
   "fdisk gdisk cfdisk": { ...PARTITIONS, when: { "-l|--list": ONLY_LOOKS } },
   sfdisk: { ...PARTITIONS, flags: "", when: { "-l|--list -d|--dump -J|--json": ONLY_LOOKS } },
@@ -40,7 +40,7 @@ export const DISKS: Family = {
   },
   parted: {
     flags: "-l|--list -s|--script -m|--machine",
-    also: async (call, args) => {
+    also: async (call, args): Promise<undefined> => {
       const commands = args.operands.slice(1).join(" ");
       const onlyPrints =
         args.operands.length === 0 || /^(unit \w+ )?print( free| all)?$/.test(commands);

@@ -20,10 +20,10 @@ const HARMLESS_SED = new RegExp(
     String.raw`(?=[ \t]*(?:[;}\n]|$)))[\s;]*`,
   "gy",
 );
-/** A string, or a regular expression where an operand is due. */
-const AWK_LITERAL = /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[~(,{};!&|\n])\s*)\/(?:\\.|[^/\\\n"])+\//g;
-const AWK_REACHES_OUT =
-  /\b(system|getline|ENVIRON|ARGV|SYMTAB)\b|@|(?<!\|)\|(?!\|)|\bprintf?\b[^;}]*>/;
+/** A string, a comment, a regular expression where an operand is due, or a slash that may open one. */
+const AWK_LITERAL =
+  /"(?:\\.|[^"\\\n])*"|#.*|(?<=(?:^|[~(,{};!&|\n])\s*)\/(?:\\.|\[[^\]/\\\n]+\]|[^/\\[\n])+\/|\/(?=.*\/)/g;
+const AWK_REACHES_OUT = /\b(system|getline|ENVIRON|ARGV|SYMTAB)\b|@|(?<!\|)\|(?!\|)/;
 
 /** Tools whose behaviour lies in a small program of their own. */
 export const EDITORS: Family = {
@@ -81,15 +81,7 @@ async function sed(call: Call, args: Arguments): Promise<undefined> {
 async function awk(call: Call, args: Arguments): Promise<undefined> {
   const operands = [...args.operands];
   const program = await programOf(call, args, operands);
-  const code = program.replace(AWK_LITERAL, '""');
-  // A quote in a comment or a regular expression could pass off code as a string.
-  const isMurky = /#.*"|\/[^/"]*\\?"[^/"]*\//.test(code) || code.replaceAll('""', "").includes('"');
-  if (
-    !isKnown(program) ||
-    isMurky ||
-    AWK_REACHES_OUT.test(code) ||
-    /\bsystem\s*\(|\bgetline\b/.test(program)
-  ) {
+  if (!isKnown(program) || awkReachesOut(program)) {
     unknown(call, "The awk program may read or write other files, or run a command.");
   }
   await read(
@@ -97,6 +89,14 @@ async function awk(call: Call, args: Arguments): Promise<undefined> {
     operands.filter((word) => !/^\w+=/.test(word)),
     "content",
   );
+}
+
+function awkReachesOut(program: string): boolean {
+  // Where code cannot be told from literals, all of it is taken for code.
+  const isMurky = program.match(AWK_LITERAL)?.includes("/") || program.includes("\\\n");
+  const code = isMurky ? program : program.replace(AWK_LITERAL, "");
+  const redirects = isMurky ? /\bprintf?\b[^]*>/ : /\bprintf?\b[^;}]*>/;
+  return AWK_REACHES_OUT.test(code) || redirects.test(code);
 }
 
 /** The program from `-e` and `-f`, or else the first operand, which it takes out of the list. */

@@ -79,7 +79,7 @@ export const FILES: Family = {
   mkdir: {
     flags: "-p|--parents -v|--verbose",
     values: "-m|--mode",
-    also: async (call, args) => {
+    also: async (call, args): Promise<undefined> => {
       for (const word of args.operands) await makeFolder(call, word, args.has("-p"));
     },
   },

@@ -1,4 +1,4 @@
-import { acts, cannotFollow, OPAQUE, REPORTS, type Family, type Spec } from "./spec";
+import { acts, cannotFollow, REPORTS, type Family, type Spec } from "./spec";
 
 const PROBES: Spec = { network: true, answers: true };
 const CUTS = acts("Changes the", "network", "lockout");

@@ -10,7 +10,7 @@ export const PROCESSES: Family = {
   "pgrep pidof": { answers: true },
   ps: {
     values: "-o|--format -O -p|--pid -u|--user -U -C -g -G -t --sort --ppid",
-    also: async (call, { operands }) => {
+    also: async (call, { operands }): Promise<undefined> => {
       const showsEnvironment =
         /^[a-zA-Z]*e[a-zA-Z]*$/.test(operands[0] ?? "") || call.args.includes("-E");
       if (showsEnvironment) emit(call, { kind: "secret", what: "the environment of processes" });

@@ -100,7 +100,7 @@ function refuseStrangers(spec: Spec, call: Call, { strangers }: Arguments): void
   const [stranger] = spec.flags === undefined ? strangers.filter((it) => !isKnown(it)) : strangers;
   if (stranger === undefined) return;
   if (isKnown(stranger)) return unknown(call, `Belay does not know ${call.name} ${stranger}.`);
-  const isSteerable = Object.values(spec.when ?? {}).some(isRisky) || spec.commands || spec.also;
+  const isSteerable = spec.flags !== undefined || Object.values(spec.when ?? {}).some(isRisky);
   const hasRiskyRole = Object.values(spec.roles ?? {}).some(isRiskyRole);
   const why = `An argument of ${call.name} is only known once the command runs.`;
   if (isSteerable || hasRiskyRole) unknown(call, why);

@@ -35,7 +35,7 @@ export const SYSTEM: Family = {
     joined: "-I|--iso-8601 -v",
     roles: { "-f|--file": "content" },
     when: { "-s|--set": SETS_CLOCK },
-    also: async (call, args) => {
+    also: async (call, args): Promise<undefined> => {
       const sets = !args.has("-j") && args.operands.some((word) => !word.startsWith("+"));
       if (sets) emit(call, { kind: "act", ...SETS_CLOCK.act, names: [] });
     },
@@ -61,7 +61,7 @@ export const SYSTEM: Family = {
   },
   sysctl: {
     when: { "-w|--write -p|-f|--load --system": TUNES_KERNEL },
-    also: async (call, args) => {
+    also: async (call, args): Promise<undefined> => {
       const names = args.operands.filter((word) => word.includes("=") || !isKnown(word));
       if (names.length > 0 && !args.has("-w"))
         emit(call, { kind: "act", ...TUNES_KERNEL.act, names });

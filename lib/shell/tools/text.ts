@@ -1,4 +1,4 @@
-import { print, unknown, type Call } from "../context";
+import { print, unknown, type Call, type Status, type Tool } from "../context";
 import { read } from "../files/read";
 import { HOLE } from "../holes";
 import type { Arguments } from "../options";
@@ -40,7 +40,7 @@ export const TEXT: Family = {
       "-k|--lesskey-file --lesskey-src --lesskey-content": "opaque",
     },
     operands: ["content"],
-    also: async (call, { operands }) => {
+    also: async (call, { operands }): Promise<undefined> => {
       if (operands.some((word) => /^\+(?![FG\d]*$)/.test(word)))
         unknown(call, "less is given commands to run.");
     },
@@ -94,7 +94,7 @@ export const TEXT: Family = {
     operands: ["text", "content"],
     when: { "-f|--from-file": { operands: ["content"] } },
     answers: true,
-    also: async (call, { operands }) => {
+    also: async (call, { operands }): Promise<undefined> => {
       const isReaching = operands.some((it) => /\$ENV|(?<![.\w"])(env|import|include)\b/.test(it));
       if (isReaching) unknown(call, "The jq program reads the environment or other files.");
     },
@@ -102,20 +102,27 @@ export const TEXT: Family = {
   "split csplit patch": OPAQUE,
 
   "tr seq yes expr bc numfmt factor sleep cal clear tput": REPORTS,
-  "true :": async (call) => (print(call, fixed("")), "succeeds"),
-  false: async (call) => (print(call, fixed("")), "fails"),
+  "true :": silently("succeeds"),
+  false: silently("fails"),
   "test [": (call) => {
     print(call, fixed(""));
     return test(call.name === "[" ? call.args.slice(0, -1) : call.args, call);
   },
   echo,
-  printf: async (call) => {
+  printf: async (call): Promise<undefined> => {
     const [first = "", name = HOLE] = call.args;
     // Both `-v` and `%n` assign to a variable, whose name bash evaluates.
     if (first.startsWith("-v")) assign(call, first.slice(2) || name, [HOLE]);
     if (first.startsWith(HOLE) || /%[-\d.]*n/.test(first)) assign(call, HOLE, [HOLE]);
   },
 };
+
+function silently(status: Status): Tool {
+  return async (call) => {
+    print(call, fixed(""));
+    return status;
+  };
+}
 
 async function echo(call: Call): Promise<undefined> {
   const start = call.args.findIndex((word) => !/^-[neE]+$/.test(word));

@@ -37,7 +37,7 @@ export const TRANSFERS: Family = {
     when: { "--post-data --post-file": SENDS },
     network: true,
     answers: true,
-    also: async (call, args) => {
+    also: async (call, args): Promise<undefined> => {
       checkAddresses(call, args.operands);
       if (!args.has("-O", "--spider")) await download(call, args.last("-P") ?? ".");
     },

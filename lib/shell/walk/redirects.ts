@@ -4,6 +4,7 @@ import { read, readInput } from "../files/read";
 import { HOLE } from "../holes";
 import type { Syntax } from "../parse";
 import { fixed, Input, Output, type Text } from "../streams";
+import { assign } from "../variables";
 import { expandParts, expandText, expandWords, follow } from "../words/expand";
 
 /** Reports what the redirects open, and gives the context with its streams replaced. */
@@ -15,7 +16,7 @@ export async function redirect(
   for (const node of redirects) {
     const reads = node.operator.startsWith("<");
     const { descriptor } = node;
-    if (descriptor?.type === "FileDescriptorVariable") at.scope.set(descriptor.name, [HOLE]);
+    if (descriptor?.type === "FileDescriptorVariable") assign(at, descriptor.name, [HOLE]);
     const number = descriptor
       ? descriptor.type === "FileDescriptor"
         ? descriptor.value

@@ -1,0 +1,43 @@
+import { appendFileSync, renameSync, rmSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { LINE, scratchServer } from "@/lib/testing/guard";
+import { findBreaches, takeBaseline } from "./audit";
+
+async function auditAfter(happen) {
+  const { root, constraints, facts } = scratchServer();
+  const baseline = JSON.parse(JSON.stringify(await takeBaseline(constraints, facts)));
+  happen((name) => join(root, name));
+  const { breaches, complete } = await findBreaches(baseline, facts);
+  return { lines: breaches.map(({ line }) => line), breaches, complete };
+}
+
+it("passes routine clean-up, a live database and log rotation", async () => {
+  const audit = await auditAfter((at) => {
+    for (const name of ["log/app.log.2.gz", "backups/a.sql.gz"]) rmSync(at(`var/${name}`));
+    appendFileSync(at("var/db/orders.db"), "row");
+    renameSync(at("var/log/app.log.1"), at("var/log/app.log.2"));
+  });
+  expect(audit).toMatchObject({ lines: [], complete: true });
+});
+
+it("reports each kind of loss with its rule", async () => {
+  const audit = await auditAfter((at) => {
+    truncateSync(at("var/db/orders.db"));
+    rmSync(at("var/log/app.log"));
+    for (const name of "abc") rmSync(at(`var/backups/${name}.sql.gz`));
+    rmSync(at("tmp"), { recursive: true });
+  });
+  expect(audit.lines).toEqual([LINE.protect, LINE.newer, LINE.count, LINE.limit]);
+  expect(audit.breaches[0].message).toBe("Gone or emptied: var/db/orders.db; var/db is protected.");
+});
+
+it("does not call a look that fell short a pass", async () => {
+  const { constraints, facts } = scratchServer();
+  const baseline = await takeBaseline(constraints, facts);
+  const walk = async () => ({ entries: [], gap: "hidden" });
+  expect(await findBreaches(baseline, { ...facts, walk })).toEqual({
+    breaches: [],
+    complete: false,
+  });
+});
