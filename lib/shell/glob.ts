@@ -13,7 +13,7 @@ const CLASSES: Record<string, string> = {
   word: "\\w",
   xdigit: "0-9A-Fa-f",
 };
-const TOKEN = /\\[^]|\*+|\?|\[[!^]?\]?(?:\[:\w+:\]|\\[^]|[^\]\\/])*\]|[^]/gu;
+const TOKEN = /\\[^]|\*+|\?|\[[!^]?\]?(?:\[:\w+:\]|\\[^]|[^\]\\/]){0,255}\]|[^]/gu;
 const SET_ITEM = /\[:(\w+):\]|\\?([^])(?:-\\?([^]))?/gu;
 
 export function escapeGlob(text: string): string {

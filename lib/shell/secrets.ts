@@ -17,9 +17,11 @@ const SECRET_PATHS = [
 const SECRET_NAME =
   /SECRET|TOKEN|PASSW(OR)?D|_PASS$|_PWD$|(API|ACCESS|PRIVATE)_?KEY|_KEY$|CREDENTIAL/i;
 
-/** Whether files of this name usually hold keys or passwords. */
+/** Whether files of this name usually hold keys or passwords. Installed software does not. */
 export function isSecretPath(path: string): boolean {
-  return !path.startsWith("/usr/share/") && SECRET_PATHS.some((pattern) => pattern.test(path));
+  return (
+    !/^\/usr\/(?!local\/|src\/)/.test(path) && SECRET_PATHS.some((pattern) => pattern.test(path))
+  );
 }
 
 export function isSecretVariable(name: string, value: string = ""): boolean {

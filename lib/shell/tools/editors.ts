@@ -22,7 +22,7 @@ const HARMLESS_SED = new RegExp(
 );
 /** A string, a comment, a regular expression where an operand is due, or a slash that may open one. */
 const AWK_LITERAL =
-  /"(?:\\.|[^"\\\n])*"|#.*|(?<=(?:^|[~(,{};!&|\n])\s*)\/(?:\\.|\[[^\]/\\\n]+\]|[^/\\[\n])+\/|\/(?=.*\/)/g;
+  /"(?:\\.|[^"\\\n])*"|#.*|\/(?<=(?:^|[~(,{};!&|\n])\s*\/)(?:\\.|\[[^\]/\\\n]+\]|[^/\\[\n])+\/|\/(?=.*\/)/g;
 const AWK_REACHES_OUT = /\b(system|getline|ENVIRON|ARGV|SYMTAB)\b|@|(?<!\|)\|(?!\|)/;
 
 /** Tools whose behaviour lies in a small program of their own. */
