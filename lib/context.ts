@@ -1,5 +1,6 @@
 import type { Auth } from "@/lib/auth/better-auth";
 import type { Store } from "@/lib/db/store";
+import type { FolderUsage } from "@/lib/hosts/practice/usage";
 import type { ModelService } from "@/lib/models/types";
 
 export interface Config {
@@ -17,4 +18,6 @@ export interface Context extends Store {
   config: Config;
   auth: Auth;
   models: ModelService;
+  /** The practice host's files. Handed in, so that the pages' bundle needs no SQLite driver. */
+  practice: { reset(): Promise<void>; usage(): Promise<FolderUsage[]> };
 }

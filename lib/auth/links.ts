@@ -71,7 +71,7 @@ async function createLink(
   link: Pick<Link, "kind" | "role" | "email">,
   by: Author,
 ): Promise<string> {
-  const token = randomBytes(24).toString("base64url");
+  const token = randomBytes(20).toString("hex");
   const expiresAt = new Date(Date.now() + LIFE_MS[link.kind]);
   await tx.link.deleteMany({ where: { email: link.email } });
   await tx.link.create({ data: { ...link, tokenDigest: sha256(token), expiresAt } });

@@ -3,7 +3,24 @@ import { isBelayError } from "@/lib/errors";
 
 const WRONG_CALL = 2;
 
+const DATA_OPTION = [
+  "--data <dir>",
+  "the data folder (default: $BELAY_DATA, or ~/.belay)",
+] as const;
+
+// Each subcommand is loaded when it is called, so that `belay check` starts quickly.
 const program = new Command("belay").exitOverride();
+
+program
+  .command("start")
+  .description("serve the dashboard")
+  .option("--port <number>", "the port to listen on", "7420")
+  .option("--host <address>", "the address to listen on", "127.0.0.1")
+  .option("--public-url <url>", "the origin that people reach Belay at, used in links")
+  .option(...DATA_OPTION)
+  .option("--yes", "install Ollama and a model, if they are missing, without asking")
+  .option("--no-model", "use no model: everything but planning works")
+  .action(async (options) => (await import("./start")).start(options));
 
 program
   .command("check")
@@ -17,6 +34,23 @@ program
     const { check } = await import("./check");
     process.exitCode = await check(words, options);
   });
+
+program
+  .command("doctor")
+  .description("explain any part that is not ready")
+  .option(...DATA_OPTION)
+  .action(async (options) => {
+    process.exitCode = await (await import("./doctor")).doctor(options);
+  });
+
+program
+  .command("reset-password")
+  .description("print a one-time link that sets a new password")
+  .argument("<email>")
+  .option(...DATA_OPTION)
+  .action(async (email, options) =>
+    (await import("./reset-password")).resetPassword(email, options),
+  );
 
 try {
   await program.parseAsync();

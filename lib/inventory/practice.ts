@@ -1,20 +1,16 @@
-import { join } from "node:path";
 import { type Actor, requireRole } from "@/lib/auth/roles";
 import type { Context } from "@/lib/context";
 import { recordEvent } from "@/lib/db/events";
 import type { Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
-import { ensurePractice, practiceFolder, resetPractice } from "@/lib/hosts/practice/folder";
 import { withHostLease } from "@/lib/jobs/host-lease";
 
 const PRACTICE_NAME = "practice";
 
 /** Runs at every start, as the data folder may have moved. */
-export async function preparePracticeHost({ db, config }: Context): Promise<void> {
-  await ensurePractice(config.dataDir, config.packageRoot);
-  const cwd = practiceFolder(config.dataDir);
-  const place = { cwd, rulesFile: join(cwd, "AGENTS.md") };
+export async function registerPracticeHost(db: Tx, cwd: string): Promise<void> {
+  const place = { cwd, rulesFile: `${cwd}/AGENTS.md` };
   await db.host.upsert({
     where: { name: PRACTICE_NAME },
     create: { name: PRACTICE_NAME, kind: "practice", ...place },
@@ -30,7 +26,7 @@ export async function resetPracticeHost(ctx: Context, actor: Actor): Promise<voi
   requireRole(actor, "approver");
   const host = await getPracticeHost(ctx.db);
   const wasFree = await withHostLease(ctx.db, host.id, async () => {
-    await resetPractice(ctx.config.dataDir, ctx.config.packageRoot);
+    await ctx.practice.reset();
     await ctx.transact((tx) =>
       recordEvent(tx, { type: "host.reset", data: { hostId: host.id }, by: actor }),
     );

@@ -39,6 +39,10 @@ export function buildTrace(events: RecordedEvent[]): Span[] {
   for (const event of events) {
     const at = event.at.getTime();
     if (event.type === "step.proposed") commands.set(event.stepId, event.data.command);
+    // What an answer came to is known only once it has been checked.
+    const last = spans.at(-1);
+    if (last?.name === "Plan" && event.type === "step.proposed") last.detail = event.data.command;
+    if (last?.name === "Plan" && event.type === "plan.reported") last.detail = "Nothing more to do";
 
     const closing = open && close(event);
     if (open && closing) {

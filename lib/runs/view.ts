@@ -21,6 +21,7 @@ export interface RunView extends Omit<LoadedRun, "steps"> {
   steps: StepView[];
   trace: Span[];
   layout: Layout | null;
+  /** The latest about the rules, and the latest about output. The trace holds them all. */
   truncationWarnings: string[];
   /** The planner's own last word. A claim, not a finding. */
   report: string | null;
@@ -32,13 +33,16 @@ export interface RunView extends Omit<LoadedRun, "steps"> {
 export async function viewRun(db: Tx, id: number): Promise<RunView> {
   const run = await loadRun(db, id);
   const events = await readRunEvents(db, id);
-  const warnings = events.flatMap((it) => (it.type === "prompt.truncated" ? it.data.message : []));
+  const warnings = events.flatMap((it) => (it.type === "prompt.truncated" ? it.data : []));
+  const latest = new Map(
+    warnings.map(({ message, sectionIds }) => [sectionIds.length > 0, message]),
+  );
   return {
     ...run,
     steps: await Promise.all(run.steps.map((step) => viewStep(db, step))),
     trace: buildTrace(events),
     layout: run.layoutDigest ? await getJson<Layout>(db, run.layoutDigest) : null,
-    truncationWarnings: [...new Set(warnings)],
+    truncationWarnings: [...latest.values()],
     report: events.find((event) => event.type === "plan.reported")?.data.report ?? null,
     readAtMs: Date.now(),
   };

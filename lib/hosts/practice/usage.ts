@@ -9,8 +9,12 @@ interface Usage {
   bytes: number;
 }
 
+export interface FolderUsage extends Usage {
+  path: string;
+}
+
 /** What each main folder holds now. Paths are relative to the practice folder. */
-export async function practiceUsage(dataDir: string): Promise<({ path: string } & Usage)[]> {
+export async function practiceUsage(dataDir: string): Promise<FolderUsage[]> {
   const folder = practiceFolder(dataDir);
   return Promise.all(
     MAIN_FOLDERS.map(async (path) => ({ path, ...(await measure(join(folder, path))) })),

@@ -1,0 +1,99 @@
+import { accessSync, constants, existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Host } from "@/lib/db/generated/client";
+import { connect, withCheckedFile } from "@/lib/db/open";
+import { messageOf } from "@/lib/errors";
+import { canConfine } from "@/lib/hosts/confine";
+import { freeBytes } from "@/lib/hosts/disk";
+import { loadRules } from "@/lib/hosts/rule-file";
+import { listHosts } from "@/lib/inventory/hosts";
+import { diagnoseModels } from "@/lib/models/diagnose";
+import { databaseFile, findDataDir } from "@/lib/server/data-folder";
+import { formatBytes, plural } from "@/lib/text/format";
+import { PACKAGE_ROOT } from "./package-root";
+
+interface Finding {
+  name: string;
+  ok: boolean;
+  detail: string;
+  remedy?: string;
+  /** Belay works without it. */
+  optional?: boolean;
+}
+
+const LOW_DISK_BYTES = 100_000_000;
+
+/** Explains each part that is not ready, and changes nothing. Exits 1 if there is one. */
+export async function doctor(options: { data?: string }): Promise<number> {
+  const dataDir = findDataDir(options.data);
+  const findings: Finding[] = [
+    await attempt("Dashboard", checkBuild),
+    await attempt("Data folder", () => checkDataDir(dataDir)),
+    ...(await checkDatabase(databaseFile(dataDir))),
+    await checkConfinement(),
+    ...(await diagnoseModels({ dataDir, env: process.env })),
+  ];
+  for (const { name, ok, detail, remedy, optional } of findings) {
+    const mark = ok ? "ok" : optional ? "note" : "FAIL";
+    console.log(`${mark.padEnd(5)}${name}: ${detail}${remedy ? `\n     ${remedy}` : ""}`);
+  }
+  return findings.every(({ ok, optional }) => ok || optional) ? 0 : 1;
+}
+
+async function attempt(name: string, check: () => Promise<string> | string): Promise<Finding> {
+  try {
+    return { name, ok: true, detail: await check() };
+  } catch (error) {
+    return { name, ok: false, detail: messageOf(error) };
+  }
+}
+
+function checkBuild(): string {
+  if (existsSync(join(PACKAGE_ROOT, ".next", "BUILD_ID")))
+    return `Built, on Node ${process.version}.`;
+  throw new Error(`The pages are not built. Run \`npm run build\` in ${PACKAGE_ROOT}.`);
+}
+
+async function checkDataDir(dataDir: string): Promise<string> {
+  if (!existsSync(dataDir)) return `${dataDir} will be made at the first start.`;
+  try {
+    accessSync(dataDir, constants.R_OK | constants.W_OK);
+  } catch {
+    throw new Error(`This user cannot write to ${dataDir}. Fix its owner, or use --data.`);
+  }
+  const free = (await freeBytes(dataDir)) ?? 0;
+  const detail = `${dataDir}, with ${formatBytes(free)} free.`;
+  if (free < LOW_DISK_BYTES) throw new Error(`${detail} Free some space: every step is recorded.`);
+  return detail;
+}
+
+async function checkDatabase(file: string): Promise<Finding[]> {
+  if (!existsSync(file)) return [];
+  let hosts: Host[] = [];
+  const database = await attempt("Database", async () => {
+    withCheckedFile(file, () => undefined);
+    const db = connect(file);
+    hosts = await listHosts(db).finally(() => db.$disconnect());
+    return `${file} is sound.`;
+  });
+  const checks = hosts.map((host) => attempt(`Host ${host.name}`, () => checkHost(host)));
+  return [database, ...(await Promise.all(checks))];
+}
+
+async function checkHost({ cwd, rulesFile }: Host): Promise<string> {
+  if (!existsSync(cwd)) throw new Error(`Its folder ${cwd} is gone. Change it in Settings.`);
+  const { sections, constraints } = await loadRules(rulesFile);
+  return `${rulesFile} has ${plural(sections.length, "section")} and ${plural(constraints.length, "constraint")}.`;
+}
+
+async function checkConfinement(): Promise<Finding> {
+  const name = "bubblewrap";
+  if (await canConfine()) return { name, ok: true, detail: "It confines the practice host." };
+  return {
+    name,
+    ok: false,
+    optional: true,
+    detail: "It is missing or cannot run, so only the guard fences the practice host.",
+    remedy: "On Linux, install the bubblewrap package.",
+  };
+}

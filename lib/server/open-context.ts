@@ -1,0 +1,41 @@
+import { createAuth } from "@/lib/auth/better-auth";
+import type { Context } from "@/lib/context";
+import { readMigrations } from "@/lib/db/migrate";
+import { openDatabase } from "@/lib/db/open";
+import { createStore } from "@/lib/db/store";
+import { ensurePractice, practiceFolder, resetPractice } from "@/lib/hosts/practice/folder";
+import { practiceUsage } from "@/lib/hosts/practice/usage";
+import { registerPracticeHost } from "@/lib/inventory/practice";
+import { createModelService } from "@/lib/models/service";
+import { writeValue } from "@/lib/settings/values";
+import { databaseFile, prepareDataDir } from "./data-folder";
+
+export interface ContextOptions {
+  packageRoot: string;
+  dataDir: string;
+  publicUrl: string;
+  useModel: boolean;
+  env: Record<string, string | undefined>;
+}
+
+/** Opens a data folder, creating and migrating what it lacks. */
+export async function openContext(options: ContextOptions): Promise<Context> {
+  const { packageRoot, publicUrl, env } = options;
+  const { dataDir, secret } = prepareDataDir(options.dataDir);
+  const db = openDatabase(databaseFile(dataDir), readMigrations(packageRoot));
+  const ctx: Context = {
+    ...createStore(db),
+    config: { packageRoot, dataDir, publicUrl, secret },
+    auth: createAuth(db, secret, publicUrl),
+    models: createModelService({ dataDir, env, enabled: options.useModel }),
+    practice: {
+      reset: () => resetPractice(dataDir, packageRoot),
+      usage: () => practiceUsage(dataDir),
+    },
+  };
+  ctx.models.onChange(() => ctx.announce("progress"));
+  await writeValue(db, "publicUrl", publicUrl);
+  await ensurePractice(dataDir, packageRoot);
+  await registerPracticeHost(db, practiceFolder(dataDir));
+  return ctx;
+}
