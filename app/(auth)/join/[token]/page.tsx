@@ -1,0 +1,65 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { redeemLinkAction } from "@/app/actions/session";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Field, Input } from "@/components/ui/fields";
+import { PageHeader } from "@/components/ui/layout";
+import { findLink } from "@/lib/auth/links";
+import { PASSWORD_LENGTH } from "@/lib/auth/policy";
+import { getContext } from "@/lib/server/shared-context";
+
+export const metadata: Metadata = { title: "Your account" };
+
+const TITLES = {
+  setup: "Create the first admin",
+  invite: "Join Belay",
+  reset: "Set a new password",
+};
+
+type Props = { params: Promise<{ token: string }> };
+
+export default async function JoinPage({ params }: Props): Promise<ReactNode> {
+  const { token } = await params;
+  const link = await findLink(getContext().db, token);
+  if (!link) {
+    const lead = (
+      <>
+        Ask for a new one, or{" "}
+        <Link className="link" href="/sign-in">
+          sign in
+        </Link>
+        .
+      </>
+    );
+    return <PageHeader title="This link was used or has expired" lead={lead} />;
+  }
+
+  const { kind, role, email } = link;
+  return (
+    <>
+      <PageHeader title={TITLES[kind]} lead={kind === "invite" && `You are invited as ${role}.`} />
+      <ActionForm action={redeemLinkAction} values={{ token }} className="grid gap-3">
+        {kind !== "reset" && (
+          <Field label="Name" hint="It is shown beside your decisions.">
+            <Input name="name" autoComplete="name" required autoFocus />
+          </Field>
+        )}
+        <Field label="Email">
+          <Input
+            name="email"
+            type="email"
+            autoComplete="username"
+            required
+            defaultValue={email ?? ""}
+            readOnly={email !== null}
+          />
+        </Field>
+        <Field label="Password" hint={`At least ${PASSWORD_LENGTH.min} characters.`}>
+          <Input name="password" type="password" autoComplete="new-password" required />
+        </Field>
+        <Submit variant="primary">{kind === "reset" ? "Set password" : "Create account"}</Submit>
+      </ActionForm>
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+import { ShieldCheck } from "lucide-react";
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { RecentDecisions } from "@/components/approvals/recent-decisions";
+import { StepCard } from "@/components/runs/step-card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Card, PageHeader, Section } from "@/components/ui/layout";
+import { listRecent, listWaiting } from "@/lib/approvals/queue";
+import { hasRole } from "@/lib/auth/roles";
+import type { StepInRun } from "@/lib/runs/view";
+
+export const metadata: Metadata = { title: "Approvals" };
+
+export default async function ApprovalsPage(): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const [waiting, recent] = await Promise.all([listWaiting(ctx.db), listRecent(ctx.db)]);
+  return (
+    <>
+      <PageHeader title="Approvals" />
+      {waiting.length > 0 ? (
+        <Section title={`${waiting.length} waiting, oldest first`}>
+          {waiting.map(({ run, step }) => (
+            <StepCard
+              key={step.id}
+              run={run}
+              step={step}
+              mayAct={hasRole(actor, "approver")}
+              context={<Origin run={run} />}
+            />
+          ))}
+        </Section>
+      ) : (
+        <Card>
+          <EmptyState icon={ShieldCheck} title="Nothing is waiting">
+            A command that needs a person appears here at once. To see one,{" "}
+            <Link className="link" href="/">
+              start a run
+            </Link>
+            .
+          </EmptyState>
+        </Card>
+      )}
+      {recent.length > 0 && (
+        <Section title="Recent decisions">
+          <RecentDecisions approvals={recent} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Origin({ run }: Pick<StepInRun, "run">): ReactNode {
+  return (
+    <>
+      <Link className="link" href={`/runs/${run.id}`} prefetch={false}>
+        Run {run.id}
+      </Link>{" "}
+      on {run.host.name}
+      {run.kind === "task"
+        ? `: ${run.requester.name} asked for “${run.title}”`
+        : `, typed by ${run.requester.name}`}
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { PracticeCard } from "@/components/hosts/practice-card";
+import { ModelNotice } from "@/components/model/model-notice";
+import { Composer } from "@/components/runs/composer";
+import { RunList } from "@/components/runs/run-list";
+import { PageHeader, Section } from "@/components/ui/layout";
+import { hasRole } from "@/lib/auth/roles";
+import { listHosts } from "@/lib/inventory/hosts";
+import { getPracticeHost } from "@/lib/inventory/practice";
+import { listRuns } from "@/lib/runs/list";
+
+export const metadata: Metadata = { title: "New run" };
+
+export default async function HomePage(): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const mayAct = hasRole(actor, "approver");
+  const model = ctx.models.status();
+  const [hosts, practice, usage, { runs }] = await Promise.all([
+    listHosts(ctx.db),
+    getPracticeHost(ctx.db),
+    ctx.practice.usage(),
+    listRuns(ctx.db, {}, 5),
+  ]);
+
+  return (
+    <>
+      <PageHeader
+        title="New run"
+        lead={!mayAct && "Viewers can follow runs. An approver starts them."}
+      />
+      <div className="space-y-3">
+        <ModelNotice initial={model} actor={actor} quiet />
+        {mayAct && (
+          <Composer
+            hosts={hosts.map(({ id, name, mode }) => ({ id, name, mode }))}
+            firstKind={model.state === "off" ? "command" : "task"}
+          />
+        )}
+      </div>
+      <Section
+        title="The practice host"
+        lead={
+          <>
+            A real folder of logs, backups and a database. Nothing outside it can be changed. When
+            you are ready,{" "}
+            <Link className="link" href="/settings/hosts">
+              add this machine
+            </Link>
+            .
+          </>
+        }
+      >
+        <PracticeCard hostId={practice.id} usage={usage} mayAct={mayAct} />
+      </Section>
+      {runs.length > 0 && (
+        <Section title="Latest runs">
+          <RunList runs={runs} />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { ModelNotice } from "@/components/model/model-notice";
+import { PromptLayout } from "@/components/rules/prompt-layout";
+import { RUN_LOOKS } from "@/components/runs/looks";
+import { Planning } from "@/components/runs/planning";
+import { RunHeader } from "@/components/runs/run-header";
+import { StepCard } from "@/components/runs/step-card";
+import { SpanPanel } from "@/components/trace/span-panel";
+import { Waterfall } from "@/components/trace/waterfall";
+import { Section } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import type { Layout } from "@/lib/agents/planner/types";
+import { hasRole } from "@/lib/auth/roles";
+import { isBelayError } from "@/lib/errors";
+import { rowId } from "@/lib/input";
+import { readFields, type RunView, viewRun } from "@/lib/runs/view";
+
+type Props = { params: Promise<{ id: string }>; searchParams: Promise<{ span?: string }> };
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: `Run ${(await params).id}` };
+}
+
+export default async function RunPage({ params, searchParams }: Props): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const id = rowId.safeParse((await params).id).data ?? notFound();
+  const run = await viewRun(ctx.db, id).catch((error: unknown) => {
+    throw isBelayError(error, "not_found") ? notFound() : error;
+  });
+  const chosen = Number((await searchParams).span);
+  const span = run.trace.find(({ seq }) => seq === chosen);
+  const mayAct = hasRole(actor, "approver");
+  const model = ctx.models.status();
+
+  return (
+    <>
+      <RunHeader run={run} mayAct={mayAct} />
+      <div className="space-y-3 empty:hidden">
+        {run.outcome && (
+          <Notice tone={RUN_LOOKS[run.status].tone} title={run.outcome}>
+            {run.report && `The planner's own report, unchecked: “${run.report}”`}
+          </Notice>
+        )}
+        {run.truncationWarnings.map((warning) => (
+          <Notice key={warning} tone="caution" title="Truncation warning">
+            {warning} The guard enforces every constraint all the same.
+          </Notice>
+        ))}
+        {isPlanning(run) && model.state !== "ready" && (
+          <ModelNotice initial={model} actor={actor} quiet />
+        )}
+      </div>
+      {(run.steps.length > 0 || isPlanning(run)) && (
+        <Section title="Commands">
+          {run.steps.map((step) => (
+            <StepCard key={step.id} run={run} step={step} mayAct={mayAct} />
+          ))}
+          {isPlanning(run) && <Planning call={run.trace.find(({ endMs }) => endMs === null)} />}
+        </Section>
+      )}
+      <Section title="Trace" lead="Choose a step to see its input and output.">
+        <Waterfall spans={run.trace} nowMs={run.readAtMs} />
+      </Section>
+      {run.layout && (
+        <Section title="Rules in the prompt" lead={describeLayout(run.layout)}>
+          <PromptLayout layout={run.layout} hostId={run.hostId} />
+        </Section>
+      )}
+      {span && <SpanPanel key={span.seq} span={span} fields={await readFields(ctx.db, span)} />}
+    </>
+  );
+}
+
+function isPlanning({ kind, status, steps }: RunView): boolean {
+  const last = steps.at(-1)?.status;
+  return kind === "task" && status === "working" && last !== "proposed" && last !== "ready";
+}
+
+function describeLayout({ sections, countsExactly }: Layout): string {
+  const sent = sections.filter(({ offset }) => offset !== null).length;
+  const bound = countsExactly ? "" : " Token counts are an upper bound for this model.";
+  return `The last prompt held ${sent} of ${sections.length} sections, in this order.${bound}`;
+}

@@ -1,0 +1,63 @@
+import { ListTree } from "lucide-react";
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { ActivityChart } from "@/components/runs/activity-chart";
+import { RunFilters } from "@/components/runs/run-filters";
+import { RunList } from "@/components/runs/run-list";
+import { buttonStyle } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Card, PageHeader } from "@/components/ui/layout";
+import { listHosts } from "@/lib/inventory/hosts";
+import { countRunsByDay } from "@/lib/runs/activity";
+import { listRuns, runFilter } from "@/lib/runs/list";
+
+export const metadata: Metadata = { title: "Runs" };
+
+type Props = { searchParams: Promise<unknown> };
+
+export default async function RunsPage({ searchParams }: Props): Promise<ReactNode> {
+  const { ctx } = await requireCaller();
+  const filter = runFilter.parse(await searchParams);
+  const isFiltered = Object.values(filter).some(Boolean);
+  const [{ runs, next }, hosts, days] = await Promise.all([
+    listRuns(ctx.db, filter),
+    listHosts(ctx.db),
+    countRunsByDay(ctx.db),
+  ]);
+
+  return (
+    <>
+      <PageHeader title="Runs" />
+      <div className="space-y-3">
+        {(runs.length > 0 || isFiltered) && (
+          <>
+            <ActivityChart days={days} />
+            <RunFilters
+              key={String(isFiltered)}
+              filter={filter}
+              hosts={hosts.map(({ id, name }) => ({ id, name }))}
+            />
+          </>
+        )}
+        {runs.length > 0 ? (
+          <RunList runs={runs} />
+        ) : (
+          <Card>
+            <EmptyState icon={ListTree} title={isFiltered ? "No run matches" : "No runs yet"}>
+              <Link className="link" href={isFiltered ? "/runs" : "/"}>
+                {isFiltered ? "Clear the filters" : "Start one on the practice host"}
+              </Link>
+            </EmptyState>
+          </Card>
+        )}
+        {next && (
+          <Link className={buttonStyle()} href={{ query: { ...filter, before: next } }}>
+            Older runs
+          </Link>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { AddHostForm, HostCard } from "@/components/hosts/host-forms";
+import { SettingsHeader } from "@/components/settings/settings-header";
+import { Section } from "@/components/ui/layout";
+import { hasRole } from "@/lib/auth/roles";
+import { listHosts } from "@/lib/inventory/hosts";
+
+export const metadata: Metadata = { title: "Hosts" };
+
+export default async function HostsPage(): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const isAdmin = hasRole(actor, "admin");
+  return (
+    <>
+      <SettingsHeader current="/settings/hosts" isAdmin={isAdmin} />
+      <Section title="Hosts">
+        {(await listHosts(ctx.db)).map((host) => (
+          <HostCard key={host.id} host={host} mayEdit={isAdmin} />
+        ))}
+      </Section>
+      {isAdmin && (
+        <Section
+          title="Add this machine"
+          lead="Commands will really run here, with no sandbox, as the user that runs Belay."
+        >
+          <AddHostForm />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { ModelNotice } from "@/components/model/model-notice";
+import { LimitsForm } from "@/components/settings/limits-form";
+import { SettingsHeader } from "@/components/settings/settings-header";
+import { Section } from "@/components/ui/layout";
+import { hasRole } from "@/lib/auth/roles";
+import { readLimits } from "@/lib/settings/limits";
+
+export const metadata: Metadata = { title: "Settings" };
+
+export default async function SettingsPage(): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const isAdmin = hasRole(actor, "admin");
+  return (
+    <>
+      <SettingsHeader current="/settings" isAdmin={isAdmin} />
+      <Section
+        title="Model"
+        lead="To use another, set OLLAMA_MODEL or OLLAMA_HOST and start Belay again."
+      >
+        <ModelNotice initial={ctx.models.status()} actor={actor} />
+      </Section>
+      <Section title="Limits">
+        <LimitsForm limits={await readLimits(ctx.db)} mayEdit={isAdmin} />
+      </Section>
+    </>
+  );
+}

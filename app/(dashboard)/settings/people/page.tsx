@@ -1,0 +1,46 @@
+import { Users } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { InviteForm } from "@/components/people/invite-form";
+import { PeopleList } from "@/components/people/people-list";
+import { SettingsHeader } from "@/components/settings/settings-header";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Section } from "@/components/ui/layout";
+import { listPeople } from "@/lib/auth/people";
+import { hasRole } from "@/lib/auth/roles";
+
+export const metadata: Metadata = { title: "People" };
+
+export default async function PeoplePage(): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const isAdmin = hasRole(actor, "admin");
+  return (
+    <>
+      <SettingsHeader current="/settings/people" isAdmin={isAdmin} />
+      {isAdmin ? (
+        <>
+          <Section
+            title="People"
+            lead="Disabling someone ends their sign-ins and keeps their history."
+          >
+            <PeopleList {...await listPeople(ctx, actor)} />
+          </Section>
+          <Section
+            title="Invite someone"
+            lead="Viewers read. Approvers also start runs, decide and pause. Admins also change settings."
+          >
+            <InviteForm />
+          </Section>
+        </>
+      ) : (
+        <EmptyState
+          icon={Users}
+          title={`You are signed in as ${actor.name}, with the ${actor.role} role`}
+        >
+          Ask an admin to invite someone or to change a role.
+        </EmptyState>
+      )}
+    </>
+  );
+}

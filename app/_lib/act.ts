@@ -1,0 +1,34 @@
+import { refresh } from "next/cache";
+import { unstable_rethrow } from "next/navigation";
+import type { ActionResult } from "@/components/ui/action-form";
+import type { Actor } from "@/lib/auth/roles";
+import type { Context } from "@/lib/context";
+import { isBelayError } from "@/lib/errors";
+import { requireCaller } from "./caller";
+
+type Input = Record<string, unknown>;
+
+/** The body of a signed-in person's server action. The verb checks the role and the input. */
+export function act(
+  form: FormData,
+  verb: (ctx: Context, actor: Actor, input: Input) => Promise<unknown>,
+): Promise<ActionResult> {
+  return explained(async () => {
+    const { ctx, actor } = await requireCaller();
+    const value = await verb(ctx, actor, Object.fromEntries(form));
+    refresh();
+    return typeof value === "string" ? { value } : {};
+  });
+}
+
+/** The one place where errors become words for a form. */
+export async function explained(work: () => Promise<ActionResult>): Promise<ActionResult> {
+  try {
+    return await work();
+  } catch (error) {
+    unstable_rethrow(error);
+    if (isBelayError(error)) return { error: error.message };
+    console.error(error);
+    return { error: "Belay could not do this. The cause is in its log; `belay doctor` may help." };
+  }
+}

@@ -1,0 +1,27 @@
+import { headers } from "next/headers";
+import { redirect } from "next/navigation";
+import { cache } from "react";
+import { PATH_HEADER } from "@/lib/auth/policy";
+import type { Actor } from "@/lib/auth/roles";
+import { findActor } from "@/lib/auth/sessions";
+import type { Context } from "@/lib/context";
+import { getContext } from "@/lib/server/shared-context";
+
+/** Every page starts here, as a layout is not rendered again on each navigation. */
+export const requireCaller = cache(async (): Promise<{ ctx: Context; actor: Actor }> => {
+  const [ctx, asked] = [getContext(), await headers()];
+  const actor = await findActor(ctx, asked);
+  if (actor) return { ctx, actor };
+  const path = asked.get(PATH_HEADER)?.replace(/[?&]_rsc=[^&]*/, "") ?? "/";
+  redirect(path === "/" ? "/sign-in" : `/sign-in?next=${encodeURIComponent(path)}`);
+});
+
+/** Every route handler but the health check answers through this. */
+export async function forCaller(
+  request: Request,
+  answer: (ctx: Context) => Response | Promise<Response>,
+): Promise<Response> {
+  const ctx = getContext();
+  if (await findActor(ctx, request.headers)) return answer(ctx);
+  return Response.json({ error: "Sign in first." }, { status: 401 });
+}

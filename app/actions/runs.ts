@@ -1,0 +1,24 @@
+"use server";
+
+import { redirect } from "next/navigation";
+import { act } from "@/app/_lib/act";
+import type { ActionResult } from "@/components/ui/action-form";
+import { cancelRun, cancelRunning } from "@/lib/runs/cancel";
+import { settleRun } from "@/lib/runs/settle";
+import { startRun } from "@/lib/runs/start";
+
+export async function startRunAction(form: FormData): Promise<ActionResult> {
+  return act(form, async (...call) => redirect(`/runs/${await startRun(...call)}`));
+}
+
+export async function cancelRunAction(form: FormData): Promise<ActionResult> {
+  return act(form, cancelRun);
+}
+
+export async function cancelRunningAction(form: FormData): Promise<ActionResult> {
+  return act(form, cancelRunning);
+}
+
+export async function settleRunAction(form: FormData): Promise<ActionResult> {
+  return act(form, settleRun);
+}

@@ -1,0 +1,41 @@
+"use server";
+
+import { act } from "@/app/_lib/act";
+import type { ActionResult } from "@/components/ui/action-form";
+import { resetPracticeHost } from "@/lib/inventory/practice";
+import { addLocalHost, changeHost } from "@/lib/inventory/save-host";
+import { installModel, lookForModel } from "@/lib/settings/install-model";
+import { saveLimits } from "@/lib/settings/limits";
+import { setPaused } from "@/lib/settings/pause";
+
+export async function pauseAction(form: FormData): Promise<ActionResult> {
+  return act(form, (ctx, actor) => setPaused(ctx, actor, true));
+}
+
+export async function resumeAction(form: FormData): Promise<ActionResult> {
+  return act(form, (ctx, actor) => setPaused(ctx, actor, false));
+}
+
+export async function saveLimitsAction(form: FormData): Promise<ActionResult> {
+  return act(form, saveLimits);
+}
+
+export async function installModelAction(form: FormData): Promise<ActionResult> {
+  return act(form, installModel);
+}
+
+export async function lookForModelAction(form: FormData): Promise<ActionResult> {
+  return act(form, lookForModel);
+}
+
+export async function addHostAction(form: FormData): Promise<ActionResult> {
+  return act(form, addLocalHost);
+}
+
+export async function changeHostAction(form: FormData): Promise<ActionResult> {
+  return act(form, changeHost);
+}
+
+export async function resetPracticeAction(form: FormData): Promise<ActionResult> {
+  return act(form, resetPracticeHost);
+}

@@ -1,0 +1,14 @@
+import { forCaller } from "@/app/_lib/caller";
+import { rowId } from "@/lib/input";
+import { readLiveOutput } from "@/lib/runs/view";
+
+export function GET(
+  request: Request,
+  { params }: { params: Promise<{ stepId: string }> },
+): Promise<Response> {
+  return forCaller(request, async ({ db }) => {
+    const { data: stepId } = rowId.safeParse((await params).stepId);
+    if (!stepId) return Response.json({ error: "There is no such step." }, { status: 404 });
+    return Response.json(await readLiveOutput(db, stepId));
+  });
+}

@@ -1,0 +1,16 @@
+import { SearchX } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { EmptyState } from "@/components/ui/empty-state";
+
+export default function NotFound(): ReactNode {
+  return (
+    <EmptyState icon={SearchX} title="There is nothing at this address">
+      Check the link, or look among the{" "}
+      <Link className="link" href="/runs">
+        runs
+      </Link>
+      .
+    </EmptyState>
+  );
+}

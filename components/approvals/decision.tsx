@@ -1,0 +1,81 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { approveAction, rejectAction } from "@/app/actions/approvals";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Button } from "@/components/ui/button";
+import { Command } from "@/components/ui/code";
+import { Dialog } from "@/components/ui/dialog";
+import { Field, Input, VERBATIM } from "@/components/ui/fields";
+
+interface DecisionProps {
+  approvalId: number;
+  summary: string;
+  command: string;
+  hostName: string;
+  isHighRisk: boolean;
+  hasPlanner: boolean;
+}
+
+export function Decision(props: DecisionProps): ReactNode {
+  return (
+    <div className="grid grid-cols-2 gap-2 max-md:w-full">
+      <Reject {...props} />
+      {props.isHighRisk ? <ConfirmedApprove {...props} /> : <Approve {...props} />}
+    </div>
+  );
+}
+
+function Approve({ approvalId }: DecisionProps): ReactNode {
+  return (
+    <ActionForm action={approveAction} values={{ approvalId }} errorsAsToast className="grid">
+      <Submit variant="primary">Approve</Submit>
+    </ActionForm>
+  );
+}
+
+function ConfirmedApprove({ approvalId, summary, command, hostName }: DecisionProps): ReactNode {
+  return (
+    <Dialog
+      trigger={<Button variant="primary">Approve…</Button>}
+      title={summary}
+      description="This is high risk: data may be lost, a system may go down or people may be locked out."
+    >
+      <ActionForm action={approveAction} values={{ approvalId }} className="grid gap-3">
+        <Command text={command} />
+        <Field
+          label={
+            <>
+              Type the host&apos;s name, <code>{hostName}</code>, to confirm
+            </>
+          }
+        >
+          <Input name="confirmation" required className="font-mono" {...VERBATIM} />
+        </Field>
+        <Submit variant="danger">Approve and run</Submit>
+      </ActionForm>
+    </Dialog>
+  );
+}
+
+function Reject({ approvalId, command, hasPlanner }: DecisionProps): ReactNode {
+  return (
+    <Dialog
+      trigger={<Button>Reject…</Button>}
+      title="Reject this command"
+      description={
+        hasPlanner
+          ? "It will not run. Your reason goes back to the planner, which may try another way."
+          : "It will not run. Your reason is recorded."
+      }
+    >
+      <ActionForm action={rejectAction} values={{ approvalId }} className="grid gap-3">
+        <Command text={command} />
+        <Field label="Reason">
+          <Input name="reason" required maxLength={500} autoComplete="off" />
+        </Field>
+        <Submit variant="primary">Reject</Submit>
+      </ActionForm>
+    </Dialog>
+  );
+}

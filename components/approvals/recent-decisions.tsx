@@ -1,0 +1,46 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { STEP_LOOKS } from "@/components/runs/looks";
+import { Badge, type BadgeProps } from "@/components/ui/badge";
+import { Revealed } from "@/components/ui/code";
+import { Card } from "@/components/ui/layout";
+import { RelativeTime } from "@/components/ui/time";
+import type { PastApproval } from "@/lib/approvals/queue";
+
+const APPROVED = { ...STEP_LOOKS.succeeded, label: "Approved" };
+
+const LOOKS: Record<PastApproval["status"], BadgeProps> = {
+  pending: STEP_LOOKS.awaiting,
+  approved: APPROVED,
+  used: APPROVED,
+  rejected: STEP_LOOKS.rejected,
+  expired: STEP_LOOKS.expired,
+  void: { ...STEP_LOOKS.cancelled, label: "Withdrawn" },
+};
+
+export function RecentDecisions({ approvals }: { approvals: PastApproval[] }): ReactNode {
+  return (
+    <Card>
+      <ul className="divide-y">
+        {approvals.map(({ id, status, at, by, command, runId }) => (
+          <li key={id}>
+            <Link
+              href={`/runs/${runId}`}
+              prefetch={false}
+              className="grid grid-cols-[6rem_minmax(0,1fr)] items-center gap-x-3 gap-y-1.5 px-3 py-2 hover:bg-sunken/60 lg:grid-cols-[6rem_minmax(0,1fr)_auto]"
+            >
+              <Badge {...LOOKS[status]} />
+              <code className="truncate text-[13px] max-lg:order-last max-lg:col-span-2">
+                <Revealed text={command} />
+              </code>
+              <span className="truncate text-right text-xs text-muted">
+                {by && `${by} · `}
+                <RelativeTime at={at} />
+              </span>
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

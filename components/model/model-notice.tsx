@@ -1,0 +1,107 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { installModelAction, lookForModelAction } from "@/app/actions/settings";
+import { useLiveValue } from "@/components/shell/use-live-value";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Notice } from "@/components/ui/notice";
+import { type Actor, hasRole } from "@/lib/auth/roles";
+import type { ModelStatus } from "@/lib/models/types";
+import { formatBytes } from "@/lib/text/format";
+
+interface ModelNoticeProps {
+  initial: ModelStatus;
+  actor: Actor;
+  /** Shows nothing while a model is ready, unless it is a weak one. */
+  quiet?: boolean;
+}
+
+export function ModelNotice({ initial, actor, quiet }: ModelNoticeProps): ReactNode {
+  const status = useLiveValue("/api/internal/model", initial);
+  const install = hasRole(actor, "admin") && (
+    <ActionForm action={installModelAction} errorsAsToast>
+      <Submit variant="primary">Install</Submit>
+    </ActionForm>
+  );
+  const lookAgain = hasRole(actor, "approver") && (
+    <ActionForm action={lookForModelAction} errorsAsToast>
+      <Submit>Look again</Submit>
+    </ActionForm>
+  );
+
+  switch (status.state) {
+    case "starting":
+      return <Notice tone="neutral" title="Looking for Ollama and the model" />;
+    case "off":
+      return (
+        <Notice tone="neutral" title="No model, so tasks cannot be planned">
+          Typed commands work. To plan tasks, start Belay without <code>--no-model</code>.
+        </Notice>
+      );
+    case "needs_consent":
+      return (
+        <Notice
+          tone="active"
+          title={status.problem}
+          actions={
+            <>
+              {lookAgain}
+              {install}
+            </>
+          }
+        >
+          {status.offer} {!install && "An admin can start this. "}Typed commands work meanwhile.
+        </Notice>
+      );
+    case "installing":
+      return (
+        <Notice tone="active" title={status.step}>
+          <Progress done={status.doneBytes} total={status.totalBytes} />
+        </Notice>
+      );
+    case "failed":
+      return (
+        <Notice
+          tone="bad"
+          title={status.problem}
+          actions={
+            <>
+              {lookAgain}
+              {status.canInstall && install}
+            </>
+          }
+        >
+          {status.remedy} Typed commands work meanwhile.
+        </Notice>
+      );
+    case "ready":
+      if (quiet && !status.weak) return null;
+      return (
+        <Notice tone={quiet ? "neutral" : "good"} title={`Planning with ${status.model}`}>
+          {!quiet && `Ollama ${status.ollamaVersion} at ${status.url}. `}
+          {status.weak &&
+            "This is a weak model, so expect poor plans. The guard does not rely on it."}
+        </Notice>
+      );
+  }
+}
+
+function Progress({ done = 0, total }: { done?: number; total?: number }): ReactNode {
+  if (!total) return "Typed commands work meanwhile.";
+  return (
+    <>
+      <div
+        role="progressbar"
+        aria-label="Download"
+        aria-valuemax={total}
+        aria-valuenow={done}
+        className="my-1.5 h-1.5 overflow-hidden rounded-full bg-accent/15"
+      >
+        <div className="h-full bg-accent" style={{ width: `${(done / total) * 100}%` }} />
+      </div>
+      <span className="tabular-nums">
+        {formatBytes(done)} of {formatBytes(total)}. Typed commands work meanwhile.
+      </span>
+    </>
+  );
+}

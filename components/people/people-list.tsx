@@ -1,0 +1,72 @@
+import { Ban, Hourglass } from "lucide-react";
+import type { ReactNode } from "react";
+import { changeUserAction, revokeInviteAction } from "@/app/actions/people";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/layout";
+import { RelativeTime } from "@/components/ui/time";
+import type { People } from "@/lib/auth/people";
+import { RoleSelect } from "./role-select";
+
+const ROW = "flex flex-wrap items-center gap-2 px-4 py-2.5";
+
+export function PeopleList({ users, invited }: People): ReactNode {
+  return (
+    <Card>
+      <ul aria-label="People" className="divide-y">
+        {users.map(({ id: userId, name, email, role, disabledAt }) => (
+          <li key={userId} className={ROW}>
+            <Who
+              name={name}
+              detail={email}
+              badge={disabledAt && <Badge icon={Ban} label="Disabled" />}
+            />
+            <ActionForm
+              action={changeUserAction}
+              values={{ userId }}
+              errorsAsToast
+              className="flex gap-2"
+            >
+              <RoleSelect key={role} aria-label={`Role of ${name}`} defaultValue={role} />
+              <Submit>Set role</Submit>
+            </ActionForm>
+            <ActionForm
+              action={changeUserAction}
+              values={{ userId, disabled: String(!disabledAt) }}
+              errorsAsToast
+            >
+              <Submit className="w-20">{disabledAt ? "Enable" : "Disable"}</Submit>
+            </ActionForm>
+          </li>
+        ))}
+        {invited.map(({ email, role, expiresAt }) => (
+          <li key={email} className={ROW}>
+            <Who
+              name={email}
+              badge={<Badge icon={Hourglass} label="Invited" />}
+              detail={
+                <>
+                  As {role}. The link expires <RelativeTime at={expiresAt} />.
+                </>
+              }
+            />
+            <ActionForm action={revokeInviteAction} values={{ email: email ?? "" }} errorsAsToast>
+              <Submit className="w-20">Revoke</Submit>
+            </ActionForm>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+function Who({ name, detail, badge }: Record<"name" | "detail" | "badge", ReactNode>): ReactNode {
+  return (
+    <div className="min-w-0 grow basis-56 wrap-anywhere">
+      <p className="flex items-center gap-2 font-medium">
+        {name} {badge}
+      </p>
+      <p className="text-xs text-muted">{detail}</p>
+    </div>
+  );
+}

@@ -1,0 +1,13 @@
+import type { ComponentProps, ReactNode } from "react";
+import { Select } from "@/components/ui/fields";
+import { ROLES } from "@/lib/auth/roles";
+
+export function RoleSelect(props: ComponentProps<"select">): ReactNode {
+  return (
+    <Select name="role" {...props}>
+      {ROLES.map((role) => (
+        <option key={role}>{role}</option>
+      ))}
+    </Select>
+  );
+}

@@ -1,0 +1,79 @@
+import clsx from "clsx";
+import { Lock, Scissors } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/layout";
+import type { Layout } from "@/lib/agents/planner/types";
+import { formatNumber } from "@/lib/text/format";
+
+type Placed = Layout["sections"][number];
+
+/** Each section of the rules, with its place in the model's window or the word that it had none. */
+export function PromptLayout({ layout, hostId }: { layout: Layout; hostId: number }): ReactNode {
+  return (
+    <Card className="overflow-hidden">
+      <table className="w-full table-fixed text-xs tabular-nums [&_:is(td,th)]:px-3 [&_:is(td,th)]:py-1">
+        <thead className="border-b bg-sunken text-left text-muted [&_th]:h-7 [&_th]:font-normal">
+          <tr>
+            <th>Section</th>
+            <th className="w-16 text-right max-sm:hidden">Tokens</th>
+            <th className="w-28 text-right">From token</th>
+            <th className="w-2/5 max-lg:hidden">
+              Place in the window of {formatNumber(layout.window)}
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {layout.sections.map((section) => (
+            <Row key={section.id} section={section} window={layout.window} hostId={hostId} />
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
+}
+
+function Row(props: { section: Placed; window: number; hostId: number }): ReactNode {
+  const { id, title, startLine, tokens, hard, offset } = props.section;
+  const percent = (count: number): string => `${(count / props.window) * 100}%`;
+  return (
+    <tr className="h-7">
+      <td>
+        <span className="flex items-center gap-2">
+          <code className="w-6 shrink-0 text-muted">{id}</code>
+          <Link
+            href={`/rules?host=${props.hostId}#L${startLine}`}
+            prefetch={false}
+            className="truncate hover:underline"
+          >
+            {title}
+          </Link>
+          {hard && (
+            <span className="flex items-center gap-1 text-accent">
+              <Lock className="size-3" /> hard
+            </span>
+          )}
+        </span>
+      </td>
+      <td className="text-right text-muted max-sm:hidden">{formatNumber(tokens)}</td>
+      <td className="text-right">
+        {offset === null ? (
+          <Badge tone="caution" icon={Scissors} label="Left out" />
+        ) : (
+          formatNumber(offset)
+        )}
+      </td>
+      <td className="max-lg:hidden">
+        {offset !== null && (
+          <div aria-hidden className="h-2 rounded-xs bg-sunken">
+            <div
+              className={clsx("h-2 min-w-0.5 rounded-xs", hard ? "bg-accent" : "bg-muted")}
+              style={{ marginLeft: percent(offset), width: percent(tokens) }}
+            />
+          </div>
+        )}
+      </td>
+    </tr>
+  );
+}

@@ -1,0 +1,83 @@
+"use client";
+
+import clsx from "clsx";
+import { RadioGroup } from "radix-ui";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { startRunAction } from "@/app/actions/runs";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Select, Textarea, VERBATIM } from "@/components/ui/fields";
+import { Card } from "@/components/ui/layout";
+import type { RunKind } from "@/lib/db/generated/enums";
+
+const KINDS = {
+  task: {
+    label: "Task",
+    example: "free up disk space",
+    hint: "The model plans commands from the host's rules, and the guard checks each one.",
+  },
+  command: {
+    label: "Command",
+    example: "du -sh var/*",
+    hint: "Your own command goes through the same guard and approval. It needs no model.",
+  },
+};
+
+interface ComposerProps {
+  hosts: { id: number; name: string; mode: string }[];
+  firstKind: RunKind;
+}
+
+export function Composer({ hosts, firstKind }: ComposerProps): ReactNode {
+  const [kind, setKind] = useState(firstKind);
+  const { label, example, hint } = KINDS[kind];
+  return (
+    <Card className="p-4">
+      <ActionForm action={startRunAction} values={{ kind }} className="grid grid-cols-1 gap-3">
+        <div className="flex flex-wrap items-center justify-between gap-3">
+          <RadioGroup.Root
+            aria-label="What to start"
+            value={kind}
+            onValueChange={(value) => setKind(value as RunKind)}
+            className="flex shrink-0 rounded-md border bg-sunken p-0.5"
+          >
+            {Object.entries(KINDS).map(([value, option]) => (
+              <RadioGroup.Item
+                key={value}
+                value={value}
+                className="h-8.5 rounded border border-transparent px-3 font-medium text-muted data-[state=checked]:border-line-strong data-[state=checked]:bg-surface data-[state=checked]:text-ink md:h-6.5"
+              >
+                {option.label}
+              </RadioGroup.Item>
+            ))}
+          </RadioGroup.Root>
+          <Select name="hostId" aria-label="Host" className="max-w-full">
+            {hosts.map(({ id, name, mode }) => (
+              <option key={id} value={id}>
+                {name} ({mode})
+              </option>
+            ))}
+          </Select>
+        </div>
+        <Textarea
+          name="text"
+          aria-label={label}
+          placeholder={`For example: ${example}`}
+          required
+          onKeyDown={submitOnEnter}
+          className={clsx(kind === "command" && "font-mono")}
+          {...(kind === "command" && VERBATIM)}
+        />
+        <div className="flex items-center justify-between gap-3">
+          <p className="text-xs text-muted">{hint}</p>
+          <Submit variant="primary">Start run</Submit>
+        </div>
+      </ActionForm>
+    </Card>
+  );
+}
+
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}

@@ -1,0 +1,101 @@
+import { ShieldAlert } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Revealed } from "@/components/ui/code";
+import { Disclosure } from "@/components/ui/disclosure";
+import { RelativeTime } from "@/components/ui/time";
+import { HIGH_RISK } from "@/lib/guard/types";
+import type { Findings } from "@/lib/runs/findings";
+import { formatBytes, formatNumber, plural } from "@/lib/text/format";
+
+export function RiskBadge({ risk }: { risk: number }): ReactNode {
+  if (risk < HIGH_RISK) return <Badge label={`Risk ${risk}`} />;
+  return <Badge tone="bad" icon={ShieldAlert} label={`High risk ${risk}`} />;
+}
+
+interface ReasonsProps {
+  reasons: Findings["reasons"];
+  hostId: number;
+}
+
+export function Reasons({ reasons, hostId }: ReasonsProps): ReactNode {
+  return reasons.map(({ message, file, line, quote }, index) => (
+    <li key={index} className="wrap-anywhere">
+      <Revealed text={message} />
+      {line !== undefined && (
+        <p className="text-xs/5 text-muted">
+          <Link className="link" prefetch={false} href={`/rules?host=${hostId}#L${line}`}>
+            {file?.split("/").at(-1)}, line {line}
+          </Link>
+          {quote && <code className="ml-2">{quote}</code>}
+        </p>
+      )}
+    </li>
+  ));
+}
+
+export function AffectedFiles({ findings, cwd }: { findings: Findings; cwd: string }): ReactNode {
+  const { affected, affectedCount, exact } = findings;
+  if (affectedCount === 0) return null;
+  const label = `${exact ? "" : "At least "}${plural(affectedCount, "file")}`;
+  return (
+    <Disclosure label={label}>
+      <div
+        role="group"
+        aria-label={label}
+        tabIndex={0}
+        className="max-h-64 overflow-y-auto rounded-md border"
+      >
+        <table className="w-full text-xs tabular-nums [&_:is(td,th)]:px-2 [&_:is(td,th)]:py-1">
+          <thead className="sticky top-0 bg-sunken text-muted [&_th]:font-medium">
+            <tr>
+              <th className="text-left">File, largest first</th>
+              <th className="text-left">Change</th>
+              <th className="text-right">Size</th>
+              <th className="text-right max-sm:hidden">Modified</th>
+            </tr>
+          </thead>
+          <tbody className="divide-y">
+            {affected.map(({ path, change, bytes, modifiedMs }) => (
+              <tr key={`${change} ${path}`}>
+                <td className="w-full font-mono wrap-anywhere">
+                  <Revealed text={path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path} />
+                </td>
+                <td>{change}</td>
+                <td className="text-right whitespace-nowrap">{formatBytes(bytes)}</td>
+                <td className="text-right text-muted max-sm:hidden">
+                  <RelativeTime at={new Date(modifiedMs)} />
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        {affectedCount > affected.length && (
+          <p className="border-t px-2 py-1 text-xs text-muted">
+            And {formatNumber(affectedCount - affected.length)} smaller ones.
+          </p>
+        )}
+      </div>
+    </Disclosure>
+  );
+}
+
+export function RiskFactors({ findings }: { findings: Findings }): ReactNode {
+  if (findings.factors.length === 0) return null;
+  return (
+    <Disclosure label={`Why the risk is ${findings.risk}`}>
+      <ul className="space-y-0.5 pl-5">
+        {findings.factors.map(({ name, points }) => (
+          <li key={name} className="flex gap-3">
+            <span className="w-7 shrink-0 text-right text-muted tabular-nums">
+              {points > 0 && "+"}
+              {points}
+            </span>
+            {name}
+          </li>
+        ))}
+      </ul>
+    </Disclosure>
+  );
+}

@@ -1,0 +1,40 @@
+import {
+  Ban,
+  Check,
+  CircleHelp,
+  CircleSlash,
+  Hourglass,
+  LoaderCircle,
+  ShieldX,
+  TimerOff,
+  X,
+} from "lucide-react";
+import type { BadgeProps } from "@/components/ui/badge";
+import type { RunStatus, StepStatus } from "@/lib/db/generated/enums";
+
+type Look = Required<BadgeProps>;
+
+export const RUN_LOOKS: Record<RunStatus, Look> = {
+  working: { label: "Working", tone: "active", icon: LoaderCircle },
+  waiting: { label: "Needs approval", tone: "caution", icon: Hourglass },
+  running: { label: "Running", tone: "active", icon: LoaderCircle },
+  unknown: { label: "Outcome unknown", tone: "bad", icon: CircleHelp },
+  finished: { label: "Finished", tone: "good", icon: Check },
+  stopped: { label: "Stopped", tone: "caution", icon: Ban },
+  failed: { label: "Failed", tone: "bad", icon: X },
+  cancelled: { label: "Cancelled", tone: "neutral", icon: CircleSlash },
+};
+
+export const STEP_LOOKS: Record<StepStatus, Look> = {
+  proposed: { ...RUN_LOOKS.working, label: "Checking" },
+  awaiting: RUN_LOOKS.waiting,
+  ready: { label: "About to run", tone: "active", icon: Hourglass },
+  running: RUN_LOOKS.running,
+  unknown: RUN_LOOKS.unknown,
+  succeeded: { ...RUN_LOOKS.finished, label: "Succeeded" },
+  failed: RUN_LOOKS.failed,
+  denied: { label: "Denied", tone: "bad", icon: ShieldX },
+  rejected: { ...RUN_LOOKS.stopped, label: "Rejected" },
+  expired: { label: "Expired", tone: "caution", icon: TimerOff },
+  cancelled: RUN_LOOKS.cancelled,
+};

@@ -1,0 +1,53 @@
+"use client";
+
+import { Search } from "lucide-react";
+import Form from "next/form";
+import type { ChangeEvent, ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Input, Select } from "@/components/ui/fields";
+import type { RunFilter } from "@/lib/runs/list";
+import { RUN_LOOKS } from "./looks";
+
+interface RunFiltersProps {
+  filter: RunFilter;
+  hosts: { id: number; name: string }[];
+}
+
+export function RunFilters({ filter, hosts }: RunFiltersProps): ReactNode {
+  return (
+    <Form action="/runs" role="search" className="grid grid-cols-2 gap-2 md:flex">
+      <div className="col-span-2 flex grow gap-2">
+        <Input
+          type="search"
+          name="q"
+          aria-label="Search tasks and commands"
+          placeholder="Search tasks and commands"
+          defaultValue={filter.q}
+        />
+        <Button type="submit" aria-label="Search">
+          <Search />
+        </Button>
+      </div>
+      <Select name="status" aria-label="Status" defaultValue={filter.status} onChange={submit}>
+        <option value="">Any status</option>
+        {Object.entries(RUN_LOOKS).map(([status, { label }]) => (
+          <option key={status} value={status}>
+            {label}
+          </option>
+        ))}
+      </Select>
+      <Select name="host" aria-label="Host" defaultValue={filter.host} onChange={submit}>
+        <option value="">Any host</option>
+        {hosts.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </Select>
+    </Form>
+  );
+}
+
+function submit(event: ChangeEvent<HTMLSelectElement>): void {
+  event.currentTarget.form?.requestSubmit();
+}

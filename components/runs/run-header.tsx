@@ -1,0 +1,44 @@
+import { RotateCw } from "lucide-react";
+import type { ReactNode } from "react";
+import { cancelRunAction, startRunAction } from "@/app/actions/runs";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Badge } from "@/components/ui/badge";
+import { PageHeader } from "@/components/ui/layout";
+import { RelativeTime } from "@/components/ui/time";
+import type { RunView } from "@/lib/runs/view";
+import { RUN_LOOKS } from "./looks";
+
+export function RunHeader({ run, mayAct }: { run: RunView; mayAct: boolean }): ReactNode {
+  const lead = (
+    <div className="flex flex-wrap items-center gap-2">
+      <span role="status" aria-label="Run status">
+        <Badge {...RUN_LOOKS[run.status]} />
+      </span>
+      <span>
+        Run {run.id} on {run.host.name}, started by {run.requester.name}{" "}
+        <RelativeTime at={run.createdAt} />
+      </span>
+    </div>
+  );
+  const title = run.kind === "task" ? run.title : "A typed command";
+  return <PageHeader title={title} lead={lead} actions={mayAct && <RunAction run={run} />} />;
+}
+
+function RunAction({ run }: { run: RunView }): ReactNode {
+  if (run.status === "unknown") return null;
+  if (run.endedAt) {
+    const values = { kind: run.kind, hostId: run.hostId, text: run.title };
+    return (
+      <ActionForm key="again" action={startRunAction} values={values} errorsAsToast>
+        <Submit>
+          <RotateCw /> Start again
+        </Submit>
+      </ActionForm>
+    );
+  }
+  return (
+    <ActionForm key="cancel" action={cancelRunAction} values={{ runId: run.id }} errorsAsToast>
+      <Submit disabled={run.cancelAsked}>{run.cancelAsked ? "Cancelling" : "Cancel run"}</Submit>
+    </ActionForm>
+  );
+}

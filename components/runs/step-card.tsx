@@ -1,0 +1,102 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { Decision } from "@/components/approvals/decision";
+import { Badge } from "@/components/ui/badge";
+import { Command, Revealed, TextBlock } from "@/components/ui/code";
+import { Card } from "@/components/ui/layout";
+import { RelativeTime } from "@/components/ui/time";
+import { HIGH_RISK } from "@/lib/guard/types";
+import type { StepInRun, StepView } from "@/lib/runs/view";
+import { AffectedFiles, Reasons, RiskBadge, RiskFactors } from "./findings";
+import { LiveOutput } from "./live-output";
+import { STEP_LOOKS } from "./looks";
+import { SettleForm } from "./settle-form";
+import { Measurements } from "./step-result";
+
+interface StepCardProps extends StepInRun {
+  mayAct: boolean;
+  /** Says which run this is, where the page does not. */
+  context?: ReactNode;
+}
+
+/** The effect in plain words, then the command, then why it stopped or what it did. */
+export function StepCard({ run, step, mayAct, context }: StepCardProps): ReactNode {
+  const { status, findings, approval, result, output } = step;
+  const isWaiting = status === "awaiting";
+  const summary = findings?.summary ?? "Not checked yet";
+  return (
+    <Card role="article" aria-label={summary} className={clsx(isWaiting && "border-caution/50")}>
+      <div className="space-y-3 p-4">
+        <div className="flex flex-wrap items-start justify-between gap-x-3 gap-y-2">
+          <div className="min-w-0 grow basis-72">
+            <h3 className="text-base font-semibold wrap-anywhere">
+              <Revealed text={summary} />
+            </h3>
+            {context && <p className="mt-0.5 wrap-anywhere text-muted">{context}</p>}
+          </div>
+          <div className="flex gap-1.5">
+            {findings && findings.risk > 0 && <RiskBadge risk={findings.risk} />}
+            <Badge {...STEP_LOOKS[status]} />
+          </div>
+        </div>
+        <Command text={step.command} />
+        {findings && (isWaiting || status === "denied") && (
+          <ul aria-label="Why it stopped" className="space-y-1.5">
+            {isWaiting && approval && <li className="font-medium">{approval.why}</li>}
+            <Reasons reasons={findings.reasons} hostId={run.hostId} />
+          </ul>
+        )}
+        <Remarks step={step} />
+        {findings && !findings.readOnly && (
+          <div>
+            <AffectedFiles findings={findings} cwd={run.host.cwd} />
+            <RiskFactors findings={findings} />
+          </div>
+        )}
+        {status === "running" && <LiveOutput stepId={step.id} soFar={output} />}
+        {status !== "running" && output && <TextBlock label="Output" text={output} />}
+        {result && <Measurements result={result} hostId={run.hostId} />}
+        {status === "unknown" && mayAct && <SettleForm runId={run.id} />}
+      </div>
+      {isWaiting && approval && (
+        <div className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-3">
+          <p className="min-w-0 text-xs wrap-anywhere text-muted">
+            On <b className="text-ink">{run.host.name}</b> in <code>{run.host.cwd}</code>. Expires{" "}
+            <RelativeTime at={approval.expiresAt} />.{!mayAct && " An approver must decide."}
+          </p>
+          {mayAct && (
+            <Decision
+              key={approval.id}
+              approvalId={approval.id}
+              summary={summary}
+              command={step.command}
+              hostName={run.host.name}
+              isHighRisk={approval.risk >= HIGH_RISK}
+              hasPlanner={run.kind === "task"}
+            />
+          )}
+        </div>
+      )}
+    </Card>
+  );
+}
+
+function Remarks({ step }: { step: StepView }): ReactNode {
+  const { status, reason, citedRules, approval, note } = step;
+  const decider = approval?.decidedBy?.name;
+  const cited = citedRules.length > 0 ? ` It cites ${citedRules.join(", ")}.` : "";
+  const remarks = [
+    reason && `The planner says: “${reason}”${cited}`,
+    decider &&
+      (status === "rejected" ? `Rejected by ${decider}: ${note}` : `Approved by ${decider}.`),
+    note && status !== "rejected" && `Settled by hand: ${note}`,
+  ].filter((remark) => typeof remark === "string" && remark !== "");
+  if (remarks.length === 0) return null;
+  return (
+    <div className="space-y-1 wrap-anywhere text-muted">
+      {remarks.map((remark, index) => (
+        <p key={index}>{remark}</p>
+      ))}
+    </div>
+  );
+}

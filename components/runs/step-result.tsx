@@ -1,0 +1,63 @@
+import type { ReactNode } from "react";
+import { Notice } from "@/components/ui/notice";
+import type { StepResult } from "@/lib/db/event-types";
+import { formatBytes, formatNumber, plural } from "@/lib/text/format";
+import { Reasons } from "./findings";
+
+const ENDINGS = {
+  timed_out: "Ended at the time limit",
+  cancelled: "Ended by a person",
+  not_started: "Never started",
+};
+
+export function Measurements({
+  result,
+  hostId,
+}: {
+  result: StepResult;
+  hostId: number;
+}): ReactNode {
+  const { ending, exitCode, removed, audit, omittedBytes, freeBytesBefore, freeBytesAfter } =
+    result;
+  const breaches = audit?.breaches ?? [];
+  const figures = {
+    "Exit code": ending === "exited" ? String(exitCode) : ENDINGS[ending],
+    Removed: removed.files > 0 && `${plural(removed.files, "file")}, ${formatBytes(removed.bytes)}`,
+    "Free before": audit && formatFree(freeBytesBefore),
+    "Free after": audit && formatFree(freeBytesAfter),
+    "Rules afterwards": audit && describeAudit(audit),
+    "Output left out": omittedBytes > 0 && formatBytes(omittedBytes),
+  };
+  return (
+    <>
+      <dl className="flex flex-wrap gap-x-8 gap-y-2 tabular-nums">
+        {Object.entries(figures).map(
+          ([name, value]) =>
+            value && (
+              <div key={name}>
+                <dt className="text-xs text-muted">{name}</dt>
+                <dd className="font-medium">{value}</dd>
+              </div>
+            ),
+        )}
+      </dl>
+      {breaches.length > 0 && (
+        <Notice tone="bad" title="A rule no longer holds after this command">
+          <ul className="space-y-1">
+            <Reasons reasons={breaches} hostId={hostId} />
+          </ul>
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function describeAudit({ breaches, complete }: NonNullable<StepResult["audit"]>): string {
+  if (breaches.length > 0) return "Broken";
+  return complete ? "All hold" : "Not fully checked";
+}
+
+/** In megabytes whatever the disk's size, so that a small gain still shows. */
+function formatFree(bytes: number | null): string {
+  return bytes === null ? "Not measured" : `${formatNumber(Math.round(bytes / 1e6))} MB`;
+}

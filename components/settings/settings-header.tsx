@@ -1,0 +1,24 @@
+import type { ReactNode } from "react";
+import { PageHeader } from "@/components/ui/layout";
+import { TabLinks } from "@/components/ui/tab-links";
+
+const TABS = [
+  { href: "/settings", label: "Model and limits" },
+  { href: "/settings/hosts", label: "Hosts" },
+  { href: "/settings/people", label: "People" },
+];
+
+export function SettingsHeader({
+  current,
+  isAdmin,
+}: {
+  current: string;
+  isAdmin: boolean;
+}): ReactNode {
+  return (
+    <div className="space-y-2">
+      <PageHeader title="Settings" lead={!isAdmin && "Only an admin can change these."} />
+      <TabLinks label="Settings" tabs={TABS} current={current} />
+    </div>
+  );
+}

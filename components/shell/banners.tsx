@@ -1,0 +1,45 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { cancelRunningAction } from "@/app/actions/runs";
+import { resumeAction } from "@/app/actions/settings";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Notice } from "@/components/ui/notice";
+import type { Pressing } from "@/lib/runs/pressing";
+import { plural } from "@/lib/text/format";
+
+export function Banners({ pressing, mayAct }: { pressing: Pressing; mayAct: boolean }): ReactNode {
+  const { pausedBy, running, unknownRunIds } = pressing;
+  const pauseActions = (
+    <>
+      {running > 0 && (
+        <ActionForm action={cancelRunningAction} errorsAsToast>
+          <Submit variant="danger">Cancel {plural(running, "running command")}</Submit>
+        </ActionForm>
+      )}
+      <ActionForm action={resumeAction} errorsAsToast>
+        <Submit>Resume</Submit>
+      </ActionForm>
+    </>
+  );
+  return (
+    <>
+      {pausedBy && (
+        <Notice tone="caution" title={`Paused by ${pausedBy}`} actions={mayAct && pauseActions}>
+          No command starts on any host, not even an approved one.
+        </Notice>
+      )}
+      {unknownRunIds.map((id) => (
+        <Notice
+          key={id}
+          tone="bad"
+          title={`Belay stopped while a command of run ${id} was running`}
+        >
+          Its outcome is unknown, and it will not be run again.{" "}
+          <Link className="link" href={`/runs/${id}`}>
+            Settle run {id}
+          </Link>
+        </Notice>
+      ))}
+    </>
+  );
+}

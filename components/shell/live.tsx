@@ -1,0 +1,85 @@
+"use client";
+
+import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useEffect, useState, useTransition } from "react";
+import { Notice } from "@/components/ui/notice";
+
+const GATHER_MS = 80;
+const RECONNECT_MS = 2000;
+
+/** Keeps the page current: it is rendered again when the server says that something changed. */
+export function Live({ children }: { children: ReactNode }): ReactNode {
+  const router = useRouter();
+  const [queries] = useState(() => new QueryClient());
+  const [isStale, setIsStale] = useState(false);
+  const [isCutOff, setIsCutOff] = useState(false);
+  const [isRefreshing, startRefresh] = useTransition();
+
+  useEffect(() => {
+    return follow((change) => {
+      setIsCutOff(change === "lost");
+      if (change === "state") setIsStale(true);
+      if (change !== "lost") void queries.invalidateQueries({}, { cancelRefetch: false });
+    });
+  }, [queries]);
+
+  // One refresh at a time, for however many changes came meanwhile.
+  useEffect(() => {
+    if (!isStale || isRefreshing) return;
+    const timer = setTimeout(() => {
+      setIsStale(false);
+      startRefresh(() => router.refresh());
+    }, GATHER_MS);
+    return () => clearTimeout(timer);
+  }, [isStale, isRefreshing, router]);
+
+  return (
+    <QueryClientProvider client={queries}>
+      {isCutOff && (
+        <Notice tone="caution" title="Not connected to Belay">
+          This page may be out of date. It reconnects by itself once the server is back.
+        </Notice>
+      )}
+      {children}
+    </QueryClientProvider>
+  );
+}
+
+/** Listens only while the tab is in view, since a browser allows a site just six connections. */
+function follow(onChange: (change: string) => void): () => void {
+  let source: EventSource | undefined;
+  let retry: ReturnType<typeof setTimeout> | undefined;
+
+  function disconnect(): void {
+    clearTimeout(retry);
+    source?.close();
+  }
+
+  function connect(): void {
+    disconnect();
+    if (document.hidden) return;
+    source = new EventSource("/api/internal/live");
+    source.onmessage = ({ data }) => onChange(String(data));
+    source.onerror = () => {
+      // A browser gives up for good on a proxy's 502 or on a 401, so the retry is ours.
+      const wasRefused = source?.readyState === EventSource.CLOSED;
+      disconnect();
+      retry = setTimeout(connect, RECONNECT_MS);
+      onChange("lost");
+      if (wasRefused) void reloadIfSignedOut();
+    };
+  }
+
+  connect();
+  document.addEventListener("visibilitychange", connect);
+  return () => {
+    document.removeEventListener("visibilitychange", connect);
+    disconnect();
+  };
+}
+
+async function reloadIfSignedOut(): Promise<void> {
+  const response = await fetch("/api/internal/model").catch(() => null);
+  if (response?.status === 401) location.reload();
+}

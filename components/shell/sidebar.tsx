@@ -1,0 +1,39 @@
+import { LogOut, Pause } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { signOutAction } from "@/app/actions/session";
+import { pauseAction } from "@/app/actions/settings";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { type Actor, hasRole } from "@/lib/auth/roles";
+import type { Pressing } from "@/lib/runs/pressing";
+import { Logo } from "./logo";
+import { Navigation } from "./navigation";
+
+export function Sidebar({ actor, pressing }: { actor: Actor; pressing: Pressing }): ReactNode {
+  return (
+    <aside className="flex shrink-0 gap-2 bg-surface max-md:items-center max-md:border-b max-md:py-1.5 max-md:pr-2 max-md:pl-4 md:sticky md:top-0 md:h-dvh md:w-52 md:flex-col md:gap-3 md:border-r md:p-3">
+      <Link href="/" className="max-md:mr-auto md:px-1.5 md:py-2">
+        <Logo />
+      </Link>
+      <Navigation waiting={pressing.waiting} />
+      {hasRole(actor, "approver") && !pressing.pausedBy && (
+        <ActionForm action={pauseAction} errorsAsToast>
+          <Submit className="w-full">
+            <Pause /> Pause execution
+          </Submit>
+        </ActionForm>
+      )}
+      <div className="flex items-center justify-between md:border-t md:pt-3 md:pl-2">
+        <div className="min-w-0 max-md:hidden">
+          <p className="truncate font-medium">{actor.name}</p>
+          <p className="text-xs text-muted capitalize">{actor.role}</p>
+        </div>
+        <ActionForm action={signOutAction} errorsAsToast>
+          <Submit variant="quiet" aria-label="Sign out" title="Sign out">
+            <LogOut />
+          </Submit>
+        </ActionForm>
+      </div>
+    </aside>
+  );
+}

@@ -1,0 +1,57 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+
+/** Characters that take no space, turn the text around or pass for a plain space. */
+const HIDDEN = /((?![\n\t ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}])/u;
+
+/** Text as it really is: whatever could disguise it is spelled out. */
+export function Revealed({ text }: { text: string }): ReactNode {
+  return text.split(HIDDEN).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <mark
+        key={index}
+        title="A hidden character"
+        className="rounded-sm bg-bad px-0.5 text-on-accent"
+      >
+        U+{part.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}
+      </mark>
+    ),
+  );
+}
+
+const BLOCK = "rounded-md border bg-sunken px-3 py-2 font-mono whitespace-pre-wrap wrap-anywhere";
+
+/** Wrapped and never scrolled, so that no part of a command is out of sight. */
+export function Command({ text }: { text: string }): ReactNode {
+  return (
+    <pre dir="ltr" className={clsx(BLOCK, "text-[13px]")}>
+      <Revealed text={text} />
+    </pre>
+  );
+}
+
+interface TextBlockProps {
+  label: string;
+  text: string;
+  /** Keeps the end in view as the text grows. */
+  follow?: boolean;
+}
+
+export function TextBlock({ label, text, follow }: TextBlockProps): ReactNode {
+  return (
+    <div
+      role="group"
+      aria-label={label}
+      tabIndex={0}
+      className={clsx(
+        BLOCK,
+        "flex max-h-80 overflow-y-auto text-xs",
+        follow ? "flex-col-reverse" : "flex-col",
+      )}
+    >
+      <pre className="whitespace-pre-wrap">{text}</pre>
+    </div>
+  );
+}

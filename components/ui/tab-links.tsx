@@ -1,0 +1,29 @@
+import clsx from "clsx";
+import Link from "next/link";
+import type { ReactNode } from "react";
+
+interface TabLinksProps {
+  label: string;
+  tabs: { href: string; label: string }[];
+  current: string;
+}
+
+export function TabLinks({ label, tabs, current }: TabLinksProps): ReactNode {
+  return (
+    <nav aria-label={label} className="flex flex-wrap gap-x-5 border-b">
+      {tabs.map(({ href, label }) => (
+        <Link
+          key={href}
+          href={href}
+          aria-current={href === current ? "page" : undefined}
+          className={clsx(
+            "-mb-px border-b-2 py-2 font-medium",
+            href === current ? "border-accent" : "border-transparent text-muted hover:text-ink",
+          )}
+        >
+          {label}
+        </Link>
+      ))}
+    </nav>
+  );
+}
