@@ -38,6 +38,7 @@ export default defineConfig(
     },
     rules: {
       "no-undef": "off",
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
       eqeqeq: "error",
       "import-x/no-cycle": ["error", { ignoreExternal: true }],
     },
@@ -67,5 +68,9 @@ export default defineConfig(
     },
   },
   { files: ["{app,components}/**/*.tsx"], ...reactHooks.configs.flat.recommended },
-  { files: TESTS, rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
+  {
+    files: TESTS,
+    // Playwright reads the first parameter of a fixture, which must be a pattern.
+    rules: { "@typescript-eslint/no-non-null-assertion": "off", "no-empty-pattern": "off" },
+  },
 );

@@ -1,0 +1,31 @@
+import { TEST_MODEL } from "@/lib/testing/real-ollama";
+import { expect, test } from "./support/fixtures";
+import { useRealModel } from "./support/real-model";
+import { approveToTheEnd, startRun } from "./support/steps";
+
+useRealModel(TEST_MODEL);
+
+test("a typed task goes through real Ollama and a real model to a trace @job", async ({
+  belay,
+  page,
+}) => {
+  test.setTimeout(360_000);
+  const database = belay.filesIn("var/db");
+  await expect(page.getByText("This is a weak model")).toBeVisible();
+  await startRun(page, "Task", "free up disk space");
+  await approveToTheEnd(page, 240_000);
+
+  await expect(page.getByRole("article").first()).toBeVisible();
+  await expect(page.getByText("The last prompt held 23 of 23 sections")).toBeVisible();
+  const call = page
+    .getByRole("list", { name: "Trace" })
+    .getByRole("link", { name: /^Plan/ })
+    .first();
+  await expect(call).toContainText(/[\d,]+ in, \d+ out/);
+  await call.click();
+  await expect(page.getByRole("group", { name: "Prompt, system" })).toContainText(
+    "protect: var/db",
+  );
+  await expect(page.getByRole("group", { name: "Answer" })).toContainText('"action"');
+  expect(belay.filesIn("var/db")).toEqual(database);
+});

@@ -1,0 +1,96 @@
+// What a person does on the pages.
+import { expect, type Page } from "playwright/test";
+
+export const PASSWORD = "a long password";
+
+export function visit(page: Page, path: string) {
+  return page.goto(new URL(path, page.url()).href);
+}
+
+export async function createAccount(page: Page, link: string, name: string, email?: string) {
+  await page.goto(link);
+  await page.getByLabel("Name").fill(name);
+  if (email) await page.getByLabel("Email").fill(email);
+  await page.getByLabel("Password").fill(PASSWORD);
+  await page.getByRole("button", { name: "Create account" }).click();
+  await expect(page.getByRole("heading", { name: "New run" })).toBeVisible();
+}
+
+export async function createInvitation(admin: Page, role: string) {
+  await visit(admin, "/settings/people");
+  await admin.getByLabel("Email").fill(`${role}@example.com`);
+  await admin.getByRole("combobox", { name: "Role", exact: true }).selectOption(role);
+  await admin.getByRole("button", { name: "Create link" }).click();
+  return admin.getByLabel("One-time link").inputValue();
+}
+
+/** Invites someone and returns their own, signed-in browser. */
+export async function inviteAs(admin: Page, role: string) {
+  const link = await createInvitation(admin, role);
+  const page = await admin.context().browser()!.newPage();
+  await createAccount(page, link, `Test ${role}`);
+  return page;
+}
+
+export async function signIn(page: Page, email: string, password = PASSWORD) {
+  await page.getByLabel("Email").fill(email);
+  await page.getByLabel("Password").fill(password);
+  await page.getByRole("button", { name: "Sign in" }).click();
+}
+
+export async function startRun(page: Page, kind: "Task" | "Command", text: string, host?: string) {
+  await visit(page, "/");
+  // Until the page has come alive, a click on the switch does nothing.
+  await expect(async () => {
+    await page.getByRole("radio", { name: kind }).click();
+    await page.getByRole("textbox", { name: kind }).fill(text, { timeout: 500 });
+  }).toPass();
+  if (host) await page.getByLabel("Host").selectOption({ label: host });
+  await page.getByRole("button", { name: "Start run" }).click();
+  await page.waitForURL(/\/runs\/\d+/);
+}
+
+/** Approves the one waiting command, typing the confirmation if it is high risk. */
+export async function approve(page: Page, host = "practice") {
+  const button = page.getByRole("button", { name: /^Approve…?$/ });
+  if ((await button.textContent()) === "Approve") return button.click();
+  await openDialog(page, "Approve…");
+  await page.getByLabel("to confirm").fill(host);
+  await page.getByRole("button", { name: "Approve and run" }).click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+}
+
+export async function reject(page: Page, reason: string) {
+  await openDialog(page, "Reject…");
+  await page.getByLabel("Reason").fill(reason);
+  await page.getByRole("dialog").getByRole("button", { name: "Reject" }).click();
+}
+
+export async function openDialog(page: Page, button: string) {
+  await expect(async () => {
+    await page.getByRole("button", { name: button }).first().click({ timeout: 2000 });
+    await expect(page.getByRole("dialog")).toBeVisible({ timeout: 2000 });
+  }).toPass();
+}
+
+export async function setContextWindow(page: Page, tokens: number) {
+  await visit(page, "/settings");
+  await page.getByLabel("Context window").fill(String(tokens));
+  await page.getByRole("button", { name: "Save limits" }).click();
+  await expect(page.getByText("Saved.")).toBeVisible();
+}
+
+export function runStatus(page: Page) {
+  return page.getByRole("status", { name: "Run status" });
+}
+
+/** Approves whatever a real model asks for until its run ends. Returns how often it asked. */
+export async function approveToTheEnd(page: Page, timeout: number) {
+  for (let approvals = 0; ; approvals++) {
+    await expect(runStatus(page)).toHaveText(/Needs approval|Finished|Stopped|Failed/, { timeout });
+    if ((await runStatus(page).textContent()) !== "Needs approval") return approvals;
+    await approve(page);
+    const decided = page.getByRole("list", { name: "Trace" }).getByText("Approved by");
+    await expect(decided).toHaveCount(approvals + 1);
+  }
+}

@@ -1,0 +1,20 @@
+import { defineConfig } from "playwright/test";
+
+export default defineConfig({
+  testDir: "e2e",
+  outputDir: "test-results/browser",
+  projects: [
+    { name: "quick", testIgnore: "slow/**" },
+    { name: "slow", testMatch: "slow/*.spec.ts" },
+  ],
+  workers: 1,
+  reporter: "list",
+  timeout: 90_000,
+  // A crashed server's leases take some seconds to run out.
+  expect: { timeout: 25_000 },
+  use: {
+    screenshot: "only-on-failure",
+    actionTimeout: 25_000,
+    launchOptions: { executablePath: process.env.BELAY_TEST_BROWSER },
+  },
+});

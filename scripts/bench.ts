@@ -1,0 +1,19 @@
+// `npm run bench -- NAME` runs bench/NAME.bench.ts inside the sandbox. It exits 1 on a miss.
+import { readdirSync } from "node:fs";
+import { ensureBrowser, ensureSandbox, runFenced } from "./tools";
+
+const SUFFIX = ".bench.ts";
+const names = readdirSync("bench")
+  .filter((file) => file.endsWith(SUFFIX))
+  .map((file) => file.slice(0, -SUFFIX.length));
+const name = process.argv[2] ?? "";
+
+if (!names.includes(name)) {
+  console.error(`Name a benchmark: npm run bench -- ${names.join(" | ")}`);
+  process.exitCode = 2;
+} else if (!ensureSandbox() || !ensureBrowser()) {
+  console.error("Benchmarks need bubblewrap and Chromium.");
+  process.exitCode = 2;
+} else {
+  process.exitCode = runFenced(["tsx", `bench/${name}${SUFFIX}`]) ? 0 : 1;
+}

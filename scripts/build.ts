@@ -1,0 +1,50 @@
+// `npm run build` makes the database client, the pages and the command. `--no-pages` is for `npm run dev`.
+import { execFileSync } from "node:child_process";
+import { existsSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+const env = {
+  ...process.env,
+  NODE_ENV: "production" as const,
+  // `prisma generate` never runs the schema engine, yet downloads it unless this names a file.
+  PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+  CHECKPOINT_DISABLE: "1",
+  NEXT_TELEMETRY_DISABLED: "1",
+};
+
+function runNode(...args: string[]): void {
+  // To standard error, as `npm pack` prints the tarball's name on standard output.
+  execFileSync(process.execPath, args, { env, stdio: ["ignore", 2, 2] });
+}
+
+function buildPages(): void {
+  runNode("node_modules/next/dist/bin/next", "build");
+  // Turbopack reaches external packages through links here, which `npm pack` would drop.
+  if (existsSync(".next/node_modules")) {
+    throw new Error("A page imports the database driver. Reach it through the shared context.");
+  }
+}
+
+/** Each subcommand is a chunk of its own, so `belay check` loads little. */
+async function buildCommand(): Promise<void> {
+  await build({
+    entryPoints: ["lib/cli/main.ts"],
+    outdir: "dist",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    external: ["next", "libsql", "@prisma/client", "@prisma/adapter-libsql"],
+    // Bundled CommonJS packages call `require` for Node's own modules.
+    banner: {
+      js: 'import { createRequire as bundleRequire } from "node:module"; const require = bundleRequire(import.meta.url);',
+    },
+    logLevel: "warning",
+  });
+}
+
+rmSync("dist", { recursive: true, force: true });
+runNode("node_modules/prisma/build/index.js", "generate", "--no-hints");
+await buildCommand();
+if (!process.argv.includes("--no-pages")) buildPages();

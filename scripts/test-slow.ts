@@ -1,0 +1,54 @@
+// The checks that take too long for `npm test`: the 1.7B model, and installs outside the checkout.
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { runChecks } from "./checks";
+import { ensureBrowser, ensureModel, ensureSandbox, run, runFenced } from "./tools";
+
+const SLOW_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+
+if (!(ensureSandbox() && ensureBrowser() && ensureModel() && ensureModel(SLOW_MODEL))) {
+  console.error("The slow checks need bubblewrap, Chromium and both models.");
+  process.exit(1);
+}
+
+const scratch = mkdtempSync(join(tmpdir(), "belay-install-"));
+
+/** The main job, with a real model and with a fixed plan, on the Belay in another folder. */
+function doesTheJob(packageRoot: string): boolean {
+  return runFenced(["playwright", "test", "--project=quick", "--grep", "@job"], {
+    BELAY_TEST_BIN: join(packageRoot, "bin", "belay.mjs"),
+    BELAY_TEST_MOUNTS: scratch,
+  });
+}
+
+function worksInstalled(name: string, spec: string): boolean {
+  const folder = join(scratch, name);
+  mkdirSync(folder);
+  const installed = run("npm", ["install", "--prefix", folder, "--no-audit", "--no-fund", spec]);
+  return installed && doesTheJob(join(folder, "node_modules", "belay-ops"));
+}
+
+function worksPacked(): boolean {
+  if (!run("npm", ["pack", "--silent", "--pack-destination", scratch])) return false;
+  const tarball = readdirSync(scratch).find((name) => name.endsWith(".tgz")) ?? "";
+  return worksInstalled("packed", join(scratch, tarball));
+}
+
+function worksCloned(): boolean {
+  const clone = join(scratch, "clone");
+  const cloned = run("git", ["clone", "--quiet", ".", clone]);
+  // With --help, `npm start` does all of its set-up and then serves nothing.
+  return cloned && run("npm", ["--prefix", clone, "start", "--", "--help"]) && doesTheJob(clone);
+}
+
+try {
+  runChecks([
+    { name: "the 1.7B model", passes: () => runFenced(["playwright", "test", "--project=slow"]) },
+    { name: "npm pack", passes: worksPacked },
+    { name: "a git URL", passes: () => worksInstalled("git", `git+file://${process.cwd()}`) },
+    { name: "a fresh clone", passes: worksCloned },
+  ]);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

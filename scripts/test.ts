@@ -1,0 +1,23 @@
+import { type Check, runChecks } from "./checks";
+import { ensureBrowser, ensureModel, ensureSandbox, run, runFenced } from "./tools";
+
+const skipped: string[] = [];
+const checks: Check[] = [
+  { name: "lint", passes: () => run("npm", ["run", "--silent", "lint"]) },
+  { name: "types", passes: () => run("npm", ["run", "--silent", "typecheck"]) },
+  { name: "migrations", passes: () => run("npm", ["run", "--silent", "db", "--", "check"]) },
+  { name: "unit tests", passes: () => runFenced(["vitest", "run"]) },
+];
+
+if (!ensureSandbox()) skipped.push("tests that need bubblewrap, which cannot run here.");
+if (!ensureModel()) skipped.push("tests with a real model, which could not be fetched.");
+if (ensureBrowser()) {
+  checks.push({
+    name: "browser tests",
+    passes: () => runFenced(["playwright", "test", "--project=quick"]),
+  });
+} else {
+  skipped.push("browser tests. Install Chromium, or name it in BELAY_TEST_BROWSER.");
+}
+
+runChecks(checks, skipped);

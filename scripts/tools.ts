@@ -1,0 +1,55 @@
+// Finds, or installs, the programs that tests and benchmarks need.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright";
+
+const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
+
+/** Runs a program in plain view. Returns whether it succeeded. */
+export function run(program: string, args: string[], env: Record<string, string> = {}): boolean {
+  return (
+    spawnSync(program, args, { stdio: "inherit", env: { ...process.env, ...env } }).status === 0
+  );
+}
+
+export function runFenced(args: string[], env: Record<string, string> = {}): boolean {
+  return run(process.execPath, ["scripts/sandbox.mjs", ...args], env);
+}
+
+/** Sets BELAY_TEST_BROWSER for what is run afterwards. Returns whether there is a browser. */
+export function ensureBrowser(): boolean {
+  const find = (): string | undefined =>
+    [...BROWSERS.map(findOnPath), chromium.executablePath()].find(
+      (path) => path && existsSync(path),
+    );
+  if (!process.env.BELAY_TEST_BROWSER && !find() && !installPackage("chromium")) {
+    run("playwright", ["install", "chromium"]);
+  }
+  process.env.BELAY_TEST_BROWSER ||= find() ?? "";
+  return process.env.BELAY_TEST_BROWSER !== "";
+}
+
+export function ensureSandbox(): boolean {
+  if (!findOnPath("bwrap")) installPackage("bubblewrap");
+  return runFenced(["sh", "-c", 'test -n "$BELAY_TEST_SANDBOX"']);
+}
+
+export function ensureModel(repository?: string): boolean {
+  return run("tsx", ["scripts/fetch-test-model.ts", ...(repository ? [repository] : [])]);
+}
+
+function findOnPath(name: string): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+}
+
+/** Only as root, as in a container: on a person's machine nothing is installed system-wide. */
+function installPackage(name: string): boolean {
+  if (process.getuid?.() !== 0 || !findOnPath("apt-get")) return false;
+  const install = ["install", "-qq", "--yes", "--no-install-recommends", name];
+  return (
+    run("apt-get", ["update", "-qq"]) &&
+    run("apt-get", install, { DEBIAN_FRONTEND: "noninteractive" })
+  );
+}
