@@ -46,6 +46,7 @@ describe.each(["local", "practice"])("on a %s host", (kind) => {
       output: `${cwd}\ntwo\nthree\nfour`,
       omittedBytes: 0,
       confined: kind === "practice" && confinable,
+      leftoversEnded: false,
     });
   });
 
@@ -87,6 +88,20 @@ describe.each(["local", "practice"])("on a %s host", (kind) => {
     const result = await scratchHost(kind).run(`${sleep} & nohup ${sleep} >/dev/null 2>&1 &`);
     expect(result).toMatchObject({ ending: "exited", exitCode: 0 });
     await expect.poll(isRunning, PATIENTLY).toBe(false);
+  });
+
+  it.each(["sleep 60 &", "nohup sleep 60 >/dev/null 2>&1 &"])(
+    "says that it ended what %j left",
+    async (command) => {
+      expect(await scratchHost(kind).run(command)).toMatchObject({
+        exitCode: 0,
+        leftoversEnded: true,
+      });
+    },
+  );
+
+  it("reports no leftovers of a job that was waited for", async () => {
+    expect((await scratchHost(kind).run("sleep 0.1 & wait")).leftoversEnded).toBe(false);
   });
 
   it("ends the command when Belay is killed", async () => {

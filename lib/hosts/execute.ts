@@ -1,4 +1,5 @@
 import { stat } from "node:fs/promises";
+import { setTimeout as delay } from "node:timers/promises";
 import { BelayError, messageOf, systemCode } from "@/lib/errors";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
 import { formatBytes } from "@/lib/text/format";
@@ -40,10 +41,19 @@ export async function execute(request: ExecutionRequest): Promise<Execution> {
 
   const reporting = reportOutput(capture, request);
   const outcome = await outcomeOf(group, request);
-  if (outcome.ending === "exited") await waitAtMost(LINGER_MS, group.drained);
+  const leftoversEnded = outcome.ending === "exited" && (await outlivesCommand(group));
   await group.end();
   clearInterval(reporting);
-  return { ...outcome, ...capture.end(), confined: fence !== null };
+  return { ...outcome, ...capture.end(), confined: fence !== null, leftoversEnded };
+}
+
+/** Gives the group a moment to finish after the command's exit, and says whether it did not. */
+async function outlivesCommand(group: ProcessGroup): Promise<boolean> {
+  const lingered = delay(LINGER_MS);
+  await waitAtMost(LINGER_MS, group.drained);
+  if (!(await group.isBusy())) return false;
+  await lingered;
+  return group.isBusy();
 }
 
 async function checkRunnable({ command, host }: ExecutionRequest): Promise<void> {
@@ -71,7 +81,14 @@ function causeOf(error: unknown): string {
 }
 
 function withoutRunning(ending: Execution["ending"], output: string): Execution {
-  return { ending, exitCode: null, output, omittedBytes: 0, confined: false };
+  return {
+    ending,
+    exitCode: null,
+    output,
+    omittedBytes: 0,
+    confined: false,
+    leftoversEnded: false,
+  };
 }
 
 /** Whichever comes first: the exit, the time limit or a cancellation. */

@@ -1,9 +1,12 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
+import { promisify } from "node:util";
 
 /** How long a process has between TERM and KILL. */
 const GRACE_SECONDS = 2;
+const WATCHDOG = "belay-watchdog";
+const RELAY = "/bin/cat";
 
 export const BASH = ["bash", "--noprofile", "--norc", "-c"] as const;
 
@@ -14,9 +17,9 @@ export const BASH = ["bash", "--noprofile", "--norc", "-c"] as const;
  */
 const LAUNCHER = `
 ( trap '' TERM
-  /bin/sh -c 'read _; kill -TERM 0; sleep ${GRACE_SECONDS}; kill -KILL 0' belay-watchdog <&3 &
+  /bin/sh -c 'read _; kill -TERM 0; sleep ${GRACE_SECONDS}; kill -KILL 0' ${WATCHDOG} <&3 &
 ) >/dev/null 2>&1
-exec 3<&- > >(trap '' TERM; exec /bin/cat 3<&-) 2>&1
+exec 3<&- > >(trap '' TERM; exec ${RELAY} 3<&-) 2>&1
 exec "$@"`;
 
 export interface ProcessGroup {
@@ -24,6 +27,8 @@ export interface ProcessGroup {
   exited: Promise<number>;
   /** Settles once nothing holds the output open. */
   drained: Promise<void>;
+  /** Whether anything but the two helpers still runs in the group. False where `ps` fails. */
+  isBusy(): Promise<boolean>;
   /** Ends everything in the group. Never waits long, even for a process that cannot be ended. */
   end(): Promise<void>;
 }
@@ -62,7 +67,20 @@ export async function startGroup(
     for (const pipe of child.stdio) pipe?.destroy();
     child.unref();
   }
-  return { exited, drained, end };
+  return { exited, drained, isBusy: () => isBusy(child.pid), end };
+}
+
+/** Signal 0 cannot tell, as it also reaches the helpers and processes that are dead but unreaped. */
+async function isBusy(leader: number | undefined): Promise<boolean> {
+  const columns = ["pgid=", "stat=", "args="].flatMap((column) => ["-o", column]);
+  const { stdout } = await promisify(execFile)("ps", ["-A", "-ww", ...columns], {
+    timeout: GRACE_SECONDS * 1000,
+    maxBuffer: Infinity,
+  }).catch(() => ({ stdout: "" }));
+  return [...stdout.matchAll(/^ *(\d+) +[^Z\s]\S* +(.*)$/gm)].some(
+    ([, group, args = ""]) =>
+      Number(group) === leader && args !== RELAY && !args.endsWith(` ${WATCHDOG}`),
+  );
 }
 
 export async function waitAtMost(ms: number, work: Promise<unknown>): Promise<void> {

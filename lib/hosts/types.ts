@@ -27,4 +27,6 @@ export interface Execution {
   omittedBytes: number;
   /** Whether bubblewrap confined the command. */
   confined: boolean;
+  /** The command exited but left processes running in its group, and those were ended. */
+  leftoversEnded: boolean;
 }
