@@ -47,8 +47,16 @@ const LABELS: Label[] = [
     isProse: (word) => !/^(?=.*\d)(?=.*[A-Za-z]).{6}/.test(word),
   },
 ];
-const CLIENT_FLAG =
-  /\b(?:(?:mysql|mariadb)[\w-]{0,8} (?:[^\n|;&]{0,200}? )?-p|sshpass -p ?|redis-cli (?:[^\n|;&]{0,200}? )?-a )["']?(?<value>[^\s"'`;]+)/g;
+const OTHER_WORDS = "(?:[^\\n|;&]{0,200}? )?";
+const CLIENT_FLAGS = [
+  `(?:mysql|mariadb)[\\w-]{0,8} ${OTHER_WORDS}-p`,
+  "sshpass -p ?",
+  `redis-cli ${OTHER_WORDS}-a `,
+  `(?:docker|podman|oc|registry) login ${OTHER_WORDS}-p[ =]?`,
+  `mongo(?:sh|dump|restore|export) ${OTHER_WORDS}-p (?!-)`,
+  `curl ${OTHER_WORDS}(?:-[A-Za-z]{0,6}[uU] ?|--(?:proxy-)?user[ =])["']?[^\\s:"']{0,100}:`,
+];
+const CLIENT_FLAG = new RegExp(`\\b(?:${CLIENT_FLAGS.join("|")})["']?(?<value>[^\\s"'\`;]+)`, "g");
 
 export function labelledSpans(text: string): Span[] {
   return [

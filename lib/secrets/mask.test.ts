@@ -32,6 +32,9 @@ describe("maskText", () => {
     ["redis://:«hunter2»@cache.example"],
     ["> Authorization: Basic «c2hvcDpodW50ZXIy»"],
     ["root 812 mysql -u root -p«hunter2» orders"],
+    ["run curl -u admin:«hunter2xyz» against staging"],
+    ["curl -s --user 'admin:«hunter2xyz»' https://shop.example"],
+    ["docker login -u bob -p «hunter2xyz»"],
     ["tool --password «hunter2» --verbose"],
   ])("masks the marked part of %j", (marked) => {
     expect(maskText(marked.replace(/[«»]/g, ""))).toBe(marked.replace(/«.*?»/g, MASK));
@@ -52,6 +55,9 @@ describe("maskText", () => {
     `sha256:${"9f86d081".repeat(8)} 550e8400-e29b-41d4-a716-446655440000`,
     "https://shop.example:8443/a@b ssh://git@git.example/shop task-0123456789abcdef0123456789abcdef",
     "Use the --password flag with care.",
+    "docker run -u 1000:1000 -p 80:80 shop",
+    "docker login -u bob --password-stdin",
+    "curl -u admin https://shop.example:8443",
     "mkdir -p var/log; mysql -P3306 -p orders",
   ])("leaves %j alone", (text) => {
     expect(maskText(text)).toBe(text);

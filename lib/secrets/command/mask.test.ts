@@ -28,10 +28,20 @@ describe("maskCommand", () => {
     "git clone https://shop:«hunter2»@git.example/shop.git",
     `echo «${GITHUB}» | docker login --password-stdin`,
     "echo é😀 $(mysql -p«hunter2» -e 'select 1')",
+    "ssh db 'PGPASSWORD=«hunter2xyz» psql -l'",
+    "ssh -t -p 2222 db mysql -p«hunter2xyz» orders",
+    `sudo sh -c 'mysql -p«hunter2xyz» -e "select 1"'`,
+    "docker exec db sh -c 'mysql -p«hunter2xyz»; reboot'",
+    "su - postgres -c 'PGPASSWORD=«hunter2xyz» psql'",
+    `ssh db "sudo bash -lc 'mysql -p«hunter2xyz»'"`,
+    "ssh db mysql '-p«x»;reboot'",
+    "df -h # password=«hunter2xyz»",
+    "# don't share: token=«hunter2xyz»\nreboot",
   ])("masks the marked part of %s", (marked) => {
     expect(maskCommand(marked.replace(/[«»]/g, ""))).toEqual({
       masked: marked.replace(/«.*?»/g, MASK),
       secrets: [/«(.*?)»/.exec(marked)![1]],
+      exposed: false,
     });
   });
 
@@ -60,9 +70,15 @@ describe("maskCommand", () => {
     'deploy --token data; rm -rf "$_"',
     "$TOOL --password data",
     "sudo -p --password reboot",
-    "sh -c 'mysql -px; reboot'",
+    "sh -c 'TOKEN=reboot; $TOKEN'",
+    `sh -c "$START mysql -pdata"`,
+    `ssh $HOST "mysql -p';reboot;'"`,
+    "sh script -c 'mysql -pdata'",
+    "docker exec db rm sh -c 'mysql -pdata'",
+    `sh -c 'echo ${GITHUB}' | xargs rm`,
+    "rm a#token=abc ' # token=abc'",
+    "cat <<EOF\n# token=abc\nEOF",
     "eval mysql '-px;reboot'",
-    "ssh db.example mysql '-px;reboot'",
     "docker exec mysql run-it '-px;reboot'",
     'mysql() { rm -rf "${1#-p}"; }; mysql -pdata',
     `echo ${GITHUB} | xargs rm`,
@@ -77,7 +93,35 @@ describe("maskCommand", () => {
     "echo -----BEGIN PRIVATE KEY-----\nreboot\necho -----END PRIVATE KEY-----",
     "mysql -px 'unterminated",
   ])("shows all of %j", (command) => {
-    expect(maskCommand(command)).toEqual({ masked: command, secrets: [] });
+    expect(maskCommand(command)).toMatchObject({ masked: command, secrets: [] });
+  });
+
+  it.each([
+    'PGPASSWORD=hunter2xyz psql -c "select 1',
+    'PGPASSWORD=swordfish psql -c "select 1',
+    "TOKEN=hunter2xyz; ./deploy $TOKEN",
+    "cat >.env <<EOF\nDB_PASSWORD=hunter2xyz\nEOF",
+    "check() { mysql -phunter2xyz; }; check",
+    'ssh db "mysql -phunter2xyz $DATABASE"',
+    "ssh a ssh b ssh c ssh d mysql -phunter2xyz",
+    "eval 'curl -u admin:hunter2xyz https://shop.example'",
+    `echo ${GITHUB} | tee token`,
+  ])("says that %j still shows a secret", (command) => {
+    expect(maskCommand(command)).toEqual({ masked: command, secrets: [], exposed: true });
+  });
+
+  it.each([
+    "grep 'password=' file2",
+    "grep -r password=changeme conf/",
+    "grep -E 'token=[a-z0-9]+' app.log",
+    "grep password auth.log.1",
+    "rm token=abc",
+    'TOKEN=$(cat f); curl -H "Authorization: Bearer $TOKEN" https://shop.example',
+    'mysql -p"$pass1" orders',
+    "find /var/lib/mysql -name '*.log' -printf %s",
+    "gcloud secrets versions destroy 1 --secret=orders-v2",
+  ])("raises no alarm for %j", (command) => {
+    expect(maskCommand(command).exposed).toBe(false);
   });
 
   it("shows a command that is nested too deeply to follow", () => {
@@ -91,7 +135,7 @@ describe("maskCommand", () => {
       const { masked } = maskCommand(command);
       if (masked !== command) maskedCount += 1;
       expect(outline(masked)).toEqual(outline(command));
-      expect(masked.split("VISIBLE")).toHaveLength(command.split("VISIBLE").length);
+      expect(countVisible(parse(masked))).toBe(countVisible(parse(command)));
       expect(maskCommand(masked).masked).toBe(masked);
     });
     fc.assert(property, { seed: 1, numRuns: 1500 });
@@ -153,6 +197,15 @@ const script = fc
     shape.replace(/[12]/g, (slot) => (slot === "1" ? first : second)),
   );
 
+/** How often the marker stands in a word, which leaves out comments. */
+function countVisible(node) {
+  if (node.type === "Word" || node.type === "Assignment")
+    return node.text.split("VISIBLE").length - 1;
+  let count = 0;
+  forEachChild(node, (child) => void (count += countVisible(child)));
+  return count;
+}
+
 /** The syntax tree, with the text of all but the arguments of programs that take credentials. */
 function outline(source) {
   const entries = [];
@@ -160,7 +213,9 @@ function outline(source) {
     const text = source.slice(node.pos, node.end);
     if (node.type === "Glob" && text === MASK) return;
     if (node.type === "Command") {
-      const showsAll = ["rm", "sh", "eval"].includes(node.name?.text);
+      const body = node.name?.text === "sh" ? node.args[1]?.value : undefined;
+      if (body !== undefined) entries.push(outline(body));
+      const showsAll = ["rm", "eval"].includes(node.name?.text);
       entries.push([node.name?.text, showsAll ? node.args.map((a) => a.text) : node.args.length]);
     } else if (
       /Expansion|Substitution|Redirect$/.test(node.type) &&

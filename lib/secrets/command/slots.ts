@@ -61,7 +61,7 @@ function baseName(word: Argument | undefined): string {
 }
 
 /** Steps over assignments and wrappers. An unknown option of a wrapper is left at the front. */
-function unwrap(words: Argument[]): {
+export function unwrap(words: Argument[]): {
   assignments: Argument[];
   passwords: Slot[];
   rest: Argument[];

@@ -12,6 +12,10 @@ export interface Argument {
   origins: Span[];
 }
 
+export function isLiteral(text: string): boolean {
+  return !text.includes(VARIABLE) && !text.includes(COMPUTED);
+}
+
 /**
  * The simple commands of a script, each with its leading assignments as words.
  * Null if the script does not parse, or defines a function, which can give any name any meaning.
