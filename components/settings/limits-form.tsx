@@ -5,10 +5,11 @@ import { Field, Input } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
 import type { Limits } from "@/lib/settings/limits";
 
-const FIELDS: Record<keyof Limits, { label: string; hint: string }> = {
+const FIELDS: Record<keyof Limits, { label: string; hint: string; blank?: string }> = {
   contextWindow: {
     label: "Context window, in tokens",
     hint: "Rules that do not fit are left out on record, and the hard ones never are.",
+    blank: "To suit the model",
   },
   modelMinutes: {
     label: "Model time limit, in minutes",
@@ -29,13 +30,14 @@ export function LimitsForm({ limits, mayEdit }: { limits: Limits; mayEdit: boole
     <Card className="p-4">
       <ActionForm action={saveLimitsAction} done="Saved." className="flex flex-wrap gap-4">
         <fieldset disabled={!mayEdit} className="grid w-full gap-4 md:grid-cols-2">
-          {Object.entries(FIELDS).map(([name, field]) => (
+          {Object.entries(FIELDS).map(([name, { blank, ...field }]) => (
             <Field key={name} {...field}>
               <Input
                 name={name}
                 type="number"
-                required
-                defaultValue={limits[name as keyof Limits]}
+                required={!blank}
+                placeholder={blank}
+                defaultValue={limits[name as keyof Limits] ?? ""}
               />
             </Field>
           ))}

@@ -14,9 +14,11 @@ export interface InstalledModel {
   digest: string;
 }
 
+type SettledOptions = ModelOptions & { window: number };
+
 export type ModelOpener = (
   model: InstalledModel,
-  options: ModelOptions,
+  options: SettledOptions,
   signal?: AbortSignal,
 ) => Promise<ChatModel>;
 
@@ -44,7 +46,7 @@ export function createModelOpener(): ModelOpener {
 function createChatModel(
   { url, name }: InstalledModel,
   profile: Profile,
-  { window: wantedWindow, timeoutMs }: ModelOptions,
+  { window: wantedWindow, timeoutMs }: SettledOptions,
 ): ChatModel {
   const { thinks, countsExactly, neutralise } = profile;
   const window = Math.min(wantedWindow, profile.trainedWindow);

@@ -13,6 +13,10 @@ import { explainSetup } from "./setup-error";
 import { createStatusFeed } from "./status-feed";
 import type { ChatModel, ModelOptions, ModelService, ModelStatus } from "./types";
 
+const USUAL_WINDOW = 8192;
+/** A weak model runs on a slow machine, where reading is the cost, and gains nothing from more. */
+const WEAK_WINDOW = 1536;
+
 export function createModelService(options: SetupOptions & { enabled: boolean }): ModelService {
   return new OllamaService(createSetup(options), options.enabled);
 }
@@ -61,7 +65,8 @@ class OllamaService implements ModelService {
       throw new BelayError("unavailable", whyNotReady(status));
     }
     const either = AbortSignal.any([this.life.signal, ...(signal ? [signal] : [])]);
-    return this.openModel(this.model, options, either);
+    const window = options.window ?? (status.weak ? WEAK_WINDOW : USUAL_WINDOW);
+    return this.openModel(this.model, { ...options, window }, either);
   };
 
   stop = async (): Promise<void> => {

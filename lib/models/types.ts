@@ -39,8 +39,8 @@ export interface ChatModel {
 }
 
 export interface ModelOptions {
-  /** Clamped to the length that the model was trained for. */
-  window: number;
+  /** Null to suit the model. Clamped to the length that the model was trained for. */
+  window: number | null;
   /** For one whole answer. */
   timeoutMs: number;
 }

@@ -8,7 +8,11 @@ import { readValue, writeValue } from "./values";
 export const MINUTE_MS = 60_000;
 
 const limitsInput = z.object({
-  contextWindow: wholeNumber("The context window", 256, 262_144),
+  /** Left blank, it suits the model. */
+  contextWindow: z.preprocess(
+    (value) => (value === "" ? null : value),
+    wholeNumber("The context window", 256, 262_144).nullable(),
+  ),
   modelMinutes: wholeNumber("The model's time limit", 1, 60),
   commandMinutes: wholeNumber("The command time limit", 1, 1440),
   approvalMinutes: wholeNumber("The approval time limit", 1, 10_080),
@@ -17,7 +21,7 @@ const limitsInput = z.object({
 export type Limits = z.output<typeof limitsInput>;
 
 const DEFAULTS: Limits = {
-  contextWindow: 8192,
+  contextWindow: null,
   modelMinutes: 10,
   commandMinutes: 10,
   approvalMinutes: 60,

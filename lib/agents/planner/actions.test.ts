@@ -19,7 +19,7 @@ async function offered(task, extraRules = "") {
   return offerActions({ task, rules, cwd: practice.cwd, history: [], check });
 }
 
-const changes = (actions) => actions.filter(({ effect }) => effect).map(({ command }) => command);
+const changes = (actions) => actions.filter(({ frees }) => frees > 0).map(({ command }) => command);
 
 test("a wish for space is offered the clean-ups that the constraints imply", async () => {
   expect(changes(await offered("free up disk space"))).toEqual(

@@ -15,6 +15,8 @@ const MOST_CANDIDATES = 12;
 const QUESTION = /^(how|what|which|why|where|when|who|is|are|show|list|check|find out|tell)\b/i;
 const CLEANING = /\b(free|clean|clear|delet|remov|prun|purg|reclaim|tid[yi]|wip|full|room)/i;
 const SPACE = /\b(disk|space|storage|full|room)\b/i;
+/** These say that a task is a clean-up, but not of what. */
+const CLEANING_WORDS = new RegExp(`${CLEANING.source}\\w*|\\b(files?|older)\\b`, "gi");
 
 export interface ActionRequest {
   task: string;
@@ -29,27 +31,32 @@ export async function offerActions(request: ActionRequest): Promise<Action[]> {
   const actions: Action[] = [];
   const covered = new Set<string>();
 
-  for (const { title, command } of suiting(request).slice(0, MOST_CANDIDATES)) {
+  for (const { title, command, isDerived } of suiting(request).slice(0, MOST_CANDIDATES)) {
     if (command.includes(MASK) || isRepeat(command, history)) continue;
-    const { verdict, readOnly, exact, affected, summary } = await request.check(command);
+    const { verdict, readOnly, exact, affected } = await request.check(command);
     if (verdict === "deny" || (!readOnly && QUESTION.test(task))) continue;
-    const addsNothing = exact && affected.every(({ path }) => covered.has(path));
-    if (addsNothing && summary.startsWith("Delete")) continue;
 
-    for (const { path } of affected) covered.add(path);
-    const name = toName(title, actions);
-    actions.push({ name, title, command, effect: readOnly ? null : summary });
-    if (actions.length === MOST_ACTIONS) break;
+    const deleted = affected.filter(({ change }) => change === "delete");
+    if (
+      exact &&
+      (isDerived || deleted.length > 0) &&
+      deleted.every(({ path }) => covered.has(path))
+    )
+      continue;
+
+    for (const { path } of deleted) covered.add(path);
+    const frees = deleted.reduce((sum, { bytes }) => sum + bytes, 0);
+    actions.push({ name: toName(title, actions), command, frees });
   }
-  return actions;
+  // A small model leans to the first choice, so that should be the one that gains most.
+  return actions.slice(0, MOST_ACTIONS).sort((a, b) => b.frees - a.frees);
 }
 
 function suiting({ task, rules, cwd }: ActionRequest): CleanUp[] {
-  const recipes = rules.sections.flatMap((section) => section.recipes);
   const cleanUps = CLEANING.test(task) ? deriveCleanUps(rules.constraints, cwd) : [];
-  const candidates = [...recipes, ...cleanUps];
+  const candidates: CleanUp[] = [...rules.sections.flatMap(({ recipes }) => recipes), ...cleanUps];
   const scores = scoreRelevance(
-    task,
+    task.replace(CLEANING_WORDS, ""),
     candidates.map(({ title }) => title),
   );
   const best = Math.max(...scores);
@@ -59,18 +66,13 @@ function suiting({ task, rules, cwd }: ActionRequest): CleanUp[] {
     .sort((a, b) => b.score - a.score)
     .map(({ candidate }) => candidate);
 
-  const wantsSpace = SPACE.test(task) && CLEANING.test(task);
-  return [...new Set([...matching, ...(wantsSpace ? cleanUps : [])])];
+  const namesAPlace = matching.some(({ isDerived }) => isDerived);
+  return SPACE.test(task) && !namesAPlace ? [...matching, ...cleanUps] : matching;
 }
 
-/** A model chooses better among names that say what they do than among numbers. */
+/** The model answers with the title itself, and chooses better so than among numbers. */
 function toName(title: string, taken: Action[]): string {
-  const words =
-    title
-      .split(",")[0]
-      ?.toLowerCase()
-      .match(/[a-z0-9]+/g) ?? [];
-  const name = words.slice(0, 8).join("_");
-  const isFree = name.includes("_") && !taken.some((action) => action.name === name);
-  return isFree ? name : `${name || "action"}_${taken.length + 1}`;
+  const name = title.replace(/["\\]/g, "").slice(0, 100).trim();
+  const isFree = name.includes(" ") && !taken.some((action) => action.name === name);
+  return isFree ? name : `${name} (action ${taken.length + 1})`.trim();
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ChatReply } from "@/lib/models/types";
-import { MASK } from "@/lib/secrets/mask";
+import { MASK, maskCommand } from "@/lib/secrets/mask";
 import type { Action, Plan } from "./types";
 
 type Answer = { action: string } & Partial<{
@@ -59,6 +59,7 @@ export function readAnswer(
   if (command.includes(MASK)) {
     return { problem: "Its command needs a masked secret, which only a person can type." };
   }
+  if (maskCommand(command).exposed) return { problem: "Its command spells out a secret." };
   const citedRules = [...new Set(data.rules)];
   return { plan: { kind: "command", command, reason: data.reason ?? "", citedRules } };
 }

@@ -6,7 +6,7 @@ import { formatDuration } from "@/lib/text/format";
 
 const DAY_MS = 86_400_000;
 
-export type CleanUp = Pick<Recipe, "title" | "command">;
+export type CleanUp = Pick<Recipe, "title" | "command"> & { isDerived?: true };
 
 export function deriveCleanUps(constraints: Constraint[], cwd: string): CleanUp[] {
   const kept = constraints.flatMap((it) =>
@@ -31,7 +31,8 @@ export function deriveCleanUps(constraints: Constraint[], cwd: string): CleanUp[
 
 function deleteOlder(path: string, ageMs: number): CleanUp {
   return {
-    title: `Delete old files in ${path}, those older than ${formatDuration(ageMs)}`,
+    isDerived: true,
+    title: `Delete files older than ${formatDuration(ageMs)} in ${path}`,
     // Minutes, because GNU and BSD round `-mtime` differently.
     command: `find ${path} -type f -mmin +${Math.ceil(ageMs / 60_000)} -delete`,
   };
@@ -40,7 +41,8 @@ function deleteOlder(path: string, ageMs: number): CleanUp {
 function deleteAllBut(path: string, count: number): CleanUp {
   const files = /[*?[]/.test(posix.basename(path)) ? path : `${path}/*`;
   return {
-    title: `Delete old files in ${posix.dirname(files)}, all but the newest ${count}`,
+    isDerived: true,
+    title: `Delete all but the newest ${count} in ${posix.dirname(files)}`,
     command: `ls -1t ${files} | tail -n +${count + 1} | xargs rm --`,
   };
 }

@@ -3,10 +3,9 @@ import type { RuleSet } from "@/lib/rules/types";
 /** A ready-made command that the model can choose by name. */
 export interface Action {
   name: string;
-  title: string;
   command: string;
-  /** What the guard found that it would do; null if it only reads. */
-  effect: string | null;
+  /** The bytes that the guard found it would delete. */
+  frees: number;
 }
 
 /** An earlier command of this run and what became of it. */

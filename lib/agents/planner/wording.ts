@@ -1,5 +1,5 @@
 // Everything that the planner reads besides the rules. Small models do best with little of it.
-import { plural } from "@/lib/text/format";
+import { formatBytes, plural } from "@/lib/text/format";
 import type { Action, Brief, PastStep } from "./types";
 
 const OUTPUT_CHARACTERS = 800;
@@ -21,8 +21,8 @@ export function describeTurn(brief: Brief, withOutput: boolean): string {
     [
       "Choose the next action:",
       ...brief.actions.map(describeAction),
-      `- command: write your own shell command in "command"`,
-      `- finish: nothing more is needed or allowed; say what happened in "report"`,
+      "- command (write a shell command of your own)",
+      "- finish (nothing more is needed or allowed)",
     ].join("\n"),
     `Answer in JSON with "action", a short "reason" and "rules", the ids of the rules you rely on.`,
   ]
@@ -34,8 +34,8 @@ export function describeRepair(problem: string): string {
   return `Your answer was refused: ${problem} Answer again.`;
 }
 
-function describeAction({ name, title, effect }: Action): string {
-  return `- ${name}: ${title}${effect ? ` (${effect})` : ""}`;
+function describeAction({ name, frees }: Action): string {
+  return `- ${name}${frees > 0 ? ` (frees ${formatBytes(frees)})` : ""}`;
 }
 
 function describeStep({ command, fate, output }: PastStep, withOutput: boolean): string {
