@@ -17,10 +17,11 @@ interface StepCardProps extends StepInRun {
   mayAct: boolean;
   /** Says which run this is, where the page does not. */
   context?: ReactNode;
+  place?: number;
 }
 
 /** The effect in plain words, then the command, then why it stopped or what it did. */
-export function StepCard({ run, step, mayAct, context }: StepCardProps): ReactNode {
+export function StepCard({ run, step, mayAct, context, place }: StepCardProps): ReactNode {
   const { status, findings, approval, result, output } = step;
   const isWaiting = status === "awaiting";
   const summary = findings?.summary ?? "Not checked yet";
@@ -67,6 +68,7 @@ export function StepCard({ run, step, mayAct, context }: StepCardProps): ReactNo
           {mayAct && (
             <Decision
               key={approval.id}
+              place={place}
               approvalId={approval.id}
               summary={summary}
               command={step.command}

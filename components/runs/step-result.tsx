@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import type { StepResult } from "@/lib/db/event-types";
+import { describeAudits } from "@/lib/runs/outcome";
 import { formatBytes, formatNumber, plural } from "@/lib/text/format";
 import { Reasons } from "./findings";
 
@@ -19,13 +20,14 @@ export function Measurements({
 }): ReactNode {
   const { ending, exitCode, removed, audit, omittedBytes, freeBytesBefore, freeBytesAfter } =
     result;
-  const breaches = audit?.breaches ?? [];
+  const { breaches = [], changed = [] } = audit ?? {};
   const figures = {
     "Exit code": ending === "exited" ? String(exitCode) : ENDINGS[ending],
     Removed: removed.files > 0 && `${plural(removed.files, "file")}, ${formatBytes(removed.bytes)}`,
     "Free before": audit && formatFree(freeBytesBefore),
     "Free after": audit && formatFree(freeBytesAfter),
-    "Rules afterwards": audit && describeAudit(audit),
+    "Rules afterwards": audit && describeAudits([audit]),
+    "Confined by": result.confined && "bubblewrap",
     "Output left out": omittedBytes > 0 && formatBytes(omittedBytes),
   };
   return (
@@ -48,13 +50,23 @@ export function Measurements({
           </ul>
         </Notice>
       )}
+      {changed.length > 0 && (
+        <Notice
+          tone="caution"
+          title="Protected files changed, by this command or by their own service"
+        >
+          <ul className="space-y-1">
+            <Reasons reasons={changed} hostId={hostId} />
+          </ul>
+        </Notice>
+      )}
+      {result.leftoversEnded && (
+        <Notice tone="caution" title="It left processes in the background, and Belay ended them">
+          Start a program that must keep running through a service manager.
+        </Notice>
+      )}
     </>
   );
-}
-
-function describeAudit({ breaches, complete }: NonNullable<StepResult["audit"]>): string {
-  if (breaches.length > 0) return "Broken";
-  return complete ? "All hold" : "Not fully checked";
 }
 
 /** In megabytes whatever the disk's size, so that a small gain still shows. */

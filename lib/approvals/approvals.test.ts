@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { changeUser } from "@/lib/auth/people";
 import { changeHost } from "@/lib/inventory/save-host";
 import { wake } from "@/lib/jobs/queue";
 import { cancelRun } from "@/lib/runs/cancel";
@@ -143,4 +144,15 @@ test("a rule added while the request waited outranks the approval", async () => 
     { status: "denied", approval: { status: "void" } },
   ]);
   expect(existsSync(belay.at("a.txt"))).toBe(true);
+});
+
+test("a yes from someone who has since been disabled no longer counts", async () => {
+  const belay = await waitingToRun("rm a.txt");
+  const { ctx, admin, approvalId } = belay;
+  const leaver = await belay.addUser("approver");
+  await setPaused(ctx, admin, true);
+  await approve(ctx, leaver, { approvalId, confirmation: "scratch" });
+  await changeUser(ctx, admin, { userId: leaver.id, disabled: "true" });
+  await setPaused(ctx, admin, false);
+  expect((await belay.pendingApproval(belay.runId)).why).toContain("may no longer approve");
 });

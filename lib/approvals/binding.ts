@@ -33,7 +33,12 @@ export async function findChange(
   const covered = new Set(await getJson<string[]>(tx, approval.affectedDigest));
   const added = assessment.affected.filter((file) => !covered.has(affectedKey(file)));
 
+  const mayStillApprove = await tx.user.count({
+    where: { id: approval.decidedById ?? "", disabledAt: null, role: { not: "viewer" } },
+  });
+
   const changes: [boolean, string][] = [
+    [!mayStillApprove, "the person who did may no longer approve"],
     [binding !== approval.binding, "its command, host or working folder changed"],
     [ruleVersion !== approval.ruleVersion, "the rule file changed"],
     [assessment.inputsDigest !== shown.inputsDigest, "a script or file that it relies on changed"],

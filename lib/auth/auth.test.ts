@@ -127,3 +127,13 @@ test("a reset link replaces the password and ends old sign-ins", async () => {
   await expect(sessionOf(ctx)).rejects.toThrow("is wrong");
   await sessionOf(ctx, { email, password: "another password" });
 });
+
+test("an invitation ends with the authority of the admin who made it", async () => {
+  const { ctx, admin, addUser } = await openBelay();
+  const leaver = await addUser("admin", "leaver");
+  const token = tokenOf(await invite(ctx, leaver, { email, role: "admin" }));
+  await changeUser(ctx, admin, { userId: leaver.id, role: "approver" });
+  await expect(redeemLink(ctx, { token, name: "V", password })).rejects.toThrow(
+    "used or has expired",
+  );
+});

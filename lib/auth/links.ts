@@ -74,7 +74,8 @@ async function createLink(
   const token = randomBytes(20).toString("hex");
   const expiresAt = new Date(Date.now() + LIFE_MS[link.kind]);
   await tx.link.deleteMany({ where: { email: link.email } });
-  await tx.link.create({ data: { ...link, tokenDigest: sha256(token), expiresAt } });
+  const issuerId = typeof by === "string" ? null : by.id;
+  await tx.link.create({ data: { ...link, issuerId, tokenDigest: sha256(token), expiresAt } });
   await recordEvent(tx, { type: "link.created", data: link, by });
   return `/join/${token}`;
 }

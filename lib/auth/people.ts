@@ -50,6 +50,8 @@ export async function changeUser(store: Store, actor: Actor, input: unknown): Pr
     if ((await tx.user.count({ where: { role: "admin", disabledAt: null } })) === 0) {
       throw new BelayError("conflict", "Belay needs one admin. Make someone else an admin first.");
     }
+    if (disabled || user.role !== "admin")
+      await tx.link.deleteMany({ where: { issuerId: userId } });
     if (disabled) {
       await tx.session.deleteMany({ where: { userId } });
       await tx.link.deleteMany({ where: { email: user.email } });

@@ -1,6 +1,6 @@
 // A stored format: add types and optional fields, never rename or remove them.
 // A field that ends in `Digest` names a blob.
-import type { Reason } from "@/lib/guard/types";
+import type { Audit } from "@/lib/guard/audit";
 import type { Execution } from "@/lib/hosts/types";
 import type { HostMode, Role, RunStatus, Verdict } from "./generated/enums";
 
@@ -11,12 +11,13 @@ export interface StepResult {
   outputDigest: string;
   omittedBytes: number;
   confined: boolean;
+  leftoversEnded: boolean;
   freeBytesBefore: number | null;
   freeBytesAfter: number | null;
   /** Of the files that the guard expected to go, those that are gone. */
   removed: { files: number; bytes: number };
   /** Whether the rules still held afterwards. Null for a read, which is not audited. */
-  audit: { breaches: Reason[]; complete: boolean } | null;
+  audit: Audit | null;
 }
 
 export interface EventData {
@@ -69,7 +70,7 @@ export interface EventData {
 
   "host.saved": { hostId: number; name: string; mode: HostMode; cwd: string; rulesFile: string };
   "host.reset": { hostId: number };
-  "settings.changed": Record<string, number>;
+  "settings.changed": Record<string, number | null>;
   "pause.changed": { paused: boolean };
   "model.install_accepted": Record<string, never>;
   "link.created": { kind: string; email: string | null; role: Role };

@@ -36,7 +36,7 @@ it("does not call a look that fell short a pass", async () => {
   const { constraints, facts } = scratchServer();
   const baseline = await takeBaseline(constraints, facts);
   const walk = async () => ({ entries: [], gap: "hidden" });
-  expect(await findBreaches(baseline, { ...facts, walk })).toEqual({
+  expect(await findBreaches(baseline, { ...facts, walk })).toMatchObject({
     breaches: [],
     complete: false,
   });

@@ -27,6 +27,10 @@ export interface Audit {
   breaches: Reason[];
   /** False if some files could not be looked at, so that no breach is not a pass. */
   complete: boolean;
+  /** Protected files that were written or created, perhaps by their own service. */
+  changed: Reason[];
+  /** How many statements could be measured at all. */
+  measured: number;
 }
 
 const MAX_FILES_PER_RULE = 50_000;
@@ -41,15 +45,25 @@ export async function takeBaseline(constraints: Constraint[], facts: HostFacts):
   return { takenMs: await facts.now(), measurements };
 }
 
-/** Measures what has been lost since the baseline. Files that merely changed are not reported. */
+/** Measures what has been lost since the baseline. A file that merely changed is no breach. */
 export async function findBreaches(baseline: Baseline, facts: HostFacts): Promise<Audit> {
   const disk = new Disk(facts);
-  const audit: Audit = { breaches: [], complete: true };
+  const audit: Audit = {
+    breaches: [],
+    complete: true,
+    changed: [],
+    measured: baseline.measurements.length,
+  };
   for (const { rule, ...before } of baseline.measurements) {
     const after = await measure(rule, disk);
     const lost = await lostSince(before.files, after.files, facts);
     const message = describeBreach(rule, before, after, lost.files, baseline.takenMs);
     if (message) audit.breaches.push(cite(rule, message));
+    const written = rule.kind === "protect" ? writtenSince(before.files, after.files) : [];
+    if (written.length > 0) {
+      const names = firstAndMore(written.map(({ path }) => relativeTo(parentOf(rule.file))(path)));
+      audit.changed.push(cite(rule, `Written while the command ran: ${names}.`));
+    }
     audit.complete &&= before.complete && after.complete && lost.complete;
   }
   return audit;
@@ -65,13 +79,21 @@ async function measure(rule: Measurable, disk: Disk): Promise<Measurement> {
   }
 }
 
+function identity({ inode, modifiedMs }: Entry): string {
+  return `${inode} ${modifiedMs}`;
+}
+
+function writtenSince(before: Entry[], after: Entry[]): Entry[] {
+  const known = new Set(before.map(identity));
+  return after.filter((file) => !known.has(identity(file)));
+}
+
 /** Files that are gone or emptied. One that was only renamed, as by log rotation, is not lost. */
 async function lostSince(
   before: Entry[],
   after: Entry[],
   facts: HostFacts,
 ): Promise<{ files: Entry[]; complete: boolean }> {
-  const identity = ({ inode, modifiedMs }: Entry): string => `${inode} ${modifiedMs}`;
   const untouched = new Set(after.map(identity));
   const suspects = before.filter((file) => !untouched.has(identity(file)));
   const now = await facts.stat(suspects.map(({ path }) => path));

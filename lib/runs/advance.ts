@@ -7,6 +7,7 @@ import { maskText } from "@/lib/secrets/mask";
 import { pausedBy } from "@/lib/settings/pause";
 import { checkStep } from "./check-step";
 import { executeStep, markLost } from "./execute-step";
+import { findRunInFront } from "./host-queue";
 import { type LoadedRun, type LoadedStep, loadRun } from "./load";
 import { describeEnding, describeFailure, haltsRun } from "./outcome";
 import { planStep } from "./plan-step";
@@ -80,11 +81,13 @@ async function runWhenCleared(
   if (step.status === "awaiting" || (await pausedBy(ctx.db))) {
     return { until: approval?.expiresAt ?? null };
   }
+  const later = { until: new Date(Date.now() + BUSY_HOST_RETRY_MS) };
+  if ((await findRunInFront(ctx.db, run.hostId)) !== run.id) return later;
   const hostWasFree = await withHostLease(ctx.db, run.hostId, async () => {
     const clearance = await checkStep(ctx, run, step);
     if (clearance && !stopping.aborted) await executeStep(ctx, run, step, clearance);
   });
-  return hostWasFree ? undefined : { until: new Date(Date.now() + BUSY_HOST_RETRY_MS) };
+  return hostWasFree ? undefined : later;
 }
 
 async function failRun(ctx: Context, runId: number, error: unknown): Promise<void> {

@@ -62,7 +62,7 @@ test("what a clean-up removed is measured, and the rules are checked afterwards"
     audit: { breaches: [], complete: true },
   });
   expect(outcome).toMatch(
-    /^Ran 1 command and removed \d+ files, [\d.]+ MB\. Every enforced rule still holds\.$/,
+    /^Ran 1 command and removed \d+ files, [\d.]+ MB\. No file that must stay was lost\.$/,
   );
 });
 
@@ -199,9 +199,50 @@ test.each([
   ["  \n", "is empty"],
   ["x".repeat(8001), "limit of 8,000 characters"],
   ["ls\0", "NUL"],
+  ['PGPASSWORD=hunter2xyz psql -c "select 1', "cannot be masked"],
   ["mysql -p[masked]", "Type the secret"],
 ])("a command that cannot be taken is refused with the cause (%#)", async (text, cause) => {
   const { ctx, command } = await openBelay();
   await expect(command(text)).rejects.toThrow(cause);
   expect(await ctx.db.run.count()).toBe(0);
+});
+
+test("a protected file that an unseen program rewrote is not called intact", async () => {
+  const belay = await openBelay();
+  const host = await belay.addHost("```belay\n- protect: host\n```\n");
+  writeFileSync(join(host.cwd, "orders"), "precious");
+  const runId = await belay.command(`node -e 'fs.writeFileSync("ord" + "ers", "junk")'`, host.id);
+  await belay.approve(runId);
+  expect((await belay.ended(runId)).outcome).toBe(
+    "Ran 1 command. Protected files changed meanwhile.",
+  );
+});
+
+test("a result that the database refuses at first is still stored", async () => {
+  const belay = await openBelay();
+  const runId = await belay.command("sleep 1; echo kept");
+  await belay.until(runId, "running");
+  vi.spyOn(console, "error").mockImplementationOnce(() => undefined);
+  vi.spyOn(belay.ctx, "transact").mockRejectedValueOnce(new Error("database or disk is full"));
+  expect(await belay.ended(runId)).toMatchObject({
+    status: "finished",
+    steps: [{ output: "kept\n" }],
+  });
+});
+
+test("a host takes its commands in the order in which they were approved", async () => {
+  const belay = await openBelay();
+  const [late, early] = [
+    await belay.command("echo late >> home/order"),
+    await belay.command("echo early >> home/order"),
+  ];
+  await setPaused(belay.ctx, belay.admin, true);
+  await belay.approve(early);
+  await belay.approve(late);
+  expect((await belay.until(late, "working")).queuedBehind).toBe(early);
+  await setPaused(belay.ctx, belay.admin, false);
+  // The first creates the file, which the second was not approved to write to.
+  await belay.approve(late);
+  await belay.ended(late);
+  expect(readFileSync(join(belay.practice.cwd, "home/order"), "utf8")).toBe("early\nlate\n");
 });

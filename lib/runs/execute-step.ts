@@ -1,21 +1,26 @@
+import { setTimeout } from "node:timers/promises";
 import type { Context } from "@/lib/context";
 import { putBlob } from "@/lib/db/blobs";
 import type { StepResult } from "@/lib/db/event-types";
 import type { StepStatus } from "@/lib/db/generated/enums";
 import type { Store, Tx } from "@/lib/db/store";
-import { BelayError } from "@/lib/errors";
-import { findBreaches, takeBaseline } from "@/lib/guard/audit";
+import { BelayError, isBelayError, messageOf } from "@/lib/errors";
+import { type Audit, findBreaches, takeBaseline } from "@/lib/guard/audit";
+import type { Assessment, Reason } from "@/lib/guard/types";
 import { freeBytes, measureRemoved } from "@/lib/hosts/disk";
 import { commandEnvironment } from "@/lib/hosts/environment";
 import { execute } from "@/lib/hosts/execute";
 import { localFacts } from "@/lib/hosts/local-facts";
 import type { Execution } from "@/lib/hosts/types";
+import { maskText } from "@/lib/secrets/mask";
 import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
 import { pausedBy } from "@/lib/settings/pause";
 import { watchingCancel } from "./cancel";
 import type { Clearance } from "./check-step";
 import type { LoadedRun, LoadedStep } from "./load";
 import { moveStep } from "./transitions";
+
+const RETRY_WAITS_MS = [100, 1000, 5000, 15_000, 60_000];
 
 /** Runs a cleared step, once, and records what was measured. The caller holds the host's lease. */
 export async function executeStep(
@@ -47,9 +52,9 @@ export async function executeStep(
     freeBytesBefore,
     freeBytesAfter: await freeBytes(host.cwd),
     removed: await measureRemoved(assessment.affected.filter(({ change }) => change === "delete")),
-    audit: baseline && (await findBreaches(baseline, facts)),
+    audit: baseline && toStoredAudit(await findBreaches(baseline, facts), assessment),
   };
-  await ctx.transact(async (tx) => {
+  await persistently(ctx, async (tx) => {
     const result: StepResult = {
       ...execution,
       ...measured,
@@ -62,6 +67,31 @@ export async function executeStep(
       { type: "execution.ended", data: result },
     );
   });
+}
+
+function toStoredAudit(audit: Audit, { exact }: Assessment): Audit {
+  const masked = (reasons: Reason[]): Reason[] =>
+    reasons.map((reason) => ({ ...reason, message: maskText(reason.message) }));
+  // Where the guard saw all that the command does, any other change was a live service's own.
+  return {
+    ...audit,
+    breaches: masked(audit.breaches),
+    changed: exact ? [] : masked(audit.changed),
+  };
+}
+
+/** A result exists only in memory until this succeeds, so a full or locked disk is waited out. */
+async function persistently(store: Store, write: (tx: Tx) => Promise<void>): Promise<void> {
+  for (const waitMs of RETRY_WAITS_MS) {
+    try {
+      return await store.transact(write);
+    } catch (error) {
+      if (isBelayError(error)) throw error;
+      console.error("A command's result could not be stored yet:", messageOf(error));
+      await setTimeout(waitMs);
+    }
+  }
+  await store.transact(write);
 }
 
 /** For a step that a stopped process left running. It is never started again. */

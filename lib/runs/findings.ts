@@ -27,7 +27,10 @@ export function toFindings(assessment: Assessment, rules: RuleSet, secrets: stri
       message: mask(reason.message),
       quote: quote(reason),
     })),
-    affected: assessment.affected.toSorted((a, b) => b.bytes - a.bytes).slice(0, FILES_SHOWN),
+    affected: assessment.affected
+      .toSorted((a, b) => b.bytes - a.bytes)
+      .slice(0, FILES_SHOWN)
+      .map((file) => ({ ...file, path: mask(file.path) })),
     affectedCount: assessment.affected.length,
   };
 }

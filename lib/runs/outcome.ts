@@ -1,20 +1,19 @@
 // How a run ended, from exit codes and measurements. The model's word has no part in it.
+import type { Audit } from "@/lib/guard/audit";
 import { formatBytes, plural } from "@/lib/text/format";
 import type { LoadedRun, LoadedStep } from "./load";
 import type { Ending } from "./transitions";
 
 type Facts = Pick<LoadedRun, "cancelAsked" | "steps">;
 
-const REFUSALS: Partial<Record<LoadedStep["status"], string>> = {
-  denied: "The guard denied a command.",
-  rejected: "A command was rejected.",
-  expired: "Nobody approved in time, which counts as a no.",
-};
-
-/** `aside` says why the run ends here, where that is not plain from its steps. */
-export function describeEnding(run: Facts, aside?: string): Ending {
+/** `cutShort` says why Belay ended the run before the planner did. */
+export function describeEnding(run: Facts, cutShort?: string): Ending {
   const { status, lead } = judge(run);
-  return { status, outcome: [lead, describeWork(run.steps), aside].filter(Boolean).join(" ") };
+  const changedNothing = run.steps.every(({ readOnly }) => readOnly);
+  return {
+    status: status === "finished" && cutShort && changedNothing ? "stopped" : status,
+    outcome: [lead, describeWork(run.steps), cutShort].filter(Boolean).join(" "),
+  };
 }
 
 export function describeFailure(run: Facts, cause: string): Ending {
@@ -31,12 +30,24 @@ function judge({ cancelAsked, steps }: Facts): { status: Ending["status"]; lead?
   if (steps.some(brokeRule)) return { status: "failed", lead: "A rule no longer holds." };
   if (cancelAsked) return { status: "cancelled" };
 
-  // A look that follows a failed or refused change does not make up for it.
-  const decisive = steps.findLast((step) => !step.readOnly || haltsRun(step)) ?? steps.at(-1);
+  // Nothing that follows makes up for a failed change, and no look for a refused one.
+  const decisive =
+    steps.findLast((step) => step.status === "failed" && !step.readOnly) ??
+    steps.findLast((step) => !step.readOnly || haltsRun(step)) ??
+    steps.at(-1);
   if (!decisive) return { status: "stopped" };
   if (decisive.status === "succeeded") return { status: "finished" };
   if (decisive.status === "failed") return { status: "failed", lead: explainFailure(decisive) };
-  return { status: "stopped", lead: REFUSALS[decisive.status] };
+  return { status: "stopped", lead: explainRefusal(decisive) };
+}
+
+function explainRefusal({ status, approval }: LoadedStep): string | undefined {
+  if (status === "denied") return "The guard denied a command.";
+  if (status === "rejected") return "A command was rejected.";
+  if (status !== "expired") return undefined;
+  return approval?.decidedAt
+    ? "An approved command could not start before its approval expired."
+    : "Nobody approved in time, which counts as a no.";
 }
 
 function explainFailure({ result }: LoadedStep): string | undefined {
@@ -51,23 +62,33 @@ function describeWork(steps: LoadedStep[]): string {
     result && result.ending !== "not_started" ? [result] : [],
   );
   const settled = steps.find((step) => !step.result && /succeeded|failed/.test(step.status));
-  const sentences = settled ? [`A lost command was settled by hand as ${settled.status}.`] : [];
-  if (results.length === 0) return sentences[0] ?? "No command ran.";
+  const lost = settled && `A lost command was settled by hand as ${settled.status}, unmeasured.`;
+  if (results.length === 0) return lost ?? "No command ran.";
 
-  const ran = `Ran ${plural(results.length, "command")}`;
   const audits = results.flatMap(({ audit }) => (audit ? [audit] : []));
   const files = results.reduce((sum, { removed }) => sum + removed.files, 0);
   const bytes = results.reduce((sum, { removed }) => sum + removed.bytes, 0);
-  if (audits.length === 0) sentences.push(`${ran} that only read.`);
-  else if (files === 0) sentences.push(`${ran}.`);
-  else sentences.push(`${ran} and removed ${plural(files, "file")}, ${formatBytes(bytes)}.`);
+  const refused = steps.filter(({ status }) => status === "denied" || status === "rejected");
+  const work =
+    (audits.length === 0 && " that only read") ||
+    (files > 0 && ` and removed ${plural(files, "file")}, ${formatBytes(bytes)}`);
+  return [
+    `Ran ${plural(results.length, "command")}${work || ""}.`,
+    refused.length > 0 && `${plural(refused.length, "other was", "others were")} refused.`,
+    lost ?? describeAudits(audits),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
 
-  if (audits.some(({ complete }) => !complete)) {
-    sentences.push("Not every rule could be checked afterwards.");
-  } else if (audits.length > 0 && !steps.some(brokeRule)) {
-    sentences.push("Every enforced rule still holds.");
-  }
-  return sentences.join(" ");
+/** Says only what was measured: a rule about commands leaves nothing on the disk to look at. */
+export function describeAudits(audits: Audit[]): string | undefined {
+  if (audits.some(({ breaches }) => breaches.length > 0)) return "Files that must stay were lost.";
+  if (audits.some(({ changed }) => changed.length > 0)) return "Protected files changed meanwhile.";
+  if (audits.some(({ complete }) => !complete)) return "Not all files could be checked afterwards.";
+  return audits.some(({ measured }) => measured > 0)
+    ? "No file that must stay was lost."
+    : undefined;
 }
 
 function brokeRule({ result }: LoadedStep): boolean {

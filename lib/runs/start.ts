@@ -19,10 +19,16 @@ const startInput = z.discriminatedUnion(
     z.object({
       kind: z.literal(RunKind.command),
       hostId: rowId,
-      text: typedText("The command", 8000).refine(
-        (command) => !command.includes(MASK),
-        `The command holds ${MASK} where a secret stood. Type the secret in its place.`,
-      ),
+      text: typedText("The command", 8000)
+        .refine(
+          (command) => !command.includes(MASK),
+          `The command holds ${MASK} where a secret stood. Type the secret in its place.`,
+        )
+        .refine(
+          (command) => !maskCommand(command).exposed,
+          "The command holds a secret that cannot be masked where it stands, so it would be stored " +
+            "for all to read. Check its quotes, or have it read the secret from a file.",
+        ),
     }),
   ],
   "A run is either a task or a command.",

@@ -39,7 +39,7 @@ test("a task is looked into, acted on and reported, with every step in the trace
 
 test("a ready action is chosen by name, runs its command and is not offered again", async () => {
   const belay = await openBelay();
-  const action = "delete_old_files_in_var_backups_db";
+  const action = "Delete all but the newest 2 in var/backups/db";
   belay.ollama.script({ json: { action, reason: "Old.", rules: ["R11"] } }, finishes());
   const runId = await belay.task("free up disk space");
   await belay.approve(runId);
@@ -196,4 +196,19 @@ test("secrets in the task, the rules and output never reach the model", async ()
   const last = JSON.stringify(belay.ollama.requests[1]);
   expect(last).not.toMatch(/rule-Secret|output-Secret|task-Secret/);
   expect(last).toContain("| token: [masked]");
+});
+
+test("a later success does not hide a failed change, nor a look an aimless planner", async () => {
+  const belay = await openBelay();
+  belay.ollama.script(plans("touch home/a; false"), plans("touch home/b"), finishes());
+  const runId = await belay.task("make two files");
+  await belay.approve(runId);
+  await belay.approve(runId);
+  expect(await belay.ended(runId)).toMatchObject({
+    status: "failed",
+    outcome: expect.stringContaining("exit code 1"),
+  });
+
+  belay.ollama.script(plans("ls"), plans("ls"));
+  expect((await belay.ended(await belay.task("make a third"))).status).toBe("stopped");
 });

@@ -150,7 +150,7 @@ function close({ type, data, userName }: RecordedEvent): Closing | null {
         fields: [{ label: "Output", digest: data.outputDigest, form: "text" }],
       };
     case "execution.lost":
-      return { detail: "Belay stopped, so the outcome is unknown", tone: "bad", fields: [] };
+      return { detail: "Belay could not record the end: outcome unknown", tone: "bad", fields: [] };
     default:
       return null;
   }

@@ -28,7 +28,11 @@ export async function moveStep(
   const mayStillRun = BEFORE_EXECUTION.includes(changes.status);
   const { count } = await tx.step.updateMany({
     where: { id: step.id, status: step.status },
-    data: mayStillRun ? changes : { ...changes, sealedCommand: null },
+    data: {
+      ...changes,
+      ...(changes.status === "ready" && step.status !== "ready" && { readyAt: new Date() }),
+      ...(!mayStillRun && { sealedCommand: null }),
+    },
   });
   if (count === 0) throw movedOn(step.runId);
   await updateOpenRun(tx, step.runId, { status: RUN_STATUS_BY_STEP[changes.status] ?? "working" });

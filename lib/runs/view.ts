@@ -4,6 +4,7 @@ import { readRunEvents } from "@/lib/db/events";
 import type { Tx } from "@/lib/db/store";
 import type { ChatMessage } from "@/lib/models/types";
 import type { Findings } from "./findings";
+import { findRunInFront } from "./host-queue";
 import { type LoadedRun, type LoadedStep, loadRun } from "./load";
 import { buildTrace, type Field, type Span } from "./trace";
 
@@ -25,6 +26,8 @@ export interface RunView extends Omit<LoadedRun, "steps"> {
   truncationWarnings: string[];
   /** The planner's own last word. A claim, not a finding. */
   report: string | null;
+  /** The run that this one's cleared command is queued behind. */
+  queuedBehind: number | null;
   /** When this was read, which is where spans under way end for now. */
   readAtMs: number;
 }
@@ -37,8 +40,11 @@ export async function viewRun(db: Tx, id: number): Promise<RunView> {
   const latest = new Map(
     warnings.map(({ message, sectionIds }) => [sectionIds.length > 0, message]),
   );
+  const isReady = run.steps.at(-1)?.status === "ready";
+  const inFront = isReady ? await findRunInFront(db, run.hostId) : undefined;
   return {
     ...run,
+    queuedBehind: inFront === undefined || inFront === id ? null : inFront,
     steps: await Promise.all(run.steps.map((step) => viewStep(db, step))),
     trace: buildTrace(events),
     layout: run.layoutDigest ? await getJson<Layout>(db, run.layoutDigest) : null,

@@ -58,6 +58,7 @@ CREATE TABLE "Link" (
     "kind" TEXT NOT NULL,
     "role" TEXT NOT NULL,
     "email" TEXT,
+    "issuerId" TEXT,
     "expiresAt" DATETIME NOT NULL
 );
 
@@ -106,6 +107,7 @@ CREATE TABLE "Step" (
     "risk" INTEGER,
     "readOnly" BOOLEAN NOT NULL DEFAULT false,
     "assessmentDigest" TEXT,
+    "readyAt" DATETIME,
     "liveOutput" TEXT,
     "result" JSONB,
     "note" TEXT,
@@ -213,6 +215,9 @@ CREATE INDEX "Run_hostId_id_idx" ON "Run"("hostId", "id");
 
 -- CreateIndex
 CREATE INDEX "Run_createdAt_idx" ON "Run"("createdAt");
+
+-- CreateIndex
+CREATE INDEX "Step_status_idx" ON "Step"("status");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Step_runId_position_key" ON "Step"("runId", "position");

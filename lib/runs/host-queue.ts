@@ -1,0 +1,11 @@
+import type { Tx } from "@/lib/db/store";
+
+/** The run whose command has the host, or is next for it. */
+export async function findRunInFront(db: Tx, hostId: number): Promise<number | undefined> {
+  const steps = await db.step.findMany({
+    where: { status: { in: ["running", "ready"] }, run: { hostId } },
+    orderBy: [{ readyAt: "asc" }, { id: "asc" }],
+    select: { runId: true, status: true },
+  });
+  return (steps.find(({ status }) => status === "running") ?? steps[0])?.runId;
+}
