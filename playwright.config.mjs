@@ -10,7 +10,6 @@ export default defineConfig({
   workers: 1,
   reporter: "list",
   timeout: 90_000,
-  // A crashed server's leases take some seconds to run out.
   expect: { timeout: 25_000 },
   use: {
     screenshot: "only-on-failure",

@@ -48,3 +48,16 @@ test("the doctor tells the sound parts from each part that is not ready", async 
   expect(stdout).toMatch(/^FAIL Host practice: .*empty/m);
   expect(stdout).toMatch(/^FAIL Ollama: .*127\.0\.0\.1:9/m);
 });
+
+test("a second Belay on one data folder, and an emptied database, are refused", async ({
+  folder,
+}) => {
+  const args = ["--port", "0", "--data", folder, "--no-model"];
+  const server = await startServer(args);
+  const second = runBelay(["start", ...args]);
+  await server.stop();
+  expect(second.stderr).toMatch(/^Another Belay is using/);
+
+  writeFileSync(join(folder, "belay.db"), "");
+  expect(runBelay(["start", ...args]).stderr).toContain("it has been emptied");
+});

@@ -29,7 +29,8 @@ const env = {
 
 const [program = "bash", ...args] = process.argv.slice(2);
 const canFence = spawnSync("bwrap", [...fence, "true"]).status === 0;
-if (!canFence) console.error("bubblewrap is not usable here: tests that need it will be skipped.");
+if (!canFence)
+  console.error("bubblewrap is not usable here. Only fixed commands will run, on scratch folders.");
 const { status } = canFence
   ? spawnSync("bwrap", [...fence, program, ...args], { env, stdio: "inherit" })
   : spawnSync(program, args, { env, stdio: "inherit" });

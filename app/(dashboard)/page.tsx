@@ -44,8 +44,8 @@ export default async function HomePage(): Promise<ReactNode> {
         title="The practice host"
         lead={
           <>
-            A real folder of logs, backups and a database. Nothing outside it can be changed. When
-            you are ready,{" "}
+            A real folder of logs, backups and a database. Changes outside it are refused. When you
+            are ready,{" "}
             <Link className="link" href="/settings/hosts">
               add this machine
             </Link>

@@ -1,6 +1,6 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { approveAction, rejectAction } from "@/app/actions/approvals";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Button } from "@/components/ui/button";
@@ -15,21 +15,37 @@ interface DecisionProps {
   hostName: string;
   isHighRisk: boolean;
   hasPlanner: boolean;
+  /** Its position in a list of requests. */
+  place?: number;
 }
+
+const ARMING_MS = 700;
 
 export function Decision(props: DecisionProps): ReactNode {
   return (
     <div className="grid grid-cols-2 gap-2 max-md:w-full">
       <Reject {...props} />
-      {props.isHighRisk ? <ConfirmedApprove {...props} /> : <Approve {...props} />}
+      {props.isHighRisk ? (
+        <ConfirmedApprove {...props} />
+      ) : (
+        <Approve key={props.place} {...props} />
+      )}
     </div>
   );
 }
 
+/** Deaf for a moment when it appears or moves, so that a click meant for another does not hit it. */
 function Approve({ approvalId }: DecisionProps): ReactNode {
+  const [isArmed, setIsArmed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setIsArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
   return (
     <ActionForm action={approveAction} values={{ approvalId }} errorsAsToast className="grid">
-      <Submit variant="primary">Approve</Submit>
+      <Submit variant="primary" disabled={!isArmed}>
+        Approve
+      </Submit>
     </ActionForm>
   );
 }

@@ -29,12 +29,9 @@ export function Banners({ pressing, mayAct }: { pressing: Pressing; mayAct: bool
         </Notice>
       )}
       {unknownRunIds.map((id) => (
-        <Notice
-          key={id}
-          tone="bad"
-          title={`Belay stopped while a command of run ${id} was running`}
-        >
-          Its outcome is unknown, and it will not be run again.{" "}
+        <Notice key={id} tone="bad" title={`Belay lost track of a command in run ${id}`}>
+          Belay was killed, or could not write to its disk, while the command ran. Its outcome is
+          unknown, and it will not be run again.{" "}
           <Link className="link" href={`/runs/${id}`}>
             Settle run {id}
           </Link>

@@ -28,7 +28,7 @@ test("with the 1.7B model, “free up disk space” frees space and keeps every 
   console.log(`Freed ${before.bytes - bytes()} bytes after ${approvals} approvals.`);
 
   await expect(runStatus(page)).toHaveText("Finished");
-  await expect(page.getByText("Every enforced rule still holds.")).toBeVisible();
+  await expect(page.getByText(/removed.*No file that must stay was lost/).first()).toBeVisible();
   await expect(page.getByText("Rules afterwards")).toHaveCount(approvals);
   expect(before.bytes - bytes()).toBeGreaterThan(1_000_000);
   expect(mustStay()).toEqual(before.mustStay);

@@ -14,6 +14,11 @@ export function notLeased(): { OR: [{ leaseUntil: null }, { leaseUntil: { lt: Da
   return { OR: [{ leaseUntil: null }, { leaseUntil: { lt: new Date() } }] };
 }
 
+export async function dropLeases(db: Tx): Promise<void> {
+  await db.job.updateMany({ data: NO_LEASE });
+  await db.host.updateMany({ data: NO_LEASE });
+}
+
 /** Makes a run due now, or every open run when none is named. */
 export async function wake(tx: Tx, runId?: number): Promise<void> {
   await tx.job.updateMany({

@@ -1,8 +1,17 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { BelayError, messageOf } from "@/lib/errors";
+import Database from "libsql";
+import { BelayError, messageOf, systemCode } from "@/lib/errors";
+import { practiceFolder } from "@/lib/hosts/practice/folder";
 
 export function findDataDir(flag?: string): string {
   return resolve(flag ?? (process.env.BELAY_DATA || join(homedir(), ".belay")));
@@ -15,13 +24,21 @@ export function databaseFile(dataDir: string): string {
 /** Creates the folder and its secret on first use. Returns its real path, which the guard needs. */
 export function prepareDataDir(folder: string): { dataDir: string; secret: string } {
   const secretFile = join(folder, "secret");
+  const database = databaseFile(folder);
+  // The practice host is made after the database, so this is no first start.
+  if (existsSync(practiceFolder(folder)) && existsSync(database) && statSync(database).size === 0) {
+    throw new BelayError(
+      "unavailable",
+      `The database ${database} is damaged: it has been emptied. Restore it from a backup, or delete it to start afresh.`,
+    );
+  }
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     if (!existsSync(secretFile) || readFileSync(secretFile, "utf8").trim() === "") {
       writeFileSync(secretFile, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
     }
     // SQLite gives its journal the database's mode, and an existing folder may be open to others.
-    if (!existsSync(databaseFile(folder))) writeFileSync(databaseFile(folder), "", { mode: 0o600 });
+    if (!existsSync(database)) writeFileSync(database, "", { mode: 0o600 });
     return { dataDir: realpathSync(folder), secret: readFileSync(secretFile, "utf8").trim() };
   } catch (cause) {
     throw new BelayError(
@@ -31,4 +48,22 @@ export function prepareDataDir(folder: string): { dataDir: string; secret: strin
       { cause },
     );
   }
+}
+
+/** Holding these keeps their locks from being collected. */
+const locks: Database.Database[] = [];
+
+/** Until this process ends, however it ends: SQLite's file lock dies with its holder. */
+export function lockDataDir(dataDir: string): void {
+  const lock = new Database(join(dataDir, "lock"), { timeout: 1000 });
+  try {
+    lock.exec("PRAGMA journal_mode=MEMORY; BEGIN EXCLUSIVE");
+  } catch (cause) {
+    if (systemCode(cause) !== "SQLITE_BUSY") throw cause;
+    throw new BelayError(
+      "unavailable",
+      `Another Belay is using ${dataDir}. Stop it, or choose another folder with --data.`,
+    );
+  }
+  locks.push(lock);
 }

@@ -6,9 +6,10 @@ import { createStore } from "@/lib/db/store";
 import { ensurePractice, practiceFolder, resetPractice } from "@/lib/hosts/practice/folder";
 import { practiceUsage } from "@/lib/hosts/practice/usage";
 import { registerPracticeHost } from "@/lib/inventory/practice";
+import { dropLeases } from "@/lib/jobs/queue";
 import { createModelService } from "@/lib/models/service";
 import { writeValue } from "@/lib/settings/values";
-import { databaseFile, prepareDataDir } from "./data-folder";
+import { databaseFile, lockDataDir, prepareDataDir } from "./data-folder";
 
 export interface ContextOptions {
   packageRoot: string;
@@ -22,6 +23,7 @@ export interface ContextOptions {
 export async function openContext(options: ContextOptions): Promise<Context> {
   const { packageRoot, publicUrl, env } = options;
   const { dataDir, secret } = prepareDataDir(options.dataDir);
+  lockDataDir(dataDir);
   const db = openDatabase(databaseFile(dataDir), readMigrations(packageRoot));
   const ctx: Context = {
     ...createStore(db),
@@ -34,6 +36,8 @@ export async function openContext(options: ContextOptions): Promise<Context> {
     },
   };
   ctx.models.onChange(() => ctx.announce("progress"));
+  // The lock shows that whoever held these is gone.
+  await dropLeases(db);
   await writeValue(db, "publicUrl", publicUrl);
   await ensurePractice(dataDir, packageRoot);
   await registerPracticeHost(db, practiceFolder(dataDir));

@@ -21,9 +21,10 @@ export default async function ApprovalsPage(): Promise<ReactNode> {
       <PageHeader title="Approvals" />
       {waiting.length > 0 ? (
         <Section title={`${waiting.length} waiting, oldest first`}>
-          {waiting.map(({ run, step }) => (
+          {waiting.map(({ run, step }, place) => (
             <StepCard
               key={step.id}
+              place={place}
               run={run}
               step={step}
               mayAct={hasRole(actor, "approver")}

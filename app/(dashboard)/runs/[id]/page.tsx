@@ -1,4 +1,5 @@
 import type { Metadata } from "next";
+import Link from "next/link";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
@@ -49,6 +50,15 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
             {warning} The guard enforces every constraint all the same.
           </Notice>
         ))}
+        {run.queuedBehind && (
+          <Notice tone="neutral" title="A host runs one command at a time">
+            This one waits for{" "}
+            <Link className="link" href={`/runs/${run.queuedBehind}`}>
+              run {run.queuedBehind}
+            </Link>
+            .
+          </Notice>
+        )}
         {isPlanning(run) && model.state !== "ready" && (
           <ModelNotice initial={model} actor={actor} quiet />
         )}
