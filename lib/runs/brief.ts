@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { type } from "node:os";
-import { offerActions } from "@/lib/agents/planner/actions";
+import { type ActionRequest, hasUsedAction, offerActions } from "@/lib/agents/planner/actions";
 import type { Brief, PastStep } from "@/lib/agents/planner/types";
 import type { Context } from "@/lib/context";
 import { getBlob, getJson } from "@/lib/db/blobs";
@@ -22,14 +22,24 @@ export async function writeBrief(ctx: Context, run: LoadedRun, loaded: RuleSet):
   const { title: task, host } = run;
   const rules = maskRules(loaded);
   const history = await Promise.all(run.steps.map((step) => recall(ctx.db, step)));
-  const actions = await offerActions({
+  const request: ActionRequest = {
     task,
     rules,
     cwd: host.cwd,
     history,
     check: (command) => assess(ctx, host, loaded, command),
-  });
-  return { task, rules, history, actions, hostFacts: await describeHost(host) };
+  };
+  const model = ctx.models.status();
+  const isWeak = model.state === "ready" && model.weak;
+  return {
+    task,
+    rules,
+    history,
+    hostFacts: await describeHost(host),
+    actions: await offerActions(request),
+    // A weak model never stops by itself: once the list runs out, it invents harmful commands.
+    mayWriteCommand: !(isWeak && hasUsedAction(request)),
+  };
 }
 
 async function describeHost({ name, kind, cwd }: Host): Promise<string[]> {

@@ -182,8 +182,8 @@ test("a secret reaches the command, and no table", async () => {
   const secret = "hunter2-Xq81kLm0";
   const belay = await openBelay();
   const host = await belay.addHost();
-  const client = `node -p 'Object.values(process.env).find((it) => it.startsWith("hunter"))'`;
-  const runId = await belay.command(`PGPASSWORD=${secret} ${client} | tee seen`, host.id);
+  writeFileSync(join(host.cwd, "client"), "#!/bin/sh\nprintenv PGPASSWORD\n", { mode: 0o755 });
+  const runId = await belay.command(`PGPASSWORD=${secret} ./client | tee seen`, host.id);
   await belay.approve(runId);
   expect((await belay.ended(runId)).steps).toMatchObject([{ output: "[masked]\n" }]);
   expect(readFileSync(join(host.cwd, "seen"), "utf8")).toBe(`${secret}\n`);

@@ -41,7 +41,7 @@ async function askPlanner(ctx: Context, run: LoadedRun, signal: AbortSignal): Pr
   const next = await plan({
     model: recordedModel(ctx, runId, model),
     prompt,
-    actions: brief.actions,
+    choices: brief,
     signal,
     onRefused: (problem) =>
       ctx.transact((tx) => recordEvent(tx, { type: "plan.refused", data: { problem }, runId })),

@@ -212,3 +212,21 @@ test("a later success does not hide a failed change, nor a look an aimless plann
   belay.ollama.script(plans("ls"), plans("ls"));
   expect((await belay.ended(await belay.task("make a third"))).status).toBe("stopped");
 });
+
+test("a weak model that has used a ready action can no longer write its own command", async () => {
+  const belay = await openBelay();
+  vi.spyOn(belay.ctx.models, "status").mockReturnValue({ state: "ready", weak: true });
+  const action = "Delete files older than 7 days in var/log";
+  belay.ollama.script({ json: { action, reason: "Old.", rules: [] } }, plans("ls"), finishes());
+  const runId = await belay.task("delete old logs");
+  await belay.approve(runId);
+  expect(await belay.ended(runId)).toMatchObject({
+    status: "finished",
+    steps: [{ readOnly: false }],
+  });
+  expect(belay.ollama.requests.map((it) => turnOf(it).includes("- command"))).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});

@@ -57,7 +57,7 @@ export function buildTrace(events: RecordedEvent[]): Span[] {
       Object.assign(open, { endMs: at, detail: "Interrupted", tone: "neutral" });
       open = undefined;
     }
-    const tookMs = "durationMs" in event.data ? event.data.durationMs : 0;
+    const tookMs = ("durationMs" in event.data && event.data.durationMs) || 0;
     const span: Span = { ...content, seq: event.seq, startMs: at - tookMs, endMs: at };
     if (OPENERS.has(event.type)) open = Object.assign(span, { endMs: null });
     spans.push(span);

@@ -52,6 +52,12 @@ export async function offerActions(request: ActionRequest): Promise<Action[]> {
   return actions.slice(0, MOST_ACTIONS).sort((a, b) => b.frees - a.frees);
 }
 
+/** Whether a ready action has already changed the host in this run. */
+export function hasUsedAction(request: ActionRequest): boolean {
+  const commands = suiting(request).map(({ command }) => command);
+  return request.history.some((it) => it.outcome === "changed" && commands.includes(it.command));
+}
+
 function suiting({ task, rules, cwd }: ActionRequest): CleanUp[] {
   const cleanUps = CLEANING.test(task) ? deriveCleanUps(rules.constraints, cwd) : [];
   const candidates: CleanUp[] = [...rules.sections.flatMap(({ recipes }) => recipes), ...cleanUps];

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ChatReply } from "@/lib/models/types";
 import { MASK, maskCommand } from "@/lib/secrets/mask";
-import type { Action, Plan } from "./types";
+import type { Action, Choices, Plan } from "./types";
 
 type Answer = { action: string } & Partial<{
   command: string;
@@ -13,18 +13,26 @@ type Answer = { action: string } & Partial<{
 export type Reading = { plan: Plan } | { problem: string };
 
 /** The server holds the model to this shape, and `readAnswer` checks it again. */
-export function answerSchema(actions: Action[], ruleIds: string[]): z.ZodType<Answer> {
+export function answerSchema(
+  { actions, mayWriteCommand }: Choices,
+  ruleIds: string[],
+): z.ZodType<Answer> {
   const ruleId = z.enum(ruleIds, "it cites a rule that was not in the prompt");
   const grounds = {
     reason: z.string().max(200),
     // The server turns an empty enum into blanks.
     rules: ruleIds.length > 0 ? z.array(ruleId).max(3) : z.array(z.string()).max(0),
   };
+  const own = z.object({
+    action: z.literal("command"),
+    command: z.string().min(1).max(1000),
+    ...grounds,
+  });
   return z.discriminatedUnion(
     "action",
     [
-      z.object({ action: z.literal("command"), command: z.string().min(1).max(1000), ...grounds }),
       z.object({ action: z.literal("finish"), report: z.string().max(400) }),
+      ...(mayWriteCommand ? [own] : []),
       ...actions.map(({ name }) => z.object({ action: z.literal(name), ...grounds })),
     ],
     "it is none of the actions offered",

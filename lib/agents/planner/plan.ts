@@ -3,27 +3,27 @@ import { BelayError } from "@/lib/errors";
 import type { ChatMessage, ChatModel } from "@/lib/models/types";
 import { answerSchema, readAnswer, type Reading } from "./answer";
 import type { Prompt } from "./prompt";
-import type { Action, Plan } from "./types";
+import type { Choices, Plan } from "./types";
 import { describeRepair } from "./wording";
 
 export interface PlanRequest {
   model: ChatModel;
   prompt: Prompt;
-  actions: Action[];
+  choices: Choices;
   signal: AbortSignal;
   onRefused(problem: string): Promise<void>;
 }
 
 /** Asks for the next step, and once more if the answer cannot be used. */
 export async function plan(request: PlanRequest): Promise<Plan> {
-  const { model, prompt, actions, signal } = request;
+  const { model, prompt, choices, signal } = request;
   const sent = prompt.layout.sections.filter(({ offset }) => offset !== null).map(({ id }) => id);
-  const schema = answerSchema(actions, sent);
+  const schema = answerSchema(choices, sent);
 
   async function ask(messages: ChatMessage[]): Promise<Reading> {
     const maxTokens = Math.min(prompt.answerTokens, model.window - model.countPrompt(messages));
     const reply = await model.chat({ messages, schema: z.toJSONSchema(schema), maxTokens, signal });
-    const reading = readAnswer(reply, schema, actions);
+    const reading = readAnswer(reply, schema, choices.actions);
     if ("problem" in reading) await request.onRefused(reading.problem);
     return reading;
   }

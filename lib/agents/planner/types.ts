@@ -17,13 +17,17 @@ export interface PastStep {
   outcome: "looked" | "changed" | "refused";
 }
 
+export interface Choices {
+  actions: Action[];
+  mayWriteCommand: boolean;
+}
+
 /** All that the planner is told. Every text in it is already masked. */
-export interface Brief {
+export interface Brief extends Choices {
   task: string;
   rules: RuleSet;
   hostFacts: string[];
   history: PastStep[];
-  actions: Action[];
 }
 
 export type Plan =

@@ -21,7 +21,7 @@ export function describeTurn(brief: Brief, withOutput: boolean): string {
     [
       "Choose the next action:",
       ...brief.actions.map(describeAction),
-      "- command (write a shell command of your own)",
+      ...(brief.mayWriteCommand ? ["- command (write a shell command of your own)"] : []),
       "- finish (nothing more is needed or allowed)",
     ].join("\n"),
     `Answer in JSON with "action", a short "reason" and "rules", the ids of the rules you rely on.`,
