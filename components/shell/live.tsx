@@ -1,8 +1,9 @@
 "use client";
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
-import { useRouter } from "next/navigation";
+import { unstable_isUnrecognizedActionError, unstable_rethrow } from "next/navigation";
 import { type ReactNode, useEffect, useState, useTransition } from "react";
+import { refreshAction } from "@/app/actions/live";
 import { Notice } from "@/components/ui/notice";
 
 const GATHER_MS = 80;
@@ -10,7 +11,6 @@ const RECONNECT_MS = 2000;
 
 /** Keeps the page current: it is rendered again when the server says that something changed. */
 export function Live({ children }: { children: ReactNode }): ReactNode {
-  const router = useRouter();
   const [queries] = useState(() => new QueryClient());
   const [isStale, setIsStale] = useState(false);
   const [isCutOff, setIsCutOff] = useState(false);
@@ -29,10 +29,10 @@ export function Live({ children }: { children: ReactNode }): ReactNode {
     if (!isStale || isRefreshing) return;
     const timer = setTimeout(() => {
       setIsStale(false);
-      startRefresh(() => router.refresh());
+      startRefresh(() => refreshAction().catch(onRefreshFailed));
     }, GATHER_MS);
     return () => clearTimeout(timer);
-  }, [isStale, isRefreshing, router]);
+  }, [isStale, isRefreshing]);
 
   return (
     <QueryClientProvider client={queries}>
@@ -44,6 +44,13 @@ export function Live({ children }: { children: ReactNode }): ReactNode {
       {children}
     </QueryClientProvider>
   );
+}
+
+/** A lost connection needs nothing here, as the page is refreshed again when it is back. */
+function onRefreshFailed(error: unknown): void {
+  unstable_rethrow(error);
+  // Belay was upgraded under this page.
+  if (unstable_isUnrecognizedActionError(error)) location.reload();
 }
 
 /** Listens only while the tab is in view, since a browser allows a site just six connections. */
