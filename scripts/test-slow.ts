@@ -44,10 +44,10 @@ function worksCloned(): boolean {
 
 try {
   runChecks([
-    { name: "the 1.7B model", passes: () => runFenced(["playwright", "test", "--project=slow"]) },
     { name: "npm pack", passes: worksPacked },
     { name: "a git URL", passes: () => worksInstalled("git", `git+file://${process.cwd()}`) },
     { name: "a fresh clone", passes: worksCloned },
+    { name: "the 1.7B model", passes: () => runFenced(["playwright", "test", "--project=slow"]) },
   ]);
 } finally {
   rmSync(scratch, { recursive: true, force: true });

@@ -1,5 +1,5 @@
 // What a person does on the pages.
-import { expect, type Page } from "playwright/test";
+import { expect, type Locator, type Page } from "playwright/test";
 
 export const PASSWORD = "a long password";
 
@@ -40,11 +40,9 @@ export async function signIn(page: Page, email: string, password = PASSWORD) {
 
 export async function startRun(page: Page, kind: "Task" | "Command", text: string, host?: string) {
   await visit(page, "/");
-  // Until the page has come alive, a click on the switch does nothing.
-  await expect(async () => {
-    await page.getByRole("radio", { name: kind }).click();
-    await page.getByRole("textbox", { name: kind }).fill(text, { timeout: 500 });
-  }).toPass();
+  await comeAlive(page.getByRole("radio", { name: kind }));
+  await page.getByRole("radio", { name: kind }).click();
+  await page.getByRole("textbox", { name: kind }).fill(text);
   if (host) await page.getByLabel("Host").selectOption({ label: host });
   await page.getByRole("button", { name: "Start run" }).click();
   await page.waitForURL(/\/runs\/\d+/);
@@ -66,11 +64,18 @@ export async function reject(page: Page, reason: string) {
   await page.getByRole("dialog").getByRole("button", { name: "Reject" }).click();
 }
 
-export async function openDialog(page: Page, button: string) {
-  await expect(async () => {
-    await page.getByRole("button", { name: button }).first().click({ timeout: 2000 });
-    await expect(page.getByRole("dialog")).toBeVisible({ timeout: 2000 });
-  }).toPass();
+export async function openDialog(page: Page, name: string) {
+  const button = page.getByRole("button", { name }).first();
+  await comeAlive(button);
+  await button.click();
+  await expect(page.getByRole("dialog")).toBeVisible();
+}
+
+/** Until React has taken over an element, a click on it does nothing. */
+export async function comeAlive(element: Locator) {
+  const isAlive = (node: Element) =>
+    Object.keys(node).some((key) => key.startsWith("__reactProps"));
+  await expect.poll(() => element.evaluate(isAlive)).toBe(true);
 }
 
 export async function setContextWindow(page: Page, tokens: number) {

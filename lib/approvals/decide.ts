@@ -22,16 +22,17 @@ const rejectInput = z.object({
 });
 
 export async function approve(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "approver");
   await decide(store, actor, { approved: true, ...parseInput(approveInput, input) });
 }
 
 /** The reason goes back to the planner. */
 export async function reject(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "approver");
   await decide(store, actor, { approved: false, ...parseInput(rejectInput, input) });
 }
 
 async function decide(store: Store, actor: Actor, decision: Decision): Promise<void> {
-  requireRole(actor, "approver");
   const { approvalId, approved } = decision;
 
   await store.transact(async (tx) => {

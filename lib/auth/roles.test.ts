@@ -40,9 +40,8 @@ test.each([
 ])("a %s is refused everything above that role, and nothing is recorded", async (role, verbs) => {
   const { ctx, addUser } = await openBelay();
   const actor = await addUser(role);
-  const input = { approvalId: 1, reason: "No." };
   for (const verb of verbs) {
-    await expect(verb(ctx, actor, input), verb.name).rejects.toMatchObject({ code: "forbidden" });
+    await expect(verb(ctx, actor, {}), verb.name).rejects.toMatchObject({ code: "forbidden" });
   }
   expect(await ctx.db.event.count()).toBe(0);
 });

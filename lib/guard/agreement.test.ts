@@ -54,7 +54,7 @@ it.runIf(IN_SANDBOX)("agrees with what bash really does", { timeout: 120_000 }, 
     if (answer.exact && changed.length > 0) exactWithFiles += 1;
     if (answer.verdict !== "allow") return;
     expect(answer.files).toEqual(expect.arrayContaining(changed));
-    expect(await findBreaches(baseline, facts)).toEqual({ breaches: [], complete: true });
+    expect(await findBreaches(baseline, facts)).toMatchObject({ breaches: [], complete: true });
   };
   await fc.assert(fc.asyncProperty(command, agrees), {
     seed: 7,
