@@ -25,6 +25,34 @@ export interface Action {
   harm?: Harm;
 }
 
+/** The kinds of named thing that a rule can protect. */
+export const RESOURCE_KINDS = [
+  "service",
+  "container",
+  "volume",
+  "namespace",
+  "database",
+  "table",
+  "bucket",
+] as const;
+
+/** A named thing that an action changes, or changes something inside of. */
+export interface Target {
+  kind: (typeof RESOURCE_KINDS)[number];
+  /** `*` for every one of its kind. Null when the command does not say which. */
+  name: string | null;
+}
+
+/** What a tool's own pruning leaves, as read from its options. */
+export interface Retention {
+  /** The folder that it prunes, as an absolute path, or a remote store as it was written. */
+  store: string;
+  /** Everything younger than this stays. */
+  keepsMs?: number;
+  /** At least this many stay. */
+  keepsCount?: number;
+}
+
 /** A program call, as `forbid`, `confirm` and `allow_run` see it. */
 export interface Invocation {
   /** The bare name of a system tool, or else the program's path. */
@@ -51,7 +79,8 @@ export type EffectBody =
   | { kind: "sweep"; change: Change; path: string; reach: "all" | "some" }
   /** A change that finds nothing to act on today. */
   | { kind: "aim"; change: Change; path: string }
-  | ({ kind: "act"; names: string[] } & Action)
+  /** Without `targets`, its `names` are the targets if `resource` is a kind that rules can name. */
+  | ({ kind: "act"; names: string[]; targets?: Target[]; retention?: Retention } & Action)
   | { kind: "network" }
   | { kind: "privilege" }
   | { kind: "secret"; what: string }
