@@ -47,6 +47,8 @@ export interface Assessment {
   summary: string;
   /** Why the verdict is what it is, weightiest first. */
   reasons: Reason[];
+  /** With a denial: the nearest command that the guard would not deny. It never does more. */
+  suggestion?: string;
   affected: AffectedFile[];
   /** Whether `affected` is complete. */
   exact: boolean;
