@@ -7,6 +7,7 @@ import { FILES } from "./files";
 import { FIND } from "./find";
 import { NETWORK } from "./network";
 import { PROCESSES } from "./processes";
+import { REMOTE } from "./remote";
 import { SERVICES } from "./services";
 import { SHELLS } from "./shells";
 import { runSpec } from "./spec";
@@ -25,6 +26,7 @@ const FAMILIES = [
   FIND,
   NETWORK,
   PROCESSES,
+  REMOTE,
   SERVICES,
   SHELLS,
   SYSTEM,

@@ -1,12 +1,7 @@
-import { emit, unknown, type Call, type Status } from "../context";
-import { Disk } from "../files/disk";
+import type { Call, Status } from "../context";
 import { read, readInput } from "../files/read";
-import type { HostFacts } from "../facts";
-import { HOLE, showHoles } from "../holes";
+import { showHoles } from "../holes";
 import type { Arguments } from "../options";
-import { Scope } from "../scope";
-import { Output } from "../streams";
-import { Trace } from "../trace";
 import { runScript } from "../walk/script";
 import { OPAQUE, type Family, type Spec } from "./spec";
 
@@ -16,46 +11,12 @@ const SHELL: Spec = {
   ordered: true,
   also: shell,
 };
-/** A machine about which nothing can be learned. */
-const OUT_OF_SIGHT: HostFacts = {
-  env: {},
-  now: async () => Date.now(),
-  stat: async (paths) => paths.map(() => "hidden"),
-  names: async (folders) => folders.map(() => "hidden"),
-  walk: async () => ({ entries: [], gap: "hidden" }),
-  readText: async () => undefined,
-  list: async () => ({ output: "", error: "it is on another machine" }),
-};
 
 export const SHELLS: Family = {
   "sh bash dash ash": SHELL,
   // Their grammar is close to bash's, which is enough to refuse a command but not to allow one.
   "zsh ksh fish": { ...SHELL, ...OPAQUE },
-  ssh: {
-    values: "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w",
-    ordered: true,
-    also: async (call, { operands: [host = HOLE, ...command] }) => {
-      emit(call, { kind: "network" });
-      const script = command.length > 0 ? command.join(" ") : await call.stdin.claim()();
-      return runElsewhere(call, script, showHoles(host));
-    },
-  },
-  chroot: {
-    ordered: true,
-    also: (call, { operands: [root = HOLE, ...command] }) =>
-      runElsewhere(call, command.map(quote).join(" "), showHoles(root)),
-  },
 };
-
-/** A command on another machine has unknown effects, but `forbid` and `confirm` still see it. */
-async function runElsewhere(call: Call, script: string, where: string): Promise<Status> {
-  unknown(call, `Belay cannot see what the command does on ${where}.`);
-  const trace = new Trace();
-  const away = { trace, disk: new Disk(OUT_OF_SIGHT), scope: new Scope(HOLE, undefined) };
-  await runScript(script, "", ["sh"], { ...call, ...away, stdout: new Output(0) });
-  for (const invocation of trace.invocations) call.trace.invocations.push(invocation);
-  return "either";
-}
 
 async function shell(call: Call, args: Arguments): Promise<Status> {
   const [first, ...rest] = args.operands;

@@ -1,0 +1,158 @@
+import { emit, unknown, type Call, type Status } from "../context";
+import {
+  LOSSES,
+  RESOURCE_KINDS,
+  type Action,
+  type Effect,
+  type EffectOf,
+  type Invocation,
+  type Target,
+} from "../effects";
+import type { HostFacts } from "../facts";
+import { Disk } from "../files/disk";
+import { showHoles } from "../holes";
+import { Scope } from "../scope";
+import { isSecretPath, isSecretVariable } from "../secrets";
+import { Output } from "../streams";
+import { Trace } from "../trace";
+import { runScript } from "../walk/script";
+
+/** Another machine, or a container. */
+export interface Elsewhere {
+  /** As it ends a sentence: "on web1", "in container db". */
+  where: string;
+  /** What any change made there also changes. */
+  targets?: Target[];
+  /** The folder that the command starts in, if the call says. */
+  cwd?: string;
+}
+
+/** Stands for the folder that a command starts in, so that relative names can still be judged. */
+const START = "/…";
+/** A machine about which nothing can be learned. Its environment may well hold secrets. */
+const OUT_OF_SIGHT: HostFacts = {
+  env: { SECRETS: "" },
+  now: async () => Date.now(),
+  stat: async (paths) => paths.map(() => "hidden"),
+  names: async (folders) => folders.map(() => "hidden"),
+  walk: async () => ({ entries: [], gap: "hidden" }),
+  readText: async () => undefined,
+  list: async () => ({ output: "", error: "it is on another machine" }),
+};
+/** What the file tools say of any path on such a machine. */
+const BLINDNESS = /^Belay (cannot see where|is not allowed to look at) /;
+const RAW_DEVICE = /^\/dev\/(?!(null|zero|u?random|stdin|kmsg)$)/;
+
+/** Follows shell text, or a program with its arguments, where Belay cannot look at the disk. */
+export async function runElsewhere(
+  call: Call,
+  command: string | string[],
+  place: Elsewhere,
+): Promise<Status> {
+  const where = showHoles(place.where);
+  if (command.length === 0) {
+    unknown(call, `Opens a session ${where}, and Belay cannot tell what is done in it.`);
+    return "either";
+  }
+  const trace = new Trace();
+  const scope = new Scope(place.cwd?.startsWith("/") ? place.cwd : START, undefined);
+  const disk = new Disk(OUT_OF_SIGHT);
+  const away = { ...call, trace, disk, scope, elevated: false, stdout: new Output(0) };
+  try {
+    if (typeof command === "string") await runScript(command, `the command ${where}`, ["sh"], away);
+    else await call.engine.invoke(command, away);
+  } finally {
+    for (const invocation of trace.invocations) call.trace.invocations.push(invocation);
+    for (const effect of trace.effects) {
+      bringBack({ ...call, by: effect.by ?? call.by }, effect, trace, { ...place, where });
+    }
+  }
+  for (const name of variablesShown([command].flat().join(" "), trace.invocations)) {
+    if (isSecretVariable(name)) emit(call, { kind: "secret", what: `$${name} ${where}` });
+  }
+  call.trace.spend("steps", trace.invocations.length);
+  return "either";
+}
+
+/** No path is passed on, as it would be taken for a path on this machine. */
+function bringBack(call: Call, effect: Effect, trace: Trace, place: Elsewhere): void {
+  const { where, targets = [] } = place;
+  const act = (action: Action, names: string[], own: Target[] = []): void => {
+    const verb = `${where.charAt(0).toUpperCase()}${where.slice(1)}, ${action.verb.charAt(0).toLowerCase()}${action.verb.slice(1)}`;
+    const { resource, harm } = action;
+    emit(call, { kind: "act", verb, resource, harm, names, targets: [...own, ...targets] });
+  };
+  switch (effect.kind) {
+    case "read":
+      return judgeRead(call, effect, where);
+    case "act":
+      return act(effect, effect.names, targetsOf(effect));
+    case "secret":
+      return emit(call, { kind: "secret", what: `${shown(effect.what)} ${where}` });
+    case "change":
+    case "sweep":
+    case "aim": {
+      const action = fileAction(effect);
+      const why = `Belay cannot see which files the command reaches ${where}.`;
+      if (action.harm) emit(call, { kind: "unknown", why, unseen: true });
+      return act(action, [shown(effect.path)]);
+    }
+    case "unknown": {
+      const isTold = (it: Effect): boolean => it.kind === "change" && it.by === effect.by;
+      const isBlindness = BLINDNESS.test(effect.why);
+      if (isBlindness && (effect.minor || trace.effects.some(isTold))) return;
+      if (!effect.minor && targets.length > 0) act({ verb: "Runs a", resource: "command" }, []);
+      const why = isBlindness ? `Belay cannot see the files ${where}.` : effect.why;
+      return emit(call, { ...effect, why });
+    }
+    default:
+      return emit(call, effect);
+  }
+}
+
+function fileAction({ change, path }: EffectOf<"change" | "sweep" | "aim">): Action {
+  const resource = "path";
+  if (change === "permissions")
+    return { verb: "Changes the permissions of", resource, harm: "lockout" };
+  if (LOSSES.has(change))
+    return { verb: change === "delete" ? "Deletes" : "Replaces", resource, harm: "data-loss" };
+  return {
+    verb: "Writes to",
+    resource,
+    harm: /\/(etc|\.ssh)\//.test(path) ? "lockout" : undefined,
+  };
+}
+
+function judgeRead(call: Call, { path, depth, by }: EffectOf<"read">, where: string): void {
+  if (depth === "name") return;
+  // The other machine may be this one, or have its disk mounted, as at /host or /proc/1/root.
+  const tails = [...path.matchAll(/\//g)].map(({ index }) => path.slice(index));
+  const atHome = path.replace(START, () => call.disk.facts.env.HOME ?? START);
+  const isPrivate = [atHome, ...tails].some((it) => isSecretPath(it) || call.disk.isPrivate(it));
+  if (isPrivate || RAW_DEVICE.test(path)) {
+    emit(call, { kind: "secret", what: `${shown(path)} ${where}` });
+  } else if (by && readsTrees(by)) {
+    const why = `Belay cannot see whether ${shown(path)} ${where} holds secrets.`;
+    emit(call, { kind: "unknown", why, minor: true });
+  }
+}
+
+function readsTrees({ program, args }: Invocation): boolean {
+  if (!/grep$|^diff$/.test(program)) return /^(rg|ag|ack|\w*tar|zip|cpio|rsync)$/.test(program);
+  return args.some((word) => /^-[a-zA-Z\d]*[rRd]|^--(rec|der|dir)/.test(word));
+}
+
+function variablesShown(text: string, invocations: Invocation[]): string[] {
+  const asked = invocations.flatMap(({ program, args }) => (program === "printenv" ? args : []));
+  return [...asked, ...(text.match(/(?<=\$\{?)\w+/g) ?? [])];
+}
+
+function targetsOf({ targets, resource, names }: EffectOf<"act">): Target[] {
+  const kind = RESOURCE_KINDS.find((it) => it === resource);
+  if (targets || !kind) return targets ?? [];
+  return names.length > 0 ? names.map((name) => ({ kind, name })) : [{ kind, name: null }];
+}
+
+function shown(path: string): string {
+  return path === START ? "." : path.replace(`${START}/`, "");
+}
