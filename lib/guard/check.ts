@@ -9,9 +9,12 @@ import type { Trace } from "@/lib/shell/trace";
 import { checkFence, checkOwnFiles, isBelayData, type Boundaries } from "./boundaries";
 import { checkCharacters, reveal } from "./characters";
 import { checkCommandRules } from "./command-rules";
+import { checkConditions } from "./conditions";
 import { relativeTo, type Case, type Finding } from "./finding";
+import { checkNamedRules } from "./named-rules";
 import { checkPathRules } from "./path-rules";
 import { explainOpen, findCoverage, isHarmless } from "./permissions";
+import { checkRetention } from "./retention";
 import { scoreRisk } from "./risk";
 import { checkRuin } from "./ruin";
 import { summarize } from "./summary";
@@ -75,7 +78,10 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<As
   const objections = [
     ...(await checkRuin(theCase)),
     ...(await checkPathRules(theCase)),
+    ...checkNamedRules(theCase),
+    ...(await checkRetention(theCase)),
     ...checkCommandRules(theCase),
+    ...(await checkConditions(theCase)),
     ...(await checkOwnFiles(theCase, bounds)),
     ...checkFence(theCase, bounds),
     ...checkCharacters(command),

@@ -18,18 +18,16 @@ const SYNONYMS: Record<string, string> = {
   "--namespace": "-n",
 };
 
-const patterns = new WeakMap<CommandRule, string[][]>();
+const patterns = new WeakMap<object, string[][]>();
 
 /** The `forbid` and `confirm` statements that the command meets. */
 export function checkCommandRules({ policy, invocations }: Case): Finding[] {
   return policy.constraints.flatMap((rule): Finding | [] => {
     if (rule.kind !== "forbid" && rule.kind !== "confirm") return [];
-    const meets = (test: typeof resembles): boolean =>
-      patternsOf(rule).every((pattern) => invocations.some((call) => test(pattern, call)));
+    const { calls, certain } = callsMeeting(rule, invocations);
     const quoted = `"${rule.command}"`;
-
-    if (!meets(resembles)) {
-      if (!meets((pattern, call) => resembles(pattern, call) || couldBe(pattern, call))) return [];
+    if (calls.length === 0) return [];
+    if (!certain) {
       return { ...cite(rule, `May turn out to be ${quoted} once it runs.`), verdict: "ask" };
     }
     return rule.kind === "forbid"
@@ -40,6 +38,20 @@ export function checkCommandRules({ policy, invocations }: Case): Finding[] {
           factor: "confirm",
         };
   });
+}
+
+/** The calls that are the statement's command, or else those that may turn out to be. */
+export function callsMeeting(
+  rule: { command: string },
+  invocations: Invocation[],
+): { calls: Invocation[]; certain: boolean } {
+  const meeting = (test: typeof resembles): Invocation[] => {
+    const found = patternsOf(rule).map((words) => invocations.filter((call) => test(words, call)));
+    return found.every((calls) => calls.length > 0) ? found.flat() : [];
+  };
+  const calls = meeting(resembles);
+  if (calls.length > 0) return { calls, certain: true };
+  return { calls: meeting((...pair) => resembles(...pair) || couldBe(...pair)), certain: false };
 }
 
 /** Whether an `allow_run` statement names just this call. Unlike a ban, it takes no extra word. */
@@ -57,7 +69,7 @@ export function permitsCall(rule: CommandRule, { program, args }: Invocation): b
   });
 }
 
-function patternsOf(rule: CommandRule): string[][] {
+function patternsOf(rule: { command: string }): string[][] {
   const found = patterns.get(rule) ?? simpleCommands(rule.command);
   patterns.set(rule, found);
   return found;

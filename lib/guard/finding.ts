@@ -27,6 +27,15 @@ export function cite({ file, line }: Source, message: string): Reason {
   return { message, file, line };
 }
 
+export function breach(rule: Source, message: string): Finding {
+  return { ...cite(rule, message), verdict: "deny", factor: "rule" };
+}
+
+/** A rule that may be broken. No permission lifts this. */
+export function doubt(rule: Source, message: string): Finding {
+  return { ...cite(rule, message), verdict: "ask" };
+}
+
 /** Shows paths below the working folder relative to it. */
 export function relativeTo(cwd: string): (path: string) => string {
   return (path) => (cwd !== "/" && isWithin(path, cwd) ? path.slice(cwd.length + 1) || "." : path);

@@ -4,7 +4,7 @@ import type { Entry } from "@/lib/shell/facts";
 import { unescapeGlob } from "@/lib/shell/glob";
 import { isWithin } from "@/lib/shell/paths";
 import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/text/format";
-import { cite, firstAndMore, type Case, type Finding } from "./finding";
+import { breach, doubt, firstAndMore, type Case, type Finding } from "./finding";
 import { countedUnits, Region } from "./region";
 
 type Rule<Kind> = Extract<Constraint, { kind: Kind }>;
@@ -38,9 +38,8 @@ export async function checkPathRules(theCase: Case): Promise<Finding[]> {
     const region = await Region.of(theCase.disk, rule.path);
     const where = theCase.show(unescapeGlob(region.pattern));
     const result = await check(rule, { ...theCase, region, where, changes });
-    if (typeof result === "string")
-      findings.push({ ...cite(rule, result), verdict: "deny", factor: "rule" });
-    else if (result) findings.push({ ...cite(rule, result.doubt), verdict: "ask" });
+    if (typeof result === "string") findings.push(breach(rule, result));
+    else if (result) findings.push(doubt(rule, result.doubt));
   }
   return findings;
 }

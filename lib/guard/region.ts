@@ -3,7 +3,7 @@ import type { Disk } from "@/lib/shell/files/disk";
 import { expandGlob } from "@/lib/shell/files/expand-glob";
 import { escapeGlob, hasGlob, pathMatcher, unescapeGlob } from "@/lib/shell/glob";
 import { LIMITS } from "@/lib/shell/limits";
-import { parentOf } from "@/lib/shell/paths";
+import { isWithin, parentOf } from "@/lib/shell/paths";
 
 /** The part of the disk that a constraint's path covers, with links resolved. */
 export class Region {
@@ -61,6 +61,14 @@ export class Region {
     return this.spells(path) || this.rootOf(path) !== undefined;
   }
 
+  /** Whether a change to everything in the folder could reach into the region. */
+  overlaps(folder: string): boolean {
+    const base = fixedPart(this.pattern);
+    if (this.covers(folder) || isWithin(base, folder)) return true;
+    if (this.pattern.includes("**")) return isWithin(folder, base);
+    return this.roots.some((root) => isWithin(root, folder));
+  }
+
   /** What counts as one: each match of a glob, even a folder, or else each file. */
   unitOf(path: string): string {
     if (!hasGlob(this.pattern)) return path;
@@ -89,6 +97,13 @@ export class Region {
     for (let at = path; at !== "/"; at = parentOf(at)) if (this.named.has(at)) return at;
     return undefined;
   }
+}
+
+/** The path up to a pattern's first glob. */
+export function fixedPart(pattern: string): string {
+  const segments = pattern.split("/");
+  const firstGlob = segments.findIndex(hasGlob);
+  return unescapeGlob(segments.slice(0, firstGlob === -1 ? undefined : firstGlob).join("/")) || "/";
 }
 
 /** The units that are worth keeping. An empty file is no backup, unless all of them are empty. */

@@ -1,5 +1,6 @@
 import { isMap, isScalar, isSeq, LineCounter, parseDocument, type ParsedNode } from "yaml";
-import { compileStatement, mistake, type Field } from "./statements";
+import { mistake, type Field } from "./fields";
+import { compileStatement } from "./statements";
 import type { Constraint, Source } from "./types";
 
 const SHAPE = 'Write each statement as a list item, such as "- protect: /var/db".';

@@ -1,7 +1,7 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { parseBlock } from "./block";
+import { mistake } from "./fields";
 import { SHELL_LANGUAGES, toRecipe } from "./recipes";
-import { mistake } from "./statements";
 import type { Constraint, Recipe, RuleSet, Section } from "./types";
 
 interface Heading {

@@ -31,6 +31,11 @@ export function parseCount(text: string): number | undefined {
   return unit === "" && amount && Number.isInteger(amount) ? amount : undefined;
 }
 
+export function parsePercent(text: string): number | undefined {
+  const { amount, unit } = split(text.replace(/%$/, ""));
+  return unit === "" && amount && amount <= 100 ? amount : undefined;
+}
+
 function split(text: string): { amount?: number; unit: string } {
   const match = /^((?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?)\s*([a-z]*)$/.exec(text.toLowerCase());
   return { amount: match?.[1] ? +match[1].replaceAll(",", "") : undefined, unit: match?.[2] ?? "" };

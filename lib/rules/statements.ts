@@ -1,16 +1,9 @@
-import { posix } from "node:path";
-import { BelayError } from "@/lib/errors";
-import { escapeGlob } from "@/lib/shell/glob";
-import { LIMITS } from "@/lib/shell/limits";
-import { parseShell, simpleCommands } from "@/lib/shell/parse";
+import { RESOURCE_KINDS, type Target } from "@/lib/shell/effects";
+import { CONDITIONS } from "./conditions";
+import { mistake, onCommand, onPath, oneName, quantity, type Field } from "./fields";
 import { parseCount, parseDuration, parseSize } from "./quantities";
-import type { Constraint, Source } from "./types";
-
-/** One `key: value` of a statement. */
-export interface Field extends Source {
-  key: string;
-  value: string;
-}
+import { parseSchedule } from "./schedule";
+import type { Constraint, Scope, Source } from "./types";
 
 interface Grammar {
   /** The keys that may go with the statement's own. If there are any, at least one is needed. */
@@ -18,20 +11,22 @@ interface Grammar {
   alone?(subject: Field): Constraint;
 }
 
+/** `s3://bucket`, `b2:bucket` or `user@host:repo`. */
+const REMOTE_STORE = /^[a-z][\w+.@-]*:/i;
+
 const STATEMENTS: Record<string, Grammar> = {
   protect: { alone: (it) => ({ kind: "protect", ...onPath(it) }) },
+  ...Object.fromEntries(RESOURCE_KINDS.map((kind) => [`protect_${kind}`, protectNamed(kind)])),
   keep: {
     details: {
-      newer_than: (it, age) => ({
-        kind: "keep_newer",
-        ...onPath(it),
-        ageMs: quantity(age, parseDuration, "an age such as 7d, 12h or 30min"),
-      }),
-      at_least: (it, count) => ({
-        kind: "keep_count",
-        ...onPath(it),
-        atLeast: quantity(count, parseCount, "a whole number from 1 up"),
-      }),
+      newer_than: (it, age) => {
+        const ageMs = quantity(age, parseDuration, "an age such as 7d, 12h or 30min");
+        return { ...(onRemote(it) ?? { kind: "keep_newer", ...onPath(it) }), ageMs };
+      },
+      at_least: (it, count) => {
+        const atLeast = quantity(count, parseCount, "a whole number from 1 up");
+        return { ...(onRemote(it) ?? { kind: "keep_count", ...onPath(it) }), atLeast };
+      },
     },
   },
   limit: {
@@ -45,13 +40,21 @@ const STATEMENTS: Record<string, Grammar> = {
   },
   forbid: { alone: (it) => ({ kind: "forbid", ...onCommand(it) }) },
   confirm: { alone: (it) => ({ kind: "confirm", ...onCommand(it) }) },
+  only_run: conditional((it) => ({ command: onCommand(it).command })),
+  only_change: conditional((it) =>
+    it.value.toLowerCase() === "anything" ? "anything" : { path: onPath(it).path },
+  ),
+  freeze: {
+    alone: (it) => ({
+      kind: "only",
+      ...sourceOf(it),
+      scope: "anything",
+      condition: { test: "outside", schedule: parseSchedule(it) },
+    }),
+  },
   allow_delete: { alone: (it) => ({ kind: "allow_delete", ...onPath(it) }) },
   allow_run: { alone: (it) => ({ kind: "allow_run", ...onCommand(it) }) },
 };
-
-export function mistake({ file, line }: Source, message: string): BelayError {
-  return new BelayError("invalid", `${file}, line ${line}: ${message}`);
-}
 
 /** The constraints that one list item of a `belay` block states. */
 export function compileStatement(fields: Field[], at: Source): Constraint[] {
@@ -77,29 +80,32 @@ export function compileStatement(fields: Field[], at: Source): Constraint[] {
   throw mistake(subject, `"${subject.key}" is not complete. Add ${choices} on the next line.`);
 }
 
-function onPath(field: Field): Source & { path: string } {
-  const { file, line, value } = field;
-  if (/^~|\$[{\w]/.test(value)) {
-    throw mistake(field, `"${value}" depends on who runs the command. Write the path in full.`);
-  }
-  if (/\{.*,.*\}|,\s*\/|\s\//.test(value)) {
-    throw mistake(field, `"${value}" looks like several paths. Write one statement for each.`);
-  }
-  return { file, line, path: posix.resolve(escapeGlob(posix.dirname(file)), value) };
+function protectNamed(resource: Target["kind"]): Grammar {
+  return {
+    alone: (it) => {
+      const value = resource === "bucket" ? it.value.replace(/^\w+:\/\/|\/$/g, "") : it.value;
+      const name = oneName({ ...it, value }, resource);
+      return { kind: "protect_named", ...sourceOf(it), resource, name };
+    },
+  };
 }
 
-function onCommand(field: Field): Source & { command: string } {
-  const { file, line, value } = field;
-  const error = value.length > LIMITS.characters.most ? "too long" : parseShell(value).error;
-  if (error || simpleCommands(value).length === 0) {
-    const cause = error ?? "it names no program";
-    throw mistake(field, `this is not a command (${cause}). Write it as you would in a shell.`);
+function conditional(scopeOf: (subject: Field) => Scope): Grammar {
+  const details: Grammar["details"] = {};
+  for (const [key, parse] of Object.entries(CONDITIONS)) {
+    details[key] = (it, detail) => {
+      const scope = scopeOf(it);
+      return { kind: "only", ...sourceOf(it), scope, condition: parse(detail, scope) };
+    };
   }
-  return { file, line, command: value };
+  return { details };
 }
 
-function quantity(field: Field, parse: (text: string) => number | undefined, kind: string): number {
-  const amount = parse(field.value);
-  if (amount !== undefined) return amount;
-  throw mistake(field, `"${field.value}" is not clear as ${field.key}. Write ${kind}.`);
+function onRemote(field: Field): Extract<Constraint, { kind: "keep_remote" }> | undefined {
+  if (!REMOTE_STORE.test(field.value)) return undefined;
+  return { kind: "keep_remote", ...sourceOf(field), store: field.value };
+}
+
+function sourceOf({ file, line }: Source): Source {
+  return { file, line };
 }

@@ -1,8 +1,19 @@
+import type { Target } from "@/lib/shell/effects";
+import type { Schedule } from "./schedule";
+
 /** Where a statement stands in a rule file. */
 export interface Source {
   file: string;
   line: number;
 }
+
+/** What a conditional statement holds back: a command, changes to a path, or any change. */
+export type Scope = { command: string } | { path: string } | "anything";
+
+export type Condition =
+  | { test: "during" | "outside"; schedule: Schedule }
+  | { test: "active" | "inactive"; service: string }
+  | { test: "free_below"; path: string; amount: number; unit: "percent" | "bytes" };
 
 /** One statement of a `belay` block. A `path` is absolute and may hold globs. */
 export type Constraint = Source &
@@ -10,6 +21,9 @@ export type Constraint = Source &
     | { kind: "protect"; path: string }
     | { kind: "keep_newer"; path: string; ageMs: number }
     | { kind: "keep_count"; path: string; atLeast: number }
+    | { kind: "keep_remote"; store: string; ageMs?: number; atLeast?: number }
+    | { kind: "protect_named"; resource: Target["kind"]; name: string }
+    | { kind: "only"; scope: Scope; condition: Condition }
     | { kind: "limit"; path: string; maxBytes: number }
     | { kind: "forbid"; command: string }
     | { kind: "confirm"; command: string }

@@ -38,6 +38,12 @@ export interface ListingResult {
   error?: string;
 }
 
+export interface Space {
+  /** What an ordinary user may still write. */
+  freeBytes: number;
+  usedBytes: number;
+}
+
 /** What the guard may ask of a machine. No call changes anything, and none is cached. */
 export interface HostFacts {
   /** The environment that commands run in. */
@@ -52,4 +58,8 @@ export interface HostFacts {
   readText(path: string, maxBytes: number): Promise<string | undefined>;
   /** Runs a program without a shell. The guard passes only calls that cannot write. */
   list(listing: Listing): Promise<ListingResult>;
+  /** Undefined if the host cannot tell, has no such service, or it is starting or stopping. */
+  serviceState?(name: string): Promise<"active" | "inactive" | undefined>;
+  /** The disk that holds the path. Undefined if it cannot be measured. */
+  space?(path: string): Promise<Space | undefined>;
 }
