@@ -6,7 +6,7 @@ import { formatBytes, formatNumber } from "@/lib/text/format";
 /** The JSON answer of `belay check`. Its fields are a promise to scripts. */
 export type Answer = Pick<
   Assessment,
-  "verdict" | "risk" | "labels" | "summary" | "reasons" | "exact"
+  "verdict" | "risk" | "labels" | "summary" | "reasons" | "suggestion" | "exact"
 > & {
   affected: string[];
 };
@@ -19,6 +19,7 @@ export function asJson({
   labels,
   summary,
   reasons,
+  suggestion,
   affected,
   exact,
 }: Assessment): Answer {
@@ -28,13 +29,14 @@ export function asJson({
     labels,
     summary,
     reasons,
+    suggestion,
     affected: affected.map(({ path }) => path),
     exact,
   };
 }
 
 export function asText(assessment: Assessment, policy: Policy, cwd: string): string {
-  const { verdict, summary, reasons, affected, risk, factors } = assessment;
+  const { verdict, summary, reasons, suggestion, affected, risk, factors } = assessment;
   const show = relativeTo(cwd);
   const lines = [`${verdict}: ${summary}`];
   for (const { message, file, line } of reasons) {
@@ -51,6 +53,7 @@ export function asText(assessment: Assessment, policy: Policy, cwd: string): str
   if (affected.length > FILES_SHOWN) {
     lines.push(`  and ${formatNumber(affected.length - FILES_SHOWN)} more; --json lists them all`);
   }
+  if (suggestion) lines.push(`try instead: ${suggestion}`);
   if (policy.ruleFiles.length === 0) lines.push("No rule file was used. Name one with --rules.");
   return lines.join("\n");
 }

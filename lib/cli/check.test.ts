@@ -23,6 +23,13 @@ it("exits by verdict, and finds the rule file in the working folder", async () =
   );
 });
 
+it("shows a denial's suggestion in text and in JSON", async () => {
+  const { root: cwd } = scratchServer();
+  expect((await run(["rm tmp/*"], { cwd })).lines[0]).toMatch(/\ntry instead: rm -- tmp\/two$/);
+  const { lines } = await run(["rm tmp/*"], { cwd, json: true });
+  expect(JSON.parse(lines[0]).suggestion).toBe("rm -- tmp/two");
+});
+
 it("keeps separate words as they are", async () => {
   const { root: cwd } = scratchServer();
   const { lines } = await run(["rm", "var/log/web/old access.log"], { cwd, json: true });

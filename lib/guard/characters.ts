@@ -14,7 +14,9 @@ export function checkCharacters(command: string): Finding[] {
 
 /** File names can hold anything, and must not be able to rewrite a message or a terminal. */
 export function reveal(text: string): string {
-  const code = (character: string): string =>
-    `<U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}>`;
-  return text.replace(HIDDEN, code).replaceAll("\n", code);
+  return text.replace(HIDDEN, codeOf).replaceAll("\n", codeOf);
+}
+
+export function codeOf(character: string): string {
+  return `<U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}>`;
 }

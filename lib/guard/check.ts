@@ -11,12 +11,14 @@ import { checkCharacters, reveal } from "./characters";
 import { checkCommandRules } from "./command-rules";
 import { checkConditions } from "./conditions";
 import { relativeTo, type Case, type Finding } from "./finding";
+import { checkLookAlikes } from "./look-alikes";
 import { checkNamedRules } from "./named-rules";
 import { checkPathRules } from "./path-rules";
 import { explainOpen, findCoverage, isHarmless } from "./permissions";
 import { checkRetention } from "./retention";
 import { scoreRisk } from "./risk";
 import { checkRuin } from "./ruin";
+import { suggest, type Judgement } from "./suggestion";
 import { summarize } from "./summary";
 import {
   HIGH_RISK,
@@ -48,6 +50,16 @@ const LISTED_AS: [Change, AffectedFile["change"]][] = [
 
 /** Judges a command by what it would do on the host as it is now. It changes nothing. */
 export async function checkCommand(request: CheckRequest): Promise<Assessment> {
+  const judgement = await judge(request);
+  const { assessment } = judgement;
+  if (assessment.verdict !== "deny") return assessment;
+  const judgeOther = (command: string): Promise<Judgement> => judge({ ...request, command });
+  // A denial stands whether or not a better command can be found.
+  const suggestion = await suggest(request.command, judgement, judgeOther).catch(() => undefined);
+  return suggestion === undefined ? assessment : { ...assessment, suggestion };
+}
+
+async function judge(request: CheckRequest): Promise<Judgement> {
   try {
     return await assess(request);
   } catch (error) {
@@ -55,7 +67,7 @@ export async function checkCommand(request: CheckRequest): Promise<Assessment> {
   }
 }
 
-async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Assessment> {
+async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Judgement> {
   const disk = new Disk(facts);
   const start = await disk.resolve(cwd, true);
   if (!cwd.startsWith("/") || start.node?.type !== "folder") {
@@ -85,6 +97,7 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<As
     ...(await checkOwnFiles(theCase, bounds)),
     ...checkFence(theCase, bounds),
     ...checkCharacters(command),
+    ...checkLookAlikes(command),
     ...checkLeaks(effects),
   ];
   const denials = objections.filter(({ verdict }) => verdict === "deny");
@@ -97,7 +110,7 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<As
   const isKnown =
     ofKind(effects, "unknown").length === 0 &&
     ofKind(effects, "act").every((it) => it.harm !== "data-loss");
-  return {
+  const assessment: Assessment = {
     verdict,
     // What a rule forbids is not made routine by another that allows it.
     ...scoreRisk(
@@ -115,6 +128,7 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<As
     readOnly: verdict === "allow" && effects.every(isHarmless),
     inputsDigest: digestOf(trace.inputs),
   };
+  return { assessment, theCase };
 }
 
 /** Even a plain request can carry away what was read before it. */
@@ -154,8 +168,8 @@ function readable(text: string): string {
   return reveal(showHoles(text));
 }
 
-function unchecked(message: string, { fence }: Policy): Assessment {
-  return {
+function unchecked(message: string, { fence }: Policy): Judgement {
+  const assessment: Assessment = {
     verdict: fence === undefined ? "ask" : "deny",
     risk: HIGH_RISK,
     factors: [{ name: "It could not be checked", points: HIGH_RISK }],
@@ -167,4 +181,5 @@ function unchecked(message: string, { fence }: Policy): Assessment {
     readOnly: false,
     inputsDigest: digestOf(new Map()),
   };
+  return { assessment };
 }
