@@ -14,7 +14,15 @@ const LAYERS = [
   ["lib/rules", "lib/secrets"],
   ["lib/guard"],
   ["lib/db", "lib/hosts", "lib/models", "lib/agents"],
-  ["lib/jobs", "lib/auth", "lib/settings", "lib/runs", "lib/approvals", "lib/inventory"],
+  [
+    "lib/jobs",
+    "lib/auth",
+    "lib/settings",
+    "lib/runs",
+    "lib/approvals",
+    "lib/inventory",
+    "lib/undo",
+  ],
   ["lib/server", "lib/cli", "app", "components"],
 ];
 const CORE = LAYERS.slice(0, 4).flat();

@@ -11,10 +11,14 @@ import { maskText } from "@/lib/secrets/mask";
 import { newExpiry } from "./request";
 
 type Decision = { approvalId: number } & (
-  { approved: true; confirmation: string } | { approved: false; reason: string }
+  { approved: true; confirmation: string; keepCopy: boolean } | { approved: false; reason: string }
 );
 
-const approveInput = z.object({ approvalId: rowId, confirmation: z.string().default("") });
+const approveInput = z.object({
+  approvalId: rowId,
+  confirmation: z.string().default(""),
+  keepCopy: z.stringbool().default(false),
+});
 
 const rejectInput = z.object({
   approvalId: rowId,
@@ -43,6 +47,7 @@ async function decide(store: Store, actor: Actor, decision: Decision): Promise<v
         status: approved ? "approved" : "rejected",
         decidedById: actor.id,
         decidedAt: now,
+        keepCopy: decision.approved && decision.keepCopy,
         // A yes at the last moment still needs time to be used.
         expiresAt: await newExpiry(tx),
       },

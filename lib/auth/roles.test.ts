@@ -3,6 +3,9 @@ import { approve, reject } from "@/lib/approvals/decide";
 import { resetPracticeHost } from "@/lib/inventory/practice";
 import { addLocalHost, changeHost } from "@/lib/inventory/save-host";
 import { cancelRun, cancelRunning } from "@/lib/runs/cancel";
+import { previewCommand } from "@/lib/runs/preview";
+import { waiveRule } from "@/lib/runs/waive";
+import { freeCopy, restoreFiles } from "@/lib/undo/restore";
 import { settleRun } from "@/lib/runs/settle";
 import { startRun } from "@/lib/runs/start";
 import { installModel, lookForModel } from "@/lib/settings/install-model";
@@ -14,6 +17,10 @@ import { changeUser, listPeople } from "./people";
 
 const FOR_APPROVERS = [
   approve,
+  waiveRule,
+  restoreFiles,
+  freeCopy,
+  previewCommand,
   reject,
   startRun,
   cancelRun,

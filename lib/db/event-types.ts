@@ -68,7 +68,19 @@ export interface EventData {
   "execution.lost": Record<string, never>;
   "execution.settled": { succeeded: boolean; note: string };
 
-  "host.saved": { hostId: number; name: string; mode: HostMode; cwd: string; rulesFile: string };
+  "rule.waived": { line: number; statement: string; reason: string };
+  "undo.kept": { files: number; bytes: number };
+  "undo.restored": { restored: number; skipped: number };
+  "undo.discarded": Record<string, never>;
+
+  "host.saved": {
+    hostId: number;
+    name: string;
+    mode: HostMode;
+    cwd: string;
+    rulesFile: string;
+    approversWaive: boolean;
+  };
   "host.reset": { hostId: number };
   "settings.changed": Record<string, number | null>;
   "pause.changed": { paused: boolean };

@@ -29,3 +29,10 @@ async function isGone(path: string): Promise<boolean> {
     (error: unknown) => systemCode(error) === "ENOENT" || systemCode(error) === "ENOTDIR",
   );
 }
+
+const NEARLY_FULL = 0.1;
+
+export async function isNearlyFull(path: string): Promise<boolean> {
+  const disk = await statfs(path).catch(() => null);
+  return disk !== null && disk.bavail < disk.blocks * NEARLY_FULL;
+}

@@ -25,7 +25,7 @@ export function getPracticeHost(tx: Tx): Promise<Host> {
 export async function resetPracticeHost(ctx: Context, actor: Actor): Promise<void> {
   requireRole(actor, "approver");
   const host = await getPracticeHost(ctx.db);
-  const wasFree = await withHostLease(ctx.db, host.id, async () => {
+  const wasFree = await withHostLease(ctx.db, host, async () => {
     await ctx.practice.reset();
     await ctx.transact((tx) =>
       recordEvent(tx, { type: "host.reset", data: { hostId: host.id }, by: actor }),

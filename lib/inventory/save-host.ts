@@ -26,6 +26,12 @@ const addInput = z.object({
   mode: modeInput,
 });
 
+const changeInput = z.object({
+  hostId: rowId,
+  mode: modeInput,
+  approversWaive: z.stringbool().or(z.boolean()).default(false),
+});
+
 /** Adds the machine that Belay runs on, with the team's own rule file. */
 export async function addLocalHost(store: Store, actor: Actor, input: unknown): Promise<Host> {
   requireRole(actor, "admin");
@@ -41,14 +47,14 @@ export async function addLocalHost(store: Store, actor: Actor, input: unknown): 
   });
 }
 
-/** The practice host keeps its place: only its mode can change. */
+/** The practice host keeps its place: only its policy can change. */
 export async function changeHost(store: Store, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "admin");
-  const { hostId, mode } = parseInput(z.object({ hostId: rowId, mode: modeInput }), input);
+  const { hostId, ...policy } = parseInput(changeInput, input);
   const { kind } = await getHost(store.db, hostId);
   const place = kind === "practice" ? {} : await checkPlace(input);
   await store.transact(async (tx) => {
-    const host = await tx.host.update({ where: { id: hostId }, data: { mode, ...place } });
+    const host = await tx.host.update({ where: { id: hostId }, data: { ...policy, ...place } });
     await recordSaved(tx, actor, host);
   });
 }
@@ -70,7 +76,8 @@ async function checkPlace(input: unknown): Promise<Pick<Host, "cwd" | "rulesFile
   return { cwd: await realpath(cwd), rulesFile };
 }
 
-function recordSaved(tx: Tx, by: Actor, { id, name, mode, cwd, rulesFile }: Host): Promise<void> {
-  const data = { hostId: id, name, mode, cwd, rulesFile };
+function recordSaved(tx: Tx, by: Actor, host: Host): Promise<void> {
+  const { id: hostId, name, mode, cwd, rulesFile, approversWaive } = host;
+  const data = { hostId, name, mode, cwd, rulesFile, approversWaive };
   return recordEvent(tx, { type: "host.saved", data, by });
 }

@@ -1,13 +1,19 @@
 import { randomUUID } from "node:crypto";
+import type { Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { LEASE_MS, leaseFor, NO_LEASE, notLeased } from "./queue";
 
 /** Runs `work` while nothing else may run on the host. Returns false, at once, if it is taken. */
 export async function withHostLease(
   db: Tx,
-  hostId: number,
+  { kind }: Pick<Host, "kind">,
   work: () => Promise<void>,
 ): Promise<boolean> {
+  // Local hosts are one machine, so they share the first one's lease.
+  const { id: hostId } = await db.host.findFirstOrThrow({
+    where: { kind },
+    orderBy: { id: "asc" },
+  });
   const owner = randomUUID();
   const { count } = await db.host.updateMany({
     where: { id: hostId, ...notLeased() },

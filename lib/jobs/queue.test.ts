@@ -32,10 +32,10 @@ test("a wake-up that comes while the job is in hand is not lost", async () => {
 test("a host has one lease, which is given back even after a failure", async () => {
   const { ctx, practice } = await openBelay();
   const nothing = async () => undefined;
-  const holding = withHostLease(ctx.db, practice.id, async () => {
-    expect(await withHostLease(ctx.db, practice.id, nothing)).toBe(false);
+  const holding = withHostLease(ctx.db, practice, async () => {
+    expect(await withHostLease(ctx.db, practice, nothing)).toBe(false);
     throw new Error("the work failed");
   });
   await expect(holding).rejects.toThrow("the work failed");
-  expect(await withHostLease(ctx.db, practice.id, nothing)).toBe(true);
+  expect(await withHostLease(ctx.db, practice, nothing)).toBe(true);
 });

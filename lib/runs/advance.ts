@@ -82,8 +82,8 @@ async function runWhenCleared(
     return { until: approval?.expiresAt ?? null };
   }
   const later = { until: new Date(Date.now() + BUSY_HOST_RETRY_MS) };
-  if ((await findRunInFront(ctx.db, run.hostId)) !== run.id) return later;
-  const hostWasFree = await withHostLease(ctx.db, run.hostId, async () => {
+  if ((await findRunInFront(ctx.db, run.host)) !== run.id) return later;
+  const hostWasFree = await withHostLease(ctx.db, run.host, async () => {
     const clearance = await checkStep(ctx, run, step);
     if (clearance && !stopping.aborted) await executeStep(ctx, run, step, clearance);
   });

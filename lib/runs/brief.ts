@@ -71,9 +71,9 @@ async function recall(db: Tx, step: LoadedStep): Promise<PastStep> {
 async function explainRefusal(db: Tx, step: LoadedStep): Promise<string> {
   if (step.status === "rejected") return `Not run. A person rejected it: ${step.note}`;
   if (!step.assessmentDigest) return "Not run.";
-  const { reasons } = await getJson<Findings>(db, step.assessmentDigest);
+  const { reasons, suggestion } = await getJson<Findings>(db, step.assessmentDigest);
   const cited = reasons
     .slice(0, 2)
     .map(({ message, line, quote }) => (quote ? `${message} (line ${line}: ${quote})` : message));
-  return `Not run. The guard denied it: ${cited.join(" ")}`;
+  return `Not run. The guard denied it: ${cited.join(" ")}${suggestion ? ` This would pass: ${suggestion}` : ""}`;
 }

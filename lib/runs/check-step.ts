@@ -2,11 +2,12 @@ import { bindingOf, findChange } from "@/lib/approvals/binding";
 import { type Escalation, requestApproval, voidApproval } from "@/lib/approvals/request";
 import type { Context } from "@/lib/context";
 import { putJson } from "@/lib/db/blobs";
-import type { HostMode } from "@/lib/db/generated/enums";
 import type { Assessment } from "@/lib/guard/types";
-import { maskCommand } from "@/lib/secrets/mask";
+import { findHeldOpen } from "@/lib/hosts/open-files";
+import { maskCommand, maskText } from "@/lib/secrets/mask";
+import { offerUndo } from "@/lib/undo/offer";
 import { assess } from "./assess";
-import { toFindings } from "./findings";
+import { type Findings, toFindings } from "./findings";
 import type { LoadedRun, LoadedStep } from "./load";
 import { originalCommand } from "./propose";
 import { loadRunRules, type VersionedRules } from "./rules";
@@ -39,8 +40,9 @@ export async function checkStep(
   const subject = { binding, ruleVersion: rules.version, assessment };
   const escalation = step.approval
     ? await findChange(ctx.db, step.approval, subject)
-    : findEscalation(run.host.mode, assessment);
+    : findEscalation(run, assessment);
   const status = verdict === "deny" ? "denied" : escalation ? "awaiting" : "ready";
+  if (status === "awaiting") Object.assign(findings, await adviseApprover(ctx, assessment));
   const timing = { last: step.status === "ready", durationMs: Date.now() - startedAt };
 
   await ctx.transact(async (tx) => {
@@ -61,7 +63,23 @@ export async function checkStep(
   return status === "ready" ? { command, rules, assessment } : null;
 }
 
-function findEscalation(mode: HostMode, { verdict, readOnly }: Assessment): Escalation | null {
+async function adviseApprover(
+  ctx: Context,
+  assessment: Assessment,
+): Promise<Pick<Findings, "undo" | "heldOpen">> {
+  const deleted = assessment.affected.filter(({ change }) => change === "delete");
+  const heldOpen = await findHeldOpen(deleted.map(({ path }) => path));
+  return {
+    undo: await offerUndo(ctx.config.dataDir, assessment),
+    heldOpen: heldOpen.map((path) => maskText(path)),
+  };
+}
+
+function findEscalation(
+  { host: { mode }, waiver }: LoadedRun,
+  { verdict, readOnly }: Assessment,
+): Escalation | null {
+  if (waiver) return { trigger: "guard", why: `It breaks line ${waiver.line}, which was waived.` };
   if (verdict !== "allow") return { trigger: "guard", why: "The guard cannot clear it by itself." };
   if (mode === "autonomous" || (mode === "supervised" && readOnly)) return null;
   const why =

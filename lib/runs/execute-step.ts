@@ -15,6 +15,7 @@ import type { Execution } from "@/lib/hosts/types";
 import { maskText } from "@/lib/secrets/mask";
 import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
 import { pausedBy } from "@/lib/settings/pause";
+import { copyFilesAtRisk, recordKept } from "@/lib/undo/keep";
 import { watchingCancel } from "./cancel";
 import type { Clearance } from "./check-step";
 import type { LoadedRun, LoadedStep } from "./load";
@@ -33,10 +34,14 @@ export async function executeStep(
   const facts = localFacts(commandEnvironment(host));
   const baseline = assessment.readOnly ? null : await takeBaseline(rules.constraints, facts);
   const freeBytesBefore = await freeBytes(host.cwd);
+  const kept = step.approval?.keepCopy ? await copyFilesAtRisk(ctx, step, assessment) : [];
   const timeoutMs = (await readLimits(ctx.db)).commandMinutes * MINUTE_MS;
 
   // On disk before the command starts: a crash from here on leaves "unknown", never a second run.
-  await ctx.transact((tx) => markStarted(tx, run, step));
+  await ctx.transact(async (tx) => {
+    if (kept.length > 0) await recordKept(tx, step, kept);
+    await markStarted(tx, run, step);
+  });
   const { output, ...execution } = await watchingCancel(ctx, run.id, (signal) =>
     execute({
       host,

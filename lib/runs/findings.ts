@@ -1,6 +1,7 @@
 import type { AffectedFile, Assessment, Reason } from "@/lib/guard/types";
 import type { RuleSet } from "@/lib/rules/types";
-import { maskText } from "@/lib/secrets/mask";
+import { maskCommand, maskText } from "@/lib/secrets/mask";
+import type { UndoOffer } from "@/lib/undo/offer";
 
 const FILES_SHOWN = 200;
 
@@ -10,6 +11,9 @@ export interface Findings extends Omit<Assessment, "reasons"> {
   /** The largest ones. */
   affected: AffectedFile[];
   affectedCount: number;
+  /** These two are looked into only for a command that a person is asked about. */
+  undo?: UndoOffer;
+  heldOpen?: string[];
 }
 
 export function toFindings(assessment: Assessment, rules: RuleSet, secrets: string[]): Findings {
@@ -21,6 +25,7 @@ export function toFindings(assessment: Assessment, rules: RuleSet, secrets: stri
   return {
     ...assessment,
     summary: mask(assessment.summary),
+    suggestion: assessment.suggestion && maskCommand(assessment.suggestion).masked,
     factors: assessment.factors.map((factor) => ({ ...factor, name: mask(factor.name) })),
     reasons: assessment.reasons.map((reason) => ({
       ...reason,

@@ -1,9 +1,13 @@
+import type { Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 
-/** The run whose command has the host, or is next for it. */
-export async function findRunInFront(db: Tx, hostId: number): Promise<number | undefined> {
+/** The run whose command has the host's machine, or is next for it. */
+export async function findRunInFront(
+  db: Tx,
+  { kind }: Pick<Host, "kind">,
+): Promise<number | undefined> {
   const steps = await db.step.findMany({
-    where: { status: { in: ["running", "ready"] }, run: { hostId } },
+    where: { status: { in: ["running", "ready"] }, run: { host: { kind } } },
     orderBy: [{ readyAt: "asc" }, { id: "asc" }],
     select: { runId: true, status: true },
   });

@@ -1,16 +1,22 @@
 import type { StepResult } from "@/lib/db/event-types";
-import type { Approval, Host, Run, Step } from "@/lib/db/generated/client";
+import type { Approval, Host, Run, Step, Undo, Waiver } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 
 export type LoadedStep = Omit<Step, "result" | "citedRules"> & {
   result: StepResult | null;
   citedRules: string[];
+  undo: Undo | null;
   /** The newest one, whatever became of it. */
   approval: (Approval & { decidedBy: { name: string } | null }) | null;
 };
 
-export type LoadedRun = Run & { host: Host; requester: { name: string }; steps: LoadedStep[] };
+export type LoadedRun = Run & {
+  host: Host;
+  requester: { name: string };
+  waiver: Waiver | null;
+  steps: LoadedStep[];
+};
 
 const NAME = { select: { name: true } };
 
@@ -19,10 +25,14 @@ export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
     where: { id },
     include: {
       host: true,
+      waiver: true,
       requester: NAME,
       steps: {
         orderBy: { position: "asc" },
-        include: { approvals: { orderBy: { id: "asc" }, include: { decidedBy: NAME } } },
+        include: {
+          undo: true,
+          approvals: { orderBy: { id: "asc" }, include: { decidedBy: NAME } },
+        },
       },
     },
   });

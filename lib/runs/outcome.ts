@@ -4,7 +4,7 @@ import { formatBytes, plural } from "@/lib/text/format";
 import type { LoadedRun, LoadedStep } from "./load";
 import type { Ending } from "./transitions";
 
-type Facts = Pick<LoadedRun, "cancelAsked" | "steps">;
+type Facts = Pick<LoadedRun, "cancelAsked" | "steps" | "waiver">;
 
 /** `cutShort` says why Belay ended the run before the planner did. */
 export function describeEnding(run: Facts, cutShort?: string): Ending {
@@ -12,12 +12,12 @@ export function describeEnding(run: Facts, cutShort?: string): Ending {
   const changedNothing = run.steps.every(({ readOnly }) => readOnly);
   return {
     status: status === "finished" && cutShort && changedNothing ? "stopped" : status,
-    outcome: [lead, describeWork(run.steps), cutShort].filter(Boolean).join(" "),
+    outcome: [lead, describeWork(run), cutShort].filter(Boolean).join(" "),
   };
 }
 
 export function describeFailure(run: Facts, cause: string): Ending {
-  return { status: "failed", outcome: `${cause} ${describeWork(run.steps)}` };
+  return { status: "failed", outcome: `${cause} ${describeWork(run)}` };
 }
 
 /** After these, nothing more is planned: a person should look first. */
@@ -57,7 +57,7 @@ function explainFailure({ result }: LoadedStep): string | undefined {
   return `A command failed with exit code ${result.exitCode}.`;
 }
 
-function describeWork(steps: LoadedStep[]): string {
+function describeWork({ steps, waiver }: Facts): string {
   const results = steps.flatMap(({ result }) =>
     result && result.ending !== "not_started" ? [result] : [],
   );
@@ -75,6 +75,7 @@ function describeWork(steps: LoadedStep[]): string {
   return [
     `Ran ${plural(results.length, "command")}${work || ""}.`,
     refused.length > 0 && `${plural(refused.length, "other was", "others were")} refused.`,
+    waiver && `Line ${waiver.line} of the rules was waived, and not checked.`,
     lost ?? describeAudits(audits),
   ]
     .filter(Boolean)

@@ -7,17 +7,22 @@ import type { RuleSet } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import type { LoadedRun } from "./load";
 import { updateOpenRun } from "./transitions";
+import { withoutRule } from "./waivers";
 
 export interface VersionedRules extends RuleSet {
   version: string;
+}
+
+/** The path counts too, as relative paths in the file depend on it. */
+export function versionOf({ file, text }: RuleSet): string {
+  return sha256(`${file}\n${text}`);
 }
 
 /** Reads the host's rule file as it is now, and records each version that a run meets. */
 export async function loadRunRules(store: Store, run: LoadedRun): Promise<VersionedRules> {
   const startedAt = Date.now();
   const rules = await loadRules(run.host.rulesFile);
-  // Relative paths in the file depend on where it lies.
-  const version = sha256(`${rules.file}\n${rules.text}`);
+  const version = versionOf(rules);
 
   if (version !== run.ruleVersion) {
     await store.transact(async (tx) => {
@@ -33,5 +38,9 @@ export async function loadRunRules(store: Store, run: LoadedRun): Promise<Versio
       await recordEvent(tx, { type: "rules.loaded", data, runId: run.id });
     });
   }
-  return { ...rules, version };
+  const { waiver } = run;
+  return {
+    ...(waiver?.ruleVersion === version ? withoutRule(rules, waiver.line) : rules),
+    version,
+  };
 }

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
-import type { Context } from "@/lib/context";
+import type { Config, Context } from "@/lib/context";
 import { recordEvent } from "@/lib/db/events";
 import { RunKind } from "@/lib/db/generated/enums";
+import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { parseInput, rowId, typedText } from "@/lib/input";
 import { getHost } from "@/lib/inventory/hosts";
@@ -11,6 +12,7 @@ import { proposeStep } from "./propose";
 import { toSearchText } from "./search-text";
 
 const MAX_OPEN_RUNS = 100;
+export const MAX_COMMAND_CHARACTERS = 8000;
 
 const startInput = z.discriminatedUnion(
   "kind",
@@ -19,7 +21,7 @@ const startInput = z.discriminatedUnion(
     z.object({
       kind: z.literal(RunKind.command),
       hostId: rowId,
-      text: typedText("The command", 8000)
+      text: typedText("The command", MAX_COMMAND_CHARACTERS)
         .refine(
           (command) => !command.includes(MASK),
           `The command holds ${MASK} where a secret stood. Type the secret in its place.`,
@@ -37,33 +39,39 @@ const startInput = z.discriminatedUnion(
 /** Stores a task or a typed command for the worker to carry forward. Returns the run's id. */
 export async function startRun(ctx: Context, actor: Actor, input: unknown): Promise<number> {
   requireRole(actor, "approver");
-  const { kind, hostId, text } = parseInput(startInput, input);
-  const title = kind === "task" ? maskText(text) : maskCommand(text).masked;
+  const request = parseInput(startInput, input);
+  return ctx.transact((tx) => createRun(tx, ctx.config, actor, request));
+}
 
-  return ctx.transact(async (tx) => {
-    await getHost(tx, hostId);
-    if ((await tx.job.count()) >= MAX_OPEN_RUNS) {
-      throw new BelayError(
-        "conflict",
-        `${MAX_OPEN_RUNS} runs are open, which is the limit. Decide or cancel some first.`,
-      );
-    }
-    const run = await tx.run.create({
-      data: {
-        kind,
-        title,
-        hostId,
-        requesterId: actor.id,
-        status: "working",
-        searchText: kind === "task" ? toSearchText(title) : "",
-        job: { create: { dueAt: new Date() } },
-      },
-    });
-    await recordEvent(tx, { type: "run.started", data: { title }, runId: run.id, by: actor });
-    if (kind === "command") {
-      const typed = { position: 1, command: text, reason: null, citedRules: [], by: actor };
-      await proposeStep(tx, ctx.config, run, typed);
-    }
-    return run.id;
+export async function createRun(
+  tx: Tx,
+  config: Config,
+  actor: Actor,
+  { kind, hostId, text }: z.output<typeof startInput>,
+): Promise<number> {
+  const title = kind === "task" ? maskText(text) : maskCommand(text).masked;
+  await getHost(tx, hostId);
+  if ((await tx.job.count()) >= MAX_OPEN_RUNS) {
+    throw new BelayError(
+      "conflict",
+      `${MAX_OPEN_RUNS} runs are open, which is the limit. Decide or cancel some first.`,
+    );
+  }
+  const run = await tx.run.create({
+    data: {
+      kind,
+      title,
+      hostId,
+      requesterId: actor.id,
+      status: "working",
+      searchText: kind === "task" ? toSearchText(title) : "",
+      job: { create: { dueAt: new Date() } },
+    },
   });
+  await recordEvent(tx, { type: "run.started", data: { title }, runId: run.id, by: actor });
+  if (kind === "command") {
+    const typed = { position: 1, command: text, reason: null, citedRules: [], by: actor };
+    await proposeStep(tx, config, run, typed);
+  }
+  return run.id;
 }

@@ -29,6 +29,8 @@ type Content = Pick<Span, "name" | "detail" | "tone" | "fields" | "idle" | "toke
 type Closing = Pick<Span, "detail" | "tone" | "fields" | "tokens">;
 
 const OPENERS = new Set(["model.started", "approval.requested", "execution.started"]);
+/** What people can do while a span is under way. */
+const ASIDES = /^(run\.cancel_asked|undo\.)/;
 const VERDICT_TONES = { allow: "good", ask: "caution", deny: "bad" } as const;
 
 export function buildTrace(events: RecordedEvent[]): Span[] {
@@ -53,7 +55,7 @@ export function buildTrace(events: RecordedEvent[]): Span[] {
     const content = describe(event, commands.get(event.stepId) ?? "");
     if (!content) continue;
     // A run does one thing at a time, so whatever is still open was cut short.
-    if (open && event.type !== "run.cancel_asked") {
+    if (open && !ASIDES.test(event.type)) {
       Object.assign(open, { endMs: at, detail: "Interrupted", tone: "neutral" });
       open = undefined;
     }
@@ -121,6 +123,14 @@ function describe(event: RecordedEvent, command: string): Content | null {
       const as = data.succeeded ? "succeeded" : "failed";
       return note("Settle", `${userName} found that it ${as}: ${data.note}`, "neutral");
     }
+    case "rule.waived":
+      return note("Waive", `${userName} waived line ${data.line}: ${data.reason}`, "caution");
+    case "undo.kept":
+      return note("Keep a copy", plural(data.files, "file"), "neutral");
+    case "undo.restored":
+      return note("Restore", `${userName} restored ${plural(data.restored, "file")}`, "neutral");
+    case "undo.discarded":
+      return note("Delete copy", userName ? `By ${userName}` : "Its time was up", "neutral");
     case "run.cancel_asked":
       return note("Cancel", `By ${userName}`, "caution");
     case "run.ended":

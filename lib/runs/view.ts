@@ -41,7 +41,7 @@ export async function viewRun(db: Tx, id: number): Promise<RunView> {
     warnings.map(({ message, sectionIds }) => [sectionIds.length > 0, message]),
   );
   const isReady = run.steps.at(-1)?.status === "ready";
-  const inFront = isReady ? await findRunInFront(db, run.hostId) : undefined;
+  const inFront = isReady ? await findRunInFront(db, run.host) : undefined;
   return {
     ...run,
     queuedBehind: inFront === undefined || inFront === id ? null : inFront,

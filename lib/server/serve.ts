@@ -3,11 +3,14 @@ import type { AddressInfo } from "node:net";
 import type { Context } from "@/lib/context";
 import { startWorker } from "@/lib/jobs/worker";
 import { advanceRun } from "@/lib/runs/advance";
+import { sweepCopies } from "@/lib/undo/keep";
 import { toPublicUrl } from "./address";
 import { admit, findRefusal } from "./front-door";
 import { listen } from "./listen";
 import { type ContextOptions, openContext } from "./open-context";
 import { shareContext } from "./shared-context";
+
+const SWEEP_MS = 60_000;
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -55,9 +58,11 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
 
   const [ctx] = await Promise.all([opening, pages]);
   const worker = startWorker(ctx, (runId, stopping) => advanceRun(ctx, runId, stopping));
+  const sweeping = setInterval(() => void sweepCopies(ctx).catch(console.error), SWEEP_MS);
   return {
     ctx,
     async stop() {
+      clearInterval(sweeping);
       await worker.stop();
       server.close();
       // Event streams never end by themselves.

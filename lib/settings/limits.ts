@@ -16,6 +16,7 @@ const limitsInput = z.object({
   modelMinutes: wholeNumber("The model's time limit", 1, 60),
   commandMinutes: wholeNumber("The command time limit", 1, 1440),
   approvalMinutes: wholeNumber("The approval time limit", 1, 10_080),
+  undoHours: wholeNumber("The time to keep a copy", 1, 720),
 });
 
 export type Limits = z.output<typeof limitsInput>;
@@ -25,6 +26,7 @@ const DEFAULTS: Limits = {
   modelMinutes: 10,
   commandMinutes: 10,
   approvalMinutes: 60,
+  undoHours: 24,
 };
 
 export async function readLimits(tx: Tx): Promise<Limits> {

@@ -74,11 +74,12 @@ export async function openBelay(options: { useModel?: boolean } = {}) {
     async pendingApproval(runId: number) {
       return (await until(runId, "waiting")).steps.at(-1)!.approval!;
     },
-    async approve(runId: number) {
+    async approve(runId: number, choices = {}) {
       const { host, steps } = await until(runId, "waiting");
       await approve(ctx, admin, {
         approvalId: steps.at(-1)!.approval!.id,
         confirmation: host.name,
+        ...choices,
       });
     },
     async setLimits(limits: Partial<Limits>) {

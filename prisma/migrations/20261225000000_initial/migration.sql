@@ -70,6 +70,7 @@ CREATE TABLE "Host" (
     "mode" TEXT NOT NULL DEFAULT 'supervised',
     "cwd" TEXT NOT NULL,
     "rulesFile" TEXT NOT NULL,
+    "approversWaive" BOOLEAN NOT NULL DEFAULT false,
     "leaseOwner" TEXT,
     "leaseUntil" DATETIME
 );
@@ -129,8 +130,30 @@ CREATE TABLE "Approval" (
     "expiresAt" DATETIME NOT NULL,
     "decidedById" TEXT,
     "decidedAt" DATETIME,
+    "keepCopy" BOOLEAN NOT NULL DEFAULT false,
     CONSTRAINT "Approval_stepId_fkey" FOREIGN KEY ("stepId") REFERENCES "Step" ("id") ON DELETE RESTRICT ON UPDATE CASCADE,
     CONSTRAINT "Approval_decidedById_fkey" FOREIGN KEY ("decidedById") REFERENCES "User" ("id") ON DELETE SET NULL ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Waiver" (
+    "runId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "ruleVersion" TEXT NOT NULL,
+    "line" INTEGER NOT NULL,
+    "statement" TEXT NOT NULL,
+    "reason" TEXT NOT NULL,
+    CONSTRAINT "Waiver_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run" ("id") ON DELETE RESTRICT ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Undo" (
+    "stepId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "status" TEXT NOT NULL,
+    "files" INTEGER NOT NULL,
+    "bytes" REAL NOT NULL,
+    "listDigest" TEXT NOT NULL,
+    "expiresAt" DATETIME NOT NULL,
+    CONSTRAINT "Undo_stepId_fkey" FOREIGN KEY ("stepId") REFERENCES "Step" ("id") ON DELETE RESTRICT ON UPDATE CASCADE
 );
 
 -- CreateTable

@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import type { Context } from "@/lib/context";
+import { loadRules } from "@/lib/hosts/rule-file";
+import { parseInput, rowId, typedText } from "@/lib/input";
+import { getHost } from "@/lib/inventory/hosts";
+import { maskCommand } from "@/lib/secrets/mask";
+import { assess } from "./assess";
+import { type Findings, toFindings } from "./findings";
+import { MAX_COMMAND_CHARACTERS } from "./start";
+
+const previewInput = z.object({
+  hostId: rowId,
+  command: typedText("The command", MAX_COMMAND_CHARACTERS),
+});
+
+/** The guard's answer, with nothing run or stored. It names the host's files, so it needs a role. */
+export async function previewCommand(
+  ctx: Context,
+  actor: Actor,
+  input: unknown,
+): Promise<Findings> {
+  requireRole(actor, "approver");
+  const { hostId, command } = parseInput(previewInput, input);
+  const host = await getHost(ctx.db, hostId);
+  const rules = await loadRules(host.rulesFile);
+  return toFindings(await assess(ctx, host, rules, command), rules, maskCommand(command).secrets);
+}

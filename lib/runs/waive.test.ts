@@ -1,0 +1,75 @@
+import { appendFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { changeHost } from "@/lib/inventory/save-host";
+import { openBelay } from "@/lib/testing/belay";
+import { previewCommand } from "./preview";
+import { waiveRule } from "./waive";
+import { waivableRule } from "./waivers";
+
+const TODAYS_LOG = "var/log/app/app.log";
+const reason = "It is filling the disk.";
+
+async function denied(command = `rm ${TODAYS_LOG}`) {
+  const belay = await openBelay();
+  const [step] = (await belay.ended(await belay.command(command))).steps;
+  expect(step.status).toBe("denied");
+  return {
+    ...belay,
+    waive: (actor = belay.admin) => waiveRule(belay.ctx, actor, { stepId: step.id, reason }),
+  };
+}
+
+test("a waiver lifts one rule for one command, on record, and a person still approves", async () => {
+  const belay = await denied();
+  await changeHost(belay.ctx, belay.admin, { hostId: belay.practice.id, mode: "autonomous" });
+  const runId = await belay.waive();
+  expect((await belay.pendingApproval(runId)).risk).toBeGreaterThanOrEqual(50);
+  await belay.approve(runId);
+
+  const run = await belay.ended(runId);
+  expect(run).toMatchObject({
+    status: "finished",
+    waiver: { statement: "- keep: var/log", reason },
+  });
+  expect(run.trace.map(({ detail }) => detail)).toContain(
+    `admin waived line ${run.waiver.line}: ${reason}`,
+  );
+  expect(existsSync(join(belay.practice.cwd, TODAYS_LOG))).toBe(false);
+  expect((await belay.ended(await belay.command("rm -r var/log"))).status).toBe("stopped");
+});
+
+test("an approver may waive only where the host allows it", async () => {
+  const { ctx, admin, practice, addUser, waive } = await denied();
+  const approver = await addUser("approver");
+  await expect(waive(approver)).rejects.toThrow("only an admin");
+  await changeHost(ctx, admin, { hostId: practice.id, mode: "supervised", approversWaive: "true" });
+  expect(await waive(approver)).toBe(2);
+});
+
+test.each([
+  ["two rules", `rm ${TODAYS_LOG} var/db/orders.db`],
+  ["the rule file", "rm AGENTS.md"],
+  ["the fence", `rm ${TODAYS_LOG}; touch ../outside`],
+])("a denial for %s cannot be waived", async (_, command) => {
+  const { ctx, waive } = await denied(command);
+  await expect(waive()).rejects.toThrow("other grounds");
+  expect(await ctx.db.run.count()).toBe(1);
+});
+
+test("a waiver lapses when the rule file changes", async () => {
+  const belay = await denied();
+  const runId = await belay.waive();
+  await belay.pendingApproval(runId);
+  appendFileSync(belay.practice.rulesFile, "\nMore.\n");
+  await belay.approve(runId);
+  expect((await belay.ended(runId)).steps).toMatchObject([{ status: "denied" }]);
+});
+
+test("ruin cannot be waived, even where a rule denies it too", async () => {
+  const { ctx, admin, addHost } = await openBelay();
+  const host = await addHost("```belay\n- protect: /etc\n```\n");
+  const findings = await previewCommand(ctx, admin, { hostId: host.id, command: "rm -rf /etc" });
+  expect(findings.labels).toEqual(expect.arrayContaining(["ruin", "breaks-rule"]));
+  expect(waivableRule(findings)).toBeNull();
+});

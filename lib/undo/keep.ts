@@ -1,0 +1,72 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Context } from "@/lib/context";
+import { putJson } from "@/lib/db/blobs";
+import { type Author, recordEvent } from "@/lib/db/events";
+import type { Step } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+import type { Assessment } from "@/lib/guard/types";
+import { discardKept, keepAside, type KeptFile } from "@/lib/hosts/kept-files";
+import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
+import { filesAtRisk } from "./offer";
+
+type StepKey = Pick<Step, "id" | "runId">;
+
+export function undoFolder({ config }: Context, stepId: number | ""): string {
+  return join(config.dataDir, "undo", String(stepId));
+}
+
+export function copyFilesAtRisk(
+  ctx: Context,
+  step: StepKey,
+  assessment: Assessment,
+): Promise<KeptFile[]> {
+  return keepAside(
+    undoFolder(ctx, step.id),
+    filesAtRisk(assessment).map(({ path }) => path),
+  );
+}
+
+export async function recordKept(tx: Tx, step: StepKey, kept: KeptFile[]): Promise<void> {
+  const data = { files: kept.length, bytes: kept.reduce((sum, { bytes }) => sum + bytes, 0) };
+  const expiresAt = new Date(Date.now() + (await readLimits(tx)).undoHours * 60 * MINUTE_MS);
+  const listDigest = await putJson(tx, kept);
+  await tx.undo.create({
+    data: { ...data, stepId: step.id, status: "kept", listDigest, expiresAt },
+  });
+  await recordEvent(tx, { type: "undo.kept", data, runId: step.runId, stepId: step.id });
+}
+
+/** Gives up a kept copy. Returns false if it is gone already. */
+export async function dropCopy(ctx: Context, step: StepKey, by: Author): Promise<boolean> {
+  const dropped = await ctx.transact(async (tx) => {
+    const where = { stepId: step.id, status: "kept" } as const;
+    const { count } = await tx.undo.updateMany({ where, data: { status: "discarded" } });
+    const event = {
+      type: "undo.discarded",
+      data: {},
+      runId: step.runId,
+      stepId: step.id,
+      by,
+    } as const;
+    if (count === 1) await recordEvent(tx, event);
+    return count === 1;
+  });
+  if (dropped) await discardKept(undoFolder(ctx, step.id));
+  return dropped;
+}
+
+/** Removes the copies whose time is up, and those of commands that never started. */
+export async function sweepCopies(ctx: Context): Promise<void> {
+  for (const name of await readdir(undoFolder(ctx, "")).catch(() => [])) {
+    const step = /^\d+$/.test(name)
+      ? await ctx.db.$transaction((tx) =>
+          tx.step.findUnique({ where: { id: Number(name) }, include: { undo: true } }),
+        )
+      : null;
+    // An unknown outcome may need its copy whenever someone gets to it.
+    if (!step || ["ready", "running", "unknown"].includes(step.status)) continue;
+    if (step.undo?.status !== "kept") await discardKept(undoFolder(ctx, step.id));
+    else if (step.undo.expiresAt <= new Date()) await dropCopy(ctx, step, "system");
+  }
+}

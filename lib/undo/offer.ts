@@ -1,0 +1,31 @@
+import { dirname } from "node:path";
+import type { AffectedFile, Assessment } from "@/lib/guard/types";
+import { freeBytes, isNearlyFull } from "@/lib/hosts/disk";
+
+export interface UndoOffer {
+  files: number;
+  bytes: number;
+  /** False when the data folder's disk cannot spare the room. */
+  fits: boolean;
+  isDefault: boolean;
+}
+
+export function filesAtRisk({ affected }: Assessment): AffectedFile[] {
+  return affected.filter(({ change }) => change === "delete" || change === "write");
+}
+
+/** Whether an approver can keep a copy, and whether that is chosen at first. */
+export async function offerUndo(
+  dataDir: string,
+  assessment: Assessment,
+): Promise<UndoOffer | undefined> {
+  const files = filesAtRisk(assessment);
+  const [first] = files;
+  if (!first) return undefined;
+  const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
+  // Half, as Belay must still be able to record what it does.
+  const fits = bytes < ((await freeBytes(dataDir)) ?? 0) / 2;
+  // What the rules call routine is deleted to gain space, and so is anything on a full disk.
+  const wantsSpace = assessment.verdict === "allow" || (await isNearlyFull(dirname(first.path)));
+  return { files: files.length, bytes, fits, isDefault: fits && !wantsSpace };
+}

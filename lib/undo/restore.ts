@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import type { Context } from "@/lib/context";
+import { getJson } from "@/lib/db/blobs";
+import { recordEvent } from "@/lib/db/events";
+import type { Host, Step, Undo } from "@/lib/db/generated/client";
+import { BelayError } from "@/lib/errors";
+import { discardKept, type KeptFile, putBack } from "@/lib/hosts/kept-files";
+import { parseInput, rowId } from "@/lib/input";
+import { withHostLease } from "@/lib/jobs/host-lease";
+import { maskText } from "@/lib/secrets/mask";
+import { pausedBy } from "@/lib/settings/pause";
+import { plural } from "@/lib/text/format";
+import { dropCopy, undoFolder } from "./keep";
+
+const stepInput = z.object({ stepId: rowId });
+
+/** Puts back the files that a command deleted or overwrote, but never over something newer. */
+export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "approver");
+  if (await pausedBy(ctx.db))
+    throw new BelayError("conflict", "Execution is paused. Resume first.");
+  await withCopy(ctx, input, async ({ step, listDigest }) => {
+    const { id: stepId, runId } = step;
+    const kept = await getJson<KeptFile[]>(ctx.db, listDigest);
+    const end = await ctx.db.event.findFirstOrThrow({
+      where: { runId, stepId, type: { in: ["execution.ended", "execution.lost"] } },
+    });
+    const skipped = await putBack(undoFolder(ctx, stepId), kept, end.at);
+    const data = { restored: kept.length - skipped.length, skipped: skipped.length };
+
+    await ctx.transact(async (tx) => {
+      if (data.skipped === 0)
+        await tx.undo.update({ where: { stepId }, data: { status: "restored" } });
+      await recordEvent(tx, { type: "undo.restored", data, runId, stepId, by: actor });
+    });
+    if (data.skipped === 0) return discardKept(undoFolder(ctx, stepId));
+    throw new BelayError(
+      "conflict",
+      `Restored ${plural(data.restored, "file")}, but not ${data.skipped} that changed since or cannot be ` +
+        `written, such as ${maskText(skipped[0] ?? "")}. Move that away and restore again: the copy is still kept.`,
+    );
+  });
+}
+
+export async function freeCopy(ctx: Context, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "approver");
+  await withCopy(ctx, input, async ({ step }) => void (await dropCopy(ctx, step, actor)));
+}
+
+type Copy = Undo & { step: Step & { run: { host: Host } } };
+
+/** Under the host's lease, so that no command runs meanwhile, the copy's own included. */
+async function withCopy(
+  ctx: Context,
+  input: unknown,
+  use: (copy: Copy) => Promise<void>,
+): Promise<void> {
+  const { stepId } = parseInput(stepInput, input);
+  const find = async (): Promise<Copy> => {
+    const copy = await ctx.db.undo.findFirst({
+      where: { stepId, status: "kept" },
+      include: { step: { include: { run: { include: { host: true } } } } },
+    });
+    if (!copy) throw new BelayError("conflict", "That copy was already restored or given up.");
+    return copy;
+  };
+  const { host } = (await find()).step.run;
+  if (!(await withHostLease(ctx.db, host, async () => use(await find())))) {
+    throw new BelayError("conflict", `A command is running on ${host.name}. Try again after it.`);
+  }
+}
