@@ -4,6 +4,7 @@ import { finishes, OLD_LOGS, plans } from "@/lib/testing/answers";
 import { expect, test } from "./support/fixtures";
 import {
   approve,
+  comeAlive,
   createInvitation,
   openDialog,
   runStatus,
@@ -81,6 +82,11 @@ test("every page fits and is accessible, light and dark, on a desktop and a phon
 
   const invitation = await createInvitation(page, "viewer");
   await inspect(page, "people");
+  await visit(page, "/check");
+  await comeAlive(page.getByLabel("Command", { exact: true }));
+  await page.getByLabel("Command", { exact: true }).fill("rm -r var/log/app");
+  await expect(page.getByRole("article")).toContainText("Denied");
+  await inspect(page, "check");
   await look("home", "/");
   await look("runs", "/runs");
   await look("rules", "/rules#L202");

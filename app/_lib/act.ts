@@ -22,7 +22,7 @@ export function act(
 }
 
 /** The one place where errors become words for a form. */
-export async function explained(work: () => Promise<ActionResult>): Promise<ActionResult> {
+export async function explained<T>(work: () => Promise<T>): Promise<T | { error: string }> {
   try {
     return await work();
   } catch (error) {

@@ -6,6 +6,8 @@ import type { ActionResult } from "@/components/ui/action-form";
 import { cancelRun, cancelRunning } from "@/lib/runs/cancel";
 import { settleRun } from "@/lib/runs/settle";
 import { startRun } from "@/lib/runs/start";
+import { waiveRule } from "@/lib/runs/waive";
+import { freeCopy, restoreFiles } from "@/lib/undo/restore";
 
 export async function startRunAction(form: FormData): Promise<ActionResult> {
   return act(form, async (...call) => redirect(`/runs/${await startRun(...call)}`));
@@ -21,4 +23,16 @@ export async function cancelRunningAction(form: FormData): Promise<ActionResult>
 
 export async function settleRunAction(form: FormData): Promise<ActionResult> {
   return act(form, settleRun);
+}
+
+export async function waiveRuleAction(form: FormData): Promise<ActionResult> {
+  return act(form, async (...call) => redirect(`/runs/${await waiveRule(...call)}`));
+}
+
+export async function restoreFilesAction(form: FormData): Promise<ActionResult> {
+  return act(form, restoreFiles);
+}
+
+export async function freeCopyAction(form: FormData): Promise<ActionResult> {
+  return act(form, freeCopy);
 }

@@ -6,7 +6,9 @@ import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Button } from "@/components/ui/button";
 import { Command } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
-import { Field, Input, VERBATIM } from "@/components/ui/fields";
+import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
+import { formatBytes, plural } from "@/lib/text/format";
+import type { UndoOffer } from "@/lib/undo/offer";
 
 interface DecisionProps {
   approvalId: number;
@@ -15,34 +17,56 @@ interface DecisionProps {
   hostName: string;
   isHighRisk: boolean;
   hasPlanner: boolean;
+  undo?: UndoOffer;
   /** Its position in a list of requests. */
   place?: number;
 }
 
 const ARMING_MS = 700;
 
+type ApproveProps = DecisionProps & { values: { approvalId: number; keepCopy: string } };
+
 export function Decision(props: DecisionProps): ReactNode {
+  const { approvalId, undo, isHighRisk, place } = props;
+  const [keepCopy, setKeepCopy] = useState(undo?.isDefault ?? false);
+  const values = { approvalId, keepCopy: String(keepCopy) };
   return (
-    <div className="grid grid-cols-2 gap-2 max-md:w-full">
-      <Reject {...props} />
-      {props.isHighRisk ? (
-        <ConfirmedApprove {...props} />
-      ) : (
-        <Approve key={props.place} {...props} />
+    <div className="flex w-full flex-wrap items-center justify-end gap-3">
+      {undo && (
+        <Select
+          aria-label="Undo"
+          value={values.keepCopy}
+          onChange={(event) => setKeepCopy(event.target.value === "true")}
+          className="mr-auto max-md:w-full"
+        >
+          <option value="false">Free the space now, with no undo</option>
+          <option value="true" disabled={!undo.fits}>
+            {undo.fits ? "Keep a copy" : "No room for a copy"} of {plural(undo.files, "file")},{" "}
+            {formatBytes(undo.bytes)}
+          </option>
+        </Select>
       )}
+      <div className="grid grid-cols-2 gap-2 max-md:w-full">
+        <Reject {...props} />
+        {isHighRisk ? (
+          <ConfirmedApprove {...props} values={values} />
+        ) : (
+          <Approve key={place} {...props} values={values} />
+        )}
+      </div>
     </div>
   );
 }
 
 /** Deaf for a moment when it appears or moves, so that a click meant for another does not hit it. */
-function Approve({ approvalId }: DecisionProps): ReactNode {
+function Approve({ values }: ApproveProps): ReactNode {
   const [isArmed, setIsArmed] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setIsArmed(true), ARMING_MS);
     return () => clearTimeout(timer);
   }, []);
   return (
-    <ActionForm action={approveAction} values={{ approvalId }} errorsAsToast className="grid">
+    <ActionForm action={approveAction} values={values} errorsAsToast className="grid">
       <Submit variant="primary" disabled={!isArmed}>
         Approve
       </Submit>
@@ -50,14 +74,14 @@ function Approve({ approvalId }: DecisionProps): ReactNode {
   );
 }
 
-function ConfirmedApprove({ approvalId, summary, command, hostName }: DecisionProps): ReactNode {
+function ConfirmedApprove({ values, summary, command, hostName }: ApproveProps): ReactNode {
   return (
     <Dialog
       trigger={<Button variant="primary">Approve…</Button>}
       title={summary}
       description="This is high risk: data may be lost, a system may go down or people may be locked out."
     >
-      <ActionForm action={approveAction} values={{ approvalId }} className="grid gap-3">
+      <ActionForm action={approveAction} values={values} className="grid gap-3">
         <Command text={command} />
         <Field
           label={

@@ -31,6 +31,16 @@ export function HostCard({ host, mayEdit }: { host: Host; mayEdit: boolean }): R
         <fieldset disabled={!mayEdit} className="grid w-full min-w-0 gap-3 md:grid-cols-2">
           {!isPractice && <PlaceFields host={host} />}
           <ModeField mode={host.mode} />
+          <Field label="Who may waive a rule">
+            <Select
+              key={String(host.approversWaive)}
+              name="approversWaive"
+              defaultValue={String(host.approversWaive)}
+            >
+              <option value="false">Admins</option>
+              <option value="true">Admins and approvers</option>
+            </Select>
+          </Field>
         </fieldset>
         {mayEdit && <Submit>Save</Submit>}
       </ActionForm>

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Revealed } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
+import { Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/time";
 import { HIGH_RISK } from "@/lib/guard/types";
 import type { Findings } from "@/lib/runs/findings";
@@ -97,5 +98,15 @@ export function RiskFactors({ findings }: { findings: Findings }): ReactNode {
         ))}
       </ul>
     </Disclosure>
+  );
+}
+
+export function HeldOpen({ paths }: { paths: string[] }): ReactNode {
+  if (paths.length === 0) return null;
+  return (
+    <Notice tone="caution" title={`A process holds ${paths.length} of these files open`}>
+      Deleting <code>{paths[0]}</code> frees nothing until it is closed. Empty it instead, or
+      restart that process afterwards.
+    </Notice>
   );
 }

@@ -4,25 +4,32 @@ import { Decision } from "@/components/approvals/decision";
 import { Badge } from "@/components/ui/badge";
 import { Command, Revealed, TextBlock } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/time";
+import { type Actor, hasRole } from "@/lib/auth/roles";
 import { HIGH_RISK } from "@/lib/guard/types";
 import type { StepInRun, StepView } from "@/lib/runs/view";
-import { AffectedFiles, Reasons, RiskBadge, RiskFactors } from "./findings";
+import { mayWaive, waivableRule } from "@/lib/runs/waivers";
+import { Suggestion, Waive } from "./denial";
+import { AffectedFiles, HeldOpen, Reasons, RiskBadge, RiskFactors } from "./findings";
+import { KeptCopy } from "./kept-copy";
 import { LiveOutput } from "./live-output";
 import { STEP_LOOKS } from "./looks";
 import { SettleForm } from "./settle-form";
 import { Measurements } from "./step-result";
 
 interface StepCardProps extends StepInRun {
-  mayAct: boolean;
+  actor: Actor;
   /** Says which run this is, where the page does not. */
   context?: ReactNode;
   place?: number;
 }
 
 /** The effect in plain words, then the command, then why it stopped or what it did. */
-export function StepCard({ run, step, mayAct, context, place }: StepCardProps): ReactNode {
+export function StepCard({ run, step, actor, context, place }: StepCardProps): ReactNode {
   const { status, findings, approval, result, output } = step;
+  const mayAct = hasRole(actor, "approver");
+  const rule = findings && mayWaive(actor, run.host) && waivableRule(findings);
   const isWaiting = status === "awaiting";
   const summary = findings?.summary ?? "Not checked yet";
   return (
@@ -47,6 +54,15 @@ export function StepCard({ run, step, mayAct, context, place }: StepCardProps): 
             <Reasons reasons={findings.reasons} hostId={run.hostId} />
           </ul>
         )}
+        {run.waiver && (
+          <Notice
+            tone="caution"
+            title={`${run.requester.name} waived line ${run.waiver.line} for this command`}
+          >
+            <code>{run.waiver.statement}</code> Reason: {run.waiver.reason}
+          </Notice>
+        )}
+        {isWaiting && <HeldOpen paths={findings?.heldOpen ?? []} />}
         <Remarks step={step} />
         {findings && !findings.readOnly && (
           <div>
@@ -57,6 +73,11 @@ export function StepCard({ run, step, mayAct, context, place }: StepCardProps): 
         {status === "running" && <LiveOutput stepId={step.id} soFar={output} />}
         {status !== "running" && output && <TextBlock label="Output" text={output} />}
         {result && <Measurements result={result} hostId={run.hostId} />}
+        {findings?.suggestion && (
+          <Suggestion command={findings.suggestion} hostId={run.hostId} mayAct={mayAct} />
+        )}
+        {rule && <Waive stepId={step.id} command={step.command} rule={rule} />}
+        {step.undo && status !== "running" && <KeptCopy undo={step.undo} mayAct={mayAct} />}
         {status === "unknown" && mayAct && <SettleForm runId={run.id} />}
       </div>
       {isWaiting && approval && (
@@ -69,6 +90,7 @@ export function StepCard({ run, step, mayAct, context, place }: StepCardProps): 
             <Decision
               key={approval.id}
               place={place}
+              undo={findings?.undo}
               approvalId={approval.id}
               summary={summary}
               command={step.command}

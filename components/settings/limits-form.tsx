@@ -19,6 +19,10 @@ const FIELDS: Record<keyof Limits, { label: string; hint: string; blank?: string
     label: "Approval time limit, in minutes",
     hint: "A request that nobody answers by then counts as a no.",
   },
+  undoHours: {
+    label: "Time to keep a copy, in hours",
+    hint: "Until then, files that an approver had copied can be restored.",
+  },
   commandMinutes: {
     label: "Command time limit, in minutes",
     hint: "Then the command is ended, with all that it started.",

@@ -20,7 +20,8 @@ export function Live({ children }: { children: ReactNode }): ReactNode {
     return follow((change) => {
       setIsCutOff(change === "lost");
       if (change === "state") setIsStale(true);
-      if (change !== "lost") void queries.invalidateQueries({}, { cancelRefetch: false });
+      if (change !== "lost")
+        void queries.invalidateQueries({ queryKey: ["live"] }, { cancelRefetch: false });
     });
   }, [queries]);
 

@@ -1,7 +1,14 @@
 "use client";
 
 import clsx from "clsx";
-import { BookText, ListTree, Settings, ShieldCheck, SquareTerminal } from "lucide-react";
+import {
+  BookText,
+  ListTree,
+  ScanSearch,
+  Settings,
+  ShieldCheck,
+  SquareTerminal,
+} from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -10,6 +17,7 @@ const PAGES = [
   { href: "/", label: "New run", icon: SquareTerminal },
   { href: "/approvals", label: "Approvals", icon: ShieldCheck },
   { href: "/runs", label: "Runs", icon: ListTree },
+  { href: "/check", label: "Check", icon: ScanSearch },
   { href: "/rules", label: "Rules", icon: BookText },
   { href: "/settings", label: "Settings", icon: Settings },
 ];

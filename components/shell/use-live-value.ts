@@ -5,7 +5,7 @@ const POLL_MS = 2000;
 /** A fast-moving value, fetched whenever the server announces progress, with no new render of the page. */
 export function useLiveValue<T>(path: string, initialData: T): T {
   const { data } = useQuery({
-    queryKey: [path],
+    queryKey: ["live", path],
     queryFn: async (): Promise<T> => {
       const response = await fetch(path);
       if (!response.ok) throw new Error(`${path} answered ${response.status}.`);

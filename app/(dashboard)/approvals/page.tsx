@@ -8,7 +8,6 @@ import { StepCard } from "@/components/runs/step-card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, PageHeader, Section } from "@/components/ui/layout";
 import { listRecent, listWaiting } from "@/lib/approvals/queue";
-import { hasRole } from "@/lib/auth/roles";
 import type { StepInRun } from "@/lib/runs/view";
 
 export const metadata: Metadata = { title: "Approvals" };
@@ -27,7 +26,7 @@ export default async function ApprovalsPage(): Promise<ReactNode> {
               place={place}
               run={run}
               step={step}
-              mayAct={hasRole(actor, "approver")}
+              actor={actor}
               context={<Origin run={run} />}
             />
           ))}

@@ -66,7 +66,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
       {(run.steps.length > 0 || isPlanning(run)) && (
         <Section title="Commands">
           {run.steps.map((step) => (
-            <StepCard key={step.id} run={run} step={step} mayAct={mayAct} />
+            <StepCard key={step.id} run={run} step={step} actor={actor} />
           ))}
           {isPlanning(run) && <Planning call={run.trace.find(({ endMs }) => endMs === null)} />}
         </Section>

@@ -1,0 +1,99 @@
+"use client";
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import clsx from "clsx";
+import { type ReactNode, useEffect, useState } from "react";
+import { checkAction } from "@/app/actions/check";
+import { Suggestion } from "@/components/runs/denial";
+import { AffectedFiles, Reasons, RiskBadge, RiskFactors } from "@/components/runs/findings";
+import { STEP_LOOKS } from "@/components/runs/looks";
+import { Badge } from "@/components/ui/badge";
+import { Command, Revealed } from "@/components/ui/code";
+import { Field, Select, Textarea, VERBATIM } from "@/components/ui/fields";
+import { Card } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import type { Findings } from "@/lib/runs/findings";
+
+type HostChoice = { id: number; name: string; cwd: string };
+
+const TYPING_MS = 250;
+const VERDICTS = {
+  allow: { ...STEP_LOOKS.succeeded, label: "Allowed" },
+  ask: STEP_LOOKS.awaiting,
+  deny: STEP_LOOKS.denied,
+};
+
+export function Checker({ hosts }: { hosts: HostChoice[] }): ReactNode {
+  const [host, setHost] = useState(hosts[0]);
+  const [typed, setTyped] = useState("");
+  const [command, setCommand] = useState("");
+  useEffect(() => {
+    const timer = setTimeout(() => setCommand(typed.trim()), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+
+  const { data, isError, isPlaceholderData } = useQuery({
+    queryKey: ["check", host?.id, command],
+    queryFn: async () => ({ command, ...(await checkAction({ hostId: host?.id, command })) }),
+    enabled: command !== "",
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const isOutdated = isPlaceholderData || typed.trim() !== command;
+  const error = isError ? "Belay did not answer. Check that it is running." : data?.error;
+
+  return (
+    <>
+      <Card className="grid grid-cols-1 gap-3 p-4 md:grid-cols-[minmax(0,1fr)_12rem]">
+        <Field label="Command">
+          <Textarea
+            autoFocus
+            placeholder="For example: find var/log -mtime -7 -delete"
+            className="font-mono"
+            onChange={(event) => setTyped(event.target.value)}
+            {...VERBATIM}
+          />
+        </Field>
+        <Field label="Host">
+          <Select onChange={(event) => setHost(hosts[event.target.selectedIndex])}>
+            {hosts.map(({ id, name }) => (
+              <option key={id}>{name}</option>
+            ))}
+          </Select>
+        </Field>
+      </Card>
+      <div aria-live="polite" aria-busy={isOutdated} className={clsx(isOutdated && "opacity-50")}>
+        {command && error && <Notice tone="bad" title={error} />}
+        {command && !error && host && data?.findings && (
+          <Answer command={data.command} findings={data.findings} host={host} />
+        )}
+      </div>
+    </>
+  );
+}
+
+function Answer(props: { command: string; findings: Findings; host: HostChoice }): ReactNode {
+  const { command, findings, host } = props;
+  return (
+    <Card role="article" className="space-y-3 p-4">
+      <div className="flex flex-wrap items-start justify-between gap-2">
+        <h2 className="text-base font-semibold wrap-anywhere">
+          <Revealed text={findings.summary} />
+        </h2>
+        <div className="flex gap-1.5">
+          {findings.risk > 0 && <RiskBadge risk={findings.risk} />}
+          <Badge {...VERDICTS[findings.verdict]} />
+        </div>
+      </div>
+      <Command text={command} />
+      <ul className="space-y-1.5 empty:hidden">
+        <Reasons reasons={findings.reasons} hostId={host.id} />
+      </ul>
+      <div className="empty:hidden">
+        <AffectedFiles findings={findings} cwd={host.cwd} />
+        <RiskFactors findings={findings} />
+      </div>
+      {findings.suggestion && <Suggestion command={findings.suggestion} hostId={host.id} mayAct />}
+    </Card>
+  );
+}

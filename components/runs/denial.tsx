@@ -1,0 +1,60 @@
+import type { ReactNode } from "react";
+import { startRunAction, waiveRuleAction } from "@/app/actions/runs";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Button } from "@/components/ui/button";
+import { Command } from "@/components/ui/code";
+import { Dialog } from "@/components/ui/dialog";
+import { Field, Input } from "@/components/ui/fields";
+
+interface SuggestionProps {
+  command: string;
+  hostId: number;
+  mayAct: boolean;
+}
+
+export function Suggestion({ command, hostId, mayAct }: SuggestionProps): ReactNode {
+  return (
+    <div className="space-y-2">
+      <p className="font-medium">The nearest command that would pass</p>
+      <Command text={command} />
+      {mayAct && (
+        <ActionForm
+          action={startRunAction}
+          values={{ kind: "command", hostId, text: command }}
+          errorsAsToast
+        >
+          <Submit>Start this instead</Submit>
+        </ActionForm>
+      )}
+    </div>
+  );
+}
+
+interface WaiveProps {
+  stepId: number;
+  command: string;
+  rule: { line: number; statement: string };
+}
+
+export function Waive({ stepId, command, rule }: WaiveProps): ReactNode {
+  return (
+    <Dialog
+      trigger={<Button>Waive the rule…</Button>}
+      title={`Waive line ${rule.line} for this one command`}
+      description={
+        <>
+          <code>{rule.statement}</code> will not hold for it. Your name and reason go on record, and
+          the command still waits for approval.
+        </>
+      }
+    >
+      <ActionForm action={waiveRuleAction} values={{ stepId }} className="grid gap-3">
+        <Command text={command} />
+        <Field label="Reason">
+          <Input name="reason" required maxLength={500} autoComplete="off" />
+        </Field>
+        <Submit variant="danger">Waive it</Submit>
+      </ActionForm>
+    </Dialog>
+  );
+}
