@@ -1,4 +1,4 @@
-import { LOSSES, ofKind, type Effect, type Harm } from "@/lib/shell/effects";
+import { ofKind, type Change, type Effect, type Harm } from "@/lib/shell/effects";
 import type { Finding } from "./finding";
 import { HIGH_RISK, type AffectedFile, type RiskFactor } from "./types";
 
@@ -77,6 +77,11 @@ export function scoreRisk(
   return { risk, factors, labels: [...new Set(labels)] };
 }
 
+/** A move or a compression can be taken back, whether or not it finds its file today. */
+function isDestructive(change: Change): boolean {
+  return change === "delete" || change === "overwrite";
+}
+
 function groundOf(effect: Effect, changesThings: boolean): Ground {
   switch (effect.kind) {
     case "unknown":
@@ -86,12 +91,13 @@ function groundOf(effect: Effect, changesThings: boolean): Ground {
     case "act":
       return effect.harm ? HARMS[effect.harm] : CHANGE;
     case "aim":
-      return LOSSES.has(effect.change) ? AIMLESS : CHANGE;
+      return isDestructive(effect.change) ? AIMLESS : CHANGE;
     case "change":
       if (ACCESS_FILES.test(effect.path)) return HARMS.lockout;
-      return effect.change === "delete" || effect.change === "overwrite"
-        ? HARMS["data-loss"]
-        : CHANGE;
+      return isDestructive(effect.change) ? HARMS["data-loss"] : CHANGE;
+    case "sweep":
+      // The old modes and owners of a whole tree are on record nowhere.
+      return effect.change === "permissions" ? HARMS.lockout : CHANGE;
     default:
       return CHANGE;
   }

@@ -1,8 +1,8 @@
 import { emit, inDoubt, print, unknown, type Call, type Status } from "../context";
 import { makeFolder, remove, setPermissions, write } from "../files/change";
-import { find, locate } from "../files/locate";
+import { contents, find, locate } from "../files/locate";
 import { read } from "../files/read";
-import { aim, freshNode, record } from "../files/record";
+import { aim, freshNode, record, sweep } from "../files/record";
 import { HOLE } from "../holes";
 import { parseArguments, type Arguments } from "../options";
 import { below, parentOf } from "../paths";
@@ -76,6 +76,13 @@ export const FILES: Family = {
     also: async (call) => void print(call, call.stdin.claim()),
   },
   dd: copyBlocks,
+  split: {
+    flags: "-d|--numeric-suffixes -x|--hex-suffixes -e --verbose",
+    values:
+      "-a|--suffix-length -b|--bytes -C|--line-bytes -l|--lines -n|--number --additional-suffix",
+    operands: ["content", "text"],
+    also: split,
+  },
   mkdir: {
     flags: "-p|--parents -v|--verbose",
     values: "-m|--mode",
@@ -136,8 +143,24 @@ async function writeEach(
     const place = await find(call, word, true);
     const isSkipped = args.has("-c") && place?.absence === "missing";
     if (place?.node?.type === "folder" && how === "append") record(call, how, place.node);
-    else await write(isSkipped ? { ...call, idle: true } : call, word, how);
+    // Truncating is destructive even where it only makes an empty file today.
+    else if (how === "overwrite" && place?.absence === "missing" && !isSkipped) {
+      aim(call, how, place.path);
+      await write(call, word, how);
+    } else await write(isSkipped ? { ...call, idle: true } : call, word, how);
   }
+}
+
+/** The pieces are named after a prefix, and replace any file that has such a name. */
+async function split(call: Call, { operands: [, prefix = "x"] }: Arguments): Promise<undefined> {
+  const first = await locate(call, `${prefix}aa`, false);
+  if (!first) return;
+  const folder = parentOf(first.path);
+  const neighbours = first.absence === "orphan" ? [] : await contents(call, folder, "change");
+  const clashes = neighbours.filter(({ path }) => path.startsWith(first.path.slice(0, -2)));
+  for (const { path } of clashes) await write(inDoubt(call), path, "overwrite");
+  sweep(call, "create", folder, "some");
+  await write(inDoubt(call), first.path, "overwrite");
 }
 
 async function copyBlocks(call: Call): Promise<undefined> {
@@ -180,4 +203,9 @@ async function changePermissions(call: Call): Promise<undefined> {
   const recursive = args.has("-R");
   const follow = !args.has("-h") && (isMode || !recursive);
   await setPermissions(call, paths, { recursive, follow, links: !isMode });
+  // A tree that is missing today is still a tree.
+  for (const word of recursive ? paths : []) {
+    const place = await find(call, word, follow);
+    if (place && !place.node) sweep(call, "permissions", place.path, "some");
+  }
 }

@@ -1,37 +1,53 @@
 import type { Tool } from "../context";
 import { ARCHIVES } from "./archives";
+import { BACKUPS } from "./backups";
 import { COPYING } from "./copying";
+import { DATABASES } from "./databases";
 import { DISKS } from "./disks";
 import { EDITORS } from "./editors";
 import { FILES } from "./files";
 import { FIND } from "./find";
+import { FIREWALLS } from "./firewalls";
+import { JOURNAL } from "./journal";
 import { NETWORK } from "./network";
+import { PACKAGES } from "./packages";
 import { PROCESSES } from "./processes";
 import { REMOTE } from "./remote";
+import { SERVERS } from "./servers";
 import { SERVICES } from "./services";
 import { SHELLS } from "./shells";
 import { runSpec } from "./spec";
 import { SYSTEM } from "./system";
 import { TEXT } from "./text";
 import { TRANSFERS } from "./transfers";
+import { USERS } from "./users";
+import { VOLUMES } from "./volumes";
 import { WRAPPERS } from "./wrappers";
 import { XARGS } from "./xargs";
 
 const FAMILIES = [
   ARCHIVES,
+  BACKUPS,
   COPYING,
+  DATABASES,
   DISKS,
   EDITORS,
   FILES,
   FIND,
+  FIREWALLS,
+  JOURNAL,
   NETWORK,
+  PACKAGES,
   PROCESSES,
   REMOTE,
+  SERVERS,
   SERVICES,
   SHELLS,
   SYSTEM,
   TEXT,
   TRANSFERS,
+  USERS,
+  VOLUMES,
   WRAPPERS,
   XARGS,
 ];

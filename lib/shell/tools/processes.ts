@@ -1,12 +1,12 @@
 import { emit, type Call } from "../context";
-import { showHoles } from "../holes";
-import { acts, OPAQUE, REPORTS, type Family } from "./spec";
+import { perform, target } from "./perform";
+import { acts, cannotFollow, OPAQUE, REPORTS, type Family } from "./spec";
 
 /** Signals that ask a daemon to reload or reopen its logs. */
 const GENTLE_SIGNAL = /^(--signal=|-)?(SIG)?(HUP|USR[12]|CONT)$|^-1$/i;
 
 export const PROCESSES: Family = {
-  "top htop pstree pidstat pmap pwdx lsof jobs wait iotop": REPORTS,
+  "top htop pstree pidstat pmap pwdx lsof jobs wait iotop prtstat": REPORTS,
   "pgrep pidof": { answers: true },
   ps: {
     values: "-o|--format -O -p|--pid -u|--user -U -C -g -G -t --sort --ppid",
@@ -23,19 +23,37 @@ export const PROCESSES: Family = {
   "kill pkill killall": signal,
   killall5: acts("Stops every", "process", "outage"),
   renice: acts("Reprioritizes", "process"),
+  // Without `-p`, these run a program.
+  "taskset chrt": {
+    ...OPAQUE,
+    flags: "-c -a",
+    ordered: true,
+    when: {
+      "-p|--pid": { opaque: false, sets: { verb: "Reschedules", resource: "process", above: 1 } },
+    },
+  },
+  prlimit: { flags: "--noheadings --raw", values: "-p|--pid -o|--output", operands: ["opaque"] },
+  ipcrm: acts("Removes", "shared memory or queue", "data-loss"),
+  "jps jstat": {
+    unbundled: true,
+    also: async (call) =>
+      call.args.some((it) => it.startsWith("-J")) ? cannotFollow(call) : undefined,
+  },
   "gdb gcore nsenter unshare at batch screen tmux": OPAQUE,
 };
 
 async function signal(call: Call): Promise<"either"> {
   const [first = "", second = ""] = call.args;
-  const names = call.args.filter((word) => !word.startsWith("-")).map(showHoles);
+  const names = call.args.filter((word) => !word.startsWith("-"));
   const chosen = first === "-s" || first === "--signal" ? `-${second}` : first;
   const isOnlySignal = call.args.slice(1).every((word) => !/^-(\d|[A-Z]{3}|s$|-signal)/.test(word));
   const onlyAsks = chosen === "-0" || (/^(-l|-L|--list)$/.test(first) && call.name !== "pkill");
   if (onlyAsks && isOnlySignal) return "either";
 
   const isGentle = isOnlySignal && GENTLE_SIGNAL.test(chosen);
-  const { act } = isGentle ? acts("Signals", "process") : acts("Stops", "process", "outage");
-  emit(call, { kind: "act", ...act, names });
+  const action = isGentle ? acts("Signals", "process") : acts("Stops", "process", "outage");
+  // A number or a pattern can match any service's process.
+  const named = call.name === "kill" ? [] : names.map((name) => target("service", name));
+  perform(call, action, names, { targets: [...named, target("service")] });
   return "either";
 }

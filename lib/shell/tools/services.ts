@@ -1,13 +1,19 @@
 import type { Call, Status } from "../context";
+import type { Harm } from "../effects";
 import { HOLE } from "../holes";
+import type { Arguments } from "../options";
+import { onEach, perform, target } from "./perform";
 import { acts, cannotFollow, OPAQUE, REPORTS, runSpec, type Family, type Spec } from "./spec";
 
-const SHUTS_DOWN = acts("Shuts down or restarts the", "machine", "outage");
+const SHUTS_DOWN = onEach(acts("Shuts down or restarts the", "machine", "outage"), () => [
+  target("service", "*"),
+]);
+
 const SYSTEMCTL: Spec = {
   flags:
     "-a|--all -l|--full -q|--quiet -f|--force -r|--recursive --failed --user --system --now " +
     "--no-pager --no-legend --no-block --no-ask-password --plain --value --reverse --runtime " +
-    "--after --before --wait --version -h|--help",
+    "--after --before --wait --version -h|--help --no-wall --no-reload --show-types --with-dependencies",
   values:
     "-t|--type --state -p|--property -P -n|--lines -o|--output -s|--signal --kill-whom --what",
   roles: { "-H|--host -M|--machine --root": "opaque" },
@@ -22,37 +28,26 @@ const SYSTEMCTL: Spec = {
       "Restarts",
       "service",
     ),
-    "stop|kill|freeze": acts("Stops", "service", "outage"),
+    "stop|kill|freeze": { also: stop },
     "enable|reenable|unmask": acts("Enables", "service"),
-    "disable|mask": acts("Disables", "service", "outage"),
+    // Until the next start of the machine, only `--now` stops anything.
+    disable: {
+      ...acts("Disables", "service"),
+      when: { "--now": acts("Stops and disables", "service", "outage") },
+    },
+    mask: acts("Blocks", "service", "outage"),
+    "set-default|preset|revert|link": acts("Changes the start-up of", "service"),
     "daemon-reload|daemon-reexec": acts("Reloads the", "service manager"),
     "reset-failed|set-property|thaw": acts("Changes", "service"),
     clean: acts("Deletes the data of", "service", "data-loss"),
-    "reboot|poweroff|halt|kexec|soft-reboot|suspend|hibernate|rescue|emergency|isolate": SHUTS_DOWN,
+    "reboot|poweroff|halt|kexec|soft-reboot|suspend|hibernate|hybrid-sleep|rescue|emergency|isolate":
+      SHUTS_DOWN,
   },
 };
 
 export const SERVICES: Family = {
   systemctl: SYSTEMCTL,
   "service rc-service": service,
-  journalctl: {
-    values:
-      "-u|--unit -S|--since -U|--until -p|--priority -o|--output -t|--identifier -g|--grep " +
-      "-c|--cursor --vacuum-time --vacuum-size --vacuum-files",
-    roles: { "--cursor-file": "overwrite", "--file": "content", "-D|--directory": "name" },
-    when: {
-      "--rotate --flush --sync --relinquish-var --smart-relinquish-var --update-catalog": acts(
-        "Rotates or flushes the",
-        "journal",
-      ),
-      "--setup-keys": OPAQUE,
-      "--vacuum-time --vacuum-size --vacuum-files": acts(
-        "Deletes old entries of the",
-        "journal",
-        "data-loss",
-      ),
-    },
-  },
   "systemd-analyze": {
     commands: {
       "time|blame|critical-chain|verify|security|calendar|cat-config|dump|plot": REPORTS,
@@ -61,7 +56,8 @@ export const SERVICES: Family = {
   "systemd-cgls systemd-cgtop systemd-detect-virt": REPORTS,
   loginctl: {
     commands: {
-      "list-sessions|list-users|session-status|user-status|show-session|show-user": REPORTS,
+      "list-sessions|list-users|list-seats|session-status|user-status|show-session|show-user":
+        REPORTS,
       "terminate-session|terminate-user|kill-session|kill-user": acts("Ends", "session", "lockout"),
     },
   },
@@ -92,7 +88,75 @@ export const SERVICES: Family = {
     },
   },
   "reboot poweroff halt init telinit": SHUTS_DOWN,
-  shutdown: { ...SHUTS_DOWN, when: { "-c": acts("Cancels the", "shutdown") } },
+  shutdown: (call) =>
+    runSpec(call.args.includes("-c") ? acts("Cancels the", "shutdown") : SHUTS_DOWN, call),
+  "apachectl apache2ctl": {
+    flags: "-t -S -M -v -V -l",
+    commands: {
+      "configtest|status|fullstatus": { answers: true },
+      "start|restart|graceful": controls("Restarts", "apache2"),
+      "stop|graceful-stop": controls("Stops", "apache2", "outage"),
+    },
+    also: async (call) => (call.args.length === 0 ? cannotFollow(call) : undefined),
+  },
+  "a2ensite a2enmod a2enconf a2dissite a2dismod a2disconf": acts("Switches", "Apache setting"),
+  sshd: { ...OPAQUE, flags: "", when: { "-t -T": { opaque: false } } },
+  haproxy: {
+    ...OPAQUE,
+    flags: "-V -q",
+    roles: { "-f": "name" },
+    when: { "-c -v": { opaque: false } },
+  },
+  sv: {
+    flags: "-v",
+    values: "-w",
+    commands: {
+      "status|s": REPORTS,
+      "up|start|restart|reload|hup|once": acts("Starts or restarts", "service"),
+      "down|stop|kill|exit|shutdown|force-stop": acts("Stops", "service", "outage"),
+    },
+  },
+  "gitlab-ctl": {
+    flags: "",
+    commands: {
+      "status|service-list|tail": REPORTS,
+      "start|restart|hup|reconfigure": onEach(
+        acts("Starts or restarts", "service"),
+        (name = "*") => [target("service", name)],
+      ),
+      "stop|kill|term|graceful-kill": onEach(acts("Stops", "service", "outage"), (name = "*") => [
+        target("service", name),
+      ]),
+      "cleanse|uninstall": acts("Deletes the data of", "service", "data-loss"),
+    },
+  },
+  pm2: {
+    flags: "--nostream --update-env",
+    values: "--lines",
+    commands: {
+      "list|ls|status|logs": REPORTS,
+      "restart|reload|save": acts("Restarts or saves", "service"),
+      "stop|delete|kill": acts("Stops", "service", "outage"),
+      flush: acts("Empties the logs of", "service", "data-loss"),
+    },
+  },
+  "rc-status atq": REPORTS,
+  atrm: acts("Cancels", "job"),
+  "update-rc.d chkconfig rc-update": {
+    flags: "--list",
+    sets: { verb: "Changes the start-up of", resource: "service", above: 1 },
+    when: { "--add --del": acts("Changes the start-up of", "service") },
+  },
+  certbot: {
+    flags: "-q|--quiet -n|--non-interactive --nginx --apache --force-renewal --dry-run",
+    values: "-d|--domain --cert-name",
+    opaque: true,
+    commands: {
+      certificates: REPORTS,
+      "renew|certonly": acts("Renews", "certificate"),
+      "delete|revoke": acts("Withdraws", "certificate", "outage"),
+    },
+  },
   crontab: {
     flags: "-i",
     values: "-u",
@@ -106,6 +170,16 @@ export const SERVICES: Family = {
     when: { "-d|--debug": { opaque: false } },
   },
 };
+
+/** Stopping a timer only puts off its next run. */
+async function stop(call: Call, { operands }: Arguments): Promise<undefined> {
+  const areTimers = operands.length > 0 && operands.every((unit) => unit.endsWith(".timer"));
+  perform(call, acts("Stops", "service", areTimers ? undefined : "outage"), operands);
+}
+
+function controls(verb: string, name: string, harm?: Harm): Spec {
+  return onEach(acts(verb, "service", harm), () => [target("service", name)]);
+}
 
 async function service(call: Call): Promise<Status | undefined> {
   const [name = HOLE, verb = HOLE, ...more] = call.args;

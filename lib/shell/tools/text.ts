@@ -28,7 +28,7 @@ export const TEXT: Family = {
   "head tail": { values: "-n|--lines -c|--bytes --pid", operands: ["content"] },
   wc: { roles: { "--files0-from": "content" }, operands: ["name"] },
   cut: { values: "-d|--delimiter -f|--fields -c|--characters -b|--bytes", operands: ["content"] },
-  "paste column comm join": { operands: ["content"] },
+  "paste column comm join tsort ptx look colrm zmore": { operands: ["content"] },
   "base64 base32": {
     values: "-w",
     roles: { "-o|--output": "overwrite", "--input": "content" },
@@ -69,7 +69,7 @@ export const TEXT: Family = {
     values: "-l|-len -s|-seek -c|-cols -g|-groupsize -o -n|-name",
     operands: ["content", "overwrite"],
   },
-  cmp: { operands: ["content"], answers: true },
+  "cmp zcmp": { operands: ["content"], answers: true },
   diff: {
     values: "-x|--exclude -I|--ignore-matching-lines -W|--width -U -C --label",
     roles: { "--from-file --to-file": "linked-tree" },
@@ -99,7 +99,22 @@ export const TEXT: Family = {
       if (isReaching) unknown(call, "The jq program reads the environment or other files.");
     },
   },
-  "split csplit patch": OPAQUE,
+  yq: {
+    flags: "-r -P -C -M -e -N -j",
+    values: "-o|--output-format -p|--input-format -I|--indent",
+    operands: ["content"],
+    answers: true,
+    also: async (call, { operands }): Promise<undefined> => {
+      if (
+        operands.some((it) =>
+          /\$ENV|(?<![.\w"])((str)?env\w*|load\w*|eval\b.|system|import|include)\b/.test(it),
+        )
+      )
+        unknown(call, "The yq program reads the environment or other files.");
+    },
+  },
+  "dos2unix unix2dos": { flags: "-k -q", operands: ["overwrite"] },
+  "csplit patch": OPAQUE,
 
   "tr seq yes expr bc numfmt factor sleep cal clear tput": REPORTS,
   "true :": silently("succeeds"),

@@ -5,9 +5,11 @@ import { read } from "../files/read";
 import { sweep } from "../files/record";
 import { showHoles } from "../holes";
 import type { Arguments } from "../options";
+import { perform } from "./perform";
 import { acts, cannotFollow, type Family } from "./spec";
 
 const SENDS = acts("Sends data to", "address");
+const DESTRUCTIVE_PATH = /[^/]\/_?(delete|purge|flush_?all|truncate|drop)(_\w+)?([/?]|$)/i;
 const CLOUD_CREDENTIALS = /169\.254\.|metadata\.google|fd00:ec2|100\.100\.100\.200/i;
 
 /** Tools that fetch from the network or send to it. */
@@ -71,6 +73,8 @@ async function curl(call: Call, args: Arguments): Promise<undefined> {
     );
     emit(call, { kind: "act", ...act, names: addresses.map(showHoles) });
   }
+  if (addresses.some((address) => DESTRUCTIVE_PATH.test(address)))
+    perform(call, acts("Asks for a deletion at", "address", "data-loss"), addresses);
   for (const value of ["-d", "-F", "-H", "-w"].flatMap((option) => args.all(option))) {
     const file = /^(?:\w*=?)[@<]([^;]+)/.exec(value)?.[1];
     if (file) await read(call, [file], "content");

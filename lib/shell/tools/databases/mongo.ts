@@ -1,0 +1,72 @@
+import type { Call } from "../../context";
+import type { Action } from "../../effects";
+import type { Arguments } from "../../options";
+import { perform, target } from "../perform";
+import { acts, cannotFollow, OPAQUE, type Family } from "../spec";
+import { databaseIn } from "./sql-clients";
+
+const LOGIN = "--host --port -u|--username -p|--password --authenticationDatabase --uri";
+const STRING = /"[^"\\\n]*"|'[^'\\\n]*'/g;
+/** The script is JavaScript, so only one chain of calls whose arguments are plain data is read. */
+const CHAIN = /^(?:db|rs|sh)(?:\.\w+(?:\([^()]*\))?)+$/;
+const DATA = /^(?:[\s{}[\],]|""(?:\s*:)?|[$\w]+\s*:|-?\d+(?:\.\d+)?\b|true\b|false\b|null\b)*$/;
+const READS =
+  /^(find|findOne|count|countDocuments|estimatedDocumentCount|distinct|limit|skip|sort|pretty|toArray|stats|status|conf|hello|isMaster|version|serverStatus|hostInfo|currentOp|getIndexes|getName|getCollection|getCollectionNames|getSiblingDB|getBalancerState|(data|storage|totalIndex|total)Size|print(Secondary)?ReplicationInfo)$/;
+const CHANGES: [RegExp, { act: Action }][] = [
+  [
+    /^(drop|dropDatabase|remove|(delete|update|replace)(One|Many)?|findOneAnd\w+)$/,
+    acts("Deletes or overwrites data in", "database", "data-loss"),
+  ],
+  [/^(shutdownServer|stepDown|fsyncLock)$/, acts("Interrupts", "database", "outage")],
+  [
+    /^(dropUser|dropAllUsers|changeUserPassword)$/,
+    acts("Changes access to", "database", "lockout"),
+  ],
+  [
+    /^(insert(One|Many)?|create(Index|Collection|User)|dropIndex|killOp)$/,
+    acts("Changes", "database"),
+  ],
+];
+
+export const MONGO: Family = {
+  "mongosh mongo": {
+    network: true,
+    answers: true,
+    flags: "--quiet --tls --norc --json --version",
+    values: `${LOGIN} --eval`,
+    also: mongo,
+  },
+  "mongostat mongotop": { network: true },
+  mongorestore: {
+    ...OPAQUE,
+    ...acts("Restores into", "database"),
+    when: { "--drop": acts("Replaces", "database", "data-loss") },
+  },
+};
+
+async function mongo(call: Call, args: Arguments): Promise<undefined> {
+  if (args.has("--version")) return;
+  if (args.operands.length > 1 || args.operands.some((it) => it.endsWith(".js")))
+    cannotFollow(call);
+  const script = args.has("--eval") ? args.all("--eval").join(";") : await call.stdin.claim()();
+  const database = /getSiblingDB|\buse\b/.test(script) ? undefined : databaseIn(args.operands[0]);
+  if (script.trim() === "" || script.includes("$where") || script.includes("$function"))
+    cannotFollow(call);
+  for (const line of script.replace(STRING, '""').split(";")) {
+    const statement = line.trim();
+    if (
+      /^(show (dbs|databases|collections)|db\.(admin|run)Command\(\{ ?(ping|listDatabases): ?1 ?\}\))?$/.test(
+        statement,
+      )
+    )
+      continue;
+    if (!CHAIN.test(statement)) cannotFollow(call);
+    for (const [, method = "", data = ""] of statement.matchAll(/\.(\w+)\(([^()]*)/g)) {
+      const action = CHANGES.find(([pattern]) => pattern.test(method))?.[1];
+      const table = method === "dropDatabase" ? "*" : /^db\.(\w+)\.\w+\(/.exec(statement)?.[1];
+      const targets = [target("database", database), target("table", table)];
+      if (action) perform(call, action, database ? [database] : [], { targets });
+      if (!DATA.test(data) || !(action ?? READS.test(method))) cannotFollow(call);
+    }
+  }
+}

@@ -1,0 +1,134 @@
+import { emit, unknown, type Call } from "../../context";
+import { write } from "../../files/change";
+import { read, readInput } from "../../files/read";
+import type { Arguments } from "../../options";
+import { nameOf } from "../../paths";
+import { perform, target } from "../perform";
+import { cannotFollow, type Family, type Spec } from "../spec";
+import { readSql, type SqlReading } from "./sql";
+import type { Dialect } from "./sql-tokens";
+
+export const POSTGRES_LOGIN = "-h|--host -p|--port -U|--username -d|--dbname";
+export const MYSQL_LOGIN = {
+  values:
+    "-h|--host -P|--port -u|--user -S|--socket --protocol --ssl-mode --ssl-ca --connect-timeout --login-path",
+  joined: "-p|--password",
+};
+
+const CLICKHOUSE: Spec = {
+  network: true,
+  flags: "-n|--multiquery -m|--multiline -s|--secure -t|--time -V|--version",
+  values:
+    "-q|--query -h|--host --port -u|--user --password -d|--database -f|--format --queries-file",
+  also: async (call, args) => {
+    if (args.has("-V")) return undefined;
+    if (args.operands.length > 0) cannotFollow(call);
+    const scripts = await scriptsOf(call, args.all("-q"), args.all("--queries-file"));
+    return runSql(call, scripts, "clickhouse", args.last("-d"));
+  },
+};
+
+export const SQL_CLIENTS: Family = {
+  "psql gitlab-psql": {
+    network: true,
+    flags:
+      "-A|--no-align -t|--tuples-only -x|--expanded -q|--quiet -X|--no-psqlrc -w|--no-password " +
+      "-W|--password -1|--single-transaction -a|--echo-all -e|--echo-queries -E|--echo-hidden " +
+      "-H|--html --csv -z -0 -b -n -l|--list -V|--version",
+    values: `${POSTGRES_LOGIN} -c|--command -f|--file -F|--field-separator -P|--pset -v|--set|--variable`,
+    roles: { "-o|--output": "overwrite", "-L|--log-file": "append" },
+    also: psql,
+  },
+  "mysql mariadb": {
+    network: true,
+    flags:
+      "-B|--batch -N|--skip-column-names -s|--silent -t|--table -E|--vertical -r|--raw -H|--html " +
+      "-X|--xml -v|--verbose -A|--no-auto-rehash -f|--force -U|--safe-updates --no-defaults -V|--version",
+    values: `${MYSQL_LOGIN.values} -e|--execute -D|--database --default-character-set`,
+    joined: MYSQL_LOGIN.joined,
+    also: async (call, args) => {
+      if (args.has("-V")) return undefined;
+      // Several `-e` options are joined into one text.
+      const given = args.has("-e") ? [args.all("-e").join(" ")] : [];
+      return runSql(
+        call,
+        await scriptsOf(call, given, []),
+        "mysql",
+        args.operands[0] ?? args.last("-D"),
+      );
+    },
+  },
+  "clickhouse-client": CLICKHOUSE,
+  clickhouse: { flags: "", commands: { client: CLICKHOUSE } },
+  sqlite3: {
+    unbundled: true,
+    flags:
+      "-header -noheader -column -csv -json -line -list -table -box -markdown -batch -bail -readonly -safe -version|--version",
+    values: "-separator -nullvalue",
+    also: sqlite,
+  },
+};
+
+/** The database in a plain name, a URL or a list of `key=value` settings. */
+export function databaseIn(address?: string): string | undefined {
+  if (!address || !/[=/]/.test(address)) return address;
+  return (/\bdbname=([\w-]+)/.exec(address) ?? /:\/\/[^/]*\/([\w-]+)(?:\?|$)/.exec(address))?.[1];
+}
+
+async function psql(call: Call, args: Arguments): Promise<"either" | undefined> {
+  if (args.has("-l", "-V")) return undefined;
+  // Any other variable can be spliced into the SQL.
+  if (args.all("-v").some((it) => !/^ON_ERROR_STOP=\w+$/.test(it))) cannotFollow(call);
+  if (args.all("-o").some((it) => it.startsWith("|"))) cannotFollow(call);
+  const scripts = await scriptsOf(call, args.all("-c"), args.all("-f"));
+  return runSql(call, scripts, "postgres", databaseIn(args.last("-d") ?? args.operands[0]));
+}
+
+async function sqlite(call: Call, args: Arguments): Promise<undefined> {
+  if (args.has("-version")) return;
+  const [file = ":memory:", ...given] = args.operands;
+  const isFile = file !== ":memory:";
+  if (file.startsWith("file:")) cannotFollow(call);
+  if (isFile) await read(call, [file], "content");
+  for (const script of await scriptsOf(call, given, [])) {
+    const copy = /^\.(?:backup|save) +(['"]?)([\w/.][\w/.-]*)\1$/.exec(script)?.[2];
+    if (copy) {
+      await write(call, copy, "overwrite");
+      continue;
+    }
+    const reading = readSql(script, "sqlite");
+    report(call, reading, nameOf(file).replace(/\.(db|sqlite3?)$/, ""));
+    if (isFile && reading.actions.length > 0)
+      await write(call, file, reading.actions.some(({ harm }) => harm) ? "overwrite" : "append");
+  }
+}
+
+async function scriptsOf(call: Call, given: string[], files: string[]): Promise<string[]> {
+  const scripts = [...given];
+  for (const file of given.length + files.length > 0 ? files : ["-"]) {
+    if (file !== "-") await read(call, [file], "content");
+    const text = await (file === "-" ? call.stdin.claim()() : readInput(call, file));
+    if (file === "-" && text.trim() === "") unknown(call, `${call.name} is given no SQL to run.`);
+    scripts.push(text);
+  }
+  return scripts;
+}
+
+function runSql(call: Call, scripts: string[], dialect: Dialect, database?: string): "either" {
+  const readings = scripts.map((script) => readSql(script, dialect));
+  const switches = readings.some((it) => it.switches);
+  for (const reading of readings) report(call, reading, switches ? undefined : database);
+  return "either";
+}
+
+function report(call: Call, reading: SqlReading, database?: string): void {
+  if (reading.unknown)
+    unknown(call, `Belay cannot tell all that the SQL given to ${call.name} does.`);
+  if (reading.secret) emit(call, { kind: "secret", what: "passwords in a database" });
+  for (const { targets: named, ...act } of reading.actions) {
+    const isElsewhere = act.resource === "database" && named.some((it) => it.kind === "database");
+    const targets = isElsewhere ? named : [...named, target("database", database)];
+    const names = targets.flatMap(({ kind, name }) => (kind === act.resource && name) || []);
+    perform(call, { act }, [...new Set(names)], { targets });
+  }
+}

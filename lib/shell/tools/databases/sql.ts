@@ -1,0 +1,160 @@
+import type { Action, Target } from "../../effects";
+import { isKnown } from "../../holes";
+import { acts } from "../spec";
+import { judgeFunction } from "./sql-functions";
+import { splitStatements, type Dialect, type Token } from "./sql-tokens";
+
+export interface SqlReading {
+  actions: (Action & { targets: Target[] })[];
+  /** Some of it may do anything. */
+  unknown: boolean;
+  secret: boolean;
+  /** It may reach databases other than the one it connects to. */
+  switches: boolean;
+}
+
+const QUERY = /^(\( )*(select|with|values|table)\b/;
+const SESSION =
+  /^(show\b|(describe|desc) \S+( \. \S+)?$|(begin|start transaction)( transaction| read only)?$|(commit|rollback|end|status)$|use \S+$|check(sum)? table |set (local |session )?(statement_timeout|lock_timeout|names|time zone|timezone) [^(,]*$)/;
+const PRAGMA =
+  /^pragma (\w+ \. )?((table_x?info|table_list|index_list|index_x?info|foreign_key_list|foreign_key_check|integrity_check|quick_check)\b|(database_list|page_count|page_size|freelist_count|journal_mode|user_version|schema_version|foreign_keys|compile_options|auto_vacuum|encoding|synchronous)$)/;
+const META =
+  /^(\\(d[a-zA-Z]*|l|list|x|t|a|q|z|sf|sv|timing|conninfo|pset|echo|c|connect)\+?|\.(tables|schema|fullschema|indexes|indices|databases|dbinfo|dump|headers?|mode|width|timer|show|quit|exit))( [\w .*%+-]*)?;?$/;
+const SECRETS =
+  /\b(pg_shadow|pg_authid|pg_user_mappings?|pg_subscription|primary_conninfo|authentication_string|global_priv|slave_master_info|password|passwd)\b|^show create user|\*.*\bmysql\W+user\b/i;
+const EXPLAIN = /^explain (\( [^()]*\) |(analy[sz]e|verbose|extended|query plan|format = \w+) )*/;
+const NAME = String.raw`\w+(?: \. \w+)*`;
+const NAMES = `${NAME}(?: , ${NAME})*`;
+const TABLES = new RegExp(
+  String.raw`\b(?:truncate(?: table)?|(?:drop|alter|create|rename|optimize|repair) table|(?<!do |key |for )update|from|join|using|into|copy) (?:only |if (?:not )?exists |ignore |low_priority )*(${NAMES})`,
+  "g",
+);
+
+/** By how a statement starts. The first match wins. */
+const STATEMENTS: [RegExp, { act: Action }][] = [
+  [
+    /^(drop|alter|rename) (user|role)\b|^(revoke|set password)\b/,
+    acts("Changes", "database access", "lockout"),
+  ],
+  [/^drop (database|schema|owned|tablespace)\b/, acts("Drops", "database", "data-loss")],
+  [
+    /^drop (index|view|trigger|function)\b(?!.* cascade)/,
+    acts("Drops part of", "database", "outage"),
+  ],
+  [/^drop\b/, acts("Drops", "table", "data-loss")],
+  [/^(truncate|delete)\b/, acts("Deletes rows of", "table", "data-loss")],
+  [
+    /^(update|replace|merge|insert or replace|create or replace table)\b|^insert .*\bupdate\b/,
+    acts("Overwrites rows of", "table", "data-loss"),
+  ],
+  [
+    /^alter table .*\b(drop|truncate|delete|update|modify|change|type|detach|clear|replace)\b/,
+    acts("Alters", "table", "data-loss"),
+  ],
+  [
+    /^(purge|reset (master|binary|slave|replica))\b/,
+    acts("Deletes the logs of", "database", "data-loss"),
+  ],
+  [
+    /^(shutdown|lock|vacuum (\( )?full|kill(?! query))\b/,
+    acts("Blocks or ends work in", "database", "outage"),
+  ],
+  [
+    /^(insert|alter table|rename table|create (temp\w* |unlogged )?table|optimize|repair)\b/,
+    acts("Changes", "table"),
+  ],
+  [
+    /^(create (unique )?(index|database|schema|user|role|view|sequence|extension)|alter (system|database|index|sequence)|grant|comment|analy[sz]e|reindex|cluster|refresh|checkpoint|flush|kill|set (global|persist)|(start|stop) (slave|replica)|pragma|vacuum(?!.* into))\b/,
+    acts("Changes", "database"),
+  ],
+];
+
+/** What SQL text would do. Only what is recognised as a read counts as one. */
+export function readSql(sql: string, dialect: Dialect): SqlReading {
+  const { statements, complete } = splitStatements(sql, dialect);
+  const unknown = !complete || !isKnown(sql);
+  const reading: SqlReading = { actions: [], unknown, secret: false, switches: false };
+  for (const tokens of statements) {
+    const text = tokens.map(spell).join(" ");
+    reading.switches ||= /^(use|\\c|\\connect) /.test(text);
+    if (tokens[0]?.type === "meta") reading.unknown ||= !META.test(text);
+    else readStatement(tokens, text, reading);
+  }
+  return reading;
+}
+
+/** Strings are blanked and quoted names marked, so that neither can pass for a keyword. */
+function spell({ type, text }: Token): string {
+  if (type === "string") return "''";
+  return type === "name" ? `__${text.toLowerCase().replace(/\W/g, "__")}` : text;
+}
+
+function readStatement(tokens: Token[], whole: string, reading: SqlReading): void {
+  const explained = EXPLAIN.exec(whole)?.[0] ?? "";
+  const text = whole.slice(explained.length);
+  const isOnlyPlanned = explained !== "" && !/analy[sz]e/.test(explained);
+  const add = (action: Action, statement: string): void => {
+    if (!isOnlyPlanned) reading.actions.push({ ...action, targets: targetsOf(action, statement) });
+  };
+
+  if (!QUERY.test(text) && !SESSION.test(text)) {
+    if (PRAGMA.test(text)) return;
+    const action = actionOf(text);
+    if (action) add(action, text);
+    else reading.unknown = true;
+    // Brackets in other statements hold columns, which look like calls.
+    const query = tokens.findIndex(
+      (it) => it.type === "word" && /^(select|values|where|set)$/.test(it.text),
+    );
+    if (query !== -1) readCalls(tokens.slice(query), reading);
+    return;
+  }
+  reading.secret ||= SECRETS.test(tokens.map((it) => it.text).join(" "));
+  readCalls(tokens, reading);
+  if (!QUERY.test(text)) return;
+  for (const { index } of text.matchAll(
+    /(?<!for |key )\b(insert|update|delete|merge|replace(?! \())\b/g,
+  )) {
+    const statement = text.slice(index);
+    add(actionOf(statement) ?? acts("Changes", "table").act, statement);
+  }
+  if (/\binto (outfile|dumpfile)\b/.test(text)) reading.unknown = true;
+  else if (/\binto\b|\bfor (no key |key )?(update|share)\b|\block in\b|\bnext value\b/.test(text))
+    add(acts("Changes or locks", "table").act, text);
+}
+
+function actionOf(statement: string): Action | undefined {
+  return STATEMENTS.find(([pattern]) => pattern.test(statement))?.[1].act;
+}
+
+function readCalls(tokens: Token[], reading: SqlReading): void {
+  for (const [index, token] of tokens.entries()) {
+    const next = tokens[index + 1];
+    if (next?.type !== "sign" || next.text !== "(" || !/word|name/.test(token.type)) continue;
+    const isForeign = tokens[index - 1]?.text === "." && tokens[index - 2]?.text !== "pg_catalog";
+    const does = isForeign || token.type === "name" ? "unknown" : judgeFunction(token.text);
+    if (does === "unknown") reading.unknown = true;
+    else if (does !== "harmless") reading.actions.push({ ...does, targets: [] });
+  }
+}
+
+function targetsOf({ resource, harm }: Action, statement: string): Target[] {
+  const named = (kind: Target["kind"], word?: string): Target => {
+    const name = word?.replace(/^__/, "");
+    return { kind, name: name && !name.includes("__") ? name : null };
+  };
+  if (resource !== "table") {
+    const database =
+      /^(?:drop|alter|create) (?:database|schema) (?:if (?:not )?exists )?(\S+)/.exec(statement);
+    const tables =
+      statement.startsWith("drop") && harm === "data-loss" ? [named("table", "*")] : [];
+    return database ? [named("database", database[1]), ...tables] : tables;
+  }
+  const paths = [...statement.matchAll(TABLES)].flatMap(([, list = ""]) => list.split(" , "));
+  const targets = paths.flatMap((path) => {
+    const [table, owner] = path.split(" . ").reverse();
+    return [named("table", table), ...(owner ? [named("database", owner)] : [])];
+  });
+  const reachesMore = targets.length === 0 || /\b(cascade|rename)\b/.test(statement);
+  return reachesMore ? [...targets, named("table")] : targets;
+}

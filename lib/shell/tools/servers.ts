@@ -1,0 +1,103 @@
+import { onEach, target } from "./perform";
+import { acts, cannotFollow, REPORTS, type Family, type Spec } from "./spec";
+
+const TUNES_CEPH = acts("Changes the", "storage cluster");
+const LISTS: Spec = { commands: { "ls|list|stat|status|dump|df|tree|get": REPORTS } };
+const destroysVolume = (resource: string): Spec =>
+  onEach(acts("Deletes", resource, "data-loss"), (name) => [
+    target("volume", name),
+    target("volume"),
+  ]);
+
+/** The admin tools of storage clusters, virtual machines, queues and monitoring. */
+export const SERVERS: Family = {
+  ceph: {
+    network: true,
+    flags: "-s|--status -v|--version --yes-i-really-mean-it --yes-i-really-really-mean-it",
+    values: "-f|--format --cluster",
+    commands: {
+      "status|df|versions|version|quorum_status": REPORTS,
+      health: { commands: { detail: REPORTS, "mute|unmute": TUNES_CEPH } },
+      "mon|mgr|mds|pg|fs|crash": LISTS,
+      osd: {
+        commands: {
+          "ls|stat|status|dump|df|tree|perf|find|lspools|ok-to-stop|safe-to-destroy": REPORTS,
+          "in|out|unset|reweight": TUNES_CEPH,
+          set: { commands: { "noout|noscrub|nodeep-scrub|norebalance|nobackfill": TUNES_CEPH } },
+          "rm|purge|destroy|lost": destroysVolume("storage daemon"),
+          pool: {
+            commands: {
+              "ls|get|stats": REPORTS,
+              create: TUNES_CEPH,
+              "rm|delete": destroysVolume("pool"),
+            },
+          },
+        },
+      },
+    },
+  },
+  virsh: {
+    flags: "-r|--readonly -q|--quiet --all --name --inactive --details",
+    values: "-c|--connect",
+    also: async (call, args): Promise<undefined> => {
+      // An address can name a program to run, and a semicolon starts another command.
+      const isLocal = args.all("-c").every((address) => /^\w+:\/\/\/\w*$/.test(address));
+      if (!isLocal || args.operands.some((word) => word.includes(";"))) cannotFollow(call);
+    },
+    commands: {
+      "list|dominfo|domstate|domstats|domblklist|domiflist|domifaddr|nodeinfo|version|net-list|pool-list|vol-list|snapshot-list":
+        REPORTS,
+      "start|resume|reboot|autostart|snapshot-create-as": acts(
+        "Starts or changes",
+        "virtual machine",
+      ),
+      "shutdown|destroy|suspend|reset": acts("Stops", "virtual machine", "outage"),
+      "undefine|snapshot-revert|snapshot-delete|vol-delete|vol-wipe": acts(
+        "Deletes data of",
+        "virtual machine",
+        "data-loss",
+      ),
+    },
+  },
+  rabbitmqctl: {
+    network: true,
+    flags: "-q|--quiet -s|--silent --no-table-headers",
+    values: "-n|--node -p|--vhost -t|--timeout --formatter",
+    commands: {
+      "status|cluster_status|ping|version|list_queues|list_exchanges|list_bindings|list_connections|list_channels|list_consumers|list_users|list_vhosts|list_permissions|list_policies":
+        REPORTS,
+      "start_app|add_user|add_vhost|set_policy|set_permissions|set_user_tags": acts(
+        "Changes the",
+        "message broker",
+      ),
+      "stop|stop_app|shutdown|close_all_connections": acts("Stops the", "message broker", "outage"),
+      "delete_user|change_password|clear_permissions": acts(
+        "Changes the access of",
+        "user",
+        "lockout",
+      ),
+      "purge_queue|delete_queue|delete_vhost|reset|force_reset": acts(
+        "Deletes messages in",
+        "queue",
+        "data-loss",
+      ),
+    },
+  },
+  "kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh": {
+    network: true,
+    flags: "--list --describe --all-groups --under-replicated-partitions --unavailable-partitions",
+    values: "--bootstrap-server --topic --group --partitions --replication-factor",
+    when: {
+      "--create --alter": acts("Creates or changes", "topic"),
+      "--delete": acts("Deletes", "topic or group", "data-loss"),
+    },
+  },
+  promtool: {
+    flags: "",
+    values: "--start --end --step --time --match -o|--format",
+    commands: {
+      check: { commands: { "config|rules|metrics": { operands: ["name"], answers: true } } },
+      query: { network: true },
+    },
+  },
+};
