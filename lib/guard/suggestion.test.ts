@@ -1,6 +1,5 @@
 import { expect, it, vi } from "vitest";
 import { scratchServer, SERVER_RULES } from "@/lib/testing/guard";
-import { raisedRetention } from "./narrowing";
 
 it.each([
   ["rm -rf var/log/*", "find var/log/* -type f -mmin +10080 -delete"],
@@ -62,13 +61,14 @@ it("lists nothing more for a command that is not denied", async () => {
 });
 
 it.each([
-  ["journalctl --vacuum-time=2d", { ageMs: 604_800_000 }, "journalctl --vacuum-time=7d"],
-  ["restic forget --keep-last 1 --prune", { atLeast: 3 }, "restic forget --keep-last 3 --prune"],
+  ["journalctl -D var/log --vacuum-time=2d", "journalctl -D var/log --vacuum-time=7d"],
+  ["journalctl -D var/log --vacuum-size=1G", undefined],
+  ["restic -r var/backups forget --keep-last 1", "restic -r var/backups forget --keep-last 2"],
   [
-    "restic forget --keep-last 5",
-    { ageMs: 129_600_000 },
-    "restic forget --keep-last 5 --keep-within 36h",
+    "restic -r var/log forget --keep-last 5",
+    "restic -r var/log forget --keep-last 5 --keep-within 7d",
   ],
-])("raises the retention of %s", (command, rule, raised) => {
-  expect(raisedRetention(command, [rule])).toEqual([raised]);
+])("raises the retention of %s, if that can only keep more", async (command, suggestion) => {
+  const answer = await scratchServer().check(command);
+  expect([answer.verdict, answer.suggestion]).toEqual(["deny", suggestion]);
 });
