@@ -1,6 +1,8 @@
 import type { Tool } from "../context";
 import { ARCHIVES } from "./archives";
 import { BACKUPS } from "./backups";
+import { CLOUDS } from "./clouds/providers";
+import { CONTAINERS } from "./containers/docker";
 import { COPYING } from "./copying";
 import { DATABASES } from "./databases";
 import { DISKS } from "./disks";
@@ -9,9 +11,13 @@ import { FILES } from "./files";
 import { FIND } from "./find";
 import { FIREWALLS } from "./firewalls";
 import { JOURNAL } from "./journal";
+import { GIT } from "./git/git";
+import { HELM } from "./kubernetes/helm";
+import { KUBERNETES } from "./kubernetes/kubectl";
 import { NETWORK } from "./network";
 import { PACKAGES } from "./packages";
 import { PROCESSES } from "./processes";
+import { PROVISIONING } from "./provisioning";
 import { REMOTE } from "./remote";
 import { SERVERS } from "./servers";
 import { SERVICES } from "./services";
@@ -28,6 +34,8 @@ import { XARGS } from "./xargs";
 const FAMILIES = [
   ARCHIVES,
   BACKUPS,
+  CLOUDS,
+  CONTAINERS,
   COPYING,
   DATABASES,
   DISKS,
@@ -36,9 +44,13 @@ const FAMILIES = [
   FIND,
   FIREWALLS,
   JOURNAL,
+  GIT,
+  HELM,
+  KUBERNETES,
   NETWORK,
   PACKAGES,
   PROCESSES,
+  PROVISIONING,
   REMOTE,
   SERVERS,
   SERVICES,

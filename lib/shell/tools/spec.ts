@@ -1,5 +1,5 @@
 import { emit, unknown, type Call, type Status, type Tool } from "../context";
-import type { Action } from "../effects";
+import type { Action, Target } from "../effects";
 import { write } from "../files/change";
 import { read, type ReadDepth } from "../files/read";
 import { isKnown, showHoles } from "../holes";
@@ -18,6 +18,9 @@ export interface Behaviour {
   act?: Action | null;
   /** The action, if there are more operands than `above`. */
   sets?: Action & { above?: number };
+  /** What the action is done to, if that is not simply its operands. */
+  names?: string[];
+  targets?: Target[];
   network?: boolean;
   /** What it shows, if that is a secret. */
   secret?: string;
@@ -28,15 +31,21 @@ export interface Behaviour {
 
 /** A tool described as data. Listing its `flags` makes any option that is not listed unknown. */
 export interface Spec extends Grammar, Behaviour {
+  /** Like `flags`, but an option that is not listed is unknown only before a subcommand. */
+  switches?: string;
   /** Options whose value has a role. */
   roles?: Record<string, Role>;
   /** Options that change the behaviour. Later entries win. */
   when?: Record<string, Behaviour>;
   /** By first operand: `"start|stop"`. `*` is any other, and without it any other is unknown. */
   commands?: Record<string, Spec>;
+  /** Amends the behaviour by what the arguments say. A subcommand's runs before its parent's. */
+  refine?(args: Arguments, does: Behaviour, call: Call): Amendment | Promise<Amendment>;
   /** For what data cannot say. Runs after the rest, and may give the status. */
   also?(call: Call, args: Arguments): Promise<Status | undefined>;
 }
+
+type Amendment = Behaviour | undefined;
 
 /** Tools by their names, separated by spaces. */
 export type Family = Record<string, Spec | Tool>;
@@ -56,7 +65,9 @@ export async function runSpec(
   words: string[] = call.args,
 ): Promise<Status | undefined> {
   if (spec.commands) {
-    const { operands } = parseArguments(words, { ...grammarOf(spec), ordered: true });
+    const { operands, strangers } = parseArguments(words, { ...grammarOf(spec), ordered: true });
+    // What looks like the subcommand may be the value of an option that is not listed.
+    if (spec.switches !== undefined && strangers.length > 0) cannotFollow(call);
     const [command] = operands;
     if (command !== undefined) {
       const rest = words.toSpliced(words.length - operands.length, 1);
@@ -70,6 +81,7 @@ export async function runSpec(
   const args = parseArguments(words, grammarOf(spec));
   const switched = Object.entries(spec.when ?? {}).filter(([it]) => args.has(...optionNames(it)));
   const does: Behaviour = Object.assign({}, spec, ...switched.map(([, behaviour]) => behaviour));
+  Object.assign(does, await spec.refine?.(args, does, call));
   reportBehaviour(does, call, args);
   refuseStrangers(spec, call, args);
 
@@ -89,7 +101,9 @@ export function cannotFollow(call: Call): undefined {
 function reportBehaviour(does: Behaviour, call: Call, { operands }: Arguments): void {
   const { above = 0, ...setting } = does.sets ?? {};
   const action = does.act ?? (operands.length > above && does.sets ? (setting as Action) : null);
-  if (action) emit(call, { kind: "act", ...action, names: operands.map(showHoles) });
+  const names = (does.names ?? operands).map(showHoles);
+  const { targets } = does;
+  if (action) emit(call, { kind: "act", ...action, names, ...(targets && { targets }) });
   if (does.secret) emit(call, { kind: "secret", what: does.secret });
   if (does.network) emit(call, { kind: "network" });
   if (does.opaque || (does.network && !call.args.every(isKnown))) cannotFollow(call);
@@ -136,7 +150,7 @@ async function use(role: Role, words: string[], call: Call): Promise<boolean> {
 
 /** A subcommand has its parent's options, and a behaviour of its own. */
 function inherit(parent: Spec, child: Spec): Spec {
-  const both = (key: "values" | "joined" | "flags"): string | undefined =>
+  const both = (key: "values" | "joined" | "flags" | "switches"): string | undefined =>
     (parent[key] ?? child[key]) === undefined
       ? undefined
       : `${parent[key] ?? ""} ${child[key] ?? ""}`;
@@ -148,6 +162,11 @@ function inherit(parent: Spec, child: Spec): Spec {
     values: both("values"),
     joined: both("joined"),
     flags: both("flags"),
+    switches: both("switches"),
+    refine: async (args, does, call) => {
+      const own = await child.refine?.(args, does, call);
+      return { ...own, ...(await parent.refine?.(args, { ...does, ...own }, call)) };
+    },
     roles: { ...parent.roles, ...child.roles },
     when: { ...child.when, ...parent.when },
   };
@@ -157,7 +176,7 @@ function grammarOf(spec: Spec): Grammar {
   const grammar = grammars.get(spec) ?? {
     ...spec,
     values: [spec.values, ...Object.keys(spec.roles ?? {})].join(" "),
-    flags: [spec.flags, ...Object.keys(spec.when ?? {})].join(" "),
+    flags: [spec.flags, spec.switches, ...Object.keys(spec.when ?? {})].join(" "),
   };
   grammars.set(spec, grammar);
   return grammar;

@@ -1,0 +1,95 @@
+import type { Call } from "../../context";
+import type { Target } from "../../effects";
+import { find } from "../../files/locate";
+import { HOLE, isKnown } from "../../holes";
+import type { Arguments } from "../../options";
+import { every, named } from "../choices";
+import type { Behaviour } from "../spec";
+
+const MAX_KUBECONFIG_BYTES = 2_000_000;
+const SWITCHED = "cluster switched";
+
+interface Kubeconfig {
+  "current-context"?: unknown;
+  contexts?: { name?: unknown; context?: { cluster?: unknown; namespace?: unknown } }[];
+  clusters?: { name?: unknown; cluster?: { server?: unknown } }[];
+}
+
+/** The context and namespace that a call works in. An approval is bound to them. */
+export async function clusterOf(
+  call: Call,
+  args: Arguments,
+): Promise<{ label: string; namespaces: Target[] }> {
+  const configs = call.trace.inputs.has(SWITCHED) ? [] : await kubeconfigs(call, args);
+  const context =
+    args.last("--context") ?? configs.map((it) => text(it["current-context"])).find(Boolean);
+  const entry = configs
+    .flatMap((it) => it.contexts ?? [])
+    .find((it) => it?.name === context)?.context;
+  const cluster = configs
+    .flatMap((it) => it.clusters ?? [])
+    .find((it) => it?.name === entry?.cluster);
+  const namespace = args.last("-n") ?? (entry && (text(entry.namespace) || "default"));
+  const bound = JSON.stringify([context, namespace, text(cluster?.cluster?.server)]);
+  call.trace.inputs.set(`cluster ${bound}`, bound);
+  return {
+    label: context ? `context ${context}` : "an unknown context",
+    namespaces: args.has("-A") ? every("namespace") : named("namespace", [namespace]),
+  };
+}
+
+/** Names the context in an action, and gives it the namespace unless it has targets of its own. */
+export async function inCluster(args: Arguments, does: Behaviour, call: Call): Promise<Behaviour> {
+  // Another kubeconfig can name any program to fetch its credentials with.
+  const usual = ["/etc/", `${call.disk.facts.env.HOME ?? HOLE}/.kube/`];
+  const isForeign = (file: string): boolean =>
+    file.includes("..") || !usual.some((folder) => file.startsWith(folder));
+  const opaque = does.opaque || args.all("--kubeconfig").some(isForeign);
+  if (!does.act || does.network === false) return { opaque };
+  const { label, namespaces } = await clusterOf(call, args);
+  const verb = `In ${label}, ${does.act.verb.toLowerCase()}`;
+  const targets = does.targets?.flatMap((it) => (it.name === HOLE ? namespaces : it)) ?? namespaces;
+  return { opaque, act: { ...does.act, verb }, targets };
+}
+
+/** After a switch, what the kubeconfig says now does not hold for the rest of the command. */
+export async function noteSwitch(call: Call, { operands }: Arguments): Promise<undefined> {
+  call.trace.inputs.set(SWITCHED, operands.join(" "));
+}
+
+/** Stands among an action's targets for the namespace that the call works in. */
+export const OWN_NAMESPACE: Target = { kind: "namespace", name: HOLE };
+
+/** The files hold credentials, so nothing but names may leave this module. */
+async function kubeconfigs(call: Call, args: Arguments): Promise<Kubeconfig[]> {
+  const variable = (name: string): string | undefined => call.scope.get(name)?.[0];
+  const list =
+    args.last("--kubeconfig") ??
+    (variable("KUBECONFIG") || `${variable("HOME") ?? HOLE}/.kube/config`);
+  const configs: Kubeconfig[] = [];
+  for (const word of isKnown(list) ? list.split(":") : []) {
+    const place = await find(call, word, true);
+    if (place?.node?.type !== "file") continue;
+    if (call.disk.overlay.touches(place.path)) return [];
+    configs.push(
+      await parseConfig(await call.disk.facts.readText(place.path, MAX_KUBECONFIG_BYTES)),
+    );
+  }
+  return configs;
+}
+
+async function parseConfig(source: string = ""): Promise<Kubeconfig> {
+  const { parse } = await import("yaml");
+  try {
+    const config = parse(source, { logLevel: "silent" }) as Kubeconfig;
+    const list = <Item>(items?: Item[]): Item[] => (Array.isArray(items) ? items : []);
+    return { ...config, contexts: list(config.contexts), clusters: list(config.clusters) };
+  } catch {
+    // The parser's message would quote the file.
+    return {};
+  }
+}
+
+function text(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}

@@ -1,0 +1,69 @@
+import type { Call } from "../../context";
+import type { Target } from "../../effects";
+import { readInput } from "../../files/read";
+import { isKnown } from "../../holes";
+import type { Arguments } from "../../options";
+import { every, named } from "../choices";
+import { acts, type Behaviour } from "../spec";
+import { OWN_NAMESPACE } from "./cluster";
+
+const TYPES: [RegExp, Target["kind"]][] = [
+  [/^(ns|namespaces?|projects?)(\.|$)/i, "namespace"],
+  [/^(pvc?|persistentvolume(claim)?s?)(\.|$)/i, "volume"],
+  [/^(svc|services?|deploy(ments?)?|sts|statefulsets?|ds|daemonsets?)(\.|$)/i, "service"],
+];
+/** What happens to these reaches into every namespace. */
+const CLUSTER_WIDE = /^(no|nodes?|crds?|customresourcedefinitions?)(\.|$)/i;
+const SECRET_TYPE = /(^|[,/])(secrets?|oauth\w*tokens?)([,./?]|$)/i;
+
+/** What `get` shows. A table of secrets holds only their names. */
+export function shownBy(args: Arguments): Behaviour {
+  const format = args.last("-o") ?? (args.has("--template") ? "template" : "wide");
+  const raw = args.last("--raw");
+  if (raw !== undefined && /\/(proxy|exec|attach)\b|%/.test(raw)) return { opaque: true };
+  const maybeSecret = args.has("-f", "-k") || args.operands.some((it) => SECRET_TYPE.test(it));
+  const isShown = SECRET_TYPE.test(raw ?? "") || (maybeSecret && !/^(wide|name)$/.test(format));
+  const templateFile = /-file(=|$)/.test(format);
+  return { secret: isShown ? "Kubernetes secrets" : undefined, opaque: templateFile };
+}
+
+/** What a changing call names, as `type name…`, as `type/name…` or in manifests. */
+export async function changedBy(args: Arguments, does: Behaviour, call: Call): Promise<Behaviour> {
+  const words = args.operands.filter((it) => !it.includes("="));
+  const [first = "", ...rest] = words;
+  const objects = first.includes("/")
+    ? words.map((it) => it.split("/"))
+    : first
+        .split(",")
+        .flatMap((type) => (rest.length > 0 ? rest.map((it) => [type, it]) : [[type]]));
+  const targets = objects.flatMap(([type = "", name]): Target[] => {
+    if (!isKnown(type)) return named("namespace", []);
+    if (CLUSTER_WIDE.test(type)) return does.act?.harm ? named("namespace", []) : [];
+    const kind = TYPES.find(([pattern]) => pattern.test(type))?.[1];
+    const own = kind ? (args.has("--all") ? every(kind) : named(kind, [name])) : [];
+    return kind === "namespace" ? own : [OWN_NAMESPACE, ...own];
+  });
+  if (args.has("-k")) targets.push(...named("namespace", []));
+  for (const file of args.all("-f")) {
+    const manifest = file === "-" ? await call.stdin.claim()() : await readInput(call, file);
+    const names = [...manifest.matchAll(/\bnamespace["']?\s*:\s*["']?([\w-]+)/g)].map(
+      (it) => it[1],
+    );
+    if (!isKnown(manifest) || /\bNamespace\b/.test(manifest)) names.push(undefined);
+    if (names.length > 0) targets.push(...named("namespace", names));
+    if (does.act?.harm && /PersistentVolume/.test(manifest)) targets.push(...named("volume", []));
+  }
+  const sources = [...args.all("-f"), ...args.all("-k")].map((it) => `from ${it}`);
+  const scope = args.has("--all") ? " (all)" : args.has("-l") ? ` with ${args.last("-l")}` : "";
+  return { targets, names: [[...words, ...sources].join(" ") + scope] };
+}
+
+/** Scaling or patching to no replicas stops a workload. */
+export function emptiedBy(args: Arguments): Behaviour | undefined {
+  const count =
+    args.last("--replicas") ?? /replicas\W+(?:value\W+)?(\d+)/.exec(args.last("-p") ?? "")?.[1];
+  if (count !== undefined && !(Number(count) > 0))
+    return acts("Scales to zero", "object", "outage");
+  const dropsFinalizers = /finalizers/.test(args.last("-p") ?? "");
+  return dropsFinalizers ? acts("Changes the finalizers of", "object", "data-loss") : undefined;
+}
