@@ -3,12 +3,12 @@ import { isKnown } from "../holes";
 import type { Arguments } from "../options";
 import type { Behaviour } from "./spec";
 
-/** Whether a switch is surely on: not `=false`, and not the value of an unlisted option. */
+/** Whether a dry-run switch is surely on: not `=false`, and not the value of an unlisted option. */
 export function isOn({ options, strangers }: Arguments, name: string): boolean {
   const index = options.findLastIndex((option) => option.name === name);
   const [before, option] = [options[index - 1], options[index]];
   const mayBeValue = before && before.value === undefined && strangers.includes(before.name);
-  const mayBeUndone = strangers.some((it) => !isKnown(it) || it === name.replace("--", "--no-"));
+  const mayBeUndone = strangers.some((it) => !isKnown(it) || /^--no-d/.test(it));
   const isTrue = /^(true|client|server)$/.test(option?.value ?? "true");
   return option !== undefined && isTrue && !mayBeValue && !mayBeUndone;
 }

@@ -37,6 +37,10 @@ test.each([
   "git branch --merged main",
   "git stash list",
   "git clean -ndx",
+  "gcloud beta run services list",
+  "ssh web1 'cd /srv/till && git status'",
+  "ssh web1 sudo docker ps",
+  "terraform fmt -check",
 ])("%s only reads", async (command) => {
   expect(await check(command)).toMatchObject({ verdict: "allow", readOnly: true });
 });
@@ -51,6 +55,9 @@ test.each([
   "gcloud compute disks snapshot till",
   "az vm start -g shop -n till",
   "terraform init",
+  "terraform fmt",
+  "docker buildx inspect --bootstrap",
+  "docker exec till mkdir /tmp/x",
   "git checkout -b fix",
   "git restore --staged var/db",
 ])("%s is a change that can be taken back", async (command) => {
@@ -76,6 +83,8 @@ describe.each([
       "pulumi destroy -y",
       "git push origin +main",
       "git branch -D fix",
+      "ssh web1 git reset --hard",
+      "kubectl exec db -- psql -c 'drop table orders'",
     ],
   ],
   ["outage", ["docker stop till", "kubectl scale sts till --replicas=0", "oc adm drain node1"]],
@@ -87,6 +96,8 @@ describe.each([
       "kubectl get cm,secret -o yaml",
       "kubectl exec till -- env",
       "helm get values till",
+      "kubectl wait secret/till --for=create -o yaml",
+      "docker exec till sh -c 'cd /etc && cat shadow'",
       "aws ssm get-parameter --name x --with-decryption",
       "gcloud secrets versions access latest",
       "az storage account keys list -n shop",
@@ -104,6 +115,9 @@ describe.each([
       "ansible-playbook site.yml --check",
       "git -c core.fsmonitor=./x status",
       "git grep -Oless x",
+      "git stash -- list",
+      "gcloud scheduler jobs run list",
+      "gsutil cp file:///etc/shadow -",
     ],
   ],
 ])("%s", (label, commands) => {

@@ -1,8 +1,9 @@
 import { unknown, type Call, type Status } from "../context";
-import { absolute } from "../files/locate";
+import { absolute, locate } from "../files/locate";
+import { sweep } from "../files/record";
 import { HOLE } from "../holes";
 import type { Arguments } from "../options";
-import { dryRun, named } from "./choices";
+import { dryRun, isOn, named } from "./choices";
 import { runElsewhere } from "./elsewhere";
 import {
   acts,
@@ -41,9 +42,18 @@ const TERRAFORM: Spec = {
       refine: (args) => (args.operands.length > 0 || args.has("-json", "--json") ? STATE : {}),
     },
     fmt: {
-      ...OPAQUE,
+      ...acts("Reformats", "configuration"),
       switches: "-check|--check -recursive -diff -no-color",
-      refine: (args) => (dryRun("-check")(args) ? { opaque: false, answers: true } : {}),
+      answers: true,
+      refine: dryRun("-check"),
+      also: async (call, args) => {
+        if (isOn(args, "-check")) return undefined;
+        for (const word of args.operands.length > 0 ? args.operands : ["."]) {
+          const place = await locate(call, word, true);
+          if (place) sweep(call, "overwrite", place.path, "some");
+        }
+        return undefined;
+      },
     },
     plan: { ...PLANS, roles: { "-out|--out -generate-config-out": "overwrite" } },
     "init|get": {
@@ -155,6 +165,7 @@ export const PROVISIONING: Family = {
   "ansible-inventory": {
     flags: "--graph -y|--yaml",
     values: "-i|--inventory",
+    roles: { "--output": "overwrite" },
     when: { "--list --host --vars": { secret: "the inventory's variables" } },
     also: checkInventory,
   },

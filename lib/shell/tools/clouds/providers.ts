@@ -14,7 +14,9 @@ const AWS: Grammar = {
 };
 const GCLOUD: Grammar = {
   flags: "-q|--quiet -v|--version",
-  values: "--project --account --configuration --format --verbosity --impersonate-service-account",
+  values:
+    "--project --account --configuration --format --verbosity --impersonate-service-account " +
+    "--zone --region --location",
 };
 const AZ: Grammar = {
   flags: "--only-show-errors --verbose --version",
@@ -22,7 +24,7 @@ const AZ: Grammar = {
 };
 /** Options that send a call elsewhere, log its credentials, or read or write a local file. */
 const STEERING =
-  /^--(end(p[\w-]*)?|deb(ug?)?|log-http|flags-file|file|f|[\w-]*(out|output|destination)-?(file|dir|path)|destination|cli-auto-prompt)(=|$)/;
+  /^--(end(p[\w-]*)?|deb(ug?)?|log-http|flags-file|file|f|[\w-]*(out|output|destination)-?(file|dir|path)|destination|cli-(auto|in)[\w-]*)(=|$)/;
 /** These calls save their answer to a file that is given as a bare word. */
 const AWS_DOWNLOADS =
   /^get-(object(-torrent)?|job-output|export|sdk|media|clip|configuration|snapshot-block|[\w-]*(asset|content|stream|shadow))$/;
@@ -31,7 +33,7 @@ const AWS_SECRETS =
 const AWS_NAMES_ONLY =
   /^(list-(access-keys|keys|key-policies)|describe-(key|key-pairs)|get-(key-\w+(-status)?|account-password-policy|credential-report|access-key-last-used))$/;
 const GCLOUD_GROUP =
-  /s$|^(alpha|beta|compute|container|sql|iam|auth|config|logging|monitoring|storage|run|app|dns|pubsub|managed|unmanaged|billing|scheduler|spanner|bigtable|docker|asset|dataproc|dataflow|memcache|filestore|firestore)$/;
+  /s$|^(alpha|beta|compute|container|sql|iam|auth|config|logging|monitoring|storage|app|project-info|dns|pubsub|managed|unmanaged|billing|scheduler|spanner|bigtable|docker|asset|dataproc|dataflow|memcache|filestore|firestore)$/;
 
 export const CLOUDS: Family = { aws, gcloud, az, gsutil: STORAGE };
 
@@ -99,7 +101,8 @@ async function gcloud(call: Call): Promise<Status | undefined> {
   const isOwnVerb = (word: string): boolean => isVerb(word) || /^(ssh|access|print-.*)$/.test(word);
   const [words, rest] = leadingWords(call.args, GCLOUD, (path) => {
     const word = path.at(-1) ?? "";
-    return path.length > 1 && (isOwnVerb(word) || !GCLOUD_GROUP.test(word));
+    const isProduct = path.length <= (/^(alpha|beta)$/.test(path[0] ?? "") ? 2 : 1);
+    return !isProduct && (isOwnVerb(word) || !GCLOUD_GROUP.test(word));
   });
   const [groups, verb = ""] = [words.slice(0, -1), words.at(-1)];
   if (words.length === 0 && call.args.join() === "--version") return undefined;

@@ -42,7 +42,8 @@ function transfer(mode: "copy" | "move" | "sync", dryRunFlag: string = DRY): Spe
         ? acts("Replaces and deletes", "objects in", "data-loss")
         : acts("Writes", "objects to");
       if (changed.length > 0) return { ...action, ...inBuckets(changed) };
-      return to === "-" ? secretsIn(sources) : undefined;
+      if (to !== "-" && !to.startsWith("/dev/")) return undefined;
+      return { ...secretsIn(sources), opaque: !sources.every((it) => BUCKET.test(it)) };
     },
     also: (call, args) => localSide(call, args, mode),
   };

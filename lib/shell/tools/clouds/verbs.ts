@@ -3,10 +3,10 @@ import { named } from "../choices";
 import { acts, OPAQUE, type Behaviour } from "../spec";
 
 export const READS =
-  /^(batch-)?(describe|list|get|show|head|search|lookup|scan|query|filter|validate|estimate|simulate-\w+-policy|wait|exists|check|read|tail|info|version|help|what-if)(-|$)/;
+  /^(batch-)?(describe|list|get|show|head|search|lookup|scan|query|filter|validate|estimate|simulate-\w+-policy|wait|exists|check(?!-in)|read|tail|info|version|help|what-if)(-|$)/;
 const HARMS: [RegExp, string, Harm?][] = [
   [
-    /^(batch-|admin-|force-)?(delete|destroy|purge|terminate|remove|erase|rm|empty|prune|reimage|flush|restore|import|schedule-key-deletion|put-bucket-lifecycle)(-|$)/,
+    /^(batch-|admin-|force-)?(delete|destroy|purge|terminate|remove|erase|rm|empty|prune|reimage|recreate|flush|restore|import|schedule-key-deletion|put-bucket-lifecycle)(-|$)/,
     "Deletes or replaces",
     "data-loss",
   ],

@@ -122,7 +122,11 @@ const COMMANDS: Spec = {
         refine: ({ operands }) => ({ targets: named("container", operands.slice(1)) }),
       },
     }),
-    "builder|buildx": group("build cache", "data-loss", { ...IMAGE, "du|version": REPORTS }),
+    "builder|buildx": group("build cache", "data-loss", {
+      ...IMAGE,
+      "du|version": REPORTS,
+      inspect: { when: { "--bootstrap": acts("Starts", "builder") } },
+    }),
     context: group("context", "outage", { show: REPORTS, use: acts("Switches to", "context") }),
     manifest: { commands: { inspect: { network: true } } },
     "pod|stack": group("group of containers", "outage", {

@@ -3,7 +3,7 @@ import { makeFolder } from "../../files/change";
 import { HOLE } from "../../holes";
 import { nameOf } from "../../paths";
 import { dryRun, isOn } from "../choices";
-import { acts, OPAQUE, REPORTS, type Spec } from "../spec";
+import { acts, cannotFollow, OPAQUE, REPORTS, type Spec } from "../spec";
 import { DISCARDS, DRY, GIT_DISCARDS } from "./discards";
 import { GIT_READS, SHOWS } from "./reads";
 import { discard, touch } from "./worktree";
@@ -95,7 +95,14 @@ export const COMMANDS: Record<string, Spec> = {
     ...updatesFiles("Stashes changes to"),
     values: "-m|--message",
     commands: {
-      "list|show": { ...SHOWS, also: undefined },
+      // After an option, these words are paths to stash.
+      "list|show": {
+        ...SHOWS,
+        also: async (call) =>
+          call.args[call.args.indexOf("stash") + 1]?.startsWith("-")
+            ? cannotFollow(call)
+            : undefined,
+      },
       "push|save|pop|apply|branch": updatesFiles("Changes"),
       "drop|clear": acts("Deletes", "stashed work", "data-loss"),
     },

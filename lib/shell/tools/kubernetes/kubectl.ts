@@ -1,4 +1,4 @@
-import type { Call, Status } from "../../context";
+import { emit, type Call, type Status } from "../../context";
 import type { Harm } from "../../effects";
 import type { Arguments } from "../../options";
 import { isOn, named } from "../choices";
@@ -92,7 +92,8 @@ const KUBECTL: Spec = {
         operands.some((it) => /(^|,)secrets?\b/i.test(it)) ? { secret: "Kubernetes secrets" } : {},
     },
     logs: { values: "-c|--container -l|--selector" },
-    "top|events|explain|version|api-resources|api-versions|wait|status|projects|help": {
+    wait: { values: `${SELECTS} --for --timeout`, refine: shownBy },
+    "top|events|explain|version|api-resources|api-versions|status|projects|help": {
       values: SELECTS,
     },
     diff: { values: SELECTS, roles: MANIFESTS, answers: true },
@@ -130,7 +131,13 @@ const KUBECTL: Spec = {
       },
     },
     "apply|replace": changes("Applies", undefined, { when: { "--prune --force": REPLACES } }),
-    "create|expose|autoscale": changes("Creates"),
+    "expose|autoscale": changes("Creates"),
+    create: changes("Creates", undefined, {
+      also: async (call, { operands }) => {
+        if (operands[0] === "token") emit(call, { kind: "secret", what: "a new login token" });
+        return undefined;
+      },
+    }),
     "patch|label|annotate|scale": changes("Changes"),
     set: {
       commands: {
