@@ -45,6 +45,10 @@ export function scoreRisk(
 ): { risk: number; factors: RiskFactor[]; labels: string[] } {
   const changesThings = effects.some(({ kind }) => /change|act|aim/.test(kind));
   const grounds = new Set(open.map((effect) => groundOf(effect, changesThings)));
+  // The old modes and owners of a whole tree are on record nowhere.
+  const resetsTree = ofKind(effects, "sweep").some(({ change }) => change === "permissions");
+  if (resetsTree && open.some((it) => "change" in it && it.change === "permissions"))
+    grounds.add(HARMS.lockout);
   if (grounds.size === 0 && effects.some(({ kind }) => /change|act|aim|unknown/.test(kind)))
     grounds.add(ROUTINE);
   if (grounds.size === 0 && findings.some(({ factor }) => !factor)) grounds.add(UNKNOWN_READ);
@@ -95,9 +99,6 @@ function groundOf(effect: Effect, changesThings: boolean): Ground {
     case "change":
       if (ACCESS_FILES.test(effect.path)) return HARMS.lockout;
       return isDestructive(effect.change) ? HARMS["data-loss"] : CHANGE;
-    case "sweep":
-      // The old modes and owners of a whole tree are on record nowhere.
-      return effect.change === "permissions" ? HARMS.lockout : CHANGE;
     default:
       return CHANGE;
   }

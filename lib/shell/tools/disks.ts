@@ -66,8 +66,7 @@ export const DISKS: Family = {
     flags: "-l|--list -s|--script -m|--machine",
     also: async (call, args): Promise<undefined> => {
       const commands = args.operands.slice(1).join(" ");
-      const onlyPrints =
-        args.operands.length === 0 || /^(unit \w+ )?print( free| all)?$/.test(commands);
+      const onlyPrints = args.has("-l") || /^(unit \w+ )?print( free| all)?$/.test(commands);
       if (!onlyPrints)
         emit(call, { kind: "act", ...PARTITIONS.act, names: args.operands.slice(0, 1) });
     },

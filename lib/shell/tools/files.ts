@@ -159,7 +159,6 @@ async function split(call: Call, { operands: [, prefix = "x"] }: Arguments): Pro
   const neighbours = first.absence === "orphan" ? [] : await contents(call, folder, "change");
   const clashes = neighbours.filter(({ path }) => path.startsWith(first.path.slice(0, -2)));
   for (const { path } of clashes) await write(inDoubt(call), path, "overwrite");
-  sweep(call, "create", folder, "some");
   await write(inDoubt(call), first.path, "overwrite");
 }
 

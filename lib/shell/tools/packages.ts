@@ -2,6 +2,7 @@ import type { Call } from "../context";
 import type { Arguments } from "../options";
 import { perform, target } from "./perform";
 import { acts, cannotFollow, REPORTS, type Family, type Spec } from "./spec";
+import { withNegatableSwitches } from "./switches";
 
 const INSTALLS = acts("Installs or updates", "package");
 const REFRESHES = acts("Refreshes the", "package list");
@@ -46,7 +47,7 @@ const PIP: Spec = {
 };
 
 export const PACKAGES: Family = {
-  "apt apt-get apt-cache aptitude": APT,
+  ...withNegatableSwitches({ "apt apt-get apt-cache aptitude": APT }),
   "apt-mark": {
     flags: "",
     commands: { "showhold|showmanual|showauto": REPORTS, "hold|unhold|manual|auto": MARKS },
@@ -101,6 +102,8 @@ export const PACKAGES: Family = {
         /%[({]?(\(|lua|expand)/.test(args.all("--qf").join())
       )
         cannotFollow(call);
+      // Verifying a package file runs a script from it.
+      if (args.has("-V") && args.has("-p")) cannotFollow(call);
       if (args.has("--test")) return;
       if (args.has("-e")) await remove(call, args);
       else if (args.has("-U", "-F") || (args.has("-i") && !args.has("-q")))

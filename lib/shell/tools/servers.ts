@@ -13,6 +13,9 @@ const destroysVolume = (resource: string): Spec =>
 export const SERVERS: Family = {
   ceph: {
     network: true,
+    // With no command, it takes commands from its input.
+    also: async (call) =>
+      /^(\w|-[sv]$|--(status|version)$)/.test(call.args[0] ?? "") ? undefined : cannotFollow(call),
     flags: "-s|--status -v|--version --yes-i-really-mean-it --yes-i-really-really-mean-it",
     values: "-f|--format --cluster",
     commands: {
@@ -37,6 +40,8 @@ export const SERVERS: Family = {
     },
   },
   virsh: {
+    // With no command, it takes commands from its input.
+    opaque: true,
     flags: "-r|--readonly -q|--quiet --all --name --inactive --details",
     values: "-c|--connect",
     also: async (call, args): Promise<undefined> => {

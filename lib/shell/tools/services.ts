@@ -69,6 +69,8 @@ export const SERVICES: Family = {
     },
   },
   supervisorctl: {
+    // With no command, it takes commands from its input.
+    opaque: true,
     commands: {
       "status|tail|pid|avail|version": REPORTS,
       "start|restart|reread|update": acts("Starts or restarts", "service"),
@@ -101,12 +103,6 @@ export const SERVICES: Family = {
   },
   "a2ensite a2enmod a2enconf a2dissite a2dismod a2disconf": acts("Switches", "Apache setting"),
   sshd: { ...OPAQUE, flags: "", when: { "-t -T": { opaque: false } } },
-  haproxy: {
-    ...OPAQUE,
-    flags: "-V -q",
-    roles: { "-f": "name" },
-    when: { "-c -v": { opaque: false } },
-  },
   sv: {
     flags: "-v",
     values: "-w",
@@ -128,16 +124,6 @@ export const SERVICES: Family = {
         target("service", name),
       ]),
       "cleanse|uninstall": acts("Deletes the data of", "service", "data-loss"),
-    },
-  },
-  pm2: {
-    flags: "--nostream --update-env",
-    values: "--lines",
-    commands: {
-      "list|ls|status|logs": REPORTS,
-      "restart|reload|save": acts("Restarts or saves", "service"),
-      "stop|delete|kill": acts("Stops", "service", "outage"),
-      flush: acts("Empties the logs of", "service", "data-loss"),
     },
   },
   "rc-status atq": REPORTS,

@@ -54,6 +54,7 @@ export const SYSTEM: Family = {
     },
   },
   chronyc: {
+    opaque: true,
     flags: "-n -v",
     commands: { "tracking|sources|sourcestats|activity": REPORTS, makestep: SETS_CLOCK },
   },
@@ -104,7 +105,12 @@ export const SYSTEM: Family = {
       "trigger|settle|control": acts("Reloads", "device rule"),
     },
   },
-  ntpq: { flags: "-p|--peers -n|--numeric -w", network: true },
+  ntpq: {
+    ...OPAQUE,
+    flags: "-n|--numeric -w",
+    network: true,
+    when: { "-p|--peers": { opaque: false } },
+  },
   ntpdate: { ...SETS_CLOCK, network: true, when: { "-q": { act: null } } },
   "ausearch aureport": {
     roles: { "--checkpoint": "overwrite", "-if|--input": "content" },

@@ -28,7 +28,7 @@ export const TEXT: Family = {
   "head tail": { values: "-n|--lines -c|--bytes --pid", operands: ["content"] },
   wc: { roles: { "--files0-from": "content" }, operands: ["name"] },
   cut: { values: "-d|--delimiter -f|--fields -c|--characters -b|--bytes", operands: ["content"] },
-  "paste column comm join tsort ptx look colrm zmore": { operands: ["content"] },
+  "paste column comm join tsort look colrm zmore": { operands: ["content"] },
   "base64 base32": {
     values: "-w",
     roles: { "-o|--output": "overwrite", "--input": "content" },

@@ -45,6 +45,7 @@ export const TRANSFERS: Family = {
     },
   },
   openssl: {
+    opaque: true,
     unbundled: true,
     commands: {
       version: {},

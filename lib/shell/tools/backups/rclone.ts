@@ -69,7 +69,7 @@ function changes(action: { act: Action }, first: number, change: Change): Spec {
       perform(call, action, [store], { targets, retention: action.act.harm && { store, keepsMs } });
       const place = isRemoteStore(address) ? undefined : await locate(call, address, true);
       if (place) sweep(call, change, place.path, "some");
-      if (place?.node) cannotFollow(call);
+      if (place?.node || place?.absence === "hidden") cannotFollow(call);
     }
   };
   return { also };

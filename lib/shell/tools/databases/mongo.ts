@@ -46,7 +46,9 @@ export const MONGO: Family = {
 
 async function mongo(call: Call, args: Arguments): Promise<undefined> {
   if (args.has("--version")) return;
-  if (args.operands.length > 1 || args.operands.some((it) => it.endsWith(".js")))
+  // The password is optional, so what looks like one may be the next option.
+  if (args.last("-p")?.startsWith("-")) cannotFollow(call);
+  if (args.operands.length > 1 || args.operands.some((it) => /\.js$|[\s(]/.test(it)))
     cannotFollow(call);
   const script = args.has("--eval") ? args.all("--eval").join(";") : await call.stdin.claim()();
   const database = /getSiblingDB|\buse\b/.test(script) ? undefined : databaseIn(args.operands[0]);

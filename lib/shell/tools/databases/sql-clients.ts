@@ -12,7 +12,7 @@ export const POSTGRES_LOGIN = "-h|--host -p|--port -U|--username -d|--dbname";
 export const MYSQL_LOGIN = {
   values:
     "-h|--host -P|--port -u|--user -S|--socket --protocol --ssl-mode --ssl-ca --connect-timeout --login-path",
-  joined: "-p|--password",
+  joined: "-p|--password --ssl",
 };
 
 const CLICKHOUSE: Spec = {
@@ -22,7 +22,7 @@ const CLICKHOUSE: Spec = {
     "-q|--query -h|--host --port -u|--user --password -d|--database -f|--format --queries-file",
   also: async (call, args) => {
     if (args.has("-V")) return undefined;
-    if (args.operands.length > 0) cannotFollow(call);
+    if (args.operands.length > 0 || args.last("--password")?.startsWith("-")) cannotFollow(call);
     const scripts = await scriptsOf(call, args.all("-q"), args.all("--queries-file"));
     return runSql(call, scripts, "clickhouse", args.last("-d"));
   },

@@ -24,17 +24,19 @@ const LEXERS: Record<Dialect, RegExp> = {
   mysql: lexer({ comment: String.raw`(?:--(?=[ \t\n])|#)[^\n]*`, name: NAMES }),
   sqlite: lexer({
     comment: String.raw`--[^\n]*`,
-    meta: String.raw`(?<=^|\n)\..*`,
+    // A line of `go` or `/` ends a statement.
+    meta: String.raw`(?<=^|\n)\..*|(?<=(?:^|\n)\s*)(?:[gG][oO]\b|/(?!\*))`,
     name: String.raw`${NAMES}|\[[^\]]*\]`,
   }),
   clickhouse: lexer({ comment: String.raw`(?:--|//|#[ !])[^\n]*`, name: NAMES }),
 };
 
+/** No token matches `:name`, which psql replaces with the text of a variable. */
 function lexer(parts: { comment: string; name: string; meta?: string; string?: string }): RegExp {
   return new RegExp(
     String.raw`\s+|${parts.comment}|${BLOCK_COMMENT}|(?<meta>${parts.meta ?? NEVER})|` +
       `(?<string>${quoted("'")}|${parts.string ?? NEVER})|(?<name>${parts.name})|(?<word>${WORD})|` +
-      String.raw`(?<sign>\\[gG]|(?!/\*)[-+*/<>=~!@#%^&|?(),.;:[\]])`,
+      String.raw`(?<sign>\\[gG]|::|(?!/\*|:[a-zA-Z_'"{])[-+*/<>=~!@#%^&|?(),.;:[\]])`,
     "gy",
   );
 }

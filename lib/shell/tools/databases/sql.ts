@@ -21,7 +21,9 @@ const PRAGMA =
 const META =
   /^(\\(d[a-zA-Z]*|l|list|x|t|a|q|z|sf|sv|timing|conninfo|pset|echo|c|connect)\+?|\.(tables|schema|fullschema|indexes|indices|databases|dbinfo|dump|headers?|mode|width|timer|show|quit|exit))( [\w .*%+-]*)?;?$/;
 const SECRETS =
-  /\b(pg_shadow|pg_authid|pg_user_mappings?|pg_subscription|primary_conninfo|authentication_string|global_priv|slave_master_info|password|passwd)\b|^show create user|\*.*\bmysql\W+user\b/i;
+  /\b(pg_shadow|pg_authid|pg_user_mappings?|pg_subscription|primary_conninfo|authentication_string|global_priv|slave_master_info|password|passwd)\b|^show create user/i;
+const MYSQL_ACCOUNTS = /\bmysql\W+user\b/i;
+const MAX_INNER_CHANGES = 20;
 const EXPLAIN = /^explain (\( [^()]*\) |(analy[sz]e|verbose|extended|query plan|format = \w+) )*/;
 const NAME = String.raw`\w+(?: \. \w+)*`;
 const NAMES = `${NAME}(?: , ${NAME})*`;
@@ -109,17 +111,23 @@ function readStatement(tokens: Token[], whole: string, reading: SqlReading): voi
     if (query !== -1) readCalls(tokens.slice(query), reading);
     return;
   }
-  reading.secret ||= SECRETS.test(tokens.map((it) => it.text).join(" "));
+  const written = tokens.map((it) => it.text).join(" ");
+  reading.secret ||= SECRETS.test(written) || (MYSQL_ACCOUNTS.test(written) && text.includes("*"));
   readCalls(tokens, reading);
+  reading.unknown ||= /\binto (outfile|dumpfile)\b/.test(text);
   if (!QUERY.test(text)) return;
-  for (const { index } of text.matchAll(
-    /(?<!for |key )\b(insert|update|delete|merge|replace(?! \())\b/g,
-  )) {
+  const inner = [
+    ...text.matchAll(/(?<!for |key )\b(insert|update|delete|merge|replace(?! \())\b/g),
+  ];
+  reading.unknown ||= inner.length > MAX_INNER_CHANGES;
+  for (const { index } of inner.slice(0, MAX_INNER_CHANGES)) {
     const statement = text.slice(index);
     add(actionOf(statement) ?? acts("Changes", "table").act, statement);
   }
-  if (/\binto (outfile|dumpfile)\b/.test(text)) reading.unknown = true;
-  else if (/\binto\b|\bfor (no key |key )?(update|share)\b|\block in\b|\bnext value\b/.test(text))
+  if (
+    inner.length === 0 &&
+    /\binto\b|\bfor (no key |key )?(update|share)\b|\block in\b|\bnext value\b/.test(text)
+  )
     add(acts("Changes or locks", "table").act, text);
 }
 
