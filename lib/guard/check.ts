@@ -81,7 +81,10 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Ju
   };
   const isPrivate = (path: string): boolean => isSecretPath(path) || isBelayData(path, bounds);
 
-  const trace = await followCommand(command, start.path, new Disk(facts, isPrivate));
+  // A fence rests on proof, and a description is only someone's word.
+  const descriptions =
+    policy.fence === undefined ? policy.constraints.filter((it) => it.kind === "tool") : [];
+  const trace = await followCommand(command, start.path, new Disk(facts, isPrivate), descriptions);
   const { effects, invocations } = trace;
   const theCase: Case = { effects, invocations, policy, disk, show: relativeTo(start.path) };
   const { open, grants } = await findCoverage(theCase, command);

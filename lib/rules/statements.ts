@@ -3,12 +3,15 @@ import { CONDITIONS } from "./conditions";
 import { mistake, onCommand, onPath, oneName, quantity, type Field } from "./fields";
 import { parseCount, parseDuration, parseSize } from "./quantities";
 import { parseSchedule } from "./schedule";
+import { compileTool } from "./tools";
 import type { Constraint, Scope, Source } from "./types";
 
 interface Grammar {
   /** The keys that may go with the statement's own. If there are any, at least one is needed. */
   details?: Record<string, (subject: Field, detail: Field) => Constraint>;
   alone?(subject: Field): Constraint;
+  /** For a statement whose keys make one constraint together. */
+  whole?(subject: Field, details: Field[]): Constraint;
 }
 
 /** `s3://bucket`, `b2:bucket` or `user@host:repo`. */
@@ -52,6 +55,7 @@ const STATEMENTS: Record<string, Grammar> = {
       condition: { test: "outside", schedule: parseSchedule(it) },
     }),
   },
+  tool: { whole: compileTool },
   allow_delete: { alone: (it) => ({ kind: "allow_delete", ...onPath(it) }) },
   allow_run: { alone: (it) => ({ kind: "allow_run", ...onCommand(it) }) },
 };
@@ -63,18 +67,18 @@ export function compileStatement(fields: Field[], at: Source): Constraint[] {
     const known = Object.keys(STATEMENTS).join(", ");
     throw mistake(at, `"${fields[0]?.key ?? ""}" is not a statement. Start with one of: ${known}.`);
   }
-  const { details = {}, alone } = STATEMENTS[subject.key] ?? {};
+  const { details = {}, alone, whole } = STATEMENTS[subject.key] ?? {};
+  const others = fields.filter((field) => field !== subject);
+  if (whole) return [whole(subject, others)];
   const choices = Object.keys(details).join(" or ");
 
-  const constraints = fields
-    .filter((field) => field !== subject)
-    .map((field) => {
-      const compile = Object.hasOwn(details, field.key) ? details[field.key] : undefined;
-      if (compile) return compile(subject, field);
-      const fix = choices ? `Use ${choices}` : "Remove it";
-      const problem = `"${field.key}" does not go with "${subject.key}".`;
-      throw mistake(field, `${problem} ${fix}, or start a new statement with "- ".`);
-    });
+  const constraints = others.map((field) => {
+    const compile = Object.hasOwn(details, field.key) ? details[field.key] : undefined;
+    if (compile) return compile(subject, field);
+    const fix = choices ? `Use ${choices}` : "Remove it";
+    const problem = `"${field.key}" does not go with "${subject.key}".`;
+    throw mistake(field, `${problem} ${fix}, or start a new statement with "- ".`);
+  });
   if (alone) return [alone(subject)];
   if (constraints.length > 0) return constraints;
   throw mistake(subject, `"${subject.key}" is not complete. Add ${choices} on the next line.`);

@@ -1,3 +1,4 @@
+import type { ToolDescription } from "@/lib/shell/context";
 import type { Target } from "@/lib/shell/effects";
 import type { Schedule } from "./schedule";
 
@@ -27,6 +28,8 @@ export type Constraint = Source &
     | { kind: "limit"; path: string; maxBytes: number }
     | { kind: "forbid"; command: string }
     | { kind: "confirm"; command: string }
+    // Not an `allow_` kind: restrictions see a tool through it, so it must outlast a waiver.
+    | ({ kind: "tool" } & ToolDescription)
     | { kind: "allow_delete"; path: string }
     | { kind: "allow_run"; command: string }
   );

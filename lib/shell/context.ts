@@ -1,4 +1,4 @@
-import type { EffectBody, Invocation } from "./effects";
+import type { EffectBody, Invocation, Target } from "./effects";
 import type { Disk } from "./files/disk";
 import { HOLE } from "./holes";
 import type { Syntax } from "./parse";
@@ -22,9 +22,23 @@ export interface Engine {
   invoke(argv: string[], at: Context): Promise<Status>;
 }
 
+/** What a rule file says that one subcommand of the user's own program does. */
+export interface ToolDescription {
+  /** A bare name or an absolute path. */
+  program: string;
+  /** The arguments that a call starts with. */
+  words: string[];
+  does: "read" | "change" | "destroy";
+  /** What further words are. Without it, there are none. */
+  operands?: "files" | "text" | Target["kind"];
+  /** One that ends in `=` takes a value. */
+  options: string[];
+}
+
 /** A point in the command being followed. */
 export interface Context {
   engine: Engine;
+  descriptions: ToolDescription[];
   trace: Trace;
   disk: Disk;
   scope: Scope;

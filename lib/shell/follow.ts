@@ -1,5 +1,5 @@
 import { messageOf } from "@/lib/errors";
-import { emit, type Context } from "./context";
+import { emit, type Context, type ToolDescription } from "./context";
 import type { Disk } from "./files/disk";
 import { invoke } from "./invoke";
 import { LimitError } from "./limits";
@@ -10,9 +10,15 @@ import { evaluate } from "./walk/script";
 import { walk } from "./walk/statements";
 
 /** Works out what `bash -c command` would do, with no terminal, without doing any of it. */
-export async function followCommand(command: string, cwd: string, disk: Disk): Promise<Trace> {
+export async function followCommand(
+  command: string,
+  cwd: string,
+  disk: Disk,
+  descriptions: ToolDescription[],
+): Promise<Trace> {
   const at: Context = {
     engine: { walk, invoke },
+    descriptions,
     trace: new Trace(),
     disk,
     scope: new Scope(cwd, disk.facts.env),

@@ -1,4 +1,6 @@
 import { inDoubt, print, unknown, type Call, type Context, type Status } from "./context";
+import { describing } from "./described-program";
+import { applyDescriptions } from "./descriptions";
 import { find } from "./files/locate";
 import { read, readInput } from "./files/read";
 import { HOLE, isKnown } from "./holes";
@@ -36,22 +38,32 @@ async function runStranger(word: string, call: Call): Promise<Status> {
     unknown(call, "Which program runs is only known once the command runs.");
     return "either";
   }
+  const namesakes = call.descriptions.filter(({ program }) => nameOf(program) === nameOf(word));
+  const own = await describing(word, namesakes, call);
   const file = word.includes("/") ? word : await onPath(word, call);
   if (file && !DISTRIBUTED.test(file)) {
     await read(call, [file], "content");
     const text = await readInput(call, file);
     if (isKnown(text) && SHELL_SCRIPT.test(text)) {
-      return runScript(text, word, [file, ...call.args], call);
+      const status = await runScript(text, word, [file, ...call.args], call);
+      // A description can only add to what a script is seen to do.
+      await applyDescriptions(
+        own.filter(({ does }) => does !== "read"),
+        inDoubt(call),
+      );
+      return status;
     }
   }
-  unknown(call, `Belay does not know what ${word} does.`);
   // What it is pointed at still counts, so that Belay's own data stays out of its reach.
   await read(
     call,
     call.args.map((arg) => arg.replace(/^-[\w-]*=/, "")),
     "name",
   );
+  if (await applyDescriptions(own, call)) return "either";
+  unknown(call, `Belay does not know what ${word} does.`);
   // A copy of a known tool is most likely that tool, which may be reason enough to refuse it.
+  await applyDescriptions(namesakes, inDoubt(call));
   await TOOLS.get(nameOf(word))?.({ ...inDoubt(call), name: nameOf(word) });
   return "either";
 }
