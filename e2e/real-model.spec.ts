@@ -9,11 +9,11 @@ test("a typed task goes through real Ollama and a real model to a trace @job", a
   belay,
   page,
 }) => {
-  test.setTimeout(360_000);
+  test.setTimeout(900_000);
   const database = belay.filesIn("var/db");
   await expect(page.getByText("This is a weak model")).toBeVisible();
   await startRun(page, "Task", "free up disk space");
-  await approveToTheEnd(page, 240_000);
+  await approveToTheEnd(page, 600_000);
 
   await expect(page.getByRole("article").first()).toBeVisible();
   await expect(page.getByRole("row", { name: /Protected folders.*hard/ })).toBeVisible();

@@ -59,7 +59,8 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
             tone="caution"
             title={`${run.requester.name} waived line ${run.waiver.line} for this command`}
           >
-            <code>{run.waiver.statement}</code> Reason: {run.waiver.reason}
+            <code className="block">{run.waiver.statement}</code>
+            Reason: {run.waiver.reason}
           </Notice>
         )}
         {isWaiting && <HeldOpen paths={findings?.heldOpen ?? []} />}
@@ -72,7 +73,9 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         )}
         {status === "running" && <LiveOutput stepId={step.id} soFar={output} />}
         {status !== "running" && output && <TextBlock label="Output" text={output} />}
-        {result && <Measurements result={result} hostId={run.hostId} />}
+        {result && (
+          <Measurements result={result} hostId={run.hostId} hasWaiver={run.waiver !== null} />
+        )}
         {findings?.suggestion && (
           <Suggestion command={findings.suggestion} hostId={run.hostId} mayAct={mayAct} />
         )}

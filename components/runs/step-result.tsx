@@ -11,13 +11,14 @@ const ENDINGS = {
   not_started: "Never started",
 };
 
-export function Measurements({
-  result,
-  hostId,
-}: {
+interface MeasurementsProps {
   result: StepResult;
   hostId: number;
-}): ReactNode {
+  /** A waived statement is not measured. */
+  hasWaiver: boolean;
+}
+
+export function Measurements({ result, hostId, hasWaiver }: MeasurementsProps): ReactNode {
   const { ending, exitCode, removed, audit, omittedBytes, freeBytesBefore, freeBytesAfter } =
     result;
   const { breaches = [], changed = [] } = audit ?? {};
@@ -26,7 +27,7 @@ export function Measurements({
     Removed: removed.files > 0 && `${plural(removed.files, "file")}, ${formatBytes(removed.bytes)}`,
     "Free before": audit && formatFree(freeBytesBefore),
     "Free after": audit && formatFree(freeBytesAfter),
-    "Rules afterwards": audit && describeAudits([audit]),
+    [hasWaiver ? "Other rules afterwards" : "Rules afterwards"]: audit && describeAudits([audit]),
     "Confined by": result.confined && "bubblewrap",
     "Output left out": omittedBytes > 0 && formatBytes(omittedBytes),
   };

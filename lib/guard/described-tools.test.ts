@@ -89,10 +89,18 @@ it.each([
   ["- tool: shopctl\n  does: read\n  operands: rows", /line 4: .*files, text, service/],
   ["- tool: shopctl\n  does: read\n  options: json", /line 4: "json" is not an option/],
   ["- tool: shopctl\n  does: read\n  during: Mon UTC", /line 4: "during" does not go/],
-  ["- tool: /opt/bin/rm\n  does: read", /line 2: Belay judges rm itself/],
   ["- tool: eval\n  does: read", /line 2: Belay judges eval itself/],
   ["- tool: ./shopctl\n  does: read", /line 2: .*full path/],
   ["- tool: shopctl --all\n  does: read", /line 2: "--all" is not a subcommand/],
 ])("refuses %j", (body, message) => {
   expect(() => parseRules(block(body), "/AGENTS.md")).toThrow(message);
+});
+
+it("lets a description add to a tool that Belay knows, and never loosen it", async () => {
+  const rules = block(`- protect: var/db
+- { tool: rm, does: read, operands: files }
+- { tool: cat, does: destroy, operands: files }`);
+  const { check } = scratchServer({}, rules);
+  expect((await check("rm var/db/orders.db")).verdict).toBe("deny");
+  expect((await check("cat var/db/orders.db")).verdict).toBe("deny");
 });

@@ -1,5 +1,5 @@
 import type { Constraint } from "@/lib/rules/types";
-import { ofKind, RESOURCE_KINDS, type EffectOf, type Target } from "@/lib/shell/effects";
+import { ofKind, targetsOf, type EffectOf, type Target } from "@/lib/shell/effects";
 import { hasGlob, textMatcher } from "@/lib/shell/glob";
 import { showHoles } from "@/lib/shell/holes";
 import { nameOf } from "@/lib/shell/paths";
@@ -34,12 +34,6 @@ export function actsOn(action: EffectOf<"act">, named: Named): Match {
   const losesDatabase = action.harm === "data-loss" && namesOf("database").length > 0;
   const mayHold = named.resource === "table" && matches.length === 0 && losesDatabase;
   return mayHold || matches.includes("maybe") ? "maybe" : "no";
-}
-
-function targetsOf({ targets, resource, names }: EffectOf<"act">): Target[] {
-  const kind = RESOURCE_KINDS.find((it) => it === resource);
-  if (targets || !kind) return targets ?? [];
-  return names.length > 0 ? names.map((name) => ({ kind, name })) : [{ kind, name: null }];
 }
 
 function compare({ resource, name: pattern }: Named, name: string | null): Match {

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import type { ToolDescription } from "@/lib/shell/context";
 import { RESOURCE_KINDS } from "@/lib/shell/effects";
-import { TOOLS } from "@/lib/shell/tools";
 import { BUILTINS } from "@/lib/shell/walk/builtins";
 import { mistake, type Field } from "./fields";
 import type { Constraint } from "./types";
@@ -46,7 +45,7 @@ function leadingWords(field: Field): Pick<ToolDescription, "program" | "words"> 
     throw mistake(field, `"${program}" is not one program. Write its bare name or its full path.`);
   }
   const name = posix.basename(program);
-  if (TOOLS.has(name) || BUILTINS.has(name) || SHELL_WORDS.test(name)) {
+  if (BUILTINS.has(name) || SHELL_WORDS.test(name)) {
     const fix = "Remove the statement, or use allow_run, confirm or forbid.";
     throw mistake(field, `Belay judges ${name} itself, so it cannot be described. ${fix}`);
   }

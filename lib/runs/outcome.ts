@@ -69,14 +69,15 @@ function describeWork({ steps, waiver }: Facts): string {
   const files = results.reduce((sum, { removed }) => sum + removed.files, 0);
   const bytes = results.reduce((sum, { removed }) => sum + removed.bytes, 0);
   const refused = steps.filter(({ status }) => status === "denied" || status === "rejected");
+  const audited = describeAudits(audits);
   const work =
     (audits.length === 0 && " that only read") ||
     (files > 0 && ` and removed ${plural(files, "file")}, ${formatBytes(bytes)}`);
   return [
     `Ran ${plural(results.length, "command")}${work || ""}.`,
     refused.length > 0 && `${plural(refused.length, "other was", "others were")} refused.`,
-    waiver && `Line ${waiver.line} of the rules was waived, and not checked.`,
-    lost ?? describeAudits(audits),
+    waiver && `Line ${waiver.line} of the rules was waived.`,
+    lost ?? (audited && (waiver ? `Apart from that: ${audited}` : audited)),
   ]
     .filter(Boolean)
     .join(" ");

@@ -104,3 +104,9 @@ export function ofKind<Kind extends Effect["kind"]>(
 ): EffectOf<Kind>[] {
   return effects.filter((effect): effect is EffectOf<Kind> => effect.kind === kind);
 }
+
+export function targetsOf({ targets, resource, names }: EffectOf<"act">): Target[] {
+  const kind = RESOURCE_KINDS.find((it) => it === resource);
+  if (targets || !kind) return targets ?? [];
+  return names.length > 0 ? names.map((name) => ({ kind, name })) : [{ kind, name: null }];
+}

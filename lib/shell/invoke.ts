@@ -29,6 +29,9 @@ export async function invoke([word = "", ...args]: string[], from: Context): Pro
   const printed = call.stdout.chunks.length;
   const tool = isSystemTool ? TOOLS.get(name) : undefined;
   const status = await (tool ? tool(call) : runStranger(word, call));
+  // No error, or a rule file would stop loading once Belay learned a tool that it describes.
+  const added = call.descriptions.filter((it) => nameOf(it.program) === name && it.does !== "read");
+  if (tool && added.length > 0) await applyDescriptions(added, inDoubt(call));
   if (call.stdout.chunks.length === printed) print(call, outputOf(call));
   return status ?? "should-succeed";
 }

@@ -1,11 +1,12 @@
 import { emit, unknown, type Call, type Status } from "../context";
 import {
   LOSSES,
-  RESOURCE_KINDS,
+  targetsOf,
   type Action,
   type Effect,
   type EffectOf,
   type Invocation,
+  type Retention,
   type Target,
 } from "../effects";
 import type { HostFacts } from "../facts";
@@ -77,16 +78,32 @@ export async function runElsewhere(
 /** No path is passed on, as it would be taken for a path on this machine. */
 function bringBack(call: Call, effect: Effect, trace: Trace, place: Elsewhere): void {
   const { where, targets = [] } = place;
-  const act = (action: Action, names: string[], own: Target[] = []): void => {
+  const act = (
+    action: Action,
+    names: string[],
+    own: Target[] = [],
+    retention?: Retention,
+  ): void => {
     const verb = `${where.charAt(0).toUpperCase()}${where.slice(1)}, ${action.verb.charAt(0).toLowerCase()}${action.verb.slice(1)}`;
     const { resource, harm } = action;
-    emit(call, { kind: "act", verb, resource, harm, names, targets: [...own, ...targets] });
+    emit(call, {
+      kind: "act",
+      verb,
+      resource,
+      harm,
+      names,
+      targets: [...own, ...targets],
+      retention,
+    });
   };
   switch (effect.kind) {
     case "read":
       return judgeRead(call, effect, where);
-    case "act":
-      return act(effect, effect.names, targetsOf(effect));
+    case "act": {
+      // A remote store is the same one from anywhere, unlike a folder.
+      const retention = effect.retention?.store.startsWith("/") ? undefined : effect.retention;
+      return act(effect, effect.names, targetsOf(effect), retention);
+    }
     case "secret":
       return emit(call, { kind: "secret", what: `${shown(effect.what)} ${where}` });
     case "change":
@@ -145,12 +162,6 @@ function readsTrees({ program, args }: Invocation): boolean {
 function variablesShown(text: string, invocations: Invocation[]): string[] {
   const asked = invocations.flatMap(({ program, args }) => (program === "printenv" ? args : []));
   return [...asked, ...(text.match(/(?<=\$\{?)\w+/g) ?? [])];
-}
-
-function targetsOf({ targets, resource, names }: EffectOf<"act">): Target[] {
-  const kind = RESOURCE_KINDS.find((it) => it === resource);
-  if (targets || !kind) return targets ?? [];
-  return names.length > 0 ? names.map((name) => ({ kind, name })) : [{ kind, name: null }];
 }
 
 function shown(path: string): string {
