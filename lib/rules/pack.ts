@@ -23,7 +23,7 @@ export function rankSections(
   task: string,
   countTokens: (text: string) => number,
 ): Candidate[] {
-  const restrictions = rules.constraints.filter(({ kind }) => !kind.startsWith("allow_"));
+  const restrictions = rules.constraints.filter(({ kind }) => !/^(allow_|tool$)/.test(kind));
   const scores = scoreRelevance(
     task,
     rules.sections.map(({ title, text }) => `${title}\n${text}`),

@@ -39,6 +39,8 @@ export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
   if (!run) throw new BelayError("not_found", `There is no run ${id}.`);
   return {
     ...run,
+    // A waiver lapses once the run has met another version of the rules.
+    waiver: run.ruleVersion && run.ruleVersion !== run.waiver?.ruleVersion ? null : run.waiver,
     steps: run.steps.map(({ approvals, result, citedRules, ...step }) => ({
       ...step,
       result: result as StepResult | null,

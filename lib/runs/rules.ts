@@ -40,7 +40,7 @@ export async function loadRunRules(store: Store, run: LoadedRun): Promise<Versio
   }
   const { waiver } = run;
   return {
-    ...(waiver?.ruleVersion === version ? withoutRule(rules, waiver.line) : rules),
+    ...(waiver?.ruleVersion === version ? withoutRule(rules, waiver.position) : rules),
     version,
   };
 }

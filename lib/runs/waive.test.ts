@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { changeHost } from "@/lib/inventory/save-host";
@@ -63,7 +63,7 @@ test("a waiver lapses when the rule file changes", async () => {
   await belay.pendingApproval(runId);
   appendFileSync(belay.practice.rulesFile, "\nMore.\n");
   await belay.approve(runId);
-  expect((await belay.ended(runId)).steps).toMatchObject([{ status: "denied" }]);
+  expect(await belay.ended(runId)).toMatchObject({ waiver: null, steps: [{ status: "denied" }] });
 });
 
 test("ruin cannot be waived, even where a rule denies it too", async () => {
@@ -72,4 +72,18 @@ test("ruin cannot be waived, even where a rule denies it too", async () => {
   const findings = await previewCommand(ctx, admin, { hostId: host.id, command: "rm -rf /etc" });
   expect(findings.labels).toEqual(expect.arrayContaining(["ruin", "breaks-rule"]));
   expect(waivableRule(findings)).toBeNull();
+});
+
+test("waiving a statement's age leaves its count in force", async () => {
+  const belay = await openBelay();
+  const host = await belay.addHost(
+    "```belay\n- keep: host\n  newer_than: 7d\n  at_least: 1\n```\n",
+  );
+  for (const name of ["a", "b"]) writeFileSync(join(host.cwd, name), name);
+  const [step] = (await belay.ended(await belay.command("rm a", host.id))).steps;
+  const runId = await waiveRule(belay.ctx, belay.admin, { stepId: step.id, reason });
+  await belay.pendingApproval(runId);
+  rmSync(join(host.cwd, "b"));
+  await belay.approve(runId);
+  expect((await belay.ended(runId)).steps).toMatchObject([{ status: "denied" }]);
 });

@@ -19,7 +19,7 @@ const waiveInput = z.object({
 });
 
 /**
- * Lifts the one statement that denied a command, for one new run of just that command, which still
+ * Lifts the one constraint that denied a command, for one new run of just that command, which still
  * waits for approval. Returns the new run's id.
  */
 export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Promise<number> {
@@ -56,8 +56,14 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
       "The rules or the host have changed since. Start the command again.",
     );
   }
-  const lifted = await assess(ctx, host, withoutRule(rules, seen.line), command);
-  if (lifted.verdict === "deny") throw notWaivable();
+  // A statement can hold several constraints, such as an age and a count. Only one is lifted.
+  let position: number | undefined;
+  for (const [index, { line }] of rules.constraints.entries()) {
+    if (line !== seen.line) continue;
+    const { verdict } = await assess(ctx, host, withoutRule(rules, index), command);
+    if (verdict !== "deny") position = index;
+  }
+  if (position === undefined) throw notWaivable();
 
   return ctx.transact(async (tx) => {
     const runId = await createRun(tx, ctx.config, actor, {
@@ -66,7 +72,7 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
       text: command,
     });
     const data = { ...seen, reason };
-    await tx.waiver.create({ data: { ...data, runId, ruleVersion: versionOf(rules) } });
+    await tx.waiver.create({ data: { ...data, runId, position, ruleVersion: versionOf(rules) } });
     await recordEvent(tx, { type: "rule.waived", data, runId, by: actor });
     return runId;
   });
@@ -75,6 +81,6 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
 function notWaivable(): BelayError {
   return new BelayError(
     "forbidden",
-    "A waiver lifts one statement of the rule file, and this command is denied on other grounds too.",
+    "A waiver lifts one constraint of the rule file, and this command is denied on other grounds too.",
   );
 }

@@ -18,9 +18,9 @@ export function waivableRule({
 }
 
 /** The permissions go too: they call a change routine only as long as no statement is broken. */
-export function withoutRule<Rules extends RuleSet>(rules: Rules, line: number): Rules {
+export function withoutRule<Rules extends RuleSet>(rules: Rules, position: number): Rules {
   const constraints = rules.constraints.filter(
-    (it) => it.line !== line && !it.kind.startsWith("allow_"),
+    (it, index) => index !== position && !it.kind.startsWith("allow_"),
   );
   return { ...rules, constraints };
 }

@@ -138,6 +138,7 @@ CREATE TABLE "Approval" (
 -- CreateTable
 CREATE TABLE "Waiver" (
     "runId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "position" INTEGER NOT NULL,
     "ruleVersion" TEXT NOT NULL,
     "line" INTEGER NOT NULL,
     "statement" TEXT NOT NULL,
