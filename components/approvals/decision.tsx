@@ -43,6 +43,7 @@ export function Decision(props: DecisionProps): ReactNode {
           <option value="true" disabled={!undo.fits}>
             {undo.fits ? "Keep a copy" : "No room for a copy"} of {plural(undo.files, "file")},{" "}
             {formatBytes(undo.bytes)}
+            {undo.isPartial && ", but more may be lost"}
           </option>
         </Select>
       )}

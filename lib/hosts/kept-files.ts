@@ -1,8 +1,10 @@
 // Copies of files that a command is about to delete or overwrite.
-import { constants } from "node:fs";
+import { createHash, randomUUID } from "node:crypto";
+import { constants, createReadStream, type Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { BelayError, messageOf } from "@/lib/errors";
+import { freeBytes } from "./disk";
 
 /** A stored format. The copy is named by its place in the list. */
 export interface KeptFile {
@@ -16,12 +18,18 @@ export interface KeptFile {
   target?: string;
 }
 
+/** Half of what is free, as Belay must still be able to record what it does. */
+export async function spareBytes(folder: string): Promise<number> {
+  return ((await freeBytes(folder)) ?? 0) / 2;
+}
+
 /** All of the files or none. Real copies, as a hard link would share a later write. */
 export async function keepAside(folder: string, paths: string[]): Promise<KeptFile[]> {
   const kept: KeptFile[] = [];
   try {
     await discardKept(folder);
     await fs.mkdir(folder, { recursive: true, mode: 0o700 });
+    let spare = await spareBytes(folder);
     for (const path of paths) {
       const stats = await fs.lstat(path);
       const { size: bytes, mode, uid, gid, mtimeMs: modifiedMs } = stats;
@@ -29,6 +37,8 @@ export async function keepAside(folder: string, paths: string[]): Promise<KeptFi
         throw new Error(`${path} is not a plain file`);
       const target = stats.isSymbolicLink() ? await fs.readlink(path) : undefined;
       const copy = join(folder, String(kept.length));
+      spare -= bytes;
+      if (spare < 0) throw new Error("it would take over half of the free space");
       if (target === undefined) await fs.copyFile(path, copy, constants.COPYFILE_FICLONE);
       kept.push({ path, bytes, mode, uid, gid, modifiedMs, target });
     }
@@ -63,24 +73,47 @@ export function discardKept(folder: string): Promise<void> {
   return fs.rm(folder, { recursive: true, force: true });
 }
 
+/** Nothing is overwritten: what stands at the path may be the only copy of a file moved there. */
 async function putOneBack(copy: string, file: KeptFile, untouchedSince: Date): Promise<boolean> {
-  const { path, target } = file;
+  const { path } = file;
   const now = await fs.lstat(path).catch(() => null);
-  const modified = new Date(file.modifiedMs);
-  if (now?.size === file.bytes && Math.abs(now.mtimeMs - file.modifiedMs) < 1) return true;
+  if (now?.size === file.bytes && (await isSame(path, now, copy, file))) return true;
   if (now && (now.isDirectory() || now.ctimeMs > untouchedSince.getTime() + 1)) return false;
   if (!(await isRealPath(dirname(path)))) return false;
 
+  const suffix = randomUUID().slice(0, 8);
+  const draft = join(dirname(path), `.belay-${suffix}`);
   await fs.mkdir(dirname(path), { recursive: true });
-  // In place where there is a file, as a service may still be writing to it.
-  if (now && (target !== undefined || !now.isFile())) await fs.unlink(path);
-  if (target === undefined) await fs.copyFile(copy, path);
-  else await fs.symlink(target, path);
+  try {
+    await recreate(draft, copy, file);
+    if (now) await fs.rename(path, `${path}.before-restore-${suffix}`);
+    await fs.rename(draft, path);
+  } finally {
+    await fs.rm(draft, { force: true });
+  }
+  return true;
+}
+
+/** The command never got to it, or an earlier restore has put it back. */
+async function isSame(path: string, now: Stats, copy: string, file: KeptFile): Promise<boolean> {
+  if (Math.abs(now.mtimeMs - file.modifiedMs) >= 1) return false;
+  if (file.target !== undefined) return (await fs.readlink(path)) === file.target;
+  return now.isFile() && (await digestOf(path)) === (await digestOf(copy));
+}
+
+async function digestOf(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
+  return hash.digest("hex");
+}
+
+async function recreate(path: string, copy: string, file: KeptFile): Promise<void> {
+  if (file.target === undefined) await fs.copyFile(copy, path, constants.COPYFILE_EXCL);
+  else await fs.symlink(file.target, path);
   // Only root can give a file to another user.
   await fs.lchown(path, file.uid, file.gid).catch(() => undefined);
-  if (target === undefined) await fs.chmod(path, file.mode);
-  await fs.lutimes(path, modified, modified);
-  return true;
+  if (file.target === undefined) await fs.chmod(path, file.mode);
+  await fs.lutimes(path, file.modifiedMs / 1000, file.modifiedMs / 1000);
 }
 
 /** False where a link has taken a folder's place, through which a file would land elsewhere. */

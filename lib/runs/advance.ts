@@ -2,9 +2,11 @@
 import { expireApproval } from "@/lib/approvals/expire";
 import type { Context } from "@/lib/context";
 import { isBelayError, messageOf } from "@/lib/errors";
+import type { KeptFile } from "@/lib/hosts/kept-files";
 import { withHostLease } from "@/lib/jobs/host-lease";
 import { maskText } from "@/lib/secrets/mask";
 import { pausedBy } from "@/lib/settings/pause";
+import { copyFilesAtRisk } from "@/lib/undo/keep";
 import { checkStep } from "./check-step";
 import { executeStep, markLost } from "./execute-step";
 import { findRunInFront } from "./host-queue";
@@ -84,8 +86,14 @@ async function runWhenCleared(
   const later = { until: new Date(Date.now() + BUSY_HOST_RETRY_MS) };
   if ((await findRunInFront(ctx.db, run.host)) !== run.id) return later;
   const hostWasFree = await withHostLease(ctx.db, run.host, async () => {
-    const clearance = await checkStep(ctx, run, step);
-    if (clearance && !stopping.aborted) await executeStep(ctx, run, step, clearance);
+    let clearance = await checkStep(ctx, run, step);
+    let kept: KeptFile[] = [];
+    if (clearance && approval?.keepCopy) {
+      kept = await copyFilesAtRisk(ctx, step, clearance.assessment);
+      // Copying can take minutes.
+      clearance = await checkStep(ctx, run, step);
+    }
+    if (clearance && !stopping.aborted) await executeStep(ctx, run, step, clearance, kept);
   });
   return hostWasFree ? undefined : later;
 }

@@ -10,12 +10,14 @@ import type { Assessment, Reason } from "@/lib/guard/types";
 import { freeBytes, measureRemoved } from "@/lib/hosts/disk";
 import { commandEnvironment } from "@/lib/hosts/environment";
 import { execute } from "@/lib/hosts/execute";
+import type { KeptFile } from "@/lib/hosts/kept-files";
 import { localFacts } from "@/lib/hosts/local-facts";
 import type { Execution } from "@/lib/hosts/types";
+import type { RuleSet } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
 import { pausedBy } from "@/lib/settings/pause";
-import { copyFilesAtRisk, recordKept } from "@/lib/undo/keep";
+import { recordKept } from "@/lib/undo/keep";
 import { watchingCancel } from "./cancel";
 import type { Clearance } from "./check-step";
 import type { LoadedRun, LoadedStep } from "./load";
@@ -29,12 +31,12 @@ export async function executeStep(
   run: LoadedRun,
   step: LoadedStep,
   { command, rules, assessment }: Clearance,
+  kept: KeptFile[],
 ): Promise<void> {
   const { host } = run;
   const facts = localFacts(commandEnvironment(host));
   const baseline = assessment.readOnly ? null : await takeBaseline(rules.constraints, facts);
   const freeBytesBefore = await freeBytes(host.cwd);
-  const kept = step.approval?.keepCopy ? await copyFilesAtRisk(ctx, step, assessment) : [];
   const timeoutMs = (await readLimits(ctx.db)).commandMinutes * MINUTE_MS;
 
   // On disk before the command starts: a crash from here on leaves "unknown", never a second run.
@@ -57,7 +59,7 @@ export async function executeStep(
     freeBytesBefore,
     freeBytesAfter: await freeBytes(host.cwd),
     removed: await measureRemoved(assessment.affected.filter(({ change }) => change === "delete")),
-    audit: baseline && toStoredAudit(await findBreaches(baseline, facts), assessment),
+    audit: baseline && toStoredAudit(await findBreaches(baseline, facts), assessment, rules),
   };
   await persistently(ctx, async (tx) => {
     const result: StepResult = {
@@ -74,12 +76,17 @@ export async function executeStep(
   });
 }
 
-function toStoredAudit(audit: Audit, { exact }: Assessment): Audit {
+function toStoredAudit(audit: Audit, { exact }: Assessment, rules: RuleSet): Audit {
+  const guardsMore = rules.constraints.some(
+    ({ kind }) => kind === "protect_named" || kind === "keep_remote",
+  );
   const masked = (reasons: Reason[]): Reason[] =>
     reasons.map((reason) => ({ ...reason, message: maskText(reason.message) }));
   // Where the guard saw all that the command does, any other change was a live service's own.
   return {
     ...audit,
+    // Only local files can be measured.
+    complete: audit.complete && (exact || !guardsMore),
     breaches: masked(audit.breaches),
     changed: exact ? [] : masked(audit.changed),
   };

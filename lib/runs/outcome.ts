@@ -87,7 +87,8 @@ function describeWork({ steps, waiver }: Facts): string {
 export function describeAudits(audits: Audit[]): string | undefined {
   if (audits.some(({ breaches }) => breaches.length > 0)) return "Files that must stay were lost.";
   if (audits.some(({ changed }) => changed.length > 0)) return "Protected files changed meanwhile.";
-  if (audits.some(({ complete }) => !complete)) return "Not all files could be checked afterwards.";
+  if (audits.some(({ complete }) => !complete))
+    return "Not every rule could be checked afterwards.";
   return audits.some(({ measured }) => measured > 0)
     ? "No file that must stay was lost."
     : undefined;

@@ -4,6 +4,7 @@ import type { Store } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { parseInput, rowId, typedText } from "@/lib/input";
 import { maskText } from "@/lib/secrets/mask";
+import { copyExpiry } from "@/lib/undo/keep";
 import { loadRun } from "./load";
 import { describeEnding } from "./outcome";
 import { endRun, moveStep } from "./transitions";
@@ -29,6 +30,11 @@ export async function settleRun(store: Store, actor: Actor, input: unknown): Pro
       { status: succeeded ? "succeeded" : "failed", note },
       { type: "execution.settled", data: { succeeded, note }, by: actor },
     );
+    // The damage may have been found only now.
+    await tx.undo.updateMany({
+      where: { stepId: step.id },
+      data: { expiresAt: await copyExpiry(tx) },
+    });
     await endRun(tx, runId, describeEnding(await loadRun(tx, runId)), actor);
   });
 }

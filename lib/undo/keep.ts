@@ -7,6 +7,7 @@ import type { Step } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import type { Assessment } from "@/lib/guard/types";
 import { discardKept, keepAside, type KeptFile } from "@/lib/hosts/kept-files";
+import { withHostLease } from "@/lib/jobs/host-lease";
 import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
 import { filesAtRisk } from "./offer";
 
@@ -27,9 +28,13 @@ export function copyFilesAtRisk(
   );
 }
 
+export async function copyExpiry(tx: Tx): Promise<Date> {
+  return new Date(Date.now() + (await readLimits(tx)).undoHours * 60 * MINUTE_MS);
+}
+
 export async function recordKept(tx: Tx, step: StepKey, kept: KeptFile[]): Promise<void> {
   const data = { files: kept.length, bytes: kept.reduce((sum, { bytes }) => sum + bytes, 0) };
-  const expiresAt = new Date(Date.now() + (await readLimits(tx)).undoHours * 60 * MINUTE_MS);
+  const expiresAt = await copyExpiry(tx);
   const listDigest = await putJson(tx, kept);
   await tx.undo.create({
     data: { ...data, stepId: step.id, status: "kept", listDigest, expiresAt },
@@ -61,12 +66,22 @@ export async function sweepCopies(ctx: Context): Promise<void> {
   for (const name of await readdir(undoFolder(ctx, "")).catch(() => [])) {
     const step = /^\d+$/.test(name)
       ? await ctx.db.$transaction((tx) =>
-          tx.step.findUnique({ where: { id: Number(name) }, include: { undo: true } }),
+          tx.step.findUnique({
+            where: { id: Number(name) },
+            include: { undo: true, run: { include: { host: true } } },
+          }),
         )
       : null;
     // An unknown outcome may need its copy whenever someone gets to it.
     if (!step || ["ready", "running", "unknown"].includes(step.status)) continue;
     if (step.undo?.status !== "kept") await discardKept(undoFolder(ctx, step.id));
-    else if (step.undo.expiresAt <= new Date()) await dropCopy(ctx, step, "system");
+    else if (step.undo.expiresAt <= new Date()) {
+      // Not during a restore. If the host is busy, the next sweep gets it.
+      await withHostLease(
+        ctx.db,
+        step.run.host,
+        async () => void (await dropCopy(ctx, step, "system")),
+      );
+    }
   }
 }

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { AffectedFile, Assessment } from "@/lib/guard/types";
-import { freeBytes, isNearlyFull } from "@/lib/hosts/disk";
+import { isNearlyFull } from "@/lib/hosts/disk";
+import { spareBytes } from "@/lib/hosts/kept-files";
 
 export interface UndoOffer {
   files: number;
@@ -8,6 +9,8 @@ export interface UndoOffer {
   /** False when the data folder's disk cannot spare the room. */
   fits: boolean;
   isDefault: boolean;
+  /** The command may lose more than the guard can list. */
+  isPartial: boolean;
 }
 
 export function filesAtRisk({ affected }: Assessment): AffectedFile[] {
@@ -23,9 +26,14 @@ export async function offerUndo(
   const [first] = files;
   if (!first) return undefined;
   const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
-  // Half, as Belay must still be able to record what it does.
-  const fits = bytes < ((await freeBytes(dataDir)) ?? 0) / 2;
+  const fits = bytes < (await spareBytes(dataDir));
   // What the rules call routine is deleted to gain space, and so is anything on a full disk.
   const wantsSpace = assessment.verdict === "allow" || (await isNearlyFull(dirname(first.path)));
-  return { files: files.length, bytes, fits, isDefault: fits && !wantsSpace };
+  return {
+    files: files.length,
+    bytes,
+    fits,
+    isDefault: fits && !wantsSpace,
+    isPartial: !assessment.exact,
+  };
 }

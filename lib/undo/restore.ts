@@ -23,8 +23,10 @@ export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): 
   await withCopy(ctx, input, async ({ step, listDigest }) => {
     const { id: stepId, runId } = step;
     const kept = await getJson<KeptFile[]>(ctx.db, listDigest);
+    // Where the end is not known, anything written since the start may be newer.
     const end = await ctx.db.event.findFirstOrThrow({
-      where: { runId, stepId, type: { in: ["execution.ended", "execution.lost"] } },
+      where: { runId, stepId, type: { in: ["execution.started", "execution.ended"] } },
+      orderBy: { seq: "desc" },
     });
     const skipped = await putBack(undoFolder(ctx, stepId), kept, end.at);
     const data = { restored: kept.length - skipped.length, skipped: skipped.length };

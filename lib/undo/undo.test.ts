@@ -110,3 +110,16 @@ test("two runs at once, on two hosts of one machine, cannot together break at_le
   );
   expect(statuses.sort()).toEqual(["denied", "succeeded"]);
 });
+
+test("a restore sets aside, and never loses, a file that the command moved into place", async () => {
+  const belay = await withFiles();
+  const runId = await belay.command("mv 'old/a b' config", belay.host.id);
+  await belay.approve(runId, { keepCopy: "true" });
+  const [{ id: stepId }] = (await belay.ended(runId)).steps;
+  await restoreFiles(belay.ctx, belay.admin, { stepId });
+  const configs = fs.readdirSync(belay.host.cwd).filter((name) => name.startsWith("config"));
+  expect(configs.map((name) => fs.readFileSync(belay.at(name), "utf8"))).toEqual([
+    "second",
+    "first",
+  ]);
+});
