@@ -14,7 +14,7 @@ export async function followCommand(
   command: string,
   cwd: string,
   disk: Disk,
-  descriptions: ToolDescription[],
+  descriptions: ToolDescription[] = [],
 ): Promise<Trace> {
   const at: Context = {
     engine: { walk, invoke },

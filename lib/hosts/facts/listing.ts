@@ -23,10 +23,15 @@ export function runListing(
 
   return new Promise((resolve) => {
     try {
-      const child = execFile(program, args, options, (failure, output, complaint) => {
-        const garbled = output.includes("\ufffd") ? "a name is not valid UTF-8" : undefined;
-        resolve({ output, error: explain(failure, complaint, listing) ?? garbled });
-      });
+      const child = execFile(
+        /*turbopackIgnore: true*/ program,
+        args,
+        options,
+        (failure, output, complaint) => {
+          const garbled = output.includes("\ufffd") ? "a name is not valid UTF-8" : undefined;
+          resolve({ output, error: explain(failure, complaint, listing) ?? garbled });
+        },
+      );
       // A tool such as `head` stops reading early.
       child.stdin?.on("error", () => undefined).end(listing.input);
     } catch (error) {
