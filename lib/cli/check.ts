@@ -1,5 +1,4 @@
 import { existsSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { BelayError } from "@/lib/errors";
@@ -8,6 +7,7 @@ import { HIGH_RISK, type Assessment, type Policy, type Verdict } from "@/lib/gua
 import { localFacts } from "@/lib/hosts/local-facts";
 import { loadRules } from "@/lib/hosts/rule-file";
 import { asJson, asText, type Answer } from "./check-output";
+import { findDataDir } from "./data-dir";
 
 export interface CheckOptions {
   rules?: string;
@@ -54,7 +54,7 @@ function commandOf(words: string[]): string {
 }
 
 async function policyFor(file: string | undefined, cwd: string): Promise<Policy> {
-  const dataDir = resolve(process.env.BELAY_DATA || join(homedir(), ".belay"));
+  const dataDir = findDataDir();
   const nearby = join(cwd, "AGENTS.md");
   if (file === undefined && !existsSync(nearby)) return { constraints: [], ruleFiles: [], dataDir };
   const rules = await loadRules(file ?? nearby);

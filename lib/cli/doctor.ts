@@ -8,8 +8,9 @@ import { freeBytes } from "@/lib/hosts/disk";
 import { loadRules } from "@/lib/hosts/rule-file";
 import { listHosts } from "@/lib/inventory/hosts";
 import { diagnoseModels } from "@/lib/models/diagnose";
-import { databaseFile, findDataDir } from "@/lib/server/data-folder";
+import { databaseFile } from "@/lib/server/data-folder";
 import { formatBytes, plural } from "@/lib/text/format";
+import { findDataDir } from "./data-dir";
 import { PACKAGE_ROOT } from "./package-root";
 
 interface Finding {

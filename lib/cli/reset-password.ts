@@ -4,8 +4,9 @@ import { readMigrations } from "@/lib/db/migrate";
 import { openDatabase } from "@/lib/db/open";
 import { createStore } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
-import { databaseFile, findDataDir } from "@/lib/server/data-folder";
+import { databaseFile } from "@/lib/server/data-folder";
 import { readValue } from "@/lib/settings/values";
+import { findDataDir } from "./data-dir";
 import { PACKAGE_ROOT } from "./package-root";
 
 export async function resetPassword(email: string, options: { data?: string }): Promise<void> {

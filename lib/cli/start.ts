@@ -1,8 +1,8 @@
 import { createSetupLink } from "@/lib/auth/links";
 import type { Context } from "@/lib/context";
 import { parseInput, wholeNumber } from "@/lib/input";
-import { findDataDir } from "@/lib/server/data-folder";
 import { serve, type Serving } from "@/lib/server/serve";
+import { findDataDir } from "./data-dir";
 import { setUpModel } from "./model-setup";
 import { PACKAGE_ROOT } from "./package-root";
 

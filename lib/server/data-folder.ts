@@ -7,15 +7,10 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import Database from "libsql";
 import { BelayError, messageOf, systemCode } from "@/lib/errors";
 import { practiceFolder } from "@/lib/hosts/practice/folder";
-
-export function findDataDir(flag?: string): string {
-  return resolve(flag ?? (process.env.BELAY_DATA || join(homedir(), ".belay")));
-}
 
 export function databaseFile(dataDir: string): string {
   return join(dataDir, "belay.db");
