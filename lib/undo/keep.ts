@@ -42,8 +42,8 @@ export async function recordKept(tx: Tx, step: StepKey, kept: KeptFile[]): Promi
   await recordEvent(tx, { type: "undo.kept", data, runId: step.runId, stepId: step.id });
 }
 
-/** Gives up a kept copy. Returns false if it is gone already. */
-export async function dropCopy(ctx: Context, step: StepKey, by: Author): Promise<boolean> {
+/** Gives up a kept copy, unless it is gone already. */
+export async function dropCopy(ctx: Context, step: StepKey, by: Author): Promise<void> {
   const dropped = await ctx.transact(async (tx) => {
     const where = { stepId: step.id, status: "kept" } as const;
     const { count } = await tx.undo.updateMany({ where, data: { status: "discarded" } });
@@ -58,7 +58,6 @@ export async function dropCopy(ctx: Context, step: StepKey, by: Author): Promise
     return count === 1;
   });
   if (dropped) await discardKept(undoFolder(ctx, step.id));
-  return dropped;
 }
 
 /** Removes the copies whose time is up, and those of commands that never started. */
@@ -77,11 +76,7 @@ export async function sweepCopies(ctx: Context): Promise<void> {
     if (step.undo?.status !== "kept") await discardKept(undoFolder(ctx, step.id));
     else if (step.undo.expiresAt <= new Date()) {
       // Not during a restore. If the host is busy, the next sweep gets it.
-      await withHostLease(
-        ctx.db,
-        step.run.host,
-        async () => void (await dropCopy(ctx, step, "system")),
-      );
+      await withHostLease(ctx.db, step.run.host, () => dropCopy(ctx, step, "system"));
     }
   }
 }

@@ -47,7 +47,7 @@ export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): 
 
 export async function freeCopy(ctx: Context, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "approver");
-  await withCopy(ctx, input, async ({ step }) => void (await dropCopy(ctx, step, actor)));
+  await withCopy(ctx, input, ({ step }) => dropCopy(ctx, step, actor));
 }
 
 type Copy = Undo & { step: Step & { run: { host: Host } } };
