@@ -36,7 +36,7 @@ export interface Audit {
 const MAX_FILES_PER_RULE = 50_000;
 
 export async function takeBaseline(constraints: Constraint[], facts: HostFacts): Promise<Baseline> {
-  const disk = new Disk(facts);
+  const disk = new Disk(facts.root ?? facts);
   const measurements: Baseline["measurements"] = [];
   for (const rule of constraints) {
     if (!("path" in rule) || rule.kind === "allow_delete") continue;
@@ -47,7 +47,7 @@ export async function takeBaseline(constraints: Constraint[], facts: HostFacts):
 
 /** Measures what has been lost since the baseline. A file that merely changed is no breach. */
 export async function findBreaches(baseline: Baseline, facts: HostFacts): Promise<Audit> {
-  const disk = new Disk(facts);
+  const disk = new Disk(facts.root ?? facts);
   const audit: Audit = {
     breaches: [],
     complete: true,
@@ -56,7 +56,7 @@ export async function findBreaches(baseline: Baseline, facts: HostFacts): Promis
   };
   for (const { rule, ...before } of baseline.measurements) {
     const after = await measure(rule, disk);
-    const lost = await lostSince(before.files, after.files, facts);
+    const lost = await lostSince(before.files, after.files, disk.facts);
     const message = describeBreach(rule, before, after, lost.files, baseline.takenMs);
     if (message) audit.breaches.push(cite(rule, message));
     const written = rule.kind === "protect" ? writtenSince(before.files, after.files) : [];

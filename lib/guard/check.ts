@@ -68,7 +68,8 @@ async function judge(request: CheckRequest): Promise<Judgement> {
 }
 
 async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Judgement> {
-  const disk = new Disk(facts);
+  // The rules are about what is there, whoever may see it.
+  const disk = new Disk(facts.root ?? facts);
   const start = await disk.resolve(cwd, true);
   if (!cwd.startsWith("/") || start.node?.type !== "folder") {
     return unchecked(`The working folder ${cwd} does not exist or cannot be entered.`, policy);

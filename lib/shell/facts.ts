@@ -62,4 +62,6 @@ export interface HostFacts {
   serviceState?(name: string): Promise<"active" | "inactive" | undefined>;
   /** The disk that holds the path. Undefined if it cannot be measured. */
   space?(path: string): Promise<Space | undefined>;
+  /** The same machine as root sees it, where Belay may look with that privilege. */
+  root?: HostFacts;
 }

@@ -22,15 +22,22 @@ const PER_PROCESS = /^\/(proc\/(self|thread-self)|dev\/(fd|stdin|stdout|stderr))
 
 /** The disk as one check sees it: the host's facts, cached, under the command's own changes. */
 export class Disk {
-  readonly overlay = new Overlay();
   private readonly entries = new Map<string, Entry | Absence>();
   private readonly listings = new Map<string, string[] | Absence>();
+  private rootView?: Disk;
 
   /** Files that `isPrivate` picks out are never opened, so that no answer can quote them. */
   constructor(
     readonly facts: HostFacts,
     readonly isPrivate: (path: string) => boolean = () => false,
+    readonly overlay: Overlay = new Overlay(),
   ) {}
+
+  /** The same disk, with the same changes, seen with as much privilege as the host gives. */
+  asRoot(): Disk {
+    const { root } = this.facts;
+    return root ? (this.rootView ??= new Disk(root, this.isPrivate, this.overlay)) : this;
+  }
 
   /** Resolves an absolute path as the kernel would. `follow` is about its last part. */
   async resolve(path: string, follow: boolean): Promise<Place> {

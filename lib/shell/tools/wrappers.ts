@@ -94,15 +94,17 @@ async function runRest(at: Context, command: string[]): Promise<Status> {
 }
 
 /** Another user's environment is not known, and neither is the home folder of a login. */
-function asAnotherUser(call: Call, logsIn: boolean): Call {
+function asAnotherUser(call: Call, user: string | undefined, logsIn: boolean): Call {
   emit(call, { kind: "privilege" });
   const scope = new Scope(logsIn ? HOLE : call.scope.cwd, undefined);
   scope.set("PATH", [SAFE_PATH]);
-  return { ...call, scope, elevated: true };
+  // A listing as root could select what a lesser user's would not.
+  const isRoot = user === undefined || user === "root" || user === "#0";
+  return { ...call, scope, disk: isRoot ? call.disk.asRoot() : call.disk, elevated: true };
 }
 
 async function sudo(call: Call, args: Arguments): Promise<Status | undefined> {
-  const at = asAnotherUser(call, args.has("-i"));
+  const at = asAnotherUser(call, args.last("-u"), args.has("-i"));
   if (args.has("-l", "-v")) return "either";
   const command = takeAssignments(at, args.operands);
   if (command.length === 0) return cannotFollow(call);
@@ -112,7 +114,8 @@ async function sudo(call: Call, args: Arguments): Promise<Status | undefined> {
 }
 
 async function su(call: Call, args: Arguments): Promise<Status | undefined> {
-  const at = asAnotherUser(call, args.has("-l") || args.operands.includes("-"));
+  const user = args.last("-u") ?? args.operands.find((word) => word !== "-");
+  const at = asAnotherUser(call, user, args.has("-l") || args.operands.includes("-"));
   const script = args.last("-c");
   if (script !== undefined) return runScript(script, `the text given to ${call.name}`, ["sh"], at);
   return args.has("-u") ? runRest(at, args.operands) : cannotFollow(call);
