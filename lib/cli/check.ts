@@ -12,6 +12,7 @@ import { findDataDir } from "./data-dir";
 export interface CheckOptions {
   rules?: string;
   cwd?: string;
+  sudo?: boolean;
   json?: boolean;
   jsonl?: boolean;
 }
@@ -38,7 +39,7 @@ export async function check(words: string[], options: CheckOptions): Promise<num
 
   const policy = await policyFor(options.rules, cwd);
   const judge = (text: string, folder: string): Promise<Assessment> =>
-    checkCommand({ command: text, cwd: folder, policy, facts: localFacts(process.env) });
+    checkCommand({ command: text, cwd: folder, policy, facts: localFacts(process.env, options) });
   if (options.jsonl) return answerLines(judge, cwd);
 
   const assessment = await judge(command, cwd);

@@ -28,6 +28,7 @@ program
   .argument("[command...]")
   .option("--rules <file>", "the rule file (default: AGENTS.md in the working folder, if any)")
   .option("--cwd <dir>", "the folder that the command would run in")
+  .option("--sudo", "look through `sudo -n` at what only root can see")
   .option("--json", "answer in JSON")
   .option("--jsonl", 'answer each {"id", "command", "cwd"} line of standard input')
   .action(async (words, options) => {

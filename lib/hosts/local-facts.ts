@@ -1,11 +1,18 @@
 import type { HostFacts } from "@/lib/guard/types";
+import { asRoot } from "./facts/as-root";
 import { namesIn, readText, statAll, walk } from "./facts/files";
 import { runListing } from "./facts/listing";
 import { serviceState, spaceAt } from "./facts/state";
 
-/** Facts about this machine. `env` is the environment that the command will run in. */
-export function localFacts(env: Record<string, string | undefined>): HostFacts {
-  return {
+/**
+ * Facts about this machine, for one check. `env` is the environment that the command will run in.
+ * With `sudo` they include root's view.
+ */
+export function localFacts(
+  env: Record<string, string | undefined>,
+  { sudo = false }: { sudo?: boolean } = {},
+): HostFacts {
+  const own: HostFacts = {
     env,
     now: async () => Date.now(),
     stat: statAll,
@@ -16,4 +23,5 @@ export function localFacts(env: Record<string, string | undefined>): HostFacts {
     serviceState: (name) => serviceState(name, env),
     space: spaceAt,
   };
+  return sudo ? { ...own, root: asRoot(own) } : own;
 }
