@@ -41,6 +41,7 @@ export function HostCard({ host, mayEdit }: { host: Host; mayEdit: boolean }): R
               <option value="true">Admins and approvers</option>
             </Select>
           </Field>
+          {!isPractice && <SudoField maySudo={host.maySudo} />}
         </fieldset>
         {mayEdit && <Submit>Save</Submit>}
       </ActionForm>
@@ -58,6 +59,7 @@ export function AddHostForm(): ReactNode {
           </Field>
           <ModeField mode="supervised" />
           <PlaceFields />
+          <SudoField maySudo={false} />
         </div>
         <Submit variant="primary">Add host</Submit>
       </ActionForm>
@@ -93,6 +95,17 @@ function ModeField({ mode }: { mode: HostMode }): ReactNode {
             {label}
           </option>
         ))}
+      </Select>
+    </Field>
+  );
+}
+
+function SudoField({ maySudo }: { maySudo: boolean }): ReactNode {
+  return (
+    <Field label="May use sudo" hint="It must need no password. The guard then also looks as root.">
+      <Select key={String(maySudo)} name="maySudo" defaultValue={String(maySudo)}>
+        <option value="false">No: deny sudo, doas and su</option>
+        <option value="true">Yes</option>
       </Select>
     </Field>
   );

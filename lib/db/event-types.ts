@@ -80,6 +80,7 @@ export interface EventData {
     cwd: string;
     rulesFile: string;
     approversWaive: boolean;
+    maySudo?: boolean;
   };
   "host.reset": { hostId: number };
   "settings.changed": Record<string, number | null>;

@@ -8,6 +8,9 @@ export interface Boundaries {
   fence?: string;
 }
 
+/** By name as well as by effect, as the guard cannot follow every call of these. */
+const SWITCHES_USER = /(^|\/)(sudo|sudoedit|doas|su|runuser|pkexec|run0)$/;
+
 export function isBelayData(path: string, { dataDir, fence }: Boundaries): boolean {
   return dataDir !== undefined && isWithin(path, dataDir) && !(fence && isWithin(path, fence));
 }
@@ -47,16 +50,30 @@ export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<
   return messages.map((message) => ({ message, verdict: "deny", factor: "own" }));
 }
 
-/** On the practice host, whatever is not proven to stay inside its folder is refused. */
-export function checkFence({ effects }: Case, { fence }: Boundaries): Finding[] {
-  if (fence === undefined) return [];
+/**
+ * On the practice host, whatever is not proven to stay inside its folder is refused. Any other host
+ * is fenced only by its user's rights, unless it may use sudo.
+ */
+export function checkFence(theCase: Case, { fence }: Boundaries): Finding[] {
+  if (fence === undefined) return checkSudo(theCase);
   const messages = new Map<string, string>();
-  for (const effect of effects) {
+  for (const effect of theCase.effects) {
     const message = fenceMessage(effect, fence);
     const group = "path" in effect ? "outside" : effect.kind;
     if (message && !messages.has(group)) messages.set(group, message);
   }
   return [...messages.values()].map((message) => ({ message, verdict: "deny", factor: "fence" }));
+}
+
+function checkSudo({ effects, invocations, policy }: Case): Finding[] {
+  if (policy.sudo !== false) return [];
+  const switchesUser =
+    effects.some(({ kind }) => kind === "privilege") ||
+    invocations.some(({ program }) => SWITCHES_USER.test(program));
+  const message =
+    'Would run as another user, and "May use sudo" is off for this host. ' +
+    "Leave out sudo, or have an admin turn that on in Settings.";
+  return switchesUser ? [{ message, verdict: "deny", factor: "rule" }] : [];
 }
 
 function fenceMessage(effect: Effect, fence: string): string | undefined {

@@ -15,6 +15,8 @@ export interface Policy {
   dataDir?: string;
   /** Denies network use, and any change that is not proven to stay inside this folder. */
   fence?: string;
+  /** False denies running anything as another user. Left out, there is no objection. */
+  sudo?: boolean;
 }
 
 export interface Reason {

@@ -14,6 +14,8 @@ import { getHost } from "./hosts";
 
 const modeInput = z.enum(HostMode, "The mode must be suggest, supervised or autonomous.");
 
+const switchInput = z.stringbool().or(z.boolean()).default(false);
+
 const placeInput = z.object({
   cwd: absolutePath("The working folder"),
   rulesFile: absolutePath("The rule file"),
@@ -24,24 +26,26 @@ const addInput = z.object({
     .toLowerCase()
     .regex(/^[a-z0-9][a-z0-9._-]*$/, "A name holds only letters, digits, dots and dashes."),
   mode: modeInput,
+  maySudo: switchInput,
 });
 
 const changeInput = z.object({
   hostId: rowId,
   mode: modeInput,
-  approversWaive: z.stringbool().or(z.boolean()).default(false),
+  approversWaive: switchInput,
+  maySudo: switchInput,
 });
 
 /** Adds the machine that Belay runs on, with the team's own rule file. */
 export async function addLocalHost(store: Store, actor: Actor, input: unknown): Promise<Host> {
   requireRole(actor, "admin");
-  const { name, mode } = parseInput(addInput, input);
+  const { name, ...policy } = parseInput(addInput, input);
   const place = await checkPlace(input);
   return store.transact(async (tx) => {
     if (await tx.host.findUnique({ where: { name } })) {
       throw new BelayError("conflict", `A host is already named ${name}. Choose another name.`);
     }
-    const host = await tx.host.create({ data: { name, mode, kind: "local", ...place } });
+    const host = await tx.host.create({ data: { name, kind: "local", ...policy, ...place } });
     await recordSaved(tx, actor, host);
     return host;
   });
@@ -52,6 +56,9 @@ export async function changeHost(store: Store, actor: Actor, input: unknown): Pr
   requireRole(actor, "admin");
   const { hostId, ...policy } = parseInput(changeInput, input);
   const { kind } = await getHost(store.db, hostId);
+  if (kind === "practice" && policy.maySudo) {
+    throw new BelayError("invalid", "The practice host never uses sudo. Add this machine instead.");
+  }
   const place = kind === "practice" ? {} : await checkPlace(input);
   await store.transact(async (tx) => {
     const host = await tx.host.update({ where: { id: hostId }, data: { ...policy, ...place } });
@@ -77,7 +84,7 @@ async function checkPlace(input: unknown): Promise<Pick<Host, "cwd" | "rulesFile
 }
 
 function recordSaved(tx: Tx, by: Actor, host: Host): Promise<void> {
-  const { id: hostId, name, mode, cwd, rulesFile, approversWaive } = host;
-  const data = { hostId, name, mode, cwd, rulesFile, approversWaive };
+  const { id: hostId, name, mode, cwd, rulesFile, approversWaive, maySudo } = host;
+  const data = { hostId, name, mode, cwd, rulesFile, approversWaive, maySudo };
   return recordEvent(tx, { type: "host.saved", data, by });
 }

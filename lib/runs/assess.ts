@@ -1,11 +1,15 @@
 import type { Context } from "@/lib/context";
 import type { Host } from "@/lib/db/generated/client";
 import { checkCommand } from "@/lib/guard/check";
-import type { Assessment } from "@/lib/guard/types";
+import type { Assessment, HostFacts } from "@/lib/guard/types";
 import { commandEnvironment } from "@/lib/hosts/environment";
 import { localFacts } from "@/lib/hosts/local-facts";
 import { listHosts } from "@/lib/inventory/hosts";
 import type { RuleSet } from "@/lib/rules/types";
+
+export function factsOf(host: Host): HostFacts {
+  return localFacts(commandEnvironment(host), { sudo: host.maySudo });
+}
 
 /** Puts a command to the guard, against the host as it is now. */
 export async function assess(
@@ -18,13 +22,14 @@ export async function assess(
   return checkCommand({
     command,
     cwd: host.cwd,
-    facts: localFacts(commandEnvironment(host)),
+    facts: factsOf(host),
     policy: {
       constraints: rules.constraints,
       // Hosts share a machine, so one must not rewrite another's rules.
       ruleFiles: hosts.map(({ rulesFile }) => rulesFile),
       dataDir: ctx.config.dataDir,
       fence: host.kind === "practice" ? host.cwd : undefined,
+      sudo: host.maySudo,
     },
   });
 }

@@ -42,12 +42,14 @@ export async function writeBrief(ctx: Context, run: LoadedRun, loaded: RuleSet):
   };
 }
 
-async function describeHost({ name, kind, cwd }: Host): Promise<string[]> {
+async function describeHost({ name, kind, cwd, maySudo }: Host): Promise<string[]> {
   const entries = (await readdir(cwd).catch(() => [])).filter((entry) => !entry.startsWith("."));
   const free = await freeBytes(cwd);
   return [
     `${name}, ${type()}${free === null ? "" : `, ${formatBytes(free)} free`}.`,
-    kind === "practice" ? "Use relative paths only." : `The working folder is ${cwd}.`,
+    kind === "practice"
+      ? "Use relative paths only."
+      : `The working folder is ${cwd}. ${maySudo ? "sudo is allowed" : "No sudo"}.`,
     `It holds: ${entries.slice(0, ENTRIES_NAMED).join(", ") || "nothing"}`,
   ].map((fact) => maskText(fact));
 }

@@ -8,16 +8,15 @@ import { BelayError, isBelayError, messageOf } from "@/lib/errors";
 import { type Audit, findBreaches, takeBaseline } from "@/lib/guard/audit";
 import type { Assessment, Reason } from "@/lib/guard/types";
 import { freeBytes, measureRemoved } from "@/lib/hosts/disk";
-import { commandEnvironment } from "@/lib/hosts/environment";
 import { execute } from "@/lib/hosts/execute";
 import type { KeptFile } from "@/lib/hosts/kept-files";
-import { localFacts } from "@/lib/hosts/local-facts";
 import type { Execution } from "@/lib/hosts/types";
 import type { RuleSet } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
 import { pausedBy } from "@/lib/settings/pause";
 import { recordKept } from "@/lib/undo/keep";
+import { factsOf } from "./assess";
 import { watchingCancel } from "./cancel";
 import type { Clearance } from "./check-step";
 import type { LoadedRun, LoadedStep } from "./load";
@@ -34,7 +33,7 @@ export async function executeStep(
   kept: KeptFile[],
 ): Promise<void> {
   const { host } = run;
-  const facts = localFacts(commandEnvironment(host));
+  const facts = factsOf(host);
   const baseline = assessment.readOnly ? null : await takeBaseline(rules.constraints, facts);
   const freeBytesBefore = await freeBytes(host.cwd);
   const timeoutMs = (await readLimits(ctx.db)).commandMinutes * MINUTE_MS;
