@@ -23,8 +23,14 @@ export function asRoot(own: HostFacts): HostFacts {
   /** Learnt once. Each refusal is logged, and may be mailed to root. */
   let isPermitted: boolean | undefined;
 
-  function sudo(argv: string[], maxBytes: number = MAX_OUTPUT_BYTES): Promise<ListingResult> {
-    const listing = { cwd: "/", input: "", env: {}, timeoutMs: TIMEOUT_MS, maxBytes };
+  function sudo(argv: string[]): Promise<ListingResult> {
+    const listing = {
+      cwd: "/",
+      input: "",
+      env: {},
+      timeoutMs: TIMEOUT_MS,
+      maxBytes: MAX_OUTPUT_BYTES,
+    };
     return own.list({ ...listing, argv: withSudo(argv) });
   }
 
@@ -100,8 +106,10 @@ export function asRoot(own: HostFacts): HostFacts {
     if (text !== undefined || /^\/(proc|sys)\//.test(path)) return text;
     const [entry] = await stat([path]);
     if (typeof entry !== "object" || entry.type !== "file" || entry.bytes > maxBytes) return;
-    const { output, error } = await sudo(["head", "-c", `${maxBytes + 1}`, "--", path], maxBytes);
-    return error || output.includes("\0") ? undefined : output;
+    const { output, error } = await sudo(["head", "-c", `${maxBytes + 1}`, "--", path]);
+    return error || output.includes("\0") || Buffer.byteLength(output) > maxBytes
+      ? undefined
+      : output;
   }
 
   async function list(listing: Listing): Promise<ListingResult> {
