@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Host } from "@/lib/db/generated/client";
+import { readMigrations } from "@/lib/db/migrate";
 import { connect, withCheckedFile } from "@/lib/db/open";
 import { messageOf } from "@/lib/errors";
 import { canConfine } from "@/lib/hosts/confine";
@@ -11,6 +12,7 @@ import { diagnoseModels } from "@/lib/models/diagnose";
 import { databaseFile } from "@/lib/server/data-folder";
 import { formatBytes, plural } from "@/lib/text/format";
 import { findDataDir } from "./data-dir";
+import { diagnoseSudo } from "./doctor-sudo";
 import { PACKAGE_ROOT } from "./package-root";
 
 interface Finding {
@@ -30,7 +32,7 @@ export async function doctor(options: { data?: string }): Promise<number> {
   const findings: Finding[] = [
     await attempt("Dashboard", checkBuild),
     await attempt("Data folder", () => checkDataDir(dataDir)),
-    ...(await checkDatabase(databaseFile(dataDir))),
+    ...(await checkDatabase(dataDir)),
     await checkConfinement(),
     ...(await diagnoseModels({ dataDir, env: process.env })),
   ];
@@ -68,17 +70,27 @@ async function checkDataDir(dataDir: string): Promise<string> {
   return detail;
 }
 
-async function checkDatabase(file: string): Promise<Finding[]> {
+async function checkDatabase(dataDir: string): Promise<Finding[]> {
+  const file = databaseFile(dataDir);
   if (!existsSync(file)) return [];
   let hosts: Host[] = [];
   const database = await attempt("Database", async () => {
-    withCheckedFile(file, () => undefined);
+    if (countMigrations(file) < readMigrations(PACKAGE_ROOT).length) {
+      return `${file} is sound. The next start upgrades it, and then its hosts can be checked.`;
+    }
     const db = connect(file);
     hosts = await listHosts(db).finally(() => db.$disconnect());
     return `${file} is sound.`;
   });
   const checks = hosts.map((host) => attempt(`Host ${host.name}`, () => checkHost(host)));
-  return [database, ...(await Promise.all(checks))];
+  // Every host is this machine, so one answer holds for all.
+  const usesSudo = hosts.some(({ maySudo }) => maySudo);
+  const sudo = usesSudo ? [{ name: "sudo", ...(await diagnoseSudo(dataDir)) }] : [];
+  return [database, ...(await Promise.all(checks)), ...sudo];
+}
+
+function countMigrations(file: string): number {
+  return withCheckedFile(file, (db) => db.prepare("SELECT 1 FROM _prisma_migrations").all().length);
 }
 
 async function checkHost({ cwd, rulesFile }: Host): Promise<string> {
