@@ -1,9 +1,10 @@
-// The checks that take too long for `npm test`: the 1.7B model, and installs outside the checkout.
+// The checks that take too long for `npm test`: the 1.7B model, installs outside the checkout,
+// and real sudo.
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { runChecks } from "./checks";
-import { ensureBrowser, ensureModel, ensureSandbox, run, runFenced } from "./tools";
+import { type Check, runChecks } from "./checks";
+import { ensureBrowser, ensureModel, ensureSandbox, ensureSudo, run, runFenced } from "./tools";
 
 const SLOW_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
 
@@ -42,13 +43,19 @@ function worksCloned(): boolean {
   return cloned && run("npm", ["--prefix", clone, "start", "--", "--help"]) && doesTheJob(clone);
 }
 
+const skipped: string[] = [];
+const checks: Check[] = [
+  { name: "npm pack", passes: worksPacked },
+  { name: "a git URL", passes: () => worksInstalled("git", `git+file://${process.cwd()}`) },
+  { name: "a fresh clone", passes: worksCloned },
+  { name: "the 1.7B model", passes: () => runFenced(["playwright", "test", "--project=slow"]) },
+];
+if (ensureSudo())
+  checks.push({ name: "real sudo", passes: () => run("tsx", ["scripts/real-sudo.ts"]) });
+else skipped.push("real sudo, which needs root on Linux and permission to make a mount namespace.");
+
 try {
-  runChecks([
-    { name: "npm pack", passes: worksPacked },
-    { name: "a git URL", passes: () => worksInstalled("git", `git+file://${process.cwd()}`) },
-    { name: "a fresh clone", passes: worksCloned },
-    { name: "the 1.7B model", passes: () => runFenced(["playwright", "test", "--project=slow"]) },
-  ]);
+  runChecks(checks, skipped);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -35,6 +35,12 @@ export function ensureSandbox(): boolean {
   return runFenced(["sh", "-c", 'test -n "$BELAY_TEST_SANDBOX"']);
 }
 
+/** Only root can give sudo a user and a sudoers file of its own, in a private namespace. */
+export function ensureSudo(): boolean {
+  const canIsolate = process.getuid?.() === 0 && run("unshare", ["--mount", "--net", "true"]);
+  return canIsolate && (findOnPath("sudo") !== undefined || installPackage("sudo"));
+}
+
 export function ensureModel(repository?: string): boolean {
   return run("tsx", ["scripts/fetch-test-model.ts", ...(repository ? [repository] : [])]);
 }
