@@ -12,6 +12,7 @@ const act = (more) => ({ kind: "act", verb: "Drops", resource: "thing", names: [
 it.each([
   ["service", "postgresql.service", "postgresql", "deny"],
   ["service", "postgresql", "postgresql@16-main.service", "deny"],
+  ["service", "PostgreSQL", "postgresql", "deny"],
   ["service", "postgresql", "postgres*", "deny"],
   ["service", "postgresql", "postgresql-exporter", undefined],
   ["namespace", "prod-*", "prod-eu", "deny"],

@@ -27,7 +27,7 @@ export function actsOn(action: EffectOf<"act">, named: Named): Match {
   const targets = targetsOf(action);
   const namesOf = (wanted: Target["kind"]): Target["name"][] =>
     targets.filter(({ kind }) => kind === wanted).map(({ name }) => name);
-  const matches = namesOf(named.resource).map((name) => compare(named, name));
+  const matches = namesOf(named.resource).map((name) => compare(named, name && name.toLowerCase()));
   if (matches.includes("yes")) return "yes";
 
   // A database takes its tables with it, and a rule does not say which database holds one.
@@ -36,7 +36,8 @@ export function actsOn(action: EffectOf<"act">, named: Named): Match {
   return mayHold || matches.includes("maybe") ? "maybe" : "no";
 }
 
-function compare({ resource, name: pattern }: Named, name: string | null): Match {
+function compare({ resource, name: written }: Named, name: string | null): Match {
+  const pattern = written.toLowerCase();
   if (!name || showHoles(name).includes("…")) return "maybe";
   if (name === "*") return "yes";
   switch (resource) {

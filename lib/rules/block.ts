@@ -5,12 +5,20 @@ import type { Constraint, Source } from "./types";
 
 const SHAPE = 'Write each statement as a list item, such as "- protect: /var/db".';
 const QUOTING = 'Put a value in quotes if it starts with * or holds ": ".';
+/** Slips of typing with which a statement would match nothing. Quotes say that they are meant. */
+const SLIPS: [RegExp, string][] = [
+  [/\w[.,]$/, "ends with a full stop or a comma. Remove that"],
+  [/\S#\s/, 'has no space before its "#". Add one to start a comment'],
+  [/[\uff01-\uff5e]/, "has full-width characters. Type plain ones"],
+  [/[“”]/, "has curly quotes. Type straight ones"],
+];
 
 /** Compiles the text of a `belay` block whose opening fence stands at `fence`. */
 export function parseBlock(text: string, fence: Source): Constraint[] {
   const lineCounter = new LineCounter();
   const options = { lineCounter, schema: "failsafe", prettyErrors: false } as const;
-  const { contents, errors } = parseDocument(tidy(text), options);
+  const source = tidy(text);
+  const { contents, errors } = parseDocument(source, options);
   const at = (offset: number): Source => ({
     file: fence.file,
     line: fence.line + lineCounter.linePos(offset).line,
@@ -29,7 +37,10 @@ export function parseBlock(text: string, fence: Source): Constraint[] {
     if (!isMap<ParsedNode, ParsedNode | null>(item)) {
       throw mistake(start, `not a statement. ${SHAPE}`);
     }
-    const fields = item.items.map(({ key, value }) => toField(key, value, at(key.range[0])));
+    const fields = item.items.map(({ key, value }) => ({
+      ...toField(key, value, at(key.range[0])),
+      spansLines: value !== null && spansLines(value, source),
+    }));
     return compileStatement(fields, start);
   });
 }
@@ -45,7 +56,16 @@ function toField(keyNode: ParsedNode, node: ParsedNode | null, at: Source): Fiel
   if (isScalar(node) && node.type === "PLAIN" && node.tag) {
     throw mistake(at, `"${key}" has a value that starts with "!". Put it in quotes.`);
   }
+  const isBare = isScalar(node) && node.type === "PLAIN" && value === written;
+  const slip = isBare && SLIPS.find(([pattern]) => pattern.test(value))?.[1];
+  if (slip) throw mistake(at, `"${value}" ${slip}, or put the value in quotes if it is meant.`);
   return { ...at, key, value };
+}
+
+/** YAML joins the lines of a value, so only the source still shows them. */
+function spansLines({ range: [start, end] }: ParsedNode, source: string): boolean {
+  const withoutHeader = source.slice(start, end).replace(/^[|>].*/, "");
+  return withoutHeader.trim().includes("\n");
 }
 
 /** Undoes what editors do to YAML, keeping every line where it is. */

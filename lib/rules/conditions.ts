@@ -18,7 +18,7 @@ function serviceOf(field: Field): string {
 }
 
 function freeBelow(field: Field, scope: Scope): Condition {
-  const [value = "", disk] = field.value.split(/\s+on\s+(.*)/);
+  const [value = "", disk] = field.value.split(/\s+on\s+(.*)/i);
   const unit = value.endsWith("%") ? "percent" : "bytes";
   const parse = unit === "percent" ? parsePercent : parseSize;
   const amount = quantity(

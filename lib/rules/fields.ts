@@ -9,6 +9,7 @@ import type { Source } from "./types";
 export interface Field extends Source {
   key: string;
   value: string;
+  spansLines?: boolean;
 }
 
 export function mistake({ file, line }: Source, message: string): BelayError {
@@ -20,18 +21,26 @@ export function onPath(field: Field): Source & { path: string } {
   if (/^~|\$[{\w]/.test(value)) {
     throw mistake(field, `"${value}" depends on who runs the command. Write the path in full.`);
   }
-  if (/\{.*,.*\}|,\s*\/|\s\//.test(value)) {
+  if (field.spansLines || /\{.*,.*\}|,\s*\/|\s\//.test(value)) {
     throw mistake(field, `"${value}" looks like several paths. Write one statement for each.`);
   }
   return { file, line, path: posix.resolve(escapeGlob(posix.dirname(file)), value) };
 }
 
 export function onCommand(field: Field): Source & { command: string } {
-  const { file, line, value } = field;
+  const { file, line } = field;
+  // A command copied from a transcript keeps its prompt.
+  const value = field.value.replace(/^\$ +/, "");
   const error = value.length > LIMITS.characters.most ? "too long" : parseShell(value).error;
   if (error || simpleCommands(value).length === 0) {
     const cause = error ?? "it names no program";
     throw mistake(field, `this is not a command (${cause}). Write it as you would in a shell.`);
+  }
+  if (/\s[–—]\w/.test(value)) {
+    throw mistake(field, `"${value}" has a long dash before an option. Type - or -- instead.`);
+  }
+  if (/^[^"']*\w, /.test(value)) {
+    throw mistake(field, `"${value}" looks like several commands. Write one statement for each.`);
   }
   return { file, line, command: value };
 }

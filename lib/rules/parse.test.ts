@@ -90,9 +90,26 @@ describe("belay blocks", () => {
     ["- keep: /log\n  newer_than: 7m", /line 4: "7m" is not clear/],
     ["- keep: /log\n newer_than: 7d", /line 4: .* not valid YAML/],
     ["- limit: /tmp\n  max_delete: 1,5 GB", /line 4: "1,5 GB" is not clear/],
+    ["- protect: db\n    log", /line 3: [^]* several paths/],
+    ["- protect: |\n    db\n    log", /line 3: [^]* several paths/],
+    ["- protect: /db# live", /line 3: .* no space before/],
+    ["- protect_service: postgresql.", /line 3: .* full stop/],
+    ["- protect_service: ｗｅｂ", /line 3: .* full-width/],
+    ["- forbid: psql -c “drop table a”", /line 3: .* curly quotes/],
+    ["- forbid: git push –force", /line 3: .* long dash/],
+    ["- forbid: reboot, halt", /line 3: .* several commands/],
     ["- forbid: echo 'a", /line 3: this is not a command/],
   ])("refuses %j", (body, message) => {
     expect(() => block(body)).toThrow(message);
+  });
+
+  it.each([
+    ['- protect: "/srv/Acme Inc."', { path: "/srv/Acme Inc." }],
+    ["- protect: >\n    /db\n- protect: /b", { path: "/db" }],
+    ["- forbid: $ git clean\n    -f .", { command: "git clean -f ." }],
+    ["- forbid: psql -c 'drop table a, b'", { command: "psql -c 'drop table a, b'" }],
+  ])("takes what only looks like a slip: %j", (body, constraint) => {
+    expect(block(body)[0]).toMatchObject(constraint);
   });
 
   it("refuses a block that an unclosed one would swallow", () => {
