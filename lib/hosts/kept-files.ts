@@ -1,8 +1,9 @@
 // Copies of files that a command is about to delete or overwrite.
 import { createHash, randomUUID } from "node:crypto";
-import { constants, createReadStream, type Stats } from "node:fs";
+import { constants, createReadStream, createWriteStream, type Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
 import { BelayError, messageOf } from "@/lib/errors";
 import { freeBytes } from "./disk";
 
@@ -18,19 +19,27 @@ export interface KeptFile {
   target?: string;
 }
 
+/** A file up to this size is copied in one call, which cannot be interrupted. */
+const ONE_CALL_BYTES = 8 * 2 ** 20;
+
 /** Half of what is free, as Belay must still be able to record what it does. */
 export async function spareBytes(folder: string): Promise<number> {
   return ((await freeBytes(folder)) ?? 0) / 2;
 }
 
 /** All of the files or none. Real copies, as a hard link would share a later write. */
-export async function keepAside(folder: string, paths: string[]): Promise<KeptFile[]> {
+export async function keepAside(
+  folder: string,
+  paths: string[],
+  signal: AbortSignal,
+): Promise<KeptFile[]> {
   const kept: KeptFile[] = [];
   try {
     await discardKept(folder);
     await fs.mkdir(folder, { recursive: true, mode: 0o700 });
     let spare = await spareBytes(folder);
     for (const path of paths) {
+      signal.throwIfAborted();
       const stats = await fs.lstat(path);
       const { size: bytes, mode, uid, gid, mtimeMs: modifiedMs } = stats;
       if (!stats.isFile() && !stats.isSymbolicLink())
@@ -39,18 +48,38 @@ export async function keepAside(folder: string, paths: string[]): Promise<KeptFi
       const copy = join(folder, String(kept.length));
       spare -= bytes;
       if (spare < 0) throw new Error("it would take over half of the free space");
-      if (target === undefined) await fs.copyFile(path, copy, constants.COPYFILE_FICLONE);
+      if (target === undefined) await copyAside(path, copy, bytes, signal);
       kept.push({ path, bytes, mode, uid, gid, modifiedMs, target });
     }
     return kept;
   } catch (cause) {
     await discardKept(folder).catch(() => undefined);
+    if (signal.aborted) throw new BelayError("conflict", "The copy was stopped.");
     throw new BelayError(
       "unavailable",
       `The copy that was asked for could not be made (${messageOf(cause)}). ` +
         "Start again and approve it without a copy, or make room in the data folder.",
     );
   }
+}
+
+async function copyAside(
+  path: string,
+  copy: string,
+  bytes: number,
+  signal: AbortSignal,
+): Promise<void> {
+  if (bytes <= ONE_CALL_BYTES) return fs.copyFile(path, copy, constants.COPYFILE_FICLONE);
+  // A clone is instant, where the file system has them. The end is fixed, as a log keeps growing.
+  await fs
+    .copyFile(path, copy, constants.COPYFILE_FICLONE_FORCE)
+    .catch(() =>
+      pipeline(
+        createReadStream(path, { end: bytes - 1, highWaterMark: 2 ** 20 }),
+        createWriteStream(copy, { mode: 0o600 }),
+        { signal },
+      ),
+    );
 }
 
 /** Returns the paths that were left alone: written since `untouchedSince`, or out of reach. */

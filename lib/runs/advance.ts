@@ -7,6 +7,7 @@ import { withHostLease } from "@/lib/jobs/host-lease";
 import { maskText } from "@/lib/secrets/mask";
 import { pausedBy } from "@/lib/settings/pause";
 import { copyFilesAtRisk } from "@/lib/undo/keep";
+import { watchingCancel } from "./cancel";
 import { checkStep } from "./check-step";
 import { executeStep, markLost } from "./execute-step";
 import { findRunInFront } from "./host-queue";
@@ -89,7 +90,10 @@ async function runWhenCleared(
     let clearance = await checkStep(ctx, run, step);
     let kept: KeptFile[] = [];
     if (clearance && approval?.keepCopy) {
-      kept = await copyFilesAtRisk(ctx, step, clearance.assessment);
+      const { assessment } = clearance;
+      kept = await watchingCancel(ctx, run.id, (cancelled) =>
+        copyFilesAtRisk(ctx, step, assessment, AbortSignal.any([cancelled, stopping])),
+      );
       // Copying can take minutes.
       clearance = await checkStep(ctx, run, step);
     }

@@ -9,7 +9,7 @@ import type { Assessment } from "@/lib/guard/types";
 import { discardKept, keepAside, type KeptFile } from "@/lib/hosts/kept-files";
 import { withHostLease } from "@/lib/jobs/host-lease";
 import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
-import { filesAtRisk } from "./offer";
+import { isAtRisk } from "./offer";
 
 type StepKey = Pick<Step, "id" | "runId">;
 
@@ -20,12 +20,11 @@ export function undoFolder({ config }: Context, stepId: number | ""): string {
 export function copyFilesAtRisk(
   ctx: Context,
   step: StepKey,
-  assessment: Assessment,
+  { affected }: Assessment,
+  signal: AbortSignal,
 ): Promise<KeptFile[]> {
-  return keepAside(
-    undoFolder(ctx, step.id),
-    filesAtRisk(assessment).map(({ path }) => path),
-  );
+  const paths = affected.filter(isAtRisk).map(({ path }) => path);
+  return keepAside(undoFolder(ctx, step.id), paths, signal);
 }
 
 export async function copyExpiry(tx: Tx): Promise<Date> {

@@ -13,8 +13,8 @@ export interface UndoOffer {
   isPartial: boolean;
 }
 
-export function filesAtRisk({ affected }: Assessment): AffectedFile[] {
-  return affected.filter(({ change }) => change === "delete" || change === "write");
+export function isAtRisk({ change }: AffectedFile): boolean {
+  return change === "delete" || change === "write";
 }
 
 /** Whether an approver can keep a copy, and whether that is chosen at first. */
@@ -22,18 +22,18 @@ export async function offerUndo(
   dataDir: string,
   assessment: Assessment,
 ): Promise<UndoOffer | undefined> {
-  const files = filesAtRisk(assessment);
-  const [first] = files;
-  if (!first) return undefined;
+  const files = assessment.affected.filter(isAtRisk);
+  if (files.length === 0) return undefined;
+  const largest = files.reduce((a, b) => (b.bytes > a.bytes ? b : a));
   const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
   const fits = bytes < (await spareBytes(dataDir));
   // What the rules call routine is deleted to gain space, and so is anything on a full disk.
-  const wantsSpace = assessment.verdict === "allow" || (await isNearlyFull(dirname(first.path)));
+  const wantsSpace = assessment.verdict === "allow" || (await isNearlyFull(dirname(largest.path)));
   return {
     files: files.length,
     bytes,
     fits,
-    isDefault: fits && !wantsSpace,
+    isDefault: fits && !wantsSpace && !(await isNearlyFull(dataDir)),
     isPartial: !assessment.exact,
   };
 }

@@ -1,12 +1,23 @@
+import { once } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { Writable } from "node:stream";
 import { setTimeout } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { addLocalHost } from "@/lib/inventory/save-host";
+import { cancelRun } from "@/lib/runs/cancel";
 import { OLD_LOGS } from "@/lib/testing/answers";
 import { openBelay } from "@/lib/testing/belay";
 import { sweepCopies, undoFolder } from "./keep";
 import { freeCopy, restoreFiles } from "./restore";
+
+// So that one test can stand in a disk that never finishes a write.
+vi.mock("node:fs", async (original) => {
+  const real = await original();
+  return { ...real, createWriteStream: vi.fn(real.createWriteStream) };
+});
+
+const LARGE = Buffer.alloc(9e6, "large");
 
 async function withFiles(rules?: string) {
   const belay = await openBelay();
@@ -75,6 +86,27 @@ test("when the copy cannot be made, the command does not run", async () => {
   await belay.approve(runId, { keepCopy: "true" });
   expect((await belay.ended(runId)).outcome).toMatch(/copy.*could not be made.*No command ran/);
   expect(fs.existsSync(belay.at("config"))).toBe(true);
+});
+
+test("cancelling ends the copy of a large file midway, and leaves the host free", async () => {
+  const belay = await withFiles();
+  const { ctx, admin, host, at } = belay;
+  fs.writeFileSync(at("large"), LARGE);
+  const stalled = new Writable({ write: () => void stalled.emit("stalled") });
+  vi.mocked(fs.createWriteStream).mockReturnValueOnce(stalled);
+  const copying = once(stalled, "stalled");
+  const runId = await belay.command("rm config large", host.id);
+  await belay.approve(runId, { keepCopy: "true" });
+  await copying;
+  await cancelRun(ctx, admin, { runId });
+
+  const next = await belay.command("rm large", host.id);
+  await belay.approve(next, { keepCopy: "true" });
+  const [{ id: stepId }] = (await belay.ended(next)).steps;
+  expect(fs.readdirSync(undoFolder(ctx, ""))).toEqual([String(stepId)]);
+  expect(fs.existsSync(at("config"))).toBe(true);
+  await restoreFiles(ctx, admin, { stepId });
+  expect(fs.readFileSync(at("large")).equals(LARGE)).toBe(true);
 });
 
 test("a routine clean-up frees its space by default, and an open file is pointed out", async () => {
