@@ -1,4 +1,11 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { changeUser } from "@/lib/auth/people";
@@ -111,6 +118,8 @@ test("cancelling a run withdraws its request", async () => {
 test.each([
   ["the rule file changed", "rm a.txt", ({ host }) => appendFileSync(host.rulesFile, "More.\n")],
   ["1 more file", "rm *.txt", ({ at }) => writeFileSync(at("b.txt"), "b")],
+  ["grown by 2 MB", "rm a.txt", ({ at }) => appendFileSync(at("a.txt"), Buffer.alloc(2e6))],
+  ["been replaced", "rm a.txt", ({ at }) => renameSync(at("tidy.sh"), at("a.txt"))],
   ["a script", "sh tidy.sh", ({ at }) => writeFileSync(at("tidy.sh"), "rm a.txt\nsleep 0\n")],
   [
     "working folder changed",
@@ -134,6 +143,13 @@ test.each([
   ]);
   await belay.approve(belay.runId);
   expect((await belay.ended(belay.runId)).status).toBe("finished");
+});
+
+test("a log that grew a little while the request waited is still covered", async () => {
+  const belay = await waitingToRun("rm a.txt");
+  appendFileSync(belay.at("a.txt"), "one more line\n");
+  await belay.approve(belay.runId);
+  expect((await belay.until(belay.runId, "finished", "waiting")).status).toBe("finished");
 });
 
 test("a rule added while the request waited outranks the approval", async () => {

@@ -2,8 +2,8 @@ import { createHmac } from "node:crypto";
 import { getJson } from "@/lib/db/blobs";
 import type { Approval, Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
-import type { AffectedFile, Assessment } from "@/lib/guard/types";
-import { plural } from "@/lib/text/format";
+import type { Assessment } from "@/lib/guard/types";
+import { type Covered, findGrowth } from "./coverage";
 
 /** What an approval is for. */
 export interface Subject {
@@ -19,10 +19,6 @@ export function bindingOf(secret: string, command: string, host: Host): string {
     .digest("hex");
 }
 
-export function affectedKey({ change, path }: AffectedFile): string {
-  return `${change} ${path}`;
-}
-
 /** Why an approval no longer covers its command, or null while it does. */
 export async function findChange(
   tx: Tx,
@@ -30,19 +26,19 @@ export async function findChange(
   { binding, ruleVersion, assessment }: Subject,
 ): Promise<{ trigger: "changed"; why: string } | null> {
   const shown = await getJson<Assessment>(tx, approval.assessmentDigest);
-  const covered = new Set(await getJson<string[]>(tx, approval.affectedDigest));
-  const added = assessment.affected.filter((file) => !covered.has(affectedKey(file)));
+  const covered = await getJson<Covered[]>(tx, approval.affectedDigest);
+  const growth = findGrowth(covered, assessment.affected);
 
   const mayStillApprove = await tx.user.count({
     where: { id: approval.decidedById ?? "", disabledAt: null, role: { not: "viewer" } },
   });
 
-  const changes: [boolean, string][] = [
+  const changes: [boolean, string | undefined][] = [
     [!mayStillApprove, "the person who did may no longer approve"],
     [binding !== approval.binding, "its command, host or working folder changed"],
     [ruleVersion !== approval.ruleVersion, "the rule file changed"],
     [assessment.inputsDigest !== shown.inputsDigest, "a script or file that it relies on changed"],
-    [added.length > 0, `it has come to affect ${plural(added.length, "more file")}`],
+    [growth !== undefined, growth],
     [shown.exact && !assessment.exact, "its effect can no longer be worked out exactly"],
     [assessment.risk > shown.risk, `its risk rose from ${shown.risk} to ${assessment.risk}`],
   ];

@@ -4,7 +4,8 @@ import { recordEvent } from "@/lib/db/events";
 import type { Approval, Step } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
-import { affectedKey, type Subject } from "./binding";
+import type { Subject } from "./binding";
+import { toCovered } from "./coverage";
 
 export type Escalation = Omit<EventData["approval.requested"], "approvalId">;
 
@@ -26,7 +27,7 @@ export async function requestApproval(
       stepId: step.id,
       status: "pending",
       risk: assessment.risk,
-      affectedDigest: await putJson(tx, assessment.affected.map(affectedKey)),
+      affectedDigest: await putJson(tx, assessment.affected.map(toCovered)),
       why: escalation.why,
       expiresAt: await newExpiry(tx),
     },

@@ -1,4 +1,5 @@
 import type { Constraint } from "@/lib/rules/types";
+import type { Target } from "@/lib/shell/effects";
 
 export type { HostFacts } from "@/lib/shell/facts";
 
@@ -36,6 +37,7 @@ export interface AffectedFile {
   change: "delete" | "move" | "write" | "permissions";
   bytes: number;
   modifiedMs: number;
+  inode?: number;
 }
 
 /** What the guard found. Plain data, safe to store as JSON. */
@@ -52,6 +54,8 @@ export interface Assessment {
   /** With a denial: the nearest command that the guard would not deny. It never does more. */
   suggestion?: string;
   affected: AffectedFile[];
+  /** The named resources that it changes. */
+  targets?: Target[];
   /** Whether `affected` is complete. */
   exact: boolean;
   /** Whether every effect is a harmless read, and no rule objects to it. */

@@ -1,0 +1,44 @@
+// The files that an approval covers, and how far they may change before it no longer does.
+import type { AffectedFile } from "@/lib/guard/types";
+import { maskText } from "@/lib/secrets/mask";
+import { formatBytes, plural } from "@/lib/text/format";
+import { isAtRisk } from "@/lib/undo/offer";
+
+/** A stored format. Older approvals hold only the key. */
+export type Covered = string | [key: string, bytes: number, modifiedMs: number, inode?: number];
+
+/** A live log always grows a little: each file by this share, and all together by some more. */
+const GROWTH_SHARE = 0.25;
+const GROWTH_BYTES = 1e6;
+
+export function toCovered(file: AffectedFile): Covered {
+  return [keyOf(file), file.bytes, file.modifiedMs, file.inode];
+}
+
+/** How the effect on files has outgrown what was shown, if it has. */
+export function findGrowth(covered: Covered[], affected: AffectedFile[]): string | undefined {
+  const shown = new Map(
+    covered.map((it) => (typeof it === "string" ? [it, undefined] : [it[0], it])),
+  );
+  const added = affected.filter((file) => !shown.has(keyOf(file)));
+  if (added.length > 0) return `it has come to affect ${plural(added.length, "more file")}`;
+
+  const growth = { inAll: 0, pastShare: 0 };
+  for (const file of affected.filter(isAtRisk)) {
+    const before = shown.get(keyOf(file));
+    if (!before) continue;
+    const [, bytes, modifiedMs, inode] = before;
+    // A new file may get a freed inode, but one that is only added to never shrinks or gets older.
+    if (file.inode !== inode || file.bytes < bytes || file.modifiedMs < modifiedMs) {
+      return `${maskText(file.path)} has been replaced or rewritten`;
+    }
+    growth.inAll += file.bytes - bytes;
+    growth.pastShare += Math.max(0, file.bytes - bytes * (1 + GROWTH_SHARE));
+  }
+  if (growth.pastShare <= GROWTH_BYTES) return undefined;
+  return `what it deletes or overwrites has grown by ${formatBytes(growth.inAll)}`;
+}
+
+function keyOf({ change, path }: AffectedFile): string {
+  return `${change} ${path}`;
+}
