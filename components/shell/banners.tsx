@@ -2,6 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { cancelRunningAction } from "@/app/actions/runs";
 import { resumeAction } from "@/app/actions/settings";
+import { BreachBanner } from "@/components/runs/breach-banner";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Notice } from "@/components/ui/notice";
 import type { Pressing } from "@/lib/runs/pressing";
@@ -28,6 +29,7 @@ export function Banners({ pressing, mayAct }: { pressing: Pressing; mayAct: bool
           No command starts on any host, not even an approved one.
         </Notice>
       )}
+      <BreachBanner runIds={pressing.breachRunIds} />
       {unknownRunIds.map((id) => (
         <Notice key={id} tone="bad" title={`Belay lost track of a command in run ${id}`}>
           Belay was killed, or could not write to its disk, while the command ran. Its outcome is

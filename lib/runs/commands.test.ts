@@ -8,6 +8,7 @@ import { setPaused } from "@/lib/settings/pause";
 import { OLD_LOGS } from "@/lib/testing/answers";
 import { openBelay } from "@/lib/testing/belay";
 import { cancelRun, cancelRunning } from "./cancel";
+import { findPressing } from "./pressing";
 import { settleRun } from "./settle";
 import { readLiveOutput } from "./view";
 
@@ -78,6 +79,12 @@ test("a loss that the guard could not foresee fails the run, loudly", async () =
     outcome: expect.stringMatching(/^A rule no longer holds/),
   });
   expect(run.steps[0].result.audit.breaches).toMatchObject([{ line: 2 }]);
+
+  const { db } = belay.ctx;
+  await belay.ended(await belay.command("ls no-such-file"));
+  expect((await findPressing(db)).breachRunIds).toEqual([runId]);
+  await db.run.updateMany({ data: { endedAt: new Date(0) } });
+  expect((await findPressing(db)).breachRunIds).toEqual([]);
 });
 
 test("a failing command fails the run with its exit code and output", async () => {

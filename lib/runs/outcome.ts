@@ -4,6 +4,9 @@ import { formatBytes, plural } from "@/lib/text/format";
 import type { LoadedRun, LoadedStep } from "./load";
 import type { Ending } from "./transitions";
 
+/** How the outcome of a run that broke a rule begins. Stored, and searched for. */
+export const BREACH = "A rule no longer holds.";
+
 type Facts = Pick<LoadedRun, "cancelAsked" | "steps" | "waiver">;
 
 /** `cutShort` says why Belay ended the run before the planner did. */
@@ -27,7 +30,7 @@ export function haltsRun(step: LoadedStep): boolean {
 }
 
 function judge({ cancelAsked, steps }: Facts): { status: Ending["status"]; lead?: string } {
-  if (steps.some(brokeRule)) return { status: "failed", lead: "A rule no longer holds." };
+  if (steps.some(brokeRule)) return { status: "failed", lead: BREACH };
   if (cancelAsked) return { status: "cancelled" };
 
   // Nothing that follows makes up for a failed change, and no look for a refused one.

@@ -1,11 +1,17 @@
 import type { Tx } from "@/lib/db/store";
 import { pausedBy } from "@/lib/settings/pause";
+import { BREACH } from "./outcome";
+
+const BREACH_SHOWN_MS = 24 * 60 * 60 * 1000;
+const BREACHES_NAMED = 5;
 
 /** What every page must tell a person at once. */
 export interface Pressing {
   waiting: number;
   running: number;
   unknownRunIds: number[];
+  /** The latest runs after which a rule no longer held. */
+  breachRunIds: number[];
   pausedBy: string | null;
 }
 
@@ -14,10 +20,21 @@ export async function findPressing(db: Tx): Promise<Pressing> {
     where: { status: { in: ["waiting", "running", "unknown"] } },
     select: { id: true, status: true },
   });
+  const breaches = await db.run.findMany({
+    where: {
+      status: "failed",
+      outcome: { startsWith: BREACH },
+      endedAt: { gt: new Date(Date.now() - BREACH_SHOWN_MS) },
+    },
+    orderBy: { id: "desc" },
+    take: BREACHES_NAMED,
+    select: { id: true },
+  });
   return {
     waiting: open.filter(({ status }) => status === "waiting").length,
     running: open.filter(({ status }) => status === "running").length,
     unknownRunIds: open.filter(({ status }) => status === "unknown").map(({ id }) => id),
+    breachRunIds: breaches.map(({ id }) => id),
     pausedBy: await pausedBy(db),
   };
 }
