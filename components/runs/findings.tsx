@@ -6,6 +6,7 @@ import { Revealed } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/time";
+import type { Retry } from "@/lib/db/event-types";
 import { HIGH_RISK } from "@/lib/guard/types";
 import type { Findings } from "@/lib/runs/findings";
 import { formatBytes, formatNumber, plural } from "@/lib/text/format";
@@ -105,8 +106,22 @@ export function HeldOpen({ paths }: { paths: string[] }): ReactNode {
   if (paths.length === 0) return null;
   return (
     <Notice tone="caution" title={`A process holds ${paths.length} of these files open`}>
-      Deleting <code>{paths[0]}</code> frees nothing until it is closed. Empty it instead, or
-      restart that process afterwards.
+      Deleting{" "}
+      <code>
+        <Revealed text={paths[0] ?? ""} />
+      </code>{" "}
+      frees nothing until it is closed. Empty it instead, or restart that process afterwards.
+    </Notice>
+  );
+}
+
+export function RetryNotice({ retry }: { retry: Retry }): ReactNode {
+  return (
+    <Notice tone="caution" title="The planner is trying another way after a refusal">
+      <Revealed text={retry.message} /> That command was:
+      <code className="block">
+        <Revealed text={retry.command} />
+      </code>
     </Notice>
   );
 }

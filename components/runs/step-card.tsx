@@ -11,7 +11,7 @@ import { HIGH_RISK } from "@/lib/guard/types";
 import type { StepInRun, StepView } from "@/lib/runs/view";
 import { mayWaive, waivableRule } from "@/lib/runs/waivers";
 import { Suggestion, Waive } from "./denial";
-import { AffectedFiles, HeldOpen, Reasons, RiskBadge, RiskFactors } from "./findings";
+import { AffectedFiles, HeldOpen, Reasons, RetryNotice, RiskBadge, RiskFactors } from "./findings";
 import { KeptCopy } from "./kept-copy";
 import { LiveOutput } from "./live-output";
 import { STEP_LOOKS } from "./looks";
@@ -54,6 +54,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
             <Reasons reasons={findings.reasons} hostId={run.hostId} />
           </ul>
         )}
+        {findings?.retry && <RetryNotice retry={findings.retry} />}
         {run.waiver && (
           <Notice
             tone="caution"

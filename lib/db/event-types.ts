@@ -20,6 +20,14 @@ export interface StepResult {
   audit: Audit | null;
 }
 
+/** A command that aims at the same thing as one that was refused earlier in its run. */
+export interface Retry {
+  /** These two are the refused command's. */
+  position: number;
+  command: string;
+  message: string;
+}
+
 export interface EventData {
   "run.started": { title: string };
   "run.cancel_asked": Record<string, never>;
@@ -56,9 +64,14 @@ export interface EventData {
     last: boolean;
     durationMs: number;
   };
+  "retry.noticed": Retry;
 
   /** An escalation to a person. */
-  "approval.requested": { approvalId: number; trigger: "mode" | "guard" | "changed"; why: string };
+  "approval.requested": {
+    approvalId: number;
+    trigger: "mode" | "guard" | "retry" | "changed";
+    why: string;
+  };
   "approval.decided": { approvalId: number; approved: boolean; reason: string | null };
   "approval.expired": { approvalId: number };
   "approval.voided": { approvalId: number; why: string };

@@ -1,7 +1,8 @@
 import { bindingOf, findChange } from "@/lib/approvals/binding";
 import { type Escalation, requestApproval, voidApproval } from "@/lib/approvals/request";
 import type { Context } from "@/lib/context";
-import { putJson } from "@/lib/db/blobs";
+import { getJson, putJson } from "@/lib/db/blobs";
+import { recordEvent } from "@/lib/db/events";
 import type { Assessment } from "@/lib/guard/types";
 import { findHeldOpen } from "@/lib/hosts/open-files";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
@@ -10,6 +11,7 @@ import { assess } from "./assess";
 import { type Findings, toFindings } from "./findings";
 import type { LoadedRun, LoadedStep } from "./load";
 import { originalCommand } from "./propose";
+import { findRetry } from "./retries";
 import { loadRunRules, type VersionedRules } from "./rules";
 import { moveStep } from "./transitions";
 
@@ -34,13 +36,16 @@ export async function checkStep(
   const command = originalCommand(ctx.config, step);
   const assessment = await assess(ctx, run.host, rules, command);
   const findings = toFindings(assessment, rules, maskCommand(command).secrets);
-  const { verdict, risk, readOnly, summary } = findings;
+  findings.retry = step.assessmentDigest
+    ? (await getJson<Findings>(ctx.db, step.assessmentDigest)).retry
+    : await findRetry(ctx, run, rules, step, assessment);
+  const { verdict, risk, readOnly, summary, retry } = findings;
 
   const binding = bindingOf(ctx.config.secret, command, run.host);
   const subject = { binding, ruleVersion: rules.version, assessment };
   const escalation = step.approval
     ? await findChange(ctx.db, step.approval, subject)
-    : findEscalation(run, assessment);
+    : findEscalation(run, findings);
   const status = verdict === "deny" ? "denied" : escalation ? "awaiting" : "ready";
   if (status === "awaiting") Object.assign(findings, await adviseApprover(ctx, assessment));
   const timing = { last: step.status === "ready", durationMs: Date.now() - startedAt };
@@ -53,6 +58,9 @@ export async function checkStep(
       { status, verdict, risk, readOnly, assessmentDigest },
       { type: "guard.checked", data: { verdict, risk, summary, assessmentDigest, ...timing } },
     );
+    if (retry && step.status === "proposed") {
+      await recordEvent(tx, { type: "retry.noticed", data: retry, runId: run.id, stepId: step.id });
+    }
     if (status !== "ready" && step.approval) {
       await voidApproval(tx, step, step.approval, escalation?.why ?? "The guard now denies it.");
     }
@@ -77,9 +85,10 @@ async function adviseApprover(
 
 function findEscalation(
   { host: { mode }, waiver }: LoadedRun,
-  { verdict, readOnly }: Assessment,
+  { verdict, readOnly, retry }: Findings,
 ): Escalation | null {
   if (waiver) return { trigger: "guard", why: `It breaks line ${waiver.line}, which was waived.` };
+  if (retry) return { trigger: "retry", why: "Another try at what was refused needs a person." };
   if (verdict !== "allow") return { trigger: "guard", why: "The guard cannot clear it by itself." };
   if (mode === "autonomous" || (mode === "supervised" && readOnly)) return null;
   const why =

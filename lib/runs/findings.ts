@@ -1,3 +1,4 @@
+import type { Retry } from "@/lib/db/event-types";
 import type { AffectedFile, Assessment, Reason } from "@/lib/guard/types";
 import type { RuleSet } from "@/lib/rules/types";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
@@ -6,17 +7,22 @@ import type { UndoOffer } from "@/lib/undo/offer";
 const FILES_SHOWN = 200;
 
 /** An assessment as it is stored and shown: masked, with its cited lines quoted. */
-export interface Findings extends Omit<Assessment, "reasons"> {
+export interface Findings extends Omit<Assessment, "reasons" | "targets"> {
   reasons: (Reason & { quote?: string })[];
   /** The largest ones. */
   affected: AffectedFile[];
   affectedCount: number;
+  retry?: Retry;
   /** These two are looked into only for a command that a person is asked about. */
   undo?: UndoOffer;
   heldOpen?: string[];
 }
 
-export function toFindings(assessment: Assessment, rules: RuleSet, secrets: string[]): Findings {
+export function toFindings(
+  { targets, ...assessment }: Assessment,
+  rules: RuleSet,
+  secrets: string[],
+): Findings {
   const mask = (text: string): string => maskText(text, secrets);
   const lines = rules.text.split("\n");
   const quote = ({ line }: Reason): string | undefined =>

@@ -109,6 +109,11 @@ function describe(event: RecordedEvent, command: string): Content | null {
         VERDICT_TONES[data.verdict],
         [input, { label: "Findings", digest: data.assessmentDigest, form: "json" }],
       );
+    case "retry.noticed":
+      return note("Notice retry", data.message, "caution", [
+        input,
+        { label: "Refused before", text: data.command },
+      ]);
     case "approval.requested": {
       const fields = [input, { label: "Why a person was asked", text: data.why }];
       return { ...note("Approval", "Waiting for a person", "caution", fields), idle: true };
