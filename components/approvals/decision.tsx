@@ -7,8 +7,8 @@ import { Button } from "@/components/ui/button";
 import { Command } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
-import { formatBytes, plural } from "@/lib/text/format";
 import type { UndoOffer } from "@/lib/undo/offer";
+import { copyLabel } from "./copy-label";
 
 interface DecisionProps {
   approvalId: number;
@@ -41,9 +41,7 @@ export function Decision(props: DecisionProps): ReactNode {
         >
           <option value="false">Free the space now, with no undo</option>
           <option value="true" disabled={!undo.fits}>
-            {undo.fits ? "Keep a copy" : "No room for a copy"} of {plural(undo.files, "file")},{" "}
-            {formatBytes(undo.bytes)}
-            {undo.isPartial && ", but more may be lost"}
+            {copyLabel(undo)}
           </option>
         </Select>
       )}
