@@ -6,6 +6,7 @@ import { LimitError } from "./limits";
 import { Scope } from "./scope";
 import { fixed, Input, Output } from "./streams";
 import { Trace } from "./trace";
+import { reportChosenTargets } from "./variables";
 import { evaluate } from "./walk/script";
 import { walk } from "./walk/statements";
 
@@ -37,5 +38,6 @@ export async function followCommand(
     const why = error instanceof LimitError ? cause : `Belay could not finish checking: ${cause}.`;
     emit(at, { kind: "unknown", why, unseen: true });
   }
+  reportChosenTargets(at);
   return at.trace;
 }

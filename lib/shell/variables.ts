@@ -1,9 +1,13 @@
-import { unknown, type Context } from "./context";
-import { showHoles } from "./holes";
+import { emit, unknown, type Context } from "./context";
+import { HOLE, isKnown, showHoles } from "./holes";
 
 /** Any other variable in a program's environment may make it load or run something else. */
 const HARMLESS_TO_EXPORT =
   /^(LC_[A-Z]+|LANG|LANGUAGE|TZ|TERM|COLUMNS|LINES|NO_COLOR|CLICOLOR|DEBIAN_FRONTEND|SYSTEMD_COLORS|S_TIME_FORMAT|(?![a-z_]*(proxy|config))[a-z][a-z\d_]*)$/;
+/** These only choose what a client talks to, and as whom, as its own options can. */
+const CHOOSES_TARGET =
+  /^(AWS_(DEFAULT_)?(PROFILE|REGION|OUTPUT)|CLOUDSDK_(CORE_PROJECT|ACTIVE_CONFIG_NAME|COMPUTE_(ZONE|REGION))|DOCKER_(HOST|CONTEXT)|COMPOSE_PROJECT_NAME|TF_WORKSPACE|PG(HOST|PORT|USER|DATABASE|PASSWORD|PASSFILE|SSLMODE|CONNECT_TIMEOUT)|MYSQL_(PWD|HOST|TCP_PORT)|REDISCLI_AUTH|ETCDCTL_(API|ENDPOINTS|CACERT|CERT|KEY)|RESTIC_(REPOSITORY|PASSWORD(_FILE)?)|BORG_(REPO|PASSPHRASE))$/;
+const CHOSEN = "chosen by ";
 const STEERS_THE_SHELL =
   /^(PATH|CDPATH|GLOB\w+|EXECIGNORE|BASH\w*|ENV|SHELLOPTS|PS4|PROMPT_COMMAND|POSIXLY_CORRECT|PWD|S?RANDOM|OPTIND|HISTCMD|SECONDS)$/;
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin$/;
@@ -16,6 +20,22 @@ export function isHarmlessToExport(name: string): boolean {
   return HARMLESS_TO_EXPORT.test(name);
 }
 
+/** Any other kubeconfig can name a program to fetch its credentials with. */
+export function isUsualKubeconfig(at: Context, file: string): boolean {
+  const usual = ["/etc/", `${at.disk.facts.env.HOME ?? HOLE}/.kube/`];
+  return !file.includes("..") && usual.some((folder) => file.startsWith(folder));
+}
+
+/** A read may go to any target, but `allow_run` must not carry a change to one that a variable picks. */
+export function reportChosenTargets(at: Context): void {
+  const { inputs, effects } = at.trace;
+  const names = [...inputs.keys()].filter((it) => it.startsWith(CHOSEN));
+  if (names.length === 0 || effects.every(({ kind }) => /^(read|network|privilege)$/.test(kind)))
+    return;
+  const variables = names.map((it) => it.slice(CHOSEN.length));
+  emit(at, { kind: "act", verb: "Sets", resource: "variable", names: variables });
+}
+
 /** Sets a variable, or unsets it with null, and reports it if that could change what programs do. */
 export function assign(at: Context, name: string, values: readonly string[] | null): void {
   if (!/^[A-Za-z_]\w*$/.test(name)) {
@@ -24,7 +44,14 @@ export function assign(at: Context, name: string, values: readonly string[] | nu
   if (at.scope.options.has(`readonly ${name}`))
     unknown(at, `Assigns to ${name}, which is read-only.`);
   const matters = STEERS_THE_SHELL.test(name) || (at.scope.isExported(name) && name !== "IFS");
-  if (matters && !isHarmless(name, values?.[0] ?? "")) {
+  const value = values?.[0] ?? "";
+  const chooses =
+    name === "KUBECONFIG"
+      ? value.split(":").every((file) => isUsualKubeconfig(at, file))
+      : CHOOSES_TARGET.test(name);
+  if (matters && chooses && isKnown(value)) {
+    at.trace.inputs.set(CHOSEN + name, "");
+  } else if (matters && !isHarmless(name, value)) {
     unknown(at, `Setting ${name} can change which programs run, or what they do.`);
   }
   at.scope.set(name, values);

@@ -15,13 +15,14 @@ describe("packages", () =>
       pacman -Sy`,
     harm: `
       dnf remove openssh-server
+      apt-get purge -s no cowsay
+      apt-get purge --simulate=off cowsay
       dpkg -P cowsay`,
     unknown: `
       apt list -o APT::Update::Pre-Invoke::=id
       rpm -q --pipe sh bash
       rpm -q '%(id)'
       brew info ./mine.rb
-      apt-get purge -s no cowsay
       rpm -Vp a.rpm
       npm run tidy`,
   }));

@@ -115,6 +115,7 @@ export const DISKS: Family = {
       "format|sanitize|delete-ns|write-zeroes": ERASES,
     },
   },
+  multipath: { ...OPAQUE, flags: "", when: { "-l": { opaque: false } } },
   smartctl: {
     flags:
       "-a|--all -x|--xall -i|--info -H|--health -A|--attributes -c|--capabilities -j|--json --scan",

@@ -43,6 +43,9 @@ export const EDITORS: Family = {
     also: awk,
   },
   "python python2 python3 perl ruby node php lua": async (call) => {
+    // To Python, `-v` starts a session.
+    const asksVersion = call.name.startsWith("python") ? /^(-V|--version)$/ : /^(-v|--version)$/;
+    if (asksVersion.test(call.args.join())) return undefined;
     const script = call.args.find((word) => !word.startsWith("-"));
     // An approval is then bound to the script as it was.
     if (script) await readInput(call, script);

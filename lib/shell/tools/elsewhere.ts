@@ -16,6 +16,7 @@ import { Scope } from "../scope";
 import { isSecretPath, isSecretVariable } from "../secrets";
 import { Output } from "../streams";
 import { Trace } from "../trace";
+import { reportChosenTargets } from "../variables";
 import { runScript } from "../walk/script";
 
 /** Another machine, or a container. */
@@ -63,6 +64,7 @@ export async function runElsewhere(
     if (typeof command === "string") await runScript(command, `the command ${where}`, ["sh"], away);
     else await call.engine.invoke(command, away);
   } finally {
+    reportChosenTargets(away);
     for (const invocation of trace.invocations) call.trace.invocations.push(invocation);
     for (const effect of trace.effects) {
       bringBack({ ...call, by: effect.by ?? call.by }, effect, trace, { ...place, where });

@@ -53,7 +53,13 @@ export const NETWORK: Family = {
     flags: "-4 -6 -s|-stats -d|-details -br|-brief -o|-oneline -j|-json -p|-pretty -c|-color -h -r",
     commands: {
       "address|addr|a|link|l|route|r|ro|neighbour|neighbor|neigh|n|rule|maddr|tunnel": IP_OBJECT,
-      netns: { commands: { "list|ls|identify|pids": REPORTS, "del|delete": CUTS } },
+      netns: {
+        commands: {
+          "list|ls|identify|pids": REPORTS,
+          add: acts("Adds to the", "network"),
+          "del|delete": CUTS,
+        },
+      },
       monitor: REPORTS,
     },
   },
@@ -62,7 +68,9 @@ export const NETWORK: Family = {
   arp: { flags: "-a -n -e -v", values: "-i", when: { "-d -s -f": CUTS } },
   ifup: BRINGS_UP,
   "ifdown dhclient": CUTS,
-  ethtool: { flags: "-i|--driver -S|--statistics -k|--show-features -g|--show-ring -a -c -l" },
+  ethtool: {
+    flags: "-i|--driver -S|--statistics -k|--show-features -g|--show-ring -a -c -l -m -P -T",
+  },
   resolvectl: {
     commands: {
       "status|statistics": REPORTS,

@@ -1,14 +1,15 @@
 import type { Call } from "../context";
 import type { Arguments } from "../options";
+import { isOn } from "./choices";
 import { perform, target } from "./perform";
-import { acts, cannotFollow, REPORTS, type Family, type Spec } from "./spec";
-import { withNegatableSwitches } from "./switches";
+import { acts, cannotFollow, OPAQUE, REPORTS, type Family, type Spec } from "./spec";
 
 const INSTALLS = acts("Installs or updates", "package");
 const REFRESHES = acts("Refreshes the", "package list");
 const CLEANS = acts("Empties the", "package cache");
 const MARKS = acts("Changes the settings of", "package");
 const REMOVES = acts("Removes", "package");
+const UNINSTALLS: Spec = { also: remove };
 const LOOKS: Spec = { answers: true };
 const ASKS_REGISTRY: Spec = { network: true, answers: true, also: refuseAddresses };
 /** Without these, the machine cannot start, be reached or serve its data. */
@@ -16,18 +17,26 @@ const VITAL =
   /^(openssh|ssh|sudo|systemd|linux-|kernel|grub|g?libc\d*$|bash$|coreutils|apt$|dpkg$|rpm$|dnf$|yum$|python3?$|network-?manager|docker|containerd|kube|postgres|mysql|mariadb|mongo|redis|nginx|apache|httpd)|[*?]/i;
 const APT_DRY_RUN = "-s|--simulate|--dry-run|--just-print|--no-act";
 
+const APT_FALSE = /^(no|false|off|without|disable|\s*[-+]?(0x)?0+)$/i;
+/** Any other setting may name a program for apt to run. */
+const APT_SETTING =
+  /^(Dpkg::Options::=--force-conf\w+|(Acquire::Retries|DPkg::Lock::Timeout)=\d+)$/i;
+
 const APT: Spec = {
-  flags: `${APT_DRY_RUN} -y|--yes|--assume-yes -q|--quiet -f|--fix-broken -d|--download-only -a|--all-versions -V -v|--version --purge --auto-remove|--autoremove --reinstall --only-upgrade --no-install-recommends --allow-downgrades --installed --upgradable|--upgradeable --manual-installed --names-only --full`,
-  values: "-t|--target-release",
+  flags: `${APT_DRY_RUN} -y|--yes|--assume-yes -q|--quiet -f|--fix-broken -d|--download-only -a|--all-versions -V -v|--version --purge --auto-remove|--autoremove --reinstall --only-upgrade --no-install-recommends --allow-downgrades --installed --upgradable|--upgradeable --manual-installed --names-only --full --fix-missing --with-new-pkgs --no-upgrade --no-install-suggests --allow-change-held-packages --recurse`,
+  values: "-t|--target-release -o|--option",
+  refine: (args) => (args.all("-o").every((it) => APT_SETTING.test(it)) ? {} : OPAQUE),
   commands: {
     "list|search|show|showpkg|showsrc|policy|depends|rdepends|madison|pkgnames|stats|check": LOOKS,
     changelog: ASKS_REGISTRY,
     update: REFRESHES,
     "install|reinstall|upgrade|dist-upgrade|full-upgrade|build-dep": {
       ...INSTALLS,
-      when: { [APT_DRY_RUN]: { act: null } },
+      refine: (args) => (isSimulated(args) ? { act: null } : {}),
     },
-    "remove|purge|autoremove|autopurge": removes("-s"),
+    "remove|purge|autoremove|autopurge": {
+      also: async (call, args) => (isSimulated(args) ? undefined : remove(call, args)),
+    },
     "clean|autoclean": CLEANS,
   },
 };
@@ -37,17 +46,22 @@ const PIP: Spec = {
   values: "-r|--requirement --format",
   commands: {
     "list|show|freeze|check": {
-      flags: "-o|--outdated -f|--files -l|--local -e|--editable --all",
+      flags: "-o|--outdated -f|--files -l|--local -e|--editable --all -u|--uptodate --not-required",
       answers: true,
     },
-    install: INSTALLS,
+    index: { commands: { versions: ASKS_REGISTRY } },
+    install: {
+      ...INSTALLS,
+      flags: "--force-reinstall --pre --no-index --require-hashes",
+      values: "-i|--index-url --extra-index-url -c|--constraint -e|--editable -f|--find-links",
+    },
     uninstall: REMOVES,
     cache: { commands: { "dir|info|list": REPORTS, "purge|remove": CLEANS } },
   },
 };
 
 export const PACKAGES: Family = {
-  ...withNegatableSwitches({ "apt apt-get apt-cache aptitude": APT }),
+  "apt apt-get apt-cache aptitude": APT,
   "apt-mark": {
     flags: "",
     commands: { "showhold|showmanual|showauto": REPORTS, "hold|unhold|manual|auto": MARKS },
@@ -61,9 +75,12 @@ export const PACKAGES: Family = {
     when: { "-L|--list": { act: null } },
   },
   "dpkg-query": LOOKS,
+  "dpkg-deb": { flags: "-I|--info -c|--contents -f|--field -W|--show", operands: ["name", "text"] },
+  "needs-restarting": { flags: "-r|--reboothint -s|--services -u|--useronly", answers: true },
+  debsums: { flags: "-a|--all -c|--changed -e|--config -s|--silent", answers: true },
   dpkg: {
     flags:
-      "-l|--list -L|--listfiles -s|--status -S|--search -p|--print-avail -c|--contents -I|--info -C|--audit -V|--verify -a|--pending -r|--remove -P|--purge --get-selections --print-architecture --compare-versions --version",
+      "-l|--list -L|--listfiles -s|--status -S|--search -p|--print-avail -c|--contents -I|--info -C|--audit -V|--verify -a|--pending -r|--remove -P|--purge --get-selections --print-architecture --print-foreign-architectures --compare-versions --version",
     when: {
       "-i|--install --configure --unpack": INSTALLS,
       "--set-selections --add-architecture": MARKS,
@@ -73,8 +90,13 @@ export const PACKAGES: Family = {
   },
   "dnf yum microdnf dnf5": {
     flags:
-      "-y|--assumeyes -q|--quiet -v|--verbose -C|--cacheonly --refresh --security --showduplicates --installed --available --all --nobest --allowerasing --version",
-    values: "--enablerepo --disablerepo -x|--exclude",
+      "-y|--assumeyes -q|--quiet -v|--verbose -C|--cacheonly --refresh --security --showduplicates --installed --available --all --nobest --allowerasing --version --bugfix --skip-broken --best --updates --upgrades --enabled --disabled --nogpgcheck",
+    values:
+      "--enablerepo --disablerepo --repo -x|--exclude --advisory --cve --setopt --whatrequires --whatprovides",
+    refine: (args) =>
+      args.all("--setopt").every((it) => /^(install_weak_deps|tsflags|keepcache)=/.test(it))
+        ? {}
+        : OPAQUE,
     commands: {
       "list|ls|info|search|provides|whatprovides|repolist|repoinfo|repoquery|deplist|check-update|updateinfo|check":
         LOOKS,
@@ -85,7 +107,10 @@ export const PACKAGES: Family = {
         },
       },
       "install|reinstall|update|upgrade|downgrade|distro-sync|localinstall|groupinstall": INSTALLS,
-      "remove|erase|autoremove": removes(),
+      "remove|erase|autoremove": UNINSTALLS,
+      "module|group|groups|versionlock": {
+        commands: { "list|info": REPORTS, "install|enable|add": INSTALLS },
+      },
       makecache: REFRESHES,
       clean: CLEANS,
     },
@@ -115,7 +140,7 @@ export const PACKAGES: Family = {
     commands: {
       "search|se|info|if|repos|lr|list-updates|lu|list-patches|lp|packages|ps": LOOKS,
       "install|in|update|up|patch|dist-upgrade|dup": INSTALLS,
-      "remove|rm": removes(),
+      "remove|rm": UNINSTALLS,
       "refresh|ref": REFRESHES,
       clean: CLEANS,
     },
@@ -125,7 +150,7 @@ export const PACKAGES: Family = {
     commands: {
       "info|list|search|policy|version|stats|audit": LOOKS,
       "add|upgrade|fix": INSTALLS,
-      del: removes(),
+      del: UNINSTALLS,
       update: REFRESHES,
       cache: CLEANS,
     },
@@ -148,7 +173,7 @@ export const PACKAGES: Family = {
       // A formula given by its path is Ruby code.
       "list|ls|info|search|outdated|deps|uses|leaves|config|doctor": ASKS_REGISTRY,
       "install|reinstall|upgrade|link|unlink|pin|unpin|tap": INSTALLS,
-      "uninstall|remove|rm|autoremove": removes(),
+      "uninstall|remove|rm|autoremove": UNINSTALLS,
       update: REFRESHES,
       cleanup: { ...CLEANS, when: { "-n|--dry-run": { act: null } } },
       services: {
@@ -166,7 +191,7 @@ export const PACKAGES: Family = {
     commands: {
       "list|info|find|search|changes|services|connections|version|logs|remotes|history": LOOKS,
       "install|refresh|update|revert|enable": INSTALLS,
-      "remove|uninstall": removes(),
+      "remove|uninstall": UNINSTALLS,
       "start|restart": acts("Starts", "service"),
       "stop|disable": acts("Stops", "service", "outage"),
     },
@@ -175,7 +200,7 @@ export const PACKAGES: Family = {
   // Yarn and pnpm load code from the project even to list it, so they are not described.
   npm: {
     flags:
-      "-g|--global -a|--all -l|--long -D|--save-dev -E|--save-exact -f|--force -v|--version --json --production --ignore-scripts",
+      "-g|--global -a|--all -l|--long -D|--save-dev -E|--save-exact -f|--force -v|--version --json --production --ignore-scripts --no-audit --no-fund --legacy-peer-deps -S|--save --parseable",
     values: "--depth --omit",
     commands: {
       "ls|list|explain|why|root|prefix": LOOKS,
@@ -184,6 +209,14 @@ export const PACKAGES: Family = {
       "install|i|add|ci|update|up|dedupe": INSTALLS,
       "uninstall|remove|rm|prune": REMOVES,
       cache: { commands: { "clean|verify": CLEANS } },
+      config: {
+        commands: {
+          get: {
+            refine: ({ operands }) =>
+              /^(registry|prefix|cache)$/.test(operands.join()) ? {} : { secret: "npm's settings" },
+          },
+        },
+      },
       unpublish: acts("Withdraws", "package", "data-loss"),
     },
   },
@@ -201,8 +234,9 @@ export const PACKAGES: Family = {
   },
 };
 
-function removes(dryRun: string = ""): Spec {
-  return { also: async (call, args) => (args.has(dryRun) ? undefined : remove(call, args)) };
+/** To apt, a word after a switch can turn it off again: `-s no`. */
+function isSimulated(args: Arguments): boolean {
+  return isOn(args, "-s") && !args.operands.some((word) => APT_FALSE.test(word));
 }
 
 /** Removing a package stops its service, and purging it also deletes its settings and data. */

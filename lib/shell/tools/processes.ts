@@ -5,14 +5,19 @@ import { acts, cannotFollow, OPAQUE, REPORTS, type Family } from "./spec";
 /** Signals that ask a daemon to reload or reopen its logs. */
 const GENTLE_SIGNAL = /^(--signal=|-)?(SIG)?(HUP|USR[12]|CONT)$|^-1$/i;
 
+const SIGNAL_OPTION = /^-(\d|[A-Z]{3}|s$|-signal|sig|(kill|term|int|quit|stop|abrt|hup|usr\d)$)/;
+
 export const PROCESSES: Family = {
   "top htop pstree pidstat pmap pwdx lsof jobs wait iotop prtstat": REPORTS,
   "pgrep pidof": { answers: true },
   ps: {
     values: "-o|--format -O -p|--pid -u|--user -U -C -g -G -t --sort --ppid",
     also: async (call, { operands }): Promise<undefined> => {
+      // A BSD option may have a value of its own, as in `ps axo user`.
+      const isOption = (at: number): boolean => !/^[a-zA-Z]*[oOkpUt]$/.test(operands[at - 1] ?? "");
       const showsEnvironment =
-        /^[a-zA-Z]*e[a-zA-Z]*$/.test(operands[0] ?? "") || call.args.includes("-E");
+        operands.some((word, at) => isOption(at) && /^[a-zA-Z]*e[a-zA-Z]*$/.test(word)) ||
+        call.args.includes("-E");
       if (showsEnvironment) emit(call, { kind: "secret", what: "the environment of processes" });
     },
   },
@@ -46,7 +51,7 @@ async function signal(call: Call): Promise<"either"> {
   const [first = "", second = ""] = call.args;
   const names = call.args.filter((word) => !word.startsWith("-"));
   const chosen = first === "-s" || first === "--signal" ? `-${second}` : first;
-  const isOnlySignal = call.args.slice(1).every((word) => !/^-(\d|[A-Z]{3}|s$|-signal)/.test(word));
+  const isOnlySignal = call.args.slice(1).every((word) => !SIGNAL_OPTION.test(word));
   const onlyAsks = chosen === "-0" || (/^(-l|-L|--list)$/.test(first) && call.name !== "pkill");
   if (onlyAsks && isOnlySignal) return "either";
 

@@ -4,6 +4,7 @@ import { sweep } from "../files/record";
 import { HOLE } from "../holes";
 import type { Arguments } from "../options";
 import { dryRun, isOn, named } from "./choices";
+import { TERRAFORM_WORKSPACE, within } from "./destinations";
 import { runElsewhere } from "./elsewhere";
 import {
   acts,
@@ -39,7 +40,10 @@ const TERRAFORM: Spec = {
     providers: { commands: { schema: REPORTS } },
     "show|console": STATE,
     output: {
-      refine: (args) => (args.operands.length > 0 || args.has("-json", "--json") ? STATE : {}),
+      refine: (args) =>
+        args.operands.length > 0 || args.options.some(({ name }) => /json|sensitive/.test(name))
+          ? STATE
+          : {},
     },
     fmt: {
       ...acts("Reformats", "configuration"),
@@ -132,18 +136,32 @@ export const PROVISIONING: Family = {
     also: (call, args) => {
       const scope = call.scope.fork();
       scope.cwd = args.has("-chdir") ? absolute(call, args.last("-chdir") ?? HOLE) : scope.cwd;
-      return runSpec(TERRAFORM, { ...call, scope }, args.operands);
+      const moved = { ...call, scope };
+      return within(TERRAFORM_WORKSPACE, moved, () => runSpec(TERRAFORM, moved, args.operands));
     },
   },
-  "terragrunt cdk cdktf serverless sls sam eksctl kops": {
+  "terragrunt cdk cdktf serverless sls sam": {
     ...OPAQUE,
     refine: ({ operands }) =>
       operands.some((it) => /^(destroy|remove|delete)(-all)?$/.test(it)) ? DESTROYS : {},
+  },
+  "eksctl kops": {
+    network: true,
+    switches: "",
+    values: "-r|--region -p|--profile --state --name",
+    commands: {
+      "get|version|info|validate": {
+        when: { "--copy": OPAQUE },
+        refine: ({ operands }) => (/secret|keypair/.test(operands.join()) ? STATE : {}),
+      },
+      delete: DESTROYS,
+    },
   },
   pulumi: PULUMI,
   vagrant: {
     commands: {
       "status|global-status|version": REPORTS,
+      "box|snapshot|plugin": { commands: { list: REPORTS } },
       "up|reload|resume": acts("Starts", "virtual machine"),
       "halt|suspend": acts("Stops", "virtual machine", "outage"),
       destroy: acts("Destroys", "virtual machine", "data-loss"),
@@ -169,6 +187,7 @@ export const PROVISIONING: Family = {
     when: { "--list --host --vars": { secret: "the inventory's variables" } },
     also: checkInventory,
   },
+  "ansible-config": { flags: "--only-changed --version", commands: { "list|dump": REPORTS } },
   "ansible-doc": { flags: "-l|--list -s|--snippet -j|--json", values: "-t|--type" },
   "ansible-galaxy": {
     commands: {
@@ -206,5 +225,7 @@ async function adHoc(call: Call, args: Arguments): Promise<Status | undefined> {
   ];
   if (/^(service|systemd)$/.test(moduleName) && verb)
     return runElsewhere(call, ["systemctl", verb, setting("name")], place);
+  if (/^(apt|yum|dnf|package)$/.test(moduleName) && /^(present|latest)$/.test(setting("state")))
+    return runElsewhere(call, ["apt-get", "install", setting("name|pkg")], place);
   return cannotFollow(call);
 }

@@ -2,7 +2,9 @@ import { onEach, target } from "./perform";
 import { acts, cannotFollow, REPORTS, type Family, type Spec } from "./spec";
 
 const TUNES_CEPH = acts("Changes the", "storage cluster");
-const LISTS: Spec = { commands: { "ls|list|stat|status|dump|df|tree|get": REPORTS } };
+const LISTS: Spec = {
+  commands: { "ls|list|stat|status|dump|dump_stuck|df|tree|get|info|services|ls-new|map": REPORTS },
+};
 const destroysVolume = (resource: string): Spec =>
   onEach(acts("Deletes", resource, "data-loss"), (name) => [
     target("volume", name),
@@ -39,6 +41,23 @@ export const SERVERS: Family = {
       },
     },
   },
+  rbd: {
+    network: true,
+    flags: "-l|--long",
+    values: "-p|--pool --format -s|--size",
+    commands: {
+      "ls|list|info|du|status|showmapped|children": REPORTS,
+      "create|map": acts("Creates or maps", "volume"),
+      "rm|remove": destroysVolume("volume"),
+      snap: {
+        commands: {
+          "ls|list": REPORTS,
+          create: acts("Creates", "snapshot"),
+          "rm|purge|rollback": destroysVolume("snapshot"),
+        },
+      },
+    },
+  },
   virsh: {
     // With no command, it takes commands from its input.
     opaque: true,
@@ -64,12 +83,12 @@ export const SERVERS: Family = {
       ),
     },
   },
-  rabbitmqctl: {
+  "rabbitmqctl rabbitmq-diagnostics": {
     network: true,
     flags: "-q|--quiet -s|--silent --no-table-headers",
     values: "-n|--node -p|--vhost -t|--timeout --formatter",
     commands: {
-      "status|cluster_status|ping|version|list_queues|list_exchanges|list_bindings|list_connections|list_channels|list_consumers|list_users|list_vhosts|list_permissions|list_policies":
+      "status|cluster_status|ping|version|list_queues|list_exchanges|list_bindings|list_connections|list_channels|list_consumers|list_users|list_vhosts|list_permissions|list_policies|check_running|check_local_alarms|alarms|listeners|memory_breakdown":
         REPORTS,
       "start_app|add_user|add_vhost|set_policy|set_permissions|set_user_tags": acts(
         "Changes the",
@@ -96,6 +115,51 @@ export const SERVERS: Family = {
       "--create --alter": acts("Creates or changes", "topic"),
       "--delete": acts("Deletes", "topic or group", "data-loss"),
     },
+  },
+  nodetool: {
+    network: true,
+    flags: "-H -pr -full",
+    unbundled: true,
+    values: "-h|--host -p|--port -u|--username",
+    commands: {
+      "status|info|ring|version|describecluster|tpstats|tablestats|netstats|compactionstats|gossipinfo|listsnapshots":
+        REPORTS,
+      "flush|repair|compact|snapshot": acts("Maintains", "database node"),
+      "drain|decommission|stopdaemon": acts("Stops", "database node", "outage"),
+      "clearsnapshot|removenode|assassinate": acts("Deletes data of", "database node", "data-loss"),
+    },
+  },
+  vault: {
+    network: true,
+    unbundled: true,
+    flags: "-detailed",
+    values: "-format -field -mount -namespace",
+    commands: {
+      "status|version|list": REPORTS,
+      "secrets|auth|audit|policy": { commands: { list: REPORTS } },
+      kv: {
+        commands: {
+          list: REPORTS,
+          get: { secret: "a stored secret" },
+          "put|patch": acts("Writes", "secret"),
+          "delete|destroy": acts("Deletes", "secret", "data-loss"),
+        },
+      },
+      operator: {
+        commands: {
+          raft: { commands: { "list-peers": REPORTS } },
+          "seal|step-down": acts("Interrupts the", "secret store", "outage"),
+        },
+      },
+    },
+  },
+  mailq: { flags: "" },
+  postqueue: { flags: "-p -j", when: { "-f": acts("Sends the queued", "mail") } },
+  postsuper: {
+    flags: "",
+    ...acts("Changes the queued", "mail"),
+    values: "-d -h -H -r",
+    when: { "-d": acts("Deletes queued", "mail", "data-loss") },
   },
   promtool: {
     flags: "",

@@ -13,13 +13,20 @@ const SYSTEMCTL: Spec = {
   flags:
     "-a|--all -l|--full -q|--quiet -f|--force -r|--recursive --failed --user --system --now " +
     "--no-pager --no-legend --no-block --no-ask-password --plain --value --reverse --runtime " +
-    "--after --before --wait --version -h|--help --no-wall --no-reload --show-types --with-dependencies",
+    "--after --before --wait --version -h|--help --no-wall --no-reload --show-types --with-dependencies " +
+    "--legend -T|--show-transaction --global",
   values:
-    "-t|--type --state -p|--property -P -n|--lines -o|--output -s|--signal --kill-whom --what",
+    "-t|--type --state -p|--property -P -n|--lines -o|--output -s|--signal --kill-whom --what --timestamp --job-mode",
   roles: { "-H|--host -M|--machine --root": "opaque" },
   commands: {
     "status|is-active|is-enabled|is-failed|is-system-running": { answers: true },
-    "show|cat|help|get-default|list-units|list-unit-files|list-timers|list-sockets": REPORTS,
+    show: {
+      refine: (args) =>
+        /Environment(,|$)|Credential/.test([...args.all("-p"), ...args.all("-P")].join())
+          ? { secret: "a service's environment" }
+          : {},
+    },
+    "cat|help|get-default|list-units|list-unit-files|list-timers|list-sockets": REPORTS,
     "list-dependencies|list-jobs|list-machines|list-paths|list-automounts": REPORTS,
     "show-environment": { secret: "the service manager's environment" },
     start: acts("Starts", "service"),
@@ -50,7 +57,9 @@ export const SERVICES: Family = {
   "service rc-service": service,
   "systemd-analyze": {
     commands: {
-      "time|blame|critical-chain|verify|security|calendar|cat-config|dump|plot": REPORTS,
+      "time|blame|critical-chain|security|calendar|timespan|cat-config|unit-paths|dump|plot":
+        REPORTS,
+      verify: { when: { "--generators": OPAQUE } },
     },
   },
   "systemd-cgls systemd-cgtop systemd-detect-virt": REPORTS,
@@ -77,10 +86,21 @@ export const SERVICES: Family = {
       "stop|shutdown|remove": acts("Stops", "service", "outage"),
     },
   },
+  "pm2 monit": {
+    flags: "--nostream --err --out --update-env -B",
+    values: "--lines",
+    opaque: true,
+    commands: {
+      "list|ls|status|summary|logs": REPORTS,
+      "restart|reload": acts("Restarts", "service"),
+      "stop|delete": acts("Stops", "service", "outage"),
+    },
+  },
   nginx: {
     flags: "-t -T -v -V -q",
-    values: "-s",
-    roles: { "-c -g -p -e": "opaque" },
+    values: "-s -c",
+    roles: { "-g -p -e": "opaque" },
+    refine: (args) => ({ opaque: !args.all("-c").every(isInEtc) }),
     also: async (call, args) => {
       const signal = args.last("-s");
       if (signal === undefined && args.has("-t", "-T", "-v", "-V")) return "either";
@@ -88,6 +108,12 @@ export const SERVICES: Family = {
         signal === undefined ? "start" : /^(reload|reopen)$/.test(signal) ? "reload" : "stop";
       return asSystemctl(call, [verb, "nginx"]);
     },
+  },
+  haproxy: {
+    flags: "-c -V -q -v",
+    values: "-f",
+    answers: true,
+    refine: (args) => ({ opaque: !args.has("-c", "-v") || !args.all("-f").every(isInEtc) }),
   },
   "reboot poweroff halt init telinit": SHUTS_DOWN,
   shutdown: (call) =>
@@ -161,6 +187,11 @@ export const SERVICES: Family = {
 async function stop(call: Call, { operands }: Arguments): Promise<undefined> {
   const areTimers = operands.length > 0 && operands.every((unit) => unit.endsWith(".timer"));
   perform(call, acts("Stops", "service", areTimers ? undefined : "outage"), operands);
+}
+
+/** Settings from elsewhere can load code even while they are only being tested. */
+function isInEtc(path: string): boolean {
+  return path.startsWith("/etc/") && !path.includes("..");
 }
 
 function controls(verb: string, name: string, harm?: Harm): Spec {

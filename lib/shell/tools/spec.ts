@@ -33,6 +33,8 @@ export interface Behaviour {
 export interface Spec extends Grammar, Behaviour {
   /** Like `flags`, but an option that is not listed is unknown only before a subcommand. */
   switches?: string;
+  /** As in most Go programs, `-n=shop` is `-n shop`. */
+  shortEquals?: boolean;
   /** Options whose value has a role. */
   roles?: Record<string, Role>;
   /** Options that change the behaviour. Later entries win. */
@@ -79,6 +81,7 @@ export async function runSpec(
   }
 
   const args = parseArguments(words, grammarOf(spec));
+  if (spec.shortEquals) for (const it of args.options) it.value = it.value?.replace(/^=/, "");
   const switched = Object.entries(spec.when ?? {}).filter(([it]) => args.has(...optionNames(it)));
   const does: Behaviour = Object.assign({}, spec, ...switched.map(([, behaviour]) => behaviour));
   Object.assign(does, await spec.refine?.(args, does, call));
@@ -156,6 +159,7 @@ function inherit(parent: Spec, child: Spec): Spec {
       : `${parent[key] ?? ""} ${child[key] ?? ""}`;
   return {
     unbundled: parent.unbundled,
+    shortEquals: parent.shortEquals,
     network: parent.network,
     also: parent.also,
     ...child,

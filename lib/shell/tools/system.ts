@@ -21,6 +21,13 @@ export const SYSTEM: Family = {
   dmidecode: { roles: { "--dump-bin": "overwrite" } },
   sar: { when: { "-o": OPAQUE } },
   sensors: { when: { "-s|--set": OPAQUE } },
+  ipmitool: {
+    flags: "-v -c",
+    commands: {
+      "sel|sdr|sensor|fru|lan|mc": { commands: { "list|elist|info|print|type": REPORTS } },
+      chassis: { commands: { status: REPORTS } },
+    },
+  },
   "nvidia-smi": {
     unbundled: true,
     flags: "-L -q --query-gpu --query-compute-apps --format",

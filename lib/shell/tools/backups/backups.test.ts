@@ -8,7 +8,7 @@ itRanks({
     restic forget --keep-last 1 --dry-run
     borg prune -n --keep-daily 3 var/backups
     duplicity remove-older-than 2W file:///store
-    rclone sync -n var/log far:logs
+    rclone sync -n --stats 0 var/log far:logs
     zfs destroy -nv pool/a@old`,
   change: `
     restic backup var/log
@@ -21,6 +21,8 @@ itRanks({
     restic restore latest -t home
     borg check --repair var/backups
     rclone purge far:logs
+    rclone purge --dry-run=false far:logs
+    restic prune -n --dry-run=0
     pgbackrest --stanza=shop restore
     zfs rollback pool/a@old`,
   secret: `
@@ -28,7 +30,7 @@ itRanks({
     rclone config dump`,
   unknown: `
     restic --password-command id snapshots
-    rclone purge --dry-run=false far:logs
+    restic -r rclone::sftp,ssh=id: snapshots
     borg list --rsh sh far:store
     rclone ls :sftp,ssh=id:`,
 });

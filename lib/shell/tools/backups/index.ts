@@ -1,6 +1,6 @@
 import type { Family } from "../spec";
-import { withNegatableSwitches } from "../switches";
+import { POSTGRES_BACKUPS } from "./postgres";
 import { RCLONE } from "./rclone";
 import { REPOSITORIES } from "./repositories";
 
-export const BACKUPS: Family = withNegatableSwitches({ ...RCLONE, ...REPOSITORIES });
+export const BACKUPS: Family = { ...POSTGRES_BACKUPS, ...RCLONE, ...REPOSITORIES };

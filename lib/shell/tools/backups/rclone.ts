@@ -4,6 +4,7 @@ import { locate } from "../../files/locate";
 import { read } from "../../files/read";
 import { sweep } from "../../files/record";
 import type { Arguments } from "../../options";
+import { isOn } from "../choices";
 import { perform, target } from "../perform";
 import { isRemoteStore, SPAN, spanMs, storeAt } from "../retention";
 import { acts, cannotFollow, REPORTS, type Family, type Spec } from "../spec";
@@ -22,14 +23,18 @@ const DELETES = acts("Deletes files in", "store", "data-loss");
 export const RCLONE: Family = {
   rclone: {
     network: true,
+    shortEquals: true,
     flags:
-      "-n|--dry-run -P|--progress -v|--verbose -q|--quiet -R|--recursive -c|--checksum -u|--update -i|--interactive --fast-list --size-only --one-way --json --rmdirs --ignore-existing",
+      "-n|--dry-run -P|--progress -v|--verbose -q|--quiet -R|--recursive -c|--checksum -u|--update -i|--interactive --fast-list --size-only --one-way --json --rmdirs --ignore-existing " +
+      "--files-only --dirs-only --human-readable --absolute --csv --no-traverse --download --immutable --stats-one-line --create-empty-src-dirs --track-renames --delete-after --delete-before --delete-during -M|--metadata",
     values:
-      "--include --exclude --min-age --max-age --min-size --max-size --max-depth --transfers --checkers --bwlimit",
+      "--include --exclude --min-age --max-age --min-size --max-size --max-depth --transfers --checkers --bwlimit " +
+      "-f|--filter --stats --log-level --retries --timeout --max-delete --order-by --tpslimit -F|--format",
     commands: {
-      "ls|lsd|lsl|lsf|lsjson|tree|size|about|check|md5sum|sha1sum|listremotes|version": {
-        also: refuseInlineRemotes,
-      },
+      "ls|lsd|lsl|lsf|lsjson|tree|size|about|check|md5sum|sha1sum|hashsum|cryptcheck|listremotes|version":
+        {
+          also: refuseInlineRemotes,
+        },
       cat: { secret: "files from a remote store" },
       config: {
         commands: { "file|paths": REPORTS, "show|dump": { secret: "rclone's keys" } },
@@ -58,7 +63,7 @@ async function refuseInlineRemotes(call: Call, { operands }: Arguments): Promise
 function changes(action: { act: Action }, first: number, change: Change): Spec {
   const also = async (call: Call, args: Arguments): Promise<undefined> => {
     await refuseInlineRemotes(call, args);
-    if (args.has("-n")) return;
+    if (isOn(args, "-n")) return;
     for (const address of args.operands.slice(first)) {
       const store = await storeAt(call, address);
       // `--min-age` spares young files, except where a sync removes what the source lacks.

@@ -1,12 +1,14 @@
 import type { Call } from "../../context";
 import type { Arguments } from "../../options";
-import { onEach, perform, target } from "../perform";
+import { dryRun, isOn } from "../choices";
 import { countIn, SPAN, spanMs } from "../retention";
-import { acts, REPORTS, type Family, type Spec } from "../spec";
+import { acts, OPAQUE, REPORTS, type Family, type Spec } from "../spec";
 import { BACKS_UP, CHANGES_KEYS, DELETES, MAINTAINS, prune, restoreInto } from "./stores";
 
 const CALENDAR =
   "-H|--keep-hourly -d|--keep-daily -w|--keep-weekly -m|--keep-monthly -y|--keep-yearly";
+const CALENDAR_SPANS =
+  "--keep-within-hourly --keep-within-daily --keep-within-weekly --keep-within-monthly --keep-within-yearly";
 const RESTIC_UNITS = { h: SPAN.hour, d: SPAN.day, m: SPAN.month, y: SPAN.year };
 const BORG_UNITS = { H: SPAN.hour, d: SPAN.day, w: SPAN.week, m: SPAN.month, y: SPAN.year };
 const DUPLICITY_UNITS = {
@@ -19,7 +21,6 @@ const DUPLICITY_UNITS = {
   Y: SPAN.year,
 };
 const SHOWS_FILES: Spec = { secret: "files from a backup" };
-const DRY = { "-n|--dry-run": { act: null } };
 
 const resticStore = (call: Call, args: Arguments): string | undefined =>
   args.last("-r") ?? call.scope.get("RESTIC_REPOSITORY")?.[0];
@@ -30,7 +31,7 @@ const borgStore = (call: Call, { operands: [first = ""] }: Arguments): string | 
 function unlessDry(also: NonNullable<Spec["also"]>): Spec {
   return {
     flags: "-n|--dry-run",
-    also: async (call, args) => (args.has("-n") ? undefined : also(call, args)),
+    also: async (call, args) => (isOn(args, "-n") ? undefined : also(call, args)),
   };
 }
 
@@ -38,34 +39,45 @@ function unlessDry(also: NonNullable<Spec["also"]>): Spec {
 export const REPOSITORIES: Family = {
   restic: {
     network: true,
+    shortEquals: true,
+    // A remote that is defined in its address can name a program to run.
+    refine: (args, _, call) =>
+      /^rclone:(:|[^:]*,)/.test(resticStore(call, args) ?? "") ? OPAQUE : {},
     flags: "-q|--quiet -v|--verbose --json --no-lock --no-cache -c|--compact --long --recursive",
     values:
-      "-r|--repo -p|--password-file --host --tag --path -g|--group-by --limit-upload --limit-download",
+      "-r|--repo -p|--password-file --host --tag --path -g|--group-by --limit-upload --limit-download --retry-lock --compression --cacert",
     commands: {
       "snapshots|ls|find|stats|diff|list|version": {
-        flags: "-l -i",
-        values: "--latest --mode -s|--snapshot",
+        flags: "-l -i|--ignore-case --human-readable -R|--reverse --metadata --blob --tree --pack",
+        values: "--latest --mode -s|--snapshot --sort -H -N|--newest -O|--oldest",
       },
-      check: { flags: "--read-data", values: "--read-data-subset", answers: true },
+      check: { flags: "--read-data --with-cache", values: "--read-data-subset", answers: true },
       "cat|dump": SHOWS_FILES,
       backup: {
         ...BACKS_UP,
-        flags: "-x|--one-file-system --exclude-caches",
-        values: "-e|--exclude --exclude-file --iexclude",
+        flags:
+          "-n|--dry-run -x|--one-file-system --exclude-caches -f|--force --no-scan --stdin --skip-if-unchanged",
+        values:
+          "-e|--exclude --exclude-file --iexclude --exclude-if-present --exclude-larger-than --files-from --stdin-filename --parent -H",
         operands: ["name"],
-        when: DRY,
+        refine: dryRun("-n"),
       },
       "init|unlock": MAINTAINS,
+      "tag|copy|mount": {
+        ...MAINTAINS,
+        values: "--add --set --remove --from-repo --from-password-file",
+      },
       key: { commands: { list: REPORTS, add: MAINTAINS, "remove|passwd": CHANGES_KEYS } },
       restore: {
-        values: "-t|--target -i|--include -e|--exclude",
+        values: "-t|--target -i|--include -e|--exclude -H",
         ...unlessDry((call, args) => restoreInto(call, args.last("-t"))),
       },
       // It frees only the data that no snapshot uses, so every snapshot stays.
       prune: {
         ...acts("Deletes unused data in the", "backup store", "data-loss"),
-        values: "--max-unused",
-        when: DRY,
+        flags: "-n|--dry-run --repack-small",
+        values: "--max-unused --max-repack-size",
+        refine: dryRun("-n"),
       },
       forget: {
         ...unlessDry((call, args) =>
@@ -76,7 +88,7 @@ export const REPOSITORIES: Family = {
           ),
         ),
         flags: "-n|--dry-run --prune",
-        values: `-l|--keep-last --keep-within --keep-tag ${CALENDAR}`,
+        values: `-l|--keep-last --keep-within --keep-tag --max-unused ${CALENDAR} ${CALENDAR_SPANS}`,
       },
     },
   },
@@ -94,10 +106,10 @@ export const REPOSITORIES: Family = {
       },
       create: {
         ...BACKS_UP,
-        flags: "-x|--one-file-system --exclude-caches",
-        values: "-C|--compression",
+        flags: "-n|--dry-run -x|--one-file-system --exclude-caches",
+        values: "--filter --exclude-from -C|--compression",
         operands: ["text", "name"],
-        when: DRY,
+        refine: dryRun("-n"),
       },
       "init|compact|break-lock|rename|mount|umount": MAINTAINS,
       key: { commands: { export: { secret: "the backup key" }, "*": CHANGES_KEYS } },
@@ -129,46 +141,6 @@ export const REPOSITORIES: Family = {
       })),
       cleanup: { when: { "--force": DELETES } },
     },
-  },
-  pgbackrest: {
-    network: true,
-    flags: "--delta --force --start-fast",
-    values:
-      "--stanza --type --set --repo --output --log-level-console --target --target-action --process-max --repo1-path --repo1-retention-full",
-    commands: {
-      "info|version|help|repo-ls|verify": REPORTS,
-      // A check makes the server switch to a new log file.
-      "backup|check|start|stop|stanza-create|stanza-upgrade": MAINTAINS,
-      // Its settings file decides whether the retention option counts backups or days.
-      "expire|stanza-delete": {
-        flags: "--dry-run",
-        also: async (call, args) =>
-          args.has("--dry-run") ? undefined : prune(call, args.last("--repo1-path")),
-      },
-      restore: onEach(acts("Restores over", "database", "data-loss"), () => [
-        target("database", "*"),
-        target("table", "*"),
-      ]),
-    },
-  },
-  "wal-g": {
-    network: true,
-    flags: "--pretty --json --detail --confirm",
-    commands: {
-      "backup-list|wal-show|wal-verify": REPORTS,
-      "backup-push|wal-push": BACKS_UP,
-      "backup-fetch": { also: (call, { operands }) => restoreInto(call, operands[0]) },
-      delete: { also: async (call, args) => (args.has("--confirm") ? prune(call) : undefined) },
-    },
-  },
-  pg_basebackup: {
-    network: true,
-    flags: "-P|--progress -v|--verbose -z|--gzip -R|--write-recovery-conf -w",
-    values:
-      "-D|--pgdata -h|--host -p|--port -U|--username -F|--format -X|--wal-method -c|--checkpoint -S|--slot",
-    // It refuses a folder that is not empty.
-    also: async (call, args) => perform(call, acts("Backs up into", "folder"), args.all("-D")),
-    roles: { "-D|--pgdata": "append" },
   },
   snapper: {
     flags: "-a|--all --print-number",

@@ -1,12 +1,15 @@
 import type { Harm, Target } from "../../effects";
-import { named } from "../choices";
+import { named, valuesOf } from "../choices";
 import { acts, OPAQUE, type Behaviour } from "../spec";
 
 export const READS =
   /^(batch-)?(describe|list|get|show|head|search|lookup|scan|query|filter|validate|estimate|simulate-\w+-policy|wait|exists|check(?!-in)|read|tail|info|version|help|what-if)(-|$)/;
+/** The first match wins. */
 const HARMS: [RegExp, string, Harm?][] = [
+  // These restore into something new.
+  [/^restore-(db-\w+|table|object)(-(from|to)-|$)/, "Changes"],
   [
-    /^(batch-|admin-|force-)?(delete|destroy|purge|terminate|remove|erase|rm|empty|prune|reimage|recreate|flush|restore|import|schedule-key-deletion|put-bucket-lifecycle)(-|$)/,
+    /^(batch-|admin-|force-)?(delete|destroy|purge|terminate|remove|erase|rm|empty|prune|reimage|recreate|flush|restore|import|schedule-key-deletion|put-bucket-lifecycle|put-retention-policy|put-lifecycle-policy)(-|$)/,
     "Deletes or replaces",
     "data-loss",
   ],
@@ -21,14 +24,14 @@ const HARMS: [RegExp, string, Harm?][] = [
     "outage",
   ],
   [
-    /^(create|add|put|update|modify|set|start|restart|resume|enable|attach|associate|register|authorize|tag|untag|copy|resize|scale|upgrade|deploy|patch|snapshot|allocate|publish|upload|run-instances|change|promote|request)(-|$)/,
+    /^(create|add|put|update|modify|set|start|restart|resume|enable|attach|associate|register|authorize|tag|untag|copy|resize|scale|upgrade|deploy|patch|snapshot|allocate|publish|upload|run-instances|change|promote|request|send(?!-(command|ssh|serial))|accept|activate|apply-pending|clone|export|undelete|rename|submit|rollback|purchase)(-|$)/,
     "Changes",
   ],
 ];
 const SECRETS =
-  /secret-value|password|credential|token|connection-string|(^|[- ])(keys?|sas)([- ]|$)(?!vault)|appsettings|publishing|login$|private/;
-const NO_CAPACITY =
-  /^--(desired-(count|capacity)|(max-)?size|num-nodes|node-count|new-capacity)[= ]0$/;
+  /secret-value|password|credential|token|connection-string|(^|[- ])(keys?|sas)([- ]|$)(?!vault)|appsettings|publishing|login$|private(?!-(dns|endpoint|link|connection|zone))|auth-string|(signed|presigned|login|embed|upload|download|session|artifact)-url$|-access(-details)?$|(unlock|registration|verification)-code$|client-secrets/;
+const SWITCHES_OFF =
+  /^--((desired-(count|capacity)|(max-)?size|num-nodes|node-count|new-capacity)[= ]0|status[= ]Inactive|activation-policy[= ](never|NEVER))$/;
 
 export function isVerb(word: string): boolean {
   return READS.test(word) || HARMS.some(([pattern]) => pattern.test(word));
@@ -42,7 +45,7 @@ export function byConvention(groups: string[], verb: string, rest: string[]): Be
   const [, does, harm] = HARMS.find(([pattern]) => pattern.test(verb)) ?? [];
   if (!does) return { ...OPAQUE, secret };
   const empties = rest.some((word, at) =>
-    [word, `${word} ${rest[at + 1]}`].some((it) => NO_CAPACITY.test(it)),
+    [word, `${word} ${rest[at + 1]}`].some((it) => SWITCHES_OFF.test(it)),
   );
   const isLabel = /-(tags?|labels?)$/.test(verb);
   const names = namesIn(rest);
@@ -56,13 +59,6 @@ export function byConvention(groups: string[], verb: string, rest: string[]): Be
     names,
     targets: targetsOf(path, rest, names),
   };
-}
-
-export function valuesOf(words: string[], option: RegExp): string[] {
-  return words.flatMap((word, at) => {
-    const [name = "", joined] = word.split(/=(.*)/s);
-    return option.test(name) ? (joined ?? words[at + 1] ?? []) : [];
-  });
 }
 
 function namesIn(rest: string[]): string[] {

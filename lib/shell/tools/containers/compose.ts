@@ -5,16 +5,19 @@ import { copy, EXEC, inContainer, RUN } from "./inside";
 const WIPES = acts("Removes, with their volumes, the", "containers", "data-loss");
 
 const COMMANDS: Spec = {
-  switches: "--dry-run -d|--detach --build --remove-orphans --force-recreate -f|--force",
+  switches:
+    "--dry-run -d|--detach --build --remove-orphans --force-recreate -f|--force --no-deps --wait",
   values: "-t|--timeout --scale --pull --wait-timeout --rmi --signal",
   commands: {
-    "ps|ls|logs|top|images|port|events|stats|version|volumes": REPORTS,
+    "ps|ls|logs|top|images|port|events|stats|version|volumes|help": REPORTS,
     "config|convert": {
       secret: "the project's environment",
       roles: { "-o|--output": "overwrite" },
       when: {
-        "-q|--quiet --services --volumes --profiles --images --networks": { secret: undefined },
-        "--environment --lock-image-digests": { opaque: true },
+        "-q|--quiet --services --volumes --profiles --images --networks --hash": {
+          secret: undefined,
+        },
+        "--environment --variables --lock-image-digests": { opaque: true },
       },
     },
     "up|create": {
@@ -24,6 +27,14 @@ const COMMANDS: Spec = {
         args.all("--scale").some((it) => it.endsWith("=0"))
           ? acts("Stops", "containers", "outage")
           : undefined,
+    },
+    scale: {
+      refine: ({ operands }) =>
+        acts(
+          "Scales",
+          "containers",
+          operands.some((it) => it.endsWith("=0")) ? "outage" : undefined,
+        ),
     },
     "start|unpause": acts("Starts", "containers"),
     restart: acts("Restarts", "containers"),
@@ -43,8 +54,9 @@ const COMMANDS: Spec = {
 };
 
 export const COMPOSE: Spec = {
-  flags: "--dry-run --compatibility --verbose --no-ansi -v|--version",
-  values: "-f|--file -p|--project-name --project-directory --profile --env-file --ansi --progress",
+  flags: "--dry-run --compatibility --verbose --no-ansi --all-resources -v|--version --help",
+  values:
+    "-f|--file -p|--project-name --project-directory --profile --env-file --ansi --progress --parallel",
   ordered: true,
   also: (call, args) => {
     const [command = "version", ...rest] = args.operands;

@@ -1,8 +1,9 @@
-import { emit } from "../../context";
+import { emit, type Call, type Status } from "../../context";
 import { RESOURCE_KINDS } from "../../effects";
 import type { Arguments } from "../../options";
-import { every, named } from "../choices";
-import { acts, REPORTS, runSpec, type Behaviour, type Family, type Spec } from "../spec";
+import { every, isOn, named } from "../choices";
+import { dockerContext, within } from "../destinations";
+import { acts, OPAQUE, REPORTS, runSpec, type Behaviour, type Family, type Spec } from "../spec";
 import { COMPOSE } from "./compose";
 import { copy, EXEC, inContainer, RUN } from "./inside";
 
@@ -96,12 +97,15 @@ function subjects(
 }
 
 function withTargets(args: Arguments, { act, targets }: Behaviour): Behaviour {
+  const wantsHelp = args.operands.length === 0 && args.options.length === 1 && isOn(args, "--help");
+  if (wantsHelp) return { act: null, secret: undefined };
   const kind = RESOURCE_KINDS.find((it) => it === act?.resource);
   return { targets: targets ?? (kind ? subjects(kind, args) : []) };
 }
 
 const COMMANDS: Spec = {
-  switches: "",
+  switches: "--help",
+  shortEquals: true,
   refine: withTargets,
   commands: {
     ...CONTAINER,
@@ -125,9 +129,12 @@ const COMMANDS: Spec = {
     "builder|buildx": group("build cache", "data-loss", {
       ...IMAGE,
       "du|version": REPORTS,
+      imagetools: { commands: { inspect: { network: true } } },
       inspect: { when: { "--bootstrap": acts("Starts", "builder") } },
     }),
     context: group("context", "outage", { show: REPORTS, use: acts("Switches to", "context") }),
+    plugin: group("plugin", "outage", { disable: acts("Disables", "plugin", "outage") }),
+    "machine|checkpoint": { commands: { "ls|list": REPORTS } },
     manifest: { commands: { inspect: { network: true } } },
     "pod|stack": group("group of containers", "outage", {
       "services|logs|top|stats": REPORTS,
@@ -140,7 +147,10 @@ const COMMANDS: Spec = {
         targets: named("container", []),
       },
     }),
-    node: group("node", "outage", { "update|demote": acts("Changes", "node", "outage") }),
+    node: group("node", "outage", {
+      "update|demote": acts("Changes", "node", "outage"),
+      promote: acts("Promotes", "node"),
+    }),
     swarm: {
       commands: {
         leave: acts("Leaves the", "swarm", "outage"),
@@ -186,15 +196,48 @@ export const CONTAINERS: Family = {
     values:
       "-H|--host|--url -c|--context|--connection -l|--log-level -n|--namespace -t|--timeout " +
       "-r|--runtime-endpoint -i|--image-endpoint --tlscacert --tlscert --tlskey",
+    shortEquals: true,
     roles: { "--config --root --runtime": "opaque" },
     ordered: true,
     also: async (call, args) => {
-      if (args.has("-H", "-c", "--remote")) emit(call, { kind: "network" });
       const [command, ...rest] = args.operands;
-      return command === "compose"
-        ? runSpec(COMPOSE, call, rest)
-        : runSpec(COMMANDS, call, args.operands);
+      if (args.has("--remote")) emit(call, { kind: "network" });
+      return onDaemon(call, args.last("-c") ?? args.last("-H"), () =>
+        command === "compose"
+          ? runSpec(COMPOSE, call, rest)
+          : runSpec(COMMANDS, call, args.operands),
+      );
     },
   },
-  "docker-compose podman-compose": COMPOSE,
+  "docker-compose podman-compose": (call) =>
+    onDaemon(call, undefined, () => runSpec(COMPOSE, call)),
+  ctr: {
+    ...OPAQUE,
+    switches: "--debug",
+    values: "-n|--namespace -a|--address",
+    commands: {
+      version: REPORTS,
+      "images|image|i|containers|container|c|tasks|task|t|namespaces|ns|plugins|snapshots|content":
+        {
+          commands: {
+            "ls|list|ps|metrics|check|usage": REPORTS,
+            "pull|import|tag": acts("Adds", "image"),
+            "rm|remove|del|delete|prune|kill": {
+              ...acts("Deletes or stops", "containerd object", "data-loss"),
+              targets: named("container", []),
+            },
+          },
+        },
+    },
+  },
 };
+
+function onDaemon(
+  call: Call,
+  chosen: string | undefined,
+  follow: () => Promise<Status | undefined>,
+): Promise<Status | undefined> {
+  const { DOCKER_HOST, DOCKER_CONTEXT } = call.scope.ownEnvironment();
+  if (chosen ?? DOCKER_HOST ?? DOCKER_CONTEXT) emit(call, { kind: "network" });
+  return call.name.startsWith("docker") ? within(dockerContext(chosen), call, follow) : follow();
+}

@@ -13,19 +13,24 @@ import { named } from "../choices";
 import { runElsewhere, type Elsewhere } from "../elsewhere";
 import { cannotFollow, type Spec } from "../spec";
 
+const DATABASE_LOGIN = /^(PG(USER|PASSWORD)|MYSQL_PWD|REDISCLI_AUTH|ETCDCTL_API)$/;
+
 export const EXEC: Spec = {
+  shortEquals: true,
   flags: "-i|--interactive -t|--tty -T|--no-TTY|--no-tty -d|--detach -s|--sync --privileged",
   values: "-e|--env -u|--user -w|--workdir --index --timeout --detach-keys",
   ordered: true,
   also: (call, args) => {
     const [name = HOLE, ...command] = args.operands;
     const variables = args.all("-e").map((it) => it.replace(/=.*/s, ""));
-    if (!variables.every(isHarmlessToExport)) cannotFollow(call);
+    if (!variables.every((it) => isHarmlessToExport(it) || DATABASE_LOGIN.test(it)))
+      cannotFollow(call);
     return runElsewhere(call, command, { ...inContainer(name), cwd: args.last("-w") });
   },
 };
 
 export const RUN: Spec = {
+  shortEquals: true,
   flags:
     "-i|--interactive -t|--tty -T|--no-TTY -d|--detach -P|--publish-all -q|--quiet --rm --init " +
     "--read-only --no-deps --service-ports --build --no-healthcheck",
@@ -33,7 +38,9 @@ export const RUN: Spec = {
     "-e|--env --env-file -u|--user -w|--workdir -v|--volume --mount --name -p|--publish --expose " +
     "--network|--net --network-alias --restart -m|--memory --memory-swap --cpus -l|--label --pull " +
     "-h|--hostname --add-host --dns --log-driver --log-opt --platform --tmpfs --ulimit --gpus " +
-    "--shm-size --cap-drop --link --health-cmd --health-interval --stop-timeout --entrypoint",
+    "--shm-size --cap-drop --link --health-cmd --health-interval --stop-timeout --entrypoint " +
+    "--health-retries --health-timeout --health-start-period --stop-signal --pids-limit --ip " +
+    "--memory-reservation --cpuset-cpus -c|--cpu-shares --dns-search --group-add",
   ordered: true,
   also: run,
 };

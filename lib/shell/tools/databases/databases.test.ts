@@ -32,10 +32,10 @@ itRanks({
   secret: String.raw`
     redis-cli config get '*'
     pg_dumpall
+    etcdctl get --prefix --keys-only=false /
     etcdctl get --prefix /registry`,
   unknown: String.raw`
     psql shop
-    etcdctl get --prefix --keys-only=false /
     psql -f missing.sql
     psql -v x='1; drop table t' -c 'select :x'
     psql -o '|sh' -c 'select 1'

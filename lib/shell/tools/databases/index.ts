@@ -1,5 +1,4 @@
 import type { Family } from "../spec";
-import { withNegatableSwitches } from "../switches";
 import { KEY_VALUE } from "./key-value";
 import { MONGO } from "./mongo";
 import { REDIS } from "./redis";
@@ -7,7 +6,7 @@ import { SQL_ADMIN } from "./sql-admin";
 import { SQL_CLIENTS } from "./sql-clients";
 
 export const DATABASES: Family = {
-  ...withNegatableSwitches(KEY_VALUE),
+  ...KEY_VALUE,
   ...MONGO,
   ...REDIS,
   ...SQL_ADMIN,

@@ -1,5 +1,6 @@
 import { emit, type Call } from "../../context";
 import type { Arguments } from "../../options";
+import { isOn } from "../choices";
 import { acts, REPORTS, type Family, type Spec } from "../spec";
 
 const WRITES = acts("Writes", "key");
@@ -65,7 +66,7 @@ export const KEY_VALUE: Family = {
 
 /** These stores hold secrets among their other keys, and a range may take them in. */
 async function showValues(call: Call, args: Arguments): Promise<undefined> {
-  if (args.has("--keys-only", "--count-only", "-keys")) return;
+  if (["--keys-only", "--count-only", "-keys"].some((it) => isOn(args, it))) return;
   const isRange =
     args.has("--prefix", "--from-key", "-recurse") ||
     args.operands.length > 1 ||

@@ -1,6 +1,7 @@
-import type { Call } from "../../context";
+import { emit, type Call } from "../../context";
 import type { Action } from "../../effects";
 import type { Arguments } from "../../options";
+import { receive } from "../containers/inside";
 import { perform, target } from "../perform";
 import { acts, cannotFollow, OPAQUE, type Family } from "../spec";
 import { databaseIn } from "./sql-clients";
@@ -36,6 +37,19 @@ export const MONGO: Family = {
     values: `${LOGIN} --eval`,
     also: mongo,
   },
+  "mongodump mongoexport": {
+    ...acts("Exports", "database"),
+    targets: [],
+    network: true,
+    flags: "--gzip --oplog --quiet --jsonArray --archive",
+    values: `${LOGIN} -h -d|--db -c|--collection -q|--query -f|--fields --type -o|--out`,
+    also: async (call, args) => {
+      const fallback = call.name === "mongodump" && !args.has("--archive") ? "dump" : "-";
+      const output = args.last("--archive") ?? args.last("-o") ?? fallback;
+      if (output !== "-") await receive(call, output);
+      return undefined;
+    },
+  },
   "mongostat mongotop": { network: true },
   mongorestore: {
     ...OPAQUE,
@@ -54,6 +68,7 @@ async function mongo(call: Call, args: Arguments): Promise<undefined> {
   const database = /getSiblingDB|\buse\b/.test(script) ? undefined : databaseIn(args.operands[0]);
   if (script.trim() === "" || script.includes("$where") || script.includes("$function"))
     cannotFollow(call);
+  if (/system\W+(users|keys)/.test(script)) emit(call, { kind: "secret", what: "password hashes" });
   for (const line of script.replace(STRING, '""').split(";")) {
     const statement = line.trim();
     if (

@@ -12,9 +12,11 @@ const READS =
   starting(`ping echo info time dbsize lastsave role select get mget strlen getrange exists
   type ttl pttl keys scan randomkey hget hmget hgetall hkeys hvals hlen hexists hscan llen lrange
   lindex scard smembers sismember srandmember sscan zcard zcount zrange zrevrange zrangebyscore zrank
+  zrevrangebyscore zrevrank zrangebylex zlexcount zmscore smismember sinter sunion sdiff hstrlen lpos
+  expiretime pexpiretime bitpos geopos geodist script:exists function:list
   zscore zscan xlen xrange xrevrange xinfo xpending bitcount getbit object pubsub command config:get
-  client:(list|info|id|getname) slowlog:(get|len) latency:(latest|history|doctor) module:list
-  memory:(usage|stats|doctor) acl:(whoami|users|cat) cluster:(info|nodes|slots|shards|myid|keyslot)
+  client:(list|info|id|getname) slowlog:(get|len) latency:(latest|history|doctor|graph|histogram) module:list
+  memory:(usage|stats|doctor) acl:(whoami|users|cat) cluster:(info|nodes|slots|shards|myid|keyslot|replicas|links|countkeysinslot)
   sentinel:(masters?|replicas|slaves|sentinels|ckquorum|get-master-addr-by-name)`);
 const CHANGES: [RegExp, { act: Action }][] = [
   [starting("flushall flushdb"), acts("Empties", "database", "data-loss")],
@@ -57,15 +59,20 @@ export const REDIS: Family = {
     network: true,
     answers: true,
     flags:
-      "-c -3 --raw --no-raw --csv --json --tls --no-auth-warning --scan --bigkeys --memkeys --hotkeys --stat --latency --latency-history -v|--version",
-    values: "-h -p -s -a|--pass -u -n -r -i --user --cacert --cert --key --pattern --count",
+      "-c -2 -3 -4 -6 -e --insecure --verbose --keystats --raw --no-raw --csv --json --tls --no-auth-warning --scan --bigkeys --memkeys --hotkeys --stat --latency --latency-history -v|--version",
+    values:
+      "-h -p -s -a|--pass -u -n -r -i --user --cacert --cert --key --pattern --count -t -d --sni --top --cluster",
     roles: { "--rdb": "overwrite" },
     also: redis,
   },
 };
 
 async function redis(call: Call, args: Arguments): Promise<undefined> {
+  if (args.has("--cluster")) {
+    return /^(check|info)$/.test(args.all("--cluster").join()) ? undefined : cannotFollow(call);
+  }
   const hasMode = args.has(
+    "--keystats",
     "--scan",
     "--bigkeys",
     "--memkeys",

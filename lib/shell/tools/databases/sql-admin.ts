@@ -2,7 +2,7 @@ import type { Call } from "../../context";
 import type { Action, Target } from "../../effects";
 import type { Arguments } from "../../options";
 import { onEach, perform, target } from "../perform";
-import { acts, cannotFollow, OPAQUE, REPORTS, type Family, type Spec } from "../spec";
+import { acts, cannotFollow, OPAQUE, REPORTS, runSpec, type Family, type Spec } from "../spec";
 import { databaseIn, MYSQL_LOGIN, POSTGRES_LOGIN } from "./sql-clients";
 
 const MAINTAINS = acts("Maintains", "database");
@@ -19,8 +19,8 @@ const POSTGRES: Spec = {
 };
 const PG_DUMP: Spec = {
   ...POSTGRES,
-  flags: `${POSTGRES.flags} -s|--schema-only -a|--data-only -c|--clean -C|--create -O|--no-owner -x|--no-acl|--no-privileges --if-exists --inserts --column-inserts -g|--globals-only -r|--roles-only -b`,
-  values: `${POSTGRES_LOGIN} -F|--format -Z|--compress -j|--jobs -t|--table -T|--exclude-table -n|--schema -N|--exclude-schema -E|--encoding`,
+  flags: `${POSTGRES.flags} -s|--schema-only -a|--data-only -c|--clean -C|--create -O|--no-owner -x|--no-acl|--no-privileges --if-exists --inserts --column-inserts -g|--globals-only -r|--roles-only -b --no-comments --no-tablespaces --no-sync --disable-triggers --quote-all-identifiers --no-publications --no-subscriptions`,
+  values: `${POSTGRES_LOGIN} -F|--format -Z|--compress -j|--jobs -t|--table -T|--exclude-table -n|--schema -N|--exclude-schema -E|--encoding --exclude-table-data --section --role --lock-wait-timeout`,
   roles: { "-f|--file": "overwrite" },
 };
 const SERVER_COMMANDS: Record<string, Spec> = {
@@ -34,11 +34,17 @@ const SERVER_COMMANDS: Record<string, Spec> = {
 export const SQL_ADMIN: Family = {
   pg_isready: { network: true, answers: true },
   "pg_lsclusters pg_controldata pg_config": REPORTS,
-  pg_dump: PG_DUMP,
+  pg_dump: {
+    ...PG_DUMP,
+    refine: (args) =>
+      /pg_(authid|shadow|catalog)/.test([...args.all("-t"), ...args.all("-n")].join())
+        ? { secret: HASHES }
+        : {},
+  },
   pg_dumpall: { ...PG_DUMP, secret: HASHES },
   pg_restore: {
     ...PG_DUMP,
-    flags: `${PG_DUMP.flags} -l|--list -1`,
+    flags: `${PG_DUMP.flags} -l|--list -1|--single-transaction --exit-on-error`,
     operands: ["content"],
     also: restore,
   },
@@ -73,6 +79,12 @@ export const SQL_ADMIN: Family = {
     roles: { "-l|--log": "append" },
     commands: SERVER_COMMANDS,
   },
+  pg_ctlcluster: {
+    flags: "-f|--force",
+    values: "-m|--mode",
+    // The action comes after the cluster's version and name.
+    also: (call, { operands }) => runSpec({ commands: SERVER_COMMANDS }, call, [operands[2] ?? ""]),
+  },
   "pg_resetwal pg_resetxlog pg_dropcluster pg_archivecleanup pg_rewind": {
     ...OPAQUE,
     ...onEach(acts("Discards data of", "database", "data-loss"), () => wholeDatabase("*")),
@@ -98,6 +110,11 @@ export const SQL_ADMIN: Family = {
     when: { "-A|--all-databases": { secret: HASHES } },
     also: async (call, { operands }) =>
       operands.includes("mysql") ? cannotFollow(call) : undefined,
+  },
+  "mysqlbinlog mariadb-binlog": {
+    flags: "-v|--verbose --base64-output",
+    values: "-d|--database --start-datetime --stop-datetime -j|--start-position --stop-position",
+    operands: ["content"],
   },
   mysqlshow: { ...MYSQL_LOGIN, network: true, flags: "--count -i|--status -k|--keys -v" },
   "mysqlcheck mariadb-check": {
@@ -127,7 +144,10 @@ async function restore(call: Call, args: Arguments): Promise<undefined> {
 async function mysqladmin(call: Call, { operands }: Arguments): Promise<"either"> {
   const words = [...operands];
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
-    if (/^(ping|status|extended-status|processlist|variables|version)$/.test(word)) continue;
+    if (
+      /^(ping|stat(us)?|ext(ended(-status)?)?|proc(esslist)?|var(iables)?|ver(sion)?)$/.test(word)
+    )
+      continue;
     const names = /^(create|drop|kill|password)$/.test(word) ? words.splice(0, 1) : [];
     if (word === "drop") perform(call, DROPS, names, { targets: wholeDatabase(names[0]) });
     else if (word === "create") perform(call, acts("Creates", "database"), names);

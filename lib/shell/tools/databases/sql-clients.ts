@@ -4,15 +4,22 @@ import { read, readInput } from "../../files/read";
 import type { Arguments } from "../../options";
 import { nameOf } from "../../paths";
 import { perform, target } from "../perform";
-import { cannotFollow, type Family, type Spec } from "../spec";
+import { cannotFollow, OPAQUE, type Behaviour, type Family, type Spec } from "../spec";
 import { readSql, type SqlReading } from "./sql";
 import type { Dialect } from "./sql-tokens";
 
 export const POSTGRES_LOGIN = "-h|--host -p|--port -U|--username -d|--dbname";
 export const MYSQL_LOGIN = {
   values:
-    "-h|--host -P|--port -u|--user -S|--socket --protocol --ssl-mode --ssl-ca --connect-timeout --login-path",
+    "-h|--host -P|--port -u|--user -S|--socket --protocol --ssl-mode --ssl-ca --connect-timeout --login-path --defaults-file|--defaults-extra-file",
   joined: "-p|--password --ssl",
+  // An option file can hold statements and programs to run.
+  refine: (args: Arguments): Behaviour =>
+    args
+      .all("--defaults-file")
+      .every((it) => /^\/etc(\/\w[\w.-]*)+$|^\/(root|home\/\w+)\/\.my\.cnf$/.test(it))
+      ? {}
+      : OPAQUE,
 };
 
 const CLICKHOUSE: Spec = {
@@ -34,8 +41,8 @@ export const SQL_CLIENTS: Family = {
     flags:
       "-A|--no-align -t|--tuples-only -x|--expanded -q|--quiet -X|--no-psqlrc -w|--no-password " +
       "-W|--password -1|--single-transaction -a|--echo-all -e|--echo-queries -E|--echo-hidden " +
-      "-H|--html --csv -z -0 -b -n -l|--list -V|--version",
-    values: `${POSTGRES_LOGIN} -c|--command -f|--file -F|--field-separator -P|--pset -v|--set|--variable`,
+      "-H|--html --csv -z -0 -b|--echo-errors -n|--no-readline -l|--list -V|--version",
+    values: `${POSTGRES_LOGIN} -c|--command -f|--file -F|--field-separator -R|--record-separator -P|--pset -v|--set|--variable`,
     roles: { "-o|--output": "overwrite", "-L|--log-file": "append" },
     also: psql,
   },
@@ -45,6 +52,7 @@ export const SQL_CLIENTS: Family = {
       "-B|--batch -N|--skip-column-names -s|--silent -t|--table -E|--vertical -r|--raw -H|--html " +
       "-X|--xml -v|--verbose -A|--no-auto-rehash -f|--force -U|--safe-updates --no-defaults -V|--version",
     values: `${MYSQL_LOGIN.values} -e|--execute -D|--database --default-character-set`,
+    refine: MYSQL_LOGIN.refine,
     joined: MYSQL_LOGIN.joined,
     also: async (call, args) => {
       if (args.has("-V")) return undefined;
@@ -76,7 +84,7 @@ export function databaseIn(address?: string): string | undefined {
 }
 
 async function psql(call: Call, args: Arguments): Promise<"either" | undefined> {
-  if (args.has("-l", "-V")) return undefined;
+  if (args.has("-l", "-V") && !args.has("-c", "-f")) return undefined;
   // Any other variable can be spliced into the SQL.
   if (args.all("-v").some((it) => !/^ON_ERROR_STOP=\w+$/.test(it))) cannotFollow(call);
   if (args.all("-o").some((it) => it.startsWith("|"))) cannotFollow(call);

@@ -24,6 +24,12 @@ const HARMLESS = new Set(
   pg_current_xlog_location pg_last_xlog_receive_location pg_last_xlog_replay_location
   pg_xlog_location_diff pg_postmaster_start_time pg_conf_load_time pg_backend_pid pg_blocking_pids
   pg_get_indexdef pg_get_viewdef pg_get_constraintdef pg_get_userbyid pg_get_expr mxid_age
+  lpad rpad ltrim rtrim btrim initcap strpos instr locate starts_with regexp_match regexp_matches
+  string_to_array first_value last_value ntile percent_rank variance log ln exp sign to_number timezone
+  justify_interval make_interval sec_to_time time_to_sec timestampadd utc_timestamp julianday convert
+  format_bytes json_object jsonb_build_object jsonb_array_length jsonb_typeof json_unquote to_jsonb
+  inet_server_port pg_get_functiondef pg_get_triggerdef pg_table_is_visible pg_has_role col_description
+  has_schema_privilege pg_tablespace_location pg_control_checkpoint pg_control_system
   pg_relation_filepath has_table_privilege has_database_privilege`.split(/\s+/),
 );
 

@@ -50,7 +50,9 @@ export const COMMANDS: Record<string, Spec> = {
       "Changes",
       "branch",
     ),
-    "-d|--delete -D -M -C -f|--force": acts("Deletes or replaces", "branch", "data-loss"),
+    // It refuses a branch whose commits are nowhere else.
+    "-d|--delete": acts("Deletes merged", "branch"),
+    "-D -M -C -f|--force": acts("Deletes or replaces", "branch", "data-loss"),
   }),
   tag: {
     ...refs("tag", "", {

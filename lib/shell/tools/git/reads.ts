@@ -16,8 +16,10 @@ export const SHOWS: Spec = {
 
 export const GIT_READS: Record<string, Spec> = {
   "status|rev-parse|describe|ls-files|ls-tree|show-ref|show-branch|for-each-ref|name-rev": REPORTS,
-  "count-objects|merge-base|cherry|check-ignore|check-attr|version|verify-pack": { answers: true },
-  "log|show|shortlog|whatchanged|rev-list|blame|annotate|cat-file|diff-tree|diff-index|range-diff":
+  "count-objects|merge-base|cherry|check-ignore|check-attr|version|verify-pack|check-ref-format": {
+    answers: true,
+  },
+  "log|show|shortlog|whatchanged|rev-list|blame|annotate|cat-file|diff-tree|diff-files|diff-index|range-diff":
     SHOWS,
   diff: {
     ...SHOWS,
@@ -36,6 +38,13 @@ export const GIT_READS: Record<string, Spec> = {
     roles: { "-f": "content" },
     when: { "-O|--open-files-in-pager --no-index --untracked": OPAQUE },
   },
+  "symbolic-ref": {
+    flags: "--short -q|--quiet",
+    sets: { verb: "Moves", resource: "reference", above: 1 },
+  },
+  notes: { switches: "", commands: { "list|show": REPORTS } },
+  bisect: { commands: { log: REPORTS } },
+  lfs: { commands: { "ls-files|status|version": REPORTS } },
   fsck: { when: { "--lost-found": OPAQUE } },
   "ls-remote": {
     network: true,

@@ -3,7 +3,8 @@ import type { Target } from "../../effects";
 import { find } from "../../files/locate";
 import { HOLE, isKnown } from "../../holes";
 import type { Arguments } from "../../options";
-import { every, named } from "../choices";
+import { isUsualKubeconfig } from "../../variables";
+import { every, isOn, named } from "../choices";
 import type { Behaviour } from "../spec";
 
 const MAX_KUBECONFIG_BYTES = 2_000_000;
@@ -40,11 +41,9 @@ export async function clusterOf(
 
 /** Names the context in an action, and gives it the namespace unless it has targets of its own. */
 export async function inCluster(args: Arguments, does: Behaviour, call: Call): Promise<Behaviour> {
-  // Another kubeconfig can name any program to fetch its credentials with.
-  const usual = ["/etc/", `${call.disk.facts.env.HOME ?? HOLE}/.kube/`];
-  const isForeign = (file: string): boolean =>
-    file.includes("..") || !usual.some((folder) => file.startsWith(folder));
-  const opaque = does.opaque || args.all("--kubeconfig").some(isForeign);
+  const opaque =
+    does.opaque || !args.all("--kubeconfig").every((it) => isUsualKubeconfig(call, it));
+  if (isOn(args, "-h") && args.strangers.length === 0) return { opaque, act: null };
   if (!does.act || does.network === false) return { opaque };
   const { label, namespaces } = await clusterOf(call, args);
   const verb = `In ${label}, ${does.act.verb.toLowerCase()}`;
@@ -53,8 +52,8 @@ export async function inCluster(args: Arguments, does: Behaviour, call: Call): P
 }
 
 /** After a switch, what the kubeconfig says now does not hold for the rest of the command. */
-export async function noteSwitch(call: Call, { operands }: Arguments): Promise<undefined> {
-  call.trace.inputs.set(SWITCHED, operands.join(" "));
+export function noteClusterSwitch(call: Call): undefined {
+  call.trace.inputs.set(SWITCHED, "");
 }
 
 /** Stands among an action's targets for the namespace that the call works in. */

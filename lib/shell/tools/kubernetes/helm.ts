@@ -1,21 +1,30 @@
+import type { Arguments } from "../../options";
 import { isOn } from "../choices";
-import { acts, REPORTS, type Family, type Spec } from "../spec";
+import { acts, REPORTS, type Behaviour, type Family, type Spec } from "../spec";
 import { inCluster } from "./cluster";
 
 const RELEASE: Spec = {
   switches:
-    "--dry-run -i|--install --wait --atomic --debug --create-namespace --reuse-values --keep-history",
-  values: "--set --set-string --set-json --version --timeout --repo -o|--output --description",
+    "--dry-run -i|--install --wait --atomic --debug --create-namespace --keep-history --no-hooks " +
+    "--reuse-values|--reset-then-reuse-values --reset-values --hide-secret --cleanup-on-fail " +
+    "--wait-for-jobs --rollback-on-failure",
+  values:
+    "--set|--set-string|--set-json|--set-literal --version --timeout --repo -o|--output --description",
   roles: { "-f|--values": "content", "--post-renderer --set-file --output-dir": "opaque" },
   when: { "--dependency-update": { opaque: true } },
-  refine: (args) =>
-    isOn(args, "--dry-run") ? { act: null } : { names: args.operands.slice(0, 1) },
+  refine: release,
+};
+const UPDATES: Spec = {
+  ...RELEASE,
+  ...acts("Changes", "release"),
+  when: { ...RELEASE.when, "--force|--force-replace": acts("Replaces", "release", "outage") },
 };
 const SETTINGS = { ...acts("Changes", "Helm's local charts"), network: false };
 
 export const HELM: Family = {
   helm: {
     network: true,
+    shortEquals: true,
     switches: "--debug -h|--help",
     values: "-n|--namespace --context|--kube-context --kubeconfig --kube-as-user --burst-limit",
     roles: {
@@ -23,7 +32,8 @@ export const HELM: Family = {
     },
     refine: inCluster,
     commands: {
-      "list|ls|history|hist|search|show|inspect|version|env|lint|verify|help": REPORTS,
+      "list|ls|history|hist|search|show|inspect|version|env|verify|help": REPORTS,
+      lint: RELEASE,
       status: {
         values: "-o|--output",
         refine: (args) => (args.has("-o", "--debug") ? { secret: "a release's values" } : {}),
@@ -36,11 +46,12 @@ export const HELM: Family = {
       },
       template: RELEASE,
       install: { ...RELEASE, ...acts("Installs", "release") },
-      "upgrade|rollback": {
-        ...RELEASE,
-        ...acts("Changes", "release"),
-        when: { ...RELEASE.when, "--force": acts("Replaces", "release", "outage") },
+      rollback: UPDATES,
+      upgrade: {
+        ...UPDATES,
+        refine: (args) => ({ ...release(args), secret: valuesShown(args) }),
       },
+      "pull|fetch|package|create|push": { ...SETTINGS, when: { "--untar": { opaque: true } } },
       "uninstall|delete|del|un": { ...RELEASE, ...acts("Uninstalls", "release", "data-loss") },
       test: acts("Runs the tests of", "release"),
       "repo|dependency|dep": {
@@ -50,3 +61,14 @@ export const HELM: Family = {
     },
   },
 };
+
+function release(args: Arguments): Behaviour {
+  return isOn(args, "--dry-run") ? { act: null } : { names: args.operands.slice(0, 1) };
+}
+
+/** A dry run prints its manifests, and an upgrade that is given no values takes the release's. */
+function valuesShown(args: Arguments): string | undefined {
+  const reuses = args.has("--reuse-values") || !args.has("-f", "--set", "--reset-values");
+  const isHidden = isOn(args, "--hide-secret") && !args.has("--debug");
+  return isOn(args, "--dry-run") && reuses && !isHidden ? "a release's values" : undefined;
+}

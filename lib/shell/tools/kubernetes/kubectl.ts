@@ -13,8 +13,9 @@ import {
   type Family,
   type Spec,
 } from "../spec";
-import { clusterOf, inCluster, noteSwitch } from "./cluster";
+import { clusterOf, inCluster, noteClusterSwitch } from "./cluster";
 import { changedBy, emptiedBy, shownBy } from "./objects";
+import { OPERATORS } from "./operators";
 
 const SELECTS = "-l|--selector --field-selector -o|--output --template -k|--kustomize";
 const MANIFESTS = { "-f|--filename": "content" } as const;
@@ -68,9 +69,11 @@ const REPLACES = acts("Deletes or replaces", "object", "data-loss");
 
 const KUBECTL: Spec = {
   network: true,
-  switches: "-A|--all-namespaces --insecure-skip-tls-verify --warnings-as-errors -h|--help",
+  shortEquals: true,
+  switches:
+    "-A|--all-namespaces --match-server-version --disable-compression --insecure-skip-tls-verify --warnings-as-errors -h|--help",
   values:
-    "-n|--namespace --context --kubeconfig --request-timeout --as --as-group --token -v|--v|--loglevel",
+    "-n|--namespace --context --kubeconfig --request-timeout --as --as-group --as-uid --token -v|--v|--loglevel",
   roles: {
     "-s|--server --cluster --user --cache-dir --profile --profile-output --log-file --log-dir --kuberc":
       "opaque",
@@ -96,6 +99,16 @@ const KUBECTL: Spec = {
     "top|events|explain|version|api-resources|api-versions|status|projects|help": {
       values: SELECTS,
     },
+    kustomize: {
+      flags: "",
+      // It prints the secrets that it makes from files.
+      operands: ["tree"],
+      otherwise: ".",
+      roles: { "-o|--output": "overwrite" },
+      refine: ({ operands }) => ({ opaque: operands.some((it) => /:|\.(com|org|io)\//.test(it)) }),
+    },
+    plugin: { commands: { list: LOCAL } },
+    "options|completion": LOCAL,
     diff: { values: SELECTS, roles: MANIFESTS, answers: true },
     "cluster-info": {
       commands: {
@@ -103,7 +116,10 @@ const KUBECTL: Spec = {
       },
     },
     whoami: { when: { "-t|--show-token": { secret: "the login token" } } },
-    project: { sets: { verb: "Switches to", resource: "project" }, also: noteSwitch },
+    project: {
+      sets: { verb: "Switches to", resource: "project" },
+      also: async (call) => noteClusterSwitch(call),
+    },
     auth: {
       commands: { "can-i|whoami": { answers: true }, reconcile: changes("Changes", "lockout") },
     },
@@ -114,7 +130,7 @@ const KUBECTL: Spec = {
         view: { when: { "--raw --flatten": { secret: "the cluster's credentials" } } },
         "use-context|use|set-context|rename-context": {
           ...acts("Switches or changes", "cluster context"),
-          also: noteSwitch,
+          also: async (call) => noteClusterSwitch(call),
         },
         "delete-context|delete-cluster|delete-user|unset": acts(
           "Deletes",
@@ -125,7 +141,7 @@ const KUBECTL: Spec = {
     },
     rollout: {
       commands: {
-        "status|history": REPORTS,
+        "status|history": { values: SELECTS, refine: shownBy },
         restart: changes("Restarts"),
         "undo|pause|resume|latest": changes("Changes the rollout of"),
       },
@@ -154,6 +170,9 @@ const KUBECTL: Spec = {
       commands: {
         ...NODES,
         "top|node-logs": REPORTS,
+        policy: { commands: { "who-can": REPORTS } },
+        // With no argument, it lists the updates.
+        upgrade: { flags: "--include-not-recommended", operands: ["opaque"] },
         prune: acts("Prunes", "objects", "data-loss"),
       },
     },
@@ -175,7 +194,7 @@ const KUBECTL: Spec = {
   },
 };
 
-export const KUBERNETES: Family = { "kubectl oc": KUBECTL };
+export const KUBERNETES: Family = { "kubectl oc": KUBECTL, ...OPERATORS };
 
 async function inPod(call: Call, args: Arguments): Promise<Status | undefined> {
   const [pod, ...command] = args.operands;
