@@ -80,3 +80,45 @@ it("marks the reach of an archive as unknown", async () => {
   const answer = await scratchServer().check("tar xf tmp/one");
   expect(answer).toMatchObject({ verdict: "ask", exact: false, labels: ["unknown"] });
 });
+
+it("ranks a destroy high, with its reach unknown, after an archive is unpacked", async () => {
+  const answer = await scratchServer().check("tar xf tmp/one && terraform destroy");
+  expect(answer).toMatchObject({ verdict: "ask", exact: false });
+  expect(answer.risk).toBeGreaterThanOrEqual(HIGH_RISK);
+  expect(answer.labels).toEqual(expect.arrayContaining(["data-loss", "unknown"]));
+});
+
+it("shows the cluster context, and binds the answer to it", async () => {
+  const kubeconfig = (current) =>
+    `current-context: ${current}\nusers: [{ name: me, user: { token: hunter2 } }]\n`;
+  const { root, check } = scratchServer({ "home/.kube/config": { text: kubeconfig("trial") } });
+  const before = await check("kubectl delete deployment till");
+  writeFileSync(join(root, "home/.kube/config"), kubeconfig("live"));
+  const after = await check("kubectl delete deployment till");
+  expect(before.summary).toBe("In context trial, deletes object deployment till");
+  expect(after.summary).toBe("In context live, deletes object deployment till");
+  expect(after.inputsDigest).not.toBe(before.inputsDigest);
+  expect(JSON.stringify(after)).not.toContain("hunter2");
+});
+
+it("enforces a written rule on a tool that it does not know", async () => {
+  const { check } = scratchServer({}, "# Rules\n```belay\n- forbid: ledgerctl db reset\n```\n");
+  expect(await check("ledgerctl --env live db reset")).toMatchObject({
+    verdict: "deny",
+    lines: [3],
+  });
+  expect(await check("ledgerctl db status")).toMatchObject({ verdict: "ask", lines: [] });
+});
+
+it.each([
+  "rm -r var/db",
+  "git clean -fX var/db/",
+  "rsync -a --delete empty/ var/db/",
+  "truncate -s 0 var/db/orders.db",
+  "tar cf /dev/null --remove-files var/db",
+  "docker run -v=./var/db:/data busybox",
+])("protects a path from every tool: %s", async (command) => {
+  const answer = await scratchServer({ ".git/": {} }).check(command);
+  expect(answer.verdict).toBe("deny");
+  expect(answer.lines).toContain(LINE.protect);
+});
