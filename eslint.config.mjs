@@ -75,6 +75,7 @@ export default defineConfig(
       ],
     },
   },
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   { files: ["{app,components}/**/*.tsx"], ...reactHooks.configs.flat.recommended },
   {
     files: TESTS,

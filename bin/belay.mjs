@@ -1,8 +1,14 @@
 #!/usr/bin/env node
-import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 
+// Importing one of Node's modules loads all of its parts, which `require` does not.
+const require = createRequire(import.meta.url);
+const { isQuick, runQuickly } = require("./quick.cjs");
 const cli = new URL("../dist/main.js", import.meta.url);
-if (existsSync(cli)) {
+
+if (isQuick(process.argv[2])) {
+  runQuickly();
+} else if (require("node:fs").existsSync(cli)) {
   await import(cli.href);
 } else {
   console.error("Belay is not built yet. Run `npm ci && npm run build` in its folder.");

@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { buildQuickCommand } from "./quick/build";
 
 const env = {
   ...process.env,
@@ -25,7 +26,7 @@ function buildPages(): void {
   }
 }
 
-/** Each subcommand is a chunk of its own, so `belay check` loads little. */
+/** Each subcommand is a chunk of its own, so that it loads only what it needs. */
 async function buildCommand(): Promise<void> {
   await build({
     entryPoints: ["lib/cli/main.ts"],
@@ -47,4 +48,5 @@ async function buildCommand(): Promise<void> {
 rmSync("dist", { recursive: true, force: true });
 runNode("node_modules/prisma/build/index.js", "generate", "--no-hints");
 await buildCommand();
+await buildQuickCommand();
 if (!process.argv.includes("--no-pages")) buildPages();

@@ -4,6 +4,8 @@ import { afterEach, expect, it, vi } from "vitest";
 import { scratchServer } from "@/lib/testing/guard";
 import { check } from "./check";
 
+vi.mock("./print-once", () => ({ printOnce: (text) => console.log(text) }));
+
 afterEach(() => vi.restoreAllMocks());
 
 async function run(words, options) {

@@ -1,6 +1,5 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { createInterface } from "node:readline";
 import { BelayError } from "@/lib/errors";
 import { checkCommand } from "@/lib/guard/check";
 import { HIGH_RISK, type Assessment, type Policy, type Verdict } from "@/lib/guard/types";
@@ -8,6 +7,7 @@ import { localFacts } from "@/lib/hosts/local-facts";
 import { loadRules } from "@/lib/hosts/rule-file";
 import { asJson, asText, type Answer } from "./check-output";
 import { findDataDir } from "./data-dir";
+import { printOnce } from "./print-once";
 
 export interface CheckOptions {
   rules?: string;
@@ -43,7 +43,7 @@ export async function check(words: string[], options: CheckOptions): Promise<num
   if (options.jsonl) return answerLines(judge, cwd);
 
   const assessment = await judge(command, cwd);
-  console.log(options.json ? JSON.stringify(asJson(assessment)) : asText(assessment, policy, cwd));
+  printOnce(options.json ? JSON.stringify(asJson(assessment)) : asText(assessment, policy, cwd));
   return EXIT_CODES[assessment.verdict];
 }
 
@@ -66,6 +66,7 @@ async function answerLines(
   judge: (command: string, cwd: string) => Promise<Assessment>,
   cwd: string,
 ): Promise<number> {
+  const { createInterface } = await import("node:readline");
   let number = 0;
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
     number += 1;

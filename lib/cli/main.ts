@@ -53,10 +53,8 @@ program
     (await import("./reset-password")).resetPassword(email, options),
   );
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (isBelayError(error)) console.error(error.message);
   else if (!(error instanceof CommanderError)) console.error(error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : WRONG_CALL;
-}
+});

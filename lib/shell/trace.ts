@@ -14,18 +14,18 @@ export class Trace {
   /** How many times the command may have left early, which puts all that follows in doubt. */
   earlyExits = 0;
 
-  private readonly started = performance.now();
+  private readonly started = process.uptime();
   private readonly spent = new Map<Limit, number>();
 
   spend(limit: Limit, amount: number = 1): void {
     const total = (this.spent.get(limit) ?? 0) + amount;
     this.spent.set(limit, total);
     enforce(limit, total);
-    enforce("seconds", (performance.now() - this.started) / 1000);
+    enforce("seconds", process.uptime() - this.started);
   }
 
   left(limit: Limit): number {
-    const seconds = (performance.now() - this.started) / 1000;
+    const seconds = process.uptime() - this.started;
     return LIMITS[limit].most - (limit === "seconds" ? seconds : (this.spent.get(limit) ?? 0));
   }
 }
