@@ -17,14 +17,15 @@ export function isBelayData(path: string, { dataDir, fence }: Boundaries): boole
 
 /** Belay's rule files and data are out of every command's reach. */
 export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<Finding[]> {
-  const { effects, policy, disk, show } = theCase;
+  const { effects, changes, policy, disk, show } = theCase;
   const messages: string[] = [];
-  const changes = ofKind(effects, "change");
   const sweeps = ofKind(effects, "sweep").filter(({ reach }) => reach === "all");
 
-  for (const file of changes.length > 0 ? policy.ruleFiles : []) {
+  for (const file of changes.all.length > 0 ? policy.ruleFiles : []) {
     const { path, via } = await disk.resolve(file, true);
-    const isHit = changes.some((it) => it.path === path || via.includes(it.path));
+    const isHit = [path, ...via].some(
+      (own) => isWithin(own, changes.extent) && changes.all.some((it) => it.path === own),
+    );
     if (isHit || sweeps.some((it) => isWithin(path, it.path))) {
       messages.push(`Would change the rule file ${show(path)}. Only a person may edit it.`);
     }
@@ -42,7 +43,9 @@ export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<
       isBelayData(effect.path, bounds) || (goesDeep && exists && isWithin(dataDir, effect.path))
     );
   };
-  const intrusions = dataDir ? effects.filter(reaches) : [];
+  const isNear = isWithin(dataDir, changes.extent) || isWithin(changes.extent, dataDir);
+  const suspects = [ofKind(effects, "read"), ofKind(effects, "sweep"), ofKind(effects, "aim")];
+  const intrusions = dataDir ? (isNear ? effects : suspects.flat()).filter(reaches) : [];
   if (intrusions.length > 0) {
     const verb = intrusions.every(({ kind }) => kind === "read") ? "read" : "change";
     messages.push(`Would ${verb} Belay's own data in ${dataDir}, which no command may do.`);

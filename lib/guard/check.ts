@@ -1,12 +1,12 @@
-import { createHash } from "node:crypto";
 import { messageOf } from "@/lib/errors";
-import { ofKind, type Change, type Effect } from "@/lib/shell/effects";
+import { ofKind, targetsOf, type Effect } from "@/lib/shell/effects";
 import { Disk } from "@/lib/shell/files/disk";
 import { followCommand } from "@/lib/shell/follow";
 import { showHoles } from "@/lib/shell/holes";
 import { isSecretPath } from "@/lib/shell/secrets";
 import type { Trace } from "@/lib/shell/trace";
 import { checkFence, checkOwnFiles, isBelayData, type Boundaries } from "./boundaries";
+import { Changes } from "./changes";
 import { checkCharacters, reveal } from "./characters";
 import { checkCommandRules } from "./command-rules";
 import { checkConditions } from "./conditions";
@@ -20,14 +20,7 @@ import { scoreRisk } from "./risk";
 import { checkRuin } from "./ruin";
 import { suggest, type Judgement } from "./suggestion";
 import { summarize } from "./summary";
-import {
-  HIGH_RISK,
-  type AffectedFile,
-  type Assessment,
-  type HostFacts,
-  type Policy,
-  type Reason,
-} from "./types";
+import { HIGH_RISK, type Assessment, type HostFacts, type Policy, type Reason } from "./types";
 
 export interface CheckRequest {
   command: string;
@@ -38,15 +31,8 @@ export interface CheckRequest {
 }
 
 const MAX_REASONS = 12;
-/** In rising weight: a file that meets several changes is listed under the last. */
-const LISTED_AS: [Change, AffectedFile["change"]][] = [
-  ["permissions", "permissions"],
-  ["append", "write"],
-  ["move", "move"],
-  ["convert", "move"],
-  ["overwrite", "write"],
-  ["delete", "delete"],
-];
+/** The digest of an empty list. Most commands have no inputs, and need not wait for OpenSSL. */
+const NO_INPUTS = "4f53cda18c2baa0c0354bb5f9a3ecbe5ed12ab4d8e11ba873c2f11161202b945";
 
 /** Judges a command by what it would do on the host as it is now. It changes nothing. */
 export async function checkCommand(request: CheckRequest): Promise<Assessment> {
@@ -87,7 +73,16 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Ju
     policy.fence === undefined ? policy.constraints.filter((it) => it.kind === "tool") : [];
   const trace = await followCommand(command, start.path, new Disk(facts, isPrivate), descriptions);
   const { effects, invocations } = trace;
-  const theCase: Case = { effects, invocations, policy, disk, show: relativeTo(start.path) };
+  const changes = new Changes(ofKind(effects, "change"));
+  const theCase: Case = {
+    effects,
+    changes,
+
+    invocations,
+    policy,
+    disk,
+    show: relativeTo(start.path),
+  };
   const { open, grants } = await findCoverage(theCase, command);
   const isBlind = ofKind(open, "unknown").length > 0;
 
@@ -110,7 +105,7 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Ju
   const verdict = denials.length > 0 ? "deny" : findings.length > 0 ? "ask" : "allow";
   const reasons = { deny: denials, ask: [...findings, ...blindSpots], allow: grants }[verdict];
 
-  const affected = affectedBy(effects);
+  const affected = changes.affected();
   const isKnown =
     ofKind(effects, "unknown").length === 0 &&
     ofKind(effects, "act").every((it) => it.harm !== "data-loss");
@@ -128,41 +123,27 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Ju
       return { message: readable(message), ...(file === undefined ? {} : { file, line }) };
     }),
     affected,
-    exact: isKnown && ofKind(effects, "change").every(({ certain, file }) => certain || !file),
+    targets: ofKind(effects, "act").flatMap(targetsOf),
+    exact: isKnown && changes.all.every(({ certain, file }) => certain || !file),
     readOnly: verdict === "allow" && effects.every(isHarmless),
-    inputsDigest: digestOf(trace.inputs),
+    inputsDigest: await digestOf(trace.inputs),
   };
   return { assessment, theCase };
 }
 
 /** Even a plain request can carry away what was read before it. */
 function checkLeaks(effects: Effect[]): Finding[] {
-  const lastUse = effects.findLastIndex(({ kind }) => kind === "network");
+  const lastUse = ofKind(effects, "network").at(-1);
   const readsFirst = effects
-    .slice(0, Math.max(0, lastUse))
+    .slice(0, lastUse ? effects.lastIndexOf(lastUse) : 0)
     .some((it) => it.kind === "read" && it.depth !== "name");
   const message = "Reads a file and then uses the network, so it could send the file away.";
   return readsFirst ? [{ message, verdict: "ask" }] : [];
 }
 
-function affectedBy(effects: Effect[]): AffectedFile[] {
-  const changes = ofKind(effects, "change");
-  const affected = new Map<string, AffectedFile>();
-  for (const [kind, change] of LISTED_AS) {
-    for (const { file } of changes.filter((it) => it.change === kind)) {
-      if (file)
-        affected.set(file.path, {
-          path: file.path,
-          change,
-          bytes: file.bytes,
-          modifiedMs: file.modifiedMs,
-        });
-    }
-  }
-  return [...affected.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
-}
-
-function digestOf(inputs: Trace["inputs"]): string {
+async function digestOf(inputs: Trace["inputs"]): Promise<string> {
+  if (inputs.size === 0) return NO_INPUTS;
+  const { createHash } = await import("node:crypto");
   return createHash("sha256")
     .update(JSON.stringify([...inputs]))
     .digest("hex");
@@ -183,7 +164,7 @@ function unchecked(message: string, { fence }: Policy): Judgement {
     affected: [],
     exact: false,
     readOnly: false,
-    inputsDigest: digestOf(new Map()),
+    inputsDigest: NO_INPUTS,
   };
   return { assessment };
 }

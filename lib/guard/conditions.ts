@@ -65,7 +65,7 @@ async function heldBy(scope: Scope, { effects, invocations, disk, show }: Case):
   const isHeld = (effect: Effect): boolean => {
     if (effect.kind === "act") return !!effect.retention && region.overlaps(effect.retention.store);
     if (effect.kind === "sweep" && effect.reach === "all") return region.overlaps(effect.path);
-    return "path" in effect && (region.covers(effect.path) || region.links.has(effect.path));
+    return "path" in effect && (region.covers(effect.path) || region.passesThrough(effect.path));
   };
   const subject = `Changes to ${show(unescapeGlob(region.pattern))} are`;
   return { effects: changes.filter(isHeld), certain: true, subject };

@@ -3,6 +3,7 @@ import type { Effect, Invocation } from "@/lib/shell/effects";
 import type { Disk } from "@/lib/shell/files/disk";
 import { isWithin } from "@/lib/shell/paths";
 import { plural } from "@/lib/text/format";
+import type { Changes } from "./changes";
 import type { Policy, Reason } from "./types";
 
 /** A reason not to allow a command. */
@@ -15,6 +16,8 @@ export interface Finding extends Reason {
 /** What a command would do, and what it is judged against. */
 export interface Case {
   effects: Effect[];
+  /** Those of `effects` that change a file or folder. */
+  changes: Changes;
   invocations: Invocation[];
   policy: Policy;
   /** The disk as it is today, without the command's changes. */

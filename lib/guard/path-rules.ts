@@ -1,9 +1,10 @@
 import type { Constraint } from "@/lib/rules/types";
-import { LOSSES, ofKind, type Change, type EffectOf } from "@/lib/shell/effects";
+import { LOSSES, ofKind, type Change } from "@/lib/shell/effects";
 import type { Entry } from "@/lib/shell/facts";
 import { unescapeGlob } from "@/lib/shell/glob";
 import { isWithin } from "@/lib/shell/paths";
 import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/text/format";
+import { filesOf } from "./changes";
 import { breach, doubt, firstAndMore, type Case, type Finding } from "./finding";
 import { countedUnits, Region } from "./region";
 
@@ -14,7 +15,6 @@ interface Subject extends Case {
   region: Region;
   /** The constraint's path, as shown. */
   where: string;
-  changes: EffectOf<"change">[];
 }
 
 export const VERBS: Record<Change, string> = {
@@ -29,15 +29,19 @@ export const VERBS: Record<Change, string> = {
 
 /** The `protect`, `keep` and `limit` statements that the command's changes break. */
 export async function checkPathRules(theCase: Case): Promise<Finding[]> {
-  const changes = ofKind(theCase.effects, "change");
-  if (changes.length === 0 && ofKind(theCase.effects, "sweep").length === 0) return [];
+  const { changes, effects } = theCase;
+  if (changes.all.length === 0 && ofKind(effects, "sweep").length === 0) return [];
 
   const findings: Finding[] = [];
   for (const rule of theCase.policy.constraints) {
     if (!("path" in rule) || rule.kind === "allow_delete") continue;
     const region = await Region.of(theCase.disk, rule.path);
     const where = theCase.show(unescapeGlob(region.pattern));
-    const result = await check(rule, { ...theCase, region, where, changes });
+    const result = await check(rule, {
+      ...theCase,
+      region,
+      where,
+    });
     if (typeof result === "string") findings.push(breach(rule, result));
     else if (result) findings.push(doubt(rule, result.doubt));
   }
@@ -62,7 +66,8 @@ async function check(
 }
 
 function protect({ region, where, changes, effects, show }: Subject): string | undefined {
-  const hits = changes.filter(({ path }) => region.covers(path) || region.links.has(path));
+  const near = region.mayMeet(changes.extent) ? changes.all : [];
+  const hits = near.filter(({ path }) => region.covers(path) || region.passesThrough(path));
   const files = hits.filter(({ folder }) => !folder);
   const [first] = files.length > 0 ? files : hits;
   if (first) {
@@ -96,7 +101,9 @@ async function keepCount(
   subject: Subject,
 ): Promise<string | { doubt: string } | undefined> {
   const { region, where } = subject;
-  const damaged = lostFiles(subject, new Set([...LOSSES, "append"]));
+  const damaged = subject.changes.has("append")
+    ? within(subject, filesOf(subject.changes.of(...LOSSES, "append")))
+    : lostFiles(subject);
   if (damaged.length === 0) return undefined;
   const { files, complete } = await region.files();
   const units = countedUnits(region, files);
@@ -116,10 +123,11 @@ function limit({ maxBytes }: Rule<"limit">, subject: Subject): string | undefine
   return `Would remove ${formatBytes(bytes)} from ${subject.where}; ${most}.`;
 }
 
-function lostFiles({ changes, region }: Subject, kinds: ReadonlySet<Change> = LOSSES): Entry[] {
-  const lost = new Map<string, Entry>();
-  for (const { change, file } of changes) {
-    if (file && kinds.has(change) && region.covers(file.path)) lost.set(file.path, file);
-  }
-  return [...lost.values()];
+function lostFiles(subject: Subject): Entry[] {
+  return within(subject, subject.changes.lost());
+}
+
+function within({ region, changes }: Subject, files: Entry[]): Entry[] {
+  if (region.covers(changes.extent)) return files;
+  return region.mayMeet(changes.extent) ? files.filter(({ path }) => region.covers(path)) : [];
 }

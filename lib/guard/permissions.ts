@@ -62,21 +62,25 @@ export function explainOpen(open: Effect[], { show }: Case): Finding[] {
 
 async function permissionOf(
   rule: Constraint,
-  { disk, show }: Case,
+  { changes, disk, show }: Case,
   command: string,
 ): Promise<{ message: string; covers(effect: Effect): boolean } | undefined> {
   if (rule.kind === "allow_delete") {
     const region = await Region.of(disk, rule.path);
+    const spellsAll = region.spells(changes.extent);
     return {
       message: `Deleting in ${show(unescapeGlob(region.pattern))} is allowed.`,
       covers: (effect) =>
-        "change" in effect && effect.change === "delete" && region.spells(effect.path),
+        "change" in effect &&
+        effect.change === "delete" &&
+        ((spellsAll && effect.kind === "change") || region.spells(effect.path)),
     };
   }
   if (rule.kind !== "allow_run") return undefined;
   const isWhole = rule.command.trim() === command.trim();
+  // A permission is for this machine, unless it names the ssh or docker call that leaves it.
   const permits = (call?: Invocation): boolean =>
-    !!call && (permitsCall(rule, call) || permits(call.parent));
+    !!call && ((!call.elsewhere && permitsCall(rule, call)) || permits(call.parent));
   return {
     message: `"${rule.command}" is allowed.`,
     covers: (effect) =>

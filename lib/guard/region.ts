@@ -7,8 +7,12 @@ import { isWithin, parentOf } from "@/lib/shell/paths";
 
 /** The part of the disk that a constraint's path covers, with links resolved. */
 export class Region {
-  private readonly matcher: RegExp;
+  private readonly base: string;
+  /** Missing where the pattern is a plain path. */
+  private readonly matcher?: RegExp;
   private readonly named: Set<string>;
+  /** Whether a link that the pattern matches leads out of it. */
+  private readonly strays: boolean;
 
   private constructor(
     private readonly disk: Disk,
@@ -17,11 +21,13 @@ export class Region {
     /** The real paths that the pattern names today. */
     readonly roots: string[],
     /** The links on the way to them. */
-    readonly links: Set<string>,
+    private readonly links: Set<string>,
     private readonly isComplete: boolean,
   ) {
-    this.matcher = pathMatcher(pattern);
+    this.base = fixedPart(pattern);
+    if (hasGlob(pattern)) this.matcher = pathMatcher(pattern);
     this.named = new Set(roots);
+    this.strays = !roots.every((root) => this.spells(root));
   }
 
   static async of(disk: Disk, written: string): Promise<Region> {
@@ -54,16 +60,27 @@ export class Region {
 
   /** By the pattern alone. A permission must not reach through the links that it matches. */
   spells(path: string): boolean {
-    return this.matcher.test(path);
+    return isWithin(path, this.base) && (this.matcher?.test(path) ?? true);
   }
 
   covers(path: string): boolean {
-    return this.spells(path) || this.rootOf(path) !== undefined;
+    return this.spells(path) || (this.strays && this.rootOf(path) !== undefined);
+  }
+
+  /** Whether the path is a link on the way to the region. */
+  passesThrough(path: string): boolean {
+    return this.links.size > 0 && this.links.has(path);
+  }
+
+  /** False if nothing in the folder can be in the region or on the way to it. */
+  mayMeet(folder: string): boolean {
+    const paths = [this.base, ...this.roots, ...this.links];
+    return paths.some((path) => isWithin(path, folder) || isWithin(folder, path));
   }
 
   /** Whether a change to everything in the folder could reach into the region. */
   overlaps(folder: string): boolean {
-    const base = fixedPart(this.pattern);
+    const { base } = this;
     if (this.covers(folder) || isWithin(base, folder)) return true;
     if (this.pattern.includes("**")) return isWithin(folder, base);
     return this.roots.some((root) => isWithin(root, folder));
@@ -71,7 +88,7 @@ export class Region {
 
   /** What counts as one: each match of a glob, even a folder, or else each file. */
   unitOf(path: string): string {
-    if (!hasGlob(this.pattern)) return path;
+    if (!this.matcher) return path;
     return this.rootOf(path) ?? this.matcher.exec(path)?.[0] ?? path;
   }
 

@@ -1,6 +1,6 @@
-import { LOSSES, ofKind, type Change, type EffectOf } from "@/lib/shell/effects";
-import { isWithin, parentOf } from "@/lib/shell/paths";
+import { LOSSES, ofKind, type Change } from "@/lib/shell/effects";
 import { formatBytes, formatNumber, plural } from "@/lib/text/format";
+import { extentOf, type FileChange } from "./changes";
 import { firstAndMore, type Case } from "./finding";
 import { VERBS } from "./path-rules";
 
@@ -20,15 +20,13 @@ const MAX_COUNTED = 5000;
 
 /** The effect in plain words, to be read first. */
 export async function summarize(theCase: Case): Promise<string> {
-  const { effects, show } = theCase;
-  const changes = ofKind(effects, "change");
-  const isRelocation = changes.some(({ change }) => change === "move" || change === "convert");
+  const { effects, changes, show } = theCase;
+  const isRelocation = changes.has("move") || changes.has("convert");
   const clauses = new Set<string>();
   for (const [kind, headline] of HEADLINES) {
-    const byPath = new Map(changes.filter((it) => it.change === kind).map((it) => [it.path, it]));
-    const isImplied = kind === "create" && isRelocation && byPath.size <= changes.length / 2;
-    if (byPath.size > 0 && !isImplied)
-      clauses.add(`${headline} ${await describe([...byPath.values()], theCase)}`);
+    const met = changes.of(kind);
+    const isImplied = kind === "create" && isRelocation && met.length <= changes.all.length / 2;
+    if (met.length > 0 && !isImplied) clauses.add(`${headline} ${await describe(met, theCase)}`);
   }
   for (const { verb, resource, names } of ofKind(effects, "act")) {
     clauses.add(`${verb} ${resource} ${firstAndMore(names)}`.trim());
@@ -51,9 +49,9 @@ export async function summarize(theCase: Case): Promise<string> {
   return ofKind(effects, "network").length > 0 ? "Only reads, over the network" : "Only reads";
 }
 
-async function describe(changes: EffectOf<"change">[], { disk, show }: Case): Promise<string> {
-  const files = changes.filter(({ folder }) => !folder);
-  const subjects = files.length > 0 ? files : changes;
+async function describe(met: FileChange[], { changes, disk, show }: Case): Promise<string> {
+  const files = met.filter(({ folder }) => !folder);
+  const subjects = files.length > 0 ? files : met;
   const [first] = subjects;
   if (!first) return "nothing";
   const bytes = files.reduce((sum, { file }) => sum + (file?.bytes ?? 0), 0);
@@ -62,8 +60,7 @@ async function describe(changes: EffectOf<"change">[], { disk, show }: Case): Pr
   if (subjects.length === 1 && !upTo)
     return `${first.folder ? "the folder " : ""}${show(first.path)}${size}`;
 
-  let folder = parentOf(first.path);
-  for (const { path } of subjects) while (!isWithin(path, folder)) folder = parentOf(folder);
+  const folder = subjects.length === changes.all.length ? changes.extent : extentOf(subjects);
   const where = show(folder) === "." ? "the working folder" : show(folder);
   if (subjects.length === 1) return `${show(first.path)}${size}, if it gets that far`;
 

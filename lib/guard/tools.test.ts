@@ -122,3 +122,11 @@ describe("risk parts what can be taken back from what cannot", () => {
     expect([verdict, risk >= HIGH_RISK]).toEqual(["ask", isHigh]);
   });
 });
+
+it("does not carry a permission to another machine", async () => {
+  const rules =
+    "```belay\n- allow_run: systemctl reload app\n- allow_run: ssh web systemctl reload app\n```";
+  const { check } = scratchServer({}, rules);
+  expect((await check("ssh db systemctl reload app")).verdict).toBe("ask");
+  expect((await check("sudo ssh web systemctl reload app")).verdict).toBe("allow");
+});

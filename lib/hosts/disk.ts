@@ -1,5 +1,5 @@
-import { lstat, statfs } from "node:fs/promises";
-import { systemCode } from "@/lib/errors";
+import { statfs } from "node:fs/promises";
+import type { HostFacts } from "@/lib/shell/facts";
 
 /** What an ordinary user may still write on the disk that holds `path`; null if it cannot be read. */
 export async function freeBytes(path: string): Promise<number | null> {
@@ -12,22 +12,12 @@ export async function freeBytes(path: string): Promise<number | null> {
 /** Counts those of `files` that are gone. One that cannot be looked at does not count. */
 export async function measureRemoved(
   files: { path: string; bytes: number }[],
+  facts: HostFacts,
 ): Promise<{ files: number; bytes: number }> {
-  const removed = { files: 0, bytes: 0 };
-  for (const [path, bytes] of new Map(files.map((file) => [file.path, file.bytes]))) {
-    if (await isGone(path)) {
-      removed.files += 1;
-      removed.bytes += bytes;
-    }
-  }
-  return removed;
-}
-
-async function isGone(path: string): Promise<boolean> {
-  return lstat(path).then(
-    () => false,
-    (error: unknown) => systemCode(error) === "ENOENT" || systemCode(error) === "ENOTDIR",
-  );
+  const sizes = new Map(files.map(({ path, bytes }) => [path, bytes]));
+  const found = await (facts.root ?? facts).stat([...sizes.keys()]);
+  const gone = [...sizes.values()].filter((_, index) => found[index] === "missing");
+  return { files: gone.length, bytes: gone.reduce((sum, bytes) => sum + bytes, 0) };
 }
 
 const NEARLY_FULL = 0.1;

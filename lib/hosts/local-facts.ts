@@ -1,8 +1,9 @@
 import type { HostFacts } from "@/lib/guard/types";
 import { asRoot } from "./facts/as-root";
-import { namesIn, readText, statAll, walk } from "./facts/files";
+import { namesIn, readText, statAll } from "./facts/files";
 import { runListing } from "./facts/listing";
 import { serviceState, spaceAt } from "./facts/state";
+import { hasGnuFind, walk } from "./facts/walk";
 
 /**
  * Facts about this machine, for one check. `env` is the environment that the command will run in.
@@ -17,7 +18,8 @@ export function localFacts(
     now: async () => Date.now(),
     stat: statAll,
     names: async (folders) => folders.map(namesIn),
-    walk,
+    walk: (folder, maxEntries) => walk(folder, maxEntries, env),
+    hasGnuFind: () => hasGnuFind(env),
     readText,
     list: (listing) => runListing(listing, env),
     serviceState: (name) => serviceState(name, env),

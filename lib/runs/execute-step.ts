@@ -57,7 +57,10 @@ export async function executeStep(
   const measured = {
     freeBytesBefore,
     freeBytesAfter: await freeBytes(host.cwd),
-    removed: await measureRemoved(assessment.affected.filter(({ change }) => change === "delete")),
+    removed: await measureRemoved(
+      assessment.affected.filter(({ change }) => change === "delete"),
+      facts,
+    ),
     audit: baseline && toStoredAudit(await findBreaches(baseline, facts), assessment, rules),
   };
   await persistently(ctx, async (tx) => {

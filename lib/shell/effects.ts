@@ -60,6 +60,8 @@ export interface Invocation {
   args: string[];
   /** The wrapper or script that made the call. */
   parent?: Invocation;
+  /** Made on another machine or in a container. */
+  elsewhere?: boolean;
 }
 
 /** Every `path` is absolute, with links resolved. */
@@ -98,11 +100,32 @@ export type Effect = EffectBody & { by?: Invocation };
 
 export type EffectOf<Kind extends Effect["kind"]> = Extract<Effect, { kind: Kind }>;
 
+const sorted = new WeakMap<Effect[], { length: number; byKind: Map<Effect["kind"], Effect[]> }>();
+
+/** A list of effects only grows, and may be long, so it is sorted by kind once. Leave the result as it is. */
 export function ofKind<Kind extends Effect["kind"]>(
   effects: Effect[],
   kind: Kind,
 ): EffectOf<Kind>[] {
-  return effects.filter((effect): effect is EffectOf<Kind> => effect.kind === kind);
+  let known = sorted.get(effects);
+  if (known?.length !== effects.length) {
+    known = { length: effects.length, byKind: groupBy(effects, (it) => it.kind) };
+    sorted.set(effects, known);
+  }
+  return (known.byKind.get(kind) ?? []) as EffectOf<Kind>[];
+}
+
+/** `Map.groupBy`, which Node 20 lacks. Quickest where neighbours share their key. */
+export function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (let start = 0, end = 1; start < items.length; start = end++) {
+    const key = keyOf(items[start] as Item);
+    while (end < items.length && keyOf(items[end] as Item) === key) end += 1;
+    const group = groups.get(key);
+    if (!group) groups.set(key, items.slice(start, end));
+    else for (let at = start; at < end; at += 1) group.push(items[at] as Item);
+  }
+  return groups;
 }
 
 export function targetsOf({ targets, resource, names }: EffectOf<"act">): Target[] {

@@ -58,6 +58,8 @@ export interface HostFacts {
   readText(path: string, maxBytes: number): Promise<string | undefined>;
   /** Runs a program without a shell. The guard passes only calls that cannot write. */
   list(listing: Listing): Promise<ListingResult>;
+  /** Whether the `find` that `list` runs has `-printf`. */
+  hasGnuFind?(): Promise<boolean>;
   /** Undefined if the host cannot tell, has no such service, or it is starting or stopping. */
   serviceState?(name: string): Promise<"active" | "inactive" | undefined>;
   /** The disk that holds the path. Undefined if it cannot be measured. */

@@ -42,7 +42,11 @@ export class Arguments {
 const compiled = new WeakMap<Grammar, Map<string, Declared>>();
 
 /** Reads arguments as getopt_long does: bundles, joined values, abbreviations and `--`. */
-export function parseArguments(words: string[], grammar: Grammar): Arguments {
+export function parseArguments(
+  words: string[],
+  grammar: Grammar,
+  ordered: boolean | undefined = grammar.ordered,
+): Arguments {
   const declared = spellingsOf(grammar);
   const parsed = new Arguments();
   let index = 0;
@@ -56,7 +60,7 @@ export function parseArguments(words: string[], grammar: Grammar): Arguments {
     const word = words[index] ?? "";
     const isOperand = !word.startsWith("-") || word === "-";
     if (word.startsWith(HOLE)) parsed.strangers.push(word);
-    if (word === "--" || (isOperand && grammar.ordered)) {
+    if (word === "--" || (isOperand && ordered)) {
       parsed.operands = parsed.operands.concat(words.slice(isOperand ? index : index + 1));
       break;
     }

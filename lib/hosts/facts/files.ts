@@ -8,7 +8,7 @@ import { below, nameOf, parentOf } from "@/lib/shell/paths";
 /** Synchronous calls are several times faster, so they run in slices of this many. */
 const SLICE = 2000;
 /** What Node makes of bytes that are not UTF-8. Such a name cannot be looked up again. */
-const UNDECODABLE = "\ufffd";
+export const UNDECODABLE = "\ufffd";
 
 export async function statAll(paths: string[]): Promise<(Entry | Absence)[]> {
   const found: (Entry | Absence)[] = [];
@@ -30,7 +30,7 @@ export function namesIn(folder: string): string[] | Absence {
   }
 }
 
-export async function walk(root: string, maxEntries: number): Promise<Tree> {
+export async function walkInProcess(root: string, maxEntries: number): Promise<Tree> {
   const tree: Tree = { entries: [] };
   const folders = [root];
   for (const folder of folders) {

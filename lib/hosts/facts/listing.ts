@@ -10,9 +10,7 @@ export function runListing(
   hostEnv: Record<string, string | undefined>,
 ): Promise<ListingResult> {
   const [program = "", ...args] = listing.argv;
-  // A relative entry would let a file in the working folder stand in for the tool.
-  const folders = (hostEnv.PATH ?? "").split(":").filter((folder) => folder.startsWith("/"));
-  const env = { ...hostEnv, ...listing.env, PATH: folders.join(":") || SYSTEM_PATH };
+  const env = { ...hostEnv, ...listing.env, PATH: searchPath(hostEnv) };
   const options = {
     cwd: listing.cwd,
     env: env as unknown as NodeJS.ProcessEnv,
@@ -38,6 +36,12 @@ export function runListing(
       resolve({ output: "", error: messageOf(error) });
     }
   });
+}
+
+/** A relative entry would let a file in the working folder stand in for a tool. */
+export function searchPath({ PATH = "" }: Record<string, string | undefined>): string {
+  const folders = PATH.split(":").filter((folder) => folder.startsWith("/"));
+  return folders.join(":") || SYSTEM_PATH;
 }
 
 function explain(

@@ -12,9 +12,12 @@ export type Removal = "files" | "empty-folders" | "files-and-empty-folders" | "t
 
 /** Removes paths, and says whether each was there to remove. */
 export async function remove(at: Context, words: string[], takes: Removal): Promise<boolean> {
-  await prefetch(at, words);
+  const listed = takes === "empty-folders" ? [] : at.disk.recall(at.scope.cwd, words);
+  for (const file of listed) record(at, "delete", file);
+  const unlisted = words.slice(listed.length);
+  await prefetch(at, unlisted);
   let tookAll = true;
-  for (const word of words) {
+  for (const word of unlisted) {
     const place = await locate(at, word, false);
     if (place && (await removeOne(at, word, place, takes))) continue;
     tookAll = false;
@@ -96,6 +99,8 @@ async function removeOne(
     return takes !== "empty-folders";
   }
   if (takes === "files") return false;
+  // `rm -r link/` empties the folder behind the link. BSD rm then removes it, and GNU rm does not.
+  const named = await at.disk.resolve(absolute(at, word).replace(/(?<=.)\/+$/, ""), false);
   if (takes === "trees") {
     sweep(at, "delete", path, "all");
     const entries = at.idle ? [] : await contents(at, path, "change");
@@ -105,8 +110,6 @@ async function removeOne(
     const mayBeEmptied = at.disk.overlay.shakyFolders.has(path);
     if (names !== "hidden" && names.length > 0 && !mayBeEmptied) return false;
   }
-  // `rm -r link/` empties the folder behind the link. BSD rm then removes it, and GNU rm does not.
-  const named = await at.disk.resolve(absolute(at, word).replace(/(?<=.)\/+$/, ""), false);
   record(named.node?.type === "link" ? inDoubt(at) : at, "delete", node);
   return true;
 }

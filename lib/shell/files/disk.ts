@@ -25,6 +25,7 @@ export class Disk {
   private readonly entries = new Map<string, Entry | Absence>();
   private readonly listings = new Map<string, string[] | Absence>();
   private rootView?: Disk;
+  private listed?: { cwd: string; words: string[]; entries: Entry[]; version: number };
 
   /** Files that `isPrivate` picks out are never opened, so that no answer can quote them. */
   constructor(
@@ -85,6 +86,26 @@ export class Disk {
       wanted.push(below(real, path.slice(path.lastIndexOf("/") + 1)));
     }
     await this.fetch(wanted.filter((path) => !this.entries.has(path)));
+  }
+
+  /** Keeps what a listing has just said about the words that it printed. */
+  remember(cwd: string, words: string[], entries: Entry[]): void {
+    this.listed = { cwd, words, entries, version: this.overlay.version };
+  }
+
+  /** The files that the leading words name, for as long as they follow the latest listing. */
+  recall(cwd: string, words: string[]): Entry[] {
+    const { listed } = this;
+    const files: Entry[] = [];
+    if (listed?.cwd !== cwd || listed.version !== this.overlay.version) return files;
+    let index = -1;
+    for (const word of words) {
+      index = listed.words.indexOf(word, index + 1);
+      const entry = listed.entries[index];
+      if (!entry || entry.type === "folder") break;
+      files.push(entry);
+    }
+    return files;
   }
 
   /** The names in a folder, given by its real path. */

@@ -3,6 +3,8 @@ import type { Change } from "../effects";
 import type { Entry } from "../facts";
 import type { Node } from "./overlay";
 
+const VACATES: ReadonlySet<Change> = new Set(["delete", "move", "convert"]);
+
 /** Reports one change and carries it into the rest of the command. */
 export function record(at: Context, change: Change, node: Node): void {
   const { path } = node;
@@ -10,11 +12,11 @@ export function record(at: Context, change: Change, node: Node): void {
   const certain = doubtAt(at) === 0;
   const folder = node.type === "folder";
   const file = folder || node.fresh ? undefined : asItIsToday(node);
-  emit(at, { kind: "change", change, path, folder, file, certain });
+  at.trace.effects.push({ kind: "change", change, path, folder, file, certain, by: at.by });
 
   const { overlay } = at.disk;
   if (change === "create") overlay.put(node, certain);
-  else if (["delete", "move", "convert"].includes(change)) overlay.remove(node, certain);
+  else if (VACATES.has(change)) overlay.remove(node, certain);
   else overlay.alter(path);
 }
 

@@ -65,7 +65,9 @@ export async function runElsewhere(
     else await call.engine.invoke(command, away);
   } finally {
     reportChosenTargets(away);
-    for (const invocation of trace.invocations) call.trace.invocations.push(invocation);
+    for (const invocation of trace.invocations) {
+      call.trace.invocations.push(Object.assign(invocation, { elsewhere: true }));
+    }
     for (const effect of trace.effects) {
       bringBack({ ...call, by: effect.by ?? call.by }, effect, trace, { ...place, where });
     }

@@ -80,10 +80,10 @@ export function hasTest({ expression }: FindCall, ...names: string[]): boolean {
 }
 
 /** The expression with a print in the place of one action, and every other action made inert. */
-export function selecting({ expression }: FindCall, wanted: FindAction): string[] {
+export function selecting({ expression }: FindCall, wanted: FindAction, print: string[]): string[] {
   const deletes = expression.some((item) => isAction(item) && item.name === "-delete");
   const words = expression.flatMap((item) =>
-    isAction(item) ? (item === wanted ? "-print0" : "-true") : item,
+    isAction(item) ? (item === wanted ? print : "-true") : item,
   );
   // `-delete` turns on `-depth`, which in turn stops `-prune` from sparing anything.
   return deletes ? ["-depth", ...words] : words;

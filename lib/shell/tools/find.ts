@@ -1,14 +1,14 @@
 import { doubtAt, idling, inDoubt, print, unknown, type Call, type Context } from "../context";
 import { remove, write } from "../files/change";
-import { absolute, find as locateQuietly, locate } from "../files/locate";
+import { absolute, locate } from "../files/locate";
 import { read } from "../files/read";
 import { sweep } from "../files/record";
 import { HOLE, isKnown, showHoles } from "../holes";
-import { list, noteListed, stale } from "../listing";
 import { below, nameOf, parentOf } from "../paths";
 import { fixed, Output } from "../streams";
-import { hasTest, isAction, parseFind, selecting } from "./find-expression";
+import { hasTest, isAction, parseFind } from "./find-expression";
 import type { FindAction, FindCall } from "./find-expression";
+import { printed, select } from "./find-search";
 import type { Family } from "./spec";
 
 const PRINTS = /^-(print[0f]?|ls)$/;
@@ -26,18 +26,14 @@ async function find(call: Call): Promise<undefined> {
 
   if (actions.every(({ name }) => PRINTS.test(name))) {
     const at = { ...call, scope: call.scope.fork() };
-    const words = parsed.expression.flatMap((item) =>
-      isAction(item) ? [item.name, ...item.words] : item,
-    );
-    print(call, () => search(at, parsed, words, false));
+    print(call, () => printed(at, parsed));
     return;
   }
 
   // Every selection is made before any action is followed, as they all see the same disk.
   const selections = new Map<FindAction, string[]>();
   for (const action of actions.filter(({ name }) => /^-(delete|exec|ok)/.test(name))) {
-    const output = await search(call, parsed, selecting(parsed, action), ignoresRemovals(parsed));
-    selections.set(action, output.split("\0").filter(Boolean));
+    selections.set(action, await select(call, parsed, action));
   }
   const aims = call.trace.lastListed;
   if (actions.length > 1) print(call, fixed(HOLE));
@@ -56,51 +52,6 @@ async function find(call: Call): Promise<undefined> {
       unknown(call, "What find selects depends on how one of its commands ends.");
     }
   }
-}
-
-/** Runs find for real, with an expression that holds only known tests and prints. */
-async function search(
-  at: Context,
-  parsed: FindCall,
-  expression: string[],
-  toleratesRemovals: boolean,
-): Promise<string> {
-  const changed = await noteListed(at, parsed.roots);
-  at.trace.lastListed = narrowed(parsed, at.trace.lastListed);
-  if (parsed.stranger) return HOLE;
-
-  const roots: string[] = [];
-  for (const root of parsed.roots) {
-    const absence = (await locateQuietly(at, root, false))?.absence;
-    if (absence !== "missing" && absence !== "orphan") roots.push(root);
-  }
-  if (roots.length === 0) return "";
-  const output = await list(at, ["find", ...parsed.options, ...roots, ...expression], "");
-
-  const looksElsewhere =
-    parsed.options.includes("-L") ||
-    expression.some((it) => /^-(follow|[ac]?newer(?!.t)|samefile)/.test(it));
-  const isDisturbed = looksElsewhere ? at.disk.overlay.touches("/") : changed === "more";
-  return isDisturbed || (changed === "removals" && !toleratesRemovals)
-    ? stale(at, "find", output)
-    : output;
-}
-
-/** Whether files removed earlier in the command can only shrink the selection. */
-function ignoresRemovals(parsed: FindCall): boolean {
-  if (hasTest(parsed, "-quit", "-links")) return false;
-  const onlyDeletes = parsed.expression.every(
-    (it) => !isAction(it) || /^-(delete|print)/.test(it.name),
-  );
-  const onlyFiles = parsed.expression.some((it) => !isAction(it) && it.join(" ") === "-type f");
-  return onlyDeletes || (onlyFiles && !hasTest(parsed, "-o", "-or", "!", "-not", ","));
-}
-
-/** Where the search aims, as closely as its `-name` says. */
-function narrowed(parsed: FindCall, aims: string[]): string[] {
-  const name = parsed.expression.find((item) => !isAction(item) && item[0] === "-name");
-  if (!Array.isArray(name) || hasTest(parsed, "-o", "-or", "!", "-not", ",")) return aims;
-  return aims.map((aim) => aim.replace(/\/\*$/, () => `/${nameOf(name[1] ?? "*")}`));
 }
 
 async function act(

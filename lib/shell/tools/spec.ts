@@ -60,6 +60,7 @@ export function acts(verb: string, resource: string, harm?: Action["harm"]): { a
 }
 
 const grammars = new WeakMap<Spec, Grammar>();
+const subcommands = new WeakMap<Spec, Map<string, () => Spec>>();
 
 export async function runSpec(
   spec: Spec,
@@ -67,15 +68,14 @@ export async function runSpec(
   words: string[] = call.args,
 ): Promise<Status | undefined> {
   if (spec.commands) {
-    const { operands, strangers } = parseArguments(words, { ...grammarOf(spec), ordered: true });
+    const { operands, strangers } = parseArguments(words, grammarOf(spec), true);
     // What looks like the subcommand may be the value of an option that is not listed.
     if (spec.switches !== undefined && strangers.length > 0) cannotFollow(call);
     const [command] = operands;
     if (command !== undefined) {
       const rest = words.toSpliced(words.length - operands.length, 1);
-      const entries = Object.entries(spec.commands);
-      const child = entries.find(([names]) => names.split("|").includes(command))?.[1];
-      if (child) return runSpec(inherit(spec, child), call, rest);
+      const child = subcommandsOf(spec).get(command);
+      if (child) return runSpec(child(), call, rest);
       return runSpec(inherit(spec, spec.commands["*"] ?? OPAQUE), call, words);
     }
   }
@@ -104,9 +104,15 @@ export function cannotFollow(call: Call): undefined {
 function reportBehaviour(does: Behaviour, call: Call, { operands }: Arguments): void {
   const { above = 0, ...setting } = does.sets ?? {};
   const action = does.act ?? (operands.length > above && does.sets ? (setting as Action) : null);
-  const names = (does.names ?? operands).map(showHoles);
-  const { targets } = does;
-  if (action) emit(call, { kind: "act", ...action, names, ...(targets && { targets }) });
+  if (action) {
+    const { names = operands, targets } = does;
+    emit(call, {
+      kind: "act",
+      ...action,
+      names: names.map(showHoles),
+      ...(targets && { targets }),
+    });
+  }
   if (does.secret) emit(call, { kind: "secret", what: does.secret });
   if (does.network) emit(call, { kind: "network" });
   if (does.opaque || (does.network && !call.args.every(isKnown))) cannotFollow(call);
@@ -149,6 +155,18 @@ async function use(role: Role, words: string[], call: Call): Promise<boolean> {
     for (const word of words) if (word !== "-") await write(call, word, role);
   } else if (role !== "text") return read(call, words, role);
   return true;
+}
+
+function subcommandsOf(spec: Spec): Map<string, () => Spec> {
+  let byName = subcommands.get(spec);
+  if (byName) return byName;
+  byName = new Map();
+  for (const [names, child] of Object.entries(spec.commands ?? {}).reverse()) {
+    let whole: Spec | undefined;
+    for (const name of names.split("|")) byName.set(name, () => (whole ??= inherit(spec, child)));
+  }
+  subcommands.set(spec, byName);
+  return byName;
 }
 
 /** A subcommand has its parent's options, and a behaviour of its own. */

@@ -65,26 +65,33 @@ function toBatches(call: Call, args: Arguments, text: string, byLine: boolean): 
     return [[HOLE]];
   }
 
-  let units: string[][];
-  if (delimiter === undefined) {
-    // An open quote stops xargs part way, and a NUL cuts a word short.
-    if (/["'\\]/.test(text.replace(QUOTING, "")) || text.includes("\0")) cannotFollow(call);
-    const lines = text
-      .split(/(?<!\\)\n/)
-      .map((line) => line.replace(/^[ \t]+/, ""))
-      .filter(Boolean);
-    const words = lines.map((line) => (byLine ? [line] : (line.match(QUOTED_WORD) ?? [])));
-    units = words.map((line) => line.map((word) => word.replace(QUOTING, "$1$2$3")));
-    if (!args.has("-L")) units = units.flat().map((word) => [word]);
-  } else {
-    units = text.split(delimiter).map((item) => [item]);
-    if (units.at(-1)?.[0] === "") units.pop();
+  if (delimiter !== undefined) {
+    const items = text.split(delimiter);
+    if (items.at(-1) === "") items.pop();
+    return inGroups(withHole(items, text), size);
   }
-  // A hole may stand for any number of items.
-  if (!isKnown(text) && units.at(-1)?.[0] !== HOLE) units.push([HOLE]);
+  // An open quote stops xargs part way, and a NUL cuts a word short.
+  if (/["'\\]/.test(text.replace(QUOTING, "")) || text.includes("\0")) cannotFollow(call);
+  const lines = text
+    .split(/(?<!\\)\n/)
+    .map((line) => line.replace(/^[ \t]+/, ""))
+    .filter(Boolean)
+    .map((line) => (byLine ? [line] : (line.match(QUOTED_WORD) ?? [])))
+    .map((words) => words.map((word) => word.replace(QUOTING, "$1$2$3")));
+  if (!args.has("-L")) return inGroups(withHole(lines.flat(), text), size);
+  if (!isKnown(text) && lines.at(-1)?.[0] !== HOLE) lines.push([HOLE]);
+  return inGroups(lines, size).map((group) => group.flat());
+}
 
-  const batches: string[][] = [];
-  for (let start = 0; start < units.length; start += size)
-    batches.push(units.slice(start, start + size).flat());
-  return batches;
+/** A hole may stand for any number of items. */
+function withHole(items: string[], text: string): string[] {
+  return isKnown(text) || items.at(-1) === HOLE ? items : [...items, HOLE];
+}
+
+function inGroups<Item>(items: Item[], size: number): Item[][] {
+  const groups: Item[][] = [];
+  for (let start = 0; start < items.length; start += size) {
+    groups.push(items.slice(start, start + size));
+  }
+  return groups;
 }

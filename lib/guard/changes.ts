@@ -1,0 +1,78 @@
+import { groupBy, LOSSES, type Change, type EffectOf } from "@/lib/shell/effects";
+import type { Entry } from "@/lib/shell/facts";
+import { isWithin, parentOf } from "@/lib/shell/paths";
+import type { AffectedFile } from "./types";
+
+export type FileChange = EffectOf<"change">;
+
+/** In rising weight: a file that meets several changes is listed under the last. */
+const LISTED_AS = new Map<Change, AffectedFile["change"]>([
+  ["permissions", "permissions"],
+  ["append", "write"],
+  ["move", "move"],
+  ["convert", "move"],
+  ["overwrite", "write"],
+  ["delete", "delete"],
+]);
+/** Nobody reads a longer list in order, and sorting it would take longer than finding it. */
+const MAX_SORTED = 10_000;
+
+/** A command's changes to files and folders. There may be very many, so each view is made once. */
+export class Changes {
+  /** A rule about any other place need not look at them. */
+  readonly extent: string;
+  private readonly byKind: Map<Change, FileChange[]>;
+  private readonly isPlainDeletion: boolean;
+  private lostFiles?: Entry[];
+
+  constructor(readonly all: FileChange[]) {
+    this.extent = extentOf(all);
+    this.byKind = groupBy(all, ({ change }) => change);
+    this.isPlainDeletion = all.every(
+      ({ change, certain, file, folder }) => change === "delete" && certain && (file ?? folder),
+    );
+  }
+
+  has(kind: Change): boolean {
+    return this.byKind.has(kind);
+  }
+
+  /** One change for each file: that of the last kind given. */
+  of(...kinds: Change[]): FileChange[] {
+    // A file is certainly deleted only once, so a plain clean-up needs no table of its paths.
+    if (this.isPlainDeletion) return kinds.includes("delete") ? this.all : [];
+    const changes = kinds.flatMap((kind) => this.byKind.get(kind) ?? []);
+    return [...new Map(changes.map((it) => [it.file?.path ?? it.path, it])).values()];
+  }
+
+  /** The files that exist now, and whose content would no longer be at their path. */
+  lost(): Entry[] {
+    return (this.lostFiles ??= filesOf(this.of(...LOSSES)));
+  }
+
+  affected(): AffectedFile[] {
+    const affected: AffectedFile[] = [];
+    for (const { change: kind, file } of this.of(...LISTED_AS.keys())) {
+      const change = LISTED_AS.get(kind);
+      if (!file || !change) continue;
+      const { path, bytes, modifiedMs, inode } = file;
+      affected.push({ path, change, bytes, modifiedMs, inode });
+    }
+    if (affected.length <= MAX_SORTED) affected.sort((a, b) => (a.path < b.path ? -1 : 1));
+    return affected;
+  }
+}
+
+export function filesOf(changes: FileChange[]): Entry[] {
+  return changes.map(({ file }) => file).filter((file) => file !== undefined);
+}
+
+/** The deepest folder that holds what the changes meet, both where it is now and by then. */
+export function extentOf(changes: FileChange[]): string {
+  let folder = parentOf(changes[0]?.path ?? "/");
+  for (const { path, file } of changes) {
+    while (!isWithin(path, folder)) folder = parentOf(folder);
+    while (file && file.path !== path && !isWithin(file.path, folder)) folder = parentOf(folder);
+  }
+  return folder;
+}
