@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium } from "playwright";
 import { createAccount, startRun, visit } from "@/e2e/support/steps";
-import { median, report } from "./report";
+import { median, peakMegabytes, report } from "./report";
 
 const STARTS = 5;
 const PAGES = ["/approvals", "/runs", "/rules", "/settings", "/settings/hosts", "/settings/people"];
@@ -31,11 +31,10 @@ async function start(): Promise<Started> {
   if (!(await page.text()).includes("Belay")) throw new Error(`The page answered ${page.status}.`);
 
   const server = readFileSync(`/proc/${npm.pid}/task/${npm.pid}/children`, "utf8").trim();
-  const status = (): string => readFileSync(`/proc/${server}/status`, "utf8");
   return {
     seconds: (performance.now() - startedAt) / 1000,
     setupLink: /\S+\/join\/\S+/.exec(output)?.[0] ?? "",
-    peakMegabytes: () => (Number(/VmHWM:\s+(\d+)/.exec(status())?.[1]) * 1024) / 1e6,
+    peakMegabytes: () => peakMegabytes(Number(server)),
     stop: () => (npm.kill(), once(npm, "exit")),
   };
 }

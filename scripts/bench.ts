@@ -1,5 +1,6 @@
 // `npm run bench -- NAME` runs bench/NAME.bench.ts inside the sandbox. It exits 1 on a miss.
 import { readdirSync } from "node:fs";
+import { buildSync } from "esbuild";
 import { ensureBrowser, ensureSandbox, runFenced } from "./tools";
 
 const SUFFIX = ".bench.ts";
@@ -15,5 +16,16 @@ if (!names.includes(name)) {
   console.error("Benchmarks need bubblewrap and Chromium.");
   process.exitCode = 2;
 } else {
-  process.exitCode = runFenced(["tsx", `bench/${name}${SUFFIX}`]) ? 0 : 1;
+  // Bundled as the product is, since tsx slows down every function that it loads.
+  const outfile = `test-results/bench/${name}.mjs`;
+  const entryPoints = [`bench/${name}${SUFFIX}`];
+  buildSync({
+    entryPoints,
+    outfile,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    packages: "external",
+  });
+  process.exitCode = runFenced([process.execPath, outfile]) ? 0 : 1;
 }
