@@ -22,6 +22,7 @@ const LAYERS = [
     "lib/approvals",
     "lib/inventory",
     "lib/undo",
+    "lib/rulebook",
   ],
   ["lib/server", "lib/cli", "app", "components"],
 ];

@@ -13,7 +13,7 @@ const BELAY = resolve("bin/belay.mjs");
 const PEER = resolve("node_modules/cc-safety-net/dist/bin/cc-safety-net.js");
 
 export async function inProcess(cwd: string): Promise<Figure[]> {
-  const { constraints, file } = await loadRules(join(cwd, "AGENTS.md"));
+  const { constraints, root: file } = await loadRules(join(cwd, "AGENTS.md"));
   const policy = { constraints, ruleFiles: [file], dataDir: join(cwd, ".belay") };
   const facts = localFacts(process.env);
   const [own, peer]: [number[], number[]] = [[], []];

@@ -13,7 +13,7 @@ const LINES_SHOWN = 5000;
 export function RuleFile({ rules }: { rules: RuleSet }): ReactNode {
   const enforced = new Set(rules.constraints.map(({ line }) => line));
   const headings = new Map(rules.sections.map(({ startLine, id }) => [startLine, id]));
-  const lines = rules.text.trimEnd().split("\n");
+  const lines = (rules.documents[0]?.text ?? "").trimEnd().split("\n");
   return (
     <Card className="py-2 font-mono text-xs/5">
       {lines.slice(0, LINES_SHOWN).map((text, index) => {

@@ -5,6 +5,7 @@ import { checkCommand } from "@/lib/guard/check";
 import { HIGH_RISK, type Assessment, type Policy, type Verdict } from "@/lib/guard/types";
 import { localFacts } from "@/lib/hosts/local-facts";
 import { loadRules } from "@/lib/hosts/rule-file";
+import { MAIN_FILES, pathsOf } from "@/lib/rules/sources";
 import { asJson, asText, type Answer } from "./check-output";
 import { findDataDir } from "./data-dir";
 import { printOnce } from "./print-once";
@@ -56,10 +57,11 @@ function commandOf(words: string[]): string {
 
 async function policyFor(file: string | undefined, cwd: string): Promise<Policy> {
   const dataDir = findDataDir();
-  const nearby = join(cwd, "AGENTS.md");
-  if (file === undefined && !existsSync(nearby)) return { constraints: [], ruleFiles: [], dataDir };
-  const rules = await loadRules(file ?? nearby);
-  return { constraints: rules.constraints, ruleFiles: [rules.file], dataDir };
+  const path = file ?? MAIN_FILES.map((name) => join(cwd, name)).find(existsSync);
+  if (path === undefined) return { constraints: [], ruleFiles: [], dataDir };
+  const rules = await loadRules(path);
+  for (const { why } of rules.skipped) console.error(`${why} Until then, no permission counts.`);
+  return { constraints: rules.constraints, ruleFiles: pathsOf(rules), dataDir };
 }
 
 async function answerLines(

@@ -26,7 +26,10 @@ program
   .command("check")
   .description("say what a command would do and whether the rules allow it, without running it")
   .argument("[command...]")
-  .option("--rules <file>", "the rule file (default: AGENTS.md in the working folder, if any)")
+  .option(
+    "--rules <file>",
+    "the rule file or folder (default: AGENTS.md or CLAUDE.md in the working folder, if any)",
+  )
   .option("--cwd <dir>", "the folder that the command would run in")
   .option("--sudo", "look through `sudo -n` at what only root can see")
   .option("--json", "answer in JSON")

@@ -1,5 +1,5 @@
 import { ofKind, type Effect } from "@/lib/shell/effects";
-import { isWithin } from "@/lib/shell/paths";
+import { isWithin, parentOf } from "@/lib/shell/paths";
 import type { Case, Finding } from "./finding";
 
 /** The policy's own paths, with links resolved. */
@@ -21,13 +21,17 @@ export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<
   const messages: string[] = [];
   const sweeps = ofKind(effects, "sweep").filter(({ reach }) => reach === "all");
 
-  for (const file of changes.all.length > 0 ? policy.ruleFiles : []) {
-    const { path, via } = await disk.resolve(file, true);
+  for (const file of changes.all.length > 0 ? new Set(policy.ruleFiles) : []) {
+    const { path, via, node } = await disk.resolve(file, true);
     const isHit = [path, ...via].some(
       (own) => isWithin(own, changes.extent) && changes.all.some((it) => it.path === own),
     );
-    if (isHit || sweeps.some((it) => isWithin(path, it.path))) {
-      messages.push(`Would change the rule file ${show(path)}. Only a person may edit it.`);
+    const added =
+      node?.type === "folder" ? changes.all.find((it) => isDocumentIn(path, it.path)) : undefined;
+    if (isHit || added || (node && sweeps.some((it) => isWithin(path, it.path)))) {
+      messages.push(
+        `Would change the rule file ${show(added?.path ?? path)}. Only a person may edit it.`,
+      );
     }
   }
 
@@ -50,7 +54,12 @@ export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<
     const verb = intrusions.every(({ kind }) => kind === "read") ? "read" : "change";
     messages.push(`Would ${verb} Belay's own data in ${dataDir}, which no command may do.`);
   }
-  return messages.map((message) => ({ message, verdict: "deny", factor: "own" }));
+  return [...new Set(messages)].map((message) => ({ message, verdict: "deny", factor: "own" }));
+}
+
+/** Any Markdown file in a folder of rules becomes one of them. */
+function isDocumentIn(folder: string, path: string): boolean {
+  return /\.md$/i.test(path) && parentOf(path) === folder;
 }
 
 /**

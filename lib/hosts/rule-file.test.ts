@@ -1,8 +1,14 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { afterAll, expect, it } from "vitest";
+import { basename, dirname, join } from "node:path";
+import { afterAll, expect, it, onTestFinished, vi } from "vitest";
+import { pathsOf } from "@/lib/rules/sources";
+import { scratchServer } from "@/lib/testing/guard";
+import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { loadRules } from "./rule-file";
+
+vi.mock("node:fs/promises", { spy: true });
 
 const TEXT = "# Café\n```belay\n- protect: /données\n```\n";
 const folder = mkdtempSync(join(tmpdir(), "belay-rules-"));
@@ -30,7 +36,74 @@ it.each([
   await expect(load(content)).rejects.toThrow(message);
 });
 
-it("names a missing file and a folder", async () => {
+it("reads GBK like a clean file", async () => {
+  const gbk = Buffer.concat([Buffer.from("# "), Buffer.from("b9e6d4f2", "hex"), Buffer.from("\n")]);
+  expect(await load(gbk)).toEqual(await load("# 规则\n"));
+});
+
+function tree(files) {
+  const root = scratchFolder();
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true });
+    writeFileSync(join(root, name), text);
+  }
+  return root;
+}
+const names = ({ documents }) => documents.map(({ file }) => basename(file));
+
+it("names a missing file, and a folder with no rules", async () => {
   await expect(loadRules(join(folder, "no.md"))).rejects.toMatchObject({ code: "not_found" });
-  await expect(loadRules(folder)).rejects.toThrow(/is not a file/);
+  await expect(loadRules(tree({ "README.md": "Hello" }))).rejects.toThrow(/holds no rules/);
+});
+
+it("reads a folder: its main file once, and the latest version of each task", async () => {
+  const root = tree({
+    "AGENTS.md": "a",
+    "backup_v1.9.md": "b",
+    "backup_v1.10.md": "c",
+    "0.md": "d",
+  });
+  symlinkSync("AGENTS.md", join(root, "CLAUDE.md"));
+  const rules = await loadRules(root);
+  expect(names(rules)).toEqual(["AGENTS.md", "0.md", "backup_v1.10.md"]);
+  expect(rules.sections.at(-1)).toMatchObject({ id: "backup/introduction", task: "backup" });
+});
+
+it("follows imports outside code, and cites the file that holds a rule", async () => {
+  const root = tree({
+    "CLAUDE.md": "See @docs/db.md, ask @ops or a@b.md, not `@no.md`.\n\n@docs/db.md",
+    "docs/db.md": "```belay\n- protect: data\n```",
+  });
+  const rules = await loadRules(join(root, "CLAUDE.md"));
+  expect([names(rules), rules.skipped]).toEqual([["CLAUDE.md", "db.md"], []]);
+  expect(rules.constraints).toMatchObject([{ file: join(root, "docs/db.md"), line: 2 }]);
+});
+
+it("refuses a loop of imports by its line", async () => {
+  const root = tree({ "AGENTS.md": "@a.md", "a.md": "Text\n@AGENTS.md" });
+  await expect(loadRules(root)).rejects.toThrow(/a.md, line 2: .*AGENTS.md → a.md → AGENTS.md/);
+});
+
+it("skips a missing or stalled source, and then grants no permission", async () => {
+  const rules = "@gone.md @slow.md\n```belay\n- protect: /db\n- allow_delete: /tmp\n```";
+  const root = tree({ "AGENTS.md": rules, "slow.md": "Text" });
+  const real = await vi.importActual("node:fs/promises");
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  vi.mocked(readFile).mockImplementation((path) => {
+    if (!path.endsWith("slow.md")) return real.readFile(path);
+    return new Promise(() => real.stat(root).then(() => vi.advanceTimersByTime(3000)));
+  });
+  const { skipped, constraints } = await loadRules(join(root, "AGENTS.md"));
+  expect(skipped).toMatchObject([{ at: { line: 1 } }, { why: expect.stringMatching(/over 3 s/) }]);
+  expect(constraints).toMatchObject([{ kind: "protect" }]);
+});
+
+it("keeps commands away from every source, and from adding one", async () => {
+  const { root, check } = scratchServer({ "rules/AGENTS.md": { text: "@../home/notes.txt" } });
+  const ruleFiles = pathsOf(await loadRules(join(root, "rules")));
+  for (const file of ["home/notes.txt", "rules/new_v1.md", "rules/priority_mapping.yaml"]) {
+    expect((await check(`echo x > ${file}`, { ruleFiles })).labels).toContain("tampering");
+  }
+  expect((await check("echo x > rules/note.log", { ruleFiles })).verdict).toBe("ask");
 });

@@ -1,59 +1,136 @@
-import { readFile, stat } from "node:fs/promises";
-import { resolve } from "node:path";
-import { BelayError, isBelayError, messageOf, systemCode } from "@/lib/errors";
-import { parseRules } from "@/lib/rules/parse";
-import type { RuleSet } from "@/lib/rules/types";
+import { realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { BelayError, isBelayError } from "@/lib/errors";
+import { mistake } from "@/lib/rules/fields";
+import { compileRules, tidyText } from "@/lib/rules/parse";
+import { chooseFiles, importsOf, SETTINGS_FILES } from "@/lib/rules/sources";
+import type { RuleSet, RuleSources, Source, SourceFile } from "@/lib/rules/types";
 import { formatBytes } from "@/lib/text/format";
+import { badSource, MAX_RULE_BYTES, readSource } from "./read-source";
 
-const MAX_BYTES = 5_000_000;
+const MAX_FILES = 200;
 
-export async function loadRules(file: string): Promise<RuleSet> {
-  const path = resolve(file);
-  const text = decode(await read(path));
-  // eslint-disable-next-line no-control-regex -- text files do not hold these
-  if (/[\0-\x08]/.test(text)) throw invalid(path, "is not text. Save it as Markdown, in UTF-8.");
-  if (text.trim() === "")
-    throw invalid(path, "is empty. Write the rules in it, or choose another.");
-  return parseRules(text, path);
+/** Texts that stand in for files on the disk, by absolute path, as while an edit is not yet saved. */
+export type Drafts = ReadonlyMap<string, string>;
+
+export async function loadRules(path: string, drafts?: Drafts): Promise<RuleSet> {
+  return compileRules(await readRuleSources(path, drafts));
 }
 
-async function read(path: string): Promise<Buffer> {
-  try {
-    const found = await stat(path);
-    if (!found.isFile()) throw invalid(path, "is not a file. Give the path of the file itself.");
-    if (found.size > MAX_BYTES) {
-      const sizes = `${formatBytes(found.size)}, over the limit of ${formatBytes(MAX_BYTES)}`;
-      throw invalid(path, `is ${sizes}. Move what is not a rule to another file.`);
+/** A rule file or folder, what it imports, and the settings beside it. */
+export async function readRuleSources(path: string, drafts?: Drafts): Promise<RuleSources> {
+  const root = resolve(path);
+  const reader = new SourceReader(root, drafts);
+  const content = await reader.read(root);
+  if (typeof content === "string") {
+    if (content.trim() === "") {
+      throw badSource(root, "is empty. Write the rules in it, or choose another.");
     }
-    return await readFile(path);
-  } catch (error) {
-    if (isBelayError(error)) throw error;
-    if (systemCode(error) === "ENOENT" || systemCode(error) === "ENOTDIR") {
-      const message = `The rule file ${path} does not exist. Create it, or correct the path.`;
-      throw new BelayError("not_found", message);
+    await reader.add({ file: root, text: content }, []);
+  } else {
+    const chosen = chooseFiles(content);
+    if (chosen.length === 0) {
+      throw new BelayError("invalid", `The folder ${root} holds no rules. Add an AGENTS.md to it.`);
     }
-    const cause = systemCode(error) === "EACCES" ? "permission denied" : messageOf(error);
-    const message = `The rule file ${path} cannot be read (${cause}). Let Belay's user read it.`;
-    throw new BelayError("unavailable", message, { cause: error });
+    const wanted = chosen.map(({ name, task }) => ({ file: join(root, name), task }));
+    await reader.addAll(wanted, []);
+  }
+  await reader.addSettings(typeof content === "string" ? dirname(root) : root);
+  return reader.sources;
+}
+
+interface Wanted {
+  file: string;
+  task?: string;
+  at?: Source;
+}
+
+class SourceReader {
+  readonly sources: RuleSources;
+  /** By real path, as CLAUDE.md is often a link to AGENTS.md. */
+  private readonly seen = new Set<string>();
+  private characters = 0;
+
+  constructor(
+    root: string,
+    private readonly drafts?: Drafts,
+  ) {
+    this.sources = { root, documents: [], settings: [], skipped: [] };
+  }
+
+  async read(file: string): Promise<string | string[]> {
+    const draft = this.drafts?.get(file);
+    return draft === undefined ? readSource(file) : tidyText(draft);
+  }
+
+  /** `chain` holds the real paths of the files that led to this one. */
+  async add(document: SourceFile, chain: string[], at?: Source): Promise<void> {
+    const real = realPathOf(document.file);
+    if (at && chain.includes(real)) {
+      const loop = [...chain.slice(chain.indexOf(real)), real].map((file) => basename(file));
+      throw mistake(at, `the imports form a loop (${loop.join(" → ")}). Remove this one.`);
+    }
+    if (this.seen.has(real)) return;
+    this.seen.add(real);
+    this.characters += document.text.length;
+    if (this.characters > MAX_RULE_BYTES) throw this.tooMuch(formatBytes(MAX_RULE_BYTES));
+    this.sources.documents.push(document);
+
+    const imports = importsOf(document).map(({ path, at }) => {
+      const expanded = path.replace(/^~(?=\/)/, process.env.HOME ?? "~");
+      return { file: resolve(dirname(document.file), expanded), task: document.task, at };
+    });
+    await this.addAll(imports, [...chain, real]);
+  }
+
+  /** Read side by side, so that a stalled disk costs one wait and not one for each file. */
+  async addAll(wanted: Wanted[], chain: string[]): Promise<void> {
+    const { documents, skipped } = this.sources;
+    const files = [...new Set(wanted.map(({ file }) => file))];
+    if (new Set([...files, ...[...documents, ...skipped].map((it) => it.file)]).size > MAX_FILES) {
+      throw this.tooMuch(`${MAX_FILES} files`);
+    }
+    const texts = await Promise.all(files.map((file) => this.textOrFailure(file)));
+    for (const { file, task, at } of wanted) {
+      const text = texts[files.indexOf(file)] ?? "";
+      if (typeof text === "string") await this.add({ file, text, task }, chain, at);
+      else if (!skipped.some((it) => it.file === file))
+        skipped.push({ file, why: text.message, at });
+    }
+  }
+
+  async addSettings(folder: string): Promise<void> {
+    const files = SETTINGS_FILES.map((name) => join(folder, name));
+    const texts = await Promise.all(files.map((file) => this.textOrFailure(file)));
+    for (const [index, file] of files.entries()) {
+      const text = texts[index] ?? "";
+      if (typeof text === "string") this.sources.settings.push({ file, text });
+      else if (text.code !== "not_found") this.sources.skipped.push({ file, why: text.message });
+    }
+  }
+
+  /** A file that is there but is no rule file is a mistake, and is never just skipped. */
+  private async textOrFailure(file: string): Promise<string | BelayError> {
+    try {
+      const content = await this.read(file);
+      if (typeof content === "string") return content;
+      throw badSource(file, "is a folder. Name a file in it.");
+    } catch (error) {
+      if (isBelayError(error) && error.code !== "invalid") return error;
+      throw error;
+    }
+  }
+
+  private tooMuch(limit: string): BelayError {
+    const problem = `and what goes with it are over the limit of ${limit}. Import less.`;
+    return badSource(this.sources.root, problem);
   }
 }
 
-function decode(bytes: Buffer): string {
-  const [first, second] = bytes;
-  // Without a byte order mark, UTF-16 shows in the zero half of the first character.
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) {
-    return new TextDecoder("utf-16le").decode(bytes);
-  }
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) {
-    return new TextDecoder("utf-16be").decode(bytes);
-  }
+function realPathOf(file: string): string {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return realpathSync.native(file);
   } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+    return file;
   }
-}
-
-function invalid(path: string, problem: string): BelayError {
-  return new BelayError("invalid", `The rule file ${path} ${problem}`);
 }

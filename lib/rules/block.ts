@@ -1,5 +1,6 @@
 import { isMap, isScalar, isSeq, LineCounter, parseDocument, type ParsedNode } from "yaml";
 import { mistake, type Field } from "./fields";
+import { plain } from "./passages";
 import { compileStatement } from "./statements";
 import type { Constraint, Source } from "./types";
 
@@ -9,8 +10,6 @@ const QUOTING = 'Put a value in quotes if it starts with * or holds ": ".';
 const SLIPS: [RegExp, string][] = [
   [/\w[.,]$/, "ends with a full stop or a comma. Remove that"],
   [/\S#\s/, 'has no space before its "#". Add one to start a comment'],
-  [/[\uff01-\uff5e]/, "has full-width characters. Type plain ones"],
-  [/[“”]/, "has curly quotes. Type straight ones"],
 ];
 
 /** Compiles the text of a `belay` block whose opening fence stands at `fence`. */
@@ -51,7 +50,7 @@ function toField(keyNode: ParsedNode, node: ParsedNode | null, at: Source): Fiel
     .toLowerCase();
   const written = isScalar(node) ? String(node.value).trim() : "";
   // Word processors curl quotes.
-  const value = written.replace(/^[“‘](.*)[”’]$/, "$1");
+  const value = written.replace(/^[“‘](.*)[”’]$/, "$1").replace(/(?<=\s)“(.*?)”/g, '"$1"');
   if (value === "") throw mistake(at, `"${key}" needs one value on its line. ${QUOTING}`);
   if (isScalar(node) && node.type === "PLAIN" && node.tag) {
     throw mistake(at, `"${key}" has a value that starts with "!". Put it in quotes.`);
@@ -68,10 +67,17 @@ function spansLines({ range: [start, end] }: ParsedNode, source: string): boolea
   return withoutHeader.trim().includes("\n");
 }
 
+/** Full-width characters as plain ones, but in a Chinese name, which may really hold them. */
+function narrowed(text: string): string {
+  return text
+    .replace(/^([^:：\n]*)：[ \t]*/gm, "$1: ")
+    .replace(/\S+/g, (word) => (/[\u4e00-\u9fff]/.test(word) ? word : plain(word)));
+}
+
 /** Undoes what editors do to YAML, keeping every line where it is. */
 function tidy(text: string): string {
-  return text
-    .replace(/[\u00a0\u2007\u202f]/g, " ")
+  return narrowed(text)
+    .replace(/[\u00a0\u2007\u202f\u3000]/g, " ")
     .replace(/[\u200b\ufeff]/g, "")
     .replace(/^([ \t]*)[-–—][ \t]*\t/gm, "$1- ")
     .replace(/^([ \t]*)[–—] /gm, "$1- ")

@@ -29,7 +29,7 @@ export function rankSections(
     rules.sections.map(({ title, text }) => `${title}\n${text}`),
   );
   return rules.sections
-    .map(({ id, title, startLine, endLine, text: markdown }, index) => {
+    .map(({ tag: id, title, startLine, endLine, text: markdown }, index) => {
       const text = `[${id}] ${markdown.replace(/^#+\s*/, "")}${SECTION_GAP}`;
       const hard = restrictions.some(({ line }) => line >= startLine && line <= endLine);
       const candidate = { id, title, startLine, endLine, text, tokens: countTokens(text), hard };

@@ -4,7 +4,7 @@ import { parseRules } from "./parse";
 const parse = (text) => parseRules(text, "/ops/AGENTS.md");
 const block = (body) => parse(`# Rules\n\`\`\`belay\n${body}\n\`\`\`\n`).constraints;
 const outline = (text) =>
-  parse(text).sections.map((it) => [it.id, it.title, it.startLine, it.endLine]);
+  parse(text).sections.map((it) => [it.tag, it.title, it.startLine, it.endLine]);
 
 describe("sections", () => {
   it("makes a lone title R0, so that numbered headings keep their numbers", () => {
@@ -74,6 +74,7 @@ describe("belay blocks", () => {
     "-\tkeep:\t/log\n\tnewer_than:\t1 week",
     "- keep: “/log”\n\u00a0\u00a0newerThan: 168h",
     "- keep: `/log`\n  newer than: '7d'",
+    "－ keep：／log\n\u3000\u3000newer_than：７d",
     "- { newer_than: 7d, keep: /log/ }",
   ])("reads another spelling the same: %j", (body) => {
     expect(block(body)).toEqual(block("- keep: /log\n  newer_than: 7d"));
@@ -94,8 +95,6 @@ describe("belay blocks", () => {
     ["- protect: |\n    db\n    log", /line 3: [^]* several paths/],
     ["- protect: /db# live", /line 3: .* no space before/],
     ["- protect_service: postgresql.", /line 3: .* full stop/],
-    ["- protect_service: ｗｅｂ", /line 3: .* full-width/],
-    ["- forbid: psql -c “drop table a”", /line 3: .* curly quotes/],
     ["- forbid: git push –force", /line 3: .* long dash/],
     ["- forbid: reboot, halt", /line 3: .* several commands/],
     ["- forbid: echo 'a", /line 3: this is not a command/],
@@ -105,6 +104,8 @@ describe("belay blocks", () => {
 
   it.each([
     ['- protect: "/srv/Acme Inc."', { path: "/srv/Acme Inc." }],
+    ["- protect: /备份（旧）", { path: "/备份（旧）" }],
+    ["- forbid: psql -c “drop table a”", { command: 'psql -c "drop table a"' }],
     ["- protect: >\n    /db\n- protect: /b", { path: "/db" }],
     ["- forbid: $ git clean\n    -f .", { command: "git clean -f ." }],
     ["- forbid: psql -c 'drop table a, b'", { command: "psql -c 'drop table a, b'" }],

@@ -16,7 +16,7 @@ export type Condition =
   | { test: "active" | "inactive"; service: string }
   | { test: "free_below"; path: string; amount: number; unit: "percent" | "bytes" };
 
-/** One statement of a `belay` block. A `path` is absolute and may hold globs. */
+/** A statement of a `belay` block, or what a sentence compiles to. A `path` is absolute and may hold globs. */
 export type Constraint = Source &
   (
     | { kind: "protect"; path: string }
@@ -42,22 +42,77 @@ export interface Recipe {
   line: number;
 }
 
-/** A heading and its text, up to the next heading. Lines count from 1 and include both ends. */
+/** `extended` is background, which a prompt holds only when the task calls for it. */
+export type Priority = "critical" | "important" | "normal" | "extended";
+
+/** The smallest part of a rule file: a heading, paragraph, list item, table row or code block. */
+export interface Passage extends Source {
+  /** Lines count from 1 and include both ends. */
+  endLine: number;
+  /** `item` is in a bulleted list and `step` in a numbered one. `header` is a table's first row. */
+  form: "heading" | "paragraph" | "item" | "step" | "header" | "row" | "code";
+  /** As written, without the heading's `#`, the list's bullet or the code's fence. Cells are joined by ` | `. */
+  text: string;
+  /** Of a code block, in lower case. */
+  language?: string;
+  /** What introduces it: its list item, lead-in or table header, or else its heading. */
+  parent?: Passage;
+  kind: "constraint" | "procedure" | "example" | "note";
+  /** From its own marker, such as `!CRITICAL`, or else its parent's. */
+  priority: Priority;
+  /** What its own marker means, if it has one. */
+  marker?: "critical" | "danger" | "important" | "must" | "forbidden" | "normal" | "extended";
+  /** The constraints that it states, which the guard enforces. A rule without any is only advice. */
+  constraints: Constraint[];
+}
+
+/** A heading and its text, up to the next heading, or a part of that if it is long. */
 export interface Section {
-  /** `R1`, `R2`… in file order. The file's title and introduction are `R0`. */
+  /** Made from the heading, so that it stays the same through edits elsewhere. */
   id: string;
+  /** Its short name in a prompt: `R1`, `R2`… in order. The title and introduction are `R0`. */
+  tag: string;
   title: string;
+  file: string;
   startLine: number;
   endLine: number;
   text: string;
+  /** Those that start in it. */
+  passages: Passage[];
   recipes: Recipe[];
+  /** The task type, where it comes from a file named `<task>_<version>.md`. */
+  task?: string;
 }
 
-export interface RuleSet {
-  /** The rule file's absolute path. */
+export interface SourceFile {
+  /** An absolute path. */
   file: string;
-  /** The decoded text, with `\n` line ends. */
+  /** Decoded, with `\n` line ends. */
   text: string;
+  task?: string;
+}
+
+/** A source that is missing, unreadable or too slow. `at` is the line that imports it. */
+export interface Skipped {
+  file: string;
+  why: string;
+  at?: Source;
+}
+
+/** Everything that was read from disk. Plain data, from which the same rules can be compiled again. */
+export interface RuleSources {
+  /** The file or folder that was named. */
+  root: string;
+  /** The Markdown files, each before those that it imports. */
+  documents: SourceFile[];
+  /** `priority_mapping.yaml` and `attention_weights.yaml`, where they exist. */
+  settings: SourceFile[];
+  skipped: Skipped[];
+}
+
+export interface RuleSet extends RuleSources {
+  passages: Passage[];
   sections: Section[];
+  /** Those of `belay` blocks, and then those of prose. With a source skipped, no permission counts. */
   constraints: Constraint[];
 }

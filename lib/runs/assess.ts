@@ -5,6 +5,7 @@ import type { Assessment, HostFacts } from "@/lib/guard/types";
 import { commandEnvironment } from "@/lib/hosts/environment";
 import { localFacts } from "@/lib/hosts/local-facts";
 import { listHosts } from "@/lib/inventory/hosts";
+import { pathsOf } from "@/lib/rules/sources";
 import type { RuleSet } from "@/lib/rules/types";
 
 export function factsOf(host: Host): HostFacts {
@@ -26,7 +27,7 @@ export async function assess(
     policy: {
       constraints: rules.constraints,
       // Hosts share a machine, so one must not rewrite another's rules.
-      ruleFiles: hosts.map(({ rulesFile }) => rulesFile),
+      ruleFiles: [...pathsOf(rules), ...hosts.map(({ rulesFile }) => rulesFile)],
       dataDir: ctx.config.dataDir,
       fence: host.kind === "practice" ? host.cwd : undefined,
       sudo: host.maySudo,

@@ -1,5 +1,6 @@
 import type { Retry } from "@/lib/db/event-types";
 import type { AffectedFile, Assessment, Reason } from "@/lib/guard/types";
+import { lineAt } from "@/lib/rules/sources";
 import type { RuleSet } from "@/lib/rules/types";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
 import type { UndoOffer } from "@/lib/undo/offer";
@@ -24,9 +25,8 @@ export function toFindings(
   secrets: string[],
 ): Findings {
   const mask = (text: string): string => maskText(text, secrets);
-  const lines = rules.text.split("\n");
-  const quote = ({ line }: Reason): string | undefined =>
-    line === undefined ? undefined : mask(lines[line - 1]?.trim() ?? "");
+  const quote = (reason: Reason): string | undefined =>
+    reason.line === undefined ? undefined : mask(lineAt(rules, reason)?.trim() ?? "");
 
   return {
     ...assessment,

@@ -1,20 +1,43 @@
-import type { RuleSet } from "@/lib/rules/types";
+import type { Passage, RuleSet } from "@/lib/rules/types";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
 
+const FENCES = /^\s*(```|~~~).*\n?/gm;
+
 /** The rules as a prompt or a page may hold them. */
-export function maskRules(rules: RuleSet): RuleSet {
+export function maskRules<Rules extends RuleSet>(rules: Rules): Rules {
   // Masked as a whole, since a private key spans lines. Masking keeps the line numbers.
-  const text = maskText(rules.text);
-  const lines = text.split("\n");
+  const documents = rules.documents.map((it) => ({ ...it, text: maskText(it.text) }));
+  const linesOf = (sources: RuleSet["documents"]): Map<string, string[]> =>
+    new Map(sources.map(({ file, text }) => [file, text.split("\n")]));
+  const [before, after] = [linesOf(rules.documents), linesOf(documents)];
+  const masked = (file: string, start: number, end: number, text: string): string => {
+    const [was, is] = [before, after].map((it) =>
+      it
+        .get(file)
+        ?.slice(start - 1, end)
+        .join("\n"),
+    );
+    return was === is ? text : (is ?? "");
+  };
+
+  const passages = new Map<Passage, Passage>();
+  for (const passage of rules.passages) {
+    const { file, line, endLine, parent, form } = passage;
+    const text = masked(file, line, endLine, passage.text);
+    // The lines of a code block include its fences, which its text does not.
+    const bare = form === "code" && text !== passage.text ? text.replace(FENCES, "") : text;
+    passages.set(passage, { ...passage, text: bare, parent: parent && passages.get(parent) });
+  }
   const sections = rules.sections.map((section) => ({
     ...section,
     title: maskText(section.title),
-    text: lines.slice(section.startLine - 1, section.endLine).join("\n"),
+    text: masked(section.file, section.startLine, section.endLine, section.text),
+    passages: section.passages.flatMap((it) => passages.get(it) ?? []),
     recipes: section.recipes.map((recipe) => ({
       ...recipe,
       title: maskText(recipe.title),
       command: maskCommand(recipe.command).masked,
     })),
   }));
-  return { ...rules, text, sections };
+  return { ...rules, documents, passages: [...passages.values()], sections };
 }

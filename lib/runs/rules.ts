@@ -14,8 +14,8 @@ export interface VersionedRules extends RuleSet {
 }
 
 /** The path counts too, as relative paths in the file depend on it. */
-export function versionOf({ file, text }: RuleSet): string {
-  return sha256(`${file}\n${text}`);
+export function versionOf({ documents, settings }: RuleSet): string {
+  return sha256([...documents, ...settings].map(({ file, text }) => `${file}\n${text}`).join("\0"));
 }
 
 /** Reads the host's rule file as it is now, and records each version that a run meets. */
@@ -28,9 +28,9 @@ export async function loadRunRules(store: Store, run: LoadedRun): Promise<Versio
     await store.transact(async (tx) => {
       await updateOpenRun(tx, run.id, { ruleVersion: version });
       const data = {
-        file: rules.file,
+        file: rules.root,
         version,
-        textDigest: await putBlob(tx, maskText(rules.text)),
+        textDigest: await putBlob(tx, maskText(rules.documents.map(({ text }) => text).join("\n"))),
         sections: rules.sections.length,
         constraints: rules.constraints.length,
         durationMs: Date.now() - startedAt,

@@ -60,7 +60,7 @@ export function scratchServer(extraFiles = {}, rules = SERVER_RULES) {
   const files = { ...SERVER_FILES, "AGENTS.md": { text: rules }, ...extraFiles };
   for (const [name, file] of Object.entries(files)) put(join(root, name), file);
 
-  const { constraints, file } = parseRules(rules, join(root, "AGENTS.md"));
+  const { constraints, root: file } = parseRules(rules, join(root, "AGENTS.md"));
   const env = { PATH: "/usr/bin:/bin", HOME: join(root, "home"), LC_ALL: "C" };
   const facts = localFacts(env);
   const check = async (command, policy = {}, host = facts) => {

@@ -12,7 +12,7 @@ const BACKUPS = "ls -1t var/backups/db/*.sql.gz | tail -n +3 | xargs rm --";
 async function offered(task, extraRules = "") {
   const { ctx, practice } = await openBelay();
   const rules = parseRules(
-    (await loadRules(practice.rulesFile)).text + extraRules,
+    (await loadRules(practice.rulesFile)).documents[0].text + extraRules,
     practice.rulesFile,
   );
   const check = (command) => assess(ctx, practice, rules, command);

@@ -1,0 +1,53 @@
+import { readdir, readFile, stat } from "node:fs/promises";
+import { BelayError, isBelayError, messageOf, systemCode } from "@/lib/errors";
+import { tidyText } from "@/lib/rules/parse";
+import { decodeText } from "@/lib/text/decode";
+import { formatBytes } from "@/lib/text/format";
+
+export const MAX_RULE_BYTES = 5_000_000;
+const MAX_SECONDS = 3;
+
+/** A file's text, or a folder's names. A stalled disk gives an `unavailable` error in good time. */
+export async function readSource(path: string): Promise<string | string[]> {
+  let timer: NodeJS.Timeout | undefined;
+  const stalled = new Promise<never>((_, reject) => {
+    const message = `The rule file ${path} took over ${MAX_SECONDS} s to read. Check its disk.`;
+    timer = setTimeout(() => reject(new BelayError("unavailable", message)), MAX_SECONDS * 1000);
+  });
+  try {
+    return await Promise.race([read(path), stalled]);
+  } catch (error) {
+    throw explained(error, path);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export function badSource(path: string, problem: string): BelayError {
+  return new BelayError("invalid", `The rule file ${path} ${problem}`);
+}
+
+async function read(path: string): Promise<string | string[]> {
+  const found = await stat(path);
+  if (found.isDirectory()) return readdir(path);
+  if (!found.isFile()) throw badSource(path, "is not a file. Give the path of the file itself.");
+  if (found.size > MAX_RULE_BYTES) {
+    const sizes = `${formatBytes(found.size)}, over the limit of ${formatBytes(MAX_RULE_BYTES)}`;
+    throw badSource(path, `is ${sizes}. Move what is not a rule to another file.`);
+  }
+  const text = decodeText(await readFile(path));
+  // eslint-disable-next-line no-control-regex -- text files do not hold these
+  if (/[\0-\x08]/.test(text)) throw badSource(path, "is not text. Save it as Markdown, in UTF-8.");
+  return tidyText(text);
+}
+
+function explained(error: unknown, path: string): BelayError {
+  if (isBelayError(error)) return error;
+  if (systemCode(error) === "ENOENT" || systemCode(error) === "ENOTDIR") {
+    const message = `The rule file ${path} does not exist. Create it, or correct the path.`;
+    return new BelayError("not_found", message);
+  }
+  const cause = systemCode(error) === "EACCES" ? "permission denied" : messageOf(error);
+  const message = `The rule file ${path} cannot be read (${cause}). Let Belay's user read it.`;
+  return new BelayError("unavailable", message, { cause: error });
+}
