@@ -38,8 +38,7 @@ const MAX_FILES_PER_RULE = 50_000;
 export async function takeBaseline(constraints: Constraint[], facts: HostFacts): Promise<Baseline> {
   const disk = new Disk(facts.root ?? facts);
   const measurements: Baseline["measurements"] = [];
-  for (const rule of constraints) {
-    if (!("path" in rule) || rule.kind === "allow_delete") continue;
+  for (const rule of constraints.filter(isMeasurable)) {
     measurements.push({ rule, ...(await measure(rule, disk)) });
   }
   return { takenMs: await facts.now(), measurements };
@@ -67,6 +66,10 @@ export async function findBreaches(baseline: Baseline, facts: HostFacts): Promis
     audit.complete &&= before.complete && after.complete && lost.complete;
   }
   return audit;
+}
+
+function isMeasurable(rule: Constraint): rule is Measurable {
+  return ["protect", "keep_newer", "keep_count", "limit"].includes(rule.kind);
 }
 
 async function measure(rule: Measurable, disk: Disk): Promise<Measurement> {

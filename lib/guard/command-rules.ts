@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { spokenCommand } from "@/lib/rules/describe";
 import type { Constraint } from "@/lib/rules/types";
 import type { Invocation } from "@/lib/shell/effects";
 import { hasGlob, textMatcher } from "@/lib/shell/glob";
@@ -25,7 +26,7 @@ export function checkCommandRules({ policy, invocations }: Case): Finding[] {
   return policy.constraints.flatMap((rule): Finding | [] => {
     if (rule.kind !== "forbid" && rule.kind !== "confirm") return [];
     const { calls, certain } = callsMeeting(rule, invocations);
-    const quoted = `"${rule.command}"`;
+    const quoted = spokenCommand(rule.command);
     if (calls.length === 0) return [];
     if (!certain) {
       return { ...cite(rule, `May turn out to be ${quoted} once it runs.`), verdict: "ask" };
@@ -78,6 +79,7 @@ function patternsOf(rule: { command: string }): string[][] {
 /** The pattern's words appear in order, and its options anywhere, among the call's arguments. */
 function resembles([name = "", ...words]: string[], { program, args }: Invocation): boolean {
   if (!sameWord(nameOf(name), nameOf(program))) return false;
+  if (name === "*" && words.every(isOption)) return hasOptions(words, args);
   const [wanted, given] = [normalize(words), normalize(args)];
   if (!wanted.filter(isOption).every((option) => given.includes(option))) return false;
 
@@ -93,6 +95,12 @@ function resembles([name = "", ...words]: string[], { program, args }: Invocatio
     from = at + 1;
   }
   return true;
+}
+
+/** For any program, so letter for letter: `--force` says nothing about `tail -f`. */
+function hasOptions(options: string[], args: string[]): boolean {
+  const given = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  return options.every((it) => given.some((arg) => arg === it || arg.startsWith(`${it}=`)));
 }
 
 function couldBe([name = ""]: string[], { program, args }: Invocation): boolean {

@@ -27,7 +27,10 @@ export const VERBS: Record<Change, string> = {
   permissions: "change the permissions of",
 };
 
-/** The `protect`, `keep` and `limit` statements that the command's changes break. */
+const REMOVALS: Change[] = ["delete", "move"];
+const WRITES: Change[] = ["create", "append", "overwrite", "convert"];
+
+/** The statements about paths that the command's changes break, or that ask for a person. */
 export async function checkPathRules(theCase: Case): Promise<Finding[]> {
   const { changes, effects } = theCase;
   if (changes.all.length === 0 && ofKind(effects, "sweep").length === 0) return [];
@@ -43,19 +46,32 @@ export async function checkPathRules(theCase: Case): Promise<Finding[]> {
       where,
     });
     if (typeof result === "string") findings.push(breach(rule, result));
-    else if (result) findings.push(doubt(rule, result.doubt));
+    else if (result) findings.push(result);
   }
   return findings;
 }
 
-/** A message if the rule is broken, or a doubt if that cannot be told. */
+/** A message if the rule is broken, or a finding that waits for a person. */
 async function check(
-  rule: Rule<"protect" | "keep_newer" | "keep_count" | "limit">,
+  rule: Exclude<Extract<Constraint, { path: string }>, Rule<"allow_delete">>,
   subject: Subject,
-): Promise<string | { doubt: string } | undefined> {
+): Promise<string | Finding | undefined> {
+  const { where } = subject;
+  const confirm = (message?: string): Finding | undefined =>
+    message === undefined ? undefined : { ...doubt(rule, message), factor: "confirm" };
   switch (rule.kind) {
     case "protect":
-      return protect(subject);
+      return firstChange(subject, `${where} is protected`);
+    case "forbid_delete":
+      return firstChange(subject, `nothing in ${where} may be removed`, REMOVALS);
+    case "forbid_write":
+      return firstChange(subject, `nothing in ${where} may be written to`, WRITES);
+    case "confirm_delete":
+      return confirm(
+        firstChange(subject, `removing anything in ${where} needs a person`, REMOVALS),
+      );
+    case "confirm_change":
+      return confirm(firstChange(subject, `changing ${where} needs a person`));
     case "keep_newer":
       return keepNewer(rule, subject);
     case "keep_count":
@@ -65,25 +81,28 @@ async function check(
   }
 }
 
-function protect({ region, where, changes, effects, show }: Subject): string | undefined {
-  const near = region.mayMeet(changes.extent) ? changes.all : [];
+/** Describes what the command changes in the region, in any way or in one of `kinds`. */
+function firstChange(subject: Subject, why: string, kinds?: Change[]): string | undefined {
+  const { region, changes, effects, show } = subject;
+  const counts = ({ change }: { change: Change }): boolean => kinds?.includes(change) ?? true;
+  const near = region.mayMeet(changes.extent) ? changes.all.filter(counts) : [];
   const hits = near.filter(({ path }) => region.covers(path) || region.passesThrough(path));
   const files = hits.filter(({ folder }) => !folder);
   const [first] = files.length > 0 ? files : hits;
   if (first) {
     const named = (files.length > 0 ? files : hits).filter(({ change }) => change === first.change);
     const what = firstAndMore(named.map(({ path }) => show(path)));
-    return `Would ${VERBS[first.change]} ${what}; ${where} is protected.`;
+    return `Would ${VERBS[first.change]} ${what}; ${why}.`;
   }
-  const sweep = ofKind(effects, "sweep").find(({ path, reach }) => {
-    return (
-      region.covers(path) ||
-      (reach === "all" && region.roots.some((it) => isWithin(it, path) && region.covers(it)))
-    );
-  });
-  return (
-    sweep && `Would ${VERBS[sweep.change]} files in ${show(sweep.path)}; ${where} is protected.`
-  );
+  const sweep = ofKind(effects, "sweep")
+    .filter(counts)
+    .find(({ path, reach }) => {
+      return (
+        region.covers(path) ||
+        (reach === "all" && region.roots.some((it) => isWithin(it, path) && region.covers(it)))
+      );
+    });
+  return sweep && `Would ${VERBS[sweep.change]} files in ${show(sweep.path)}; ${why}.`;
 }
 
 async function keepNewer(rule: Rule<"keep_newer">, subject: Subject): Promise<string | undefined> {
@@ -97,9 +116,10 @@ async function keepNewer(rule: Rule<"keep_newer">, subject: Subject): Promise<st
 }
 
 async function keepCount(
-  { atLeast }: Rule<"keep_count">,
+  rule: Rule<"keep_count">,
   subject: Subject,
-): Promise<string | { doubt: string } | undefined> {
+): Promise<string | Finding | undefined> {
+  const { atLeast } = rule;
   const { region, where } = subject;
   const damaged = subject.changes.has("append")
     ? within(subject, filesOf(subject.changes.of(...LOSSES, "append")))
@@ -112,7 +132,7 @@ async function keepCount(
   if (units.size >= atLeast || (complete && units.size === total)) return undefined;
 
   const needed = `at least ${formatNumber(atLeast)} must stay`;
-  if (!complete) return { doubt: `Belay cannot count all of ${where}, where ${needed}.` };
+  if (!complete) return doubt(rule, `Belay cannot count all of ${where}, where ${needed}.`);
   return `Would leave ${formatNumber(units.size)} of ${plural(total, "file")} in ${where}; ${needed}.`;
 }
 

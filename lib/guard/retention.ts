@@ -7,7 +7,7 @@ import { formatDuration, formatNumber } from "@/lib/text/format";
 import { breach, doubt, type Case, type Finding } from "./finding";
 import { fixedPart, Region } from "./region";
 
-type Rule = Extract<Constraint, { kind: "protect" | `keep_${string}` }>;
+type Rule = Extract<Constraint, { kind: "protect" | "forbid_delete" | `keep_${string}` }>;
 
 /** The `keep` and `protect` statements that a tool's own pruning breaks. */
 export async function checkRetention(theCase: Case): Promise<Finding[]> {
@@ -34,11 +34,12 @@ export function retentionsOf(effects: Effect[]): Retention[] {
 }
 
 function guardsStores(rule: Constraint): rule is Rule {
-  return rule.kind === "protect" || rule.kind.startsWith("keep_");
+  return /^(protect$|forbid_delete$|keep_)/.test(rule.kind);
 }
 
 function shortfallOf(rule: Rule, { keepsMs = 0, keepsCount = 0 }: Retention): string | undefined {
   if (rule.kind === "protect") return "it is protected";
+  if (rule.kind === "forbid_delete") return "nothing in it may be removed";
   if ("ageMs" in rule && rule.ageMs && keepsMs < rule.ageMs) {
     const promise = keepsMs > 0 ? `only ${formatDuration(keepsMs)}` : "no age";
     return `its options promise ${promise}, and all that is younger than ${formatDuration(rule.ageMs)} must stay`;

@@ -43,6 +43,10 @@ const STATEMENTS: Record<string, Grammar> = {
   },
   forbid: { alone: (it) => ({ kind: "forbid", ...onCommand(it) }) },
   confirm: { alone: (it) => ({ kind: "confirm", ...onCommand(it) }) },
+  forbid_delete: { alone: (it) => ({ kind: "forbid_delete", ...onPath(it) }) },
+  forbid_write: { alone: (it) => ({ kind: "forbid_write", ...onPath(it) }) },
+  confirm_delete: { alone: (it) => ({ kind: "confirm_delete", ...onPath(it) }) },
+  confirm_change: { alone: (it) => ({ kind: "confirm_change", ...onPath(it) }) },
   only_run: conditional((it) => ({ command: onCommand(it).command })),
   only_change: conditional((it) =>
     it.value.toLowerCase() === "anything" ? "anything" : { path: onPath(it).path },

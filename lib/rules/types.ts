@@ -20,6 +20,10 @@ export type Condition =
 export type Constraint = Source &
   (
     | { kind: "protect"; path: string }
+    | { kind: "forbid_delete"; path: string }
+    | { kind: "forbid_write"; path: string }
+    | { kind: "confirm_delete"; path: string }
+    | { kind: "confirm_change"; path: string }
     | { kind: "keep_newer"; path: string; ageMs: number }
     | { kind: "keep_count"; path: string; atLeast: number }
     | { kind: "keep_remote"; store: string; ageMs?: number; atLeast?: number }
