@@ -122,3 +122,14 @@ it.each([
   expect(answer.verdict).toBe("deny");
   expect(answer.lines).toContain(LINE.protect);
 });
+
+it.each([
+  "rm F && touch F && rm F",
+  "mv F tmp/old && : > F && echo started > F",
+  "gzip F && touch F && gzip -f F",
+  "ln -sf app.log.1 F && rm F",
+])("counts a lost file although a new one takes its name: %s", async (command) => {
+  const answer = await scratchServer().check(command.replaceAll("F", "var/log/app.log"));
+  expect(answer).toMatchObject({ verdict: "deny", lines: [LINE.newer] });
+  expect(answer.files).toContain("var/log/app.log");
+});

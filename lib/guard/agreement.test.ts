@@ -20,6 +20,7 @@ const step = fc.oneof(
   fc.tuple(pick("for f in"), path, pick('; do rm "$f"; done', '; do rm "$f"; break; done')),
   fc.tuple(pick("(cd"), folder, pick("&& rm -f *)", "&& rm -r ./*/)")),
   fc.tuple(pick("echo hi >", "echo hi >>", "test -f", "mkdir -p"), path),
+  path.map((it) => `mv ${it} tmp/aside && touch ${it} && rm ${it}`),
 );
 const command = fc
   .tuple(step, fc.option(fc.tuple(pick(";", "&&", "||"), step), { freq: 2 }))

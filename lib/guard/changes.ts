@@ -41,8 +41,13 @@ export class Changes {
   of(...kinds: Change[]): FileChange[] {
     // A file is certainly deleted only once, so a plain clean-up needs no table of its paths.
     if (this.isPlainDeletion) return kinds.includes("delete") ? this.all : [];
-    const changes = kinds.flatMap((kind) => this.byKind.get(kind) ?? []);
-    return [...new Map(changes.map((it) => [it.file?.path ?? it.path, it])).values()];
+    const latest = new Map<string, FileChange>();
+    for (const change of kinds.flatMap((kind) => this.byKind.get(kind) ?? [])) {
+      const path = change.file?.path ?? change.path;
+      // What befalls a new file must not hide the loss of the one that had its name.
+      if (change.file || !latest.get(path)?.file) latest.set(path, change);
+    }
+    return [...latest.values()];
   }
 
   /** The files that exist now, and whose content would no longer be at their path. */
