@@ -41,7 +41,10 @@ export function parseEntries(text: string): { entries: Entry[]; rest: string } {
     const bytes = number();
     const modifiedMs = number() * 1000 + number() / TICKS_PER_MS;
     const hardLinks = number();
-    const inode = number();
+    const inodeAt = at;
+    let inode = number();
+    // Network and overlay disks use all 64 bits, which must round as they do in Node's `lstat`.
+    if (inode > Number.MAX_SAFE_INTEGER) inode = Number(text.slice(inodeAt, at));
     const target = type === "link" ? text.slice(pathEnd + 1, end) : undefined;
     const path = text.slice(at, pathEnd);
     entries.push({ path, type, bytes, modifiedMs, hardLinks, inode, target });
