@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { scratchServer } from "@/lib/testing/guard";
+import { HIGH_RISK } from "./types";
 
 it.each([
   "find var/log -type f -mtime +7 -delete",
@@ -19,4 +20,39 @@ it.each([
   const { check, facts } = scratchServer({ "odd/100%s \\n\n.log": { age: 2 } });
   const plain = await check(command, {}, { ...facts, hasGnuFind: undefined });
   expect(await check(command)).toEqual(plain);
+});
+
+it.each([
+  "find DIR -exec chmod 777 {} +",
+  "find DIR -type f -exec chown nobody {} \\;",
+  "find DIR -type d -execdir /bin/chgrp staff {} +",
+])("ranks a whole tree's permissions as chmod -R does: %s", async (command) => {
+  const { check } = scratchServer();
+  for (const folder of ["var/cache", "absent"]) {
+    const { verdict, risk, labels } = await check(`chmod -R 777 ${folder}`);
+    expect(risk).toBeGreaterThanOrEqual(HIGH_RISK);
+    expect(await check(command.replace("DIR", folder))).toMatchObject({ verdict, risk, labels });
+  }
+});
+
+it.each([
+  "find var/cache -name x -exec chmod 600 {} +",
+  "find var/cache -maxdepth 0 -exec chmod 700 {} +",
+  "find var/cache/x -exec chmod 600 {} +",
+  "find var/cache -exec echo chmod 600 {} +",
+])("ranks less than a tree lower: %s", async (command) => {
+  expect((await scratchServer().check(command)).risk).toBeLessThan(HIGH_RISK);
+});
+
+it("does not trust a relative search from a folder that the command makes", async () => {
+  const { check } = scratchServer({ "sbin/kept": {} });
+  // The listing runs in `/`, where the same words name the machine's own /sbin.
+  const answer = await check("mkdir new && cd new && find ../sbin -name kept -delete");
+  expect(answer.exact).toBe(false);
+});
+
+it("does not answer for another user's rights", async () => {
+  const { check } = scratchServer();
+  const answer = await check("sudo -u nobody find var/log ! -readable -delete");
+  expect(answer).toMatchObject({ verdict: "ask", exact: false });
 });

@@ -72,7 +72,10 @@ export async function noteListed(
   for (const word of words) {
     const place = await find(at, word, true);
     const paths = place ? [place.path, ...place.via] : [];
-    if (!place || place.unsure || paths.some((it) => overlay.alteredAt.has(it))) changed = "more";
+    // From a folder that is not there today, no tool can follow a relative path.
+    const isAdrift = !word.startsWith("/") && overlay.nodes.has(at.scope.cwd);
+    if (!place || place.unsure || isAdrift || paths.some((it) => overlay.alteredAt.has(it)))
+      changed = "more";
     else if (changed === "nothing" && paths.some((it) => overlay.removedAt.has(it)))
       changed = "removals";
     listed.add(place?.node?.type === "folder" ? below(word, "*") : word);

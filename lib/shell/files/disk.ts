@@ -32,12 +32,13 @@ export class Disk {
     readonly facts: HostFacts,
     readonly isPrivate: (path: string) => boolean = () => false,
     readonly overlay: Overlay = new Overlay(),
+    readonly isRootView: boolean = false,
   ) {}
 
   /** The same disk, with the same changes, seen with as much privilege as the host gives. */
   asRoot(): Disk {
     const { root } = this.facts;
-    return root ? (this.rootView ??= new Disk(root, this.isPrivate, this.overlay)) : this;
+    return root ? (this.rootView ??= new Disk(root, this.isPrivate, this.overlay, true)) : this;
   }
 
   /** Resolves an absolute path as the kernel would. `follow` is about its last part. */

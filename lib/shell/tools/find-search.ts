@@ -62,8 +62,17 @@ async function survey(at: Context, call: FindCall, toleratesRemovals: boolean): 
 }
 
 /** Runs find for real, with an expression that holds only known tests and prints. */
-function run(at: Context, call: FindCall, roots: string[], expression: string[]): Promise<string> {
-  return list(at, ["find", ...call.options, ...roots, ...expression], "");
+async function run(
+  at: Context,
+  call: FindCall,
+  roots: string[],
+  expression: string[],
+): Promise<string> {
+  const output = await list(at, ["find", ...call.options, ...roots, ...expression], "");
+  const isForAnother = at.elevated && !at.disk.isRootView;
+  if (!isForAnother || !hasTest(call, "-readable", "-writable", "-executable")) return output;
+  at.trace.blindSpots.add("What find selects depends on the rights of another user.");
+  return isKnown(output) ? output + HOLE : output;
 }
 
 /**

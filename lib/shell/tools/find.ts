@@ -14,6 +14,7 @@ import type { Family } from "./spec";
 const PRINTS = /^-(print[0f]?|ls)$/;
 /** Tests that leave out no file. */
 const UNSELECTIVE = /^(-depth|-xdev|-mount|-type f|-mindepth [01]|-name \*)$/;
+const SETS_PERMISSIONS = /^(sudo (-n )?)?(\S*\/)?ch(mod|own|grp) .* \{\}$/;
 
 export const FIND: Family = { "find gfind": find };
 
@@ -43,6 +44,9 @@ async function find(call: Call): Promise<undefined> {
     if (action.name.startsWith("-f")) await write(call, action.words[0] ?? HOLE, "overwrite");
     const paths = selections.get(action);
     if (!paths) continue;
+    if (action.name.startsWith("-exec") && SETS_PERMISSIONS.test(action.words.join(" "))) {
+      await sweepPermissions(at, parsed, action);
+    }
     if (paths.length > 0) await act(at, parsed, action, paths);
     else await act(idling(at), parsed, action, aims);
     if (action.name === "-delete" || action.batched) continue;
@@ -61,7 +65,7 @@ async function act(
   paths: string[],
 ): Promise<void> {
   if (action.name === "-delete") {
-    if (!at.idle) await sweepIfUnselective(at, parsed);
+    if (!at.idle) await sweepDeletion(at, parsed, action);
     await remove(at, paths, "files-and-empty-folders");
     return;
   }
@@ -83,14 +87,31 @@ async function act(
   }
 }
 
-async function sweepIfUnselective(at: Context, { expression, roots }: FindCall): Promise<void> {
-  const deletion = expression.findIndex((item) => isAction(item) && item.name === "-delete");
-  const isSelective = expression.some((item, index) => {
-    if (isAction(item)) return index < deletion && !PRINTS.test(item.name);
-    return (index < deletion || item[0]?.endsWith("depth")) && !UNSELECTIVE.test(item.join(" "));
-  });
-  for (const root of isSelective ? [] : roots) {
+async function sweepDeletion(at: Context, parsed: FindCall, action: FindAction): Promise<void> {
+  for (const root of filtersOf(parsed, action).length > 0 ? [] : parsed.roots) {
     const node = (await locate(at, root, false))?.node;
     if (node?.type === "folder") sweep(at, "delete", node.path, "all");
   }
+}
+
+/** As with `chmod -R`, all of a tree's folders count as the tree, and so does one that is missing. */
+async function sweepPermissions(at: Context, parsed: FindCall, action: FindAction): Promise<void> {
+  const filters = filtersOf(parsed, action);
+  if (filters.some((it) => it !== "-type d")) return;
+  const follows = parsed.options.some((it) => it === "-H" || it === "-L");
+  for (const root of parsed.roots) {
+    const place = await locate(at, root, follows);
+    if (!place || (place.node && place.node.type !== "folder")) continue;
+    sweep(at, "permissions", place.path, place.node && filters.length === 0 ? "all" : "some");
+  }
+}
+
+/** The parts of the expression that may keep a file from the action. */
+function filtersOf({ expression }: FindCall, action: FindAction): string[] {
+  const position = expression.indexOf(action);
+  return expression.flatMap((item, index) => {
+    if (isAction(item)) return index < position && !PRINTS.test(item.name) ? item.name : [];
+    const applies = index < position || item[0]?.endsWith("depth");
+    return applies && !UNSELECTIVE.test(item.join(" ")) ? item.join(" ") : [];
+  });
 }
