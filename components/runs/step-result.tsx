@@ -21,9 +21,10 @@ interface MeasurementsProps {
 export function Measurements({ result, hostId, hasWaiver }: MeasurementsProps): ReactNode {
   const { ending, exitCode, removed, audit, omittedBytes, freeBytesBefore, freeBytesAfter } =
     result;
+  const { survived } = result;
   const { breaches = [], changed = [] } = audit ?? {};
   const figures = {
-    "Exit code": ending === "exited" ? String(exitCode) : ENDINGS[ending],
+    "Exit code": ending === "exited" ? String(exitCode) : survived ? "None" : ENDINGS[ending],
     Removed: removed.files > 0 && `${plural(removed.files, "file")}, ${formatBytes(removed.bytes)}`,
     "Free before": audit && formatFree(freeBytesBefore),
     "Free after": audit && formatFree(freeBytesAfter),
@@ -59,6 +60,12 @@ export function Measurements({ result, hostId, hasWaiver }: MeasurementsProps): 
           <ul className="space-y-1">
             <Reasons reasons={changed} hostId={hostId} />
           </ul>
+        </Notice>
+      )}
+      {survived && (
+        <Notice tone="bad" title="Belay could not end this command, and it may still be running">
+          A process that runs as another user, such as under sudo, has to be ended on the host. What
+          it does from here on is not measured.
         </Notice>
       )}
       {result.leftoversEnded && (

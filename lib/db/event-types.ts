@@ -12,6 +12,7 @@ export interface StepResult {
   omittedBytes: number;
   confined: boolean;
   leftoversEnded: boolean;
+  survived?: boolean;
   freeBytesBefore: number | null;
   freeBytesAfter: number | null;
   /** Of the files that the guard expected to go, those that are gone. */

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describeEnding } from "@/lib/runs/outcome";
 import { MASK } from "@/lib/secrets/mask";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { canConfine } from "./confine";
@@ -67,6 +68,7 @@ describe.each(["local", "practice"])("on a %s host", (kind) => {
       timeoutMs: 500,
     });
     expect(result).toMatchObject({ ending: "timed_out", exitCode: null });
+    expect(result.survived).toBeUndefined();
     await expect.poll(isRunning, PATIENTLY).toBe(false);
   });
 
@@ -119,6 +121,23 @@ describe.each(["local", "practice"])("on a %s host", (kind) => {
 });
 
 describe("execute", () => {
+  it("says when a process outlives KILL, as one of root's does", async () => {
+    const kill = process.kill.bind(process);
+    const spy = vi.spyOn(process, "kill");
+    spy.mockImplementation((pid, signal) => signal === "SIGKILL" || kill(pid, signal));
+    onTestFinished(() => spy.mockRestore());
+    const controller = new AbortController();
+    const result = await scratchHost("local").run(
+      "(trap '' TERM; echo ready; exec sleep 5 >/dev/null 2>&1) & wait",
+      { signal: controller.signal, onOutput: () => controller.abort() },
+    );
+    expect(result).toMatchObject({ ending: "cancelled", survived: true });
+    expect(
+      describeEnding({ cancelAsked: true, steps: [{ result: { ...result, removed: {} } }] })
+        .outcome,
+    ).toMatch(/^Belay could not end a command/);
+  });
+
   it("does not wait for a daemon that keeps the output open", async () => {
     const { ending, output } = await scratchHost("local").run("set -m; sleep 60 & echo $!");
     expect(ending).toBe("exited");

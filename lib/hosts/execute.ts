@@ -41,13 +41,22 @@ export async function execute(request: ExecutionRequest): Promise<Execution> {
 
   const reporting = reportOutput(capture, request);
   const outcome = await outcomeOf(group, request);
-  const leftoversEnded = outcome.ending === "exited" && (await outlivesCommand(group));
+  const isCutShort = outcome.ending !== "exited";
+  const hasLeftovers = !isCutShort && (await outlivesCommand(group));
   await group.end();
+  // KILL does not reach a process that sudo started.
+  const survived = (isCutShort || hasLeftovers) && (await outlivesCommand(group));
   clearInterval(reporting);
-  return { ...outcome, ...capture.end(), confined: fence !== null, leftoversEnded };
+  return {
+    ...outcome,
+    ...capture.end(),
+    confined: fence !== null,
+    leftoversEnded: hasLeftovers && !survived,
+    ...(survived && { survived }),
+  };
 }
 
-/** Gives the group a moment to finish after the command's exit, and says whether it did not. */
+/** Gives the group a moment to finish, and says whether it did not. */
 async function outlivesCommand(group: ProcessGroup): Promise<boolean> {
   const lingered = delay(LINGER_MS);
   await waitAtMost(LINGER_MS, group.drained);

@@ -29,4 +29,6 @@ export interface Execution {
   confined: boolean;
   /** The command exited but left processes running in its group, and those were ended. */
   leftoversEnded: boolean;
+  /** Belay tried to end the command or its leftovers, and some of it still ran. */
+  survived?: boolean;
 }

@@ -6,6 +6,7 @@ import type { Ending } from "./transitions";
 
 /** How the outcome of a run that broke a rule begins. Stored, and searched for. */
 export const BREACH = "A rule no longer holds.";
+const SURVIVED = "Belay could not end a command, and it may still be running on the host.";
 
 type Facts = Pick<LoadedRun, "cancelAsked" | "steps" | "waiver">;
 
@@ -26,11 +27,13 @@ export function describeFailure(run: Facts, cause: string): Ending {
 /** After these, nothing more is planned: a person should look first. */
 export function haltsRun(step: LoadedStep): boolean {
   if (step.status === "expired") return true;
-  return step.result !== null && (step.result.ending !== "exited" || brokeRule(step));
+  if (step.result === null) return false;
+  return step.result.ending !== "exited" || survived(step) || brokeRule(step);
 }
 
 function judge({ cancelAsked, steps }: Facts): { status: Ending["status"]; lead?: string } {
   if (steps.some(brokeRule)) return { status: "failed", lead: BREACH };
+  if (steps.some(survived)) return { status: cancelAsked ? "cancelled" : "failed", lead: SURVIVED };
   if (cancelAsked) return { status: "cancelled" };
 
   // Nothing that follows makes up for a failed change, and no look for a refused one.
@@ -99,4 +102,8 @@ export function describeAudits(audits: Audit[]): string | undefined {
 
 function brokeRule({ result }: LoadedStep): boolean {
   return (result?.audit?.breaches.length ?? 0) > 0;
+}
+
+function survived({ result }: LoadedStep): boolean {
+  return result?.survived === true;
 }
