@@ -5,7 +5,15 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-const SOURCES = ["app", "components", "lib", "prisma", "scripts/build.ts", "next.config.mjs"];
+const SOURCES = [
+  "app",
+  "components",
+  "lib",
+  "prisma",
+  "scripts/build.ts",
+  "scripts/quick",
+  "next.config.mjs",
+];
 const NOT_BUILT = /\.test\.ts$|^lib\/(testing|db\/generated)\//;
 
 /** @param {string[]} paths */
