@@ -75,7 +75,7 @@ test("every page fits and is accessible, light and dark, on a desktop and a phon
   await startRun(page, "Command", "rm -r home");
   await expect(runStatus(page)).toHaveText("Needs approval");
   await visit(page, "/approvals");
-  await page.getByText("4 files", { exact: true }).click();
+  await expect(page.getByRole("group", { name: "4 files" }).last()).toBeVisible();
   await inspect(page, "approvals");
   await openDialog(page, "Approve…");
   await inspect(page, "confirm");

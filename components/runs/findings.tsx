@@ -1,6 +1,7 @@
 import { ShieldAlert } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { ruleHref } from "@/components/rules/links";
 import { Badge } from "@/components/ui/badge";
 import { Revealed } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -27,7 +28,7 @@ export function Reasons({ reasons, hostId }: ReasonsProps): ReactNode {
       <Revealed text={message} />
       {line !== undefined && (
         <p className="text-xs/5 text-muted">
-          <Link className="link" prefetch={false} href={`/rules?host=${hostId}#L${line}`}>
+          <Link className="link" prefetch={false} href={ruleHref(hostId, { file, line })}>
             {file?.split("/").at(-1)}, line {line}
           </Link>
           {quote && <code className="ml-2">{quote}</code>}
@@ -37,17 +38,22 @@ export function Reasons({ reasons, hostId }: ReasonsProps): ReactNode {
   ));
 }
 
-export function AffectedFiles({ findings, cwd }: { findings: Findings; cwd: string }): ReactNode {
+interface DetailProps {
+  findings: Findings;
+  open?: boolean;
+}
+
+export function AffectedFiles({ findings, cwd, open }: DetailProps & { cwd: string }): ReactNode {
   const { affected, affectedCount, exact } = findings;
   if (affectedCount === 0) return null;
   const label = `${exact ? "" : "At least "}${plural(affectedCount, "file")}`;
   return (
-    <Disclosure label={label}>
+    <Disclosure label={label} open={open}>
       <div
         role="group"
         aria-label={label}
         tabIndex={0}
-        className="max-h-64 overflow-y-auto rounded-md border"
+        className="max-h-48 overflow-y-auto rounded-md border"
       >
         <table className="w-full text-xs tabular-nums [&_:is(td,th)]:px-2 [&_:is(td,th)]:py-1">
           <thead className="sticky top-0 bg-sunken text-muted [&_th]:font-medium">
@@ -83,10 +89,10 @@ export function AffectedFiles({ findings, cwd }: { findings: Findings; cwd: stri
   );
 }
 
-export function RiskFactors({ findings }: { findings: Findings }): ReactNode {
+export function RiskFactors({ findings, open }: DetailProps): ReactNode {
   if (findings.factors.length === 0) return null;
   return (
-    <Disclosure label={`Why the risk is ${findings.risk}`}>
+    <Disclosure label={`Why the risk is ${findings.risk}`} open={open}>
       <ul className="space-y-0.5 pl-5">
         {findings.factors.map(({ name, points }) => (
           <li key={name} className="flex gap-3">

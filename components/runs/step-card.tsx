@@ -68,8 +68,12 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         <Remarks step={step} />
         {findings && !findings.readOnly && (
           <div>
-            <AffectedFiles findings={findings} cwd={run.host.cwd} />
-            <RiskFactors findings={findings} />
+            <AffectedFiles
+              findings={findings}
+              cwd={run.host.cwd}
+              open={step.status === "awaiting"}
+            />
+            <RiskFactors findings={findings} open={step.status === "awaiting"} />
           </div>
         )}
         {status === "running" && <LiveOutput stepId={step.id} soFar={output} />}
