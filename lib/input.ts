@@ -27,4 +27,6 @@ export function wholeNumber(label: string, min: number, max: number): z.ZodCoerc
   return z.coerce.number(message).int(message).min(min, message).max(max, message);
 }
 
+export const switchInput = z.stringbool().or(z.boolean()).default(false);
+
 export const rowId = wholeNumber("The id", 1, 2 ** 31 - 1);

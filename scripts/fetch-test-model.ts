@@ -6,7 +6,8 @@ import { installModel } from "@/lib/models/install-model";
 import { findOwnProgram, installOllama } from "@/lib/models/install-ollama";
 import { startServer } from "@/lib/models/server";
 import type { Job } from "@/lib/models/setup";
-import { hasRealModel, TEST_MODEL, testCache } from "@/lib/testing/real-ollama";
+import { hasRealModel, TEST_EMBEDDER, TEST_MODEL, testCache } from "@/lib/testing/real-ollama";
+import { importEmbedder } from "./import-embedder";
 
 const repository = process.argv[2] ?? TEST_MODEL;
 
@@ -25,7 +26,9 @@ async function fetchModel(): Promise<void> {
   const program = findOwnProgram(job) ?? (await installOllama(job));
   const server = await startServer(program, job, job.signal);
   try {
-    await installModel({ wanted: parseSource(repository), accepted: [] }, server, job);
+    const wanted = parseSource(repository);
+    if (repository === TEST_EMBEDDER) await importEmbedder(wanted, server, job);
+    else await installModel({ wanted, accepted: [] }, server, job);
   } finally {
     await server.process?.stop();
   }

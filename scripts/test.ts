@@ -1,3 +1,4 @@
+import { TEST_EMBEDDER } from "@/lib/testing/real-ollama";
 import { type Check, runChecks } from "./checks";
 import { ensureBrowser, ensureModel, ensureSandbox, run, runFenced } from "./tools";
 
@@ -11,6 +12,8 @@ const checks: Check[] = [
 
 if (!ensureSandbox()) skipped.push("tests that need bubblewrap, which cannot run here.");
 if (!ensureModel()) skipped.push("tests with a real model, which could not be fetched.");
+if (!ensureModel(TEST_EMBEDDER))
+  skipped.push("tests with a real embedder, which could not be fetched.");
 if (ensureBrowser()) {
   checks.push({
     name: "browser tests",

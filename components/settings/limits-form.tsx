@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
 import { saveLimitsAction } from "@/app/actions/settings";
 import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input } from "@/components/ui/fields";
+import { Field, Input, Select } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
 import type { Limits } from "@/lib/settings/limits";
 
-const FIELDS: Record<keyof Limits, { label: string; hint: string; blank?: string }> = {
+type Amount = Exclude<keyof Limits, "muteFlaggedExamples">;
+
+const FIELDS: Record<Amount, { label: string; hint: string; blank?: string }> = {
   contextWindow: {
     label: "Context window, in tokens",
     hint: "Rules that do not fit are left out on record, and the hard ones never are.",
@@ -14,6 +16,11 @@ const FIELDS: Record<keyof Limits, { label: string; hint: string; blank?: string
   modelMinutes: {
     label: "Model time limit, in minutes",
     hint: "For one answer. A CPU may need a few minutes to read the rules.",
+  },
+  keepLoadedMinutes: {
+    label: "Time to keep the model loaded, in minutes",
+    hint: "From its last use. A task that finds it unloaded waits while it loads and reads again.",
+    blank: "Always",
   },
   approvalMinutes: {
     label: "Approval time limit, in minutes",
@@ -41,13 +48,28 @@ export function LimitsForm({ limits, mayEdit }: { limits: Limits; mayEdit: boole
                 type="number"
                 required={!blank}
                 placeholder={blank}
-                defaultValue={limits[name as keyof Limits] ?? ""}
+                defaultValue={limits[name as Amount] ?? ""}
               />
             </Field>
           ))}
+          <MuteField isMuted={limits.muteFlaggedExamples} />
         </fieldset>
         {mayEdit && <Submit variant="primary">Save limits</Submit>}
       </ActionForm>
     </Card>
+  );
+}
+
+function MuteField({ isMuted }: { isMuted: boolean }): ReactNode {
+  return (
+    <Field
+      label="Flagged examples"
+      hint="The Rules page flags an example that keeps leading to denied commands."
+    >
+      <Select key={String(isMuted)} name="muteFlaggedExamples" defaultValue={String(isMuted)}>
+        <option value="false">Keep them in prompts</option>
+        <option value="true">Leave them out of prompts</option>
+      </Select>
+    </Field>
   );
 }

@@ -9,12 +9,10 @@ import { HostMode } from "@/lib/db/generated/enums";
 import type { Store, Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { loadRules } from "@/lib/hosts/rule-file";
-import { parseInput, rowId, typedText } from "@/lib/input";
+import { parseInput, rowId, switchInput, typedText } from "@/lib/input";
 import { getHost } from "./hosts";
 
 const modeInput = z.enum(HostMode, "The mode must be suggest, supervised or autonomous.");
-
-const switchInput = z.stringbool().or(z.boolean()).default(false);
 
 const placeInput = z.object({
   cwd: absolutePath("The working folder"),

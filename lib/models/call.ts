@@ -45,6 +45,16 @@ export function cancelled(): BelayError {
   return new BelayError("unavailable", "The call to the model was cancelled.");
 }
 
+/** Stops waiting, without stopping the work: others may be waiting for it too. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(cancelled());
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+    void work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
+
 export function overflow(model: string, tokens?: number, window?: number): BelayError {
   const size = tokens ? ` of ${formatNumber(tokens)} tokens` : "";
   const room = window ? ` (${formatNumber(window)} tokens)` : "";
@@ -55,9 +65,13 @@ export function overflow(model: string, tokens?: number, window?: number): Belay
   );
 }
 
+export function isOverflow(error: unknown): boolean {
+  return OVERFLOW.test(reasonOf(error));
+}
+
 function explain(error: unknown, { url, model }: Call): BelayError {
   const reason = reasonOf(error);
-  if (OVERFLOW.test(reason)) {
+  if (isOverflow(error)) {
     const figure = (name: string): number => Number(RegExp(`${name}\\W+(\\d+)`).exec(reason)?.[1]);
     return overflow(model, figure("n_prompt_tokens"), figure("n_ctx"));
   }

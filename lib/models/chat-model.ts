@@ -1,12 +1,15 @@
 import { BelayError } from "@/lib/errors";
-import { callModel, overflow } from "./call";
-import { streamChat } from "./chat";
+import { callModel, overflow, unlessAborted } from "./call";
+import { chatBody, streamChat, type Target } from "./chat";
 import type { Profile } from "./profile";
 import { safeSchema } from "./schema";
-import type { ChatMessage, ChatModel, ModelOptions } from "./types";
+import type { ChatMessage, ModelOptions, OpenModel } from "./types";
 
 /** Learning a profile loads the model from disk, which can take longer than any answer. */
 const LOAD_TIMEOUT_MS = 300_000;
+
+/** Some chat templates show the system message only along with a user's. */
+export const AHEAD_TURN: ChatMessage = { role: "user", content: "Ready?" };
 
 export interface InstalledModel {
   url: string;
@@ -20,38 +23,50 @@ export type ModelOpener = (
   model: InstalledModel,
   options: SettledOptions,
   signal?: AbortSignal,
-) => Promise<ChatModel>;
+) => Promise<OpenModel>;
 
-/** Remembers one model only, as a vocabulary is large. */
-export function createModelOpener(): ModelOpener {
-  let last: { digest: string; profile: Profile } | undefined;
+/**
+ * Remembers one model only, as a vocabulary is large. Callers share the learning, which outlasts
+ * any of them: Ollama gives up loading a model when the caller hangs up.
+ */
+export function createModelOpener(life?: AbortSignal): ModelOpener {
+  let last: { digest: string; profile: Promise<Profile> } | undefined;
+
+  async function learn({ url, name }: InstalledModel, options: SettledOptions): Promise<Profile> {
+    const { learnProfile } = await import("./profile");
+    const timeoutMs = Math.max(options.timeoutMs, LOAD_TIMEOUT_MS);
+    return callModel({ url, model: name, timeoutMs, signal: life }, (ollama) =>
+      learnProfile(ollama, name, options.window),
+    );
+  }
+
   return async (model, options, signal) => {
-    const { url, name, digest } = model;
     requireCount(options.window, "The model's window");
-    if (last?.digest !== digest) {
-      const { learnProfile } = await import("./profile");
-      const call = {
-        url,
-        model: name,
-        timeoutMs: Math.max(options.timeoutMs, LOAD_TIMEOUT_MS),
-        signal,
-      };
-      const profile = await callModel(call, (ollama) => learnProfile(ollama, name, options.window));
-      last = { digest, profile };
+    if (last?.digest !== model.digest) {
+      last = { digest: model.digest, profile: learn(model, options) };
+      last.profile.catch(() => (last = undefined));
     }
-    return createChatModel(model, last.profile, options);
+    return createChatModel(model, await unlessAborted(last.profile, signal), options);
   };
 }
 
 function createChatModel(
   { url, name }: InstalledModel,
   profile: Profile,
-  { window: wantedWindow, timeoutMs }: SettledOptions,
-): ChatModel {
+  { window: wantedWindow, timeoutMs, keepLoadedMinutes }: SettledOptions,
+): OpenModel {
   const { thinks, countsExactly, neutralise } = profile;
   const window = Math.min(wantedWindow, profile.trainedWindow);
   const neutralised = (messages: ChatMessage[]): ChatMessage[] =>
     messages.map(({ role, content }) => ({ role, content: neutralise(content) }));
+  const fitting = (messages: ChatMessage[]): ChatMessage[] => {
+    const safe = neutralised(messages);
+    const tokens = profile.countPrompt(safe);
+    if (tokens >= window) throw overflow(name, tokens, window);
+    return safe;
+  };
+  // One for every call, since Ollama loads the model again when an option changes.
+  const target: Target = { model: name, window, thinks, keepLoadedMinutes };
 
   return {
     name,
@@ -64,11 +79,15 @@ function createChatModel(
       // To Ollama, zero tokens means no limit.
       requireCount(maxTokens, "The limit on an answer");
       const schema = safeSchema(request.schema);
-      const messages = neutralised(request.messages);
-      const tokens = profile.countPrompt(messages);
-      if (tokens >= window) throw overflow(name, tokens, window);
+      const messages = fitting(request.messages);
       return callModel({ url, model: name, timeoutMs, signal }, (ollama) =>
-        streamChat(ollama, { model: name, window, thinks }, { messages, schema, maxTokens }),
+        streamChat(ollama, target, { messages, schema, maxTokens }),
+      );
+    },
+    async sendAhead(system, signal) {
+      const messages = fitting([{ role: "system", content: system }, AHEAD_TURN]);
+      await callModel({ url, model: name, timeoutMs, signal }, (ollama) =>
+        ollama.chat({ ...chatBody(target, messages, 1), stream: false }),
       );
     },
   };

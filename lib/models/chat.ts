@@ -7,6 +7,7 @@ export interface Target {
   model: string;
   window: number;
   thinks: boolean;
+  keepLoadedMinutes?: number | null;
 }
 
 /** Ollama stops a model that repeats one token by ending the stream without `done`. */
@@ -14,7 +15,7 @@ const STOPPED_REPEATING = /Did not receive done|token repeat limit/;
 
 /** Without `truncate` and `shift` turned off, Ollama cuts a long prompt and answers 200. */
 export function chatBody(
-  { model, window, thinks }: Target,
+  { model, window, thinks, keepLoadedMinutes }: Target,
   messages: ChatMessage[],
   maxTokens: number,
 ): OllamaRequest & { truncate: false; shift: false } {
@@ -24,8 +25,14 @@ export function chatBody(
     truncate: false,
     shift: false,
     ...(thinks && { think: true }),
+    ...keepAlive(keepLoadedMinutes),
     options: { temperature: 0, num_ctx: window, num_predict: Math.min(maxTokens, window) },
   };
+}
+
+export function keepAlive(minutes: number | null | undefined): { keep_alive?: number } {
+  if (minutes === undefined) return {};
+  return { keep_alive: minutes === null ? -1 : minutes * 60 };
 }
 
 export async function streamChat(

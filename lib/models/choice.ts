@@ -115,7 +115,7 @@ export async function findInstalled(
   }
 }
 
-function canonical(name: string): string {
+export function canonical(name: string): string {
   return name.toLowerCase().replace(/^(registry\.ollama\.ai\/)?library\/|:latest$/g, "");
 }
 

@@ -5,7 +5,7 @@ import { HttpError, reasonOf } from "./client";
 import { requireSpace } from "./disk";
 import { bytesFetched, download, remoteSize } from "./download";
 import { cannotImport, DESCRIPTION_FILES, readModelFolder } from "./model-folder";
-import { type Job, setting } from "./setup";
+import { type Env, type Job, setting } from "./setup";
 import { SetupError } from "./setup-error";
 
 /**
@@ -18,7 +18,7 @@ export async function fetchRepository(
   { env, signal, report }: Job,
   checkRoom: (totalBytes: number, missingBytes: number) => Promise<void>,
 ): Promise<void> {
-  const hub = (setting(env, "HF_ENDPOINT") ?? "https://huggingface.co").replace(/\/+$/, "");
+  const hub = hubOf(env);
   const urlOf = (name: string): string => `${hub}/${repository}/resolve/main/${name}`;
   const step = `Downloading ${repository}`;
   report({ step });
@@ -55,6 +55,10 @@ export async function fetchRepository(
   } catch (error) {
     throw error instanceof SetupError ? error : explain(error, repository, withoutLogin(hub));
   }
+}
+
+export function hubOf(env: Env): string {
+  return (setting(env, "HF_ENDPOINT") ?? "https://huggingface.co").replace(/\/+$/, "");
 }
 
 function explain(error: unknown, repository: string, hub: string): SetupError {

@@ -58,7 +58,7 @@ export async function importModel(source: Source, server: Server, job: Job): Pro
 }
 
 /** Sent over HTTP, so that it works with an Ollama on another machine too. */
-async function upload(file: string, url: string, signal: AbortSignal): Promise<string> {
+export async function upload(file: string, url: string, signal: AbortSignal): Promise<string> {
   const digest = `sha256:${await sha256Of(file, signal)}`;
   const blob = `${url}/api/blobs/${digest}`;
   const response = await send(blob, { method: "HEAD", signal }).catch(() =>

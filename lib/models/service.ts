@@ -1,8 +1,9 @@
 import { BelayError } from "@/lib/errors";
 import { withoutLogin } from "./address";
-import { cancelled } from "./call";
+import { unlessAborted } from "./call";
 import { createModelOpener, type InstalledModel } from "./chat-model";
 import { type Choice, chooseModel, findInstalled, isWeak, machineBehind } from "./choice";
+import { Embedders } from "./embedder";
 import { installModel } from "./install-model";
 import { installOllama } from "./install-ollama";
 import { locateServer, requireSupported } from "./locate";
@@ -11,7 +12,7 @@ import { type Server, startServer, stillAnswers } from "./server";
 import { createSetup, type Job, type Setup, type SetupOptions } from "./setup";
 import { explainSetup } from "./setup-error";
 import { createStatusFeed } from "./status-feed";
-import type { ChatModel, ModelOptions, ModelService, ModelStatus } from "./types";
+import type { ModelOptions, ModelService, ModelStatus, OpenModel } from "./types";
 
 const USUAL_WINDOW = 8192;
 /** A weak model runs on a slow machine, where reading is the cost, and gains nothing from more. */
@@ -24,7 +25,8 @@ export function createModelService(options: SetupOptions & { enabled: boolean })
 class OllamaService implements ModelService {
   private readonly feed;
   private readonly life = new AbortController();
-  private readonly openModel = createModelOpener();
+  private readonly openModel = createModelOpener(this.life.signal);
+  private readonly embedders;
   private server?: Server;
   private model?: InstalledModel;
   private looking?: Promise<ModelStatus>;
@@ -37,6 +39,7 @@ class OllamaService implements ModelService {
     enabled: boolean,
   ) {
     this.feed = createStatusFeed({ state: enabled ? "starting" : "off" });
+    this.embedders = new Embedders(setup.env, this.life.signal);
     if (!enabled) this.life.abort();
   }
 
@@ -57,17 +60,21 @@ class OllamaService implements ModelService {
     return this.installing;
   };
 
-  open = async (options: ModelOptions, signal?: AbortSignal): Promise<ChatModel> => {
+  open = async (options: ModelOptions, signal?: AbortSignal): Promise<OpenModel> => {
     let status = await unlessAborted(this.installing ?? this.refresh(), signal);
     // Someone may have said yes in the meantime.
     while (this.installing) status = await unlessAborted(this.installing, signal);
     if (status.state !== "ready" || this.model === undefined) {
       throw new BelayError("unavailable", whyNotReady(status));
     }
-    const either = AbortSignal.any([this.life.signal, ...(signal ? [signal] : [])]);
     const window = options.window ?? (status.weak ? WEAK_WINDOW : USUAL_WINDOW);
-    return this.openModel(this.model, { ...options, window }, either);
+    return this.openModel(this.model, { ...options, window }, signal);
   };
+
+  embedder: ModelService["embedder"] = async (options) =>
+    this.status().state === "ready" && this.model
+      ? this.embedders.open(this.model, options)
+      : undefined;
 
   stop = async (): Promise<void> => {
     this.life.abort();
@@ -149,14 +156,4 @@ function whyNotReady(status: ModelStatus): string {
     return `${status.problem} Agree to the download in the dashboard, or start Belay with --yes.`;
   }
   return "Planning is off, because Belay is stopping or was started with --no-model. Start it again without that flag.";
-}
-
-/** Stops waiting, without stopping the work: others may be waiting for it too. */
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(cancelled());
-    if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort);
-    void work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-  });
 }

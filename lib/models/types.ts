@@ -38,11 +38,26 @@ export interface ChatModel {
   chat(request: ChatRequest): Promise<ChatReply>;
 }
 
+export interface OpenModel extends ChatModel {
+  /** Has the server read the start of a system message now, so that its prefix cache holds it. */
+  sendAhead(system: string, signal?: AbortSignal): Promise<void>;
+}
+
+export interface Embedder {
+  name: string;
+  /** Vectors can be compared only if this is the same. */
+  digest: string;
+  /** A unit vector for the whole text, however long it is. */
+  embed(text: string): Promise<Float32Array>;
+}
+
 export interface ModelOptions {
   /** Null to suit the model. Clamped to the length that the model was trained for. */
   window: number | null;
   /** For one whole answer. */
   timeoutMs: number;
+  /** How long the model stays in memory after a call. Null for good; unset, Ollama decides. */
+  keepLoadedMinutes?: number | null;
 }
 
 /** Plain data, shown on pages and by `belay doctor`. */
@@ -65,7 +80,9 @@ export interface ModelService {
   /** The user's yes. Resolves when the install has ended either way; never rejects. */
   install(): Promise<ModelStatus>;
   /** Waits out a start or an install, then gives the model or throws an `unavailable` error. */
-  open(options: ModelOptions, signal?: AbortSignal): Promise<ChatModel>;
+  open(options: ModelOptions, signal?: AbortSignal): Promise<OpenModel>;
+  /** Undefined when there is none. Throws an `unavailable` error for one that cannot be used. */
+  embedder(options: Pick<ModelOptions, "keepLoadedMinutes">): Promise<Embedder | undefined>;
   /** Ends any download, and the Ollama that Belay started. */
   stop(): Promise<void>;
 }

@@ -2,31 +2,39 @@ import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
 import { recordEvent } from "@/lib/db/events";
 import type { Store, Tx } from "@/lib/db/store";
-import { parseInput, wholeNumber } from "@/lib/input";
+import { parseInput, switchInput, wholeNumber } from "@/lib/input";
 import { readValue, writeValue } from "./values";
 
 export const MINUTE_MS = 60_000;
+const DAY_MINUTES = 1440;
+
+const orBlank = (number: z.ZodCoercedNumber): z.ZodType<number | null> =>
+  z.preprocess((value) => (value === "" ? null : value), number.nullable());
 
 const limitsInput = z.object({
   /** Left blank, it suits the model. */
-  contextWindow: z.preprocess(
-    (value) => (value === "" ? null : value),
-    wholeNumber("The context window", 256, 262_144).nullable(),
+  contextWindow: orBlank(wholeNumber("The context window", 256, 262_144)),
+  /** Left blank, the model stays loaded for good. */
+  keepLoadedMinutes: orBlank(wholeNumber("The time to keep the model loaded", 1, 525_600)).default(
+    DAY_MINUTES,
   ),
   modelMinutes: wholeNumber("The model's time limit", 1, 60),
   commandMinutes: wholeNumber("The command time limit", 1, 1440),
   approvalMinutes: wholeNumber("The approval time limit", 1, 10_080),
   undoHours: wholeNumber("The time to keep a copy", 1, 720),
+  muteFlaggedExamples: switchInput,
 });
 
 export type Limits = z.output<typeof limitsInput>;
 
 const DEFAULTS: Limits = {
   contextWindow: null,
+  keepLoadedMinutes: DAY_MINUTES,
   modelMinutes: 10,
   commandMinutes: 10,
   approvalMinutes: 60,
   undoHours: 24,
+  muteFlaggedExamples: false,
 };
 
 export async function readLimits(tx: Tx): Promise<Limits> {

@@ -2,7 +2,7 @@ import type { Prisma } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 
 interface Values {
-  limits: Record<string, number | null>;
+  limits: Record<string, number | boolean | null>;
   pause: { by: string | null };
   /** For commands that print a link while the server is not theirs to ask. */
   publicUrl: string;

@@ -1,6 +1,7 @@
 // A fake Ollama on loopback, for fault cases and fixed plans.
 import type { ServerResponse } from "node:http";
 import { text as readText } from "node:stream/consumers";
+import { AHEAD_TURN } from "@/lib/models/chat-model";
 import { type ModelInfo, rebuildTokenizer } from "@/lib/models/tokenizer";
 import type { ChatMessage } from "@/lib/models/types";
 import { serveLoopback } from "./loopback";
@@ -25,6 +26,7 @@ export interface ChatRequestBody {
   truncate?: boolean;
   shift?: boolean;
   think?: boolean;
+  keep_alive?: number;
 }
 
 export interface ScriptedOptions {
@@ -39,6 +41,10 @@ export interface ScriptedOptions {
   render?: (messages: ChatMessage[]) => string | undefined;
   /** The model is missing until a pull, which answers these lines, ends in success. */
   pull?: object[];
+  /** Installs an embedding model, which gives these vectors. Throwing makes it answer 500. */
+  embed?: (text: string) => number[] | Promise<number[]>;
+  /** Only one model fits in memory, so loading one unloads the other. */
+  crowded?: boolean;
 }
 
 export interface ScriptedOllama {
@@ -48,9 +54,13 @@ export interface ScriptedOllama {
   script(...replies: ScriptedReply[]): void;
   /** Those that asked for an answer. Probes of the template are neither listed nor scripted. */
   requests: ChatRequestBody[];
+  /** Prefixes that were sent ahead. They take nothing from the script either. */
+  sentAhead: ChatRequestBody[];
   reset(): void;
   close(): Promise<void>;
 }
+
+export const SCRIPTED_EMBEDDER = "scripted-embedder:latest";
 
 const chatml = (messages: ChatMessage[]) =>
   messages.map(({ role, content }) => `<|im_start|>${role}\n${content}<|im_end|>\n`).join("") +
@@ -62,12 +72,16 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
   const count = rebuildTokenizer(vocabulary)!;
   const queue: ScriptedReply[] = [];
   const requests: ChatRequestBody[] = [];
+  const sentAhead: ChatRequestBody[] = [];
+  let loaded = false;
   let installed = options.pull === undefined;
 
   function chat(body: ChatRequestBody, response: ServerResponse): void {
     const prompt = render(body.messages);
     const promptTokens = count(prompt ?? chatml(body.messages));
+    loaded = true;
     if (body.format === undefined) {
+      if (body.messages.at(-1)?.content === AHEAD_TURN.content) sentAhead.push(body);
       const _debug_info = { rendered_template: prompt };
       return answer(response, 200, { done: true, prompt_eval_count: promptTokens, _debug_info });
     }
@@ -96,6 +110,15 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
     );
   }
 
+  async function embed(text: string, response: ServerResponse): Promise<void> {
+    if (options.crowded) loaded = false;
+    try {
+      answer(response, 200, { embeddings: [await options.embed!(text)] });
+    } catch (error) {
+      answer(response, 500, { error: (error as Error).message });
+    }
+  }
+
   const server = await serveLoopback(async (request, response) => {
     const body = await readText(request).catch(() => undefined);
     if (body === undefined) return;
@@ -104,9 +127,18 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
         return answer(response, 200, { version: options.version ?? "0.24.0" });
       case "/api/tags": {
         const entry = { name: model, digest: model, size: 5e9, details: { parameter_size: "8B" } };
-        return answer(response, 200, { models: installed ? [entry] : [] });
+        const embedder = { ...entry, name: SCRIPTED_EMBEDDER, digest: SCRIPTED_EMBEDDER };
+        const models = [...(installed ? [entry] : []), ...(options.embed ? [embedder] : [])];
+        return answer(response, 200, { models });
       }
+      case "/api/ps":
+        return answer(response, 200, { models: loaded ? [{ name: model, digest: model }] : [] });
+      case "/api/embed":
+        return embed(JSON.parse(body).input, response);
       case "/api/show":
+        if (JSON.parse(body).model === SCRIPTED_EMBEDDER) {
+          return answer(response, 200, { capabilities: ["embedding"] });
+        }
         return answer(response, 200, {
           capabilities: options.thinks ? ["completion", "thinking"] : ["completion"],
           model_info: {
@@ -132,10 +164,12 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
     ...server,
     model,
     requests,
+    sentAhead,
     script: (...replies) => void queue.push(...replies),
     reset() {
       queue.length = 0;
       requests.length = 0;
+      sentAhead.length = 0;
     },
   };
 }
