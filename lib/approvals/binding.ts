@@ -25,6 +25,9 @@ export async function findChange(
   approval: Approval,
   { binding, ruleVersion, assessment }: Subject,
 ): Promise<{ trigger: "changed"; why: string } | null> {
+  if (approval.status === "pending") {
+    return { trigger: "changed", why: "The rules changed while it waited, so it is asked anew." };
+  }
   const shown = await getJson<Assessment>(tx, approval.assessmentDigest);
   const covered = await getJson<Covered[]>(tx, approval.affectedDigest);
   const growth = findGrowth(covered, assessment.affected);

@@ -46,7 +46,10 @@ export async function voidApproval(
   { id }: Approval,
   why: string,
 ): Promise<void> {
-  await tx.approval.updateMany({ where: { id, status: "approved" }, data: { status: "void" } });
+  await tx.approval.updateMany({
+    where: { id, status: { in: ["pending", "approved"] } },
+    data: { status: "void" },
+  });
   await recordEvent(tx, {
     type: "approval.voided",
     data: { approvalId: id, why },

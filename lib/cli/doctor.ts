@@ -1,16 +1,18 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Host } from "@/lib/db/generated/client";
 import { readMigrations } from "@/lib/db/migrate";
 import { connect, withCheckedFile } from "@/lib/db/open";
 import { messageOf } from "@/lib/errors";
 import { canConfine } from "@/lib/hosts/confine";
 import { freeBytes } from "@/lib/hosts/disk";
-import { loadRules } from "@/lib/hosts/rule-file";
-import { listHosts } from "@/lib/inventory/hosts";
 import { diagnoseModels } from "@/lib/models/diagnose";
+import {
+  diagnoseRules,
+  type HostWithVersions,
+  listHostsWithVersions,
+} from "@/lib/rulebook/diagnose";
 import { databaseFile } from "@/lib/server/data-folder";
-import { formatBytes, plural } from "@/lib/text/format";
+import { formatBytes } from "@/lib/text/format";
 import { findDataDir } from "./data-dir";
 import { diagnoseSudo } from "./doctor-sudo";
 import { PACKAGE_ROOT } from "./package-root";
@@ -73,13 +75,13 @@ async function checkDataDir(dataDir: string): Promise<string> {
 async function checkDatabase(dataDir: string): Promise<Finding[]> {
   const file = databaseFile(dataDir);
   if (!existsSync(file)) return [];
-  let hosts: Host[] = [];
+  let hosts: HostWithVersions[] = [];
   const database = await attempt("Database", async () => {
     if (countMigrations(file) < readMigrations(PACKAGE_ROOT).length) {
       return `${file} is sound. The next start upgrades it, and then its hosts can be checked.`;
     }
     const db = connect(file);
-    hosts = await listHosts(db).finally(() => db.$disconnect());
+    hosts = await listHostsWithVersions(db).finally(() => db.$disconnect());
     return `${file} is sound.`;
   });
   const checks = hosts.map((host) => attempt(`Host ${host.name}`, () => checkHost(host)));
@@ -93,10 +95,9 @@ function countMigrations(file: string): number {
   return withCheckedFile(file, (db) => db.prepare("SELECT 1 FROM _prisma_migrations").all().length);
 }
 
-async function checkHost({ cwd, rulesFile }: Host): Promise<string> {
-  if (!existsSync(cwd)) throw new Error(`Its folder ${cwd} is gone. Change it in Settings.`);
-  const { sections, constraints } = await loadRules(rulesFile);
-  return `${rulesFile} has ${plural(sections.length, "section")} and ${plural(constraints.length, "constraint")}.`;
+async function checkHost(host: HostWithVersions): Promise<string> {
+  if (existsSync(host.cwd)) return diagnoseRules(host);
+  throw new Error(`Its folder ${host.cwd} is gone. Change it in Settings.`);
 }
 
 async function checkConfinement(): Promise<Finding> {

@@ -2,7 +2,14 @@
 // A field that ends in `Digest` names a blob.
 import type { Audit } from "@/lib/guard/audit";
 import type { Execution } from "@/lib/hosts/types";
-import type { HostMode, Role, RunStatus, Verdict } from "./generated/enums";
+import type {
+  HostMode,
+  Role,
+  RunStatus,
+  Verdict,
+  VersionOrigin,
+  VersionStatus,
+} from "./generated/enums";
 
 /** What was measured when a command ran. */
 export interface StepResult {
@@ -29,6 +36,11 @@ export interface Retry {
   message: string;
 }
 
+interface OfVersion {
+  hostId: number;
+  versionId: number;
+}
+
 export interface EventData {
   "run.started": { title: string };
   "run.cancel_asked": Record<string, never>;
@@ -41,6 +53,10 @@ export interface EventData {
     sections: number;
     constraints: number;
     durationMs: number;
+    /** Why these rules stood in for those on disk. */
+    problem?: string;
+    /** Why each skipped source was. */
+    skipped?: string[];
   };
   "prompt.packed": { layoutDigest: string; sent: number; leftOut: number; durationMs: number };
   "prompt.truncated": { message: string; sectionIds: string[] };
@@ -75,6 +91,8 @@ export interface EventData {
   };
   "approval.decided": { approvalId: number; approved: boolean; reason: string | null };
   "approval.expired": { approvalId: number };
+  /** The rules changed, but not what the guard finds, so the request stands. */
+  "approval.rechecked": { approvalId: number; ruleVersion: string };
   "approval.voided": { approvalId: number; why: string };
 
   "execution.started": { command: string; cwd: string; approvalId: number | null };
@@ -82,10 +100,19 @@ export interface EventData {
   "execution.lost": Record<string, never>;
   "execution.settled": { succeeded: boolean; note: string };
 
-  "rule.waived": { line: number; statement: string; reason: string };
+  "rule.waived": { file?: string; line: number; statement: string; reason: string };
   "undo.kept": { files: number; bytes: number };
   "undo.restored": { restored: number; skipped: number };
   "undo.discarded": Record<string, never>;
+
+  "rules.version_recorded": OfVersion & { status: VersionStatus; origin: VersionOrigin };
+  "rules.version_decided": OfVersion & { accepted: boolean };
+  "rules.version_withdrawn": OfVersion;
+  "rules.source_skipped": { hostId: number; file: string; why: string };
+  "rules.fell_back": { hostId: number; problem: string };
+  "rules.healed": { hostId: number };
+  "rules.saved": { hostId: number; file: string };
+  "rules.reverted": OfVersion;
 
   "host.saved": {
     hostId: number;
@@ -97,7 +124,7 @@ export interface EventData {
     maySudo?: boolean;
   };
   "host.reset": { hostId: number };
-  "settings.changed": Record<string, number | null>;
+  "settings.changed": Record<string, number | boolean | null>;
   "pause.changed": { paused: boolean };
   "model.install_accepted": Record<string, never>;
   "link.created": { kind: string; email: string | null; role: Role };

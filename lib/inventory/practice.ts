@@ -1,10 +1,11 @@
-import { type Actor, requireRole } from "@/lib/auth/roles";
+import { type Actor, hasRole, requireRole } from "@/lib/auth/roles";
 import type { Context } from "@/lib/context";
 import { recordEvent } from "@/lib/db/events";
 import type { Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { withHostLease } from "@/lib/jobs/host-lease";
+import { inTurn, reconcile } from "@/lib/rulebook/reconcile";
 
 const PRACTICE_NAME = "practice";
 
@@ -25,16 +26,22 @@ export function getPracticeHost(tx: Tx): Promise<Host> {
 export async function resetPracticeHost(ctx: Context, actor: Actor): Promise<void> {
   requireRole(actor, "approver");
   const host = await getPracticeHost(ctx.db);
-  const wasFree = await withHostLease(ctx.db, host, async () => {
-    await ctx.practice.reset();
-    await ctx.transact((tx) =>
-      recordEvent(tx, { type: "host.reset", data: { hostId: host.id }, by: actor }),
-    );
-  });
+  const wasFree = await withHostLease(ctx.db, host, () =>
+    inTurn(ctx, host.id, () => reset(ctx, actor, host.id)),
+  );
   if (!wasFree) {
     throw new BelayError(
       "conflict",
       "A command is running on the practice host. Wait for it or cancel it, then reset.",
     );
   }
+}
+
+async function reset(ctx: Context, by: Actor, hostId: number): Promise<void> {
+  // An edit that nobody has noticed yet becomes a version before it goes.
+  await reconcile(ctx, hostId);
+  await ctx.practice.reset();
+  await ctx.transact((tx) => recordEvent(tx, { type: "host.reset", data: { hostId }, by }));
+  // An approver may reset too, but must not lift an admin's rules that way.
+  await reconcile(ctx, hostId, { origin: "reset", by, trusts: () => hasRole(by, "admin") });
 }

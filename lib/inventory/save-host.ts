@@ -3,13 +3,16 @@ import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
+import type { Context } from "@/lib/context";
 import { recordEvent } from "@/lib/db/events";
 import type { Host } from "@/lib/db/generated/client";
 import { HostMode } from "@/lib/db/generated/enums";
-import type { Store, Tx } from "@/lib/db/store";
+import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
-import { loadRules } from "@/lib/hosts/rule-file";
+import { readRuleSources } from "@/lib/hosts/rule-file";
 import { parseInput, rowId, switchInput, typedText } from "@/lib/input";
+import { compileChecked } from "@/lib/rulebook/disk";
+import { inTurn, reconcile } from "@/lib/rulebook/reconcile";
 import { getHost } from "./hosts";
 
 const modeInput = z.enum(HostMode, "The mode must be suggest, supervised or autonomous.");
@@ -35,11 +38,11 @@ const changeInput = z.object({
 });
 
 /** Adds the machine that Belay runs on, with the team's own rule file. */
-export async function addLocalHost(store: Store, actor: Actor, input: unknown): Promise<Host> {
+export async function addLocalHost(ctx: Context, actor: Actor, input: unknown): Promise<Host> {
   requireRole(actor, "admin");
   const { name, ...policy } = parseInput(addInput, input);
   const place = await checkPlace(input);
-  return store.transact(async (tx) => {
+  const added = await ctx.transact(async (tx) => {
     if (await tx.host.findUnique({ where: { name } })) {
       throw new BelayError("conflict", `A host is already named ${name}. Choose another name.`);
     }
@@ -47,20 +50,26 @@ export async function addLocalHost(store: Store, actor: Actor, input: unknown): 
     await recordSaved(tx, actor, host);
     return host;
   });
+  await inTurn(ctx, added.id, () => reconcile(ctx, added.id, { origin: "settings", by: actor }));
+  return added;
 }
 
 /** The practice host keeps its place: only its policy can change. */
-export async function changeHost(store: Store, actor: Actor, input: unknown): Promise<void> {
+export async function changeHost(ctx: Context, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "admin");
   const { hostId, ...policy } = parseInput(changeInput, input);
-  const { kind } = await getHost(store.db, hostId);
+  const { kind, rulesFile } = await getHost(ctx.db, hostId);
   if (kind === "practice" && policy.maySudo) {
     throw new BelayError("invalid", "The practice host never uses sudo. Add this machine instead.");
   }
-  const place = kind === "practice" ? {} : await checkPlace(input);
-  await store.transact(async (tx) => {
-    const host = await tx.host.update({ where: { id: hostId }, data: { ...policy, ...place } });
-    await recordSaved(tx, actor, host);
+  const place = kind === "practice" ? { rulesFile } : await checkPlace(input, rulesFile);
+  await inTurn(ctx, hostId, async () => {
+    await ctx.transact(async (tx) => {
+      const host = await tx.host.update({ where: { id: hostId }, data: { ...policy, ...place } });
+      await recordSaved(tx, actor, host);
+    });
+    if (place.rulesFile !== rulesFile)
+      await reconcile(ctx, hostId, { origin: "settings", by: actor });
   });
 }
 
@@ -71,13 +80,17 @@ function absolutePath(label: string): z.ZodType<string> {
     .transform((path) => resolve(path));
 }
 
-async function checkPlace(input: unknown): Promise<Pick<Host, "cwd" | "rulesFile">> {
+async function checkPlace(
+  input: unknown,
+  inUse?: string,
+): Promise<Pick<Host, "cwd" | "rulesFile">> {
   const { cwd, rulesFile } = parseInput(placeInput, input);
   const found = await stat(cwd).catch(() => null);
   if (!found?.isDirectory()) {
     throw new BelayError("invalid", `${cwd} is not a folder that Belay can open. Check the path.`);
   }
-  await loadRules(rulesFile);
+  // A broken edit must not keep an admin from making the host stricter.
+  if (rulesFile !== inUse) compileChecked(await readRuleSources(rulesFile));
   return { cwd: await realpath(cwd), rulesFile };
 }
 

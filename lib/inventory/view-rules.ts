@@ -1,15 +1,10 @@
+import type { Context } from "@/lib/context";
 import type { Host } from "@/lib/db/generated/client";
-import { isBelayError } from "@/lib/errors";
-import { loadRules } from "@/lib/hosts/rule-file";
-import type { RuleSet } from "@/lib/rules/types";
+import { type RulesInForce, rulesInForce } from "@/lib/rulebook/in-force";
 import { maskRules } from "@/lib/runs/mask-rules";
 
-/** A host's rule file as people may see it, or why it cannot be used. */
-export async function viewRules(host: Host): Promise<{ rules: RuleSet } | { problem: string }> {
-  try {
-    return { rules: maskRules(await loadRules(host.rulesFile)) };
-  } catch (error) {
-    if (isBelayError(error)) return { problem: error.message };
-    throw error;
-  }
+/** The rules in force on a host, as people may see them. */
+export async function viewRules(ctx: Context, host: Host): Promise<RulesInForce> {
+  const inForce = await rulesInForce(ctx, host);
+  return { ...inForce, rules: { ...maskRules(inForce.rules), waiting: undefined } };
 }

@@ -14,6 +14,7 @@ import { findRunInFront } from "./host-queue";
 import { type LoadedRun, type LoadedStep, loadRun } from "./load";
 import { describeEnding, describeFailure, haltsRun } from "./outcome";
 import { planStep } from "./plan-step";
+import { recheckWaiting } from "./recheck";
 import { endRun } from "./transitions";
 
 const BUSY_HOST_RETRY_MS = 500;
@@ -79,6 +80,9 @@ async function runWhenCleared(
   const { approval } = step;
   if (approval && approval.expiresAt <= new Date()) {
     await expireApproval(ctx, step, approval);
+    return;
+  }
+  if (step.status === "awaiting" && approval && (await recheckWaiting(ctx, run, step, approval))) {
     return;
   }
   if (step.status === "awaiting" || (await pausedBy(ctx.db))) {

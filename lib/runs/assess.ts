@@ -4,7 +4,7 @@ import { checkCommand } from "@/lib/guard/check";
 import type { Assessment, HostFacts } from "@/lib/guard/types";
 import { commandEnvironment } from "@/lib/hosts/environment";
 import { localFacts } from "@/lib/hosts/local-facts";
-import { listHosts } from "@/lib/inventory/hosts";
+import { lastSeen } from "@/lib/rulebook/in-force";
 import { pathsOf } from "@/lib/rules/sources";
 import type { RuleSet } from "@/lib/rules/types";
 
@@ -19,7 +19,7 @@ export async function assess(
   rules: RuleSet,
   command: string,
 ): Promise<Assessment> {
-  const hosts = await listHosts(ctx.db);
+  const hosts = await lastSeen(ctx);
   return checkCommand({
     command,
     cwd: host.cwd,
@@ -27,7 +27,7 @@ export async function assess(
     policy: {
       constraints: rules.constraints,
       // Hosts share a machine, so one must not rewrite another's rules.
-      ruleFiles: [...pathsOf(rules), ...hosts.map(({ rulesFile }) => rulesFile)],
+      ruleFiles: [...pathsOf(rules), ...hosts.flatMap(({ paths }) => paths)],
       dataDir: ctx.config.dataDir,
       fence: host.kind === "practice" ? host.cwd : undefined,
       sudo: host.maySudo,

@@ -12,13 +12,14 @@ import { type Findings, toFindings } from "./findings";
 import type { LoadedRun, LoadedStep } from "./load";
 import { originalCommand } from "./propose";
 import { findRetry } from "./retries";
-import { loadRunRules, type VersionedRules } from "./rules";
+import { loadRunRules, type RunRules } from "./rules";
 import { moveStep } from "./transitions";
+import { nameLine } from "./waivers";
 
 /** What a step that may run was cleared with. */
 export interface Clearance {
   command: string;
-  rules: VersionedRules;
+  rules: RunRules;
   assessment: Assessment;
 }
 
@@ -45,7 +46,7 @@ export async function checkStep(
   const subject = { binding, ruleVersion: rules.version, assessment };
   const escalation = step.approval
     ? await findChange(ctx.db, step.approval, subject)
-    : findEscalation(run, findings);
+    : findEscalation(run, rules, findings);
   const status = verdict === "deny" ? "denied" : escalation ? "awaiting" : "ready";
   if (status === "awaiting") Object.assign(findings, await adviseApprover(ctx, assessment));
   const timing = { last: step.status === "ready", durationMs: Date.now() - startedAt };
@@ -85,11 +86,16 @@ async function adviseApprover(
 
 function findEscalation(
   { host: { mode }, waiver }: LoadedRun,
+  { isFallback }: RunRules,
   { verdict, readOnly, retry }: Findings,
 ): Escalation | null {
-  if (waiver) return { trigger: "guard", why: `It breaks line ${waiver.line}, which was waived.` };
+  if (waiver) return { trigger: "guard", why: `It breaks ${nameLine(waiver)}, which was waived.` };
   if (retry) return { trigger: "retry", why: "Another try at what was refused needs a person." };
   if (verdict !== "allow") return { trigger: "guard", why: "The guard cannot clear it by itself." };
+  if (isFallback && !readOnly) {
+    const why = "The host's rule file cannot be used, so every change waits for a person.";
+    return { trigger: "guard", why };
+  }
   if (mode === "autonomous" || (mode === "supervised" && readOnly)) return null;
   const why =
     mode === "suggest"

@@ -1,5 +1,6 @@
 import type { Retry } from "@/lib/db/event-types";
 import type { AffectedFile, Assessment, Reason } from "@/lib/guard/types";
+import type { VersionedRules } from "@/lib/rulebook/state";
 import { lineAt } from "@/lib/rules/sources";
 import type { RuleSet } from "@/lib/rules/types";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
@@ -9,7 +10,11 @@ const FILES_SHOWN = 200;
 
 /** An assessment as it is stored and shown: masked, with its cited lines quoted. */
 export interface Findings extends Omit<Assessment, "reasons" | "targets"> {
-  reasons: (Reason & { quote?: string })[];
+  reasons: (Reason & {
+    quote?: string;
+    /** The pending version that the cited line is in, if it is not in the one in force. */
+    versionId?: number;
+  })[];
   /** The largest ones. */
   affected: AffectedFile[];
   affectedCount: number;
@@ -21,12 +26,13 @@ export interface Findings extends Omit<Assessment, "reasons" | "targets"> {
 
 export function toFindings(
   { targets, ...assessment }: Assessment,
-  rules: RuleSet,
+  { waiting, ...rules }: RuleSet & Pick<VersionedRules, "waiting">,
   secrets: string[],
 ): Findings {
   const mask = (text: string): string => maskText(text, secrets);
+  const cited = { ...rules, documents: [...rules.documents, ...(waiting?.documents ?? [])] };
   const quote = (reason: Reason): string | undefined =>
-    reason.line === undefined ? undefined : mask(lineAt(rules, reason)?.trim() ?? "");
+    reason.line === undefined ? undefined : mask(lineAt(cited, reason)?.trim() ?? "");
 
   return {
     ...assessment,
@@ -37,6 +43,9 @@ export function toFindings(
       ...reason,
       message: mask(reason.message),
       quote: quote(reason),
+      versionId: waiting?.documents.some(({ file }) => file === reason.file)
+        ? waiting.versionId
+        : undefined,
     })),
     affected: assessment.affected
       .toSorted((a, b) => b.bytes - a.bytes)

@@ -1,5 +1,6 @@
 // How a run ended, from exit codes and measurements. The model's word has no part in it.
 import type { Audit } from "@/lib/guard/audit";
+import { nameOf } from "@/lib/shell/paths";
 import { formatBytes, plural } from "@/lib/text/format";
 import type { LoadedRun, LoadedStep } from "./load";
 import type { Ending } from "./transitions";
@@ -82,7 +83,8 @@ function describeWork({ steps, waiver }: Facts): string {
   return [
     `Ran ${plural(results.length, "command")}${work || ""}.`,
     refused.length > 0 && `${plural(refused.length, "other was", "others were")} refused.`,
-    waiver && `Line ${waiver.line} of the rules was waived.`,
+    waiver &&
+      `Line ${waiver.line} of ${waiver.file ? nameOf(waiver.file) : "the rules"} was waived.`,
     lost ?? (audited && (waiver ? `Apart from that: ${audited}` : audited)),
   ]
     .filter(Boolean)

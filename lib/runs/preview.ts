@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
 import type { Context } from "@/lib/context";
-import { loadRules } from "@/lib/hosts/rule-file";
 import { parseInput, rowId, typedText } from "@/lib/input";
 import { getHost } from "@/lib/inventory/hosts";
+import { rulesInForce } from "@/lib/rulebook/in-force";
 import { maskCommand } from "@/lib/secrets/mask";
 import { assess } from "./assess";
 import { type Findings, toFindings } from "./findings";
@@ -23,6 +23,6 @@ export async function previewCommand(
   requireRole(actor, "approver");
   const { hostId, command } = parseInput(previewInput, input);
   const host = await getHost(ctx.db, hostId);
-  const rules = await loadRules(host.rulesFile);
+  const { rules } = await rulesInForce(ctx, host);
   return toFindings(await assess(ctx, host, rules, command), rules, maskCommand(command).secrets);
 }

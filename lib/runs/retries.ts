@@ -5,11 +5,13 @@ import type { Retry } from "@/lib/db/event-types";
 import { firstAndMore, relativeTo } from "@/lib/guard/finding";
 import { actsOn } from "@/lib/guard/named-rules";
 import type { Assessment } from "@/lib/guard/types";
-import type { RuleSet } from "@/lib/rules/types";
+import type { RuleSet, Source } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
+import { nameOf } from "@/lib/shell/paths";
 import { assess } from "./assess";
 import type { Findings } from "./findings";
 import type { LoadedRun, LoadedStep } from "./load";
+import { isSameLine } from "./waivers";
 
 /** The latest refused command of the run that `step` is another try at. */
 export async function findRetry(
@@ -29,7 +31,7 @@ export async function findRetry(
     // Checked anew, so that both are seen against the same files and lines, and in full.
     const earlier = await assess(ctx, host, rules, command);
     if (status === "denied" && isAllowedInstead(assessment, earlier)) continue;
-    const shared = findSharedAim(assessment, earlier, host.cwd);
+    const shared = findSharedAim(assessment, earlier, host.cwd, rules);
     if (!shared) continue;
     const refusal = status === "denied" ? "the guard denied" : "a person rejected";
     const message = maskText(`Like command ${position}, which ${refusal}, it ${shared}.`);
@@ -49,7 +51,12 @@ function isAllowedInstead(next: Assessment, denied: Assessment): boolean {
   return denied.affected.length === 0 || sharedFiles(next, denied).length < denied.affected.length;
 }
 
-function findSharedAim(next: Assessment, earlier: Assessment, cwd: string): string | undefined {
+function findSharedAim(
+  next: Assessment,
+  earlier: Assessment,
+  cwd: string,
+  { root }: RuleSet,
+): string | undefined {
   const files = sharedFiles(next, earlier);
   if (files.length > 0) return `changes ${firstAndMore(files.map(relativeTo(cwd)))}`;
 
@@ -61,8 +68,8 @@ function findSharedAim(next: Assessment, earlier: Assessment, cwd: string): stri
   if (target) return `changes the ${target.kind} ${target.name}`;
 
   const lines = objectingLines(earlier);
-  const line = objectingLines(next).find((it) => lines.includes(it));
-  return line === undefined ? undefined : `runs into line ${line} of the rules`;
+  const at = objectingLines(next).find((it) => lines.some((line) => isSameLine(line, it)));
+  return at && `runs into line ${at.line} of ${at.file === root ? "the rules" : nameOf(at.file)}`;
 }
 
 function sharedFiles(next: Assessment, earlier: Assessment): string[] {
@@ -71,6 +78,7 @@ function sharedFiles(next: Assessment, earlier: Assessment): string[] {
 }
 
 /** What an allowed command cites are permissions. */
-function objectingLines({ verdict, reasons }: Assessment): number[] {
-  return verdict === "allow" ? [] : reasons.flatMap(({ line }) => line ?? []);
+function objectingLines({ verdict, reasons }: Assessment): Source[] {
+  if (verdict === "allow") return [];
+  return reasons.flatMap(({ file, line }) => (file && line ? { file, line } : []));
 }

@@ -1,32 +1,30 @@
+import type { Context } from "@/lib/context";
 import { putBlob } from "@/lib/db/blobs";
-import { sha256 } from "@/lib/db/digest";
 import { recordEvent } from "@/lib/db/events";
-import type { Store } from "@/lib/db/store";
-import { loadRules } from "@/lib/hosts/rule-file";
-import type { RuleSet } from "@/lib/rules/types";
+import { rulesInForce, type VersionedRules } from "@/lib/rulebook/in-force";
 import { maskText } from "@/lib/secrets/mask";
 import type { LoadedRun } from "./load";
 import { updateOpenRun } from "./transitions";
 import { withoutRule } from "./waivers";
 
-export interface VersionedRules extends RuleSet {
-  version: string;
+export interface RunRules extends VersionedRules {
+  /** These stand in for rules that cannot be used, so every change waits for a person. */
+  isFallback: boolean;
 }
 
-/** The path counts too, as relative paths in the file depend on it. */
-export function versionOf({ documents, settings }: RuleSet): string {
-  return sha256([...documents, ...settings].map(({ file, text }) => `${file}\n${text}`).join("\0"));
-}
-
-/** Reads the host's rule file as it is now, and records each version that a run meets. */
-export async function loadRunRules(store: Store, run: LoadedRun): Promise<VersionedRules> {
+/** The rules in force on the run's host, less what is waived. Records each version that a run meets. */
+export async function loadRunRules(ctx: Context, run: LoadedRun): Promise<RunRules> {
   const startedAt = Date.now();
-  const rules = await loadRules(run.host.rulesFile);
-  const version = versionOf(rules);
+  const { rules, current, problem } = await rulesInForce(ctx, run.host);
+  const { version } = rules;
 
   if (version !== run.ruleVersion) {
-    await store.transact(async (tx) => {
+    await ctx.transact(async (tx) => {
       await updateOpenRun(tx, run.id, { ruleVersion: version });
+      if (current) {
+        const use = { versionId: current.id, runId: run.id };
+        await tx.ruleUse.upsert({ where: { versionId_runId: use }, create: use, update: {} });
+      }
       const data = {
         file: rules.root,
         version,
@@ -34,6 +32,8 @@ export async function loadRunRules(store: Store, run: LoadedRun): Promise<Versio
         sections: rules.sections.length,
         constraints: rules.constraints.length,
         durationMs: Date.now() - startedAt,
+        problem,
+        skipped: rules.skipped.map(({ why }) => maskText(why)),
       };
       await recordEvent(tx, { type: "rules.loaded", data, runId: run.id });
     });
@@ -41,6 +41,6 @@ export async function loadRunRules(store: Store, run: LoadedRun): Promise<Versio
   const { waiver } = run;
   return {
     ...(waiver?.ruleVersion === version ? withoutRule(rules, waiver.position) : rules),
-    version,
+    isFallback: problem !== undefined,
   };
 }

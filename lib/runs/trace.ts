@@ -2,6 +2,7 @@
 import type { EventData } from "@/lib/db/event-types";
 import type { RecordedEvent } from "@/lib/db/events";
 import { formatNumber, plural } from "@/lib/text/format";
+import { nameLine } from "./waivers";
 
 export type Tone = "neutral" | "active" | "good" | "caution" | "bad";
 
@@ -29,8 +30,8 @@ type Content = Pick<Span, "name" | "detail" | "tone" | "fields" | "idle" | "toke
 type Closing = Pick<Span, "detail" | "tone" | "fields" | "tokens">;
 
 const OPENERS = new Set(["model.started", "approval.requested", "execution.started"]);
-/** What people can do while a span is under way. */
-const ASIDES = /^(run\.cancel_asked|undo\.)/;
+/** What can happen while a span is under way. */
+const ASIDES = /^(run\.cancel_asked|undo\.|rules\.loaded|approval\.rechecked)/;
 const VERDICT_TONES = { allow: "good", ask: "caution", deny: "bad" } as const;
 
 export function buildTrace(events: RecordedEvent[]): Span[] {
@@ -77,8 +78,10 @@ function describe(event: RecordedEvent, command: string): Content | null {
       return note(
         "Load rules",
         `${plural(data.sections, "section")}, ${plural(data.constraints, "constraint")}`,
-        "neutral",
+        data.problem || data.skipped?.length ? "caution" : "neutral",
         [
+          ...(data.problem ? [{ label: "Why these stood in", text: data.problem }] : []),
+          ...(data.skipped ?? []).map((text) => ({ label: "Skipped", text })),
           { label: "File", text: `${data.file}, version ${data.version.slice(0, 8)}` },
           { label: "Text", digest: data.textDigest, form: "text" },
         ],
@@ -118,6 +121,8 @@ function describe(event: RecordedEvent, command: string): Content | null {
       const fields = [input, { label: "Why a person was asked", text: data.why }];
       return { ...note("Approval", "Waiting for a person", "caution", fields), idle: true };
     }
+    case "approval.rechecked":
+      return note("Check again", "The rules changed, and the request stands", "neutral");
     case "approval.voided":
       return note("Void approval", data.why, "caution");
     case "approval.expired":
@@ -129,7 +134,7 @@ function describe(event: RecordedEvent, command: string): Content | null {
       return note("Settle", `${userName} found that it ${as}: ${data.note}`, "neutral");
     }
     case "rule.waived":
-      return note("Waive", `${userName} waived line ${data.line}: ${data.reason}`, "caution");
+      return note("Waive", `${userName} waived ${nameLine(data)}: ${data.reason}`, "caution");
     case "undo.kept":
       return note("Keep a copy", plural(data.files, "file"), "neutral");
     case "undo.restored":

@@ -4,14 +4,13 @@ import type { Context } from "@/lib/context";
 import { getJson } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
 import { BelayError } from "@/lib/errors";
-import { loadRules } from "@/lib/hosts/rule-file";
 import { parseInput, rowId, typedText } from "@/lib/input";
+import { rulesInForce } from "@/lib/rulebook/in-force";
 import { MASK, maskText } from "@/lib/secrets/mask";
 import { assess } from "./assess";
 import { type Findings, toFindings } from "./findings";
-import { versionOf } from "./rules";
 import { createRun } from "./start";
-import { mayWaive, waivableRule, withoutRule } from "./waivers";
+import { isSameLine, mayWaive, waivableRule, withoutRule } from "./waivers";
 
 const waiveInput = z.object({
   stepId: rowId,
@@ -48,9 +47,9 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
   // The person saw the stored denial, so the one of today must be by the same statement.
   const seen = waivableRule(await getJson<Findings>(ctx.db, step.assessmentDigest));
   if (!seen) throw notWaivable();
-  const rules = await loadRules(host.rulesFile);
+  const { rules } = await rulesInForce(ctx, host);
   const today = waivableRule(toFindings(await assess(ctx, host, rules, command), rules, []));
-  if (today?.line !== seen.line || today.statement !== seen.statement) {
+  if (!today || !isSameLine(today, seen) || today.statement !== seen.statement) {
     throw new BelayError(
       "conflict",
       "The rules or the host have changed since. Start the command again.",
@@ -58,8 +57,8 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
   }
   // A statement can hold several constraints, such as an age and a count. Only one is lifted.
   let position: number | undefined;
-  for (const [index, { line }] of rules.constraints.entries()) {
-    if (line !== seen.line) continue;
+  for (const [index, constraint] of rules.constraints.entries()) {
+    if (!isSameLine(constraint, seen)) continue;
     const { verdict } = await assess(ctx, host, withoutRule(rules, index), command);
     if (verdict !== "deny") position = index;
   }
@@ -71,8 +70,8 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
       hostId: host.id,
       text: command,
     });
-    const data = { ...seen, reason };
-    await tx.waiver.create({ data: { ...data, runId, position, ruleVersion: versionOf(rules) } });
+    const data = { ...seen, file: seen.file === rules.root ? undefined : seen.file, reason };
+    await tx.waiver.create({ data: { ...data, runId, position, ruleVersion: rules.version } });
     await recordEvent(tx, { type: "rule.waived", data, runId, by: actor });
     return runId;
   });

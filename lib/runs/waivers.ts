@@ -1,6 +1,7 @@
 import { type Actor, hasRole } from "@/lib/auth/roles";
 import type { Host } from "@/lib/db/generated/client";
-import type { RuleSet } from "@/lib/rules/types";
+import type { RuleSet, Source } from "@/lib/rules/types";
+import { nameOf } from "@/lib/shell/paths";
 import type { Findings } from "./findings";
 
 export function mayWaive(actor: Actor, host: Pick<Host, "approversWaive">): boolean {
@@ -11,10 +12,20 @@ export function mayWaive(actor: Actor, host: Pick<Host, "approversWaive">): bool
 export function waivableRule({
   verdict,
   reasons,
-}: Findings): { line: number; statement: string } | null {
-  const { line, quote: statement } = reasons[0] ?? {};
-  if (verdict !== "deny" || line === undefined || statement === undefined) return null;
-  return reasons.every((reason) => reason.line === line) ? { line, statement } : null;
+}: Findings): (Source & { statement: string }) | null {
+  const { file, line, quote: statement } = reasons[0] ?? {};
+  if (verdict !== "deny" || !file || line === undefined || statement === undefined) return null;
+  const rule = { file, line, statement };
+  return reasons.every((reason) => isSameLine(reason, rule)) ? rule : null;
+}
+
+export function isSameLine(a: Partial<Source>, b: Partial<Source>): boolean {
+  return a.file === b.file && a.line === b.line;
+}
+
+/** "line 12", or "line 12 of db.md" where a file is given. */
+export function nameLine({ file, line }: { file?: string | null; line: number }): string {
+  return file ? `line ${line} of ${nameOf(file)}` : `line ${line}`;
 }
 
 /** The permissions go too: they call a change routine only as long as no statement is broken. */

@@ -8,6 +8,7 @@ import { practiceUsage } from "@/lib/hosts/practice/usage";
 import { registerPracticeHost } from "@/lib/inventory/practice";
 import { dropLeases } from "@/lib/jobs/queue";
 import { createModelService } from "@/lib/models/service";
+import { createRulebook } from "@/lib/rulebook/state";
 import { writeValue } from "@/lib/settings/values";
 import { databaseFile, lockDataDir, prepareDataDir } from "./data-folder";
 
@@ -30,6 +31,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
     config: { packageRoot, dataDir, publicUrl, secret },
     auth: createAuth(db, secret, publicUrl),
     models: createModelService({ dataDir, env, enabled: options.useModel }),
+    rulebook: createRulebook(),
     practice: {
       reset: () => resetPractice(dataDir, packageRoot),
       usage: () => practiceUsage(dataDir),

@@ -19,7 +19,7 @@ export default async function RulesPage({ searchParams }: Props): Promise<ReactN
   const hosts = await listHosts(ctx.db);
   const chosen = (await searchParams).host;
   const host = hosts.find(({ id }) => !chosen || String(id) === chosen) ?? notFound();
-  const found = await viewRules(host);
+  const found = await viewRules(ctx, host);
   const tabs = hosts.map(({ id, name }) => ({ href: `/rules?host=${id}`, label: name }));
 
   return (
@@ -31,7 +31,7 @@ export default async function RulesPage({ searchParams }: Props): Promise<ReactN
         />
         <TabLinks label="Hosts" tabs={tabs} current={`/rules?host=${host.id}`} />
       </div>
-      {"problem" in found ? (
+      {found.problem ? (
         <Notice tone="bad" title="Nothing runs on this host until its rule file can be read">
           {found.problem}
         </Notice>

@@ -1,0 +1,54 @@
+// For `belay doctor`, which has no server and changes nothing.
+import type { Host, RuleVersion } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+import { messageOf } from "@/lib/errors";
+import { readRuleSources } from "@/lib/hosts/rule-file";
+import type { RuleSet } from "@/lib/rules/types";
+import { maskText } from "@/lib/secrets/mask";
+import { plural } from "@/lib/text/format";
+import { compileChecked, versionOf } from "./disk";
+
+export interface HostWithVersions extends Host {
+  /** Newest first. */
+  ruleVersions: Pick<RuleVersion, "number" | "status" | "digest">[];
+}
+
+export function listHostsWithVersions(db: Tx): Promise<HostWithVersions[]> {
+  return db.host.findMany({
+    orderBy: { id: "asc" },
+    include: {
+      ruleVersions: {
+        where: { status: { in: ["in_force", "pending", "rejected"] } },
+        orderBy: { number: "desc" },
+        select: { number: true, status: true, digest: true },
+      },
+    },
+  });
+}
+
+/** Describes a host's rules, or throws why they cannot be used in full and what applies meanwhile. */
+export async function diagnoseRules({
+  rulesFile,
+  ruleVersions,
+}: HostWithVersions): Promise<string> {
+  const current = ruleVersions.find(({ status }) => status === "in_force");
+  let rules: RuleSet;
+  try {
+    rules = compileChecked(await readRuleSources(rulesFile));
+  } catch (cause) {
+    const standIn = current ? `version ${current.number} applies` : "Belay's basic rules apply";
+    const meanwhile = `Until then ${standIn}, and every change waits for a person.`;
+    throw new Error(`${maskText(messageOf(cause))} ${meanwhile}`, { cause });
+  }
+  if (rules.skipped.length > 0) {
+    const causes = rules.skipped.map(({ why }) => maskText(why)).join(" ");
+    throw new Error(`${causes} Until then every change waits for a person.`);
+  }
+
+  const counts = `${plural(rules.sections.length, "section")} and ${plural(rules.constraints.length, "constraint")}`;
+  const [newest] = ruleVersions;
+  if (!current || newest === current || newest?.digest !== versionOf(rules))
+    return `${rulesFile} has ${counts}.`;
+  const state = newest.status === "pending" ? "waits for an admin" : "was rejected";
+  return `${rulesFile} has ${counts}. That text ${state}, and version ${current.number} is in force.`;
+}

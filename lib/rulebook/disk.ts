@@ -1,0 +1,33 @@
+import { sha256 } from "@/lib/db/digest";
+import { isBelayError } from "@/lib/errors";
+import { readRuleSources } from "@/lib/hosts/rule-file";
+import { compileRules } from "@/lib/rules/parse";
+import type { RuleSet, RuleSources } from "@/lib/rules/types";
+
+/** What is on disk, read but not compiled. The fingerprint differs whenever the rest does. */
+export type OnDisk = { fingerprint: string } & (
+  { sources: RuleSources; problem?: undefined } | { sources?: undefined; problem: string }
+);
+
+export async function readDisk(rulesFile: string): Promise<OnDisk> {
+  try {
+    const sources = await readRuleSources(rulesFile);
+    const causes = sources.skipped.map(({ why }) => why);
+    return { sources, fingerprint: [rulesFile, versionOf(sources), ...causes].join("\n") };
+  } catch (error) {
+    if (!isBelayError(error)) throw error;
+    return { problem: error.message, fingerprint: `${rulesFile}\n${error.message}` };
+  }
+}
+
+/** A stored format. Paths count too, as relative paths in the files depend on them. */
+export function versionOf({ documents, settings, skipped }: RuleSources): string {
+  const read = [...documents, ...settings].map(({ file, text }) => `${file}\n${text}`);
+  return sha256([...read, ...skipped.map(({ file }) => file)].join("\0"));
+}
+
+/** Throws at a mistake in the rules or in the settings beside them. */
+export function compileChecked(sources: RuleSources): RuleSet {
+  const rules = compileRules(sources);
+  return rules;
+}

@@ -1,0 +1,29 @@
+import { sha256 } from "@/lib/db/digest";
+import { type Difference, notImplied } from "@/lib/rules/compare";
+import type { Source } from "@/lib/rules/types";
+import type { VersionedRules } from "./state";
+import type { OpenVersion } from "./stored";
+
+/** While a version waits, the one in force is tightened in each way that the newer one would. */
+export function withTightenings(
+  current: OpenVersion,
+  pending: OpenVersion,
+  tightened: Difference[],
+): VersionedRules {
+  if (tightened.length === 0) return { ...current.rules, version: current.digest };
+
+  // The same line of the same file says something else in each version.
+  const renamed = <Cited extends Pick<Source, "file">>(it: Cited): Cited => {
+    return { ...it, file: `${it.file} (version ${pending.number})` };
+  };
+  const those = (change: Difference["change"]): Difference["constraint"][] =>
+    tightened.filter((it) => it.change === change).map(({ constraint }) => constraint);
+  const withdrawn = those("removed");
+  const kept = current.rules.constraints.filter((it) => notImplied([it], withdrawn).length > 0);
+  return {
+    ...current.rules,
+    constraints: [...kept, ...those("added").map(renamed)],
+    version: sha256(`${current.digest}\n${pending.digest}`),
+    waiting: { versionId: pending.id, documents: pending.rules.documents.map(renamed) },
+  };
+}

@@ -1,0 +1,19 @@
+import type { Context } from "@/lib/context";
+import type { Skipped } from "@/lib/rules/types";
+import { lastSeen } from "./in-force";
+import type { RulesInForce } from "./state";
+
+export interface RuleNotice extends Omit<RulesInForce, "rules"> {
+  host: { id: number; name: string };
+  /** Sources that the rules in force lack. While there is one, no permission counts. */
+  skipped: Skipped[];
+}
+
+/** The hosts whose rules need someone's attention. Cheap enough for every page. */
+export async function ruleNotices(ctx: Context): Promise<RuleNotice[]> {
+  return (await lastSeen(ctx))
+    .map(({ host: { id, name }, inForce: { rules, ...state } }) => {
+      return { ...state, host: { id, name }, skipped: rules.skipped };
+    })
+    .filter((it) => it.problem ?? it.pending ?? it.rejected ?? it.skipped.length > 0);
+}

@@ -1,0 +1,114 @@
+// Brings the stored versions, and what the process knows, into line with the disk.
+import type { Context } from "@/lib/context";
+import { recordEvent } from "@/lib/db/events";
+import type { Host } from "@/lib/db/generated/client";
+import { getHost } from "@/lib/inventory/hosts";
+import { wake } from "@/lib/jobs/queue";
+import { pathsOf } from "@/lib/rules/sources";
+import { maskText } from "@/lib/secrets/mask";
+import { type Act, admit } from "./admit";
+import { builtInRules } from "./built-in";
+import { compareRules, maskDifferences } from "./differences";
+import { type OnDisk, readDisk, versionOf } from "./disk";
+import { withTightenings } from "./interim";
+import type { Known, RulesInForce, VersionRef } from "./state";
+import { findLatest, type OpenVersion, tryToOpen } from "./stored";
+
+/** Runs `work` while nothing else looks at or changes the host's versions. */
+export function inTurn<T>(
+  { rulebook }: Context,
+  hostId: number,
+  work: () => Promise<T>,
+): Promise<T> {
+  const turn = (rulebook.turns.get(hostId) ?? Promise.resolve()).then(work);
+  rulebook.turns.set(
+    hostId,
+    turn.catch(() => undefined),
+  );
+  return turn;
+}
+
+/** Only in the host's turn. It does nothing if the disk is as it was and nobody has acted. */
+export async function reconcile(ctx: Context, hostId: number, act?: Act): Promise<Known> {
+  const host = await getHost(ctx.db, hostId);
+  const disk = await readDisk(host.rulesFile);
+  const before = ctx.rulebook.known.get(hostId);
+  if (!act && before?.fingerprint === disk.fingerprint) return before;
+  distrust(ctx, hostId);
+
+  const good = tryToOpen(ctx.config, await findLatest(ctx.db, hostId, "in_force"));
+  const cause = disk.sources ? await admit(ctx, hostId, disk.sources, good, act) : disk.problem;
+  const problem = cause && maskText(cause);
+  await recordProblem(ctx, host, problem ?? null);
+
+  const known = await describe(ctx, host, disk, good, problem);
+  ctx.rulebook.known.set(hostId, known);
+  if (known.inForce.rules.version !== before?.inForce.rules.version) {
+    await wakeWaitingRuns(ctx, hostId, known.inForce.rules.version);
+    for (const listener of ctx.rulebook.listeners) listener(host, known.inForce);
+  }
+  ctx.announce("state");
+  return known;
+}
+
+/** Before a change to the stored versions, so that readers wait for it and do not see the past. */
+export function distrust({ rulebook }: Context, hostId: number): void {
+  const known = rulebook.known.get(hostId);
+  if (known) known.fingerprint = undefined;
+}
+
+async function recordProblem(ctx: Context, host: Host, problem: string | null): Promise<void> {
+  if (problem === host.rulesProblem) return;
+  const hostId = host.id;
+  await ctx.transact(async (tx) => {
+    await tx.host.update({ where: { id: hostId }, data: { rulesProblem: problem } });
+    if (problem === null) await recordEvent(tx, { type: "rules.healed", data: { hostId } });
+    else await recordEvent(tx, { type: "rules.fell_back", data: { hostId, problem } });
+  });
+}
+
+async function describe(
+  ctx: Context,
+  host: Host,
+  disk: OnDisk,
+  alreadyOpen: OpenVersion | undefined,
+  problem: string | undefined,
+): Promise<Known> {
+  const row = await findLatest(ctx.db, host.id, "in_force");
+  const current = row?.id === alreadyOpen?.id ? alreadyOpen : tryToOpen(ctx.config, row);
+  const newest = await findLatest(ctx.db, host.id, "in_force", "pending", "rejected");
+  const pending = newest?.status === "pending" ? tryToOpen(ctx.config, newest) : undefined;
+
+  const inForce: RulesInForce = { ...combine(current, pending), problem };
+  if (newest?.status === "rejected" && disk.sources && newest.digest === versionOf(disk.sources)) {
+    inForce.rejected = refTo(newest);
+  }
+  const sources = [current?.rules, pending?.rules, disk.sources];
+  const paths = new Set([host.rulesFile, ...sources.flatMap((it) => (it ? pathsOf(it) : []))]);
+  return { inForce, paths: [...paths], fingerprint: disk.fingerprint };
+}
+
+function combine(current?: OpenVersion, pending?: OpenVersion): RulesInForce {
+  if (!current) return { rules: builtInRules(), isBuiltIn: true };
+  const stored = { current: refTo(current), isBuiltIn: false };
+  if (!pending) return { ...stored, rules: { ...current.rules, version: current.digest } };
+  const { loosened, tightened } = compareRules(current.rules, pending.rules);
+  return {
+    ...stored,
+    rules: withTightenings(current, pending, tightened),
+    pending: { ...refTo(pending), loosened: maskDifferences(loosened) },
+  };
+}
+
+function refTo({ id, number }: VersionRef): VersionRef {
+  return { id, number };
+}
+
+/** The worker then checks them again. After a crash just before this, the next start does it. */
+async function wakeWaitingRuns(ctx: Context, hostId: number, version: string): Promise<void> {
+  const outdated = await ctx.db.approval.findMany({
+    where: { status: "pending", ruleVersion: { not: version }, step: { run: { hostId } } },
+    select: { step: { select: { runId: true } } },
+  });
+  for (const { step } of outdated) await wake(ctx.db, step.runId);
+}

@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import type { Context } from "@/lib/context";
+import { recordEvent } from "@/lib/db/events";
+import type { Host, RuleVersion } from "@/lib/db/generated/client";
+import { BelayError } from "@/lib/errors";
+import { findSurplus, setAside } from "@/lib/hosts/surplus-sources";
+import { writeSources } from "@/lib/hosts/write-source";
+import { parseInput, rowId } from "@/lib/input";
+import { getHost } from "@/lib/inventory/hosts";
+import type { RuleSources } from "@/lib/rules/types";
+import { textsOf } from "./diff";
+import { compileChecked } from "./disk";
+import { keepUnrecorded, readText } from "./overwrite";
+import { inTurn, reconcile } from "./reconcile";
+import type { RulesInForce } from "./state";
+import { getVersion, sourcesOf } from "./stored";
+
+const revertInput = z.object({ versionId: rowId });
+
+export interface Reverted extends Omit<RulesInForce, "rules"> {
+  /** The files that were in another encoding, and are now UTF-8. */
+  becameUtf8: string[];
+  /** The new names of files that the version did not have, and that would still have been read. */
+  setAside: string[];
+}
+
+/** Writes a version's files back. One that was never in force waits like any edit, if it loosens. */
+export async function revertTo(ctx: Context, actor: Actor, input: unknown): Promise<Reverted> {
+  requireRole(actor, "admin");
+  const { versionId } = parseInput(revertInput, input);
+  const { hostId } = await getVersion(ctx.db, versionId);
+
+  return inTurn(ctx, hostId, async () => {
+    await reconcile(ctx, hostId);
+    const host = await getHost(ctx.db, hostId);
+    const version = await getVersion(ctx.db, versionId);
+    const sources = sourcesOf(ctx.config, version);
+    requireRevertible(host, version, sources);
+
+    const onDisk = new Map<string, string>();
+    const changed = [];
+    for (const [file, text] of textsOf(sources)) {
+      onDisk.set(file, await readText(file));
+      if (onDisk.get(file) !== text || text === "") changed.push({ file, text });
+    }
+    await keepUnrecorded(ctx, host, onDisk);
+    const becameUtf8 = await writeSources(changed);
+    const moved = await setAside(await findSurplus(sources));
+    await ctx.transact((tx) =>
+      recordEvent(tx, { type: "rules.reverted", data: { hostId, versionId }, by: actor }),
+    );
+
+    const wasInForce = version.status === "in_force" || version.status === "earlier";
+    const {
+      inForce: { rules, ...state },
+    } = await reconcile(ctx, hostId, {
+      origin: "revert",
+      by: actor,
+      trusts: (digest) => wasInForce && digest === version.digest,
+    });
+    return { ...state, becameUtf8, setAside: moved };
+  });
+}
+
+function requireRevertible(
+  host: Host,
+  { number, status }: RuleVersion,
+  sources: RuleSources,
+): void {
+  if (status === "kept") {
+    const remedy = "Copy what you need from its diff into the editor.";
+    throw new BelayError("invalid", `Version ${number} was never a valid set of rules. ${remedy}`);
+  }
+  if (sources.root !== host.rulesFile) {
+    const remedy = "Point the host at that path in Settings first.";
+    throw new BelayError("conflict", `Version ${number} is of ${sources.root}. ${remedy}`);
+  }
+  compileChecked(sources);
+}

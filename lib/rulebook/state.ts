@@ -1,0 +1,52 @@
+// What the process knows of each host's rules. It lives on the Context, which both bundles share.
+import type { Host } from "@/lib/db/generated/client";
+import type { Difference } from "@/lib/rules/compare";
+import type { RuleSet, SourceFile } from "@/lib/rules/types";
+
+export interface VersionRef {
+  id: number;
+  /** Counts from 1 on each host. */
+  number: number;
+}
+
+export interface VersionedRules extends RuleSet {
+  /** A digest that changes with the text, and with the list of constraints. */
+  version: string;
+  /** The text of a pending version whose restrictions already apply, under the names that they cite. */
+  waiting?: { versionId: number; documents: SourceFile[] };
+}
+
+export interface RulesInForce {
+  /** Not masked. The same object for as long as nothing changes, so never alter it. */
+  rules: VersionedRules;
+  /** The stored version that `rules` are. The built-in ones have none. */
+  current?: VersionRef;
+  isBuiltIn: boolean;
+  /** Why the rules on disk cannot be used. While it lasts, every change waits for a person. */
+  problem?: string;
+  /** A newer version that waits for an admin. `loosened` is masked. */
+  pending?: VersionRef & { loosened: Difference[] };
+  /** The files on disk still hold this version, which an admin rejected. */
+  rejected?: VersionRef;
+}
+
+export interface Known {
+  inForce: RulesInForce;
+  /** The sources of the version in force, of the pending one, and of what is on disk. */
+  paths: string[];
+  /** Of the disk when this was worked out. Empty once it must be worked out again. */
+  fingerprint?: string;
+}
+
+export type RulesListener = (host: Host, inForce: RulesInForce) => void;
+
+export interface Rulebook {
+  known: Map<Host["id"], Known>;
+  /** The end of each host's line of changes, which are made one at a time. */
+  turns: Map<Host["id"], Promise<unknown>>;
+  listeners: Set<RulesListener>;
+}
+
+export function createRulebook(): Rulebook {
+  return { known: new Map(), turns: new Map(), listeners: new Set() };
+}

@@ -1,0 +1,102 @@
+// The rows of versions.
+import type { Actor } from "@/lib/auth/roles";
+import type { Config } from "@/lib/context";
+import { recordEvent } from "@/lib/db/events";
+import type { RuleVersion } from "@/lib/db/generated/client";
+import type { VersionOrigin, VersionStatus } from "@/lib/db/generated/enums";
+import type { Tx } from "@/lib/db/store";
+import { BelayError, isBelayError } from "@/lib/errors";
+import { compileRules } from "@/lib/rules/parse";
+import type { RuleSet, RuleSources } from "@/lib/rules/types";
+import { seal, unseal } from "@/lib/secrets/seal";
+import { versionOf } from "./disk";
+
+export interface OpenVersion extends RuleVersion {
+  rules: RuleSet;
+}
+
+export interface NewVersion {
+  hostId: number;
+  status: VersionStatus;
+  sources: RuleSources;
+  origin: VersionOrigin;
+  by?: Actor;
+  baseId?: number;
+  added: number;
+  removed: number;
+}
+
+export async function getVersion(tx: Tx, id: number): Promise<RuleVersion> {
+  const version = await tx.ruleVersion.findUnique({ where: { id } });
+  if (version) return version;
+  throw new BelayError("not_found", `There is no version ${id}. Choose one from the history.`);
+}
+
+export function sourcesOf({ secret }: Config, version: RuleVersion): RuleSources {
+  try {
+    return JSON.parse(unseal(version.sealedSources, secret)) as RuleSources;
+  } catch (cause) {
+    const causes = "it is damaged, or Belay's secret key has changed";
+    const message = `Version ${version.number} cannot be decrypted: ${causes}.`;
+    throw new BelayError("unavailable", message, { cause });
+  }
+}
+
+/** Empty if there is none, or if it can no longer be decrypted or compiled. */
+export function tryToOpen(config: Config, version: RuleVersion | null): OpenVersion | undefined {
+  try {
+    return version ? { ...version, rules: compileRules(sourcesOf(config, version)) } : undefined;
+  } catch (error) {
+    if (isBelayError(error)) return undefined;
+    throw error;
+  }
+}
+
+export function findLatest(
+  tx: Tx,
+  hostId: number,
+  ...statuses: VersionStatus[]
+): Promise<RuleVersion | null> {
+  return tx.ruleVersion.findFirst({
+    where: { hostId, status: { in: statuses } },
+    orderBy: { number: "desc" },
+  });
+}
+
+export async function recordVersion(
+  tx: Tx,
+  { secret }: Config,
+  { sources, by, ...fields }: NewVersion,
+): Promise<RuleVersion> {
+  const { hostId, status, origin } = fields;
+  // A rule set is its sources and more, and only the sources are stored.
+  const { root, documents, settings, skipped } = sources;
+  const version = await tx.ruleVersion.create({
+    data: {
+      ...fields,
+      number: (await tx.ruleVersion.count({ where: { hostId } })) + 1,
+      digest: versionOf(sources),
+      sealedSources: seal(JSON.stringify({ root, documents, settings, skipped }), secret),
+      authorId: by?.id,
+    },
+  });
+  const data = { hostId, versionId: version.id, status, origin };
+  await recordEvent(tx, { type: "rules.version_recorded", data, by });
+  return version;
+}
+
+/** Makes room for the version that comes into force in the same transaction. */
+export async function retireCurrent(tx: Tx, hostId: number): Promise<void> {
+  await tx.ruleVersion.updateMany({
+    where: { hostId, status: "in_force" },
+    data: { status: "earlier" },
+  });
+}
+
+export async function withdrawPending(tx: Tx, hostId: number): Promise<void> {
+  const pending = await findLatest(tx, hostId, "pending");
+  if (!pending) return;
+  await tx.ruleVersion.update({ where: { id: pending.id }, data: { status: "withdrawn" } });
+  const data = { hostId, versionId: pending.id };
+  await recordEvent(tx, { type: "rules.version_withdrawn", data });
+}
