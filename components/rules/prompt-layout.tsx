@@ -4,6 +4,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/layout";
+import { didNotFit } from "@/lib/agents/planner/layout";
 import type { Layout } from "@/lib/agents/planner/types";
 import { formatNumber } from "@/lib/text/format";
 
@@ -17,8 +18,9 @@ export function PromptLayout({ layout, hostId }: { layout: Layout; hostId: numbe
         <thead className="border-b bg-sunken text-left text-muted [&_th]:h-7 [&_th]:font-normal">
           <tr>
             <th>Section</th>
+            <th className="w-32">Sent</th>
             <th className="w-16 text-right max-sm:hidden">Tokens</th>
-            <th className="w-28 text-right">From token</th>
+            <th className="w-24 text-right max-sm:hidden">From token</th>
             <th className="w-2/5 max-lg:hidden">
               Place in the window of {formatNumber(layout.window)}
             </th>
@@ -56,14 +58,11 @@ function Row(props: { section: Placed; window: number; hostId: number }): ReactN
           )}
         </span>
       </td>
-      <td className="text-right text-muted max-sm:hidden">{formatNumber(tokens)}</td>
-      <td className="text-right">
-        {offset === null ? (
-          <Badge tone="caution" icon={Scissors} label="Left out" />
-        ) : (
-          formatNumber(offset)
-        )}
+      <td>
+        <Fate section={props.section} />
       </td>
+      <td className="text-right text-muted max-sm:hidden">{formatNumber(tokens)}</td>
+      <td className="text-right max-sm:hidden">{offset !== null && formatNumber(offset)}</td>
       <td className="max-lg:hidden">
         {offset !== null && (
           <div aria-hidden className="h-2 rounded-xs bg-sunken">
@@ -76,4 +75,16 @@ function Row(props: { section: Placed; window: number; hostId: number }): ReactN
       </td>
     </tr>
   );
+}
+
+function Fate({ section }: { section: Placed }): ReactNode {
+  const { offset, why } = section;
+  if (didNotFit(section)) {
+    const label = offset === null ? "Left out" : "Cut short";
+    return <Badge tone="caution" icon={Scissors} label={label} />;
+  }
+  if (offset === null) return <span className="text-muted">Not needed</span>;
+  if (why === "not_relevant") return "Key rules only";
+  if (why === "muted") return "Example muted";
+  return why === "risk" ? "Condensed" : "In full";
 }

@@ -40,6 +40,17 @@ program
   });
 
 program
+  .command("pack")
+  .description("print the rules that a task needs, as a prompt that fits a budget")
+  .requiredOption("--rules <file>", "the rule file or folder")
+  .requiredOption("--task <text>", "what the agent is asked to do")
+  .requiredOption("--budget <tokens>", "the most tokens that the prompt may take")
+  .option("--json", "answer in JSON, with what became of each section")
+  .action(async (options) => {
+    process.exitCode = await (await import("./pack")).pack(options);
+  });
+
+program
   .command("doctor")
   .description("explain any part that is not ready")
   .option(...DATA_OPTION)

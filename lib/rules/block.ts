@@ -75,7 +75,7 @@ function narrowed(text: string): string {
 }
 
 /** Undoes what editors do to YAML, keeping every line where it is. */
-function tidy(text: string): string {
+export function tidy(text: string): string {
   return narrowed(text)
     .replace(/[\u00a0\u2007\u202f\u3000]/g, " ")
     .replace(/[\u200b\ufeff]/g, "")

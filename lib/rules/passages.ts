@@ -13,7 +13,7 @@ const MARKERS: [Marker, Priority, RegExp][] = [
   ["normal", "normal", /[[【]常规[\]】]/],
   ["extended", "extended", /[[【]扩展[\]】]/],
 ];
-const BINDING =
+export const BINDING =
   /\b(must|never|always|shall|do not|don't|may not|(should|can) ?not|shouldn't|forbidden|prohibited|not allowed|at (least|most)|ask (first|before))\b|禁止|严禁|必须|务必|不得|不要|不能|不可|不准|切勿|请勿|绝不|至少|最多/i;
 const EXAMPLE = /^\W*(for )?examples?\b|^\P{L}*(示例|例子|例如)|\bexamples?\W*$|示例\P{L}*$/iu;
 const STEPS = /\b(steps|procedures?|workflows?|runbooks?|how to)\b|步骤|流程/i;

@@ -1,3 +1,4 @@
+import { didNotFit } from "@/lib/agents/planner/layout";
 import type { Prompt } from "@/lib/agents/planner/prompt";
 import { putJson } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
@@ -6,7 +7,7 @@ import { formatNumber, plural } from "@/lib/text/format";
 import type { LoadedRun } from "./load";
 import { updateOpenRun } from "./transitions";
 
-/** Stores which sections a prompt holds whenever that changes, and warns of all that is left out. */
+/** Stores which sections a prompt holds whenever that changes, and warns of what did not fit. */
 export async function recordPrompt(
   store: Store,
   run: LoadedRun,
@@ -15,6 +16,8 @@ export async function recordPrompt(
 ): Promise<void> {
   const { sections } = layout;
   const missing = sections.filter(({ offset }) => offset === null);
+  const cut = sections.filter(didNotFit);
+  const titles = cut.map(({ title, offset }) => (offset === null ? title : `part of ${title}`));
   const tooSmall = `did not fit the model's window of ${formatNumber(layout.window)} tokens`;
 
   await store.transact(async (tx) => {
@@ -27,11 +30,11 @@ export async function recordPrompt(
       const counts = { sent: sections.length - missing.length, leftOut: missing.length };
       const data = { layoutDigest, ...counts, durationMs };
       await recordEvent(tx, { type: "prompt.packed", data, runId: run.id });
-      if (missing.length > 0) {
+      if (cut.length > 0) {
         await warn(
-          `${missing.length} of ${plural(sections.length, "section")} of the rules ${tooSmall}. ` +
-            `Left out: ${missing.map(({ title }) => title).join("; ")}.`,
-          missing.map(({ id }) => id),
+          `${cut.length} of ${plural(sections.length, "section")} of the rules ${tooSmall}. ` +
+            `Left out: ${titles.join("; ")}.`,
+          cut.map(({ id }) => id),
         );
       }
     }

@@ -1,9 +1,12 @@
 import { BelayError } from "@/lib/errors";
 import type { ChatMessage, ChatModel } from "@/lib/models/types";
-import { type Candidate, type Packing, packSections, rankSections } from "@/lib/rules/pack";
+import { coreOf, EDGE_TOKENS, join } from "@/lib/rules/packing/core";
+import { listCritical, type Packing, packRules } from "@/lib/rules/packing/pack";
+import { type Selection, selectRules } from "@/lib/rules/packing/select";
+import type { RuleSet } from "@/lib/rules/types";
 import { formatNumber } from "@/lib/text/format";
 import type { Brief, Layout } from "./types";
-import { describeTurn, INSTRUCTIONS } from "./wording";
+import { describeQuestion, describeState, INSTRUCTIONS } from "./wording";
 
 const ANSWER_TOKENS = 256;
 const THINKING_TOKENS = 2048;
@@ -18,71 +21,91 @@ export interface Prompt {
   outputLeftOut: boolean;
 }
 
+/** How every prompt for these rules starts, whatever the task. Give it the masked rules. */
+export function stablePrefix(model: ChatModel, rules: RuleSet): ChatMessage[] {
+  const core = coreOf(rules, (text) => model.countTokens(text), INSTRUCTIONS);
+  return [{ role: "system", content: join(core.whole) }];
+}
+
 /** A prompt that is known to fit the window with its answer. Throws when there is none. */
 export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
-  const ranked = rankSections(brief.rules, brief.task, (text) => model.countTokens(text));
+  const { rules, mutedExamples, selection = selectRules(rules, brief.task) } = brief;
+  const countTokens = (text: string): number => model.countTokens(text);
   const thinking = model.thinks ? Math.min(THINKING_TOKENS, Math.floor(model.window / 4)) : 0;
   const answerTokens = ANSWER_TOKENS + thinking;
   const room = model.window - answerTokens - REPAIR_TOKENS;
+  const core = coreOf(rules, countTokens, INSTRUCTIONS);
+  const bare = { text: join(core.bare), closing: "" };
+  const least = countTokens(bare.text);
+  const request = { rules, selection, countTokens, mutedExamples, model: model.name };
+  const pack = (budget: number): Packing =>
+    packRules({ ...request, preamble: INSTRUCTIONS, budget: Math.max(budget, least) });
 
+  let over = 0;
   for (const withOutput of [true, false]) {
-    const turn = describeTurn(brief, withOutput);
-    const packing = fit(model, ranked, turn, room);
-    if (!packing) continue;
-    return {
-      messages: toMessages(packing.sent, turn),
-      answerTokens,
-      layout: toLayout(model, packing),
-      outputLeftOut: !withOutput,
-    };
+    const state = describeState(brief, withOutput);
+    const write = (packing: typeof bare): ChatMessage[] =>
+      toMessages(model, packing, state, describeQuestion(brief));
+    over = model.countPrompt(write(bare)) - room;
+    if (over > 0) continue;
+
+    // The rules are counted apart from the rest, so the joined prompt is counted again.
+    for (const packing of packingsWithin(least - over, model.window, pack)) {
+      const messages = write(packing);
+      if (model.countPrompt(messages) > room) continue;
+      const layout = toLayout(model, packing, selection);
+      return { messages, answerTokens, layout, outputLeftOut: !withOutput };
+    }
   }
 
-  const hard = ranked.filter((section) => section.hard);
-  const least = model.countPrompt(toMessages(hard, describeTurn(brief, false)));
-  const what = hard.length > 0 ? `hard rules (${hard.map(({ id }) => id).join(", ")}), ` : "";
+  const what = core.critical.length > 0 ? `hard rules${listCritical(core)}, ` : "";
   throw new BelayError(
     "invalid",
-    `The ${what}task and answer need ${formatNumber(least + model.window - room)} tokens, and ` +
+    `The ${what}task and answer need ${formatNumber(model.window + over)} tokens, and ` +
       `the model's window holds ${formatNumber(model.window)}. Nothing was sent. ` +
       "Raise the context window in Settings, or shorten those sections.",
   );
 }
 
-function fit(model: ChatModel, ranked: Candidate[], turn: string, room: number): Packing | null {
-  const free = room - model.countPrompt(toMessages([], turn));
-  // In coarse steps, so that a growing history seldom changes the rules and spoils the server's cache.
-  const coarse = free - (free % Math.ceil(model.window / 8));
-  const everything = ranked.reduce((sum, { tokens }) => sum + tokens, 0);
-  const hard = ranked.reduce((sum, { tokens, hard }) => sum + (hard ? tokens : 0), 0);
-
-  // Sections are counted apart, so the joined prompt is counted again.
-  for (const budget of [everything, coarse, hard]) {
-    const packing = budget <= free ? packSections(ranked, budget) : null;
-    if (packing && model.countPrompt(toMessages(packing.sent, turn)) <= room) return packing;
-  }
-  return null;
+/**
+ * Largest first. Once something has to go, the budget falls in coarse steps, so that a growing
+ * history seldom changes the rules and spoils the server's cache.
+ */
+function* packingsWithin(
+  budget: number,
+  window: number,
+  pack: (budget: number) => Packing,
+): Generator<Packing> {
+  const first = pack(budget);
+  if (!first.sections.some(({ why }) => why === "did_not_fit")) yield first;
+  const step = Math.ceil(window / 16);
+  for (let coarse = budget - (budget % step); coarse >= 0; coarse -= step) yield pack(coarse);
 }
 
-function toMessages(sections: Candidate[], turn: string): ChatMessage[] {
+/** The last repeat moves behind the history, and behind the question too if that is long. */
+function toMessages(
+  model: ChatModel,
+  { text, closing }: Pick<Packing, "text" | "closing">,
+  state: string,
+  question: string,
+): ChatMessage[] {
+  const isNearEnd = closing === "" || model.countTokens(closing + question) <= EDGE_TOKENS;
+  const ending = isNearEnd ? closing + question : `${question}\n\n${closing.trimEnd()}`;
   return [
-    { role: "system", content: INSTRUCTIONS + sections.map(({ text }) => text).join("") },
-    { role: "user", content: turn },
+    { role: "system", content: text.slice(0, text.length - closing.length) },
+    { role: "user", content: `${state}\n\n${ending}` },
   ];
 }
 
-function toLayout(model: ChatModel, { sent, leftOut }: Packing): Layout {
-  const entry = (section: Candidate, offset: number | null): Layout["sections"][number] => {
-    const { id, title, startLine, endLine, tokens, hard } = section;
-    return { id, title, startLine, endLine, tokens, hard, offset };
-  };
-  let end = model.countTokens(INSTRUCTIONS);
-  const placed = sent.map((section) => {
-    end += section.tokens;
-    return entry(section, end - section.tokens);
-  });
+function toLayout(model: ChatModel, packing: Packing, selection: Selection): Layout {
+  const { taskType, via, risk } = selection;
   return {
     window: model.window,
     countsExactly: model.countsExactly,
-    sections: [...placed, ...leftOut.map((section) => entry(section, null))],
+    task: { type: taskType, via, risk },
+    repeats: packing.repeats,
+    sections: packing.sections.map(({ id, tag, critical, ...rest }) => {
+      return { id: tag, sectionId: id, hard: critical, ...rest };
+    }),
   };
 }

@@ -1,3 +1,5 @@
+import type { PackedSection } from "@/lib/rules/packing/record";
+import type { Selection } from "@/lib/rules/packing/select";
 import type { RuleSet } from "@/lib/rules/types";
 
 /** A ready-made command that the model can choose by name. */
@@ -28,6 +30,10 @@ export interface Brief extends Choices {
   rules: RuleSet;
   hostFacts: string[];
   history: PastStep[];
+  /** Without one, the sections are chosen by the mapping and the task's words. */
+  selection?: Selection;
+  /** The `exampleKey` of each example that is not to be sent. */
+  mutedExamples?: Set<string>;
 }
 
 export type Plan =
@@ -38,8 +44,14 @@ export type Plan =
 export interface Layout {
   window: number;
   countsExactly: boolean;
+  task?: { type?: string; via: Selection["via"]; risk: Selection["risk"] };
+  /** How many times critical rules appear. */
+  repeats?: number;
   sections: {
+    /** The section's tag, such as `R3`. */
     id: string;
+    sectionId?: string;
+    file?: string;
     title: string;
     startLine: number;
     endLine: number;
@@ -47,5 +59,8 @@ export interface Layout {
     hard: boolean;
     /** Tokens from the start of the prompt; null for a section that was left out. */
     offset: number | null;
+    /** Older layouts have neither: a section was whole, or else did not fit. */
+    form?: PackedSection["form"];
+    why?: PackedSection["why"];
   }[];
 }

@@ -1,0 +1,123 @@
+import { BelayError } from "@/lib/errors";
+import { formatNumber } from "@/lib/text/format";
+import type { CountTokens } from "@/lib/text/tokens";
+import { readSettings } from "../settings/read";
+import { weightsFor } from "../settings/weights";
+import type { RuleSet } from "../types";
+import { type Core, coreOf, join, type Part, repeatOf } from "./core";
+import { draftOf } from "./draft";
+import { fill, type Filled } from "./fill";
+import { type PackedSection, recordSections } from "./record";
+import type { Selection } from "./select";
+
+export { exampleKey } from "./examples";
+
+export interface PackRequest {
+  rules: RuleSet;
+  selection: Selection;
+  /** The most tokens that the text may take. */
+  budget: number;
+  countTokens: CountTokens;
+  /** The name that overrides in attention_weights.yaml are looked up by. */
+  model?: string;
+  /** The `exampleKey` of each example that is not to be sent. */
+  mutedExamples?: Set<string>;
+  /** The caller's own opening words, which become part of the core. */
+  preamble?: string;
+}
+
+export interface Packing {
+  text: string;
+  tokens: number;
+  /** How the text starts. It is the same for every task, unless the budget made it shrink. */
+  core: string;
+  /** How the text ends: the last repeat of the critical rules, if there is one. */
+  closing: string;
+  /** How many times critical rules appear. */
+  repeats: number;
+  /** All of them: those that are sent in their order, and then the others. */
+  sections: PackedSection[];
+}
+
+/** The fixed parts of a prompt. */
+interface Frame {
+  isBare: boolean;
+  repeats: number;
+}
+
+const FIDELITY = { high: "full", medium: "medium", low: "low" } as const;
+/** Each new try allows for what the last was over by, and the last holds only the frame. */
+const TRIES = 4;
+
+/** A text within the budget that holds every critical rule. Throws when there is none. */
+export function packRules(request: PackRequest): Packing {
+  const { rules, selection, budget, countTokens } = request;
+  const weights = weightsFor(readSettings(rules).weights, selection, request.model);
+  const core = coreOf(rules, countTokens, request.preamble);
+  const repeat = repeatOf(core, selection.sectionIds, countTokens);
+  const byId = new Map(rules.sections.map((section) => [section.id, section]));
+  const chosen = selection.sectionIds.flatMap((id) => byId.get(id) ?? []);
+
+  for (const frame of framesFor(repeat ? weights.repeats : 1)) {
+    const start = frame.isBare ? core.bare : core.whole;
+    const layOut = (body: Filled[]): Part[] => [...start, ...spread(body, repeat, frame.repeats)];
+    let room = budget - countTokens(join(layOut([])));
+    if (room < 0) continue;
+
+    const quotes = frame.isBare ? core.critical : [...core.critical, ...core.extras];
+    const sent = new Set(quotes.map(({ passage }) => passage));
+    const drafts = chosen.map((section) => draftOf(rules, section, sent, request.mutedExamples));
+    let body: Filled[] = [];
+    for (let tries = TRIES, over = 1; over > 0; room = --tries > 1 ? room - over : 0) {
+      body = fill(drafts, room, FIDELITY[selection.risk], weights, countTokens);
+      // Parts that were counted apart can take more when they are joined.
+      over = countTokens(join(layOut(body))) - budget;
+    }
+    // A copy in the middle is worth less than the section that the task needs most.
+    if (frame.repeats > 2 && body[0]?.why === "did_not_fit") continue;
+
+    const parts = layOut(body);
+    const text = join(parts);
+    return {
+      text,
+      tokens: countTokens(text),
+      core: join(start),
+      closing: frame.repeats > 1 ? repeat : "",
+      repeats: core.critical.length > 0 ? frame.repeats : 0,
+      sections: recordSections({ rules, core, sent, body, parts, countTokens }),
+    };
+  }
+  throw new BelayError(
+    "invalid",
+    `The critical rules${listCritical(core)} need ${formatNumber(countTokens(join(core.bare)))} ` +
+      `tokens, and the budget is ${formatNumber(budget)}. Raise the budget, or shorten them.`,
+  );
+}
+
+/** The tags of the sections that hold critical rules, in brackets, for a message. */
+export function listCritical({ critical }: Core): string {
+  const tags = [...new Set(critical.map(({ section }) => section.tag))];
+  const shown = tags.length > 12 ? [...tags.slice(0, 12), "…"] : tags;
+  return tags.length > 0 ? ` (${shown.join(", ")})` : "";
+}
+
+/** In the order in which things give way: the middle repeats, the core's extras, the last repeat. */
+function framesFor(most: number): Frame[] {
+  const ends = Math.min(most, 2);
+  const whole = Array.from({ length: most - ends + 1 }, (_, less) => most - less);
+  return [
+    ...whole.map((repeats) => ({ isBare: false, repeats })),
+    ...[...new Set([ends, 1])].map((repeats) => ({ isBare: true, repeats })),
+  ];
+}
+
+/** The sections by rank, with the repeats spaced evenly among them and one at the end. */
+function spread(body: Filled[], repeat: string, repeats: number): Part[] {
+  const sent = body.filter(({ text }) => text !== "");
+  if (repeats === 1) return sent;
+  const cut = (stretch: number): number => Math.ceil((sent.length * stretch) / (repeats - 1));
+  return Array.from({ length: repeats - 1 }, (_, stretch) => [
+    ...sent.slice(cut(stretch), cut(stretch + 1)),
+    { text: repeat },
+  ]).flat();
+}
