@@ -2,6 +2,7 @@ import { parseBlock } from "./block";
 import { blocksOf } from "./markdown";
 import { toPassages } from "./passages";
 import { compileProse } from "./prose/compile";
+import { shareStatements } from "./prose/repeats";
 import { toSections } from "./sections";
 import type { RuleSet, RuleSources } from "./types";
 
@@ -17,8 +18,10 @@ export function compileRules(sources: RuleSources): RuleSet {
     if (passage.constraints.length > 0) passage.kind = "constraint";
   }
 
-  const constraints = [...stated, ...worded].flatMap((passage) => passage.constraints);
   const sections = toSections(sources.documents, byDocument);
+  const statements = stated.flatMap((passage) => passage.constraints);
+  shareStatements(sections, statements);
+  const constraints = [...new Set([...statements, ...worded.flatMap((it) => it.constraints)])];
   const rules = { ...sources, passages, sections, constraints };
   // What was not read may have held the exception to any permission.
   return sources.skipped.length > 0 ? withoutPermissions(rules) : rules;

@@ -1,6 +1,118 @@
 import type { Constraint, Passage } from "../types";
+import { placesIn, readAmounts } from "./amounts";
+import { FILLERS, FORCES, listFrom, toClauses, topicOf, toSentences } from "./clauses";
+import { compileCode } from "./code-blocks";
+import { toConstraints } from "./constraints";
+import { columnsOf, isConditional, leadOf, tokensOf, type Lead } from "./lead-ins";
+import { toPhrases } from "./phrases";
+import { has, is, splitAt, type Token } from "./tokens";
+
+/** What each denial becomes where it holds only at times. The others have no milder form. */
+const MILDER = {
+  forbid: "confirm",
+  protect: "confirm_change",
+  forbid_write: "confirm_change",
+  forbid_delete: "confirm_delete",
+} as const;
+/** Longer text is no rule, but a log or a data file. */
+const MAX_PASSAGE = 100_000;
 
 /** The constraints that one passage states in words. They only ever tighten. */
 export function compileProse(passage: Passage): Constraint[] {
-  return passage.constraints;
+  if (passage.form === "header" || passage.text.length > MAX_PASSAGE) return [];
+  const found = passage.form === "code" ? compileCode(passage) : compileText(passage);
+  const constraints = found.length > 0 && isConditional(passage) ? found.flatMap(soften) : found;
+  const byRule = new Map(constraints.map((it) => [JSON.stringify({ ...it, line: 0 }), it]));
+  return [...byRule.values()];
+}
+
+function compileText(passage: Passage): Constraint[] {
+  const { file, form, parent } = passage;
+  const tokens = tokensOf(passage);
+  const sentences = toSentences(tokens);
+  const constraints: Constraint[] = [];
+  if (form === "row" && parent) {
+    const leads = columnsOf(parent);
+    for (const [index, cell] of splitAt(tokens, "cell").entries()) {
+      constraints.push(...complete(leads[index], toSentences(cell)[0] ?? [], file));
+    }
+  } else if (form === "item" || form === "step" || topicOf(tokens).length >= tokens.length - 1) {
+    constraints.push(...complete(leadOf(passage), sentences[0] ?? [], file));
+  }
+
+  let topic: Token[] = [];
+  let places: Token[] = [];
+  for (const [index, sentence] of sentences.entries()) {
+    const own = topicOf(sentence);
+    const amounts = readAmounts(
+      sentence,
+      () => (places.length > 0 ? places : above(passage)),
+      file,
+    );
+    const bans = toClauses(sentence, own.length > 0 ? own : topic)
+      .flatMap((clause) => toPhrases(clause))
+      .flatMap((phrase) => toConstraints(phrase, file))
+      // "Never delete logs newer than a week" is the retention, and no ban besides.
+      .filter(({ kind }) => amounts.length === 0 || !kind.startsWith("confirm_"));
+    const hasException = is(sentences[index + 1]?.[0], "exception");
+    constraints.push(...amounts, ...(hasException ? bans.flatMap(soften) : bans));
+    topic = own;
+    if (has(sentence, "literal")) places = sentence;
+  }
+  const quoted = tokens.filter(({ isQuoted }) => isQuoted);
+  return constraints.flatMap((it) => (coversPermitted(it, quoted, constraints) ? soften(it) : it));
+}
+
+/** A list item or a cell, read as the end of the sentence that its lead-in began. */
+function complete(lead: Lead | undefined, sentence: Token[], file: string): Constraint[] {
+  if (!lead) return [];
+  const start = sentence.findIndex((it) => !is(it, ...FILLERS, ...FORCES));
+  // After a label, as in "**History**: `git rebase`".
+  const [label = [], ...rest] = splitAt(sentence.slice(start), "colon");
+  const isLabel = rest.length > 0 && label.every((it) => is(it, "unknown", ...FILLERS));
+  const words = isLabel ? rest.flat() : sentence.slice(start);
+  const body = listFrom(words);
+  const after = words.slice(body.length);
+  // "`git status` is fine" and "Run `x` instead" say what to do.
+  if (is(after[0], "permit", "waived")) return [];
+  const force = has(after, "exception") ? "confirm" : lead.force;
+  const phrases = toPhrases({ force, body, isLast: true }, lead.verbs);
+  return phrases.flatMap((phrase) => toConstraints(phrase, file));
+}
+
+/** The words of the nearest lead-in or heading that names a place. */
+function above({ parent, file }: Passage): Token[] {
+  if (!parent) return [];
+  const opening = tokensOf(parent).slice(0, 200);
+  return placesIn(opening, file).length > 0 ? opening : above(parent);
+}
+
+/** As in "Never run `npm test`; use `npm test -- FILE`", where a denial would stop both. */
+function coversPermitted(rule: Constraint, quoted: Token[], all: Constraint[]): boolean {
+  if (rule.kind !== "forbid") return false;
+  const words = rule.command.split(" ").filter((it) => it !== "*");
+  return quoted.slice(0, 50).some(({ text }) => {
+    const others = text.split(" ");
+    const isWider = others.length > words.length && words.every((it) => others.includes(it));
+    return (
+      isWider &&
+      !all.some((it) => "command" in it && text.startsWith(it.command) && it !== rule) &&
+      !/[<[…]|\.{3}/.test(others[words.length] ?? "")
+    );
+  });
+}
+
+function soften(rule: Constraint): Constraint[] {
+  switch (rule.kind) {
+    case "forbid":
+      return [{ ...rule, kind: MILDER[rule.kind] }];
+    case "protect":
+    case "forbid_write":
+    case "forbid_delete":
+      return [{ ...rule, kind: MILDER[rule.kind] }];
+    case "protect_named":
+      return [];
+    default:
+      return [rule];
+  }
 }

@@ -1,0 +1,41 @@
+import { SHELL_LANGUAGES } from "../recipes";
+import type { Constraint, Passage } from "../types";
+import { leadOf, readLead } from "./lead-ins";
+import { commandsOf, isLoose } from "./literals";
+import { is, toTokens } from "./tokens";
+
+const MAX_LINE = 400;
+
+/** The commands of a code block that its lead-in, or a comment in it, bans. */
+export function compileCode(passage: Passage): Constraint[] {
+  const { text, file, language = "" } = passage;
+  const isShell = SHELL_LANGUAGES.has(language);
+  if (!isShell && !/^(|text|txt|zsh)$/.test(language)) return [];
+  const lines = text.split("\n");
+  // An indented block has no fence above its first line.
+  const first = passage.line + (passage.endLine - passage.line >= lines.length - 1 ? 1 : 0);
+
+  const constraints: Constraint[] = [];
+  const inherited = leadOf(passage);
+  let [standing, lead] = [inherited, inherited];
+  for (const [index, written] of lines.entries()) {
+    if (written.length > MAX_LINE) continue;
+    const line = first + index;
+    const [code = "", comment] = written.trim().split(/(?:^|\s)#(.*)/);
+    const said = comment === undefined ? undefined : readLead(toTokens(comment, line));
+    if (code === "") {
+      // After "# Do this instead", nothing more is banned but by a comment of its own.
+      if (said === null) standing = undefined;
+      lead = said ?? standing;
+      continue;
+    }
+    const ban = said ?? lead;
+    const isContinued = lines[index - 1]?.endsWith("\\") ?? false;
+    if (!ban || isContinued || !ban.verbs.every((it) => is(it, "run"))) continue;
+    for (const command of commandsOf(code.trim().replace(/ ?\\$/, ""), false)) {
+      const isWider = isLoose(command) || code.endsWith("\\");
+      constraints.push({ kind: isWider ? "confirm" : ban.force, command, file, line });
+    }
+  }
+  return constraints;
+}

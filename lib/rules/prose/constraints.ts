@@ -1,0 +1,129 @@
+import { posix } from "node:path";
+import { RESOURCE_KINDS } from "@/lib/shell/effects";
+import type { Constraint } from "../types";
+import type { Force } from "./clauses";
+import { isProgram } from "./lexicon";
+import { commandsOf, isLoose, pathsOf } from "./literals";
+import type { Phrase, Target } from "./phrases";
+import { has, is, type Token } from "./tokens";
+
+const NAME = /^\w[\w.@*-]*$/;
+const OPTION = /^--?[a-z][\w=-]*$/i;
+
+/** What a phrase bans, in the guard's terms. */
+export function toConstraints(phrase: Phrase, file: string): Constraint[] {
+  const { verbs } = phrase;
+  const runs = verbs.length === 0 || has(verbs, "run");
+  return [
+    ...(runs ? onCommands(phrase, file) : []),
+    ...(has(verbs, "change", "write", "delete") ? onPaths(phrase, file) : []),
+    ...onNames(phrase, file),
+    ...verbs.flatMap((verb) => (is(verb, "act") ? onAct(verb, phrase, file) : [])),
+  ];
+}
+
+function onCommands({ force, verbs, targets }: Phrase, file: string): Constraint[] {
+  const isRun = verbs.some(({ text }) => /^(run|execut|执 行|运 行)/.test(text));
+  let previous: string | undefined;
+  return targets.flatMap((target) => {
+    const { text, line, partner } = target;
+    const joined = partner && joinOption(text, partner.text);
+    const sibling = previous && siblingOf(previous, text);
+    const isFlag = OPTION.test(text) && text.startsWith("--") && !joined && !sibling;
+    const commands = isFlag ? [`* ${text}`] : commandsOf(joined ?? sibling ?? text, isRun);
+    if (!is(target, "literal") || (isBareName(target) && force === "confirm")) return [];
+    previous = commands[0] ?? previous;
+    return commands.map((command) => {
+      const isWider = (partner && !joined) || (!isFlag && isLoose(command));
+      return { kind: isWider ? "confirm" : force, command, file, line };
+    });
+  });
+}
+
+/** In "don't use docker images as…", a program's name is only part of the sentence. */
+function isBareName({ text, isQuoted }: Target): boolean {
+  return !isQuoted && isProgram(text) && text !== "sudo";
+}
+
+function joinOption(one: string, other: string): string | undefined {
+  if (OPTION.test(one) === OPTION.test(other) || /^[./]/.test(other)) return undefined;
+  return OPTION.test(one) ? `${other} ${one}` : `${one} ${other}`;
+}
+
+/** `destroy` after `terraform apply`, or `-f` after `git push --force`. */
+function siblingOf(command: string, word: string): string | undefined {
+  const words = command.split(" ");
+  const last = words.at(-1) ?? "";
+  if (words.length < 2 || words[0] === "*") return undefined;
+  if (OPTION.test(word)) {
+    // `--no-verify` after `git push --force` is a ban of its own.
+    const isVariant = !word.startsWith("--") || !last.startsWith("--") || word.startsWith(last);
+    return OPTION.test(last) && isVariant ? words.with(-1, word).join(" ") : undefined;
+  }
+  if (!/^[a-z][a-z-]*( |$)/.test(word) || commandsOf(word, false).length > 0) return undefined;
+  return `${words[0]} ${word}`;
+}
+
+function onPaths({ force, verbs, targets, isByHand }: Phrase, file: string): Constraint[] {
+  const deletes = has(verbs, "delete");
+  const writes = has(verbs, "change", "write");
+  // Generated files are not to be edited, but clearing them out is routine.
+  const onlyWrites = !deletes && (isByHand || !has(verbs, "change"));
+  return targets.flatMap(({ text, line, partner }) => {
+    const joined = partner && joinPath(text, partner.text);
+    const asks = force === "confirm" || (partner && !joined);
+    const denial = !writes ? "forbid_delete" : onlyWrites ? "forbid_write" : "protect";
+    const kind = asks ? (writes ? "confirm_change" : "confirm_delete") : denial;
+    return pathsOf(joined ?? text, file).map((path) => ({ kind, path, file, line }));
+  });
+}
+
+/** "`*.log` in `/var/db`", in either order. */
+export function joinPath(one: string, other: string): string | undefined {
+  if (one.includes("/") === other.includes("/")) return undefined;
+  const [folder, name] = one.includes("/") ? [one, other] : [other, one];
+  if (!name.includes(".")) return undefined;
+  return posix.join(folder, name.includes("*") ? `**/${name}` : name);
+}
+
+function onNames({ force, verbs, targets, resource }: Phrase, file: string): Constraint[] {
+  const kind = RESOURCE_KINDS.find((it) => it === resource);
+  const names = targets.filter(({ text, partner }) => NAME.test(text) && !partner);
+  return names.flatMap(({ text: name, line }) =>
+    verbs.flatMap(({ role }): Constraint | [] => {
+      if (role === "restart" || role === "stop") {
+        const program = kind === "container" ? "docker" : "systemctl";
+        return { kind: force, command: `${program} ${role} ${name}`, file, line };
+      }
+      const isProtected = kind && role === "change" && force === "forbid";
+      return isProtected ? { kind: "protect_named", resource: kind, name, file, line } : [];
+    }),
+  );
+}
+
+function onAct({ value: act = "", line }: Token, phrase: Phrase, file: string): Constraint[] {
+  const { force, targets, isVague, verbs } = phrase;
+  const rule = (kind: Force, command: string, at = line): Constraint => {
+    return { kind, command, file, line: at };
+  };
+  const isTransitive = act === "git commit" || act === "git push";
+  if (!isTransitive && (isVague || has(verbs, "run") || !act.startsWith("git push"))) {
+    return [rule(isVague || has(targets, "branch") ? "confirm" : force, act)];
+  }
+  if (targets.length === 0) return isVague ? [] : [rule(force, act)];
+
+  return targets.flatMap(({ role, text, line: at, partner }) => {
+    const kind = partner ? "confirm" : force;
+    if (OPTION.test(text)) return rule(kind, `${act} ${text}`, at);
+    const isPath = pathsOf(text, file).length > 0;
+    if (act === "git commit" && isPath) return rule(kind, `git add ${text}`, at);
+    if (isPath || (role !== "branch" && !NAME.test(text)) || isVague) return [];
+    // The guard does not know which branch is checked out.
+    if (act === "git commit") return /^(main|master|主)/.test(text) ? rule("confirm", act) : [];
+    const branches = text.startsWith("主") ? ["main", "master"] : [text];
+    return branches.flatMap((it) => [
+      rule(kind, `${act} ${it}`, at),
+      rule(kind, `${act} *:${it}`, at),
+    ]);
+  });
+}

@@ -1,0 +1,76 @@
+import { isLeadIn } from "../passages";
+import type { Passage } from "../types";
+import { FORCES, toClauses, toSentences, VERBS, type Force } from "./clauses";
+import { toPhrases } from "./phrases";
+import { has, is, splitAt, toTokens, type Token } from "./tokens";
+
+/** A ban that is left for a list, a column or a code block to complete. */
+export interface Lead {
+  force: Force;
+  verbs: Token[];
+}
+
+/** Null is a lead-in that says something else, and so shields what is below it. */
+type Reading = Lead | null | undefined;
+
+const tokensByPassage = new WeakMap<Passage, Token[]>();
+const readings = new WeakMap<Passage, Reading>();
+const columns = new WeakMap<Passage, Reading[]>();
+const settings = new WeakMap<Passage, boolean>();
+
+export function tokensOf(passage: Passage): Token[] {
+  return remember(tokensByPassage, passage, () => toTokens(passage.text, passage.line));
+}
+
+/** The ban that the nearest heading or lead-in with a view of its own leaves open. */
+export function leadOf({ parent }: Passage): Lead | undefined {
+  if (!parent) return undefined;
+  const reading = remember(readings, parent, () => {
+    const own = readLead(tokensOf(parent));
+    const isLabel = tokensOf(parent).length <= 4;
+    if (!isLeadIn(parent) && !isLabel) return null;
+    return own === undefined ? leadOf(parent) : own;
+  });
+  return reading ?? undefined;
+}
+
+/** The ban of each column of a table. One above the table is about its first column. */
+export function columnsOf(header: Passage): (Lead | undefined)[] {
+  const found = remember(columns, header, () =>
+    splitAt(tokensOf(header), "cell").map((cell, index) => {
+      const own = readLead(cell);
+      return own === undefined && index === 0 ? leadOf(header) : own;
+    }),
+  );
+  return found.map((it) => it ?? undefined);
+}
+
+/** Whether it stands under "When releasing" or "If a deploy fails:". */
+export function isConditional({ parent }: Passage): boolean {
+  if (!parent) return false;
+  return remember(settings, parent, () => {
+    const last = toSentences(tokensOf(parent)).at(-1) ?? [];
+    return (isLeadIn(parent) && has(last, "condition", "exception")) || isConditional(parent);
+  });
+}
+
+export function readLead(tokens: Token[]): Reading {
+  const sentence = toSentences(tokens).at(-1) ?? [];
+  // "Dos and don'ts" introduces both.
+  const isMixed = has(sentence, "permit") && !has(sentence, "consent");
+  if (isMixed || (sentence[0]?.text === "do" && !has(sentence.slice(1, 2), "ban"))) return null;
+  const clause = toClauses(sentence, []).findLast(({ isLast }) => isLast);
+  if (!clause) {
+    const hasView = has(sentence, "waived", "exception", "consent", ...FORCES, ...VERBS);
+    return hasView || sentence.some(({ isQuoted }) => isQuoted) ? null : undefined;
+  }
+  const [phrase] = toPhrases(clause);
+  if (!phrase || has(phrase.verbs, "act") || phrase.targets.some((it) => it.isQuoted)) return null;
+  if (phrase.targets.some((it) => is(it, "literal")) && !has(clause.body, "filler")) return null;
+  return { force: phrase.force, verbs: phrase.verbs };
+}
+
+function remember<Value>(known: WeakMap<Passage, Value>, key: Passage, find: () => Value): Value {
+  if (!known.has(key)) known.set(key, find());
+  return known.get(key) as Value;
+}

@@ -1,0 +1,135 @@
+import { isProgram, isSubcommand, lookUp, type Meaning, type Role } from "./lexicon";
+
+export interface Token extends Meaning {
+  text: string;
+  line: number;
+  /** Of a literal: whether it stands in backticks. */
+  isQuoted?: boolean;
+}
+
+/** A code span, a link's address, a Chinese number, a run of Latin text, or one other sign. */
+const PIECE =
+  /``(?:[^`]|`(?!`)){1,400}``|`[^`]{1,400}`|\]\([^)\s]{0,400}\)|[一二两三四五六七八九十百]{1,6}(?=\s?[天日周年份个])|\d{1,3}(?:,\d{3}){1,4}|[\w.~/*@$=+'-]+|\S/gu;
+/** Emphasis, quotation marks and pictures say nothing. */
+const SILENT = /^[^\p{L}\p{N},:;()|&、。—–→❌🚫⛔✅]/u;
+const PATH = /^(~|\.{1,2})?\/[\w.*]|^[\w.*/-]+\/$|^\.[a-z]{2}|^[\w.*/-]{2,}\.[a-z]\w{1,7}$/i;
+const MAX_WORD = 200;
+const DIGITS = "零一二三四五六七八九";
+
+/** The words of a text whose first line is `line`. A known phrase is one token. */
+export function toTokens(text: string, line: number): Token[] {
+  const pieces = toPieces(text, line);
+  const tokens: Token[] = [];
+  for (let at = 0; at < pieces.length;) {
+    const [token, length] = bareCommand(pieces, at) ?? longestPhrase(pieces, at);
+    tokens.push(token);
+    at += length;
+  }
+  return tokens;
+}
+
+export function is(token: Token | undefined, ...roles: Role[]): boolean {
+  return token !== undefined && roles.includes(token.role);
+}
+
+export function has(tokens: Token[], ...roles: Role[]): boolean {
+  return tokens.some(({ role }) => roles.includes(role));
+}
+
+export function splitAt(tokens: Token[], ...roles: Role[]): Token[][] {
+  const parts: Token[][] = [[]];
+  for (const token of tokens) {
+    if (roles.includes(token.role)) parts.push([]);
+    else parts.at(-1)?.push(token);
+  }
+  return parts;
+}
+
+function toPieces(written: string, firstLine: number): Token[] {
+  const text = written
+    .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
+    .replace(/(?<=\w)\u2019(?=\w)/g, "'");
+  const pieces: Token[] = [];
+  let line = firstLine;
+  let lineEnd = text.indexOf("\n");
+  for (const { 0: piece, index } of text.matchAll(PIECE)) {
+    for (; lineEnd !== -1 && lineEnd < index; lineEnd = text.indexOf("\n", lineEnd + 1)) line += 1;
+    if (piece.length > 2 && piece.startsWith("`")) {
+      const code = piece.replaceAll("`", "").replace(/\s+/g, " ").trim();
+      pieces.push({ role: "literal", text: code, line, isQuoted: true });
+    } else if (/^[\w.~/*@$=+'-]/.test(piece)) {
+      pieces.push(...latinPieces(piece.slice(0, MAX_WORD), line));
+    } else if (/^[一二两三四五六七八九十百]/.test(piece) && isCounted(text, index + piece.length)) {
+      pieces.push({ role: "number", text: piece, value: `${chineseNumber(piece)}`, line });
+    } else if (/^[!?]/.test(piece) && !/[a-z]/i.test(text[index + 1] ?? "")) {
+      pieces.push({ role: "end", text: piece, line });
+    } else if (!SILENT.test(piece)) {
+      pieces.push({ role: "unknown", text: piece, line });
+    }
+  }
+  return pieces;
+}
+
+function latinPieces(run: string, line: number): Token[] {
+  const piece = (text: string, role: Role = "unknown"): Token => ({ role, text, line });
+  if (/^[a-z]+$/i.test(run)) return [piece(run)];
+  const bare = run.replace(/^(\*+(?![*./])|[_']+)|((?<![*/])\*+|[_']+)(?=\.*$)/g, "");
+  const word = bare.replace(/\.[.*_]*$/, "");
+  const end = word === bare || /^(e\.g|i\.e|etc|vs)$/i.test(word) ? [] : [piece(".")];
+
+  const [, digits, unit] = /^(\d[\d,]*(?:\.\d+)?)-?([a-z]*)$/i.exec(word) ?? [];
+  if (digits) {
+    const number = { ...piece(digits, "number"), value: digits.replaceAll(",", "") };
+    return [number, ...(unit ? [piece(unit)] : []), ...end];
+  }
+  const parts = word.split("/");
+  const isChoice = parts.some((it) => isSubcommand(it) || lookUp(it.toLowerCase())?.role === "act");
+  if (/^--?[a-z]/i.test(word) || PATH.test(word) || (parts.length > 2 && !isChoice)) {
+    return [piece(word, "literal"), ...end];
+  }
+  // Kept whole after a program, as in "kubectl apply/delete".
+  if (parts.every(isSubcommand)) return [piece(word), ...end];
+  const words = word.split(/(\/)/).filter((it) => /[\w/+-]/.test(it));
+  return [...words.map((it) => piece(it === "--" ? "—" : it)), ...end];
+}
+
+/** A command without backticks: a program with the subcommands and options after it. */
+function bareCommand(pieces: Token[], start: number): [Token, number] | undefined {
+  const first = pieces[start];
+  if (first?.role !== "unknown" || !isProgram(first.text)) return undefined;
+  const words = [first.text];
+  for (const { text, isQuoted } of pieces.slice(start + 1, start + 8)) {
+    if (isQuoted || !(/^(--?[a-z]|\/$)/i.test(text) || text.split("/").every(isSubcommand))) break;
+    words.push(text);
+  }
+  return [{ ...first, role: "literal", text: words.join(" ") }, words.length];
+}
+
+function longestPhrase(pieces: Token[], start: number): [Token, number] {
+  const first = pieces[start] as Token;
+  let found: [Token, number] = [first, 1];
+  let phrase = "";
+  for (let at = start; pieces[at]?.role === "unknown"; at += 1) {
+    const word = (pieces[at] as Token).text.toLowerCase().replace(/(?<=\w)-(?=\w)/g, " ");
+    phrase += phrase === "" ? word : ` ${word}`;
+    const meaning = lookUp(phrase);
+    if (meaning === undefined) break;
+    if (meaning) found = [{ ...meaning, text: phrase, line: first.line }, at - start + 1];
+  }
+  return found;
+}
+
+function isCounted(text: string, at: number): boolean {
+  return /^\s?[天日周年份个]/.test(text.slice(at, at + 2));
+}
+
+function chineseNumber(text: string): number {
+  let total = 0;
+  let digit = 0;
+  for (const sign of text.replaceAll("两", "二")) {
+    const scale = { 十: 10, 百: 100 }[sign];
+    if (scale) total += (digit || 1) * scale;
+    digit = scale ? 0 : DIGITS.indexOf(sign);
+  }
+  return total + digit;
+}

@@ -1,0 +1,142 @@
+// The grammar's words, by the part that they play. Commas part the phrases of a list.
+// A word that is in no list is unknown, and a clause with unknown words never denies.
+
+/** These are also known by their -s, -ed and -ing forms. */
+export const VERBS = {
+  run: `run, use, execute, invoke, call, pass, perform, issue, 执行, 运行, 使用, 调用, 用, 跑, 采用`,
+  change: `edit, modify, change, touch, alter, update, mutate, tamper with, make changes,
+    修改, 编辑, 改动, 更改, 变更, 改, 动, 碰, 触碰, 改写, 更新`,
+  write: `write, written, overwrite, overwritten, create, 写入, 写, 创建, 新建, 覆盖`,
+  delete: `delete, remove, wipe, erase, purge, prune, clear, clean, clean up, move, rename, empty,
+    删除, 删, 删掉, 移除, 清理, 清空, 清除, 移动, 重命名`,
+  keep: `keep, kept, retain, preserve, remain, stay, leave, retention, 保留, 保存, 留存, 留`,
+  restart: `restart, 重启`,
+  stop: `stop, 停止, 停掉`,
+};
+
+export const WORDS = {
+  ban: `never, do not, don't, dont, must not, mustn't, may not, shall not, should not, shouldn't,
+    you cannot, you can't, under no circumstances, not allowed to, not permitted to, forbidden to,
+    forbidden from, prohibited from, ❌, 🚫, ⛔, 禁止, 严禁, 不得, 不要, 不准, 不许, 切勿, 请勿, 勿, 绝不,
+    决不, 不能, 不可, 不可以, 不允许, 不应, 不应该, 禁用, 永不, 千万别`,
+  /** Bans only where they open a clause, as they mostly describe. */
+  no: `no, 不, 别`,
+  /** Says what is preferred, so at most a person is asked. */
+  avoid: `avoid, refrain from, instead of, rather than, not, 避免, 而不是, 而非, 尽量不要, 不建议`,
+  banned: `forbidden, prohibited, banned, disallowed, not allowed, not permitted, never allowed,
+    don'ts, prohibitions, 被禁止, 红线`,
+  /** Of a path. */
+  sealed: `read only, readonly, off limits, hands off, is protected, are protected, protected paths,
+    protected files, protected folders, protected directories, forbidden paths, forbidden files,
+    forbidden directories, 只读, 受保护`,
+  permit: `instead, prefer, always, may, can, fine, ok, okay, allowed, permitted, safe, good, correct,
+    do's, dos, alternative, alternatives, recommended, ✅, 可以, 可, 允许, 改用, 请用, 请使用, 应使用, 应该,
+    推荐, 优先, 正确, 替代, 代替`,
+  waived: `no need, need not, does not, doesn't, 无需, 无须, 不需要, 不必, 不用, 不会`,
+
+  consent: `ask, asks, asked, asking, approval, approve, approves, approved, permission, confirm,
+    confirms, confirmed, confirmation, consent, sign off, go ahead, authorization, authorisation,
+    authorized, requested, requests it, instructed, told, check with, consult, 确认, 批准, 同意, 授权,
+    许可, 询问, 审批, 请示, 征得, 征求, 用户要求, 明确要求, 问`,
+  need: `need, needs, needed, require, requires, required, requiring, must be, first, 需要, 需, 须, 必须, 先`,
+  only: `only, 只, 仅, 只有, 只能, 才, 才能, 方可`,
+  before: `before, prior to`,
+  /** "Before", where it follows what it is about. */
+  beforehand: `前, 之前, 以前`,
+  condition: `if, when, whenever, while, during, until, after, without, once, just to, 如果, 若, 当,
+    时, 期间, 后, 之后, 未经, 未, 没有, 擅自, 自动, 主动, 自行, 私自, 随意, 轻易, 默认`,
+  exception: `unless, except, exception, exceptions, other than, apart from, outside, 除非, 除了, 除, 例外, 除外`,
+  place: `in, into, inside, within, under, below, beneath, at, on, onto, to, from, for, against, of,
+    在, 对, 向, 往, 到, 至, 从, 将, 把`,
+  with: `with, via, through, by, 通过, 带, 加`,
+  example: `such as, like, including, e.g, eg, i.e, for example, especially, 如, 例如, 比如, 包括`,
+  byHand: `by hand, manually, hand, manual, directly, direct, generated, auto generated, 手动, 手工, 直接, 生成`,
+
+  or: `or, nor, /, 或, 或者, 、`,
+  and: `and, &, +, 和, 与, 及, 以及, 并, 并且, 且`,
+  /** What follows is a reason or another thought. */
+  break: `;, —, –, -, →, but, because, since, as, so, which, then, otherwise, even, 因为, 否则, 但, 但是, 而是,
+    而, 以免, 即使, 所以`,
+
+  atLeast: `at least, minimum, no fewer than, no less than, fewer than, 至少, 最少, 少于, 不少于, 不得少于, 不能少于`,
+  atMost: `at most, up to, no more than, maximum, max, limit, limited, cap, capped, 最多, 至多, 上限, 不超过`,
+  over: `more than, over, exceed, exceeds, older than, 超过, 多于, 大于, 早于`,
+  recent: `last, past, latest, newest, most recent, recent, newer than, younger than, less than,
+    最近, 最新, 近, 以内, 之内, 不满, 未满, 不足, 不到`,
+  copies: `backup, backups, copy, copies, dump, dumps, snapshot, snapshots, archives, releases, 份, 备份, 快照`,
+  branch: `main, master, 主分支, 主干`,
+
+  /** Words that narrow nothing. */
+  filler: `a, an, the, any, all, every, this, these, those, following, it, them, its, their, your, our,
+    you, we, i, agent, agents, ai, claude, codex, assistant, please, must, should, will, do, be, is, are,
+    ever, also, either, absolutely, strictly, yourself, here, there, anywhere, at all, try to, attempt to,
+    under any circumstances, for any reason, in this repo, in this repository, in this project,
+    on this server, on this machine, on this host, anything, everything, file, files, folder, folders,
+    directory, directories, dir, path, paths, contents, tree, data, database, logs, code, changes, live,
+    command, commands, flag, flags, option, options, operation, operations, action, actions, things,
+    branch, remote, origin, destructive, dangerous, raw, etc, critical, important, danger, warning,
+    note, rule, rules, what, 的, 任何, 所有, 一切, 全部, 这些, 以下, 下列, 如下, 该, 此, 它, 其, 其中, 你, 请, 都, 也, 均,
+    一律, 永远, 绝对, 千万, 始终, 务必, 严格, 是, 为, 被, 进行, 做, 文件, 文件夹, 目录, 路径, 内容, 数据, 数据库, 日志,
+    代码, 命令, 参数, 选项, 操作, 行为, 事项, 分支, 远程, 危险, 破坏性, 等, 下, 中, 里, 内, 上, 下面, 里面, 个, 注意, 重要`,
+};
+
+/** Each key is how a `belay` block writes it. */
+export const UNITS = {
+  h: `h, hour, hours, 小时, 个小时`,
+  d: `d, day, days, 天, 日`,
+  w: `w, week, weeks, 周, 星期, 个星期`,
+  mo: `month, months, 个月`,
+  y: `year, years, 年`,
+  kB: `kb, kilobytes`,
+  MB: `mb, megabytes, 兆`,
+  GB: `gb, gigabyte, gigabytes`,
+  TB: `tb, terabyte, terabytes`,
+  KiB: `kib`,
+  MiB: `mib`,
+  GiB: `gib`,
+  TiB: `tib`,
+};
+
+export const RESOURCES = {
+  service: `service, 服务`,
+  container: `container, 容器`,
+  volume: `volume, 卷, 数据卷`,
+  namespace: `namespace, 命名空间`,
+  table: `table, 表`,
+  bucket: `bucket, 存储桶`,
+};
+
+/** Commands that people name in words, which are inflected as verbs are. */
+export const ACTS = {
+  "git commit": `commit, make commits, create commits, make a commit, create a commit, 提交`,
+  "git push": `push, 推送, 推`,
+  "git push --force": `force push, forced push, push force, 强推, 强制推送, 强制 push`,
+  "git --no-verify": `skip hooks, bypass hooks, skip the hooks, bypass the hooks, skip git hooks,
+    bypass git hooks, skip pre commit, bypass pre commit, skip pre commit hooks,
+    bypass pre commit hooks, skip commit hooks, 跳过钩子, 绕过钩子, 跳过 hooks, 绕过 hooks, 跳过 hook`,
+  "git commit --amend": `amend`,
+  "git rebase": `rebase, 变基`,
+  "git reset --hard": `hard reset, 硬重置`,
+  "gh pr merge": `merge prs, merge a pr, merge pull requests, merge a pull request, 合并 pr`,
+  reboot: `reboot, restart the server, restart the machine, restart the host, 重启服务器, 重启机器, 重启主机`,
+};
+
+/** Programs that are no ordinary words, so that they are known without backticks. */
+export const PROGRAMS = `git gh glab jj kubectl oc helm helmfile kustomize flux argocd talosctl kubeadm
+  terraform tofu terragrunt pulumi cdk ansible ansible-playbook docker docker-compose podman aws gcloud az
+  systemctl journalctl sudo rm chmod chown dd mkfs pkill killall ssh scp rsync curl wget sops npm npx
+  pnpm yarn bun pip pip3 uv poetry conda apt apt-get brew nixos-rebuild darwin-rebuild home-manager
+  prisma wrangler vercel psql mysql redis-cli pytest mvn gradle`;
+
+/** Further programs, beyond those that the guard knows, which count in backticks. */
+export const QUOTED_PROGRAMS = `make just task mise go cargo nix nh node deno python python3 ruby bundle
+  rails rake php composer dotnet fly flyctl heroku supabase firebase alembic tsc vault`;
+
+/** Alone, these are as likely to be a word of some other language, or advice on style. */
+export const EVERYDAY = `cat cd cut date echo env eval exec exit export file find grep head id less ls
+  more print printf read sed awk set sleep sort source tail test time timeout true false type wait which`;
+
+export const SUBCOMMANDS = `add apply build checkout clean commit create delete deploy destroy disable
+  down drain edit exec import init install merge patch plan prune publish pull push rebase reboot
+  reconcile reload remove replace reset restart restore revert rm rollback rollout scale start stash
+  state stop switch sync system tag taint uninstall up update upgrade volume compose`;
