@@ -51,6 +51,15 @@ program
   });
 
 program
+  .command("lint")
+  .description("find what makes a rule file hard to follow; exits 1 if any finding is an error")
+  .argument("<file>", "the rule file or folder")
+  .option("--json", "answer in JSON")
+  .action(async (file, options) => {
+    process.exitCode = await (await import("./lint")).lint(file, options);
+  });
+
+program
   .command("doctor")
   .description("explain any part that is not ready")
   .option(...DATA_OPTION)

@@ -27,8 +27,8 @@ export const VERBS: Record<Change, string> = {
   permissions: "change the permissions of",
 };
 
-const REMOVALS: Change[] = ["delete", "move"];
-const WRITES: Change[] = ["create", "append", "overwrite", "convert"];
+export const REMOVALS: Change[] = ["delete", "move"];
+export const WRITES: Change[] = ["create", "append", "overwrite", "convert"];
 
 /** The statements about paths that the command's changes break, or that ask for a person. */
 export async function checkPathRules(theCase: Case): Promise<Finding[]> {

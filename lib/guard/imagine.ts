@@ -1,0 +1,65 @@
+// What a command means on any machine, for questions about the rules and not about a host.
+import type { Constraint } from "@/lib/rules/types";
+import { coverOf } from "@/lib/rules/graph/paths";
+import type { Change } from "@/lib/shell/effects";
+import type { HostFacts } from "@/lib/shell/facts";
+import { Disk } from "@/lib/shell/files/disk";
+import { followCommand } from "@/lib/shell/follow";
+import { escapeGlob, hasGlob } from "@/lib/shell/glob";
+import type { Trace } from "@/lib/shell/trace";
+
+/** A change that a command aims at a path. */
+export interface Touch {
+  change: Change;
+  path: string;
+  /** Whether it takes everything there, whatever its age. */
+  isWhole: boolean;
+}
+
+/** Every path is an empty folder here, so that `cd` works and a recursive change shows as one. */
+const ANY_MACHINE: HostFacts = {
+  env: { PATH: "/usr/bin:/bin" },
+  now: async () => 0,
+  stat: async (paths) =>
+    paths.map((path) => ({
+      path,
+      type: "folder",
+      bytes: 0,
+      modifiedMs: 0,
+      hardLinks: 1,
+      inode: 0,
+    })),
+  names: async (folders) => folders.map(() => []),
+  walk: async () => ({ entries: [] }),
+  readText: async () => undefined,
+  list: async () => ({ output: "" }),
+};
+/** The shell would take `<branch>` for two redirects. */
+const PLACEHOLDER = /(?<!<)<(\w[\w.-]{0,40})>/g;
+
+/** Follows the command without looking at any disk. */
+export async function imagine(
+  command: string,
+  cwd: string,
+  constraints: Constraint[],
+): Promise<Pick<Trace, "effects" | "invocations"> & { touches: Touch[] }> {
+  const tools = constraints.filter((it) => it.kind === "tool");
+  const text = command.replace(PLACEHOLDER, "_$1_");
+  const { effects, invocations } = await followCommand(text, cwd, new Disk(ANY_MACHINE), tools);
+  const touches = effects.flatMap((effect): Touch | [] => {
+    if (!("change" in effect)) return [];
+    const { change, path } = effect;
+    const isSweep = effect.kind === "sweep" && effect.reach === "all";
+    return { change, path, isWhole: isSweep || (effect.kind === "aim" && path.endsWith("*")) };
+  });
+  return { effects, invocations, touches };
+}
+
+/** Whether the change takes all of a rule's path. A glob that found nothing is still in `path`. */
+export function engulfs({ path, isWhole }: Touch, pattern: string): boolean {
+  if (!isWhole) return false;
+  const reach = path.endsWith("/*") ? path.slice(0, -2) || "/" : path;
+  const name = reach.slice(reach.lastIndexOf("/") + 1);
+  const folder = escapeGlob(reach.slice(0, reach.length - name.length));
+  return coverOf(folder + (hasGlob(name) ? name : escapeGlob(name)))(pattern);
+}

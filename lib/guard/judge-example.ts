@@ -1,0 +1,63 @@
+import { posix } from "node:path";
+import { coverOf } from "@/lib/rules/graph/paths";
+import type { Judge, Ruling } from "@/lib/rules/graph/types";
+import type { Constraint, RuleSet } from "@/lib/rules/types";
+import { LOSSES, ofKind } from "@/lib/shell/effects";
+import { escapeGlob } from "@/lib/shell/glob";
+import { callsMeeting, permitsCall } from "./command-rules";
+import { engulfs, imagine, type Touch } from "./imagine";
+import { actsOn } from "./named-rules";
+import { REMOVALS, WRITES } from "./path-rules";
+
+type Imagined = Awaited<ReturnType<typeof imagine>>;
+
+/**
+ * Says which rules a command meets whatever a machine holds, starting from the rule file's folder.
+ * What depends on the time, or on the ages and sizes of files, is left out. It runs nothing.
+ */
+export function exampleJudge({ root, documents, constraints }: RuleSet): Judge {
+  const cwd = documents[0]?.file === root ? posix.dirname(root) : root;
+  const covers = new Map<string, (inner: string) => boolean>();
+  for (const rule of constraints) if ("path" in rule) covers.set(rule.path, coverOf(rule.path));
+  const hits = (touch: Touch, pattern: string): boolean =>
+    covers.get(pattern)?.(escapeGlob(touch.path)) || engulfs(touch, pattern);
+
+  return async (command) => {
+    if (constraints.length === 0) return [];
+    const imagined = await imagine(command, cwd, constraints);
+    return constraints.flatMap((rule) => {
+      const verdict = verdictOf(rule, imagined, hits);
+      return verdict ? { file: rule.file, line: rule.line, verdict } : [];
+    });
+  };
+}
+
+function verdictOf(
+  rule: Constraint,
+  { effects, invocations, touches }: Imagined,
+  hits: (touch: Touch, pattern: string) => boolean,
+): Ruling["verdict"] | false {
+  const verdict = rule.kind.startsWith("confirm") ? "ask" : "deny";
+  switch (rule.kind) {
+    case "forbid":
+    case "confirm":
+      return callsMeeting(rule, invocations).certain && verdict;
+    case "protect":
+    case "confirm_change":
+      return touches.some((it) => hits(it, rule.path)) && verdict;
+    case "forbid_delete":
+    case "confirm_delete":
+      return touches.some((it) => REMOVALS.includes(it.change) && hits(it, rule.path)) && verdict;
+    case "forbid_write":
+      return touches.some((it) => WRITES.includes(it.change) && hits(it, rule.path)) && verdict;
+    case "keep_newer":
+    case "keep_count":
+      return touches.some((it) => LOSSES.has(it.change) && engulfs(it, rule.path)) && verdict;
+    case "protect_named":
+      return ofKind(effects, "act").some((it) => actsOn(it, rule) === "yes") && verdict;
+    case "allow_run":
+      return invocations.some((call) => permitsCall(rule, call)) && "allow";
+    default:
+      return false;
+  }
+}

@@ -1,0 +1,103 @@
+import { posix } from "node:path";
+import { maskText } from "@/lib/secrets/mask";
+import { escapeGlob } from "@/lib/shell/glob";
+import { describeConstraint } from "../describe";
+import { codeIn, isInvitation, isRule, isUnderBan, pathsIn, sentencesOf } from "../lint/wording";
+import type { Constraint, Passage, RuleSet, Source } from "../types";
+import type { Claim, Predicate, Target } from "./types";
+
+const PREDICATES: Record<Constraint["kind"], Predicate> = {
+  protect: "protects",
+  protect_named: "protects",
+  forbid: "forbids",
+  forbid_delete: "forbidsDeleting",
+  forbid_write: "forbidsWriting",
+  confirm: "confirms",
+  confirm_change: "confirms",
+  confirm_delete: "confirmsDeleting",
+  keep_newer: "retains",
+  keep_count: "retains",
+  keep_remote: "retains",
+  limit: "limits",
+  only: "conditions",
+  tool: "describes",
+  allow_delete: "allows",
+  allow_run: "allows",
+};
+const COMMAND = /^[a-z./][\w./-]*(?: .*)?$/;
+const DELETING = /\b(?:delet|remov|clear|clean|empt|purg|wip)\w*|删除|清理|清空|清除/i;
+const MAX_TARGET_LENGTH = 1000;
+const MAX_TEXT_LENGTH = 2000;
+
+/** What the rules state, in file order. */
+export function claimsOf({ passages, constraints }: RuleSet): Claim[] {
+  const inForce = new Set(constraints);
+  return passages.flatMap((passage) => {
+    const isBlock = passage.language === "belay";
+    const stated = passage.constraints.filter((it) => inForce.has(it));
+    const advised = isBlock ? [] : adviceIn(passage);
+    if (stated.length + advised.length === 0) return [];
+
+    const text = isBlock ? "" : textOf(passage);
+    const enforced = stated.map((constraint): Claim => {
+      const { file, line, kind } = constraint;
+      const claim = { file, line, predicate: PREDICATES[kind], target: targetOf(constraint) };
+      return { ...claim, text: text || maskText(describeConstraint(constraint)), constraint };
+    });
+    const taken = new Set(enforced.map(({ target }) => keyOf(target)));
+    const advice = advised.flatMap((claim) => {
+      if (taken.has(keyOf(claim.target))) return [];
+      taken.add(keyOf(claim.target));
+      return { file: passage.file, line: passage.line, text, ...claim };
+    });
+    return [...enforced, ...advice];
+  });
+}
+
+export function keyOf({ type, name }: Target): string {
+  return `${type}:${name}`;
+}
+
+export function placeOf({ file, line }: Source): string {
+  return `${file}:${line}`;
+}
+
+/** A list item is shown with its lead-in, as "`/var/db`" says nothing alone. */
+export function textOf(passage: Passage): string {
+  const lead = passage.parent && isUnderBan(passage) ? `${passage.parent.text} ` : "";
+  const text = maskText(lead + passage.text).replace(/\s+/g, " ");
+  return text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text.trim();
+}
+
+function targetOf(constraint: Constraint): Target {
+  const about = constraint.kind === "only" ? constraint.scope : constraint;
+  if (about === "anything") return { type: "anything", name: "anything" };
+  if ("path" in about) return { type: "path", name: about.path };
+  if ("command" in about) return { type: "command", name: about.command };
+  if ("store" in about) return { type: "store", name: about.store };
+  if ("resource" in about) return { type: about.resource, name: about.name };
+  return { type: "command", name: [about.program, ...about.words].join(" ") };
+}
+
+function adviceIn(passage: Passage): Pick<Claim, "predicate" | "target">[] {
+  const folder = escapeGlob(posix.dirname(passage.file));
+  const sentences = sentencesOf(passage);
+  const hasRule = sentences.some(isRule);
+  const isOpen = !isUnderBan(passage);
+  return sentences.flatMap((sentence) => {
+    const invites = isOpen && isInvitation(sentence);
+    const binds = hasRule ? isRule(sentence) : passage.kind === "constraint";
+    if (!invites && !binds) return [];
+
+    const paths = new Set(pathsIn(sentence.text));
+    const commands = codeIn(sentence.text).filter((it) => COMMAND.test(it) && !paths.has(it));
+    const claim = (type: Target["type"], name: string, isInvited: boolean) =>
+      ({ predicate: isInvited ? "invites" : "mentions", target: { type, name } }) as const;
+    // With two paths, one may be where a copy goes or what is spared.
+    const invitesDeleting = invites && paths.size === 1 && DELETING.test(sentence.words);
+    return [
+      ...[...paths].map((path) => claim("path", posix.resolve(folder, path), invitesDeleting)),
+      ...commands.map((command) => claim("command", command, invites)),
+    ].filter(({ target }) => target.name.length <= MAX_TARGET_LENGTH);
+  });
+}

@@ -1,0 +1,56 @@
+import { isCritical } from "../passages";
+import type { Passage } from "../types";
+import { commandsIn, type Shown } from "./commands";
+import { quote } from "./subject";
+import type { Problem, Subject } from "./types";
+import { leadInsOf, wordsOf } from "./wording";
+
+/** Any few words of the same command. */
+const THEN = String.raw`(?: [^\s|;&]+){0,8}? `;
+/** Only what every operator would call dangerous, so that a marker keeps its weight. */
+const DANGEROUS = new RegExp(
+  `(?<![\\w-])(?:${[
+    String.raw`rm${THEN}(?:-[a-z]{0,4}r[a-z]{0,4}|--recursive)`,
+    String.raw`find${THEN}(?:-delete|-exec rm)|xargs${THEN}rm`,
+    String.raw`mkfs(?:\.\w+)?|wipefs|shred|dd${THEN}of=/dev/(?!null)\w+|(?:lv|vg)remove|z(?:fs|pool) destroy`,
+    String.raw`ch(?:mod|own) -R|chmod 777`,
+    String.raw`(?:drop (?:table|database|schema)|truncate table|dropdb|flush(?:all|db))`,
+    String.raw`git${THEN}(?:push${THEN}(?:-f|--force)|reset --hard|clean -[a-z]{0,3}f[a-z]{0,3})`,
+    String.raw`(?:terraform|tofu|terragrunt|pulumi)${THEN}destroy`,
+    String.raw`kubectl${THEN}(?:delete(?! pods? )|drain)|helm (?:uninstall|delete)`,
+    String.raw`docker (?:(?:system|volume) prune|volume rm|compose down -v)`,
+    String.raw`s3 (?:rb|rm${THEN}--recursive)|rsync${THEN}--delete`,
+    String.raw`(?<=^|sudo |systemctl |[;&] )(?:shutdown|reboot|poweroff)|iptables -F|crontab -r`,
+  ].join("|")})(?![\\w-])`,
+  "i",
+);
+/** Belay does not read these as markers, but a person or a model does. */
+const WARNING = /\b(?:warning|caution|danger\w*|destructive|irreversible)\b|危险|警告|慎用|高危|⚠/i;
+const BUILD_OUTPUT = /^rm -\w+(?: (?:\.\/)?(?:node_modules|dist|build|target|\.next|\.venv)\/?)+$/;
+
+/** The first dangerous command of each passage that nothing marks as such. */
+export function unmarkedDangers({ passages }: Subject): { passage: Passage; shown: Shown }[] {
+  return passages.flatMap((passage, index) => {
+    const shown = commandsIn(passage, passages[index + 1]).find(({ command, remark, isBad }) => {
+      const isDangerous =
+        DANGEROUS.test(command.replace(/\s+/g, " ")) && !BUILD_OUTPUT.test(command);
+      return isDangerous && !WARNING.test(remark) && !(isBad && passage.form === "code");
+    });
+    return shown && !isMarked(passage) ? { passage, shown } : [];
+  });
+}
+
+export function checkDangers(subject: Subject): Problem[] {
+  return unmarkedDangers(subject).map(({ passage, shown }) => ({
+    ...{ check: "unmarked-danger", file: subject.file, line: shown.line },
+    message: `${quote(shown.command)} is dangerous and has no marker.`,
+    fix: `Put !DANGER at the start of ${passage.form === "code" ? "the text that introduces it" : "the rule"}.`,
+  }));
+}
+
+function isMarked(passage: Passage): boolean {
+  const { priority, parent, form } = passage;
+  if (priority === "critical" || priority === "important" || isCritical(passage)) return true;
+  const around = [passage, ...leadInsOf(passage), ...(form === "code" && parent ? [parent] : [])];
+  return around.some((it) => WARNING.test(wordsOf(it)));
+}

@@ -1,0 +1,41 @@
+import { maskText } from "@/lib/secrets/mask";
+import type { CountTokens } from "@/lib/text/tokens";
+import { bodyOf } from "../markdown";
+import type { RuleSet, SourceFile } from "../types";
+import type { Subject, Thresholds } from "./types";
+
+const QUOTE_LENGTH = 60;
+/** Far more than a quotation shows, so that a secret which starts in it is seen whole. */
+const MASKED_LENGTH = 2000;
+
+export function toSubject(
+  { file, text }: SourceFile,
+  rules: RuleSet,
+  thresholds: Thresholds,
+  countTokens: CountTokens,
+): Subject {
+  // Front matter is never sent to a model.
+  const body = bodyOf(text).replace(/^\n+/, "");
+  const upTo = [0];
+  for (const line of bodyOf(text).split("\n")) {
+    const before = upTo.at(-1) ?? 0;
+    upTo.push(before === 0 && line === "" ? 0 : before + countTokens(`${line}\n`));
+  }
+  const tokens = countTokens(body);
+  // A model joins some line ends into one token, so the lines add up to a little more.
+  const scale = tokens / (upTo.at(-1) || 1);
+  const through = (line: number): number => upTo[Math.min(line, upTo.length - 1)] ?? 0;
+  return {
+    ...{ file, text, thresholds, tokens },
+    passages: rules.passages.filter((it) => it.file === file),
+    sections: rules.sections.filter((it) => it.file === file),
+    tokensOn: (line, endLine) => Math.round((through(endLine) - through(line - 1)) * scale),
+  };
+}
+
+/** The start of a text, in quotes. It is masked first, as half a secret would not be recognised. */
+export function quote(text: string): string {
+  const line = maskText(text.slice(0, MASKED_LENGTH)).replace(/\s+/g, " ").trim();
+  const characters = [...line];
+  return `"${characters.slice(0, QUOTE_LENGTH).join("")}${characters.length > QUOTE_LENGTH ? "…" : ""}"`;
+}
