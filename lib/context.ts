@@ -2,6 +2,7 @@ import type { Auth } from "@/lib/auth/better-auth";
 import type { Store } from "@/lib/db/store";
 import type { FolderUsage } from "@/lib/hosts/practice/usage";
 import type { ModelService } from "@/lib/models/types";
+import type { Loading } from "@/lib/rulebook/loading/state";
 import type { Rulebook } from "@/lib/rulebook/state";
 
 export interface Config {
@@ -20,6 +21,7 @@ export interface Context extends Store {
   auth: Auth;
   models: ModelService;
   rulebook: Rulebook;
+  loading: Loading;
   /** The practice host's files. Handed in, so that the pages' bundle needs no SQLite driver. */
   practice: { reset(): Promise<void>; usage(): Promise<FolderUsage[]> };
 }

@@ -36,6 +36,17 @@ export interface Retry {
   message: string;
 }
 
+/** How the sections of a prompt were chosen. */
+export interface RulesChosen {
+  via: "mapping" | "lexical" | "lexical+semantic";
+  taskType?: string;
+  risk: "low" | "medium" | "high";
+  wasCached: boolean;
+  embedder?: string;
+  /** Why the embedding model was passed over. */
+  problem?: string;
+}
+
 interface OfVersion {
   hostId: number;
   versionId: number;
@@ -58,7 +69,13 @@ export interface EventData {
     /** Why each skipped source was. */
     skipped?: string[];
   };
-  "prompt.packed": { layoutDigest: string; sent: number; leftOut: number; durationMs: number };
+  "prompt.packed": {
+    layoutDigest: string;
+    sent: number;
+    leftOut: number;
+    durationMs: number;
+    chosen?: RulesChosen;
+  };
   "prompt.truncated": { message: string; sectionIds: string[] };
   "model.started": { model: string; promptDigest: string; countedTokens: number };
   "model.answered": {

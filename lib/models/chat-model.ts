@@ -84,8 +84,8 @@ function createChatModel(
         streamChat(ollama, target, { messages, schema, maxTokens }),
       );
     },
-    async sendAhead(system, signal) {
-      const messages = fitting([{ role: "system", content: system }, AHEAD_TURN]);
+    async sendAhead(prefix, signal) {
+      const messages = fitting([...prefix, AHEAD_TURN]);
       await callModel({ url, model: name, timeoutMs, signal }, (ollama) =>
         ollama.chat({ ...chatBody(target, messages, 1), stream: false }),
       );

@@ -39,8 +39,8 @@ export interface ChatModel {
 }
 
 export interface OpenModel extends ChatModel {
-  /** Has the server read the start of a system message now, so that its prefix cache holds it. */
-  sendAhead(system: string, signal?: AbortSignal): Promise<void>;
+  /** Has the server read the start of a prompt now, so that its prefix cache holds it. */
+  sendAhead(prefix: ChatMessage[], signal?: AbortSignal): Promise<void>;
 }
 
 export interface Embedder {

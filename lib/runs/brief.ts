@@ -7,20 +7,25 @@ import { getBlob, getJson } from "@/lib/db/blobs";
 import type { Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { freeBytes } from "@/lib/hosts/disk";
+import type { TaskRules } from "@/lib/rulebook/loading/choose";
+import { mutedExamples } from "@/lib/rulebook/loading/examples";
 import type { RuleSet } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { formatBytes, plural } from "@/lib/text/format";
 import { assess } from "./assess";
 import type { Findings } from "./findings";
 import type { LoadedRun, LoadedStep } from "./load";
-import { maskRules } from "./mask-rules";
 
 const ENTRIES_NAMED = 15;
 
 /** Gathers what the planner is told, from stored state and the host. */
-export async function writeBrief(ctx: Context, run: LoadedRun, loaded: RuleSet): Promise<Brief> {
+export async function writeBrief(
+  ctx: Context,
+  run: Pick<LoadedRun, "title" | "host" | "steps">,
+  loaded: RuleSet,
+  { rules, selection }: TaskRules,
+): Promise<Brief> {
   const { title: task, host } = run;
-  const rules = maskRules(loaded);
   const history = await Promise.all(run.steps.map((step) => recall(ctx.db, step)));
   const request: ActionRequest = {
     task,
@@ -34,6 +39,8 @@ export async function writeBrief(ctx: Context, run: LoadedRun, loaded: RuleSet):
   return {
     task,
     rules,
+    selection,
+    mutedExamples: await mutedExamples(ctx, host, rules),
     history,
     hostFacts: await describeHost(host),
     actions: await offerActions(request),

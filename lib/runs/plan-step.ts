@@ -3,8 +3,9 @@ import { buildPrompt } from "@/lib/agents/planner/prompt";
 import { isRepeat } from "@/lib/agents/planner/repeats";
 import type { Context } from "@/lib/context";
 import { recordEvent } from "@/lib/db/events";
+import { chooseRules } from "@/lib/rulebook/loading/choose";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
-import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
+import { openModel } from "@/lib/settings/open-model";
 import { writeBrief } from "./brief";
 import { watchingCancel } from "./cancel";
 import type { LoadedRun } from "./load";
@@ -30,13 +31,13 @@ export async function planStep(ctx: Context, run: LoadedRun, stopping: AbortSign
 async function askPlanner(ctx: Context, run: LoadedRun, signal: AbortSignal): Promise<void> {
   const runId = run.id;
   const rules = await loadRunRules(ctx, run);
-  const { contextWindow: window, modelMinutes } = await readLimits(ctx.db);
-  const model = await ctx.models.open({ window, timeoutMs: modelMinutes * MINUTE_MS }, signal);
+  const model = await openModel(ctx, signal);
 
   const startedAt = Date.now();
-  const brief = await writeBrief(ctx, run, rules);
+  const chosen = await chooseRules(ctx, rules, run.title);
+  const brief = await writeBrief(ctx, run, rules, chosen);
   const prompt = buildPrompt(model, brief);
-  await recordPrompt(ctx, run, prompt, Date.now() - startedAt);
+  await recordPrompt(ctx, run, prompt, chosen, Date.now() - startedAt);
 
   const next = await plan({
     model: recordedModel(ctx, runId, model),

@@ -3,6 +3,7 @@ import type { Prompt } from "@/lib/agents/planner/prompt";
 import { putJson } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
 import type { Store } from "@/lib/db/store";
+import type { TaskRules } from "@/lib/rulebook/loading/choose";
 import { formatNumber, plural } from "@/lib/text/format";
 import type { LoadedRun } from "./load";
 import { updateOpenRun } from "./transitions";
@@ -12,6 +13,7 @@ export async function recordPrompt(
   store: Store,
   run: LoadedRun,
   { layout, outputLeftOut }: Prompt,
+  { selection, wasCached, embedder, problem }: TaskRules,
   durationMs: number,
 ): Promise<void> {
   const { sections } = layout;
@@ -28,7 +30,9 @@ export async function recordPrompt(
     await updateOpenRun(tx, run.id, { layoutDigest });
     if (layoutDigest !== run.layoutDigest) {
       const counts = { sent: sections.length - missing.length, leftOut: missing.length };
-      const data = { layoutDigest, ...counts, durationMs };
+      const { via, taskType, risk } = selection;
+      const chosen = { via, taskType, risk, wasCached, embedder, problem };
+      const data = { layoutDigest, ...counts, durationMs, chosen };
       await recordEvent(tx, { type: "prompt.packed", data, runId: run.id });
       if (cut.length > 0) {
         await warn(

@@ -2,6 +2,7 @@
 import type { EventData } from "@/lib/db/event-types";
 import type { RecordedEvent } from "@/lib/db/events";
 import { formatNumber, plural } from "@/lib/text/format";
+import { describeChoice } from "./describe-choice";
 import { nameLine } from "./waivers";
 
 export type Tone = "neutral" | "active" | "good" | "caution" | "bad";
@@ -60,7 +61,7 @@ export function buildTrace(events: RecordedEvent[]): Span[] {
       Object.assign(open, { endMs: at, detail: "Interrupted", tone: "neutral" });
       open = undefined;
     }
-    const tookMs = ("durationMs" in event.data && event.data.durationMs) || 0;
+    const tookMs = "durationMs" in event.data ? Number(event.data.durationMs) : 0;
     const span: Span = { ...content, seq: event.seq, startMs: at - tookMs, endMs: at };
     if (OPENERS.has(event.type)) open = Object.assign(span, { endMs: null });
     spans.push(span);
@@ -87,12 +88,7 @@ function describe(event: RecordedEvent, command: string): Content | null {
         ],
       );
     case "prompt.packed":
-      return note(
-        "Pack prompt",
-        `${data.sent} sections sent, ${data.leftOut} left out`,
-        "neutral",
-        [{ label: "Layout", digest: data.layoutDigest, form: "json" }],
-      );
+      return describePacking(data);
     case "prompt.truncated":
       return note("Truncation", data.message, "caution");
     case "model.started":
@@ -148,6 +144,16 @@ function describe(event: RecordedEvent, command: string): Content | null {
     default:
       return null;
   }
+}
+
+function describePacking(data: EventData["prompt.packed"]): Content {
+  const { sent, leftOut, chosen, layoutDigest } = data;
+  const detail = `${plural(sent, "section")} sent, ${leftOut} left out`;
+  return note("Pack prompt", detail, chosen?.problem ? "caution" : "neutral", [
+    ...(chosen ? [{ label: "Chosen", text: describeChoice(chosen) }] : []),
+    ...(chosen?.problem ? [{ label: "Why not by meaning", text: chosen.problem }] : []),
+    { label: "Layout", digest: layoutDigest, form: "json" },
+  ]);
 }
 
 function close({ type, data, userName }: RecordedEvent): Closing | null {

@@ -8,6 +8,7 @@ import { practiceUsage } from "@/lib/hosts/practice/usage";
 import { registerPracticeHost } from "@/lib/inventory/practice";
 import { dropLeases } from "@/lib/jobs/queue";
 import { createModelService } from "@/lib/models/service";
+import { createLoading } from "@/lib/rulebook/loading/state";
 import { createRulebook } from "@/lib/rulebook/state";
 import { writeValue } from "@/lib/settings/values";
 import { databaseFile, lockDataDir, prepareDataDir } from "./data-folder";
@@ -32,6 +33,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
     auth: createAuth(db, secret, publicUrl),
     models: createModelService({ dataDir, env, enabled: options.useModel }),
     rulebook: createRulebook(),
+    loading: createLoading(),
     practice: {
       reset: () => resetPractice(dataDir, packageRoot),
       usage: () => practiceUsage(dataDir),

@@ -12,7 +12,7 @@ it("fills in what older settings lack, and takes a form's text to the model", as
 
   for (const keepLoadedMinutes of [undefined, "30", ""]) {
     await saveLimits(ctx, admin, { ...limits, keepLoadedMinutes, muteFlaggedExamples: "true" });
-    await (await openModel(ctx)).sendAhead("Rules.");
+    await (await openModel(ctx)).sendAhead([]);
   }
   expect(ollama.sentAhead.map((request) => request.keep_alive)).toEqual([86_400, 1800, -1]);
   expect((await readLimits(ctx.db)).muteFlaggedExamples).toBe(true);

@@ -8,27 +8,30 @@ import type { HostMode, Role, RunStatus } from "@/lib/db/generated/enums";
 import { getPracticeHost } from "@/lib/inventory/practice";
 import { addLocalHost } from "@/lib/inventory/save-host";
 import { startWorker } from "@/lib/jobs/worker";
+import type { Env } from "@/lib/models/setup";
 import { advanceRun } from "@/lib/runs/advance";
 import { startRun } from "@/lib/runs/start";
 import { viewRun } from "@/lib/runs/view";
 import { openContext } from "@/lib/server/open-context";
 import { type Limits, readLimits, saveLimits } from "@/lib/settings/limits";
 import { scratchFolder } from "./scratch-folder";
-import { startScriptedOllama } from "./scripted-ollama";
+import { type ScriptedOptions, startScriptedOllama } from "./scripted-ollama";
 
 export const PACKAGE_ROOT = join(import.meta.dirname, "..", "..");
 
 export type TestBelay = Awaited<ReturnType<typeof openBelay>>;
 
-export async function openBelay(options: { useModel?: boolean } = {}) {
+export async function openBelay(
+  options: { useModel?: boolean; ollama?: ScriptedOptions; env?: Env } = {},
+) {
   const folder = scratchFolder();
-  const ollama = await startScriptedOllama();
+  const ollama = await startScriptedOllama(options.ollama);
   const ctx = await openContext({
     packageRoot: PACKAGE_ROOT,
     dataDir: join(folder, "data"),
     publicUrl: "http://127.0.0.1:7420",
     useModel: options.useModel ?? true,
-    env: { OLLAMA_HOST: ollama.url, OLLAMA_MODEL: ollama.model },
+    env: { OLLAMA_HOST: ollama.url, OLLAMA_MODEL: ollama.model, ...options.env },
   });
   await ctx.models.refresh();
 
