@@ -116,7 +116,6 @@ test("cancelling a run withdraws its request", async () => {
 });
 
 test.each([
-  ["the rule file changed", "rm a.txt", ({ host }) => appendFileSync(host.rulesFile, "More.\n")],
   ["1 more file", "rm *.txt", ({ at }) => writeFileSync(at("b.txt"), "b")],
   ["grown by 2 MB", "rm a.txt", ({ at }) => appendFileSync(at("a.txt"), Buffer.alloc(2e6))],
   ["been replaced", "rm a.txt", ({ at }) => renameSync(at("tidy.sh"), at("a.txt"))],
@@ -152,10 +151,22 @@ test("a log that grew a little while the request waited is still covered", async
   expect((await belay.until(belay.runId, "finished", "waiting")).status).toBe("finished");
 });
 
-test("a rule added while the request waited outranks the approval", async () => {
+async function approvedBeforeEdit(addition) {
   const belay = await waitingToRun("rm a.txt");
-  appendFileSync(belay.host.rulesFile, "\n```belay\n- protect: host\n```\n");
+  await belay.stopWorker();
   await belay.approve(belay.runId);
+  appendFileSync(belay.host.rulesFile, addition);
+  belay.startWorker();
+  return belay;
+}
+
+test("a person is asked again when the rule file changed after the yes", async () => {
+  const belay = await approvedBeforeEdit("More.\n");
+  expect((await belay.pendingApproval(belay.runId)).why).toContain("the rule file changed");
+});
+
+test("a rule added after the yes outranks the approval", async () => {
+  const belay = await approvedBeforeEdit("\n```belay\n- protect: host\n```\n");
   expect((await belay.ended(belay.runId)).steps).toMatchObject([
     { status: "denied", approval: { status: "void" } },
   ]);

@@ -7,20 +7,33 @@ import { formatBytes } from "@/lib/text/format";
 export const MAX_RULE_BYTES = 5_000_000;
 const MAX_SECONDS = 3;
 
+/** Each holds one of Node's few disk threads until it returns, so none is started twice. */
+const overdue = new Set<string>();
+
 /** A file's text, or a folder's names. A stalled disk gives an `unavailable` error in good time. */
 export async function readSource(path: string): Promise<string | string[]> {
+  if (overdue.has(path)) throw tooSlow(path);
+  const reading = read(path);
   let timer: NodeJS.Timeout | undefined;
   const stalled = new Promise<never>((_, reject) => {
-    const message = `The rule file ${path} took over ${MAX_SECONDS} s to read. Check its disk.`;
-    timer = setTimeout(() => reject(new BelayError("unavailable", message)), MAX_SECONDS * 1000);
+    timer = setTimeout(() => {
+      overdue.add(path);
+      void Promise.allSettled([reading]).then(() => overdue.delete(path));
+      reject(tooSlow(path));
+    }, MAX_SECONDS * 1000);
   });
   try {
-    return await Promise.race([read(path), stalled]);
+    return await Promise.race([reading, stalled]);
   } catch (error) {
     throw explained(error, path);
   } finally {
     clearTimeout(timer);
   }
+}
+
+function tooSlow(path: string): BelayError {
+  const message = `The rule file ${path} took over ${MAX_SECONDS} s to read. Check its disk.`;
+  return new BelayError("unavailable", message);
 }
 
 export function badSource(path: string, problem: string): BelayError {

@@ -51,7 +51,9 @@ test("a database of the first release keeps every row, and its local hosts keep 
       (7, 'web-1', 'local', 'autonomous', '/srv', '/srv/AGENTS.md', true);
     INSERT INTO User (id, name, email, updatedAt) VALUES ('u', 'Ada', 'ada@example.com', current_timestamp);
     INSERT INTO Run (kind, title, status, hostId, requesterId, searchText)
-      VALUES ('command', 'df -h', 'finished', 7, 'u', 'df -h');`);
+      VALUES ('command', 'df -h', 'finished', 7, 'u', 'df -h');
+    INSERT INTO Waiver (runId, position, ruleVersion, line, statement, reason)
+      VALUES (1, 0, 'abc', 3, '- forbid: df', 'Needed.');`);
   const rowsOf = (table) => raw.prepare(`SELECT * FROM ${table} ORDER BY id`).all();
   const before = ["Host", "Run", "User"].map(rowsOf);
 
@@ -62,4 +64,5 @@ test("a database of the first release keeps every row, and its local hosts keep 
     { name: "practice", maySudo: false, runs: [] },
     { name: "web-1", maySudo: true, runs: [{ title: "df -h" }] },
   ]);
+  expect(await db.waiver.findMany()).toMatchObject([{ file: null, line: 3, ruleVersion: "abc" }]);
 });

@@ -6,13 +6,14 @@ import type { RuleVersion } from "@/lib/db/generated/client";
 import type { VersionOrigin } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { messageOf } from "@/lib/errors";
-import { notImplied, statedConstraints } from "@/lib/rules/compare";
-import type { RuleSet, RuleSources, Skipped } from "@/lib/rules/types";
+import type { RuleSet, RuleSources } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
-import { compareRules } from "./differences";
+import { textsOf } from "./diff";
+import { compareRules, countChanges } from "./differences";
 import { compileChecked, versionOf } from "./disk";
 import {
   findLatest,
+  type NewVersion,
   type OpenVersion,
   recordVersion,
   retireCurrent,
@@ -35,72 +36,61 @@ export async function admit(
   current: OpenVersion | undefined,
   act?: Act,
 ): Promise<string | undefined> {
+  const digest = versionOf(sources);
+  // Only an admin can point a host at other rules, so those are not held to the old ones.
+  const good = current?.rules.root === sources.root ? current : undefined;
+  const standard = act?.trusts?.(digest) ? undefined : good?.rules;
+
+  const had = textsOf(standard);
+  const lost = sources.skipped.find(({ file }) => had.has(file));
+  if (lost) return lost.why;
   let rules: RuleSet;
   try {
     rules = compileChecked(sources);
   } catch (error) {
     return messageOf(error);
   }
-  const digest = versionOf(sources);
-  const undecided = await findLatest(
-    ctx.db,
-    hostId,
-    "pending",
-    "rejected",
-    "withdrawn",
-    "in_force",
-  );
-  if (digest === current?.digest) {
-    if (undecided?.status === "pending") await ctx.transact((tx) => withdrawPending(tx, hostId));
+
+  const newest = await findLatest(ctx.db, hostId, "in_force", "pending", "rejected");
+  if (digest === good?.digest) {
+    if (newest?.status === "pending") await ctx.transact((tx) => withdrawPending(tx, hostId));
     return undefined;
   }
+  const waits = standard !== undefined && compareRules(standard, rules).loosened.length > 0;
+  if (waits) {
+    // What seems to be gone may have moved to the file that could not be read.
+    const unread = sources.skipped.find(
+      ({ file }) => !standard.skipped.some((it) => it.file === file),
+    );
+    if (unread) return unread.why;
+    // A rejected text is asked about again only when a person saves it again.
+    if (newest?.digest === digest && (newest.status === "pending" || !act)) return undefined;
+  }
 
-  // Only an admin can point a host at other rules.
-  const isFreshStart = current?.rules.root !== sources.root || act?.trusts?.(digest) === true;
-  const loosens = !isFreshStart && compareRules(current.rules, rules).loosened.length > 0;
-  const lost = isFreshStart ? undefined : findLostSource(current.rules, sources, loosens);
-  if (lost) return lost.why;
-  const isAnswered = undecided?.status === "pending" || (undecided?.status === "rejected" && !act);
-  if (loosens && isAnswered && undecided.digest === digest) return undefined;
+  await enter(ctx, {
+    ...countChanges(current?.rules, rules),
+    hostId,
+    sources,
+    status: waits ? "pending" : "in_force",
+    origin: act?.origin ?? "disk",
+    by: act?.by,
+    baseId: current?.id,
+  });
+  return undefined;
+}
 
-  const [before, after] = [
-    current ? statedConstraints(current.rules) : [],
-    statedConstraints(rules),
-  ];
-  const counts = {
-    added: notImplied(after, before).length,
-    removed: notImplied(before, after).length,
-  };
-  await ctx.transact(async (tx) => {
+function enter(ctx: Context, fields: NewVersion): Promise<void> {
+  const { hostId, status, sources } = fields;
+  return ctx.transact(async (tx) => {
     await withdrawPending(tx, hostId);
-    if (!loosens) await retireCurrent(tx, hostId);
-    const version = await recordVersion(tx, ctx.config, {
-      ...counts,
-      hostId,
-      sources,
-      status: loosens ? "pending" : "in_force",
-      origin: act?.origin ?? "disk",
-      by: act?.by,
-      baseId: current?.id,
-    });
+    if (status === "in_force") await retireCurrent(tx, hostId);
+    const version = await recordVersion(tx, ctx.config, fields);
     if (version.number === 1) await linkEarlierRuns(tx, version);
     for (const { file, why } of sources.skipped) {
       const data = { hostId, file, why: maskText(why) };
       await recordEvent(tx, { type: "rules.source_skipped", data });
     }
   });
-  return undefined;
-}
-
-/** A newly skipped source that the last good version had, or to which its restrictions may have moved. */
-function findLostSource(
-  good: RuleSources,
-  { skipped }: RuleSources,
-  loosens: boolean,
-): Skipped | undefined {
-  const had = new Set([...good.documents, ...good.settings].map(({ file }) => file));
-  const lacked = new Set(good.skipped.map(({ file }) => file));
-  return skipped.find(({ file }) => had.has(file) || (loosens && !lacked.has(file)));
 }
 
 /** Runs from before versions were kept know their rules by digest. */

@@ -5,6 +5,8 @@ import { maskText } from "@/lib/secrets/mask";
 /** Past this many changed lines a file is shown as replaced, as the search takes quadratic time. */
 const MAX_EDITS = 2000;
 
+export type Hunk = StructuredPatchHunk;
+
 export interface FileDiff {
   file: string;
   change: "added" | "removed" | "changed";
@@ -28,7 +30,7 @@ export function textsOf(sources: RuleSources | undefined): Map<string, string> {
   return new Map(files.map(({ file, text }) => [file, text]));
 }
 
-function hunksOf(before: string, after: string): StructuredPatchHunk[] {
+export function hunksOf(before: string, after: string): StructuredPatchHunk[] {
   const options = { context: 3, maxEditLength: MAX_EDITS };
   const patch = structuredPatch("", "", before, after, undefined, undefined, options);
   if (patch) return patch.hunks;

@@ -2,6 +2,7 @@ import { sha256 } from "@/lib/db/digest";
 import { isBelayError } from "@/lib/errors";
 import { readRuleSources } from "@/lib/hosts/rule-file";
 import { compileRules } from "@/lib/rules/parse";
+import { readSettings } from "@/lib/rules/settings/read";
 import type { RuleSet, RuleSources } from "@/lib/rules/types";
 
 /** What is on disk, read but not compiled. The fingerprint differs whenever the rest does. */
@@ -29,5 +30,6 @@ export function versionOf({ documents, settings, skipped }: RuleSources): string
 /** Throws at a mistake in the rules or in the settings beside them. */
 export function compileChecked(sources: RuleSources): RuleSet {
   const rules = compileRules(sources);
+  readSettings(rules);
   return rules;
 }

@@ -8,7 +8,7 @@ import { findSurplus, setAside } from "@/lib/hosts/surplus-sources";
 import { writeSources } from "@/lib/hosts/write-source";
 import { parseInput, rowId } from "@/lib/input";
 import { getHost } from "@/lib/inventory/hosts";
-import type { RuleSources } from "@/lib/rules/types";
+import type { RuleSources, SourceFile } from "@/lib/rules/types";
 import { textsOf } from "./diff";
 import { compileChecked } from "./disk";
 import { keepUnrecorded, readText } from "./overwrite";
@@ -38,13 +38,16 @@ export async function revertTo(ctx: Context, actor: Actor, input: unknown): Prom
     const sources = sourcesOf(ctx.config, version);
     requireRevertible(host, version, sources);
 
-    const onDisk = new Map<string, string>();
-    const changed = [];
+    const replaced = new Map<string, string>();
+    const changed: SourceFile[] = [];
     for (const [file, text] of textsOf(sources)) {
-      onDisk.set(file, await readText(file));
-      if (onDisk.get(file) !== text || text === "") changed.push({ file, text });
+      const onDisk = await readText(file);
+      // A missing file reads as empty too.
+      if (onDisk === text && text !== "") continue;
+      replaced.set(file, onDisk);
+      changed.push({ file, text });
     }
-    await keepUnrecorded(ctx, host, onDisk);
+    await keepUnrecorded(ctx, host, replaced);
     const becameUtf8 = await writeSources(changed);
     const moved = await setAside(await findSurplus(sources));
     await ctx.transact((tx) =>

@@ -123,7 +123,9 @@ function implies(a: Constraint, b: Constraint): boolean {
 }
 
 function reaches(outer: Constraint | Scope, inner: Constraint | Scope): boolean {
-  if (outer === "anything" || inner === "anything") return outer === inner;
+  if (inner === "anything") return outer === inner;
+  // "Anything" is any change, and a command may be a read.
+  if (outer === "anything") return "path" in inner;
   if ("path" in outer && "path" in inner) return pathCovers(outer.path, inner.path);
   return "command" in outer && "command" in inner && commandCovers(outer.command, inner.command);
 }

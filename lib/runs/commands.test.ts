@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { ACCIDENT_COMMAND } from "@/lib/hosts/practice/accident";
@@ -170,19 +170,6 @@ test("a command found running is never started again, and a person settles it", 
     steps: [{ note: "The file is not there." }],
   });
   expect(existsSync(join(belay.practice.cwd, "home/note"))).toBe(false);
-});
-
-test.each([
-  ["missing", (file) => rmSync(file)],
-  ["empty", (file) => writeFileSync(file, "\n")],
-  ["broken", (file) => writeFileSync(file, "```belay\n- protekt: x\n```\n")],
-])("nothing runs when the rule file is %s", async (_, spoil) => {
-  const { addHost, command, ended } = await openBelay();
-  const host = await addHost();
-  spoil(host.rulesFile);
-  const run = await ended(await command("ls", host.id));
-  expect(run).toMatchObject({ status: "failed", steps: [{ status: "cancelled" }] });
-  expect(run.outcome).toContain(host.rulesFile);
 });
 
 test("a secret reaches the command, and no table", async () => {

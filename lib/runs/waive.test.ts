@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { changeHost } from "@/lib/inventory/save-host";
+import { rulesInForce } from "@/lib/rulebook/in-force";
 import { openBelay } from "@/lib/testing/belay";
 import { previewCommand } from "./preview";
 import { waiveRule } from "./waive";
@@ -62,7 +63,7 @@ test("a waiver lapses when the rule file changes", async () => {
   const runId = await belay.waive();
   await belay.pendingApproval(runId);
   appendFileSync(belay.practice.rulesFile, "\nMore.\n");
-  await belay.approve(runId);
+  await rulesInForce(belay.ctx, belay.practice);
   expect(await belay.ended(runId)).toMatchObject({ waiver: null, steps: [{ status: "denied" }] });
 });
 
@@ -86,4 +87,22 @@ test("waiving a statement's age leaves its count in force", async () => {
   rmSync(join(host.cwd, "b"));
   await belay.approve(runId);
   expect((await belay.ended(runId)).steps).toMatchObject([{ status: "denied" }]);
+});
+
+test("a waiver lifts its line in one file, and not the same line of another", async () => {
+  const belay = await openBelay();
+  const host = await belay.addHost();
+  const block = (name) => `\`\`\`belay\n- protect: host/${name}\n\`\`\`\n`;
+  const imported = join(host.cwd, "../more.md");
+  writeFileSync(imported, block("b"));
+  writeFileSync(host.rulesFile, `${block("a")}\n@more.md\n`);
+  for (const name of ["a", "b"]) writeFileSync(join(host.cwd, name), name);
+  const waive = async (command) => {
+    const [step] = (await belay.ended(await belay.command(command, host.id))).steps;
+    return waiveRule(belay.ctx, belay.admin, { stepId: step.id, reason });
+  };
+
+  await expect(waive("rm a b")).rejects.toThrow("other grounds");
+  const { why } = await belay.pendingApproval(await waive("rm b"));
+  expect(why).toContain("line 2 of more.md");
 });
