@@ -1,7 +1,6 @@
-// Also saves a screenshot of each page, in test-results/screenshots, for a person to look at.
-import AxeBuilder from "@axe-core/playwright";
 import { finishes, OLD_LOGS, plans } from "@/lib/testing/answers";
 import { expect, test } from "./support/fixtures";
+import { inspect } from "./support/inspect";
 import {
   approve,
   comeAlive,
@@ -12,36 +11,6 @@ import {
   startRun,
   visit,
 } from "./support/steps";
-
-const SCREENS = { desktop: { width: 1280, height: 800 }, phone: { width: 375, height: 740 } };
-
-async function inspect(page, name) {
-  if (name !== "rules") await page.evaluate(() => scrollTo(0, 0));
-  for (const [screen, size] of Object.entries(SCREENS)) {
-    await page.setViewportSize(size);
-    for (const colorScheme of ["light", "dark"]) {
-      await page.emulateMedia({ colorScheme });
-      const fullPage = !(await page.getByRole("dialog").isVisible()) && name !== "rules";
-      await page.screenshot({
-        path: `test-results/screenshots/${name}-${screen}-${colorScheme}.png`,
-        fullPage,
-      });
-      if ((screen === "phone") !== (colorScheme === "dark")) continue;
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      const serious = violations.filter(
-        ({ impact }) => impact === "serious" || impact === "critical",
-      );
-      expect
-        .soft(
-          serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-          `${name}, ${screen}`,
-        )
-        .toEqual([]);
-    }
-    const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-    expect.soft(overflow, `${name} is wider than a ${screen}`).toBeLessThanOrEqual(0);
-  }
-}
 
 test("every page fits and is accessible, light and dark, on a desktop and a phone", async ({
   belay,
@@ -90,6 +59,7 @@ test("every page fits and is accessible, light and dark, on a desktop and a phon
   await look("home", "/");
   await look("runs", "/runs");
   await look("rules", "/rules#L202");
+  await look("governing", "/rules?about=var/log/app");
   await look("settings", "/settings");
   await look("hosts", "/settings/hosts");
   await look("missing", "/runs/99");

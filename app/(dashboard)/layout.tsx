@@ -1,14 +1,17 @@
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
+import { RuleBanners } from "@/components/rules/rule-banners";
 import { Banners } from "@/components/shell/banners";
 import { Live } from "@/components/shell/live";
 import { Sidebar } from "@/components/shell/sidebar";
 import { hasRole } from "@/lib/auth/roles";
+import { ruleNotices } from "@/lib/rulebook/notices";
 import { findPressing } from "@/lib/runs/pressing";
 
 export default async function Dashboard({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { ctx, actor } = await requireCaller();
   const pressing = await findPressing(ctx.db);
+  const notices = await ruleNotices(ctx);
   return (
     <div className="md:flex">
       <a href="#content" className="fixed z-50 m-2 rounded bg-surface p-2 not-focus:sr-only">
@@ -17,10 +20,13 @@ export default async function Dashboard({ children }: { children: ReactNode }): 
       <Sidebar actor={actor} pressing={pressing} />
       <main
         id="content"
-        className="mx-auto w-full max-w-5xl min-w-0 space-y-6 p-4 pb-24 [overflow-anchor:none] md:p-8"
+        className="mx-auto w-full max-w-5xl min-w-0 space-y-6 p-4 pb-24 [overflow-anchor:none] has-data-wide:max-w-7xl md:p-8"
       >
         <Live>
           <Banners pressing={pressing} mayAct={hasRole(actor, "approver")} />
+          {notices.map((notice) => (
+            <RuleBanners key={notice.host.id} notice={notice} />
+          ))}
           {children}
         </Live>
       </main>

@@ -21,6 +21,19 @@ export function act(
   });
 }
 
+export type Answered<Answer> = { answer?: Answer; error?: string };
+
+/** The same for an action that a page calls as a function, and that gives it data. */
+export function answer<Answer>(
+  input: unknown,
+  verb: (ctx: Context, actor: Actor, input: unknown) => Promise<Answer>,
+): Promise<Answered<Answer>> {
+  return explained(async () => {
+    const { ctx, actor } = await requireCaller();
+    return { answer: await verb(ctx, actor, input) };
+  });
+}
+
 /** The one place where errors become words for a form. */
 export async function explained<T>(work: () => Promise<T>): Promise<T | { error: string }> {
   try {

@@ -1,15 +1,9 @@
 "use server";
 
-import { explained } from "@/app/_lib/act";
-import { requireCaller } from "@/app/_lib/caller";
+import { answer, type Answered } from "@/app/_lib/act";
 import type { Findings } from "@/lib/runs/findings";
 import { previewCommand } from "@/lib/runs/preview";
 
-export async function checkAction(
-  input: unknown,
-): Promise<{ findings?: Findings; error?: string }> {
-  return explained(async () => {
-    const { ctx, actor } = await requireCaller();
-    return { findings: await previewCommand(ctx, actor, input) };
-  });
+export async function checkAction(input: unknown): Promise<Answered<Findings>> {
+  return answer(input, previewCommand);
 }

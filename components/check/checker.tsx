@@ -2,35 +2,27 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { checkAction } from "@/app/actions/check";
 import { Suggestion } from "@/components/runs/denial";
 import { AffectedFiles, Reasons, RiskBadge, RiskFactors } from "@/components/runs/findings";
-import { STEP_LOOKS } from "@/components/runs/looks";
+import { VERDICT_LOOKS } from "@/components/runs/looks";
 import { Badge } from "@/components/ui/badge";
 import { Command, Revealed } from "@/components/ui/code";
 import { Field, Select, Textarea, VERBATIM } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
+import { useSettled } from "@/components/ui/use-settled";
 import type { Findings } from "@/lib/runs/findings";
 
 type HostChoice = { id: number; name: string; cwd: string };
 
 const TYPING_MS = 250;
-const VERDICTS = {
-  allow: { ...STEP_LOOKS.succeeded, label: "Allowed" },
-  ask: STEP_LOOKS.awaiting,
-  deny: STEP_LOOKS.denied,
-};
 
 export function Checker({ hosts }: { hosts: HostChoice[] }): ReactNode {
   const [host, setHost] = useState(hosts[0]);
   const [typed, setTyped] = useState("");
-  const [command, setCommand] = useState("");
-  useEffect(() => {
-    const timer = setTimeout(() => setCommand(typed.trim()), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  const command = useSettled(typed.trim(), TYPING_MS);
 
   const { data, isError, isPlaceholderData } = useQuery({
     queryKey: ["check", host?.id, command],
@@ -64,8 +56,8 @@ export function Checker({ hosts }: { hosts: HostChoice[] }): ReactNode {
       </Card>
       <div aria-live="polite" aria-busy={isOutdated} className={clsx(isOutdated && "opacity-50")}>
         {command && error && <Notice tone="bad" title={error} />}
-        {command && !error && host && data?.findings && (
-          <Answer command={data.command} findings={data.findings} host={host} />
+        {command && !error && host && data?.answer && (
+          <Answer command={data.command} findings={data.answer} host={host} />
         )}
       </div>
     </>
@@ -82,7 +74,7 @@ function Answer(props: { command: string; findings: Findings; host: HostChoice }
         </h2>
         <div className="flex gap-1.5">
           {findings.risk > 0 && <RiskBadge risk={findings.risk} />}
-          <Badge {...VERDICTS[findings.verdict]} />
+          <Badge {...VERDICT_LOOKS[findings.verdict]} />
         </div>
       </div>
       <Command text={command} />

@@ -9,3 +9,7 @@ export function ruleHref(
   const query = new URLSearchParams({ host: String(hostId), ...(file && { file }) });
   return `${page}?${query}${line ? `#L${line}` : ""}`;
 }
+
+export function versionHref(id: number): string {
+  return `/rules/history/${id}`;
+}

@@ -5,6 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Command } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/fields";
+import { nameLine } from "@/lib/runs/waivers";
 
 interface SuggestionProps {
   command: string;
@@ -33,14 +34,14 @@ export function Suggestion({ command, hostId, mayAct }: SuggestionProps): ReactN
 interface WaiveProps {
   stepId: number;
   command: string;
-  rule: { line: number; statement: string };
+  rule: { file?: string | null; line: number; statement: string };
 }
 
 export function Waive({ stepId, command, rule }: WaiveProps): ReactNode {
   return (
     <Dialog
       trigger={<Button>Waive the rule…</Button>}
-      title={`Waive line ${rule.line} for this one command`}
+      title={`Waive ${nameLine(rule)} for this one command`}
       description={
         <>
           <code>{rule.statement}</code> will not hold for it. Your name and reason go on record, and

@@ -1,7 +1,6 @@
 import { ShieldAlert } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { ruleHref } from "@/components/rules/links";
+import { Citation } from "@/components/rules/citation";
 import { Badge } from "@/components/ui/badge";
 import { Revealed } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -23,14 +22,12 @@ interface ReasonsProps {
 }
 
 export function Reasons({ reasons, hostId }: ReasonsProps): ReactNode {
-  return reasons.map(({ message, file, line, quote }, index) => (
+  return reasons.map(({ message, file, line, quote, versionId }, index) => (
     <li key={index} className="wrap-anywhere">
       <Revealed text={message} />
       {line !== undefined && (
         <p className="text-xs/5 text-muted">
-          <Link className="link" prefetch={false} href={ruleHref(hostId, { file, line })}>
-            {file?.split("/").at(-1)}, line {line}
-          </Link>
+          <Citation hostId={hostId} at={{ file, line, versionId }} />
           {quote && <code className="ml-2">{quote}</code>}
         </p>
       )}

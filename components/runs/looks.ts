@@ -11,6 +11,7 @@ import {
 } from "lucide-react";
 import type { BadgeProps } from "@/components/ui/badge";
 import type { RunStatus, StepStatus } from "@/lib/db/generated/enums";
+import type { Verdict } from "@/lib/guard/types";
 
 type Look = Required<BadgeProps>;
 
@@ -37,4 +38,10 @@ export const STEP_LOOKS: Record<StepStatus, Look> = {
   rejected: { ...RUN_LOOKS.stopped, label: "Rejected" },
   expired: { label: "Expired", tone: "caution", icon: TimerOff },
   cancelled: RUN_LOOKS.cancelled,
+};
+
+export const VERDICT_LOOKS: Record<Verdict, Look> = {
+  allow: { ...STEP_LOOKS.succeeded, label: "Allowed" },
+  ask: STEP_LOOKS.awaiting,
+  deny: STEP_LOOKS.denied,
 };

@@ -9,7 +9,7 @@ import { RelativeTime } from "@/components/ui/time";
 import { type Actor, hasRole } from "@/lib/auth/roles";
 import { HIGH_RISK } from "@/lib/guard/types";
 import type { StepInRun, StepView } from "@/lib/runs/view";
-import { mayWaive, waivableRule } from "@/lib/runs/waivers";
+import { mayWaive, nameLine, waivableRule } from "@/lib/runs/waivers";
 import { Suggestion, Waive } from "./denial";
 import { AffectedFiles, HeldOpen, Reasons, RetryNotice, RiskBadge, RiskFactors } from "./findings";
 import { KeptCopy } from "./kept-copy";
@@ -58,7 +58,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         {run.waiver && (
           <Notice
             tone="caution"
-            title={`${run.requester.name} waived line ${run.waiver.line} for this command`}
+            title={`${run.requester.name} waived ${nameLine(run.waiver)} for this command`}
           >
             <code className="block">{run.waiver.statement}</code>
             Reason: {run.waiver.reason}

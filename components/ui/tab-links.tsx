@@ -27,3 +27,27 @@ export function TabLinks({ label, tabs, current }: TabLinksProps): ReactNode {
     </nav>
   );
 }
+
+/** A choice within a tab. */
+export function PillLinks({ label, tabs, current }: TabLinksProps): ReactNode {
+  return (
+    <nav aria-label={label} className="flex flex-wrap gap-1.5">
+      {tabs.map(({ href, label }) => (
+        <Link
+          key={href}
+          href={href}
+          prefetch={false}
+          aria-current={href === current ? "true" : undefined}
+          className={clsx(
+            "rounded-full border px-3 py-1 wrap-anywhere",
+            href === current
+              ? "border-accent/25 bg-accent-tint font-medium text-accent"
+              : "text-muted hover:text-ink",
+          )}
+        >
+          {label}
+        </Link>
+      ))}
+    </nav>
+  );
+}

@@ -1,46 +1,48 @@
 import type { Metadata } from "next";
-import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { requireCaller } from "@/app/_lib/caller";
+import { FilePicker } from "@/components/rules/file-picker";
+import { Governing } from "@/components/rules/governing";
 import { RuleFile } from "@/components/rules/rule-file";
-import { PageHeader, Section } from "@/components/ui/layout";
-import { Notice } from "@/components/ui/notice";
-import { TabLinks } from "@/components/ui/tab-links";
-import { listHosts } from "@/lib/inventory/hosts";
-import { viewRules } from "@/lib/inventory/view-rules";
-import { plural } from "@/lib/text/format";
+import { RulesHeader } from "@/components/rules/rules-header";
+import { RulesSummary } from "@/components/rules/rules-summary";
+import { buttonStyle } from "@/components/ui/button";
+import { Section } from "@/components/ui/layout";
+import { explained } from "@/app/_lib/act";
+import { governing } from "@/lib/guard/governing";
+import { inspectRules } from "@/lib/rulebook/editing/inspect";
+import { readChoice, type RulesPageProps } from "./choice";
 
 export const metadata: Metadata = { title: "Rules" };
 
-type Props = { searchParams: Promise<{ host?: string }> };
-
-export default async function RulesPage({ searchParams }: Props): Promise<ReactNode> {
-  const { ctx } = await requireCaller();
-  const hosts = await listHosts(ctx.db);
-  const chosen = (await searchParams).host;
-  const host = hosts.find(({ id }) => !chosen || String(id) === chosen) ?? notFound();
-  const found = await viewRules(ctx, host);
-  const tabs = hosts.map(({ id, name }) => ({ href: `/rules?host=${id}`, label: name }));
+export default async function RulesPage(props: RulesPageProps): Promise<ReactNode> {
+  const { ctx, isAdmin, host, hosts, file, about = "" } = await readChoice(props);
+  const inspection = await inspectRules(ctx, host);
+  const { rules, current, isBuiltIn } = inspection;
+  const shown = rules.documents.find((it) => it.file === file) ?? rules.documents[0];
+  const governed = await explained(() => governing(rules, about, { cwd: host.cwd }));
 
   return (
     <>
-      <div className="space-y-2">
-        <PageHeader
-          title="Rules"
-          lead="Each host's rule file as it is now. Edit it on disk: Belay reads it afresh for every step."
-        />
-        <TabLinks label="Hosts" tabs={tabs} current={`/rules?host=${host.id}`} />
-      </div>
-      {found.problem ? (
-        <Notice tone="bad" title="Nothing runs on this host until its rule file can be read">
-          {found.problem}
-        </Notice>
-      ) : (
+      <RulesHeader current="/rules" host={host} hosts={hosts} isAdmin={isAdmin} />
+      <RulesSummary inspection={inspection} />
+      <Governing hostId={host.id} about={about} answer={governed} />
+      {shown && (
         <Section
-          title={<code className="wrap-anywhere">{host.rulesFile}</code>}
-          lead={`The guard enforces ${plural(found.rules.constraints.length, "constraint")} from its belay blocks. The rest is advice to the model.`}
+          title={isBuiltIn ? "Built-in rules" : <code className="wrap-anywhere">{shown.file}</code>}
+          lead={current && `Version ${current.number}, which is in force.`}
+          actions={
+            <a className={buttonStyle()} href={`/api/internal/rules/${host.id}`} download>
+              Export graph
+            </a>
+          }
         >
-          <RuleFile rules={found.rules} />
+          <FilePicker
+            page="/rules"
+            hostId={host.id}
+            files={rules.documents.map((it) => it.file)}
+            current={shown.file}
+          />
+          <RuleFile document={shown} inspection={inspection} />
         </Section>
       )}
     </>

@@ -1,0 +1,37 @@
+import { History } from "lucide-react";
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { RulesHeader } from "@/components/rules/rules-header";
+import { VersionList } from "@/components/rules/versions/version-list";
+import { buttonStyle } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Card } from "@/components/ui/layout";
+import { listVersions } from "@/lib/rulebook/history";
+import { readChoice, type RulesPageProps } from "../choice";
+
+export const metadata: Metadata = { title: "Rule history" };
+
+export default async function RuleHistoryPage(props: RulesPageProps): Promise<ReactNode> {
+  const { ctx, isAdmin, host, hosts, page: asked } = await readChoice(props);
+  const { versions, page, pages } = await listVersions(ctx, host, asked);
+  return (
+    <>
+      <RulesHeader current="/rules/history" host={host} hosts={hosts} isAdmin={isAdmin} />
+      {versions.length > 0 ? (
+        <VersionList versions={versions} />
+      ) : (
+        <Card>
+          <EmptyState icon={History} title="No version yet">
+            The first is kept once this host&apos;s rule file can be read.
+          </EmptyState>
+        </Card>
+      )}
+      {page < pages && (
+        <Link className={buttonStyle()} href={{ query: { host: host.id, page: page + 1 } }}>
+          Older versions
+        </Link>
+      )}
+    </>
+  );
+}

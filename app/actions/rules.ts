@@ -1,0 +1,37 @@
+"use server";
+
+import { refresh } from "next/cache";
+import { act, answer, type Answered } from "@/app/_lib/act";
+import type { ActionResult } from "@/components/ui/action-form";
+import { acceptVersion, rejectVersion } from "@/lib/rulebook/decide";
+import { askModel } from "@/lib/rulebook/editing/ask-model";
+import type { Offer } from "@/lib/rulebook/editing/draft";
+import { type Review, reviewDraft } from "@/lib/rulebook/editing/review";
+import { revertTo } from "@/lib/rulebook/revert";
+import { type Saved, saveDraft } from "@/lib/rulebook/save";
+
+export async function reviewDraftAction(input: unknown): Promise<Answered<Review>> {
+  return answer(input, reviewDraft);
+}
+
+export async function askModelAction(input: unknown): Promise<Answered<Offer>> {
+  return answer(input, askModel);
+}
+
+export async function saveDraftAction(input: unknown): Promise<Answered<Saved>> {
+  const saved = await answer(input, saveDraft);
+  refresh();
+  return saved;
+}
+
+export async function acceptVersionAction(form: FormData): Promise<ActionResult> {
+  return act(form, acceptVersion);
+}
+
+export async function rejectVersionAction(form: FormData): Promise<ActionResult> {
+  return act(form, rejectVersion);
+}
+
+export async function revertAction(form: FormData): Promise<ActionResult> {
+  return act(form, revertTo);
+}

@@ -1,0 +1,23 @@
+import { forCaller } from "@/app/_lib/caller";
+import { exampleJudge } from "@/lib/guard/judge-example";
+import { rowId } from "@/lib/input";
+import { rulesInForce } from "@/lib/rulebook/in-force";
+import { toTurtle } from "@/lib/rules/graph/turtle";
+
+/** The rule graph of a host, as a Turtle file. */
+export function GET(
+  request: Request,
+  { params }: { params: Promise<{ hostId: string }> },
+): Promise<Response> {
+  return forCaller(request, async (ctx) => {
+    const { data: id } = rowId.safeParse((await params).hostId);
+    const host = id && (await ctx.db.host.findUnique({ where: { id } }));
+    if (!host) return Response.json({ error: "There is no such host." }, { status: 404 });
+    const { rules } = await rulesInForce(ctx, host);
+    const headers = {
+      "content-type": "text/turtle; charset=utf-8",
+      "content-disposition": 'attachment; filename="rules.ttl"',
+    };
+    return new Response(await toTurtle(rules, exampleJudge(rules)), { headers });
+  });
+}

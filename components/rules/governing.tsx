@@ -1,0 +1,74 @@
+import Form from "next/form";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Revealed } from "@/components/ui/code";
+import { Field, Input, VERBATIM } from "@/components/ui/fields";
+import { Card } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import type { GoverningRule } from "@/lib/guard/governing";
+import { Citation } from "./citation";
+import { ADVICE, ENFORCED } from "./looks";
+
+interface GoverningProps {
+  hostId: number;
+  about: string;
+  answer: GoverningRule[] | { error: string };
+}
+
+export function Governing({ hostId, about, answer }: GoverningProps): ReactNode {
+  return (
+    <div className="space-y-2.5">
+      <Form action="/rules" scroll={false} className="flex items-end gap-2">
+        <input type="hidden" name="host" value={hostId} />
+        <Field label="Which rules govern this path or command?" className="grow">
+          <Input
+            name="about"
+            defaultValue={about}
+            placeholder="For example: var/db/wal"
+            className="font-mono"
+            {...VERBATIM}
+          />
+        </Field>
+        <Button type="submit">Look up</Button>
+      </Form>
+      {"error" in answer ? (
+        <Notice tone="bad" title={answer.error} />
+      ) : answer.length > 0 ? (
+        <Card>
+          <ul aria-label="Governing rules" className="divide-y">
+            {answer.map((rule, index) => (
+              <Row key={index} rule={rule} hostId={hostId} />
+            ))}
+          </ul>
+        </Card>
+      ) : (
+        about.trim() && (
+          <p className="text-muted">No rule does, so a change there waits for a person.</p>
+        )
+      )}
+    </div>
+  );
+}
+
+function Row({ rule, hostId }: { rule: GoverningRule; hostId: number }): ReactNode {
+  const { text, why, enforced, overriddenBy, exceptionTo } = rule;
+  const other = overriddenBy ?? exceptionTo;
+  return (
+    <li className="flex items-start justify-between gap-3 px-3 py-2">
+      <div className="min-w-0 wrap-anywhere">
+        <Revealed text={text} />
+        <p className="text-xs/5 text-muted">
+          <Citation hostId={hostId} at={rule} /> · {why}{" "}
+          {other && (
+            <>
+              {overriddenBy ? "It gives way to" : "It is an exception to"}{" "}
+              <Citation hostId={hostId} at={other} />.
+            </>
+          )}
+        </p>
+      </div>
+      <Badge {...(overriddenBy ? { label: "Overridden" } : enforced ? ENFORCED : ADVICE)} />
+    </li>
+  );
+}

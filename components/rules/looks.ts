@@ -1,0 +1,31 @@
+import {
+  Check,
+  Clock,
+  Info,
+  Lock,
+  MessageSquare,
+  OctagonAlert,
+  TriangleAlert,
+  X,
+} from "lucide-react";
+import type { BadgeProps } from "@/components/ui/badge";
+import type { VersionRow } from "@/lib/rulebook/history";
+import type { Severity } from "@/lib/rules/lint/types";
+
+export const ENFORCED: BadgeProps = { tone: "active", icon: Lock, label: "Enforced" };
+export const ADVICE: BadgeProps = { icon: MessageSquare, label: "Advice only" };
+
+export const SEVERITY_LOOKS: Record<Severity, Required<BadgeProps>> = {
+  error: { tone: "bad", icon: OctagonAlert, label: "Error" },
+  warning: { tone: "caution", icon: TriangleAlert, label: "Warning" },
+  note: { tone: "neutral", icon: Info, label: "Note" },
+};
+
+export const VERSION_LOOKS: Record<VersionRow["status"], BadgeProps> = {
+  in_force: { tone: "good", icon: Check, label: "In force" },
+  pending: { tone: "caution", icon: Clock, label: "Needs an admin" },
+  rejected: { tone: "bad", icon: X, label: "Rejected" },
+  earlier: { label: "Earlier" },
+  withdrawn: { label: "Withdrawn" },
+  kept: { label: "Never valid" },
+};

@@ -1,0 +1,55 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { buttonStyle } from "@/components/ui/button";
+import { Revealed } from "@/components/ui/code";
+import { Notice } from "@/components/ui/notice";
+import type { RuleNotice } from "@/lib/rulebook/notices";
+import { plural } from "@/lib/text/format";
+import { versionHref } from "./links";
+
+/** For as long as a host's rules on disk are not the ones in force. */
+export function RuleBanners({ notice }: { notice: RuleNotice }): ReactNode {
+  const { host, problem, current, pending, rejected, skipped } = notice;
+  const standIn = current ? `Version ${current.number} applies` : "Built-in basic rules apply";
+  const review = (id: number): ReactNode => (
+    <Link className={buttonStyle()} href={versionHref(id)} prefetch={false}>
+      Review
+    </Link>
+  );
+  return (
+    <>
+      {problem && (
+        <Notice tone="bad" title={`The rules of ${host.name} cannot be used as they are`}>
+          <Revealed text={problem} /> {standIn} until they are mended, and every change waits for a
+          person.
+        </Notice>
+      )}
+      {!problem && skipped[0] && (
+        <Notice
+          tone="caution"
+          title={`The rules of ${host.name} lack ${plural(skipped.length, "file")}`}
+        >
+          <Revealed text={skipped[0].why} /> Until then, every change waits for a person.
+        </Notice>
+      )}
+      {pending && (
+        <Notice
+          tone="caution"
+          title={`An edit that loosens the rules of ${host.name} waits for an admin`}
+          actions={review(pending.id)}
+        >
+          {standIn} until version {pending.number} is accepted.
+        </Notice>
+      )}
+      {rejected && current && (
+        <Notice
+          tone="caution"
+          title={`The files of ${host.name} hold a rejected version of its rules`}
+          actions={review(current.id)}
+        >
+          {standIn}. Revert to it, or edit the files again.
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from "react";
+import { PageHeader } from "@/components/ui/layout";
+import { PillLinks, TabLinks } from "@/components/ui/tab-links";
+import { ruleHref } from "./links";
+
+type HostName = { id: number; name: string };
+
+const PAGES = [
+  { page: "/rules", label: "In force" },
+  { page: "/rules/edit", label: "Edit" },
+  { page: "/rules/history", label: "History" },
+] as const;
+
+interface RulesHeaderProps {
+  current: (typeof PAGES)[number]["page"];
+  host: HostName;
+  hosts: HostName[];
+  isAdmin: boolean;
+}
+
+export function RulesHeader({ current, host, hosts, isAdmin }: RulesHeaderProps): ReactNode {
+  const here = ruleHref(host.id, {}, current);
+  const tabs = PAGES.filter(({ page }) => isAdmin || page !== "/rules/edit").map(
+    ({ page, label }) => ({ href: ruleHref(host.id, {}, page), label }),
+  );
+  const others = hosts.map(({ id, name }) => ({ href: ruleHref(id, {}, current), label: name }));
+  return (
+    <div className="space-y-2">
+      <PageHeader
+        title="Rules"
+        actions={<PillLinks label="Hosts" tabs={others} current={here} />}
+      />
+      <TabLinks label="Rules" tabs={tabs} current={here} />
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Revealed } from "@/components/ui/code";
+import { Card, Section } from "@/components/ui/layout";
+import type { Tone } from "@/components/ui/tone";
+import type { Difference } from "@/lib/rules/compare";
+import { describeConstraint } from "@/lib/rules/describe";
+
+interface DifferencesProps {
+  title: string;
+  tone: Tone;
+  differences: Difference[];
+}
+
+export function Differences({ title, tone, differences }: DifferencesProps): ReactNode {
+  if (differences.length === 0) return null;
+  return (
+    <Section title={title}>
+      <Card>
+        <ul aria-label={title} className="divide-y">
+          {differences.map(({ change, constraint }, index) => (
+            <li key={index} className="flex items-start gap-3 px-3 py-2">
+              <Badge tone={tone} label={change === "added" ? "Added" : "Removed"} />
+              <span className="min-w-0 wrap-anywhere">
+                <Revealed text={describeConstraint(constraint)} />
+              </span>
+            </li>
+          ))}
+        </ul>
+      </Card>
+    </Section>
+  );
+}

@@ -1,0 +1,64 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { acceptVersionAction, rejectVersionAction, revertAction } from "@/app/actions/rules";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Badge } from "@/components/ui/badge";
+import { PageHeader } from "@/components/ui/layout";
+import type { VersionView } from "@/lib/rulebook/history";
+import { ruleHref } from "../links";
+import { VERSION_LOOKS } from "../looks";
+import { Origin } from "./version-list";
+
+interface VersionHeaderProps {
+  version: VersionView;
+  isAdmin: boolean;
+  /** Whether the files hold just this version now. */
+  isOnDisk: boolean;
+}
+
+export function VersionHeader(props: VersionHeaderProps): ReactNode {
+  const { number, host, status, decidedBy } = props.version;
+  return (
+    <PageHeader
+      title={`Version ${number} of the rules of ${host.name}`}
+      lead={
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+          <span role="status" aria-label="Version status">
+            <Badge {...VERSION_LOOKS[status]} />
+          </span>
+          <span>
+            <Origin version={props.version} />
+            {decidedBy &&
+              `, and ${status === "rejected" ? "rejected" : "accepted"} by ${decidedBy.name}`}
+          </span>
+          <Link className="link" href={ruleHref(host.id, {}, "/rules/history")}>
+            All versions
+          </Link>
+        </div>
+      }
+      actions={props.isAdmin && <Actions {...props} />}
+    />
+  );
+}
+
+function Actions({ version: { id, status }, isOnDisk }: VersionHeaderProps): ReactNode {
+  const values = { versionId: id };
+  if (status === "pending") {
+    return (
+      <div className="flex gap-2">
+        <ActionForm action={rejectVersionAction} values={values} errorsAsToast>
+          <Submit>Reject</Submit>
+        </ActionForm>
+        <ActionForm action={acceptVersionAction} values={values} errorsAsToast>
+          <Submit variant="primary">Accept</Submit>
+        </ActionForm>
+      </div>
+    );
+  }
+  if (status === "kept" || isOnDisk) return null;
+  return (
+    <ActionForm action={revertAction} values={values} errorsAsToast>
+      <Submit>Revert to this version</Submit>
+    </ActionForm>
+  );
+}

@@ -1,0 +1,49 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/layout";
+import { RelativeTime } from "@/components/ui/time";
+import type { VersionRow } from "@/lib/rulebook/history";
+import { plural } from "@/lib/text/format";
+import { versionHref } from "../links";
+import { VERSION_LOOKS } from "../looks";
+
+export function VersionList({ versions }: { versions: VersionRow[] }): ReactNode {
+  return (
+    <Card>
+      <ul aria-label="Versions" className="divide-y">
+        {versions.map((version) => (
+          <li key={version.id}>
+            <Link
+              href={versionHref(version.id)}
+              prefetch={false}
+              className="flex items-start justify-between gap-3 px-3 py-2.5 hover:bg-sunken/60"
+            >
+              <div className="min-w-0">
+                <p className="font-medium">Version {version.number}</p>
+                <p className="text-xs/5 text-muted tabular-nums">
+                  <Origin version={version} /> · {plural(version.added, "constraint")} added,{" "}
+                  {version.removed} removed · {plural(version.runCount, "run")}
+                </p>
+              </div>
+              <Badge {...VERSION_LOOKS[version.status]} />
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+export function Origin({
+  version: { author, origin, createdAt },
+}: {
+  version: VersionRow;
+}): ReactNode {
+  return (
+    <>
+      {author ? `${origin === "revert" ? "Reverted" : "Saved"} by ${author.name}` : "Found on disk"}{" "}
+      <RelativeTime at={createdAt} />
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import { z } from "zod";
+import { BelayError } from "@/lib/errors";
+import type { ChatMessage, ChatModel } from "@/lib/models/types";
+
+const ANSWER_TOKENS = 200;
+const THINKING_TOKENS = 2048;
+
+/** One question, with an answer that is held to the schema. */
+export async function ask<Answer>(
+  model: ChatModel,
+  messages: ChatMessage[],
+  schema: z.ZodType<Answer>,
+): Promise<Answer> {
+  const room = Math.max(ANSWER_TOKENS, model.window - model.countPrompt(messages));
+  const maxTokens = Math.min(room, ANSWER_TOKENS + (model.thinks ? THINKING_TOKENS : 0));
+  const reply = await model.chat({ messages, schema: z.toJSONSchema(schema), maxTokens });
+  try {
+    return schema.parse(JSON.parse(reply.content));
+  } catch {
+    const message = `${model.name} gave an answer that cannot be used. Write this one yourself.`;
+    throw new BelayError("unavailable", message);
+  }
+}

@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { draftRewording } from "@/lib/agents/drafter/rewording";
+import { draftStatement } from "@/lib/agents/drafter/statement";
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import type { Context } from "@/lib/context";
+import { BelayError, isBelayError } from "@/lib/errors";
+import { parseInput, rowId } from "@/lib/input";
+import type { ChatModel } from "@/lib/models/types";
+import { lostInRewrite } from "@/lib/rules/assistant/lost";
+import { compareConstraints } from "@/lib/rules/compare";
+import { describeConstraint } from "@/lib/rules/describe";
+import { isLeadIn, plain } from "@/lib/rules/passages";
+import type { Passage } from "@/lib/rules/types";
+import { maskText } from "@/lib/secrets/mask";
+import { openModel } from "@/lib/settings/open-model";
+import { draftInput, openDraft, toOffer, type Offer } from "./draft";
+
+const askInput = draftInput.extend({
+  line: rowId,
+  wish: z.enum(["statement", "rewording"], "Ask for a statement or a rewording."),
+});
+
+/** What starts a line before its words: indentation, quotation marks and a bullet. */
+const LINE_START = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?/;
+
+/** A model's proposal for one rule of a draft. Nothing is saved, and what it would lose is refused. */
+export async function askModel(ctx: Context, actor: Actor, input: unknown): Promise<Offer> {
+  requireRole(actor, "admin");
+  const { line, wish, ...draft } = parseInput(askInput, input);
+  const compile = await openDraft(ctx, draft);
+  const before = await compile(draft.text);
+  const passage = before.passages.find((it) => it.file === draft.file && it.line === line);
+  if (!passage) throw new BelayError("not_found", `No rule starts on line ${line}.`);
+
+  const model = await openModel(ctx);
+  const lines = draft.text.split("\n");
+  const edit = wish === "statement" ? withStatement : reworded;
+  const text = (await edit(model, passage, lines)).join("\n");
+  const after = await compile(text).catch((error: unknown) => {
+    throw isBelayError(error) ? refusal(model, `is not valid. ${error.message}`) : error;
+  });
+  const lost = lostInRewrite(before, after);
+  if (lost.length > 0) throw refusal(model, `was refused. ${lost.join(" ")}`);
+
+  const added = compareConstraints(before.constraints, after.constraints).tightened;
+  const effects = added.map(({ constraint }) => describeConstraint(constraint)).join(" ");
+  if (text === draft.text || (wish === "statement" && !effects))
+    throw refusal(model, "adds nothing.");
+  return toOffer(draft.text, {
+    id: `${wish}-${line}`,
+    title: `${wish === "statement" ? "Enforce" : "Reword"} line ${line}`,
+    why: `${effects} ${model.name} wrote this, and may have misread the rule.`.trim(),
+    text,
+  });
+}
+
+/** The block goes right below the rule, inside its list item, which is how it is known to be that rule's. */
+async function withStatement(
+  model: ChatModel,
+  passage: Passage,
+  lines: string[],
+): Promise<string[]> {
+  const { parent, text, line, endLine, form } = passage;
+  if (form === "row" || form === "header") {
+    throw new BelayError(
+      "invalid",
+      "A block cannot stand in a table. Move the rule out of it first.",
+    );
+  }
+  const leadIn = parent?.kind === "constraint" && isLeadIn(parent) ? `${parent.text} ` : "";
+  const statement = await draftStatement(model, maskText(plain(leadIn + text)));
+  if (!statement) throw refusal(model, "is that no statement fits this rule. It stays advice.");
+  const indent = startOf(lines[line - 1]).replace(/[^\s>]/g, " ");
+  const block = ["", "```belay", ...statement.split("\n"), "```"].map((it) =>
+    (indent + it).trimEnd(),
+  );
+  return lines.toSpliced(endLine, 0, ...block);
+}
+
+async function reworded(model: ChatModel, passage: Passage, lines: string[]): Promise<string[]> {
+  const { text, line, endLine, form } = passage;
+  if (!["paragraph", "item", "step"].includes(form) || maskText(text) !== text) {
+    throw new BelayError(
+      "invalid",
+      "Only a paragraph or list item with no secret can be reworded.",
+    );
+  }
+  const wording = await draftRewording(model, text.replace(/\s+/g, " "));
+  return lines.toSpliced(line - 1, endLine - line + 1, startOf(lines[line - 1]) + wording);
+}
+
+function startOf(line: string = ""): string {
+  return LINE_START.exec(line)?.[0] ?? "";
+}
+
+function refusal({ name }: ChatModel, what: string): BelayError {
+  return new BelayError("invalid", `The answer of ${name} ${what}`);
+}

@@ -1,0 +1,25 @@
+import type { Context } from "@/lib/context";
+import { exampleJudge } from "@/lib/guard/judge-example";
+import { lintRules } from "@/lib/rules/lint/lint";
+import type { LintReport } from "@/lib/rules/lint/types";
+import type { RuleSet } from "@/lib/rules/types";
+import { openModel } from "@/lib/settings/open-model";
+import { boundTokens, type CountTokens } from "@/lib/text/tokens";
+
+export interface Counter {
+  countTokens: CountTokens;
+  /** Whose tokens they are. Missing where the counts are an upper bound. */
+  model?: string;
+}
+
+/** The planner's own tokenizer if it is at hand. A page never waits for a model to be installed. */
+export async function findCounter(ctx: Context): Promise<Counter> {
+  const isReady = ctx.models.status().state === "ready";
+  const model = isReady ? await openModel(ctx).catch(() => undefined) : undefined;
+  if (!model?.countsExactly) return { countTokens: boundTokens };
+  return { countTokens: (text) => model.countTokens(text), model: model.name };
+}
+
+export function lint(rules: RuleSet, { countTokens }: Counter): Promise<LintReport> {
+  return lintRules(rules, { countTokens, judge: exampleJudge(rules) });
+}

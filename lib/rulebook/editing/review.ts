@@ -1,0 +1,67 @@
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import type { Context } from "@/lib/context";
+import { parseInput } from "@/lib/input";
+import { getHost } from "@/lib/inventory/hosts";
+import { proposeEdits } from "@/lib/rules/assistant/propose";
+import { compareConstraints, type Difference } from "@/lib/rules/compare";
+import { describeConstraint } from "@/lib/rules/describe";
+import type { Finding } from "@/lib/rules/lint/types";
+import { plain } from "@/lib/rules/passages";
+import { standingsOf } from "@/lib/rules/standing";
+import { rulesInForce } from "../in-force";
+import { draftInput, openDraft, toOffer, type Offer } from "./draft";
+import { findCounter, lint } from "./measure";
+
+const MAX_LISTED = 50;
+
+export interface Review {
+  tokens: number;
+  /** Whose tokens they are. Missing for an upper bound. */
+  model?: string;
+  sections: { id: string; title: string; line: number; tokens: number }[];
+  findings: Finding[];
+  offers: Offer[];
+  /** The first of the rules that nothing enforces. */
+  advice: { line: number; text: string }[];
+  /** What saving would loosen, in words. */
+  loosened: string[];
+}
+
+/** All that the editor says about a text that is not yet saved. Throws if it does not compile. */
+export async function reviewDraft(ctx: Context, actor: Actor, input: unknown): Promise<Review> {
+  requireRole(actor, "admin");
+  const draft = parseInput(draftInput, input);
+  const { file, text } = draft;
+  const rules = await (await openDraft(ctx, draft))(text);
+  const inForce = await rulesInForce(ctx, await getHost(ctx.db, draft.hostId));
+  const counter = await findCounter(ctx);
+  const { countTokens, model } = counter;
+  const isMarkdown = rules.documents.some((it) => it.file === file);
+  const before = inForce.isBuiltIn ? [] : inForce.rules.constraints;
+
+  return {
+    model,
+    tokens: countTokens(text),
+    sections: rules.sections
+      .filter((it) => it.file === file)
+      .map((it) => ({
+        id: it.id,
+        title: it.title,
+        line: it.startLine,
+        tokens: countTokens(it.text),
+      })),
+    findings: (await lint(rules, counter)).findings.filter((it) => it.file === file),
+    offers: (isMarkdown ? proposeEdits(text, file, { countTokens }) : []).map((it) =>
+      toOffer(text, it),
+    ),
+    advice: standingsOf(rules.passages)
+      .filter(({ passage, constraints }) => passage.file === file && constraints.length === 0)
+      .slice(0, MAX_LISTED)
+      .map(({ passage }) => ({ line: passage.line, text: plain(passage.text) })),
+    loosened: compareConstraints(before, rules.constraints).loosened.map(inWords),
+  };
+}
+
+function inWords({ change, constraint }: Difference): string {
+  return `${change === "added" ? "Added" : "Removed"}: ${describeConstraint(constraint)}`;
+}

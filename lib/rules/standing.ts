@@ -1,0 +1,24 @@
+import { isLeadIn } from "./passages";
+import type { Constraint, Passage } from "./types";
+
+/** A rule as its author wrote it, and what the guard makes of it. With no constraint it is advice. */
+export interface Standing {
+  passage: Passage;
+  constraints: Constraint[];
+}
+
+/** Every rule in words. One that a `belay` block follows at once is enforced by that block. */
+export function standingsOf(passages: Passage[]): Standing[] {
+  const introducers = new Set(passages.map(({ parent }) => parent));
+  return passages.flatMap((passage, index) => {
+    const { kind, language, form } = passage;
+    if (kind !== "constraint" || language === "belay") return [];
+    const next = passages[index + 1];
+    const stated = next?.language === "belay" && form !== "heading" ? next.constraints : [];
+    const restrictions = stated.filter((it) => !/^(allow_|tool$)/.test(it.kind));
+    const constraints = passage.constraints.length > 0 ? passage.constraints : restrictions;
+    // "Never run these:" is no rule of its own. What it introduces is.
+    const onlyIntroduces = introducers.has(passage) && isLeadIn(passage);
+    return constraints.length === 0 && onlyIntroduces ? [] : { passage, constraints };
+  });
+}
