@@ -46,7 +46,7 @@ export function readYaml({ file, text }: SourceFile): Node {
     if (isAlias(node)) return inner(node.resolve(document), outer);
     if (!isScalar(node) && !isSeq(node) && !isMap(node)) return { ...outer, text: "" };
     const here = at(node.range?.[0] ?? 0);
-    if (isScalar(node)) return { ...here, text: unquote(String(node.value ?? "")) };
+    if (isScalar(node)) return { ...here, text: bare(String(node.value ?? "")) };
     if (isSeq(node)) return { ...here, items: node.items.map((item) => inner(item, here)) };
     const entries = node.items.map((pair) => {
       const { text: name = "", line } = inner(pair.key, here);
@@ -94,9 +94,14 @@ function merge(entries: Entry[]): Entry[] {
 function retype(text: string): string {
   return tidy(text.replaceAll("：", ": ").replace(/[\uff01-\uff5e]/g, plain))
     .replace(/^( *[\w-]+):(?=[\d.%]+ *$)/gm, "$1: ")
+    .replace(/^```.*/gm, "")
     .replace(/^( *- +)#+ /gm, "$1");
 }
 
-function unquote(text: string): string {
-  return text.trim().replace(/^[“‘](.*)[”’]$/, "$1");
+/** Without curled quotes or a closing full stop. */
+function bare(text: string): string {
+  return text
+    .trim()
+    .replace(/^[“‘](.*)[”’]$/, "$1")
+    .replace(/(?<=[\p{L}%])[.。]$/u, "");
 }
