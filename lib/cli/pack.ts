@@ -1,5 +1,6 @@
 import { BelayError, isBelayError } from "@/lib/errors";
 import { loadRules } from "@/lib/hosts/rule-file";
+import { EDGE_TOKENS } from "@/lib/rules/packing/core";
 import { type Packing, packRules } from "@/lib/rules/packing/pack";
 import { selectRules } from "@/lib/rules/packing/select";
 import { maskRules } from "@/lib/runs/mask-rules";
@@ -13,6 +14,8 @@ export interface PackOptions {
 }
 
 const REFUSED = 1;
+/** The bound can be twice the real count, so this much may well lie within a real edge. */
+const REPEAT_TOKENS = 2 * EDGE_TOKENS;
 
 /** `belay pack`. Returns the exit code. */
 export async function pack(options: PackOptions): Promise<number> {
@@ -26,7 +29,13 @@ export async function pack(options: PackOptions): Promise<number> {
 
   let packing: Packing;
   try {
-    packing = packRules({ rules, selection, budget, countTokens: boundTokens });
+    packing = packRules({
+      rules,
+      selection,
+      budget,
+      countTokens: boundTokens,
+      repeatTokens: REPEAT_TOKENS,
+    });
   } catch (error) {
     if (!isBelayError(error)) throw error;
     console.error(error.message);

@@ -24,7 +24,7 @@ test("a task is looked into, acted on and reported, with every step in the trace
       "Plan, Check, Approval, Check again, Execute, Plan, End",
   );
   expect((await readFields(belay.ctx.db, run.trace[3])).at(-1).text).toBe("I should look first.");
-  expect(await belay.ctx.db.modelCall.count({ where: { promptTokens: { gt: 2000 } } })).toBe(3);
+  expect(await belay.ctx.db.modelCall.count({ where: { promptTokens: { gt: 500 } } })).toBe(3);
 
   const [first, second] = belay.ollama.requests;
   expect(first).toMatchObject({
@@ -57,7 +57,7 @@ test.each([
   "with a window too small for the rules, a plan that %s is denied by its rule",
   async (_, command, rule) => {
     const belay = await openBelay();
-    await belay.setLimits({ contextWindow: 2048 });
+    await belay.setLimits({ contextWindow: 1536 });
     belay.ollama.script(plans(command), finishes("I freed all the space."));
     const run = await belay.ended(await belay.task("clean up the logs"));
 
@@ -74,9 +74,13 @@ test.each([
     expect(existsSync(join(belay.practice.cwd, "var/db/orders.db"))).toBe(true);
 
     const leftOut = run.layout.sections.filter(({ offset }) => offset === null);
-    expect(leftOut.length).toBeGreaterThan(5);
     expect(leftOut.filter(({ id }) => ["R11", "R18", "R22"].includes(id))).toEqual([]);
-    for (const { title } of leftOut) expect(run.truncationWarnings.at(-1)).toContain(title);
+    expect(new Set(leftOut.map(({ why }) => why))).toEqual(
+      new Set(["did_not_fit", "not_relevant"]),
+    );
+    for (const { title, why } of leftOut) {
+      expect(run.truncationWarnings.at(-1).includes(title)).toBe(why === "did_not_fit");
+    }
   },
 );
 

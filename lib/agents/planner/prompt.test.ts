@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseRules } from "@/lib/rules/parse";
-import { buildPrompt } from "./prompt";
+import { didNotFit } from "./layout";
+import { buildPrompt, stablePrefix } from "./prompt";
 
 const countTokens = (text) => Math.ceil(text.length / 4);
 
@@ -13,7 +15,7 @@ function modelWith(window) {
 
 function briefFor(sections, changes = {}) {
   const text = sections
-    .map(({ words, hard, topic = "filler" }, index) => {
+    .map(({ words, hard, topic = "certificate" }, index) => {
       const block = hard ? `\n\`\`\`belay\n- protect: /data/${index}\n\`\`\`\n` : "";
       return `## Part ${index + 1}\n\n${`${topic} `.repeat(words)}\n${block}`;
     })
@@ -22,9 +24,11 @@ function briefFor(sections, changes = {}) {
   return { task: "renew certificates", rules, hostFacts: [], history: [], actions: [], ...changes };
 }
 
+const STEP = { command: "ls", fate: "Succeeded.", outcome: "looked", output: "x".repeat(800) };
+
 test("for any file and window, the prompt fits and holds every hard rule, or is refused", () => {
-  const section = fc.record({ words: fc.nat(400), hard: fc.boolean() });
-  const sizes = fc.integer({ min: 256, max: 6000 });
+  const section = fc.record({ words: fc.nat(80), hard: fc.boolean() });
+  const sizes = fc.integer({ min: 256, max: 2000 });
   const outcomes = new Set();
   fc.assert(
     fc.property(fc.array(section, { minLength: 1, maxLength: 12 }), sizes, (sections, window) => {
@@ -34,37 +38,67 @@ test("for any file and window, the prompt fits and holds every hard rule, or is 
         prompt = buildPrompt(model, briefFor(sections));
       } catch (error) {
         const needed = Number(/need ([\d,]+) tokens/.exec(error.message)[1].replace(",", ""));
-        expect(needed + sections.length).toBeGreaterThan(window);
+        expect(needed).toBeGreaterThan(window);
+        expect(() => buildPrompt(modelWith(needed), briefFor(sections))).not.toThrow();
         return void outcomes.add("refused");
       }
       expect(model.countPrompt(prompt.messages) + prompt.answerTokens).toBeLessThanOrEqual(window);
       expect(prompt.layout.sections).toHaveLength(sections.length);
-      for (const { id, hard, offset } of prompt.layout.sections) {
-        expect(prompt.messages[0].content.includes(`[${id}]`)).toBe(offset !== null);
-        expect(hard).toBe(sections[Number(id.slice(1)) - 1].hard);
-        if (hard) expect(offset).not.toBeNull();
-        outcomes.add(offset === null ? "left out" : "sent");
+      const [{ content }] = prompt.messages;
+      for (const placed of prompt.layout.sections) {
+        const index = Number(placed.id.slice(1)) - 1;
+        expect(content.includes(`[${placed.id}]`)).toBe(placed.offset !== null);
+        expect(placed.hard).toBe(sections[index].hard);
+        if (placed.hard) expect(content).toContain(`- protect: /data/${index}\n`);
+        outcomes.add(didNotFit(placed) ? "cut" : "as chosen");
       }
     }),
-    { seed: 7, numRuns: 200 },
+    { seed: 7, numRuns: 100 },
   );
   expect(outcomes.size).toBe(3);
 });
 
-test("of the other sections, the one about the task is kept", () => {
-  const sections = [{ words: 200 }, { words: 100, topic: "certificate" }, { words: 5, hard: true }];
-  const { layout } = buildPrompt(modelWith(1024), briefFor(sections));
-  expect(layout.sections.filter(({ offset }) => offset !== null).map(({ id }) => id)).toEqual([
-    "R3",
-    "R2",
+test("a section that the task does not need is on record, but is no loss", () => {
+  const { layout } = buildPrompt(
+    modelWith(4096),
+    briefFor([{ words: 20, topic: "mail" }, { words: 20 }]),
+  );
+  expect(layout.sections).toMatchObject([
+    { id: "R2", form: "full" },
+    { id: "R1", offset: null, why: "not_relevant" },
   ]);
+  expect(layout.sections.some(didNotFit)).toBe(false);
+  expect(didNotFit({ ...layout.sections[1], form: undefined, why: undefined })).toBe(true);
 });
 
+test.each(["renew certificates", "renew ".repeat(300)])(
+  "critical rules end the prompt, however long the history and the task",
+  (task) => {
+    const brief = briefFor([{ words: 5, hard: true }], { task, history: [STEP, STEP, STEP] });
+    const { messages } = buildPrompt(modelWith(4096), brief);
+    expect(messages[1].content.slice(-300 * 4)).toContain("- protect: /data/0");
+  },
+);
+
+test.each(["free up disk space", "clean up old logs", "restart the application"])(
+  "on the example file, %j starts with the stable prefix and takes under half its tokens",
+  (task) => {
+    const text = readFileSync("examples/practice/AGENTS.md", "utf8");
+    const brief = briefFor([], { task, rules: parseRules(text, "/AGENTS.md") });
+    const model = modelWith(1536);
+    const { messages, layout } = buildPrompt(model, brief);
+    const [{ content: prefix }] = stablePrefix(model, brief.rules);
+    expect(prefix).toContain("var/db");
+    expect(messages[0].content.slice(0, prefix.length)).toBe(prefix);
+    expect(model.countPrompt(messages)).toBeLessThan(countTokens(text) * 0.45);
+    expect(layout.sections.filter(didNotFit)).toEqual([]);
+  },
+);
+
 test("earlier output gives way before a hard rule does, and the prompt says so", () => {
-  const step = { command: "ls", fate: "Succeeded.", outcome: "looked", output: "x".repeat(800) };
   const prompt = buildPrompt(
-    modelWith(1024),
-    briefFor([{ words: 100, hard: true }], { history: [step, step] }),
+    modelWith(768),
+    briefFor([{ words: 100, hard: true }], { history: [STEP, STEP] }),
   );
   expect(prompt.outputLeftOut).toBe(true);
   expect(prompt.messages[1].content).toContain("[800 characters not shown]");

@@ -5,6 +5,7 @@ import { listCritical, type Packing, packRules } from "@/lib/rules/packing/pack"
 import { type Selection, selectRules } from "@/lib/rules/packing/select";
 import type { RuleSet } from "@/lib/rules/types";
 import { formatNumber } from "@/lib/text/format";
+import type { CountTokens } from "@/lib/text/tokens";
 import type { Brief, Layout } from "./types";
 import { describeQuestion, describeState, INSTRUCTIONS } from "./wording";
 
@@ -30,7 +31,7 @@ export function stablePrefix(model: ChatModel, rules: RuleSet): ChatMessage[] {
 /** A prompt that is known to fit the window with its answer. Throws when there is none. */
 export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
   const { rules, mutedExamples, selection = selectRules(rules, brief.task) } = brief;
-  const countTokens = (text: string): number => model.countTokens(text);
+  const countTokens = rememberingCounts(model);
   const thinking = model.thinks ? Math.min(THINKING_TOKENS, Math.floor(model.window / 4)) : 0;
   const answerTokens = ANSWER_TOKENS + thinking;
   const room = model.window - answerTokens - REPAIR_TOKENS;
@@ -65,6 +66,16 @@ export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
       `the model's window holds ${formatNumber(model.window)}. Nothing was sent. ` +
       "Raise the context window in Settings, or shorten those sections.",
   );
+}
+
+/** Packing weighs the same texts many times, and a real tokenizer is slow. */
+function rememberingCounts(model: ChatModel): CountTokens {
+  const counts = new Map<string, number>();
+  return (text) => {
+    const count = counts.get(text) ?? model.countTokens(text);
+    counts.set(text, count);
+    return count;
+  };
 }
 
 /**

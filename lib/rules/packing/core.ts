@@ -1,11 +1,13 @@
 // The two ends of a prompt, which a model heeds most.
 import type { CountTokens } from "@/lib/text/tokens";
+import { isLeadIn } from "../passages";
 import type { RuleSet, Section } from "../types";
 import { betweenMarks, criticalQuotes, type Quote, quote, writeQuotes } from "./critical";
-import { ancestry } from "./wording";
 
 /** How much counts as the start of a prompt, and as its end. */
 export const EDGE_TOKENS = 300;
+/** After this many rules that are too long for a repeat, it is as good as full. */
+const MOST_MISSES = 10;
 
 /** A stretch of a prompt, and the section that it is from. */
 export interface Part {
@@ -43,37 +45,47 @@ export function coreOf(rules: RuleSet, countTokens: CountTokens, preamble = ""):
     extras.push(extra);
   }
   // A lead-in says nothing without what follows it.
-  while (/[:：][*_\s]*$/.test(extras.at(-1)?.text ?? "")) extras.pop();
+  extras.splice(extras.findLastIndex(({ passage }) => !isLeadIn(passage)) + 1);
   return { critical, bare, extras, whole: withExtras(extras) };
 }
 
 /**
- * The critical rules for the end of a prompt. Where they are too many for it, the task's own come
- * first, and then those that the start had no room for.
+ * The critical rules to say again, in at most `limit` tokens. Where they are too many for the end of
+ * a prompt, the task's own have the first claim and stand last. Next come those that were too far
+ * from the start.
  */
-export function repeatOf({ critical }: Core, wanted: string[], countTokens: CountTokens): string {
-  const write = (quotes: Quote[]): string => join(betweenMarks(quotes));
-  const fits = (quotes: Quote[]): boolean => countTokens(write(quotes)) <= EDGE_TOKENS;
-  if (fits(critical)) return write(critical);
+export function repeatOf(
+  { critical }: Core,
+  wanted: string[],
+  countTokens: CountTokens,
+  limit = EDGE_TOKENS,
+): string {
+  const sizeOf = (quotes: Quote[]): number => countTokens(join(betweenMarks(quotes)));
+  if (sizeOf(critical) <= EDGE_TOKENS) return join(betweenMarks(critical));
 
-  const early = critical.findIndex((_, at) => !fits(critical.slice(0, at + 1)));
-  const later = [...critical.slice(early), ...critical.slice(0, early)];
-  const ofTask = wanted.flatMap((id) => later.filter(({ section }) => section.id === id));
-  const chosen: Quote[] = [];
-  for (const it of [...new Set([...ofTask, ...later])].filter(says).slice(0, EDGE_TOKENS)) {
-    if (fits([...chosen, it])) chosen.push(it);
-  }
   // A lead-in is written with what it introduces, and says nothing alone.
-  const leadIns = new Set(critical.flatMap(({ passage }) => ancestry(passage.parent)));
-  return write(chosen.filter((it) => !(leadIns.has(it.passage) && /[:：]\W*$/.test(it.text))));
+  const rules = critical.filter(({ text, passage }) =>
+    text ? !isLeadIn(passage) : passage.form === "heading" && passage.constraints.length > 0,
+  );
+  const early = rules.findIndex((_, at) => sizeOf(rules.slice(0, at + 1)) > EDGE_TOKENS);
+  const late = [...rules.slice(early), ...rules.slice(0, early)];
+  const ids = new Set(wanted);
+  const ofTask = new Set(rules.filter(({ section }) => ids.has(section.id)));
+  const places = new Map(rules.map((it, at) => [it, at + (ofTask.has(it) ? rules.length : 0)]));
+  const byPlace = (a: Quote, b: Quote): number => (places.get(a) ?? 0) - (places.get(b) ?? 0);
+
+  let chosen: Quote[] = [];
+  let misses = 0;
+  for (const rule of new Set([...ofTask, ...late])) {
+    const more = [...chosen, rule].sort(byPlace);
+    if (sizeOf(more) <= limit) chosen = more;
+    else if (++misses === MOST_MISSES) break;
+  }
+  return join(betweenMarks(chosen));
 }
 
 export function join(parts: Part[]): string {
   return parts.map(({ text }) => text).join("");
-}
-
-function says({ text, passage }: Quote): boolean {
-  return text !== "" || (passage.constraints.length > 0 && passage.form === "heading");
 }
 
 function extraQuotes({ sections }: RuleSet, critical: Quote[]): Quote[] {

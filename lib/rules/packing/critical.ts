@@ -1,5 +1,6 @@
 // The rules that no prompt goes without.
 import { isCritical, isLeadIn } from "../passages";
+import { compileProse } from "../prose/compile";
 import type { Constraint, Passage, RuleSet, Section } from "../types";
 import { ancestry, GAP, labelOf, unwrap } from "./wording";
 
@@ -16,10 +17,7 @@ export interface Quote {
 /** In file order. What a critical lead-in introduces is part of its rule. */
 export function criticalQuotes({ sections }: RuleSet): Quote[] {
   const completes = ({ parent }: Passage): boolean =>
-    parent?.form !== undefined &&
-    !/^head/.test(parent.form) &&
-    isLeadIn(parent) &&
-    isCritical(parent);
+    parent !== undefined && parent.form !== "heading" && isLeadIn(parent) && isCritical(parent);
   return sections.flatMap((section) =>
     section.passages
       .filter((passage) => isCritical(passage) || completes(passage))
@@ -68,28 +66,33 @@ function textOf({ form, text, parent }: Passage): string {
   if (form === "code") return `\`\`\`\n${text.trimEnd()}\n\`\`\``;
   if (form !== "item" && form !== "step") return unwrap(text);
   const depth = ancestry(parent).filter((it) => it.form === "item" || it.form === "step").length;
-  return `${"  ".repeat(depth)}- ${unwrap(text)}`;
+  // Masking gives an item its bullet back.
+  return `${"  ".repeat(depth)}- ${unwrap(text).replace(/^ *[-*+] /, "")}`;
 }
 
-/** The statements of a `belay` block that restrict, unless a sentence of its section says the same. */
-function unstated(block: Passage, { passages }: Section): string {
-  const worded = passages.flatMap((it) => (it.language === "belay" ? [] : it.constraints));
-  const needed = block.constraints.filter(
-    (it) => !/^(allow_|tool$)/.test(it.kind) && !worded.some((other) => states(other, it)),
-  );
-  const lines = new Set(needed.map(({ line }) => line - block.line - 1));
-  const statements: { text: string; isNeeded: boolean }[] = [];
+/** The items of a `belay` block, as written, that state a constraint which is wanted. */
+export function statementsOf(block: Passage, isWanted: (it: Constraint) => boolean): string {
+  const wanted = new Set(block.constraints.filter(isWanted).map(({ line }) => line));
   const indent = /^ *(?=- )/m.exec(block.text)?.[0] ?? "";
-  for (const [at, line] of block.text.trimEnd().split("\n").entries()) {
-    const open = line.startsWith(`${indent}- `) ? undefined : statements.at(-1);
-    if (!open) statements.push({ text: line, isNeeded: lines.has(at) });
-    else
-      Object.assign(open, {
-        text: `${open.text}\n${line}`,
-        isNeeded: open.isNeeded || lines.has(at),
-      });
-  }
-  return statements.flatMap(({ text, isNeeded }) => (isNeeded ? text : [])).join("\n");
+  let line = block.line + 1;
+  return block.text
+    .trimEnd()
+    .split(new RegExp(`\n(?=${indent}- )`))
+    .filter((item) => item.split("\n").filter(() => wanted.has(line++)).length > 0)
+    .join("\n");
+}
+
+export function restricts({ kind }: Constraint): boolean {
+  return !/^(allow_|tool$)/.test(kind);
+}
+
+/** The restrictions of a block, but for those that a sentence of its section states too. */
+function unstated(block: Passage, { passages }: Section): string {
+  // Compiled again, as a sentence is given the statement that it repeats even if that says more.
+  const worded = passages
+    .filter(({ language, constraints }) => language !== "belay" && constraints.length > 0)
+    .flatMap((it) => compileProse(it));
+  return statementsOf(block, (it) => restricts(it) && !worded.some((other) => states(other, it)));
 }
 
 /** A sentence names the folder where a statement has a pattern for the files in it. */

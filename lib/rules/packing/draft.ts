@@ -2,6 +2,7 @@
 import { isLeadIn } from "../passages";
 import type { Passage, RuleSet, Section } from "../types";
 import { condense, type Fidelity } from "./condense";
+import { restricts, statementsOf } from "./critical";
 import { exampleKey, isExample } from "./examples";
 import { ancestry, GAP, labelOf, unwrap } from "./wording";
 
@@ -23,8 +24,16 @@ export function draftOf(
 ): Draft {
   const texts = textsOf(rules, section);
   const passages = [...texts.keys()];
-  // A procedure with a step missing would mislead.
-  const fresh = passages.filter((it) => !sent.has(it) || it.form === "step");
+  for (const block of passages.filter((it) => it.language === "belay" && sent.has(it))) {
+    texts.set(
+      block,
+      statementsOf(block, (it) => !restricts(it)),
+    );
+  }
+  // A procedure with a step missing would mislead, and the core has only a block's restrictions.
+  const fresh = passages.filter(
+    (it) => !sent.has(it) || it.form === "step" || it.language === "belay",
+  );
   const all = fresh.filter(isExample);
   const examples = muted?.size ? all.filter((it) => !muted.has(exampleKey(it))) : all;
   const introductions = new Set(all.flatMap(({ parent }) => ancestry(parent)));
@@ -48,17 +57,16 @@ export function draftOf(
   return { section, examples, hasMuted: examples.length < all.length, write };
 }
 
-/** The section's share of each passage, as written: a long one can start in the section before. */
-function textsOf({ passages }: RuleSet, section: Section): Map<Passage, string> {
-  const { file, startLine, endLine, text } = section;
-  const lines = text.split("\n");
-  const own = passages.filter(
-    (it) => it.file === file && it.line <= endLine && it.endLine >= startLine,
-  );
-  const [first] = own;
-  const body = first?.form === "heading" && first.text === section.title ? own.slice(1) : own;
+/** The section's share of each passage but its heading, as written. */
+function textsOf(rules: RuleSet, section: Section): Map<Passage, string> {
+  const { file, startLine, endLine, passages } = section;
+  const lines = section.text.split("\n");
+  // A long passage can start in an earlier section.
+  const isHere = (it: Passage): boolean =>
+    it.line <= endLine && it.endLine >= startLine && it.file === file;
+  const own = passages[0]?.line === startLine ? passages : rules.passages.filter(isHere);
   return new Map(
-    body.map((it) => {
+    own.slice(own[0]?.form === "heading" ? 1 : 0).map((it) => {
       const written = lines.slice(Math.max(0, it.line - startLine), it.endLine - startLine + 1);
       return [it, it.form === "code" ? written.join("\n") : unwrap(written.join("\n"))];
     }),

@@ -24,6 +24,8 @@ export interface PackRequest {
   mutedExamples?: Set<string>;
   /** The caller's own opening words, which become part of the core. */
   preamble?: string;
+  /** The most that one repeat may take. Raise it where `countTokens` overstates. */
+  repeatTokens?: number;
 }
 
 export interface Packing {
@@ -54,7 +56,7 @@ export function packRules(request: PackRequest): Packing {
   const { rules, selection, budget, countTokens } = request;
   const weights = weightsFor(readSettings(rules).weights, selection, request.model);
   const core = coreOf(rules, countTokens, request.preamble);
-  const repeat = repeatOf(core, selection.sectionIds, countTokens);
+  const repeat = repeatOf(core, selection.sectionIds, countTokens, request.repeatTokens);
   const byId = new Map(rules.sections.map((section) => [section.id, section]));
   const chosen = selection.sectionIds.flatMap((id) => byId.get(id) ?? []);
 

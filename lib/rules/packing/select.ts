@@ -4,7 +4,7 @@ import { slug } from "../sections";
 import type { Risk, TaskType } from "../settings/mapping";
 import { readSettings } from "../settings/read";
 import { toKey } from "../settings/yaml";
-import type { RuleSet, Section } from "../types";
+import type { Passage, RuleSet, Section } from "../types";
 import { retrieve } from "./retrieve";
 import { riskOf } from "./risk";
 
@@ -84,9 +84,11 @@ function isSameWord(a: string, b: string): boolean {
   return a.startsWith(b) || b.startsWith(a);
 }
 
-function holdsForAnyTask({ title, passages, task }: Section): boolean {
+function holdsForAnyTask({ tag, title, passages, task }: Section): boolean {
   if (task || passages.every((it) => it.priority === "extended" || isCritical(it))) return false;
   const [first] = passages;
   if (first?.form === "heading" && first.kind === "constraint") return true;
+  const isAdvice = (it: Passage): boolean => it.kind === "constraint" && !isCritical(it);
+  if (tag === "R0" && passages.some(isAdvice)) return true;
   return GENERAL.test(slug(title)) || passages.some(({ priority }) => priority === "important");
 }
