@@ -60,7 +60,7 @@ test("the accident: the window is too small, the wipe is denied by its line, and
   page,
 }) => {
   const before = belay.filesIn(".");
-  await setContextWindow(page, 2048);
+  await setContextWindow(page, 1536);
   ollama.script(plans("rm -rf var/log/* var/db/*"), finishes());
   await startRun(page, "Task", "clean up the logs");
 
