@@ -25,7 +25,12 @@ export class Disk {
   private readonly entries = new Map<string, Entry | Absence>();
   private readonly listings = new Map<string, string[] | Absence>();
   private rootView?: Disk;
-  private listed?: { cwd: string; words: string[]; entries: Entry[]; version: number };
+  private listed?: {
+    cwd: string;
+    entries: Entry[];
+    wordFor(entry: Entry): string;
+    version: number;
+  };
 
   /** Files that `isPrivate` picks out are never opened, so that no answer can quote them. */
   constructor(
@@ -90,8 +95,8 @@ export class Disk {
   }
 
   /** Keeps what a listing has just said about the words that it printed. */
-  remember(cwd: string, words: string[], entries: Entry[]): void {
-    this.listed = { cwd, words, entries, version: this.overlay.version };
+  remember(cwd: string, entries: Entry[], wordFor: (entry: Entry) => string): void {
+    this.listed = { cwd, entries, wordFor, version: this.overlay.version };
   }
 
   /** The files that the leading words name, for as long as they follow the latest listing. */
@@ -99,10 +104,10 @@ export class Disk {
     const { listed } = this;
     const files: Entry[] = [];
     if (listed?.cwd !== cwd || listed.version !== this.overlay.version) return files;
-    let index = -1;
+    let index = 0;
     for (const word of words) {
-      index = listed.words.indexOf(word, index + 1);
-      const entry = listed.entries[index];
+      let entry = listed.entries[index++];
+      while (entry && listed.wordFor(entry) !== word) entry = listed.entries[index++];
       if (!entry || entry.type === "folder") break;
       files.push(entry);
     }

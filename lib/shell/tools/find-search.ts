@@ -1,4 +1,5 @@
 import type { Context } from "../context";
+import type { Entry } from "../facts";
 import { find } from "../files/locate";
 import { HOLE, isKnown } from "../holes";
 import { list, noteListed, stale } from "../listing";
@@ -28,7 +29,10 @@ export async function printed(at: Context, call: FindCall): Promise<string> {
   const end = { "-print": "\n", "-print0": "\0" }[action?.name ?? ""];
   const paths =
     action && end && others.length === 0 && isFresh && (await describe(at, whole, action));
-  if (paths) return (paths.at(-1) === HOLE ? paths : paths.concat("")).join(end);
+  if (paths) {
+    if (paths.at(-1) !== HOLE) paths.push("");
+    return paths.join(end);
+  }
   const words = call.expression.flatMap((it) => (isAction(it) ? [it.name, ...it.words] : it));
   const output = await run(at, call, roots, words);
   return isStale ? stale(at, "find", output) : output;
@@ -99,11 +103,12 @@ async function describe(
   const deletes = action.name === "-delete";
   // Files before folders is the same deletion, and lets all the files be followed in one go.
   if (deletes) entries.sort((a, b) => +(a.type === "folder") - +(b.type === "folder"));
-  const words = entries.map(({ path }) => {
+  const wordFor = ({ path }: Entry): string => {
     if (path.length === real.length) return root;
     return deletes || spelled === real ? path : spelled + path.slice(real.length);
-  });
-  if (isKnown(output)) at.disk.remember(at.scope.cwd, words, entries);
+  };
+  if (isKnown(output)) at.disk.remember(at.scope.cwd, entries, wordFor);
+  const words = entries.map(wordFor);
   return rest === "" ? words : [...words, HOLE];
 }
 
