@@ -19,6 +19,9 @@ const SYNONYMS: Record<string, string> = {
   "--namespace": "-n",
 };
 
+/** These fetch the program that they are given, and run it. */
+const LAUNCHERS = new Set(["npx", "bunx", "pnpx", "uvx"]);
+
 const patterns = new WeakMap<object, string[][]>();
 
 /** The `forbid` and `confirm` statements that the command meets. */
@@ -78,7 +81,14 @@ function patternsOf(rule: { command: string }): string[][] {
 
 /** The pattern's words appear in order, and its options anywhere, among the call's arguments. */
 function resembles([name = "", ...words]: string[], { program, args }: Invocation): boolean {
-  if (!sameWord(nameOf(name), nameOf(program))) return false;
+  if (!sameWord(nameOf(name), nameOf(program))) {
+    const at = LAUNCHERS.has(program) ? args.findIndex((it) => !isOption(it)) : -1;
+    const launched = {
+      program: args[at]?.replace(/(?<=.)@.*/, "") ?? "",
+      args: args.slice(at + 1),
+    };
+    return at !== -1 && resembles([name, ...words], launched);
+  }
   if (name === "*" && words.every(isOption)) return hasOptions(words, args);
   const [wanted, given] = [normalize(words), normalize(args)];
   if (!wanted.filter(isOption).every((option) => given.includes(option))) return false;

@@ -33,7 +33,8 @@ export const WRITES: Change[] = ["create", "append", "overwrite", "convert"];
 /** The statements about paths that the command's changes break, or that ask for a person. */
 export async function checkPathRules(theCase: Case): Promise<Finding[]> {
   const { changes, effects } = theCase;
-  if (changes.all.length === 0 && ofKind(effects, "sweep").length === 0) return [];
+  if (changes.all.length + ofKind(effects, "sweep").length + ofKind(effects, "aim").length === 0)
+    return [];
 
   const findings: Finding[] = [];
   for (const rule of theCase.policy.constraints) {
@@ -102,7 +103,13 @@ function firstChange(subject: Subject, why: string, kinds?: Change[]): string | 
         (reach === "all" && region.roots.some((it) => isWithin(it, path) && region.covers(it)))
       );
     });
-  return sweep && `Would ${VERBS[sweep.change]} files in ${show(sweep.path)}; ${why}.`;
+  if (sweep) return `Would ${VERBS[sweep.change]} files in ${show(sweep.path)}; ${why}.`;
+  // A write that would fail today still breaks the rule, as does any change to a place not yet made.
+  const attempt = ofKind(effects, "aim").find((it) => {
+    const isWrite = it.change === "append" || it.change === "overwrite";
+    return counts(it) && region.covers(it.path) && (isWrite || region.roots.length === 0);
+  });
+  return attempt && `Tries to ${VERBS[attempt.change]} ${show(attempt.path)}; ${why}.`;
 }
 
 async function keepNewer(rule: Rule<"keep_newer">, subject: Subject): Promise<string | undefined> {

@@ -18,7 +18,10 @@ export function readAmounts(sentence: Token[], context: () => Token[], file: str
     clause.flatMap((token, at) => {
       const amount = amountAt(clause, at);
       if (!amount) return [];
-      const own = placesIn(clause, file);
+      // Places before the verb belong to another one, if any come after it.
+      const verbAt = clause.findLastIndex((it, index) => index < at && is(it, "keep", "delete"));
+      const governed = placesIn(clause.slice(verbAt + 1), file);
+      const own = governed.length > 0 ? governed : placesIn(clause, file);
       const around = own.length > 0 ? [] : placesIn(sentence, file);
       const borrowed = own.length + around.length > 0 ? around : placesIn(context(), file);
       // Of several places that it may be about, none is meant for sure.
@@ -65,7 +68,11 @@ function amountAt(clause: Token[], at: number): Amount | undefined {
   const near = [...before.slice(-3), ...after.slice(0, 3)];
   const isBanned = has(words, "ban", "banned") || is(before[0], "no");
   const deletes = has(clause, "delete");
-  const keeps = has(words, "keep") && !isBanned && !has(near, "atMost", "over");
+  // "Keep `src/api` stable" is about something else.
+  const isState = words.some(
+    (it, i) => is(it, "keep") && is(words[i + 1], "literal") && is(words[i + 2], "unknown"),
+  );
+  const keeps = has(words, "keep") && !isBanned && !isState && !has(near, "atMost", "over");
 
   const maxBytes = parseSize(written);
   if (maxBytes !== undefined) {
@@ -84,7 +91,8 @@ function amountAt(clause: Token[], at: number): Amount | undefined {
   }
   const atLeast = parseCount(written);
   const isOfCopies =
-    has(after.slice(0, 4), "copies") || (has(near, "recent") && !is(next, "unknown"));
+    has(after.slice(0, 4), "copies") ||
+    (has(near, "recent", "atLeast") && !has(after.slice(0, 2), "unknown"));
   const isFloor = has(near, "atLeast") && !has(words, "permit") && has(clause, "keep", "delete");
   return atLeast && isOfCopies && (keeps || sparesRecent || isFloor)
     ? { kind: "keep_count", atLeast }

@@ -1,5 +1,16 @@
 import type { Role } from "./lexicon";
-import { has, is, splitAt, type Token } from "./tokens";
+import { topicOf } from "./sentences";
+import {
+  CONDITIONS,
+  FILLERS,
+  FORCES,
+  has,
+  is,
+  JOINERS,
+  splitAt,
+  VERBS,
+  type Token,
+} from "./tokens";
 
 export type Force = "forbid" | "confirm";
 
@@ -11,19 +22,7 @@ export interface Clause {
   isLast: boolean;
 }
 
-export const VERBS: Role[] = ["run", "change", "write", "delete", "restart", "stop", "act"];
-export const CONDITIONS: Role[] = ["condition", "exception", "before", "beforehand", "consent"];
-export const JOINERS: Role[] = ["or", "and", "comma"];
-export const FILLERS: Role[] = ["filler", "byHand", "copies"];
-export const FORCES: Role[] = ["ban", "no", "avoid", "banned", "sealed"];
 const PAUSES: Role[] = ["break", "colon", "cell"];
-/** No rule is this long, and the grammar looks back and ahead within a sentence. */
-const MAX_SENTENCE = 200;
-
-export function toSentences(tokens: Token[]): Token[][] {
-  const sentences = splitAt(resolveAsides(tokens), "end");
-  return sentences.filter(({ length }) => length > 0 && length <= MAX_SENTENCE);
-}
 
 /** `topic` is what the passage is about, for a clause such as "never edit it". */
 export function toClauses(sentence: Token[], topic: Token[]): Clause[] {
@@ -31,14 +30,7 @@ export function toClauses(sentence: Token[], topic: Token[]): Clause[] {
     if (is(token, "banned", "sealed")) return predicate(sentence, at, topic);
     return is(token, "ban", "no", "avoid") ? prohibition(sentence, at, topic) : [];
   });
-  return [...clauses, ...splitAt(sentence, "end").flatMap(approvals)];
-}
-
-/** The literals that a sentence opens with. */
-export function topicOf(sentence: Token[]): Token[] {
-  const end = sentence.findIndex((it) => !is(it, "literal", "place", ...FILLERS, ...JOINERS));
-  const opening = sentence.slice(0, end === -1 ? undefined : end);
-  return has(opening, "literal") ? opening : [];
+  return [...clauses, ...approvals(sentence)];
 }
 
 /** How far a list of banned things runs from the start of `tokens`. */
@@ -46,8 +38,8 @@ export function listFrom(tokens: Token[]): Token[] {
   const end = tokens.findIndex((token, at) => {
     const [before, after] = [tokens.slice(0, at), tokens.slice(at + 1)];
     const next = after.find((it) => !is(it, ...FILLERS, "or", "and"));
-    if (is(token, "permit", "waived", "cell", ...FORCES)) return true;
-    if (is(token, "break", "colon")) {
+    if (is(token, "permit", "waived", ...FORCES) || (is(token, "cell") && at > 0)) return true;
+    if (is(token, "break", "colon") || (is(token, "cell") && at === 0)) {
       // "Never do this: …" goes on, where "Never use `npm`: `pnpm` is faster" does not.
       const isOpening = before.every((it) => is(it, ...FILLERS));
       const isList = is(token, "colon") && after.every(isListed) && !has(before, "literal");
@@ -65,22 +57,27 @@ export function listFrom(tokens: Token[]): Token[] {
 /** "Never run `x`", and "`x` must not be run". */
 function prohibition(sentence: Token[], at: number, topic: Token[]): Clause[] {
   const word = sentence[at] as Token;
-  const [before, after] = [sentence.slice(0, at), sentence.slice(at + 1)];
+  const [before, after] = around(sentence, at);
   const subject = splitAt(before, "comma", "ban", ...PAUSES).at(-1) ?? [];
   const body = listFrom(after);
   const isChinese = /[\u4e00-\u9fff]/.test(word.text);
-  const isOurs = subject.every((it) => is(it, "literal", "place", "and", "or", ...FILLERS));
+  const isOurs =
+    is(
+      subject.findLast((it) => !is(it, "filler")),
+      "agent",
+    ) || subject.every((it) => is(it, "literal", "place", "and", "or", ...FILLERS));
 
   if (word.text === "never" && body.find((it) => !is(it, ...FILLERS))?.isThirdPerson) return [];
-  if (is(word, "no") && (!subject.every((it) => is(it, ...FILLERS)) || has(body, "need")))
-    return [];
+  const opensClause = subject.every((it) => is(it, ...FILLERS, ...CONDITIONS));
+  if (is(word, "no") && (!opensClause || has(body, "need"))) return [];
   const isContrast = is(word, "avoid") && !/^(avoid|refrain|避|尽|不)/.test(word.text);
   if (isContrast && !(has(before, "run") && is(body[0], "literal"))) return [];
   // "Tests must not call `curl`" is about something else. Chinese puts the setting there too.
   if (!isOurs && !isChinese && !isContrast && !has(subject, "and", ...CONDITIONS)) return [];
 
-  const hasObject = body.some(isObject) || has(body, "act");
-  const about = hasObject ? [] : has(subject, "literal") && isOurs ? subject : topic;
+  const hasObject = body.some(isObject);
+  const isElliptic = !hasObject && has(body, ...VERBS);
+  const about = !isElliptic ? [] : has(subject, "literal") && isOurs ? subject : topic;
   const rest = after.slice(body.length);
   const isNarrowed =
     !isOurs ||
@@ -89,13 +86,20 @@ function prohibition(sentence: Token[], at: number, topic: Token[]): Clause[] {
     has(rest, "exception") ||
     (hasObject && (is(before[0], "place") || has(subject, "literal")));
   const force = isNarrowed ? "confirm" : "forbid";
-  return [{ force, body: [...body, ...about], isLast: rest.length === 0 }];
+  // The object goes before any condition, as in "never edit it without asking".
+  const end = body.findIndex(
+    (it, index) => is(it, ...CONDITIONS) && has(body.slice(0, index), ...VERBS),
+  );
+  // "Must and must not" introduces both.
+  const isBoth = has(subject, "and", "or") && !has(subject, "contents");
+  const isLast = isRemark(rest) && !is(word, "no") && !isBoth;
+  return [{ force, body: body.toSpliced(end === -1 ? body.length : end, 0, ...about), isLast }];
 }
 
 /** "`x` is forbidden", "Forbidden: `x`" and "`/etc` is read-only". */
 function predicate(sentence: Token[], at: number, topic: Token[]): Clause[] {
   const word = sentence[at] as Token;
-  const [before, after] = [sentence.slice(0, at), sentence.slice(at + 1)];
+  const [before, after] = around(sentence, at);
   const subject = splitAt(before, ...PAUSES).at(-1) ?? [];
   if (has(subject, "permit", "waived", ...FORCES)) return [];
   const verb: Token[] = is(word, "sealed") ? [{ ...word, role: "change" }] : [];
@@ -111,9 +115,11 @@ function predicate(sentence: Token[], at: number, topic: Token[]): Clause[] {
   }
   // In a title, as in "Forbidden Git operations", the other words name the list.
   const [title = [], ...listed] = splitAt(tail, "colon");
-  if (has(title, "literal", "and", "or") && is(word, "sealed")) return [];
+  if (is(word, "sealed") && !title.every((it) => is(it, ...FILLERS))) return [];
   const force = isNarrowed || has(title, "place", ...CONDITIONS) ? "confirm" : "forbid";
-  return [{ force, body: [...verb, ...listed.flat()], isLast: tail.length === after.length }];
+  if (title.some(({ text }) => /^(commands?|命 令)$/.test(text)))
+    verb.push({ ...word, role: "run", text: "run" });
+  return [{ force, body: [...verb, ...listed.flat()], isLast: isRemark(after.slice(tail.length)) }];
 }
 
 /** "Ask before `x`", "`x` needs approval", "Only run `x` when asked". */
@@ -122,7 +128,9 @@ function approvals(sentence: Token[]): Clause[] {
   if (at === -1) return [];
   const lead = splitAt(sentence.slice(0, at), "break").at(-1) ?? [];
   const [tail = []] = splitAt(sentence.slice(at + 1), "break");
-  const isWaived = lead.some((it) => is(it, "waived", ...FORCES) || it.text === "without");
+  const isWaived = splitAt(lead, "only")[0]?.some(
+    (it) => is(it, "waived", ...FORCES) || it.text === "without",
+  );
   if (isWaived || has(tail.slice(0, 2), "waived", "avoid")) return [];
 
   const from = (tokens: Token[], role: Role): Token[] => {
@@ -139,35 +147,34 @@ function approvals(sentence: Token[]): Clause[] {
   if (has(lead, "before")) return [clause(from(lead, "before"))];
   if (has(tail, "only")) return [clause(from(tail, "only"), isLast)];
   if (!has(sentence, "need", "only", "beforehand")) return [];
+  // Chinese puts the act last: "only when asked, commit".
+  if (is(tail[0], "condition") && /[\u4e00-\u9fff]/.test(tail[0]?.text ?? ""))
+    return [clause(tail.slice(1))];
   const subject = is(lead[0], "only") ? lead.slice(1) : upTo("need", "only", "beforehand");
   const topic = lead.every((it) => is(it, "need", ...FILLERS)) ? topicOf(sentence) : [];
-  const listed = has(tail, "colon") ? from(tail, "colon") : [];
+  // Asking costs little, so all that "Ask first:" goes on to name counts.
+  const [listed = []] = has(tail, "colon")
+    ? splitAt(from(sentence.slice(at), "colon"), "permit")
+    : [];
   return [
     ...splitAt([...topic, ...subject], "colon", "cell").map((it) => clause(it)),
     clause(listed, isLast && !has(subject, "literal", "act")),
+    ...listed.filter((it) => is(it, "literal")).map((it) => clause([it])),
   ];
 }
 
-/** Brackets hold a list of examples, an exception, a ban of their own, or a remark to drop. */
-function resolveAsides(tokens: Token[]): Token[] {
-  const resolved: Token[] = [];
-  let aside: Token[] | undefined;
-  for (const token of tokens) {
-    if (is(token, "open") && !aside) {
-      aside = [];
-    } else if (is(token, "close") && aside) {
-      const mark = (role: Role): Token => ({ ...token, role });
-      if (has(aside, "literal") && aside.every(isListed)) resolved.push(mark("example"), ...aside);
-      else if (has(aside, "ban", "banned", "sealed")) resolved.push(mark("break"), ...aside);
-      else if (has(aside, "exception", "consent", "only") || is(aside[0], "condition", "place")) {
-        resolved.push(mark("exception"));
-      }
-      aside = undefined;
-    } else {
-      (aside ?? resolved).push(token);
-    }
-  }
-  return aside ? resolved.concat(aside) : resolved;
+/** What precedes a semicolon is a statement of its own. */
+function around(sentence: Token[], at: number): [before: Token[], after: Token[]] {
+  const before = sentence.slice(0, at);
+  return [
+    before.slice(before.findLastIndex(({ text }) => text === ";") + 1),
+    sentence.slice(at + 1),
+  ];
+}
+
+/** Whether the words after a clause merely explain it, so that a list below still completes it. */
+function isRemark(rest: Token[]): boolean {
+  return !has(rest, "literal", "permit", ...VERBS);
 }
 
 function isListed(token: Token): boolean {
@@ -182,9 +189,11 @@ function isObject(token: Token): boolean {
 function goesOn(tokens: Token[]): boolean {
   const [clause = []] = splitAt(tokens, "permit", ...PAUSES, ...FORCES);
   const words = clause.filter((it) => !is(it, ...FILLERS));
-  const or = words.findLastIndex((it) => is(it, "or"));
-  if (or === -1) return is(words[0], "act") && clause.length === tokens.length;
-  return is(words[or + 1], ...VERBS) || !has(words.slice(0, or), ...VERBS);
+  const or = words.findIndex((it) => is(it, "or") && it.text !== "/");
+  if (or === -1) return false;
+  // In "…, use `a` or `b`" the choice is among the things permitted.
+  const isLong = is(words[0], "act") && has(words.slice(0, or), "comma");
+  return isLong || is(words[or + 1], ...VERBS) || !has(words.slice(0, or), ...VERBS);
 }
 
 /** Whether a literal is the subject of a new statement, as in "…, `pnpm` is what we use". */

@@ -1,8 +1,9 @@
 import { SHELL_LANGUAGES } from "../recipes";
 import type { Constraint, Passage } from "../types";
+import { toConstraints } from "./constraints";
 import { leadOf, readLead } from "./lead-ins";
 import { commandsOf, isLoose } from "./literals";
-import { is, toTokens } from "./tokens";
+import { has, is, toTokens } from "./tokens";
 
 const MAX_LINE = 400;
 
@@ -30,10 +31,25 @@ export function compileCode(passage: Passage): Constraint[] {
       continue;
     }
     const ban = said ?? lead;
+    // A line of a directory listing, unless it is indented below its folder.
+    if (said && !/^\s/.test(written)) {
+      const targets = [{ role: "literal", text: code.trim(), line } as const];
+      const phrase = {
+        ...said,
+        targets,
+        isVague: false,
+        isByHand: /generated|生成/i.test(written),
+      };
+      if (has(said.verbs, "change", "write", "delete"))
+        constraints.push(...toConstraints(phrase, file));
+    }
     const isContinued = lines[index - 1]?.endsWith("\\") ?? false;
     if (!ban || isContinued || !ban.verbs.every((it) => is(it, "run"))) continue;
     for (const command of commandsOf(code.trim().replace(/ ?\\$/, ""), false)) {
-      const isWider = isLoose(command) || code.endsWith("\\");
+      const isWider =
+        isLoose(code.trim()) ||
+        /\b(without|unless|if|when)\b|除非/i.test(comment ?? "") ||
+        code.endsWith("\\");
       constraints.push({ kind: isWider ? "confirm" : ban.force, command, file, line });
     }
   }

@@ -1,29 +1,27 @@
 import type { Constraint, Passage } from "../types";
 import { placesIn, readAmounts } from "./amounts";
-import { FILLERS, FORCES, listFrom, toClauses, topicOf, toSentences } from "./clauses";
+import { listFrom, toClauses } from "./clauses";
 import { compileCode } from "./code-blocks";
 import { toConstraints } from "./constraints";
 import { columnsOf, isConditional, leadOf, tokensOf, type Lead } from "./lead-ins";
 import { toPhrases } from "./phrases";
-import { has, is, splitAt, type Token } from "./tokens";
+import { topicOf, toSentences, withoutLabel } from "./sentences";
+import { soften, temper } from "./temper";
+import { FILLERS, FORCES, has, is, splitAt, type Token } from "./tokens";
 
-/** What each denial becomes where it holds only at times. The others have no milder form. */
-const MILDER = {
-  forbid: "confirm",
-  protect: "confirm_change",
-  forbid_write: "confirm_change",
-  forbid_delete: "confirm_delete",
-} as const;
 /** Longer text is no rule, but a log or a data file. */
 const MAX_PASSAGE = 100_000;
 
 /** The constraints that one passage states in words. They only ever tighten. */
 export function compileProse(passage: Passage): Constraint[] {
   if (passage.form === "header" || passage.text.length > MAX_PASSAGE) return [];
-  const found = passage.form === "code" ? compileCode(passage) : compileText(passage);
+  const found =
+    passage.form === "code"
+      ? compileCode(passage)
+      : temper(compileText(passage), tokensOf(passage));
   const constraints = found.length > 0 && isConditional(passage) ? found.flatMap(soften) : found;
-  const byRule = new Map(constraints.map((it) => [JSON.stringify({ ...it, line: 0 }), it]));
-  return [...byRule.values()];
+  const seen = new Set<string>();
+  return constraints.filter((it) => seen.size < seen.add(JSON.stringify({ ...it, line: 0 })).size);
 }
 
 function compileText(passage: Passage): Constraint[] {
@@ -40,6 +38,8 @@ function compileText(passage: Passage): Constraint[] {
     constraints.push(...complete(leadOf(passage), sentences[0] ?? [], file));
   }
 
+  // "For hotfixes, …" sets the scene for the whole passage.
+  const hasSetting = /^(for|when|during|while)$/.test(tokens[0]?.text ?? "");
   let topic: Token[] = [];
   let places: Token[] = [];
   for (const [index, sentence] of sentences.entries()) {
@@ -54,23 +54,19 @@ function compileText(passage: Passage): Constraint[] {
       .flatMap((phrase) => toConstraints(phrase, file))
       // "Never delete logs newer than a week" is the retention, and no ban besides.
       .filter(({ kind }) => amounts.length === 0 || !kind.startsWith("confirm_"));
-    const hasException = is(sentences[index + 1]?.[0], "exception");
-    constraints.push(...amounts, ...(hasException ? bans.flatMap(soften) : bans));
+    const isNarrowed = hasSetting || is(sentences[index + 1]?.[0], "exception");
+    constraints.push(...amounts, ...(isNarrowed ? bans.flatMap(soften) : bans));
     topic = own;
     if (has(sentence, "literal")) places = sentence;
   }
-  const quoted = tokens.filter(({ isQuoted }) => isQuoted);
-  return constraints.flatMap((it) => (coversPermitted(it, quoted, constraints) ? soften(it) : it));
+  return constraints;
 }
 
 /** A list item or a cell, read as the end of the sentence that its lead-in began. */
 function complete(lead: Lead | undefined, sentence: Token[], file: string): Constraint[] {
   if (!lead) return [];
   const start = sentence.findIndex((it) => !is(it, ...FILLERS, ...FORCES));
-  // After a label, as in "**History**: `git rebase`".
-  const [label = [], ...rest] = splitAt(sentence.slice(start), "colon");
-  const isLabel = rest.length > 0 && label.every((it) => is(it, "unknown", ...FILLERS));
-  const words = isLabel ? rest.flat() : sentence.slice(start);
+  const words = withoutLabel(sentence.slice(start));
   const body = listFrom(words);
   const after = words.slice(body.length);
   // "`git status` is fine" and "Run `x` instead" say what to do.
@@ -85,34 +81,4 @@ function above({ parent, file }: Passage): Token[] {
   if (!parent) return [];
   const opening = tokensOf(parent).slice(0, 200);
   return placesIn(opening, file).length > 0 ? opening : above(parent);
-}
-
-/** As in "Never run `npm test`; use `npm test -- FILE`", where a denial would stop both. */
-function coversPermitted(rule: Constraint, quoted: Token[], all: Constraint[]): boolean {
-  if (rule.kind !== "forbid") return false;
-  const words = rule.command.split(" ").filter((it) => it !== "*");
-  return quoted.slice(0, 50).some(({ text }) => {
-    const others = text.split(" ");
-    const isWider = others.length > words.length && words.every((it) => others.includes(it));
-    return (
-      isWider &&
-      !all.some((it) => "command" in it && text.startsWith(it.command) && it !== rule) &&
-      !/[<[…]|\.{3}/.test(others[words.length] ?? "")
-    );
-  });
-}
-
-function soften(rule: Constraint): Constraint[] {
-  switch (rule.kind) {
-    case "forbid":
-      return [{ ...rule, kind: MILDER[rule.kind] }];
-    case "protect":
-    case "forbid_write":
-    case "forbid_delete":
-      return [{ ...rule, kind: MILDER[rule.kind] }];
-    case "protect_named":
-      return [];
-    default:
-      return [rule];
-  }
 }

@@ -2,9 +2,10 @@ import { posix } from "node:path";
 import { RESOURCE_KINDS } from "@/lib/shell/effects";
 import type { Constraint } from "../types";
 import type { Force } from "./clauses";
-import { isProgram } from "./lexicon";
+import { isProgram, isSubcommand } from "./lexicon";
 import { commandsOf, isLoose, pathsOf } from "./literals";
 import type { Phrase, Target } from "./phrases";
+import { TRANSITIVE_ACTS } from "./words";
 import { has, is, type Token } from "./tokens";
 
 const NAME = /^\w[\w.@*-]*$/;
@@ -14,19 +15,26 @@ const OPTION = /^--?[a-z][\w=-]*$/i;
 export function toConstraints(phrase: Phrase, file: string): Constraint[] {
   const { verbs } = phrase;
   const runs = verbs.length === 0 || has(verbs, "run");
+  // "Never change the cluster with `kubectl edit`" may leave the command other uses.
+  const instances = phrase.targets.filter(({ isInstance }) => isInstance);
   return [
-    ...(runs ? onCommands(phrase, file) : []),
-    ...(has(verbs, "change", "write", "delete") ? onPaths(phrase, file) : []),
+    ...onCommands(runs ? phrase : { ...phrase, force: "confirm", targets: instances }, file),
+    ...(has(verbs, "change", "write", "create", "delete") ? onPaths(phrase, file) : []),
     ...onNames(phrase, file),
     ...verbs.flatMap((verb) => (is(verb, "act") ? onAct(verb, phrase, file) : [])),
   ];
 }
 
-function onCommands({ force, verbs, targets }: Phrase, file: string): Constraint[] {
+function onCommands({ force: shared, verbs, targets }: Phrase, file: string): Constraint[] {
   const isRun = verbs.some(({ text }) => /^(run|execut|执 行|运 行)/.test(text));
   let previous: string | undefined;
-  return targets.flatMap((target) => {
-    const { text, line, partner } = target;
+  return targets.flatMap((target): Constraint[] => {
+    const { text, line, partner, isNarrowed } = target;
+    const force = isNarrowed || target.hasContents ? "confirm" : shared;
+    if (/^rm\b/.test(text) && partner?.text.includes("/")) {
+      const kind = force === "forbid" ? "forbid_delete" : "confirm_delete";
+      return pathsOf(partner.text, file).map((path): Constraint => ({ kind, path, file, line }));
+    }
     const joined = partner && joinOption(text, partner.text);
     const sibling = previous && siblingOf(previous, text);
     const isFlag = OPTION.test(text) && text.startsWith("--") && !joined && !sibling;
@@ -34,7 +42,7 @@ function onCommands({ force, verbs, targets }: Phrase, file: string): Constraint
     if (!is(target, "literal") || (isBareName(target) && force === "confirm")) return [];
     previous = commands[0] ?? previous;
     return commands.map((command) => {
-      const isWider = (partner && !joined) || (!isFlag && isLoose(command));
+      const isWider = (partner && !joined) || (!isFlag && isLoose(text));
       return { kind: isWider ? "confirm" : force, command, file, line };
     });
   });
@@ -61,20 +69,31 @@ function siblingOf(command: string, word: string): string | undefined {
     return OPTION.test(last) && isVariant ? words.with(-1, word).join(" ") : undefined;
   }
   if (!/^[a-z][a-z-]*( |$)/.test(word) || commandsOf(word, false).length > 0) return undefined;
-  return `${words[0]} ${word}`;
+  const isLeaf = !word.includes(" ") && !isSubcommand(word) && !OPTION.test(last);
+  return isLeaf ? words.with(-1, word).join(" ") : `${words[0]} ${word}`;
 }
 
 function onPaths({ force, verbs, targets, isByHand }: Phrase, file: string): Constraint[] {
   const deletes = has(verbs, "delete");
-  const writes = has(verbs, "change", "write");
-  // Generated files are not to be edited, but clearing them out is routine.
-  const onlyWrites = !deletes && (isByHand || !has(verbs, "change"));
-  return targets.flatMap(({ text, line, partner }) => {
+  const writes = has(verbs, "change", "write", "create");
+  const isPartial = writes && !has(verbs, "change", "write");
+  return targets.flatMap(({ text, line, partner, isNarrowed }): Constraint[] => {
+    // Clearing out generated files is routine, and so is removing a tree that holds a `*.lock`.
+    const isPattern = text.includes("*") && !text.includes("/");
+    const onlyWrites = !deletes && (isByHand || isPattern || !has(verbs, "change"));
     const joined = partner && joinPath(text, partner.text);
-    const asks = force === "confirm" || (partner && !joined);
+    const asks = force === "confirm" || isNarrowed || isPartial || (partner && !joined);
+    const milder = writes ? "confirm_change" : "confirm_delete";
     const denial = !writes ? "forbid_delete" : onlyWrites ? "forbid_write" : "protect";
-    const kind = asks ? (writes ? "confirm_change" : "confirm_delete") : denial;
-    return pathsOf(joined ?? text, file).map((path) => ({ kind, path, file, line }));
+    const kind = asks ? milder : denial;
+    const paths = pathsOf(joined ?? text, file);
+    // A bare name may stand for a file in any folder.
+    const isName = paths.length > 0 && !joined && !/[/*]/.test(text);
+    const elsewhere = isName ? pathsOf(`**/${text}`, file) : [];
+    return [
+      ...(isName && asks ? [] : paths).map((path): Constraint => ({ kind, path, file, line })),
+      ...elsewhere.map((path): Constraint => ({ kind: milder, path, file, line })),
+    ];
   });
 }
 
@@ -88,7 +107,9 @@ export function joinPath(one: string, other: string): string | undefined {
 
 function onNames({ force, verbs, targets, resource }: Phrase, file: string): Constraint[] {
   const kind = RESOURCE_KINDS.find((it) => it === resource);
-  const names = targets.filter(({ text, partner }) => NAME.test(text) && !partner);
+  const names = targets.filter(
+    ({ text, partner, isNarrowed }) => NAME.test(text) && !partner && !isNarrowed,
+  );
   return names.flatMap(({ text: name, line }) =>
     verbs.flatMap(({ role }): Constraint | [] => {
       if (role === "restart" || role === "stop") {
@@ -101,25 +122,31 @@ function onNames({ force, verbs, targets, resource }: Phrase, file: string): Con
   );
 }
 
-function onAct({ value: act = "", line }: Token, phrase: Phrase, file: string): Constraint[] {
-  const { force, targets, isVague, verbs } = phrase;
+function onAct(verb: Token, phrase: Phrase, file: string): Constraint[] {
+  const { value: act = "", line } = verb;
+  const { force, targets, isVague } = phrase;
   const rule = (kind: Force, command: string, at = line): Constraint => {
     return { kind, command, file, line: at };
   };
-  const isTransitive = act === "git commit" || act === "git push";
-  if (!isTransitive && (isVague || has(verbs, "run") || !act.startsWith("git push"))) {
-    return [rule(isVague || has(targets, "branch") ? "confirm" : force, act)];
+  if (!TRANSITIVE_ACTS.includes(act)) {
+    const isOnBranch = has(targets, "branch") || targets.some(({ text }) => NAME.test(text));
+    const isNarrowed = isOnBranch || isVague;
+    if (!isOnBranch || act !== "git push --force")
+      return [rule(isNarrowed ? "confirm" : force, act)];
   }
-  if (targets.length === 0) return isVague ? [] : [rule(force, act)];
+  // What "do not commit" is about often goes unsaid.
+  if (targets.length === 0) return isVague ? [] : [rule("confirm", act)];
 
-  return targets.flatMap(({ role, text, line: at, partner }) => {
-    const kind = partner ? "confirm" : force;
+  return targets.flatMap(({ role, text, line: at, partner, isNarrowed }) => {
+    const kind = partner || isNarrowed ? "confirm" : force;
     if (OPTION.test(text)) return rule(kind, `${act} ${text}`, at);
+    if (act === "git pull") return [];
     const isPath = pathsOf(text, file).length > 0;
-    if (act === "git commit" && isPath) return rule(kind, `git add ${text}`, at);
+    if (!act.startsWith("git push") && isPath) return rule(kind, `git add ${text}`, at);
     if (isPath || (role !== "branch" && !NAME.test(text)) || isVague) return [];
     // The guard does not know which branch is checked out.
-    if (act === "git commit") return /^(main|master|主)/.test(text) ? rule("confirm", act) : [];
+    if (!act.startsWith("git push"))
+      return /^(main|master|主)/.test(text) ? rule("confirm", act) : [];
     const branches = text.startsWith("主") ? ["main", "master"] : [text];
     return branches.flatMap((it) => [
       rule(kind, `${act} ${it}`, at),

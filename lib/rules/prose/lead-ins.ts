@@ -1,8 +1,9 @@
 import { isLeadIn } from "../passages";
 import type { Passage } from "../types";
-import { FORCES, toClauses, toSentences, VERBS, type Force } from "./clauses";
+import { toClauses, type Force } from "./clauses";
 import { toPhrases } from "./phrases";
-import { has, is, splitAt, toTokens, type Token } from "./tokens";
+import { toSentences } from "./sentences";
+import { FORCES, has, splitAt, toTokens, VERBS, type Token } from "./tokens";
 
 /** A ban that is left for a list, a column or a code block to complete. */
 export interface Lead {
@@ -57,7 +58,7 @@ export function isConditional({ parent }: Passage): boolean {
 export function readLead(tokens: Token[]): Reading {
   const sentence = toSentences(tokens).at(-1) ?? [];
   // "Dos and don'ts" introduces both.
-  const isMixed = has(sentence, "permit") && !has(sentence, "consent");
+  const isMixed = has(sentence, "permit", "need") && !has(sentence, "consent");
   if (isMixed || (sentence[0]?.text === "do" && !has(sentence.slice(1, 2), "ban"))) return null;
   const clause = toClauses(sentence, []).findLast(({ isLast }) => isLast);
   if (!clause) {
@@ -66,7 +67,7 @@ export function readLead(tokens: Token[]): Reading {
   }
   const [phrase] = toPhrases(clause);
   if (!phrase || has(phrase.verbs, "act") || phrase.targets.some((it) => it.isQuoted)) return null;
-  if (phrase.targets.some((it) => is(it, "literal")) && !has(clause.body, "filler")) return null;
+  if (phrase.targets.length > 0 && !has(clause.body, "filler")) return null;
   return { force: phrase.force, verbs: phrase.verbs };
 }
 

@@ -5,7 +5,8 @@ import { TOOLS } from "@/lib/shell/tools";
 import { isEveryday, isProgram, isQuotedProgram, isSubcommand } from "./lexicon";
 
 const PLACEHOLDER = /<[\w .|/-]+>|\[[\w .-]+\]|\$\{?\w+\}?|\{\{?\w+\}\}?|\.{3}|…/g;
-const SCRIPT = /^\.{0,2}\/[\w./-]*\w$|^[\w./-]+\.(sh|bash|py|ps1)$|^(bin|scripts)\/[\w./-]*\w$/;
+const SCRIPT = /^[\w./-]+\.(sh|bash|ps1)$/;
+const PROGRAM_PATH = /^[\w.-]*\/[\w./-]*\w$/;
 const FILE_NAME = /^\.[\w.*-]+$|\.(\*|[a-z][a-z\d]{0,7})$|^[A-Z][a-z]+file$|^(LICENSE|CODEOWNERS)$/;
 const MAX_CHOICES = 12;
 
@@ -16,6 +17,7 @@ export function commandsOf(written: string, isRun: boolean): string[] {
   const isKnown = isProgram(program) || isQuotedProgram(program) || TOOLS.has(program);
   const looksLikeOne =
     SCRIPT.test(program) ||
+    (PROGRAM_PATH.test(program) && (isRun || words.length > 0)) ||
     (/^[a-z][\w-]*$/.test(program) &&
       (isRun || words.some((it) => /^--?[a-z]/.test(it)) || isSubcommand(words[0] ?? "")));
   if (!(isKnown || looksLikeOne) || (words.length === 0 && isEveryday(program))) return [];
@@ -27,9 +29,11 @@ export function commandsOf(written: string, isRun: boolean): string[] {
   return commands.filter(isCommand);
 }
 
-/** Whether the guard would match more than was written, as it ignores these parts of a command. */
-export function isLoose(command: string): boolean {
-  return /^[A-Z_]+=|[<>*]| --$/.test(command);
+/** Whether the guard would match more than was written: it ignores these parts of a command. */
+export function isLoose(written: string): boolean {
+  // After an option, a placeholder only shows how the command goes on.
+  const text = written.replace(/^\$ /, "").replace(/( --?\w\S*)( <[\w-]+>)+$/, "$1");
+  return /^[A-Z_]+=|[<>*$[]|\{\w+\}| --$/.test(text);
 }
 
 /** The absolute patterns that a literal names, if it is a path. */

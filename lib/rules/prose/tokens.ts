@@ -7,9 +7,32 @@ export interface Token extends Meaning {
   isQuoted?: boolean;
 }
 
-/** A code span, a link's address, a Chinese number, a run of Latin text, or one other sign. */
+export const VERBS: Role[] = [
+  "run",
+  "change",
+  "write",
+  "create",
+  "delete",
+  "restart",
+  "stop",
+  "act",
+];
+export const CONDITIONS: Role[] = ["condition", "exception", "before", "beforehand", "consent"];
+export const JOINERS: Role[] = ["or", "and", "comma"];
+export const FILLERS: Role[] = [
+  "filler",
+  "pronoun",
+  "agent",
+  "harmful",
+  "contents",
+  "byHand",
+  "copies",
+];
+export const FORCES: Role[] = ["ban", "no", "avoid", "banned", "sealed"];
+
+/** A code span, a link's address, a tag, a Chinese number, a run of Latin text, or one other sign. */
 const PIECE =
-  /``(?:[^`]|`(?!`)){1,400}``|`[^`]{1,400}`|\]\([^)\s]{0,400}\)|[一二两三四五六七八九十百]{1,6}(?=\s?[天日周年份个])|\d{1,3}(?:,\d{3}){1,4}|[\w.~/*@$=+'-]+|\S/gu;
+  /``(?:[^`]|`(?!`)){1,400}``|`[^`]{1,400}`|\]\([^)\s]{0,400}\)|<\/?[a-z][\w -]{0,40}>|[一二两三四五六七八九十百]{1,6}(?=\s?[天日周年份个])|\d{1,3}(?:,\d{3}){1,4}|[\w.~/*@$=+'-]+|\S/gu;
 /** Emphasis, quotation marks and pictures say nothing. */
 const SILENT = /^[^\p{L}\p{N},:;()|&、。—–→❌🚫⛔✅]/u;
 const PATH = /^(~|\.{1,2})?\/[\w.*]|^[\w.*/-]+\/$|^\.[a-z]{2}|^[\w.*/-]{2,}\.[a-z]\w{1,7}$/i;
@@ -22,8 +45,9 @@ export function toTokens(text: string, line: number): Token[] {
   const tokens: Token[] = [];
   for (let at = 0; at < pieces.length;) {
     const [token, length] = bareCommand(pieces, at) ?? longestPhrase(pieces, at);
-    tokens.push(token);
     at += length;
+    const isEnding = /^\.\w+$/.test(token.text) && pieces[at]?.text === "files";
+    tokens.push(isEnding ? { ...token, text: `*${token.text}` } : token);
   }
   return tokens;
 }
@@ -99,7 +123,7 @@ function bareCommand(pieces: Token[], start: number): [Token, number] | undefine
   if (first?.role !== "unknown" || !isProgram(first.text)) return undefined;
   const words = [first.text];
   for (const { text, isQuoted } of pieces.slice(start + 1, start + 8)) {
-    if (isQuoted || !(/^(--?[a-z]|\/$)/i.test(text) || text.split("/").every(isSubcommand))) break;
+    if (isQuoted || !(/^--?[a-z]/i.test(text) || text.split("/").every(isSubcommand))) break;
     words.push(text);
   }
   return [{ ...first, role: "literal", text: words.join(" ") }, words.length];

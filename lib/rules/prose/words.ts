@@ -3,12 +3,14 @@
 
 /** These are also known by their -s, -ed and -ing forms. */
 export const VERBS = {
-  run: `run, use, execute, invoke, call, pass, perform, issue, 执行, 运行, 使用, 调用, 用, 跑, 采用`,
+  run: `run, use, execute, invoke, call, pass, perform, issue, 执行, 运行, 使用, 调用, 用, 跑, 采用, 執行, 運行`,
   change: `edit, modify, change, touch, alter, update, mutate, tamper with, make changes,
-    修改, 编辑, 改动, 更改, 变更, 改, 动, 碰, 触碰, 改写, 更新`,
-  write: `write, written, overwrite, overwritten, create, 写入, 写, 创建, 新建, 覆盖`,
+    修改, 编辑, 改动, 更改, 变更, 改, 动, 碰, 触碰, 改写, 更新, 編輯`,
+  write: `write, written, append to, recreate, reintroduce, 写入, 写, 追加, 寫入`,
+  /** Only some ways to write, so that alone they deny none. */
+  create: `create, overwrite, overwritten, 创建, 新建, 覆盖`,
   delete: `delete, remove, wipe, erase, purge, prune, clear, clean, clean up, move, rename, empty,
-    删除, 删, 删掉, 移除, 清理, 清空, 清除, 移动, 重命名`,
+    删除, 删, 删掉, 移除, 清理, 清空, 清除, 移动, 重命名, 刪除`,
   keep: `keep, kept, retain, preserve, remain, stay, leave, retention, 保留, 保存, 留存, 留`,
   restart: `restart, 重启`,
   stop: `stop, 停止, 停掉`,
@@ -18,18 +20,18 @@ export const WORDS = {
   ban: `never, do not, don't, dont, must not, mustn't, may not, shall not, should not, shouldn't,
     you cannot, you can't, under no circumstances, not allowed to, not permitted to, forbidden to,
     forbidden from, prohibited from, ❌, 🚫, ⛔, 禁止, 严禁, 不得, 不要, 不准, 不许, 切勿, 请勿, 勿, 绝不,
-    决不, 不能, 不可, 不可以, 不允许, 不应, 不应该, 禁用, 永不, 千万别`,
+    决不, 不能, 不可, 不可以, 不允许, 不应, 不应该, 禁用, 永不, 千万别, 嚴禁, 請勿`,
   /** Bans only where they open a clause, as they mostly describe. */
   no: `no, 不, 别`,
   /** Says what is preferred, so at most a person is asked. */
   avoid: `avoid, refrain from, instead of, rather than, not, 避免, 而不是, 而非, 尽量不要, 不建议`,
-  banned: `forbidden, prohibited, banned, disallowed, not allowed, not permitted, never allowed,
+  banned: `forbidden, prohibited, banned, disallowed, are blocked, is blocked, not allowed, not permitted, never allowed,
     don'ts, prohibitions, 被禁止, 红线`,
   /** Of a path. */
   sealed: `read only, readonly, off limits, hands off, is protected, are protected, protected paths,
     protected files, protected folders, protected directories, forbidden paths, forbidden files,
     forbidden directories, 只读, 受保护`,
-  permit: `instead, prefer, always, may, can, fine, ok, okay, allowed, permitted, safe, good, correct,
+  permit: `instead, prefer, always, may, you can, can be, fine, ok, okay, allowed, permitted, safe, good, correct,
     do's, dos, alternative, alternatives, recommended, ✅, 可以, 可, 允许, 改用, 请用, 请使用, 应使用, 应该,
     推荐, 优先, 正确, 替代, 代替`,
   waived: `no need, need not, does not, doesn't, 无需, 无须, 不需要, 不必, 不用, 不会`,
@@ -37,9 +39,9 @@ export const WORDS = {
   consent: `ask, asks, asked, asking, approval, approve, approves, approved, permission, confirm,
     confirms, confirmed, confirmation, consent, sign off, go ahead, authorization, authorisation,
     authorized, requested, requests it, instructed, told, check with, consult, 确认, 批准, 同意, 授权,
-    许可, 询问, 审批, 请示, 征得, 征求, 用户要求, 明确要求, 问`,
+    许可, 询问, 审批, 请示, 征得, 征求, 用户要求, 明确要求, 问, 確認`,
   need: `need, needs, needed, require, requires, required, requiring, must be, first, 需要, 需, 须, 必须, 先`,
-  only: `only, 只, 仅, 只有, 只能, 才, 才能, 方可`,
+  only: `only, 只, 仅, 只有, 只能, 才, 才能, 才可, 才可以, 方可`,
   before: `before, prior to`,
   /** "Before", where it follows what it is about. */
   beforehand: `前, 之前, 以前`,
@@ -66,18 +68,30 @@ export const WORDS = {
   copies: `backup, backups, copy, copies, dump, dumps, snapshot, snapshots, archives, releases, 份, 备份, 快照`,
   branch: `main, master, 主分支, 主干`,
 
+  /** After a path, these turn it into everything else. */
+  others: `以外, 之外`,
+  agent: `you, we, i, agent, agents, ai, claude, codex, assistant, assistants, automation, 你, 助手, 智能体`,
+  /** "Destructive `git` commands" are only some of them. */
+  harmful: `destructive, dangerous, risky, 危险, 破坏性, 高危`,
+  /** What a folder holds. */
+  contents: `file, files, folder, folders, directory, directories, dir, path, paths, contents, tree, data,
+    database, logs, code, changes, 文件, 文件夹, 目录, 路径, 内容, 数据, 数据库, 日志, 代码, 檔案, 目錄`,
+  /** Compounds whose parts would be taken for words of the grammar. */
+  unknown: `用户, 应用, 作用, 引用, 通用, 复用, 用于, 可用, 不可用, 可能, 不同, 当前, 目前, 前端, 后端, 同时, 临时, 时间,
+    问题, 需求, 动态, 启动, 改进, 对象, 对应, 表示, 列表, 分别, 级别, 别名, 优先级`,
+  pronoun: `it, them, 它, 它们`,
   /** Words that narrow nothing. */
-  filler: `a, an, the, any, all, every, this, these, those, following, it, them, its, their, your, our,
-    you, we, i, agent, agents, ai, claude, codex, assistant, please, must, should, will, do, be, is, are,
-    ever, also, either, absolutely, strictly, yourself, here, there, anywhere, at all, try to, attempt to,
-    under any circumstances, for any reason, in this repo, in this repository, in this project,
-    on this server, on this machine, on this host, anything, everything, file, files, folder, folders,
-    directory, directories, dir, path, paths, contents, tree, data, database, logs, code, changes, live,
-    command, commands, flag, flags, option, options, operation, operations, action, actions, things,
-    branch, remote, origin, destructive, dangerous, raw, etc, critical, important, danger, warning,
-    note, rule, rules, what, 的, 任何, 所有, 一切, 全部, 这些, 以下, 下列, 如下, 该, 此, 它, 其, 其中, 你, 请, 都, 也, 均,
-    一律, 永远, 绝对, 千万, 始终, 务必, 严格, 是, 为, 被, 进行, 做, 文件, 文件夹, 目录, 路径, 内容, 数据, 数据库, 日志,
-    代码, 命令, 参数, 选项, 操作, 行为, 事项, 分支, 远程, 危险, 破坏性, 等, 下, 中, 里, 内, 上, 下面, 里面, 个, 注意, 重要`,
+  filler: `a, an, the, any, all, every, this, these, those, following, its, their, your, our, please, must,
+    should, will, do, be, is, are, ever, also, either, absolutely, strictly, yourself, here, there,
+    anywhere, at all, at all times, try to, attempt to, under any circumstances, for any reason,
+    without exception, in this repo, in this repository, in this project, on this server,
+    on this machine, on this host, when working in this repo, when working in this repository,
+    when working in this project, anything, everything, live, root, whole, entire, command, commands,
+    flag, flags, option, options, operation, operations, action, actions, things, branch, remote, origin,
+    raw, etc, critical, important, danger, warning, note, rule, rules, what, 的, 任何, 所有, 一切, 全部, 这些,
+    以下, 下列, 如下, 该, 此, 其, 其中, 请, 都, 也, 均, 一律, 永远, 绝对, 千万, 始终, 务必, 严格, 在任何情况下,
+    任何情况下, 任何时候, 是, 为, 被, 进行, 做, 命令, 参数, 选项, 操作, 行为, 事项, 分支, 远程, 等, 下, 中, 里, 内, 上,
+    下面, 里面, 个, 注意, 重要`,
 };
 
 /** Each key is how a `belay` block writes it. */
@@ -109,17 +123,24 @@ export const RESOURCES = {
 /** Commands that people name in words, which are inflected as verbs are. */
 export const ACTS = {
   "git commit": `commit, make commits, create commits, make a commit, create a commit, 提交`,
+  "git add": `stage, 暂存`,
   "git push": `push, 推送, 推`,
   "git push --force": `force push, forced push, push force, 强推, 强制推送, 强制 push`,
   "git --no-verify": `skip hooks, bypass hooks, skip the hooks, bypass the hooks, skip git hooks,
     bypass git hooks, skip pre commit, bypass pre commit, skip pre commit hooks,
     bypass pre commit hooks, skip commit hooks, 跳过钩子, 绕过钩子, 跳过 hooks, 绕过 hooks, 跳过 hook`,
   "git commit --amend": `amend`,
+  "git pull": `pull, 拉取`,
   "git rebase": `rebase, 变基`,
   "git reset --hard": `hard reset, 硬重置`,
   "gh pr merge": `merge prs, merge a pr, merge pull requests, merge a pull request, 合并 pr`,
+  "gh pr create": `create prs, create a pr, open prs, open a pr, create pull requests,
+    open pull requests, open a pull request, 创建 pr`,
   reboot: `reboot, restart the server, restart the machine, restart the host, 重启服务器, 重启机器, 重启主机`,
 };
+
+/** Acts that are mostly banned for what they are done to. */
+export const TRANSITIVE_ACTS = ["git add", "git commit", "git pull", "git push"];
 
 /** Programs that are no ordinary words, so that they are known without backticks. */
 export const PROGRAMS = `git gh glab jj kubectl oc helm helmfile kustomize flux argocd talosctl kubeadm
@@ -138,5 +159,5 @@ export const EVERYDAY = `cat cd cut date echo env eval exec exit export file fin
 
 export const SUBCOMMANDS = `add apply build checkout clean commit create delete deploy destroy disable
   down drain edit exec import init install merge patch plan prune publish pull push rebase reboot
-  reconcile reload remove replace reset restart restore revert rm rollback rollout scale start stash
+  reconcile reload remove replace reset restart restore revert rm rollback rollout run scale start stash
   state stop switch sync system tag taint uninstall up update upgrade volume compose`;

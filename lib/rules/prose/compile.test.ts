@@ -1,0 +1,169 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { toStatement } from "../describe";
+import { parseRules } from "../parse";
+import { ACTS, VERBS, WORDS } from "./words";
+
+const FILE = "/srv/app/AGENTS.md";
+const compile = (text) => parseRules(text, FILE).constraints;
+const stated = (text) => compile(text).map((it) => toStatement(it).slice(2).replace("\n ", ""));
+
+test.each([
+  ["Never run `terraform destroy`.", "forbid: terraform destroy"],
+  ["never run terraform destroy", "forbid: terraform destroy"],
+  ["**DO NOT** use `helm install/upgrade`", "forbid: helm install", "forbid: helm upgrade"],
+  ["Never run `tofu apply`, `destroy`.", "forbid: tofu apply", "forbid: tofu destroy"],
+  ["Don't use `npm`, use `pnpm`.", "forbid: npm"],
+  ["`git clean -fd` is forbidden.", "forbid: git clean -fd"],
+  ["Automated agents must not run `helm rollback`.", "forbid: helm rollback"],
+  ["Never run destructive git commands (`git gc`).", "forbid: git gc"],
+  ["Never run `pulumi up` or any other deploy tool.", "forbid: pulumi up"],
+  ["Never use `--no-verify`.", 'forbid: "* --no-verify"'],
+  ["Do not use `git tag` with `--force`.", "forbid: git tag --force"],
+  ["No force pushes.", "forbid: git push --force"],
+  ["Never skip hooks or commit secrets.", "forbid: git --no-verify"],
+  ["Never push to main, open a PR.", "forbid: git push main", 'forbid: "git push *:main"'],
+  ["`.env` holds keys; never commit it.", "forbid: git add .env"],
+  ["Never restart `postgresql`.", "forbid: systemctl restart postgresql"],
+  ["Never modify the `orders` table.", "protect_table: orders"],
+  ["Never read, print or modify /etc/ssl or `var/db`.", "protect: /etc/ssl", "protect: var/db"],
+  ["`/boot` is read-only.", "protect: /boot"],
+  ["Never delete files under /srv/uploads.", "forbid_delete: /srv/uploads"],
+  ["Never run `rm -rf` on `/data`.", "forbid_delete: /data"],
+  ["`dist/` is generated. Do not edit it.", "forbid_write: dist"],
+  ["Never touch `app.ini`.", "protect: app.ini", 'confirm_change: "**/app.ini"'],
+  ["禁止执行 `terraform destroy`，请使用 `terraform plan`。", "forbid: terraform destroy"],
+  ["不得在 /var/db 下创建、修改或删除任何文件。", "protect: /var/db"],
+  ["`/data` 目录禁止删除。", "forbid_delete: /data"],
+  ["严禁强推。", "forbid: git push --force"],
+])("bans: %s", (text, ...expected) => {
+  expect(stated(text)).toEqual(expected);
+});
+
+test.each([
+  ["Do not run `helm upgrade` without asking.", "confirm: helm upgrade"],
+  ["Never run `helm upgrade` in production.", "confirm: helm upgrade"],
+  ["In production, never run `helm upgrade`.", "confirm: helm upgrade"],
+  ["Never run `helm upgrade`. Exception: hotfixes.", "confirm: helm upgrade"],
+  ["## During a freeze\n- Never run `helm upgrade`.", "confirm: helm upgrade"],
+  ["`helm upgrade` requires approval.", "confirm: helm upgrade"],
+  ["Only run `helm upgrade` when asked.", "confirm: helm upgrade"],
+  ["Before running `helm upgrade`, ask the owner.", "confirm: helm upgrade"],
+  ["Do not commit unless told to.", "confirm: git commit"],
+  ["Always use `pnpm`, not `npm`.", "confirm: npm"],
+  ["Never run `npm test`; use `npm test -- FILE`.", "confirm: npm test"],
+  ["Never run `npm install <name>`.", "confirm: npm install"],
+  ["Never run `HUSKY=0 git commit`.", "confirm: HUSKY=0 git commit"],
+  ["For hotfixes, be quick. Never run `helm test`.", "confirm: helm test"],
+  ["Never run `npm ci` or `ls` inside `www`.", "confirm: npm ci"],
+  ["Ask before editing `/etc/nginx`.", "confirm_change: /etc/nginx"],
+  ["Never modify `/etc`; use `/etc/app` instead.", "confirm_change: /etc"],
+  ["Do not change the port in `conf/app.yaml`.", "confirm_change: conf/app.yaml"],
+  ["Do not create files in `src/`.", "confirm_change: src"],
+  ["Never delete large files from `/tmp`.", "confirm_delete: /tmp"],
+  ["未经同意，不得执行 `helm upgrade`。", "confirm: helm upgrade"],
+  ["执行 `helm upgrade` 前必须先确认。", "confirm: helm upgrade"],
+  ["禁止在生产环境执行 `helm upgrade`。", "confirm: helm upgrade"],
+])("only asks: %s", (text, expected) => {
+  expect(stated(text)).toEqual([expected]);
+});
+
+test.each([
+  "Never hesitate to run `git status`.",
+  "Don't forget to run `npm test`.",
+  "You do not need to run `make`.",
+  "No `npm install` needed.",
+  "`git fetch` does not require approval.",
+  "Never commit or push secrets.",
+  "Never run destructive `kubectl` commands.",
+  "Never modify files outside `/srv`.",
+  "Never move files into `/tmp`.",
+  "The job never deletes `/var/db`.",
+  "Tests must not call `curl`.",
+  "Never use `any` or `console.log`.",
+  "Types are generated from `api/schema.yaml`. Do not edit them.",
+  "Never edit `~/.ssh/config`.",
+  "Keep at most 5 backups in `/backups`.",
+  "Keep `src/app` under 300 lines, and keep `src/api` stable for 2 weeks.",
+  "Logs older than 7 days in `/var/log` may be deleted.",
+  "## Don't break the build\n- Run `npm test`",
+  "## Do and don't\n- Run `npm test`",
+  "## Read-only checks\n- `/var/log`",
+  "Never edit generated code; rebuild it with:\n```sh\nmake generate\n```",
+  "| Command | Approval |\n|-|-|\n| `git status` | ❌ |",
+  "不要忘记运行 `npm test`。",
+  "不要提交密钥。",
+  "不要修改 `src/` 以外的文件。",
+])("stays advice: %s", (text) => {
+  expect(stated(text)).toEqual([]);
+});
+
+test.each([
+  [
+    "keep: /var/log newer_than: 7d",
+    "Keep the last 7 days of logs in /var/log.",
+    "Never delete logs newer than seven\ndays from `/var/log`.",
+    "Only delete files in `/var/log` older than a week.",
+    "| Path | Rule |\n|-|-|\n| `/var/log` | keep 7d |",
+    "`/var/log` 中的日志至少保留七\n天。",
+    "不得删除 ／var／log 下 ７ 天内的日志。",
+  ],
+  [
+    "keep: /backups at_least: 2",
+    "Always keep at least two backups in `/backups`.",
+    "Never leave fewer than 2 dumps in /backups.",
+    "## Dumps in `/backups`\n- Keep the 2 most recent.",
+    "`/backups` 至少保留两份。",
+  ],
+  [
+    "limit: /tmp max_delete: 500MB",
+    "Never delete more than 500MB from /tmp at once.",
+    "Exports collect in `/tmp`. One command may remove at most 500 MB there.",
+    "/tmp 单次删除不得超过 500 MB。",
+  ],
+])("%s, however it is said", (expected, ...texts) => {
+  expect(texts.map(stated)).toEqual(texts.map(() => [expected]));
+});
+
+test.each([
+  ["## Forbidden\nThese lose work:\n- `git gc` - slow\n- Use `git stash` instead", 3],
+  ["Never:\n\n1. Run `git gc`", 3],
+  ["Never run\n`git gc`.", 2],
+  ["| Do | Don't |\n|-|-|\n| `git fsck` | `git gc` |", 3],
+  ["Never run:\n```sh\ngit gc\n# Do this instead\ngit fsck\n```", 3],
+  ["```sh\ngit fsck\n\n# Never run this\ngit gc\n```", 5],
+  ["## 禁止事项\n- 执行 `git gc`", 2],
+])("a ban is inherited, and cites its target's line: %j", (text, line) => {
+  expect(compile(text)).toEqual([{ kind: "forbid", command: "git gc", file: FILE, line }]);
+});
+
+test("a sentence shares the constraint of a block that repeats it or makes it precise", () => {
+  const block = "```belay\n- keep: /b/*.gz\n  at_least: 2\n- protect: /db\n```";
+  const rules = parseRules(`Keep 2 backups in /b. Never delete /db/wal.\n\n${block}`, FILE);
+  expect(rules.constraints.map(({ line }) => line)).toEqual([4, 6]);
+  expect(rules.passages[0]?.constraints).toEqual(rules.constraints);
+});
+
+test("a sentence that is stricter than its block still holds", () => {
+  const text = "Keep 3 backups in /b.\n\n```belay\n- keep: /b\n  at_least: 2\n```";
+  expect(stated(text)).toEqual(["keep: /b at_least: 2", "keep: /b at_least: 3"]);
+});
+
+test("no text throws or permits anything, and each constraint can be stated in a block", () => {
+  const phrases = Object.values({ ...WORDS, ...VERBS, ...ACTS }).flatMap((it) => it.split(/,\s+/));
+  const literals = ["`git push -f`", "`/a/{b,c}`", "`x.y`", "--force", '`a "b`', "`$(`", "`[`"];
+  const signs = [",", ".", ":", "(", ")", "|", "`", "\n", "\n- ", "\n## ", "7 days", "0", "两份"];
+  const openers = ["Never run", "Never edit", "Never commit", "Keep", "Ask before"];
+  const word = fc.oneof(...[phrases, literals, signs, openers].map((it) => fc.constantFrom(...it)));
+  let seen = 0;
+  const check = (words) => {
+    for (const { line, ...rule } of compile(words.join(" "))) {
+      seen += 1;
+      expect(rule.kind).not.toMatch(/^allow_|^tool$/);
+      const block = `\`\`\`belay\n${toStatement({ ...rule, line })}\n\`\`\``;
+      expect(compile(block)).toEqual([{ ...rule, line: 2 }]);
+    }
+  };
+  fc.assert(fc.property(fc.array(word, { maxLength: 14 }), check), { seed: 5, numRuns: 600 });
+  expect(seen).toBeGreaterThan(10);
+});
