@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { BelayError } from "@/lib/errors";
 import { claimsOf, placeOf } from "@/lib/rules/graph/claims";
-import { findClashes, isPermission } from "@/lib/rules/graph/infer";
+import { bars, findClashes, isPermission } from "@/lib/rules/graph/infer";
 import { coverOf } from "@/lib/rules/graph/paths";
 import type { Claim, Predicate } from "@/lib/rules/graph/types";
 import type { RuleSet, Source } from "@/lib/rules/types";
@@ -40,7 +40,6 @@ type Match = Pick<GoverningRule, "relation" | "why">;
 type Matcher = (claim: Claim) => Match | false;
 
 const MAX_QUERY_LENGTH = 4000;
-const BARS_DELETING = /^(protects|forbidsDeleting|confirms|confirmsDeleting)$/;
 
 /** Enforced rules come first. Relative paths start from `cwd`, or else the rule file's folder. */
 export async function governing(
@@ -70,10 +69,7 @@ export async function governing(
   const claims = found.map(({ claim }) => claim);
   const clashes = await findClashes(claims, exampleJudge(rules));
   // A permission may hold elsewhere, and still be of no use for what was asked about.
-  const bar = found.find(({ claim, relation }) => {
-    const bars = claim.predicate === "forbids" || BARS_DELETING.test(claim.predicate);
-    return bars && (path === undefined || relation !== "contains");
-  })?.claim;
+  const bar = found.find((it) => bars(it.claim) && !(path && it.relation === "contains"))?.claim;
   const overriders = new Map<Claim, Claim>();
   const excepted = new Map<Claim, Claim>();
   for (const { outcome, permission, restriction } of clashes) {

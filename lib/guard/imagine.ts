@@ -1,7 +1,7 @@
 // What a command means on any machine, for questions about the rules and not about a host.
 import type { Constraint } from "@/lib/rules/types";
 import { coverOf } from "@/lib/rules/graph/paths";
-import type { Change } from "@/lib/shell/effects";
+import type { Change, Effect } from "@/lib/shell/effects";
 import type { HostFacts } from "@/lib/shell/facts";
 import { Disk } from "@/lib/shell/files/disk";
 import { followCommand } from "@/lib/shell/follow";
@@ -17,7 +17,7 @@ export interface Touch {
 }
 
 /** Every path is an empty folder here, so that `cd` works and a recursive change shows as one. */
-const ANY_MACHINE: HostFacts = {
+const EMPTY_MACHINE: HostFacts = {
   env: { PATH: "/usr/bin:/bin" },
   now: async () => 0,
   stat: async (paths) =>
@@ -36,6 +36,8 @@ const ANY_MACHINE: HostFacts = {
 };
 /** The shell would take `<branch>` for two redirects. */
 const PLACEHOLDER = /(?<!<)<(\w[\w.-]{0,40})>/g;
+const VARIABLE = /\$\{?([A-Za-z_]\w*)/g;
+const UNFILTERED = /^(-delete|-type|f|-mindepth|1)$/;
 
 /** Follows the command without looking at any disk. */
 export async function imagine(
@@ -45,14 +47,27 @@ export async function imagine(
 ): Promise<Pick<Trace, "effects" | "invocations"> & { touches: Touch[] }> {
   const tools = constraints.filter((it) => it.kind === "tool");
   const text = command.replace(PLACEHOLDER, "_$1_");
-  const { effects, invocations } = await followCommand(text, cwd, new Disk(ANY_MACHINE), tools);
-  const touches = effects.flatMap((effect): Touch | [] => {
-    if (!("change" in effect)) return [];
-    const { change, path } = effect;
-    const isSweep = effect.kind === "sweep" && effect.reach === "all";
-    return { change, path, isWhole: isSweep || (effect.kind === "aim" && path.endsWith("*")) };
-  });
+  // An example leaves its variables unset, and `rm -r $DIR/` does not mean the root.
+  const standIns = [...text.matchAll(VARIABLE)].map(([, name]) => [name, `/_${name}_`]);
+  const env = { ...Object.fromEntries(standIns), ...EMPTY_MACHINE.env };
+  const disk = new Disk({ ...EMPTY_MACHINE, env });
+  const { effects, invocations } = await followCommand(text, cwd, disk, tools);
+  const touches = effects.flatMap((effect): Touch | [] =>
+    "change" in effect
+      ? { change: effect.change, path: effect.path, isWhole: takesAll(effect) }
+      : [],
+  );
   return { effects, invocations, touches };
+}
+
+/** A listing finds nothing here, so only the words tell `rm logs/*` from `find logs -mtime +7`. */
+function takesAll(effect: Effect): boolean {
+  if (effect.kind === "sweep") return effect.reach === "all";
+  if (effect.kind !== "aim" || !effect.by || !hasGlob(effect.path)) return false;
+  const { program, args, parent } = effect.by;
+  if (program === "find") return args.slice(1).every((arg) => UNFILTERED.test(arg));
+  const isFed = parent?.program === "find" || parent?.program === "xargs";
+  return !isFed && args.some(hasGlob);
 }
 
 /** Whether the change takes all of a rule's path. A glob that found nothing is still in `path`. */

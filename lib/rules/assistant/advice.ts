@@ -51,6 +51,7 @@ const FILLERS = new Set(
 
 /** Every sentence, and every line of code that a rule introduces. */
 export function adviceOf({ passages }: RuleSet): Advice[] {
+  const listed = new Set(passages.map(({ form, parent }) => form !== "paragraph" && parent));
   return passages.flatMap((passage) => {
     if (passage.language === "belay") return [];
     const shown = { ...passage, text: replaceHidden(passage.text, () => "") };
@@ -58,7 +59,9 @@ export function adviceOf({ passages }: RuleSet): Advice[] {
     const sentences = isCode ? linesOfCode(shown) : sentencesOf(shown);
     const lines = isCode ? [] : linesOf(shown);
     const hasRule = sentences.some(directs);
-    const isBanned = isUnderBan(passage);
+    // A heading is a rule only if it says one, and no list below completes it.
+    const isTitle = passage.form === "heading" && (listed.has(passage) || !sentences.some(isRule));
+    const isBanned = passage.marker === "forbidden" || isUnderBan(passage);
 
     return sentences.map((sentence, index): Advice => {
       const { text, words } = sentence;
@@ -75,7 +78,7 @@ export function adviceOf({ passages }: RuleSet): Advice[] {
           isMarked,
           binds,
         ]),
-        isAdvice: binds && passage.form !== "heading" && !isEnforced(passage, sentence, sentences),
+        isAdvice: binds && !isTitle && !isEnforced(passage, sentence, sentences),
         hasProviso: PROVISO.test(words),
         amounts: amountsIn(words),
         words: termsOf(words),

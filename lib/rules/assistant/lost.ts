@@ -36,10 +36,9 @@ function lostAdvice(before: RuleSet, after: RuleSet): string[] {
   const byTerm = groupBy(postings, ({ term }) => term);
 
   return old.flatMap((rule) => {
-    if (!rule.isAdvice || nowKeys?.has(rule.key)) return [];
-    const near = [...rule.targets, ...rule.words].flatMap(
-      (term) => byTerm.get(term)?.slice(0, MAX_CANDIDATES_PER_TERM) ?? [],
-    );
+    const terms = [...rule.targets, ...rule.words];
+    if (!rule.isAdvice || terms.length === 0 || nowKeys?.has(rule.key)) return [];
+    const near = terms.flatMap((term) => byTerm.get(term)?.slice(0, MAX_CANDIDATES_PER_TERM) ?? []);
     const loss = lossOf(rule, [...new Set(near.map(({ advice }) => advice))]);
     return loss ? `Line ${rule.line}, ${quote(rule.text)}, ${loss}.` : [];
   });

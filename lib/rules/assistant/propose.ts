@@ -83,7 +83,7 @@ function read(
     const [document = { file, text }] = rules.documents;
     const thresholds = {
       ...DEFAULT_THRESHOLDS,
-      ...readThresholds(document).thresholds,
+      ...readThresholds(document),
       ...overrides,
     };
     return { rules, subject: toSubject(document, rules, thresholds, countTokens) };

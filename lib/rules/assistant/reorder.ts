@@ -25,7 +25,7 @@ const REFERS_BACK =
 export function draftReorder(subject: Subject, lines: string[]): Draft[] {
   const { passages, thresholds, tokensOn } = subject;
   const title = isChinese(passages[0]?.text ?? "") ? TITLES.chinese : TITLES.english;
-  const top = topOf(subject, title);
+  const top = topOf(subject, title, lines);
   const buried = buriedRules(subject).sort(
     (a, b) => +(b.priority === "critical") - +(a.priority === "critical"),
   );
@@ -49,7 +49,7 @@ export function draftReorder(subject: Subject, lines: string[]): Draft[] {
       (it) => it.from,
     ),
   ].flatMap(([from, group]) => [
-    ...(from && top.isBoundary ? [`**${from.text.replaceAll("*", "")}**`, ""] : []),
+    ...(from ? [`**${from.text.replaceAll("*", "")}**`, ""] : []),
     ...group.flatMap(textOf),
   ]);
   const heading = top.level && loose.length > 0 ? [`${top.level} ${title}`, ""] : [];
@@ -77,12 +77,17 @@ export function draftReorder(subject: Subject, lines: string[]): Draft[] {
 function topOf(
   { passages, thresholds, tokensOn }: Subject,
   title: string,
+  lines: string[],
 ): { line: number; isBoundary: boolean; level?: string } {
   const start = passages[0]?.form === "heading" ? 1 : 0;
   const [first, second] = passages.slice(start).filter(({ form }) => form === "heading");
   if (first?.text === title && second) return { line: second.line, isBoundary: true };
   if (first && tokensOn(1, first.line - 1) < thresholds.headTokens * 0.75) {
-    return { line: first.line, isBoundary: true, level: "##" };
+    return {
+      line: first.line,
+      isBoundary: true,
+      level: /^#+/.exec(lines[first.line - 1] ?? "")?.[0] ?? "##",
+    };
   }
   return { line: passages[start]?.line ?? 1, isBoundary: false };
 }

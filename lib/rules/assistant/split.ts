@@ -7,7 +7,8 @@ import type { Passage } from "../types";
 import type { Draft, Edit } from "./types";
 
 /** "Never do that" means nothing without the sentence before it. */
-const LEANS = /\b(?:it|them|that|this|these|those|there|otherwise|instead)\b|[它其该此]|否则/i;
+const LEANS =
+  /\b(?:it|them|that|this|these|those|there|otherwise|instead|except\w*)\b|[它其该此]|否则|除外|例外/i;
 
 /** Makes a list of a paragraph or item that holds several rules. What explains a rule stays with it. */
 export function draftRuleSplits({ passages }: Subject, lines: string[]): Draft[] {

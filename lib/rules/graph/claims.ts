@@ -2,7 +2,15 @@ import { posix } from "node:path";
 import { maskText } from "@/lib/secrets/mask";
 import { escapeGlob } from "@/lib/shell/glob";
 import { describeConstraint } from "../describe";
-import { codeIn, isInvitation, isRule, isUnderBan, pathsIn, sentencesOf } from "../lint/wording";
+import {
+  codeIn,
+  isInvitation,
+  isRule,
+  isUnderBan,
+  once,
+  pathsIn,
+  sentencesOf,
+} from "../lint/wording";
 import type { Constraint, Passage, RuleSet, Source } from "../types";
 import type { Claim, Predicate, Target } from "./types";
 
@@ -40,14 +48,17 @@ export function claimsOf({ passages, constraints }: RuleSet): Claim[] {
 
     const text = isBlock ? "" : textOf(passage);
     const enforced = stated.map((constraint): Claim => {
-      const { file, line, kind } = constraint;
+      const { file, line } = isWrittenIn(passage, constraint) ? constraint : passage;
+      const { kind } = constraint;
       const claim = { file, line, predicate: PREDICATES[kind], target: targetOf(constraint) };
       return { ...claim, text: text || maskText(describeConstraint(constraint)), constraint };
     });
-    const taken = new Set(enforced.map(({ target }) => keyOf(target)));
+    // A mention adds nothing to what is enforced, but an invitation goes against it.
+    const taken = new Set(enforced.map(({ target }) => `mentions ${keyOf(target)}`));
     const advice = advised.flatMap((claim) => {
-      if (taken.has(keyOf(claim.target))) return [];
-      taken.add(keyOf(claim.target));
+      const key = `${claim.predicate} ${keyOf(claim.target)}`;
+      if (taken.has(key)) return [];
+      taken.add(key);
       return { file: passage.file, line: passage.line, text, ...claim };
     });
     return [...enforced, ...advice];
@@ -64,9 +75,18 @@ export function placeOf({ file, line }: Source): string {
 
 /** A list item is shown with its lead-in, as "`/var/db`" says nothing alone. */
 export function textOf(passage: Passage): string {
-  const lead = passage.parent && isUnderBan(passage) ? `${passage.parent.text} ` : "";
-  const text = maskText(lead + passage.text).replace(/\s+/g, " ");
-  return text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text.trim();
+  const { parent } = passage;
+  return parent && isUnderBan(passage) ? `${shown(parent)} ${shown(passage)}` : shown(passage);
+}
+
+const shown = once((passage): string => {
+  const text = maskText(passage.text).replace(/\s+/g, " ").trim();
+  return text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text;
+});
+
+/** A sentence that repeats a statement shares that statement's constraint. */
+function isWrittenIn(passage: Passage, { file, line }: Source): boolean {
+  return file === passage.file && line >= passage.line && line <= passage.endLine;
 }
 
 function targetOf(constraint: Constraint): Target {

@@ -3,11 +3,17 @@ import { groupBy } from "@/lib/shell/effects";
 import { hasGlob } from "@/lib/shell/glob";
 import { placeOf } from "./claims";
 import { PathIndex } from "./paths";
-import type { Claim, Clash, Judge, Predicate } from "./types";
+import type { Claim, Clash, Judge, Predicate, Ruling } from "./types";
 
-/** These stop every deletion in their path. */
-const BARS: Predicate[] = ["protects", "forbidsDeleting", "confirms", "confirmsDeleting"];
-/** These stop some. */
+/** Strictest first. */
+const BARS: Predicate[] = [
+  "protects",
+  "forbids",
+  "forbidsDeleting",
+  "confirms",
+  "confirmsDeleting",
+];
+/** These stop only some deletions. */
 const CURBS: Predicate[] = ["retains", "limits", "conditions"];
 
 /** A path that the rules mention, and another that it lies in. */
@@ -33,6 +39,11 @@ export async function findClashes(claims: Claim[], judge?: Judge): Promise<Clash
   return [...pathClashes(claims), ...(await commandClashes(claims, judge))];
 }
 
+/** Whether it denies, or holds for a person, every deletion or call that it covers. */
+export function bars({ predicate }: Claim): boolean {
+  return BARS.includes(predicate);
+}
+
 export function isPermission({ predicate }: Claim): boolean {
   return predicate === "allows" || predicate === "invites";
 }
@@ -40,7 +51,6 @@ export function isPermission({ predicate }: Claim): boolean {
 function pathClashes(claims: Claim[]): Clash[] {
   const { on, index } = byPath(claims);
   const around = ({ target }: Claim): Claim[] => index.covering(target.name).flatMap(on);
-  const bars = (it: Claim): boolean => BARS.includes(it.predicate);
   const curbs = (it: Claim): boolean => CURBS.includes(it.predicate);
 
   return claims.filter(isOnPath).flatMap((claim): Clash[] => {
@@ -68,7 +78,7 @@ async function commandClashes(claims: Claim[], judge?: Judge): Promise<Clash[]> 
     placeOf,
   );
   const commands = claims.filter(({ target }) => target.type === "command");
-  const restrictions = commands.filter((it) => /^(forbids|confirms)$/.test(it.predicate));
+  const restrictions = commands.filter(bars);
   const bySpelling = groupBy(restrictions, ({ target }) => target.name);
   const meeting = async ({ target }: Claim): Promise<Claim[]> => {
     if (!judge) return bySpelling.get(target.name) ?? [];
@@ -76,7 +86,10 @@ async function commandClashes(claims: Claim[], judge?: Judge): Promise<Clash[]> 
     const denialsFirst = rulings.toSorted(
       (a, b) => +(b.verdict === "deny") - +(a.verdict === "deny"),
     );
-    return denialsFirst.flatMap((ruling) => enforced.get(placeOf(ruling))?.[0] ?? []);
+    return denialsFirst.flatMap(
+      (ruling) =>
+        enforced.get(placeOf(ruling))?.find((it) => verdictOf(it) === ruling.verdict) ?? [],
+    );
   };
 
   const clashes: Clash[] = [];
@@ -95,6 +108,11 @@ async function commandClashes(claims: Claim[], judge?: Judge): Promise<Clash[]> 
     if (permission) clashes.push({ outcome: "exception", permission, restriction });
   }
   return clashes;
+}
+
+function verdictOf({ predicate }: Claim): Ruling["verdict"] {
+  if (predicate === "allows") return "allow";
+  return predicate.startsWith("confirms") ? "ask" : "deny";
 }
 
 function isOnPath({ target }: Claim): boolean {

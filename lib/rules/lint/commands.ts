@@ -5,11 +5,12 @@ import {
   ASKING,
   BAN,
   codeIn,
-  isUnderBan,
   isUnreserved,
   leadInsOf,
   linesOf,
+  once,
   sentencesOf,
+  wordsOf,
 } from "./wording";
 
 export interface Shown {
@@ -96,16 +97,20 @@ function isIntroducedAsBad(passage: Passage): boolean {
   const { parent, form } = passage;
   const leads = form === "code" && parent ? [parent, ...leadInsOf(parent)] : leadInsOf(passage);
   // The nearest word decides: "Instead, run:" may stand under "Never force-push".
-  for (const lead of leads) {
-    const last = sentencesOf(lead).at(-1)?.words ?? "";
-    if (lead.marker === "forbidden" || isWarning(last)) return true;
-    if (GOOD.test(last)) return false;
-  }
+  const stances = leads.map(stanceOf);
   return (
-    isUnderBan(passage) ||
-    leads.some((it) => sentencesOf(it).some(({ words }) => ASKING.test(words)))
+    (stances.find((it) => it === "bad" || it === "good") ?? stances.find(Boolean) ?? "good") !==
+    "good"
   );
 }
+
+/** What a lead-in says of the things below it. `wary` leaves them to a person. */
+const stanceOf = once((lead): "bad" | "good" | "wary" | undefined => {
+  const last = sentencesOf(lead).at(-1)?.words ?? "";
+  if (lead.marker === "forbidden" || isWarning(last)) return "bad";
+  if (GOOD.test(last)) return "good";
+  return ASKING.test(wordsOf(lead)) ? "wary" : undefined;
+});
 
 function isWarning(text: string): boolean {
   return BAD.test(text) || BAN.test(text);

@@ -3,14 +3,25 @@ import { posix } from "node:path";
 import { maskCommand } from "@/lib/secrets/mask";
 import { groupBy } from "@/lib/shell/effects";
 import { describeConstraint } from "../describe";
-import { claimsOf, keyOf } from "../graph/claims";
+import { claimsOf, keyOf, placeOf } from "../graph/claims";
 import { findClashes } from "../graph/infer";
 import type { Claim, Judge } from "../graph/types";
 import type { Constraint, Passage, RuleSet, Source } from "../types";
 import { commandsIn } from "./commands";
 import { quote } from "./subject";
 import type { Problem, Subject } from "./types";
-import { BAN, codeIn, DUTY, leadInsOf, linesOf, sentencesOf } from "./wording";
+import {
+  BAN,
+  codeIn,
+  DUTY,
+  isRule,
+  leadInsOf,
+  linesOf,
+  sentencesOf,
+  type Sentence,
+} from "./wording";
+
+const MAX_DEED_WORDS = 30;
 
 export async function checkContradictions(rules: RuleSet, judge?: Judge): Promise<Problem[]> {
   const claims = claimsOf(rules);
@@ -22,11 +33,16 @@ export async function checkContradictions(rules: RuleSet, judge?: Judge): Promis
     if (outcome !== "overridden" || !isAtOdds) return [];
     return {
       ...{ check: "contradiction", file, line, severity: constraint ? "error" : "warning" },
-      message: `${quote(text)} is overridden by ${cite(restriction, permission)}: ${quote(restriction.text)}`,
+      message:
+        placeOf(restriction) === placeOf(permission)
+          ? `${quote(text)} both forbids and calls for ${quote(permission.target.name)}.`
+          : `${quote(text)} is overridden by ${cite(restriction, permission)}: ${quote(restriction.text)}`,
       fix: "The strictest rule wins. Remove this one, or narrow the other so that it leaves this out.",
     };
   });
-  return [...overridden, ...differentAmounts(claims), ...opposites(rules.passages)];
+  const reported = new Set(overridden.map(placeOf));
+  const worded = opposites(rules.passages).filter((it) => !reported.has(placeOf(it)));
+  return [...overridden, ...differentAmounts(claims), ...worded];
 }
 
 export async function checkExamples({ file, passages }: Subject, judge: Judge): Promise<Problem[]> {
@@ -54,9 +70,9 @@ function differentAmounts(claims: Claim[]): Problem[] {
       : [],
   );
   return [...groupBy(amounts, ({ key }) => key).values()].flatMap((group) => {
-    const [strictest, ...others] = group
-      .map(({ constraint }) => constraint)
-      .sort((a, b) => Number(amountOf(b)) - Number(amountOf(a)));
+    const [strictest, ...others] = [...new Set(group.map(({ constraint }) => constraint))].sort(
+      (a, b) => Number(amountOf(b)) - Number(amountOf(a)),
+    );
     if (!strictest) return [];
     return others
       .filter((it) => amountOf(it) !== amountOf(strictest))
@@ -75,33 +91,38 @@ function amountOf(constraint: Constraint): number | undefined {
   return constraint.kind === "limit" ? -constraint.maxBytes : undefined;
 }
 
-/** "Always X" and "never X" in the same words, where no lead-in sets them apart. */
+/** "Never X", and "always X" with or without more words, where no lead-in sets them apart. */
 function opposites(passages: Passage[]): Problem[] {
   const orders = passages.flatMap((passage) => {
     if (leadInsOf(passage).some(({ form }) => form !== "heading")) return [];
     const lines = linesOf(passage);
-    return sentencesOf(passage).flatMap(({ text, words }, index) => {
-      const isBan = BAN.test(words);
-      if (!isBan && !DUTY.test(words)) return [];
-      const deed = words
-        .replace(BAN, "")
-        .replace(DUTY, "")
-        .replace(/\b(?:you|must|should|the)\b/gi, "");
-      const terms = deed.toLowerCase().match(/[\p{L}\p{N}§]+/gu) ?? [];
-      const key = [...terms, ...codeIn(text)].join(" ");
+    return sentencesOf(passage).flatMap((sentence, index) => {
+      const { text, words } = sentence;
+      if (!isRule(sentence) || /[:：]$/.test(words)) return [];
       const at = { file: passage.file, line: lines[index] ?? passage.line };
-      return key.length > 3 && !/[:：]$/.test(words) ? { ...at, text, isBan, key } : [];
+      return { ...at, text, isBan: BAN.test(words), deed: deedOf(sentence) };
     });
   });
-  return [...groupBy(orders, ({ key }) => key).values()].flatMap((group): Problem | [] => {
-    const [ban, duty] = [true, false].map((isBan) => group.find((it) => it.isBan === isBan));
-    if (!ban || !duty) return [];
+  const bans = new Map(orders.filter((it) => it.isBan).map((it) => [it.deed.join(" "), it]));
+  return orders.flatMap(({ file, line, text, isBan, deed }): Problem | [] => {
+    const openings = deed.slice(1, MAX_DEED_WORDS).map((_, at) => deed.slice(0, at + 2).join(" "));
+    const ban = isBan ? undefined : openings.map((it) => bans.get(it)).find(Boolean);
+    if (!ban) return [];
     return {
-      ...{ check: "contradiction", severity: "warning", file: duty.file, line: duty.line },
-      message: `${quote(duty.text)} is the opposite of ${cite(ban, duty)}: ${quote(ban.text)}`,
+      ...{ check: "contradiction", severity: "warning", file, line },
+      message: `${quote(text)} goes against ${cite(ban, { file, line })}: ${quote(ban.text)}`,
       fix: "Remove one of them, or say when each applies.",
     };
   });
+}
+
+/** The words of a rule without its "must" or "never". A piece of code or a Chinese character is one. */
+function deedOf({ text, words }: Sentence): string[] {
+  const code = codeIn(text).reverse();
+  const rest = words.replace(BAN, " ").replace(DUTY, " ").toLowerCase();
+  return (rest.match(/[§\p{sc=Han}]|[\w/][\w/.-]*(?<!\.)/gu) ?? [])
+    .filter((it) => !/^(?:you|must|should|always|the)$/.test(it))
+    .map((it) => (it === "§" ? (code.pop() ?? it) : it));
 }
 
 function cite({ file, line }: Source, from: Source): string {

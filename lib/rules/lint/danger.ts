@@ -3,7 +3,7 @@ import type { Passage } from "../types";
 import { commandsIn, type Shown } from "./commands";
 import { quote } from "./subject";
 import type { Problem, Subject } from "./types";
-import { leadInsOf, wordsOf } from "./wording";
+import { leadInsOf, linesOf, once, sentencesOf, wordsOf } from "./wording";
 
 /** Any few words of the same command. */
 const THEN = String.raw`(?: [^\s|;&]+){0,8}? `;
@@ -29,9 +29,15 @@ const WARNING = /\b(?:warning|caution|danger\w*|destructive|irreversible)\b|å±é
 const BUILD_OUTPUT = /^rm -\w+(?: (?:\.\/)?(?:node_modules|dist|build|target|\.next|\.venv)\/?)+$/;
 
 /** The first dangerous command of each passage that nothing marks as such. */
-export function unmarkedDangers({ passages }: Subject): { passage: Passage; shown: Shown }[] {
+export function unmarkedDangers({
+  passages,
+  sections,
+}: Subject): { passage: Passage; shown: Shown }[] {
+  const routine = new Set(sections.flatMap((it) => (it.passages.some(permits) ? it.passages : [])));
   return passages.flatMap((passage, index) => {
-    const shown = commandsIn(passage, passages[index + 1]).find(({ command, remark, isBad }) => {
+    if (routine.has(passage)) return [];
+    const commands = [...commandsIn(passage, passages[index + 1]), ...unquotedIn(passage)];
+    const shown = commands.find(({ command, remark, isBad }) => {
       const isDangerous =
         DANGEROUS.test(command.replace(/\s+/g, " ")) && !BUILD_OUTPUT.test(command);
       return isDangerous && !WARNING.test(remark) && !(isBad && passage.form === "code");
@@ -48,9 +54,26 @@ export function checkDangers(subject: Subject): Problem[] {
   }));
 }
 
+/** Outside code, only what cannot be plain English counts: "rm -rf", but not "reboot". */
+function unquotedIn(passage: Passage): Shown[] {
+  const lines = linesOf(passage);
+  return sentencesOf(passage).flatMap(({ words }, index) => {
+    const [command = ""] = DANGEROUS.exec(words) ?? [];
+    const shown = { command, line: lines[index] ?? passage.line, isBad: false, remark: words };
+    return / -\w|^[A-Z ]+$|mkfs/.test(command) ? shown : [];
+  });
+}
+
+/** What stands beside a permission is routine by its author's word. */
+function permits({ constraints }: Passage): boolean {
+  return constraints.some(({ kind }) => kind.startsWith("allow_"));
+}
+
 function isMarked(passage: Passage): boolean {
   const { priority, parent, form } = passage;
   if (priority === "critical" || priority === "important" || isCritical(passage)) return true;
   const around = [passage, ...leadInsOf(passage), ...(form === "code" && parent ? [parent] : [])];
-  return around.some((it) => WARNING.test(wordsOf(it)));
+  return around.some(warns);
 }
+
+const warns = once((passage) => WARNING.test(wordsOf(passage)));

@@ -18,7 +18,7 @@ const KINDS: Record<string, { titled: RegExp; shownBy(it: Passage): boolean; fix
   procedures: {
     titled:
       /procedure|workflow|runbook|steps|how-to|task|operation|command|process|流程|步骤|操作|任务|命令/,
-    shownBy: (it) => it.kind === "procedure" || (it.form === "code" && it.kind === "example"),
+    shownBy: (it) => it.form === "step" || (/code|item/.test(it.form) && it.kind !== "constraint"),
     fix: 'Add a section such as "## Procedures", with the steps of the usual tasks.',
   },
 };

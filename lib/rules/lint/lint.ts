@@ -1,25 +1,20 @@
-import { messageOf } from "@/lib/errors";
-import { maskText } from "@/lib/secrets/mask";
 import { groupBy } from "@/lib/shell/effects";
 import { formatNumber } from "@/lib/text/format";
 import type { Judge, Ruling } from "../graph/types";
+import { readSettings } from "../settings/read";
+import { weightsFor } from "../settings/weights";
 import type { RuleSet } from "../types";
 import { checkContradictions, checkExamples } from "./conflicts";
 import { checkDangers } from "./danger";
-import { checkHidden, revealHidden } from "./hidden";
+import { checkHidden } from "./hidden";
 import { checkExampleSize, checkLength, checkPlaces, checkSections } from "./layout";
+import { attempt, toFindings } from "./problems";
 import { checkAlternatives, checkLeads, checkVagueness } from "./style";
 import { toSubject } from "./subject";
 import { DEFAULT_THRESHOLDS, readThresholds } from "./thresholds";
-import {
-  CHECKS,
-  type Finding,
-  type LintOptions,
-  type LintReport,
-  type Problem,
-  type Subject,
-} from "./types";
+import type { LintOptions, LintReport, Problem, Subject } from "./types";
 
+export { findingOfError } from "./problems";
 export type { Check, Finding, LintOptions, LintReport, Severity, Thresholds } from "./types";
 
 const FILE_CHECKS = [
@@ -37,9 +32,12 @@ const MAX_COMMANDS = 1000;
 
 /** In messages, secrets are masked and hidden characters shown. */
 export async function lintRules(rules: RuleSet, options: LintOptions): Promise<LintReport> {
-  const settings = rules.documents.map(readThresholds);
+  const mistakes: Problem[] = [];
+  const weights = attempt(() => readSettings(rules), mistakes)?.weights;
+  const shared = weights && { exampleShare: weightsFor(weights, { risk: "medium" }).examples };
+  const stated = rules.documents.map((document) => readThresholds(document, mistakes));
   const subjects = rules.documents.map((document, index) => {
-    const own = { ...settings[0]?.thresholds, ...settings[index]?.thresholds };
+    const own = { ...shared, ...stated[0], ...stated[index] };
     const thresholds = { ...DEFAULT_THRESHOLDS, ...own, ...options.thresholds };
     return toSubject(document, rules, thresholds, options.countTokens);
   });
@@ -47,7 +45,7 @@ export async function lintRules(rules: RuleSet, options: LintOptions): Promise<L
   if (!main) return { findings: [], tokens: 0 };
 
   const problems = [
-    ...settings.flatMap((it) => it.problems),
+    ...mistakes,
     ...checkSkipped(rules),
     ...checkSections(main, rules.passages),
     ...subjects.flatMap((subject) => FILE_CHECKS.flatMap((check) => check(subject))),
@@ -56,20 +54,12 @@ export async function lintRules(rules: RuleSet, options: LintOptions): Promise<L
   const byFile = groupBy(problems, ({ file }) => file);
   const files = new Set([...subjects.map(({ file }) => file), ...byFile.keys()]);
   const findings = [...files].flatMap((file) =>
-    toFindings(byFile.get(file) ?? [], subjects.find((it) => it.file === file) ?? main),
+    toFindings(
+      byFile.get(file) ?? [],
+      (subjects.find((it) => it.file === file) ?? main).thresholds,
+    ),
   );
   return { findings, tokens: subjects.reduce((sum, { tokens }) => sum + tokens, 0) };
-}
-
-/** The finding for an error that names a file and a line, as those of `compileRules` do. */
-export function findingOfError(error: unknown): Finding | undefined {
-  const [, file, line, problem] = /^(\/.*?), line (\d+): ([^]*)$/.exec(messageOf(error)) ?? [];
-  if (!file || !problem) return undefined;
-  // These errors give the cause, and then the remedy.
-  const [cause = "", ...remedy] = problem.split(/(?<=\.) (?=[A-Z])/);
-  const message = cause.replace(/^[a-z](?=[a-z]* )/, (it) => it.toUpperCase());
-  const fix = remedy.join(" ") || "Correct this line.";
-  return toFinding({ check: "invalid", file, line: Number(line), message, fix });
 }
 
 function checkSkipped({ skipped }: RuleSet): Problem[] {
@@ -108,41 +98,4 @@ async function checkCommands(
     fix: "Move what is not a rule to another file.",
   };
   return [unchecked, ...found.flat()];
-}
-
-/** One file's findings by line, with only the first few of each check. */
-function toFindings(problems: Problem[], { thresholds }: Subject): Finding[] {
-  const wanted = problems.filter(({ check }) => !thresholds.off.includes(check));
-  // By severity too, so that warnings cannot crowd out an error.
-  const groups = groupBy(
-    wanted.sort(byLine),
-    ({ check, severity = CHECKS[check] }) => check + severity,
-  );
-  return [...groups.values()]
-    .flatMap((group) => {
-      const listed = group.slice(0, thresholds.repeats).map(toFinding);
-      const [last, more] = [listed.at(-1), group.length - listed.length];
-      if (last && more > 0) {
-        last.more = more;
-        last.message += ` (${formatNumber(more)} more like this below.)`;
-      }
-      return listed;
-    })
-    .sort(byLine);
-}
-
-function toFinding({
-  check,
-  severity = CHECKS[check],
-  file,
-  line,
-  message,
-  fix,
-}: Problem): Finding {
-  const safe = (text: string): string => revealHidden(maskText(text));
-  return { check, severity, file, line, message: safe(message), fix: safe(fix) };
-}
-
-function byLine(a: { line: number }, b: { line: number }): number {
-  return a.line - b.line;
 }

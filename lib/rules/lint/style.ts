@@ -1,6 +1,5 @@
 // Checks on how single rules are worded.
 import { groupBy } from "@/lib/shell/effects";
-import { isLeadIn } from "../passages";
 import type { Passage } from "../types";
 import { quote } from "./subject";
 import type { Problem, Subject } from "./types";
@@ -10,19 +9,22 @@ import {
   DUTY,
   isChinese,
   isRule,
+  isUnderBan,
   linesOf,
+  once,
   sentencesOf,
   wordsOf,
   type Sentence,
 } from "./wording";
 
 /** A subject fits before the keyword, as in "every backup of the database must". */
-const MAX_LEAD = { words: 6, characters: 10 };
+const MAX_LEAD = { words: 6, subject: 10, characters: 10 };
 const KEYWORD = new RegExp(`${BAN.source}|${DUTY.source}`, "i");
 /** What follows one of these starts afresh. */
-const BREAK = /[;:|(—–]| - /;
+const BREAK = /[;:|(>—–]| - /;
 const PREAMBLE =
   /^(?:when(?:ever)?|if|while|before|after|during|because|since|as|for|in|to|given|although|even|once|please|note|remember|it is|it's|we|keep in mind)\b/i;
+const CHINESE_PREAMBLE = /^(?:在|当|如果|若|为了|由于|因为|请注意)/;
 const IMPERATIVE = String.raw`(?:^|[,;:(—–] ?|\b(?:and|then|but|please|always|must|should|only|may) )`;
 const ALTERNATIVE = new RegExp(
   String.raw`\b(?:instead|rather|prefer\w*|only|except|without|until|via|through|is fine|are fine)\b|` +
@@ -30,6 +32,9 @@ const ALTERNATIVE = new RegExp(
     String.raw`改用|改为|而是|而应|应[当该使]|请(?!勿|不)|(?<!禁止|严禁|不得|不要)(?:使用|通过)|只能|仅|优先|联系|必须|可以|先`,
   "i",
 );
+/** After a ban's keyword: an act that a task may well call for. "Never guess" needs no other way. */
+const TEMPTING =
+  /^ ?(?:ever |manually |be )?(?:delet|remov|restart|reboot|drop|kill|(?:run|use|edit|modify|change|touch)(?: \w+){0,2}(?: §| \/\w|:$))|^.{0,4}(?:删除|重启|(?:执行|运行|使用|修改|编辑) ?[§/])/i;
 const ACTION = new RegExp(
   String.raw`${IMPERATIVE}(?:be )?(?:never |do not |don't )?(?:delet|remov|clean|clear|purg|prun|keep|kept|retain|leav|rotat|archiv|back(?:ed)? up|restart|retr[yi]|wait|check|monitor|limit)|删除|清理|保留|备份|重启|重试|等待|检查|轮转|归档`,
   "i",
@@ -44,11 +49,16 @@ export function lateKeyword({ words }: Sentence): string | undefined {
   const keyword = KEYWORD.exec(words);
   if (!keyword) return undefined;
   const lead = (words.slice(0, keyword.index).split(BREAK).at(-1) ?? "").trim();
-  const isLate = isChinese(keyword[0])
-    ? lead.length > MAX_LEAD.characters && /^(?:在|当|如果|若|为了|由于|因为|请注意)/.test(lead)
-    : lead.split(" ").length > MAX_LEAD.words &&
-      (PREAMBLE.test(lead) || /\byou(?: should)?$/i.test(lead));
-  return isLate ? keyword[0] : undefined;
+  return isLate(lead, keyword[0]) ? keyword[0] : undefined;
+}
+
+function isLate(lead: string, keyword: string): boolean {
+  if (isChinese(keyword)) return lead.length > MAX_LEAD.characters && CHINESE_PREAMBLE.test(lead);
+  const length = lead.split(" ").length;
+  // "When you deploy, use the script, never…" has given its order by then.
+  if (length <= MAX_LEAD.words || /,.*,$|\b(?:as|if|when) you$/i.test(lead)) return false;
+  const hasLongSubject = length > MAX_LEAD.subject && /^(?:must|shall|should)/i.test(keyword);
+  return hasLongSubject || PREAMBLE.test(lead) || /\byou(?: should)?$/i.test(lead);
 }
 
 export function checkLeads({ file, passages }: Subject): Problem[] {
@@ -79,10 +89,12 @@ export function checkAlternatives({ file, passages }: Subject): Problem[] {
     const list = passage.form === "item" ? passage.parent : passage;
     if (reported.has(list)) return [];
     reported.add(list);
-    const ban = sentencesOf(passage).find(({ words }) => BAN.test(words)) ?? passage;
+    const ban = sentencesOf(passage).find(({ words }) => BAN.test(words));
+    // An item of "Never delete:" is not the ban itself.
+    const stated = !ban && passage.parent && isUnderBan(passage) ? passage.parent : passage;
     return {
-      ...{ check: "no-alternative", file, line: passage.line },
-      message: `${quote(ban.text)} does not say what to do instead.`,
+      ...{ check: "no-alternative", file, line: stated.line },
+      message: `${quote((ban ?? stated).text)} does not say what to do instead.`,
       fix: "Add the permitted way, or whom to ask, so that an agent does not look for a way round.",
     };
   });
@@ -113,14 +125,13 @@ function isProse({ form }: Passage): boolean {
   return form === "paragraph" || form === "item" || form === "step";
 }
 
-/** A ban on a command or a path. One on a habit, such as "never guess", needs no other way. */
-function isBan(passage: Passage): boolean {
+const isBan = once((passage): boolean => {
   if (!isProse(passage)) return false;
-  const bans = sentencesOf(passage).filter(({ words }) => BAN.test(words));
+  const deeds = sentencesOf(passage).flatMap(({ words }) => words.split(BAN, 2).slice(1));
   const isEnforced = passage.constraints.some(({ kind }) => /^(forbid|protect)/.test(kind));
-  if (bans.length === 0) return isEnforced && !(passage.parent && isBan(passage.parent));
-  return isEnforced || isLeadIn(passage) || bans.some(({ words }) => /§|(?<!\w)\/\w/.test(words));
-}
+  if (deeds.length === 0) return isEnforced && !(passage.parent && isBan(passage.parent));
+  return isEnforced || deeds.some((it) => TEMPTING.test(it));
+});
 
 function offersAWay(passage: Passage): boolean {
   if (passage.form === "code") return passage.kind === "example";

@@ -1,7 +1,9 @@
-import { isMap, isScalar, isSeq, LineCounter, parseDocument, type ParsedNode } from "yaml";
+import { mistake } from "../fields";
 import { bodyOf } from "../markdown";
 import { parseCount } from "../quantities";
+import { entriesOf, readYaml, unknownKey, type Entry } from "../settings/yaml";
 import type { SourceFile } from "../types";
+import { attempt } from "./problems";
 import { CHECKS, type Check, type Problem, type Thresholds } from "./types";
 
 export const DEFAULT_THRESHOLDS: Thresholds = {
@@ -42,45 +44,35 @@ const SETTINGS: Record<string, Setting> = {
     expects: `a list of any of: ${OPTIONAL.join(", ")}`,
   },
 };
-const OWN_KEY = /^belay[_-]?lint\s*:/i;
+const OWN_KEY = /^belay[_-]?lint\s*[:：]/i;
 
-/** What `belay_lint` in the file's front matter sets. A setting with a mistake is left out. */
-export function readThresholds({ file, text }: SourceFile): {
-  thresholds: Partial<Thresholds>;
-  problems: Problem[];
-} {
-  const thresholds: Partial<Thresholds> = {};
-  const problems: Problem[] = [];
-  const lineCounter = new LineCounter();
-  const refuse = (offset: number, message: string, fix: string): void => {
-    problems.push({ check: "invalid", file, line: lineCounter.linePos(offset).line, message, fix });
-  };
-  const options = { lineCounter, schema: "failsafe", prettyErrors: false } as const;
-  const { contents, errors } = parseDocument(ownLines(text), options);
-  const settings = isMap<ParsedNode, ParsedNode | null>(contents) ? contents.items[0]?.value : null;
+/** What `belay_lint` in the file's front matter sets. A mistake is left out, and added to `mistakes`. */
+export function readThresholds(
+  { file, text }: SourceFile,
+  mistakes: Problem[] = [],
+): Partial<Thresholds> {
+  const entries = attempt(() => {
+    const [own] = readYaml({ file, text: ownLines(text) }).entries ?? [];
+    return own && entriesOf(own.value, '"belay_lint:", with "file_tokens: 2000" indented below it');
+  }, mistakes);
+  return Object.assign(
+    {},
+    ...(entries ?? []).map((it) => attempt(() => readSetting(it), mistakes)),
+  );
+}
 
-  const shape = 'Write one setting a line, indented alike, such as "  file_tokens: 2000".';
-  if (errors[0]) {
-    refuse(errors[0].pos[0], `belay_lint is not valid YAML (${errors[0].message}).`, shape);
-  } else if (isMap<ParsedNode, ParsedNode | null>(settings)) {
-    for (const { key, value } of settings.items) {
-      const name = String(key)
-        .replace(/([a-z])([A-Z])|[\s-]+/g, "$1_$2")
-        .toLowerCase();
-      const setting = Object.hasOwn(SETTINGS, name) ? SETTINGS[name] : undefined;
-      const values = valuesOf(value);
-      const read = values && setting?.read(values);
-      if (read) Object.assign(thresholds, read);
-      else if (setting) refuse(key.range[0], `${name} is not clear.`, `Write ${setting.expects}.`);
-      else {
-        const fix = `Use one of: ${Object.keys(SETTINGS).join(", ")}.`;
-        refuse(key.range[0], `"${String(key)}" is not a lint setting.`, fix);
-      }
-    }
-  } else if (contents) {
-    refuse(contents.range[0], "belay_lint holds no settings.", shape);
-  }
-  return { thresholds, problems };
+function readSetting(entry: Entry): Partial<Thresholds> {
+  const { key, value } = entry;
+  const setting = Object.hasOwn(SETTINGS, key) ? SETTINGS[key] : undefined;
+  if (!setting) throw unknownKey(entry, `one of: ${Object.keys(SETTINGS).join(", ")}`);
+  const items = value.items ?? [value];
+  const values = items
+    .flatMap(({ text = "" }) => text.split(/,(?!\d{3})|、/))
+    .map((it) => it.trim());
+  const read =
+    items.every(({ text }) => text !== undefined) && setting.read(values.filter(Boolean));
+  if (!read) throw mistake(entry, `"${entry.name}" is not clear. Write ${setting.expects}.`);
+  return read;
 }
 
 /** Other tools' front matter need not be valid YAML, so all but our own key is blanked. */
@@ -90,21 +82,12 @@ function ownLines(text: string): string {
   const lines = text.split("\n", body.search(/[^\n]|$/));
   let isOwn = false;
   return lines
-    .map((written) => {
-      const line = written.replace(/：\s*/, ": ").normalize("NFKC").replaceAll("\t", "  ");
-      if (/^(?:[^\s#])/.test(line)) isOwn = OWN_KEY.test(line);
+    .map((line) => {
+      if (/^[^\s#]/.test(line)) isOwn = OWN_KEY.test(line);
       return isOwn ? line : "";
     })
-    .join("\n");
-}
-
-function valuesOf(node: ParsedNode | null): string[] | undefined {
-  const items = isSeq<ParsedNode>(node) ? node.items : [node];
-  if (!items.every((it) => isScalar(it))) return undefined;
-  return items
-    .flatMap((it) => String(it).split(/,(?!\d{3})|、/))
-    .map((it) => it.trim())
-    .filter(Boolean);
+    .join("\n")
+    .trimEnd();
 }
 
 function count(name: keyof Thresholds): Setting {

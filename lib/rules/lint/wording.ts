@@ -35,13 +35,18 @@ const INVITING =
   /\b(?:(?:always|must|you (?:may|can)(?: safely)?|feel free to|(?:safe|fine|ok|okay) to) (?:run|use|delete|remove|clear|clean|empty|purge)|(?:may|can) be (?:safely )?(?:deleted|removed|cleared|emptied))\b|(?:可以|允许|必须|务必)(?:随时|直接|安全地?)?(?:运行|执行|使用|删除|清理|清空)/i;
 const CONTRAST = /\b(?:instead of|rather than|except|over|replac\w+)\b|代替|替代|而非|除了/i;
 
-const known = new WeakMap<Passage, Sentence[]>();
-
 /** A code block has none. */
-export function sentencesOf(passage: Passage): Sentence[] {
-  const sentences = known.get(passage) ?? (passage.form === "code" ? [] : split(passage.text));
-  known.set(passage, sentences);
-  return sentences;
+export const sentencesOf = once((passage): Sentence[] =>
+  passage.form === "code" ? [] : split(passage.text),
+);
+
+/** Works a thing out once for each passage, as one lead-in may introduce thousands of items. */
+export function once<Result>(work: (passage: Passage) => Result): (passage: Passage) => Result {
+  const known = new WeakMap<Passage, Result>();
+  return (passage) => {
+    if (!known.has(passage)) known.set(passage, work(passage));
+    return known.get(passage) as Result;
+  };
 }
 
 export function wordsOf(passage: Passage): string {
@@ -66,17 +71,21 @@ export function isUnreserved({ words }: Sentence): boolean {
 
 /** The lead-ins, table header and heading that the passage completes, nearest first. */
 export function leadInsOf({ parent }: Passage): Passage[] {
-  if (!parent) return [];
-  if (parent.form === "heading") return [parent];
-  return [...(isLeadIn(parent) ? [parent] : []), ...leadInsOf(parent)];
+  return parent ? leadInsFrom(parent) : [];
 }
+
+const leadInsFrom = once((it): Passage[] =>
+  it.form === "heading" ? [it] : [...(isLeadIn(it) ? [it] : []), ...leadInsOf(it)],
+);
 
 /** Whether it is one of the things that "Never run:" or a `[forbidden]` heading introduces. */
 export function isUnderBan(passage: Passage): boolean {
-  return leadInsOf(passage).some(
-    (it) => it.marker === "forbidden" || BAN.test(sentencesOf(it).at(-1)?.words ?? ""),
-  );
+  return leadInsOf(passage).some(endsInBan);
 }
+
+const endsInBan = once(
+  (it) => it.marker === "forbidden" || BAN.test(sentencesOf(it).at(-1)?.words ?? ""),
+);
 
 export function codeIn(text: string): string[] {
   return (text.match(CODE) ?? []).map((code) => code.slice(1, -1).replace(/\s+/g, " ").trim());
