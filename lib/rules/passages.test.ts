@@ -59,6 +59,11 @@ it.each([
   expect(passage(`## ${marker} Disks\n\nMind these:\n- one`, "one").priority).toBe(priority);
 });
 
+it("does not spread a sentence's marker to a list that only follows it", () => {
+  expect(passage("[must] Be brief.\n\n1. Look", "Look").priority).toBe("normal");
+  expect(passage("**!CRITICAL**\n\n1. Look", "Look").priority).toBe("critical");
+});
+
 it("keeps a section's id through edits elsewhere and to its number", () => {
   const ids = (text) => parse(text).sections.map(({ id }) => id);
   expect(ids("## 1. Logs\na\n## 备份\nb")).toEqual(["logs", "备份"]);

@@ -25,7 +25,7 @@ export function toPassages(blocks: Block[]): Passage[] {
     const { file, line, endLine, form, text, language } = block;
     const parent = block.parent && passages.get(block.parent);
     const words = form === "code" ? "" : plain(text).replace(/`[^`]*`/g, "``");
-    const [marker, priority = parent?.priority ?? "normal"] =
+    const [marker, priority = inherited(parent)] =
       MARKERS.find(([, , spelling]) => spelling.test(words)) ?? [];
     const passage: Passage = {
       ...{ file, line, endLine, form, text, language, parent, marker, priority },
@@ -51,6 +51,12 @@ export function plain(text: string): string {
 export function isCritical({ priority, kind, constraints }: Passage): boolean {
   if (constraints.some((it) => !/^(allow_|tool$)/.test(it.kind))) return true;
   return priority === "critical" && kind === "constraint";
+}
+
+/** A finished sentence keeps its marker to itself. */
+function inherited(parent: Passage | undefined): Priority {
+  const isFinished = parent?.form === "paragraph" && /[.。][*_\s]*$/.test(parent.text.slice(-9));
+  return (isFinished ? parent.parent : parent)?.priority ?? "normal";
 }
 
 function kindOf(passage: Passage, words: string): Passage["kind"] {

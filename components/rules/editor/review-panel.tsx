@@ -34,7 +34,7 @@ export function ReviewPanel({ review, onOffer, onWish }: ReviewPanelProps): Reac
       )}
       <div>
         <List label="Proposals" open>
-          {offers.map((offer) => (
+          {(offers ?? []).map((offer) => (
             <li key={offer.id} className="flex items-center justify-between gap-2 px-2 py-1.5">
               <span className="min-w-0 wrap-anywhere">{offer.title}</span>
               <Button aria-label={`View: ${offer.title}`} onClick={() => onOffer(offer)}>
@@ -43,6 +43,7 @@ export function ReviewPanel({ review, onOffer, onWish }: ReviewPanelProps): Reac
             </li>
           ))}
         </List>
+        {!offers && <p className="text-muted">The file is too long for any. Split it first.</p>}
         <List label="Findings" open>
           {findings.map((finding, index) => (
             <AtLine key={index} line={finding.line}>

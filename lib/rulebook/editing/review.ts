@@ -3,6 +3,7 @@ import type { Context } from "@/lib/context";
 import { parseInput } from "@/lib/input";
 import { getHost } from "@/lib/inventory/hosts";
 import { proposeEdits } from "@/lib/rules/assistant/propose";
+import type { Proposal } from "@/lib/rules/assistant/types";
 import { compareConstraints, type Difference } from "@/lib/rules/compare";
 import { describeConstraint } from "@/lib/rules/describe";
 import type { Finding } from "@/lib/rules/lint/types";
@@ -13,6 +14,8 @@ import { draftInput, openDraft, toOffer, type Offer } from "./draft";
 import { findCounter, lint } from "./measure";
 
 const MAX_LISTED = 50;
+/** Each proposal is compiled to check it, while the server does nothing else. */
+const MAX_PROPOSING_CHARACTERS = 60_000;
 
 export interface Review {
   tokens: number;
@@ -20,7 +23,8 @@ export interface Review {
   model?: string;
   sections: { id: string; title: string; line: number; tokens: number }[];
   findings: Finding[];
-  offers: Offer[];
+  /** Missing for a text that is too long to make any for. */
+  offers?: Offer[];
   /** The first of the rules that nothing enforces. */
   advice: { line: number; text: string }[];
   /** What saving would loosen, in words. */
@@ -37,6 +41,7 @@ export async function reviewDraft(ctx: Context, actor: Actor, input: unknown): P
   const counter = await findCounter(ctx);
   const { countTokens, model } = counter;
   const isMarkdown = rules.documents.some((it) => it.file === file);
+  const propose = (): Proposal[] => (isMarkdown ? proposeEdits(text, file, { countTokens }) : []);
   const before = inForce.isBuiltIn ? [] : inForce.rules.constraints;
 
   return {
@@ -51,9 +56,8 @@ export async function reviewDraft(ctx: Context, actor: Actor, input: unknown): P
         tokens: countTokens(it.text),
       })),
     findings: (await lint(rules, counter)).findings.filter((it) => it.file === file),
-    offers: (isMarkdown ? proposeEdits(text, file, { countTokens }) : []).map((it) =>
-      toOffer(text, it),
-    ),
+    offers:
+      text.length > MAX_PROPOSING_CHARACTERS ? undefined : propose().map((it) => toOffer(text, it)),
     advice: standingsOf(rules.passages)
       .filter(({ passage, constraints }) => passage.file === file && constraints.length === 0)
       .slice(0, MAX_LISTED)
