@@ -2,6 +2,7 @@ import { SHELL_LANGUAGES } from "../recipes";
 import type { Constraint, Passage } from "../types";
 import { toConstraints } from "./constraints";
 import { leadOf, readLead } from "./lead-ins";
+import { mayHoldRule } from "./lexicon";
 import { commandsOf, isLoose } from "./literals";
 import { has, is, toTokens } from "./tokens";
 
@@ -18,6 +19,7 @@ export function compileCode(passage: Passage): Constraint[] {
 
   const constraints: Constraint[] = [];
   const inherited = leadOf(passage);
+  if (!inherited && !mayHoldRule(text)) return [];
   let [standing, lead] = [inherited, inherited];
   for (const [index, written] of lines.entries()) {
     if (written.length > MAX_LINE) continue;

@@ -35,6 +35,9 @@ test.each([
   ["禁止执行 `terraform destroy`，请使用 `terraform plan`。", "forbid: terraform destroy"],
   ["不得在 /var/db 下创建、修改或删除任何文件。", "protect: /var/db"],
   ["`/data` 目录禁止删除。", "forbid_delete: /data"],
+  ["[必须] 不要执行 `git gc`", "forbid: git gc"],
+  ["[forbidden] `git gc`", "forbid: git gc"],
+  ["Never run `npm ci` or `yarn` inside `www`.", "confirm: npm ci", "confirm: yarn"],
   ["严禁强推。", "forbid: git push --force"],
 ])("bans: %s", (text, ...expected) => {
   expect(stated(text)).toEqual(expected);
@@ -55,7 +58,7 @@ test.each([
   ["Never run `npm install <name>`.", "confirm: npm install"],
   ["Never run `HUSKY=0 git commit`.", "confirm: HUSKY=0 git commit"],
   ["For hotfixes, be quick. Never run `helm test`.", "confirm: helm test"],
-  ["Never run `npm ci` or `ls` inside `www`.", "confirm: npm ci"],
+  ["Never run `npm ci` twice.", "confirm: npm ci"],
   ["Ask before editing `/etc/nginx`.", "confirm_change: /etc/nginx"],
   ["Never modify `/etc`; use `/etc/app` instead.", "confirm_change: /etc"],
   ["Do not change the port in `conf/app.yaml`.", "confirm_change: conf/app.yaml"],

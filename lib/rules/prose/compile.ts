@@ -4,6 +4,7 @@ import { listFrom, toClauses } from "./clauses";
 import { compileCode } from "./code-blocks";
 import { toConstraints } from "./constraints";
 import { columnsOf, isConditional, leadOf, tokensOf, type Lead } from "./lead-ins";
+import { mayHoldRule } from "./lexicon";
 import { toPhrases } from "./phrases";
 import { topicOf, toSentences, withoutLabel } from "./sentences";
 import { soften, temper } from "./temper";
@@ -15,17 +16,17 @@ const MAX_PASSAGE = 100_000;
 /** The constraints that one passage states in words. They only ever tighten. */
 export function compileProse(passage: Passage): Constraint[] {
   if (passage.form === "header" || passage.text.length > MAX_PASSAGE) return [];
-  const found =
-    passage.form === "code"
-      ? compileCode(passage)
-      : temper(compileText(passage), tokensOf(passage));
+  const found = passage.form === "code" ? compileCode(passage) : compileText(passage);
   const constraints = found.length > 0 && isConditional(passage) ? found.flatMap(soften) : found;
   const seen = new Set<string>();
   return constraints.filter((it) => seen.size < seen.add(JSON.stringify({ ...it, line: 0 })).size);
 }
 
 function compileText(passage: Passage): Constraint[] {
-  const { file, form, parent } = passage;
+  const { file, form, parent, text } = passage;
+  const isLed = (): boolean =>
+    form === "row" && parent ? columnsOf(parent).some(Boolean) : leadOf(passage) !== undefined;
+  if (!mayHoldRule(text) && !isLed()) return [];
   const tokens = tokensOf(passage);
   const sentences = toSentences(tokens);
   const constraints: Constraint[] = [];
@@ -43,13 +44,14 @@ function compileText(passage: Passage): Constraint[] {
   let topic: Token[] = [];
   let places: Token[] = [];
   for (const [index, sentence] of sentences.entries()) {
-    const own = topicOf(sentence);
+    const own = has(sentence, "literal") ? topicOf(sentence) : [];
     const amounts = readAmounts(
       sentence,
       () => (places.length > 0 ? places : above(passage)),
       file,
     );
-    const bans = toClauses(sentence, own.length > 0 ? own : topic)
+    const mayBan = own.length + topic.length > 0 || has(sentence, "literal", "act");
+    const bans = (mayBan ? toClauses(sentence, own.length > 0 ? own : topic) : [])
       .flatMap((clause) => toPhrases(clause))
       .flatMap((phrase) => toConstraints(phrase, file))
       // "Never delete logs newer than a week" is the retention, and no ban besides.
@@ -59,7 +61,7 @@ function compileText(passage: Passage): Constraint[] {
     topic = own;
     if (has(sentence, "literal")) places = sentence;
   }
-  return constraints;
+  return temper(constraints, tokens);
 }
 
 /** A list item or a cell, read as the end of the sentence that its lead-in began. */

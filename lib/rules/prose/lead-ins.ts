@@ -1,6 +1,7 @@
 import { isLeadIn } from "../passages";
 import type { Passage } from "../types";
 import { toClauses, type Force } from "./clauses";
+import { mayHoldRule } from "./lexicon";
 import { toPhrases } from "./phrases";
 import { toSentences } from "./sentences";
 import { FORCES, has, splitAt, toTokens, VERBS, type Token } from "./tokens";
@@ -17,6 +18,7 @@ type Reading = Lead | null | undefined;
 const tokensByPassage = new WeakMap<Passage, Token[]>();
 const readings = new WeakMap<Passage, Reading>();
 const columns = new WeakMap<Passage, Reading[]>();
+const nearRules = new WeakMap<Passage, boolean>();
 const settings = new WeakMap<Passage, boolean>();
 
 export function tokensOf(passage: Passage): Token[] {
@@ -25,11 +27,11 @@ export function tokensOf(passage: Passage): Token[] {
 
 /** The ban that the nearest heading or lead-in with a view of its own leaves open. */
 export function leadOf({ parent }: Passage): Lead | undefined {
-  if (!parent) return undefined;
+  if (!parent || !isNearRule(parent)) return undefined;
   const reading = remember(readings, parent, () => {
-    const own = readLead(tokensOf(parent));
-    const isLabel = tokensOf(parent).length <= 4;
+    const isLabel = parent.text.length < 80 && tokensOf(parent).length <= 4;
     if (!isLeadIn(parent) && !isLabel) return null;
+    const own = readLead(tokensOf(parent));
     return own === undefined ? leadOf(parent) : own;
   });
   return reading ?? undefined;
@@ -69,6 +71,11 @@ export function readLead(tokens: Token[]): Reading {
   if (!phrase || has(phrase.verbs, "act") || phrase.targets.some((it) => it.isQuoted)) return null;
   if (phrase.targets.length > 0 && !has(clause.body, "filler")) return null;
   return { force: phrase.force, verbs: phrase.verbs };
+}
+
+function isNearRule(passage: Passage): boolean {
+  const { text, parent } = passage;
+  return remember(nearRules, passage, () => mayHoldRule(text) || (!!parent && isNearRule(parent)));
 }
 
 function remember<Value>(known: WeakMap<Passage, Value>, key: Passage, find: () => Value): Value {

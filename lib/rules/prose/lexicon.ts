@@ -48,6 +48,23 @@ export const isSubcommand = memberOf(SUBCOMMANDS);
 
 let phrases: Map<string, Meaning | null> | undefined;
 
+let ruleSign: RegExp | undefined;
+
+/** Far quicker than reading the text, and most English has no word that a rule needs. */
+export function mayHoldRule(text: string): boolean {
+  if (/[\u4e00-\u9fff\uff21-\uff5a❌⛔]|🚫/.test(text)) return true;
+  if (!ruleSign) {
+    const { ban, no, avoid, banned, sealed, consent, only, atLeast, atMost } = WORDS;
+    const lists = [ban, no, avoid, banned, sealed, consent, only, atLeast, atMost, VERBS.keep];
+    const latin = lists.flatMap((it) => it.split(/,\s+/)).filter((it) => /^[a-z]/.test(it));
+    const sources = latin.map((it) =>
+      it.length > 3 ? it.replace(/[ ']/g, "[^a-z]+") : `${it}\\b`,
+    );
+    ruleSign = new RegExp(`\\b(?:${sources.join("|")})`);
+  }
+  return ruleSign.test(text.toLowerCase().replaceAll("_", " "));
+}
+
 /**
  * What a phrase means, given in lower case with a space between words and between Chinese
  * characters. Null if it only begins a longer one.

@@ -72,13 +72,19 @@ export function splitAt(tokens: Token[], ...roles: Role[]): Token[][] {
 function toPieces(written: string, firstLine: number): Token[] {
   const text = written
     .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
-    .replace(/(?<=\w)\u2019(?=\w)/g, "'");
+    .replace(/(?<=\w)\u2019(?=\w)/g, "'")
+    .replace(/[\u200b\u00ad\ufeff]/g, "")
+    // Of the markers, only this one is part of the sentence.
+    .replace(/[[【](forbidden|禁止)[\]】](?!\()/gi, " forbidden: ")
+    .replace(/[[【](must|必须|必读|常规|扩展|x)[\]】]|!caution\b/gi, " ");
   const pieces: Token[] = [];
   let line = firstLine;
   let lineEnd = text.indexOf("\n");
   for (const { 0: piece, index } of text.matchAll(PIECE)) {
     for (; lineEnd !== -1 && lineEnd < index; lineEnd = text.indexOf("\n", lineEnd + 1)) line += 1;
-    if (piece.length > 2 && piece.startsWith("`")) {
+    if (/^[a-z]+$/i.test(piece)) {
+      pieces.push({ role: "unknown", text: piece, line });
+    } else if (piece.length > 2 && piece.startsWith("`")) {
       const code = piece.replaceAll("`", "").replace(/\s+/g, " ").trim();
       pieces.push({ role: "literal", text: code, line, isQuoted: true });
     } else if (/^[\w.~/*@$=+'-]/.test(piece)) {
@@ -96,7 +102,6 @@ function toPieces(written: string, firstLine: number): Token[] {
 
 function latinPieces(run: string, line: number): Token[] {
   const piece = (text: string, role: Role = "unknown"): Token => ({ role, text, line });
-  if (/^[a-z]+$/i.test(run)) return [piece(run)];
   const bare = run.replace(/^(\*+(?![*./])|[_']+)|((?<![*/])\*+|[_']+)(?=\.*$)/g, "");
   const word = bare.replace(/\.[.*_]*$/, "");
   const end = word === bare || /^(e\.g|i\.e|etc|vs)$/i.test(word) ? [] : [piece(".")];
@@ -134,11 +139,12 @@ function longestPhrase(pieces: Token[], start: number): [Token, number] {
   let found: [Token, number] = [first, 1];
   let phrase = "";
   for (let at = start; pieces[at]?.role === "unknown"; at += 1) {
-    const word = (pieces[at] as Token).text.toLowerCase().replace(/(?<=\w)-(?=\w)/g, " ");
+    const text = (pieces[at] as Token).text.toLowerCase();
+    const word = text.includes("-", 1) ? text.replaceAll("-", " ") : text;
     phrase += phrase === "" ? word : ` ${word}`;
     const meaning = lookUp(phrase);
     if (meaning === undefined) break;
-    if (meaning) found = [{ ...meaning, text: phrase, line: first.line }, at - start + 1];
+    if (meaning) found = [{ text: phrase, line: first.line, ...meaning }, at - start + 1];
   }
   return found;
 }
