@@ -1,7 +1,8 @@
 // `npm run bench -- NAME` runs bench/NAME.bench.ts inside the sandbox. It exits 1 on a miss.
 import { readdirSync } from "node:fs";
 import { buildSync } from "esbuild";
-import { ensureBrowser, ensureSandbox, runFenced } from "./tools";
+import { TEST_EMBEDDER } from "@/lib/testing/real-ollama";
+import { ensureBrowser, ensureModel, ensureSandbox, runFenced } from "./tools";
 
 const SUFFIX = ".bench.ts";
 const names = readdirSync("bench")
@@ -14,6 +15,9 @@ if (!names.includes(name)) {
   process.exitCode = 2;
 } else if (!ensureSandbox() || !ensureBrowser()) {
   console.error("Benchmarks need bubblewrap and Chromium.");
+  process.exitCode = 2;
+} else if (name === "rules" && !(ensureModel() && ensureModel(TEST_EMBEDDER))) {
+  console.error("This benchmark needs its models, which could not be fetched.");
   process.exitCode = 2;
 } else {
   // Bundled as the product is, since tsx slows down every function that it loads.
