@@ -1,6 +1,8 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { mistake } from "./fields";
-import type { Passage, SourceFile } from "./types";
+import { bodyOf } from "./front-matter";
+import { readHtml, UNCLOSED_COMMENT } from "./html";
+import type { Passage, Source, SourceFile } from "./types";
 
 /** A passage before its meaning is worked out. */
 export type Block = Pick<Passage, "file" | "line" | "endLine" | "form" | "text" | "language"> & {
@@ -9,14 +11,18 @@ export type Block = Pick<Passage, "file" | "line" | "endLine" | "form" | "text" 
   level?: number;
 };
 
-const FRONT_MATTER = /^---[ \t]*\n(?=[\w-]+:)(?:(?!```|~~~).*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)/;
-const BELAY_FENCE = /^[\s>]*(`{3,}|~{3,})\s*belay\b/i;
-/** `<important>` on a line of its own would make Markdown take the list below it for HTML. */
-const LONE_TAG = /^ {0,3}<\/?[a-z][\w-]*(?: [^<>\n]*)?>[ \t]*$/i;
+const BELAY_FENCE = /^[\s>]*([`｀]{3,}|~{3,})\s*belay\b/i;
+const NEARLY_BELAY = /^\W*(ya?ml\W+)?belay(\W+ya?ml)?\W*$/i;
+const INDENTED_LIST = /^(?:[-*+]|\d+[.)])[ \t]/;
+/** Text from a web page has no-break spaces here, with which Markdown sees no bullet or heading. */
+const LINE_MARK = /^[ \u00a0]{0,200}(?:[-*+]|\d{1,9}[.)]|#{1,6})\u00a0/gm;
+/** markdown-it drops what lies deeper than this. A list takes two levels, and a quotation one. */
+const MAX_NESTING = 100;
 
-// Only the block structure is needed.
-const markdown = new MarkdownIt({ html: true });
+// Only the block structure is needed. "[禁止]: 删库" is a rule, and not the definition of a link.
+const markdown = new MarkdownIt({ html: true }).disable("reference");
 markdown.core.ruler.enableOnly(["normalize", "block"]);
+markdown.block.ruler.at("html_block", readHtml, { alt: ["paragraph", "blockquote"] });
 
 const parsed = new WeakMap<SourceFile, Block[]>();
 
@@ -27,19 +33,16 @@ export function blocksOf(document: SourceFile): Block[] {
   return blocks;
 }
 
-/** The text with its front matter blanked, so that every line keeps its number. */
-export function bodyOf(text: string): string {
-  return text.replace(FRONT_MATTER, (matter) => matter.replace(/.+/g, ""));
-}
-
 function readBlocks({ file, text }: SourceFile): Block[] {
   const outline = new Outline();
-  const tokens = tokenize(bodyOf(text));
+  const tokens = tokenize(
+    bodyOf(text).replace(LINE_MARK, (mark) => mark.replaceAll("\u00a0", " ")),
+  );
   let row: Block | undefined;
   for (const [index, token] of tokens.entries()) {
     const [start = 0, endLine = 0] = token.map ?? [];
     const at = { file, line: start + 1, endLine };
-    refuseBuriedBlock(token, file, at.line);
+    refuseLoss(token, { file, line: at.line });
 
     if (token.type === "heading_open") {
       const level = token.level === 0 ? Number(token.tag.slice(1)) : undefined;
@@ -49,7 +52,7 @@ function readBlocks({ file, text }: SourceFile): Block[] {
     } else if (token.type === "fence" || token.type === "code_block") {
       const [language] = token.info.trim().toLowerCase().split(/\s/);
       outline.add({ ...at, form: "code", text: token.content, language });
-    } else if (token.type === "html_block" && !isComment(token)) {
+    } else if (token.type === "html_block") {
       outline.add({ ...at, form: "paragraph", text: token.content.trimEnd() });
     } else if (token.type === "tr_open") {
       row = { ...at, form: tokens[index - 1]?.type === "thead_open" ? "header" : "row", text: "" };
@@ -66,20 +69,23 @@ function readBlocks({ file, text }: SourceFile): Block[] {
   return outline.blocks;
 }
 
+/** A list that is indented with a tab is still a list, though Markdown takes it for code. */
 function tokenize(body: string): Token[] {
   const tokens = markdown.parse(body, {});
-  const html = tokens.filter((token) => token.type === "html_block" && !isComment(token));
-  if (html.length === 0) return tokens;
+  const lists = tokens.filter(
+    ({ type, level, content }) =>
+      type === "code_block" &&
+      level === 0 &&
+      INDENTED_LIST.test(content) &&
+      !/```|~~~/.test(content),
+  );
+  if (lists.length === 0) return tokens;
   const lines = body.split("\n");
-  for (const { map } of html) {
-    const [start = 0, end = 0] = map ?? [];
-    for (let at = start; at < end; at += 1) if (LONE_TAG.test(lines[at] ?? "")) lines[at] = "";
+  for (const { map, content } of lists) {
+    const [start = 0] = map ?? [];
+    for (const [at, line] of content.trimEnd().split("\n").entries()) lines[start + at] = line;
   }
   return markdown.parse(lines.join("\n"), {});
-}
-
-function isComment({ content }: Token): boolean {
-  return content.trimStart().startsWith("<!--");
 }
 
 /** Gives each block the one that introduces it. */
@@ -119,15 +125,37 @@ class Outline {
   }
 }
 
-/** A block that Markdown reads as plain text would be dropped without a word. */
-function refuseBuriedBlock(token: Token, file: string, line: number): void {
-  if (!/belay/i.test(token.content)) return;
-  const offset = token.content.split("\n").findIndex((text) => BELAY_FENCE.test(text));
-  const isExample = token.type === "fence" && token.markup !== "```";
-  if (offset === -1 || isExample || isComment(token)) return;
+/** Refuses what Markdown would drop, or read as plain text, without a word. */
+function refuseLoss(token: Token, at: Source): void {
+  const { type, level, info, content } = token;
+  if (level >= MAX_NESTING - 1 && /^(list_item|blockquote)_open$/.test(type)) {
+    const limit = `${MAX_NESTING / 2 - 1} lists or ${MAX_NESTING - 1} quotations`;
+    throw mistake(at, `this is nested deeper than the limit of ${limit}. Indent it less.`);
+  }
+  if (
+    type === "fence" &&
+    !/^\s*belay(\s|$)/i.test(info) &&
+    NEARLY_BELAY.test(info.normalize("NFKC"))
+  ) {
+    throw mistake(at, `a block marked "${info.trim()}" is not enforced. Mark it "belay" alone.`);
+  }
+
+  if (!/belay/i.test(content)) return;
+  const offset = content.split("\n").findIndex((text) => BELAY_FENCE.test(text));
+  if (offset === -1 || isExample(token)) return;
+  if (type === UNCLOSED_COMMENT) {
+    throw mistake(at, "this comment is never closed, and hides a belay block. End it with -->.");
+  }
   throw mistake(
-    { file, line: line + offset + (token.type === "fence" ? 1 : 0) },
+    { ...at, line: at.line + offset + (type === "fence" ? 1 : 0) },
     "Markdown reads this belay block as part of what comes before it. " +
       "Close any open code block, leave a blank line above it, and do not indent it.",
   );
+}
+
+/** A longer fence shows a block without putting it in force, unless it was just left open. */
+function isExample({ type, markup, map, content }: Token): boolean {
+  const [start = 0, end = 0] = map ?? [];
+  const isClosed = content.endsWith("\n") && end - start > content.split("\n").length;
+  return type === "fence" && markup !== "```" && isClosed;
 }

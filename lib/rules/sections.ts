@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { boundTokens } from "@/lib/text/tokens";
-import { blocksOf, bodyOf } from "./markdown";
+import { bodyOf } from "./front-matter";
+import { blocksOf } from "./markdown";
 import { SHELL_LANGUAGES, toRecipe } from "./recipes";
 import type { Passage, Recipe, Section, SourceFile } from "./types";
 

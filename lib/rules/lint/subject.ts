@@ -1,6 +1,6 @@
 import { maskText } from "@/lib/secrets/mask";
 import type { CountTokens } from "@/lib/text/tokens";
-import { bodyOf } from "../markdown";
+import { bodyOf } from "../front-matter";
 import type { RuleSet, SourceFile } from "../types";
 import type { Subject, Thresholds } from "./types";
 

@@ -1,5 +1,5 @@
 import { mistake } from "../fields";
-import { bodyOf } from "../markdown";
+import { bodyOf } from "../front-matter";
 import { parseCount } from "../quantities";
 import { entriesOf, readYaml, unknownKey, type Entry } from "../settings/yaml";
 import type { SourceFile } from "../types";
