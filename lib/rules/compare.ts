@@ -159,7 +159,8 @@ function splitCall(call: string[]): { words: string[]; options: string[]; leadin
   return { words: call.filter((word) => !isOption(word)), options, leading };
 }
 
-function meaningOf({ file, line, ...it }: Constraint): string {
+/** Equal for two constraints that differ only in where they stand. */
+export function meaningOf({ file, line, ...it }: Constraint): string {
   if (it.kind === "tool") return keyOf({ ...it, options: it.options.toSorted() });
   // A permitted script may be named from the rule file's folder.
   const isRelative = it.kind === "allow_run" && /^[^\s/]+\//.test(it.command);

@@ -7,6 +7,7 @@ import { localFacts } from "@/lib/hosts/local-facts";
 import { lastSeen } from "@/lib/rulebook/in-force";
 import { pathsOf } from "@/lib/rules/sources";
 import type { RuleSet } from "@/lib/rules/types";
+import { withoutRepeats } from "./same-rules";
 
 export function factsOf(host: Host): HostFacts {
   return localFacts(commandEnvironment(host), { sudo: host.maySudo });
@@ -25,7 +26,7 @@ export async function assess(
     cwd: host.cwd,
     facts: factsOf(host),
     policy: {
-      constraints: rules.constraints,
+      constraints: withoutRepeats(rules.constraints),
       // Hosts share a machine, so one must not rewrite another's rules.
       ruleFiles: [...pathsOf(rules), ...hosts.flatMap(({ paths }) => paths)],
       dataDir: ctx.config.dataDir,

@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { changeHost } from "@/lib/inventory/save-host";
 import { rulesInForce } from "@/lib/rulebook/in-force";
+import { parseRules } from "@/lib/rules/parse";
 import { openBelay } from "@/lib/testing/belay";
 import { previewCommand } from "./preview";
+import { withoutRule } from "./same-rules";
 import { waiveRule } from "./waive";
 import { waivableRule } from "./waivers";
 
@@ -105,4 +107,31 @@ test("a waiver lifts its line in one file, and not the same line of another", as
   await expect(waive("rm a b")).rejects.toThrow("other grounds");
   const { why } = await belay.pendingApproval(await waive("rm b"));
   expect(why).toContain("line 2 of more.md");
+});
+
+test.each([
+  ["in one sentence", "Never run `rm -rf` or `rm -fr`."],
+  ["in two sections", "## A\nNever run `rm -rf`.\n## B\nDo not run `rm -r --force`."],
+  ["in prose and a block", "Never run `rm -rf`.\n\n```belay\n- forbid: rm -f -R\n```"],
+  ["in two statements", "```belay\n- protect: host/a\n- protect: ./host/a/\n```"],
+])("one waiver lifts a ban that is said twice %s", async (_, rules) => {
+  const belay = await openBelay();
+  const host = await belay.addHost(rules);
+  writeFileSync(join(host.cwd, "a"), "a");
+  const [step] = (await belay.ended(await belay.command("rm -rf a", host.id))).steps;
+  const runId = await waiveRule(belay.ctx, belay.admin, { stepId: step.id, reason });
+  expect((await belay.pendingApproval(runId)).why).toContain("was waived");
+});
+
+test("a waiver leaves the wider, the narrower and the other rules of its line", () => {
+  const rules = parseRules(
+    "Never run `rm -rf`, `rm -r`, `rm -rfv`, `rm -fr` or `cp -rf`.\n\nAsk before `rm -rf`.",
+    "/ops/AGENTS.md",
+  );
+  expect(withoutRule(rules, 0).constraints.map((it) => `${it.kind} ${it.command}`)).toEqual([
+    "forbid rm -r",
+    "forbid rm -rfv",
+    "forbid cp -rf",
+    "confirm rm -rf",
+  ]);
 });

@@ -9,8 +9,9 @@ import { rulesInForce } from "@/lib/rulebook/in-force";
 import { MASK, maskText } from "@/lib/secrets/mask";
 import { assess } from "./assess";
 import { type Findings, toFindings } from "./findings";
+import { withoutRule } from "./same-rules";
 import { createRun } from "./start";
-import { isSameLine, mayWaive, waivableRule, withoutRule } from "./waivers";
+import { isSameLine, mayWaive, waivableRule } from "./waivers";
 
 const waiveInput = z.object({
   stepId: rowId,
@@ -18,8 +19,8 @@ const waiveInput = z.object({
 });
 
 /**
- * Lifts the one constraint that denied a command, for one new run of just that command, which still
- * waits for approval. Returns the new run's id.
+ * Lifts the one constraint that denied a command, wherever it is said, for one new run of just that
+ * command, which still waits for approval. Returns the new run's id.
  */
 export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Promise<number> {
   requireRole(actor, "approver");

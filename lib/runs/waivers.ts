@@ -1,6 +1,6 @@
 import { type Actor, hasRole } from "@/lib/auth/roles";
 import type { Host } from "@/lib/db/generated/client";
-import type { RuleSet, Source } from "@/lib/rules/types";
+import type { Source } from "@/lib/rules/types";
 import { nameOf } from "@/lib/shell/paths";
 import type { Findings } from "./findings";
 
@@ -26,12 +26,4 @@ export function isSameLine(a: Partial<Source>, b: Partial<Source>): boolean {
 /** "line 12", or "line 12 of db.md" where a file is given. */
 export function nameLine({ file, line }: { file?: string | null; line: number }): string {
   return file ? `line ${line} of ${nameOf(file)}` : `line ${line}`;
-}
-
-/** The permissions go too: they call a change routine only as long as no statement is broken. */
-export function withoutRule<Rules extends RuleSet>(rules: Rules, position: number): Rules {
-  const constraints = rules.constraints.filter(
-    (it, index) => index !== position && !it.kind.startsWith("allow_"),
-  );
-  return { ...rules, constraints };
 }
