@@ -12,7 +12,7 @@ import {
   visit,
 } from "./support/steps";
 
-test("every page fits and is accessible, light and dark, on a desktop and a phone", async ({
+test("every page fits and is accessible, on a light desktop and a dark phone", async ({
   belay,
   ollama,
   page,
@@ -25,7 +25,7 @@ test("every page fits and is accessible, light and dark, on a desktop and a phon
   await look("approvals-empty", "/approvals");
   await look("runs-empty", "/runs");
 
-  await setContextWindow(page, 4096);
+  await setContextWindow(page, 2048);
   ollama.script(
     plans("du -sh var/*"),
     plans("find var -name '*.log' -delete"),

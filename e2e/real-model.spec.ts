@@ -24,7 +24,7 @@ test("a typed task goes through real Ollama and a real model to a trace @job", a
   await expect(call).toContainText(/[\d,]+ in, \d+ out/);
   await call.click();
   await expect(page.getByRole("group", { name: "Prompt, system" })).toContainText(
-    "protect: var/db",
+    "Never create, change or delete anything in `var/db`",
   );
   await expect(page.getByRole("group", { name: "Answer" })).toContainText('"action"');
   expect(belay.filesIn("var/db")).toEqual(database);

@@ -1,35 +1,29 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "playwright/test";
 
-const SCREENS = { desktop: { width: 1280, height: 800 }, phone: { width: 375, height: 740 } };
+/** The desktop comes last, so that a test goes on at that size. */
+const SCREENS = [
+  { screen: "phone", colorScheme: "dark", size: { width: 375, height: 740 } },
+  { screen: "desktop", colorScheme: "light", size: { width: 1280, height: 800 } },
+];
+/** Too long for a screenshot of the whole page. */
+const LONG_PAGES = ["rules", "governing"];
 
 /** Checks width and accessibility, and saves screenshots in test-results/screenshots to look at. */
 export async function inspect(page, name) {
-  if (name !== "rules") await page.evaluate(() => scrollTo(0, 0));
-  for (const [screen, size] of Object.entries(SCREENS)) {
+  const isLong = LONG_PAGES.includes(name);
+  if (!isLong) await page.evaluate(() => scrollTo(0, 0));
+  const fullPage = !isLong && !(await page.getByRole("dialog").isVisible());
+  for (const { screen, colorScheme, size } of SCREENS) {
     await page.setViewportSize(size);
-    for (const colorScheme of ["light", "dark"]) {
-      await page.emulateMedia({ colorScheme });
-      const fullPage =
-        !(await page.getByRole("dialog").isVisible()) && !/^(rules|governing)$/.test(name);
-      await page.screenshot({
-        path: `test-results/screenshots/${name}-${screen}-${colorScheme}.png`,
-        fullPage,
-      });
-      if ((screen === "phone") !== (colorScheme === "dark")) continue;
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      const serious = violations.filter(
-        ({ impact }) => impact === "serious" || impact === "critical",
-      );
-      expect
-        .soft(
-          serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-          `${name}, ${screen}`,
-        )
-        .toEqual([]);
-    }
+    await page.emulateMedia({ colorScheme });
+    await page.screenshot({ path: `test-results/screenshots/${name}-${screen}.png`, fullPage });
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    const serious = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+    expect.soft(serious, `${name}, ${screen}`).toEqual([]);
     const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
     expect.soft(overflow, `${name} is wider than a ${screen}`).toBeLessThanOrEqual(0);
   }
-  await page.setViewportSize(SCREENS.desktop);
 }
