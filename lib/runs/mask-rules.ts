@@ -3,7 +3,10 @@ import { maskCommand, maskText } from "@/lib/secrets/mask";
 
 const FENCES = /^\s*(```|~~~).*\n?/gm;
 
-/** The rules as a prompt or a page may hold them. */
+/**
+ * The rules as a prompt or a page may hold them. Constraints and settings are for matching and stay
+ * as they are, so whatever puts one into words must mask those.
+ */
 export function maskRules<Rules extends RuleSet>(rules: Rules): Rules {
   // Masked as a whole, since a private key spans lines. Masking keeps the line numbers.
   const documents = rules.documents.map((it) => ({ ...it, text: maskText(it.text) }));
@@ -30,6 +33,8 @@ export function maskRules<Rules extends RuleSet>(rules: Rules): Rules {
   }
   const sections = rules.sections.map((section) => ({
     ...section,
+    // An id spells out its heading.
+    id: maskText(section.title) === section.title ? section.id : section.tag.toLowerCase(),
     title: maskText(section.title),
     text: masked(section.file, section.startLine, section.endLine, section.text),
     passages: section.passages.flatMap((it) => passages.get(it) ?? []),

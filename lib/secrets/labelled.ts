@@ -56,13 +56,28 @@ const CLIENT_FLAGS = [
   `mongo(?:sh|dump|restore|export) ${OTHER_WORDS}-p (?!-)`,
   `curl ${OTHER_WORDS}(?:-[A-Za-z]{0,6}[uU] ?|--(?:proxy-)?user[ =])["']?[^\\s:"']{0,100}:`,
 ];
+/** "Password", "key" or "token". No space ends the value: the first Chinese character does. */
+const CHINESE_LABEL =
+  /(?:密码|口令|密钥|令牌) ?(?:[是为][:：]?|[:：=]) ?[`"'“]?(?<value>[!#-&(-_a-~]{4,})/g;
+/** As in a rule file: the label in bold or with a full-width colon, or the value as code. */
+const MARKDOWN_LABEL = new RegExp(
+  `(?:${SECRET_NAME.source}|api key)(?:\\*\\*[:：]|[:：]\\*\\*|：|(?::| is:?)(?=${GAP}\`))${GAP}\`?(?<value>[!#-&(-_a-~]{6,})`,
+  "gi",
+);
 const CLIENT_FLAG = new RegExp(`\\b(?:${CLIENT_FLAGS.join("|")})["']?(?<value>[^\\s"'\`;]+)`, "g");
 
 export function labelledSpans(text: string): Span[] {
   return [
     ...LABELS.flatMap((each) => spansAfter(each, text)),
     ...valueSpans(text, CLIENT_FLAG, (value) => !isPlaceholder(value)),
+    ...valueSpans(text, MARKDOWN_LABEL, isUnlikeAName),
+    ...valueSpans(text, CHINESE_LABEL, (value) => !isPlaceholder(value)),
   ];
+}
+
+/** Such a label is as often followed by a word, a path or the name of a variable. */
+function isUnlikeAName(value: string): boolean {
+  return /\d/.test(value) && !/^(?:[/~.]|[A-Z\d]+_[A-Z\d_]+$)/.test(value) && !isPlaceholder(value);
 }
 
 function label(source: string): RegExp {

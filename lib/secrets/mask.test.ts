@@ -36,6 +36,11 @@ describe("maskText", () => {
     ["curl -s --user 'admin:«hunter2xyz»' https://shop.example"],
     ["docker login -u bob -p «hunter2xyz»"],
     ["tool --password «hunter2» --verbose"],
+    ["Password: `«hunter2»`, and token: `S3_TOKEN`"],
+    ["**Password:** «hunter2» and **API key**: `«abc123»`"],
+    ["The password is `«hunter2»`. The secret is `/run/key1`."],
+    ["数据库密码：«hunter2»，不要外传"],
+    ["口令是 `«hunter2»`。密码：见保险库"],
   ])("masks the marked part of %j", (marked) => {
     expect(maskText(marked.replace(/[«»]/g, ""))).toBe(marked.replace(/«.*?»/g, MASK));
   });
