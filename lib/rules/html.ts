@@ -14,7 +14,9 @@ const searched = new WeakMap<StateBlock, number>();
 export function readHtml(state: StateBlock, start: number, end: number, silent: boolean): boolean {
   if (state.src[textStart(state, start)] !== "<" || indentOf(state, start) >= 4) return false;
   const line = lineOf(state, start);
-  if (line.startsWith("<!--")) return silent || readComment(state, start, end);
+  if (line.startsWith("<!--")) {
+    return start >= (searched.get(state) ?? 0) && (silent || readComment(state, start, end));
+  }
   const isTag = LONE_TAG.test(line);
   if (!isTag && !ELEMENT.test(line)) return false;
   if (!silent) finish(state, start, isTag ? "" : line);
@@ -22,7 +24,6 @@ export function readHtml(state: StateBlock, start: number, end: number, silent: 
 }
 
 function readComment(state: StateBlock, start: number, end: number): boolean {
-  if (start < (searched.get(state) ?? 0)) return false;
   let at = start;
   for (; at < end && (at === start || state.isEmpty(at) || indentOf(state, at) >= 0); at += 1) {
     const [, ...rest] = lineOf(state, at).split("-->");
