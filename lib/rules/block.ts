@@ -1,5 +1,5 @@
 import { isMap, isScalar, isSeq, LineCounter, parseDocument, type ParsedNode } from "yaml";
-import { mistake, type Field } from "./fields";
+import { mistake, permitsCommand, type Field } from "./fields";
 import { plain } from "./passages";
 import { compileStatement } from "./statements";
 import type { Constraint, Source } from "./types";
@@ -56,7 +56,8 @@ function toField(keyNode: ParsedNode, node: ParsedNode | null, at: Source): Fiel
     throw mistake(at, `"${key}" has a value that starts with "!". Put it in quotes.`);
   }
   const isBare = isScalar(node) && node.type === "PLAIN" && value === written;
-  const slip = isBare && SLIPS.find(([pattern]) => pattern.test(value))?.[1];
+  const slip =
+    isBare && !permitsCommand(key) && SLIPS.find(([pattern]) => pattern.test(value))?.[1];
   if (slip) throw mistake(at, `"${value}" ${slip}, or put the value in quotes if it is meant.`);
   return { ...at, key, value };
 }

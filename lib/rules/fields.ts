@@ -27,6 +27,11 @@ export function onPath(field: Field): Source & { path: string } {
   return { file, line, path: posix.resolve(escapeGlob(posix.dirname(file)), value) };
 }
 
+/** Its punctuation may be meant, as in a message, and a slip there only permits less. */
+export function permitsCommand(key: string): boolean {
+  return key === "allow_run";
+}
+
 export function onCommand(field: Field): Source & { command: string } {
   const { file, line } = field;
   // A command copied from a transcript keeps its prompt.
@@ -39,7 +44,7 @@ export function onCommand(field: Field): Source & { command: string } {
   if (/\s[–—]\w/.test(value)) {
     throw mistake(field, `"${value}" has a long dash before an option. Type - or -- instead.`);
   }
-  if (/^[^"']*\w, /.test(value)) {
+  if (!permitsCommand(field.key) && /^[^"']*\w, /.test(value)) {
     throw mistake(field, `"${value}" looks like several commands. Write one statement for each.`);
   }
   return { file, line, command: value };

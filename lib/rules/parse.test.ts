@@ -122,3 +122,8 @@ describe("belay blocks", () => {
     expect(parse(`<!--\n${inner}\n-->\n\n\`\`\`\`md\n${inner}\n\`\`\`\``).constraints).toEqual([]);
   });
 });
+
+it("takes a permitted command's punctuation as written", () => {
+  const { constraints } = parseRules("```belay\n- allow_run: logger ok, done.\n```", "/a.md");
+  expect(constraints).toMatchObject([{ command: "logger ok, done." }]);
+});
