@@ -71,7 +71,7 @@ function PlaceFields({ host }: { host?: Host }): ReactNode {
   const path = { required: true, className: "font-mono", ...VERBATIM };
   return (
     <>
-      <Field label="Rule file">
+      <Field label="Rule file or folder">
         <Input
           name="rulesFile"
           defaultValue={host?.rulesFile}

@@ -7,6 +7,7 @@ import { Card } from "@/components/ui/layout";
 import { didNotFit } from "@/lib/agents/planner/layout";
 import type { Layout } from "@/lib/agents/planner/types";
 import { formatNumber } from "@/lib/text/format";
+import { ruleHref } from "./links";
 
 type Placed = Layout["sections"][number];
 
@@ -45,7 +46,7 @@ function Row(props: { section: Placed; window: number; hostId: number }): ReactN
         <span className="flex items-center gap-2">
           <code className="w-6 shrink-0 text-muted">{id}</code>
           <Link
-            href={`/rules?host=${props.hostId}#L${startLine}`}
+            href={ruleHref(props.hostId, { file: props.section.file, line: startLine })}
             prefetch={false}
             className="truncate hover:underline"
           >
