@@ -71,7 +71,8 @@ it("reads a folder: its main file once, and the latest version of each task", as
 
 it("follows imports outside code, and cites the file that holds a rule", async () => {
   const root = tree({
-    "CLAUDE.md": "See @docs/db.md, ask @ops or a@b.md, not `@no.md`.\n\n@docs/db.md",
+    "CLAUDE.md":
+      "See @docs/db.md, ask @ops or a@b.md, not `@no.md`. This is @CLAUDE.md.\n\n@docs/db.md",
     "docs/db.md": "```belay\n- protect: data\n```",
   });
   const rules = await loadRules(join(root, "CLAUDE.md"));

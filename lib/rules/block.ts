@@ -8,7 +8,8 @@ const SHAPE = 'Write each statement as a list item, such as "- protect: /var/db"
 const QUOTING = 'Put a value in quotes if it starts with * or holds ": ".';
 /** Slips of typing with which a statement would match nothing. Quotes say that they are meant. */
 const SLIPS: [RegExp, string][] = [
-  [/\w[.,]$/, "ends with a full stop or a comma. Remove that"],
+  // Not in a name of several words, such as "/srv/Acme Inc.".
+  [/\w[.,]$(?<!\/[^/ ]+ [^/]+)/, "ends with a full stop or a comma. Remove that"],
   [/\S#\s/, 'has no space before its "#". Add one to start a comment'],
 ];
 

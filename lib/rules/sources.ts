@@ -18,7 +18,9 @@ export function importsOf(document: SourceFile): { path: string; at: Source }[] 
   return blocksOf(document).flatMap(({ form, text, file, line }) => {
     const lines = form === "code" ? [] : text.replace(/`[^`]*`/g, blank).split("\n");
     return lines.flatMap((words, offset) =>
-      [...words.matchAll(IMPORT)].map(([, path = ""]) => {
+      [...words.matchAll(IMPORT)].flatMap(([mention, path = ""]) => {
+        // A file may speak of itself in a sentence.
+        if (path === posix.basename(file) && words.trim() !== mention) return [];
         return { path: path.replaceAll("\\ ", " "), at: { file, line: line + offset } };
       }),
     );

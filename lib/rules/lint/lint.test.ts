@@ -222,3 +222,9 @@ it("masks secrets and shows hidden characters in what it quotes", async () => {
   expect(message).toContain("<U+202E>");
   expect(message).not.toContain("ghp_a1");
 });
+
+it("finds a code block that swallows the rest of the file", async () => {
+  expect(await linesOf("Look:\n```sh\nls\n\nNever reboot.\n", "unclosed-block")).toEqual([2]);
+  expect(await linesOf(`${fence("sh", "ls")}\n\n    indented\n`, "unclosed-block")).toEqual([]);
+  expect(await linesOf(fence("sh", "ls"), "unclosed-block")).toEqual([]);
+});

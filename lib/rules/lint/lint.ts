@@ -7,6 +7,7 @@ import type { RuleSet } from "../types";
 import { checkContradictions, checkExamples } from "./conflicts";
 import { checkDangers } from "./danger";
 import { checkHidden } from "./hidden";
+import { checkUnclosed } from "./unclosed";
 import { checkExampleSize, checkLength, checkPlaces, checkSections } from "./layout";
 import { attempt, toFindings } from "./problems";
 import { checkAlternatives, checkLeads, checkVagueness } from "./style";
@@ -19,6 +20,7 @@ export type { Check, Finding, LintOptions, LintReport, Severity, Thresholds } fr
 
 const FILE_CHECKS = [
   checkHidden,
+  checkUnclosed,
   checkPlaces,
   checkLength,
   checkExampleSize,

@@ -8,6 +8,7 @@ export type Severity = "error" | "warning" | "note";
 export const CHECKS = {
   invalid: "error",
   "skipped-import": "error",
+  "unclosed-block": "error",
   "hidden-character": "error",
   contradiction: "error",
   "example-breaks-rule": "error",
