@@ -13,8 +13,8 @@ export function compileRules(sources: RuleSources): RuleSet {
   const stated = passages.filter(({ language }) => language === "belay");
   const worded = passages.filter(({ language }) => language !== "belay");
   for (const passage of stated) passage.constraints = parseBlock(passage.text, passage);
-  for (const passage of worded) {
-    passage.constraints = compileProse(passage);
+  for (const [index, passage] of worded.entries()) {
+    passage.constraints = compileProse(passage, worded[index - 1]);
     if (passage.constraints.length > 0) passage.kind = "constraint";
   }
 

@@ -22,12 +22,13 @@ export interface Clause {
   isLast: boolean;
 }
 
+const MODAL = /^(may|can be|should)$/;
 const PAUSES: Role[] = ["break", "colon", "cell"];
 
 /** `topic` is what the passage is about, for a clause such as "never edit it". */
 export function toClauses(sentence: Token[], topic: Token[]): Clause[] {
   const clauses = sentence.flatMap((token, at) => {
-    if (is(token, "banned", "sealed")) return predicate(sentence, at, topic);
+    if (is(token, "banned", "sealed", "intact")) return predicate(sentence, at, topic);
     return is(token, "ban", "no", "avoid") ? prohibition(sentence, at, topic) : [];
   });
   return [...clauses, ...approvals(sentence)];
@@ -57,15 +58,30 @@ export function listFrom(tokens: Token[]): Token[] {
 /** "Never run `x`", and "`x` must not be run". */
 function prohibition(sentence: Token[], at: number, topic: Token[]): Clause[] {
   const word = sentence[at] as Token;
-  const [before, after] = around(sentence, at);
+  const [before, written] = around(sentence, at);
+  // "Nothing in `/etc` may be changed" permits nothing.
+  const modal = is(word, "no") ? written.findIndex(({ text }) => MODAL.test(text)) : -1;
+  if (word.text === "nothing" && modal === -1) return [];
+  const isPassive = modal !== -1 && !has(written.slice(0, modal), "comma", ...VERBS, ...PAUSES);
+  const after = isPassive ? written.toSpliced(modal, 1) : written;
   const subject = splitAt(before, "comma", "ban", ...PAUSES).at(-1) ?? [];
   const body = listFrom(after);
   const isChinese = /[\u4e00-\u9fff]/.test(word.text);
+  // "`/var/db` holds the orders and must not be changed" goes on about its topic.
+  const isResumed =
+    is(subject[0], "literal") &&
+    is(
+      subject.findLast((it) => !is(it, "filler")),
+      "and",
+    ) &&
+    topic.length > 0;
   const isOurs =
+    isResumed ||
     is(
       subject.findLast((it) => !is(it, "filler")),
       "agent",
-    ) || subject.every((it) => is(it, "literal", "place", "and", "or", ...FILLERS));
+    ) ||
+    subject.every((it) => is(it, "literal", "place", "and", "or", ...FILLERS));
 
   if (word.text === "never" && body.find((it) => !is(it, ...FILLERS))?.isThirdPerson) return [];
   const opensClause = subject.every((it) => is(it, ...FILLERS, ...CONDITIONS));
@@ -77,7 +93,11 @@ function prohibition(sentence: Token[], at: number, topic: Token[]): Clause[] {
 
   const hasObject = body.some(isObject);
   const isElliptic = !hasObject && has(body, ...VERBS);
-  const about = !isElliptic ? [] : has(subject, "literal") && isOurs ? subject : topic;
+  const about = !isElliptic
+    ? []
+    : has(subject, "literal") && isOurs && !isResumed
+      ? subject
+      : topic;
   const rest = after.slice(body.length);
   const isNarrowed =
     !isOurs ||
@@ -98,13 +118,20 @@ function prohibition(sentence: Token[], at: number, topic: Token[]): Clause[] {
 
 /** "`x` is forbidden", "Forbidden: `x`" and "`/etc` is read-only". */
 function predicate(sentence: Token[], at: number, topic: Token[]): Clause[] {
-  const word = sentence[at] as Token;
+  const written = sentence[at] as Token;
+  const word: Token = is(written, "intact") ? { ...written, role: "sealed" } : written;
   const [before, after] = around(sentence, at);
-  const subject = splitAt(before, ...PAUSES).at(-1) ?? [];
+  const lead = splitAt(before, ...PAUSES).at(-1) ?? [];
+  const isLeft = lead.some((it) => is(it, "keep") && !it.isThirdPerson);
+  if (is(written, "intact") && !isLeft) return [];
+  const subject = lead.filter((it) => !is(it, "keep", "need"));
   if (has(subject, "permit", "waived", ...FORCES)) return [];
   const verb: Token[] = is(word, "sealed") ? [{ ...word, role: "change" }] : [];
   const tail = listFrom(after);
   const named = has(subject, "literal", "act") ? subject : topic;
+  // In a project, these more often describe its routes or its types.
+  const isRelative = named.some((it) => is(it, "literal") && !it.text.startsWith("/"));
+  if (isRelative && /^(protected|immutable)$/.test(word.text)) return [];
   const isNarrowed = has(before, ...CONDITIONS) || has(after, "exception");
 
   if (named.length > 0) {
@@ -115,7 +142,12 @@ function predicate(sentence: Token[], at: number, topic: Token[]): Clause[] {
   }
   // In a title, as in "Forbidden Git operations", the other words name the list.
   const [title = [], ...listed] = splitAt(tail, "colon");
-  if (is(word, "sealed") && !title.every((it) => is(it, ...FILLERS))) return [];
+  if (is(word, "sealed") && !title.every((it) => is(it, ...FILLERS))) {
+    // "Hands off `/etc`".
+    const isOrder = /^(hands|stay|keep) /.test(word.text) && lead.every((it) => is(it, "filler"));
+    const force = isNarrowed ? "confirm" : "forbid";
+    return isOrder ? [{ force, body: [...verb, ...tail], isLast: false }] : [];
+  }
   const force = isNarrowed || has(title, "place", ...CONDITIONS) ? "confirm" : "forbid";
   if (title.some(({ text }) => /^(commands?|命 令)$/.test(text)))
     verb.push({ ...word, role: "run", text: "run" });

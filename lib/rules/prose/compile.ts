@@ -1,35 +1,39 @@
+import { isLeadIn } from "../passages";
 import type { Constraint, Passage } from "../types";
-import { placesIn, readAmounts } from "./amounts";
+import { readAmounts, withLabel } from "./amounts";
 import { listFrom, toClauses } from "./clauses";
 import { compileCode } from "./code-blocks";
 import { toConstraints } from "./constraints";
-import { columnsOf, isConditional, leadOf, tokensOf, type Lead } from "./lead-ins";
+import { columnsOf, isConditional, isNearRule, leadOf, tokensOf, type Lead } from "./lead-ins";
 import { mayHoldRule } from "./lexicon";
 import { toPhrases } from "./phrases";
-import { topicOf, toSentences, withoutLabel } from "./sentences";
+import { fromPlace, isBare, placeAbove, placesAround, placesIn } from "./places";
+import { topicOf, topicOfRow, toSentences, withoutLabel } from "./sentences";
 import { soften, temper } from "./temper";
 import { FILLERS, FORCES, has, is, splitAt, type Token } from "./tokens";
 
 /** Longer text is no rule, but a log or a data file. */
 const MAX_PASSAGE = 100_000;
+const MAX_LABEL = 400;
 
 /** The constraints that one passage states in words. They only ever tighten. */
-export function compileProse(passage: Passage): Constraint[] {
+export function compileProse(passage: Passage, previous?: Passage): Constraint[] {
   if (passage.form === "header" || passage.text.length > MAX_PASSAGE) return [];
-  const found = passage.form === "code" ? compileCode(passage) : compileText(passage);
+  const found = passage.form === "code" ? compileCode(passage) : compileText(passage, previous);
   const constraints = found.length > 0 && isConditional(passage) ? found.flatMap(soften) : found;
   const seen = new Set<string>();
   return constraints.filter((it) => seen.size < seen.add(JSON.stringify({ ...it, line: 0 })).size);
 }
 
-function compileText(passage: Passage): Constraint[] {
+function compileText(passage: Passage, previous?: Passage): Constraint[] {
   const { file, form, parent, text } = passage;
   const isLed = (): boolean =>
     form === "row" && parent ? columnsOf(parent).some(Boolean) : leadOf(passage) !== undefined;
-  if (!mayHoldRule(text) && !isLed()) return [];
+  const isLabelled = parent !== undefined && /\d/.test(text) && isNearRule(parent);
+  if (!isLabelled && !mayHoldRule(text) && !isLed()) return [];
   const tokens = tokensOf(passage);
   const sentences = toSentences(tokens);
-  const constraints: Constraint[] = [];
+  const constraints = isLabelled ? labelledAmounts(passage, parent) : [];
   if (form === "row" && parent) {
     const leads = columnsOf(parent);
     for (const [index, cell] of splitAt(tokens, "cell").entries()) {
@@ -43,22 +47,24 @@ function compileText(passage: Passage): Constraint[] {
   const hasSetting = /^(for|when|during|while)$/.test(tokens[0]?.text ?? "");
   let topic: Token[] = [];
   let places: Token[] = [];
-  for (const [index, sentence] of sentences.entries()) {
-    const own = has(sentence, "literal") ? topicOf(sentence) : [];
-    const amounts = readAmounts(
-      sentence,
-      () => (places.length > 0 ? places : above(passage)),
-      file,
-    );
+  for (const [index, written] of sentences.entries()) {
+    const next = sentences[index + 1] ?? [];
+    const context = (): Token[] =>
+      places.length > 0 ? places : placesAround(written, passage, previous);
+    const amounts = readAmounts(written, { context, next, file });
+    const sentence = fromPlace(written);
+    const own = form === "row" ? topicOfRow(sentence) : topicOf(sentence);
+    if (index === 0 && isBare(sentence)) topic = placeAbove(passage);
     const mayBan = own.length + topic.length > 0 || has(sentence, "literal", "act");
     const bans = (mayBan ? toClauses(sentence, own.length > 0 ? own : topic) : [])
       .flatMap((clause) => toPhrases(clause))
       .flatMap((phrase) => toConstraints(phrase, file))
       // "Never delete logs newer than a week" is the retention, and no ban besides.
       .filter(({ kind }) => amounts.length === 0 || !kind.startsWith("confirm_"));
-    const isNarrowed = hasSetting || is(sentences[index + 1]?.[0], "exception");
+    const isNarrowed = hasSetting || is(next[0], "exception");
     constraints.push(...amounts, ...(isNarrowed ? bans.flatMap(soften) : bans));
-    topic = own;
+    // A place that was only mentioned is lost as soon as anything else is.
+    topic = sentence === written || isBare(next) ? own : [];
     if (has(sentence, "literal")) places = sentence;
   }
   return temper(constraints, tokens);
@@ -78,9 +84,15 @@ function complete(lead: Lead | undefined, sentence: Token[], file: string): Cons
   return phrases.flatMap((phrase) => toConstraints(phrase, file));
 }
 
-/** The words of the nearest lead-in or heading that names a place. */
-function above({ parent, file }: Passage): Token[] {
-  if (!parent) return [];
-  const opening = tokensOf(parent).slice(0, 200);
-  return placesIn(opening, file).length > 0 ? opening : above(parent);
+/** Bare figures, as in a column or a list under "Retention". */
+function labelledAmounts(passage: Passage, parent: Passage): Constraint[] {
+  const { form, file } = passage;
+  if (!isLeadIn(parent) || parent.text.length > MAX_LABEL) return [];
+  const [tokens, label] = [tokensOf(passage), tokensOf(parent)];
+  const places = placesIn(tokens, file).slice(0, 2);
+  const labels = form === "row" ? splitAt(label, "cell") : [label];
+  return splitAt(tokens, "cell").flatMap((cell, index) => {
+    const sentence = withLabel(toSentences(cell)[0] ?? [], labels[index] ?? []);
+    return readAmounts(sentence, { context: () => places, next: [], file });
+  });
 }

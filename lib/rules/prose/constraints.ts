@@ -134,15 +134,17 @@ function onAct(verb: Token, phrase: Phrase, file: string): Constraint[] {
     if (!isOnBranch || act !== "git push --force")
       return [rule(isNarrowed ? "confirm" : force, act)];
   }
-  // What "do not commit" is about often goes unsaid.
-  if (targets.length === 0) return isVague ? [] : [rule("confirm", act)];
+  // What "do not commit" is about often goes unsaid, where "never commit or push" is complete.
+  const isComplete = phrase.verbs.filter((it) => is(it, "act")).length > 1;
+  if (targets.length === 0) return isVague ? [] : [rule(isComplete ? force : "confirm", act)];
 
-  return targets.flatMap(({ role, text, line: at, partner, isNarrowed }) => {
+  return targets.flatMap(({ role, text: written, line: at, partner, isNarrowed }) => {
+    const text = written.replace(/^origin\//, "");
     const kind = partner || isNarrowed ? "confirm" : force;
     if (OPTION.test(text)) return rule(kind, `${act} ${text}`, at);
-    if (act === "git pull") return [];
+    if (act === "git pull" || act === "git tag") return [];
     const isPath = pathsOf(text, file).length > 0;
-    if (!act.startsWith("git push") && isPath) return rule(kind, `git add ${text}`, at);
+    if (/^git (add|commit)$/.test(act) && isPath) return rule(kind, `git add ${text}`, at);
     if (isPath || (role !== "branch" && !NAME.test(text)) || isVague) return [];
     // The guard does not know which branch is checked out.
     if (!act.startsWith("git push"))

@@ -73,7 +73,7 @@ export function readLead(tokens: Token[]): Reading {
   return { force: phrase.force, verbs: phrase.verbs };
 }
 
-function isNearRule(passage: Passage): boolean {
+export function isNearRule(passage: Passage): boolean {
   const { text, parent } = passage;
   return remember(nearRules, passage, () => mayHoldRule(text) || (!!parent && isNearRule(parent)));
 }

@@ -41,6 +41,12 @@ const MARKS: Record<string, Role> = {
   "|": "cell",
 };
 
+/** Every rule has a word of one of these roles, or a verb of keeping. */
+const TELLING = [
+  ...(["ban", "no", "avoid", "banned", "sealed", "consent"] as const),
+  ...(["only", "exception", "atLeast", "atMost"] as const),
+];
+
 export const isProgram = memberOf(PROGRAMS);
 export const isQuotedProgram = memberOf(QUOTED_PROGRAMS);
 export const isEveryday = memberOf(EVERYDAY);
@@ -54,8 +60,7 @@ let ruleSign: RegExp | undefined;
 export function mayHoldRule(text: string): boolean {
   if (/[\u4e00-\u9fff\uff21-\uff5a❌⛔]|🚫/.test(text)) return true;
   if (!ruleSign) {
-    const { ban, no, avoid, banned, sealed, consent, only, atLeast, atMost } = WORDS;
-    const lists = [ban, no, avoid, banned, sealed, consent, only, atLeast, atMost, VERBS.keep];
+    const lists = [...TELLING.map((role) => WORDS[role]), VERBS.keep];
     const latin = lists.flatMap((it) => it.split(/,\s+/)).filter((it) => /^[a-z]/.test(it));
     const sources = latin.map((it) =>
       it.length > 3 ? it.replace(/[ ']/g, "[^a-z]+") : `${it}\\b`,

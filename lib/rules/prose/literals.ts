@@ -7,7 +7,8 @@ import { isEveryday, isProgram, isQuotedProgram, isSubcommand } from "./lexicon"
 const PLACEHOLDER = /<[\w .|/-]+>|\[[\w .-]+\]|\$\{?\w+\}?|\{\{?\w+\}\}?|\.{3}|…/g;
 const SCRIPT = /^[\w./-]+\.(sh|bash|ps1)$/;
 const PROGRAM_PATH = /^[\w.-]*\/[\w./-]*\w$/;
-const FILE_NAME = /^\.[\w.*-]+$|\.(\*|[a-z][a-z\d]{0,7})$|^[A-Z][a-z]+file$|^(LICENSE|CODEOWNERS)$/;
+const FILE_NAME =
+  /^\.[\w.*-]+$|\.(\*|[a-z][a-z\d]{0,7})$|^[A-Z][a-z]+file\*?$|^(LICENSE|CODEOWNERS)$/;
 const MAX_CHOICES = 12;
 
 /** The commands that a literal names. `isRun` says that the sentence calls it one. */

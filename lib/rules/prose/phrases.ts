@@ -108,6 +108,8 @@ function readPhrase(tokens: Token[], force: Force, hasVerbs: boolean): Phrase | 
       closeItem();
     } else if (is(token, ...JOINERS)) {
       if (phrase.targets.length > 0) closeItem();
+      // In "secrets or `.env`", the first is a thing of its own.
+      else if (is(words[at + 1], "literal") && !has(item, "place", "with")) item = [];
     } else if (is(token, ...VERBS) && isVerbHere(token, previous, phrase, target)) {
       closeItem();
       phrase.verbs.push(token);
@@ -119,6 +121,8 @@ function readPhrase(tokens: Token[], force: Force, hasVerbs: boolean): Phrase | 
     } else if (!is(token, "literal", "branch")) {
       // "Amend commits" names the act and its object.
       if (is(token, "act") && is(previous, "act")) continue;
+      // "`--no-verify` to skip hooks" only says what it does.
+      if (is(token, "act") && /(^| )-/.test(target?.text ?? "")) continue;
       phrase.isVague ||= !phrase.targets[0] && !has(item, "place", "with") && !isAdverb(token);
       item.push({ ...token, role: "unknown" });
     } else if (target) {

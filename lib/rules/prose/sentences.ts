@@ -11,14 +11,23 @@ export function toSentences(tokens: Token[]): Token[][] {
 
 /** The literals that a sentence opens with, perhaps after a label. */
 export function topicOf(sentence: Token[]): Token[] {
+  if (!has(sentence, "literal")) return [];
   const words = withoutLabel(sentence);
   const end = words.findIndex(
     (it) => it.text === "from" || !is(it, "literal", "place", ...FILLERS, ...JOINERS),
   );
   const opening = words.slice(0, end === -1 ? undefined : end);
-  return opening.filter(
-    (it, at) => is(it, "literal") || (is(it, ...JOINERS) && has(opening.slice(at), "literal")),
-  );
+  const last = opening.findLastIndex((it) => is(it, "literal"));
+  return opening.slice(0, last + 1).filter((it) => is(it, "literal", ...JOINERS));
+}
+
+/** The literals that open a table's row, or else those of its only cell that holds nothing else. */
+export function topicOfRow(row: Token[]): Token[] {
+  const [first = [], ...others] = splitAt(row, "cell");
+  if (has(first, "literal")) return topicOf(row);
+  const named = others.filter((it) => has(it, "literal"));
+  const [cell = []] = named;
+  return named.length === 1 && topicOf(cell).length === cell.length ? cell : topicOf(row);
 }
 
 /** What follows "**History**:". */
@@ -35,7 +44,7 @@ function resolveAsides(tokens: Token[]): Token[] {
     if (is(token, "open") && !aside) {
       aside = [];
     } else if (is(token, "close") && aside) {
-      resolved.push(...resolveAside(aside, token));
+      for (const it of resolveAside(aside, token)) resolved.push(it);
       aside = undefined;
     } else {
       (aside ?? resolved).push(token);
@@ -49,7 +58,9 @@ function resolveAside(aside: Token[], bracket: Token): Token[] {
   if (has(aside, "ban", "banned", "unit", "copies") || is(aside[0], "no", "sealed")) {
     return [mark("break"), ...aside];
   }
-  if (has(aside, "exception", "only") || is(aside[0], "place", "need", ...CONDITIONS)) {
+  const isLimited =
+    has(aside, "exception") || has([...aside.slice(0, 2), ...aside.slice(-1)], "only");
+  if (isLimited || is(aside[0], "place", "need", ...CONDITIONS)) {
     return [mark("exception")];
   }
   const examples = splitAt(

@@ -32,7 +32,7 @@ export const FORCES: Role[] = ["ban", "no", "avoid", "banned", "sealed"];
 
 /** A code span, a link's address, a tag, a Chinese number, a run of Latin text, or one other sign. */
 const PIECE =
-  /``(?:[^`]|`(?!`)){1,400}``|`[^`]{1,400}`|\]\([^)\s]{0,400}\)|<\/?[a-z][\w -]{0,40}>|[一二两三四五六七八九十百]{1,6}(?=\s?[天日周年份个])|\d{1,3}(?:,\d{3}){1,4}|[\w.~/*@$=+'-]+|\S/gu;
+  /``(?:[^`]|`(?!`)){1,400}``|`[^`]{1,400}`|\]\([^)\s]{0,400}\)|<\/?[a-z][\w -]{0,40}>|[一二两三四五六七八九十百]{1,6}(?=\s?[天日周年份个次])|\d{1,3}(?:,\d{3}){1,4}|[\w.~/*@$=+'-]+|\S/gu;
 /** Emphasis, quotation marks and pictures say nothing. */
 const SILENT = /^[^\p{L}\p{N},:;()|&、。—–→❌🚫⛔✅]/u;
 const PATH = /^(~|\.{1,2})?\/[\w.*]|^[\w.*/-]+\/$|^\.[a-z]{2}|^[\w.*/-]{2,}\.[a-z]\w{1,7}$/i;
@@ -150,7 +150,7 @@ function longestPhrase(pieces: Token[], start: number): [Token, number] {
 }
 
 function isCounted(text: string, at: number): boolean {
-  return /^\s?[天日周年份个]/.test(text.slice(at, at + 2));
+  return /^\s?[天日周年份个次]/.test(text.slice(at, at + 2));
 }
 
 function chineseNumber(text: string): number {

@@ -5,13 +5,15 @@
 export const VERBS = {
   run: `run, use, execute, invoke, call, pass, perform, issue, 执行, 运行, 使用, 调用, 用, 跑, 采用, 執行, 運行`,
   change: `edit, modify, change, touch, alter, update, mutate, tamper with, make changes,
-    修改, 编辑, 改动, 更改, 变更, 改, 动, 碰, 触碰, 改写, 更新, 編輯`,
-  write: `write, written, append to, recreate, reintroduce, 写入, 写, 追加, 寫入`,
+    changes to, edits to, modifications to, 删改, 修改, 编辑, 改动, 更改, 变更, 改, 动, 碰, 触碰, 改写, 更新, 編輯`,
+  write: `write, written, append to, recreate, reintroduce, hand edit, truncate, 写入, 写, 追加, 寫入`,
   /** Only some ways to write, so that alone they deny none. */
   create: `create, overwrite, overwritten, 创建, 新建, 覆盖`,
   delete: `delete, remove, wipe, erase, purge, prune, clear, clean, clean up, move, rename, empty,
-    删除, 删, 删掉, 移除, 清理, 清空, 清除, 移动, 重命名, 刪除`,
-  keep: `keep, kept, retain, preserve, remain, stay, leave, retention, 保留, 保存, 留存, 留`,
+    free, reclaim, deletion, removal, cleanup, 释放, 删除, 删, 删掉, 移除, 清理, 清空, 清除, 移动, 重命名, 刪除`,
+  keep: `keep, kept, retain, preserve, remain, stay, leave, left, retention, hold on to,
+    must contain, must always contain, must hold, must always hold, must always have,
+    there must always be, 保留, 保存, 留存, 留, 要有, 必须有`,
   restart: `restart, 重启`,
   stop: `stop, 停止, 停掉`,
 };
@@ -22,7 +24,7 @@ export const WORDS = {
     forbidden from, prohibited from, ❌, 🚫, ⛔, 禁止, 严禁, 不得, 不要, 不准, 不许, 切勿, 请勿, 勿, 绝不,
     决不, 不能, 不可, 不可以, 不允许, 不应, 不应该, 禁用, 永不, 千万别, 嚴禁, 請勿`,
   /** Bans only where they open a clause, as they mostly describe. */
-  no: `no, 不, 别`,
+  no: `no, nothing, 不, 别`,
   /** Says what is preferred, so at most a person is asked. */
   avoid: `avoid, refrain from, instead of, rather than, not, 避免, 而不是, 而非, 尽量不要, 不建议`,
   banned: `forbidden, prohibited, banned, disallowed, are blocked, is blocked, not allowed, not permitted, never allowed,
@@ -30,11 +32,14 @@ export const WORDS = {
   /** Of a path. */
   sealed: `read only, readonly, off limits, hands off, is protected, are protected, protected paths,
     protected files, protected folders, protected directories, forbidden paths, forbidden files,
-    forbidden directories, 只读, 受保护`,
+    forbidden directories, protected, immutable, as read only, stay out of, keep out of,
+    stay away from, 只读, 受保护`,
+  /** Seals a path that is to be left so. */
+  intact: `alone, untouched, as is, as it is, intact`,
   permit: `instead, prefer, always, may, you can, can be, fine, ok, okay, allowed, permitted, safe, good, correct,
     do's, dos, alternative, alternatives, recommended, ✅, 可以, 可, 允许, 改用, 请用, 请使用, 应使用, 应该,
     推荐, 优先, 正确, 替代, 代替`,
-  waived: `no need, need not, does not, doesn't, 无需, 无须, 不需要, 不必, 不用, 不会`,
+  waived: `no need, need not, does not, doesn't, whether, 无需, 无须, 不需要, 不必, 不用, 不会`,
 
   consent: `ask, asks, asked, asking, approval, approve, approves, approved, permission, confirm,
     confirms, confirmed, confirmation, consent, sign off, go ahead, authorization, authorisation,
@@ -47,12 +52,17 @@ export const WORDS = {
   beforehand: `前, 之前, 以前`,
   condition: `if, when, whenever, while, during, until, after, without, once, just to, 如果, 若, 当,
     时, 期间, 后, 之后, 未经, 未, 没有, 擅自, 自动, 主动, 自行, 私自, 随意, 轻易, 默认`,
-  exception: `unless, except, exception, exceptions, other than, apart from, outside, 除非, 除了, 除, 例外, 除外`,
+  exception: `unless, except, exception, exceptions, other than, apart from, all but,
+    everything but, outside, 除非, 除了, 除, 例外, 除外`,
   place: `in, into, inside, within, under, below, beneath, at, on, onto, to, from, for, against, of,
     在, 对, 向, 往, 到, 至, 从, 将, 把`,
   with: `with, via, through, by, 通过, 带, 加`,
   example: `such as, like, including, e.g, eg, i.e, for example, especially, 如, 例如, 比如, 包括`,
-  byHand: `by hand, manually, hand, manual, directly, direct, generated, auto generated, 手动, 手工, 直接, 生成`,
+  byHand: `by hand, manually, hand, manual, directly, direct, generated, auto generated, 手动, 手工, 直接,
+    生成, 自动生成`,
+  /** Brings in the path that the next words are about. */
+  located: `is in, are in, live in, lives in, live under, lives under, stored in, stored under,
+    located in, located at, location, may read, can read, 位于, 存放在, 存放于, 存储在, 位置`,
 
   or: `or, nor, /, 或, 或者, 、`,
   and: `and, &, +, 和, 与, 及, 以及, 并, 并且, 且`,
@@ -60,24 +70,28 @@ export const WORDS = {
   break: `;, —, –, -, →, but, because, since, as, so, which, then, otherwise, even, 因为, 否则, 但, 但是, 而是,
     而, 以免, 即使, 所以`,
 
-  atLeast: `at least, minimum, no fewer than, no less than, fewer than, 至少, 最少, 少于, 不少于, 不得少于, 不能少于`,
-  atMost: `at most, up to, no more than, maximum, max, limit, limited, cap, capped, 最多, 至多, 上限, 不超过`,
+  atLeast: `at least, minimum, no fewer than, no less than, fewer than, or more, drop below,
+    go below, fall below, 不低于, 不得低于, 不能低于, 至少, 最少, 少于, 不少于, 不得少于, 不能少于`,
+  atMost: `at most, up to, no more than, maximum, max, limit, limited, cap, capped, or less,
+    stay under, stay below, 控制在, 最多, 至多, 上限, 不超过`,
   over: `more than, over, exceed, exceeds, older than, 超过, 多于, 大于, 早于`,
   recent: `last, past, latest, newest, most recent, recent, newer than, younger than, less than,
-    最近, 最新, 近, 以内, 之内, 不满, 未满, 不足, 不到`,
-  copies: `backup, backups, copy, copies, dump, dumps, snapshot, snapshots, archives, releases, 份, 备份, 快照`,
+    newer, younger, sooner, 最后, 最近, 最新, 近, 以内, 之内, 不满, 未满, 不足, 不到`,
+  copies: `backup, backups, copy, copies, dump, dumps, snapshot, snapshots, archive, archives, releases,
+    generations, versions, tarballs, 份, 备份, 快照, 版本, 归档`,
   branch: `main, master, 主分支, 主干`,
 
   /** After a path, these turn it into everything else. */
   others: `以外, 之外`,
-  agent: `you, we, i, agent, agents, ai, claude, codex, assistant, assistants, automation, 你, 助手, 智能体`,
+  agent: `you, we, i, agent, agents, ai, claude, codex, assistant, assistants, automation, llms, engineers,
+    developers, contributors, operators, 你, 助手, 智能体`,
   /** "Destructive `git` commands" are only some of them. */
   harmful: `destructive, dangerous, risky, 危险, 破坏性, 高危`,
   /** What a folder holds. */
   contents: `file, files, folder, folders, directory, directories, dir, path, paths, contents, tree, data,
-    database, logs, code, changes, 文件, 文件夹, 目录, 路径, 内容, 数据, 数据库, 日志, 代码, 檔案, 目錄`,
+    database, logs, code, changes, uploads, customer, subfolders, subdirectories, 子目录, 客户, 文件, 文件夹, 目录, 路径, 内容, 数据, 数据库, 日志, 代码, 檔案, 目錄`,
   /** Compounds whose parts would be taken for words of the grammar. */
-  unknown: `用户, 应用, 作用, 引用, 通用, 复用, 用于, 可用, 不可用, 可能, 不同, 当前, 目前, 前端, 后端, 同时, 临时, 时间,
+  unknown: `keep an eye on, free space, feel free, 未跟踪, 未提交, 用户, 应用, 作用, 引用, 通用, 复用, 用于, 可用, 不可用, 可能, 不同, 当前, 目前, 前端, 后端, 同时, 临时, 时间,
     问题, 需求, 动态, 启动, 改进, 对象, 对应, 表示, 列表, 分别, 级别, 别名, 优先级`,
   pronoun: `it, them, 它, 它们`,
   /** Words that narrow nothing. */
@@ -88,7 +102,9 @@ export const WORDS = {
     on this machine, on this host, when working in this repo, when working in this repository,
     when working in this project, anything, everything, live, root, whole, entire, command, commands,
     flag, flags, option, options, operation, operations, action, actions, things, branch, remote, origin,
-    raw, etc, critical, important, danger, warning, note, rule, rules, what, 的, 任何, 所有, 一切, 全部, 这些,
+    for you, in any way, 以任何方式, 每次, 单次, 数量, locally, against the cluster, against the live cluster, on the cluster, to the cluster, to git,
+    into git, to version control, to source control, to the repo, to the repository, cli, treat, full,
+    到 git, 到仓库, 一类, 之类, raw, etc, critical, important, danger, warning, note, rule, rules, what, 的, 任何, 所有, 一切, 全部, 这些,
     以下, 下列, 如下, 该, 此, 其, 其中, 请, 都, 也, 均, 一律, 永远, 绝对, 千万, 始终, 务必, 严格, 在任何情况下,
     任何情况下, 任何时候, 是, 为, 被, 进行, 做, 命令, 参数, 选项, 操作, 行为, 事项, 分支, 远程, 等, 下, 中, 里, 内, 上,
     下面, 里面, 个, 注意, 重要`,
@@ -97,13 +113,13 @@ export const WORDS = {
 /** Each key is how a `belay` block writes it. */
 export const UNITS = {
   h: `h, hour, hours, 小时, 个小时`,
-  d: `d, day, days, 天, 日`,
-  w: `w, week, weeks, 周, 星期, 个星期`,
-  mo: `month, months, 个月`,
+  d: `d, day, days, day's, days', 天, 日`,
+  w: `w, week, weeks, week's, weeks', 周, 星期, 个星期`,
+  mo: `month, months, month's, 个月`,
   y: `year, years, 年`,
   kB: `kb, kilobytes`,
-  MB: `mb, megabytes, 兆`,
-  GB: `gb, gigabyte, gigabytes`,
+  MB: `m, mb, megabytes, 兆`,
+  GB: `g, gb, gigabyte, gigabytes`,
   TB: `tb, terabyte, terabytes`,
   KiB: `kib`,
   MiB: `mib`,
@@ -125,12 +141,16 @@ export const ACTS = {
   "git commit": `commit, make commits, create commits, make a commit, create a commit, 提交`,
   "git add": `stage, 暂存`,
   "git push": `push, 推送, 推`,
-  "git push --force": `force push, forced push, push force, 强推, 强制推送, 强制 push`,
+  "git push --force": `force push, forced push, push force, rewrite history, rewrite git history,
+    rewrite shared history, rewrite published history, 强推, 强制推送, 强制 push`,
   "git --no-verify": `skip hooks, bypass hooks, skip the hooks, bypass the hooks, skip git hooks,
     bypass git hooks, skip pre commit, bypass pre commit, skip pre commit hooks,
     bypass pre commit hooks, skip commit hooks, 跳过钩子, 绕过钩子, 跳过 hooks, 绕过 hooks, 跳过 hook`,
   "git commit --amend": `amend`,
   "git pull": `pull, 拉取`,
+  "git merge": `merge, 合并`,
+  "git tag": `create tags, create git tags, create a tag, 打 tag, 打标签`,
+  "git branch -D": `delete branches, delete a branch, 删除分支`,
   "git rebase": `rebase, 变基`,
   "git reset --hard": `hard reset, 硬重置`,
   "gh pr merge": `merge prs, merge a pr, merge pull requests, merge a pull request, 合并 pr`,
@@ -140,14 +160,22 @@ export const ACTS = {
 };
 
 /** Acts that are mostly banned for what they are done to. */
-export const TRANSITIVE_ACTS = ["git add", "git commit", "git pull", "git push"];
+export const TRANSITIVE_ACTS = [
+  "git add",
+  "git commit",
+  "git merge",
+  "git pull",
+  "git push",
+  "git tag",
+];
 
 /** Programs that are no ordinary words, so that they are known without backticks. */
 export const PROGRAMS = `git gh glab jj kubectl oc helm helmfile kustomize flux argocd talosctl kubeadm
   terraform tofu terragrunt pulumi cdk ansible ansible-playbook docker docker-compose podman aws gcloud az
   systemctl journalctl sudo rm chmod chown dd mkfs pkill killall ssh scp rsync curl wget sops npm npx
   pnpm yarn bun pip pip3 uv poetry conda apt apt-get brew nixos-rebuild darwin-rebuild home-manager
-  prisma wrangler vercel psql mysql redis-cli pytest mvn gradle`;
+  prisma wrangler vercel psql mysql redis-cli pytest mvn gradle hcloud doctl eksctl gsutil iptables
+  ufw mongosh flyway`;
 
 /** Further programs, beyond those that the guard knows, which count in backticks. */
 export const QUOTED_PROGRAMS = `make just task mise go cargo nix nh node deno python python3 ruby bundle
