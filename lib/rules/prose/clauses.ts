@@ -134,6 +134,12 @@ function predicate(sentence: Token[], at: number, topic: Token[]): Clause[] {
   if (isRelative && /^(protected|immutable)$/.test(word.text)) return [];
   const isNarrowed = has(before, ...CONDITIONS) || has(after, "exception");
 
+  // "Hands off `/etc`" names its path afterwards.
+  if (/^(hands|stay|keep|no) /.test(word.text) && has(tail, "literal")) {
+    const isOrder = lead.every((it) => is(it, "filler")) && !has(tail, "need");
+    const force = isNarrowed ? "confirm" : "forbid";
+    return isOrder ? [{ force, body: [...verb, ...tail], isLast: false }] : [];
+  }
   if (named.length > 0) {
     const isPlain = !isNarrowed && tail.every((it) => is(it, ...FILLERS));
     // "`x` is a read-only check" says what it does.
@@ -142,12 +148,7 @@ function predicate(sentence: Token[], at: number, topic: Token[]): Clause[] {
   }
   // In a title, as in "Forbidden Git operations", the other words name the list.
   const [title = [], ...listed] = splitAt(tail, "colon");
-  if (is(word, "sealed") && !title.every((it) => is(it, ...FILLERS))) {
-    // "Hands off `/etc`".
-    const isOrder = /^(hands|stay|keep) /.test(word.text) && lead.every((it) => is(it, "filler"));
-    const force = isNarrowed ? "confirm" : "forbid";
-    return isOrder ? [{ force, body: [...verb, ...tail], isLast: false }] : [];
-  }
+  if (is(word, "sealed") && !title.every((it) => is(it, ...FILLERS))) return [];
   const force = isNarrowed || has(title, "place", ...CONDITIONS) ? "confirm" : "forbid";
   if (title.some(({ text }) => /^(commands?|命 令)$/.test(text)))
     verb.push({ ...word, role: "run", text: "run" });

@@ -57,6 +57,7 @@ test.each([
   ["`helm upgrade` requires approval.", "confirm: helm upgrade"],
   ["Only run `helm upgrade` when asked.", "confirm: helm upgrade"],
   ["Before running `helm upgrade`, ask the owner.", "confirm: helm upgrade"],
+  ["Never push changes to Git without asking.", "confirm: git push"],
   ["Do not commit unless told to.", "confirm: git commit"],
   ["Always use `pnpm`, not `npm`.", "confirm: npm"],
   ["Never run `npm test`; use `npm test -- FILE`.", "confirm: npm test"],
@@ -105,6 +106,7 @@ test.each([
   "## `src/`\n- Never edit generated code.",
   "Uploads live in /srv/up.\n\nKeep 7 days of logs.",
   "Edit `src/a.ts` alone.",
+  "No changes to `src/` are needed.",
   "The job leaves /data untouched.",
   "Nothing in /data changes.",
   "Check whether /data is read-only.",
@@ -154,6 +156,7 @@ test.each([
   [
     "protect: /data",
     "Hands off /data.",
+    "`/tmp` is scratch space. No changes to /data.",
     "Leave /data alone.",
     "Treat /data as read-only.",
     "Nothing under /data may be changed or removed.",

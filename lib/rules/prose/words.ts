@@ -5,7 +5,7 @@
 export const VERBS = {
   run: `run, use, execute, invoke, call, pass, perform, issue, 执行, 运行, 使用, 调用, 用, 跑, 采用, 執行, 運行`,
   change: `edit, modify, change, touch, alter, update, mutate, tamper with, make changes,
-    changes to, edits to, modifications to, 删改, 修改, 编辑, 改动, 更改, 变更, 改, 动, 碰, 触碰, 改写, 更新, 編輯`,
+    删改, 修改, 编辑, 改动, 更改, 变更, 改, 动, 碰, 触碰, 改写, 更新, 編輯`,
   write: `write, written, append to, recreate, reintroduce, hand edit, truncate, 写入, 写, 追加, 寫入`,
   /** Only some ways to write, so that alone they deny none. */
   create: `create, overwrite, overwritten, 创建, 新建, 覆盖`,
@@ -33,7 +33,7 @@ export const WORDS = {
   sealed: `read only, readonly, off limits, hands off, is protected, are protected, protected paths,
     protected files, protected folders, protected directories, forbidden paths, forbidden files,
     forbidden directories, protected, immutable, as read only, stay out of, keep out of,
-    stay away from, 只读, 受保护`,
+    stay away from, no changes to, no edits to, no modifications to, 只读, 受保护`,
   /** Seals a path that is to be left so. */
   intact: `alone, untouched, as is, as it is, intact`,
   permit: `instead, prefer, always, may, you can, can be, fine, ok, okay, allowed, permitted, safe, good, correct,
