@@ -97,7 +97,7 @@ function splitClauses(sentence: Token[], file: string): Token[][] {
       return [[...sentence.filter((it) => is(it, "delete")), ...part]];
     }
     const pieces = splitAt(part, "comma", "and");
-    const whole = pieces.filter((it) => has(it, "number") && placesIn(it, file).length > 0);
+    const whole = pieces.filter((it) => has(it, "number", "unit") && placesIn(it, file).length > 0);
     if (whole.length < 2) return [part];
     const verbs = (pieces[0] ?? []).filter((it) => is(it, "keep", "ban", "only", "delete"));
     return whole.map((it) => (has(it, "keep", "delete") ? it : [...verbs, ...it]));

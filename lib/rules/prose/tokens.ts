@@ -30,9 +30,9 @@ export const FILLERS: Role[] = [
 ];
 export const FORCES: Role[] = ["ban", "no", "avoid", "banned", "sealed"];
 
-/** A code span, a link's address, a tag, a Chinese number, a run of Latin text, or one other sign. */
+/** A code span, a link's address, a tag, a Chinese number or path, a run of Latin text, or one other sign. */
 const PIECE =
-  /``(?:[^`]|`(?!`)){1,400}``|`[^`]{1,400}`|\]\([^)\s]{0,400}\)|<\/?[a-z][\w -]{0,40}>|[一二两三四五六七八九十百]{1,6}(?=\s?[天日周年份个次])|\d{1,3}(?:,\d{3}){1,4}|[\w.~/*@$=+'-]+|\S/gu;
+  /``(?:[^`]|`(?!`)){1,400}``|`[^`]{1,400}`|\]\([^)\s]{0,400}\)|<\/?[a-z][\w -]{0,40}>|[一二两三四五六七八九十百]{1,6}(?=\s?[天日周年份个次])|(?:\/[\w.-]{1,60}){1,9}\/(?![下目里中内及和的与或])[\u4e00-\u9fff]{1,6}(?=\s)|\d{1,3}(?:,\d{3}){1,4}|[\w.~/*@$=+'-]+|\S/gu;
 /** Emphasis, quotation marks and pictures say nothing. */
 const SILENT = /^[^\p{L}\p{N},:;()|&、。—–→❌🚫⛔✅]/u;
 const PATH = /^(~|\.{1,2})?\/[\w.*]|^[\w.*/-]+\/$|^\.[a-z]{2}|^[\w.*/-]{2,}\.[a-z]\w{1,7}$/i;
@@ -81,7 +81,11 @@ function toPieces(written: string, firstLine: number): Token[] {
   let line = firstLine;
   let lineEnd = text.indexOf("\n");
   for (const { 0: piece, index } of text.matchAll(PIECE)) {
+    const above = line;
     for (; lineEnd !== -1 && lineEnd < index; lineEnd = text.indexOf("\n", lineEnd + 1)) line += 1;
+    if (line > above && startsAfresh(text.slice(index, index + 8), pieces.at(-1))) {
+      pieces.push({ role: "end", text: "\n", line: above });
+    }
     if (/^[a-z]+$/i.test(piece)) {
       pieces.push({ role: "unknown", text: piece, line });
     } else if (piece.length > 2 && piece.startsWith("`")) {
@@ -98,6 +102,15 @@ function toPieces(written: string, firstLine: number): Token[] {
     }
   }
   return pieces;
+}
+
+/** Rules are often written one to a line, with no full stops. A wrapped line does not start so. */
+function startsAfresh(opening: string, previous: Token | undefined): boolean {
+  if (/^(禁止|严禁|不要|不得|切勿|必须|至少)/.test(opening)) return is(previous, "literal");
+  const isOrder = /^(Never|NEVER|Always|ALWAYS|Do|DO|Don't|Ask|Keep|No|Only|Avoid|Use)\b/.test(
+    opening,
+  );
+  return isOrder && !/^[,:(]$/.test(previous?.text ?? "");
 }
 
 function latinPieces(run: string, line: number): Token[] {
