@@ -12,7 +12,7 @@ test.each([
   ["Never run `terraform destroy`.", "forbid: terraform destroy"],
   ["Tips\nNever run `halt`\nAsk before `reboot`", "forbid: halt", "confirm: reboot"],
   ["禁止删除 `/a`\n禁止执行 `reboot`", "forbid_delete: /a", "forbid: reboot"],
-  ["/data/日志 下的文件至少保留 30 天。", "keep: /data/日志 newer_than: 30d"],
+  ["/data/日志 下的文件至少保留 30 天。", 'keep: "/data/日志" newer_than: 30d'],
   [
     "Keep a week of logs in `/a` and two dumps in `/b`.",
     "keep: /a newer_than: 7d",
