@@ -8,6 +8,8 @@ const cli = new URL("../dist/main.js", import.meta.url);
 
 if (isQuick(process.argv[2])) {
   runQuickly();
+  // With all output written, there is no need to wait while Node takes its heap apart.
+  process.once("beforeExit", () => process.exit());
 } else if (require("node:fs").existsSync(cli)) {
   await import(cli.href);
 } else {

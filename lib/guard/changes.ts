@@ -21,16 +21,22 @@ const MAX_SORTED = 10_000;
 export class Changes {
   /** A rule about any other place need not look at them. */
   readonly extent: string;
+  /** Those that are not to folders. */
+  readonly files: { changes: FileChange[]; extent: string };
   private readonly byKind: Map<Change, FileChange[]>;
   private readonly isPlainDeletion: boolean;
   private lostFiles?: Entry[];
 
   constructor(readonly all: FileChange[]) {
-    this.extent = extentOf(all);
-    this.byKind = groupBy(all, ({ change }) => change);
+    const { true: folders = [], false: files = [] } = Object.fromEntries(
+      groupBy(all, (it) => it.folder),
+    );
+    this.files = { changes: files, extent: extentOf(files) };
+    this.extent = extentOf(folders, files.length > 0 ? this.files.extent : undefined);
     this.isPlainDeletion = all.every(
       ({ change, certain, file, folder }) => change === "delete" && certain && (file ?? folder),
     );
+    this.byKind = groupBy(all, ({ change }) => change);
   }
 
   has(kind: Change): boolean {
@@ -52,7 +58,9 @@ export class Changes {
 
   /** The files that exist now, and whose content would no longer be at their path. */
   lost(): Entry[] {
-    return (this.lostFiles ??= filesOf(this.of(...LOSSES)));
+    return (this.lostFiles ??= filesOf(
+      this.isPlainDeletion ? this.files.changes : this.of(...LOSSES),
+    ));
   }
 
   affected(): AffectedFile[] {
@@ -69,12 +77,18 @@ export class Changes {
 }
 
 export function filesOf(changes: FileChange[]): Entry[] {
-  return changes.map(({ file }) => file).filter((file) => file !== undefined);
+  const files = changes.map(({ file }) => file);
+  return files.includes(undefined)
+    ? files.filter((file) => file !== undefined)
+    : (files as Entry[]);
 }
 
 /** The deepest folder that holds what the changes meet, both where it is now and by then. */
-export function extentOf(changes: FileChange[]): string {
-  let folder = parentOf(changes[0]?.path ?? "/");
+export function extentOf(
+  changes: FileChange[],
+  start: string = parentOf(changes[0]?.path ?? "/"),
+): string {
+  let folder = start;
   for (const { path, file } of changes) {
     while (!isWithin(path, folder)) folder = parentOf(folder);
     while (file && file.path !== path && !isWithin(file.path, folder)) folder = parentOf(folder);

@@ -19,10 +19,10 @@ export function isHarmless({ kind }: Effect): boolean {
 }
 
 export async function findCoverage(theCase: Case, command: string): Promise<Coverage> {
-  const weighty = theCase.effects.filter((it) => !isHarmless(it));
   const grants: Reason[] = [];
-  let open = weighty;
-  for (const rule of weighty.length > 0 ? theCase.policy.constraints : []) {
+  let open = theCase.effects.filter((it) => !isHarmless(it));
+  for (const rule of theCase.policy.constraints) {
+    if (open.length === 0) break;
     const permission = await permissionOf(rule, theCase, command);
     const rest = permission ? open.filter((effect) => !permission.covers(effect)) : open;
     if (permission && rest.length < open.length) grants.push(cite(rule, permission.message));

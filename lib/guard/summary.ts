@@ -50,7 +50,7 @@ export async function summarize(theCase: Case): Promise<string> {
 }
 
 async function describe(met: FileChange[], { changes, disk, show }: Case): Promise<string> {
-  const files = met.filter(({ folder }) => !folder);
+  const files = met === changes.all ? changes.files.changes : met.filter(({ folder }) => !folder);
   const subjects = files.length > 0 ? files : met;
   const [first] = subjects;
   if (!first) return "nothing";
@@ -60,7 +60,7 @@ async function describe(met: FileChange[], { changes, disk, show }: Case): Promi
   if (subjects.length === 1 && !upTo)
     return `${first.folder ? "the folder " : ""}${show(first.path)}${size}`;
 
-  const folder = subjects.length === changes.all.length ? changes.extent : extentOf(subjects);
+  const folder = subjects === changes.files.changes ? changes.files.extent : extentOf(subjects);
   const where = show(folder) === "." ? "the working folder" : show(folder);
   if (subjects.length === 1) return `${show(first.path)}${size}, if it gets that far`;
 

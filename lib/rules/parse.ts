@@ -4,7 +4,7 @@ import { toPassages } from "./passages";
 import { compileProse } from "./prose/compile";
 import { shareStatements } from "./prose/repeats";
 import { toSections } from "./sections";
-import type { RuleSet, RuleSources } from "./types";
+import type { RuleSet, RuleSources, Section } from "./types";
 
 /** Throws an error that names the file and line of a mistake. */
 export function compileRules(sources: RuleSources): RuleSet {
@@ -18,11 +18,21 @@ export function compileRules(sources: RuleSources): RuleSet {
     if (passage.constraints.length > 0) passage.kind = "constraint";
   }
 
-  const sections = toSections(sources.documents, byDocument);
+  // The guard needs no sections, and counting their tokens is much of the work.
+  let sections: Section[] | undefined;
+  const getSections = (): Section[] => (sections ??= toSections(sources.documents, byDocument));
   const statements = stated.flatMap((passage) => passage.constraints);
-  shareStatements(sections, statements);
+  const mayRepeat = statements.length > 0 && worded.some((it) => it.constraints.length > 0);
+  if (mayRepeat) shareStatements(getSections(), statements);
   const constraints = [...new Set([...statements, ...worded.flatMap((it) => it.constraints)])];
-  const rules = { ...sources, passages, sections, constraints };
+  const rules = {
+    ...sources,
+    passages,
+    constraints,
+    get sections() {
+      return getSections();
+    },
+  };
   // What was not read may have held the exception to any permission.
   return sources.skipped.length > 0 ? withoutPermissions(rules) : rules;
 }

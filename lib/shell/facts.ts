@@ -30,6 +30,8 @@ export interface Listing {
   env: Record<string, string>;
   timeoutMs: number;
   maxBytes: number;
+  /** A host may hand the start of the output to this, and not return it. False ends the program. */
+  onOutput?(piece: string): boolean;
 }
 
 export interface ListingResult {

@@ -1,4 +1,5 @@
 import type { Call, Context } from "./context";
+import type { Listing } from "./facts";
 import { find, prefetch } from "./files/locate";
 import { readInput } from "./files/read";
 import { HOLE, isKnown } from "./holes";
@@ -36,7 +37,12 @@ export function outputOf(call: Call): Text {
 }
 
 /** Runs a call that cannot write. Output that may be incomplete ends in a hole. */
-export async function list(at: Context, argv: string[], input: string): Promise<string> {
+export async function list(
+  at: Context,
+  argv: string[],
+  input: string,
+  onOutput?: Listing["onOutput"],
+): Promise<string> {
   const { cwd } = at.scope;
   const own = Object.entries(at.scope.ownEnvironment());
   const env = Object.fromEntries(own.filter(([name]) => isHarmlessToExport(name)));
@@ -51,6 +57,7 @@ export async function list(at: Context, argv: string[], input: string): Promise<
     input: input.replaceAll(HOLE, ""),
     timeoutMs: Math.min(MAX_SECONDS, at.trace.left("seconds") / 2) * 1000,
     maxBytes: MAX_OUTPUT_BYTES,
+    onOutput,
   });
   const isEmptyMatch = argv[0] === "ls" && output === "" && (await allMissing(at, argv));
   if (error && !isEmptyMatch) {

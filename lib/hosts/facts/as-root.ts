@@ -45,7 +45,7 @@ export function asRoot(own: HostFacts): HostFacts {
   async function stat(paths: string[]): Promise<(Entry | Absence)[]> {
     return revealing(paths, await own.stat(paths), async (hidden) => {
       const { output } = await find([...hidden, "-maxdepth", "0", "-printf", ENTRY_FORMAT]);
-      const found = new Map(parseEntries(output).entries.map((entry) => [entry.path, entry]));
+      const found = new Map(parseEntries(output).map((entry) => [entry.path, entry]));
       const missing = await provenMissing(hidden.filter((path) => !found.has(path)));
       return hidden.map((path) => found.get(path) ?? (missing.has(path) ? "missing" : "hidden"));
     });
@@ -94,7 +94,7 @@ export function asRoot(own: HostFacts): HostFacts {
     const seen = await own.walk(folder, maxEntries);
     if (seen.gap !== "hidden" || !folder.startsWith("/")) return seen;
     const { output, error } = await find(["-H", folder, "-mindepth", "1", "-printf", ENTRY_FORMAT]);
-    const entries = parseEntries(output).entries.filter(({ path }) => !path.includes(UNDECODABLE));
+    const entries = parseEntries(output).filter(({ path }) => !path.includes(UNDECODABLE));
     if (entries.length > maxEntries) return { entries: entries.slice(0, maxEntries), gap: "limit" };
     if (!error) return { entries };
     return entries.length > seen.entries.length ? { entries, gap: "hidden" } : seen;
@@ -112,7 +112,8 @@ export function asRoot(own: HostFacts): HostFacts {
       : output;
   }
 
-  async function list(listing: Listing): Promise<ListingResult> {
+  // Nothing is handed over early, as a listing that fails is run again.
+  async function list({ onOutput, ...listing }: Listing): Promise<ListingResult> {
     const { argv, cwd } = listing;
     if (!LOOKS_AT_DISK.has(argv[0] ?? "")) return own.list({ ...listing, cwd: "/" });
     const deadline = Date.now() + listing.timeoutMs;

@@ -1,59 +1,63 @@
-import { execFile, type ExecFileException } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { messageOf } from "@/lib/errors";
 import type { Listing, ListingResult } from "@/lib/shell/facts";
 import { formatBytes } from "@/lib/text/format";
+import { UNDECODABLE } from "./files";
+
+type Environment = Record<string, string | undefined>;
 
 const SYSTEM_PATH = "/usr/bin:/bin";
 
-export function runListing(
-  listing: Listing,
-  hostEnv: Record<string, string | undefined>,
-): Promise<ListingResult> {
-  const [program = "", ...args] = listing.argv;
-  const env = { ...hostEnv, ...listing.env, PATH: searchPath(hostEnv) };
-  const options = {
-    cwd: listing.cwd,
-    env: env as unknown as NodeJS.ProcessEnv,
-    timeout: Math.max(1, Math.ceil(listing.timeoutMs)),
-    maxBuffer: listing.maxBytes,
-    killSignal: "SIGKILL",
-  } as const;
-
-  return new Promise((resolve) => {
-    try {
-      const child = execFile(
-        /*turbopackIgnore: true*/ program,
-        args,
-        options,
-        (failure, output, complaint) => {
-          const garbled = output.includes("\ufffd") ? "a name is not valid UTF-8" : undefined;
-          resolve({ output, error: explain(failure, complaint, listing) ?? garbled });
-        },
-      );
-      // A tool such as `head` stops reading early.
-      child.stdin?.on("error", () => undefined).end(listing.input);
-    } catch (error) {
-      resolve({ output: "", error: messageOf(error) });
-    }
-  });
+export async function runListing(listing: Listing, hostEnv: Environment): Promise<ListingResult> {
+  const pieces: string[] = [];
+  const onOutput = listing.onOutput ?? ((piece: string) => pieces.push(piece) > 0);
+  const error = await run(listing, hostEnv, onOutput).catch(messageOf);
+  return { output: pieces.join(""), error };
 }
 
 /** A relative entry would let a file in the working folder stand in for a tool. */
-export function searchPath({ PATH = "" }: Record<string, string | undefined>): string {
+export function searchPath({ PATH = "" }: Environment): string {
   const folders = PATH.split(":").filter((folder) => folder.startsWith("/"));
   return folders.join(":") || SYSTEM_PATH;
 }
 
-function explain(
-  failure: ExecFileException | null,
-  complaint: string,
-  { argv, maxBytes }: Listing,
-): string | undefined {
-  if (!failure) return undefined;
-  if (failure.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") {
-    return `it is longer than the limit of ${formatBytes(maxBytes)}`;
-  }
-  if (failure.killed) return "it ran past the time limit";
-  const matchedNothing = argv[0] === "grep" && failure.code === 1 && complaint === "";
-  return matchedNothing ? undefined : (complaint || failure.message).split("\n")[0];
+/** Returns why the output may be incomplete, if it may. */
+async function run(
+  { argv: [program = "", ...args], cwd, env, input, timeoutMs, maxBytes }: Listing,
+  hostEnv: Environment,
+  onOutput: (piece: string) => boolean,
+): Promise<string | undefined> {
+  const child = spawn(/*turbopackIgnore: true*/ program, args, {
+    cwd,
+    env: { ...hostEnv, ...env, PATH: searchPath(hostEnv) } as unknown as NodeJS.ProcessEnv,
+  });
+  let [bytes, complaint, isGarbled] = [0, "", false];
+  let stopped: string | undefined;
+  const stop = (why: string): void => {
+    stopped ??= why;
+    // A program that runs as root cannot be killed, but ends when its output is closed.
+    child.stdout.destroy();
+    child.stderr.destroy();
+    child.kill("SIGKILL");
+  };
+
+  child.stdout.setEncoding("utf8").on("data", (piece: string) => {
+    bytes += Buffer.byteLength(piece);
+    isGarbled ||= piece.includes(UNDECODABLE);
+    if (bytes > maxBytes) stop(`it is longer than the limit of ${formatBytes(maxBytes)}`);
+    else if (!onOutput(piece)) stop("no more was wanted");
+  });
+  child.stderr.setEncoding("utf8").on("data", (piece: string) => {
+    if (!complaint.includes("\n")) complaint += piece;
+  });
+  // A tool such as `head` stops reading early.
+  child.stdin.on("error", () => undefined).end(input);
+  const timer = setTimeout(() => stop("it ran past the time limit"), timeoutMs);
+  const [status] = await once(child, "close").finally(() => clearTimeout(timer));
+
+  const matchedNothing = program === "grep" && status === 1 && complaint === "";
+  if (stopped) return stopped;
+  if (status !== 0 && !matchedNothing) return complaint.split("\n")[0] || `${program} failed`;
+  return isGarbled ? "a name is not valid UTF-8" : undefined;
 }

@@ -16,7 +16,6 @@ const STRONGER: Partial<Record<Constraint["kind"], Constraint["kind"]>> = {
  * lifts one constraint, so a rule that is said twice could otherwise never be waived.
  */
 export function shareStatements(sections: Section[], stated: Constraint[]): void {
-  if (stated.length === 0) return;
   const byRule = new Map(stated.map((it) => [keyOf(it), it]));
   const byHeading = new Map<string, Section["passages"]>();
   for (const { id, passages } of sections) {

@@ -28,7 +28,7 @@ export class Disk {
   private listed?: {
     cwd: string;
     entries: Entry[];
-    wordFor(entry: Entry): string;
+    realPath(word: string): string;
     version: number;
   };
 
@@ -95,20 +95,22 @@ export class Disk {
   }
 
   /** Keeps what a listing has just said about the words that it printed. */
-  remember(cwd: string, entries: Entry[], wordFor: (entry: Entry) => string): void {
-    this.listed = { cwd, entries, wordFor, version: this.overlay.version };
+  remember(cwd: string, entries: Entry[], realPath: (word: string) => string): void {
+    this.listed = { cwd, entries, realPath, version: this.overlay.version };
   }
 
-  /** The files that the leading words name, for as long as they follow the latest listing. */
+  /** The files that the leading words name, for as long as they follow the latest listing. Works once. */
   recall(cwd: string, words: string[]): Entry[] {
     const { listed } = this;
     const files: Entry[] = [];
     if (listed?.cwd !== cwd || listed.version !== this.overlay.version) return files;
+    this.listed = undefined;
     let index = 0;
     for (const word of words) {
       let entry = listed.entries[index++];
-      while (entry && listed.wordFor(entry) !== word) entry = listed.entries[index++];
+      while (entry && entry.path !== word) entry = listed.entries[index++];
       if (!entry || entry.type === "folder") break;
+      entry.path = listed.realPath(entry.path);
       files.push(entry);
     }
     return files;

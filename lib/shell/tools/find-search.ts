@@ -1,10 +1,10 @@
 import type { Context } from "../context";
-import type { Entry } from "../facts";
+import type { Listing } from "../facts";
 import { find } from "../files/locate";
 import { HOLE, isKnown } from "../holes";
 import { list, noteListed, stale } from "../listing";
 import { below, isWithin, nameOf } from "../paths";
-import { ENTRY_FORMAT, parseEntries } from "../printed-entries";
+import { ENTRY_FORMAT, EntryReader } from "../printed-entries";
 import { hasTest, isAction, selecting, type FindAction, type FindCall } from "./find-expression";
 
 /** The paths that one action of find is given. They end in a hole if there may be more. */
@@ -71,8 +71,9 @@ async function run(
   call: FindCall,
   roots: string[],
   expression: string[],
+  onOutput?: Listing["onOutput"],
 ): Promise<string> {
-  const output = await list(at, ["find", ...call.options, ...roots, ...expression], "");
+  const output = await list(at, ["find", ...call.options, ...roots, ...expression], "", onOutput);
   const isForAnother = at.elevated && !at.disk.isRootView;
   if (!isForAnother || !hasTest(call, "-readable", "-writable", "-executable")) return output;
   at.trace.blindSpots.add("What find selects depends on the rights of another user.");
@@ -96,20 +97,28 @@ async function describe(
     place?.node?.type === "folder" && !place.via.some((it) => isWithin(it, place.path));
   if (!isPlain || !(await at.disk.facts.hasGnuFind?.())) return undefined;
 
-  const [spelled, real] = [below(root, ""), below(place.path, "")];
-  const format = ENTRY_FORMAT.replace("%p", () => `${real.replace(/[%\\]/g, "$&$&")}%P`);
-  const output = await run(at, call, [root], selecting(call, action, ["-printf", format]));
-  const { entries, rest } = parseEntries(output);
+  const real = below(place.path, "");
+  // What find deletes by itself is never spelled out, so it may as well print real paths.
   const deletes = action.name === "-delete";
+  const printedAs = deletes ? real : below(root, "");
+  const path = deletes ? `${real.replace(/[%\\]/g, "$&$&")}%P` : "%p";
+  const format = ENTRY_FORMAT.replace("%p", () => path);
+  const reader = new EntryReader();
+  let hasHole = false;
+  const take = (piece: string): boolean => {
+    hasHole ||= !isKnown(piece);
+    reader.read(piece);
+    return true;
+  };
+  take(await run(at, call, [root], selecting(call, action, ["-printf", format]), take));
+  const { entries } = reader;
   // Files before folders is the same deletion, and lets all the files be followed in one go.
   if (deletes) entries.sort((a, b) => +(a.type === "folder") - +(b.type === "folder"));
-  const wordFor = ({ path }: Entry): string => {
-    if (path.length === real.length) return root;
-    return deletes || spelled === real ? path : spelled + path.slice(real.length);
-  };
-  if (isKnown(output)) at.disk.remember(at.scope.cwd, entries, wordFor);
-  const words = entries.map(wordFor);
-  return rest === "" ? words : [...words, HOLE];
+  const words = entries.map(({ path }) => (path.length > printedAs.length ? path : root));
+  const realPath = (word: string): string =>
+    printedAs === real ? word : real + word.slice(printedAs.length);
+  if (!hasHole) at.disk.remember(at.scope.cwd, entries, realPath);
+  return reader.isCut ? [...words, HOLE] : words;
 }
 
 function withImpliedPrint(call: FindCall): FindCall {

@@ -22,7 +22,7 @@ import { REMOTE } from "./remote";
 import { SERVERS } from "./servers";
 import { SERVICES } from "./services";
 import { SHELLS } from "./shells";
-import { runSpec } from "./spec";
+import { runSpec, type Spec } from "./spec";
 import { SYSTEM } from "./system";
 import { TEXT } from "./text";
 import { TRANSFERS } from "./transfers";
@@ -65,10 +65,12 @@ const FAMILIES = [
 ];
 
 /** Every program that Belay knows, by name. Any other is unknown. */
-export const TOOLS = new Map<string, Tool>(
-  FAMILIES.flatMap(Object.entries).flatMap(([names, description]) => {
+export const TOOLS = new Map<string, Tool>();
+for (const family of FAMILIES) {
+  for (const names in family) {
+    const description = family[names] as Spec | Tool;
     const tool: Tool =
       typeof description === "function" ? description : (call) => runSpec(description, call);
-    return (names.match(/\S+/g) ?? []).map((name) => [name, tool] as const);
-  }),
-);
+    names.match(/\S+/g)?.forEach((name) => TOOLS.set(name, tool));
+  }
+}
