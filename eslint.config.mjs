@@ -18,6 +18,7 @@ const LAYERS = [
     "lib/jobs",
     "lib/auth",
     "lib/settings",
+    "lib/notifications",
     "lib/runs",
     "lib/approvals",
     "lib/inventory",

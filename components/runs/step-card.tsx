@@ -33,7 +33,12 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
   const isWaiting = status === "awaiting";
   const summary = findings?.summary ?? "Not checked yet";
   return (
-    <Card role="article" aria-label={summary} className={clsx(isWaiting && "border-caution/50")}>
+    <Card
+      id={approval ? `approval-${approval.id}` : undefined}
+      role="article"
+      aria-label={summary}
+      className={clsx(isWaiting && "border-caution/50")}
+    >
       <div className="space-y-3 p-4">
         <div className="flex flex-wrap items-start justify-between gap-x-3 gap-y-2">
           <div className="min-w-0 grow basis-72">

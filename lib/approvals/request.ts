@@ -3,6 +3,7 @@ import type { EventData } from "@/lib/db/event-types";
 import { recordEvent } from "@/lib/db/events";
 import type { Approval, Step } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
+import { notifyOfApproval } from "@/lib/notifications/messages";
 import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
 import type { Subject } from "./binding";
 import { toCovered } from "./coverage";
@@ -38,6 +39,7 @@ export async function requestApproval(
     runId: step.runId,
     stepId: step.id,
   });
+  await notifyOfApproval(tx, approval);
 }
 
 export async function voidApproval(

@@ -3,6 +3,7 @@
 import type { Audit } from "@/lib/guard/audit";
 import type { Execution } from "@/lib/hosts/types";
 import type {
+  ChannelKind,
   HostMode,
   Role,
   RunStatus,
@@ -143,6 +144,8 @@ export interface EventData {
   "host.reset": { hostId: number };
   "settings.changed": Record<string, number | boolean | null>;
   "pause.changed": { paused: boolean };
+  "channel.added": { channelId: number; name: string; kind: ChannelKind };
+  "channel.removed": { channelId: number; name: string };
   "model.install_accepted": Record<string, never>;
   "link.created": { kind: string; email: string | null; role: Role };
   "link.revoked": { email: string };

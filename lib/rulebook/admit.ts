@@ -6,6 +6,7 @@ import type { RuleVersion } from "@/lib/db/generated/client";
 import type { VersionOrigin } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { messageOf } from "@/lib/errors";
+import { notifyOfVersion } from "@/lib/notifications/messages";
 import type { RuleSet, RuleSources } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { textsOf } from "./diff";
@@ -85,6 +86,7 @@ function enter(ctx: Context, fields: NewVersion): Promise<void> {
     await withdrawPending(tx, hostId);
     if (status === "in_force") await retireCurrent(tx, hostId);
     const version = await recordVersion(tx, ctx.config, fields);
+    if (status === "pending") await notifyOfVersion(tx, version);
     if (version.number === 1) await linkEarlierRuns(tx, version);
     for (const { file, why } of sources.skipped) {
       const data = { hostId, file, why: maskText(why) };

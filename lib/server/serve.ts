@@ -2,6 +2,7 @@ import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Context } from "@/lib/context";
 import { startWorker } from "@/lib/jobs/worker";
+import { startSender } from "@/lib/notifications/sender";
 import { startWarming } from "@/lib/rulebook/loading/warm";
 import { watchRules } from "@/lib/rulebook/watch";
 import { advanceRun } from "@/lib/runs/advance";
@@ -62,12 +63,13 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
   const worker = startWorker(ctx, (runId, stopping) => advanceRun(ctx, runId, stopping));
   const watch = watchRules(ctx);
   const warming = startWarming(ctx);
+  const sender = startSender(ctx);
   const sweeping = setInterval(() => void sweepCopies(ctx).catch(console.error), SWEEP_MS);
   return {
     ctx,
     async stop() {
       clearInterval(sweeping);
-      await Promise.all([watch.stop(), warming.stop(), worker.stop()]);
+      await Promise.all([watch.stop(), warming.stop(), worker.stop(), sender.stop()]);
       server.close();
       // Event streams never end by themselves.
       server.closeAllConnections();

@@ -1,0 +1,52 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { addChannelAction } from "@/app/actions/notifications";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
+import { Card } from "@/components/ui/layout";
+import { KIND_NAMES } from "./looks";
+
+export function ChannelForm(): ReactNode {
+  const [added, setAdded] = useState<{ count: number; secret?: string }>({ count: 0 });
+  return (
+    <Card className="space-y-4 p-4">
+      <ActionForm
+        // A fresh form, so that the URL leaves the screen.
+        key={added.count}
+        action={addChannelAction}
+        onDone={({ value }) => setAdded(({ count }) => ({ count: count + 1, secret: value }))}
+        className="flex flex-wrap items-end gap-3"
+      >
+        <Field label="Kind">
+          <Select name="kind">
+            {Object.entries(KIND_NAMES).map(([kind, name]) => (
+              <option key={kind} value={kind}>
+                {name}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <Field label="Name" className="grow basis-32">
+          <Input name="name" required autoComplete="off" />
+        </Field>
+        <Field label="Webhook URL" className="grow-3 basis-64">
+          <Input name="url" inputMode="url" required {...VERBATIM} className="font-mono" />
+        </Field>
+        <Submit variant="primary">Add channel</Submit>
+      </ActionForm>
+      {added.secret && (
+        <Field label="Signing secret" hint="Give it to the receiver now. It is not shown again.">
+          <Input
+            key={added.secret}
+            readOnly
+            autoFocus
+            value={added.secret}
+            onFocus={(event) => event.currentTarget.select()}
+            className="font-mono"
+          />
+        </Field>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,39 @@
+import { Bell } from "lucide-react";
+import type { ReactNode } from "react";
+import { testChannelAction } from "@/app/actions/notifications";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Card } from "@/components/ui/layout";
+import type { ChannelView } from "@/lib/notifications/view";
+import { KIND_NAMES } from "./looks";
+import { RemoveChannel } from "./remove-channel";
+
+export function ChannelList({ channels }: { channels: ChannelView[] }): ReactNode {
+  if (channels.length === 0) {
+    return (
+      <Card>
+        <EmptyState icon={Bell} title="Nobody is notified yet">
+          Add the URL of a Slack incoming webhook, or of a receiver of your own.
+        </EmptyState>
+      </Card>
+    );
+  }
+  return (
+    <Card>
+      <ul aria-label="Channels" className="divide-y">
+        {channels.map(({ id: channelId, name, kind }) => (
+          <li key={channelId} className="flex flex-wrap items-center gap-2 px-4 py-2.5">
+            <div className="min-w-0 grow basis-56 wrap-anywhere">
+              <p className="font-medium">{name}</p>
+              <p className="text-xs text-muted">{KIND_NAMES[kind]}</p>
+            </div>
+            <ActionForm action={testChannelAction} values={{ channelId }} errorsAsToast>
+              <Submit>Send a test</Submit>
+            </ActionForm>
+            <RemoveChannel channelId={channelId} name={name} />
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

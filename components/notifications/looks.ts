@@ -1,0 +1,23 @@
+import { Check, CircleSlash, Hourglass, X } from "lucide-react";
+import type { BadgeProps } from "@/components/ui/badge";
+import type { ChannelKind, DeliveryStatus } from "@/lib/db/generated/enums";
+import type { MessageType } from "@/lib/notifications/notify";
+
+export const KIND_NAMES: Record<ChannelKind, string> = {
+  slack: "Slack",
+  webhook: "Signed webhook",
+};
+
+export const TYPE_NAMES: Record<MessageType, string> = {
+  "approval.requested": "Approval request",
+  "approval.reminder": "Reminder",
+  "rules.pending": "Rule change",
+  test: "Test",
+};
+
+export const DELIVERY_LOOKS: Record<DeliveryStatus, BadgeProps> = {
+  queued: { tone: "caution", icon: Hourglass, label: "Queued" },
+  sent: { tone: "good", icon: Check, label: "Sent" },
+  failed: { tone: "bad", icon: X, label: "Failed" },
+  dropped: { icon: CircleSlash, label: "No longer needed" },
+};
