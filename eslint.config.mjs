@@ -16,6 +16,7 @@ const LAYERS = [
   ["lib/db", "lib/hosts", "lib/models", "lib/agents"],
   [
     "lib/jobs",
+    "lib/audit",
     "lib/auth",
     "lib/settings",
     "lib/runs",

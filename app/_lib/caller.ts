@@ -19,9 +19,10 @@ export const requireCaller = cache(async (): Promise<{ ctx: Context; actor: Acto
 /** Every route handler but the health check answers through this. */
 export async function forCaller(
   request: Request,
-  answer: (ctx: Context) => Response | Promise<Response>,
+  answer: (ctx: Context, actor: Actor) => Response | Promise<Response>,
 ): Promise<Response> {
   const ctx = getContext();
-  if (await findActor(ctx, request.headers)) return answer(ctx);
+  const actor = await findActor(ctx, request.headers);
+  if (actor) return answer(ctx, actor);
   return Response.json({ error: "Sign in first." }, { status: 401 });
 }

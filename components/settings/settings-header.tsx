@@ -6,6 +6,7 @@ const TABS = [
   { href: "/settings", label: "Model and limits" },
   { href: "/settings/hosts", label: "Hosts" },
   { href: "/settings/people", label: "People" },
+  { href: "/audit", label: "Audit log" },
 ];
 
 export function SettingsHeader({

@@ -24,7 +24,8 @@ const PAGES = [
 
 /** A column beside the page, and on a phone a bar under the thumb. */
 export function Navigation({ waiting }: { waiting: number }): ReactNode {
-  const section = `/${usePathname().split("/")[1]}`;
+  const top = `/${usePathname().split("/")[1]}`;
+  const section = top === "/audit" ? "/settings" : top;
   return (
     <nav
       aria-label="Main"

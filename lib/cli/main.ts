@@ -60,6 +60,18 @@ program
   });
 
 program
+  .command("audit")
+  .description("work with the audit log")
+  .command("verify")
+  .description("check the log's hash chain; exits 1 if anything was changed")
+  .option(...DATA_OPTION)
+  .option("--file <export>", "check an export, and not the database")
+  .option("--head <number:hash>", "a head that was saved earlier, which the log must still hold")
+  .action(async (options) => {
+    process.exitCode = await (await import("./audit")).verifyAudit(options);
+  });
+
+program
   .command("doctor")
   .description("explain any part that is not ready")
   .option(...DATA_OPTION)

@@ -131,6 +131,9 @@ export interface EventData {
   "rules.saved": { hostId: number; file: string };
   "rules.reverted": OfVersion;
 
+  /** The events up to this number were stored before the chain, and hashed at the upgrade. */
+  "audit.chained": { through: number };
+
   "host.saved": {
     hostId: number;
     name: string;

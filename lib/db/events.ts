@@ -1,3 +1,4 @@
+import { chainedFields, EMPTY_HEAD, hashEvent, type Head } from "./chain";
 import type { EventBody } from "./event-types";
 import type { Prisma } from "./generated/client";
 import type { ActorKind } from "./generated/enums";
@@ -16,25 +17,35 @@ export type RecordedEvent = EventBody & {
   userName: string | null;
 };
 
+const COUNTER = { name: "events" };
+
 export async function recordEvent(tx: Tx, event: NewEvent): Promise<void> {
-  const { by = "system", type, data, runId, stepId } = event;
+  const { by = "system", type, data, runId = null, stepId = null } = event;
+  // This locks the counter until the commit, so two events never follow the same head.
   const counter = await tx.counter.upsert({
-    where: { name: "events" },
-    create: { name: "events", value: 1 },
+    where: COUNTER,
+    create: { ...COUNTER, value: 1 },
     update: { value: { increment: 1 } },
   });
-  await tx.event.create({
-    data: {
-      seq: counter.value,
-      at: new Date(),
-      type,
-      data: data as Prisma.InputJsonObject,
-      runId,
-      stepId,
-      ...(typeof by === "string" ? { actorKind: by } : { actorKind: "person", userId: by.id }),
-    },
-    select: { seq: true },
-  });
+  const row = {
+    seq: counter.value,
+    at: new Date(),
+    type,
+    // What is hashed must be what is read back, which has no `undefined` or NaN.
+    data: JSON.parse(JSON.stringify(data)) as Prisma.InputJsonObject,
+    runId,
+    stepId,
+    actorKind: typeof by === "string" ? by : ("person" as const),
+    userId: typeof by === "string" ? null : by.id,
+  };
+  const hash = hashEvent(counter.head ?? EMPTY_HEAD.hash, chainedFields(row));
+  await tx.event.create({ data: { ...row, hash }, select: { seq: true } });
+  await tx.counter.updateMany({ where: COUNTER, data: { head: hash } });
+}
+
+export async function readHead(tx: Tx): Promise<Head> {
+  const counter = await tx.counter.findUnique({ where: COUNTER });
+  return { seq: counter?.value ?? 0, hash: counter?.head ?? EMPTY_HEAD.hash };
 }
 
 export async function readRunEvents(tx: Tx, runId: number): Promise<RecordedEvent[]> {

@@ -5,12 +5,18 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type Database from "libsql";
 import { BelayError } from "@/lib/errors";
+import { chainStoredEvents } from "./chain-stored";
 import { sha256 } from "./digest";
 
 export interface Migration {
   name: string;
   sql: string;
 }
+
+/** What a migration needs beyond SQL. It runs once, straight after it and in its transaction. */
+const CODE_STEPS: Record<string, (connection: Database.Database) => void> = {
+  "20261225161304_audit_chain": chainStoredEvents,
+};
 
 const HISTORY_TABLE = `CREATE TABLE IF NOT EXISTS "_prisma_migrations" (
   "id" TEXT PRIMARY KEY NOT NULL,
@@ -45,6 +51,7 @@ export function migrate(connection: Database.Database, migrations: Migration[]):
     const pending = findPending(connection, migrations);
     for (const { name, sql } of pending) {
       connection.exec(sql);
+      CODE_STEPS[name]?.(connection);
       connection.prepare(ADD_TO_HISTORY).run([randomUUID(), sha256(sql), name]);
     }
     if (pending.length > 0 && connection.prepare("PRAGMA foreign_key_check").all().length > 0) {

@@ -38,6 +38,24 @@ export function withCheckedFile<T>(file: string, use: (connection: Database.Data
   }
 }
 
+/** Gives `use` the database as it is at one moment, read-only, while a server goes on writing. */
+export async function withSnapshot<T>(
+  file: string,
+  use: (connection: Database.Database) => Promise<T>,
+): Promise<T> {
+  let connection: Database.Database | undefined;
+  try {
+    connection = new Database(`${pathToFileURL(file).href}?mode=ro`, { timeout: BUSY_TIMEOUT_MS });
+    connection.exec("BEGIN");
+    return await use(connection);
+  } catch (error) {
+    throw isBelayError(error) ? error : explain(file, error);
+  } finally {
+    if (connection?.inTransaction) connection.exec("ROLLBACK");
+    connection?.close();
+  }
+}
+
 function explain(file: string, cause: unknown): BelayError {
   const detail = messageOf(cause);
   const message = /malformed|not a database|corrupt/i.test(detail)

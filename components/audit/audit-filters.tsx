@@ -1,0 +1,55 @@
+import Form from "next/form";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Field, Input, Select } from "@/components/ui/fields";
+import { KINDS } from "@/lib/audit/kinds";
+import type { AuditFilter, AuditPage } from "@/lib/audit/list";
+
+interface AuditFiltersProps {
+  filter: AuditFilter;
+  people: AuditPage["people"];
+}
+
+export function AuditFilters({ filter, people }: AuditFiltersProps): ReactNode {
+  return (
+    <Form
+      action="/audit"
+      role="search"
+      className="grid grid-cols-2 items-end gap-2 lg:grid-cols-[repeat(4,minmax(0,1fr))_auto]"
+    >
+      <Field label="Kind">
+        <Select name="kind" defaultValue={filter.kind}>
+          <option value="">Any kind</option>
+          {Object.entries(KINDS).map(([kind, { label }]) => (
+            <option key={kind} value={kind}>
+              {label}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <Field label="Who">
+        <Select name="person" defaultValue={filter.person}>
+          <option value="">Anyone</option>
+          <option value="system">Belay</option>
+          <option value="model">The model</option>
+          <optgroup label="People">
+            {people.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </optgroup>
+        </Select>
+      </Field>
+      <Field label="From">
+        <Input type="date" name="from" defaultValue={filter.from} />
+      </Field>
+      <Field label="To">
+        <Input type="date" name="to" defaultValue={filter.to} />
+      </Field>
+      <Button type="submit" className="max-lg:col-span-2">
+        Filter
+      </Button>
+    </Form>
+  );
+}

@@ -1,0 +1,153 @@
+import type { EventData } from "@/lib/db/event-types";
+import { formatBytes, formatNumber, plural } from "@/lib/text/format";
+
+/** What the ids in an event stand for today. */
+export interface Names {
+  /** "web-1" */
+  host: string;
+  /** "version 3" */
+  version: string;
+  /** The person whom the event is about. */
+  user: string;
+}
+
+export interface Description {
+  /** Follows the name of whoever acted: "approved a command". */
+  action: string;
+  detail?: string;
+}
+
+type Wording<Data> = (data: Data, names: Names) => string | [string, string | null | undefined];
+
+const VERDICTS = { allow: "allowed", ask: "wanted a person for", deny: "denied" };
+
+const VERSION_STATES: Record<string, string> = {
+  in_force: "It came into force.",
+  pending: "It waits for an admin.",
+  kept: "It is a copy of text that was about to be overwritten.",
+};
+
+const LINKS: Record<string, string> = { setup: "the first admin's", reset: "a password reset" };
+
+/** A type that is not here is shown by its name and fields. */
+const WORDINGS: { [Type in keyof EventData]?: Wording<EventData[Type]> } = {
+  "run.started": ({ title }) => ["started a run", title],
+  "run.cancel_asked": () => "asked to cancel a run",
+  "run.ended": ({ status, outcome }) => [`ended a run as ${status}`, outcome],
+
+  "rules.loaded": ({ file, problem }) => ["loaded the rules for a run", problem ?? file],
+  "prompt.packed": ({ sent, leftOut }) =>
+    `put ${plural(sent, "section")} of the rules in the prompt, and left out ${leftOut}`,
+  "prompt.truncated": ({ message }) => ["could not fit all rules in the prompt", message],
+  "model.started": ({ model }) => `asked ${model} for the next step`,
+  "model.answered": () => "answered",
+  "model.failed": ({ error }) => ["got no answer from the model", error],
+  "plan.refused": ({ problem }) => ["refused the model's answer", problem],
+  "plan.reported": ({ report }) => ["gave its report", report],
+
+  "step.proposed": ({ reason }) => ["proposed a command", reason],
+  "guard.checked": ({ verdict, risk, summary, last }) => [
+    `${VERDICTS[verdict]} a command${last ? " at its last check" : ""}, at risk ${risk}`,
+    summary,
+  ],
+  "retry.noticed": ({ message }) => ["noticed another try at something refused", message],
+
+  "approval.requested": ({ why }) => ["asked for approval", why],
+  "approval.decided": ({ approved, reason }) => [
+    `${approved ? "approved" : "rejected"} a command`,
+    reason,
+  ],
+  "approval.expired": () => "let an approval expire",
+  "approval.rechecked": () => "checked a request against changed rules, and kept it",
+  "approval.voided": ({ why }) => ["voided an approval", why],
+
+  "execution.started": ({ cwd }) => ["started a command", `In ${cwd}`],
+  "execution.ended": ({ ending, exitCode, removed, audit }) => [
+    exitCode === null
+      ? `saw a command end with no exit code (${inWords(ending)})`
+      : `saw a command end with exit code ${exitCode}`,
+    [
+      ...(removed.files > 0 ? [`It removed ${files(removed)}.`] : []),
+      ...(audit?.breaches ?? []).map(({ message }) => `Rule broken: ${message}`),
+    ].join(" "),
+  ],
+  "execution.lost": () => "lost track of a command, so its outcome is unknown",
+  "execution.settled": ({ succeeded, note }) => [
+    `found that a command had ${succeeded ? "succeeded" : "failed"}`,
+    note,
+  ],
+
+  "rule.waived": ({ statement, reason }) => ["waived a rule", `${statement}\nReason: ${reason}`],
+  "undo.kept": (copy) => `kept a copy of ${files(copy)}`,
+  "undo.restored": ({ restored, skipped }) =>
+    `restored ${plural(restored, "file")}${skipped > 0 ? `, and skipped ${skipped}` : ""}`,
+  "undo.discarded": () => "discarded a kept copy",
+
+  "rules.version_recorded": ({ status }, { host, version }) => [
+    `recorded ${version} of the rules of ${host}`,
+    VERSION_STATES[status],
+  ],
+  "rules.version_decided": ({ accepted }, { host, version }) =>
+    `${accepted ? "accepted" : "rejected"} ${version} of the rules of ${host}`,
+  "rules.version_withdrawn": (_, { host, version }) =>
+    `withdrew ${version} of the rules of ${host}`,
+  "rules.source_skipped": ({ why }, { host }) => [`skipped a rule file of ${host}`, why],
+  "rules.fell_back": ({ problem }, { host }) => [`could not use the rules of ${host}`, problem],
+  "rules.healed": (_, { host }) => `found the rules of ${host} usable again`,
+  "rules.saved": ({ file }, { host }) => [`edited the rules of ${host}`, file],
+  "rules.reverted": (_, { host, version }) => `reverted the rules of ${host} to ${version}`,
+
+  "audit.chained": ({ through }) => [
+    `chained the log up to event ${formatNumber(through)}, at an upgrade`,
+    "The chain cannot show a change that was made to those events before this.",
+  ],
+
+  "host.saved": ({ name, hostId, ...settings }) => [`saved the host ${name}`, listFields(settings)],
+  "host.reset": (_, { host }) => `reset the host ${host}`,
+  "settings.changed": (settings) => ["saved the settings", listFields(settings)],
+  "pause.changed": ({ paused }) => (paused ? "paused Belay" : "resumed Belay"),
+  "model.install_accepted": () => "agreed to install a model",
+  "link.created": ({ kind, email, role }) =>
+    kind === "invite"
+      ? `invited ${email} as ${role}`
+      : `made ${LINKS[kind] ?? "a"} link${email ? ` for ${email}` : ""}`,
+  "link.revoked": ({ email }) => `revoked the link for ${email}`,
+  "user.joined": ({ role }) => `joined as ${role}`,
+  "user.password_reset": () => "set a new password",
+  "user.changed": ({ role, disabled }, { user }) =>
+    `set ${user} to ${role}, ${disabled ? "disabled" : "enabled"}`,
+};
+
+export function describeEvent(type: string, data: unknown, names: Names): Description {
+  const wording = WORDINGS[type as keyof EventData] as Wording<unknown> | undefined;
+  try {
+    const words = wording?.(data, names);
+    if (typeof words === "string") return { action: words };
+    if (Array.isArray(words)) return { action: words[0], detail: words[1] || undefined };
+  } catch {
+    // An event that was tampered with must still show, and not take the page down.
+  }
+  return { action: `recorded “${inWords(type)}”`, detail: listFields(data) || undefined };
+}
+
+function files({ files: count, bytes }: { files: number; bytes: number }): string {
+  return `${plural(count, "file")} (${formatBytes(bytes)})`;
+}
+
+function listFields(data: unknown): string {
+  return Object.entries(data ?? {})
+    .filter(([key]) => !key.endsWith("Digest"))
+    .map(([key, value]) => `${inWords(key)}: ${valueInWords(value)}`)
+    .join(" · ");
+}
+
+function valueInWords(value: unknown): string {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (value === null) return "none";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** `approval.break_glass` and `rulesFile` become "approval break glass" and "rules file". */
+function inWords(name: string): string {
+  return name.replace(/[._]|(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();
+}

@@ -1,0 +1,14 @@
+/** Events are grouped by what comes before the dot in their type. `other` takes the rest. */
+export const KINDS = {
+  runs: { label: "Runs", prefixes: ["run", "step"] },
+  planning: { label: "Model and planning", prefixes: ["model", "prompt", "plan"] },
+  guard: { label: "Guard and waivers", prefixes: ["guard", "retry", "rule"] },
+  approvals: { label: "Approvals", prefixes: ["approval"] },
+  execution: { label: "Execution and undo", prefixes: ["execution", "undo"] },
+  rules: { label: "Rules", prefixes: ["rules"] },
+  settings: { label: "Hosts and settings", prefixes: ["host", "settings", "pause"] },
+  people: { label: "People", prefixes: ["user", "link"] },
+  other: { label: "Other", prefixes: [] },
+} satisfies Record<string, { label: string; prefixes: string[] }>;
+
+export type Kind = keyof typeof KINDS;

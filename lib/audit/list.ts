@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import { formatHead } from "@/lib/db/chain";
+import { readHead } from "@/lib/db/events";
+import type { Prisma } from "@/lib/db/generated/client";
+import type { Store } from "@/lib/db/store";
+import { rowId } from "@/lib/input";
+import { type Kind, KINDS } from "./kinds";
+import { type AuditRow, toAuditRows } from "./rows";
+
+const PAGE_SIZE = 50;
+
+/** From a URL, where a part that makes no sense is dropped. */
+export const auditFilter = z.object({
+  kind: z
+    .enum(Object.keys(KINDS) as Kind[])
+    .optional()
+    .catch(undefined),
+  /** A user's id, `model` or `system`. */
+  person: z
+    .string()
+    .regex(/^[\w-]{1,100}$/)
+    .optional()
+    .catch(undefined),
+  /** Days in UTC, both included. */
+  from: z.iso.date().optional().catch(undefined),
+  to: z.iso.date().optional().catch(undefined),
+  before: rowId.optional().catch(undefined),
+});
+
+export type AuditFilter = z.output<typeof auditFilter>;
+
+export interface AuditPage {
+  /** Newest first. */
+  rows: AuditRow[];
+  /** The `before` of the following page. */
+  next: number | undefined;
+  head: string;
+  people: { id: string; name: string }[];
+}
+
+export async function listAudit(
+  { db }: Store,
+  actor: Actor,
+  { kind, person, from, to, before }: AuditFilter,
+  pageSize: number = PAGE_SIZE,
+): Promise<AuditPage> {
+  requireRole(actor, "admin");
+  const found = await db.event.findMany({
+    where: {
+      ...(kind && ofKind(kind)),
+      ...(person === "model" || person === "system" ? { actorKind: person } : { userId: person }),
+      at: { gte: from && `${from}T00:00:00.000Z`, lte: to && `${to}T23:59:59.999Z` },
+      seq: { lt: before },
+    },
+    orderBy: { seq: "desc" },
+    take: pageSize + 1,
+  });
+  const events = found.slice(0, pageSize);
+  const people = await db.user.findMany({
+    select: { id: true, name: true },
+    orderBy: { name: "asc" },
+  });
+  return {
+    rows: await toAuditRows(db, events, people),
+    next: found.length > pageSize ? events.at(-1)?.seq : undefined,
+    head: formatHead(await readHead(db)),
+    people,
+  };
+}
+
+function ofKind(kind: Kind): Prisma.EventWhereInput {
+  const anyOf = (prefixes: string[]): Prisma.EventWhereInput => ({
+    OR: prefixes.map((prefix) => ({ type: { startsWith: `${prefix}.` } })),
+  });
+  if (kind !== "other") return anyOf(KINDS[kind].prefixes);
+  return { NOT: anyOf(Object.values(KINDS).flatMap(({ prefixes }) => prefixes)) };
+}

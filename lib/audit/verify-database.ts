@@ -1,0 +1,74 @@
+import { createHash } from "node:crypto";
+import type Database from "libsql";
+import type { Head } from "@/lib/db/chain";
+import { withSnapshot } from "@/lib/db/open";
+import { type StoredEvent, storedEvents, storedHead } from "@/lib/db/stored-events";
+import { BelayError } from "@/lib/errors";
+import { type ChainReport, verifyChain } from "./verify-chain";
+
+export interface BlobReport {
+  checked: number;
+  /** How many no longer match their digest. */
+  altered: number;
+  /** The first few of those, each with the first sound event that names it. */
+  examples: { digest: string; seq?: number }[];
+  /** How often an event names a blob that is gone. That is no fault: the chain holds its digest. */
+  absent: number;
+}
+
+const MAX_EXAMPLES = 20;
+
+export function verifyDatabase(
+  file: string,
+  saved?: Head,
+): Promise<ChainReport & { blobs: BlobReport }> {
+  return withSnapshot(file, async (connection) => {
+    requireChain(connection, file);
+    const blobs = checkBlobs(connection);
+    const events = tracingBlobs(connection, blobs);
+    return { ...(await verifyChain(events, storedHead(connection), saved)), blobs };
+  });
+}
+
+function requireChain(connection: Database.Database, file: string): void {
+  const hashColumn = "SELECT 1 FROM pragma_table_info('Event') WHERE name = 'hash'";
+  if (connection.prepare(hashColumn).all().length > 0) return;
+  throw new BelayError(
+    "unavailable",
+    `The database ${file} has no hash chain. If an older Belay wrote it, \`belay start\` adds one. ` +
+      "If it had one before, someone has removed it.",
+  );
+}
+
+/** Every blob, as rows and other blobs name some too. One at a time, as each can be large. */
+function checkBlobs(connection: Database.Database): BlobReport {
+  const report: BlobReport = { checked: 0, altered: 0, examples: [], absent: 0 };
+  // As bytes, since the driver stops reading text at a NUL.
+  const select = connection.prepare(
+    "SELECT digest, CAST(text AS BLOB) AS bytes FROM Blob WHERE digest > ? ORDER BY digest LIMIT 1",
+  );
+  const next = (after: string): { digest: string; bytes: Uint8Array } | undefined =>
+    select.get([after]) as ReturnType<typeof next>;
+
+  for (let blob = next(""); blob; blob = next(blob.digest)) {
+    report.checked += 1;
+    if (createHash("sha256").update(blob.bytes).digest("hex") === blob.digest) continue;
+    report.altered += 1;
+    if (report.examples.length < MAX_EXAMPLES) report.examples.push({ digest: blob.digest });
+  }
+  return report;
+}
+
+/** The events, noting in `report` what became of the blobs that they name. */
+function* tracingBlobs(connection: Database.Database, report: BlobReport): Generator<StoredEvent> {
+  const select = connection.prepare("SELECT 1 FROM Blob WHERE digest = ?");
+  for (const event of storedEvents(connection)) {
+    yield event;
+    for (const [key, digest] of Object.entries(event.fields?.data ?? {})) {
+      if (!key.endsWith("Digest") || typeof digest !== "string") continue;
+      if (!select.get([digest])) report.absent += 1;
+      const example = report.examples.find((it) => it.digest === digest);
+      if (example) example.seq ??= event.seq;
+    }
+  }
+}

@@ -1,0 +1,46 @@
+// Reads events past Prisma, which is not there during a migration and throws on a ruined row.
+import type Database from "libsql";
+import { type ChainedFields, chainedFields, EMPTY_HEAD, type Head } from "./chain";
+
+export interface StoredEvent {
+  seq: number;
+  hash: string | null;
+  /** Missing if the row's time or data makes no sense. */
+  fields?: ChainedFields;
+}
+
+type Row = Omit<ChainedFields, "data"> & { data: string; hash: string | null };
+
+const BATCH_SIZE = 200;
+
+/** Oldest first, a batch at a time. */
+export function* storedEvents(connection: Database.Database): Generator<StoredEvent> {
+  const select = connection.prepare(
+    `SELECT seq, at, type, data, actorKind, userId, runId, stepId, hash
+     FROM Event WHERE seq > ? ORDER BY seq LIMIT ${BATCH_SIZE}`,
+  );
+  let after = -Number.MAX_VALUE;
+  for (;;) {
+    const rows = select.all([after]) as Row[];
+    for (const row of rows) {
+      after = row.seq;
+      yield { seq: row.seq, hash: row.hash, fields: fieldsOf(row) };
+    }
+    if (rows.length < BATCH_SIZE) return;
+  }
+}
+
+export function storedHead(connection: Database.Database): Head {
+  const [counter] = connection
+    .prepare("SELECT value, head FROM Counter WHERE name = 'events'")
+    .all() as { value: number; head: string | null }[];
+  return { seq: counter?.value ?? 0, hash: counter?.head ?? EMPTY_HEAD.hash };
+}
+
+function fieldsOf(row: Row): ChainedFields | undefined {
+  try {
+    return chainedFields({ ...row, at: new Date(row.at), data: JSON.parse(row.data) });
+  } catch {
+    return undefined;
+  }
+}
