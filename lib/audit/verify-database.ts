@@ -16,6 +16,8 @@ export interface BlobReport {
   absent: number;
 }
 
+type BlobRow = { rowid: number; name: Buffer; bytes: Buffer };
+
 const MAX_EXAMPLES = 20;
 
 export function verifyDatabase(
@@ -43,18 +45,19 @@ function requireChain(connection: Database.Database, file: string): void {
 /** Every blob, as rows and other blobs name some too. One at a time, as each can be large. */
 function checkBlobs(connection: Database.Database): BlobReport {
   const report: BlobReport = { checked: 0, altered: 0, examples: [], absent: 0 };
-  // As bytes, since the driver stops reading text at a NUL.
+  // As bytes, since the driver cannot read all that damage may leave in a text.
   const select = connection.prepare(
-    "SELECT digest, CAST(text AS BLOB) AS bytes FROM Blob WHERE digest > ? ORDER BY digest LIMIT 1",
+    `SELECT rowid, CAST(digest AS BLOB) AS name, CAST(text AS BLOB) AS bytes
+     FROM Blob WHERE rowid > ? ORDER BY rowid LIMIT 1`,
   );
-  const next = (after: string): { digest: string; bytes: Uint8Array } | undefined =>
-    select.get([after]) as ReturnType<typeof next>;
+  const next = (after: number): BlobRow | undefined => select.get([after]) as BlobRow | undefined;
 
-  for (let blob = next(""); blob; blob = next(blob.digest)) {
+  for (let blob = next(-Number.MAX_VALUE); blob; blob = next(blob.rowid)) {
+    const digest = blob.name.toString();
     report.checked += 1;
-    if (createHash("sha256").update(blob.bytes).digest("hex") === blob.digest) continue;
+    if (createHash("sha256").update(blob.bytes).digest("hex") === digest) continue;
     report.altered += 1;
-    if (report.examples.length < MAX_EXAMPLES) report.examples.push({ digest: blob.digest });
+    if (report.examples.length < MAX_EXAMPLES) report.examples.push({ digest });
   }
   return report;
 }

@@ -12,6 +12,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import Database from "libsql";
 import { expect, onTestFinished, test } from "vitest";
+import { verifyDatabase } from "@/lib/audit/verify-database";
 import { PACKAGE_ROOT } from "@/lib/testing/belay";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { getBlob, putBlob } from "./blobs";
@@ -72,7 +73,7 @@ test("transactions keep full syncing and foreign keys, and leak no descriptors",
   expect(await db.$queryRaw`PRAGMA foreign_keys`).toEqual([{ foreign_keys: 1 }]);
 });
 
-test("two processes number their events without a gap or a clash", async () => {
+test("two processes number and chain their events without a gap or a clash", async () => {
   const { db, file } = fresh();
   const writer = `
     import { connect } from "./lib/db/open";
@@ -83,6 +84,7 @@ test("two processes number their events without a gap or a clash", async () => {
   await Promise.all([1, 2].map(() => promisify(execFile)(process.execPath, args)));
   const { _count, _max } = await db.event.aggregate({ _count: true, _max: { seq: true } });
   expect([_count, _max.seq]).toEqual([200, 200]);
+  expect(await verifyDatabase(file)).toMatchObject({ head: { seq: 200 }, fault: undefined });
 });
 
 test("events can be neither changed nor deleted", async () => {

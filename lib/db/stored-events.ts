@@ -13,15 +13,18 @@ type Row = Omit<ChainedFields, "data"> & { data: string; hash: string | null };
 
 const BATCH_SIZE = 200;
 
+// As bytes: the driver stops reading text at a NUL, and ends the process over invalid UTF-8.
+const TEXT_COLUMNS = ["at", "type", "data", "actorKind", "userId", "hash"];
+const AS_BYTES = TEXT_COLUMNS.map((name) => `CAST(${name} AS BLOB) AS ${name}`).join(", ");
+
 /** Oldest first, a batch at a time. */
 export function* storedEvents(connection: Database.Database): Generator<StoredEvent> {
   const select = connection.prepare(
-    `SELECT seq, at, type, data, actorKind, userId, runId, stepId, hash
-     FROM Event WHERE seq > ? ORDER BY seq LIMIT ${BATCH_SIZE}`,
+    `SELECT seq, runId, stepId, ${AS_BYTES} FROM Event WHERE seq > ? ORDER BY seq LIMIT ${BATCH_SIZE}`,
   );
   let after = -Number.MAX_VALUE;
   for (;;) {
-    const rows = select.all([after]) as Row[];
+    const rows = select.all([after]).map(decoded<Row>);
     for (const row of rows) {
       after = row.seq;
       yield { seq: row.seq, hash: row.hash, fields: fieldsOf(row) };
@@ -32,9 +35,18 @@ export function* storedEvents(connection: Database.Database): Generator<StoredEv
 
 export function storedHead(connection: Database.Database): Head {
   const [counter] = connection
-    .prepare("SELECT value, head FROM Counter WHERE name = 'events'")
-    .all() as { value: number; head: string | null }[];
+    .prepare("SELECT value, CAST(head AS BLOB) AS head FROM Counter WHERE name = 'events'")
+    .all()
+    .map(decoded<{ value: number; head: string | null }>);
   return { seq: counter?.value ?? 0, hash: counter?.head ?? EMPTY_HEAD.hash };
+}
+
+function decoded<Decoded>(row: unknown): Decoded {
+  const columns = Object.entries(row as object).map(([name, value]) => [
+    name,
+    value instanceof ArrayBuffer ? Buffer.from(value).toString() : value,
+  ]);
+  return Object.fromEntries(columns) as Decoded;
 }
 
 function fieldsOf(row: Row): ChainedFields | undefined {
