@@ -19,7 +19,11 @@ export interface Description {
 
 type Wording<Data> = (data: Data, names: Names) => string | [string, string | null | undefined];
 
-const VERDICTS = { allow: "allowed", ask: "wanted a person for", deny: "denied" };
+const VERDICTS = {
+  allow: "allowed a command",
+  ask: "found that a command needs a person",
+  deny: "denied a command",
+};
 
 const VERSION_STATES: Record<string, string> = {
   in_force: "It came into force.",
@@ -47,7 +51,7 @@ const WORDINGS: { [Type in keyof EventData]?: Wording<EventData[Type]> } = {
 
   "step.proposed": ({ reason }) => ["proposed a command", reason],
   "guard.checked": ({ verdict, risk, summary, last }) => [
-    `${VERDICTS[verdict]} a command${last ? " at its last check" : ""}, at risk ${risk}`,
+    `${VERDICTS[verdict]}${last ? " at its last check" : ""}, at risk ${risk}`,
     summary,
   ],
   "retry.noticed": ({ message }) => ["noticed another try at something refused", message],
