@@ -7,6 +7,7 @@ const TABS = [
   { href: "/settings/hosts", label: "Hosts" },
   { href: "/settings/people", label: "People" },
   { href: "/settings/notifications", label: "Notifications" },
+  { href: "/audit", label: "Audit log" },
 ];
 
 export function SettingsHeader({
