@@ -2,7 +2,8 @@
 
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { approve, reject } from "@/lib/approvals/decide";
+import { approve, breakGlass, reject } from "@/lib/approvals/decide";
+import { savePolicy } from "@/lib/approvals/policy";
 
 export async function approveAction(form: FormData): Promise<ActionResult> {
   return act(form, approve);
@@ -10,4 +11,13 @@ export async function approveAction(form: FormData): Promise<ActionResult> {
 
 export async function rejectAction(form: FormData): Promise<ActionResult> {
   return act(form, reject);
+}
+
+export async function breakGlassAction(form: FormData): Promise<ActionResult> {
+  return act(form, breakGlass);
+}
+
+export async function savePolicyAction(form: FormData): Promise<ActionResult> {
+  const approverIds = form.getAll("approverIds");
+  return act(form, (ctx, actor, input) => savePolicy(ctx, actor, { ...input, approverIds }));
 }

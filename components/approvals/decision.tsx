@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useState } from "react";
-import { approveAction, rejectAction } from "@/app/actions/approvals";
+import { approveAction, breakGlassAction, rejectAction } from "@/app/actions/approvals";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Button } from "@/components/ui/button";
 import { Command } from "@/components/ui/code";
@@ -17,7 +17,13 @@ interface DecisionProps {
   hostName: string;
   isHighRisk: boolean;
   hasPlanner: boolean;
+  mayApprove: boolean;
+  /** Whether this person's yes would complete the quorum. */
+  isDecisive: boolean;
+  mayBreakGlass: boolean;
   undo?: UndoOffer;
+  /** Someone who has approved asked for a copy, which settles it. */
+  isCopyAsked: boolean;
   /** Its position in a list of requests. */
   place?: number;
 }
@@ -27,12 +33,15 @@ const ARMING_MS = 700;
 type ApproveProps = DecisionProps & { values: { approvalId: number; keepCopy: string } };
 
 export function Decision(props: DecisionProps): ReactNode {
-  const { approvalId, undo, isHighRisk, place } = props;
+  const { approvalId, undo, isCopyAsked, isHighRisk, mayApprove, mayBreakGlass, place } = props;
   const [keepCopy, setKeepCopy] = useState(undo?.isDefault ?? false);
   const values = { approvalId, keepCopy: String(keepCopy) };
   return (
     <div className="flex w-full flex-wrap items-center justify-end gap-3">
-      {undo && (
+      {undo && isCopyAsked && (
+        <p className="mr-auto text-muted">{copyLabel(undo)}: an approver has asked for it.</p>
+      )}
+      {undo && !isCopyAsked && (mayApprove || mayBreakGlass) && (
         <Select
           aria-label="Undo"
           value={values.keepCopy}
@@ -45,13 +54,11 @@ export function Decision(props: DecisionProps): ReactNode {
           </option>
         </Select>
       )}
-      <div className="grid grid-cols-2 gap-2 max-md:w-full">
+      <div className="grid grid-cols-2 gap-2 max-md:w-full md:flex">
+        {mayBreakGlass && <BreakGlass {...props} values={values} />}
         <Reject {...props} />
-        {isHighRisk ? (
-          <ConfirmedApprove {...props} values={values} />
-        ) : (
-          <Approve key={place} {...props} values={values} />
-        )}
+        {mayApprove && isHighRisk && <ConfirmedApprove {...props} values={values} />}
+        {mayApprove && !isHighRisk && <Approve key={place} {...props} values={values} />}
       </div>
     </div>
   );
@@ -73,7 +80,8 @@ function Approve({ values }: ApproveProps): ReactNode {
   );
 }
 
-function ConfirmedApprove({ values, summary, command, hostName }: ApproveProps): ReactNode {
+function ConfirmedApprove(props: ApproveProps): ReactNode {
+  const { values, summary, command, hostName, isDecisive } = props;
   return (
     <Dialog
       trigger={<Button variant="primary">Approve…</Button>}
@@ -82,18 +90,43 @@ function ConfirmedApprove({ values, summary, command, hostName }: ApproveProps):
     >
       <ActionForm action={approveAction} values={values} className="grid gap-3">
         <Command text={command} />
-        <Field
-          label={
-            <>
-              Type the host&apos;s name, <code>{hostName}</code>, to confirm
-            </>
-          }
-        >
-          <Input name="confirmation" required className="font-mono" {...VERBATIM} />
-        </Field>
-        <Submit variant="danger">Approve and run</Submit>
+        <Confirmation hostName={hostName} />
+        <Submit variant="danger">{isDecisive ? "Approve and run" : "Add my approval"}</Submit>
       </ActionForm>
     </Dialog>
+  );
+}
+
+function BreakGlass({ values, command, hostName, isHighRisk }: ApproveProps): ReactNode {
+  return (
+    <Dialog
+      trigger={<Button>Break glass…</Button>}
+      title="Run this past the quorum"
+      description="For an emergency: it runs on your word alone. Your name and reason go on record and stay on the run."
+    >
+      <ActionForm action={breakGlassAction} values={values} className="grid gap-3">
+        <Command text={command} />
+        <Field label="Reason">
+          <Input name="reason" required maxLength={500} autoComplete="off" />
+        </Field>
+        {isHighRisk && <Confirmation hostName={hostName} />}
+        <Submit variant="danger">Break glass and run</Submit>
+      </ActionForm>
+    </Dialog>
+  );
+}
+
+function Confirmation({ hostName }: { hostName: string }): ReactNode {
+  return (
+    <Field
+      label={
+        <>
+          Type the host&apos;s name, <code>{hostName}</code>, to confirm
+        </>
+      }
+    >
+      <Input name="confirmation" required className="font-mono" {...VERBATIM} />
+    </Field>
   );
 }
 

@@ -22,7 +22,7 @@ export function RecentDecisions({ approvals }: { approvals: PastApproval[] }): R
   return (
     <Card>
       <ul className="divide-y">
-        {approvals.map(({ id, status, at, by, command, runId }) => (
+        {approvals.map(({ id, status, at, by, brokeGlass, command, runId }) => (
           <li key={id}>
             <Link
               href={`/runs/${runId}`}
@@ -34,7 +34,7 @@ export function RecentDecisions({ approvals }: { approvals: PastApproval[] }): R
                 <Revealed text={command} />
               </code>
               <span className="truncate text-right text-xs text-muted">
-                {by && `${by} · `}
+                {by && `${by}${brokeGlass ? " broke the glass" : ""} · `}
                 <RelativeTime at={at} />
               </span>
             </Link>

@@ -3,8 +3,10 @@ import { addHostAction, changeHostAction } from "@/app/actions/settings";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
+import type { Candidate } from "@/lib/approvals/policy";
 import type { Host } from "@/lib/db/generated/client";
 import type { HostMode } from "@/lib/db/generated/enums";
+import { PolicyForm } from "./policy-form";
 
 const MODES: Record<HostMode, string> = {
   suggest: "Suggest: nothing",
@@ -12,7 +14,13 @@ const MODES: Record<HostMode, string> = {
   autonomous: "Autonomous: all the guard allows",
 };
 
-export function HostCard({ host, mayEdit }: { host: Host; mayEdit: boolean }): ReactNode {
+interface HostCardProps {
+  host: Host;
+  people: Candidate[];
+  mayEdit: boolean;
+}
+
+export function HostCard({ host, people, mayEdit }: HostCardProps): ReactNode {
   const isPractice = host.kind === "practice";
   return (
     <Card role="group" aria-label={host.name} className="space-y-3 p-4">
@@ -45,6 +53,7 @@ export function HostCard({ host, mayEdit }: { host: Host; mayEdit: boolean }): R
         </fieldset>
         {mayEdit && <Submit>Save</Submit>}
       </ActionForm>
+      <PolicyForm host={host} people={people} mayEdit={mayEdit} />
     </Card>
   );
 }
@@ -61,6 +70,10 @@ export function AddHostForm(): ReactNode {
           <PlaceFields />
           <SudoField maySudo={false} />
         </div>
+        <p className="w-full text-xs text-muted">
+          It starts in solo mode, where one person can start a command and approve it alone. Change
+          that on its card once it is added.
+        </p>
         <Submit variant="primary">Add host</Submit>
       </ActionForm>
     </Card>

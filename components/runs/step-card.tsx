@@ -1,15 +1,15 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { Decision } from "@/components/approvals/decision";
+import { Request } from "@/components/approvals/request";
 import { Badge } from "@/components/ui/badge";
 import { Command, Revealed, TextBlock } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { RelativeTime } from "@/components/ui/time";
 import { type Actor, hasRole } from "@/lib/auth/roles";
-import { HIGH_RISK } from "@/lib/guard/types";
-import type { StepInRun, StepView } from "@/lib/runs/view";
+import type { LoadedApproval } from "@/lib/runs/load";
+import type { StepInRun } from "@/lib/runs/view";
 import { mayWaive, nameLine, waivableRule } from "@/lib/runs/waivers";
+import { formatList } from "@/lib/text/format";
 import { Suggestion, Waive } from "./denial";
 import { AffectedFiles, HeldOpen, Reasons, RetryNotice, RiskBadge, RiskFactors } from "./findings";
 import { KeptCopy } from "./kept-copy";
@@ -64,8 +64,16 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
             Reason: {run.waiver.reason}
           </Notice>
         )}
+        {approval?.breakGlassReason && (
+          <Notice
+            tone="bad"
+            title={`${approval.decidedBy?.name} broke the glass, and cleared this past the quorum`}
+          >
+            Reason: {approval.breakGlassReason}
+          </Notice>
+        )}
         {isWaiting && <HeldOpen paths={findings?.heldOpen ?? []} />}
-        <Remarks step={step} />
+        <Remarks run={run} step={step} />
         {findings && !findings.readOnly && (
           <div>
             <AffectedFiles
@@ -88,39 +96,19 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         {step.undo && status !== "running" && <KeptCopy undo={step.undo} mayAct={mayAct} />}
         {status === "unknown" && mayAct && <SettleForm runId={run.id} />}
       </div>
-      {isWaiting && approval && (
-        <div className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-3">
-          <p className="min-w-0 text-xs wrap-anywhere text-muted">
-            On <b className="text-ink">{run.host.name}</b> in <code>{run.host.cwd}</code>. Expires{" "}
-            <RelativeTime at={approval.expiresAt} />.{!mayAct && " An approver must decide."}
-          </p>
-          {mayAct && (
-            <Decision
-              key={approval.id}
-              place={place}
-              undo={findings?.undo}
-              approvalId={approval.id}
-              summary={summary}
-              command={step.command}
-              hostName={run.host.name}
-              isHighRisk={approval.risk >= HIGH_RISK}
-              hasPlanner={run.kind === "task"}
-            />
-          )}
-        </div>
-      )}
+      <Request run={run} step={step} actor={actor} summary={summary} place={place} />
     </Card>
   );
 }
 
-function Remarks({ step }: { step: StepView }): ReactNode {
+function Remarks({ run, step }: StepInRun): ReactNode {
   const { status, reason, citedRules, approval, note } = step;
   const decider = approval?.decidedBy?.name;
   const cited = citedRules.length > 0 ? ` It cites ${citedRules.join(", ")}.` : "";
   const remarks = [
     reason && `The planner says: “${reason}”${cited}`,
-    decider &&
-      (status === "rejected" ? `Rejected by ${decider}: ${note}` : `Approved by ${decider}.`),
+    status === "rejected" && `Rejected by ${decider}: ${note}`,
+    status !== "awaiting" && approval && describeVotes(approval, run.requesterId),
     note && status !== "rejected" && `Settled by hand: ${note}`,
   ].filter((remark) => typeof remark === "string" && remark !== "");
   if (remarks.length === 0) return null;
@@ -131,4 +119,14 @@ function Remarks({ step }: { step: StepView }): ReactNode {
       ))}
     </div>
   );
+}
+
+function describeVotes(approval: LoadedApproval, requesterId: string): string | undefined {
+  const { votes, status, decidedAt, breakGlassReason } = approval;
+  if (votes.length === 0) return undefined;
+  const names = formatList(
+    votes.map(({ userId, user }) => user.name + (userId === requesterId ? " (solo mode)" : "")),
+  );
+  const sufficed = decidedAt && status !== "rejected" && !breakGlassReason;
+  return sufficed ? `Approved by ${names}.` : `${names} had approved.`;
 }

@@ -4,6 +4,7 @@ import type { Approval, Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import type { Assessment } from "@/lib/guard/types";
 import { type Covered, findGrowth } from "./coverage";
+import { readTally } from "./tally";
 
 /** What an approval is for. */
 export interface Subject {
@@ -32,12 +33,10 @@ export async function findChange(
   const covered = await getJson<Covered[]>(tx, approval.affectedDigest);
   const growth = findGrowth(covered, assessment.affected);
 
-  const mayStillApprove = await tx.user.count({
-    where: { id: approval.decidedById ?? "", disabledAt: null, role: { not: "viewer" } },
-  });
+  const lapse = await findLapse(tx, approval);
 
   const changes: [boolean, string | undefined][] = [
-    [!mayStillApprove, "the person who did may no longer approve"],
+    [lapse !== undefined, lapse],
     [binding !== approval.binding, "its command, host or working folder changed"],
     [ruleVersion !== approval.ruleVersion, "the rule file changed"],
     [assessment.inputsDigest !== shown.inputsDigest, "a script or file that it relies on changed"],
@@ -47,4 +46,18 @@ export async function findChange(
   ];
   const change = changes.find(([happened]) => happened)?.[1];
   return change ? { trigger: "changed", why: `It was approved before, but ${change}.` } : null;
+}
+
+/** Why the people behind an approval no longer suffice, if they do not. */
+export async function findLapse(tx: Tx, approval: Approval): Promise<string | undefined> {
+  if (approval.breakGlassReason !== null) {
+    const isStillAdmin = await tx.user.count({
+      where: { id: approval.decidedById ?? "", disabledAt: null, role: "admin" },
+    });
+    return isStillAdmin ? undefined : "the person who broke the glass is no longer an admin";
+  }
+  const { missing, votes } = await readTally(tx, approval.id);
+  if (missing === 0) return undefined;
+  const lapsed = votes.find(({ counts }) => !counts);
+  return lapsed ? `${lapsed.name} may no longer approve it` : "the host now needs more people";
 }

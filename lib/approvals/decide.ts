@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
+import { recordEvent } from "@/lib/db/events";
+import type { Approval, Host, Step } from "@/lib/db/generated/client";
 import type { ApprovalStatus } from "@/lib/db/generated/enums";
-import type { Store } from "@/lib/db/store";
+import type { Store, Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { HIGH_RISK } from "@/lib/guard/types";
 import { parseInput, rowId, typedText } from "@/lib/input";
@@ -9,10 +11,11 @@ import { wake } from "@/lib/jobs/queue";
 import { moveStep } from "@/lib/runs/transitions";
 import { maskText } from "@/lib/secrets/mask";
 import { newExpiry } from "./request";
+import { readTally, whyNotApprove } from "./tally";
 
-type Decision = { approvalId: number } & (
-  { approved: true; confirmation: string; keepCopy: boolean } | { approved: false; reason: string }
-);
+type Pending = Approval & { step: Step & { run: { host: Host } } };
+
+const reasonInput = typedText("The reason", 500).overwrite((reason) => maskText(reason));
 
 const approveInput = z.object({
   approvalId: rowId,
@@ -20,63 +23,97 @@ const approveInput = z.object({
   keepCopy: z.stringbool().default(false),
 });
 
-const rejectInput = z.object({
-  approvalId: rowId,
-  reason: typedText("The reason", 500).overwrite((reason) => maskText(reason)),
-});
+const breakGlassInput = approveInput.extend({ reason: reasonInput });
+const rejectInput = z.object({ approvalId: rowId, reason: reasonInput });
 
+/** One person's yes. The one that completes the quorum clears the command. */
 export async function approve(store: Store, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "approver");
-  await decide(store, actor, { approved: true, ...parseInput(approveInput, input) });
-}
-
-/** The reason goes back to the planner. */
-export async function reject(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  await decide(store, actor, { approved: false, ...parseInput(rejectInput, input) });
-}
-
-async function decide(store: Store, actor: Actor, decision: Decision): Promise<void> {
-  const { approvalId, approved } = decision;
-
+  const { approvalId, confirmation, keepCopy } = parseInput(approveInput, input);
   await store.transact(async (tx) => {
-    const now = new Date();
-    const { count } = await tx.approval.updateMany({
-      where: { id: approvalId, status: "pending", expiresAt: { gt: now } },
-      data: {
-        status: approved ? "approved" : "rejected",
-        decidedById: actor.id,
-        decidedAt: now,
-        keepCopy: decision.approved && decision.keepCopy,
-        // A yes at the last moment still needs time to be used.
-        expiresAt: await newExpiry(tx),
-      },
-    });
-    const approval = await tx.approval.findUnique({
-      where: { id: approvalId },
-      include: { decidedBy: true, step: { include: { run: { include: { host: true } } } } },
-    });
-    if (!approval) throw new BelayError("not_found", `There is no approval ${approvalId}.`);
-    if (count === 0) throw tooLate(approval.status, approval.decidedBy?.name);
+    const approval = await holdPending(tx, approvalId, keepCopy);
+    const refusal = whyNotApprove(await readTally(tx, approvalId), actor);
+    if (refusal) throw new BelayError("forbidden", refusal);
+    requireConfirmation(confirmation, approval);
 
-    const { step } = approval;
-    if (decision.approved && approval.risk >= HIGH_RISK) {
-      requireConfirmation(decision.confirmation, step.run.host.name);
-    }
-    const reason = decision.approved ? null : decision.reason;
-    await moveStep(
-      tx,
-      { ...step, status: "awaiting" },
-      { status: approved ? "ready" : "rejected", note: reason },
-      { type: "approval.decided", data: { approvalId, approved, reason }, by: actor },
-    );
-    await wake(tx, step.runId);
+    const vote = { approvalId, userId: actor.id };
+    await tx.vote.upsert({ where: { approvalId_userId: vote }, create: vote, update: {} });
+    const { missing, requesterId } = await readTally(tx, approvalId);
+    const data = { approvalId, solo: actor.id === requesterId, keepCopy, missing };
+    await recordEvent(tx, { type: "approval.voted", data, ...placeOf(approval), by: actor });
+    if (missing === 0) await conclude(tx, actor, approval, "approved");
   });
 }
 
-function requireConfirmation(typed: string, hostName: string): void {
+/** Clears a command on one admin's word, whoever the host would have asked. */
+export async function breakGlass(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const { approvalId, confirmation, keepCopy, reason } = parseInput(breakGlassInput, input);
+  await store.transact(async (tx) => {
+    const approval = await holdPending(tx, approvalId, keepCopy);
+    requireConfirmation(confirmation, approval);
+    await tx.approval.update({ where: { id: approvalId }, data: { breakGlassReason: reason } });
+    const data = { approvalId, reason, quorum: (await readTally(tx, approvalId)).quorum };
+    await recordEvent(tx, { type: "approval.glass_broken", data, ...placeOf(approval), by: actor });
+    await conclude(tx, actor, approval, "approved");
+  });
+}
+
+/** One no ends a request, from any approver, as any may cancel its run. The planner is told why. */
+export async function reject(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "approver");
+  const { approvalId, reason } = parseInput(rejectInput, input);
+  await store.transact(async (tx) => {
+    await conclude(tx, actor, await holdPending(tx, approvalId), "rejected", reason);
+  });
+}
+
+/** Writes to the row first, so that people who decide at once take turns in any database. */
+async function holdPending(tx: Tx, id: number, wantsCopy: boolean = false): Promise<Pending> {
+  const { count } = await tx.approval.updateMany({
+    where: { id, status: "pending", expiresAt: { gt: new Date() } },
+    // One wish for a copy is enough, and nobody else's choice takes it back.
+    data: { status: "pending", ...(wantsCopy && { keepCopy: true }) },
+  });
+  const approval = await tx.approval.findUnique({
+    where: { id },
+    include: { decidedBy: true, step: { include: { run: { include: { host: true } } } } },
+  });
+  if (!approval) throw new BelayError("not_found", `There is no approval ${id}.`);
+  if (count === 0) throw tooLate(approval.status, approval.decidedBy?.name);
+  return approval;
+}
+
+async function conclude(
+  tx: Tx,
+  by: Actor,
+  { id: approvalId, step }: Pending,
+  status: "approved" | "rejected",
+  reason: string | null = null,
+): Promise<void> {
+  await tx.approval.update({
+    where: { id: approvalId },
+    // A yes at the last moment still needs time to be used.
+    data: { status, decidedById: by.id, decidedAt: new Date(), expiresAt: await newExpiry(tx) },
+  });
+  const approved = status === "approved";
+  await moveStep(
+    tx,
+    { ...step, status: "awaiting" },
+    { status: approved ? "ready" : "rejected", note: reason },
+    { type: "approval.decided", data: { approvalId, approved, reason }, by },
+  );
+  await wake(tx, step.runId);
+}
+
+function placeOf({ step }: Pending): { runId: number; stepId: number } {
+  return { runId: step.runId, stepId: step.id };
+}
+
+function requireConfirmation(typed: string, { risk, step }: Pending): void {
+  const hostName = step.run.host.name;
   // Phones capitalise the first letter and add a space.
-  if (typed.trim().toLowerCase() === hostName) return;
+  if (risk < HIGH_RISK || typed.trim().toLowerCase() === hostName) return;
   throw new BelayError(
     "invalid",
     `This is high risk. Type the host's name, ${hostName}, to confirm.`,

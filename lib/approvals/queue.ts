@@ -8,6 +8,7 @@ export interface PastApproval {
   status: ApprovalStatus;
   at: Date;
   by: string | null;
+  brokeGlass: boolean;
   command: string;
   runId: number;
 }
@@ -37,13 +38,17 @@ export async function listRecent(db: Tx): Promise<PastApproval[]> {
     where: { status: { not: "pending" } },
     orderBy: { id: "desc" },
     take: RECENT,
-    include: { decidedBy: true, step: { select: { command: true, runId: true } } },
+    include: {
+      decidedBy: true,
+      votes: { orderBy: { createdAt: "asc" }, include: { user: true } },
+      step: { select: { command: true, runId: true } },
+    },
   });
-  return approvals.map(({ id, status, decidedAt, createdAt, decidedBy, step }) => ({
-    id,
-    status,
-    at: decidedAt ?? createdAt,
-    by: decidedBy?.name ?? null,
-    ...step,
-  }));
+  return approvals.map((approval) => {
+    const { id, status, decidedAt, createdAt, decidedBy, breakGlassReason, votes, step } = approval;
+    const brokeGlass = breakGlassReason !== null;
+    const wasVoted = decidedBy && status !== "rejected" && !brokeGlass;
+    const by = wasVoted ? votes.map(({ user }) => user.name).join(", ") : (decidedBy?.name ?? null);
+    return { id, status, at: decidedAt ?? createdAt, by, brokeGlass, ...step };
+  });
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { approve, reject } from "@/lib/approvals/decide";
+import { approve, breakGlass, reject } from "@/lib/approvals/decide";
+import { savePolicy } from "@/lib/approvals/policy";
 import { resetPracticeHost } from "@/lib/inventory/practice";
 import { addLocalHost, changeHost } from "@/lib/inventory/save-host";
 import { cancelRun, cancelRunning } from "@/lib/runs/cancel";
@@ -31,6 +32,8 @@ const FOR_APPROVERS = [
   lookForModel,
 ];
 const FOR_ADMINS = [
+  breakGlass,
+  savePolicy,
   addLocalHost,
   changeHost,
   saveLimits,

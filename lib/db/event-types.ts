@@ -106,6 +106,9 @@ export interface EventData {
     trigger: "mode" | "guard" | "retry" | "changed";
     why: string;
   };
+  /** One person's yes. With `solo`, they started the run. */
+  "approval.voted": { approvalId: number; solo: boolean; keepCopy: boolean; missing: number };
+  "approval.glass_broken": { approvalId: number; reason: string; quorum: number };
   "approval.decided": { approvalId: number; approved: boolean; reason: string | null };
   "approval.expired": { approvalId: number };
   /** The rules changed, but not what the guard finds, so the request stands. */
@@ -139,6 +142,14 @@ export interface EventData {
     rulesFile: string;
     approversWaive: boolean;
     maySudo?: boolean;
+  };
+  "host.approvals_changed": {
+    hostId: number;
+    quorum: number;
+    highRiskQuorum: number;
+    soloMode: boolean;
+    /** Empty where every approver may. */
+    approverIds: string[];
   };
   "host.reset": { hostId: number };
   "settings.changed": Record<string, number | boolean | null>;

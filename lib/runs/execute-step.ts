@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import { findLapse } from "@/lib/approvals/binding";
 import type { Context } from "@/lib/context";
 import { putBlob } from "@/lib/db/blobs";
 import type { StepResult } from "@/lib/db/event-types";
@@ -122,7 +123,9 @@ async function markStarted(tx: Tx, run: LoadedRun, step: LoadedStep): Promise<vo
       where: { id: step.approval.id, status: "approved", expiresAt: { gt: new Date() } },
       data: { status: "used" },
     });
-    if (count === 0) throw new BelayError("conflict", "The approval can no longer be used.");
+    if (count === 0 || (await findLapse(tx, step.approval))) {
+      throw new BelayError("conflict", "The approval can no longer be used.");
+    }
   }
   const data = { command: step.command, cwd: run.host.cwd, approvalId: step.approval?.id ?? null };
   await moveStep(tx, step, { status: "running" }, { type: "execution.started", data });

@@ -3,12 +3,17 @@ import type { Approval, Host, Run, Step, Undo, Waiver } from "@/lib/db/generated
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 
+export type LoadedApproval = Approval & {
+  decidedBy: { name: string } | null;
+  votes: { userId: string; user: { name: string } }[];
+};
+
 export type LoadedStep = Omit<Step, "result" | "citedRules"> & {
   result: StepResult | null;
   citedRules: string[];
   undo: Undo | null;
   /** The newest one, whatever became of it. */
-  approval: (Approval & { decidedBy: { name: string } | null }) | null;
+  approval: LoadedApproval | null;
 };
 
 export type LoadedRun = Run & {
@@ -19,6 +24,7 @@ export type LoadedRun = Run & {
 };
 
 const NAME = { select: { name: true } };
+const VOTES = { orderBy: { createdAt: "asc" }, include: { user: NAME } } as const;
 
 export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
   const run = await tx.run.findUnique({
@@ -31,7 +37,7 @@ export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
         orderBy: { position: "asc" },
         include: {
           undo: true,
-          approvals: { orderBy: { id: "asc" }, include: { decidedBy: NAME } },
+          approvals: { orderBy: { id: "asc" }, include: { decidedBy: NAME, votes: VOTES } },
         },
       },
     },

@@ -52,8 +52,10 @@ function explainRefusal({ status, approval }: LoadedStep): string | undefined {
   if (status === "denied") return "The guard denied a command.";
   if (status === "rejected") return "A command was rejected.";
   if (status !== "expired") return undefined;
-  return approval?.decidedAt
-    ? "An approved command could not start before its approval expired."
+  if (approval?.decidedAt)
+    return "An approved command could not start before its approval expired.";
+  return approval?.votes.length
+    ? "Too few people approved in time, which counts as a no."
     : "Nobody approved in time, which counts as a no.";
 }
 

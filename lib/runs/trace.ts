@@ -32,7 +32,7 @@ type Closing = Pick<Span, "detail" | "tone" | "fields" | "tokens">;
 
 const OPENERS = new Set(["model.started", "approval.requested", "execution.started"]);
 /** What can happen while a span is under way. */
-const ASIDES = /^(run\.cancel_asked|undo\.|rules\.loaded|approval\.rechecked)/;
+const ASIDES = /^(run\.cancel_asked|undo\.|rules\.loaded|approval\.(rechecked|voted|glass_broken))/;
 const VERDICT_TONES = { allow: "good", ask: "caution", deny: "bad" } as const;
 
 export function buildTrace(events: RecordedEvent[]): Span[] {
@@ -117,6 +117,13 @@ function describe(event: RecordedEvent, command: string): Content | null {
       const fields = [input, { label: "Why a person was asked", text: data.why }];
       return { ...note("Approval", "Waiting for a person", "caution", fields), idle: true };
     }
+    case "approval.voted": {
+      const own = data.solo ? ", who started the run (solo mode)" : "";
+      const more = data.missing > 0 ? `. ${data.missing} more needed` : "";
+      return note("Vote", `Yes from ${userName}${own}${more}`, "neutral");
+    }
+    case "approval.glass_broken":
+      return note("Break glass", `${userName} went past the quorum: ${data.reason}`, "bad");
     case "approval.rechecked":
       return note("Check again", "The rules changed, and the request stands", "neutral");
     case "approval.voided":

@@ -1,4 +1,5 @@
 import type { Layout } from "@/lib/agents/planner/types";
+import { readTally, type Tally } from "@/lib/approvals/tally";
 import { getBlob, getJson } from "@/lib/db/blobs";
 import { readRunEvents } from "@/lib/db/events";
 import type { Tx } from "@/lib/db/store";
@@ -11,6 +12,8 @@ import { buildTrace, type Field, type Span } from "./trace";
 export type StepView = Omit<LoadedStep, "sealedCommand"> & {
   findings: Findings | null;
   output: string | null;
+  /** Only while it waits for approval. */
+  tally: Tally | null;
 };
 
 export interface StepInRun {
@@ -60,6 +63,8 @@ export async function viewStep(db: Tx, { sealedCommand, ...step }: LoadedStep): 
   return {
     ...step,
     findings: findingsDigest ? await getJson<Findings>(db, findingsDigest) : null,
+    tally:
+      step.status === "awaiting" && step.approval ? await readTally(db, step.approval.id) : null,
     output: step.result ? await getBlob(db, step.result.outputDigest) : step.liveOutput,
   };
 }

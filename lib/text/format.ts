@@ -30,3 +30,8 @@ export function formatNumber(value: number): string {
 export function plural(count: number, noun: string, many: string = `${noun}s`): string {
   return `${formatNumber(count)} ${count === 1 ? noun : many}`;
 }
+
+/** "Ada, Bo and Cy". */
+export function formatList(items: string[]): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
+}

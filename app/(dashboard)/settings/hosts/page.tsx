@@ -4,6 +4,7 @@ import { requireCaller } from "@/app/_lib/caller";
 import { AddHostForm, HostCard } from "@/components/hosts/host-forms";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { Section } from "@/components/ui/layout";
+import { listCandidates } from "@/lib/approvals/policy";
 import { hasRole } from "@/lib/auth/roles";
 import { listHosts } from "@/lib/inventory/hosts";
 
@@ -12,12 +13,18 @@ export const metadata: Metadata = { title: "Hosts" };
 export default async function HostsPage(): Promise<ReactNode> {
   const { ctx, actor } = await requireCaller();
   const isAdmin = hasRole(actor, "admin");
+  const hosts = await Promise.all(
+    (await listHosts(ctx.db)).map(async (host) => ({
+      host,
+      people: await listCandidates(ctx.db, host.id),
+    })),
+  );
   return (
     <>
       <SettingsHeader current="/settings/hosts" isAdmin={isAdmin} />
       <Section title="Hosts">
-        {(await listHosts(ctx.db)).map((host) => (
-          <HostCard key={host.id} host={host} mayEdit={isAdmin} />
+        {hosts.map(({ host, people }) => (
+          <HostCard key={host.id} host={host} people={people} mayEdit={isAdmin} />
         ))}
       </Section>
       {isAdmin && (

@@ -1,0 +1,78 @@
+import type { ReactNode } from "react";
+import { RelativeTime } from "@/components/ui/time";
+import { type Tally, whyNotApprove } from "@/lib/approvals/tally";
+import { type Actor, hasRole } from "@/lib/auth/roles";
+import { HIGH_RISK } from "@/lib/guard/types";
+import type { StepInRun } from "@/lib/runs/view";
+import { formatList } from "@/lib/text/format";
+import { Decision } from "./decision";
+
+interface RequestProps extends StepInRun {
+  actor: Actor;
+  summary: string;
+  place?: number;
+}
+
+/** The foot of a waiting command's card: where its request stands, and what this person can do. */
+export function Request({ run, step, actor, summary, place }: RequestProps): ReactNode {
+  const { approval, tally } = step;
+  if (!approval || !tally) return null;
+  const refusal = whyNotApprove(tally, actor);
+  const isDecisive = !refusal && tally.missing <= 1;
+  const isSolo = !refusal && actor.id === run.requesterId;
+  return (
+    <div className="space-y-3 border-t px-4 py-3">
+      <div className="space-y-1 wrap-anywhere">
+        <Standing tally={tally} />
+        {refusal && <p className="text-muted">{refusal}</p>}
+        <p className="text-xs text-muted">
+          On <b className="text-ink">{run.host.name}</b> in <code>{run.host.cwd}</code>. Expires{" "}
+          <RelativeTime at={approval.expiresAt} />.
+          {isSolo && " Solo mode lets you approve your own run, on record."}
+        </p>
+      </div>
+      {hasRole(actor, "approver") && (
+        <Decision
+          key={approval.id}
+          place={place}
+          undo={step.findings?.undo}
+          isCopyAsked={approval.keepCopy}
+          approvalId={approval.id}
+          summary={summary}
+          command={step.command}
+          hostName={run.host.name}
+          isHighRisk={approval.risk >= HIGH_RISK}
+          hasPlanner={run.kind === "task"}
+          mayApprove={!refusal}
+          isDecisive={isDecisive}
+          mayBreakGlass={hasRole(actor, "admin") && !isDecisive}
+        />
+      )}
+    </div>
+  );
+}
+
+function Standing({ tally }: { tally: Tally }): ReactNode {
+  const { quorum, missing, votes, awaited } = tally;
+  const counted = votes.filter(({ counts }) => counts).map(({ name }) => name);
+  const lapsed = votes.filter(({ counts }) => !counts).map(({ name }) => name);
+  const isStuck = awaited.length < missing;
+  if (quorum === 1 && votes.length === 0 && !isStuck) return null;
+  return (
+    <p>
+      <b className="font-medium">
+        {counted.length} of {quorum} approved{counted.length > 0 && `: ${formatList(counted)}`}.
+      </b>{" "}
+      {missing > 0
+        ? `${missing} more needed.`
+        : "That has become enough, and it runs once someone approves again."}
+      {lapsed.length > 0 && ` The yes from ${formatList(lapsed)} no longer counts.`}
+      {isStuck && (
+        <span className="text-caution">
+          {" "}
+          Too few people may approve it. An admin can change that in Settings, or break the glass.
+        </span>
+      )}
+    </p>
+  );
+}

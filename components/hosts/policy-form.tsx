@@ -1,0 +1,92 @@
+import type { ReactNode } from "react";
+import { savePolicyAction } from "@/app/actions/approvals";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Field, Input, Select } from "@/components/ui/fields";
+import { Notice } from "@/components/ui/notice";
+import { type Candidate, findShortage, MAX_QUORUM } from "@/lib/approvals/policy";
+import type { Host } from "@/lib/db/generated/client";
+import { HIGH_RISK } from "@/lib/guard/types";
+
+interface PolicyFormProps {
+  host: Host;
+  people: Candidate[];
+  mayEdit: boolean;
+}
+
+const COUNT = { type: "number", required: true, min: 1, max: MAX_QUORUM };
+
+export function PolicyForm({ host, people, mayEdit }: PolicyFormProps): ReactNode {
+  const { id: hostId, quorum, highRiskQuorum, soloMode } = host;
+  const shortage = findShortage(host, people);
+  return (
+    <div className="space-y-3 border-t pt-3">
+      <h4 className="font-medium">Approvals</h4>
+      {shortage && (
+        <Notice tone="caution" title={shortage}>
+          Such a request expires, unless an admin breaks the glass.
+        </Notice>
+      )}
+      <ActionForm
+        action={savePolicyAction}
+        values={{ hostId }}
+        done="Approvals saved."
+        className="flex flex-wrap gap-3"
+      >
+        <fieldset disabled={!mayEdit} className="grid w-full min-w-0 gap-3 md:grid-cols-2">
+          <Field
+            label="Ordinary quorum"
+            hint="How many different people must approve a command that waits."
+          >
+            <Input key={quorum} name="quorum" defaultValue={quorum} {...COUNT} />
+          </Field>
+          <Field label="High-risk quorum" hint={`The same, from risk ${HIGH_RISK} up.`}>
+            <Input
+              key={highRiskQuorum}
+              name="highRiskQuorum"
+              defaultValue={highRiskQuorum}
+              {...COUNT}
+            />
+          </Field>
+          <Field
+            label="Solo mode"
+            hint="On, whoever starts a run may also approve it, as one of the quorum. With a quorum of 1, nobody else sees the command first. Each use is on record."
+          >
+            <Select key={String(soloMode)} name="soloMode" defaultValue={String(soloMode)}>
+              <option value="true">On: people may approve their own</option>
+              <option value="false">Off: only others may approve</option>
+            </Select>
+          </Field>
+          <NamedPeople people={people} />
+        </fieldset>
+        {mayEdit && <Submit>Save approvals</Submit>}
+      </ActionForm>
+    </div>
+  );
+}
+
+function NamedPeople({ people }: { people: Candidate[] }): ReactNode {
+  return (
+    <fieldset className="min-w-0">
+      <legend className="mb-1 font-medium">Who may approve</legend>
+      <div className="flex flex-wrap gap-x-4">
+        {people.map(({ id, name, isNamed, isActive }) => (
+          <label
+            key={`${id} ${isNamed}`}
+            className="flex min-h-10 items-center gap-1.5 wrap-anywhere md:min-h-8"
+          >
+            <input
+              type="checkbox"
+              name="approverIds"
+              value={id}
+              defaultChecked={isNamed}
+              className="size-4 shrink-0 accent-accent"
+            />
+            {name}
+            {!isActive && " (no longer an approver)"}
+          </label>
+        ))}
+      </div>
+      <p className="mt-1 text-xs text-muted">With nobody ticked, every approver and admin may.</p>
+    </fieldset>
+  );
+}
