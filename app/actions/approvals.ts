@@ -1,9 +1,11 @@
 "use server";
 
+import { redirect } from "next/navigation";
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
 import { approve, breakGlass, reject } from "@/lib/approvals/decide";
 import { savePolicy } from "@/lib/approvals/policy";
+import { resubmit } from "@/lib/approvals/resubmit";
 
 export async function approveAction(form: FormData): Promise<ActionResult> {
   return act(form, approve);
@@ -15,6 +17,10 @@ export async function rejectAction(form: FormData): Promise<ActionResult> {
 
 export async function breakGlassAction(form: FormData): Promise<ActionResult> {
   return act(form, breakGlass);
+}
+
+export async function resubmitAction(form: FormData): Promise<ActionResult> {
+  return act(form, async (...call) => redirect(`/runs/${await resubmit(...call)}`));
 }
 
 export async function savePolicyAction(form: FormData): Promise<ActionResult> {

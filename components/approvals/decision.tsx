@@ -26,6 +26,8 @@ interface DecisionProps {
   isCopyAsked: boolean;
   /** Its position in a list of requests. */
   place?: number;
+  /** Further buttons. */
+  children: ReactNode;
 }
 
 const ARMING_MS = 700;
@@ -54,7 +56,8 @@ export function Decision(props: DecisionProps): ReactNode {
           </option>
         </Select>
       )}
-      <div className="grid grid-cols-2 gap-2 max-md:w-full md:flex">
+      <div className="grid grid-cols-2 gap-2 max-md:w-full max-md:*:last:odd:col-span-2 md:flex">
+        {props.children}
         {mayBreakGlass && <BreakGlass {...props} values={values} />}
         <Reject {...props} />
         {mayApprove && isHighRisk && <ConfirmedApprove {...props} values={values} />}

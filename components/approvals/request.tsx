@@ -6,6 +6,7 @@ import { HIGH_RISK } from "@/lib/guard/types";
 import type { StepInRun } from "@/lib/runs/view";
 import { formatList } from "@/lib/text/format";
 import { Decision } from "./decision";
+import { Edit } from "./resubmit";
 
 interface RequestProps extends StepInRun {
   actor: Actor;
@@ -46,7 +47,9 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
           mayApprove={!refusal}
           isDecisive={isDecisive}
           mayBreakGlass={hasRole(actor, "admin") && !isDecisive}
-        />
+        >
+          <Edit step={step} />
+        </Decision>
       )}
     </div>
   );

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Request } from "@/components/approvals/request";
+import { Resubmission } from "@/components/approvals/resubmit";
 import { Badge } from "@/components/ui/badge";
 import { Command, Revealed, TextBlock } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
@@ -89,6 +90,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         {result && (
           <Measurements result={result} hostId={run.hostId} hasWaiver={run.waiver !== null} />
         )}
+        <Resubmission step={step} mayAct={mayAct} />
         {findings?.suggestion && (
           <Suggestion command={findings.suggestion} hostId={run.hostId} mayAct={mayAct} />
         )}

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { approve, breakGlass, reject } from "@/lib/approvals/decide";
 import { savePolicy } from "@/lib/approvals/policy";
+import { resubmit } from "@/lib/approvals/resubmit";
 import { resetPracticeHost } from "@/lib/inventory/practice";
 import { addLocalHost, changeHost } from "@/lib/inventory/save-host";
 import { cancelRun, cancelRunning } from "@/lib/runs/cancel";
@@ -23,6 +24,7 @@ const FOR_APPROVERS = [
   freeCopy,
   previewCommand,
   reject,
+  resubmit,
   startRun,
   cancelRun,
   cancelRunning,

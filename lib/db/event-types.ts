@@ -89,6 +89,7 @@ export interface EventData {
   "plan.reported": { report: string };
 
   "step.proposed": { command: string; reason: string | null; citedRules: string[] };
+  "step.resubmitted": { fromRunId: number; fromStepId: number; edited: boolean };
   "guard.checked": {
     verdict: Verdict;
     risk: number;
@@ -103,7 +104,7 @@ export interface EventData {
   /** An escalation to a person. */
   "approval.requested": {
     approvalId: number;
-    trigger: "mode" | "guard" | "retry" | "changed";
+    trigger: "mode" | "guard" | "retry" | "changed" | "resubmitted";
     why: string;
   };
   /** One person's yes. With `solo`, they started the run. */

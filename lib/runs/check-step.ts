@@ -46,7 +46,7 @@ export async function checkStep(
   const subject = { binding, ruleVersion: rules.version, assessment };
   const escalation = step.approval
     ? await findChange(ctx.db, step.approval, subject)
-    : findEscalation(run, rules, findings);
+    : findEscalation(run, step, rules, findings);
   const status = verdict === "deny" ? "denied" : escalation ? "awaiting" : "ready";
   if (status === "awaiting") Object.assign(findings, await adviseApprover(ctx, assessment));
   const timing = { last: step.status === "ready", durationMs: Date.now() - startedAt };
@@ -86,12 +86,15 @@ async function adviseApprover(
 
 function findEscalation(
   { host: { mode }, waiver }: LoadedRun,
+  { replaces }: LoadedStep,
   { isFallback }: RunRules,
   { verdict, readOnly, retry }: Findings,
 ): Escalation | null {
   if (waiver) return { trigger: "guard", why: `It breaks ${nameLine(waiver)}, which was waived.` };
   if (retry) return { trigger: "retry", why: "Another try at what was refused needs a person." };
   if (verdict !== "allow") return { trigger: "guard", why: "The guard cannot clear it by itself." };
+  if (replaces)
+    return { trigger: "resubmitted", why: "A resubmitted command always waits for a person." };
   if (isFallback && !readOnly) {
     const why = "The host's rule file cannot be used, so every change waits for a person.";
     return { trigger: "guard", why };

@@ -12,6 +12,8 @@ export type LoadedStep = Omit<Step, "result" | "citedRules"> & {
   result: StepResult | null;
   citedRules: string[];
   undo: Undo | null;
+  replaces: { runId: number } | null;
+  replacement: { runId: number } | null;
   /** The newest one, whatever became of it. */
   approval: LoadedApproval | null;
 };
@@ -24,6 +26,7 @@ export type LoadedRun = Run & {
 };
 
 const NAME = { select: { name: true } };
+const RUN_ID = { select: { runId: true } };
 const VOTES = { orderBy: { createdAt: "asc" }, include: { user: NAME } } as const;
 
 export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
@@ -37,6 +40,8 @@ export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
         orderBy: { position: "asc" },
         include: {
           undo: true,
+          replaces: RUN_ID,
+          replacement: RUN_ID,
           approvals: { orderBy: { id: "asc" }, include: { decidedBy: NAME, votes: VOTES } },
         },
       },

@@ -14,24 +14,22 @@ import { toSearchText } from "./search-text";
 const MAX_OPEN_RUNS = 100;
 export const MAX_COMMAND_CHARACTERS = 8000;
 
+export const commandInput = typedText("The command", MAX_COMMAND_CHARACTERS)
+  .refine(
+    (command) => !command.includes(MASK),
+    `The command holds ${MASK} where a secret stood. Type the secret in its place.`,
+  )
+  .refine(
+    (command) => !maskCommand(command).exposed,
+    "The command holds a secret that cannot be masked where it stands, so it would be stored " +
+      "for all to read. Check its quotes, or have it read the secret from a file.",
+  );
+
 const startInput = z.discriminatedUnion(
   "kind",
   [
     z.object({ kind: z.literal(RunKind.task), hostId: rowId, text: typedText("The task", 2000) }),
-    z.object({
-      kind: z.literal(RunKind.command),
-      hostId: rowId,
-      text: typedText("The command", MAX_COMMAND_CHARACTERS)
-        .refine(
-          (command) => !command.includes(MASK),
-          `The command holds ${MASK} where a secret stood. Type the secret in its place.`,
-        )
-        .refine(
-          (command) => !maskCommand(command).exposed,
-          "The command holds a secret that cannot be masked where it stands, so it would be stored " +
-            "for all to read. Check its quotes, or have it read the secret from a file.",
-        ),
-    }),
+    z.object({ kind: z.literal(RunKind.command), hostId: rowId, text: commandInput }),
   ],
   "A run is either a task or a command.",
 );

@@ -101,6 +101,10 @@ function describe(event: RecordedEvent, command: string): Content | null {
       };
     case "plan.refused":
       return note("Refuse answer", data.problem, "caution");
+    case "step.resubmitted": {
+      const how = data.edited ? "edited" : "requeued";
+      return note("Resubmit", `${userName} ${how} a command of run ${data.fromRunId}`, "neutral");
+    }
     case "guard.checked":
       return note(
         data.last ? "Check again" : "Check",

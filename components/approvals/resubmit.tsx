@@ -1,0 +1,70 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { resubmitAction } from "@/app/actions/approvals";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { Field, Textarea, VERBATIM } from "@/components/ui/fields";
+import type { StepView } from "@/lib/runs/view";
+import { MASK } from "@/lib/secrets/mask";
+
+export function Edit({ step }: { step: StepView }): ReactNode {
+  const ends = step.status === "awaiting" ? "This run ends, and the" : "The";
+  return (
+    <Dialog
+      trigger={<Button>Edit…</Button>}
+      title="Edit and resubmit"
+      description={`${ends} command becomes a new run of yours. It is checked again and waits for approval, with no votes.`}
+    >
+      <ActionForm action={resubmitAction} values={{ stepId: step.id }} className="grid gap-3">
+        <Field
+          label="Command"
+          hint={step.command.includes(MASK) ? `Type the secret in place of ${MASK}.` : undefined}
+        >
+          <Textarea
+            name="command"
+            required
+            rows={4}
+            defaultValue={step.command}
+            className="font-mono"
+            {...VERBATIM}
+          />
+        </Field>
+        <Submit variant="primary">Resubmit</Submit>
+      </ActionForm>
+    </Dialog>
+  );
+}
+
+/** Where a command came from or went, or else the ways to ask again for one that expired. */
+export function Resubmission({ step, mayAct }: { step: StepView; mayAct: boolean }): ReactNode {
+  const { replaces, replacement } = step;
+  return (
+    <>
+      {replaces && <RunNote text="Resubmitted from" runId={replaces.runId} />}
+      {replacement && <RunNote text="Resubmitted as" runId={replacement.runId} />}
+      {step.status === "expired" && !replacement && mayAct && (
+        <div className="flex gap-2">
+          {!step.command.includes(MASK) && (
+            <ActionForm action={resubmitAction} values={{ stepId: step.id }} errorsAsToast>
+              <Submit>Requeue</Submit>
+            </ActionForm>
+          )}
+          <Edit step={step} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function RunNote({ text, runId }: { text: string; runId: number }): ReactNode {
+  return (
+    <p className="text-muted">
+      {text}{" "}
+      <Link className="link" href={`/runs/${runId}`} prefetch={false}>
+        run {runId}
+      </Link>
+      .
+    </p>
+  );
+}
