@@ -4,6 +4,7 @@ import { RuleBanners } from "@/components/rules/rule-banners";
 import { Banners } from "@/components/shell/banners";
 import { Live } from "@/components/shell/live";
 import { Sidebar } from "@/components/shell/sidebar";
+import { TitleCount } from "@/components/shell/title-count";
 import { hasRole } from "@/lib/auth/roles";
 import { ruleNotices } from "@/lib/rulebook/notices";
 import { findPressing } from "@/lib/runs/pressing";
@@ -17,6 +18,7 @@ export default async function Dashboard({ children }: { children: ReactNode }): 
       <a href="#content" className="fixed z-50 m-2 rounded bg-surface p-2 not-focus:sr-only">
         Skip to the content
       </a>
+      <TitleCount waiting={pressing.waiting} />
       <Sidebar actor={actor} pressing={pressing} />
       <main
         id="content"

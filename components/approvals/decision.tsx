@@ -30,7 +30,7 @@ interface DecisionProps {
   children: ReactNode;
 }
 
-const ARMING_MS = 700;
+export const ARMING_MS = 700;
 
 type ApproveProps = DecisionProps & { values: { approvalId: number; keepCopy: string } };
 
@@ -76,7 +76,7 @@ function Approve({ values }: ApproveProps): ReactNode {
   }, []);
   return (
     <ActionForm action={approveAction} values={values} errorsAsToast className="grid">
-      <Submit variant="primary" disabled={!isArmed}>
+      <Submit variant="primary" disabled={!isArmed} data-key="a">
         Approve
       </Submit>
     </ActionForm>
@@ -87,7 +87,11 @@ function ConfirmedApprove(props: ApproveProps): ReactNode {
   const { values, summary, command, hostName, isDecisive } = props;
   return (
     <Dialog
-      trigger={<Button variant="primary">Approve…</Button>}
+      trigger={
+        <Button variant="primary" data-key="a">
+          Approve…
+        </Button>
+      }
       title={summary}
       description="This is high risk: data may be lost, a system may go down or people may be locked out."
     >
@@ -136,7 +140,7 @@ function Confirmation({ hostName }: { hostName: string }): ReactNode {
 function Reject({ approvalId, command, hasPlanner }: DecisionProps): ReactNode {
   return (
     <Dialog
-      trigger={<Button>Reject…</Button>}
+      trigger={<Button data-key="r">Reject…</Button>}
       title="Reject this command"
       description={
         hasPlanner

@@ -4,10 +4,12 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { RecentDecisions } from "@/components/approvals/recent-decisions";
+import { Triage } from "@/components/approvals/triage";
 import { StepCard } from "@/components/runs/step-card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, PageHeader, Section } from "@/components/ui/layout";
 import { listRecent, listWaiting } from "@/lib/approvals/queue";
+import { hasRole } from "@/lib/auth/roles";
 import type { StepInRun } from "@/lib/runs/view";
 
 export const metadata: Metadata = { title: "Approvals" };
@@ -17,18 +19,25 @@ export default async function ApprovalsPage(): Promise<ReactNode> {
   const [waiting, recent] = await Promise.all([listWaiting(ctx.db), listRecent(ctx.db)]);
   return (
     <>
-      <PageHeader title="Approvals" />
+      <PageHeader title="Approvals" actions={hasRole(actor, "approver") && <Triage />} />
       {waiting.length > 0 ? (
         <Section title={`${waiting.length} waiting, oldest first`}>
           {waiting.map(({ run, step }, place) => (
-            <StepCard
-              key={step.id}
-              place={place}
-              run={run}
-              step={step}
-              actor={actor}
-              context={<Origin run={run} />}
-            />
+            // Keyed by the request, so that one asked anew loses the keyboard's cursor.
+            <div
+              key={step.approval?.id}
+              data-request
+              tabIndex={-1}
+              className="scroll-mt-4 rounded-lg outline-offset-2 outline-accent focus-within:outline-2"
+            >
+              <StepCard
+                place={place}
+                run={run}
+                step={step}
+                actor={actor}
+                context={<Origin run={run} />}
+              />
+            </div>
           ))}
         </Section>
       ) : (

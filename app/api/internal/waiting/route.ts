@@ -1,0 +1,6 @@
+import { forCaller } from "@/app/_lib/caller";
+import { findPressing } from "@/lib/runs/pressing";
+
+export function GET(request: Request): Promise<Response> {
+  return forCaller(request, async (ctx) => Response.json((await findPressing(ctx.db)).waiting));
+}
