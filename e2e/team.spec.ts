@@ -3,7 +3,15 @@ import { join } from "node:path";
 import Database from "libsql";
 import { expect, test } from "./support/fixtures";
 import { inspect } from "./support/inspect";
-import { comeAlive, inviteAs, openDialog, runStatus, startRun, visit } from "./support/steps";
+import {
+  approve,
+  comeAlive,
+  inviteAs,
+  openDialog,
+  runStatus,
+  startRun,
+  visit,
+} from "./support/steps";
 
 test("a team meets a quorum by keyboard, requeues, edits and breaks the glass", async ({
   belay,
@@ -70,4 +78,16 @@ test("a team meets a quorum by keyboard, requeues, edits and breaks the glass", 
   await expect(runStatus(page)).toHaveText("Finished");
   await expect(page.getByRole("article")).toContainText(/broke the glass.*Nobody else is awake/);
   expect([has("two"), has("three")]).toEqual([false, true]);
+});
+
+test("a command that keeps being approved brings its statement", async ({ belay, page }) => {
+  for (let round = 0; round < 3; round++) {
+    await startRun(page, "Command", "touch tmp/ready");
+    await approve(page);
+    await expect(runStatus(page)).toHaveText("Finished");
+  }
+  await expect(page.getByText("- allow_run: touch tmp/ready")).toBeVisible();
+  await inspect(page, "allowance");
+  await page.getByRole("link", { name: "Open the rule editor" }).click();
+  await page.waitForURL(`${belay.server.url}/rules/edit?host=1`);
 });

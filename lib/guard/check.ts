@@ -32,7 +32,7 @@ export interface CheckRequest {
 
 const MAX_REASONS = 12;
 /** The digest of an empty list. Most commands have no inputs, and need not wait for OpenSSL. */
-const NO_INPUTS = "4f53cda18c2baa0c0354bb5f9a3ecbe5ed12ab4d8e11ba873c2f11161202b945";
+export const NO_INPUTS = "4f53cda18c2baa0c0354bb5f9a3ecbe5ed12ab4d8e11ba873c2f11161202b945";
 
 /** Judges a command by what it would do on the host as it is now. It changes nothing. */
 export async function checkCommand(request: CheckRequest): Promise<Assessment> {

@@ -3,6 +3,7 @@ import Link from "next/link";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
+import { AllowanceOffer } from "@/components/approvals/allowance-offer";
 import { ModelNotice } from "@/components/model/model-notice";
 import { PromptLayout } from "@/components/rules/prompt-layout";
 import { RUN_LOOKS } from "@/components/runs/looks";
@@ -14,6 +15,7 @@ import { Waterfall } from "@/components/trace/waterfall";
 import { Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import type { Layout } from "@/lib/agents/planner/types";
+import { offerAllowance } from "@/lib/approvals/allowance";
 import { hasRole } from "@/lib/auth/roles";
 import { isBelayError } from "@/lib/errors";
 import { rowId } from "@/lib/input";
@@ -35,6 +37,8 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
   const span = run.trace.find(({ seq }) => seq === chosen);
   const mayAct = hasRole(actor, "approver");
   const model = ctx.models.status();
+  const asked = run.steps.findLast(({ approval }) => approval);
+  const allowance = asked && (await offerAllowance(ctx, actor, { run, step: asked }));
 
   return (
     <>
@@ -68,6 +72,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
           {run.steps.map((step) => (
             <StepCard key={step.id} run={run} step={step} actor={actor} />
           ))}
+          {allowance && <AllowanceOffer allowance={allowance} host={run.host} />}
           {isPlanning(run) && <Planning call={run.trace.find(({ endMs }) => endMs === null)} />}
         </Section>
       )}

@@ -1,0 +1,40 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { ruleHref } from "@/components/rules/links";
+import { Command } from "@/components/ui/code";
+import { Notice } from "@/components/ui/notice";
+import type { Allowance } from "@/lib/approvals/allowance";
+import type { Host } from "@/lib/db/generated/client";
+
+const REACH: Record<Allowance["key"], string> = {
+  allow_run: "It makes these words routine in any folder, with or without sudo.",
+  allow_delete: "It makes deleting these paths routine, by any command.",
+};
+
+export function AllowanceOffer({
+  allowance,
+  host,
+}: {
+  allowance: Allowance;
+  host: Host;
+}): ReactNode {
+  const { key, text, approvals } = allowance;
+  return (
+    <Notice
+      tone="neutral"
+      title={`This command was approved the last ${approvals} times on ${host.name}`}
+    >
+      <div className="space-y-2">
+        <p>
+          With this in the rules, the guard would allow it. {REACH[key]}
+          {host.mode !== "autonomous" &&
+            ` In ${host.mode} mode it would still wait, as an ordinary command.`}
+        </p>
+        <Command text={text} />
+        <Link className="link" href={ruleHref(host.id, {}, "/rules/edit")} prefetch={false}>
+          Open the rule editor
+        </Link>
+      </div>
+    </Notice>
+  );
+}
