@@ -21,7 +21,7 @@ test("a task is looked into, acted on and reported, with every step in the trace
   expect(run.steps).toMatchObject([{ readOnly: true }, { citedRules: ["R22"] }]);
   expect(run.trace.map(({ name }) => name).join(", ")).toBe(
     "Start, Load rules, Pack prompt, Plan, Check, Check again, Execute, " +
-      "Plan, Check, Approval, Check again, Execute, Plan, End",
+      "Plan, Check, Approval, Vote, Check again, Execute, Plan, End",
   );
   expect((await readFields(belay.ctx.db, run.trace[3])).at(-1).text).toBe("I should look first.");
   expect(await belay.ctx.db.modelCall.count({ where: { promptTokens: { gt: 500 } } })).toBe(3);
