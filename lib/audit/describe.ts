@@ -63,6 +63,20 @@ const WORDINGS: { [Type in keyof EventData]?: Wording<EventData[Type]> } = {
     `${approved ? "approved" : "rejected"} a command`,
     reason,
   ],
+  "approval.voted": ({ solo, missing }) => [
+    solo ? "voted for their own command, in solo mode" : "voted for a command",
+    missing > 0 ? `It needed ${missing} more.` : undefined,
+  ],
+  "approval.glass_broken": ({ quorum, reason }) => [
+    `broke the glass past a quorum of ${quorum}`,
+    reason,
+  ],
+  "step.resubmitted": ({ edited, fromRunId }) =>
+    `${edited ? "edited and resubmitted" : "requeued"} a command of run ${fromRunId}`,
+  "host.approvals_changed": ({ quorum, highRiskQuorum, soloMode, approverIds }, { host }) => [
+    `changed who approves on ${host}`,
+    `Quorum ${quorum}, or ${highRiskQuorum} at high risk, of ${approverIds.length || "all"} approvers. Solo mode is ${soloMode ? "on" : "off"}.`,
+  ],
   "approval.expired": () => "let an approval expire",
   "approval.rechecked": () => "checked a request against changed rules, and kept it",
   "approval.voided": ({ why }) => ["voided an approval", why],

@@ -90,6 +90,7 @@ export interface EventData {
   "plan.reported": { report: string };
 
   "step.proposed": { command: string; reason: string | null; citedRules: string[] };
+  "step.resubmitted": { fromRunId: number; fromStepId: number; edited: boolean };
   "guard.checked": {
     verdict: Verdict;
     risk: number;
@@ -104,9 +105,12 @@ export interface EventData {
   /** An escalation to a person. */
   "approval.requested": {
     approvalId: number;
-    trigger: "mode" | "guard" | "retry" | "changed";
+    trigger: "mode" | "guard" | "retry" | "changed" | "resubmitted";
     why: string;
   };
+  /** One person's yes. With `solo`, they started the run. */
+  "approval.voted": { approvalId: number; solo: boolean; keepCopy: boolean; missing: number };
+  "approval.glass_broken": { approvalId: number; reason: string; quorum: number };
   "approval.decided": { approvalId: number; approved: boolean; reason: string | null };
   "approval.expired": { approvalId: number };
   /** The rules changed, but not what the guard finds, so the request stands. */
@@ -143,6 +147,14 @@ export interface EventData {
     rulesFile: string;
     approversWaive: boolean;
     maySudo?: boolean;
+  };
+  "host.approvals_changed": {
+    hostId: number;
+    quorum: number;
+    highRiskQuorum: number;
+    soloMode: boolean;
+    /** Empty where every approver may. */
+    approverIds: string[];
   };
   "host.reset": { hostId: number };
   "settings.changed": Record<string, number | boolean | null>;
