@@ -55,11 +55,12 @@ export const test = base.extend<Fixtures>({
       },
     };
     const problems: string[] = [];
+    // Tests cut connections, also within an answer, and ask for missing pages on purpose.
+    const isNetwork = /Failed to (load resource|fetch)|^TypeError: network error$/m;
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("console", (message) => {
-      // Tests cut connections and ask for missing pages on purpose.
-      const isNetwork = /Failed to (load resource|fetch)/.test(message.text());
-      if (message.type() === "error" && !isNetwork) problems.push(message.text());
+      if (message.type() === "error" && !isNetwork.test(message.text()))
+        problems.push(message.text());
     });
 
     try {

@@ -12,6 +12,7 @@ import { openTeam } from "@/lib/testing/team";
 import { findLapse } from "./binding";
 import { breakGlass, reject } from "./decide";
 import { findShortage, listCandidates } from "./policy";
+import { resubmit } from "./resubmit";
 import { readTally } from "./tally";
 
 const TWO = { quorum: 2, highRiskQuorum: 2 };
@@ -59,6 +60,17 @@ test("neither the requester nor the unnamed may approve, and one no ends it", as
   await reject(ctx, bo, { approvalId, reason: "No." });
   expect((await ended(runId)).status).toBe("stopped");
   expect(existsSync(at("a.txt"))).toBe(true);
+});
+
+test("someone else's requeue does not let a person approve their own command", async () => {
+  const { ctx, ada, ask, pendingApproval } = await openTeam({ soloMode: false });
+  const first = await pendingApproval((await ask("rm a.txt")).runId);
+  const again = await pendingApproval(await resubmit(ctx, ada, { stepId: first.stepId }));
+  expect((await readTally(ctx.db, again.id)).awaited).toMatchObject([{ id: "bo" }]);
+
+  const edit = { stepId: again.stepId, command: "rm -v a.txt" };
+  const edited = await pendingApproval(await resubmit(ctx, ada, edit));
+  expect((await readTally(ctx.db, edited.id)).barred).toEqual(["ada"]);
 });
 
 test("a lapsed vote is not counted, and a lowered quorum starts nothing by itself", async () => {

@@ -12,7 +12,8 @@ export interface Tally {
   /** Those whose yes would count, and who have not given it. */
   awaited: Candidate[];
   requesterId: string;
-  soloMode: boolean;
+  /** Those who asked for this command, where solo mode is off. */
+  barred: string[];
 }
 
 export async function readTally(db: Tx, approvalId: number): Promise<Tally> {
@@ -21,13 +22,14 @@ export async function readTally(db: Tx, approvalId: number): Promise<Tally> {
     select: {
       risk: true,
       votes: { orderBy: { createdAt: "asc" }, include: { user: { select: { name: true } } } },
-      step: { select: { run: { select: { requesterId: true, host: true } } } },
+      step: { select: { id: true, run: { select: { requesterId: true, host: true } } } },
     },
   });
   const { requesterId, host } = step.run;
   const quorum = risk >= HIGH_RISK ? host.highRiskQuorum : host.quorum;
+  const barred = host.soloMode ? [] : await requestersOf(db, step.id);
   const voters = eligibleAmong(await listCandidates(db, host.id)).filter(
-    ({ id }) => host.soloMode || id !== requesterId,
+    ({ id }) => !barred.includes(id),
   );
   const awaited = voters.filter(({ id }) => !votes.some(({ userId }) => userId === id));
   return {
@@ -40,8 +42,22 @@ export async function readTally(db: Tx, approvalId: number): Promise<Tally> {
     })),
     awaited,
     requesterId,
-    soloMode: host.soloMode,
+    barred,
   };
+}
+
+/** Someone else's requeue does not make a command any less its author's. An edit does. */
+async function requestersOf(db: Tx, stepId: number): Promise<string[]> {
+  const { command, run, replaces } = await db.step.findUniqueOrThrow({
+    where: { id: stepId },
+    select: {
+      command: true,
+      run: { select: { requesterId: true } },
+      replaces: { select: { id: true, command: true } },
+    },
+  });
+  const earlier = replaces?.command === command ? await requestersOf(db, replaces.id) : [];
+  return [run.requesterId, ...earlier];
 }
 
 export function whyNotApprove(tally: Tally, actor: Actor): string | undefined {
@@ -51,7 +67,7 @@ export function whyNotApprove(tally: Tally, actor: Actor): string | undefined {
     // Lowering a quorum starts nothing by itself, so someone must say yes once more.
     return tally.missing === 0 ? undefined : "You have approved this. It needs someone else too.";
   }
-  return actor.id === tally.requesterId && !tally.soloMode
-    ? "You started this run, and solo mode is off on this host, so you cannot approve it."
+  return tally.barred.includes(actor.id)
+    ? "You asked for this command, and solo mode is off on this host, so you cannot approve it."
     : "You are not among the people who may approve on this host.";
 }
