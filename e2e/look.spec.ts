@@ -45,6 +45,7 @@ test("every page fits and is accessible, on a light desktop and a dark phone", a
   await expect(runStatus(page)).toHaveText("Needs approval");
   await visit(page, "/approvals");
   await expect(page.getByRole("group", { name: "4 files" }).last()).toBeVisible();
+  await expect(page.getByText(/^The youngest was modified \d days ago/)).toBeVisible();
   await inspect(page, "approvals");
   await openDialog(page, "Approve…");
   await inspect(page, "confirm");

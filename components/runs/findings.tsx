@@ -41,11 +41,16 @@ interface DetailProps {
 }
 
 export function AffectedFiles({ findings, cwd, open }: DetailProps & { cwd: string }): ReactNode {
-  const { affected, affectedCount, exact } = findings;
+  const { affected, affectedCount, exact, youngestMs } = findings;
   if (affectedCount === 0) return null;
   const label = `${exact ? "" : "At least "}${plural(affectedCount, "file")}`;
   return (
     <Disclosure label={label} open={open}>
+      {affectedCount > 1 && !!youngestMs && (
+        <p className="mb-1 text-xs text-muted">
+          The youngest was modified <RelativeTime at={new Date(youngestMs)} />.
+        </p>
+      )}
       <div
         role="group"
         aria-label={label}

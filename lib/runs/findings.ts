@@ -18,6 +18,8 @@ export interface Findings extends Omit<Assessment, "reasons" | "targets"> {
   /** The largest ones. */
   affected: AffectedFile[];
   affectedCount: number;
+  /** When the youngest of them all was last modified. Older records lack it. */
+  youngestMs?: number;
   retry?: Retry;
   /** These two are looked into only for a command that a person is asked about. */
   undo?: UndoOffer;
@@ -52,5 +54,6 @@ export function toFindings(
       .slice(0, FILES_SHOWN)
       .map((file) => ({ ...file, path: mask(file.path) })),
     affectedCount: assessment.affected.length,
+    youngestMs: assessment.affected.reduce((latest, it) => Math.max(latest, it.modifiedMs), 0),
   };
 }
