@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Job } from "@/lib/db/generated/client";
 import type { Store } from "@/lib/db/store";
+import { startPolling } from "./poll";
 import { claimDueJobs, LEASE_MS, releaseJob, renewJobs } from "./queue";
 
 const POLL_MS = 250;
@@ -18,7 +19,6 @@ export function startWorker(store: Store, handle: JobHandler): Worker {
   const owner = randomUUID();
   const stopping = new AbortController();
   const inHand = new Map<number, Promise<void>>();
-  let claiming: Promise<void> = Promise.resolve();
 
   async function work(job: Job): Promise<void> {
     const dueAt = await handle(job.runId, stopping.signal).catch((error: unknown) => {
@@ -36,23 +36,15 @@ export function startWorker(store: Store, handle: JobHandler): Worker {
     }
   }
 
-  function poll(): void {
-    claiming = claiming.then(claim).catch(console.error);
-  }
-
-  const unsubscribe = store.onChange((change) => change === "state" && poll());
-  const polling = setInterval(poll, POLL_MS);
+  const stopPolling = startPolling(store, POLL_MS, claim);
   const renewal = setInterval(() => {
     if (inHand.size > 0) renewJobs(store.db, owner, [...inHand.keys()]).catch(console.error);
   }, LEASE_MS / 3);
-  poll();
 
   return {
     async stop() {
       stopping.abort();
-      unsubscribe();
-      clearInterval(polling);
-      await claiming;
+      await stopPolling();
       await Promise.all(inHand.values());
       clearInterval(renewal);
     },

@@ -2,6 +2,7 @@
 import type { Config, Context } from "@/lib/context";
 import type { Channel, Delivery } from "@/lib/db/generated/client";
 import { isBelayError } from "@/lib/errors";
+import { startPolling } from "@/lib/jobs/poll";
 import type { Worker } from "@/lib/jobs/worker";
 import { unseal } from "@/lib/secrets/seal";
 import {
@@ -25,7 +26,6 @@ const UNREADABLE =
 export function startSender(ctx: Context): Worker {
   const stopping = new AbortController();
   const inHand = new Set<Promise<void>>();
-  let claiming: Promise<void> = Promise.resolve();
 
   async function claim(): Promise<void> {
     if (stopping.signal.aborted) return;
@@ -37,20 +37,12 @@ export function startSender(ctx: Context): Worker {
     }
   }
 
-  function poll(): void {
-    claiming = claiming.then(claim).catch(console.error);
-  }
-
-  const unsubscribe = ctx.onChange((change) => change === "state" && poll());
-  const polling = setInterval(poll, POLL_MS);
-  poll();
+  const stopPolling = startPolling(ctx, POLL_MS, claim);
 
   return {
     async stop() {
       stopping.abort();
-      unsubscribe();
-      clearInterval(polling);
-      await claiming;
+      await stopPolling();
       await Promise.all(inHand);
     },
   };
