@@ -5,6 +5,7 @@ import { claimsOf, placeOf } from "@/lib/rules/graph/claims";
 import { bars, findClashes, isPermission } from "@/lib/rules/graph/infer";
 import { coverOf } from "@/lib/rules/graph/paths";
 import type { Claim, Predicate } from "@/lib/rules/graph/types";
+import { folderOf } from "@/lib/rules/sources";
 import type { RuleSet, Source } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { ofKind } from "@/lib/shell/effects";
@@ -56,8 +57,7 @@ export async function governing(
     const most = formatNumber(MAX_QUERY_LENGTH);
     throw new BelayError("invalid", `Ask about one path or command of at most ${most} characters.`);
   }
-  const { root, documents } = rules;
-  const cwd = options.cwd ?? (documents[0]?.file === root ? posix.dirname(root) : root);
+  const cwd = options.cwd ?? folderOf(rules);
   const path = asPath(asked);
   const match =
     path === undefined ? await commandMatcher(asked, cwd, rules) : pathMatcher(path, cwd);

@@ -1,6 +1,6 @@
-import { posix } from "node:path";
 import { coverOf } from "@/lib/rules/graph/paths";
 import type { Judge, Ruling } from "@/lib/rules/graph/types";
+import { folderOf } from "@/lib/rules/sources";
 import type { Constraint, RuleSet } from "@/lib/rules/types";
 import { LOSSES, ofKind } from "@/lib/shell/effects";
 import { escapeGlob } from "@/lib/shell/glob";
@@ -15,8 +15,9 @@ type Imagined = Awaited<ReturnType<typeof imagine>>;
  * Says which rules a command meets whatever a machine holds, starting from the rule file's folder.
  * What depends on the time, or on the ages and sizes of files, is left out. It runs nothing.
  */
-export function exampleJudge({ root, documents, constraints }: RuleSet): Judge {
-  const cwd = documents[0]?.file === root ? posix.dirname(root) : root;
+export function exampleJudge(rules: RuleSet): Judge {
+  const { constraints } = rules;
+  const cwd = folderOf(rules);
   const covers = new Map<string, (inner: string) => boolean>();
   for (const rule of constraints) if ("path" in rule) covers.set(rule.path, coverOf(rule.path));
   const hits = (touch: Touch, pattern: string): boolean =>

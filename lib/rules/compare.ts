@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { hasGlob, pathMatcher, textMatcher, unescapeGlob } from "@/lib/shell/glob";
 import { simpleCommands } from "@/lib/shell/parse";
 import { isWithin } from "@/lib/shell/paths";
+import { isRestriction } from "./kinds";
 import type { Constraint, RuleSet, Scope } from "./types";
 
 /** A constraint as it stands on its own side: a removed one cites the old text, an added one the new. */
@@ -67,8 +68,8 @@ export function notImplied(list: Constraint[], others: Constraint[]): Constraint
 }
 
 /** A description is taken on trust, and is also how restrictions see what its tool changes. */
-function permits({ kind }: Constraint): boolean {
-  return kind === "tool" || kind.startsWith("allow_");
+function permits(constraint: Constraint): boolean {
+  return !isRestriction(constraint);
 }
 
 function restricts(it: Constraint): boolean {

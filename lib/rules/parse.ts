@@ -1,4 +1,5 @@
 import { parseBlock } from "./block";
+import { isAllowance } from "./kinds";
 import { blocksOf } from "./markdown";
 import { toPassages } from "./passages";
 import { compileProse } from "./prose/compile";
@@ -49,6 +50,6 @@ export function tidyText(source: string): string {
 
 /** With these rules, every change waits for a person. */
 export function withoutPermissions<Rules extends RuleSet>(rules: Rules): Rules {
-  const constraints = rules.constraints.filter(({ kind }) => !kind.startsWith("allow_"));
+  const constraints = rules.constraints.filter((it) => !isAllowance(it));
   return { ...rules, constraints };
 }

@@ -1,3 +1,4 @@
+import { isRestriction } from "./kinds";
 import type { Block } from "./markdown";
 import type { Passage, Priority } from "./types";
 
@@ -38,10 +39,15 @@ export function toPassages(blocks: Block[]): Passage[] {
   return [...passages.values()];
 }
 
+export function halfWidth(text: string): string {
+  return text.replace(/[\uff01-\uff5e]/g, (wide) =>
+    String.fromCharCode(wide.charCodeAt(0) - 0xfee0),
+  );
+}
+
 /** On one line, with full-width letters and punctuation as plain ones. */
 export function plain(text: string): string {
-  return text
-    .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
+  return halfWidth(text)
     .replace(/[\u2018\u2019]/g, "'")
     .replace(/(?<=[\u3001-\u9fff])[ \t]*\n\s*(?=[\u3001-\u9fff])/g, "")
     .replace(/\s+/g, " ");
@@ -49,7 +55,7 @@ export function plain(text: string): string {
 
 /** Whether the guard holds commands back by it, or its author marked it so. No prompt goes without it. */
 export function isCritical({ priority, kind, constraints }: Passage): boolean {
-  if (constraints.some((it) => !/^(allow_|tool$)/.test(it.kind))) return true;
+  if (constraints.some(isRestriction)) return true;
   return priority === "critical" && kind === "constraint";
 }
 

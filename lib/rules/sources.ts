@@ -38,9 +38,15 @@ export function chooseFiles(names: string[]): { name: string; task?: string }[] 
   return [...latest.values()].sort((a, b) => (order(a.name) < order(b.name) ? -1 : 1));
 }
 
+/** The folder that was named, or that holds the file that was. */
+export function folderOf({ root, documents }: RuleSources): string {
+  return documents[0]?.file === root ? posix.dirname(root) : root;
+}
+
 /** Every path at which a change would change the rules. A folder stands for its Markdown files. */
-export function pathsOf({ root, documents, skipped }: RuleSources): string[] {
-  const folder = documents[0]?.file === root ? posix.dirname(root) : root;
+export function pathsOf(sources: RuleSources): string[] {
+  const { root, documents, skipped } = sources;
+  const folder = folderOf(sources);
   const files = [...documents, ...skipped].map(({ file }) => file);
   return [...new Set([root, ...files, ...SETTINGS_FILES.map((name) => posix.join(folder, name))])];
 }

@@ -1,3 +1,4 @@
+import { isRestriction } from "./kinds";
 import { isLeadIn, plain } from "./passages";
 import type { Constraint, Passage } from "./types";
 
@@ -21,7 +22,7 @@ export function standingsOf(passages: Passage[]): Standing[] {
     if (!(kind === "constraint" || instructs) || language === "belay") return [];
     const next = passages[index + 1];
     const stated = next?.language === "belay" && form !== "heading" ? next.constraints : [];
-    const restrictions = stated.filter((it) => !/^(allow_|tool$)/.test(it.kind));
+    const restrictions = stated.filter(isRestriction);
     const constraints = passage.constraints.length > 0 ? passage.constraints : restrictions;
     // "Never run these:" is no rule of its own. What it introduces is.
     const onlyIntroduces = introducers.has(passage) && isLeadIn(passage);

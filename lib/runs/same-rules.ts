@@ -1,6 +1,7 @@
 // A rule that is said twice is one rule: it gives one reason for a denial, and one waiver lifts it.
 import { callsMeeting } from "@/lib/guard/command-rules";
 import { meaningOf } from "@/lib/rules/compare";
+import { isAllowance, isRestriction } from "@/lib/rules/kinds";
 import type { Constraint, RuleSet } from "@/lib/rules/types";
 import type { Invocation } from "@/lib/shell/effects";
 import { simpleCommands } from "@/lib/shell/parse";
@@ -20,7 +21,7 @@ export function withoutRepeats(constraints: Constraint[]): Constraint[] {
 export function withoutRule<Rules extends RuleSet>(rules: Rules, position: number): Rules {
   const first = firstsOf(rules.constraints);
   const constraints = rules.constraints.filter(
-    (it, index) => first[index] !== first[position] && !it.kind.startsWith("allow_"),
+    (it, index) => first[index] !== first[position] && !isAllowance(it),
   );
   return { ...rules, constraints };
 }
@@ -31,7 +32,7 @@ function firstsOf(constraints: Constraint[]): Constraint[] {
   if (known) return known;
   const alike = new Map<string, Constraint[]>();
   const found = constraints.map((rule) => {
-    if (rule.kind === "tool" || rule.kind.startsWith("allow_")) return rule;
+    if (!isRestriction(rule)) return rule;
     const key = gistOf(rule);
     const earlier = alike.get(key) ?? [];
     const first = earlier.find((it) => meets(it, rule) && meets(rule, it));

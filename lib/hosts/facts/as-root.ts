@@ -1,13 +1,12 @@
 import type { Absence, Entry, HostFacts, Listing, ListingResult, Tree } from "@/lib/shell/facts";
 import { below, nameOf, parentOf } from "@/lib/shell/paths";
 import { ENTRY_FORMAT, parseEntries } from "@/lib/shell/printed-entries";
+import { UNDECODABLE } from "./files";
 
 const TIMEOUT_MS = 5000;
 const MAX_OUTPUT_BYTES = 64_000_000;
 /** Of paths in one call: at three bytes each, within what any system takes as arguments. */
 const BATCH_CHARACTERS = 40_000;
-/** What stands for bytes that are not UTF-8. Such a name cannot be looked up again. */
-const UNDECODABLE = "\ufffd";
 
 /** The listing tools that look at the disk. The others only work on the text they are given. */
 const LOOKS_AT_DISK = new Set(["find", "ls", "du", "stat", "readlink", "realpath"]);

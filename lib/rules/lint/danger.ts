@@ -1,3 +1,4 @@
+import { isAllowance } from "../kinds";
 import { isCritical } from "../passages";
 import type { Passage } from "../types";
 import { commandsIn, type Shown } from "./commands";
@@ -66,7 +67,7 @@ function unquotedIn(passage: Passage): Shown[] {
 
 /** What stands beside a permission is routine by its author's word. */
 function permits({ constraints }: Passage): boolean {
-  return constraints.some(({ kind }) => kind.startsWith("allow_"));
+  return constraints.some(isAllowance);
 }
 
 function isMarked(passage: Passage): boolean {

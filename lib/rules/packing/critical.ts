@@ -1,4 +1,5 @@
 // The rules that no prompt goes without.
+import { isRestriction } from "../kinds";
 import { isCritical, isLeadIn } from "../passages";
 import { compileProse } from "../prose/compile";
 import type { Constraint, Passage, RuleSet, Section } from "../types";
@@ -82,17 +83,16 @@ export function statementsOf(block: Passage, isWanted: (it: Constraint) => boole
     .join("\n");
 }
 
-export function restricts({ kind }: Constraint): boolean {
-  return !/^(allow_|tool$)/.test(kind);
-}
-
 /** The restrictions of a block, but for those that a sentence of its section states too. */
 function unstated(block: Passage, { passages }: Section): string {
   // Compiled again, as a sentence is given the statement that it repeats even if that says more.
   const worded = passages
     .filter(({ language, constraints }) => language !== "belay" && constraints.length > 0)
     .flatMap((it) => compileProse(it));
-  return statementsOf(block, (it) => restricts(it) && !worded.some((other) => states(other, it)));
+  return statementsOf(
+    block,
+    (it) => isRestriction(it) && !worded.some((other) => states(other, it)),
+  );
 }
 
 /** A sentence names the folder where a statement has a pattern for the files in it. */

@@ -1,8 +1,9 @@
 // One section in the forms that a prompt can hold it in.
+import { isRestriction } from "../kinds";
 import { isLeadIn } from "../passages";
 import type { Passage, RuleSet, Section } from "../types";
 import { condense, type Fidelity } from "./condense";
-import { restricts, statementsOf } from "./critical";
+import { statementsOf } from "./critical";
 import { exampleKey, isExample } from "./examples";
 import { ancestry, GAP, labelOf, unwrap } from "./wording";
 
@@ -27,7 +28,7 @@ export function draftOf(
   for (const block of passages.filter((it) => it.language === "belay" && sent.has(it))) {
     texts.set(
       block,
-      statementsOf(block, (it) => !restricts(it)),
+      statementsOf(block, (it) => !isRestriction(it)),
     );
   }
   // A procedure with a step missing would mislead, and the core has only a block's restrictions.

@@ -1,3 +1,4 @@
+import { halfWidth } from "../passages";
 import { isProgram, isSubcommand, lookUp, type Meaning, type Role } from "./lexicon";
 
 export interface Token extends Meaning {
@@ -70,8 +71,7 @@ export function splitAt(tokens: Token[], ...roles: Role[]): Token[][] {
 }
 
 function toPieces(written: string, firstLine: number): Token[] {
-  const text = written
-    .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
+  const text = halfWidth(written)
     .replace(/(?<=\w)\u2019(?=\w)/g, "'")
     .replace(/[\u200b\u00ad\ufeff]/g, "")
     // Of the markers, only this one is part of the sentence.
