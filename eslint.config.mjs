@@ -25,6 +25,8 @@ const LAYERS = [
     "lib/inventory",
     "lib/undo",
     "lib/rulebook",
+    "lib/tiers",
+    "lib/spend",
   ],
   ["lib/server", "lib/cli", "app", "components"],
 ];

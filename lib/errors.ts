@@ -5,6 +5,8 @@ export type ErrorCode =
   | "not_found"
   /** Someone else got there first, or the thing is no longer in the needed state. */
   | "conflict"
+  /** The call would take billed spend past a cap. */
+  | "over_budget"
   /** Something Belay relies on is down, missing or damaged. */
   | "unavailable";
 

@@ -51,7 +51,7 @@ export function createModelOpener(life?: AbortSignal): ModelOpener {
 }
 
 function createChatModel(
-  { url, name }: InstalledModel,
+  { url, name, digest }: InstalledModel,
   profile: Profile,
   { window: wantedWindow, timeoutMs, keepLoadedMinutes }: SettledOptions,
 ): OpenModel {
@@ -70,6 +70,7 @@ function createChatModel(
 
   return {
     name,
+    digest,
     window,
     thinks,
     countsExactly,

@@ -8,15 +8,33 @@ export interface ChatRequest {
   /** The JSON schema that the answer must follow. */
   schema: Record<string, unknown>;
   maxTokens: number;
+  /** Asks for the odds of each token of the answer. */
+  logprobs?: boolean;
   signal?: AbortSignal;
+}
+
+export interface TokenOdds {
+  token: string;
+  /** Natural log of its probability, before the schema narrowed the choice. */
+  logprob: number;
+}
+
+/** A token of an answer, and the likeliest that could have stood in its place. */
+export interface ScoredToken extends TokenOdds {
+  rivals: TokenOdds[];
 }
 
 export interface ChatReply {
   content: string;
   /** For people to read. Never used as fact. */
   thinking: string;
-  /** `length`: cut at `maxTokens` or by a full window. `loop`: stopped while repeating itself. */
-  ending: "complete" | "length" | "loop";
+  /**
+   * `length`: cut at `maxTokens` or by a full window. `loop`: stopped while repeating itself.
+   * `refused`: a hosted model declined, or could not keep to the schema.
+   */
+  ending: "complete" | "length" | "loop" | "refused";
+  /** Where they were asked for and the server gives them. */
+  tokens?: ScoredToken[];
   /** As the server counted them; null when it did not say. */
   promptTokens: number | null;
   completionTokens: number | null;
@@ -39,6 +57,8 @@ export interface ChatModel {
 }
 
 export interface OpenModel extends ChatModel {
+  /** Changes whenever the weights do. */
+  digest: string;
   /** Has the server read the start of a prompt now, so that its prefix cache holds it. */
   sendAhead(prefix: ChatMessage[], signal?: AbortSignal): Promise<void>;
 }
@@ -52,6 +72,8 @@ export interface Embedder {
 }
 
 export interface ModelOptions {
+  /** An installed model. Left out, it is the planner's. */
+  name?: string;
   /** Null to suit the model. Clamped to the length that the model was trained for. */
   window: number | null;
   /** For one whole answer. */
