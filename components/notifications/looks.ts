@@ -12,6 +12,7 @@ export const TYPE_NAMES: Record<MessageType, string> = {
   "approval.requested": "Approval request",
   "approval.reminder": "Reminder",
   "rules.pending": "Rule change",
+  "budget.warning": "Budget warning",
   test: "Test",
 };
 

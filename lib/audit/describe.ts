@@ -1,5 +1,8 @@
 import type { EventData } from "@/lib/db/event-types";
+import { describeBudgetChange, describePrice } from "@/lib/spend/describe";
+import { formatDollars } from "@/lib/spend/money";
 import { formatBytes, formatNumber, plural } from "@/lib/text/format";
+import { describePassedOver, describeStanding } from "@/lib/tiers/wording";
 
 /** What the ids in an event stand for today. */
 export interface Names {
@@ -63,12 +66,13 @@ const WORDINGS: { [Type in keyof EventData]?: Wording<EventData[Type]> } = {
     `${approved ? "approved" : "rejected"} a command`,
     reason,
   ],
-  "approval.voted": ({ solo, missing }) => [
-    solo ? "voted for their own command, in solo mode" : "voted for a command",
+  "approval.voted": ({ solo, missing, ...tiers }) => [
+    (solo ? "voted for their own command, in solo mode" : "voted for a command") +
+      describePassedOver(tiers),
     missing > 0 ? `It needed ${missing} more.` : undefined,
   ],
-  "approval.glass_broken": ({ quorum, reason }) => [
-    `broke the glass past a quorum of ${quorum}`,
+  "approval.glass_broken": ({ quorum, reason, ...tiers }) => [
+    `broke the glass past a quorum of ${quorum}${describePassedOver(tiers)}`,
     reason,
   ],
   "step.resubmitted": ({ edited, fromRunId }) =>
@@ -80,6 +84,14 @@ const WORDINGS: { [Type in keyof EventData]?: Wording<EventData[Type]> } = {
   "approval.expired": () => "let an approval expire",
   "approval.rechecked": () => "checked a request against changed rules, and kept it",
   "approval.voided": ({ why }) => ["voided an approval", why],
+
+  "review.called": ({ why }) => ["called for a review", why],
+  "opinion.given": ({ tier, status, said, late }) => [
+    `reported${late ? ", after the decision," : ""} that ${describeStanding(tier, status)}`,
+    said,
+  ],
+  "verifier.tested": ({ model, right, total, passed }) =>
+    `found that ${model} ${passed ? "passes" : "fails"} the verifier's test, with ${right} of ${total} right`,
 
   "execution.started": ({ cwd }) => ["started a command", `In ${cwd}`],
   "execution.ended": ({ ending, exitCode, removed, audit }) => [
@@ -125,6 +137,18 @@ const WORDINGS: { [Type in keyof EventData]?: Wording<EventData[Type]> } = {
   "host.saved": ({ name, hostId, ...settings }) => [`saved the host ${name}`, listFields(settings)],
   "host.reset": (_, { host }) => `reset the host ${host}`,
   "settings.changed": (settings) => ["saved the settings", listFields(settings)],
+  "budget.changed": ({ before, after }) => [
+    "saved the budget",
+    describeBudgetChange(before, after),
+  ],
+  "budget.price_changed": ({ model, before, after }) => [
+    `changed the price of ${model}`,
+    `Before: ${describePrice(before)}. After: ${describePrice(after)}.`,
+  ],
+  "budget.warned": ({ cap, month, limit, spent }) => [
+    `warned about the ${cap} cap of ${month}`,
+    `${formatDollars(spent)} of ${formatDollars(limit)} was used.`,
+  ],
   "pause.changed": ({ paused }) => (paused ? "paused Belay" : "resumed Belay"),
   "model.install_accepted": () => "agreed to install a model",
   "link.created": ({ kind, email, role }) =>

@@ -4,9 +4,11 @@ export const KINDS = {
   planning: { label: "Model and planning", prefixes: ["model", "prompt", "plan"] },
   guard: { label: "Guard and waivers", prefixes: ["guard", "retry", "rule"] },
   approvals: { label: "Approvals", prefixes: ["approval"] },
+  tiers: { label: "Verify and Review", prefixes: ["opinion", "review", "verifier"] },
   execution: { label: "Execution and undo", prefixes: ["execution", "undo"] },
   rules: { label: "Rules", prefixes: ["rules"] },
   settings: { label: "Hosts and settings", prefixes: ["host", "settings", "pause", "channel"] },
+  budget: { label: "Budget and prices", prefixes: ["budget"] },
   people: { label: "People", prefixes: ["user", "link"] },
   other: { label: "Other", prefixes: [] },
 } satisfies Record<string, { label: string; prefixes: string[] }>;

@@ -5,6 +5,8 @@ import type { Execution } from "@/lib/hosts/types";
 import type {
   ChannelKind,
   HostMode,
+  OpinionStatus,
+  Provider,
   Role,
   RunStatus,
   Verdict,
@@ -46,6 +48,35 @@ export interface RulesChosen {
   embedder?: string;
   /** Why the embedding model was passed over. */
   problem?: string;
+}
+
+/** Amounts are in nano-dollars. */
+export type Budget = {
+  reviewCap: number;
+  overallCap: number;
+  /** The last part of each cap, which evaluations may not use. */
+  livePercent: number;
+  timeZone: string;
+  /** The estimate for a thousand calls to Ollama, by tier. */
+  planEstimate: number;
+  verifyEstimate: number;
+  reviewEstimate: number;
+};
+
+/** In nano-dollars. A call costs the sum of the three parts. */
+export interface Price {
+  perMillionIn: number;
+  perMillionOut: number;
+  perCall: number;
+}
+
+/** Why Review was called. */
+export type Trigger = { trigger: "confidence" | "risk" | "load"; why: string };
+
+/** The tiers that objected when a person said yes, and those that had not yet answered. */
+export interface PassedOver {
+  overruled?: number[];
+  awaited?: number[];
 }
 
 interface OfVersion {
@@ -109,13 +140,31 @@ export interface EventData {
     why: string;
   };
   /** One person's yes. With `solo`, they started the run. */
-  "approval.voted": { approvalId: number; solo: boolean; keepCopy: boolean; missing: number };
-  "approval.glass_broken": { approvalId: number; reason: string; quorum: number };
+  "approval.voted": PassedOver & { approvalId: number; solo: boolean; keepCopy: boolean; missing: number };
+  "approval.glass_broken": PassedOver & { approvalId: number; reason: string; quorum: number };
   "approval.decided": { approvalId: number; approved: boolean; reason: string | null };
   "approval.expired": { approvalId: number };
   /** The rules changed, but not what the guard finds, so the request stands. */
   "approval.rechecked": { approvalId: number; ruleVersion: string };
   "approval.voided": { approvalId: number; why: string };
+
+  /** An escalation to tier 3. */
+  "review.called": Trigger & { approvalId: number };
+  "opinion.given": {
+    approvalId: number;
+    tier: number;
+    status: OpinionStatus;
+    model?: string;
+    /** Its reason, or why it gave none. */
+    said: string;
+    late: boolean;
+    durationMs: number;
+    promptDigest?: string;
+    replyDigest?: string;
+    promptTokens?: number;
+    completionTokens?: number;
+  };
+  "verifier.tested": { model: string; right: number; total: number; passed: boolean };
 
   "execution.started": { command: string; cwd: string; approvalId: number | null };
   "execution.ended": StepResult;
@@ -158,6 +207,16 @@ export interface EventData {
   };
   "host.reset": { hostId: number };
   "settings.changed": Record<string, number | boolean | null>;
+  /** Amounts are in nano-dollars. */
+  "budget.changed": { before: Budget; after: Budget };
+  /** Null stands for no price. */
+  "budget.price_changed": {
+    provider: Provider;
+    model: string;
+    before: Price | null;
+    after: Price | null;
+  };
+  "budget.warned": { cap: "review" | "overall"; month: string; limit: number; spent: number };
   "pause.changed": { paused: boolean };
   "channel.added": { channelId: number; name: string; kind: ChannelKind };
   "channel.removed": { channelId: number; name: string };

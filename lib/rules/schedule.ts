@@ -62,7 +62,7 @@ export function wallClock(timeZone: string, nowMs: number): string {
 }
 
 /** Abbreviations are refused: `IST` names three zones, and `EST` ignores daylight saving. */
-function isZone(name: string): boolean {
+export function isZone(name: string): boolean {
   if (!/^utc$|\//i.test(name)) return false;
   try {
     wallClock(name, 0);

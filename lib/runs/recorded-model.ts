@@ -1,39 +1,32 @@
 import { putBlob, putJson } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
 import type { Store } from "@/lib/db/store";
-import { messageOf } from "@/lib/errors";
 import type { ChatModel, ChatReply, ChatRequest } from "@/lib/models/types";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
+import { describeFailure, metered, PLANNER } from "@/lib/spend/meter";
 
-const PLANNER_TIER = 1;
+/** The planner's model, with every call stored: before it is sent, and again when it ends. */
+export function recordedModel(store: Store, runId: number, planner: ChatModel): ChatModel {
+  const model = metered(store, { ...PLANNER, runId }, planner);
 
-/** The same model, with every call stored: before it is sent, and again when it ends. */
-export function recordedModel(store: Store, runId: number, model: ChatModel): ChatModel {
   async function chat(request: ChatRequest): Promise<ChatReply> {
     const countedTokens = model.countPrompt(request.messages);
-    const where = await store.transact(async (tx) => {
+    await store.transact(async (tx) => {
       const promptDigest = await putJson(tx, request.messages);
       const data = { model: model.name, promptDigest, countedTokens };
       await recordEvent(tx, { type: "model.started", data, runId });
-      const call = { runId, tier: PLANNER_TIER, model: model.name };
-      return tx.modelCall.create({ data: call, select: { id: true } });
     });
 
-    const startedAt = Date.now();
     const reply = await model.chat(request).catch(async (cause: unknown) => {
-      const error = request.signal?.aborted ? "Stopped early." : maskText(messageOf(cause));
-      await store.transact(async (tx) => {
-        await tx.modelCall.update({ where, data: { error, durationMs: Date.now() - startedAt } });
-        await recordEvent(tx, { type: "model.failed", data: { error }, runId });
-      });
+      const data = { error: describeFailure(cause, request.signal) };
+      await store.transact((tx) => recordEvent(tx, { type: "model.failed", data, runId }));
       throw cause;
     });
 
-    const tokens = { promptTokens: reply.promptTokens, completionTokens: reply.completionTokens };
     await store.transact(async (tx) => {
-      await tx.modelCall.update({ where, data: { ...tokens, durationMs: Date.now() - startedAt } });
       const data = {
-        ...tokens,
+        promptTokens: reply.promptTokens,
+        completionTokens: reply.completionTokens,
         replyDigest: await putBlob(tx, maskReply(reply.content)),
         thinkingDigest: reply.thinking ? await putBlob(tx, maskText(reply.thinking)) : null,
       };
@@ -42,12 +35,7 @@ export function recordedModel(store: Store, runId: number, model: ChatModel): Ch
     return reply;
   }
 
-  return {
-    ...model,
-    countTokens: (text) => model.countTokens(text),
-    countPrompt: (messages) => model.countPrompt(messages),
-    chat,
-  };
+  return { ...model, chat };
 }
 
 /** A secret in a planned command is found by the command's flags, which plain text lacks. */

@@ -6,6 +6,7 @@ import { startSender } from "@/lib/notifications/sender";
 import { startWarming } from "@/lib/rulebook/loading/warm";
 import { watchRules } from "@/lib/rulebook/watch";
 import { advanceRun } from "@/lib/runs/advance";
+import { watchHolds } from "@/lib/spend/holds";
 import { sweepCopies } from "@/lib/undo/keep";
 import { toPublicUrl } from "./address";
 import { admit, findRefusal } from "./front-door";
@@ -64,12 +65,14 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
   const watch = watchRules(ctx);
   const warming = startWarming(ctx);
   const sender = startSender(ctx);
+  const holds = watchHolds(ctx);
   const sweeping = setInterval(() => void sweepCopies(ctx).catch(console.error), SWEEP_MS);
   return {
     ctx,
     async stop() {
       clearInterval(sweeping);
       await Promise.all([watch.stop(), warming.stop(), worker.stop(), sender.stop()]);
+      await holds.stop();
       server.close();
       // Event streams never end by themselves.
       server.closeAllConnections();

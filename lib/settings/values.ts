@@ -3,6 +3,7 @@ import type { Tx } from "@/lib/db/store";
 
 interface Values {
   limits: Record<string, number | boolean | null>;
+  budget: Record<string, number | string>;
   pause: { by: string | null };
   /** For commands that print a link while the server is not theirs to ask. */
   publicUrl: string;

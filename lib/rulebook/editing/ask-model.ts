@@ -13,6 +13,7 @@ import { isLeadIn, plain } from "@/lib/rules/passages";
 import type { Passage } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { openModel } from "@/lib/settings/open-model";
+import { metered, PLANNER } from "@/lib/spend/meter";
 import { draftInput, openDraft, toOffer, type Offer } from "./draft";
 
 const askInput = draftInput.extend({
@@ -32,7 +33,8 @@ export async function askModel(ctx: Context, actor: Actor, input: unknown): Prom
   const passage = before.passages.find((it) => it.file === draft.file && it.line === line);
   if (!passage) throw new BelayError("not_found", `No rule starts on line ${line}.`);
 
-  const model = await openModel(ctx);
+  const drafting = { hostId: draft.hostId, requesterId: actor.id, taskType: "rule drafts" };
+  const model = metered(ctx, { ...PLANNER, ...drafting }, await openModel(ctx));
   const lines = draft.text.split("\n");
   const edit = wish === "statement" ? withStatement : reworded;
   const text = (await edit(model, passage, lines)).join("\n");

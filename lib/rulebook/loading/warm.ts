@@ -8,6 +8,7 @@ import type { Tx } from "@/lib/db/store";
 import { isBelayError } from "@/lib/errors";
 import { unlessAborted } from "@/lib/models/call";
 import { openModel } from "@/lib/settings/open-model";
+import { metered, PLANNER } from "@/lib/spend/meter";
 import { lastSeen } from "../in-force";
 import type { VersionedRules } from "../state";
 import { onRulesInForce } from "../watch";
@@ -84,7 +85,8 @@ async function sendPrefix(ctx: Context, hosts: HostRules[], signal: AbortSignal)
   const [newest] = hosts.toSorted((a, b) => b.hostId - a.hostId);
   const host = hosts.find(({ hostId }) => hostId === last?.hostId) ?? newest;
   if (!host) return;
-  const model = await openModel(ctx, signal);
+  const warmUp = { ...PLANNER, hostId: host.hostId, taskType: "warm-up" };
+  const model = metered(ctx, warmUp, await openModel(ctx, signal));
   // An open task has its own, longer prompt in that cache, and will need it again.
   if (await hasTask(ctx.db, ["working", "waiting", "running"])) return;
   await model.sendAhead(stablePrefix(model, maskedRules(ctx, host.rules)), signal);
