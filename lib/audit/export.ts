@@ -3,12 +3,13 @@ import { type Actor, requireRole } from "@/lib/auth/roles";
 import { chainedFields, formatHead } from "@/lib/db/chain";
 import { readHead } from "@/lib/db/events";
 import type { Store, Tx } from "@/lib/db/store";
+import { streamBatches } from "@/lib/db/stream";
 
 export const EXPORT_FORMAT = { format: "belay-audit", version: 1 } as const;
 
 const BATCH_SIZE = 200;
 
-/** The whole log as it is now. Each batch is read only when the reader asks for more. */
+/** The whole log as it is now. */
 export async function exportAudit(
   { db }: Store,
   actor: Actor,
@@ -21,20 +22,11 @@ export async function exportAudit(
     users: await tx.user.findMany({ select: { id: true, name: true } }),
   }));
   const people = Object.fromEntries(users.map(({ id, name }) => [id, name]));
-  const batches = batchesUpTo(db, newest);
-
-  return new ReadableStream({
-    start: (stream) =>
-      stream.enqueue(toLines([{ ...EXPORT_FORMAT, head: formatHead(head), people }])),
-    async pull(stream) {
-      const batch = await batches.next();
-      if (batch.done) stream.close();
-      else stream.enqueue(toLines(batch.value));
-    },
-  });
+  const header = toLines([{ ...EXPORT_FORMAT, head: formatHead(head), people }]);
+  return streamBatches(header, batchesUpTo(db, newest));
 }
 
-async function* batchesUpTo(db: Tx, newest: number): AsyncGenerator<object[]> {
+async function* batchesUpTo(db: Tx, newest: number): AsyncGenerator<string> {
   let after: number | undefined;
   for (;;) {
     const rows = await db.event.findMany({
@@ -43,13 +35,11 @@ async function* batchesUpTo(db: Tx, newest: number): AsyncGenerator<object[]> {
       take: BATCH_SIZE,
     });
     if (rows.length === 0) return;
-    yield rows.map((row) => ({ ...chainedFields(row), hash: row.hash }));
+    yield toLines(rows.map((row) => ({ ...chainedFields(row), hash: row.hash })));
     after = rows.at(-1)?.seq;
-    // SQLite answers at once, so a fast reader would otherwise keep the worker from its turn.
-    await new Promise((resolve) => setImmediate(resolve));
   }
 }
 
-function toLines(values: object[]): Uint8Array {
-  return Buffer.from(values.map((value) => `${JSON.stringify(value)}\n`).join(""));
+function toLines(values: object[]): string {
+  return values.map((value) => `${JSON.stringify(value)}\n`).join("");
 }

@@ -1,0 +1,18 @@
+"use server";
+
+import { act } from "@/app/_lib/act";
+import type { ActionResult } from "@/components/ui/action-form";
+import { saveBudget } from "@/lib/spend/budget";
+import { removePrice, savePrice } from "@/lib/spend/save-price";
+
+export async function saveBudgetAction(form: FormData): Promise<ActionResult> {
+  return act(form, saveBudget);
+}
+
+export async function savePriceAction(form: FormData): Promise<ActionResult> {
+  return act(form, savePrice);
+}
+
+export async function removePriceAction(form: FormData): Promise<ActionResult> {
+  return act(form, removePrice);
+}

@@ -1,0 +1,48 @@
+// A database with a ledger, and stand-ins for models whose answer a test decides.
+import { join } from "node:path";
+import { onTestFinished, vi } from "vitest";
+import { readMigrations } from "@/lib/db/migrate";
+import { openDatabase } from "@/lib/db/open";
+import { createStore } from "@/lib/db/store";
+import { saveBudget } from "@/lib/spend/budget";
+import { type Attribution, metered } from "@/lib/spend/meter";
+import { savePrice } from "@/lib/spend/save-price";
+import { scratchFolder } from "./scratch-folder";
+
+export const MIGRATIONS = readMigrations(join(import.meta.dirname, "..", ".."));
+
+/** At $10,000 a million tokens, a token is a cent: this holds $1.00 and costs $0.40. */
+export const REQUEST = { messages: [], schema: {}, maxTokens: 48 };
+export const USAGE = { promptTokens: 30, completionTokens: 10 };
+export const REVIEW = { tier: 3, provider: "anthropic", purpose: "live" } as const;
+
+export async function openLedger(budget = {}) {
+  const db = openDatabase(join(scratchFolder(), "belay.db"), MIGRATIONS);
+  onTestFinished(() => db.$disconnect());
+  const store = createStore(db);
+  const admin = await db.user.create({
+    data: { id: "ada", name: "Ada", role: "admin", email: "ada@example.com" },
+  });
+  const price = { perMillionIn: 10_000, perMillionOut: 10_000 };
+  await savePrice(store, admin, { provider: "anthropic", model: "dear", ...price });
+  await saveBudget(store, admin, { timeZone: "UTC", ...budget });
+
+  const sent = vi.fn(async () => ({ content: "{}", ending: "complete", ...USAGE }));
+  const model = (attribution: Partial<Attribution> = {}, name = "dear") =>
+    metered(store, { ...REVIEW, ...attribution }, { name, countPrompt: () => 50, chat: sent });
+  return {
+    db,
+    store,
+    admin,
+    sent,
+    call: (attribution?: Partial<Attribution>, name?: string) =>
+      model(attribution, name).chat(REQUEST),
+    rows: () => db.modelCall.findMany({ orderBy: { id: "asc" } }),
+    events: (type: string) => db.event.findMany({ where: { type }, orderBy: { seq: "asc" } }),
+  };
+}
+
+export function travelTo(time: string) {
+  vi.setSystemTime(time);
+  onTestFinished(() => void vi.useRealTimers());
+}
