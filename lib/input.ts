@@ -27,6 +27,12 @@ export function wholeNumber(label: string, min: number, max: number): z.ZodCoerc
   return z.coerce.number(message).int(message).min(min, message).max(max, message);
 }
 
+/** A field that may be left blank, which gives null. */
+export function orBlank<Value>(schema: z.ZodType<Value>): z.ZodType<Value | null> {
+  const isBlank = (value: unknown): boolean => typeof value === "string" && value.trim() === "";
+  return z.preprocess((value) => (isBlank(value) ? null : value), schema.nullable());
+}
+
 export const switchInput = z.stringbool().or(z.boolean()).default(false);
 
 export const rowId = wholeNumber("The id", 1, 2 ** 31 - 1);

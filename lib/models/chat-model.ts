@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { BelayError } from "@/lib/errors";
 import { callModel, overflow, unlessAborted } from "./call";
 import { chatBody, streamChat, type Target } from "./chat";
@@ -26,11 +27,11 @@ export type ModelOpener = (
 ) => Promise<OpenModel>;
 
 /**
- * Remembers one model only, as a vocabulary is large. Callers share the learning, which outlasts
+ * Remembers a model for each tier and no more, as a vocabulary is large. Callers share the learning, which outlasts
  * any of them: Ollama gives up loading a model when the caller hangs up.
  */
 export function createModelOpener(life?: AbortSignal): ModelOpener {
-  let last: { digest: string; profile: Promise<Profile> } | undefined;
+  const profiles = new LRUCache<string, Promise<Profile>>({ max: 3 });
 
   async function learn({ url, name }: InstalledModel, options: SettledOptions): Promise<Profile> {
     const { learnProfile } = await import("./profile");
@@ -42,11 +43,13 @@ export function createModelOpener(life?: AbortSignal): ModelOpener {
 
   return async (model, options, signal) => {
     requireCount(options.window, "The model's window");
-    if (last?.digest !== model.digest) {
-      last = { digest: model.digest, profile: learn(model, options) };
-      last.profile.catch(() => (last = undefined));
+    let profile = profiles.get(model.digest);
+    if (!profile) {
+      profile = learn(model, options);
+      profiles.set(model.digest, profile);
+      profile.catch(() => profiles.delete(model.digest));
     }
-    return createChatModel(model, await unlessAborted(last.profile, signal), options);
+    return createChatModel(model, await unlessAborted(profile, signal), options);
   };
 }
 
@@ -82,7 +85,7 @@ function createChatModel(
       const schema = safeSchema(request.schema);
       const messages = fitting(request.messages);
       return callModel({ url, model: name, timeoutMs, signal }, (ollama) =>
-        streamChat(ollama, target, { messages, schema, maxTokens }),
+        streamChat(ollama, target, { ...request, messages, schema, maxTokens }),
       );
     },
     async sendAhead(prefix, signal) {

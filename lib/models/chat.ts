@@ -13,6 +13,9 @@ export interface Target {
 /** Ollama stops a model that repeats one token by ending the stream without `done`. */
 const STOPPED_REPEATING = /Did not receive done|token repeat limit/;
 
+/** Ollama gives no more rivals than these. */
+const WITH_ODDS = { logprobs: true, top_logprobs: 20 };
+
 /** Without `truncate` and `shift` turned off, Ollama cuts a long prompt and answers 200. */
 export function chatBody(
   { model, window, thinks, keepLoadedMinutes }: Target,
@@ -38,7 +41,7 @@ export function keepAlive(minutes: number | null | undefined): { keep_alive?: nu
 export async function streamChat(
   ollama: Ollama,
   target: Target,
-  { messages, schema, maxTokens }: ChatRequest,
+  { messages, schema, maxTokens, logprobs }: ChatRequest,
 ): Promise<ChatReply> {
   const reply: ChatReply = {
     content: "",
@@ -47,11 +50,15 @@ export async function streamChat(
     promptTokens: null,
     completionTokens: null,
   };
-  const body = chatBody(target, messages, maxTokens);
+  const body = { ...chatBody(target, messages, maxTokens), ...(logprobs && WITH_ODDS) };
   try {
     for await (const part of await ollama.chat({ ...body, format: schema, stream: true })) {
       reply.content += part.message?.content ?? "";
       reply.thinking += part.message?.thinking ?? "";
+      for (const { token, logprob, top_logprobs = [] } of part.logprobs ?? []) {
+        const rivals = top_logprobs.map((it) => ({ token: it.token, logprob: it.logprob }));
+        (reply.tokens ??= []).push({ token, logprob, rivals });
+      }
       if (part.done) {
         reply.ending = part.done_reason === "length" ? "length" : "complete";
         reply.promptTokens = part.prompt_eval_count ?? null;

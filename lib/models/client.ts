@@ -12,6 +12,7 @@ export class HttpError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    readonly retryAfter?: string | null,
   ) {
     super(message);
   }
@@ -52,7 +53,8 @@ export async function send(url: string, { body, ...options }: Call): Promise<Inc
   });
   const status = response.statusCode ?? 0;
   if (status < 300) return response;
-  throw new HttpError(status, errorText(await text(response)) ?? `HTTP status ${status}`);
+  const message = errorText(await text(response)) ?? `HTTP status ${status}`;
+  throw new HttpError(status, message, response.headers["retry-after"]);
 }
 
 function errorText(body: string): string | undefined {

@@ -2,17 +2,25 @@ import { BelayError } from "@/lib/errors";
 import { withoutLogin } from "./address";
 import { unlessAborted } from "./call";
 import { createModelOpener, type InstalledModel } from "./chat-model";
-import { type Choice, chooseModel, findInstalled, isWeak, machineBehind } from "./choice";
+import {
+  canonical,
+  type Choice,
+  chooseModel,
+  findInstalled,
+  isWeak,
+  machineBehind,
+} from "./choice";
 import { Embedders } from "./embedder";
 import { installModel } from "./install-model";
 import { installOllama } from "./install-ollama";
+import { createLister } from "./installed";
 import { locateServer, requireSupported } from "./locate";
 import { describeOffer } from "./offer";
 import { type Server, startServer, stillAnswers } from "./server";
 import { createSetup, type Job, type Setup, type SetupOptions } from "./setup";
-import { explainSetup } from "./setup-error";
+import { explainSetup, SetupError } from "./setup-error";
 import { createStatusFeed } from "./status-feed";
-import type { ModelOptions, ModelService, ModelStatus, OpenModel } from "./types";
+import type { ListedModel, ModelOptions, ModelService, ModelStatus, OpenModel } from "./types";
 
 const USUAL_WINDOW = 8192;
 /** A weak model runs on a slow machine, where reading is the cost, and gains nothing from more. */
@@ -26,7 +34,9 @@ class OllamaService implements ModelService {
   private readonly feed;
   private readonly life = new AbortController();
   private readonly openModel = createModelOpener(this.life.signal);
+  private readonly listChatModels = createLister(this.life.signal);
   private readonly embedders;
+  private preferred: string | null = null;
   private server?: Server;
   private model?: InstalledModel;
   private looking?: Promise<ModelStatus>;
@@ -67,8 +77,27 @@ class OllamaService implements ModelService {
     if (status.state !== "ready" || this.model === undefined) {
       throw new BelayError("unavailable", whyNotReady(status));
     }
-    const window = options.window ?? (status.weak ? WEAK_WINDOW : USUAL_WINDOW);
-    return this.openModel(this.model, { ...options, window }, signal);
+    const other = options.name === undefined ? undefined : await this.find(options.name);
+    const window = options.window ?? ((other ?? status).weak ? WEAK_WINDOW : USUAL_WINDOW);
+    return this.openModel({ ...this.model, ...other }, { ...options, window }, signal);
+  };
+
+  list = async (): Promise<ListedModel[]> => {
+    const models = this.server ? await this.listChatModels(this.server.url) : [];
+    return models.map((it) => ({ name: it.name, digest: it.digest, weak: isWeak(it) }));
+  };
+
+  find = async (name: string): Promise<ListedModel> => {
+    const found = (await this.list()).find((it) => canonical(it.name) === canonical(name));
+    if (found) return found;
+    throw new BelayError(
+      "unavailable",
+      `Ollama has no local chat model named ${name}. Pull it, or choose another in Settings.`,
+    );
+  };
+
+  prefer = (name: string | null): void => {
+    this.preferred = name;
   };
 
   embedder: ModelService["embedder"] = async (options) =>
@@ -89,7 +118,8 @@ class OllamaService implements ModelService {
   }
 
   private choice(): Choice {
-    return chooseModel(this.setup.env, machineBehind(this.server?.url));
+    const choice = chooseModel(this.setup.env, machineBehind(this.server?.url));
+    return this.preferred === null ? choice : { ...choice, accepted: [this.preferred] };
   }
 
   private async look(): Promise<ModelStatus> {
@@ -97,6 +127,12 @@ class OllamaService implements ModelService {
       const server = await this.connect();
       const choice = this.choice();
       const found = server && (await findInstalled(server.url, choice, this.life.signal));
+      if (!found && this.preferred !== null) {
+        throw new SetupError(
+          `The model ${this.preferred}, which was chosen in Settings, is not installed.`,
+          "Pull it again, or choose another.",
+        );
+      }
       if (!server || !found) {
         const problem = `${server ? `The model ${choice.wanted.id}` : "Ollama"} is not installed.`;
         const offer = describeOffer(choice, server === undefined);

@@ -92,6 +92,12 @@ export type ModelStatus =
   | { state: "failed"; problem: string; remedy: string; canInstall: boolean }
   | { state: "ready"; model: string; url: string; ollamaVersion: string; weak: boolean };
 
+export interface ListedModel {
+  name: string;
+  digest: string;
+  weak: boolean;
+}
+
 /** Finds, starts or installs Ollama and the planner's model. */
 export interface ModelService {
   status(): ModelStatus;
@@ -103,6 +109,12 @@ export interface ModelService {
   install(): Promise<ModelStatus>;
   /** Waits out a start or an install, then gives the model or throws an `unavailable` error. */
   open(options: ModelOptions, signal?: AbortSignal): Promise<OpenModel>;
+  /** The chat models on Ollama's own machine. Empty while there is no Ollama. */
+  list(): Promise<ListedModel[]>;
+  /** One of those, or an `unavailable` error. */
+  find(name: string): Promise<ListedModel>;
+  /** Plans with this installed model from the next look on, whatever OLLAMA_MODEL says. */
+  prefer(name: string | null): void;
   /** Undefined when there is none. Throws an `unavailable` error for one that cannot be used. */
   embedder(options: Pick<ModelOptions, "keepLoadedMinutes">): Promise<Embedder | undefined>;
   /** Ends any download, and the Ollama that Belay started. */

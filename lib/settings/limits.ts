@@ -2,14 +2,11 @@ import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
 import { recordEvent } from "@/lib/db/events";
 import type { Store, Tx } from "@/lib/db/store";
-import { parseInput, switchInput, wholeNumber } from "@/lib/input";
+import { orBlank, parseInput, switchInput, wholeNumber } from "@/lib/input";
 import { readValue, writeValue } from "./values";
 
 export const MINUTE_MS = 60_000;
 const DAY_MINUTES = 1440;
-
-const orBlank = (number: z.ZodCoercedNumber): z.ZodType<number | null> =>
-  z.preprocess((value) => (value === "" ? null : value), number.nullable());
 
 const limitsInput = z.object({
   /** Left blank, it suits the model. */

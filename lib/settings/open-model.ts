@@ -2,9 +2,14 @@ import type { Context } from "@/lib/context";
 import type { OpenModel } from "@/lib/models/types";
 import { MINUTE_MS, readLimits } from "./limits";
 
-/** The planner's model as the settings have it. Opened with another window, it would reload. */
-export async function openModel(ctx: Context, signal?: AbortSignal): Promise<OpenModel> {
-  const { contextWindow: window, modelMinutes, keepLoadedMinutes } = await readLimits(ctx.db);
+/** The planner's model, or another, as the settings have it. With another window, it would reload. */
+export async function openModel(
+  ctx: Context,
+  signal?: AbortSignal,
+  other: { name?: string; window?: number } = {},
+): Promise<OpenModel> {
+  const { contextWindow, modelMinutes, keepLoadedMinutes } = await readLimits(ctx.db);
+  const { name, window = contextWindow } = other;
   const timeoutMs = modelMinutes * MINUTE_MS;
-  return ctx.models.open({ window, timeoutMs, keepLoadedMinutes }, signal);
+  return ctx.models.open({ name, window, timeoutMs, keepLoadedMinutes }, signal);
 }

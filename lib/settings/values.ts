@@ -4,6 +4,9 @@ import type { Tx } from "@/lib/db/store";
 interface Values {
   limits: Record<string, number | boolean | null>;
   budget: Record<string, number | string>;
+  tiers: Prisma.JsonObject;
+  /** Sealed, or empty. */
+  reviewKey: string;
   pause: { by: string | null };
   /** For commands that print a link while the server is not theirs to ask. */
   publicUrl: string;

@@ -8,7 +8,7 @@ import { serveLoopback } from "./loopback";
 import { scriptedVocabulary } from "./scripted-vocabulary";
 
 export type ScriptedReply =
-  | { json: unknown; thinking?: string }
+  | { json: unknown; thinking?: string; logprobs?: object[] }
   | { text: string; doneReason?: "length" }
   /** Repeats one token until the server gives up on it. */
   | { loop: true }
@@ -31,6 +31,8 @@ export interface ChatRequestBody {
 
 export interface ScriptedOptions {
   model?: string;
+  /** Further chat models, which answer from the same script. */
+  others?: string[];
   trainedWindow?: number;
   version?: string;
   port?: number;
@@ -54,6 +56,9 @@ export interface ScriptedOllama {
   script(...replies: ScriptedReply[]): void;
   /** Those that asked for an answer. Probes of the template are neither listed nor scripted. */
   requests: ChatRequestBody[];
+  /** Answers Verify and Review, whose calls take nothing from the script. */
+  answerTier(request: ChatRequestBody): ScriptedReply | Promise<ScriptedReply>;
+  tierRequests: ChatRequestBody[];
   /** Prefixes that were sent ahead. They take nothing from the script either. */
   sentAhead: ChatRequestBody[];
   reset(): void;
@@ -61,6 +66,8 @@ export interface ScriptedOllama {
 }
 
 export const SCRIPTED_EMBEDDER = "scripted-embedder:latest";
+
+const UNSCRIPTED: ScriptedReply = { status: 500, error: "no reply is scripted" };
 
 const chatml = (messages: ChatMessage[]) =>
   messages.map(({ role, content }) => `<|im_start|>${role}\n${content}<|im_end|>\n`).join("") +
@@ -76,7 +83,7 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
   let loaded = false;
   let installed = options.pull === undefined;
 
-  function chat(body: ChatRequestBody, response: ServerResponse): void {
+  async function chat(body: ChatRequestBody, response: ServerResponse): Promise<void> {
     const prompt = render(body.messages);
     const promptTokens = count(prompt ?? chatml(body.messages));
     loaded = true;
@@ -85,8 +92,10 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
       const _debug_info = { rendered_template: prompt };
       return answer(response, 200, { done: true, prompt_eval_count: promptTokens, _debug_info });
     }
-    requests.push(body);
-    const reply = queue.shift() ?? { status: 500, error: "no reply is scripted" };
+    const fields = Object.keys(body.format.properties ?? {});
+    const isTier = fields.includes("paths") || fields.includes("verdict");
+    (isTier ? scripted.tierRequests : requests).push(body);
+    const reply = isTier ? await scripted.answerTier(body) : (queue.shift() ?? UNSCRIPTED);
     if ("hang" in reply) return;
     if ("status" in reply) return answer(response, reply.status, { error: reply.error });
     if ("loop" in reply) return answer(response, 200, ...["{", ..."\t".repeat(31)].map(part));
@@ -102,6 +111,7 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
       ...(content.match(/.{1,16}/gsu) ?? []).map(part),
       {
         ...part(""),
+        logprobs: "json" in reply ? reply.logprobs : undefined,
         done: true,
         done_reason: ("text" in reply && reply.doneReason) || "stop",
         prompt_eval_count: promptTokens,
@@ -128,7 +138,12 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
       case "/api/tags": {
         const entry = { name: model, digest: model, size: 5e9, details: { parameter_size: "8B" } };
         const embedder = { ...entry, name: SCRIPTED_EMBEDDER, digest: SCRIPTED_EMBEDDER };
-        const models = [...(installed ? [entry] : []), ...(options.embed ? [embedder] : [])];
+        const others = (options.others ?? []).map((name) => ({ ...entry, name, digest: name }));
+        const models = [
+          ...(installed ? [entry] : []),
+          ...(options.embed ? [embedder] : []),
+          ...others,
+        ];
         return answer(response, 200, { models });
       }
       case "/api/ps":
@@ -160,9 +175,11 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
     }
   }, options.port);
 
-  return {
+  const scripted: ScriptedOllama = {
     ...server,
     model,
+    answerTier: () => UNSCRIPTED,
+    tierRequests: [],
     requests,
     sentAhead,
     script: (...replies) => void queue.push(...replies),
@@ -172,6 +189,7 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
       sentAhead.length = 0;
     },
   };
+  return scripted;
 }
 
 function part(content: string): object {

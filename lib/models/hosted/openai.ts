@@ -1,0 +1,85 @@
+import type { IncomingMessage } from "node:http";
+import { z } from "zod";
+import { BelayError } from "@/lib/errors";
+import { formatNumber } from "@/lib/text/format";
+import { HttpError, send } from "../client";
+import { safeSchema } from "../schema";
+import type { ChatMessage, ChatReply } from "../types";
+import type { Send } from "./types";
+
+const MAX_ANSWER_CHARACTERS = 1_000_000;
+
+const choice = z.object({
+  finish_reason: z.string().nullish(),
+  message: z.object({ content: z.string().nullish(), refusal: z.string().nullish() }),
+});
+
+const completion = z.object({
+  choices: z.tuple([choice], choice),
+  usage: z.object({ prompt_tokens: z.int().min(0), completion_tokens: z.int().min(0) }).nullish(),
+});
+
+export const sendToOpenAi: Send = async (endpoint, { messages, schema, maxTokens, signal }) => {
+  const { model, baseUrl, apiKey } = endpoint;
+  const json_schema = { name: "answer", strict: true, schema: safeSchema(schema) };
+  const post = (limit: object): Promise<IncomingMessage> =>
+    send(`${baseUrl}/chat/completions`, {
+      method: "POST",
+      headers: {
+        "content-type": "application/json",
+        ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+      },
+      body: JSON.stringify({
+        ...{ model, messages, ...limit },
+        response_format: { type: "json_schema", json_schema },
+      }),
+      signal,
+    });
+
+  // Most servers ignore the newer name and write without limit. Those that need it say so.
+  const response = await post({ max_tokens: maxTokens }).catch((error: unknown) => {
+    const wantsNewer =
+      error instanceof HttpError && error.status === 400 && /max_completion/.test(error.message);
+    if (!wantsNewer) throw error;
+    return post({ max_completion_tokens: maxTokens });
+  });
+
+  const { choices, usage } = await readCompletion(response);
+  if (usage) requireWhole(model, messages, usage.prompt_tokens);
+  return {
+    content: choices[0].message.content ?? "",
+    thinking: "",
+    ending: endingOf(choices[0]),
+    promptTokens: usage?.prompt_tokens ?? null,
+    completionTokens: usage?.completion_tokens ?? null,
+  };
+};
+
+async function readCompletion(response: IncomingMessage): Promise<z.output<typeof completion>> {
+  let text = "";
+  for await (const chunk of response.setEncoding("utf8")) {
+    text += chunk;
+    if (text.length > MAX_ANSWER_CHARACTERS) throw new Error("its answer is over 1 MB");
+  }
+  try {
+    return completion.parse(JSON.parse(text));
+  } catch {
+    throw new Error("its answer is not a chat completion");
+  }
+}
+
+function endingOf({ finish_reason, message }: z.output<typeof choice>): ChatReply["ending"] {
+  if (finish_reason === "length") return "length";
+  return finish_reason === "stop" && !message.refusal ? "complete" : "refused";
+}
+
+/** Some servers cut a long prompt and answer as usual. No tokenizer needs fewer tokens than words. */
+function requireWhole(model: string, messages: ChatMessage[], tokensRead: number): void {
+  const words = messages.flatMap(({ content }) => content.match(/[\p{L}\p{N}]+/gu) ?? []).length;
+  if (tokensRead >= words) return;
+  throw new BelayError(
+    "unavailable",
+    `${model} read ${formatNumber(tokensRead)} tokens of a prompt of ${formatNumber(words)} words, ` +
+      "so its server cut the prompt. Give the model a larger window there.",
+  );
+}
