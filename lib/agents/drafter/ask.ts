@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { BelayError } from "@/lib/errors";
 import type { ChatMessage, ChatModel } from "@/lib/models/types";
+import { readReply } from "../read-reply";
 
 const ANSWER_TOKENS = 200;
 const THINKING_TOKENS = 2048;
@@ -14,10 +15,8 @@ export async function ask<Answer>(
   const room = Math.max(ANSWER_TOKENS, model.window - model.countPrompt(messages));
   const maxTokens = Math.min(room, ANSWER_TOKENS + (model.thinks ? THINKING_TOKENS : 0));
   const reply = await model.chat({ messages, schema: z.toJSONSchema(schema), maxTokens });
-  try {
-    return schema.parse(JSON.parse(reply.content));
-  } catch {
-    const message = `${model.name} gave an answer that cannot be used. Write this one yourself.`;
-    throw new BelayError("unavailable", message);
-  }
+  const reading = readReply(reply, schema);
+  if ("answer" in reading) return reading.answer;
+  const message = `${model.name} gave an answer that cannot be used. Write this one yourself.`;
+  throw new BelayError("unavailable", message);
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ChatReply } from "@/lib/models/types";
 import { MASK, maskCommand } from "@/lib/secrets/mask";
+import { readReply } from "../read-reply";
 import type { Action, Choices, Plan } from "./types";
 
 type Answer = { action: string } & Partial<{
@@ -44,20 +45,9 @@ export function readAnswer(
   schema: z.ZodType<Answer>,
   actions: Action[],
 ): Reading {
-  if (reply.ending === "length") return { problem: "It was cut off at the length limit." };
-  if (reply.ending === "loop") return { problem: "It went round in a loop." };
-
-  let json: unknown;
-  try {
-    json = JSON.parse(reply.content);
-  } catch {
-    return { problem: "It is not valid JSON." };
-  }
-  const { data, error } = schema.safeParse(json);
-  if (!data) {
-    const { path = [], message = "" } = error?.issues[0] ?? {};
-    return { problem: `Its "${String(path[0] ?? "action")}" is wrong: ${message}.` };
-  }
+  const reading = readReply(reply, schema);
+  if ("problem" in reading) return reading;
+  const data = reading.answer;
   if (data.action === "finish") return { plan: { kind: "finish", report: data.report ?? "" } };
 
   const command = (
