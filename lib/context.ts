@@ -1,4 +1,5 @@
 import type { Auth } from "@/lib/auth/better-auth";
+import type { Qualification } from "@/lib/db/generated/client";
 import type { Store } from "@/lib/db/store";
 import type { FolderUsage } from "@/lib/hosts/practice/usage";
 import type { ModelService } from "@/lib/models/types";
@@ -22,6 +23,8 @@ export interface Context extends Store {
   models: ModelService;
   rulebook: Rulebook;
   loading: Loading;
+  /** The verifier's tests under way, by model digest. */
+  qualifying: Map<string, Promise<Qualification>>;
   /** The practice host's files. Handed in, so that the pages' bundle needs no SQLite driver. */
   practice: { reset(): Promise<void>; usage(): Promise<FolderUsage[]> };
 }

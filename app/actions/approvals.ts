@@ -3,7 +3,7 @@
 import { redirect } from "next/navigation";
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { approve, breakGlass, reject } from "@/lib/approvals/decide";
+import { approve, breakGlass, reject, sendBack } from "@/lib/approvals/decide";
 import { savePolicy } from "@/lib/approvals/policy";
 import { resubmit } from "@/lib/approvals/resubmit";
 
@@ -13,6 +13,10 @@ export async function approveAction(form: FormData): Promise<ActionResult> {
 
 export async function rejectAction(form: FormData): Promise<ActionResult> {
   return act(form, reject);
+}
+
+export async function sendBackAction(form: FormData): Promise<ActionResult> {
+  return act(form, sendBack);
 }
 
 export async function breakGlassAction(form: FormData): Promise<ActionResult> {

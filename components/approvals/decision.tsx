@@ -1,12 +1,18 @@
 "use client";
 
 import { type ReactNode, useEffect, useState } from "react";
-import { approveAction, breakGlassAction, rejectAction } from "@/app/actions/approvals";
+import {
+  approveAction,
+  breakGlassAction,
+  rejectAction,
+  sendBackAction,
+} from "@/app/actions/approvals";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Button } from "@/components/ui/button";
-import { Command } from "@/components/ui/code";
+import { Command, Revealed } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
+import { Notice } from "@/components/ui/notice";
 import type { UndoOffer } from "@/lib/undo/offer";
 import { copyLabel } from "./copy-label";
 
@@ -24,6 +30,8 @@ interface DecisionProps {
   undo?: UndoOffer;
   /** Someone who has approved asked for a copy, which settles it. */
   isCopyAsked: boolean;
+  /** What each tier that objects has said. */
+  objections: string[];
   /** Its position in a list of requests. */
   place?: number;
   /** Further buttons. */
@@ -32,12 +40,15 @@ interface DecisionProps {
 
 export const ARMING_MS = 700;
 
-type ApproveProps = DecisionProps & { values: { approvalId: number; keepCopy: string } };
+type ApproveProps = DecisionProps & {
+  values: { approvalId: number; keepCopy: string; objectionsSeen: number };
+};
 
 export function Decision(props: DecisionProps): ReactNode {
   const { approvalId, undo, isCopyAsked, isHighRisk, mayApprove, mayBreakGlass, place } = props;
   const [keepCopy, setKeepCopy] = useState(undo?.isDefault ?? false);
-  const values = { approvalId, keepCopy: String(keepCopy) };
+  const objectionsSeen = props.objections.length;
+  const values = { approvalId, keepCopy: String(keepCopy), objectionsSeen };
   return (
     <div className="flex w-full flex-wrap items-center justify-end gap-3">
       {undo && isCopyAsked && (
@@ -59,15 +70,18 @@ export function Decision(props: DecisionProps): ReactNode {
       <div className="grid grid-cols-2 gap-2 max-md:w-full max-md:*:last:odd:col-span-2 md:flex">
         {props.children}
         {mayBreakGlass && <BreakGlass {...props} values={values} />}
+        {objectionsSeen > 0 && props.hasPlanner && <SendBack approvalId={approvalId} />}
         <Reject {...props} />
         {mayApprove && isHighRisk && <ConfirmedApprove {...props} values={values} />}
-        {mayApprove && !isHighRisk && <Approve key={place} {...props} values={values} />}
+        {mayApprove && !isHighRisk && (
+          <Approve key={`${place} ${objectionsSeen}`} {...props} values={values} />
+        )}
       </div>
     </div>
   );
 }
 
-/** Deaf for a moment when it appears or moves, so that a click meant for another does not hit it. */
+/** Deaf for a moment when it appears, moves or changes, so that a click meant for another does not hit it. */
 function Approve({ values }: ApproveProps): ReactNode {
   const [isArmed, setIsArmed] = useState(false);
   useEffect(() => {
@@ -77,19 +91,19 @@ function Approve({ values }: ApproveProps): ReactNode {
   return (
     <ActionForm action={approveAction} values={values} errorsAsToast className="grid">
       <Submit variant="primary" disabled={!isArmed} data-key="a">
-        Approve
+        {values.objectionsSeen > 0 ? "Overrule and approve" : "Approve"}
       </Submit>
     </ActionForm>
   );
 }
 
 function ConfirmedApprove(props: ApproveProps): ReactNode {
-  const { values, summary, command, hostName, isDecisive } = props;
+  const { values, summary, command, hostName, isDecisive, objections } = props;
   return (
     <Dialog
       trigger={
         <Button variant="primary" data-key="a">
-          Approve…
+          {objections.length > 0 ? "Overrule…" : "Approve…"}
         </Button>
       }
       title={summary}
@@ -97,6 +111,7 @@ function ConfirmedApprove(props: ApproveProps): ReactNode {
     >
       <ActionForm action={approveAction} values={values} className="grid gap-3">
         <Command text={command} />
+        <Objections objections={objections} />
         <Confirmation hostName={hostName} />
         <Submit variant="danger">{isDecisive ? "Approve and run" : "Add my approval"}</Submit>
       </ActionForm>
@@ -104,7 +119,8 @@ function ConfirmedApprove(props: ApproveProps): ReactNode {
   );
 }
 
-function BreakGlass({ values, command, hostName, isHighRisk }: ApproveProps): ReactNode {
+function BreakGlass(props: ApproveProps): ReactNode {
+  const { values, command, hostName, isHighRisk, objections } = props;
   return (
     <Dialog
       trigger={<Button>Break glass…</Button>}
@@ -113,6 +129,7 @@ function BreakGlass({ values, command, hostName, isHighRisk }: ApproveProps): Re
     >
       <ActionForm action={breakGlassAction} values={values} className="grid gap-3">
         <Command text={command} />
+        <Objections objections={objections} />
         <Field label="Reason">
           <Input name="reason" required maxLength={500} autoComplete="off" />
         </Field>
@@ -120,6 +137,21 @@ function BreakGlass({ values, command, hostName, isHighRisk }: ApproveProps): Re
         <Submit variant="danger">Break glass and run</Submit>
       </ActionForm>
     </Dialog>
+  );
+}
+
+/** Said again in a dialog, which hides the card on which one may have just come in. */
+function Objections({ objections }: { objections: string[] }): ReactNode {
+  return objections.map((text) => (
+    <Notice key={text} tone="bad" title={<Revealed text={text} />} />
+  ));
+}
+
+function SendBack({ approvalId }: { approvalId: number }): ReactNode {
+  return (
+    <ActionForm action={sendBackAction} values={{ approvalId }} errorsAsToast className="grid">
+      <Submit>Send back to the planner</Submit>
+    </ActionForm>
   );
 }
 

@@ -5,6 +5,7 @@ import { type Actor, hasRole } from "@/lib/auth/roles";
 import { HIGH_RISK } from "@/lib/guard/types";
 import type { StepInRun } from "@/lib/runs/view";
 import { formatList } from "@/lib/text/format";
+import { describeObjections } from "@/lib/tiers/wording";
 import { Decision } from "./decision";
 import { Edit } from "./resubmit";
 
@@ -44,6 +45,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
           hostName={run.host.name}
           isHighRisk={approval.risk >= HIGH_RISK}
           hasPlanner={run.kind === "task"}
+          objections={describeObjections(step.opinions)}
           mayApprove={!refusal}
           isDecisive={isDecisive}
           mayBreakGlass={hasRole(actor, "admin") && !isDecisive}

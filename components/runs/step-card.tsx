@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { Opinions } from "@/components/approvals/opinions";
 import { Request } from "@/components/approvals/request";
 import { Resubmission } from "@/components/approvals/resubmit";
 import { Badge } from "@/components/ui/badge";
@@ -79,6 +80,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
           </Notice>
         )}
         {isWaiting && <HeldOpen paths={findings?.heldOpen ?? []} />}
+        <Opinions run={run} step={step} />
         <Remarks run={run} step={step} />
         {findings && !findings.readOnly && (
           <div>

@@ -1,4 +1,4 @@
-import type { Span } from "@/lib/runs/trace";
+import type { Span } from "@/lib/runs/spans";
 
 /** In percent of the track's width. */
 export interface Extent {

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { TextBlock } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { RelativeTime } from "@/components/ui/time";
-import type { Span } from "@/lib/runs/trace";
+import type { Span } from "@/lib/runs/spans";
 import { formatDuration } from "@/lib/text/format";
 
 interface SpanPanelProps {

@@ -4,7 +4,7 @@ import type { CSSProperties, ReactNode } from "react";
 import { Card } from "@/components/ui/layout";
 import { Elapsed } from "@/components/ui/time";
 import { TEXT } from "@/components/ui/tone";
-import type { Span } from "@/lib/runs/trace";
+import type { Span } from "@/lib/runs/spans";
 import { formatDuration } from "@/lib/text/format";
 import { type Extent, layOut } from "./geometry";
 

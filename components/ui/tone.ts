@@ -1,4 +1,4 @@
-import type { Tone } from "@/lib/runs/trace";
+import type { Tone } from "@/lib/runs/spans";
 
 export type { Tone };
 

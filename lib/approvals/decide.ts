@@ -1,15 +1,18 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
+import type { PassedOver } from "@/lib/db/event-types";
 import { recordEvent } from "@/lib/db/events";
 import type { Approval, Host, Step } from "@/lib/db/generated/client";
 import type { ApprovalStatus } from "@/lib/db/generated/enums";
 import type { Store, Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { HIGH_RISK } from "@/lib/guard/types";
-import { parseInput, rowId, typedText } from "@/lib/input";
+import { parseInput, rowId, typedText, wholeNumber } from "@/lib/input";
 import { wake } from "@/lib/jobs/queue";
 import { moveStep } from "@/lib/runs/transitions";
 import { maskText } from "@/lib/secrets/mask";
+import { readOpinions, tiersThat } from "@/lib/tiers/opinions";
+import { describeObjections } from "@/lib/tiers/wording";
 import { newExpiry } from "./request";
 import { readTally, whyNotApprove } from "./tally";
 
@@ -21,6 +24,8 @@ const approveInput = z.object({
   approvalId: rowId,
   confirmation: z.string().default(""),
   keepCopy: z.stringbool().default(false),
+  /** How many objections the person was shown. They only ever grow. */
+  objectionsSeen: wholeNumber("The count of objections", 0, 2).default(0),
 });
 
 const breakGlassInput = approveInput.extend({ reason: reasonInput });
@@ -29,17 +34,18 @@ const rejectInput = z.object({ approvalId: rowId, reason: reasonInput });
 /** One person's yes. The one that completes the quorum clears the command. */
 export async function approve(store: Store, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "approver");
-  const { approvalId, confirmation, keepCopy } = parseInput(approveInput, input);
+  const { approvalId, confirmation, keepCopy, objectionsSeen } = parseInput(approveInput, input);
   await store.transact(async (tx) => {
     const approval = await holdPending(tx, approvalId, keepCopy);
     const refusal = whyNotApprove(await readTally(tx, approvalId), actor);
     if (refusal) throw new BelayError("forbidden", refusal);
     requireConfirmation(confirmation, approval);
+    const tiers = await passOverTiers(tx, approvalId, objectionsSeen);
 
     const vote = { approvalId, userId: actor.id };
     await tx.vote.upsert({ where: { approvalId_userId: vote }, create: vote, update: {} });
     const { missing, requesterId } = await readTally(tx, approvalId);
-    const data = { approvalId, solo: actor.id === requesterId, keepCopy, missing };
+    const data = { approvalId, solo: actor.id === requesterId, keepCopy, missing, ...tiers };
     await recordEvent(tx, { type: "approval.voted", data, ...placeOf(approval), by: actor });
     if (missing === 0) await conclude(tx, actor, approval, "approved");
   });
@@ -48,12 +54,21 @@ export async function approve(store: Store, actor: Actor, input: unknown): Promi
 /** Clears a command on one admin's word, whoever the host would have asked. */
 export async function breakGlass(store: Store, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "admin");
-  const { approvalId, confirmation, keepCopy, reason } = parseInput(breakGlassInput, input);
+  const { approvalId, confirmation, keepCopy, reason, objectionsSeen } = parseInput(
+    breakGlassInput,
+    input,
+  );
   await store.transact(async (tx) => {
     const approval = await holdPending(tx, approvalId, keepCopy);
     requireConfirmation(confirmation, approval);
     await tx.approval.update({ where: { id: approvalId }, data: { breakGlassReason: reason } });
-    const data = { approvalId, reason, quorum: (await readTally(tx, approvalId)).quorum };
+    const { quorum } = await readTally(tx, approvalId);
+    const data = {
+      approvalId,
+      reason,
+      quorum,
+      ...(await passOverTiers(tx, approvalId, objectionsSeen)),
+    };
     await recordEvent(tx, { type: "approval.glass_broken", data, ...placeOf(approval), by: actor });
     await conclude(tx, actor, approval, "approved");
   });
@@ -66,6 +81,29 @@ export async function reject(store: Store, actor: Actor, input: unknown): Promis
   await store.transact(async (tx) => {
     await conclude(tx, actor, await holdPending(tx, approvalId), "rejected", reason);
   });
+}
+
+/** Rejects a command, with the tiers' objections as the reason. */
+export async function sendBack(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "approver");
+  const { approvalId } = parseInput(z.object({ approvalId: rowId }), input);
+  await store.transact(async (tx) => {
+    const approval = await holdPending(tx, approvalId);
+    const reason = describeObjections(await readOpinions(tx, approvalId)).join(" ");
+    if (!reason) throw new BelayError("conflict", "No tier objects to this. Reject it instead.");
+    await conclude(tx, actor, approval, "rejected", reason);
+  });
+}
+
+/** A person may overrule an objection, but only one that they have seen. */
+async function passOverTiers(tx: Tx, approvalId: number, seen: number): Promise<PassedOver> {
+  const opinions = await readOpinions(tx, approvalId);
+  const overruled = tiersThat("objects", opinions);
+  if (overruled.length > seen) {
+    const message = "An objection has just come in, so your yes was not recorded. Read it first.";
+    throw new BelayError("conflict", message);
+  }
+  return { overruled, awaited: tiersThat("pending", opinions) };
 }
 
 /** Writes to the row first, so that people who decide at once take turns in any database. */

@@ -5,6 +5,7 @@ import type { Approval, Step } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { notifyOfApproval } from "@/lib/notifications/messages";
 import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
+import { callTiers } from "@/lib/tiers/escalate";
 import type { Subject } from "./binding";
 import { toCovered } from "./coverage";
 
@@ -39,6 +40,7 @@ export async function requestApproval(
     runId: step.runId,
     stepId: step.id,
   });
+  await callTiers(tx, { approvalId: approval.id, stepId: step.id, runId: step.runId }, assessment);
   await notifyOfApproval(tx, approval);
 }
 

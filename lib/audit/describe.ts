@@ -85,6 +85,10 @@ const WORDINGS: { [Type in keyof EventData]?: Wording<EventData[Type]> } = {
   "approval.rechecked": () => "checked a request against changed rules, and kept it",
   "approval.voided": ({ why }) => ["voided an approval", why],
 
+  "settings.tiers_changed": ({ hasNewKey, ...changes }) => [
+    `changed the model tiers${hasNewKey ? ", with a new API key" : ""}`,
+    JSON.stringify(changes),
+  ],
   "review.called": ({ why }) => ["called for a review", why],
   "opinion.given": ({ tier, status, said, late }) => [
     `reported${late ? ", after the decision," : ""} that ${describeStanding(tier, status)}`,

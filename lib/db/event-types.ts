@@ -140,7 +140,12 @@ export interface EventData {
     why: string;
   };
   /** One person's yes. With `solo`, they started the run. */
-  "approval.voted": PassedOver & { approvalId: number; solo: boolean; keepCopy: boolean; missing: number };
+  "approval.voted": PassedOver & {
+    approvalId: number;
+    solo: boolean;
+    keepCopy: boolean;
+    missing: number;
+  };
   "approval.glass_broken": PassedOver & { approvalId: number; reason: string; quorum: number };
   "approval.decided": { approvalId: number; approved: boolean; reason: string | null };
   "approval.expired": { approvalId: number };
@@ -217,6 +222,8 @@ export interface EventData {
     after: Price | null;
   };
   "budget.warned": { cap: "review" | "overall"; month: string; limit: number; spent: number };
+  /** Holds what changed: `planner`, `verify`, `review` or `triggers`. */
+  "settings.tiers_changed": { hasNewKey: boolean; [changed: string]: unknown };
   "pause.changed": { paused: boolean };
   "channel.added": { channelId: number; name: string; kind: ChannelKind };
   "channel.removed": { channelId: number; name: string };

@@ -17,6 +17,7 @@ export function notLeased(): { OR: [{ leaseUntil: null }, { leaseUntil: { lt: Da
 export async function dropLeases(db: Tx): Promise<void> {
   await db.job.updateMany({ data: NO_LEASE });
   await db.host.updateMany({ data: NO_LEASE });
+  await db.opinion.updateMany({ where: { status: "pending" }, data: NO_LEASE });
 }
 
 /** Makes a run due now, or every open run when none is named. */

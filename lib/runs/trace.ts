@@ -1,39 +1,11 @@
 // Turns a run's events into the spans of its trace.
-import type { EventData } from "@/lib/db/event-types";
 import type { RecordedEvent } from "@/lib/db/events";
-import { formatNumber, plural } from "@/lib/text/format";
-import { describeChoice } from "./describe-choice";
-import { nameLine } from "./waivers";
-
-export type Tone = "neutral" | "active" | "good" | "caution" | "bad";
-
-/** One input or output of a span: the text itself, or the blob that holds it. */
-export type Field = { label: string } & (
-  { text: string } | { digest: string; form: "text" | "messages" | "json" }
-);
-
-export interface Span {
-  /** The number of the event that began it. */
-  seq: number;
-  name: string;
-  detail: string;
-  tone: Tone;
-  startMs: number;
-  /** Null while it is under way. */
-  endMs: number | null;
-  /** A wait for a person, whose length says nothing about Belay's speed. */
-  idle?: boolean;
-  tokens?: string;
-  fields: Field[];
-}
-
-type Content = Pick<Span, "name" | "detail" | "tone" | "fields" | "idle" | "tokens">;
-type Closing = Pick<Span, "detail" | "tone" | "fields" | "tokens">;
+import { close, describe, type Span } from "./spans";
 
 const OPENERS = new Set(["model.started", "approval.requested", "execution.started"]);
 /** What can happen while a span is under way. */
-const ASIDES = /^(run\.cancel_asked|undo\.|rules\.loaded|approval\.(rechecked|voted|glass_broken))/;
-const VERDICT_TONES = { allow: "good", ask: "caution", deny: "bad" } as const;
+const ASIDES =
+  /^(run\.cancel_asked|undo\.|review\.|opinion\.|rules\.loaded|approval\.(rechecked|voted|glass_broken))/;
 
 export function buildTrace(events: RecordedEvent[]): Span[] {
   const spans: Span[] = [];
@@ -44,9 +16,9 @@ export function buildTrace(events: RecordedEvent[]): Span[] {
     const at = event.at.getTime();
     if (event.type === "step.proposed") commands.set(event.stepId, event.data.command);
     // What an answer came to is known only once it has been checked.
-    const last = spans.at(-1);
-    if (last?.name === "Plan" && event.type === "step.proposed") last.detail = event.data.command;
-    if (last?.name === "Plan" && event.type === "plan.reported") last.detail = "Nothing more to do";
+    const plan = spans.findLast(({ name }) => name === "Plan");
+    if (plan && event.type === "step.proposed") plan.detail = event.data.command;
+    if (plan && event.type === "plan.reported") plan.detail = "Nothing more to do";
 
     const closing = open && close(event);
     if (open && closing) {
@@ -67,144 +39,4 @@ export function buildTrace(events: RecordedEvent[]): Span[] {
     spans.push(span);
   }
   return spans;
-}
-
-function describe(event: RecordedEvent, command: string): Content | null {
-  const { type, data, userName } = event;
-  const input: Field = { label: "Command", text: command };
-  switch (type) {
-    case "run.started":
-      return note("Start", `By ${userName}`, "neutral", [{ label: "Input", text: data.title }]);
-    case "rules.loaded":
-      return note(
-        "Load rules",
-        `${plural(data.sections, "section")}, ${plural(data.constraints, "constraint")}`,
-        data.problem || data.skipped?.length ? "caution" : "neutral",
-        [
-          ...(data.problem ? [{ label: "Why these stood in", text: data.problem }] : []),
-          ...(data.skipped ?? []).map((text) => ({ label: "Skipped", text })),
-          { label: "File", text: `${data.file}, version ${data.version.slice(0, 8)}` },
-          { label: "Text", digest: data.textDigest, form: "text" },
-        ],
-      );
-    case "prompt.packed":
-      return describePacking(data);
-    case "prompt.truncated":
-      return note("Truncation", data.message, "caution");
-    case "model.started":
-      return {
-        ...note("Plan", data.model, "active", [
-          { label: "Model", text: data.model },
-          { label: "Prompt", digest: data.promptDigest, form: "messages" },
-        ]),
-        tokens: `${formatNumber(data.countedTokens)} in`,
-      };
-    case "plan.refused":
-      return note("Refuse answer", data.problem, "caution");
-    case "step.resubmitted": {
-      const how = data.edited ? "edited" : "requeued";
-      return note("Resubmit", `${userName} ${how} a command of run ${data.fromRunId}`, "neutral");
-    }
-    case "guard.checked":
-      return note(
-        data.last ? "Check again" : "Check",
-        `${data.verdict}: ${data.summary}`,
-        VERDICT_TONES[data.verdict],
-        [input, { label: "Findings", digest: data.assessmentDigest, form: "json" }],
-      );
-    case "retry.noticed":
-      return note("Notice retry", data.message, "caution", [
-        input,
-        { label: "Refused before", text: data.command },
-      ]);
-    case "approval.requested": {
-      const fields = [input, { label: "Why a person was asked", text: data.why }];
-      return { ...note("Approval", "Waiting for a person", "caution", fields), idle: true };
-    }
-    case "approval.voted": {
-      const own = data.solo ? ", who started the run (solo mode)" : "";
-      const more = data.missing > 0 ? `. ${data.missing} more needed` : "";
-      return note("Vote", `Yes from ${userName}${own}${more}`, "neutral");
-    }
-    case "approval.glass_broken":
-      return note("Break glass", `${userName} went past the quorum: ${data.reason}`, "bad");
-    case "approval.rechecked":
-      return note("Check again", "The rules changed, and the request stands", "neutral");
-    case "approval.voided":
-      return note("Void approval", data.why, "caution");
-    case "approval.expired":
-      return note("Expire approval", "It was not used in time", "bad");
-    case "execution.started":
-      return note("Execute", command, "active", [input, { label: "Folder", text: data.cwd }]);
-    case "execution.settled": {
-      const as = data.succeeded ? "succeeded" : "failed";
-      return note("Settle", `${userName} found that it ${as}: ${data.note}`, "neutral");
-    }
-    case "rule.waived":
-      return note("Waive", `${userName} waived ${nameLine(data)}: ${data.reason}`, "caution");
-    case "undo.kept":
-      return note("Keep a copy", plural(data.files, "file"), "neutral");
-    case "undo.restored":
-      return note("Restore", `${userName} restored ${plural(data.restored, "file")}`, "neutral");
-    case "undo.discarded":
-      return note("Delete copy", userName ? `By ${userName}` : "Its time was up", "neutral");
-    case "run.cancel_asked":
-      return note("Cancel", `By ${userName}`, "caution");
-    case "run.ended":
-      return note("End", userName ? `By ${userName}. ${data.outcome}` : data.outcome, "neutral");
-    default:
-      return null;
-  }
-}
-
-function describePacking(data: EventData["prompt.packed"]): Content {
-  const { sent, leftOut, chosen, layoutDigest } = data;
-  const detail = `${plural(sent, "section")} sent, ${leftOut} left out`;
-  return note("Pack prompt", detail, chosen?.problem ? "caution" : "neutral", [
-    ...(chosen ? [{ label: "Chosen", text: describeChoice(chosen) }] : []),
-    ...(chosen?.problem ? [{ label: "Why not by meaning", text: chosen.problem }] : []),
-    { label: "Layout", digest: layoutDigest, form: "json" },
-  ]);
-}
-
-function close({ type, data, userName }: RecordedEvent): Closing | null {
-  switch (type) {
-    case "model.answered":
-      return closeModelCall(data);
-    case "model.failed":
-      return { detail: data.error, tone: "bad", fields: [] };
-    case "approval.decided":
-      return data.approved
-        ? { detail: `Approved by ${userName}`, tone: "good", fields: [] }
-        : { detail: `Rejected by ${userName}: ${data.reason}`, tone: "bad", fields: [] };
-    case "approval.expired":
-      return { detail: "Expired, which counts as a no", tone: "bad", fields: [] };
-    case "execution.ended":
-      return {
-        detail:
-          data.exitCode === null ? data.ending.replace("_", " ") : `Exit code ${data.exitCode}`,
-        tone: data.exitCode === 0 ? "good" : "bad",
-        fields: [{ label: "Output", digest: data.outputDigest, form: "text" }],
-      };
-    case "execution.lost":
-      return { detail: "Belay could not record the end: outcome unknown", tone: "bad", fields: [] };
-    default:
-      return null;
-  }
-}
-
-function closeModelCall(data: EventData["model.answered"]): Closing {
-  const { promptTokens, completionTokens, replyDigest, thinkingDigest } = data;
-  const fields: Field[] = [{ label: "Answer", digest: replyDigest, form: "text" }];
-  if (thinkingDigest) {
-    fields.push({ label: "Thinking, never used as fact", digest: thinkingDigest, form: "text" });
-  }
-  const closing: Closing = { detail: "The model answered", tone: "neutral", fields };
-  if (promptTokens === null || completionTokens === null) return closing;
-  const tokens = `${formatNumber(promptTokens)} in, ${formatNumber(completionTokens)} out`;
-  return { ...closing, tokens };
-}
-
-function note(name: string, detail: string, tone: Tone, fields: Field[] = []): Content {
-  return { name, detail, tone, fields };
 }

@@ -4,16 +4,19 @@ import { getBlob, getJson } from "@/lib/db/blobs";
 import { readRunEvents } from "@/lib/db/events";
 import type { Tx } from "@/lib/db/store";
 import type { ChatMessage } from "@/lib/models/types";
+import { readOpinions, type StoredOpinion } from "@/lib/tiers/opinions";
 import type { Findings } from "./findings";
 import { findRunInFront } from "./host-queue";
 import { type LoadedRun, type LoadedStep, loadRun } from "./load";
-import { buildTrace, type Field, type Span } from "./trace";
+import type { Field, Span } from "./spans";
+import { buildTrace } from "./trace";
 
 export type StepView = Omit<LoadedStep, "sealedCommand"> & {
   findings: Findings | null;
   output: string | null;
   /** Only while it waits for approval. */
   tally: Tally | null;
+  opinions: StoredOpinion[];
 };
 
 export interface StepInRun {
@@ -65,6 +68,7 @@ export async function viewStep(db: Tx, { sealedCommand, ...step }: LoadedStep): 
     findings: findingsDigest ? await getJson<Findings>(db, findingsDigest) : null,
     tally:
       step.status === "awaiting" && step.approval ? await readTally(db, step.approval.id) : null,
+    opinions: step.approval ? await readOpinions(db, step.approval.id) : [],
     output: step.result ? await getBlob(db, step.result.outputDigest) : step.liveOutput,
   };
 }

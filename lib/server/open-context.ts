@@ -11,6 +11,7 @@ import { createModelService } from "@/lib/models/service";
 import { createLoading } from "@/lib/rulebook/loading/state";
 import { createRulebook } from "@/lib/rulebook/state";
 import { writeValue } from "@/lib/settings/values";
+import { readTierSettings } from "@/lib/tiers/settings";
 import { databaseFile, lockDataDir, prepareDataDir } from "./data-folder";
 
 export interface ContextOptions {
@@ -34,11 +35,13 @@ export async function openContext(options: ContextOptions): Promise<Context> {
     models: createModelService({ dataDir, env, enabled: options.useModel }),
     rulebook: createRulebook(),
     loading: createLoading(),
+    qualifying: new Map(),
     practice: {
       reset: () => resetPractice(dataDir, packageRoot),
       usage: () => practiceUsage(dataDir),
     },
   };
+  ctx.models.prefer((await readTierSettings(db)).planner);
   ctx.models.onChange(() => ctx.announce("progress"));
   // The lock shows that whoever held these is gone.
   await dropLeases(db);

@@ -7,6 +7,8 @@ import { startWarming } from "@/lib/rulebook/loading/warm";
 import { watchRules } from "@/lib/rulebook/watch";
 import { advanceRun } from "@/lib/runs/advance";
 import { watchHolds } from "@/lib/spend/holds";
+import { startAdvisers } from "@/lib/tiers/advisers";
+import { startSampling } from "@/lib/tiers/load";
 import { sweepCopies } from "@/lib/undo/keep";
 import { toPublicUrl } from "./address";
 import { admit, findRefusal } from "./front-door";
@@ -61,17 +63,21 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
   });
 
   const [ctx] = await Promise.all([opening, pages]);
-  const worker = startWorker(ctx, (runId, stopping) => advanceRun(ctx, runId, stopping));
-  const watch = watchRules(ctx);
-  const warming = startWarming(ctx);
-  const sender = startSender(ctx);
+  const workers = [
+    startWorker(ctx, (runId, stopping) => advanceRun(ctx, runId, stopping)),
+    watchRules(ctx),
+    startWarming(ctx),
+    startAdvisers(ctx),
+    startSampling(ctx.db),
+    startSender(ctx),
+  ];
   const holds = watchHolds(ctx);
   const sweeping = setInterval(() => void sweepCopies(ctx).catch(console.error), SWEEP_MS);
   return {
     ctx,
     async stop() {
       clearInterval(sweeping);
-      await Promise.all([watch.stop(), warming.stop(), worker.stop(), sender.stop()]);
+      await Promise.all(workers.map((worker) => worker.stop()));
       await holds.stop();
       server.close();
       // Event streams never end by themselves.

@@ -3,9 +3,8 @@ import { setTimeout } from "node:timers/promises";
 import { stablePrefix } from "@/lib/agents/planner/prompt";
 import type { Context } from "@/lib/context";
 import type { Host } from "@/lib/db/generated/client";
-import type { RunStatus } from "@/lib/db/generated/enums";
-import type { Tx } from "@/lib/db/store";
 import { isBelayError } from "@/lib/errors";
+import { giveWay, hasTask } from "@/lib/jobs/give-way";
 import { unlessAborted } from "@/lib/models/call";
 import { openModel } from "@/lib/settings/open-model";
 import { metered, PLANNER } from "@/lib/spend/meter";
@@ -18,7 +17,6 @@ import { openEmbedder, vectorOf } from "./vectors";
 const FREQUENT_TASKS = 10;
 /** Lets the first page go first, and makes one job of a burst of edits. */
 const SETTLE_MS = 1000;
-const GIVE_WAY_MS = 500;
 
 export interface Warming {
   stop(): Promise<void>;
@@ -117,13 +115,4 @@ async function chooseForFrequentTasks(
     await giveWay(ctx.db, signal);
     if (host) await chooseRules(ctx, host.rules, title);
   }
-}
-
-async function giveWay(db: Tx, signal: AbortSignal): Promise<void> {
-  signal.throwIfAborted();
-  while (await hasTask(db, ["working"])) await setTimeout(GIVE_WAY_MS, undefined, { signal });
-}
-
-async function hasTask(db: Tx, statuses: RunStatus[]): Promise<boolean> {
-  return (await db.run.count({ where: { kind: "task", status: { in: statuses } } })) > 0;
 }

@@ -1,0 +1,122 @@
+import clsx from "clsx";
+import {
+  CircleCheck,
+  CircleHelp,
+  CircleSlash,
+  LoaderCircle,
+  type LucideIcon,
+  OctagonAlert,
+  TriangleAlert,
+} from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Citation } from "@/components/rules/citation";
+import { Revealed } from "@/components/ui/code";
+import { TEXT, TINT, type Tone } from "@/components/ui/tone";
+import type { Advice } from "@/lib/agents/advisers/types";
+import type { OpinionStatus } from "@/lib/db/generated/enums";
+import type { StepInRun } from "@/lib/runs/view";
+import { formatList, plural } from "@/lib/text/format";
+import type { StoredOpinion } from "@/lib/tiers/opinions";
+import { describeStanding } from "@/lib/tiers/wording";
+
+const MODELS = { href: "/settings/models", label: "Model settings" };
+
+const LOOKS: Record<OpinionStatus, { tone: Tone; icon: LucideIcon; remedy?: typeof MODELS }> = {
+  pending: { tone: "active", icon: LoaderCircle },
+  agrees: { tone: "good", icon: CircleCheck },
+  objects: { tone: "bad", icon: OctagonAlert },
+  unsure: { tone: "caution", icon: CircleHelp },
+  unset: { tone: "neutral", icon: CircleSlash, remedy: MODELS },
+  down: { tone: "caution", icon: TriangleAlert, remedy: MODELS },
+  over_budget: { tone: "caution", icon: TriangleAlert, remedy: { href: "/spend", label: "Spend" } },
+  unreadable: { tone: "caution", icon: TriangleAlert },
+  dropped: { tone: "neutral", icon: CircleSlash },
+};
+
+/** While a command waits, every tier shows where it stands. Afterwards only what was said stays. */
+export function Opinions({ run, step }: StepInRun): ReactNode {
+  const shown = step.opinions.filter(({ answer }) => step.status === "awaiting" || answer);
+  if (shown.length === 0) return null;
+  return (
+    <ul
+      aria-label="Model opinions"
+      aria-live="polite"
+      className="divide-y overflow-hidden rounded-md border"
+    >
+      {shown.map((opinion) => (
+        <Opinion
+          key={opinion.tier}
+          opinion={opinion}
+          hostId={run.hostId}
+          isAllowed={step.verdict === "allow"}
+        />
+      ))}
+    </ul>
+  );
+}
+
+interface OpinionProps {
+  opinion: StoredOpinion;
+  hostId: number;
+  isAllowed: boolean;
+}
+
+function Opinion({ opinion, hostId, isAllowed }: OpinionProps): ReactNode {
+  const { tier, status, answer, problem, late } = opinion;
+  const { tone, icon: Icon, remedy } = LOOKS[status];
+  const objects = status === "objects";
+  return (
+    <li className={clsx("flex gap-2 px-2.5 py-2", objects && TINT.bad)}>
+      <Icon
+        className={clsx("mt-0.5", TEXT[tone], status === "pending" && "motion-safe:animate-spin")}
+      />
+      <div className="min-w-0 space-y-0.5 wrap-anywhere">
+        <p>
+          <b className="font-medium">
+            {describeStanding(tier, status)}
+            {late && ", after the decision"}.
+          </b>{" "}
+          {answer && <Revealed text={`“${answer.reason}”`} />}
+          {problem && <span className="text-muted">{problem} </span>}
+          {remedy && (
+            <Link className="link" prefetch={false} href={remedy.href}>
+              {remedy.label}
+            </Link>
+          )}
+        </p>
+        {objects && isAllowed && <p>Your rules allow this command, and they outrank a model.</p>}
+        {answer?.cited.map((rule) => (
+          <p
+            key={`${rule.file}:${rule.line}:${rule.text}`}
+            className="line-clamp-2 text-xs/5 text-muted"
+          >
+            It cites <Citation hostId={hostId} at={rule} />
+            <code className="ml-2">
+              <Revealed text={rule.text} />
+            </code>
+          </p>
+        ))}
+        <p className="text-xs/5 text-muted">{describeGrounds(opinion)}</p>
+      </div>
+    </li>
+  );
+}
+
+function describeGrounds({ model, answer, triggers }: StoredOpinion): string {
+  const { failed = [], labels = [], rulesLeftOut = 0, confidence } = answer ?? {};
+  return [
+    failed.length > 0 && `Fails on ${formatList(failed)}.`,
+    labels.length > 0 && `Risks: ${labels.join(", ")}.`,
+    confidence && describeConfidence(confidence),
+    rulesLeftOut > 0 && `${plural(rulesLeftOut, "general rule")} did not fit its prompt.`,
+    triggers.length > 0 && `Why it was called: ${triggers.map(({ why }) => why).join(" ")}`,
+    model && `Model: ${model}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function describeConfidence({ percent, from }: NonNullable<Advice["confidence"]>): string {
+  return `${percent}% sure, ${from === "odds" ? "by its log-probabilities" : "by its own account"}.`;
+}

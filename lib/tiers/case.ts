@@ -1,0 +1,122 @@
+// Gathers what the tiers are told about a waiting command.
+import type { Case, QuotedRule } from "@/lib/agents/advisers/types";
+import type { RulesToCheck } from "@/lib/agents/advisers/verifier";
+import type { Host } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+import { governing } from "@/lib/guard/governing";
+import { imagine } from "@/lib/guard/imagine";
+import { freeBytes } from "@/lib/hosts/disk";
+import { claimsOf, placeOf, textOf } from "@/lib/rules/graph/claims";
+import { isRule, sentencesOf } from "@/lib/rules/lint/wording";
+import type { RuleSet } from "@/lib/rules/types";
+import { factsOf } from "@/lib/runs/assess";
+import type { Findings } from "@/lib/runs/findings";
+import { maskText } from "@/lib/secrets/mask";
+import { ofKind, targetsOf } from "@/lib/shell/effects";
+import { readTimeZone } from "@/lib/spend/budget";
+import { formatBytes, formatDuration, plural } from "@/lib/text/format";
+import { scoreRelevance } from "@/lib/text/relevance";
+import { currentCpu } from "./load";
+
+const FILES_NAMED = 5;
+const SERVICES_ASKED = 10;
+
+/** The command and the rules are the masked ones. */
+export interface Matter {
+  host: Host;
+  command: string;
+  findings: Findings;
+  rules: RuleSet;
+}
+
+export async function describeMatter(db: Tx, matter: Matter): Promise<Case> {
+  const { host, command, findings } = matter;
+  const { summary, affected, affectedCount, exact, youngestMs } = findings;
+  const now = Date.now();
+  const files = affected.slice(0, FILES_NAMED).map(({ path, change, bytes }) => {
+    const name = path.startsWith(`${host.cwd}/`) ? path.slice(host.cwd.length + 1) : path;
+    return `${change} ${name}, ${formatBytes(bytes)}`;
+  });
+  if (affectedCount > files.length)
+    files.push(`and ${plural(affectedCount - files.length, "more file")}`);
+  if (youngestMs) files.push(`The youngest is ${formatDuration(now - youngestMs)} old.`);
+  if (!exact) files.push("It may do more than this.");
+
+  const zones = new Set(["UTC", await readTimeZone(db)]);
+  return {
+    command,
+    effect: summary,
+    files,
+    time: [...zones].map((zone) => describeTime(now, zone)).join(", which is "),
+    resources: await describeResources(db, host),
+    services: await describeServices(matter),
+  };
+}
+
+export async function findRulesToCheck(matter: Matter): Promise<RulesToCheck> {
+  const { host, command, findings, rules } = matter;
+  const governed = await governing(rules, command, { cwd: host.cwd });
+  // The guard saw the real disk, so it may have met a rule by way of a link.
+  const met = findings.reasons.flatMap(({ file, line }) =>
+    file && line ? placeOf({ file, line }) : [],
+  );
+  const claims = claimsOf(rules);
+  const applying = [...governed, ...claims.filter((claim) => met.includes(placeOf(claim)))];
+
+  const naming = new Set(claims.map(placeOf));
+  const general = rules.passages
+    .filter((it) => it.constraints.length === 0 && !naming.has(placeOf(it)))
+    .filter((it) => it.form !== "heading" && sentencesOf(it).some(isRule))
+    .map((passage) => ({ file: passage.file, line: passage.line, text: textOf(passage) }));
+  const scores = scoreRelevance(
+    `${command} ${findings.summary}`,
+    general.map(({ text }) => text),
+  );
+  return {
+    applying: distinct(applying),
+    general: general
+      .map((rule, index) => ({ rule, score: scores[index] ?? 0 }))
+      .sort((a, b) => b.score - a.score)
+      .map(({ rule }) => rule),
+  };
+}
+
+function distinct(rules: QuotedRule[]): QuotedRule[] {
+  return [...new Map(rules.map(({ file, line, text }) => [text, { file, line, text }])).values()];
+}
+
+function describeTime(ms: number, timeZone: string): string {
+  const weekday = new Intl.DateTimeFormat("en", { weekday: "long", timeZone }).format(ms);
+  // Swedish writes dates as ISO 8601 does.
+  const clock = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "short", timeZone });
+  return `${weekday} ${clock.format(ms)} ${timeZone}`;
+}
+
+async function describeResources(db: Tx, { id, cwd }: Host): Promise<string> {
+  const [cpu, free] = [await currentCpu(db, id), await freeBytes(cwd)];
+  return [
+    cpu === undefined ? "The CPU's load is unknown." : `The CPU is at ${Math.round(cpu)}%.`,
+    free === null ? "The free disk space is unknown." : `${formatBytes(free)} of disk is free.`,
+  ].join(" ");
+}
+
+async function describeServices({ host, command, rules }: Matter): Promise<string[]> {
+  const named = claimsOf(rules).flatMap(({ target, constraint }) => {
+    if (constraint?.kind === "only" && "service" in constraint.condition) {
+      return constraint.condition.service;
+    }
+    return target.type === "service" ? target.name : [];
+  });
+  const facts = factsOf(host);
+  const { effects } = await imagine(command, host.cwd, rules.constraints);
+  const changed = ofKind(effects, "act")
+    .flatMap(targetsOf)
+    .flatMap(({ kind, name }) => (kind === "service" && name ? name : []));
+  const services = [...new Set([...changed, ...named])];
+  return Promise.all(
+    services.slice(0, SERVICES_ASKED).map(async (name) => {
+      const state = await facts.serviceState?.(name);
+      return maskText(state ? `${name} is ${state}.` : `The state of ${name} is unknown.`);
+    }),
+  );
+}

@@ -1,0 +1,59 @@
+// When each tier is called.
+import type { Trigger } from "@/lib/db/event-types";
+import { recordEvent } from "@/lib/db/events";
+import type { Tx } from "@/lib/db/store";
+import type { Assessment } from "@/lib/guard/types";
+import { plural } from "@/lib/text/format";
+import { lowestCpu } from "./load";
+import { REVIEW, VERIFY } from "./opinions";
+import { readTierSettings } from "./settings";
+
+export interface Request {
+  approvalId: number;
+  stepId: number;
+  runId: number;
+}
+
+/** Queues the opinions on a new request. Review does not wait for Verify when it is due anyway. */
+export async function callTiers(tx: Tx, request: Request, assessment: Assessment): Promise<void> {
+  if (assessment.readOnly) return;
+  await tx.opinion.create({ data: { approvalId: request.approvalId, tier: VERIFY } });
+  const triggers = [await highRisk(tx, assessment), await busyHost(tx, request.runId)];
+  for (const trigger of triggers) if (trigger) await callReview(tx, request, trigger);
+}
+
+/** Review is asked once, however many triggers there are, and each is recorded. */
+export async function callReview(
+  tx: Tx,
+  { approvalId, ...place }: Request,
+  trigger: Trigger,
+): Promise<void> {
+  const where = { approvalId_tier: { approvalId, tier: REVIEW } };
+  const earlier = await tx.opinion.findUnique({ where });
+  const triggers = [...((earlier?.triggers ?? []) as Trigger[]), trigger];
+  await tx.opinion.upsert({
+    where,
+    create: { ...where.approvalId_tier, triggers },
+    update: { triggers },
+  });
+  await recordEvent(tx, { type: "review.called", data: { approvalId, ...trigger }, ...place });
+}
+
+async function highRisk(tx: Tx, { risk, affected }: Assessment): Promise<Trigger | undefined> {
+  const { riskFrom, onDelete, onPermissions } = (await readTierSettings(tx)).triggers;
+  const changes = new Set(affected.map(({ change }) => change));
+  const why =
+    (risk >= riskFrom && `Its risk is ${risk}.`) ||
+    (onDelete && changes.has("delete") && "It deletes files.") ||
+    (onPermissions && changes.has("permissions") && "It changes permissions.");
+  return why ? { trigger: "risk", why } : undefined;
+}
+
+async function busyHost(tx: Tx, runId: number): Promise<Trigger | undefined> {
+  const { cpuPercent, cpuMinutes } = (await readTierSettings(tx)).triggers;
+  const { hostId } = await tx.run.findUniqueOrThrow({ where: { id: runId } });
+  const lowest = await lowestCpu(tx, hostId, cpuMinutes);
+  if (lowest === undefined || lowest <= cpuPercent) return undefined;
+  const why = `The host's CPU has been over ${cpuPercent}% for ${plural(cpuMinutes, "minute")}.`;
+  return { trigger: "load", why };
+}

@@ -1,0 +1,25 @@
+import type { Advice } from "@/lib/agents/advisers/types";
+import type { Trigger } from "@/lib/db/event-types";
+import type { Opinion } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+
+export const VERIFY = 2;
+export const REVIEW = 3;
+
+export type StoredOpinion = Pick<Opinion, "tier" | "status" | "model" | "problem" | "late"> & {
+  triggers: Trigger[];
+  answer: Advice | null;
+};
+
+export async function readOpinions(db: Tx, approvalId: number): Promise<StoredOpinion[]> {
+  const rows = await db.opinion.findMany({ where: { approvalId }, orderBy: { tier: "asc" } });
+  return rows.map(({ tier, status, model, problem, late, triggers, answer }) => ({
+    ...{ tier, status, model, problem, late },
+    triggers: (triggers ?? []) as Trigger[],
+    answer: answer as Advice | null,
+  }));
+}
+
+export function tiersThat(status: Opinion["status"], opinions: StoredOpinion[]): number[] {
+  return opinions.filter((opinion) => opinion.status === status).map(({ tier }) => tier);
+}

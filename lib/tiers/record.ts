@@ -1,0 +1,61 @@
+import { putBlob, putJson } from "@/lib/db/blobs";
+import type { Trigger } from "@/lib/db/event-types";
+import { recordEvent } from "@/lib/db/events";
+import type { Prisma } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+import { NO_LEASE } from "@/lib/jobs/queue";
+import { maskText } from "@/lib/secrets/mask";
+import type { Outcome } from "./consult";
+import { callReview } from "./escalate";
+import { VERIFY } from "./opinions";
+import type { Claimed } from "./queue";
+import { readTierSettings } from "./settings";
+
+/** Stores a tier's word, once, and calls Review if Verify left doubt. */
+export async function recordOpinion(
+  tx: Tx,
+  { id, tier, approvalId, approval: { step } }: Claimed,
+  outcome: Outcome,
+  durationMs: number,
+): Promise<void> {
+  // A write to the request, so that this and a person's decision take turns in any database.
+  const waiting = { id: approvalId, status: "pending" } as const;
+  const late = (await tx.approval.updateMany({ where: waiting, data: waiting })).count === 0;
+
+  const { status, model, answer, prompt, reply } = outcome;
+  const problem = outcome.problem && maskText(outcome.problem);
+  const { count } = await tx.opinion.updateMany({
+    where: { id, status: "pending" },
+    data: {
+      ...{ status, model, problem, late, ...NO_LEASE },
+      answer: answer as Prisma.InputJsonValue | undefined,
+    },
+  });
+  if (count === 0) return;
+
+  const place = { runId: step.runId, stepId: step.id };
+  const data = {
+    ...{ approvalId, tier, status, model, late, durationMs },
+    said: answer?.reason ?? problem ?? "",
+    promptDigest: prompt && (await putJson(tx, prompt)),
+    replyDigest: reply && (await putBlob(tx, maskText(reply.content))),
+    promptTokens: reply?.promptTokens ?? undefined,
+    completionTokens: reply?.completionTokens ?? undefined,
+  };
+  await recordEvent(tx, { type: "opinion.given", data, ...place, by: reply ? "model" : "system" });
+
+  const doubt = tier === VERIFY && !late && (await findDoubt(tx, outcome));
+  if (doubt) await callReview(tx, { approvalId, ...place }, doubt);
+}
+
+/** No answer is no confidence at all. */
+async function findDoubt(tx: Tx, { answer }: Outcome): Promise<Trigger | undefined> {
+  const { confidenceBelow } = (await readTierSettings(tx)).triggers;
+  const percent = answer?.confidence?.percent;
+  if ((percent ?? 0) >= confidenceBelow) return undefined;
+  const why =
+    percent === undefined
+      ? "Verify gave no opinion that counts."
+      : `Verify is ${percent}% sure, which is under ${confidenceBelow}%.`;
+  return { trigger: "confidence", why };
+}

@@ -1,0 +1,105 @@
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import type { Context } from "@/lib/context";
+import { recordEvent } from "@/lib/db/events";
+import type { Store, Tx } from "@/lib/db/store";
+import { BelayError } from "@/lib/errors";
+import { orBlank, parseInput, switchInput, typedText, wholeNumber } from "@/lib/input";
+import { seal } from "@/lib/secrets/seal";
+import { writeValue } from "@/lib/settings/values";
+import { toBaseUrl } from "./address";
+import { PROVIDERS, readTierSettings, type Reviewer, type TierSettings } from "./settings";
+
+const modelName = typedText("The model", 200).regex(/^\S+$/, "A model's name holds no spaces.");
+
+const localInput = z.object({
+  tier: z.enum(["planner", "verify"], "The tier must be planner or verify."),
+  model: orBlank(modelName),
+});
+
+const reviewInput = z.discriminatedUnion(
+  "provider",
+  [
+    z.object({ provider: z.literal("none") }),
+    z.object({
+      provider: z.enum(PROVIDERS),
+      model: modelName,
+      address: orBlank(typedText("The address", 500)).default(null),
+      window: orBlank(wholeNumber("The window", 2048, 10_000_000)).default(null),
+      apiKey: orBlank(
+        typedText("The API key", 4000).regex(
+          /^[!-~]+$/,
+          "The API key holds a space or a character that no key has. Paste it again.",
+        ),
+      ).default(null),
+    }),
+  ],
+  "The provider must be none, anthropic, openai or ollama.",
+);
+
+const triggersInput = z.object({
+  confidenceBelow: wholeNumber("The confidence", 0, 100),
+  riskFrom: wholeNumber("The risk", 0, 100),
+  onDelete: switchInput,
+  onPermissions: switchInput,
+  cpuPercent: wholeNumber("The CPU load", 1, 100),
+  cpuMinutes: wholeNumber("The minutes", 1, 60),
+});
+
+/** Chooses the Ollama model of Plan or Verify. A blank goes back to the default. */
+export async function chooseLocalModel(ctx: Context, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const { tier, model } = parseInput(localInput, input);
+  if (model !== null) await ctx.models.find(model);
+  await ctx.transact((tx) => change(tx, actor, { [tier]: model }));
+  if (tier !== "planner") return;
+  ctx.models.prefer(model);
+  await ctx.models.refresh();
+}
+
+/** A blank key keeps the stored one, but only for the address that it was typed for. */
+export async function saveReviewer(ctx: Context, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const typed = parseInput(reviewInput, input);
+  const apiKey = typed.provider === "none" || typed.provider === "ollama" ? null : typed.apiKey;
+  const review: Reviewer | null =
+    typed.provider === "none"
+      ? null
+      : {
+          provider: typed.provider,
+          model: typed.model,
+          baseUrl: typed.provider === "ollama" ? "" : toBaseUrl(typed.provider, typed.address),
+          window: typed.window,
+        };
+  if (review?.provider === "ollama") await ctx.models.find(review.model);
+  if (apiKey && review?.model.includes(apiKey)) {
+    throw new BelayError(
+      "invalid",
+      "The model's name is shown and recorded, so it cannot be the key.",
+    );
+  }
+
+  await ctx.transact(async (tx) => {
+    const before = (await readTierSettings(tx)).review;
+    if (apiKey || before?.baseUrl !== review?.baseUrl) {
+      await writeValue(tx, "reviewKey", apiKey ? seal(apiKey, ctx.config.secret) : "");
+    }
+    await change(tx, actor, { review }, apiKey !== null);
+  });
+}
+
+export async function saveTriggers(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const triggers = parseInput(triggersInput, input);
+  await store.transact((tx) => change(tx, actor, { triggers }));
+}
+
+async function change(
+  tx: Tx,
+  by: Actor,
+  changes: Partial<TierSettings>,
+  hasNewKey: boolean = false,
+): Promise<void> {
+  await writeValue(tx, "tiers", { ...(await readTierSettings(tx)), ...changes });
+  await recordEvent(tx, { type: "settings.tiers_changed", data: { ...changes, hasNewKey }, by });
+}
