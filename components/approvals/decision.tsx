@@ -91,7 +91,7 @@ function Approve({ values }: ApproveProps): ReactNode {
   return (
     <ActionForm action={approveAction} values={values} errorsAsToast className="grid">
       <Submit variant="primary" disabled={!isArmed} data-key="a">
-        {values.objectionsSeen > 0 ? "Overrule and approve" : "Approve"}
+        {values.objectionsSeen > 0 ? "Approve anyway" : "Approve"}
       </Submit>
     </ActionForm>
   );
@@ -103,7 +103,7 @@ function ConfirmedApprove(props: ApproveProps): ReactNode {
     <Dialog
       trigger={
         <Button variant="primary" data-key="a">
-          {objections.length > 0 ? "Overrule…" : "Approve…"}
+          {objections.length > 0 ? "Approve anyway…" : "Approve…"}
         </Button>
       }
       title={summary}
@@ -150,7 +150,11 @@ function Objections({ objections }: { objections: string[] }): ReactNode {
 function SendBack({ approvalId }: { approvalId: number }): ReactNode {
   return (
     <ActionForm action={sendBackAction} values={{ approvalId }} errorsAsToast className="grid">
-      <Submit>Send back to the planner</Submit>
+      <Submit aria-label="Send back to the planner">
+        <span>
+          Send back<span className="max-md:hidden"> to the planner</span>
+        </span>
+      </Submit>
     </ActionForm>
   );
 }

@@ -109,7 +109,7 @@ function describeGrounds({ model, answer, triggers }: StoredOpinion): string {
     failed.length > 0 && `Fails on ${formatList(failed)}.`,
     labels.length > 0 && `Risks: ${labels.join(", ")}.`,
     confidence && describeConfidence(confidence),
-    rulesLeftOut > 0 && `${plural(rulesLeftOut, "general rule")} did not fit its prompt.`,
+    rulesLeftOut > 0 && `${plural(rulesLeftOut, "advisory rule")} did not fit its prompt.`,
     triggers.length > 0 && `Why it was called: ${triggers.map(({ why }) => why).join(" ")}`,
     model && `Model: ${model}.`,
   ]

@@ -63,9 +63,10 @@ export async function findRulesToCheck(matter: Matter): Promise<RulesToCheck> {
   const claims = claimsOf(rules);
   const applying = [...governed, ...claims.filter((claim) => met.includes(placeOf(claim)))];
 
-  const naming = new Set(claims.map(placeOf));
+  // Advice is not compiled, so only a reader can tell whether it bears on this command.
+  const taken = new Set(applying.map(placeOf));
   const general = rules.passages
-    .filter((it) => it.constraints.length === 0 && !naming.has(placeOf(it)))
+    .filter((it) => it.constraints.length === 0 && !taken.has(placeOf(it)))
     .filter((it) => it.form !== "heading" && sentencesOf(it).some(isRule))
     .map((passage) => ({ file: passage.file, line: passage.line, text: textOf(passage) }));
   const scores = scoreRelevance(

@@ -32,6 +32,6 @@ export interface Advice {
   /** These are Verify's alone. */
   failed?: Count[];
   confidence?: { percent: number; from: "odds" | "model" };
-  /** How many rules that name no path or command did not fit its prompt. */
+  /** How many rules that are only advice did not fit its prompt. */
   rulesLeftOut?: number;
 }
