@@ -46,6 +46,7 @@ test("the doctor tells the sound parts from each part that is not ready", async 
   expect(status).toBe(1);
   expect(stdout).toMatch(/^ok +Database/m);
   expect(stdout).toMatch(/^FAIL Host practice: .*empty/m);
+  expect(stdout).toMatch(/^note Review: It is not set up/m);
   expect(stdout).toMatch(/^FAIL Ollama: .*127\.0\.0\.1:9/m);
 });
 

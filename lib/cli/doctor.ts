@@ -13,6 +13,7 @@ import {
 } from "@/lib/rulebook/diagnose";
 import { databaseFile } from "@/lib/server/data-folder";
 import { formatBytes } from "@/lib/text/format";
+import { readTierSettings, type TierSettings } from "@/lib/tiers/settings";
 import { findDataDir } from "./data-dir";
 import { diagnoseSudo } from "./doctor-sudo";
 import { PACKAGE_ROOT } from "./package-root";
@@ -31,12 +32,14 @@ const LOW_DISK_BYTES = 100_000_000;
 /** Explains each part that is not ready, and changes nothing. Exits 1 if there is one. */
 export async function doctor(options: { data?: string }): Promise<number> {
   const dataDir = findDataDir(options.data);
+  const database = await checkDatabase(dataDir);
   const findings: Finding[] = [
     await attempt("Dashboard", checkBuild),
     await attempt("Data folder", () => checkDataDir(dataDir)),
-    ...(await checkDatabase(dataDir)),
+    ...database.findings,
     await checkConfinement(),
-    ...(await diagnoseModels({ dataDir, env: process.env })),
+    ...(await diagnoseModels({ dataDir, env: process.env }, database.tiers?.planner)),
+    ...(database.tiers ? describeTiers(database.tiers) : []),
   ];
   for (const { name, ok, detail, remedy, optional } of findings) {
     const mark = ok ? "ok" : optional ? "note" : "FAIL";
@@ -72,23 +75,42 @@ async function checkDataDir(dataDir: string): Promise<string> {
   return detail;
 }
 
-async function checkDatabase(dataDir: string): Promise<Finding[]> {
+async function checkDatabase(
+  dataDir: string,
+): Promise<{ findings: Finding[]; tiers?: TierSettings }> {
   const file = databaseFile(dataDir);
-  if (!existsSync(file)) return [];
+  if (!existsSync(file)) return { findings: [] };
   let hosts: HostWithVersions[] = [];
+  let tiers: TierSettings | undefined;
   const database = await attempt("Database", async () => {
     if (countMigrations(file) < readMigrations(PACKAGE_ROOT).length) {
       return `${file} is sound. The next start upgrades it, and then its hosts can be checked.`;
     }
     const db = connect(file);
-    hosts = await listHostsWithVersions(db).finally(() => db.$disconnect());
+    try {
+      hosts = await listHostsWithVersions(db);
+      tiers = await readTierSettings(db);
+    } finally {
+      await db.$disconnect();
+    }
     return `${file} is sound.`;
   });
   const checks = hosts.map((host) => attempt(`Host ${host.name}`, () => checkHost(host)));
   // Every host is this machine, so one answer holds for all.
   const usesSudo = hosts.some(({ maySudo }) => maySudo);
   const sudo = usesSudo ? [{ name: "sudo", ...(await diagnoseSudo(dataDir)) }] : [];
-  return [database, ...(await Promise.all(checks)), ...sudo];
+  return { findings: [database, ...(await Promise.all(checks)), ...sudo], tiers };
+}
+
+/** Only how they are set: a call to Review costs money, so the test is in Settings. */
+function describeTiers({ verify, review }: TierSettings): Finding[] {
+  const reviewer = review
+    ? `Set to ${review.model}, at ${review.baseUrl || "the planner's Ollama"}.`
+    : "It is not set up. An admin can choose a model in Settings.";
+  return [
+    { name: "Verify", ok: true, detail: `Set to ${verify ?? "the planner's model"}.` },
+    { name: "Review", ok: review !== null, optional: true, detail: reviewer },
+  ];
 }
 
 function countMigrations(file: string): number {

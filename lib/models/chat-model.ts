@@ -27,8 +27,8 @@ export type ModelOpener = (
 ) => Promise<OpenModel>;
 
 /**
- * Remembers a model for each tier and no more, as a vocabulary is large. Callers share the learning, which outlasts
- * any of them: Ollama gives up loading a model when the caller hangs up.
+ * Remembers a model for each tier and no more, as a vocabulary is large. Callers share the
+ * learning, which outlasts any of them: Ollama gives up loading a model when the caller hangs up.
  */
 export function createModelOpener(life?: AbortSignal): ModelOpener {
   const profiles = new LRUCache<string, Promise<Profile>>({ max: 3 });

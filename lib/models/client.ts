@@ -1,11 +1,11 @@
 import http, { type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
 import https from "node:https";
 import { pipeline, Readable } from "node:stream";
-import { text } from "node:stream/consumers";
 import { Ollama } from "ollama";
 import { messageOf, systemCode } from "@/lib/errors";
 
 const MAX_ERROR_LENGTH = 500;
+const MAX_BODY_LENGTH = 1_000_000;
 
 /** The server answered, with a status that is not a success. */
 export class HttpError extends Error {
@@ -53,8 +53,17 @@ export async function send(url: string, { body, ...options }: Call): Promise<Inc
   });
   const status = response.statusCode ?? 0;
   if (status < 300) return response;
-  const message = errorText(await text(response)) ?? `HTTP status ${status}`;
+  const message = errorText(await readBody(response).catch(() => "")) ?? `HTTP status ${status}`;
   throw new HttpError(status, message, response.headers["retry-after"]);
+}
+
+export async function readBody(response: IncomingMessage): Promise<string> {
+  let body = "";
+  for await (const chunk of response.setEncoding("utf8")) {
+    body += chunk;
+    if (body.length > MAX_BODY_LENGTH) throw new Error("its answer is over 1 MB");
+  }
+  return body;
 }
 
 function errorText(body: string): string | undefined {

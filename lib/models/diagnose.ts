@@ -22,7 +22,10 @@ const SAY_YES = "Run `belay start --yes`, or agree in the dashboard, to let Bela
  * Looks for Ollama and the model as `belay start` would. An Ollama that it has to start gets a
  * port of its own and loads no model, so a Belay running on the same data folder is undisturbed.
  */
-export async function diagnoseModels(options: SetupOptions): Promise<Finding[]> {
+export async function diagnoseModels(
+  options: SetupOptions,
+  chosen?: string | null,
+): Promise<Finding[]> {
   const setup = createSetup(options);
   const { signal } = new AbortController();
   let server: Server | undefined;
@@ -31,7 +34,7 @@ export async function diagnoseModels(options: SetupOptions): Promise<Finding[]> 
       server = await locateServer(setup, signal);
       return checkOllama(server, setup);
     });
-    return [ollama, await check("Model", () => checkModel(server, setup, signal))];
+    return [ollama, await check("Model", () => checkModel(server, setup, signal, chosen))];
   } finally {
     await server?.process?.stop();
   }
@@ -68,16 +71,20 @@ async function checkModel(
   server: Server | undefined,
   { env }: Setup,
   signal: AbortSignal,
+  chosen?: string | null,
 ): Promise<Outcome> {
-  const choice = chooseModel(env, machineBehind(server?.url));
-  const { id } = choice.wanted;
+  const usual = chooseModel(env, machineBehind(server?.url));
+  const choice = chosen ? { ...usual, accepted: [chosen] } : usual;
+  const id = chosen ?? choice.wanted.id;
   if (server === undefined) {
     const detail = `${id} cannot be looked for without Ollama.`;
     return { ok: false, detail, remedy: "Get Ollama working first." };
   }
   const found = await findInstalled(server.url, choice, signal);
   if (found === undefined) {
-    const remedy = `${SAY_YES} ${describeOffer(choice, false)}`;
+    const remedy = chosen
+      ? "It was chosen in Settings. Pull it again, or choose another."
+      : `${SAY_YES} ${describeOffer(choice, false)}`;
     return { ok: false, detail: `The model ${id} is not installed.`, remedy };
   }
   const detail = `${found.name} is installed (${formatBytes(found.size)}).`;
@@ -85,6 +92,7 @@ async function checkModel(
   return {
     ok: true,
     detail: `${detail} It is a weak model: expect poor plans, which the guard checks like any other.`,
-    remedy: "For better plans, set OLLAMA_MODEL to a larger model such as qwen3:8b.",
+    remedy:
+      "For better plans, choose a larger model such as qwen3:8b, in Settings or by OLLAMA_MODEL.",
   };
 }

@@ -12,15 +12,19 @@ const SCHEMAS_BY_NAME = ["properties", "$defs", "definitions"];
 const DATA = ["const", "enum", "default", "examples"];
 
 /** Drops what crashes Ollama's runner. That only loosens a schema, so callers validate the answer. */
-export function safeSchema(schema: Schema): Schema {
+export function safeSchema(schema: Schema, unwanted: string[] = []): Schema {
   if (Array.isArray(schema.enum) && schema.enum.length === 0) {
     throw new BelayError(
       "invalid",
       "The answer's schema has a choice with no options. Give it one, or leave the field out.",
     );
   }
-  const kept = Object.entries(schema).filter(([keyword, value]) => !isUnsafe(keyword, value));
-  return Object.fromEntries(kept.map(([keyword, value]) => [keyword, safeValue(keyword, value)]));
+  const kept = Object.entries(schema).filter(
+    ([keyword, value]) => !isUnsafe(keyword, value) && !unwanted.includes(keyword),
+  );
+  return Object.fromEntries(
+    kept.map(([keyword, value]) => [keyword, safeValue(keyword, value, unwanted)]),
+  );
 }
 
 function isUnsafe(keyword: string, value: unknown): boolean {
@@ -30,14 +34,14 @@ function isUnsafe(keyword: string, value: unknown): boolean {
   return EXPRESSIONS.includes(keyword);
 }
 
-function safeValue(keyword: string, value: unknown): unknown {
+function safeValue(keyword: string, value: unknown, unwanted: string[]): unknown {
   if (DATA.includes(keyword)) return value;
-  if (!SCHEMAS_BY_NAME.includes(keyword)) return safeNode(value);
+  if (!SCHEMAS_BY_NAME.includes(keyword)) return safeNode(value, unwanted);
   const named = Object.entries(value as Schema);
-  return Object.fromEntries(named.map(([name, schema]) => [name, safeNode(schema)]));
+  return Object.fromEntries(named.map(([name, schema]) => [name, safeNode(schema, unwanted)]));
 }
 
-function safeNode(node: unknown): unknown {
-  if (Array.isArray(node)) return node.map(safeNode);
-  return typeof node === "object" && node !== null ? safeSchema(node as Schema) : node;
+function safeNode(node: unknown, unwanted: string[]): unknown {
+  if (Array.isArray(node)) return node.map((item) => safeNode(item, unwanted));
+  return typeof node === "object" && node !== null ? safeSchema(node as Schema, unwanted) : node;
 }

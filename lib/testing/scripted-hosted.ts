@@ -13,6 +13,8 @@ export type HostedReply =
       delayMs?: number;
     }
   | { status: number; error?: string; headers?: Record<string, string> }
+  /** Answers 200 with this body as it is. */
+  | { raw: string }
   | { hang: true };
 
 export interface HostedRequest {
@@ -44,6 +46,7 @@ export async function startScriptedHosted() {
     requests.push(request);
     const reply = queue.shift() ?? (await hosted.otherwise(request));
     if ("hang" in reply) return;
+    if ("raw" in reply) return response.end(reply.raw);
 
     const answer = (status: number, json: object, headers = {}) =>
       response

@@ -187,6 +187,7 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
       queue.length = 0;
       requests.length = 0;
       sentAhead.length = 0;
+      scripted.tierRequests.length = 0;
     },
   };
   return scripted;

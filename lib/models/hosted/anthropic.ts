@@ -1,5 +1,6 @@
-import Anthropic from "@anthropic-ai/sdk";
+import Anthropic, { type ClientOptions } from "@anthropic-ai/sdk";
 import { jsonSchemaOutputFormat } from "@anthropic-ai/sdk/helpers/json-schema";
+import { z } from "zod";
 import { HttpError } from "../client";
 import type { ChatReply } from "../types";
 import type { Send } from "./types";
@@ -11,8 +12,22 @@ const ENDINGS: Partial<Record<Anthropic.StopReason, ChatReply["ending"]>> = {
   model_context_window_exceeded: "length",
 };
 
+/** The SDK passes on whatever answers 200, such as the web page at a wrong address. */
+const countedMessage = z.object({
+  content: z.array(z.object({})),
+  usage: z.object({ input_tokens: z.int().min(0), output_tokens: z.int().min(0) }),
+});
+
+/** ANTHROPIC_CUSTOM_HEADERS can hold another tool's credentials, and no option turns it off. */
+class Client extends Anthropic {
+  constructor(options: ClientOptions) {
+    super(options);
+    this._options.defaultHeaders = undefined;
+  }
+}
+
 export const sendToAnthropic: Send = async (endpoint, { messages, schema, maxTokens, signal }) => {
-  const client = new Anthropic({
+  const client = new Client({
     baseURL: endpoint.baseUrl,
     apiKey: endpoint.apiKey ?? "",
     authToken: null,
@@ -21,21 +36,25 @@ export const sendToAnthropic: Send = async (endpoint, { messages, schema, maxTok
     maxRetries: 0,
     fetchOptions: { redirect: "manual" },
     logLevel: "off",
+    openTelemetry: false,
   });
   const format = jsonSchemaOutputFormat(schema as { type: "object" });
+  const system = messages.flatMap(({ role, content }) => (role === "system" ? content : []));
   const body: Anthropic.MessageCreateParamsNonStreaming = {
     model: endpoint.model,
     max_tokens: maxTokens,
-    system: messages.flatMap(({ role, content }) => (role === "system" ? content : [])).join("\n"),
+    system: system.join("\n") || undefined,
     messages: messages.flatMap(({ role, content }) => (role === "system" ? [] : { role, content })),
     output_config: { format: { type: "json_schema", schema: format.schema } },
   };
   try {
-    return toReply(await client.messages.create(body, { signal }));
+    const message = await client.messages.create(body, { signal });
+    if (countedMessage.safeParse(message).success) return toReply(message);
+    throw new Error("its answer is not an Anthropic message");
   } catch (error) {
     if (!(error instanceof Anthropic.APIError) || error.status === undefined) throw error;
     const said = (error.error as { error?: { message?: string } } | undefined)?.error?.message;
-    throw new HttpError(error.status, said ?? "", error.headers?.get("retry-after"));
+    throw new HttpError(error.status, said ?? "no reason given", error.headers?.get("retry-after"));
   }
 };
 

@@ -26,6 +26,15 @@ const REMEDIES: Record<number, string> = {
   529: "It is overloaded, which usually passes.",
 };
 
+const REMEDIES_BY_CLASS: Record<number, string> = {
+  3: "Belay follows no redirect: check the address.",
+  4: "Check the account, and that the model can answer in a JSON schema.",
+  5: "The fault is on its side, so try again later.",
+};
+
+/** Enough of a key to know it by. */
+const KEY_START = 12;
+
 /** A model behind a paid API. One `chat` is billed at most once. */
 export async function openHostedModel(endpoint: Endpoint): Promise<ChatModel> {
   // Loaded on first use, as the SDK would add to every start.
@@ -58,7 +67,7 @@ async function chat(send: Send, endpoint: Endpoint, request: ChatRequest): Promi
     } catch (error) {
       if (request.signal?.aborted) throw cancelled();
       if (limit.aborted) {
-        const message = `${endpoint.model} did not answer within ${formatDuration(endpoint.timeoutMs)}.`;
+        const message = `${endpoint.model} did not answer within ${formatDuration(endpoint.timeoutMs)}. Allow it longer in Settings, under Limits.`;
         throw new BelayError("unavailable", message);
       }
       const waitMs = waitBeforeRetry(error, tries);
@@ -83,12 +92,10 @@ function explain(error: unknown, { baseUrl, apiKey }: Endpoint): BelayError {
   if (isBelayError(error)) return error;
   const { host } = new URL(baseUrl);
   const cause = rootOf(error);
-  // Some servers quote the key that they refuse.
-  const reason = apiKey ? reasonOf(cause).replaceAll(apiKey, "the key") : reasonOf(cause);
+  const reason = apiKey ? withoutKey(reasonOf(cause), apiKey) : reasonOf(cause);
   if (cause instanceof HttpError) {
     const { status } = cause;
-    const remedy =
-      status < 400 ? "Belay follows no redirect: check the address." : REMEDIES[status];
+    const remedy = REMEDIES[status] ?? REMEDIES_BY_CLASS[Math.floor(status / 100)];
     const message = `${host} answered ${status} (${reason.slice(0, 300)}). ${remedy ?? ""}`.trim();
     return status < 500 || BUSY.includes(status)
       ? unbilled(message)
@@ -98,6 +105,13 @@ function explain(error: unknown, { baseUrl, apiKey }: Endpoint): BelayError {
   return NEVER_CONNECTED.includes(systemCode(cause) ?? "")
     ? unbilled(message)
     : new BelayError("unavailable", message);
+}
+
+/** Some servers quote the key that they refuse, and a long one arrives cut short. */
+function withoutKey(text: string, apiKey: string): string {
+  return text.replace(/\S+/g, (word) =>
+    word.includes(apiKey.slice(0, KEY_START)) ? "[masked]" : word,
+  );
 }
 
 function rootOf(error: unknown): unknown {

@@ -2,12 +2,13 @@ import type { IncomingMessage } from "node:http";
 import { z } from "zod";
 import { BelayError } from "@/lib/errors";
 import { formatNumber } from "@/lib/text/format";
-import { HttpError, send } from "../client";
+import { HttpError, readBody, send } from "../client";
 import { safeSchema } from "../schema";
 import type { ChatMessage, ChatReply } from "../types";
 import type { Send } from "./types";
 
-const MAX_ANSWER_CHARACTERS = 1_000_000;
+/** Strict mode refuses these on some servers. Callers check the answer anyway. */
+const NOT_STRICT = ["$schema", "minLength", "maxLength"];
 
 const choice = z.object({
   finish_reason: z.string().nullish(),
@@ -21,7 +22,7 @@ const completion = z.object({
 
 export const sendToOpenAi: Send = async (endpoint, { messages, schema, maxTokens, signal }) => {
   const { model, baseUrl, apiKey } = endpoint;
-  const json_schema = { name: "answer", strict: true, schema: safeSchema(schema) };
+  const json_schema = { name: "answer", strict: true, schema: safeSchema(schema, NOT_STRICT) };
   const post = (limit: object): Promise<IncomingMessage> =>
     send(`${baseUrl}/chat/completions`, {
       method: "POST",
@@ -34,7 +35,7 @@ export const sendToOpenAi: Send = async (endpoint, { messages, schema, maxTokens
         response_format: { type: "json_schema", json_schema },
       }),
       signal,
-    });
+    }).catch(rethrowPlainly);
 
   // Most servers ignore the newer name and write without limit. Those that need it say so.
   const response = await post({ max_tokens: maxTokens }).catch((error: unknown) => {
@@ -44,7 +45,9 @@ export const sendToOpenAi: Send = async (endpoint, { messages, schema, maxTokens
     return post({ max_completion_tokens: maxTokens });
   });
 
-  const { choices, usage } = await readCompletion(response);
+  const { choices, usage: reported } = await readCompletion(response);
+  // A server that does not count reports zeros.
+  const usage = reported?.prompt_tokens ? reported : undefined;
   if (usage) requireWhole(model, messages, usage.prompt_tokens);
   return {
     content: choices[0].message.content ?? "",
@@ -55,12 +58,16 @@ export const sendToOpenAi: Send = async (endpoint, { messages, schema, maxTokens
   };
 };
 
-async function readCompletion(response: IncomingMessage): Promise<z.output<typeof completion>> {
-  let text = "";
-  for await (const chunk of response.setEncoding("utf8")) {
-    text += chunk;
-    if (text.length > MAX_ANSWER_CHARACTERS) throw new Error("its answer is over 1 MB");
+/** These servers put the reason inside an object. */
+function rethrowPlainly(error: unknown): never {
+  if (error instanceof HttpError) {
+    error.message = /"message":"((?:\\.|[^"\\])+)/.exec(error.message)?.[1] ?? error.message;
   }
+  throw error;
+}
+
+async function readCompletion(response: IncomingMessage): Promise<z.output<typeof completion>> {
+  const text = await readBody(response);
   try {
     return completion.parse(JSON.parse(text));
   } catch {
