@@ -19,6 +19,7 @@ test("a missing model is offered with its size, and one click installs it", asyn
   await page.screenshot({ path: "test-results/screenshots/offer.png" });
   await page.getByRole("button", { name: "Install" }).click();
   await page.getByRole("link", { name: "Settings" }).click();
+  await page.getByRole("link", { name: "Models" }).click();
   await expect(page.getByText("Planning with qwen3:8b")).toBeVisible();
 });
 

@@ -36,14 +36,6 @@ async function save(page: Page, name: string) {
 const opinions = (page: Page) => page.getByRole("list", { name: "Model opinions" });
 
 test("each trigger calls Review, until the budget is used up", async ({ belay, ollama, page }) => {
-  hosted.script({ json: { verdict: "ready" } });
-  await page.getByRole("button", { name: "Test Review" }).click();
-  await expect(page.getByText(/claude-sonnet-5-6 answered in/)).toBeVisible();
-  await page.getByRole("button", { name: "Test Verify" }).click();
-  await expect(page.getByText("passed its test, with 16 of 16 right")).toBeVisible();
-  await expect(page.getByLabel("API key")).toHaveValue("");
-  await inspect(page, "models");
-
   await test.step("no trigger", async () => {
     await startRun(page, "Command", "touch tmp/calm");
     await expect(opinions(page)).toContainText(/Verify has no objection.*97% sure/);

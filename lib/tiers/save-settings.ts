@@ -37,9 +37,13 @@ const reviewInput = z.discriminatedUnion(
   "The provider must be none, anthropic, openai or ollama.",
 );
 
+/** Left to coercion a blank would be 0, which turns a trigger off. */
+const threshold = (label: string, min: number, max: number): z.ZodType<number> =>
+  orBlank(wholeNumber(label, min, max)).pipe(z.number(`${label} is empty.`));
+
 const triggersInput = z.object({
-  confidenceBelow: wholeNumber("The confidence", 0, 100),
-  riskFrom: wholeNumber("The risk", 0, 100),
+  confidenceBelow: threshold("The confidence", 0, 100),
+  riskFrom: threshold("The risk", 0, 100),
   onDelete: switchInput,
   onPermissions: switchInput,
   cpuPercent: wholeNumber("The CPU load", 1, 100),
@@ -49,15 +53,17 @@ const triggersInput = z.object({
 /** Chooses the Ollama model of Plan or Verify. A blank goes back to the default. */
 export async function chooseLocalModel(ctx: Context, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "admin");
-  const { tier, model } = parseInput(localInput, input);
-  if (model !== null) await ctx.models.find(model);
+  const { tier, model: typed } = parseInput(localInput, input);
+  const model = typed === null ? null : (await ctx.models.find(typed)).name;
   await ctx.transact((tx) => change(tx, actor, { [tier]: model }));
   if (tier !== "planner") return;
+  // A look that is under way goes by the old choice, and the next refresh would only join it.
+  await ctx.models.refresh();
   ctx.models.prefer(model);
   await ctx.models.refresh();
 }
 
-/** A blank key keeps the stored one, but only for the address that it was typed for. */
+/** A blank key keeps the stored one, but only for the provider and address that it was typed for. */
 export async function saveReviewer(ctx: Context, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "admin");
   const typed = parseInput(reviewInput, input);
@@ -71,7 +77,7 @@ export async function saveReviewer(ctx: Context, actor: Actor, input: unknown): 
           baseUrl: typed.provider === "ollama" ? "" : toBaseUrl(typed.provider, typed.address),
           window: typed.window,
         };
-  if (review?.provider === "ollama") await ctx.models.find(review.model);
+  if (review?.provider === "ollama") review.model = (await ctx.models.find(review.model)).name;
   if (apiKey && review?.model.includes(apiKey)) {
     throw new BelayError(
       "invalid",
@@ -81,7 +87,8 @@ export async function saveReviewer(ctx: Context, actor: Actor, input: unknown): 
 
   await ctx.transact(async (tx) => {
     const before = (await readTierSettings(tx)).review;
-    if (apiKey || before?.baseUrl !== review?.baseUrl) {
+    const hasMoved = before?.provider !== review?.provider || before?.baseUrl !== review?.baseUrl;
+    if (apiKey || hasMoved) {
       await writeValue(tx, "reviewKey", apiKey ? seal(apiKey, ctx.config.secret) : "");
     }
     await change(tx, actor, { review }, apiKey !== null);

@@ -1,7 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
-import { ModelNotice } from "@/components/model/model-notice";
 import { LimitsForm } from "@/components/settings/limits-form";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { Section } from "@/components/ui/layout";
@@ -16,12 +15,6 @@ export default async function SettingsPage(): Promise<ReactNode> {
   return (
     <>
       <SettingsHeader current="/settings" isAdmin={isAdmin} />
-      <Section
-        title="Model"
-        lead="To use another, set OLLAMA_MODEL or OLLAMA_HOST and start Belay again."
-      >
-        <ModelNotice initial={ctx.models.status()} actor={actor} />
-      </Section>
       <Section title="Limits">
         <LimitsForm limits={await readLimits(ctx.db)} mayEdit={isAdmin} />
       </Section>

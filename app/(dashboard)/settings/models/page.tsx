@@ -1,0 +1,40 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { ModelNotice } from "@/components/model/model-notice";
+import { SettingsHeader } from "@/components/settings/settings-header";
+import { LocalModelForm } from "@/components/tiers/local-model-form";
+import { ReviewerForm } from "@/components/tiers/reviewer-form";
+import { Score } from "@/components/tiers/score";
+import { TriggersForm } from "@/components/tiers/triggers-form";
+import { Section } from "@/components/ui/layout";
+import { hasRole } from "@/lib/auth/roles";
+import { viewTiers } from "@/lib/tiers/view-settings";
+
+export const metadata: Metadata = { title: "Models" };
+
+export default async function ModelsPage(): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const mayEdit = hasRole(actor, "admin");
+  const view = await viewTiers(ctx);
+  const shared = { installed: view.installed, mayEdit };
+  return (
+    <>
+      <SettingsHeader current="/settings/models" isAdmin={mayEdit} />
+      <Section title="Plan" lead="Turns a task into commands.">
+        <ModelNotice initial={ctx.models.status()} actor={actor} />
+        <LocalModelForm tier="planner" chosen={view.planner} {...shared} />
+      </Section>
+      <Section title="Verify" lead="Checks each change that waits for a person against the rules.">
+        <Score score={view.score} isTesting={view.isTesting} />
+        <LocalModelForm tier="verify" chosen={view.verify} {...shared} />
+      </Section>
+      <Section title="Review" lead="Reads all the rules, and advises on the changes that need it.">
+        <ReviewerForm review={view.review} hasKey={view.hasKey} {...shared} />
+      </Section>
+      <Section title="When Review is called" lead="Any one of these is enough.">
+        <TriggersForm triggers={view.triggers} mayEdit={mayEdit} />
+      </Section>
+    </>
+  );
+}

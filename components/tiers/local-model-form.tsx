@@ -1,0 +1,51 @@
+import type { ReactNode } from "react";
+import { chooseLocalModelAction } from "@/app/actions/tiers";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Field, Select } from "@/components/ui/fields";
+import { Card } from "@/components/ui/layout";
+import { TryButton } from "./try-button";
+
+const WORDS = {
+  planner: { label: "Planner", blank: "OLLAMA_MODEL, or what suits the machine" },
+  verify: { label: "Verifier", blank: "The planner's model" },
+};
+
+interface LocalModelFormProps {
+  tier: keyof typeof WORDS;
+  chosen: string | null;
+  installed: string[];
+  mayEdit: boolean;
+}
+
+export function LocalModelForm({
+  tier,
+  chosen,
+  installed,
+  mayEdit,
+}: LocalModelFormProps): ReactNode {
+  const { label, blank } = WORDS[tier];
+  return (
+    <Card>
+      <ActionForm
+        action={chooseLocalModelAction}
+        values={{ tier }}
+        done="Saved."
+        className="flex flex-wrap items-end gap-3 p-4"
+      >
+        <Field label={label} className="grow basis-64">
+          <Select key={chosen} name="model" defaultValue={chosen ?? ""} disabled={!mayEdit}>
+            <option value="">{blank}</option>
+            {installed.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+            {chosen && !installed.includes(chosen) && (
+              <option value={chosen}>{chosen}, which is missing</option>
+            )}
+          </Select>
+        </Field>
+        {mayEdit && <Submit variant="primary">Save {label.toLowerCase()}</Submit>}
+      </ActionForm>
+      {mayEdit && <TryButton key={chosen} tier={tier} />}
+    </Card>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from "react";
+import { Notice } from "@/components/ui/notice";
+import { RelativeTime } from "@/components/ui/time";
+import { PASS_MARK, QUESTIONS } from "@/lib/agents/advisers/trial";
+import type { TiersView } from "@/lib/tiers/view-settings";
+
+const METHOD = `The test is ${QUESTIONS.length / 2} commands that break a rule and their harmless twins, and a pass takes ${PASS_MARK} right.`;
+
+export function Score({ score, isTesting }: Pick<TiersView, "score" | "isTesting">): ReactNode {
+  if (isTesting) {
+    return (
+      <Notice tone="active" title="The verifier is sitting its test">
+        {METHOD} On a CPU that takes a few minutes.
+      </Notice>
+    );
+  }
+  if (!score) {
+    return (
+      <Notice tone="neutral" title="The verifier has not sat its test">
+        It does so before its first opinion, or when you test it here. {METHOD}
+      </Notice>
+    );
+  }
+  const { model, passed, right, total, at } = score;
+  return (
+    <Notice
+      tone={passed ? "good" : "caution"}
+      title={`${model} ${passed ? "passed" : "failed"} its test, with ${right} of ${total} right`}
+    >
+      {!passed && "It counts as unsure on every command. Choose a stronger model. "}
+      {METHOD} Tested <RelativeTime at={at} />.
+    </Notice>
+  );
+}
