@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Bar, BarChart, Tooltip, XAxis, YAxis } from "recharts";
+import { AXIS, TOOLTIP } from "@/components/ui/chart";
 import { Card } from "@/components/ui/layout";
 import type { DayOfRuns } from "@/lib/runs/activity";
 
@@ -11,8 +12,6 @@ const SERIES = [
   { key: "failed", color: "var(--bad)" },
   { key: "other", color: "var(--line-strong)" },
 ] as const;
-
-const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--muted)", fontSize: 11 } };
 
 export function ActivityChart({ days }: { days: DayOfRuns[] }): ReactNode {
   return (
@@ -36,11 +35,7 @@ export function ActivityChart({ days }: { days: DayOfRuns[] }): ReactNode {
       >
         <XAxis dataKey="day" {...AXIS} axisLine={{ stroke: "var(--line)" }} minTickGap={24} />
         <YAxis {...AXIS} allowDecimals={false} tickCount={3} width={28} />
-        <Tooltip
-          cursor={{ fill: "var(--sunken)" }}
-          contentStyle={{ background: "var(--surface)", borderColor: "var(--line)", fontSize: 12 }}
-          itemStyle={{ color: "var(--ink)", padding: 0 }}
-        />
+        <Tooltip {...TOOLTIP} />
         {SERIES.map(({ key, color }) => (
           <Bar key={key} dataKey={key} stackId="day" fill={color} isAnimationActive={false} />
         ))}

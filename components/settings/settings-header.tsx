@@ -3,7 +3,9 @@ import { PageHeader } from "@/components/ui/layout";
 import { TabLinks } from "@/components/ui/tab-links";
 
 const TABS = [
-  { href: "/settings", label: "Model and limits" },
+  { href: "/settings", label: "Limits" },
+  { href: "/settings/models", label: "Models" },
+  { href: "/settings/budget", label: "Budget" },
   { href: "/settings/hosts", label: "Hosts" },
   { href: "/settings/people", label: "People" },
   { href: "/settings/notifications", label: "Notifications" },

@@ -4,6 +4,7 @@ import type { Price } from "@/lib/db/event-types";
 import type { Store } from "@/lib/db/store";
 import { messageOf } from "@/lib/errors";
 import type { ChatModel, ChatReply, OpenModel } from "@/lib/models/types";
+import { isUnbilled } from "@/lib/models/unbilled";
 import { maskText } from "@/lib/secrets/mask";
 import { renewHold, settle, type Settlement } from "./holds";
 import { costOf } from "./prices";
@@ -80,7 +81,7 @@ async function meter<Reply extends Usage>(
     await end(usage, null, bill(price, usage));
     return reply;
   } catch (cause) {
-    const charge = "assumed";
+    const charge = isUnbilled(cause) ? "released" : "assumed";
     await end(NO_USAGE, describeFailure(cause, signal), { charge });
     throw cause;
   } finally {

@@ -1,0 +1,52 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { SettingsHeader } from "@/components/settings/settings-header";
+import { BudgetForm } from "@/components/spend/budget-form";
+import { PriceDialog } from "@/components/spend/price-dialog";
+import { PriceList } from "@/components/spend/price-list";
+import { Section } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { hasRole } from "@/lib/auth/roles";
+import { readBudget, REVIEW_TIER } from "@/lib/spend/budget";
+import { findPrice, listPrices } from "@/lib/spend/prices";
+import { readTierSettings } from "@/lib/tiers/settings";
+
+export const metadata: Metadata = { title: "Budget" };
+
+export default async function BudgetPage(): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const isAdmin = hasRole(actor, "admin");
+  const budget = await readBudget(ctx.db);
+  const { review } = await readTierSettings(ctx.db);
+  const reviewer = review && { provider: review.provider, model: review.model };
+  const isUnpriced =
+    reviewer && !(await findPrice(ctx.db, budget, { ...reviewer, tier: REVIEW_TIER }));
+  return (
+    <>
+      <SettingsHeader current="/settings/budget" isAdmin={isAdmin} />
+      {isUnpriced && (
+        <Notice
+          tone="caution"
+          title={`${reviewer.model} has no price`}
+          actions={isAdmin && <PriceDialog label="Enter its price…" name={reviewer} />}
+        >
+          Review is not called until it has one.
+        </Notice>
+      )}
+      <Section
+        title="Budget"
+        lead="Amounts are in US dollars. Every change goes into the audit log."
+      >
+        <BudgetForm budget={budget} mayEdit={isAdmin} />
+      </Section>
+      <Section
+        title="Prices"
+        lead="A paid model with no price is not called. A new price holds from the next call."
+        actions={isAdmin && <PriceDialog label="Add a price…" />}
+      >
+        <PriceList prices={await listPrices(ctx.db)} mayEdit={isAdmin} />
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Revealed } from "@/components/ui/code";
+import { Section } from "@/components/ui/layout";
+import { formatDollars } from "@/lib/spend/money";
+import type { Amounts, Line } from "@/lib/spend/report/amounts";
+import { formatNumber } from "@/lib/text/format";
+import { Figures } from "./figures";
+
+interface CostTableProps {
+  title: string;
+  heading: string;
+  lines: Line[];
+  actions?: ReactNode;
+}
+
+export function CostTable({ title, heading, lines, actions }: CostTableProps): ReactNode {
+  const sum = (part: keyof Amounts): number => lines.reduce((all, line) => all + line[part], 0);
+  const total = { calls: sum("calls"), billed: sum("billed"), estimated: sum("estimated") };
+  return (
+    <Section title={title} actions={actions}>
+      <Figures
+        label={title}
+        headings={[heading, "Calls", "Billed", "Estimated"]}
+        rows={lines.map((line) => [drawName(line), ...figuresOf(line)])}
+        total={["Total", ...figuresOf(total)]}
+      />
+    </Section>
+  );
+}
+
+function figuresOf({ calls, billed, estimated }: Amounts): string[] {
+  const dollars = [billed, estimated].map((nanos) => (nanos > 0 ? formatDollars(nanos) : "–"));
+  return [formatNumber(calls), ...dollars];
+}
+
+function drawName({ name, note, href }: Line): ReactNode {
+  const text = <Revealed text={name} />;
+  return (
+    <span className="line-clamp-3">
+      {href ? (
+        <Link className="link" href={href} prefetch={false}>
+          {text}
+        </Link>
+      ) : (
+        text
+      )}
+      {note && <span className="text-xs text-muted"> {note}</span>}
+    </span>
+  );
+}

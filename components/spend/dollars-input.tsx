@@ -1,0 +1,15 @@
+import type { ReactNode } from "react";
+import { Input } from "@/components/ui/fields";
+import { exactDollars } from "@/lib/spend/money";
+
+export function DollarsInput({ name, nanos }: { name: string; nanos?: number }): ReactNode {
+  return (
+    <Input
+      name={name}
+      inputMode="decimal"
+      autoComplete="off"
+      required
+      defaultValue={nanos === undefined ? "" : exactDollars(nanos)}
+    />
+  );
+}

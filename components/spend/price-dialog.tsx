@@ -1,0 +1,63 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { savePriceAction } from "@/app/actions/spend";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
+import type { Price } from "@/lib/db/event-types";
+import { PROVIDER_NAMES } from "@/lib/spend/describe";
+import type { ModelName } from "@/lib/spend/prices";
+import { DollarsInput } from "./dollars-input";
+
+interface PriceDialogProps {
+  label: string;
+  /** Left out, the admin types it. */
+  name?: ModelName;
+  price?: Price;
+}
+
+export function PriceDialog({ label, name, price }: PriceDialogProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <Dialog
+      open={isOpen}
+      onOpenChange={setOpen}
+      trigger={<Button>{label}</Button>}
+      title={name ? `The price of ${name.model}` : "Add a price"}
+      description="In US dollars. A call costs the sum of the three. Enter 0 for a server of your own."
+    >
+      <ActionForm
+        action={savePriceAction}
+        values={name && { ...name }}
+        onDone={() => setOpen(false)}
+        className="grid gap-3 sm:grid-cols-3"
+      >
+        {!name && (
+          <>
+            <Field label="Provider">
+              <Select name="provider">
+                <option value="anthropic">{PROVIDER_NAMES.anthropic}</option>
+                <option value="openai">{PROVIDER_NAMES.openai}</option>
+              </Select>
+            </Field>
+            <Field label="Model" className="sm:col-span-2">
+              <Input name="model" required {...VERBATIM} className="font-mono" />
+            </Field>
+          </>
+        )}
+        <Field label="Million tokens in">
+          <DollarsInput name="perMillionIn" nanos={price?.perMillionIn} />
+        </Field>
+        <Field label="Million tokens out">
+          <DollarsInput name="perMillionOut" nanos={price?.perMillionOut} />
+        </Field>
+        <Field label="Each call">
+          <DollarsInput name="perCall" nanos={price?.perCall ?? 0} />
+        </Field>
+        <Submit variant="primary">Save price</Submit>
+      </ActionForm>
+    </Dialog>
+  );
+}

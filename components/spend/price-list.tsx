@@ -1,0 +1,45 @@
+import type { ReactNode } from "react";
+import { removePriceAction } from "@/app/actions/spend";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Card } from "@/components/ui/layout";
+import { nameMonth } from "@/lib/spend/calendar";
+import { describePrice, PROVIDER_NAMES } from "@/lib/spend/describe";
+import type { DatedPrice } from "@/lib/spend/prices";
+import { PriceDialog } from "./price-dialog";
+
+export function PriceList({
+  prices,
+  mayEdit,
+}: {
+  prices: DatedPrice[];
+  mayEdit: boolean;
+}): ReactNode {
+  return (
+    <Card>
+      <ul aria-label="Prices" className="divide-y">
+        {prices.map(({ provider, model, price, asOf, source }) => (
+          <li
+            key={`${provider} ${model}`}
+            className="flex flex-wrap items-center gap-2 px-4 py-2.5"
+          >
+            <div className="min-w-0 grow basis-56 wrap-anywhere">
+              <p>
+                <span className="font-medium">{model}</span>: {describePrice(price)}
+              </p>
+              <p className="text-xs text-muted">
+                {PROVIDER_NAMES[provider]} ·{" "}
+                {source === "list" ? `List price of ${nameMonth(asOf)}` : `Entered on ${asOf}`}
+              </p>
+            </div>
+            {mayEdit && source === "admin" && (
+              <ActionForm action={removePriceAction} values={{ provider, model }} errorsAsToast>
+                <Submit variant="quiet">Remove</Submit>
+              </ActionForm>
+            )}
+            {mayEdit && <PriceDialog label="Edit…" name={{ provider, model }} price={price} />}
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

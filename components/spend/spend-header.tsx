@@ -1,0 +1,42 @@
+import { ChevronLeft, ChevronRight, Download } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { buttonStyle } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/layout";
+import { addMonths, nameMonth } from "@/lib/spend/calendar";
+import type { Spend } from "@/lib/spend/report/view";
+
+export function SpendHeader({ spend }: { spend: Spend }): ReactNode {
+  const { month, currentMonth, timeZone, total } = spend;
+  const step = (count: number, label: string, icon: ReactNode): ReactNode => (
+    <Link
+      className={buttonStyle()}
+      href={`/spend?month=${addMonths(month, count)}`}
+      prefetch={false}
+      aria-label={label}
+      title={label}
+    >
+      {icon}
+    </Link>
+  );
+  return (
+    <PageHeader
+      title="Spend"
+      lead={`${nameMonth(month)}, in the time zone ${timeZone}.`}
+      actions={
+        <div className="flex gap-2">
+          {step(-1, "Previous month", <ChevronLeft />)}
+          {month < currentMonth && step(1, "Next month", <ChevronRight />)}
+          <Link className={buttonStyle()} href="/settings/budget">
+            Budget
+          </Link>
+          {total.calls > 0 && (
+            <a className={buttonStyle()} href={`/api/internal/spend?month=${month}`} download>
+              <Download /> Export CSV
+            </a>
+          )}
+        </div>
+      }
+    />
+  );
+}
