@@ -29,14 +29,17 @@ test("a wish for space is offered the clean-ups that the constraints imply", asy
 
 test("a task about one thing is offered changes to that thing only", async () => {
   expect(changes(await offered("delete old logs"))).toEqual([LOGS]);
+  expect(changes(await offered("trim ./var/log."))).toEqual([LOGS]);
 });
 
-test.each(["how much disk space is free?", "restart nginx"])(
-  "`%s` is offered no change",
-  async (task) => {
-    expect(changes(await offered(task))).toEqual([]);
-  },
-);
+test.each([
+  "how much disk space is free?",
+  "restart nginx",
+  "has the cache been cleared?",
+  "delete var/www/robots.txt",
+])("`%s` is offered no change", async (task) => {
+  expect(changes(await offered(task))).toEqual([]);
+});
 
 test("a recipe that breaks the file's own rules is not offered", async () => {
   const recipe = "\n```sh\n# Purge the write-ahead files\nrm var/db/wal/*\n```\n";
