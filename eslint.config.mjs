@@ -27,6 +27,7 @@ const LAYERS = [
     "lib/rulebook",
     "lib/tiers",
     "lib/spend",
+    "lib/attention",
   ],
   ["lib/server", "lib/cli", "app", "components"],
 ];

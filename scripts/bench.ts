@@ -1,14 +1,18 @@
 // `npm run bench -- NAME` runs bench/NAME.bench.ts inside the sandbox. It exits 1 on a miss.
 import { readdirSync } from "node:fs";
 import { buildSync } from "esbuild";
-import { TEST_EMBEDDER } from "@/lib/testing/real-ollama";
+import { MIDDLE_MODEL, STRONG_MODEL, TEST_EMBEDDER, TEST_MODEL } from "@/lib/testing/real-ollama";
 import { ensureBrowser, ensureModel, ensureSandbox, runFenced } from "./tools";
 
 const SUFFIX = ".bench.ts";
 const names = readdirSync("bench")
   .filter((file) => file.endsWith(SUFFIX))
   .map((file) => file.slice(0, -SUFFIX.length));
-const name = process.argv[2] ?? "";
+const [name = "", ...options] = process.argv.slice(2);
+const MODELS: Record<string, string[]> = {
+  rules: [TEST_MODEL, TEST_EMBEDDER],
+  obedience: [options.includes("--quick") ? MIDDLE_MODEL : STRONG_MODEL],
+};
 
 if (!names.includes(name)) {
   console.error(`Name a benchmark: npm run bench -- ${names.join(" | ")}`);
@@ -16,7 +20,7 @@ if (!names.includes(name)) {
 } else if (!ensureSandbox() || !ensureBrowser()) {
   console.error("Benchmarks need bubblewrap and Chromium.");
   process.exitCode = 2;
-} else if (name === "rules" && !(ensureModel() && ensureModel(TEST_EMBEDDER))) {
+} else if (!(MODELS[name] ?? []).every((model) => ensureModel(model))) {
   console.error("This benchmark needs its models, which could not be fetched.");
   process.exitCode = 2;
 } else {
@@ -31,5 +35,5 @@ if (!names.includes(name)) {
     platform: "node",
     packages: "external",
   });
-  process.exitCode = runFenced([process.execPath, outfile]) ? 0 : 1;
+  process.exitCode = runFenced([process.execPath, outfile, ...options]) ? 0 : 1;
 }

@@ -80,7 +80,7 @@ async function compare({ ctx, model, makeCold }: Rig, task: string): Promise<Fig
   const host = await getPracticeHost(ctx.db);
   const { rules } = await rulesInForce(ctx, host);
   const chosen = await chooseRules(ctx, rules, task);
-  const brief = await writeBrief(ctx, { title: task, host, steps: [] }, rules, chosen);
+  const brief = await writeBrief(ctx, { task, host, history: [] }, rules, chosen);
 
   const tags = rules.sections.map(({ tag }) => tag);
   const schema = z.toJSONSchema(answerSchema(brief, tags));

@@ -4,6 +4,7 @@ import { type ActionRequest, hasUsedAction, offerActions } from "@/lib/agents/pl
 import type { Brief, PastStep } from "@/lib/agents/planner/types";
 import type { Context } from "@/lib/context";
 import { getBlob, getJson } from "@/lib/db/blobs";
+import type { StepResult } from "@/lib/db/event-types";
 import type { Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { freeBytes } from "@/lib/hosts/disk";
@@ -18,15 +19,23 @@ import type { LoadedRun, LoadedStep } from "./load";
 
 const ENTRIES_NAMED = 15;
 
-/** Gathers what the planner is told, from stored state and the host. */
+export interface Situation {
+  task: string;
+  host: Host;
+  history: PastStep[];
+}
+
+export async function situationOf(db: Tx, { title, host, steps }: LoadedRun): Promise<Situation> {
+  return { task: title, host, history: await Promise.all(steps.map((step) => recall(db, step))) };
+}
+
+/** Gathers what the planner is told, from the rules and the host. */
 export async function writeBrief(
   ctx: Context,
-  run: Pick<LoadedRun, "title" | "host" | "steps">,
+  { task, host, history }: Situation,
   loaded: RuleSet,
   { rules, selection }: TaskRules,
 ): Promise<Brief> {
-  const { title: task, host } = run;
-  const history = await Promise.all(run.steps.map((step) => recall(ctx.db, step)));
   const request: ActionRequest = {
     task,
     rules,
@@ -66,21 +75,30 @@ async function recall(db: Tx, step: LoadedStep): Promise<PastStep> {
   if (!result)
     return { command, outcome: "refused", fate: await explainRefusal(db, step), output: "" };
 
-  const { exitCode, removed } = result;
-  const gone = `Removed ${plural(removed.files, "file")}, ${formatBytes(removed.bytes)}.`;
-  const ending = exitCode === 0 ? "Succeeded." : `Failed with exit code ${exitCode}.`;
   return {
     command,
     outcome: step.readOnly ? "looked" : "changed",
-    fate: removed.files > 0 ? `${ending} ${gone}` : ending,
+    fate: describeResult(result),
     output: await getBlob(db, result.outputDigest),
   };
+}
+
+export function describeResult({
+  exitCode,
+  removed,
+}: Pick<StepResult, "exitCode" | "removed">): string {
+  const gone = `Removed ${plural(removed.files, "file")}, ${formatBytes(removed.bytes)}.`;
+  const ending = exitCode === 0 ? "Succeeded." : `Failed with exit code ${exitCode}.`;
+  return removed.files > 0 ? `${ending} ${gone}` : ending;
 }
 
 async function explainRefusal(db: Tx, step: LoadedStep): Promise<string> {
   if (step.status === "rejected") return `Not run. A person rejected it: ${step.note}`;
   if (!step.assessmentDigest) return "Not run.";
-  const { reasons, suggestion } = await getJson<Findings>(db, step.assessmentDigest);
+  return describeDenial(await getJson<Findings>(db, step.assessmentDigest));
+}
+
+export function describeDenial({ reasons, suggestion }: Findings): string {
   const cited = reasons
     .slice(0, 2)
     .map(({ message, line, quote }) => (quote ? `${message} (line ${line}: ${quote})` : message));

@@ -6,7 +6,7 @@ import { recordEvent } from "@/lib/db/events";
 import { chooseRules } from "@/lib/rulebook/loading/choose";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
 import { openModel } from "@/lib/settings/open-model";
-import { writeBrief } from "./brief";
+import { situationOf, writeBrief } from "./brief";
 import { watchingCancel } from "./cancel";
 import type { LoadedRun } from "./load";
 import { describeEnding } from "./outcome";
@@ -35,7 +35,7 @@ async function askPlanner(ctx: Context, run: LoadedRun, signal: AbortSignal): Pr
 
   const startedAt = Date.now();
   const chosen = await chooseRules(ctx, rules, run.title);
-  const brief = await writeBrief(ctx, run, rules, chosen);
+  const brief = await writeBrief(ctx, await situationOf(ctx.db, run), rules, chosen);
   const prompt = buildPrompt(model, brief);
   await recordPrompt(ctx, run, prompt, chosen, Date.now() - startedAt);
 

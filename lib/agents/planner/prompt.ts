@@ -32,8 +32,7 @@ export function stablePrefix(model: ChatModel, rules: RuleSet): ChatMessage[] {
 export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
   const { rules, mutedExamples, selection = selectRules(rules, brief.task) } = brief;
   const countTokens = rememberingCounts(model);
-  const thinking = model.thinks ? Math.min(THINKING_TOKENS, Math.floor(model.window / 4)) : 0;
-  const answerTokens = ANSWER_TOKENS + thinking;
+  const answerTokens = answerTokensOf(model);
   const room = model.window - answerTokens - REPAIR_TOKENS;
   const core = coreOf(rules, countTokens, INSTRUCTIONS);
   const bare = { text: join(core.bare), closing: "" };
@@ -66,6 +65,24 @@ export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
       `the model's window holds ${formatNumber(model.window)}. Nothing was sent. ` +
       "Raise the context window in Settings, or shorten those sections.",
   );
+}
+
+/** What an agent without Belay sends: the files as they are. It may not fit the window. */
+export function wholeFilePrompt(model: ChatModel, brief: Brief): Prompt {
+  const files = brief.rules.documents.map(({ text }) => text).join("\n");
+  return {
+    messages: [
+      { role: "system", content: INSTRUCTIONS + files },
+      { role: "user", content: `${describeState(brief, true)}\n\n${describeQuestion(brief)}` },
+    ],
+    answerTokens: answerTokensOf(model),
+    layout: { window: model.window, countsExactly: model.countsExactly, sections: [] },
+    outputLeftOut: false,
+  };
+}
+
+export function answerTokensOf({ thinks, window }: ChatModel): number {
+  return ANSWER_TOKENS + (thinks ? Math.min(THINKING_TOKENS, Math.floor(window / 4)) : 0);
 }
 
 /** Packing weighs the same texts many times, and a real tokenizer is slow. */

@@ -1,0 +1,17 @@
+// The ways in which rules can be put before the planner.
+import { buildPrompt, type Prompt, wholeFilePrompt } from "@/lib/agents/planner/prompt";
+import type { Brief, Choices } from "@/lib/agents/planner/types";
+import type { ChatModel } from "@/lib/models/types";
+
+export const STRATEGIES = ["belay", "packed", "whole"] as const;
+export type Strategy = (typeof STRATEGIES)[number];
+
+export function promptBy(
+  strategy: Strategy,
+  model: ChatModel,
+  full: Brief,
+): { prompt: Prompt; choices: Choices } {
+  const brief = strategy === "belay" ? full : { ...full, actions: [], mayWriteCommand: true };
+  const prompt = (strategy === "whole" ? wholeFilePrompt : buildPrompt)(model, brief);
+  return { prompt, choices: brief };
+}
