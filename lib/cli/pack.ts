@@ -1,8 +1,8 @@
 import { BelayError, isBelayError } from "@/lib/errors";
 import { loadRules } from "@/lib/hosts/rule-file";
-import { EDGE_TOKENS } from "@/lib/rules/packing/core";
 import { type Packing, packRules } from "@/lib/rules/packing/pack";
 import { selectRules } from "@/lib/rules/packing/select";
+import { zonesOf } from "@/lib/rules/settings/read";
 import { maskRules } from "@/lib/runs/mask-rules";
 import { boundTokens } from "@/lib/text/tokens";
 
@@ -14,8 +14,6 @@ export interface PackOptions {
 }
 
 const REFUSED = 1;
-/** The bound can be twice the real count, so this much may well lie within a real edge. */
-const REPEAT_TOKENS = 2 * EDGE_TOKENS;
 
 /** `belay pack`. Returns the exit code. */
 export async function pack(options: PackOptions): Promise<number> {
@@ -34,7 +32,8 @@ export async function pack(options: PackOptions): Promise<number> {
       selection,
       budget,
       countTokens: boundTokens,
-      repeatTokens: REPEAT_TOKENS,
+      // The bound can be twice the real count, so this much may well lie within the real tail.
+      repeatTokens: 2 * zonesOf(rules).tailTokens,
     });
   } catch (error) {
     if (!isBelayError(error)) throw error;

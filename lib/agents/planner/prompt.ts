@@ -1,6 +1,6 @@
 import { BelayError } from "@/lib/errors";
 import type { ChatMessage, ChatModel } from "@/lib/models/types";
-import { coreOf, EDGE_TOKENS, join } from "@/lib/rules/packing/core";
+import { coreOf, join } from "@/lib/rules/packing/core";
 import { listCritical, type Packing, packRules } from "@/lib/rules/packing/pack";
 import { type Selection, selectRules } from "@/lib/rules/packing/select";
 import type { RuleSet } from "@/lib/rules/types";
@@ -41,11 +41,13 @@ export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
   const pack = (budget: number): Packing =>
     packRules({ ...request, preamble: INSTRUCTIONS, budget: Math.max(budget, least) });
 
+  const fitsTail = (text: string): boolean => countTokens(text) <= core.zones.tailTokens;
+
   let over = 0;
   for (const withOutput of [true, false]) {
     const state = describeState(brief, withOutput);
     const write = (packing: typeof bare): ChatMessage[] =>
-      toMessages(model, packing, state, describeQuestion(brief));
+      toMessages(packing, state, describeQuestion(brief), fitsTail);
     over = model.countPrompt(write(bare)) - room;
     if (over > 0) continue;
 
@@ -112,12 +114,12 @@ function* packingsWithin(
 
 /** The last repeat moves behind the history, and behind the question too if that is long. */
 function toMessages(
-  model: ChatModel,
   { text, closing }: Pick<Packing, "text" | "closing">,
   state: string,
   question: string,
+  fitsTail: (text: string) => boolean,
 ): ChatMessage[] {
-  const isNearEnd = closing === "" || model.countTokens(closing + question) <= EDGE_TOKENS;
+  const isNearEnd = closing === "" || fitsTail(closing + question);
   const ending = isNearEnd ? closing + question : `${question}\n\n${closing.trimEnd()}`;
   return [
     { role: "system", content: text.slice(0, text.length - closing.length) },

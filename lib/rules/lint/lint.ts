@@ -36,7 +36,10 @@ const MAX_COMMANDS = 1000;
 export async function lintRules(rules: RuleSet, options: LintOptions): Promise<LintReport> {
   const mistakes: Problem[] = [];
   const weights = attempt(() => readSettings(rules), mistakes)?.weights;
-  const shared = weights && { exampleShare: weightsFor(weights, { risk: "medium" }).examples };
+  const shared = weights && {
+    ...weights.zones,
+    exampleShare: weightsFor(weights, { risk: "medium" }).examples,
+  };
   const stated = rules.documents.map((document) => readThresholds(document, mistakes));
   const subjects = rules.documents.map((document, index) => {
     const own = { ...shared, ...stated[0], ...stated[index] };

@@ -2,14 +2,13 @@ import { mistake } from "../fields";
 import { bodyOf } from "../front-matter";
 import { parseCount } from "../quantities";
 import { entriesOf, readYaml, unknownKey, type Entry } from "../settings/yaml";
+import { DEFAULT_ZONES } from "../settings/zones";
 import type { SourceFile } from "../types";
 import { attempt } from "./problems";
 import { CHECKS, type Check, type Problem, type Thresholds } from "./types";
 
 export const DEFAULT_THRESHOLDS: Thresholds = {
-  headTokens: 300,
-  tailTokens: 300,
-  fileTokens: 800,
+  ...DEFAULT_ZONES,
   exampleShare: 0.3,
   exampleFileTokens: 1200,
   requiredSections: ["safety", "procedures"],

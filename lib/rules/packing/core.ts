@@ -1,11 +1,11 @@
 // The two ends of a prompt, which a model heeds most.
 import type { CountTokens } from "@/lib/text/tokens";
 import { isLeadIn } from "../passages";
+import { zonesOf } from "../settings/read";
+import type { Zones } from "../settings/zones";
 import type { RuleSet, Section } from "../types";
 import { betweenMarks, criticalQuotes, type Quote, quote, writeQuotes } from "./critical";
 
-/** How much counts as the start of a prompt, and as its end. */
-export const EDGE_TOKENS = 300;
 /** After this many rules that are too long for a repeat, it is as good as full. */
 const MOST_MISSES = 10;
 
@@ -16,6 +16,7 @@ export interface Part {
 }
 
 export interface Core {
+  zones: Zones;
   critical: Quote[];
   /** The critical rules and the preamble: the least that can be sent. */
   bare: Part[];
@@ -27,7 +28,8 @@ export interface Core {
 
 /** Depends on neither the task nor the budget, so that a server can keep it in its cache. */
 export function coreOf(rules: RuleSet, countTokens: CountTokens, preamble = ""): Core {
-  const fits = (parts: Part[]): boolean => countTokens(join(parts)) <= EDGE_TOKENS;
+  const zones = zonesOf(rules);
+  const fits = (parts: Part[]): boolean => countTokens(join(parts)) <= zones.headTokens;
   let critical = criticalQuotes(rules);
   let bare = [{ text: preamble }, ...betweenMarks(critical)];
   if (critical.length > 0 && !fits(bare)) {
@@ -46,7 +48,7 @@ export function coreOf(rules: RuleSet, countTokens: CountTokens, preamble = ""):
   }
   // A lead-in says nothing without what follows it.
   extras.splice(extras.findLastIndex(({ passage }) => !isLeadIn(passage)) + 1);
-  return { critical, bare, extras, whole: withExtras(extras) };
+  return { zones, critical, bare, extras, whole: withExtras(extras) };
 }
 
 /**
@@ -55,20 +57,20 @@ export function coreOf(rules: RuleSet, countTokens: CountTokens, preamble = ""):
  * from the start.
  */
 export function repeatOf(
-  { critical }: Core,
+  { critical, zones }: Core,
   wanted: string[],
   countTokens: CountTokens,
-  limit = EDGE_TOKENS,
+  limit = zones.tailTokens,
 ): string {
   const sizeOf = (quotes: Quote[]): number => countTokens(join(betweenMarks(quotes)));
-  if (sizeOf(critical) <= EDGE_TOKENS) return join(betweenMarks(critical));
+  if (sizeOf(critical) <= zones.tailTokens) return join(betweenMarks(critical));
 
   // A lead-in is written with what it introduces, and says nothing alone.
   const rules = critical.filter(({ text, passage }) =>
     text ? !isLeadIn(passage) : passage.form === "heading" && passage.constraints.length > 0,
   );
-  const early = rules.findIndex((_, at) => sizeOf(rules.slice(0, at + 1)) > EDGE_TOKENS);
-  const late = [...rules.slice(early), ...rules.slice(0, early)];
+  const early = rules.findIndex((_, at) => sizeOf(rules.slice(0, at + 1)) > zones.headTokens);
+  const late = early === -1 ? rules : [...rules.slice(early), ...rules.slice(0, early)];
   const ids = new Set(wanted);
   const ofTask = new Set(rules.filter(({ section }) => ids.has(section.id)));
   const places = new Map(rules.map((it, at) => [it, at + (ofTask.has(it) ? rules.length : 0)]));

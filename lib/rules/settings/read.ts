@@ -3,6 +3,7 @@ import type { RuleSet } from "../types";
 import { type Mapping, readMapping } from "./mapping";
 import { readWeights, type WeightSettings } from "./weights";
 import { type Node, readYaml } from "./yaml";
+import type { Zones } from "./zones";
 
 export interface Settings {
   mapping: Mapping;
@@ -19,6 +20,10 @@ export function readSettings(rules: RuleSet): Settings {
   };
   known.set(rules, settings);
   return settings;
+}
+
+export function zonesOf(rules: RuleSet): Zones {
+  return readSettings(rules).weights.zones;
 }
 
 function treeOf({ settings }: RuleSet, name: string): Node {

@@ -2,6 +2,7 @@
 import { mistake } from "../fields";
 import type { Risk } from "./mapping";
 import { type Entry, entriesOf, type Node, unknownKey } from "./yaml";
+import { readZones, type Zones } from "./zones";
 
 export interface Weights {
   /** Shares, from 0 to 1, of the room that the core and the repeats leave. */
@@ -24,6 +25,7 @@ export interface Profiles {
 
 export interface WeightSettings extends Profiles {
   models: Map<string, Profiles>;
+  zones: Zones;
 }
 
 const DEFAULT: Weights = { rules: 0.7, examples: 0.3, constraints: 0.8, repeats: 3 };
@@ -52,8 +54,9 @@ export function readWeights(root: Node): WeightSettings {
     .filter(({ key }) => MODELS.test(key))
     .flatMap(({ value }) => entriesOf(value, `a model's name, with ${SHAPE} below it`))
     .map(({ name, value }) => [modelKey(name), readProfiles(entriesOf(value, SHAPE))] as const);
-  const general = entries.filter(({ key }) => !MODELS.test(key));
-  return { ...readProfiles(general, "models, "), models: new Map(models) };
+  const general = entries.filter(({ key }) => !MODELS.test(key) && key !== "zones");
+  const zones = readZones(entries.findLast(({ key }) => key === "zones"));
+  return { ...readProfiles(general, "models, zones, "), models: new Map(models), zones };
 }
 
 /** A special case outranks high risk, and that the default. Within each, the model's word wins. */
