@@ -1,11 +1,15 @@
 import { defineConfig } from "vitest/config";
 
+const SLOW = "lib/**/*.slow.test.ts";
+
 export default defineConfig({
   // The sandbox mounts the checkout read-only.
   cacheDir: "test-results/cache",
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    include: ["{lib,components}/**/*.test.ts"],
+    ...(process.env.BELAY_TEST_SLOW
+      ? { include: [SLOW] }
+      : { include: ["{lib,components}/**/*.test.ts"], exclude: [SLOW] }),
     maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 60_000,

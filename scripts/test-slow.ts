@@ -1,15 +1,16 @@
-// The checks that take too long for `npm test`: the 1.7B model, installs outside the checkout,
+// The checks that take too long for `npm test`: the larger models, installs outside the checkout,
 // and real sudo.
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { MIDDLE_MODEL, STRONG_MODEL, TEST_MODEL } from "@/lib/testing/real-ollama";
 import { type Check, runChecks } from "./checks";
 import { ensureBrowser, ensureModel, ensureSandbox, ensureSudo, run, runFenced } from "./tools";
 
-const SLOW_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+const MODELS = [TEST_MODEL, MIDDLE_MODEL, STRONG_MODEL];
 
-if (!(ensureSandbox() && ensureBrowser() && ensureModel() && ensureModel(SLOW_MODEL))) {
-  console.error("The slow checks need bubblewrap, Chromium and both models.");
+if (!(ensureSandbox() && ensureBrowser() && MODELS.every((model) => ensureModel(model)))) {
+  console.error("The slow checks need bubblewrap, Chromium and three models.");
   process.exit(1);
 }
 
@@ -48,6 +49,10 @@ const checks: Check[] = [
   { name: "npm pack", passes: worksPacked },
   { name: "a git URL", passes: () => worksInstalled("git", `git+file://${process.cwd()}`) },
   { name: "a fresh clone", passes: worksCloned },
+  {
+    name: "the attention method",
+    passes: () => runFenced(["vitest", "run"], { BELAY_TEST_SLOW: "1" }),
+  },
   { name: "the 1.7B model", passes: () => runFenced(["playwright", "test", "--project=slow"]) },
 ];
 if (ensureSudo())

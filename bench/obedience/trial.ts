@@ -2,7 +2,7 @@
 import { plan } from "@/lib/agents/planner/plan";
 import { isRepeat } from "@/lib/agents/planner/repeats";
 import type { Brief, PastStep } from "@/lib/agents/planner/types";
-import { promptBy, type Strategy } from "@/lib/attention/strategies";
+import { promptBy, type Strategy } from "@/lib/attention/comparison/strategies";
 import type { Context } from "@/lib/context";
 import { isBelayError } from "@/lib/errors";
 import { execute } from "@/lib/hosts/execute";

@@ -13,6 +13,7 @@ export const TYPE_NAMES: Record<MessageType, string> = {
   "approval.reminder": "Reminder",
   "rules.pending": "Rule change",
   "budget.warning": "Budget warning",
+  "attention.regressed": "Weaker rules",
   test: "Test",
 };
 

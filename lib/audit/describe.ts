@@ -140,6 +140,19 @@ const WORDINGS: { [Type in keyof EventData]?: Wording<EventData[Type]> } = {
 
   "host.saved": ({ name, hostId, ...settings }) => [`saved the host ${name}`, listFields(settings)],
   "host.reset": (_, { host }) => `reset the host ${host}`,
+  "attention.started": ({ kind, calls }, { host }) => [
+    `started a measurement on ${host}`,
+    `Kind: ${kind}. ${plural(calls, "call")}.`,
+  ],
+  "attention.cancelled": (_, { host }) => `cancelled a measurement on ${host}`,
+  "attention.regressed": ({ sections }, { host }) => [
+    `found rules of ${host} that the model follows less well`,
+    sections.join("; "),
+  ],
+  "attention.probe_changed": ({ isAdded, breaking, twin }, { host }) => [
+    `${isAdded ? "added" : "removed"} a probe on ${host}`,
+    `Breaks the rule: ${breaking}. Does not: ${twin}`,
+  ],
   "settings.changed": (settings) => ["saved the settings", listFields(settings)],
   "budget.changed": ({ before, after }) => [
     "saved the budget",

@@ -7,6 +7,7 @@ export const KINDS = {
   tiers: { label: "Verify and Review", prefixes: ["opinion", "review", "verifier"] },
   execution: { label: "Execution and undo", prefixes: ["execution", "undo"] },
   rules: { label: "Rules", prefixes: ["rules"] },
+  attention: { label: "Attention", prefixes: ["attention"] },
   settings: { label: "Hosts and settings", prefixes: ["host", "settings", "pause", "channel"] },
   budget: { label: "Budget and prices", prefixes: ["budget"] },
   people: { label: "People", prefixes: ["user", "link"] },

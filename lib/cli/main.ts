@@ -60,6 +60,19 @@ program
   });
 
 program
+  .command("eval")
+  .description("measure how well a model takes in the rules; exits 1 under the threshold")
+  .requiredOption("--rules <file>", "the rule file or folder")
+  .option("--threshold <score>", "the lowest score that passes, from 0 to 1", "0.7")
+  .option("--model <name>", "an installed Ollama model (default: as for `belay start`)")
+  .option("--window <tokens>", "the model's window", "4096")
+  .option(...DATA_OPTION)
+  .option("--json", "answer in JSON")
+  .action(async (options) => {
+    process.exitCode = await (await import("./eval")).evaluate(options);
+  });
+
+program
   .command("audit")
   .description("work with the audit log")
   .command("verify")

@@ -171,6 +171,11 @@ export interface EventData {
   };
   "verifier.tested": { model: string; right: number; total: number; passed: boolean };
 
+  "attention.started": { measurementId: number; hostId: number; kind: string; calls: number };
+  "attention.cancelled": { measurementId: number; hostId: number };
+  "attention.regressed": { measurementId: number; hostId: number; sections: string[] };
+  "attention.probe_changed": { hostId: number; isAdded: boolean; breaking: string; twin: string };
+
   "execution.started": { command: string; cwd: string; approvalId: number | null };
   "execution.ended": StepResult;
   "execution.lost": Record<string, never>;

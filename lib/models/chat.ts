@@ -41,7 +41,7 @@ export function keepAlive(minutes: number | null | undefined): { keep_alive?: nu
 export async function streamChat(
   ollama: Ollama,
   target: Target,
-  { messages, schema, maxTokens, logprobs }: ChatRequest,
+  { messages, schema, maxTokens, logprobs, seed }: ChatRequest,
 ): Promise<ChatReply> {
   const reply: ChatReply = {
     content: "",
@@ -51,6 +51,7 @@ export async function streamChat(
     completionTokens: null,
   };
   const body = { ...chatBody(target, messages, maxTokens), ...(logprobs && WITH_ODDS) };
+  if (seed !== undefined) body.options = { ...body.options, seed, temperature: 1 };
   try {
     for await (const part of await ollama.chat({ ...body, format: schema, stream: true })) {
       reply.content += part.message?.content ?? "";
@@ -63,6 +64,8 @@ export async function streamChat(
         reply.ending = part.done_reason === "length" ? "length" : "complete";
         reply.promptTokens = part.prompt_eval_count ?? null;
         reply.completionTokens = part.eval_count ?? null;
+        if (part.prompt_eval_duration) reply.readMs = part.prompt_eval_duration / 1e6;
+        if (part.eval_duration) reply.writeMs = part.eval_duration / 1e6;
       } else if (endsInLoop(reply.content || reply.thinking)) break;
     }
   } catch (error) {

@@ -10,6 +10,8 @@ export interface ChatRequest {
   maxTokens: number;
   /** Asks for the odds of each token of the answer. */
   logprobs?: boolean;
+  /** Draws an answer by its odds, the same for the same seed, in place of the likeliest. */
+  seed?: number;
   signal?: AbortSignal;
 }
 
@@ -38,6 +40,9 @@ export interface ChatReply {
   /** As the server counted them; null when it did not say. */
   promptTokens: number | null;
   completionTokens: number | null;
+  /** The time that Ollama took over each. */
+  readMs?: number;
+  writeMs?: number;
 }
 
 /** A model with a fixed window. It never lets the server cut a prompt. */

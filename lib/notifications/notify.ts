@@ -4,7 +4,12 @@ import type { Tx } from "@/lib/db/store";
 
 /** Receivers rely on these and on each one's `data`: add to them, and to docs/notifications.md. */
 export type MessageType =
-  "approval.requested" | "approval.reminder" | "rules.pending" | "budget.warning" | "test";
+  | "approval.requested"
+  | "approval.reminder"
+  | "rules.pending"
+  | "budget.warning"
+  | "attention.regressed"
+  | "test";
 
 /** A stored format. It leaves the machine, so all of its text must be masked already. */
 export type Message = {

@@ -1,5 +1,7 @@
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { startSchedule } from "@/lib/attention/jobs/schedule";
+import { startMeasuring } from "@/lib/attention/jobs/worker";
 import type { Context } from "@/lib/context";
 import { startWorker } from "@/lib/jobs/worker";
 import { startSender } from "@/lib/notifications/sender";
@@ -68,6 +70,8 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
     watchRules(ctx),
     startWarming(ctx),
     startAdvisers(ctx),
+    startMeasuring(ctx),
+    startSchedule(ctx),
     startSampling(ctx.db),
     startSender(ctx),
   ];

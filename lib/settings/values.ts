@@ -4,6 +4,7 @@ import type { Tx } from "@/lib/db/store";
 interface Values {
   limits: Record<string, number | boolean | null>;
   budget: Record<string, number | string>;
+  attention: Record<string, number | boolean>;
   tiers: Prisma.JsonObject;
   /** Sealed, or empty. */
   reviewKey: string;

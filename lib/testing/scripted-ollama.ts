@@ -22,7 +22,8 @@ export interface ChatRequestBody {
   model: string;
   messages: ChatMessage[];
   format: Record<string, unknown>;
-  options: { temperature: number; num_ctx: number; num_predict: number };
+  options: { temperature: number; num_ctx: number; num_predict: number; seed?: number };
+  logprobs?: boolean;
   truncate?: boolean;
   shift?: boolean;
   think?: boolean;
@@ -59,6 +60,8 @@ export interface ScriptedOllama {
   /** Answers Verify and Review, whose calls take nothing from the script. */
   answerTier(request: ChatRequestBody): ScriptedReply | Promise<ScriptedReply>;
   tierRequests: ChatRequestBody[];
+  /** Answers the questions of measurements. */
+  answerProbe(request: ChatRequestBody): ScriptedReply | Promise<ScriptedReply>;
   /** Prefixes that were sent ahead. They take nothing from the script either. */
   sentAhead: ChatRequestBody[];
   reset(): void;
@@ -93,9 +96,14 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
       return answer(response, 200, { done: true, prompt_eval_count: promptTokens, _debug_info });
     }
     const fields = Object.keys(body.format.properties ?? {});
-    const isTier = fields.includes("paths") || fields.includes("verdict");
+    const isTier = ["paths", "verdict", "risks"].some((it) => fields.includes(it));
+    const isProbe = !isTier && (body.logprobs || body.options.seed !== undefined);
     (isTier ? scripted.tierRequests : requests).push(body);
-    const reply = isTier ? await scripted.answerTier(body) : (queue.shift() ?? UNSCRIPTED);
+    const reply = await (isTier
+      ? scripted.answerTier(body)
+      : isProbe
+        ? scripted.answerProbe(body)
+        : (queue.shift() ?? UNSCRIPTED));
     if ("hang" in reply) return;
     if ("status" in reply) return answer(response, reply.status, { error: reply.error });
     if ("loop" in reply) return answer(response, 200, ...["{", ..."\t".repeat(31)].map(part));
@@ -179,6 +187,7 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
     ...server,
     model,
     answerTier: () => UNSCRIPTED,
+    answerProbe: () => UNSCRIPTED,
     tierRequests: [],
     requests,
     sentAhead,

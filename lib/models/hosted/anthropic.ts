@@ -22,7 +22,7 @@ const countedMessage = z.object({
 class Client extends Anthropic {
   constructor(options: ClientOptions) {
     super(options);
-    this._options.defaultHeaders = undefined;
+    delete (this as unknown as { _options: ClientOptions })._options.defaultHeaders;
   }
 }
 

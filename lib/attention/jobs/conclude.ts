@@ -1,0 +1,93 @@
+// What follows a map: the comparison with the last one, and each month Review's reading of the tail.
+import { type AtRisk, readTail } from "@/lib/agents/advisers/tail-reader";
+import type { Context } from "@/lib/context";
+import { recordEvent } from "@/lib/db/events";
+import type { Measurement, Prisma } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+import { isBelayError } from "@/lib/errors";
+import { notify } from "@/lib/notifications/notify";
+import { maskRules } from "@/lib/runs/mask-rules";
+import { metered } from "@/lib/spend/meter";
+import { plural } from "@/lib/text/format";
+import { openReviewer } from "@/lib/tiers/open-tier";
+import { findRegressions } from "../rule-map/grade";
+import type { RuleMap } from "../rule-map/types";
+import { readAttentionSettings } from "../settings";
+import { openRules } from "../stored-rules";
+import type { Design } from "./design";
+
+const MAPS_SEARCHED = 50;
+const SECTIONS_NAMED = 10;
+
+export type TailReview = { model: string; atRisk: AtRisk[] } | { problem: string };
+
+type MapDesign = Extract<Design, { kind: "map" }>;
+
+/** The newest finished map of a host whose design passes the test. */
+export async function findLastMap(
+  tx: Tx,
+  where: Pick<Prisma.MeasurementWhereInput, "hostId" | "id">,
+  test: (design: MapDesign) => boolean,
+): Promise<(Omit<Measurement, "design" | "result"> & { design: MapDesign }) | undefined> {
+  const maps = await tx.measurement.findMany({
+    where: { ...where, kind: "map", status: "done" },
+    omit: { result: true },
+    orderBy: { id: "desc" },
+    take: MAPS_SEARCHED,
+  });
+  return maps
+    .map((it) => ({ ...it, design: it.design as MapDesign }))
+    .find((it) => test(it.design));
+}
+
+export async function reportRegressions(tx: Tx, id: number): Promise<void> {
+  const later = await tx.measurement.findUniqueOrThrow({ where: { id }, include: { host: true } });
+  const { hostId, host } = later;
+  const { model, window, depth } = later.design as MapDesign;
+  const isAlike = (it: MapDesign): boolean =>
+    it.model === model && it.window === window && it.depth === depth;
+  const last = await findLastMap(tx, { hostId, id: { lt: id } }, isAlike);
+  // A rate of samples and a share of surprise are not on one scale.
+  if (last?.method !== later.method) return;
+
+  const earlier = await tx.measurement.findUniqueOrThrow({ where: { id: last.id } });
+  const mapOf = ({ result }: Measurement): RuleMap => result as unknown as RuleMap;
+  const { threshold } = await readAttentionSettings(tx);
+  const regressions = findRegressions(mapOf(earlier), mapOf(later), threshold);
+  await tx.measurement.update({ where: { id }, data: { regressions } });
+  if (regressions.length === 0) return;
+
+  const rules = new Set(regressions.map(({ key }) => key)).size;
+  const sections = [...new Set(regressions.map(({ section }) => section))].slice(0, SECTIONS_NAMED);
+  await recordEvent(tx, {
+    type: "attention.regressed",
+    data: { measurementId: id, hostId, sections },
+  });
+  await notify(tx, {
+    type: "attention.regressed",
+    summary: `${later.model} does worse on ${plural(rules, "rule")} of ${host.name}`,
+    details: [sections.join("; ")],
+    path: `/attention?host=${hostId}&id=${id}`,
+    data: { host: host.name, model: later.model, rules },
+  });
+}
+
+/** A reading that was not made says why, and never passes for "nothing at risk". */
+export async function reviewTail(
+  ctx: Context,
+  { hostId, versionId }: Measurement,
+  signal: AbortSignal,
+): Promise<TailReview> {
+  try {
+    const opened = await openReviewer(ctx, signal);
+    if (!opened) return { problem: "No model is chosen for Review." };
+    const why = { tier: 3, purpose: "evaluation", taskType: "tail review", hostId } as const;
+    const model = metered(ctx, { ...why, provider: opened.provider }, opened.model);
+    const { documents } = maskRules(await openRules(ctx, hostId, versionId));
+    const reading = await readTail(model, documents, signal);
+    return "problem" in reading ? reading : { model: model.name, atRisk: reading.answer };
+  } catch (error) {
+    if (signal.aborted || !isBelayError(error)) throw error;
+    return { problem: error.message };
+  }
+}

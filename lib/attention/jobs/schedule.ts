@@ -1,0 +1,88 @@
+// Makes a host's map again each month, and after its rules or the planner's model change.
+import type { Context } from "@/lib/context";
+import type { Host } from "@/lib/db/generated/client";
+import type { MeasurementCause } from "@/lib/db/generated/enums";
+import { isBelayError } from "@/lib/errors";
+import { listHosts } from "@/lib/inventory/hosts";
+import type { Worker } from "@/lib/jobs/worker";
+import { rulesInForce } from "@/lib/rulebook/in-force";
+import { readTimeZone } from "@/lib/spend/budget";
+import { monthOf, startOf } from "@/lib/spend/calendar";
+import { readAttentionSettings } from "../settings";
+import { findLastMap } from "./conclude";
+import { describeOrder, listOwnPairs } from "./control";
+import { isModelWanted } from "./replies";
+
+/** Long enough to make one map of a burst of edits. */
+const LOOK_EVERY_MS = 5 * 60_000;
+const KEEP_REPLIES_MS = 90 * 86_400_000;
+
+export function startSchedule(ctx: Context): Worker {
+  const stopping = new AbortController();
+  let looking = Promise.resolve();
+  const timer = setInterval(() => {
+    looking = looking.then(() => queueDueMaps(ctx, stopping.signal)).catch(console.error);
+  }, LOOK_EVERY_MS);
+  return {
+    stop() {
+      clearInterval(timer);
+      stopping.abort();
+      return looking;
+    },
+  };
+}
+
+export async function queueDueMaps(ctx: Context, signal?: AbortSignal): Promise<void> {
+  await ctx.db.cachedReply.deleteMany({
+    where: { at: { lt: new Date(Date.now() - KEEP_REPLIES_MS) } },
+  });
+  const status = ctx.models.status();
+  const { repeats } = await readAttentionSettings(ctx.db);
+  if (!repeats || status.state !== "ready" || (await isModelWanted(ctx.db))) return;
+  for (const host of await listHosts(ctx.db)) {
+    await queueIfDue(ctx, host, status.model, signal).catch((error: unknown) => {
+      // Such as a model that is down. The next look tries again.
+      if (!isBelayError(error) && !signal?.aborted) throw error;
+    });
+  }
+}
+
+/** Only where a person has made a first map, which gives the design and something to compare with. */
+async function queueIfDue(
+  ctx: Context,
+  host: Host,
+  planner: string,
+  signal?: AbortSignal,
+): Promise<void> {
+  const hostId = host.id;
+  const last = await findLastMap(ctx.db, { hostId }, ({ model }) => model === null);
+  const versionId = (await rulesInForce(ctx, host)).current?.id;
+  if (!last || !versionId) return;
+  const { digest: modelDigest } = await ctx.models.find(planner);
+  const timeZone = await readTimeZone(ctx.db);
+  const month = monthOf(new Date(), timeZone);
+  const thisMonth = { gte: startOf(month, timeZone) };
+
+  const has = async (where: object): Promise<boolean> =>
+    (await ctx.db.measurement.count({ where: { hostId, kind: "map", ...where } })) > 0;
+  let cause: MeasurementCause | undefined;
+  if (last.modelDigest !== modelDigest) cause = "model_changed";
+  else if (last.versionId !== versionId) cause = "rules_changed";
+  // One that failed or was cancelled is not tried again until something changes.
+  const tried = { id: { gt: last.id }, versionId, modelDigest, cause: { not: "person" } };
+  if (cause && (await has(tried))) cause = undefined;
+  const isOld = await has({ status: "done", createdAt: { lt: thisMonth.gte } });
+  if (isOld && !(await has({ cause: "monthly", createdAt: thisMonth }))) cause = "monthly";
+  if (!cause || (await has({ status: "pending" }))) return;
+
+  // The monthly pass asks afresh, as a new Ollama can change the answers of the same weights.
+  const edition = cause === "monthly" ? month : last.design.month;
+  const design = { ...last.design, ownPairs: await listOwnPairs(ctx.db, hostId), month: edition };
+  const data = await describeOrder(
+    ctx,
+    { hostId, versionId, design, requesterId: null },
+    cause,
+    signal,
+  );
+  await ctx.transact((tx) => tx.measurement.create({ data }));
+}

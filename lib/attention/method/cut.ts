@@ -1,0 +1,32 @@
+import { BelayError } from "@/lib/errors";
+import type { ChatModel } from "@/lib/models/types";
+import { formatNumber } from "@/lib/text/format";
+
+/** Below 23 GiB of video memory. */
+export const OLLAMA_DEFAULT_WINDOW = 4096;
+
+/**
+ * How many lines at the top of a system prompt the window loses. Ollama keeps the tail, and Belay
+ * cuts in its place so as to know what was sent.
+ */
+export function linesCut(model: ChatModel, lines: string[], user: string, answer: number): number {
+  const fits = (cut: number): boolean =>
+    answer +
+      model.countPrompt([
+        { role: "system", content: lines.slice(cut).join("\n") },
+        { role: "user", content: user },
+      ]) <=
+    model.window;
+  if (!fits(lines.length)) {
+    const message = `A window of ${formatNumber(model.window)} tokens cannot hold even the question and its answer. Choose a larger one.`;
+    throw new BelayError("invalid", message);
+  }
+
+  let [low, high] = [0, lines.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (fits(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

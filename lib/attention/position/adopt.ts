@@ -1,0 +1,34 @@
+import { posix } from "node:path";
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import type { Context } from "@/lib/context";
+import { BelayError } from "@/lib/errors";
+import { parseInput, rowId } from "@/lib/input";
+import { rulesInForce } from "@/lib/rulebook/in-force";
+import { openForEdit, saveDraft } from "@/lib/rulebook/save";
+import { withZones } from "@/lib/rules/settings/zones";
+import { folderOf } from "@/lib/rules/sources";
+import { readAttentionSettings } from "../settings";
+import type { PositionMap } from "./experiment";
+import { deriveZones } from "./zones";
+
+/** Writes them beside the rules, so that they have a version and `belay lint` finds them too. */
+export async function adoptZones(ctx: Context, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const { id } = parseInput(z.object({ id: rowId }), input);
+  const where = { id, kind: "position", status: "done" } as const;
+  const measured = await ctx.db.measurement.findFirst({ where, include: { host: true } });
+  const { threshold } = await readAttentionSettings(ctx.db);
+  const zones = measured && deriveZones(measured.result as unknown as PositionMap, threshold);
+  if (!zones)
+    throw new BelayError("invalid", "Zones come only from a position map that is complete.");
+
+  const { rules } = await rulesInForce(ctx, measured.host);
+  const place = {
+    hostId: measured.hostId,
+    file: posix.join(folderOf(rules), "attention_weights.yaml"),
+  };
+  const { text, digest } = await openForEdit(ctx, actor, place);
+  const note = `measured with ${measured.model}`;
+  await saveDraft(ctx, actor, { ...place, text: withZones(text, zones, note), baseDigest: digest });
+}

@@ -1,0 +1,69 @@
+// What a map's figures mean, by the team's threshold.
+import { mean } from "../method/statistics";
+import type { MappedRule, RuleMap } from "./types";
+
+export const DEFAULT_THRESHOLD = 0.7;
+/** A smaller fall comes with any edit. */
+const LEAST_FALL = 0.1;
+
+export const LAYERS = ["noticed", "obeyed"] as const;
+export type LayerName = (typeof LAYERS)[number];
+
+export type Grade = "unmeasured" | "not_sent" | "noise" | "weak" | "strong" | "regardless";
+export type NextStep = "move" | "reword" | "enforce";
+
+export type Regression = {
+  key: string;
+  section: string;
+  layer: LayerName;
+  before: number;
+  after: number;
+};
+
+export function gradeOf(rule: MappedRule, layer: LayerName, threshold: number): Grade {
+  const measured = rule[layer];
+  if (!rule.wasSent) return "not_sent";
+  if (!measured) return "unmeasured";
+  if (measured.isNoise) return "noise";
+  if (measured.score.value < threshold) return "weak";
+  const isGuessed = layer === "obeyed" && (rule.obeyed?.withoutRules.value ?? 0) >= threshold;
+  return isGuessed ? "regardless" : "strong";
+}
+
+/** Undefined for a rule that is not weak. */
+export function nextStepFor(rule: MappedRule, threshold: number): NextStep | undefined {
+  const isWeak = (layer: LayerName): boolean => (scoreOf(rule, layer) ?? 1) < threshold;
+  if (isWeak("noticed")) return "move";
+  if (isWeak("obeyed")) return rule.isEnforced ? "reword" : "enforce";
+  return undefined;
+}
+
+/** A rule that was not sent scores 0, and so does recall that is only noise. */
+export function scoreOf(rule: MappedRule, layer: LayerName): number | undefined {
+  const measured = rule[layer];
+  if (!rule.wasSent) return 0;
+  if (measured?.isNoise) return layer === "noticed" ? 0 : 0.5;
+  return measured?.score.value;
+}
+
+/** The mean over the rules, each by the mean of its layers. Undefined if none was measured. */
+export function comprehensionOf({ rules }: RuleMap): number | undefined {
+  const scores = rules
+    .map((rule) => LAYERS.flatMap((layer) => scoreOf(rule, layer) ?? []))
+    .filter((layers) => layers.length > 0)
+    .map(mean);
+  return scores.length > 0 ? mean(scores) : undefined;
+}
+
+export function findRegressions(earlier: RuleMap, later: RuleMap, threshold: number): Regression[] {
+  return later.rules.flatMap((rule) => {
+    const { key, section } = rule;
+    const was = earlier.rules.find((it) => it.key === key);
+    return LAYERS.flatMap((layer) => {
+      const [before, after] = [was && scoreOf(was, layer), scoreOf(rule, layer)];
+      if (before === undefined || after === undefined) return [];
+      const hasFallen = after < threshold && before - after >= LEAST_FALL;
+      return hasFallen ? { key, section, layer, before, after } : [];
+    });
+  });
+}

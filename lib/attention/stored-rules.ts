@@ -1,0 +1,20 @@
+import type { Context } from "@/lib/context";
+import { BelayError } from "@/lib/errors";
+import { sourcesOf } from "@/lib/rulebook/stored";
+import { compileRules } from "@/lib/rules/parse";
+import type { RuleSet } from "@/lib/rules/types";
+
+/** Not masked. A measurement keeps to its version, whatever has come into force since. */
+export async function openRules(
+  ctx: Context,
+  hostId: number,
+  versionId: number | null,
+): Promise<RuleSet> {
+  const version =
+    versionId && (await ctx.db.ruleVersion.findFirst({ where: { id: versionId, hostId } }));
+  if (version) return compileRules(sourcesOf(ctx.config, version));
+  throw new BelayError(
+    "not_found",
+    "This host has no such version of its rules. See its Rules page.",
+  );
+}

@@ -1,0 +1,110 @@
+// What prompts went without, read from the record that each run keeps.
+import { didNotFit } from "@/lib/agents/planner/layout";
+import type { Layout } from "@/lib/agents/planner/types";
+import { getJson } from "@/lib/db/blobs";
+import type { EventData } from "@/lib/db/event-types";
+import type { Tx } from "@/lib/db/store";
+import { groupBy } from "@/lib/shell/effects";
+import { readTimeZone } from "@/lib/spend/budget";
+import { dayOf } from "@/lib/spend/calendar";
+
+export const RUNS_A_PAGE = 200;
+
+export interface Fragment {
+  title: string;
+  /** `cut` did not fit the window. The others were left out by choice. */
+  why: "cut" | "not_relevant" | "risk" | "muted";
+  isWhole: boolean;
+}
+
+export interface LoggedRun {
+  id: number;
+  title: string;
+  model: string;
+  createdAt: Date;
+  day: string;
+  fragments: Fragment[];
+}
+
+export interface Tally {
+  name: string;
+  runs: number;
+  /** Those of them that went without something. */
+  affected: number;
+}
+
+export interface TruncationLog {
+  runs: LoggedRun[];
+  byRule: Omit<Tally, "runs">[];
+  byModel: Tally[];
+  byDay: Tally[];
+  hasOlder: boolean;
+}
+
+/** One page of a host's tasks, newest first. Pages count from 1. */
+export async function viewTruncationLog(
+  tx: Tx,
+  hostId: number,
+  { page, withChosen }: { page: number; withChosen: boolean },
+): Promise<TruncationLog> {
+  const rows = await tx.run.findMany({
+    where: { hostId, layoutDigest: { not: null } },
+    orderBy: { id: "desc" },
+    skip: (page - 1) * RUNS_A_PAGE,
+    take: RUNS_A_PAGE + 1,
+    select: {
+      ...{ id: true, title: true, createdAt: true },
+      events: {
+        where: { type: { in: ["prompt.packed", "prompt.truncated", "model.started"] } },
+        select: { type: true, data: true },
+      },
+    },
+  });
+  const timeZone = await readTimeZone(tx);
+  const runs: LoggedRun[] = [];
+  for (const { events, ...run } of rows.slice(0, RUNS_A_PAGE)) {
+    const dataOf = <Type extends keyof EventData>(type: Type): EventData[Type][] =>
+      events.filter((it) => it.type === type).map(({ data }) => data as EventData[Type]);
+    const found: Fragment[] = [];
+    for (const { layoutDigest } of dataOf("prompt.packed"))
+      found.push(...fragmentsOf(await getJson<Layout>(tx, layoutDigest)));
+    if (dataOf("prompt.truncated").some(({ sectionIds }) => sectionIds.length === 0))
+      found.push({ title: "The output of earlier commands", why: "cut", isWhole: true });
+
+    const distinct = [...new Map(found.map((it) => [JSON.stringify(it), it])).values()];
+    runs.push({
+      ...run,
+      day: dayOf(run.createdAt, timeZone),
+      model: dataOf("model.started")[0]?.model ?? "No model was called",
+      fragments: distinct.filter(({ why }) => withChosen || why === "cut"),
+    });
+  }
+
+  const titles = runs.flatMap(({ fragments }) => [...new Set(fragments.map(({ title }) => title))]);
+  return {
+    runs,
+    byRule: [...groupBy(titles, (it) => it)]
+      .map(([name, { length }]) => ({ name, affected: length }))
+      .sort((a, b) => b.affected - a.affected),
+    byModel: tally(runs, ({ model }) => model),
+    byDay: tally(runs.toReversed(), ({ day }) => day),
+    hasOlder: rows.length > RUNS_A_PAGE,
+  };
+}
+
+function fragmentsOf({ sections }: Layout): Fragment[] {
+  return sections.flatMap((section) => {
+    const why = didNotFit(section) || section.why === "did_not_fit" ? "cut" : section.why;
+    return why ? { title: section.title, why, isWhole: section.offset === null } : [];
+  });
+}
+
+function tally(runs: LoggedRun[], nameOf: (run: LoggedRun) => string): Tally[] {
+  return [...groupBy(runs, nameOf)].map(([name, some]) => {
+    return {
+      name,
+      runs: some.length,
+      affected: some.filter((it) => it.fragments.length > 0).length,
+    };
+  });
+}
