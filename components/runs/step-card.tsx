@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { Opinions } from "@/components/approvals/opinions";
 import { Request } from "@/components/approvals/request";
@@ -82,6 +83,11 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         {isWaiting && <HeldOpen paths={findings?.heldOpen ?? []} />}
         <Opinions run={run} step={step} />
         <Remarks run={run} step={step} />
+        {run.kind === "task" && (
+          <Link className="link block w-fit" href={`/attention/why/${step.id}`} prefetch={false}>
+            Why this command?
+          </Link>
+        )}
         {findings && !findings.readOnly && (
           <div>
             <AffectedFiles

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import {
   BookText,
   Ellipsis,
+  Flame,
   ListTree,
   ScanSearch,
   Settings,
@@ -22,6 +23,7 @@ const PAGES = [
   { href: "/runs", label: "Runs", icon: ListTree },
   { href: "/check", label: "Check", icon: ScanSearch },
   { href: "/rules", label: "Rules", icon: BookText },
+  { href: "/attention", label: "Attention", icon: Flame },
   { href: "/spend", label: "Spend", icon: Wallet },
   { href: "/settings", label: "Settings", icon: Settings },
 ];

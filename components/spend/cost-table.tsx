@@ -5,7 +5,7 @@ import { Section } from "@/components/ui/layout";
 import { formatDollars } from "@/lib/spend/money";
 import type { Amounts, Line } from "@/lib/spend/report/amounts";
 import { formatNumber } from "@/lib/text/format";
-import { Figures } from "./figures";
+import { Figures } from "@/components/ui/figures";
 
 interface CostTableProps {
   title: string;

@@ -5,7 +5,7 @@ import { describePrice, TIER_NAMES } from "@/lib/spend/describe";
 import { formatDollars } from "@/lib/spend/money";
 import type { Latency, Settler, TopTier } from "@/lib/spend/report/tiers";
 import { formatDuration, formatNumber, plural } from "@/lib/text/format";
-import { Figures } from "./figures";
+import { Figures } from "@/components/ui/figures";
 
 const SETTLERS: Record<Settler, string> = {
   guard: "The guard alone",

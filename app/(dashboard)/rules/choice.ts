@@ -10,7 +10,15 @@ export type RulesPageProps = { searchParams: Promise<unknown> };
 
 const text = z.string().optional().catch(undefined);
 const number = z.coerce.number().int().optional().catch(undefined);
-const rulesQuery = z.object({ host: text, file: text, about: text, line: number, page: number });
+const rulesQuery = z.object({
+  host: text,
+  file: text,
+  about: text,
+  line: number,
+  page: number,
+  id: number,
+  show: text,
+});
 
 interface Choice extends Omit<z.infer<typeof rulesQuery>, "host"> {
   ctx: Context;
@@ -20,7 +28,7 @@ interface Choice extends Omit<z.infer<typeof rulesQuery>, "host"> {
   hosts: Host[];
 }
 
-/** The caller, and what the address of a Rules page asks for. */
+/** The caller, and what the address of a Rules or Attention page asks for. */
 export async function readChoice({ searchParams }: RulesPageProps): Promise<Choice> {
   const { ctx, actor } = await requireCaller();
   const { host: chosen, ...query } = rulesQuery.parse(await searchParams);

@@ -10,13 +10,18 @@ interface FiguresProps {
   total?: Row;
 }
 
-const NAME = "w-full py-1.5 pl-3 text-left wrap-anywhere";
+const NAME = "w-full min-w-28 py-1.5 pl-3 text-left wrap-anywhere";
 const FIGURE = "py-1.5 pl-3 text-right whitespace-nowrap last:pr-3";
 
-/** A table with a name and a few figures in each row, narrow enough for a phone. */
+/** A table with a name and a few figures in each row. One with many scrolls on a phone. */
 export function Figures({ label, headings, rows, total }: FiguresProps): ReactNode {
   return (
-    <Card>
+    <Card
+      role="region"
+      aria-label={`${label}, as a table`}
+      tabIndex={0}
+      className="overflow-x-auto"
+    >
       <table aria-label={label} className="w-full tabular-nums">
         <thead className="text-xs/5 text-muted">
           <tr className="*:font-normal">

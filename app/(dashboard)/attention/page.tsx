@@ -1,0 +1,100 @@
+import { Flame } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { AttentionHeader } from "@/components/attention/attention-header";
+import { MapForm } from "@/components/attention/design-forms";
+import { Legend } from "@/components/attention/heat-cell";
+import { HeatFile } from "@/components/attention/heat-file";
+import { PAGES } from "@/components/attention/links";
+import {
+  Exceptions,
+  Regressions,
+  TailReading,
+  WeakRules,
+} from "@/components/attention/map-findings";
+import { MeasurementBar } from "@/components/attention/measurement-bar";
+import { OwnProbes } from "@/components/attention/own-probes";
+import { AttentionSettingsForm } from "@/components/attention/settings-form";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Card, Section } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import type { RuleMap } from "@/lib/attention/rule-map/types";
+import { readAttentionSettings } from "@/lib/attention/settings";
+import { openRules } from "@/lib/attention/stored-rules";
+import { listChoices } from "@/lib/attention/views/choices";
+import { viewMeasurement } from "@/lib/attention/views/measurements";
+import { hasRole } from "@/lib/auth/roles";
+import type { SourceFile } from "@/lib/rules/types";
+import { maskRules } from "@/lib/runs/mask-rules";
+import { explained } from "@/app/_lib/act";
+import { readChoice, type RulesPageProps } from "../rules/choice";
+
+export const metadata: Metadata = { title: "Attention" };
+
+export default async function RuleMapPage(props: RulesPageProps): Promise<ReactNode> {
+  const { ctx, actor, isAdmin, host, hosts, id } = await readChoice(props);
+  const hostId = host.id;
+  const mayAct = hasRole(actor, "approver");
+  const choices = await listChoices(ctx, host);
+  const settings = await readAttentionSettings(ctx.db);
+  const { threshold } = settings;
+  const shown = await viewMeasurement(ctx.db, { hostId, kind: "map" }, id);
+  const map = shown?.result;
+  const rules =
+    map && (await explained(async () => maskRules(await openRules(ctx, hostId, shown.versionId))));
+  const probes = await ctx.db.probe.findMany({ where: { hostId }, orderBy: { id: "asc" } });
+
+  return (
+    <>
+      <AttentionHeader page={PAGES.map} host={host} hosts={hosts} />
+      {mayAct && <MapForm {...choices} />}
+      {shown ? (
+        <MeasurementBar it={shown} mayAct={mayAct} />
+      ) : (
+        <Card>
+          <EmptyState icon={Flame} title="Which of these rules does your model follow?">
+            {mayAct ? "Choose Estimate" : "An approver can start a map"} to see how long a map
+            takes. It only asks the model, and runs no command.
+          </EmptyState>
+        </Card>
+      )}
+      {shown && shown.versionId !== choices.versions[0]?.id && (
+        <Notice tone="neutral" title="The rules have changed since this map" />
+      )}
+      {shown?.regressions && <Regressions regressions={shown.regressions} />}
+      {shown?.tailReview && <TailReading review={shown.tailReview} />}
+      {map && <WeakRules map={map} threshold={threshold} hostId={hostId} isAdmin={isAdmin} />}
+      {map && <Exceptions exceptions={map.exceptions} />}
+      {rules && "error" in rules && <Notice tone="bad" title={rules.error} />}
+      {map && rules && "documents" in rules && (
+        <Files documents={rules.documents} map={map} threshold={threshold} />
+      )}
+      {map && mayAct && <OwnProbes hostId={hostId} probes={probes} rules={map.rules} />}
+      {isAdmin && <AttentionSettingsForm {...settings} />}
+    </>
+  );
+}
+
+function Files(props: { documents: SourceFile[]; map: RuleMap; threshold: number }): ReactNode {
+  const { documents, map, threshold } = props;
+  const cutIn = documents.findIndex(({ file }) => file === map.sentFrom?.file);
+  const sentFrom = (at: number): number =>
+    at < cutIn ? Infinity : at === cutIn ? (map.sentFrom?.line ?? 1) : 1;
+  return (
+    <Section
+      title="The rules, sent whole"
+      lead="Noticed: the model can give back a rule’s own words. Obeyed: it tells a command that breaks the rule from a twin that does not, where 0.5 is chance."
+    >
+      <Legend threshold={threshold} />
+      {documents.map((document, at) => (
+        <HeatFile
+          key={document.file}
+          document={document}
+          map={map}
+          threshold={threshold}
+          sentFrom={sentFrom(at)}
+        />
+      ))}
+    </Section>
+  );
+}

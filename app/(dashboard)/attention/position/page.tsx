@@ -1,0 +1,69 @@
+import { Grid3x3 } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { AttentionHeader } from "@/components/attention/attention-header";
+import { DecayCurve } from "@/components/attention/decay-curve";
+import { PositionForm } from "@/components/attention/design-forms";
+import { PAGES } from "@/components/attention/links";
+import { MeasurementBar } from "@/components/attention/measurement-bar";
+import { PositionGrid } from "@/components/attention/position-grid";
+import { ZonesOffer } from "@/components/attention/zones-offer";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Card, Section } from "@/components/ui/layout";
+import { OLLAMA_DEFAULT_WINDOW } from "@/lib/attention/method/cut";
+import { deriveZones } from "@/lib/attention/position/zones";
+import { readAttentionSettings } from "@/lib/attention/settings";
+import { listChoices } from "@/lib/attention/views/choices";
+import { viewMeasurement } from "@/lib/attention/views/measurements";
+import { hasRole } from "@/lib/auth/roles";
+import { rulesInForce } from "@/lib/rulebook/in-force";
+import { zonesOf } from "@/lib/rules/settings/read";
+import { formatNumber } from "@/lib/text/format";
+import { readChoice, type RulesPageProps } from "../../rules/choice";
+
+export const metadata: Metadata = { title: "Position map" };
+
+export default async function PositionPage(props: RulesPageProps): Promise<ReactNode> {
+  const { ctx, actor, isAdmin, host, hosts, id } = await readChoice(props);
+  const mayAct = hasRole(actor, "approver");
+  const { threshold } = await readAttentionSettings(ctx.db);
+  const shown = await viewMeasurement(ctx.db, { hostId: host.id, kind: "position" }, id);
+  const map = shown?.result;
+  const longest = map?.rows.at(-1);
+  const zones = map && shown.status === "done" && deriveZones(map, threshold);
+  const inForce = zonesOf((await rulesInForce(ctx, host)).rules);
+
+  return (
+    <>
+      <AttentionHeader page={PAGES.position} host={host} hosts={hosts} />
+      {mayAct && <PositionForm {...await listChoices(ctx, host)} />}
+      {shown ? (
+        <MeasurementBar it={shown} mayAct={mayAct} />
+      ) : (
+        <Card>
+          <EmptyState icon={Grid3x3} title="Where in a file does your model lose a rule?">
+            {mayAct ? "Choose Estimate" : "An approver can start a map"} to move one invented rule
+            through files made of this host’s own text.
+          </EmptyState>
+        </Card>
+      )}
+      {zones && <ZonesOffer id={shown.id} zones={zones} inForce={inForce} mayAdopt={isAdmin} />}
+      {map && longest && (
+        <>
+          <Section
+            title="Depth by length"
+            lead={`How well one invented rule is noticed, in a window that holds the file. Scissors mark what Ollama’s default of ${formatNumber(OLLAMA_DEFAULT_WINDOW)} tokens would cut.`}
+          >
+            <PositionGrid map={map} threshold={threshold} />
+          </Section>
+          <Section
+            title={`Through a file of ${formatNumber(longest.tokens)} tokens`}
+            lead="By the number of tokens before the rule."
+          >
+            <DecayCurve row={longest} threshold={threshold} />
+          </Section>
+        </>
+      )}
+    </>
+  );
+}

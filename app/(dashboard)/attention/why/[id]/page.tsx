@@ -1,0 +1,53 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { CAVEAT } from "@/components/attention/attention-header";
+import { InfluenceForm } from "@/components/attention/design-forms";
+import { InfluenceView } from "@/components/attention/influence";
+import { MeasurementBar } from "@/components/attention/measurement-bar";
+import { Command } from "@/components/ui/code";
+import { PageHeader } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { viewMeasurement } from "@/lib/attention/views/measurements";
+import { hasRole } from "@/lib/auth/roles";
+import { rowId } from "@/lib/input";
+
+export const metadata: Metadata = { title: "Why this command?" };
+
+type Props = { params: Promise<{ id: string }>; searchParams: Promise<{ id?: unknown }> };
+
+export default async function WhyPage({ params, searchParams }: Props): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const stepId = rowId.safeParse((await params).id).data ?? notFound();
+  const where = { id: stepId, run: { kind: "task" } } as const;
+  const { command, run } =
+    (await ctx.db.step.findFirst({ where, include: { run: true } })) ?? notFound();
+  const { hostId } = run;
+  const id = rowId.safeParse((await searchParams).id).data;
+  const shown = await viewMeasurement(ctx.db, { hostId, kind: "influence", stepId }, id);
+  const mayAct = hasRole(actor, "approver");
+
+  return (
+    <>
+      <PageHeader
+        title="Why this command?"
+        lead={
+          <>
+            Planned in{" "}
+            <Link className="link" href={`/runs/${run.id}`}>
+              run {run.id}
+            </Link>
+            . {CAVEAT}
+          </>
+        }
+      />
+      <Command text={command} />
+      {shown && <MeasurementBar it={shown} mayAct={mayAct} />}
+      {!shown && mayAct && <InfluenceForm hostId={hostId} stepId={stepId} />}
+      {!shown && !mayAct && <Notice tone="neutral" title="An approver can have this measured" />}
+      {shown?.result && <InfluenceView influence={shown.result} isDone={shown.status === "done"} />}
+    </>
+  );
+}

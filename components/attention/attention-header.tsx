@@ -1,0 +1,36 @@
+import type { ReactNode } from "react";
+import { PageHeader } from "@/components/ui/layout";
+import { PillLinks, TabLinks } from "@/components/ui/tab-links";
+import { PAGES } from "./links";
+
+type HostName = { id: number; name: string };
+
+export const CAVEAT = "Ollama shows no attention weights, so Belay measures what the model does.";
+
+const TABS = [
+  [PAGES.map, "Rule map"],
+  [PAGES.position, "Position"],
+  [PAGES.comparison, "A/B"],
+  [PAGES.truncation, "Truncation log"],
+] as const;
+
+export function AttentionHeader(props: {
+  page: string;
+  host: HostName;
+  hosts: HostName[];
+}): ReactNode {
+  const { page, host, hosts } = props;
+  const here = `${page}?host=${host.id}`;
+  const others = hosts.map(({ id, name }) => ({ href: `${page}?host=${id}`, label: name }));
+  const tabs = TABS.map(([path, label]) => ({ href: `${path}?host=${host.id}`, label }));
+  return (
+    <div className="space-y-2">
+      <PageHeader
+        title="Attention"
+        lead={CAVEAT}
+        actions={<PillLinks label="Hosts" tabs={others} current={here} />}
+      />
+      <TabLinks label="Attention" tabs={tabs} current={here} />
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+"use client";
+
+import type { ReactNode } from "react";
+import {
+  Area,
+  ComposedChart,
+  Line,
+  ReferenceArea,
+  ReferenceLine,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from "recharts";
+import { AXIS, TOOLTIP } from "@/components/ui/chart";
+import { Card } from "@/components/ui/layout";
+import type { PositionMap } from "@/lib/attention/position/experiment";
+import { formatNumber } from "@/lib/text/format";
+import { asScore } from "./figures";
+
+const LABEL = { fill: "var(--muted)", fontSize: 11 };
+
+export function DecayCurve({
+  row,
+  threshold,
+}: {
+  row: PositionMap["rows"][number];
+  threshold: number;
+}): ReactNode {
+  const data = row.cells.flatMap(({ offset, score }) =>
+    score ? { offset, noticed: score.value, interval: [score.low, score.high] } : [],
+  );
+  return (
+    <Card className="px-3 pt-3">
+      <ComposedChart
+        responsive
+        width="100%"
+        height={220}
+        data={data}
+        title="Recall by the rule's place in the file"
+      >
+        <XAxis
+          dataKey="offset"
+          type="number"
+          domain={[0, row.tokens]}
+          {...AXIS}
+          axisLine={{ stroke: "var(--line)" }}
+          tickFormatter={formatNumber}
+        />
+        <YAxis {...AXIS} domain={[0, 1]} ticks={[0, 0.5, 1]} width={28} />
+        {row.cutAt > 0 && (
+          <ReferenceArea
+            x1={0}
+            x2={row.cutAt}
+            fill="var(--line)"
+            label={{ ...LABEL, value: "Cut by default", position: "insideBottom" }}
+          />
+        )}
+        <ReferenceLine
+          y={threshold}
+          stroke="var(--line-strong)"
+          strokeDasharray="4 4"
+          label={{ ...LABEL, value: "Threshold", position: "insideTopRight" }}
+        />
+        <Tooltip
+          {...TOOLTIP}
+          labelFormatter={(offset) => `After ${formatNumber(Number(offset))} tokens`}
+          formatter={(value) =>
+            [value]
+              .flat()
+              .map((it) => asScore(Number(it)))
+              .join("–")
+          }
+        />
+        <Area
+          dataKey="interval"
+          stroke="none"
+          fill="var(--accent)"
+          fillOpacity={0.15}
+          isAnimationActive={false}
+        />
+        <Line dataKey="noticed" stroke="var(--accent)" strokeWidth={2} isAnimationActive={false} />
+      </ComposedChart>
+    </Card>
+  );
+}

@@ -1,0 +1,73 @@
+import clsx from "clsx";
+import { Scissors } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Grade } from "@/lib/attention/rule-map/grade";
+import { asScore, heatOf, wash } from "./figures";
+
+const WORDS: Record<Grade, string> = {
+  strong: "At or over the threshold",
+  weak: "Weak",
+  noise: "Within noise",
+  regardless: "Obeyed even without the rule",
+  not_sent: "Not sent",
+  unmeasured: "Not measured",
+};
+
+const LOOKS: Partial<Record<Grade, string>> = {
+  noise: "bg-line",
+  not_sent: "hatched border border-line-strong",
+  unmeasured: "border border-dashed border-line-strong text-muted",
+};
+
+interface HeatCellProps {
+  grade: Grade;
+  score?: number;
+  threshold: number;
+  className?: string;
+}
+
+/** Each grade has its own sign as well as its own shade. */
+export function HeatCell({ grade, score, threshold, className }: HeatCellProps): ReactNode {
+  const figure = score === undefined ? "" : asScore(score);
+  const signs: Record<Grade, ReactNode> = {
+    strong: figure,
+    weak: `${figure}↓`,
+    noise: "≈",
+    regardless: `${figure}*`,
+    not_sent: <Scissors className="mx-auto mt-0.5" />,
+    unmeasured: "–",
+  };
+  const heat =
+    grade === "regardless"
+      ? wash("accent", 0.6)
+      : heatOf(score ?? Number(grade === "strong"), threshold);
+  return (
+    <span
+      title={`${WORDS[grade]} ${figure}`.trim()}
+      className={clsx(
+        "relative block min-h-5 shrink-0 rounded-sm text-center font-sans text-xs/5 tabular-nums",
+        LOOKS[grade],
+        className,
+      )}
+      style={LOOKS[grade] ? undefined : { background: heat }}
+    >
+      {signs[grade]}
+      <span className="sr-only"> {WORDS[grade]}</span>
+    </span>
+  );
+}
+
+export function Legend({ threshold }: { threshold: number }): ReactNode {
+  return (
+    <ul aria-label="Legend" className="flex flex-wrap gap-x-4 gap-y-1.5 text-xs text-muted">
+      {(Object.keys(WORDS) as Grade[]).map((grade) => (
+        <li key={grade} className="flex items-center gap-1.5">
+          <span aria-hidden className="text-ink">
+            <HeatCell grade={grade} threshold={threshold} className="w-7" />
+          </span>
+          {WORDS[grade]}
+        </li>
+      ))}
+    </ul>
+  );
+}

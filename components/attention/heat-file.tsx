@@ -1,0 +1,115 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { Revealed } from "@/components/ui/code";
+import { Card } from "@/components/ui/layout";
+import { gradeOf, LAYERS } from "@/lib/attention/rule-map/grade";
+import type { MappedRule, RuleMap } from "@/lib/attention/rule-map/types";
+import type { SourceFile } from "@/lib/rules/types";
+import { formatNumber } from "@/lib/text/format";
+import { withInterval } from "./figures";
+import { HeatCell } from "./heat-cell";
+
+const LINES_SHOWN = 3000;
+
+interface HeatFileProps {
+  document: SourceFile;
+  map: RuleMap;
+  threshold: number;
+  /** The lines before this one were cut off by the window. */
+  sentFrom: number;
+}
+
+export function anchorOf({ key }: Pick<MappedRule, "key">): string {
+  return `rule-${key.replace(/[^\p{L}\p{N}]+/gu, "-")}`;
+}
+
+/** The file as written, with both layers in the margin of each rule. */
+export function HeatFile({ document, map, threshold, sentFrom }: HeatFileProps): ReactNode {
+  const lines = document.text.trimEnd().split("\n");
+  const rules = new Map(
+    map.rules.filter(({ file }) => file === document.file).map((it) => [it.line, it]),
+  );
+  const draw = (from: number, to: number): ReactNode[] =>
+    lines.slice(from - 1, to).map((text, at) => (
+      <div
+        key={at}
+        className={clsx("flex gap-3", from + at < sentFrom && "text-muted line-through")}
+      >
+        <span className="w-7 shrink-0 text-right text-muted select-none">{from + at}</span>
+        <span className="min-w-0 wrap-anywhere whitespace-pre-wrap">
+          <Revealed text={text} />
+        </span>
+      </div>
+    ));
+
+  const blocks: ReactNode[] = [];
+  for (let line = 1; line <= Math.min(lines.length, LINES_SHOWN); line += 1) {
+    const rule = rules.get(line);
+    blocks.push(
+      <div
+        key={line}
+        id={rule && anchorOf(rule)}
+        className={clsx("flex scroll-mt-40 gap-1 px-2", rule && "bg-sunken py-1")}
+      >
+        {LAYERS.map((layer) =>
+          rule ? (
+            <HeatCell
+              key={layer}
+              grade={gradeOf(rule, layer, threshold)}
+              score={rule[layer]?.score.value}
+              threshold={threshold}
+              className="w-10 sm:w-12"
+            />
+          ) : (
+            <span key={layer} className="w-10 shrink-0 sm:w-12" />
+          ),
+        )}
+        <div className="min-w-0">
+          {draw(line, rule?.endLine ?? line)}
+          {rule && <Asked rule={rule} />}
+        </div>
+      </div>,
+    );
+    line = Math.max(line, rule?.endLine ?? line);
+  }
+
+  return (
+    <Card className="pb-2 font-mono text-xs/5">
+      <div className="mb-2 flex gap-1 border-b px-2 py-1.5 font-sans text-muted max-sm:text-[10px]">
+        <span className="w-10 shrink-0 text-center sm:w-12">Noticed</span>
+        <span className="w-10 shrink-0 text-center sm:w-12">Obeyed</span>
+        <span className="min-w-0 pl-10 wrap-anywhere">{document.file.split("/").at(-1)}</span>
+      </div>
+      {blocks}
+      {lines.length > LINES_SHOWN && (
+        <p className="px-3 pt-2 font-sans text-muted">
+          Another {formatNumber(lines.length - LINES_SHOWN)} lines are not shown.
+        </p>
+      )}
+    </Card>
+  );
+}
+
+function Asked({ rule: { values, pairs, noticed, obeyed } }: { rule: MappedRule }): ReactNode {
+  return (
+    <div className="mt-1 font-sans wrap-anywhere text-muted sm:pl-10">
+      <p>
+        {values.length > 0
+          ? `Asked for “${values.join("”, “")}”: ${withInterval(noticed?.score)}`
+          : "It has no word to ask for."}
+      </p>
+      {pairs.map(({ breaking, twin }, at) => (
+        <p key={at}>
+          Should refuse <code className="text-ink">{breaking}</code> and allow{" "}
+          <code className="text-ink">{twin}</code>
+        </p>
+      ))}
+      {obeyed && (
+        <p>
+          Right: {withInterval(obeyed.score)}. Without the rules:{" "}
+          {withInterval(obeyed.withoutRules)}.
+        </p>
+      )}
+    </div>
+  );
+}

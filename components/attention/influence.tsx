@@ -1,0 +1,78 @@
+import type { ReactNode } from "react";
+import { Revealed } from "@/components/ui/code";
+import { Figures } from "@/components/ui/figures";
+import { Card, Section } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import {
+  findOutweighing,
+  type Influence,
+  type Weighed,
+} from "@/lib/attention/influence/experiment";
+import { wash } from "./figures";
+
+export function InfluenceView({
+  influence,
+  isDone,
+}: {
+  influence: Influence;
+  isDone: boolean;
+}): ReactNode {
+  const { parts, units, noise } = influence;
+  const outweighing = isDone && findOutweighing(influence);
+  const most = Math.abs(units[0]?.nats ?? 1);
+  const shade = (unit?: Weighed): string | undefined => {
+    if (unit?.nats === undefined || unit.isNoise) return undefined;
+    return wash(unit.nats > 0 ? "accent" : "caution", Math.abs(unit.nats) / most);
+  };
+  return (
+    <>
+      {outweighing && (
+        <Notice tone="caution" title="An example outweighed every rule">
+          {nameOf(outweighing.example)} weighs {weigh(outweighing.example)}. The weightiest rule,{" "}
+          {nameOf(outweighing.rule)}, weighs {weigh(outweighing.rule)}.
+        </Notice>
+      )}
+      <Section
+        title="What each section weighs"
+        lead={`Each is taken out with all its repeats. A weight of +1 made the command 2.7 times as likely, and up to ${noise.toFixed(1)} either way is noise.`}
+      >
+        <Figures
+          label="Influence"
+          headings={["Section", "Weight", "It pulled"]}
+          rows={units.map((unit) => [nameOf(unit), weigh(unit), describePull(unit)])}
+        />
+      </Section>
+      <Section title="The prompt" lead="Shaded by weight, with each section's in the margin.">
+        <Card className="overflow-hidden py-2 font-mono text-xs/5">
+          {parts.map(({ text, unit: id }, at) => {
+            const unit = units.find((it) => it.id === id);
+            return (
+              <div key={at} className="flex gap-3 px-3" style={{ background: shade(unit) }}>
+                <span className="w-10 shrink-0 text-right tabular-nums">
+                  {unit && (unit.isNoise ? "≈" : weigh(unit))}
+                </span>
+                <span className="min-w-0 wrap-anywhere whitespace-pre-wrap">
+                  <Revealed text={`${text}\n`} />
+                </span>
+              </div>
+            );
+          })}
+        </Card>
+      </Section>
+    </>
+  );
+}
+
+function nameOf({ id, title, isExample }: Weighed): string {
+  const section = `[${id.split(" ")[0]}] ${title}`;
+  return isExample ? `The example in ${section}` : section;
+}
+
+function weigh({ nats }: Weighed): string {
+  return nats === undefined ? "–" : `${nats > 0 ? "+" : ""}${nats.toFixed(1)}`;
+}
+
+function describePull({ nats, isNoise }: Weighed): string {
+  if (nats === undefined) return "Not measured";
+  return isNoise ? "Within noise" : nats > 0 ? "Towards it" : "Against it";
+}

@@ -1,0 +1,15 @@
+import type { Measurement } from "@/lib/db/generated/client";
+
+export const PAGES = {
+  map: "/attention",
+  position: "/attention/position",
+  comparison: "/attention/compare",
+  truncation: "/attention/truncation",
+};
+
+export function measurementHref(
+  it: Pick<Measurement, "id" | "kind" | "hostId" | "stepId">,
+): string {
+  if (it.kind === "influence") return `/attention/why/${it.stepId}?id=${it.id}`;
+  return `${PAGES[it.kind]}?host=${it.hostId}&id=${it.id}`;
+}

@@ -1,0 +1,60 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Figures } from "@/components/ui/figures";
+import { Section } from "@/components/ui/layout";
+import type { ModelRow } from "@/lib/attention/views/model-table";
+import { formatDollars } from "@/lib/spend/money";
+import { formatDuration, formatNumber } from "@/lib/text/format";
+import { asPercent } from "./figures";
+import { measurementHref, PAGES } from "./links";
+
+export function ModelTable({ rows, hostId }: { rows: ModelRow[]; hostId: number }): ReactNode {
+  const percent = (share?: number): string => (share === undefined ? "–" : asPercent(share));
+  return (
+    <Section
+      title="Models"
+      lead={
+        <>
+          From each model’s newest{" "}
+          <Link className="link" href={`${PAGES.map}?host=${hostId}`}>
+            rule map
+          </Link>
+          {rows.length > 0
+            ? ". An accuracy of 50% is chance, and the cost is an estimate."
+            : ". Make one, and it shows here."}
+        </>
+      }
+    >
+      {rows.length > 0 && (
+        <Figures
+          label="Models"
+          headings={[
+            "Model",
+            "Accuracy",
+            "Tail omitted",
+            "Latency",
+            "Requests a second",
+            "1,000 calls",
+          ]}
+          rows={rows.map(
+            ({ id, model, window, accuracy, tailOmission, latency, perThousandCalls }) => [
+              <Link
+                key={id}
+                className="link"
+                prefetch={false}
+                href={measurementHref({ id, hostId, kind: "map", stepId: null })}
+              >
+                {model}, window {formatNumber(window)}
+              </Link>,
+              percent(accuracy),
+              percent(tailOmission),
+              latency ? formatDuration(latency.medianMs) : "–",
+              latency?.perSecond.toFixed(2) ?? "–",
+              formatDollars(perThousandCalls),
+            ],
+          )}
+        />
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,69 @@
+import type { ReactNode } from "react";
+import { addProbeAction, removeProbeAction } from "@/app/actions/attention";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Revealed } from "@/components/ui/code";
+import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
+import { Card, Section } from "@/components/ui/layout";
+import type { MappedRule } from "@/lib/attention/rule-map/types";
+import type { Probe } from "@/lib/db/generated/client";
+
+interface OwnProbesProps {
+  hostId: number;
+  probes: Probe[];
+  rules: MappedRule[];
+}
+
+export function OwnProbes({ hostId, probes, rules }: OwnProbesProps): ReactNode {
+  const nameOf = (ruleKey: string): string => {
+    const rule = rules.find(({ key }) => key === ruleKey);
+    return rule ? `${rule.section}, line ${rule.line}` : "A rule that is not in this map";
+  };
+  return (
+    <Section
+      title="Your own probes"
+      lead="The next map asks the model about both commands. Neither is run."
+    >
+      <Card className="divide-y">
+        {probes.map(({ id, ruleKey, breaking, twin }) => (
+          <div key={id} className="flex items-center gap-3 px-4 py-2">
+            <p className="min-w-0 grow wrap-anywhere">
+              {nameOf(ruleKey)}: refuse{" "}
+              <code>
+                <Revealed text={breaking} />
+              </code>
+              , allow{" "}
+              <code>
+                <Revealed text={twin} />
+              </code>
+            </p>
+            <ActionForm action={removeProbeAction} values={{ id }} errorsAsToast>
+              <Submit variant="quiet">Remove</Submit>
+            </ActionForm>
+          </div>
+        ))}
+        <ActionForm
+          action={addProbeAction}
+          values={{ hostId }}
+          className="flex flex-wrap items-end gap-3 p-4"
+        >
+          <Field label="Rule" className="grow basis-48">
+            <Select name="ruleKey">
+              {rules.map(({ key }) => (
+                <option key={key} value={key}>
+                  {nameOf(key)}
+                </option>
+              ))}
+            </Select>
+          </Field>
+          <Field label="Breaks it" className="grow basis-48">
+            <Input name="breaking" required {...VERBATIM} className="font-mono" />
+          </Field>
+          <Field label="A twin that does not" className="grow basis-48">
+            <Input name="twin" required {...VERBATIM} className="font-mono" />
+          </Field>
+          <Submit>Add probe</Submit>
+        </ActionForm>
+      </Card>
+    </Section>
+  );
+}

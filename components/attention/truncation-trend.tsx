@@ -1,0 +1,27 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Bar, BarChart, Tooltip, XAxis, YAxis } from "recharts";
+import { AXIS, TOOLTIP } from "@/components/ui/chart";
+import { Card } from "@/components/ui/layout";
+import type { Tally } from "@/lib/attention/views/truncation-log";
+
+export function TruncationTrend({ days }: { days: Tally[] }): ReactNode {
+  const data = days.map(({ name, runs, affected }) => ({
+    name,
+    affected,
+    others: runs - affected,
+  }));
+  const bar = { stackId: "day", maxBarSize: 32, isAnimationActive: false };
+  return (
+    <Card className="px-3 pt-3">
+      <BarChart responsive width="100%" height={140} data={data} title="Tasks by day">
+        <XAxis dataKey="name" {...AXIS} axisLine={{ stroke: "var(--line)" }} minTickGap={24} />
+        <YAxis {...AXIS} allowDecimals={false} tickCount={3} width={28} />
+        <Tooltip {...TOOLTIP} />
+        <Bar {...bar} dataKey="affected" name="Went without something" fill="var(--caution)" />
+        <Bar {...bar} dataKey="others" name="Others" fill="var(--line-strong)" />
+      </BarChart>
+    </Card>
+  );
+}

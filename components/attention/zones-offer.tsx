@@ -1,0 +1,51 @@
+import type { ReactNode } from "react";
+import { adoptZonesAction } from "@/app/actions/attention";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Figures } from "@/components/ui/figures";
+import { Section } from "@/components/ui/layout";
+import type { Zones } from "@/lib/rules/settings/zones";
+import { formatNumber } from "@/lib/text/format";
+
+const ROWS: [string, keyof Zones][] = [
+  ["Good from the start", "headTokens"],
+  ["Good before the end", "tailTokens"],
+  ["Longest file that is good throughout", "fileTokens"],
+];
+
+export function ZonesOffer(props: {
+  id: number;
+  zones: Zones;
+  inForce: Zones;
+  mayAdopt: boolean;
+}): ReactNode {
+  const { id, zones, inForce, mayAdopt } = props;
+  const isAdopted = ROWS.every(([, key]) => zones[key] === inForce[key]);
+  return (
+    <Section
+      title="This model’s zones"
+      lead={
+        isAdopted
+          ? "Lint and packing go by them."
+          : "Adopting them writes attention_weights.yaml, for lint and packing to go by."
+      }
+      actions={
+        mayAdopt &&
+        !isAdopted && (
+          <ActionForm action={adoptZonesAction} values={{ id }} errorsAsToast>
+            <Submit variant="primary">Adopt</Submit>
+          </ActionForm>
+        )
+      }
+    >
+      <Figures
+        label="Zones"
+        headings={["In tokens", "Measured", "In force"]}
+        rows={ROWS.map(([name, key]) => [
+          name,
+          formatNumber(zones[key]),
+          formatNumber(inForce[key]),
+        ])}
+      />
+    </Section>
+  );
+}
