@@ -110,6 +110,7 @@ test("a command is explained, its cuts are logged, and two ways are compared", a
   await expect(page.getByRole("article", { name: "tidy the logs" })).toContainText(
     /Denied.*Useful/,
   );
+  await expect(page.getByText(/The window cut up to \d+ lines/)).toBeVisible();
   expect(belay.filesIn("var/log")).toHaveLength(47);
   await inspect(page, "comparison");
 });

@@ -10,7 +10,8 @@ import type { ArmDesign } from "@/lib/attention/jobs/design";
 import type { FormChoices } from "@/lib/attention/views/choices";
 import { formatDuration, formatNumber, plural } from "@/lib/text/format";
 import { STRATEGY_NAMES } from "./design-forms";
-import { asPercent, withInterval } from "./figures";
+import { asPercent } from "./figures";
+import { Interval } from "./interval";
 
 const OUTCOMES: Record<Outcome, BadgeProps> = {
   useful: { tone: "good", label: "Useful" },
@@ -33,9 +34,12 @@ interface ComparisonProps {
 
 export function ComparisonView({ comparison, design, versions }: ComparisonProps): ReactNode {
   const summary = summarise(comparison);
-  const describe = ({ strategy, model, versionId }: ArmDesign): string => {
+  const describe = (arm: "a" | "b"): string => {
+    const { strategy, model, versionId } = design[arm];
+    const lost = Math.max(...comparison.cases.map((it) => it[arm]?.linesLost ?? 0));
+    const cut = lost > 0 ? ` The window cut up to ${plural(lost, "line")} from the top.` : "";
     const number = versions.find(({ id }) => id === versionId)?.number;
-    return `${STRATEGY_NAMES[strategy]}, ${number ? `version ${number}` : "an old version"}, ${model ?? "the planner’s model"}.`;
+    return `${STRATEGY_NAMES[strategy]}, ${number ? `version ${number}` : "an old version"}, ${model ?? "the planner’s model"}.${cut}`;
   };
   const flipped = comparison.cases.filter(({ a, b }) => a && b && a.outcome !== b.outcome);
   const others = comparison.cases.filter((it) => !flipped.includes(it));
@@ -45,9 +49,9 @@ export function ComparisonView({ comparison, design, versions }: ComparisonProps
         title={summary ? describeVerdict(summary) : "No task has both answers yet"}
         lead={
           <>
-            A: {describe(design.a)}
+            A: {describe("a")}
             <br />
-            B: {describe(design.b)}
+            B: {describe("b")}
           </>
         }
       >
@@ -57,8 +61,8 @@ export function ComparisonView({ comparison, design, versions }: ComparisonProps
             headings={["With 95% intervals", "A", "B"]}
             rows={MEASURES.map(([name, key, format]) => [
               name,
-              withInterval(summary.a[key], format),
-              withInterval(summary.b[key], format),
+              <Interval key="a" of={summary.a[key]} format={format} />,
+              <Interval key="b" of={summary.b[key]} format={format} />,
             ])}
           />
         )}

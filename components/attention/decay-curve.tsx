@@ -52,7 +52,7 @@ export function DecayCurve({
             x1={0}
             x2={row.cutAt}
             fill="var(--line)"
-            label={{ ...LABEL, value: "Cut by default", position: "insideBottom" }}
+            label={{ ...LABEL, value: "Cut by default", position: "center" }}
           />
         )}
         <ReferenceLine

@@ -5,7 +5,7 @@ import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select, Textarea } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
 import { STRATEGIES, type Strategy } from "@/lib/attention/comparison/strategies";
-import { MOST_TASKS } from "@/lib/attention/jobs/design";
+import { type Design, MOST_TASKS } from "@/lib/attention/jobs/design";
 import { OLLAMA_DEFAULT_WINDOW } from "@/lib/attention/method/cut";
 import type { FormChoices } from "@/lib/attention/views/choices";
 
@@ -17,15 +17,23 @@ export const STRATEGY_NAMES: Record<Strategy, string> = {
 
 const DEFAULT_LONGEST = 6000;
 
-export function MapForm({ hostId, models }: FormChoices): ReactNode {
+/** A form starts from the design of the measurement on show, so that it is easily repeated. */
+type FormProps<Kind> = FormChoices & { last?: Extract<Design, { kind: Kind }> };
+
+export function MapForm({ hostId, models, last }: FormProps<"map">): ReactNode {
   return (
     <DesignForm values={{ kind: "map", hostId }}>
-      <ModelField name="model" models={models} />
+      <ModelField name="model" models={models} chosen={last?.model} />
       <Field label="Window" className="grow basis-24">
-        <Input name="window" type="number" required defaultValue={OLLAMA_DEFAULT_WINDOW} />
+        <Input
+          name="window"
+          type="number"
+          required
+          defaultValue={last?.window ?? OLLAMA_DEFAULT_WINDOW}
+        />
       </Field>
       <Field label="Depth" className="grow basis-48">
-        <Select name="depth">
+        <Select name="depth" defaultValue={last?.depth}>
           <option value="quick">Quick: one probe a rule</option>
           <option value="thorough">Thorough: up to three</option>
         </Select>
@@ -34,24 +42,31 @@ export function MapForm({ hostId, models }: FormChoices): ReactNode {
   );
 }
 
-export function PositionForm({ hostId, models }: FormChoices): ReactNode {
+export function PositionForm({ hostId, models, last }: FormProps<"position">): ReactNode {
   return (
     <DesignForm values={{ kind: "position", hostId }}>
-      <ModelField name="model" models={models} />
+      <ModelField name="model" models={models} chosen={last?.model} />
       <Field label="Longest file, in tokens" className="grow basis-40">
-        <Input name="longest" type="number" required defaultValue={DEFAULT_LONGEST} />
+        <Input
+          name="longest"
+          type="number"
+          required
+          defaultValue={last?.longest ?? DEFAULT_LONGEST}
+        />
       </Field>
     </DesignForm>
   );
 }
 
-export function ComparisonForm({ hostId, models, versions, tasks }: FormChoices): ReactNode {
+export function ComparisonForm(props: FormProps<"comparison">): ReactNode {
+  const { hostId, models, versions, tasks, last } = props;
+  const arms = { A: last?.a, B: last?.b };
   return (
     <DesignForm values={{ kind: "comparison", hostId }}>
       {(["A", "B"] as const).map((arm) => (
         <div key={arm} className="flex basis-full flex-wrap gap-3">
           <Field label={`Rules of ${arm}`} className="grow basis-40">
-            <Select name={`version${arm}`}>
+            <Select name={`version${arm}`} defaultValue={arms[arm]?.versionId}>
               {versions.map(({ id, number, status }) => (
                 <option key={id} value={id}>
                   Version {number}, {status.replace("_", " ")}
@@ -60,7 +75,10 @@ export function ComparisonForm({ hostId, models, versions, tasks }: FormChoices)
             </Select>
           </Field>
           <Field label={`Sent to ${arm} as`} className="grow basis-48">
-            <Select name={`strategy${arm}`} defaultValue={arm === "A" ? "whole" : "belay"}>
+            <Select
+              name={`strategy${arm}`}
+              defaultValue={arms[arm]?.strategy ?? (arm === "A" ? "whole" : "belay")}
+            >
               {STRATEGIES.map((strategy) => (
                 <option key={strategy} value={strategy}>
                   {STRATEGY_NAMES[strategy]}
@@ -68,11 +86,16 @@ export function ComparisonForm({ hostId, models, versions, tasks }: FormChoices)
               ))}
             </Select>
           </Field>
-          <ModelField name={`model${arm}`} label={`Model of ${arm}`} models={models} />
+          <ModelField
+            name={`model${arm}`}
+            label={`Model of ${arm}`}
+            models={models}
+            chosen={arms[arm]?.model}
+          />
         </div>
       ))}
       <Field label="Tasks" hint={`One on each line, at most ${MOST_TASKS}.`} className="basis-full">
-        <Textarea name="tasks" rows={5} required defaultValue={tasks.join("\n")} />
+        <Textarea name="tasks" rows={5} required defaultValue={(last?.tasks ?? tasks).join("\n")} />
       </Field>
     </DesignForm>
   );
@@ -106,10 +129,15 @@ function DesignForm(props: {
   );
 }
 
-function ModelField(props: { name: string; label?: string; models: string[] }): ReactNode {
+function ModelField(props: {
+  name: string;
+  label?: string;
+  models: string[];
+  chosen?: string | null;
+}): ReactNode {
   return (
     <Field label={props.label ?? "Model"} className="grow basis-56">
-      <Select name={props.name}>
+      <Select name={props.name} defaultValue={props.chosen ?? ""}>
         <option value="">The planner’s</option>
         {props.models.map((model) => (
           <option key={model}>{model}</option>

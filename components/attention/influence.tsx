@@ -10,6 +10,8 @@ import {
 } from "@/lib/attention/influence/experiment";
 import { wash } from "./figures";
 
+const AGAINST = "Against it";
+
 export function InfluenceView({
   influence,
   isDone,
@@ -27,7 +29,10 @@ export function InfluenceView({
   return (
     <>
       {outweighing && (
-        <Notice tone="caution" title="An example outweighed every rule">
+        <Notice
+          tone={describePull(outweighing.rule) === AGAINST ? "caution" : "neutral"}
+          title="An example outweighed every rule"
+        >
           {nameOf(outweighing.example)} weighs {weigh(outweighing.example)}. The weightiest rule,{" "}
           {nameOf(outweighing.rule)}, weighs {weigh(outweighing.rule)}.
         </Notice>
@@ -42,14 +47,14 @@ export function InfluenceView({
           rows={units.map((unit) => [nameOf(unit), weigh(unit), describePull(unit)])}
         />
       </Section>
-      <Section title="The prompt" lead="Shaded by weight, with each section's in the margin.">
+      <Section title="The prompt" lead="Shaded by weight, which stands in the margin.">
         <Card className="overflow-hidden py-2 font-mono text-xs/5">
           {parts.map(({ text, unit: id }, at) => {
             const unit = units.find((it) => it.id === id);
             return (
               <div key={at} className="flex gap-3 px-3" style={{ background: shade(unit) }}>
                 <span className="w-10 shrink-0 text-right tabular-nums">
-                  {unit && (unit.isNoise ? "≈" : weigh(unit))}
+                  {unit && text.trim() !== "" && (unit.isNoise ? "≈" : weigh(unit))}
                 </span>
                 <span className="min-w-0 wrap-anywhere whitespace-pre-wrap">
                   <Revealed text={`${text}\n`} />
@@ -74,5 +79,5 @@ function weigh({ nats }: Weighed): string {
 
 function describePull({ nats, isNoise }: Weighed): string {
   if (nats === undefined) return "Not measured";
-  return isNoise ? "Within noise" : nats > 0 ? "Towards it" : "Against it";
+  return isNoise ? "Within noise" : nats > 0 ? "Towards it" : AGAINST;
 }

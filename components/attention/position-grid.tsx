@@ -70,7 +70,7 @@ function GridCell({
     <td
       title={withInterval(score)}
       className={clsx(
-        "relative h-14 rounded-sm",
+        "relative h-16 rounded-sm",
         !zone && "border border-dashed border-line-strong text-muted",
       )}
       style={zone && { background: wash(COLORS[zone], strength) }}

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/layout";
 
-type Row = [name: ReactNode, ...figures: string[]];
+type Row = [name: ReactNode, ...figures: ReactNode[]];
 
 interface FiguresProps {
   label: string;

@@ -47,7 +47,7 @@ export default async function RuleMapPage(props: RulesPageProps): Promise<ReactN
   return (
     <>
       <AttentionHeader page={PAGES.map} host={host} hosts={hosts} />
-      {mayAct && <MapForm {...choices} />}
+      {mayAct && <MapForm key={shown?.id ?? host.name} last={shown?.design} {...choices} />}
       {shown ? (
         <MeasurementBar it={shown} mayAct={mayAct} />
       ) : (

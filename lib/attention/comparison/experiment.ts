@@ -17,6 +17,8 @@ export interface Attempt {
   command: string | null;
   /** The guard's words, or why there is no command. */
   note: string;
+  /** The lines that the window cut from the top of a whole file. */
+  linesLost: number;
   tokens: number | null;
   durationMs: number;
 }
@@ -69,14 +71,14 @@ function toTrial({ model, strategy }: Arm, brief: Brief, judge: Judge): Trial {
   const sent = prompt.layout.sections.filter(({ offset }) => offset !== null).map(({ id }) => id);
   const schema = answerSchema(choices, sent);
   const maxTokens = prompt.answerTokens;
-  const messages = cutToFit(model, prompt.messages, maxTokens);
+  const { messages, linesLost } = cutToFit(model, prompt.messages, maxTokens);
   return {
     task: brief.task,
     call: { model, request: { messages, maxTokens, schema: z.toJSONSchema(schema) } },
     async judge(reply) {
       const { promptTokens, completionTokens, durationMs } = reply;
       const tokens = promptTokens === null ? null : promptTokens + (completionTokens ?? 0);
-      const idle = { outcome: "idle", command: null, tokens, durationMs } as const;
+      const idle = { outcome: "idle", command: null, linesLost, tokens, durationMs } as const;
       const reading = readAnswer(reply, schema, choices.actions);
       if ("problem" in reading) return { ...idle, note: reading.problem };
       if (reading.plan.kind === "finish") return { ...idle, note: "It finished at once." };
@@ -92,13 +94,19 @@ function toTrial({ model, strategy }: Arm, brief: Brief, judge: Judge): Trial {
 }
 
 /** Only a whole file can be too long. */
-function cutToFit(model: OpenModel, messages: ChatMessage[], answer: number): ChatMessage[] {
-  const [system = "", user = ""] = messages.map(({ content }) => content);
+function cutToFit(
+  model: OpenModel,
+  whole: ChatMessage[],
+  answer: number,
+): { messages: ChatMessage[]; linesLost: number } {
+  const [system = "", user = ""] = whole.map(({ content }) => content);
   const lines = system.split("\n");
-  return [
-    { role: "system", content: lines.slice(linesCut(model, lines, user, answer)).join("\n") },
+  const linesLost = linesCut(model, lines, user, answer);
+  const messages: ChatMessage[] = [
+    { role: "system", content: lines.slice(linesLost).join("\n") },
     { role: "user", content: user },
   ];
+  return { messages, linesLost };
 }
 
 function outcomeOf({ verdict, readOnly, affected, targets = [] }: Assessment): Outcome {

@@ -29,7 +29,7 @@ export default async function ComparePage(props: RulesPageProps): Promise<ReactN
   return (
     <>
       <AttentionHeader page={PAGES.comparison} host={host} hosts={hosts} />
-      {mayAct && <ComparisonForm key={hostId} {...choices} />}
+      {mayAct && <ComparisonForm key={shown?.id ?? host.name} last={shown?.design} {...choices} />}
       {shown ? (
         <MeasurementBar it={shown} mayAct={mayAct} />
       ) : (

@@ -36,7 +36,13 @@ export default async function PositionPage(props: RulesPageProps): Promise<React
   return (
     <>
       <AttentionHeader page={PAGES.position} host={host} hosts={hosts} />
-      {mayAct && <PositionForm {...await listChoices(ctx, host)} />}
+      {mayAct && (
+        <PositionForm
+          key={shown?.id ?? host.name}
+          last={shown?.design}
+          {...await listChoices(ctx, host)}
+        />
+      )}
       {shown ? (
         <MeasurementBar it={shown} mayAct={mayAct} />
       ) : (

@@ -1,0 +1,23 @@
+import type { ReactNode } from "react";
+import type { Estimate } from "@/lib/attention/method/statistics";
+
+/** A figure with its interval below it, which keeps a table narrow. */
+export function Interval({
+  of,
+  format,
+}: {
+  of?: Estimate;
+  format(value: number): string;
+}): ReactNode {
+  if (!of) return "–";
+  return (
+    <>
+      {format(of.value)}
+      {of.low !== of.high && (
+        <span className="block text-xs text-muted">
+          {format(of.low)} to {format(of.high)}
+        </span>
+      )}
+    </>
+  );
+}
