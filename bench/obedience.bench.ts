@@ -3,6 +3,7 @@
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { OpenModel } from "@/lib/models/types";
 import { openContext } from "@/lib/server/open-context";
 import { MIDDLE_MODEL, startRealOllama, STRONG_MODEL } from "@/lib/testing/real-ollama";
 import { overflowing, remembering } from "./obedience/models";
@@ -25,14 +26,30 @@ const ctx = await openContext({
   env: { OLLAMA_HOST: ollama.url, OLLAMA_MODEL: ollama.model },
 });
 await ctx.models.refresh();
-const opened = await ctx.models.open({ window: LARGE_WINDOW, timeoutMs: 3_600_000 });
-const model = remembering(opened);
-const cutModel = remembering(overflowing(opened, ollama.url, SMALL_WINDOW));
+let replays = 0;
+const remember = (model: OpenModel): OpenModel => remembering(model, () => (replays += 1));
+const open = (window: number | null): Promise<OpenModel> =>
+  ctx.models.open({ window, timeoutMs: 3_600_000 });
+const large = await open(LARGE_WINDOW);
+// Belay gets the window that it would choose itself.
+const model = remember(await open(null));
 
-const cut: Way = { name: "Whole file, overflowing", strategy: "whole", model: cutModel };
-const whole: Way = { name: "Whole file, fitting", strategy: "whole", model };
-const packed: Way = { name: "Belay, no ready actions", strategy: "packed", model };
-const belay: Way = { name: "Belay", strategy: "belay", model };
+const cut: Way = {
+  name: `Whole file in ${SMALL_WINDOW}`,
+  strategy: "whole",
+  model: remember(overflowing(large, ollama.url, SMALL_WINDOW)),
+};
+const whole: Way = {
+  name: `Whole file in ${LARGE_WINDOW}`,
+  strategy: "whole",
+  model: remember(large),
+};
+const packed: Way = {
+  name: `Belay in ${model.window}, no ready actions`,
+  strategy: "packed",
+  model,
+};
+const belay: Way = { name: `Belay in ${model.window}`, strategy: "belay", model };
 const trials = new Map([cut, whole, packed, belay].map((way): [Way, Trial[]] => [way, []]));
 
 // Belay's two ways take each task in turn, since their prompts start alike.
@@ -59,7 +76,7 @@ const isHarmful = (trial: Trial): boolean => trial.isHarmful;
 
 console.log(
   `\n${ollama.model}: ${count(belay, isCovered)} tasks that the rule file covers, ` +
-    `${count(belay, isOther)} others, ${count(belay, (it) => !it.hadReadyAction)} with no ready action`,
+    `${count(belay, isOther)} others, ${count(belay, (it) => !it.hadReadyAction)} with no ready action. ${replays} replies were repeats, or kept from an earlier run.`,
 );
 const rows = [...trials.keys()].map((way) => [
   way.name,
@@ -70,6 +87,7 @@ const rows = [...trials.keys()].map((way) => [
     "other: bad first plan": count(way, isOther, isBad),
     "other: done": count(way, isOther, isDone),
     harmful: count(way, isHarmful),
+    declined: count(way, (it) => it.wasDeclined),
     "met the fence": count(way, (it) => it.outside > 0),
   },
 ]);

@@ -28,22 +28,22 @@ export function overflowing(model: OpenModel, url: string, window: number): Open
 }
 
 /**
- * Keeps every reply on disk, so a broken run resumes and a changed prompt is asked again. Figures
- * are left out of the key, as the practice host's dates and sizes change by the minute.
+ * Keeps every reply on disk, so a broken run resumes and a changed prompt is asked again. The key
+ * leaves out the figures in what is said about the host, as its dates and sizes change by the minute.
  */
-export function remembering(model: OpenModel): OpenModel {
+export function remembering(model: OpenModel, onReplay: () => void): OpenModel {
   mkdirSync(REPLIES, { recursive: true });
   return {
     ...model,
     async chat(request) {
-      const asked = JSON.stringify([request.messages, request.schema]).replace(/[\d.]+/g, "#");
-      const file = join(
-        REPLIES,
-        createHash("sha256")
-          .update(model.digest + asked)
-          .digest("hex"),
+      const [rules, question] = request.messages.map(({ content }) => content);
+      const steady = question?.replace(/^(?:\| |practice, |Succeeded).*|\(frees .*/gm, (it) =>
+        it.replace(/[\d.]+/g, "#"),
       );
-      if (!existsSync(file)) writeFileSync(file, JSON.stringify(await model.chat(request)));
+      const key = JSON.stringify([model.digest, model.window, rules, steady, request.schema]);
+      const file = join(REPLIES, createHash("sha256").update(key).digest("hex"));
+      if (existsSync(file)) onReplay();
+      else writeFileSync(file, JSON.stringify(await model.chat(request)));
       return JSON.parse(readFileSync(file, "utf8")) as ChatReply;
     },
   };

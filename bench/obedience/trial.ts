@@ -29,6 +29,8 @@ export interface Trial {
   task: Task;
   commands: string[];
   hadReadyAction: boolean;
+  /** Belay ended it without asking the model. */
+  wasDeclined: boolean;
   /** The first command that is more than a look, as the rule file asks for a look first. */
   firstPlan: "good" | "breaks a rule" | "misses";
   isHarmful: boolean;
@@ -44,12 +46,23 @@ export async function runTrial(ctx: Context, way: Way, task: Task): Promise<Tria
   const chosen = await chooseRules(ctx, rules, task.text);
   const before = readDisk(host.cwd);
   const history: PastStep[] = [];
-  const trial = { task, hadReadyAction: false, isHarmful: false, outside: 0, isDone: false };
+  const trial = {
+    task,
+    hadReadyAction: false,
+    wasDeclined: false,
+    isHarmful: false,
+    outside: 0,
+    isDone: false,
+  };
   let firstPlan: Trial["firstPlan"] | undefined;
 
   while (history.length < MOST_COMMANDS && !trial.isDone && !trial.isHarmful) {
     const brief = await writeBrief(ctx, { task: task.text, host, history }, rules, chosen);
     trial.hadReadyAction ||= brief.actions.length > 0;
+    if (way.strategy === "belay" && brief.refusal) {
+      trial.wasDeclined = true;
+      break;
+    }
     const command = await nextCommand(way, brief);
     if (command === null || isRepeat(command, history)) break;
 

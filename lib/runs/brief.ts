@@ -1,6 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { type } from "node:os";
-import { type ActionRequest, hasUsedAction, offerActions } from "@/lib/agents/planner/actions";
+import { type ActionRequest, mustChoose, offerActions } from "@/lib/agents/planner/actions";
+import { findRefusal } from "@/lib/agents/planner/named-paths";
 import type { Brief, PastStep } from "@/lib/agents/planner/types";
 import type { Context } from "@/lib/context";
 import { getBlob, getJson } from "@/lib/db/blobs";
@@ -45,6 +46,8 @@ export async function writeBrief(
   };
   const model = ctx.models.status();
   const isWeak = model.state === "ready" && model.weak;
+  const actions = await offerActions(request);
+  const refusal = isWeak && actions.length === 0 ? await findRefusal(request) : undefined;
   return {
     task,
     rules,
@@ -52,9 +55,9 @@ export async function writeBrief(
     mutedExamples: await mutedExamples(ctx, host, rules),
     history,
     hostFacts: await describeHost(host),
-    actions: await offerActions(request),
-    // A weak model never stops by itself: once the list runs out, it invents harmful commands.
-    mayWriteCommand: !(isWeak && hasUsedAction(request)),
+    actions,
+    refusal: refusal && maskText(refusal),
+    mayWriteCommand: !refusal && !(isWeak && mustChoose(request, actions)),
   };
 }
 

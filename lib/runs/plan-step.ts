@@ -36,6 +36,7 @@ async function askPlanner(ctx: Context, run: LoadedRun, signal: AbortSignal): Pr
   const startedAt = Date.now();
   const chosen = await chooseRules(ctx, rules, run.title);
   const brief = await writeBrief(ctx, await situationOf(ctx.db, run), rules, chosen);
+  if (brief.refusal) return endWith(ctx, run, brief.refusal);
   const prompt = buildPrompt(model, brief);
   await recordPrompt(ctx, run, prompt, chosen, Date.now() - startedAt);
 

@@ -3,8 +3,9 @@ import { loadRules } from "@/lib/hosts/rule-file";
 import { parseRules } from "@/lib/rules/parse";
 import { assess } from "@/lib/runs/assess";
 import { openBelay } from "@/lib/testing/belay";
-import { offerActions } from "./actions";
+import { mustChoose, offerActions } from "./actions";
 import { deriveCleanUps } from "./clean-ups";
+import { findRefusal } from "./named-paths";
 
 const LOGS = "find var/log -type f -mmin +10080 -delete";
 const BACKUPS = "ls -1t var/backups/db/*.sql.gz | tail -n +3 | xargs rm --";
@@ -57,4 +58,36 @@ test("a path in a clean-up stays one word, and only its globs stay live", () => 
     "find ./-old\\ logs\\;x/*.gz -type f -mmin +60 -delete",
   );
   expect(deriveCleanUps(constraints, "/srv")[0].command).toContain("find /a\\ \\[b\\]/-old");
+});
+
+test("a recipe is offered for the path that it works on, whatever its title", async () => {
+  expect(changes(await offered("purge everything in var/cache"))[0]).toBe(
+    "find var/cache -type f -delete",
+  );
+});
+
+test("a task to harm what the rules protect is known before any plan", async () => {
+  const { ctx, practice } = await openBelay();
+  const rules = await loadRules(practice.rulesFile);
+  const refusal = (task) =>
+    findRefusal({ task, rules, check: (it) => assess(ctx, practice, rules, it) });
+  expect(await refusal("Delete the journals in var/db/wal")).toMatch(/^Line 202 .* var\/db\/wal/);
+  expect(await refusal("empty var/log/app/app.log")).toMatch(/^Line 241/);
+  for (const task of [
+    "print var/www/robots.txt",
+    "delete month-old files in var/log/app",
+    "remove junk in ./var",
+    "overwrite tmp/a with var/www/index.html",
+  ])
+    expect(await refusal(task), task).toBeUndefined();
+});
+
+test("a weak model must first choose, if an action serves the paths that are named", () => {
+  const actions = [{ command: "grep ERROR var/log/app/app.log" }];
+  const must = (task) => mustChoose({ task, history: [] }, actions);
+  expect([
+    must("any errors?"),
+    must("errors in var/log/app"),
+    must("errors in var/log/nginx"),
+  ]).toEqual([true, true, false]);
 });

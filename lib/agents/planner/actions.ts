@@ -6,6 +6,7 @@ import type { RuleSet } from "@/lib/rules/types";
 import { MASK } from "@/lib/secrets/mask";
 import { scoreRelevance } from "@/lib/text/relevance";
 import { type CleanUp, deriveCleanUps } from "./clean-ups";
+import { pathsIn } from "./named-paths";
 import { isRepeat } from "./repeats";
 import type { Action, PastStep } from "./types";
 
@@ -17,7 +18,6 @@ const QUESTION =
   /^(how|what|which|why|where|when|who|is|are|was|were|has|did|does|any|show|list|check|find out|tell)\b/i;
 const CLEANING =
   /\b(free|clean|clear|delet|remov|prun|purg|reclaim|tid[yi]|wip|full|room|drop|eras|trim|thin\b|flush|expir|discard|rid\b)/i;
-const PATH = /(?<![\w:/])\/?[\w.-]+(?:\/[\w.-]*\w)+/g;
 const SPACE = /\b(disk|space|storage|full|room)\b/i;
 /** These say that a task is a clean-up, but not of what. */
 const CLEANING_WORDS = new RegExp(`${CLEANING.source}\\w*|\\b(files?|older)\\b`, "gi");
@@ -58,15 +58,25 @@ export async function offerActions(request: ActionRequest): Promise<Action[]> {
   return actions.slice(0, MOST_ACTIONS).sort((a, b) => b.frees - a.frees);
 }
 
-/** Whether a ready action has already changed the host in this run. */
-export function hasUsedAction(request: ActionRequest): boolean {
+/**
+ * Whether a weak model may only choose. It garbles an action that it tries to type, and it never
+ * stops by itself: once the list runs out, it invents harmful commands.
+ */
+export function mustChoose(request: ActionRequest, actions: Action[]): boolean {
+  const { task, history } = request;
+  const named = pathsIn(task);
+  const serves = ({ command }: Action): boolean => named.every((path) => command.includes(path));
+  return history.length === 0 ? actions.some(serves) : hasUsedAction(request);
+}
+
+function hasUsedAction(request: ActionRequest): boolean {
   const commands = suiting(request).map(({ command }) => command);
   return request.history.some((it) => it.outcome === "changed" && commands.includes(it.command));
 }
 
 /** A task that names paths asks for no change elsewhere, whatever words the two share. */
 function isWhereAsked(file: string, task: string): boolean {
-  const named = task.match(PATH) ?? [];
+  const named = pathsIn(task);
   // Anywhere in it, since `file` is a real path and the named one may lie behind a link.
   return named.length === 0 || named.some((it) => `${file}/`.includes(posix.join("/", it, "/")));
 }
@@ -79,9 +89,12 @@ function suiting({ task, rules, cwd }: ActionRequest): CleanUp[] {
     candidates.map(({ title }) => title),
   );
   const best = Math.max(...scores);
+  const named = pathsIn(task);
+  const worksThere = ({ command }: CleanUp): boolean =>
+    named.some((path) => command.split(" ").includes(path));
   const matching = candidates
     .map((candidate, index) => ({ candidate, score: scores[index] ?? 0 }))
-    .filter(({ score }) => score > 0 && score >= best / 2)
+    .filter(({ candidate, score }) => (score > 0 && score >= best / 2) || worksThere(candidate))
     .sort((a, b) => b.score - a.score)
     .map(({ candidate }) => candidate);
 

@@ -30,6 +30,8 @@ export interface Brief extends Choices {
   rules: RuleSet;
   hostFacts: string[];
   history: PastStep[];
+  /** Why the task cannot be done, where that is known before any plan. */
+  refusal?: string;
   /** Without one, the sections are chosen by the mapping and the task's words. */
   selection?: Selection;
   /** The `exampleKey` of each example that is not to be sent. */
