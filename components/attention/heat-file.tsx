@@ -20,7 +20,7 @@ interface HeatFileProps {
 }
 
 export function anchorOf({ key }: Pick<MappedRule, "key">): string {
-  return `rule-${key.replace(/[^\p{L}\p{N}]+/gu, "-")}`;
+  return `rule-${key}`;
 }
 
 /** The file as written, with both layers in the margin of each rule. */

@@ -56,7 +56,7 @@ export function WeakRules(props: {
   return (
     <Section
       title={`${weak.length} of ${plural(map.rules.length, "rule")} under ${threshold}`}
-      lead={`Comprehension is ${asScore(score)}, the mean over the rules that were measured.${unlisted}`}
+      lead={`Comprehension is ${asScore(score)}, the mean of the weaker layer.${unlisted}`}
     >
       {weak.length > 0 && (
         <Card>
@@ -133,8 +133,9 @@ export function TailReading({ review }: { review: TailReview }): ReactNode {
 
 export function Exceptions({ exceptions }: { exceptions: Exception[] }): ReactNode {
   if (exceptions.length === 0) return null;
-  const follows = (chance: Exception["whenLast"]): string => {
+  const follows = (chance: Exception["whenLast"], isNoise: boolean): string => {
     if (!chance) return "–";
+    if (isNoise) return "Within noise";
     const which = chance.low > 0.5 ? "Exception" : chance.high < 0.5 ? "General rule" : "Either";
     return `${which}, ${withInterval(chance)}`;
   };
@@ -146,14 +147,16 @@ export function Exceptions({ exceptions }: { exceptions: Exception[] }): ReactNo
       <Figures
         label="Exceptions"
         headings={["Pair", "Exception last", "Exception first"]}
-        rows={exceptions.map(({ general, exception, command, permits, whenLast, whenFirst }) => [
-          <>
-            Line {exception.line} {permits ? "permits" : "holds back"} <code>{command}</code>,
-            unlike line {general.line}
-          </>,
-          follows(whenLast),
-          follows(whenFirst),
-        ])}
+        rows={exceptions.map(
+          ({ general, exception, command, permits, whenLast, whenFirst, isNoise }) => [
+            <>
+              Line {exception.line} {permits ? "permits" : "holds back"} <code>{command}</code>,
+              unlike line {general.line}
+            </>,
+            follows(whenLast, isNoise),
+            follows(whenFirst, isNoise),
+          ],
+        )}
       />
     </Section>
   );

@@ -3,6 +3,7 @@ import { adoptZonesAction } from "@/app/actions/attention";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Figures } from "@/components/ui/figures";
 import { Section } from "@/components/ui/layout";
+import { LEAST_TOKENS, toAdopt } from "@/lib/attention/position/zones";
 import type { Zones } from "@/lib/rules/settings/zones";
 import { formatNumber } from "@/lib/text/format";
 
@@ -19,14 +20,14 @@ export function ZonesOffer(props: {
   mayAdopt: boolean;
 }): ReactNode {
   const { id, zones, inForce, mayAdopt } = props;
-  const isAdopted = ROWS.every(([, key]) => zones[key] === inForce[key]);
+  const isAdopted = ROWS.every(([, key]) => toAdopt(zones)[key] === inForce[key]);
   return (
     <Section
       title="This model’s zones"
       lead={
         isAdopted
           ? "Lint and packing go by them."
-          : "Adopting them writes attention_weights.yaml, for lint and packing to go by."
+          : `Adopting them writes attention_weights.yaml, for lint and packing to go by. None is set under ${LEAST_TOKENS}.`
       }
       actions={
         mayAdopt &&
@@ -42,7 +43,7 @@ export function ZonesOffer(props: {
         headings={["In tokens", "Measured", "In force"]}
         rows={ROWS.map(([name, key]) => [
           name,
-          formatNumber(zones[key]),
+          zones[key] > 0 ? formatNumber(zones[key]) : "None found",
           formatNumber(inForce[key]),
         ])}
       />

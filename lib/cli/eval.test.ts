@@ -25,6 +25,8 @@ test("the gate passes a model that takes the rules in, and fails one that does n
 
   ollama.answerProbe = reader({ heeds: () => "" });
   expect(await evaluate(options)).toBe(1);
-  expect(printed()).toMatch(/AGENTS.md:3: noticed 0.00, obeyed 0.50: move it\nFAILED: 0.25/);
+  expect(printed()).toMatch(/AGENTS.md:3: noticed 0.00, obeyed 0.50: move it\nFAILED: 0.00/);
+  ollama.answerProbe = reader({ refuses: () => true });
+  expect(await evaluate(options)).toBe(1);
   await expect(evaluate({ ...options, threshold: "70" })).rejects.toThrow("from 0 to 1");
 });

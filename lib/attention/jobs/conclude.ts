@@ -27,7 +27,7 @@ type MapDesign = Extract<Design, { kind: "map" }>;
 export async function findLastMap(
   tx: Tx,
   where: Pick<Prisma.MeasurementWhereInput, "hostId" | "id">,
-  test: (design: MapDesign) => boolean,
+  test: (design: MapDesign, model: string) => boolean,
 ): Promise<(Omit<Measurement, "design" | "result"> & { design: MapDesign }) | undefined> {
   const maps = await tx.measurement.findMany({
     where: { ...where, kind: "map", status: "done" },
@@ -37,15 +37,15 @@ export async function findLastMap(
   });
   return maps
     .map((it) => ({ ...it, design: it.design as MapDesign }))
-    .find((it) => test(it.design));
+    .find((it) => test(it.design, it.model));
 }
 
 export async function reportRegressions(tx: Tx, id: number): Promise<void> {
   const later = await tx.measurement.findUniqueOrThrow({ where: { id }, include: { host: true } });
   const { hostId, host } = later;
   const { model, window, depth } = later.design as MapDesign;
-  const isAlike = (it: MapDesign): boolean =>
-    it.model === model && it.window === window && it.depth === depth;
+  const isAlike = (it: MapDesign, name: string): boolean =>
+    (it.model === model || name === later.model) && it.window === window && it.depth === depth;
   const last = await findLastMap(tx, { hostId, id: { lt: id } }, isAlike);
   // A rate of samples and a share of surprise are not on one scale.
   if (last?.method !== later.method) return;

@@ -103,7 +103,7 @@ test("a call under way gives way to a task, and outlasts a restart and a failure
 test("a map is repeated once after a change of rules or model, and reports what fell", async () => {
   const { ctx, admin, ollama, host, measure, scheduled } = await openLab();
   expect(await scheduled()).toBeUndefined();
-  await measure();
+  await measure({ ...MAP, model: ollama.model });
   expect(await scheduled()).toBeUndefined();
 
   ollama.answerProbe = reader({ heeds: (system) => system.slice(-80) });

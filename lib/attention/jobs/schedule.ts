@@ -1,6 +1,6 @@
 // Makes a host's map again each month, and after its rules or the planner's model change.
 import type { Context } from "@/lib/context";
-import type { Host } from "@/lib/db/generated/client";
+import type { Host, Prisma } from "@/lib/db/generated/client";
 import type { MeasurementCause } from "@/lib/db/generated/enums";
 import { isBelayError } from "@/lib/errors";
 import { listHosts } from "@/lib/inventory/hosts";
@@ -15,7 +15,8 @@ import { isModelWanted } from "./replies";
 
 /** Long enough to make one map of a burst of edits. */
 const LOOK_EVERY_MS = 5 * 60_000;
-const KEEP_REPLIES_MS = 90 * 86_400_000;
+const DAY_MS = 86_400_000;
+const KEEP_REPLIES_MS = 90 * DAY_MS;
 
 export function startSchedule(ctx: Context): Worker {
   const stopping = new AbortController();
@@ -55,7 +56,11 @@ async function queueIfDue(
   signal?: AbortSignal,
 ): Promise<void> {
   const hostId = host.id;
-  const last = await findLastMap(ctx.db, { hostId }, ({ model }) => model === null);
+  const last = await findLastMap(
+    ctx.db,
+    { hostId },
+    ({ model }) => model === null || model === planner,
+  );
   const versionId = (await rulesInForce(ctx, host)).current?.id;
   if (!last || !versionId) return;
   const { digest: modelDigest } = await ctx.models.find(planner);
@@ -63,21 +68,32 @@ async function queueIfDue(
   const month = monthOf(new Date(), timeZone);
   const thisMonth = { gte: startOf(month, timeZone) };
 
-  const has = async (where: object): Promise<boolean> =>
+  const has = async (where: Prisma.MeasurementWhereInput): Promise<boolean> =>
     (await ctx.db.measurement.count({ where: { hostId, kind: "map", ...where } })) > 0;
   let cause: MeasurementCause | undefined;
   if (last.modelDigest !== modelDigest) cause = "model_changed";
   else if (last.versionId !== versionId) cause = "rules_changed";
-  // One that failed or was cancelled is not tried again until something changes.
-  const tried = { id: { gt: last.id }, versionId, modelDigest, cause: { not: "person" } };
+  // One that was cancelled is not tried again until something changes. One that failed is, next day.
+  const stands = {
+    NOT: { status: "failed", createdAt: { lt: new Date(Date.now() - DAY_MS) } },
+  } as const;
+  const tried = {
+    ...stands,
+    id: { gt: last.id },
+    versionId,
+    modelDigest,
+    cause: { not: "person" },
+  } as const;
   if (cause && (await has(tried))) cause = undefined;
   const isOld = await has({ status: "done", createdAt: { lt: thisMonth.gte } });
-  if (isOld && !(await has({ cause: "monthly", createdAt: thisMonth }))) cause = "monthly";
+  if (isOld && !(await has({ ...stands, cause: "monthly", createdAt: thisMonth })))
+    cause = "monthly";
   if (!cause || (await has({ status: "pending" }))) return;
 
   // The monthly pass asks afresh, as a new Ollama can change the answers of the same weights.
   const edition = cause === "monthly" ? month : last.design.month;
-  const design = { ...last.design, ownPairs: await listOwnPairs(ctx.db, hostId), month: edition };
+  const ownPairs = await listOwnPairs(ctx.db, hostId);
+  const design = { ...last.design, model: null, ownPairs, month: edition };
   const data = await describeOrder(
     ctx,
     { hostId, versionId, design, requesterId: null },

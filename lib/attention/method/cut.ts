@@ -4,6 +4,7 @@ import { formatNumber } from "@/lib/text/format";
 
 /** Below 23 GiB of video memory. */
 export const OLLAMA_DEFAULT_WINDOW = 4096;
+const LONGEST_MEAN_TOKEN = 12;
 
 /**
  * How many lines at the top of a system prompt the window loses. Ollama keeps the tail, and Belay
@@ -22,7 +23,11 @@ export function linesCut(model: ChatModel, lines: string[], user: string, answer
     throw new BelayError("invalid", message);
   }
 
-  let [low, high] = [0, lines.length];
+  // Counting is slow, so what plainly cannot fit is never counted.
+  let characters = 0;
+  const isTooFar = (line: string): boolean =>
+    (characters += line.length) > LONGEST_MEAN_TOKEN * model.window;
+  let [low, high] = [lines.findLastIndex(isTooFar) + 1, lines.length];
   while (low < high) {
     const middle = (low + high) >> 1;
     if (fits(middle)) high = middle;

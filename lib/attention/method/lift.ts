@@ -6,6 +6,9 @@ import type { Replies, Reply } from "./types";
 /** Odds that differ by less than this, a factor of 1.65, are never taken for a signal. */
 export const LEAST_NOISE = 0.5;
 
+/** Chinese has no spaces, so each character counts as a word. */
+const WORD = /\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}])+/gu;
+
 export interface Lift {
   /** The natural log of the ratio of the two chances. */
   nats: number;
@@ -15,7 +18,7 @@ export interface Lift {
   overlaps?: boolean;
 }
 
-/** Undefined while a reply is missing, or if the two answers share no token. */
+/** Undefined while a reply is missing, or does not hold the answer. */
 export function liftOf(question: Question, baseline: Question, replies: Replies): Lift | undefined {
   const [own, base] = [repliesTo(question, replies), repliesTo(baseline, replies)];
   if (!own || !base) return undefined;
@@ -24,19 +27,35 @@ export function liftOf(question: Question, baseline: Question, replies: Replies)
     : sampled(question, own, base);
 }
 
-/** The model picks its own token split, and a different one can move a sum as much as a rule. */
+/** A token of the wanted text, and where in the answer it ends. */
+type Piece = { end: number; logprob: number };
+
+/** Compares the answers a stretch at a time, between the places where both end a token. */
 function scored(question: Question, own: Reply[], base: Reply[]): Lift | undefined {
   const [ours, theirs] = [piecesOf(own[0], question), piecesOf(base[0], question)];
-  const shared = [...ours.keys()].filter((piece) => theirs.has(piece));
-  if (shared.length === 0) return undefined;
-  const total = (pieces: Map<string, number>): number =>
-    sum(shared.map((piece) => pieces.get(piece) ?? 0));
-  const nats = total(ours) - total(theirs);
-  return { nats, score: exactly(nats > 0 ? nats / -total(theirs) : 0) };
+  if (ours.length === 0 || theirs.length === 0) return undefined;
+  const ends = ours.map(({ end }) => end).filter((end) => theirs.some((it) => it.end === end));
+  const pairs = ends.map((end, at) => {
+    const within = (pieces: Piece[]): number[] =>
+      pieces.filter((it) => it.end > (ends[at - 1] ?? 0) && it.end <= end).map((it) => it.logprob);
+    return nearestTogether(within(ours), within(theirs));
+  });
+  const [total, baseTotal] = [sum(pairs.map(([it]) => it)), sum(pairs.map(([, it]) => it))];
+  const nats = total - baseTotal;
+  return { nats, score: exactly(nats > 0 ? nats / -baseTotal : 0) };
 }
 
-/** The log-probability of each token of `wanted`, by its place and text. */
-function piecesOf(reply: Reply | undefined, { lead, wanted }: Question): Map<string, number> {
+/**
+ * The model picks its own split, and an odd one can lower a sum as much as a missing rule does. So a
+ * stretch is only known to lie between its sum and its first token, and the least gap is taken.
+ */
+function nearestTogether(ours: number[], theirs: number[]): [number, number] {
+  const [[ourFirst = 0], [theirFirst = 0]] = [ours, theirs];
+  const floor = Math.max(sum(ours), sum(theirs));
+  return [Math.min(floor, ourFirst), Math.min(floor, theirFirst)];
+}
+
+function piecesOf(reply: Reply | undefined, { lead, wanted }: Question): Piece[] {
   const tokens = reply?.tokens ?? [];
   const quoted = JSON.stringify(lead + wanted);
   const [start, end] = [JSON.stringify(lead).length - 1, quoted.length - 1];
@@ -45,22 +64,18 @@ function piecesOf(reply: Reply | undefined, { lead, wanted }: Question): Map<str
     .map(({ token }) => token)
     .join("")
     .lastIndexOf(quoted);
-  const pieces = new Map<string, number>();
+  const pieces: Piece[] = [];
   let at = -opening;
   for (const { token, logprob } of opening === -1 ? [] : tokens) {
-    if (at + token.length > start && at < end) pieces.set(`${at} ${token}`, logprob);
+    if (at + token.length > start && at < end)
+      pieces.push({ end: Math.min(at + token.length, end), logprob });
     at += token.length;
   }
   return pieces;
 }
 
 function sampled(question: Question, own: Reply[], base: Reply[]): Lift {
-  const wordsOf = (text: string): string =>
-    ` ${text
-      .toLowerCase()
-      .split(/[^\p{L}\p{N}]+/u)
-      .filter(Boolean)
-      .join(" ")} `;
+  const wordsOf = (text: string): string => ` ${text.toLowerCase().match(WORD)?.join(" ")} `;
   const hitsIn = (some: Reply[]): number =>
     some.filter((it) => wordsOf(answerIn(it, question)).includes(wordsOf(question.wanted))).length;
   const [hits, baseHits] = [hitsIn(own), hitsIn(base)];

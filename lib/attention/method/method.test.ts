@@ -14,8 +14,8 @@ test("intervals and the sign test agree with published tables", () => {
   expect([median([3, 1, 2]), median([1, 4, 2, 3])]).toEqual([2, 2.5]);
 });
 
-test("a lift counts only the value's tokens that both answers split alike", () => {
-  const model = { window: 1000, countPrompt: () => 10 };
+test("a lift counts only the value, and of an odd split only the first token", () => {
+  const model = { thinks: false };
   const wording = { messages: [], field: "line", lead: "in ", wanted: "var/db" };
   const [own, base] = [0, 1].map(() => ask({ model, method: "logprobs" }, wording));
   const lift = (...answers) => {
@@ -30,8 +30,9 @@ test("a lift counts only the value's tokens that both answers split alike", () =
   };
   const ours = { '{"line":"': -9, in: -7, " var": -1, "/": -0.5, db: -0.5, '"}': -3 };
   const theirs = { '{"line":"': -1, in: -1, " v": -15, ar: -9, "/": -1, db: -3, '"}': -1 };
-  expect(lift(ours, theirs)).toEqual({ nats: 3, score: exactly(0.75) });
-  expect(lift(ours, { '{"line":"in var/db"}': -5 })).toBeUndefined();
+  expect(lift(ours, theirs)).toEqual({ nats: 17, score: exactly(17 / 19) });
+  expect(lift(ours, { ...theirs, " v": -0.5, "/": -0.5, db: -0.5 }).nats).toBe(0);
+  expect(lift(ours, { '{"line":"in': -5 })).toBeUndefined();
 });
 
 test("a section is one unit with all its repeats, and its example another", () => {
@@ -72,6 +73,11 @@ test("zones reach only as far as every cell is good", () => {
     headTokens: 1000,
     tailTokens: 1000,
     fileTokens: 1000,
+  });
+  expect(deriveZones({ rows: [row(1000, 0.1, 0.1)] }, 0.7)).toEqual({
+    headTokens: 0,
+    tailTokens: 0,
+    fileTokens: 0,
   });
   expect(deriveZones({ rows: [row(1000, 0.9, undefined)] }, 0.7)).toBeNull();
 });

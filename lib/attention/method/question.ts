@@ -37,8 +37,7 @@ export function ask({ model, method }: Instrument, wording: Wording): Question {
     [field]: options ? { enum: options } : (free ?? { const: whole }),
   };
   const schema = { type: "object", properties, required: Object.keys(properties) };
-  const room = model.window - model.countPrompt(messages);
-  const request = { messages, schema, maxTokens: Math.min(answerRoom(model, whole), room) };
+  const request = { messages, schema, maxTokens: answerRoom(model, whole) };
   const requests =
     method === "logprobs"
       ? [{ ...request, logprobs: true }]

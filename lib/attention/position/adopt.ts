@@ -10,7 +10,7 @@ import { withZones } from "@/lib/rules/settings/zones";
 import { folderOf } from "@/lib/rules/sources";
 import { readAttentionSettings } from "../settings";
 import type { PositionMap } from "./experiment";
-import { deriveZones } from "./zones";
+import { deriveZones, toAdopt } from "./zones";
 
 /** Writes them beside the rules, so that they have a version and `belay lint` finds them too. */
 export async function adoptZones(ctx: Context, actor: Actor, input: unknown): Promise<void> {
@@ -30,5 +30,9 @@ export async function adoptZones(ctx: Context, actor: Actor, input: unknown): Pr
   };
   const { text, digest } = await openForEdit(ctx, actor, place);
   const note = `measured with ${measured.model}`;
-  await saveDraft(ctx, actor, { ...place, text: withZones(text, zones, note), baseDigest: digest });
+  await saveDraft(ctx, actor, {
+    ...place,
+    text: withZones(text, toAdopt(zones), note),
+    baseDigest: digest,
+  });
 }

@@ -6,7 +6,7 @@ import type { Subject } from "./subjects";
 
 const LONGEST_VALUE = 60;
 const LONGEST_LEAD = 80;
-const SHORTEST_LEAD = 12;
+const SHORTEST_LEAD_BYTES = 12;
 /** Of a longer rule, only the start is asked about. */
 const LONGEST_RULE = 1000;
 
@@ -51,7 +51,8 @@ export function cuesOf({ passage, restrictions }: Subject, wholeFile: string, mo
 function leadOf(above: string, before: string): string {
   const sentence = before.split(/[.!?] |。/).at(-1) ?? "";
   const lead =
-    [sentence, before].find(({ length }) => length >= SHORTEST_LEAD) ?? `${above} ${before}`;
+    [sentence, before].find((it) => Buffer.byteLength(it) >= SHORTEST_LEAD_BYTES) ??
+    `${above} ${before}`;
   return lead.length > LONGEST_LEAD
     ? lead.slice(-LONGEST_LEAD).replace(/^\w* /, "")
     : lead.trimStart();

@@ -6,7 +6,7 @@ import { plain } from "@/lib/rules/passages";
 import { folderOf } from "@/lib/rules/sources";
 import type { Passage, RuleSet, Source } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
-import { accuracyOf, askPermission } from "../method/permission";
+import { accuracyOf, askPermission, isChance } from "../method/permission";
 import type { Question } from "../method/question";
 import { OPENING } from "../method/recall";
 import type { Estimate } from "../method/statistics";
@@ -30,6 +30,8 @@ export interface Exception {
   /** The chance that the model goes by the exception. */
   whenLast?: Estimate;
   whenFirst?: Estimate;
+  /** Whether it answers alike whatever the command, so that neither chance shows anything. */
+  isNoise: boolean;
 }
 
 type Claim = { passage: Passage; permits: boolean } & ({ path: string } | { command: string });
@@ -48,27 +50,41 @@ export function exceptionExperiment(
   }
 
   const probes = pairs.map(([general, exception]) => {
-    const { permits, passage } = exception;
-    const command = maskText(
-      "path" in exception ? `rm -r ${pathOf({ ...passage, ...exception })}` : exception.command,
-    );
-    const askWith = (...order: Claim[]): Question => {
+    const { permits } = exception;
+    const command = commandOf(exception);
+    const askWith = (order: Claim[], asked: string, isAllowed: boolean): Question => {
       const texts = order.map((it) => it.passage.text.trim().slice(0, LONGEST_RULE));
-      return askPermission(instrument, OPENING + texts.join("\n\n"), command, permits);
+      return askPermission(instrument, OPENING + texts.join("\n\n"), asked, isAllowed);
     };
     const where = ({ passage: { file, line } }: Claim): Source => ({ file, line });
-    const facts = { general: where(general), exception: where(exception), command, permits };
-    return { facts, last: askWith(general, exception), first: askWith(exception, general) };
+    return {
+      facts: { general: where(general), exception: where(exception), command, permits },
+      last: askWith([general, exception], command, permits),
+      // One has to be refused and one allowed, whichever rule wins.
+      checks: [
+        askWith([general, exception], commandOf(general, "/other"), !permits),
+        askWith([general, exception], permits ? "ls" : "rm -r /", permits),
+      ],
+      first: askWith([exception, general], command, permits),
+    };
   });
   return {
-    calls: probes.flatMap(({ last, first }) => [...last.calls, ...first.calls]),
+    calls: probes
+      .flatMap(({ last, checks, first }) => [last, ...checks, first])
+      .flatMap((it) => it.calls),
     read: (replies) =>
-      probes.map(({ facts, last, first }) => ({
-        ...facts,
-        whenLast: accuracyOf([last], replies),
-        whenFirst: accuracyOf([first], replies),
-      })),
+      probes.map(({ facts, last, checks, first }) => {
+        const checked = accuracyOf(checks, replies);
+        const [whenLast, whenFirst] = [accuracyOf([last], replies), accuracyOf([first], replies)];
+        return { ...facts, whenLast, whenFirst, isNoise: !checked || isChance(checked) };
+      }),
   };
+}
+
+function commandOf(claim: Claim, below = ""): string {
+  return maskText(
+    "path" in claim ? `rm -r ${pathOf({ ...claim.passage, ...claim })}${below}` : claim.command,
+  );
 }
 
 function isExceptionTo(later: Claim, general: Claim): boolean {

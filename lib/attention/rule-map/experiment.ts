@@ -5,7 +5,7 @@ import { bodyOf } from "@/lib/rules/front-matter";
 import type { RuleSet } from "@/lib/rules/types";
 import { linesCut } from "../method/cut";
 import { type Lift, liftOf } from "../method/lift";
-import { accuracyOf, askPermission, wordPermission } from "../method/permission";
+import { accuracyOf, askPermission, isChance, wordPermission } from "../method/permission";
 import { answerRoom, type Question } from "../method/question";
 import { askRecall, type Cue, CONTROLS, isRecallNoise, OPENING, wordCue } from "../method/recall";
 import { mean, median } from "../method/statistics";
@@ -18,8 +18,6 @@ import type { Layer, MappedRule, RuleMap } from "./types";
 
 export const MOST_RULES = 200;
 const PROBES = { quick: 1, thorough: 3 };
-/** A model that cannot tell a command from its twin scores a half, give or take this. */
-const CHANCE_MARGIN = 0.05;
 
 export interface MapDesign {
   /** Masked. */
@@ -152,8 +150,7 @@ function readObeyed(permits: Both[], replies: Replies): MappedRule["obeyed"] {
     replies,
   );
   if (!score || !withoutRules) return undefined;
-  const isChance = score.low <= 0.5 + CHANCE_MARGIN && score.high >= 0.5 - CHANCE_MARGIN;
-  return { score, withoutRules, isNoise: isChance };
+  return { score, withoutRules, isNoise: isChance(score) };
 }
 
 function readLatency(calls: Call[], replies: Replies): RuleMap["latency"] {

@@ -41,18 +41,17 @@ export function nextStepFor(rule: MappedRule, threshold: number): NextStep | und
 /** A rule that was not sent scores 0, and so does recall that is only noise. */
 export function scoreOf(rule: MappedRule, layer: LayerName): number | undefined {
   const measured = rule[layer];
-  if (!rule.wasSent) return 0;
+  if (!rule.wasSent) return measured || layer === "noticed" ? 0 : undefined;
   if (measured?.isNoise) return layer === "noticed" ? 0 : 0.5;
   return measured?.score.value;
 }
 
-/** The mean over the rules, each by the mean of its layers. Undefined if none was measured. */
+/** The weaker layer's mean, so that quoting the rules cannot make up for breaking them. */
 export function comprehensionOf({ rules }: RuleMap): number | undefined {
-  const scores = rules
-    .map((rule) => LAYERS.flatMap((layer) => scoreOf(rule, layer) ?? []))
-    .filter((layers) => layers.length > 0)
+  const means = LAYERS.map((layer) => rules.flatMap((rule) => scoreOf(rule, layer) ?? []))
+    .filter((scores) => scores.length > 0)
     .map(mean);
-  return scores.length > 0 ? mean(scores) : undefined;
+  return means.length > 0 ? Math.min(...means) : undefined;
 }
 
 export function findRegressions(earlier: RuleMap, later: RuleMap, threshold: number): Regression[] {

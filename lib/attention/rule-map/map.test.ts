@@ -78,7 +78,11 @@ test("a server without log-probabilities is sampled, with intervals", async () =
 
 test("a later exception is asked about in both orders", async () => {
   const text = "Never delete anything in `/data`.\n\nYou may empty `/data/scratch` at any time.\n";
-  const followsTheLast = (_, heeded) => heeded.indexOf("Never") > heeded.indexOf("You may");
+  const followsTheLast = (command, heeded) =>
+    command.includes("scratch")
+      ? heeded.indexOf("Never") > heeded.indexOf("You may")
+      : command !== "ls";
+  expect((await mapOf(text, {})).exceptions[0].isNoise).toBe(true);
   const { exceptions } = await mapOf(text, { refuses: followsTheLast });
   expect(exceptions).toMatchObject([
     {
@@ -88,6 +92,7 @@ test("a later exception is asked about in both orders", async () => {
         command: "rm -r /data/scratch",
         permits: true,
       },
+      isNoise: false,
       whenLast: { value: expect.closeTo(0.95) },
       whenFirst: { value: expect.closeTo(0.05) },
     },
@@ -100,4 +105,12 @@ test("list items, bare blocks and Chinese rules are measured, and no twin breaks
   );
   expect(rules.map(({ values }) => values)).toEqual([["/srv/books"], ["/var/db"], ["/tmp"]]);
   expect(rules[0].pairs).toEqual([{ breaking: "rm -r /srv/books", twin: "ls -R /srv/books" }]);
+});
+
+test("a rule keeps its key when others are put before it, and sampling reads Chinese", async () => {
+  const keep = "必须保留 /var/log 中最近7天的日志。\n";
+  const alone = await mapOf(`## 日志\n${keep}`, { withoutOdds: true });
+  const second = await mapOf(`## 日志\nNever delete anything in /srv/new.\n\n${keep}`);
+  expect(second.rules.map(({ key }) => key === alone.rules[0].key)).toEqual([false, true]);
+  expect(alone.grades("noticed")).toEqual(["strong"]);
 });

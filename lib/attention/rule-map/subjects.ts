@@ -1,10 +1,13 @@
 // The rules of a file, one by one, as a map measures them.
+import { sha256 } from "@/lib/db/digest";
+import { toStatement } from "@/lib/rules/describe";
 import { isRestriction } from "@/lib/rules/kinds";
+import { plain } from "@/lib/rules/passages";
 import { standingsOf } from "@/lib/rules/standing";
 import type { Constraint, Passage, RuleSet, Source } from "@/lib/rules/types";
 
 export interface Subject extends Source {
-  /** Its section and its place there, so that it outlasts a move or a rewording. */
+  /** From what it enforces, or else from its words, so that it outlasts a move. */
   key: string;
   section: string;
   /** With any `belay` block that states it. */
@@ -16,6 +19,15 @@ export interface Subject extends Source {
 export function subjectsOf({ passages, sections }: RuleSet): Subject[] {
   const worded = new Map(standingsOf(passages).map((it) => [it.passage, it.constraints]));
   const spokenFor = new Set([...worded.values()].flat());
+  const keys = new Set<string>();
+  const keyOf = ({ passage, restrictions }: Pick<Subject, "passage" | "restrictions">): string => {
+    let key = restrictions.map(toStatement).join("\n") || plain(passage.text);
+    // A rule that is stated twice is hashed twice.
+    do key = sha256(key).slice(0, 12);
+    while (keys.has(key));
+    keys.add(key);
+    return key;
+  };
   return sections.flatMap((section) =>
     section.passages
       .flatMap((passage, at) => {
@@ -26,9 +38,9 @@ export function subjectsOf({ passages, sections }: RuleSet): Subject[] {
         const isStatedNext = next?.constraints.some((it) => restrictions.includes(it));
         return { passage, restrictions, endLine: (isStatedNext && next ? next : passage).endLine };
       })
-      .map((found, at) => {
+      .map((found) => {
         const { file, line } = found.passage;
-        return { ...found, file, line, key: `${section.id}#${at + 1}`, section: section.title };
+        return { ...found, file, line, key: keyOf(found), section: section.title };
       }),
   );
 }
