@@ -39,15 +39,14 @@ function dollarsFor(request: HostedRequest): number {
 async function readTotals(page: Page): Promise<number[]> {
   await visit(page, "/spend");
   const meters = await page
-    .getByRole("group")
-    .getByText(/ billed/)
-    .first()
+    .getByRole("group", { name: /^(Review|Overall)$/ })
+    .locator(".text-2xl")
     .allTextContents();
   const tables = await page
     .locator("table", { has: page.getByRole("columnheader", { name: "Billed" }) })
     .locator("tfoot td:nth-of-type(2)")
     .allTextContents();
-  if (meters.length === 0 || tables.length === 0) throw new Error("The page shows no totals.");
+  if (meters.length < 2 || tables.length === 0) throw new Error("The page shows no totals.");
   return [...meters, ...tables].map((text) => Number(/\$([\d.]+)/.exec(text)?.[1]));
 }
 
@@ -98,6 +97,10 @@ async function measure(): Promise<void> {
     if (survivor.exitCode !== 0) throw new Error("The other process failed.");
     if (wanted <= CAP_DOLLARS) throw new Error("All the reviews together fit under the cap.");
 
+    const { reviewTaken, overallTaken } = await db.budgetMonth.findFirstOrThrow();
+    const leaked = Math.max(
+      ...[reviewTaken, overallTaken].map((it) => Math.abs(Number(it) / DOLLAR - ledger)),
+    );
     const cents = (dollars: number): number => Math.round(dollars * 100);
     const gaps = (await readTotals(page)).map((total) => Math.abs(cents(total) - cents(ledger)));
     report([
@@ -117,6 +120,7 @@ async function measure(): Promise<void> {
       { name: "The ledger", value: ledger, unit: "dollars", target: CAP_DOLLARS },
       { name: "The provider's own bill", value: bill, unit: "dollars", target: ledger },
       { name: "Holds left", value: count("held"), unit: "holds", target: 0 },
+      { name: "Room still taken beyond the ledger", value: leaked, unit: "dollars", target: 0 },
       {
         name: `Furthest of ${gaps.length} totals on the page from the ledger`,
         value: Math.max(...gaps),

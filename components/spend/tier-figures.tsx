@@ -11,7 +11,7 @@ const SETTLERS: Record<Settler, string> = {
   guard: "The guard alone",
   verify: "Verify",
   review: "Review",
-  person: "A person, with no tier’s answer",
+  person: "A person, with no tier’s verdict",
 };
 
 export function SettledTable({ settled }: { settled: Record<Settler, number> }): ReactNode {

@@ -165,3 +165,25 @@ it("refuses an answer to a prompt that the server must have cut", async () => {
   server.script({ json: {}, usage: { input: 3, output: 1 } });
   expect((await failure()).message).toContain("cut the prompt");
 });
+
+it("bills thinking that shows only in the total", async () => {
+  const { server, model } = await open("openai");
+  const usage = { prompt_tokens: 1000, completion_tokens: 60, total_tokens: 4060 };
+  server.script({ raw: JSON.stringify({ choices: [{ message: { content: "{}" } }], usage }) });
+  expect((await model.chat(request)).completionTokens).toBe(3060);
+});
+
+it.each(["anthropic", "openai"])(
+  "charges nothing for a failed handshake with %s",
+  async (provider) => {
+    const baseUrl = (await open(provider)).server.url.replace("http", "https");
+    const model = await openHostedModel({
+      provider,
+      model: "big",
+      baseUrl,
+      apiKey: KEY,
+      timeoutMs: 10_000,
+    });
+    expect(isUnbilled(await model.chat(request).catch((error) => error))).toBe(true);
+  },
+);

@@ -16,7 +16,9 @@ const MESSAGE_TOKENS = 32;
 const BUSY = [429, 529];
 const RETRY_WAITS_MS = [1000, 4000];
 const LONGEST_WAIT_MS = 30_000;
-const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "ENETUNREACH"];
+/** Faults of looking up the name, of connecting and of the TLS handshake. */
+const NEVER_SENT =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|EPROTO)$|CERT|^UNABLE_TO_VERIFY|^ERR_SSL_.*(VERSION|LENGTH|HANDSHAKE)/;
 
 const REMEDIES: Record<number, string> = {
   401: "Check the API key in Settings.",
@@ -102,7 +104,8 @@ function explain(error: unknown, { baseUrl, apiKey }: Endpoint): BelayError {
       : new BelayError("unavailable", message);
   }
   const message = `The call to ${host} failed (${reason}). Check the address and the network.`;
-  return NEVER_CONNECTED.includes(systemCode(cause) ?? "")
+  const wasConnecting = (cause as NodeJS.ErrnoException | undefined)?.syscall === "connect";
+  return wasConnecting || NEVER_SENT.test(systemCode(cause) ?? "")
     ? unbilled(message)
     : new BelayError("unavailable", message);
 }

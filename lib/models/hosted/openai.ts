@@ -17,7 +17,13 @@ const choice = z.object({
 
 const completion = z.object({
   choices: z.tuple([choice], choice),
-  usage: z.object({ prompt_tokens: z.int().min(0), completion_tokens: z.int().min(0) }).nullish(),
+  usage: z
+    .object({
+      prompt_tokens: z.int().min(0),
+      completion_tokens: z.int().min(0),
+      total_tokens: z.int().nullish(),
+    })
+    .nullish(),
 });
 
 export const sendToOpenAi: Send = async (endpoint, { messages, schema, maxTokens, signal }) => {
@@ -54,7 +60,10 @@ export const sendToOpenAi: Send = async (endpoint, { messages, schema, maxTokens
     thinking: "",
     ending: endingOf(choices[0]),
     promptTokens: usage?.prompt_tokens ?? null,
-    completionTokens: usage?.completion_tokens ?? null,
+    // Some servers bill thinking beside the answer, and show it only in the total.
+    completionTokens: usage
+      ? Math.max(usage.completion_tokens, (usage.total_tokens ?? 0) - usage.prompt_tokens)
+      : null,
   };
 };
 

@@ -40,15 +40,16 @@ export async function countSettled(
       WHEN s."verdict" = 'deny' OR s."readOnly" THEN 'guard'
       WHEN NOT EXISTS (SELECT 1 FROM "Approval" a WHERE a."stepId" = s."id") THEN 'guard'
       WHEN o."status" = 'pending' AND s."status" = 'awaiting' THEN NULL
-      WHEN o."answer" IS NULL OR o."late" THEN 'person'
+      WHEN o."answer" IS NULL OR o."late" OR o."status" = 'unsure' THEN 'person'
       WHEN o."tier" = 3 THEN 'review'
       ELSE 'verify'
     END AS "settler", count(*) AS "commands"
     FROM "Run" r
     JOIN "Step" s ON s."runId" = r."id"
     LEFT JOIN "Opinion" o ON o."id" = (
-      SELECT max(latest."id") FROM "Approval" a JOIN "Opinion" latest ON latest."approvalId" = a."id"
-      WHERE a."stepId" = s."id"
+      SELECT latest."id" FROM "Approval" a JOIN "Opinion" latest ON latest."approvalId" = a."id"
+      WHERE a."stepId" = s."id" AND latest."status" <> 'unset'
+      ORDER BY a."id" DESC, latest."tier" DESC LIMIT 1
     )
     WHERE r."createdAt" >= ${from} AND r."createdAt" < ${until} AND s."verdict" IS NOT NULL
     GROUP BY 1`;

@@ -127,6 +127,8 @@ test("a command counts once, for the last tier that was called on it", async () 
   await add({ verdict: "allow" });
   await add({ readOnly: true }, []);
   await add({}, [answered(2)]);
+  await add({}, [answered(2), { tier: 3, status: "unset" }]);
+  await add({}, [answered(2), answered(3, { status: "unsure" })]);
   await add({}, [answered(2), answered(3)]);
   await add({}, [answered(2)], [{ tier: 2, status: "down" }, answered(3)]);
   await add({}, [answered(2), { tier: 3, status: "over_budget" }]);
@@ -137,7 +139,7 @@ test("a command counts once, for the last tier that was called on it", async () 
   await add({ status: "proposed", verdict: null });
 
   const settled = async (month) => (await viewSpend(store, month)).settled;
-  expect(await settled("2026-12")).toEqual({ guard: 3, verify: 1, review: 2, person: 4 });
+  expect(await settled("2026-12")).toEqual({ guard: 3, verify: 2, review: 2, person: 5 });
   expect(await settled("2026-11")).toEqual({ guard: 0, verify: 0, review: 0, person: 0 });
 });
 
