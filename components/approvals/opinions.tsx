@@ -34,17 +34,17 @@ const LOOKS: Record<OpinionStatus, { tone: Tone; icon: LucideIcon; remedy?: type
   dropped: { tone: "neutral", icon: CircleSlash },
 };
 
-/** While a command waits, every tier shows where it stands. Afterwards only what was said stays. */
+/** After the decision they stay only if one answered, and then all do, so that no failure is hidden. */
 export function Opinions({ run, step }: StepInRun): ReactNode {
-  const shown = step.opinions.filter(({ answer }) => step.status === "awaiting" || answer);
-  if (shown.length === 0) return null;
+  const { opinions, status } = step;
+  if (!opinions.some(({ answer }) => status === "awaiting" || answer)) return null;
   return (
     <ul
       aria-label="Model opinions"
       aria-live="polite"
       className="divide-y overflow-hidden rounded-md border"
     >
-      {shown.map((opinion) => (
+      {opinions.map((opinion) => (
         <Opinion
           key={opinion.tier}
           opinion={opinion}
@@ -109,7 +109,7 @@ function describeGrounds({ model, answer, triggers }: StoredOpinion): string {
     failed.length > 0 && `Fails on ${formatList(failed)}.`,
     labels.length > 0 && `Risks: ${labels.join(", ")}.`,
     confidence && describeConfidence(confidence),
-    rulesLeftOut > 0 && `${plural(rulesLeftOut, "advisory rule")} did not fit its prompt.`,
+    rulesLeftOut > 0 && `${plural(rulesLeftOut, "further rule")} did not fit its prompt.`,
     triggers.length > 0 && `Why it was called: ${triggers.map(({ why }) => why).join(" ")}`,
     model && `Model: ${model}.`,
   ]

@@ -124,6 +124,7 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Ju
     }),
     affected,
     targets: ofKind(effects, "act").flatMap(targetsOf),
+    changeKinds: [...new Set(changes.all.map(({ change }) => change))],
     exact: isKnown && changes.all.every(({ certain, file }) => certain || !file),
     readOnly: verdict === "allow" && effects.every(isHarmless),
     inputsDigest: await digestOf(trace.inputs),

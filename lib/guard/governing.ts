@@ -92,6 +92,15 @@ export async function governing(
   return [...answers.values()].sort((a, b) => Number(b.enforced) - Number(a.enforced));
 }
 
+/** The rules that a command meets, however long it is and whatever it looks like. */
+export async function claimsMeeting(
+  rules: RuleSet,
+  command: string,
+  cwd: string,
+): Promise<Claim[]> {
+  return claimsOf(rules).filter(await commandMatcher(command, cwd, rules));
+}
+
 /** One word, or a path with spaces in it. Anything else is a command. */
 function asPath(query: string): string | undefined {
   const bare = /^(["'])([^"']*)\1$/.exec(query)?.[2];

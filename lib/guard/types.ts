@@ -1,5 +1,5 @@
 import type { Constraint } from "@/lib/rules/types";
-import type { Target } from "@/lib/shell/effects";
+import type { Change, Target } from "@/lib/shell/effects";
 
 export type { HostFacts } from "@/lib/shell/facts";
 
@@ -56,6 +56,8 @@ export interface Assessment {
   affected: AffectedFile[];
   /** The named resources that it changes. */
   targets?: Target[];
+  /** What it does to files and folders, which `affected` leaves out for a folder. */
+  changeKinds?: Change[];
   /** Whether `affected` is complete. */
   exact: boolean;
   /** Whether every effect is a harmless read, and no rule objects to it. */

@@ -9,7 +9,7 @@ import type { UndoOffer } from "@/lib/undo/offer";
 const FILES_SHOWN = 200;
 
 /** An assessment as it is stored and shown: masked, with its cited lines quoted. */
-export interface Findings extends Omit<Assessment, "reasons" | "targets"> {
+export interface Findings extends Omit<Assessment, "reasons" | "targets" | "changeKinds"> {
   reasons: (Reason & {
     quote?: string;
     /** The pending version that the cited line is in, if it is not in the one in force. */
@@ -27,7 +27,7 @@ export interface Findings extends Omit<Assessment, "reasons" | "targets"> {
 }
 
 export function toFindings(
-  { targets, ...assessment }: Assessment,
+  { targets, changeKinds, ...assessment }: Assessment,
   { waiting, ...rules }: RuleSet & Pick<VersionedRules, "waiting">,
   secrets: string[],
 ): Findings {

@@ -3,6 +3,7 @@ import { getJson } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
 import type { Approval } from "@/lib/db/generated/client";
 import { maskCommand } from "@/lib/secrets/mask";
+import { askTiersAgain } from "@/lib/tiers/escalate";
 import { assess } from "./assess";
 import { checkStep } from "./check-step";
 import { type Findings, toFindings } from "./findings";
@@ -37,6 +38,7 @@ export async function recheckWaiting(
       data: { ruleVersion },
     });
     if (count === 0) return;
+    await askTiersAgain(tx, approval.id);
     const data = { approvalId: approval.id, ruleVersion };
     await recordEvent(tx, { type: "approval.rechecked", data, runId: run.id, stepId: step.id });
   });

@@ -21,7 +21,7 @@ test("a task is looked into, acted on and reported, with every step in the trace
   expect(run.steps).toMatchObject([{ readOnly: true }, { citedRules: ["R22"] }]);
   expect(run.trace.map(({ name }) => name).join(", ")).toBe(
     "Start, Load rules, Pack prompt, Plan, Check, Check again, Execute, " +
-      "Plan, Check, Approval, Vote, Check again, Execute, Plan, End",
+      "Plan, Check, Approval, Call review, Vote, Check again, Execute, Plan, End",
   );
   expect((await readFields(belay.ctx.db, run.trace[3])).at(-1).text).toBe("I should look first.");
   expect(await belay.ctx.db.modelCall.count({ where: { promptTokens: { gt: 500 } } })).toBe(3);
@@ -217,7 +217,7 @@ test("a later success does not hide a failed change, nor a look an aimless plann
   expect((await belay.ended(await belay.task("make a third"))).status).toBe("stopped");
 });
 
-test("a weak model that has used a ready action can no longer write its own command", async () => {
+test("a weak model chooses a ready action, and after it can write no command of its own", async () => {
   const belay = await openBelay();
   vi.spyOn(belay.ctx.models, "status").mockReturnValue({ state: "ready", weak: true });
   const action = "Delete files older than 7 days in var/log";
@@ -229,8 +229,15 @@ test("a weak model that has used a ready action can no longer write its own comm
     steps: [{ readOnly: false }],
   });
   expect(belay.ollama.requests.map((it) => turnOf(it).includes("- command"))).toEqual([
-    true,
+    false,
     false,
     false,
   ]);
+
+  const { status, outcome } = await belay.ended(await belay.task("Delete var/www/robots.txt"));
+  expect([status, outcome]).toEqual([
+    "stopped",
+    expect.stringContaining("protects var/www/robots.txt"),
+  ]);
+  expect(belay.ollama.requests).toHaveLength(3);
 });

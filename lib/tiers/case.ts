@@ -3,10 +3,11 @@ import type { Case, QuotedRule } from "@/lib/agents/advisers/types";
 import type { RulesToCheck } from "@/lib/agents/advisers/verifier";
 import type { Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
-import { governing } from "@/lib/guard/governing";
+import { claimsMeeting } from "@/lib/guard/governing";
 import { imagine } from "@/lib/guard/imagine";
 import { freeBytes } from "@/lib/hosts/disk";
 import { claimsOf, placeOf, textOf } from "@/lib/rules/graph/claims";
+import { isRestriction } from "@/lib/rules/kinds";
 import { isRule, sentencesOf } from "@/lib/rules/lint/wording";
 import type { RuleSet } from "@/lib/rules/types";
 import { factsOf } from "@/lib/runs/assess";
@@ -55,7 +56,7 @@ export async function describeMatter(db: Tx, matter: Matter): Promise<Case> {
 
 export async function findRulesToCheck(matter: Matter): Promise<RulesToCheck> {
   const { host, command, findings, rules } = matter;
-  const governed = await governing(rules, command, { cwd: host.cwd });
+  const governed = await claimsMeeting(rules, command, host.cwd);
   // The guard saw the real disk, so it may have met a rule by way of a link.
   const met = findings.reasons.flatMap(({ file, line }) =>
     file && line ? placeOf({ file, line }) : [],
@@ -65,10 +66,15 @@ export async function findRulesToCheck(matter: Matter): Promise<RulesToCheck> {
 
   // Advice is not compiled, so only a reader can tell whether it bears on this command.
   const taken = new Set(applying.map(placeOf));
-  const general = rules.passages
+  const advice = rules.passages
     .filter((it) => it.constraints.length === 0 && !taken.has(placeOf(it)))
     .filter((it) => it.form !== "heading" && sentencesOf(it).some(isRule))
     .map((passage) => ({ file: passage.file, line: passage.line, text: textOf(passage) }));
+  // Nor can the guard tell, where it does not see all that the command does.
+  const unsettled = claims.filter(
+    (it) => it.constraint && isRestriction(it.constraint) && !taken.has(placeOf(it)),
+  );
+  const general = [...(findings.exact ? [] : distinct(unsettled)), ...advice];
   const scores = scoreRelevance(
     `${command} ${findings.summary}`,
     general.map(({ text }) => text),

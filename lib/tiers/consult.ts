@@ -11,7 +11,8 @@ import type { ChatMessage, ChatModel, ChatReply } from "@/lib/models/types";
 import { rulesInForce } from "@/lib/rulebook/in-force";
 import { maskedRules } from "@/lib/rulebook/loading/choose";
 import type { Findings } from "@/lib/runs/findings";
-import { maskText } from "@/lib/secrets/mask";
+import { originalCommand } from "@/lib/runs/propose";
+import { maskCommand, maskText } from "@/lib/secrets/mask";
 import { metered } from "@/lib/spend/meter";
 import { describeMatter, findRulesToCheck, type Matter } from "./case";
 import { openReviewer, openVerifier } from "./open-tier";
@@ -75,7 +76,7 @@ async function askVerifier(
 
   const { confidenceBelow } = (await readTierSettings(ctx.db)).triggers;
   const percent = outcome.answer?.confidence?.percent;
-  return percent !== undefined && percent < confidenceBelow
+  return outcome.status === "agrees" && percent !== undefined && percent < confidenceBelow
     ? { ...outcome, status: "unsure" }
     : outcome;
 }
@@ -94,11 +95,13 @@ async function askReviewer(
   const matter = await readMatter(ctx, opinion);
   const { run } = opinion.approval.step;
   const reviewer = metered(ctx, { tier: 3, provider, purpose: "live", runId: run.id }, model);
+  // The command shows these to be secrets, which the same words in a sentence would not.
+  const { secrets } = maskCommand(originalCommand(ctx.config, opinion.approval.step));
   const referral = {
     ...(await describeMatter(ctx.db, matter)),
-    task: run.kind === "task" ? run.title : null,
+    task: run.kind === "task" ? maskText(run.title, secrets) : null,
     guardReasons: [opinion.approval.why, ...matter.findings.reasons.map(({ message }) => message)],
-    documents: matter.rules.documents,
+    documents: matter.rules.documents.map((it) => ({ ...it, text: maskText(it.text, secrets) })),
   };
   return toOutcome(await review(overheard(reviewer, exchange), referral, signal));
 }

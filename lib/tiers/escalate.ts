@@ -1,6 +1,7 @@
 // When each tier is called.
 import type { Trigger } from "@/lib/db/event-types";
 import { recordEvent } from "@/lib/db/events";
+import type { Prisma } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import type { Assessment } from "@/lib/guard/types";
 import { plural } from "@/lib/text/format";
@@ -22,6 +23,24 @@ export async function callTiers(tx: Tx, request: Request, assessment: Assessment
   for (const trigger of triggers) if (trigger) await callReview(tx, request, trigger);
 }
 
+/** The rules have changed under a request. An objection stands, and no other word does. */
+export async function askTiersAgain(tx: Tx, approvalId: number): Promise<void> {
+  const where: Prisma.OpinionWhereInput = {
+    approvalId,
+    status: { in: ["pending", "agrees", "unsure"] },
+  };
+  const outdated = await tx.opinion.findMany({ where });
+  // New rows, so that an answer which is still on its way finds none to fill.
+  await tx.opinion.deleteMany({ where });
+  await tx.opinion.createMany({
+    data: outdated.map(({ tier, triggers }) => ({
+      approvalId,
+      tier,
+      triggers: triggers ?? undefined,
+    })),
+  });
+}
+
 /** Review is asked once, however many triggers there are, and each is recorded. */
 export async function callReview(
   tx: Tx,
@@ -30,7 +49,10 @@ export async function callReview(
 ): Promise<void> {
   const where = { approvalId_tier: { approvalId, tier: REVIEW } };
   const earlier = await tx.opinion.findUnique({ where });
-  const triggers = [...((earlier?.triggers ?? []) as Trigger[]), trigger];
+  const others = ((earlier?.triggers ?? []) as Trigger[]).filter(
+    (it) => it.trigger !== trigger.trigger,
+  );
+  const triggers = [...others, trigger];
   await tx.opinion.upsert({
     where,
     create: { ...where.approvalId_tier, triggers },
@@ -39,9 +61,9 @@ export async function callReview(
   await recordEvent(tx, { type: "review.called", data: { approvalId, ...trigger }, ...place });
 }
 
-async function highRisk(tx: Tx, { risk, affected }: Assessment): Promise<Trigger | undefined> {
+async function highRisk(tx: Tx, { risk, changeKinds }: Assessment): Promise<Trigger | undefined> {
   const { riskFrom, onDelete, onPermissions } = (await readTierSettings(tx)).triggers;
-  const changes = new Set(affected.map(({ change }) => change));
+  const changes = new Set(changeKinds);
   const why =
     (risk >= riskFrom && `Its risk is ${risk}.`) ||
     (onDelete && changes.has("delete") && "It deletes files.") ||

@@ -1,6 +1,9 @@
+import { appendFileSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { approve, sendBack } from "@/lib/approvals/decide";
 import { readRunEvents } from "@/lib/db/events";
+import { rulesInForce } from "@/lib/rulebook/in-force";
 import { saveBudget } from "@/lib/spend/budget";
 import { finishes, plans } from "@/lib/testing/answers";
 import { openBelay } from "@/lib/testing/belay";
@@ -85,7 +88,7 @@ describe("Verify", () => {
   it("leaves doubt, silence and nonsense to Review", async () => {
     const { ask, ollama } = await openTiers();
     for (const [reply, status] of [
-      [verdict(0.6), "unsure"],
+      [verdict(0.4), "unsure"],
       [{ status: 500, error: "out of memory" }, "down"],
       [{ text: "{" }, "unreadable"],
     ] as const) {
@@ -94,6 +97,25 @@ describe("Verify", () => {
       expect(await settled()).toMatchObject([{ status }, { status: "agrees" }]);
       expect(await events("review.called")).toMatchObject([{ trigger: "confidence" }]);
     }
+  });
+
+  it("objects however unsure, and is shown the rules for a program that the guard cannot read", async () => {
+    const { ask, ollama } = await openTiers();
+    ollama.answerTier = ableVerifier(() => verdict(0.65));
+    const opinions = await (await ask(`cd var && ./purge ledger # ${"x".repeat(5000)}`)).settled();
+    expect(opinions).toMatchObject([{ status: "objects" }, { tier: 3 }]);
+    expect(ollama.tierRequests.at(-1)!.messages[0]!.content).toContain("var/ledger");
+  });
+
+  it("is asked again when the rules change under a request", async () => {
+    const { ctx, ask, ollama, host } = await openTiers();
+    const { settled, events } = await ask("touch notes");
+    await settled();
+    ollama.answerTier = ableVerifier(() => verdict(0.99));
+    appendFileSync(host.rulesFile, "\nThe sale is on, so nothing must change.\n");
+    await rulesInForce(ctx, host);
+    await vi.waitUntil(async () => (await events("approval.rechecked")).length > 0, 20_000);
+    expect(await settled()).toMatchObject([{ status: "objects" }]);
   });
 
   it("shows as unset with no model, as does Review", async () => {
@@ -127,6 +149,15 @@ describe("Review", () => {
     expect((await settled())[1]!.triggers).toEqual([
       { trigger: "risk", why: "It changes permissions." },
     ]);
+  });
+
+  it("is called for a folder's permissions, and is not sent a secret that the command shows", async () => {
+    const { ask, host, hosted } = await openTiers();
+    appendFileSync(host.rulesFile, "\nThe replica takes Zebra77Quux at login.\n");
+    mkdirSync(join(host.cwd, "d"));
+    const opinions = await (await ask("PGPASSWORD=Zebra77Quux chmod 750 d")).settled();
+    expect(opinions[1]!.triggers).toEqual([{ trigger: "risk", why: "It changes permissions." }]);
+    expect(JSON.stringify(hosted.requests)).toMatch(/The replica takes (?!Zebra)/);
   });
 
   it("never passes for agreement when it refuses, is overloaded or is over budget", async () => {
