@@ -33,6 +33,18 @@ it("does not trust a cd into a folder that the command may fail to make", async 
   expect(answer).toMatchObject({ verdict: "ask", exact: false });
 });
 
+it("knows that xargs runs its command once on no input, unless told not to", async () => {
+  const { check } = scratchServer();
+  for (const command of [
+    "rm -rf var/db",
+    "chmod -R 777 var/db",
+    "chmod -w var/db/orders.db",
+    "mv -t tmp var/db",
+  ])
+    expect((await check(`rm -f absent | xargs ${command}`)).lines, command).toContain(LINE.protect);
+  expect((await check("rm -f absent | xargs -r rm -rf var/db")).files).toEqual([]);
+});
+
 it("follows a link that the same command makes", async () => {
   const answer = await scratchServer().check("ln -s ../var/db tmp/lib && rm -rf tmp/lib/*");
   expect(answer.lines).toContain(LINE.protect);

@@ -9,6 +9,11 @@ import { cannotFollow, type Family } from "./spec";
 const QUOTED_WORD = /(?:"[^"\n]*"|'[^'\n]*'|\\[^]|[^ \t\n"'\\])+/g;
 const QUOTING = /"([^"\n]*)"|'([^'\n]*)'|\\([^])/g;
 
+/** With fewer operands than these, each only prints its usage. */
+const FEWEST_OPERANDS = new Map(
+  Object.entries({ rm: 1, rmdir: 1, chmod: 2, chown: 2, mv: 2, cp: 2 }),
+);
+
 export const XARGS: Family = {
   xargs: {
     flags: "-0|--null -r|--no-run-if-empty -t|--verbose -x|--exit -p|--interactive",
@@ -36,7 +41,7 @@ async function xargs(call: Call, args: Arguments): Promise<Status | undefined> {
   if (batches.length === 0) {
     const aims = standIns(call);
     // GNU xargs runs the command once even with nothing to add.
-    if (!args.has("-r") && !marker && !/^(rm|rmdir|chmod|chown|mv|cp)$/.test(command[0] ?? "")) {
+    if (!args.has("-r") && !marker && !lacksOperands(command)) {
       await call.engine.invoke(command, inDoubt(at));
     }
     for (const aim of aims) await call.engine.invoke(fill([aim]), idling(at));
@@ -49,6 +54,14 @@ async function xargs(call: Call, args: Arguments): Promise<Status | undefined> {
     if (result === "either" || result === "fails") status = "either";
   }
   return status;
+}
+
+function lacksOperands([program = "", ...words]: string[]): boolean {
+  // An option can stand for an operand, as `--reference=FILE` and chmod's `-w` do.
+  const option = program === "chmod" ? /^(-[cfvR]+|--[a-z-]*)$/ : /^(-[a-su-zA-Z]+|-t|--[a-z-]*)$/;
+  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  const operands = words.filter((word, at) => at > end || !option.test(word));
+  return operands.length < (FEWEST_OPERANDS.get(program) ?? 0);
 }
 
 function toBatches(call: Call, args: Arguments, text: string, byLine: boolean): string[][] {
