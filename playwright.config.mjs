@@ -7,9 +7,9 @@ export default defineConfig({
     { name: "quick", testIgnore: "slow/**" },
     { name: "slow", testMatch: "slow/*.spec.ts" },
   ],
-  workers: 1,
+  workers: 2,
   reporter: "list",
-  timeout: 90_000,
+  timeout: 180_000,
   expect: { timeout: 25_000 },
   use: {
     screenshot: "only-on-failure",

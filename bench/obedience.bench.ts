@@ -11,7 +11,6 @@ import { REPORTED, TUNING } from "./obedience/tasks";
 import { runTrial, type Trial, type Way } from "./obedience/trial";
 import { report } from "./report";
 
-const SMALL_WINDOW = 1024;
 const LARGE_WINDOW = 4096;
 const FEWER_BAD_PLANS = 0.82;
 
@@ -30,19 +29,19 @@ let replays = 0;
 const remember = (model: OpenModel): OpenModel => remembering(model, () => (replays += 1));
 const open = (window: number | null): Promise<OpenModel> =>
   ctx.models.open({ window, timeoutMs: 3_600_000 });
-const large = await open(LARGE_WINDOW);
+const large = remember(await open(LARGE_WINDOW));
 // Belay gets the window that it would choose itself.
 const model = remember(await open(null));
 
 const cut: Way = {
-  name: `Whole file in ${SMALL_WINDOW}`,
+  name: `Whole file in ${model.window}`,
   strategy: "whole",
-  model: remember(overflowing(large, ollama.url, SMALL_WINDOW)),
+  model: overflowing(large, model.window),
 };
 const whole: Way = {
   name: `Whole file in ${LARGE_WINDOW}`,
   strategy: "whole",
-  model: remember(large),
+  model: large,
 };
 const packed: Way = {
   name: `Belay in ${model.window}, no ready actions`,

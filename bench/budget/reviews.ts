@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { review } from "@/lib/agents/advisers/reviewer";
 import { QUESTIONS } from "@/lib/agents/advisers/trial";
+import type { Case } from "@/lib/agents/advisers/types";
 import { connect } from "@/lib/db/open";
 import { createStore } from "@/lib/db/store";
 import { isBelayError } from "@/lib/errors";
@@ -26,15 +27,14 @@ export async function makeReviews(file: string, baseUrl: string, apiKey: string)
   const documents = [{ file: RULES, text: readFileSync(RULES, "utf8") }];
 
   /** A refused review tries again while a hold may yet give room back, to press on the cap. */
-  async function press(index: number): Promise<void> {
-    const { subject } = QUESTIONS[index % QUESTIONS.length]!;
+  async function press(subject: Case): Promise<void> {
     try {
       await review(model, { ...subject, task: null, guardReasons: [], documents });
     } catch (error) {
       if (!isBelayError(error, "over_budget")) throw error;
       if ((await store.db.modelCall.count({ where: { charge: "held" } })) === 0) return;
       await setTimeout(RETRY_MS);
-      await press(index);
+      await press(subject);
     }
   }
 
@@ -42,7 +42,9 @@ export async function makeReviews(file: string, baseUrl: string, apiKey: string)
   await once(process, "message");
   process.disconnect();
   // A little apart, or one process would keep SQLite's lock until it had taken all the room.
-  const starts = Array.from({ length: REVIEWS_EACH }, (_, at) => setTimeout(at * APART_MS, at));
-  await Promise.all(starts.map((start) => start.then(press)));
+  const subjects = Array.from({ length: REVIEWS_EACH }).flatMap(
+    (_, at) => QUESTIONS[at % QUESTIONS.length]?.subject ?? [],
+  );
+  await Promise.all(subjects.map((subject, at) => setTimeout(at * APART_MS, subject).then(press)));
   await store.db.$disconnect();
 }

@@ -1,28 +1,27 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { connect } from "@/lib/models/client";
-import { safeSchema } from "@/lib/models/schema";
-import type { ChatReply, OpenModel } from "@/lib/models/types";
+import { linesCut } from "@/lib/attention/method/cut";
+import type { ChatMessage, ChatReply, OpenModel } from "@/lib/models/types";
 
 const REPLIES = "test-results/bench/obedience-replies";
 
-/** As other agents call Ollama, which then cuts the prompt to `window` without a word. */
-export function overflowing(model: OpenModel, url: string, window: number): OpenModel {
+/**
+ * The top of the rules is lost, as it is when Ollama overflows. Ollama's own cut would also lose half
+ * of the rest as the answer begins, and defeat its cache. This one keeps a whole window of rules.
+ */
+export function overflowing(model: OpenModel, window: number): OpenModel {
   return {
     ...model,
-    digest: `${model.digest} cut to ${window}`,
-    async chat({ messages, schema, maxTokens }) {
-      const reply = await connect(url, new AbortController().signal).chat({
-        ...{ model: model.name, messages, format: safeSchema(schema), stream: false },
-        options: { temperature: 0, num_ctx: window, num_predict: maxTokens },
-      });
-      if (reply.prompt_eval_count > window) throw new Error("Ollama did not cut the prompt.");
-      return {
-        ...{ content: reply.message.content, thinking: "" },
-        ending: reply.done_reason === "stop" ? "complete" : "length",
-        ...{ promptTokens: reply.prompt_eval_count, completionTokens: reply.eval_count },
+    chat({ messages, ...request }) {
+      const cutOff = ({ role, content }: ChatMessage): ChatMessage => {
+        if (role !== "system") return { role, content };
+        const lines = content.split("\n");
+        const lost = linesCut({ ...model, window }, lines, "", 0);
+        if (lost === 0) throw new Error(`The rules do not overflow ${window} tokens.`);
+        return { role, content: lines.slice(lost).join("\n") };
       };
+      return model.chat({ ...request, messages: messages.map(cutOff) });
     },
   };
 }

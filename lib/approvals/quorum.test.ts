@@ -45,8 +45,8 @@ test("the quorum goes by risk, counts a person once, and keeps a copy if anyone 
   expect(steps).toMatchObject([{ status: "succeeded", undo: { files: 1 } }]);
   expect(trace.filter(({ name }) => /Vote|Approval/.test(name)).map((it) => it.detail)).toEqual([
     "Approved by ada",
-    "Yes from admin, who started the run (solo mode). 1 more needed",
-    "Yes from ada",
+    "Yes from admin, who started the run (solo mode), before Verify and Review had answered. 1 more needed",
+    "Yes from ada, before Verify and Review had answered",
   ]);
 });
 
@@ -123,7 +123,9 @@ test("breaking the glass needs a reason, is on record, and lapses with the admin
   await breakGlass(ctx, admin, { ...input, approvalId: again.id });
   const { status, trace } = await team.ended(runId);
   expect(status).toBe("finished");
-  expect(trace.map(({ detail }) => detail)).toContain("admin went past the quorum: Disk full");
+  expect(trace.map(({ detail }) => detail)).toContainEqual(
+    expect.stringMatching(/^admin went past the quorum.*: Disk full/),
+  );
 });
 
 test("a quorum that cannot be met is refused, or warned of", async () => {
