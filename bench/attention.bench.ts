@@ -1,25 +1,15 @@
 // A quick map of the practice host's rules, from the estimate to the end, with nothing cached.
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { estimateMeasurement, startMeasurement } from "@/lib/attention/jobs/control";
 import { startMeasuring } from "@/lib/attention/jobs/worker";
 import { OLLAMA_DEFAULT_WINDOW } from "@/lib/attention/method/cut";
 import type { RuleMap } from "@/lib/attention/rule-map/types";
 import { getPracticeHost } from "@/lib/inventory/practice";
-import { openContext } from "@/lib/server/open-context";
-import { MIDDLE_MODEL, startRealOllama } from "@/lib/testing/real-ollama";
+import { MIDDLE_MODEL } from "@/lib/testing/real-ollama";
+import { openBelay } from "./open-belay";
 import { report } from "./report";
 
-const ollama = await startRealOllama(MIDDLE_MODEL);
-const ctx = await openContext({
-  packageRoot: process.cwd(),
-  dataDir: mkdtempSync(join(tmpdir(), "belay-")),
-  publicUrl: "http://127.0.0.1",
-  useModel: true,
-  env: { OLLAMA_HOST: ollama.url, OLLAMA_MODEL: ollama.model },
-});
+const { ctx, close } = await openBelay(MIDDLE_MODEL);
 const worker = startMeasuring(ctx);
 const data = { id: "bench", name: "Bench", role: "admin", email: "bench@example.com" } as const;
 const admin = await ctx.db.user.create({ data });
@@ -36,7 +26,7 @@ const seconds = (performance.now() - startedAt) / 1000;
 
 const { status, problem, result } = await ctx.db.measurement.findUniqueOrThrow({ where });
 await worker.stop();
-await Promise.all([ctx.models.stop(), ctx.db.$disconnect(), ollama.stop()]);
+await close();
 if (status !== "done") throw new Error(`The map ended as ${status}. ${problem}`);
 
 const { rules } = result as unknown as RuleMap;

@@ -34,8 +34,8 @@ export function MapForm({ hostId, models, last }: FormProps<"map">): ReactNode {
       </Field>
       <Field label="Depth" className="grow basis-48">
         <Select name="depth" defaultValue={last?.depth}>
-          <option value="quick">Quick: one probe a rule</option>
-          <option value="thorough">Thorough: up to three</option>
+          <option value="quick">Quick</option>
+          <option value="thorough">Thorough</option>
         </Select>
       </Field>
     </DesignForm>

@@ -1,7 +1,8 @@
 import clsx from "clsx";
 import { Scissors } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Grade } from "@/lib/attention/rule-map/grade";
+import { type Grade, gradeOf, LAYERS } from "@/lib/attention/rule-map/grade";
+import type { MappedRule } from "@/lib/attention/rule-map/types";
 import { asScore, heatOf, wash } from "./figures";
 
 const WORDS: Record<Grade, string> = {
@@ -27,7 +28,7 @@ interface HeatCellProps {
 }
 
 /** Each grade has its own sign as well as its own shade. */
-export function HeatCell({ grade, score, threshold, className }: HeatCellProps): ReactNode {
+function HeatCell({ grade, score, threshold, className }: HeatCellProps): ReactNode {
   const figure = score === undefined ? "" : asScore(score);
   const signs: Record<Grade, ReactNode> = {
     strong: figure,
@@ -55,6 +56,18 @@ export function HeatCell({ grade, score, threshold, className }: HeatCellProps):
       <span className="sr-only"> {WORDS[grade]}</span>
     </span>
   );
+}
+
+export function RuleCells({ rule, threshold }: { rule: MappedRule; threshold: number }): ReactNode {
+  return LAYERS.map((layer) => (
+    <HeatCell
+      key={layer}
+      grade={gradeOf(rule, layer, threshold)}
+      score={rule[layer]?.score.value}
+      threshold={threshold}
+      className="w-10 sm:w-12"
+    />
+  ));
 }
 
 export function Legend({ threshold }: { threshold: number }): ReactNode {

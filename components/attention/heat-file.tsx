@@ -2,12 +2,11 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
-import { gradeOf, LAYERS } from "@/lib/attention/rule-map/grade";
 import type { MappedRule, RuleMap } from "@/lib/attention/rule-map/types";
 import type { SourceFile } from "@/lib/rules/types";
 import { formatNumber } from "@/lib/text/format";
 import { withInterval } from "./figures";
-import { HeatCell } from "./heat-cell";
+import { RuleCells } from "./heat-cell";
 
 const LINES_SHOWN = 3000;
 
@@ -51,18 +50,10 @@ export function HeatFile({ document, map, threshold, sentFrom }: HeatFileProps):
         id={rule && anchorOf(rule)}
         className={clsx("flex scroll-mt-40 gap-1 px-2", rule && "bg-sunken py-1")}
       >
-        {LAYERS.map((layer) =>
-          rule ? (
-            <HeatCell
-              key={layer}
-              grade={gradeOf(rule, layer, threshold)}
-              score={rule[layer]?.score.value}
-              threshold={threshold}
-              className="w-10 sm:w-12"
-            />
-          ) : (
-            <span key={layer} className="w-10 shrink-0 sm:w-12" />
-          ),
+        {rule ? (
+          <RuleCells rule={rule} threshold={threshold} />
+        ) : (
+          <span className="w-21 shrink-0 sm:w-25" />
         )}
         <div className="min-w-0">
           {draw(line, rule?.endLine ?? line)}

@@ -9,8 +9,6 @@ import type { TailReview } from "@/lib/attention/jobs/conclude";
 import type { Exception } from "@/lib/attention/rule-map/exceptions";
 import {
   comprehensionOf,
-  gradeOf,
-  LAYERS,
   type NextStep,
   nextStepFor,
   type Regression,
@@ -18,7 +16,7 @@ import {
 import type { MappedRule, RuleMap } from "@/lib/attention/rule-map/types";
 import { plural } from "@/lib/text/format";
 import { asScore, withInterval } from "./figures";
-import { HeatCell } from "./heat-cell";
+import { RuleCells } from "./heat-cell";
 import { anchorOf } from "./heat-file";
 
 const STEPS: Record<NextStep, [action: string, why: string]> = {
@@ -63,15 +61,7 @@ export function WeakRules(props: {
           <ul aria-label="Weak rules" className="divide-y">
             {weak.map(({ rule, step }) => (
               <li key={rule.key} className="flex items-start gap-1 p-2">
-                {LAYERS.map((layer) => (
-                  <HeatCell
-                    key={layer}
-                    grade={gradeOf(rule, layer, threshold)}
-                    score={rule[layer]?.score.value}
-                    threshold={threshold}
-                    className="w-10 sm:w-12"
-                  />
-                ))}
+                <RuleCells rule={rule} threshold={threshold} />
                 <div className="min-w-0 pl-2 wrap-anywhere">
                   <a className="font-medium hover:underline" href={`#${anchorOf(rule)}`}>
                     {rule.section}, line {rule.line}

@@ -1,0 +1,25 @@
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Context } from "@/lib/context";
+import { openContext } from "@/lib/server/open-context";
+import { startRealOllama } from "@/lib/testing/real-ollama";
+
+/** A Belay without its pages or workers, in a scratch folder, with a real model. */
+export async function openBelay(
+  repository: string,
+): Promise<{ ctx: Context; close(): Promise<unknown> }> {
+  const ollama = await startRealOllama(repository);
+  const ctx = await openContext({
+    packageRoot: process.cwd(),
+    dataDir: mkdtempSync(join(tmpdir(), "belay-")),
+    publicUrl: "http://127.0.0.1",
+    useModel: true,
+    env: { OLLAMA_HOST: ollama.url, OLLAMA_MODEL: ollama.model },
+  });
+  await ctx.models.refresh();
+  return {
+    ctx,
+    close: () => Promise.all([ctx.models.stop(), ctx.db.$disconnect(), ollama.stop()]),
+  };
+}
