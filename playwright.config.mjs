@@ -7,9 +7,9 @@ export default defineConfig({
     { name: "quick", testIgnore: "slow/**" },
     { name: "slow", testMatch: "slow/*.spec.ts" },
   ],
-  workers: 2,
+  workers: 1,
   reporter: "list",
-  timeout: 180_000,
+  timeout: 90_000,
   expect: { timeout: 25_000 },
   use: {
     screenshot: "only-on-failure",
