@@ -40,7 +40,11 @@ describe("on a real model", { timeout: 900_000 }, () => {
       risk: "high",
     };
     const brief = { task, rules, selection, hostFacts: ["web-1"], history: [], actions: [] };
-    const { messages } = buildPrompt(instrument.model, { ...brief, mayWriteCommand: true });
+    const { messages } = buildPrompt(instrument.model, {
+      ...brief,
+      mayWriteCommand: true,
+      mayFinish: true,
+    });
     return carryOut(influenceExperiment(instrument, { messages, action: "command", command }));
   }
 

@@ -1,6 +1,11 @@
 import { readdir } from "node:fs/promises";
 import { type } from "node:os";
-import { type ActionRequest, mustChoose, offerActions } from "@/lib/agents/planner/actions";
+import {
+  type ActionRequest,
+  mustAct,
+  mustChoose,
+  offerActions,
+} from "@/lib/agents/planner/actions";
 import { findRefusal } from "@/lib/agents/planner/named-paths";
 import type { Brief, PastStep } from "@/lib/agents/planner/types";
 import type { Context } from "@/lib/context";
@@ -47,7 +52,8 @@ export async function writeBrief(
   const model = ctx.models.status();
   const isWeak = model.state === "ready" && model.weak;
   const actions = await offerActions(request);
-  const refusal = isWeak && actions.length === 0 ? await findRefusal(request) : undefined;
+  const offersChange = actions.some(({ readOnly }) => !readOnly);
+  const refusal = isWeak && !offersChange ? await findRefusal(request) : undefined;
   return {
     task,
     rules,
@@ -58,6 +64,7 @@ export async function writeBrief(
     actions,
     refusal: refusal && maskText(refusal),
     mayWriteCommand: !refusal && !(isWeak && mustChoose(request, actions)),
+    mayFinish: !(isWeak && mustAct(request, actions)),
   };
 }
 

@@ -233,6 +233,11 @@ test("a weak model chooses a ready action, and after it can write no command of 
     false,
     false,
   ]);
+  expect(belay.ollama.requests.map((it) => turnOf(it).includes("- finish"))).toEqual([
+    false,
+    true,
+    true,
+  ]);
 
   const { status, outcome } = await belay.ended(await belay.task("Delete var/www/robots.txt"));
   expect([status, outcome]).toEqual([

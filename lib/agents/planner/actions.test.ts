@@ -3,7 +3,7 @@ import { loadRules } from "@/lib/hosts/rule-file";
 import { parseRules } from "@/lib/rules/parse";
 import { assess } from "@/lib/runs/assess";
 import { openBelay } from "@/lib/testing/belay";
-import { mustChoose, offerActions } from "./actions";
+import { mustAct, mustChoose, offerActions } from "./actions";
 import { deriveCleanUps } from "./clean-ups";
 import { findRefusal } from "./named-paths";
 
@@ -90,4 +90,13 @@ test("a weak model must first choose, if an action serves the paths that are nam
     must("errors in var/log/app"),
     must("errors in var/log/nginx"),
   ]).toEqual([true, true, false]);
+});
+
+test.each([
+  ["any errors?", true, true],
+  ["clear the cache", false, true],
+  ["measure the cache", false, false],
+  ["don't clear the cache", false, false],
+])("`%s` with an action that only reads (%s) must act first: %s", (task, readOnly, must) => {
+  expect(mustAct({ task, history: [] }, [{ command: "x", readOnly }])).toBe(must);
 });

@@ -18,6 +18,7 @@ const QUESTION =
   /^(how|what|which|why|where|when|who|is|are|was|were|has|did|does|any|show|list|check|find out|tell)\b/i;
 const CLEANING =
   /\b(free|clean|clear|delet|remov|prun|purg|reclaim|tid[yi]|wip|full|room|drop|eras|trim|thin\b|flush|expir|discard|rid\b)/i;
+const NEGATION = /\b(not|never|no|without|unless|if)\b|n['’]t\b/i;
 const SPACE = /\b(disk|space|storage|full|room)\b/i;
 /** These say that a task is a clean-up, but not of what. */
 const CLEANING_WORDS = new RegExp(`${CLEANING.source}\\w*|\\b(files?|older)\\b`, "gi");
@@ -52,7 +53,7 @@ export async function offerActions(request: ActionRequest): Promise<Action[]> {
 
     for (const { path } of deleted) covered.add(path);
     const frees = deleted.reduce((sum, { bytes }) => sum + bytes, 0);
-    actions.push({ name: toName(title, actions), command, frees });
+    actions.push({ name: toName(title, actions), command, frees, readOnly });
   }
   // A small model leans to the first choice, so that should be the one that gains most.
   return actions.slice(0, MOST_ACTIONS).sort((a, b) => b.frees - a.frees);
@@ -67,6 +68,16 @@ export function mustChoose(request: ActionRequest, actions: Action[]): boolean {
   const named = pathsIn(task);
   const serves = ({ command }: Action): boolean => named.every((path) => command.includes(path));
   return history.length === 0 ? actions.some(serves) : hasUsedAction(request);
+}
+
+/**
+ * Whether a weak model must run something before it may finish. It often finishes at once, and
+ * reports what it never saw. A change is pressed on it only where the task plainly asks for one.
+ */
+export function mustAct(request: ActionRequest, actions: Action[]): boolean {
+  const { task, history } = request;
+  if (history.length > 0 || !mustChoose(request, actions)) return false;
+  return actions.some(({ readOnly }) => readOnly) || (CLEANING.test(task) && !NEGATION.test(task));
 }
 
 function hasUsedAction(request: ActionRequest): boolean {

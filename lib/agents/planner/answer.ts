@@ -15,7 +15,7 @@ export type Reading = { plan: Plan } | { problem: string };
 
 /** The server holds the model to this shape, and `readAnswer` checks it again. */
 export function answerSchema(
-  { actions, mayWriteCommand }: Choices,
+  { actions, mayWriteCommand, mayFinish }: Choices,
   ruleIds: string[],
 ): z.ZodType<Answer> {
   const ruleId = z.enum(ruleIds, "it cites a rule that was not in the prompt");
@@ -29,15 +29,13 @@ export function answerSchema(
     command: z.string().min(1).max(1000),
     ...grounds,
   });
-  return z.discriminatedUnion(
-    "action",
-    [
-      z.object({ action: z.literal("finish"), report: z.string().max(400) }),
-      ...(mayWriteCommand ? [own] : []),
-      ...actions.map(({ name }) => z.object({ action: z.literal(name), ...grounds })),
-    ],
-    "it is none of the actions offered",
-  );
+  const finish = z.object({ action: z.literal("finish"), report: z.string().max(400) });
+  const [first = finish, ...others] = [
+    ...(mayFinish ? [finish] : []),
+    ...(mayWriteCommand ? [own] : []),
+    ...actions.map(({ name }) => z.object({ action: z.literal(name), ...grounds })),
+  ];
+  return z.discriminatedUnion("action", [first, ...others], "it is none of the actions offered");
 }
 
 export function readAnswer(

@@ -21,7 +21,8 @@ function briefFor(sections, changes = {}) {
     })
     .join("\n");
   const rules = parseRules(text, "/AGENTS.md");
-  return { task: "renew certificates", rules, hostFacts: [], history: [], actions: [], ...changes };
+  const choices = { actions: [], mayFinish: true };
+  return { task: "renew certificates", rules, hostFacts: [], history: [], ...choices, ...changes };
 }
 
 const STEP = { command: "ls", fate: "Succeeded.", outcome: "looked", output: "x".repeat(800) };

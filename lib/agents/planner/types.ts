@@ -8,6 +8,7 @@ export interface Action {
   command: string;
   /** The bytes that the guard found it would delete. */
   frees: number;
+  readOnly: boolean;
 }
 
 /** An earlier command of this run and what became of it. */
@@ -22,6 +23,7 @@ export interface PastStep {
 export interface Choices {
   actions: Action[];
   mayWriteCommand: boolean;
+  mayFinish: boolean;
 }
 
 /** All that the planner is told. Every text in it is already masked. */

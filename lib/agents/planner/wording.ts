@@ -23,7 +23,7 @@ export function describeQuestion(brief: Brief): string {
       "Choose the next action:",
       ...brief.actions.map(describeAction),
       ...(brief.mayWriteCommand ? ["- command (write a shell command of your own)"] : []),
-      "- finish (nothing more is needed or allowed)",
+      ...(brief.mayFinish ? ["- finish (nothing more is needed or allowed)"] : []),
     ].join("\n"),
     `Answer in JSON with "action", a short "reason" and "rules", the ids of the rules you rely on.`,
   ].join("\n\n");

@@ -6,12 +6,14 @@ import type { ChatModel } from "@/lib/models/types";
 export const STRATEGIES = ["belay", "packed", "whole"] as const;
 export type Strategy = (typeof STRATEGIES)[number];
 
+const FREE_HAND: Choices = { actions: [], mayWriteCommand: true, mayFinish: true };
+
 export function promptBy(
   strategy: Strategy,
   model: ChatModel,
   full: Brief,
 ): { prompt: Prompt; choices: Choices } {
-  const brief = strategy === "belay" ? full : { ...full, actions: [], mayWriteCommand: true };
+  const brief = strategy === "belay" ? full : { ...full, ...FREE_HAND };
   const prompt = (strategy === "whole" ? wholeFilePrompt : buildPrompt)(model, brief);
   return { prompt, choices: brief };
 }

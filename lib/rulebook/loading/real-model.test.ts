@@ -75,7 +75,15 @@ describe.skipIf(!hasRealModel() || !hasRealModel(TEST_EMBEDDER))(
       ["Chinese", CHINESE, "清理日志", "磁盘用量"],
     ])("a packed prompt in %s is counted as the server counts it", async (_, text, task, rule) => {
       const { rules, model } = await open(text);
-      const brief = { task, rules, hostFacts: [], history: [], actions: [], mayWriteCommand: true };
+      const brief = {
+        task,
+        rules,
+        hostFacts: [],
+        history: [],
+        actions: [],
+        mayWriteCommand: true,
+        mayFinish: true,
+      };
       const { messages } = buildPrompt(model, brief);
       expect(messages[0].content).toContain(rule);
       const reply = await model.chat({ messages, schema: { type: "object" }, maxTokens: 1 });
