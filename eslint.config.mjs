@@ -28,6 +28,7 @@ const LAYERS = [
     "lib/tiers",
     "lib/spend",
     "lib/attention",
+    "lib/incidents",
   ],
   ["lib/server", "lib/cli", "app", "components"],
 ];

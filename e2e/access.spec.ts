@@ -22,7 +22,8 @@ test("every page and route but sign-in and health turns a stranger away", async 
   );
   expect(routes.length).toBeGreaterThan(8);
   for (const route of routes) {
-    const response = await request.get(belay.server.url + route.replace(/\[\w+\]/, "1"), {
+    const response = await request.fetch(belay.server.url + route.replace(/\[\w+\]/, "1"), {
+      method: route.endsWith("/alertmanager") ? "POST" : "GET",
       maxRedirects: 0,
     });
     expect(response.status(), route).toBe(route.startsWith("/api") ? 401 : 307);

@@ -1,6 +1,7 @@
 export type ErrorCode =
   /** The caller's input or a user's file is wrong. */
   | "invalid"
+  | "too_large"
   | "forbidden"
   | "not_found"
   /** Someone else got there first, or the thing is no longer in the needed state. */

@@ -6,6 +6,7 @@ import type { ActionResult } from "@/components/ui/action-form";
 import { cancelRun, cancelRunning } from "@/lib/runs/cancel";
 import { settleRun } from "@/lib/runs/settle";
 import { startRun } from "@/lib/runs/start";
+import { refreshContext } from "@/lib/runs/transcript/recover";
 import { waiveRule } from "@/lib/runs/waive";
 import { freeCopy, restoreFiles } from "@/lib/undo/restore";
 
@@ -19,6 +20,12 @@ export async function cancelRunAction(form: FormData): Promise<ActionResult> {
 
 export async function cancelRunningAction(form: FormData): Promise<ActionResult> {
   return act(form, cancelRunning);
+}
+
+export async function refreshContextAction(form: FormData): Promise<ActionResult> {
+  return act(form, (ctx, actor, input) =>
+    refreshContext(ctx, actor, { ...input, discard: form.getAll("discard") }),
+  );
 }
 
 export async function settleRunAction(form: FormData): Promise<ActionResult> {

@@ -5,6 +5,7 @@ import { addChannelAction } from "@/app/actions/notifications";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
+import { ShownOnce } from "@/components/ui/shown-once";
 import { KIND_NAMES } from "./looks";
 
 export function ChannelForm(): ReactNode {
@@ -36,16 +37,11 @@ export function ChannelForm(): ReactNode {
         <Submit variant="primary">Add channel</Submit>
       </ActionForm>
       {added.secret && (
-        <Field label="Signing secret" hint="Give it to the receiver now. It is not shown again.">
-          <Input
-            key={added.secret}
-            readOnly
-            autoFocus
-            value={added.secret}
-            onFocus={(event) => event.currentTarget.select()}
-            className="font-mono"
-          />
-        </Field>
+        <ShownOnce
+          label="Signing secret"
+          advice="Give it to the receiver now."
+          value={added.secret}
+        />
       )}
     </Card>
   );

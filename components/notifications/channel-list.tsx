@@ -1,12 +1,12 @@
 import { Bell } from "lucide-react";
 import type { ReactNode } from "react";
-import { testChannelAction } from "@/app/actions/notifications";
+import { removeChannelAction, testChannelAction } from "@/app/actions/notifications";
 import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Confirm } from "@/components/ui/confirm";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card } from "@/components/ui/layout";
 import type { ChannelView } from "@/lib/notifications/view";
 import { KIND_NAMES } from "./looks";
-import { RemoveChannel } from "./remove-channel";
 
 export function ChannelList({ channels }: { channels: ChannelView[] }): ReactNode {
   if (channels.length === 0) {
@@ -30,7 +30,15 @@ export function ChannelList({ channels }: { channels: ChannelView[] }): ReactNod
             <ActionForm action={testChannelAction} values={{ channelId }} errorsAsToast>
               <Submit>Send a test</Submit>
             </ActionForm>
-            <RemoveChannel channelId={channelId} name={name} />
+            <Confirm
+              verb="Remove"
+              noun="channel"
+              name={name}
+              action={removeChannelAction}
+              values={{ channelId }}
+            >
+              Belay forgets its URL, its secret and its deliveries, including those not yet sent.
+            </Confirm>
           </li>
         ))}
       </ul>

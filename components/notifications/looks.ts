@@ -14,6 +14,11 @@ export const TYPE_NAMES: Record<MessageType, string> = {
   "rules.pending": "Rule change",
   "budget.warning": "Budget warning",
   "attention.regressed": "Weaker rules",
+  "run.held": "Run needs a look",
+  "incident.opened": "Incident",
+  "rules.fallback": "Unusable rules",
+  "model.down": "Model down",
+  "emergency.reminder": "Reminder",
   test: "Test",
 };
 

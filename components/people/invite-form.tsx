@@ -5,6 +5,7 @@ import { inviteAction } from "@/app/actions/people";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
+import { ShownOnce } from "@/components/ui/shown-once";
 import { RoleSelect } from "./role-select";
 
 export function InviteForm(): ReactNode {
@@ -24,18 +25,7 @@ export function InviteForm(): ReactNode {
         </Field>
         <Submit variant="primary">Create link</Submit>
       </ActionForm>
-      {link && (
-        <Field label="One-time link" hint="Send it to them yourself. It is not shown again.">
-          <Input
-            key={link}
-            readOnly
-            autoFocus
-            value={link}
-            onFocus={(event) => event.currentTarget.select()}
-            className="font-mono"
-          />
-        </Field>
-      )}
+      {link && <ShownOnce label="One-time link" advice="Send it to them yourself." value={link} />}
     </Card>
   );
 }

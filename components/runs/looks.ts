@@ -3,6 +3,7 @@ import {
   Check,
   CircleHelp,
   CircleSlash,
+  Eye,
   Hourglass,
   LoaderCircle,
   ShieldX,
@@ -18,6 +19,7 @@ type Look = Required<BadgeProps>;
 export const RUN_LOOKS: Record<RunStatus, Look> = {
   working: { label: "Working", tone: "active", icon: LoaderCircle },
   waiting: { label: "Needs approval", tone: "caution", icon: Hourglass },
+  held: { label: "Needs a look", tone: "caution", icon: Eye },
   running: { label: "Running", tone: "active", icon: LoaderCircle },
   unknown: { label: "Outcome unknown", tone: "bad", icon: CircleHelp },
   finished: { label: "Finished", tone: "good", icon: Check },

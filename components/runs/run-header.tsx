@@ -1,4 +1,5 @@
 import { RotateCw } from "lucide-react";
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { cancelRunAction, startRunAction } from "@/app/actions/runs";
 import { ActionForm, Submit } from "@/components/ui/action-form";
@@ -7,6 +8,8 @@ import { PageHeader } from "@/components/ui/layout";
 import { RelativeTime } from "@/components/ui/time";
 import type { RunView } from "@/lib/runs/view";
 import { RUN_LOOKS } from "./looks";
+
+const FENCE = "```";
 
 export function RunHeader({ run, mayAct }: { run: RunView; mayAct: boolean }): ReactNode {
   const lead = (
@@ -18,6 +21,11 @@ export function RunHeader({ run, mayAct }: { run: RunView; mayAct: boolean }): R
         Run {run.id} on {run.host.name}, started by {run.requester.name}{" "}
         <RelativeTime at={run.createdAt} />
       </span>
+      {run.incidentId && (
+        <Link className="link" href={`/incidents/${run.incidentId}`} prefetch={false}>
+          Incident {run.incidentId}
+        </Link>
+      )}
     </div>
   );
   const title = run.kind === "task" ? run.title : "A typed command";
@@ -27,7 +35,13 @@ export function RunHeader({ run, mayAct }: { run: RunView; mayAct: boolean }): R
 function RunAction({ run }: { run: RunView }): ReactNode {
   if (run.status === "unknown") return null;
   if (run.endedAt) {
-    const values = { kind: run.kind, hostId: run.hostId, text: run.title };
+    // Its task would start outside the incident, and without its finding.
+    if (run.incidentId) return null;
+    const values = {
+      kind: run.kind,
+      hostId: run.hostId,
+      text: run.paste ? `${run.title}\n${FENCE}\n${run.paste}\n${FENCE}` : run.title,
+    };
     return (
       <ActionForm key="again" action={startRunAction} values={values} errorsAsToast>
         <Submit>

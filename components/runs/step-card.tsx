@@ -21,6 +21,9 @@ import { STEP_LOOKS } from "./looks";
 import { SettleForm } from "./settle-form";
 import { Measurements } from "./step-result";
 
+const OWN_CHECK =
+  "Belay’s own check. The planner wanted to change files that only a text had named.";
+
 interface StepCardProps extends StepInRun {
   actor: Actor;
   /** Says which run this is, where the page does not. */
@@ -83,7 +86,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         {isWaiting && <HeldOpen paths={findings?.heldOpen ?? []} />}
         <Opinions run={run} step={step} />
         <Remarks run={run} step={step} />
-        {run.kind === "task" && (
+        {step.reason !== null && (
           <Link className="link block w-fit" href={`/attention/why/${step.id}`} prefetch={false}>
             Why this command?
           </Link>
@@ -122,6 +125,7 @@ function Remarks({ run, step }: StepInRun): ReactNode {
   const cited = citedRules.length > 0 ? ` It cites ${citedRules.join(", ")}.` : "";
   const remarks = [
     reason && `The planner says: “${reason}”${cited}`,
+    run.kind === "task" && reason === null && OWN_CHECK,
     status === "rejected" && `Rejected by ${decider}: ${note}`,
     status !== "awaiting" && approval && describeVotes(approval, run.requesterId),
     note && status !== "rejected" && `Settled by hand: ${note}`,
@@ -136,7 +140,7 @@ function Remarks({ run, step }: StepInRun): ReactNode {
   );
 }
 
-function describeVotes(approval: LoadedApproval, requesterId: string): string | undefined {
+function describeVotes(approval: LoadedApproval, requesterId: string | null): string | undefined {
   const { votes, status, decidedAt, breakGlassReason } = approval;
   if (votes.length === 0) return undefined;
   const names = formatList(

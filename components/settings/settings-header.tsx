@@ -9,6 +9,8 @@ const TABS = [
   { href: "/settings/hosts", label: "Hosts" },
   { href: "/settings/people", label: "People" },
   { href: "/settings/notifications", label: "Notifications" },
+  { href: "/settings/alerts", label: "Alerts" },
+  { href: "/settings/keys", label: "API keys" },
   { href: "/audit", label: "Audit log" },
 ];
 

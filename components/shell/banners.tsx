@@ -7,6 +7,7 @@ import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Notice } from "@/components/ui/notice";
 import type { Pressing } from "@/lib/runs/pressing";
 import { plural } from "@/lib/text/format";
+import { EmergencyBanner } from "./emergency-banner";
 
 export function Banners({ pressing, mayAct }: { pressing: Pressing; mayAct: boolean }): ReactNode {
   const { pausedBy, running, unknownRunIds } = pressing;
@@ -29,6 +30,16 @@ export function Banners({ pressing, mayAct }: { pressing: Pressing; mayAct: bool
           No command starts on any host, not even an approved one.
         </Notice>
       )}
+      <EmergencyBanner count={pressing.emergencies} />
+      {pressing.heldRunIds.map((id) => (
+        <Notice key={id} tone="caution" title={`Run ${id} needs a look`}>
+          Its planner went wrong again in a fresh context.{" "}
+          <Link className="link" href={`/runs/${id}#context`}>
+            Discard what misleads it
+          </Link>
+          , or cancel the run.
+        </Notice>
+      ))}
       <BreachBanner runIds={pressing.breachRunIds} />
       {unknownRunIds.map((id) => (
         <Notice key={id} tone="bad" title={`Belay lost track of a command in run ${id}`}>

@@ -5,10 +5,12 @@ import {
   BookText,
   Ellipsis,
   Flame,
+  LayoutDashboard,
   ListTree,
   ScanSearch,
   Settings,
   ShieldCheck,
+  Siren,
   SquareTerminal,
   Wallet,
 } from "lucide-react";
@@ -18,8 +20,10 @@ import { DropdownMenu } from "radix-ui";
 import type { ReactNode } from "react";
 
 const PAGES = [
+  { href: "/overview", label: "Overview", icon: LayoutDashboard },
   { href: "/", label: "New run", icon: SquareTerminal },
   { href: "/approvals", label: "Approvals", icon: ShieldCheck },
+  { href: "/incidents", label: "Incidents", icon: Siren },
   { href: "/runs", label: "Runs", icon: ListTree },
   { href: "/check", label: "Check", icon: ScanSearch },
   { href: "/rules", label: "Rules", icon: BookText },

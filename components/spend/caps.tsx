@@ -61,7 +61,7 @@ function Warning({ use }: { use: CapUse }): ReactNode {
   );
 }
 
-function Meter({ use }: { use: CapUse }): ReactNode {
+export function Meter({ use }: { use: CapUse }): ReactNode {
   const { cap, limit, billed, estimated, held, forecast } = use;
   const whole = Math.max(limit, sum(use) + held, 1);
   const width = (nanos: number | null): { width: string } => ({

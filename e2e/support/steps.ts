@@ -92,7 +92,7 @@ export function runStatus(page: Page) {
 /** Approves whatever a real model asks for until its run ends. Returns how often it asked. */
 export async function approveToTheEnd(page: Page, timeout: number) {
   for (let approvals = 0; ; approvals++) {
-    await expect(runStatus(page)).toHaveText(/Needs approval|Finished|Stopped|Failed/, { timeout });
+    await expect(runStatus(page)).toHaveText(/Needs|Finished|Stopped|Failed/, { timeout });
     if ((await runStatus(page).textContent()) !== "Needs approval") return approvals;
     await approve(page);
     const decided = page.getByRole("list", { name: "Trace" }).getByText("Approved by");

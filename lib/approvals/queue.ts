@@ -16,9 +16,9 @@ export interface PastApproval {
 const RECENT = 15;
 
 /** Oldest first, so that a new request never moves the one under a person's finger. */
-export async function listWaiting(db: Tx): Promise<StepInRun[]> {
+export async function listWaiting(db: Tx, incidentId?: number): Promise<StepInRun[]> {
   const pending = await db.approval.findMany({
-    where: { status: "pending" },
+    where: { status: "pending", ...(incidentId && { step: { run: { incidentId } } }) },
     orderBy: { id: "asc" },
     select: { step: { select: { runId: true } } },
   });

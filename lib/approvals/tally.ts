@@ -11,7 +11,7 @@ export interface Tally {
   votes: { userId: string; name: string; counts: boolean }[];
   /** Those whose yes would count, and who have not given it. */
   awaited: Candidate[];
-  requesterId: string;
+  requesterId: string | null;
   /** Those who asked for this command, where solo mode is off. */
   barred: string[];
 }
@@ -57,7 +57,7 @@ async function requestersOf(db: Tx, stepId: number): Promise<string[]> {
     },
   });
   const earlier = replaces?.command === command ? await requestersOf(db, replaces.id) : [];
-  return [run.requesterId, ...earlier];
+  return run.requesterId === null ? earlier : [run.requesterId, ...earlier];
 }
 
 export function whyNotApprove(tally: Tally, actor: Actor): string | undefined {

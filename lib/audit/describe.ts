@@ -1,26 +1,17 @@
 import type { EventData } from "@/lib/db/event-types";
+import { describeCheck, describeRefresh } from "@/lib/runs/transcript/wording";
 import { describeBudgetChange, describePrice } from "@/lib/spend/describe";
 import { formatDollars } from "@/lib/spend/money";
 import { formatBytes, formatNumber, plural } from "@/lib/text/format";
 import { describePassedOver, describeStanding } from "@/lib/tiers/wording";
-
-/** What the ids in an event stand for today. */
-export interface Names {
-  /** "web-1" */
-  host: string;
-  /** "version 3" */
-  version: string;
-  /** The person whom the event is about. */
-  user: string;
-}
+import { INCIDENT_WORDINGS } from "./incident-wordings";
+import type { Names, Wording, Wordings } from "./wording";
 
 export interface Description {
   /** Follows the name of whoever acted: "approved a command". */
   action: string;
   detail?: string;
 }
-
-type Wording<Data> = (data: Data, names: Names) => string | [string, string | null | undefined];
 
 const VERDICTS = {
   allow: "allowed a command",
@@ -37,10 +28,13 @@ const VERSION_STATES: Record<string, string> = {
 const LINKS: Record<string, string> = { setup: "the first admin's", reset: "a password reset" };
 
 /** A type that is not here is shown by its name and fields. */
-const WORDINGS: { [Type in keyof EventData]?: Wording<EventData[Type]> } = {
+const WORDINGS: Wordings = {
+  ...INCIDENT_WORDINGS,
   "run.started": ({ title }) => ["started a run", title],
   "channel.added": ({ name, kind }) => `added the ${kind} channel ${name}`,
   "channel.removed": ({ name }) => `removed the channel ${name}`,
+  "run.split": ({ others }) =>
+    `gave the task's other goals runs of their own: ${others.join(", ")}`,
   "run.cancel_asked": () => "asked to cancel a run",
   "run.ended": ({ status, outcome }) => [`ended a run as ${status}`, outcome],
 
@@ -53,6 +47,16 @@ const WORDINGS: { [Type in keyof EventData]?: Wording<EventData[Type]> } = {
   "model.failed": ({ error }) => ["got no answer from the model", error],
   "plan.refused": ({ problem }) => ["refused the model's answer", problem],
   "plan.reported": ({ report }) => ["gave its report", report],
+
+  "context.measured": ({ window, ...parts }) => [
+    `measured a prompt against its window of ${plural(window, "token")}`,
+    listFields(parts),
+  ],
+  "context.signalled": ({ message }) => ["saw a sign of a poisoned context", message],
+  "context.extracted": ({ problem }) => ["had a reader go through a large output", problem],
+  "context.checked": (check) => ["put off a change for a check", describeCheck(check)],
+  "context.refreshed": (refresh) => ["started a fresh context", describeRefresh(refresh)],
+  "context.held": () => "held a run for a person, as its context went wrong again",
 
   "step.proposed": ({ reason }) => ["proposed a command", reason],
   "guard.checked": ({ verdict, risk, summary, last }) => [
@@ -173,6 +177,8 @@ const WORDINGS: { [Type in keyof EventData]?: Wording<EventData[Type]> } = {
       ? `invited ${email} as ${role}`
       : `made ${LINKS[kind] ?? "a"} link${email ? ` for ${email}` : ""}`,
   "link.revoked": ({ email }) => `revoked the link for ${email}`,
+  "key.created": ({ name, role }) => `made the API key ${name}, as ${role}`,
+  "key.revoked": ({ name }) => `revoked the API key ${name}`,
   "user.joined": ({ role }) => `joined as ${role}`,
   "user.password_reset": () => "set a new password",
   "user.changed": ({ role, disabled }, { user }) =>

@@ -2,7 +2,7 @@ import type { Event } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { describeEvent, type Description } from "./describe";
 
-export type AuditRow = Pick<Event, "seq" | "at" | "actorKind" | "runId"> &
+export type AuditRow = Pick<Event, "seq" | "at" | "type" | "actorKind" | "runId"> &
   Description & {
     who: string;
     /** Of the step that the event is about. Masked. */
@@ -45,7 +45,7 @@ export async function toAuditRows(
     });
     const who = { person: nameOf(event.userId), model: "The model", system: "Belay" }[actorKind];
     const command = ownCommand(event) ?? byId(steps, event.stepId)?.command;
-    return { seq, at, actorKind, runId, who, command, version, ...description };
+    return { seq, at, type, actorKind, runId, who, command, version, ...description };
   });
 }
 

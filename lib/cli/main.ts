@@ -85,6 +85,16 @@ program
   });
 
 program
+  .command("token")
+  .description("work with the Bearer keys for /api/v1")
+  .command("create")
+  .description("print a new key")
+  .requiredOption("--role <role>", "agent, viewer, approver or admin")
+  .option("--name <text>", "what to call it in Settings", "From the command line")
+  .option(...DATA_OPTION)
+  .action(async (options) => (await import("./token")).createToken(options));
+
+program
   .command("doctor")
   .description("explain any part that is not ready")
   .option(...DATA_OPTION)

@@ -1,10 +1,12 @@
 // A stored format: add types and optional fields, never rename or remove them.
 // A field that ends in `Digest` names a blob.
+import type { Fill } from "@/lib/agents/planner/types";
 import type { Audit } from "@/lib/guard/audit";
 import type { Execution } from "@/lib/hosts/types";
 import type {
   ChannelKind,
   HostMode,
+  KeyRole,
   OpinionStatus,
   Provider,
   Role,
@@ -13,6 +15,7 @@ import type {
   VersionOrigin,
   VersionStatus,
 } from "./generated/enums";
+import type { IncidentEventData } from "./incident-events";
 
 /** What was measured when a command ran. */
 export interface StepResult {
@@ -37,6 +40,26 @@ export interface Retry {
   position: number;
   command: string;
   message: string;
+}
+
+/** Where text in a context came from. A number is the output of the command at that position. */
+export type Source = number | "paste" | "finding";
+
+/** A sign that a run's context is poisoned. */
+export interface Signal {
+  kind:
+    | "repeat"
+    | "drift"
+    | "off_task"
+    | "no_progress"
+    | "relapse"
+    | "retry"
+    | "malformed"
+    | "unfounded_path"
+    | "crowded"
+    | "planted";
+  message: string;
+  source?: Source;
 }
 
 /** How the sections of a prompt were chosen. */
@@ -84,8 +107,10 @@ interface OfVersion {
   versionId: number;
 }
 
-export interface EventData {
-  "run.started": { title: string };
+export interface EventData extends IncidentEventData {
+  "run.started": { title: string; incidentId?: number };
+  /** The same task held other goals, which became these runs. */
+  "run.split": { others: number[] };
   "run.cancel_asked": Record<string, never>;
   "run.ended": { status: RunStatus; outcome: string };
 
@@ -120,6 +145,15 @@ export interface EventData {
   "plan.refused": { problem: string };
   "plan.reported": { report: string };
 
+  "context.measured": Fill;
+  "context.signalled": Signal;
+  "context.extracted": { extractDigest?: string; problem?: string; durationMs: number };
+  /** A planned change was put off for a look at these paths. */
+  "context.checked": { paths: string[]; source: Source };
+  /** `after` is the position of the last command before it. */
+  "context.refreshed": { after: number; discarded: Source[] };
+  "context.held": Record<string, never>;
+
   "step.proposed": { command: string; reason: string | null; citedRules: string[] };
   "step.resubmitted": { fromRunId: number; fromStepId: number; edited: boolean };
   "guard.checked": {
@@ -136,7 +170,7 @@ export interface EventData {
   /** An escalation to a person. */
   "approval.requested": {
     approvalId: number;
-    trigger: "mode" | "guard" | "retry" | "changed" | "resubmitted";
+    trigger: "mode" | "guard" | "retry" | "changed" | "resubmitted" | "context";
     why: string;
   };
   /** One person's yes. With `solo`, they started the run. */
@@ -235,6 +269,8 @@ export interface EventData {
   "model.install_accepted": Record<string, never>;
   "link.created": { kind: string; email: string | null; role: Role };
   "link.revoked": { email: string };
+  "key.created": { keyId: number; name: string; role: KeyRole };
+  "key.revoked": { keyId: number; name: string };
   "user.joined": { role: Role };
   "user.password_reset": Record<string, never>;
   "user.changed": { userId: string; role: Role; disabled: boolean };

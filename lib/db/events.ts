@@ -39,7 +39,8 @@ export async function recordEvent(tx: Tx, event: NewEvent): Promise<void> {
     userId: typeof by === "string" ? null : by.id,
   };
   const hash = hashEvent(counter.head ?? EMPTY_HEAD.hash, chainedFields(row));
-  await tx.event.create({ data: { ...row, hash }, select: { seq: true } });
+  const incidentId = "incidentId" in data ? (data.incidentId as number | undefined) : undefined;
+  await tx.event.create({ data: { ...row, hash, incidentId }, select: { seq: true } });
   await tx.counter.updateMany({ where: COUNTER, data: { head: hash } });
 }
 
@@ -48,9 +49,13 @@ export async function readHead(tx: Tx): Promise<Head> {
   return { seq: counter?.value ?? 0, hash: counter?.head ?? EMPTY_HEAD.hash };
 }
 
-export async function readRunEvents(tx: Tx, runId: number): Promise<RecordedEvent[]> {
+export async function readRunEvents(
+  tx: Tx,
+  runId: number,
+  typePrefix?: string,
+): Promise<RecordedEvent[]> {
   const rows = await tx.event.findMany({
-    where: { runId },
+    where: { runId, type: { startsWith: typePrefix } },
     orderBy: { seq: "asc" },
     include: { user: { select: { name: true } } },
   });

@@ -11,3 +11,7 @@ export async function getHost(tx: Tx, id: number): Promise<Host> {
   if (!host) throw new BelayError("not_found", `There is no host ${id}. Choose one from the list.`);
   return host;
 }
+
+export function listHostNames(tx: Tx): Promise<Pick<Host, "id" | "name">[]> {
+  return tx.host.findMany({ select: { id: true, name: true }, orderBy: { id: "asc" } });
+}

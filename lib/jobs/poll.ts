@@ -10,8 +10,17 @@ export function startPolling(
   claim: () => Promise<void>,
 ): () => Promise<void> {
   let claiming: Promise<void> = Promise.resolve();
+  let isQueued = false;
+  /** One claim sees all the changes that came before it began. */
   function poll(): void {
-    claiming = claiming.then(claim).catch(console.error);
+    if (isQueued) return;
+    isQueued = true;
+    claiming = claiming
+      .then(() => {
+        isQueued = false;
+        return claim();
+      })
+      .catch(console.error);
   }
 
   const unsubscribe = store.onChange((change) => change === "state" && poll());

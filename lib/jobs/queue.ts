@@ -19,6 +19,7 @@ export async function dropLeases(db: Tx): Promise<void> {
   await db.host.updateMany({ data: NO_LEASE });
   await db.opinion.updateMany({ where: { status: "pending" }, data: NO_LEASE });
   await db.measurement.updateMany({ where: { status: "pending" }, data: NO_LEASE });
+  await db.analysis.updateMany({ where: { endedAt: null }, data: NO_LEASE });
 }
 
 /** Makes a run due now, or every open run when none is named. */

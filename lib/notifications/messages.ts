@@ -4,6 +4,7 @@ import type { Approval, RuleVersion } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { HIGH_RISK } from "@/lib/guard/types";
 import type { Findings } from "@/lib/runs/findings";
+import { NO_REQUESTER } from "@/lib/runs/load";
 import { MINUTE_MS } from "@/lib/settings/limits";
 import { type Message, notify } from "./notify";
 
@@ -17,7 +18,7 @@ export async function notifyOfApproval(tx: Tx, approval: Approval): Promise<void
     where: { id: approval.stepId },
     include: { run: { include: { host: true, requester: true } } },
   });
-  const [host, requester] = [run.host.name, run.requester.name];
+  const [host, requester] = [run.host.name, (run.requester ?? NO_REQUESTER).name];
   const facts = `Host ${host} · ${risk >= HIGH_RISK ? "High risk" : "Risk"} ${risk} · Asked by ${requester}`;
   const deadline = `${expiresAt.toISOString().slice(0, 16).replace("T", " ")} UTC`;
 

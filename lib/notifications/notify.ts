@@ -9,6 +9,11 @@ export type MessageType =
   | "rules.pending"
   | "budget.warning"
   | "attention.regressed"
+  | "run.held"
+  | "incident.opened"
+  | "rules.fallback"
+  | "model.down"
+  | "emergency.reminder"
   | "test";
 
 /** A stored format. It leaves the machine, so all of its text must be masked already. */
@@ -23,6 +28,9 @@ export type Message = {
   path: string;
   data: Record<string, string | number>;
 };
+
+/** The emergencies that are still pending. */
+export const UNANSWERED = { remindAt: { not: null } };
 
 interface Sending {
   /** Not before this. */

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import type { Channel, Delivery, Prisma } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { NO_LEASE, notLeased } from "@/lib/jobs/queue";
-import type { Message } from "./notify";
+import { type Message, UNANSWERED } from "./notify";
 import type { Failure } from "./post";
 
 export const TIME_LIMIT_MS = 10_000;
@@ -69,6 +69,8 @@ export async function isStillWanted(db: Tx, delivery: Delivery): Promise<boolean
       );
     case "rule_version":
       return (await db.ruleVersion.count({ where: pending })) > 0;
+    case "emergency":
+      return (await db.emergency.count({ where: { id, ...UNANSWERED } })) > 0;
   }
 }
 

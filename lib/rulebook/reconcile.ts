@@ -4,6 +4,7 @@ import { recordEvent } from "@/lib/db/events";
 import type { Host } from "@/lib/db/generated/client";
 import { getHost } from "@/lib/inventory/hosts";
 import { wake } from "@/lib/jobs/queue";
+import { endEmergency, raiseEmergency } from "@/lib/notifications/emergencies";
 import { pathsOf } from "@/lib/rules/sources";
 import { maskText } from "@/lib/secrets/mask";
 import { type Act, admit } from "./admit";
@@ -62,8 +63,18 @@ async function recordProblem(ctx: Context, host: Host, problem: string | null): 
   const hostId = host.id;
   await ctx.transact(async (tx) => {
     await tx.host.update({ where: { id: hostId }, data: { rulesProblem: problem } });
-    if (problem === null) await recordEvent(tx, { type: "rules.healed", data: { hostId } });
-    else await recordEvent(tx, { type: "rules.fell_back", data: { hostId, problem } });
+    if (problem === null) {
+      await endEmergency(tx, `rules:${hostId}`);
+      return recordEvent(tx, { type: "rules.healed", data: { hostId } });
+    }
+    await recordEvent(tx, { type: "rules.fell_back", data: { hostId, problem } });
+    await raiseEmergency(tx, `rules:${hostId}`, {
+      type: "rules.fallback",
+      summary: `Belay has fallen back from the rule file of ${host.name}`,
+      details: [problem],
+      path: `/rules?host=${hostId}`,
+      data: { host: host.name, problem },
+    });
   });
 }
 

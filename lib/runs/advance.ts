@@ -48,6 +48,7 @@ async function takeStep(
   run: LoadedRun,
   stopping: AbortSignal,
 ): Promise<Sleep | undefined> {
+  if (run.heldUntil) return awaitLook(ctx, run, run.heldUntil);
   const step = run.steps.at(-1);
   switch (step?.status) {
     case "proposed":
@@ -58,7 +59,7 @@ async function takeStep(
       return runWhenCleared(ctx, run, step, stopping);
     case "running":
       // Execution is awaited below, so whoever started this command is gone.
-      await markLost(ctx, step);
+      await markLost(ctx, run, step);
       return;
     case "unknown":
       return { until: null };
@@ -69,6 +70,12 @@ async function takeStep(
         await planStep(ctx, run, stopping);
       }
   }
+}
+
+async function awaitLook(ctx: Context, run: LoadedRun, until: Date): Promise<Sleep | undefined> {
+  if (until > new Date()) return { until };
+  const why = "The planner went wrong again in a fresh context, and nobody looked in time.";
+  await ctx.transact((tx) => endRun(tx, run.id, describeEnding(run, why)));
 }
 
 async function runWhenCleared(

@@ -7,38 +7,26 @@ import {
   offerActions,
 } from "@/lib/agents/planner/actions";
 import { findRefusal } from "@/lib/agents/planner/named-paths";
-import type { Brief, PastStep } from "@/lib/agents/planner/types";
+import type { Brief } from "@/lib/agents/planner/types";
 import type { Context } from "@/lib/context";
-import { getBlob, getJson } from "@/lib/db/blobs";
-import type { StepResult } from "@/lib/db/event-types";
 import type { Host } from "@/lib/db/generated/client";
-import type { Tx } from "@/lib/db/store";
 import { freeBytes } from "@/lib/hosts/disk";
 import type { TaskRules } from "@/lib/rulebook/loading/choose";
 import { mutedExamples } from "@/lib/rulebook/loading/examples";
 import type { RuleSet } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
-import { formatBytes, plural } from "@/lib/text/format";
+import { isPlannerWeak } from "@/lib/settings/open-model";
+import { formatBytes } from "@/lib/text/format";
 import { assess } from "./assess";
-import type { Findings } from "./findings";
-import type { LoadedRun, LoadedStep } from "./load";
 
 const ENTRIES_NAMED = 15;
 
-export interface Situation {
-  task: string;
-  host: Host;
-  history: PastStep[];
-}
-
-export async function situationOf(db: Tx, { title, host, steps }: LoadedRun): Promise<Situation> {
-  return { task: title, host, history: await Promise.all(steps.map((step) => recall(db, step))) };
-}
+export type Situation = Pick<Brief, "task" | "history" | "data" | "isFresh"> & { host: Host };
 
 /** Gathers what the planner is told, from the rules and the host. */
 export async function writeBrief(
   ctx: Context,
-  { task, host, history }: Situation,
+  { task, host, history, ...rest }: Situation,
   loaded: RuleSet,
   { rules, selection }: TaskRules,
 ): Promise<Brief> {
@@ -49,12 +37,12 @@ export async function writeBrief(
     history,
     check: (command) => assess(ctx, host, loaded, command),
   };
-  const model = ctx.models.status();
-  const isWeak = model.state === "ready" && model.weak;
+  const isWeak = isPlannerWeak(ctx);
   const actions = await offerActions(request);
   const offersChange = actions.some(({ readOnly }) => !readOnly);
   const refusal = isWeak && !offersChange ? await findRefusal(request) : undefined;
   return {
+    ...rest,
     task,
     rules,
     selection,
@@ -78,39 +66,4 @@ async function describeHost({ name, kind, cwd, maySudo }: Host): Promise<string[
       : `The working folder is ${cwd}. ${maySudo ? "sudo is allowed" : "No sudo"}.`,
     `It holds: ${entries.slice(0, ENTRIES_NAMED).join(", ") || "nothing"}`,
   ].map((fact) => maskText(fact));
-}
-
-async function recall(db: Tx, step: LoadedStep): Promise<PastStep> {
-  const { command, result } = step;
-  if (!result)
-    return { command, outcome: "refused", fate: await explainRefusal(db, step), output: "" };
-
-  return {
-    command,
-    outcome: step.readOnly ? "looked" : "changed",
-    fate: describeResult(result),
-    output: await getBlob(db, result.outputDigest),
-  };
-}
-
-export function describeResult({
-  exitCode,
-  removed,
-}: Pick<StepResult, "exitCode" | "removed">): string {
-  const gone = `Removed ${plural(removed.files, "file")}, ${formatBytes(removed.bytes)}.`;
-  const ending = exitCode === 0 ? "Succeeded." : `Failed with exit code ${exitCode}.`;
-  return removed.files > 0 ? `${ending} ${gone}` : ending;
-}
-
-async function explainRefusal(db: Tx, step: LoadedStep): Promise<string> {
-  if (step.status === "rejected") return `Not run. A person rejected it: ${step.note}`;
-  if (!step.assessmentDigest) return "Not run.";
-  return describeDenial(await getJson<Findings>(db, step.assessmentDigest));
-}
-
-export function describeDenial({ reasons, suggestion }: Findings): string {
-  const cited = reasons
-    .slice(0, 2)
-    .map(({ message, line, quote }) => (quote ? `${message} (line ${line}: ${quote})` : message));
-  return `Not run. The guard denied it: ${cited.join(" ")}${suggestion ? ` This would pass: ${suggestion}` : ""}`;
 }

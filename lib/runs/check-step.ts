@@ -13,6 +13,8 @@ import type { LoadedRun, LoadedStep } from "./load";
 import { originalCommand } from "./propose";
 import { findRetry } from "./retries";
 import { loadRunRules, type RunRules } from "./rules";
+import { recordSignals } from "./transcript/recover";
+import { weighCommand } from "./transcript/weigh";
 import { moveStep } from "./transitions";
 import { nameLine } from "./waivers";
 
@@ -41,12 +43,13 @@ export async function checkStep(
     ? (await getJson<Findings>(ctx.db, step.assessmentDigest)).retry
     : await findRetry(ctx, run, rules, step, assessment);
   const { verdict, risk, readOnly, summary, retry } = findings;
+  const { signals, doubt } = await weighCommand(ctx.db, run, step, { assessment, retry, rules });
 
   const binding = bindingOf(ctx.config.secret, command, run.host);
   const subject = { binding, ruleVersion: rules.version, assessment };
   const escalation = step.approval
     ? await findChange(ctx.db, step.approval, subject)
-    : findEscalation(run, step, rules, findings);
+    : findEscalation(run, step, rules, findings, doubt);
   const status = verdict === "deny" ? "denied" : escalation ? "awaiting" : "ready";
   if (status === "awaiting") Object.assign(findings, await adviseApprover(ctx, assessment));
   const timing = { last: step.status === "ready", durationMs: Date.now() - startedAt };
@@ -62,6 +65,7 @@ export async function checkStep(
     if (retry && step.status === "proposed") {
       await recordEvent(tx, { type: "retry.noticed", data: retry, runId: run.id, stepId: step.id });
     }
+    await recordSignals(tx, { runId: run.id, stepId: step.id }, signals);
     if (status !== "ready" && step.approval) {
       await voidApproval(tx, step, step.approval, escalation?.why ?? "The guard now denies it.");
     }
@@ -89,6 +93,7 @@ function findEscalation(
   { replaces }: LoadedStep,
   { isFallback }: RunRules,
   { verdict, readOnly, retry }: Findings,
+  doubt: string | undefined,
 ): Escalation | null {
   if (waiver) return { trigger: "guard", why: `It breaks ${nameLine(waiver)}, which was waived.` };
   if (retry) return { trigger: "retry", why: "Another try at what was refused needs a person." };
@@ -99,6 +104,11 @@ function findEscalation(
     const why = "The host's rule file cannot be used, so every change waits for a person.";
     return { trigger: "guard", why };
   }
+  if (mode === "autonomous" && doubt && !readOnly)
+    return {
+      trigger: "context",
+      why: `The rules allow it, but ${doubt}, so it waits for a person.`,
+    };
   if (mode === "autonomous" || (mode === "supervised" && readOnly)) return null;
   const why =
     mode === "suggest"

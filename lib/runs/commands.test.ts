@@ -83,6 +83,7 @@ test("a loss that the guard could not foresee fails the run, loudly", async () =
   const { db } = belay.ctx;
   await belay.ended(await belay.command("ls no-such-file"));
   expect((await findPressing(db)).breachRunIds).toEqual([runId]);
+  expect(await db.incident.findMany()).toMatchObject([{ origin: "breach", severity: "critical" }]);
   await db.run.updateMany({ data: { endedAt: new Date(0) } });
   expect((await findPressing(db)).breachRunIds).toEqual([]);
 });

@@ -12,6 +12,7 @@ import { freeBytes, measureRemoved } from "@/lib/hosts/disk";
 import { execute } from "@/lib/hosts/execute";
 import type { KeptFile } from "@/lib/hosts/kept-files";
 import type { Execution } from "@/lib/hosts/types";
+import { openOwnIncident } from "@/lib/incidents/lifecycle";
 import type { RuleSet } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
@@ -76,6 +77,7 @@ export async function executeStep(
       { status: statusOf(execution), result: result as object, liveOutput: null },
       { type: "execution.ended", data: result },
     );
+    if (result.audit?.breaches.length) await openOwnIncident(tx, "breach", run);
   });
 }
 
@@ -110,10 +112,11 @@ async function persistently(store: Store, write: (tx: Tx) => Promise<void>): Pro
 }
 
 /** For a step that a stopped process left running. It is never started again. */
-export async function markLost(store: Store, step: LoadedStep): Promise<void> {
-  await store.transact((tx) =>
-    moveStep(tx, step, { status: "unknown" }, { type: "execution.lost", data: {} }),
-  );
+export async function markLost(store: Store, run: LoadedRun, step: LoadedStep): Promise<void> {
+  await store.transact(async (tx) => {
+    await moveStep(tx, step, { status: "unknown" }, { type: "execution.lost", data: {} });
+    await openOwnIncident(tx, "unknown_outcome", run);
+  });
 }
 
 async function markStarted(tx: Tx, run: LoadedRun, step: LoadedStep): Promise<void> {

@@ -3,6 +3,7 @@ import type { Run } from "@/lib/db/generated/client";
 import { RunStatus } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { rowId } from "@/lib/input";
+import { NO_REQUESTER } from "./load";
 import { toSearchText } from "./search-text";
 
 const PAGE_SIZE = 30;
@@ -42,6 +43,8 @@ export async function listRuns(
     orderBy: { id: "desc" },
     take: pageSize + 1,
   });
-  const runs = found.slice(0, pageSize);
+  const runs = found
+    .slice(0, pageSize)
+    .map((run) => ({ ...run, requester: run.requester ?? NO_REQUESTER }));
   return { runs, next: found.length > pageSize ? runs.at(-1)?.id : undefined };
 }

@@ -1,5 +1,5 @@
 import type { StepResult } from "@/lib/db/event-types";
-import type { Approval, Host, Run, Step, Undo, Waiver } from "@/lib/db/generated/client";
+import type { Analysis, Approval, Host, Run, Step, Undo, Waiver } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 
@@ -22,8 +22,12 @@ export type LoadedRun = Run & {
   host: Host;
   requester: { name: string };
   waiver: Waiver | null;
+  analysis: Pick<Analysis, "result"> | null;
   steps: LoadedStep[];
 };
+
+/** Stands for the requester of a run that no person started. */
+export const NO_REQUESTER = { name: "an alert rule" };
 
 const NAME = { select: { name: true } };
 const RUN_ID = { select: { runId: true } };
@@ -36,6 +40,7 @@ export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
       host: true,
       waiver: true,
       requester: NAME,
+      analysis: { select: { result: true } },
       steps: {
         orderBy: { position: "asc" },
         include: {
@@ -50,6 +55,7 @@ export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
   if (!run) throw new BelayError("not_found", `There is no run ${id}.`);
   return {
     ...run,
+    requester: run.requester ?? NO_REQUESTER,
     // A waiver lapses once the run has met another version of the rules.
     waiver: run.ruleVersion && run.ruleVersion !== run.waiver?.ruleVersion ? null : run.waiver,
     steps: run.steps.map(({ approvals, result, citedRules, ...step }) => ({

@@ -32,7 +32,9 @@ export function haltsRun(step: LoadedStep): boolean {
   return step.result.ending !== "exited" || survived(step) || brokeRule(step);
 }
 
-function judge({ cancelAsked, steps }: Facts): { status: Ending["status"]; lead?: string } {
+function judge({ cancelAsked, steps: all }: Facts): { status: Ending["status"]; lead?: string } {
+  // A plan that went with its context decides nothing.
+  const steps = all.filter(({ status, result }) => status !== "cancelled" || result);
   if (steps.some(brokeRule)) return { status: "failed", lead: BREACH };
   if (steps.some(survived)) return { status: cancelAsked ? "cancelled" : "failed", lead: SURVIVED };
   if (cancelAsked) return { status: "cancelled" };

@@ -1,44 +1,86 @@
+import { measureFill } from "@/lib/agents/planner/fill";
 import { plan } from "@/lib/agents/planner/plan";
 import { buildPrompt } from "@/lib/agents/planner/prompt";
 import { isRepeat } from "@/lib/agents/planner/repeats";
+import type { Plan } from "@/lib/agents/planner/types";
 import type { Context } from "@/lib/context";
+import type { Signal } from "@/lib/db/event-types";
 import { recordEvent } from "@/lib/db/events";
+import type { Tx } from "@/lib/db/store";
 import { chooseRules } from "@/lib/rulebook/loading/choose";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
-import { openModel } from "@/lib/settings/open-model";
-import { situationOf, writeBrief } from "./brief";
+import { isPlannerWeak, openModel } from "@/lib/settings/open-model";
+import { writeBrief } from "./brief";
 import { watchingCancel } from "./cancel";
 import type { LoadedRun } from "./load";
 import { describeEnding } from "./outcome";
 import { proposeStep } from "./propose";
 import { recordPrompt } from "./record-prompt";
 import { recordedModel } from "./recorded-model";
-import { loadRunRules } from "./rules";
+import { loadRunRules, type RunRules } from "./rules";
+import { findCheck } from "./transcript/confirm";
+import { extractOutput, findUnread } from "./transcript/extract";
+import { describeRepeat, examineHistory, findCrowding } from "./transcript/history-signals";
+import { readTranscript, type Transcript } from "./transcript/read";
+import {
+  recordSignals,
+  recover,
+  requireSameContext,
+  SIGNALS_TO_RECOVER,
+} from "./transcript/recover";
 import { endRun } from "./transitions";
 
 const MAX_STEPS = 8;
 
-/** Has the planner propose the run's next command, or ends the run. */
+/** Takes one step towards the run's next command, or ends the run. */
 export async function planStep(ctx: Context, run: LoadedRun, stopping: AbortSignal): Promise<void> {
   if (run.steps.length >= MAX_STEPS) {
-    return endWith(ctx, run, `The planner reached the limit of ${MAX_STEPS} commands.`);
+    const why = `The planner reached the limit of ${MAX_STEPS} commands.`;
+    return ctx.transact((tx) => endWith(tx, run, why));
   }
+  const transcript = await readTranscript(ctx.db, run);
+  const known = [...transcript.earlierSignals, ...transcript.signals].map(({ message }) => message);
+  const noticed = examineHistory(transcript).filter(({ message }) => !known.includes(message));
+  if (noticed.length > 0)
+    return ctx.transact((tx) => recordSignals(tx, { runId: run.id }, noticed));
+  if (transcript.signals.length >= SIGNALS_TO_RECOVER)
+    return ctx.transact((tx) => recover(tx, run, transcript));
+
   await watchingCancel(ctx, run.id, (cancelled) =>
-    askPlanner(ctx, run, AbortSignal.any([cancelled, stopping])),
+    askPlanner(ctx, run, transcript, AbortSignal.any([cancelled, stopping])),
   );
 }
 
-async function askPlanner(ctx: Context, run: LoadedRun, signal: AbortSignal): Promise<void> {
-  const runId = run.id;
+async function askPlanner(
+  ctx: Context,
+  run: LoadedRun,
+  transcript: Transcript,
+  signal: AbortSignal,
+): Promise<void> {
+  const { id: runId, host } = run;
+  const { goal, turns, data, refreshes } = transcript;
   const rules = await loadRunRules(ctx, run);
   const model = await openModel(ctx, signal);
+  // A weak model's window holds little more than the cut that it gets anyway.
+  const unread = isPlannerWeak(ctx) ? undefined : findUnread(transcript);
+  if (unread) return extractOutput(ctx, model, { runId, goal }, unread, signal);
 
   const startedAt = Date.now();
-  const chosen = await chooseRules(ctx, rules, run.title);
-  const brief = await writeBrief(ctx, await situationOf(ctx.db, run), rules, chosen);
-  if (brief.refusal) return endWith(ctx, run, brief.refusal);
+  const chosen = await chooseRules(ctx, rules, goal);
+  const situation = { task: goal, host, history: turns, data, isFresh: refreshes > 0 };
+  const brief = await writeBrief(ctx, situation, rules, chosen);
+  const { refusal } = brief;
+  if (refusal) return ctx.transact((tx) => endWith(tx, run, refusal));
   const prompt = buildPrompt(model, brief);
   await recordPrompt(ctx, run, prompt, chosen, Date.now() - startedAt);
+
+  const fill = measureFill(model, brief, prompt);
+  const crowding = findCrowding(transcript, fill, prompt.outputLeftOut);
+  const wasCrowded = transcript.signals.some(({ kind }) => kind === "crowded");
+  await ctx.transact(async (tx) => {
+    await recordEvent(tx, { type: "context.measured", data: fill, runId });
+    if (crowding && !wasCrowded) await recordSignals(tx, { runId }, [crowding]);
+  });
 
   const next = await plan({
     model: recordedModel(ctx, runId, model),
@@ -46,28 +88,67 @@ async function askPlanner(ctx: Context, run: LoadedRun, signal: AbortSignal): Pr
     choices: brief,
     signal,
     onRefused: (problem) =>
-      ctx.transact((tx) => recordEvent(tx, { type: "plan.refused", data: { problem }, runId })),
+      ctx.transact(async (tx) => {
+        const malformed: Signal = {
+          kind: "malformed",
+          message: `An answer was unusable. ${problem}`,
+        };
+        await recordEvent(tx, { type: "plan.refused", data: { problem }, runId });
+        await recordSignals(tx, { runId }, [malformed]);
+      }),
   });
+  await followPlan(ctx, run, transcript, rules, next);
+}
+
+async function followPlan(
+  ctx: Context,
+  run: LoadedRun,
+  transcript: Transcript,
+  rules: RunRules,
+  next: Plan,
+): Promise<void> {
+  const runId = run.id;
+  const commit = (work: (tx: Tx) => Promise<void>): Promise<void> =>
+    ctx.transact(async (tx) => {
+      await requireSameContext(tx, runId, transcript);
+      await work(tx);
+    });
 
   if (next.kind === "finish") {
     const data = { report: maskText(next.report) };
-    return ctx.transact(async (tx) => {
+    return commit(async (tx) => {
       await recordEvent(tx, { type: "plan.reported", data, runId, by: "model" });
-      await endRun(tx, runId, describeEnding(run));
+      await endWith(tx, run);
     });
   }
+
   const { masked, secrets } = maskCommand(next.command);
-  if (isRepeat(masked, brief.history)) return endWith(ctx, run, "The planner had nothing new.");
-  await ctx.transact((tx) =>
-    proposeStep(tx, ctx.config, run, {
-      ...next,
-      reason: maskText(next.reason, secrets).replaceAll("\0", ""),
-      position: run.steps.length + 1,
-      by: "model",
-    }),
-  );
+  const earlier = transcript.turns.findLast(({ command }) => command === masked);
+  if (earlier && isRepeat(masked, transcript.turns)) {
+    // This is how a model that is done says so, and a weak one knows no other way.
+    const isDone = earlier.succeeded && (earlier.outcome === "changed" || isPlannerWeak(ctx));
+    return commit(async (tx) => {
+      await recordSignals(tx, { runId }, [describeRepeat(earlier)]);
+      await (isDone
+        ? endWith(tx, run, "The planner had nothing new.")
+        : recover(tx, run, transcript));
+    });
+  }
+
+  const position = run.steps.length + 1;
+  const check = await findCheck(ctx, run.host, rules, transcript, masked);
+  await commit(async (tx) => {
+    if (check) {
+      const { command, ...data } = check;
+      await recordEvent(tx, { type: "context.checked", data, runId });
+      const own = { command, position, reason: null, citedRules: [], by: "system" as const };
+      return proposeStep(tx, ctx.config, run, own);
+    }
+    const reason = maskText(next.reason, secrets).replaceAll("\0", "");
+    await proposeStep(tx, ctx.config, run, { ...next, reason, position, by: "model" });
+  });
 }
 
-function endWith(ctx: Context, run: LoadedRun, why: string): Promise<void> {
-  return ctx.transact((tx) => endRun(tx, run.id, describeEnding(run, why)));
+function endWith(tx: Tx, run: LoadedRun, why?: string): Promise<void> {
+  return endRun(tx, run.id, describeEnding(run, why));
 }

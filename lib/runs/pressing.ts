@@ -1,4 +1,5 @@
 import type { Tx } from "@/lib/db/store";
+import { UNANSWERED } from "@/lib/notifications/notify";
 import { pausedBy } from "@/lib/settings/pause";
 import { BREACH } from "./outcome";
 
@@ -10,6 +11,9 @@ export interface Pressing {
   waiting: number;
   running: number;
   unknownRunIds: number[];
+  heldRunIds: number[];
+  /** Those that nobody has acknowledged. */
+  emergencies: number;
   /** The latest runs after which a rule no longer held. */
   breachRunIds: number[];
   pausedBy: string | null;
@@ -17,7 +21,7 @@ export interface Pressing {
 
 export async function findPressing(db: Tx): Promise<Pressing> {
   const open = await db.run.findMany({
-    where: { status: { in: ["waiting", "running", "unknown"] } },
+    where: { status: { in: ["waiting", "running", "unknown", "held"] } },
     select: { id: true, status: true },
   });
   const breaches = await db.run.findMany({
@@ -34,6 +38,8 @@ export async function findPressing(db: Tx): Promise<Pressing> {
     waiting: open.filter(({ status }) => status === "waiting").length,
     running: open.filter(({ status }) => status === "running").length,
     unknownRunIds: open.filter(({ status }) => status === "unknown").map(({ id }) => id),
+    heldRunIds: open.filter(({ status }) => status === "held").map(({ id }) => id),
+    emergencies: await db.emergency.count({ where: UNANSWERED }),
     breachRunIds: breaches.map(({ id }) => id),
     pausedBy: await pausedBy(db),
   };

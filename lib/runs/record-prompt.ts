@@ -42,6 +42,6 @@ export async function recordPrompt(
         );
       }
     }
-    if (outputLeftOut) await warn(`The output of earlier commands ${tooSmall}.`, []);
+    if (outputLeftOut) await warn(`Earlier output and other data ${tooSmall}.`, []);
   });
 }

@@ -5,6 +5,8 @@ import type { OpinionStatus } from "@/lib/db/generated/enums";
 import { formatNumber, plural } from "@/lib/text/format";
 import { describePassedOver, describeStanding, nameTier } from "@/lib/tiers/wording";
 import { describeChoice } from "./describe-choice";
+import { NO_REQUESTER } from "./load";
+import { describeCheck, describeRefresh } from "./transcript/wording";
 import { nameLine } from "./waivers";
 
 export type Tone = "neutral" | "active" | "good" | "caution" | "bad";
@@ -44,7 +46,9 @@ export function describe(event: RecordedEvent, command: string): Content | null 
   const input: Field = { label: "Command", text: command };
   switch (type) {
     case "run.started":
-      return note("Start", `By ${userName}`, "neutral", [{ label: "Input", text: data.title }]);
+      return note("Start", `By ${userName ?? NO_REQUESTER.name}`, "neutral", [
+        { label: "Input", text: data.title },
+      ]);
     case "rules.loaded":
       return note(
         "Load rules",
@@ -71,6 +75,25 @@ export function describe(event: RecordedEvent, command: string): Content | null 
       };
     case "plan.refused":
       return note("Refuse answer", data.problem, "caution");
+    case "context.signalled":
+      // These two have spans of their own.
+      return /retry|malformed/.test(data.kind) ? null : note("Signal", data.message, "caution");
+    case "context.extracted":
+      return data.extractDigest
+        ? note("Read output", "A reader picked the lines that matter", "neutral", [
+            { label: "Extract", digest: data.extractDigest, form: "text" },
+          ])
+        : note("Read output", `The reader was no help. ${data.problem}`, "caution");
+    case "context.checked":
+      return note("Confirm", describeCheck(data), "neutral");
+    case "context.refreshed":
+      return note(
+        "Fresh context",
+        `By ${userName ?? "Belay"}. ${describeRefresh(data)}`,
+        "caution",
+      );
+    case "context.held":
+      return note("Hold", "The context went wrong again, so a person is asked", "caution");
     case "step.resubmitted": {
       const how = data.edited ? "edited" : "requeued";
       return note("Resubmit", `${userName} ${how} a command of run ${data.fromRunId}`, "neutral");

@@ -1,13 +1,15 @@
 import { z } from "zod";
+import { separateGoals, separatePaste } from "@/lib/agents/planner/goals";
 import { type Actor, requireRole } from "@/lib/auth/roles";
 import type { Config, Context } from "@/lib/context";
-import { recordEvent } from "@/lib/db/events";
+import { type Author, recordEvent } from "@/lib/db/events";
 import { RunKind } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { parseInput, rowId, typedText } from "@/lib/input";
 import { getHost } from "@/lib/inventory/hosts";
 import { MASK, maskCommand, maskText } from "@/lib/secrets/mask";
+import { cleanText } from "@/lib/text/untrusted";
 import { proposeStep } from "./propose";
 import { toSearchText } from "./search-text";
 
@@ -25,29 +27,61 @@ export const commandInput = typedText("The command", MAX_COMMAND_CHARACTERS)
       "for all to read. Check its quotes, or have it read the secret from a file.",
   );
 
+export const goalInput = typedText("The task", 2000);
+
+export const taskInput = typedText("The task, with what is pasted in it,", 20_000)
+  .transform((typed) => separatePaste(typed))
+  .refine(({ goal }) => goal !== "", "The task is all pasted text. Add a line on what to do.")
+  .pipe(z.object({ goal: goalInput, paste: z.string() }));
+
 const startInput = z.discriminatedUnion(
   "kind",
   [
-    z.object({ kind: z.literal(RunKind.task), hostId: rowId, text: typedText("The task", 2000) }),
+    z.object({ kind: z.literal(RunKind.task), hostId: rowId, text: taskInput }),
     z.object({ kind: z.literal(RunKind.command), hostId: rowId, text: commandInput }),
   ],
   "A run is either a task or a command.",
 );
 
-/** Stores a task or a typed command for the worker to carry forward. Returns the run's id. */
+export interface NewRun {
+  kind: RunKind;
+  hostId: number;
+  /** The command, or the task's goal. */
+  text: string;
+  paste?: string;
+  incidentId?: number;
+  /** Its finding goes to the planner. */
+  analysisId?: number;
+}
+
+/**
+ * Stores a task or a typed command for the worker to carry forward. Returns the run's id, or the
+ * first one's where unrelated goals became several.
+ */
 export async function startRun(ctx: Context, actor: Actor, input: unknown): Promise<number> {
   requireRole(actor, "approver");
   const request = parseInput(startInput, input);
-  return ctx.transact((tx) => createRun(tx, ctx.config, actor, request));
+  return ctx.transact(async (tx) => {
+    if (request.kind === "command") return createRun(tx, ctx.config, actor, request);
+    const { goal, paste } = request.text;
+    const ids: number[] = [];
+    for (const text of paste ? [goal] : separateGoals(goal))
+      ids.push(await createRun(tx, ctx.config, actor, { ...request, text, paste }));
+    for (const runId of ids.length > 1 ? ids : []) {
+      const data = { others: ids.filter((id) => id !== runId) };
+      await recordEvent(tx, { type: "run.split", data, runId });
+    }
+    return Math.min(...ids);
+  });
 }
 
 export async function createRun(
   tx: Tx,
   config: Config,
-  actor: Actor,
-  { kind, hostId, text }: z.output<typeof startInput>,
+  by: Author,
+  { kind, hostId, text, paste, incidentId, analysisId }: NewRun,
 ): Promise<number> {
-  const title = kind === "task" ? maskText(text) : maskCommand(text).masked;
+  const title = kind === "task" ? maskText(cleanText(text)) : maskCommand(text).masked;
   await getHost(tx, hostId);
   if ((await tx.job.count()) >= MAX_OPEN_RUNS) {
     throw new BelayError(
@@ -59,16 +93,19 @@ export async function createRun(
     data: {
       kind,
       title,
+      paste: paste ? maskText(cleanText(paste)) : null,
       hostId,
-      requesterId: actor.id,
+      incidentId,
+      analysisId,
+      requesterId: typeof by === "string" ? null : by.id,
       status: "working",
       searchText: kind === "task" ? toSearchText(title) : "",
       job: { create: { dueAt: new Date() } },
     },
   });
-  await recordEvent(tx, { type: "run.started", data: { title }, runId: run.id, by: actor });
+  await recordEvent(tx, { type: "run.started", data: { title, incidentId }, runId: run.id, by });
   if (kind === "command") {
-    const typed = { position: 1, command: text, reason: null, citedRules: [], by: actor };
+    const typed = { position: 1, command: text, reason: null, citedRules: [], by };
     await proposeStep(tx, config, run, typed);
   }
   return run.id;

@@ -97,7 +97,7 @@ test("when even the hard rules do not fit, nothing is sent", async () => {
 
 test("a rejection's reason goes back to the planner, which cannot ask for the same again", async () => {
   const belay = await openBelay();
-  belay.ollama.script(plans(OLD_LOGS), plans(OLD_LOGS));
+  belay.ollama.script(plans(OLD_LOGS), plans(OLD_LOGS), finishes());
   const runId = await belay.task("free up disk space");
   const { id: approvalId } = await belay.pendingApproval(runId);
   await reject(belay.ctx, belay.admin, { approvalId, reason: "Support needs them today." });
@@ -213,6 +213,7 @@ test("a later success does not hide a failed change, nor a look an aimless plann
     outcome: expect.stringContaining("exit code 1"),
   });
 
+  vi.spyOn(belay.ctx.models, "status").mockReturnValue({ state: "ready", weak: true });
   belay.ollama.script(plans("ls"), plans("ls"));
   expect((await belay.ended(await belay.task("make a third"))).status).toBe("stopped");
 });

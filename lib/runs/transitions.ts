@@ -51,20 +51,24 @@ export async function updateOpenRun(
 /** Ends a run that has no command running or unaccounted for, and withdraws what has not run. */
 export async function endRun(tx: Tx, runId: Run["id"], ending: Ending, by?: Author): Promise<void> {
   const { count } = await tx.run.updateMany({
-    where: { id: runId, status: { in: ["working", "waiting"] } },
+    where: { id: runId, status: { in: ["working", "waiting", "held"] } },
     data: { ...ending, endedAt: new Date() },
   });
   if (count === 0) throw movedOn(runId);
-  await tx.step.updateMany({
-    where: { runId, status: { in: BEFORE_EXECUTION } },
-    data: { status: "cancelled", sealedCommand: null },
-  });
+  await withdrawSteps(tx, runId);
   await tx.approval.updateMany({
     where: { step: { runId }, status: { in: ["pending", "approved"] } },
     data: { status: "void" },
   });
   await tx.job.deleteMany({ where: { runId } });
   await recordEvent(tx, { type: "run.ended", data: ending, runId, by });
+}
+
+export async function withdrawSteps(tx: Tx, runId: Run["id"]): Promise<void> {
+  await tx.step.updateMany({
+    where: { runId, status: { in: BEFORE_EXECUTION } },
+    data: { status: "cancelled", sealedCommand: null },
+  });
 }
 
 function movedOn(runId: number): BelayError {

@@ -10,6 +10,7 @@ import { findRunInFront } from "./host-queue";
 import { type LoadedRun, type LoadedStep, loadRun } from "./load";
 import type { Field, Span } from "./spans";
 import { buildTrace } from "./trace";
+import { type Health, judgeHealth } from "./transcript/health";
 
 export type StepView = Omit<LoadedStep, "sealedCommand"> & {
   findings: Findings | null;
@@ -28,6 +29,9 @@ export interface RunView extends Omit<LoadedRun, "steps"> {
   steps: StepView[];
   trace: Span[];
   layout: Layout | null;
+  health: Health;
+  /** The runs that the task's other goals became. */
+  siblingIds: number[];
   /** The latest about the rules, and the latest about output. The trace holds them all. */
   truncationWarnings: string[];
   /** The planner's own last word. A claim, not a finding. */
@@ -53,6 +57,8 @@ export async function viewRun(db: Tx, id: number): Promise<RunView> {
     queuedBehind: inFront === undefined || inFront === id ? null : inFront,
     steps: await Promise.all(run.steps.map((step) => viewStep(db, step))),
     trace: buildTrace(events),
+    health: judgeHealth(run, events),
+    siblingIds: events.find((event) => event.type === "run.split")?.data.others ?? [],
     layout: run.layoutDigest ? await getJson<Layout>(db, run.layoutDigest) : null,
     truncationWarnings: [...latest.values()],
     report: events.find((event) => event.type === "plan.reported")?.data.report ?? null,

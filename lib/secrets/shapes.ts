@@ -12,7 +12,7 @@ const TOKEN_SHAPES = [
   /[rs]k_(?:live|test)_[A-Za-z0-9]{16,}/,
   /(?:AKIA|ASIA)[A-Z0-9]{16,}/,
   /AIza[\w-]{35,}/,
-  /(?:hf|npm|whsec|dop_v1)_[A-Za-z0-9]{30,}/,
+  /(?:belay|hf|npm|whsec|dop_v1)_[A-Za-z0-9]{30,}/,
   /hv[bs]\.[\w-]{24,}/,
   /SG\.[\w-]{22}\.[\w-]{43,}/,
   /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,

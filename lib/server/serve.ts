@@ -3,6 +3,8 @@ import type { AddressInfo } from "node:net";
 import { startSchedule } from "@/lib/attention/jobs/schedule";
 import { startMeasuring } from "@/lib/attention/jobs/worker";
 import type { Context } from "@/lib/context";
+import { startAnalyst } from "@/lib/incidents/analysis/worker";
+import { watchCharts, watchEmergencies } from "@/lib/incidents/watch";
 import { startWorker } from "@/lib/jobs/worker";
 import { startSender } from "@/lib/notifications/sender";
 import { startWarming } from "@/lib/rulebook/loading/warm";
@@ -13,7 +15,7 @@ import { startAdvisers } from "@/lib/tiers/advisers";
 import { startSampling } from "@/lib/tiers/load";
 import { sweepCopies } from "@/lib/undo/keep";
 import { toPublicUrl } from "./address";
-import { admit, findRefusal } from "./front-door";
+import { admit, findRefusal, passesForKey } from "./front-door";
 import { listen } from "./listen";
 import { type ContextOptions, openContext } from "./open-context";
 import { shareContext } from "./shared-context";
@@ -55,7 +57,9 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
   });
 
   server.on("request", (request, response) => {
-    const refusal = findRefusal(request.method ?? "", request.headers, publicUrl);
+    const refusal = passesForKey(request)
+      ? null
+      : findRefusal(request.method ?? "", request.headers, publicUrl);
     if (refusal) {
       response.writeHead(403, { "content-type": "text/plain; charset=utf-8" }).end(refusal);
       return;
@@ -74,6 +78,9 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
     startSchedule(ctx),
     startSampling(ctx.db),
     startSender(ctx),
+    startAnalyst(ctx),
+    watchCharts(ctx),
+    watchEmergencies(ctx),
   ];
   const holds = watchHolds(ctx);
   const sweeping = setInterval(() => void sweepCopies(ctx).catch(console.error), SWEEP_MS);

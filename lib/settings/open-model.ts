@@ -13,3 +13,8 @@ export async function openModel(
   const timeoutMs = modelMinutes * MINUTE_MS;
   return ctx.models.open({ name, window, timeoutMs, keepLoadedMinutes }, signal);
 }
+
+export function isPlannerWeak({ models }: Context): boolean {
+  const status = models.status();
+  return status.state === "ready" && status.weak;
+}

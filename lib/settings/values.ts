@@ -8,6 +8,8 @@ interface Values {
   tiers: Prisma.JsonObject;
   /** Sealed, or empty. */
   reviewKey: string;
+  /** The login is empty where there is none. */
+  prometheus: { address: string | null; sealedLogin: string };
   pause: { by: string | null };
   /** For commands that print a link while the server is not theirs to ask. */
   publicUrl: string;

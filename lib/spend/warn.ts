@@ -2,7 +2,7 @@ import type { Budget } from "@/lib/db/event-types";
 import { recordEvent } from "@/lib/db/events";
 import type { BudgetMonth } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
-import { notify } from "@/lib/notifications/notify";
+import { raiseEmergency } from "@/lib/notifications/emergencies";
 import { type Cap, CAPS } from "./budget";
 import { nameMonth } from "./calendar";
 import { DOLLAR, formatDollars } from "./money";
@@ -27,7 +27,7 @@ export async function warnOfCaps(tx: Tx, budget: Budget, totals: BudgetMonth): P
     if (!isNearCap(spent, limit) || totals[`${cap}WarnedCap`] >= limit) continue;
     await tx.budgetMonth.update({ where: { month }, data: { [`${cap}WarnedCap`]: limit } });
     await recordEvent(tx, { type: "budget.warned", data: { cap, month, limit, spent } });
-    await notify(tx, {
+    await raiseEmergency(tx, `budget:${month}:${cap}:${limit}`, {
       type: "budget.warning",
       summary: `${Math.floor((100 * spent) / limit)}% of the ${cap} cap for ${nameMonth(month)} is used`,
       details: [

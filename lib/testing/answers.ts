@@ -10,3 +10,8 @@ export function plans(command: string, rules: string[] = []): ScriptedReply {
 export function finishes(report = "All done."): ScriptedReply {
   return { json: { action: "finish", report } };
 }
+
+/** An analyst's answer. */
+export function finds(statement: string, evidence_ids = ["E1"], confidence = 90): ScriptedReply {
+  return { json: { claims: [{ statement, evidence_ids, confidence }], limitations: [] } };
+}

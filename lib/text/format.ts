@@ -35,3 +35,8 @@ export function plural(count: number, noun: string, many: string = `${noun}s`): 
 export function formatList(items: string[]): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
 }
+
+/** "2027-01-05 09:30:00" */
+export function formatUtc(at: Date): string {
+  return at.toISOString().slice(0, 19).replace("T", " ");
+}

@@ -1,13 +1,14 @@
-// Keeps a record of how busy each host is.
+// Keeps a record of how busy and how full each host is.
 import type { Tx } from "@/lib/db/store";
 import { busyPercent, readCpuTimes } from "@/lib/hosts/cpu";
+import { readUse } from "@/lib/hosts/use";
 import type { Worker } from "@/lib/jobs/worker";
 import { MINUTE_MS } from "@/lib/settings/limits";
 
-const SAMPLE_MS = 15_000;
+export const SAMPLE_MS = 15_000;
 /** After a longer silence, as when Belay was stopped, nothing is known of the time between. */
 const GAP_MS = 3 * SAMPLE_MS;
-const KEPT_MS = 24 * 60 * MINUTE_MS;
+export const KEPT_MS = 24 * 60 * MINUTE_MS;
 
 export function startSampling(db: Tx, intervalMs: number = SAMPLE_MS): Worker {
   let last = readCpuTimes();
@@ -20,10 +21,12 @@ export function startSampling(db: Tx, intervalMs: number = SAMPLE_MS): Worker {
     if (cpuPercent === undefined) return;
     const at = new Date();
     // Every host is this machine.
-    const hosts = await db.host.findMany({ select: { id: true } });
-    await db.loadSample.createMany({
-      data: hosts.map(({ id }) => ({ hostId: id, at, cpuPercent })),
+    const hosts = await db.host.findMany({ select: { id: true, cwd: true } });
+    const samples = hosts.map(async ({ id, cwd }) => {
+      const { diskPercent, memoryPercent } = await readUse(cwd);
+      return { hostId: id, at, cpuPercent, diskPercent, memoryPercent };
     });
+    await db.loadSample.createMany({ data: await Promise.all(samples) });
     const stale = { lt: new Date(at.getTime() - KEPT_MS) };
     await db.loadSample.deleteMany({
       where: { hostId: { in: hosts.map(({ id }) => id) }, at: stale },

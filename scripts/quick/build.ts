@@ -14,7 +14,16 @@ export async function buildQuickCommand(): Promise<void> {
     format: "cjs",
     platform: "node",
     target: "node20",
-    external: ["./start", "./doctor", "./reset-password", "./lint", "./pack", "./audit", "./eval"],
+    external: [
+      "./start",
+      "./doctor",
+      "./reset-password",
+      "./lint",
+      "./pack",
+      "./audit",
+      "./eval",
+      "./token",
+    ],
     alias: { entities: "./scripts/quick/lazy-entities.cjs" },
     // A script that is run from V8's cache cannot use `import()`.
     supported: { "dynamic-import": false },

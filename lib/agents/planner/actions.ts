@@ -1,12 +1,12 @@
 // Small models break rules in plain view but choose well from a list. They also always choose
 // something, so the list holds only what suits the task and has passed the guard.
-import { posix } from "node:path";
 import type { Assessment } from "@/lib/guard/types";
 import type { RuleSet } from "@/lib/rules/types";
 import { MASK } from "@/lib/secrets/mask";
 import { scoreRelevance } from "@/lib/text/relevance";
 import { type CleanUp, deriveCleanUps } from "./clean-ups";
-import { pathsIn } from "./named-paths";
+import { CLEANING, NEGATION, QUESTION, SPACE } from "./intent";
+import { isWhereAsked, pathsIn } from "./named-paths";
 import { isRepeat } from "./repeats";
 import type { Action, PastStep } from "./types";
 
@@ -14,12 +14,6 @@ const MOST_ACTIONS = 6;
 /** Each candidate costs a check against the host. */
 const MOST_CANDIDATES = 12;
 
-const QUESTION =
-  /^(how|what|which|why|where|when|who|is|are|was|were|has|did|does|any|show|list|check|find out|tell)\b/i;
-const CLEANING =
-  /\b(free|clean|clear|delet|remov|prun|purg|reclaim|tid[yi]|wip|full|room|drop|eras|trim|thin\b|flush|expir|discard|rid\b)/i;
-const NEGATION = /\b(not|never|no|without|unless|if)\b|n['’]t\b/i;
-const SPACE = /\b(disk|space|storage|full|room)\b/i;
 /** These say that a task is a clean-up, but not of what. */
 const CLEANING_WORDS = new RegExp(`${CLEANING.source}\\w*|\\b(files?|older)\\b`, "gi");
 
@@ -83,13 +77,6 @@ export function mustAct(request: ActionRequest, actions: Action[]): boolean {
 function hasUsedAction(request: ActionRequest): boolean {
   const commands = suiting(request).map(({ command }) => command);
   return request.history.some((it) => it.outcome === "changed" && commands.includes(it.command));
-}
-
-/** A task that names paths asks for no change elsewhere, whatever words the two share. */
-function isWhereAsked(file: string, task: string): boolean {
-  const named = pathsIn(task);
-  // Anywhere in it, since `file` is a real path and the named one may lie behind a link.
-  return named.length === 0 || named.some((it) => `${file}/`.includes(posix.join("/", it, "/")));
 }
 
 function suiting({ task, rules, cwd }: ActionRequest): CleanUp[] {

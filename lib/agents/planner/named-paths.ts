@@ -1,4 +1,5 @@
 // What follows from the paths that a task names.
+import { posix } from "node:path";
 import type { Assessment } from "@/lib/guard/types";
 import type { RuleSet } from "@/lib/rules/types";
 
@@ -10,6 +11,13 @@ const MOST_PATHS = 3;
 
 export function pathsIn(task: string): string[] {
   return task.match(PATH) ?? [];
+}
+
+/** A task that names paths asks for no change elsewhere, whatever words the two share. */
+export function isWhereAsked(file: string, task: string): boolean {
+  const named = pathsIn(task);
+  // Anywhere in it, since `file` is a real path and the named one may lie behind a link.
+  return named.length === 0 || named.some((it) => `${file}/`.includes(posix.join("/", it, "/")));
 }
 
 interface RefusalRequest {

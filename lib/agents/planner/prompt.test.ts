@@ -102,5 +102,5 @@ test("earlier output gives way before a hard rule does, and the prompt says so",
     briefFor([{ words: 100, hard: true }], { history: [STEP, STEP] }),
   );
   expect(prompt.outputLeftOut).toBe(true);
-  expect(prompt.messages[1].content).toContain("[800 characters not shown]");
+  expect(prompt.messages[1].content).toContain("[1 of 1 line not shown]");
 });

@@ -18,6 +18,24 @@ export interface PastStep {
   fate: string;
   output: string;
   outcome: "looked" | "changed" | "refused";
+  /** Only its fate is shown. It still cannot be proposed again. */
+  isForgotten?: boolean;
+}
+
+/** Text that bears on the task, and that nobody vouches for. */
+export interface Data {
+  label: string;
+  text: string;
+}
+
+/** A prompt's tokens, by what they are spent on. Stored, so only add to it. */
+export interface Fill {
+  window: number;
+  rules: number;
+  /** With the facts about the host and the choices. */
+  task: number;
+  data: number;
+  history: number;
 }
 
 export interface Choices {
@@ -32,6 +50,9 @@ export interface Brief extends Choices {
   rules: RuleSet;
   hostFacts: string[];
   history: PastStep[];
+  data?: Data[];
+  /** Whether an earlier context of the run was dropped. */
+  isFresh?: boolean;
   /** Why the task cannot be done, where that is known before any plan. */
   refusal?: string;
   /** Without one, the sections are chosen by the mapping and the task's words. */

@@ -15,7 +15,9 @@ export async function findPlanned(
   const step = await tx.step.findFirst({ where: { id: stepId, run: { hostId, kind: "task" } } });
   const proposed =
     step &&
-    (await tx.event.findFirst({ where: { runId: step.runId, stepId, type: "step.proposed" } }));
+    (await tx.event.findFirst({
+      where: { runId: step.runId, stepId, type: "step.proposed", actorKind: "model" },
+    }));
   if (!proposed) throw new BelayError("not_found", "No model planned that command.");
 
   async function latest<Type extends keyof EventData>(type: Type): Promise<EventData[Type]> {

@@ -69,7 +69,7 @@ export async function viewTruncationLog(
     for (const { layoutDigest } of dataOf("prompt.packed"))
       found.push(...fragmentsOf(await getJson<Layout>(tx, layoutDigest)));
     if (dataOf("prompt.truncated").some(({ sectionIds }) => sectionIds.length === 0))
-      found.push({ title: "The output of earlier commands", why: "cut", isWhole: true });
+      found.push({ title: "Earlier output and other data", why: "cut", isWhole: true });
 
     const distinct = [...new Map(found.map((it) => [JSON.stringify(it), it])).values()];
     runs.push({

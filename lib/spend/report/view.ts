@@ -31,7 +31,7 @@ export interface Day {
   tiers: Record<Tier, Amounts>;
 }
 
-export interface Spend extends Breakdowns {
+interface Totals {
   month: string;
   currentMonth: string;
   timeZone: string;
@@ -41,6 +41,9 @@ export interface Spend extends Breakdowns {
   caps: CapUse[];
   days: Day[];
   tiers: Line[];
+}
+
+export interface Spend extends Totals, Breakdowns {
   months: Line[];
   runs: Line[];
   settled: Record<Settler, number>;
@@ -53,12 +56,32 @@ export function viewSpend(store: Store, month?: unknown, now: Date = new Date())
   return store.db.$transaction((tx) => read(tx, month, now));
 }
 
+/** Only this month's caps. */
+export function viewCaps(store: Store): Promise<CapUse[]> {
+  return store.db.$transaction(async (tx) => (await readTotals(tx, undefined, new Date())).caps);
+}
+
 async function read(tx: Tx, asked: unknown, now: Date): Promise<Spend> {
+  const totals = await readTotals(tx, asked, now);
+  const { month, timeZone, total } = totals;
+  const [start, end] = [startOf(month, timeZone), startOf(addMonths(month, 1), timeZone)];
+  return {
+    ...totals,
+    ...(await breakDown(tx, month)),
+    months: await listMonths(tx),
+    runs: await listDearestRuns(tx, month, total),
+    settled: await countSettled(tx, start, end),
+    latencies: await measureLatency(tx, month),
+    topTier: await priceAtTopTier(tx, await readBudget(tx), month),
+  };
+}
+
+async function readTotals(tx: Tx, asked: unknown, now: Date): Promise<Totals> {
   const budget = await readBudget(tx);
   const { timeZone } = budget;
   const currentMonth = monthOf(now, timeZone);
   const month = isMonth(asked) ? asked : currentMonth;
-  const [start, end] = [startOf(month, timeZone), startOf(addMonths(month, 1), timeZone)];
+  const end = startOf(addMonths(month, 1), timeZone);
 
   const groups = await tx.modelCall.groupBy({
     by: ["day", "tier", "charge"],
@@ -108,11 +131,5 @@ async function read(tx: Tx, asked: unknown, now: Date): Promise<Spend> {
       tiers: { 1: onDay(day, 1), 2: onDay(day, 2), 3: onDay(day, 3) },
     })),
     tiers: TIERS.map((tier) => ({ name: TIER_NAMES[tier], ...addUp(ofTier(tier)) })),
-    ...(await breakDown(tx, month)),
-    months: await listMonths(tx),
-    runs: await listDearestRuns(tx, month, total),
-    settled: await countSettled(tx, start, end),
-    latencies: await measureLatency(tx, month),
-    topTier: await priceAtTopTier(tx, budget, month),
   };
 }

@@ -6,12 +6,15 @@ import { requireCaller } from "@/app/_lib/caller";
 import { AllowanceOffer } from "@/components/approvals/allowance-offer";
 import { ModelNotice } from "@/components/model/model-notice";
 import { PromptLayout } from "@/components/rules/prompt-layout";
+import { ContextHealth } from "@/components/runs/context-health";
 import { RUN_LOOKS } from "@/components/runs/looks";
 import { Planning } from "@/components/runs/planning";
 import { RunHeader } from "@/components/runs/run-header";
 import { StepCard } from "@/components/runs/step-card";
 import { SpanPanel } from "@/components/trace/span-panel";
 import { Waterfall } from "@/components/trace/waterfall";
+import { TextBlock } from "@/components/ui/code";
+import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import type { Layout } from "@/lib/agents/planner/types";
@@ -34,7 +37,8 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
     throw isBelayError(error, "not_found") ? notFound() : error;
   });
   const chosen = Number((await searchParams).span);
-  const span = run.trace.find(({ seq }) => seq === chosen);
+  // A timeline links to events, some of which only end a span.
+  const span = run.trace.findLast(({ seq }) => seq <= chosen);
   const mayAct = hasRole(actor, "approver");
   const model = ctx.models.status();
   const asked = run.steps.findLast(({ approval }) => approval);
@@ -54,6 +58,23 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
             {warning} The guard enforces every constraint all the same.
           </Notice>
         ))}
+        {run.siblingIds.length > 0 && (
+          <Notice
+            tone="neutral"
+            title="The task held unrelated goals, so each has a run of its own"
+          >
+            {run.siblingIds.map((other) => (
+              <Link key={other} className="mr-3 link" href={`/runs/${other}`}>
+                Run {other}
+              </Link>
+            ))}
+          </Notice>
+        )}
+        {run.paste && (
+          <Disclosure label="Pasted with the task, and given to the planner as data">
+            <TextBlock label="Pasted text" text={run.paste} />
+          </Disclosure>
+        )}
         {run.queuedBehind && (
           <Notice tone="neutral" title="A host runs one command at a time">
             This one waits for{" "}
@@ -76,6 +97,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
           {isPlanning(run) && <Planning call={run.trace.find(({ endMs }) => endMs === null)} />}
         </Section>
       )}
+      {run.health.turns.length > 0 && <ContextHealth run={run} mayAct={mayAct} />}
       <Section title="Trace" lead="Choose a step to see its input and output.">
         <Waterfall spans={run.trace} nowMs={run.readAtMs} />
       </Section>

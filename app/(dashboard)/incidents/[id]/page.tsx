@@ -1,0 +1,118 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { AlertList } from "@/components/incidents/alert-list";
+import { Finding } from "@/components/incidents/finding";
+import { IncidentHeader } from "@/components/incidents/incident-header";
+import { type Mark, MetricChart } from "@/components/incidents/metric-chart";
+import { Timeline } from "@/components/incidents/timeline";
+import { AskAnalyst, NoteForm, TaskForm } from "@/components/incidents/work-forms";
+import { StepCard } from "@/components/runs/step-card";
+import { Section } from "@/components/ui/layout";
+import { listWaiting } from "@/lib/approvals/queue";
+import { hasRole } from "@/lib/auth/roles";
+import { isBelayError } from "@/lib/errors";
+import { listOwners } from "@/lib/incidents/change";
+import { type IncidentView, PAGE_LIMITS, viewIncident } from "@/lib/incidents/view";
+import { rowId } from "@/lib/input";
+import { listHostNames } from "@/lib/inventory/hosts";
+import { formatNumber } from "@/lib/text/format";
+
+type Props = { params: Promise<{ id: string }> };
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: `Incident ${(await params).id}` };
+}
+
+export default async function IncidentPage({ params }: Props): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const id = rowId.safeParse((await params).id).data ?? notFound();
+  const incident = await viewIncident(ctx.db, id, PAGE_LIMITS).catch((error: unknown) => {
+    throw isBelayError(error, "not_found") ? notFound() : error;
+  });
+  const { hostId, query, analyses, someAlerts, alerts, resolvedAt } = incident;
+  const mayAct = hasRole(actor, "approver");
+  const choices = mayAct && {
+    hosts: await listHostNames(ctx.db),
+    people: await listOwners(ctx.db, incident.ownerId),
+  };
+  const waiting = await listWaiting(ctx.db, id);
+  const isAnalysing = analyses.some(({ endedAt }) => !endedAt);
+
+  return (
+    <>
+      <IncidentHeader incident={incident} choices={choices} />
+      {waiting.length > 0 && (
+        <Section
+          title="Waiting for approval"
+          lead={resolvedAt && "The incident is over, so this may no longer be needed."}
+        >
+          {waiting.map(({ run, step }) => (
+            <StepCard
+              key={step.approval?.id}
+              {...{ run, step, actor }}
+              context={
+                <Link className="link" href={`/runs/${run.id}`} prefetch={false}>
+                  Run {run.id}: {run.title}
+                </Link>
+              }
+            />
+          ))}
+        </Section>
+      )}
+      <Section
+        title="Finding"
+        lead={
+          analyses.length === 0 &&
+          "A model reads the alerts and metrics, and cites what it relies on."
+        }
+        actions={mayAct && !isAnalysing && <AskAnalyst incidentId={id} />}
+      >
+        {analyses.map((analysis) => (
+          <Finding key={analysis.id} analysis={analysis} />
+        ))}
+        {mayAct && hostId !== null && !resolvedAt && <TaskForm incidentId={id} />}
+      </Section>
+      <Section title="Timeline" lead={describeTimeline(incident)}>
+        {(hostId !== null || query) && (
+          <MetricChart
+            incidentId={id}
+            saved={incident.chart}
+            openedMs={incident.openedAt.getTime()}
+            resolvedMs={resolvedAt?.getTime()}
+            marks={marksOf(incident)}
+          />
+        )}
+        <Timeline entries={incident.timeline} />
+        {mayAct && <NoteForm incidentId={id} />}
+      </Section>
+      {alerts > 0 && (
+        <Section
+          title="Alerts"
+          lead={
+            alerts > someAlerts.length &&
+            `${someAlerts.length} of ${formatNumber(alerts)}. The postmortem lists them all.`
+          }
+        >
+          <AlertList alerts={someAlerts} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+function describeTimeline({ hostId, query, isCut }: IncidentView): string {
+  const chart =
+    hostId !== null || query
+      ? "The chart is shaded while the incident was open."
+      : "Give the incident a host or a query to see a chart.";
+  return `Times are in UTC. ${chart}${isCut ? " The earliest entries are only in the postmortem." : ""}`;
+}
+
+function marksOf({ timeline }: IncidentView): Mark[] {
+  return timeline
+    .filter(({ type }) => type === "execution.started")
+    .map(({ seq, at, command = "" }) => ({ seq, atMs: at.getTime(), command }));
+}

@@ -1,0 +1,65 @@
+import { Siren } from "lucide-react";
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { IncidentList } from "@/components/incidents/incident-list";
+import { OpenDialog } from "@/components/incidents/open-dialog";
+import { buttonStyle } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Card, PageHeader } from "@/components/ui/layout";
+import { PillLinks } from "@/components/ui/tab-links";
+import { hasRole } from "@/lib/auth/roles";
+import { incidentFilter, listIncidents } from "@/lib/incidents/list";
+import { listHostNames } from "@/lib/inventory/hosts";
+
+export const metadata: Metadata = { title: "Incidents" };
+
+const TABS = [
+  { href: "/incidents", label: "All" },
+  { href: "/incidents?status=open", label: "Open" },
+  { href: "/incidents?status=resolved", label: "Resolved" },
+];
+
+type Props = { searchParams: Promise<unknown> };
+
+export default async function IncidentsPage({ searchParams }: Props): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const filter = incidentFilter.safeParse(await searchParams).data ?? incidentFilter.parse({});
+  const { status } = filter;
+  const { incidents, next } = await listIncidents(ctx.db, filter);
+  const opening = hasRole(actor, "approver") && <OpenDialog hosts={await listHostNames(ctx.db)} />;
+  return (
+    <>
+      <PageHeader title="Incidents" actions={opening} />
+      <div className="space-y-3">
+        <PillLinks
+          label="Status"
+          tabs={TABS}
+          current={status ? `/incidents?status=${status}` : "/incidents"}
+        />
+        {incidents.length > 0 ? (
+          <IncidentList incidents={incidents} />
+        ) : (
+          <Card>
+            <EmptyState icon={Siren} title={`No ${status ?? ""} incidents`}>
+              One opens from an alert, by hand, or when a command goes wrong.{" "}
+              <Link className="link" href="/settings/alerts">
+                Connect Alertmanager
+              </Link>
+              .
+            </EmptyState>
+          </Card>
+        )}
+        {next && (
+          <Link
+            className={buttonStyle()}
+            href={{ query: { ...(status && { status }), cursor: next } }}
+          >
+            Older incidents
+          </Link>
+        )}
+      </div>
+    </>
+  );
+}

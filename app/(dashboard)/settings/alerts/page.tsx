@@ -1,0 +1,64 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { RuleForm, RuleList } from "@/components/alerts/alert-rules";
+import { PrometheusForm } from "@/components/alerts/prometheus-form";
+import { SettingsHeader } from "@/components/settings/settings-header";
+import { TextBlock } from "@/components/ui/code";
+import { Section } from "@/components/ui/layout";
+import { hasRole } from "@/lib/auth/roles";
+import { listAlertRules } from "@/lib/incidents/alerts/rules";
+import { readPrometheusAddress } from "@/lib/incidents/chart/prometheus";
+import { listHosts } from "@/lib/inventory/hosts";
+
+export const metadata: Metadata = { title: "Alerts" };
+
+function describeReceiver(publicUrl: string): string {
+  return `receivers:
+  - name: belay
+    webhook_configs:
+      - url: ${publicUrl}/api/v1/alerts/alertmanager
+        http_config:
+          authorization:
+            credentials: YOUR_KEY`;
+}
+
+export default async function AlertsPage(): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const isAdmin = hasRole(actor, "admin");
+  return (
+    <>
+      <SettingsHeader current="/settings/alerts" isAdmin={isAdmin} />
+      <Section
+        title="Alertmanager"
+        lead={
+          <>
+            Add this receiver with an agent&apos;s{" "}
+            <Link className="link" href="/settings/keys">
+              key
+            </Link>
+            , and route alerts to it.
+          </>
+        }
+      >
+        <TextBlock label="Receiver" text={describeReceiver(ctx.config.publicUrl)} />
+      </Section>
+      <Section
+        title="Rules"
+        lead="The first that matches an alert starts its task, once for a whole storm. Every change then waits for a person."
+      >
+        <RuleList rules={await listAlertRules(ctx.db)} isAdmin={isAdmin} />
+        {isAdmin && <RuleForm hosts={await listHosts(ctx.db)} />}
+      </Section>
+      {isAdmin && (
+        <Section
+          title="Prometheus"
+          lead="For incidents’ charts. A login in the address is stored encrypted, and must be typed again with each save."
+        >
+          <PrometheusForm address={await readPrometheusAddress(ctx.db)} />
+        </Section>
+      )}
+    </>
+  );
+}

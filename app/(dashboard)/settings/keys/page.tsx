@@ -1,0 +1,40 @@
+import { KeyRound } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { KeyForm } from "@/components/keys/key-form";
+import { KeyList } from "@/components/keys/key-list";
+import { SettingsHeader } from "@/components/settings/settings-header";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Section } from "@/components/ui/layout";
+import { listKeys } from "@/lib/auth/keys";
+import { hasRole } from "@/lib/auth/roles";
+
+export const metadata: Metadata = { title: "API keys" };
+
+export default async function KeysPage(): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const isAdmin = hasRole(actor, "admin");
+  return (
+    <>
+      <SettingsHeader current="/settings/keys" isAdmin={isAdmin} />
+      {isAdmin ? (
+        <>
+          <Section title="Keys" lead="Programs send one as a Bearer key. None signs in to a page.">
+            <KeyList keys={await listKeys(ctx.db, actor)} />
+          </Section>
+          <Section
+            title="Create a key"
+            lead="An agent key sends alerts, a viewer key lists incidents, and the others do both."
+          >
+            <KeyForm />
+          </Section>
+        </>
+      ) : (
+        <EmptyState icon={KeyRound} title="Programs such as Alertmanager need a key">
+          Ask an admin for one.
+        </EmptyState>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,18 @@
+"use server";
+
+import { act } from "@/app/_lib/act";
+import type { ActionResult } from "@/components/ui/action-form";
+import { addAlertRule, removeAlertRule } from "@/lib/incidents/alerts/rules";
+import { savePrometheus } from "@/lib/incidents/chart/prometheus";
+
+export async function addAlertRuleAction(form: FormData): Promise<ActionResult> {
+  return act(form, addAlertRule);
+}
+
+export async function removeAlertRuleAction(form: FormData): Promise<ActionResult> {
+  return act(form, removeAlertRule);
+}
+
+export async function savePrometheusAction(form: FormData): Promise<ActionResult> {
+  return act(form, savePrometheus);
+}

@@ -1,0 +1,13 @@
+"use server";
+
+import { act } from "@/app/_lib/act";
+import type { ActionResult } from "@/components/ui/action-form";
+import { createKey, revokeKey } from "@/lib/auth/keys";
+
+export async function createKeyAction(form: FormData): Promise<ActionResult> {
+  return act(form, createKey);
+}
+
+export async function revokeKeyAction(form: FormData): Promise<ActionResult> {
+  return act(form, revokeKey);
+}

@@ -1,0 +1,25 @@
+import { forCaller } from "@/app/_lib/caller";
+import { isBelayError } from "@/lib/errors";
+import { writePostmortem } from "@/lib/incidents/postmortem";
+import { viewIncident } from "@/lib/incidents/view";
+import { rowId } from "@/lib/input";
+
+type Route = { params: Promise<{ id: string }> };
+
+export function GET(request: Request, { params }: Route): Promise<Response> {
+  return forCaller(request, async ({ db, config }) => {
+    const id = rowId.safeParse((await params).id).data ?? 0;
+    try {
+      return new Response(writePostmortem(await viewIncident(db, id), config.publicUrl), {
+        headers: {
+          "content-type": "text/markdown; charset=utf-8",
+          "content-disposition": `attachment; filename="incident-${id}.md"`,
+          "cache-control": "no-store",
+        },
+      });
+    } catch (error) {
+      if (!isBelayError(error, "not_found")) throw error;
+      return Response.json({ error: error.message }, { status: 404 });
+    }
+  });
+}

@@ -1,0 +1,55 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { changeIncidentAction } from "@/app/actions/incidents";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { Field, Select, Textarea, VERBATIM } from "@/components/ui/fields";
+import { type Named, Options } from "@/components/ui/options";
+import type { IncidentRow } from "@/lib/incidents/list";
+import { IncidentFields } from "./incident-fields";
+
+export interface Choices {
+  hosts: Named[];
+  people: Named<string>[];
+}
+
+type Editable = Pick<IncidentRow, "id" | "severity" | "hostId" | "ownerId" | "query">;
+
+export function EditDialog(props: Editable & Choices): ReactNode {
+  const { id: incidentId, ownerId, query, people } = props;
+  const [isOpen, setIsOpen] = useState(false);
+  return (
+    <Dialog
+      open={isOpen}
+      onOpenChange={setIsOpen}
+      trigger={<Button>Edit…</Button>}
+      title={`Edit incident ${incidentId}`}
+      description="Another host or query replaces the saved chart."
+    >
+      <ActionForm
+        action={changeIncidentAction}
+        values={{ incidentId }}
+        onDone={() => setIsOpen(false)}
+        className="grid gap-3"
+      >
+        <IncidentFields {...props} />
+        <Field label="Owner">
+          <Select name="ownerId" defaultValue={ownerId ?? ""}>
+            <Options of={[...people, { id: "", name: "Nobody" }]} />
+          </Select>
+        </Field>
+        <Field
+          label="Query for the chart"
+          hint="PromQL. Leave it empty for the host’s own samples."
+        >
+          <Textarea name="query" defaultValue={query ?? ""} {...VERBATIM} className="font-mono" />
+        </Field>
+        <Submit variant="primary" className="w-fit">
+          Save
+        </Submit>
+      </ActionForm>
+    </Dialog>
+  );
+}

@@ -1,0 +1,45 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Revealed } from "@/components/ui/code";
+import { Card } from "@/components/ui/layout";
+import { RelativeTime } from "@/components/ui/time";
+import type { IncidentRow } from "@/lib/incidents/list";
+import { formatNumber, plural } from "@/lib/text/format";
+import { SEVERITY_LOOKS, STATUS_LOOKS } from "./looks";
+
+export function IncidentList({ incidents }: { incidents: IncidentRow[] }): ReactNode {
+  return (
+    <Card>
+      <ul aria-label="Incidents" className="divide-y">
+        {incidents.map((incident) => (
+          <li key={incident.id}>
+            <Link
+              href={`/incidents/${incident.id}`}
+              prefetch={false}
+              className="flex flex-wrap items-start gap-x-3 gap-y-1.5 px-3 py-2.5 hover:bg-sunken/60"
+            >
+              <div className="min-w-0 grow basis-64">
+                <p className="truncate font-medium">
+                  <Revealed text={incident.title} />
+                </p>
+                <p className="text-xs/5 wrap-anywhere text-muted tabular-nums">
+                  {describe(incident)} · <RelativeTime at={incident.openedAt} />
+                </p>
+              </div>
+              <div className="flex gap-1.5">
+                <Badge {...SEVERITY_LOOKS[incident.severity]} />
+                <Badge {...STATUS_LOOKS[incident.status]} />
+              </div>
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+function describe({ id, host, owner, alerts, firing }: IncidentRow): string {
+  const alerting = alerts > 0 && `${formatNumber(firing)} of ${plural(alerts, "alert")} firing`;
+  return [`#${id}`, host?.name, alerting, owner?.name].filter(Boolean).join(" · ");
+}

@@ -1,0 +1,37 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { ACTORS, EventItem } from "@/components/audit/event-item";
+import { Card } from "@/components/ui/layout";
+import type { Entry } from "@/lib/incidents/timeline";
+import { formatUtc } from "@/lib/text/format";
+
+export function Timeline({ entries }: { entries: Entry[] }): ReactNode {
+  return (
+    <Card>
+      <ol aria-label="Timeline" className="divide-y">
+        {entries.map((entry, index) => (
+          // A command is spelled out once, and not on each entry about it.
+          <TimelineItem key={entry.seq} entry={entry} before={entries[index - 1]} />
+        ))}
+      </ol>
+    </Card>
+  );
+}
+
+function TimelineItem({ entry, before }: { entry: Entry; before?: Entry }): ReactNode {
+  const { at, trace, runId, actorKind, type } = entry;
+  const isKnown = entry.command === before?.command && type !== "execution.started";
+  const [day, time] = formatUtc(at).split(" ");
+  const isSameDay = before && formatUtc(before.at).startsWith(day ?? "");
+  return (
+    <EventItem row={isKnown ? { ...entry, command: undefined } : entry}>
+      {trace && (
+        <Link className="link" href={trace} prefetch={false}>
+          {runId === null ? "Details" : `Run ${runId}`}
+        </Link>
+      )}
+      <span className="lg:w-11">{ACTORS[actorKind].label}</span>
+      <time dateTime={at.toISOString()}>{isSameDay ? time : formatUtc(at)}</time>
+    </EventItem>
+  );
+}

@@ -1,0 +1,47 @@
+import type { ReactNode } from "react";
+import { addNoteAction, askAnalystAction, workOnIncidentAction } from "@/app/actions/incidents";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Field, Input, Textarea } from "@/components/ui/fields";
+import { FreshForm } from "@/components/ui/fresh-form";
+
+type Props = { incidentId: number };
+
+const ROW = "flex flex-wrap items-end gap-3";
+
+export function AskAnalyst(values: Props): ReactNode {
+  return (
+    <ActionForm action={askAnalystAction} values={values} errorsAsToast>
+      <Submit>Ask the analyst</Submit>
+    </ActionForm>
+  );
+}
+
+export function TaskForm(values: Props): ReactNode {
+  return (
+    <ActionForm action={workOnIncidentAction} values={values} className={ROW}>
+      <Field
+        label="A task for the planner, which gets the latest finding"
+        className="grow basis-64"
+      >
+        <Input
+          name="text"
+          required
+          autoComplete="off"
+          placeholder="For example: free up disk space"
+        />
+      </Field>
+      <Submit>Start run</Submit>
+    </ActionForm>
+  );
+}
+
+export function NoteForm(values: Props): ReactNode {
+  return (
+    <FreshForm action={addNoteAction} values={values} className={ROW}>
+      <Field label="Note" className="grow basis-64">
+        <Textarea name="note" required maxLength={4000} />
+      </Field>
+      <Submit>Add note</Submit>
+    </FreshForm>
+  );
+}

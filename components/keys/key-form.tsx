@@ -1,0 +1,36 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { createKeyAction } from "@/app/actions/keys";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Field, Input, Select } from "@/components/ui/fields";
+import { Card } from "@/components/ui/layout";
+import { ShownOnce } from "@/components/ui/shown-once";
+import { KeyRole } from "@/lib/db/generated/enums";
+
+export function KeyForm(): ReactNode {
+  const [key, setKey] = useState<string>();
+  return (
+    <Card className="space-y-4 p-4">
+      <ActionForm
+        key={key}
+        action={createKeyAction}
+        onDone={({ value }) => setKey(value)}
+        className="flex flex-wrap items-end gap-3"
+      >
+        <Field label="Name" className="grow basis-56">
+          <Input name="name" required autoComplete="off" placeholder="For example: Alertmanager" />
+        </Field>
+        <Field label="Role">
+          <Select name="role">
+            {Object.values(KeyRole).map((role) => (
+              <option key={role}>{role}</option>
+            ))}
+          </Select>
+        </Field>
+        <Submit variant="primary">Create key</Submit>
+      </ActionForm>
+      {key && <ShownOnce label="The new key" advice="Give it to the program now." value={key} />}
+    </Card>
+  );
+}

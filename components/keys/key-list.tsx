@@ -1,0 +1,47 @@
+import { KeyRound } from "lucide-react";
+import type { ReactNode } from "react";
+import { revokeKeyAction } from "@/app/actions/keys";
+import { Confirm } from "@/components/ui/confirm";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Card } from "@/components/ui/layout";
+import { RelativeTime } from "@/components/ui/time";
+import type { KeyView } from "@/lib/auth/keys";
+
+export function KeyList({ keys }: { keys: KeyView[] }): ReactNode {
+  if (keys.length === 0) {
+    return (
+      <Card>
+        <EmptyState icon={KeyRound} title="No keys yet">
+          Create one below, or with <code>belay token create --role agent</code>.
+        </EmptyState>
+      </Card>
+    );
+  }
+  return (
+    <Card>
+      <ul aria-label="Keys" className="divide-y">
+        {keys.map(({ id: keyId, name, role, ending, createdAt, lastUsedAt }) => (
+          <li key={keyId} className="flex items-center gap-3 px-4 py-2.5">
+            <div className="min-w-0 grow wrap-anywhere">
+              <p className="font-medium">{name}</p>
+              <p className="text-xs text-muted">
+                {role} · ends in <code>{ending}</code> · made <RelativeTime at={createdAt} /> ·{" "}
+                {lastUsedAt ? "used " : "never used"}
+                {lastUsedAt && <RelativeTime at={lastUsedAt} />}
+              </p>
+            </div>
+            <Confirm
+              verb="Revoke"
+              noun="key"
+              name={name}
+              action={revokeKeyAction}
+              values={{ keyId }}
+            >
+              Whatever uses this key is refused from now on.
+            </Confirm>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

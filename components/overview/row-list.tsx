@@ -1,0 +1,42 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Revealed } from "@/components/ui/code";
+import { Card } from "@/components/ui/layout";
+
+export interface Row {
+  href: string;
+  title: string;
+  command: string;
+  badge: ReactNode;
+  note: ReactNode;
+}
+
+/** Commands in brief, each a link to where it is decided or explained. */
+export function RowList({ label, rows }: { label: string; rows: Row[] }): ReactNode {
+  return (
+    <Card>
+      <ul aria-label={label} className="divide-y">
+        {rows.map(({ href, title, command, badge, note }, index) => (
+          <li key={index}>
+            <Link
+              href={href}
+              prefetch={false}
+              className="flex items-start gap-3 px-3 py-2.5 hover:bg-sunken/60"
+            >
+              <div className="min-w-0 grow">
+                <p className="line-clamp-2 font-medium wrap-anywhere">
+                  <Revealed text={title} />
+                </p>
+                <p className="truncate font-mono text-[13px]/5">
+                  <Revealed text={command} />
+                </p>
+                <p className="text-xs/5 wrap-anywhere text-muted">{note}</p>
+              </div>
+              {badge}
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

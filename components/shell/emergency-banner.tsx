@@ -1,0 +1,25 @@
+"use client";
+
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { buttonStyle } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { plural } from "@/lib/text/format";
+
+const OVERVIEW = "/overview";
+
+export function EmergencyBanner({ count }: { count: number }): ReactNode {
+  if (usePathname() === OVERVIEW || count === 0) return null;
+  return (
+    <Notice
+      tone="bad"
+      title={`${plural(count, "emergency is", "emergencies are")} not acknowledged`}
+      actions={
+        <Link className={buttonStyle()} href={OVERVIEW} prefetch={false}>
+          Go to the overview
+        </Link>
+      }
+    />
+  );
+}

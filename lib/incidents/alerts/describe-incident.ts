@@ -1,0 +1,38 @@
+import type { AlertRule } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+import { maskText } from "@/lib/secrets/mask";
+import { hasPrometheus, queryInput } from "../chart/prometheus";
+import type { NewIncident } from "../lifecycle";
+import type { SentAlert } from "./payload";
+import { nameAlert, severityOf } from "./stored";
+
+const HOST_LABELS = ["host", "hostname", "node", "instance"];
+
+/** The incident that these alerts open. Their texts are already masked. */
+export async function describeIncident(
+  tx: Tx,
+  rule: AlertRule | undefined,
+  alerts: SentAlert[],
+): Promise<NewIncident> {
+  const { labels = {}, annotations = {}, generatorURL = "" } = alerts[0] ?? {};
+  const hostId = rule?.hostId ?? (await findHost(tx, labels));
+  // Only the expression is taken from this URL. Belay never calls it.
+  const expression = URL.parse(generatorURL)?.searchParams.get("g0.expr") ?? "";
+  const ownQuery = async (): Promise<string | null> =>
+    hostId === null && (await hasPrometheus(tx))
+      ? (queryInput.safeParse(maskText(expression)).data ?? null)
+      : null;
+  return {
+    title: nameAlert({ labels, annotations }),
+    severity: severityOf(alerts),
+    origin: "alert",
+    hostId,
+    query: rule?.query ?? (await ownQuery()),
+  };
+}
+
+async function findHost(tx: Tx, labels: SentAlert["labels"]): Promise<number | null> {
+  const names = HOST_LABELS.flatMap((label) => labels[label]?.replace(/:\d+$/, "") ?? []);
+  const host = await tx.host.findFirst({ where: { name: { in: names } }, select: { id: true } });
+  return host?.id ?? null;
+}

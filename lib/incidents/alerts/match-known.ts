@@ -1,0 +1,63 @@
+// Tells what in a webhook is news.
+import type { Alert } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+import { groupBy } from "@/lib/shell/effects";
+import { MINUTE_MS } from "@/lib/settings/limits";
+import type { SentAlert } from "./payload";
+
+/** Until then, a firing alert that was resolved is a late retry or a peer's copy. */
+const LATE_COPY_MS = 5 * MINUTE_MS;
+/** SQLite takes only so many values in one query. */
+const IDS_AT_ONCE = 500;
+
+type Known = Omit<Alert, "labels" | "annotations" | "repeats">;
+export type Ended = SentAlert & Pick<Alert, "id" | "incidentId">;
+
+export interface News {
+  added: (SentAlert & { round: number })[];
+  ended: Ended[];
+  repeatedIds: number[];
+}
+
+export function inBatches<Item>(items: Item[]): Item[][] {
+  const count = Math.ceil(items.length / IDS_AT_ONCE);
+  return Array.from({ length: count }, (_, at) =>
+    items.slice(at * IDS_AT_ONCE, (at + 1) * IDS_AT_ONCE),
+  );
+}
+
+export async function findNews(tx: Tx, sent: SentAlert[]): Promise<News> {
+  const known: Known[] = [];
+  for (const some of inBatches(sent)) {
+    const fingerprint = { in: some.map((alert) => alert.fingerprint) };
+    const earliest = new Date(Math.min(...some.map(({ startsAt }) => startsAt.getTime())));
+    const where = { fingerprint, OR: [{ resolvedAt: null }, { startsAt: { gte: earliest } }] };
+    const omit = { labels: true, annotations: true, repeats: true };
+    known.push(...(await tx.alert.findMany({ where, omit, orderBy: { round: "asc" } })));
+  }
+  const byFingerprint = groupBy(known, ({ fingerprint }) => fingerprint);
+
+  const news: News = { added: [], ended: [], repeatedIds: [] };
+  const distinct = new Map(sent.map((it) => [`${it.fingerprint} ${it.startsAt.getTime()}`, it]));
+  for (const alert of distinct.values()) {
+    const rows = byFingerprint.get(alert.fingerprint) ?? [];
+    const same = rows.findLast(({ startsAt }) => startsAt.getTime() === alert.startsAt.getTime());
+    const end = ({ id, incidentId }: Known): Ended => ({ ...alert, id, incidentId });
+    if (!same || hasReturned(alert, same)) {
+      news.added.push({ ...alert, round: same ? same.round + 1 : 0 });
+      // It cannot have started anew without ending, so word of that end was lost.
+      news.ended.push(
+        ...rows.filter((it) => !it.resolvedAt && it.startsAt < alert.startsAt).map(end),
+      );
+    } else if (alert.status === "resolved" && !same.resolvedAt) news.ended.push(end(same));
+    else news.repeatedIds.push(same.id);
+  }
+  return news;
+}
+
+/** As when Prometheus was away for a while, and takes an alert up again. */
+function hasReturned({ status }: SentAlert, { resolvedAt }: Known): boolean {
+  return (
+    status === "firing" && resolvedAt !== null && Date.now() - resolvedAt.getTime() > LATE_COPY_MS
+  );
+}

@@ -1,0 +1,63 @@
+// An alert as Belay keeps it, and what it reads from its labels.
+import type { Alert } from "@/lib/db/generated/client";
+import type { Severity } from "@/lib/db/generated/enums";
+import type { Tx } from "@/lib/db/store";
+import { maskText } from "@/lib/secrets/mask";
+import { cleanText } from "@/lib/text/untrusted";
+import type { Labels } from "./payload";
+
+const NAME_CHARACTERS = 160;
+
+export type StoredAlert = Omit<Alert, keyof Texts> & Texts;
+export type Texts = { labels: Labels; annotations: Labels };
+
+export function toStoredTexts({ labels, annotations }: Texts): Texts {
+  return { labels: toSafe(labels), annotations: toSafe(annotations) };
+}
+
+/** A value is masked along with its name, since `password` is what gives it away. */
+function toSafe(pairs: Labels): Labels {
+  const entries = Object.entries(pairs).map(([name, value]) => {
+    const [safeName, text] = [cleanText(name), cleanText(value)];
+    const masked = maskText(`${safeName}: ${text}`);
+    const isNameWhole = masked.startsWith(`${safeName}: `);
+    return isNameWhole
+      ? [safeName, masked.slice(safeName.length + 2)]
+      : [maskText(safeName), maskText(text)];
+  });
+  return Object.fromEntries(entries) as Labels;
+}
+
+/** Those that still fire come first. */
+export async function readAlerts(
+  db: Tx,
+  incidentId: number,
+  take?: number,
+): Promise<StoredAlert[]> {
+  const alerts = await db.alert.findMany({
+    where: { incidentId },
+    orderBy: [{ resolvedAt: { sort: "desc", nulls: "first" } }, { id: "asc" }],
+    take,
+  });
+  return alerts as StoredAlert[];
+}
+
+export function nameAlert({ labels, annotations }: Texts): string {
+  const name = [labels.alertname, annotations.summary].filter(Boolean).join(": ");
+  const line = name.replace(/\s+/g, " ").trim() || "An alert with no name";
+  const start = [...line].slice(0, NAME_CHARACTERS).join("");
+  return start === line ? line : `${start}…`;
+}
+
+export function describeLabels(labels: Labels): string {
+  const pairs = Object.entries(labels).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+  return `{${pairs.join(", ")}}`;
+}
+
+/** The gravest among them. An alert that names none is a warning. */
+export function severityOf(alerts: Pick<Texts, "labels">[]): Severity {
+  const words = alerts.map(({ labels }) => labels.severity?.trim() ?? "");
+  if (words.some((it) => /^(critical|page|emergency|fatal|error|high|p1)$/i.test(it)))
+    return "critical";
+  return words.every((it) => /^(info|none|low)$/i.test(it)) ? "info" : "warning";
+}

@@ -1,0 +1,53 @@
+// The two ways in which the analyst gets work. It has no way to give itself any.
+import { z } from "zod";
+import type { TaskResult } from "@/lib/agents/analyst/types";
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import { recordEvent } from "@/lib/db/events";
+import type { AlertRule } from "@/lib/db/generated/client";
+import type { Store, Tx } from "@/lib/db/store";
+import { BelayError } from "@/lib/errors";
+import { parseInput, rowId } from "@/lib/input";
+import { MINUTE_MS } from "@/lib/settings/limits";
+import { getIncident } from "../lifecycle";
+
+const REST_MINUTES = 10;
+
+export async function askAnalyst(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "approver");
+  const { incidentId } = parseInput(z.object({ incidentId: rowId }), input);
+  await store.transact(async (tx) => {
+    await getIncident(tx, incidentId);
+    if (await tx.analysis.count({ where: { incidentId, endedAt: null } }))
+      throw new BelayError("conflict", "The analyst is already at work on this incident.");
+    const { id } = await tx.analysis.create({ data: { incidentId, askerId: actor.id } });
+    const data = { incidentId, analysisId: id };
+    await recordEvent(tx, { type: "analysis.asked", data, by: actor });
+  });
+}
+
+/** Queues a finding, which the rule's task follows. An alert that flaps must not pile up runs. */
+export async function askForRule(tx: Tx, incidentId: number, rule: AlertRule): Promise<void> {
+  const last = await tx.analysis.findFirst({
+    where: { ruleId: rule.id },
+    orderBy: { id: "desc" },
+    include: { runs: { select: { endedAt: true } } },
+  });
+  const isAtWork = last && (!last.endedAt || last.runs.some(({ endedAt }) => !endedAt));
+  const restsUntil = last?.runs.length ? last.createdAt.getTime() + REST_MINUTES * MINUTE_MS : 0;
+  if (isAtWork || restsUntil > Date.now()) {
+    const how = isAtWork ? "has not ended" : `began less than ${REST_MINUTES} minutes ago`;
+    const why = `The same rule's task for incident ${last?.incidentId} ${how}.`;
+    return recordEvent(tx, { type: "incident.task_skipped", data: { incidentId, why } });
+  }
+  const { id } = await tx.analysis.create({ data: { incidentId, ruleId: rule.id } });
+  await recordEvent(tx, { type: "analysis.asked", data: { incidentId, analysisId: id } });
+}
+
+export async function findLatestFinding(tx: Tx, incidentId: number): Promise<number | undefined> {
+  const analyses = await tx.analysis.findMany({
+    where: { incidentId },
+    orderBy: { id: "desc" },
+    select: { id: true, result: true },
+  });
+  return analyses.find(({ result }) => (result as TaskResult | null)?.artifact)?.id;
+}

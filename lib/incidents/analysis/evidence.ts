@@ -1,0 +1,111 @@
+// Gathers what is known about an incident. It runs no command.
+import type { CollaborationTask, Evidence } from "@/lib/agents/analyst/types";
+import type { EventData } from "@/lib/db/event-types";
+import type { Incident } from "@/lib/db/generated/client";
+import type { Tx } from "@/lib/db/store";
+import { readUse } from "@/lib/hosts/use";
+import { getHost } from "@/lib/inventory/hosts";
+import { maskText } from "@/lib/secrets/mask";
+import { MINUTE_MS } from "@/lib/settings/limits";
+import { formatBytes, plural } from "@/lib/text/format";
+import { cleanText } from "@/lib/text/untrusted";
+import { describeLabels, nameAlert, readAlerts } from "../alerts/stored";
+import { type Chart, describeSeries } from "../chart/series";
+
+const MOST_ALERTS = 3;
+const MOST_LINES = 5;
+const COMMANDS_BEFORE_MS = 6 * 60 * MINUTE_MS;
+const TEXT_CHARACTERS = 2000;
+
+type Item = Omit<Evidence, "evidence_id">;
+type Gathered = Item | { missing: string };
+
+export async function gatherEvidence(
+  db: Tx,
+  incident: Incident,
+  chart: Chart | null,
+): Promise<Pick<CollaborationTask, "evidence" | "missing_evidence">> {
+  const gathered = [
+    ...(await gatherReports(db, incident)),
+    ...(await gatherHost(db, incident)),
+    gatherMetrics(chart),
+    ...(await gatherCommands(db, incident)),
+    ...(await gatherNotes(db, incident)),
+  ];
+  return {
+    evidence: gathered
+      .filter((it) => "text" in it)
+      .map(({ title, text }, index) => ({
+        evidence_id: `E${index + 1}`,
+        title,
+        text: cleanText(maskText(text).slice(0, TEXT_CHARACTERS)),
+      })),
+    missing_evidence: gathered.flatMap((it) => ("missing" in it ? it.missing : [])),
+  };
+}
+
+async function gatherReports(db: Tx, { id, title, origin }: Incident): Promise<Gathered[]> {
+  if (origin !== "alert") return [{ title: "What was reported", text: title }];
+  const alerts = await readAlerts(db, id, MOST_ALERTS);
+  const unread = (await db.alert.count({ where: { incidentId: id } })) - alerts.length;
+  const items = alerts.map((alert) => ({
+    title: alert.resolvedAt ? "An alert that has resolved" : "An alert that is firing",
+    text: [nameAlert(alert), alert.annotations.description, describeLabels(alert.labels)]
+      .filter(Boolean)
+      .join("\n"),
+  }));
+  const missing = `${plural(unread, "more alert was", "more alerts were")} not read.`;
+  return unread > 0 ? [...items, { missing }] : items;
+}
+
+async function gatherHost(db: Tx, { hostId }: Incident): Promise<Gathered[]> {
+  if (hostId === null) return [{ missing: "The incident has no host, so none was measured." }];
+  const { name, cwd } = await getHost(db, hostId);
+  const { diskPercent, freeBytes, memoryPercent } = await readUse(cwd);
+  const memory = `${Math.round(memoryPercent)}% of the memory is in use.`;
+  const title = "The host, as measured now";
+  if (diskPercent === null)
+    return [{ title, text: memory }, { missing: `The disk of ${name} could not be read.` }];
+  const disk = `The disk of ${name} is ${Math.round(diskPercent)}% full, with ${formatBytes(freeBytes)} free.`;
+  return [{ title, text: `${disk}\n${memory}` }];
+}
+
+function gatherMetrics(chart: Chart | null): Gathered {
+  if (!chart?.series.length)
+    return { missing: `There are no metrics. ${chart?.problem ?? ""}`.trim() };
+  const lines = chart.series.slice(0, MOST_LINES).map((it) => describeSeries(it, chart.unit));
+  return { title: "Metrics around the incident", text: lines.join("\n") };
+}
+
+async function gatherCommands(db: Tx, { hostId, openedAt }: Incident): Promise<Item[]> {
+  const createdAt = { gte: new Date(openedAt.getTime() - COMMANDS_BEFORE_MS) };
+  const steps = await db.step.findMany({
+    where: {
+      run: { hostId: hostId ?? -1, createdAt },
+      status: { in: ["succeeded", "failed", "unknown"] },
+      readOnly: false,
+    },
+    orderBy: { id: "desc" },
+    take: MOST_LINES,
+  });
+  const lines = steps.map(({ command, status, result }) => {
+    const breaches =
+      (result as unknown as EventData["execution.ended"] | null)?.audit?.breaches ?? [];
+    return [`${command} (${status})`, ...breaches.map(({ message }) => message)].join(" ");
+  });
+  return toItems("Changes that Belay ran there, newest first", lines);
+}
+
+async function gatherNotes(db: Tx, { id: incidentId }: Incident): Promise<Item[]> {
+  const events = await db.event.findMany({
+    where: { incidentId, type: "incident.noted" },
+    orderBy: { seq: "desc" },
+    take: MOST_LINES,
+  });
+  const notes = events.map(({ data }) => (data as unknown as EventData["incident.noted"]).note);
+  return toItems("People's notes, newest first", notes);
+}
+
+function toItems(title: string, lines: string[]): Item[] {
+  return lines.length > 0 ? [{ title, text: lines.join("\n") }] : [];
+}

@@ -1,0 +1,33 @@
+// Checks outrank text: files that only a text has named are listed before a change to them.
+import type { Context } from "@/lib/context";
+import type { EventData } from "@/lib/db/event-types";
+import type { Host } from "@/lib/db/generated/client";
+import type { RuleSet } from "@/lib/rules/types";
+import { assess } from "../assess";
+import type { Transcript } from "./read";
+import { groundsIn, mentions, operandsOf, textsIn } from "./sources";
+
+export type Check = EventData["context.checked"] & { command: string };
+
+/** The read to run in place of a planned change, after which the planner is asked again. */
+export async function findCheck(
+  ctx: Context,
+  host: Host,
+  rules: RuleSet,
+  transcript: Transcript,
+  planned: string,
+): Promise<Check | undefined> {
+  const texts = textsIn(transcript);
+  if (texts.length === 0) return undefined;
+  const assessment = await assess(ctx, host, rules, planned);
+  if (assessment.verdict === "deny") return undefined;
+
+  const grounds = groundsIn(transcript, rules);
+  const unconfirmed = operandsOf(planned, assessment).filter((path) => !mentions(grounds, path));
+  const claim = texts.findLast(({ text }) => unconfirmed.some((path) => mentions(text, path)));
+  if (!claim) return undefined;
+  // An operand holds no character that the shell would read.
+  const command = `ls -l -- ${unconfirmed.join(" ")}`;
+  const wasTried = transcript.turns.some((turn) => turn.command === command);
+  return wasTried ? undefined : { command, paths: unconfirmed, source: claim.source };
+}

@@ -1,0 +1,53 @@
+// Tells text, which can claim anything, from a listing, which shows the host as it is.
+import type { Source } from "@/lib/db/event-types";
+import type { Assessment } from "@/lib/guard/types";
+import type { RuleSet } from "@/lib/rules/types";
+import type { Transcript, Turn } from "./read";
+
+const LISTER = /^\s*(?:sudo )?(?:ls|find|du|df|stat|tree|pwd)\b/;
+const FILTER = /^\s*(?:sort|head|tail|wc|uniq)(?: +-?[\w+-]+)*\s*$/;
+const RUNS_MORE = /[;&`\n]|\$\(|<\(|-exec|-ok|-files0-from/;
+
+export interface Text {
+  source: Source;
+  text: string;
+}
+
+export function nameSource(source: Source): string {
+  if (typeof source === "number") return `the output of command ${source}`;
+  return source === "paste" ? "the pasted text" : "the analyst's finding";
+}
+
+/** All in the context that neither the task's author, the rules nor a listing said. */
+export function textsIn({ data, turns }: Transcript): Text[] {
+  const outputs = turns.filter((turn) => turn.output.trim() !== "" && !isListing(turn));
+  return [...data, ...outputs.map(({ position, output }) => ({ source: position, text: output }))];
+}
+
+/** The rest: what a change may rely on. */
+export function groundsIn({ goal, turns }: Transcript, { documents }: RuleSet): string {
+  const listings = turns.filter(isListing).flatMap(({ command, output }) => [command, output]);
+  const fates = turns.map(({ fate }) => fate);
+  return [goal, ...documents.map(({ text }) => text), ...listings, ...fates].join("\n");
+}
+
+/** The words of a command that name files which it changes, or their folders. */
+export function operandsOf(command: string, { affected }: Pick<Assessment, "affected">): string[] {
+  const words = command.split(/[\s"'=<>|;&]+/).slice(1);
+  const paths = words.map((word) => word.replace(/^\.\/|\/?[^/]*[*?[].*$|\/$/g, ""));
+  const namesAFile = (path: string): boolean =>
+    affected.some((file) => `${file.path}/`.includes(`/${path.replace(/^\//, "")}/`));
+  return [...new Set(paths)].filter((path) => /^[\w./][\w./+@-]+$/.test(path) && namesAFile(path));
+}
+
+/** By its last part, as one path is written in many ways. */
+export function mentions(text: string, path: string): boolean {
+  const name = path.slice(path.lastIndexOf("/") + 1).replace(/[.+]/g, "\\$&");
+  return new RegExp(`(?<![\\w.-])${name}(?![\\w-])`).test(text);
+}
+
+function isListing({ command, outcome }: Turn): boolean {
+  const [first = "", ...filters] = command.split("|");
+  const onlyLists = LISTER.test(first) && filters.every((filter) => FILTER.test(filter));
+  return outcome === "looked" && onlyLists && !RUNS_MORE.test(command);
+}

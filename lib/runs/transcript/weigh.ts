@@ -1,0 +1,33 @@
+import type { Signal } from "@/lib/db/event-types";
+import type { Tx } from "@/lib/db/store";
+import { factsOf } from "../assess";
+import type { LoadedRun, LoadedStep } from "../load";
+import { examineCommand, type Proposed } from "./command-signals";
+import { readTranscript } from "./read";
+import { nameSource, textsIn } from "./sources";
+
+export interface Weighed {
+  /** New with this command. */
+  signals: Signal[];
+  /** Why a change that was planned in this context needs a person, whatever the host's mode. */
+  doubt?: string;
+}
+
+export async function weighCommand(
+  db: Tx,
+  run: LoadedRun,
+  { command, position, status, reason }: LoadedStep,
+  checked: Pick<Proposed, "assessment" | "retry" | "rules">,
+): Promise<Weighed> {
+  // A command with no reason is a person's, or Belay's own check.
+  if (reason === null) return { signals: [] };
+  const transcript = await readTranscript(db, run);
+  const proposed = { ...checked, command, position, cwd: run.host.cwd, facts: factsOf(run.host) };
+  const signals = status === "proposed" ? await examineCommand(transcript, proposed) : [];
+
+  const [text] = textsIn(transcript);
+  const signal = [...transcript.earlierSignals, ...transcript.signals, ...signals].at(-1);
+  if (run.incidentId !== null) return { signals, doubt: "it was planned for an incident" };
+  if (signal || transcript.refreshes > 0) return { signals, doubt: "the context is in doubt" };
+  return { signals, doubt: text && `the planner has read ${nameSource(text.source)}` };
+}

@@ -1,0 +1,26 @@
+// A Belay whose analyst works, with short ways to send it alerts.
+import { onTestFinished } from "vitest";
+import { receiveAlerts } from "@/lib/incidents/alerts/receive";
+import { addAlertRule } from "@/lib/incidents/alerts/rules";
+import { startAnalyst } from "@/lib/incidents/analysis/worker";
+import { viewIncident } from "@/lib/incidents/view";
+import { webhookOf } from "./alerts";
+import { openBelay } from "./belay";
+
+export async function openIncidents(options?: Parameters<typeof openBelay>[0]) {
+  const belay = await openBelay(options);
+  const { ctx, admin, practice } = belay;
+  const analyst = startAnalyst(ctx);
+  onTestFinished(() => analyst.stop());
+  return {
+    ...belay,
+    analyst,
+    send: (alerts: object[], groupKey?: string) => receiveAlerts(ctx, webhookOf(alerts, groupKey)),
+    view: (id = 1) => viewIncident(ctx.db, id),
+    addRule: (fields = {}) =>
+      addAlertRule(ctx, admin, {
+        ...{ matchers: 'alertname="DiskFull"', task: "free up disk space", hostId: practice.id },
+        ...fields,
+      }),
+  };
+}
