@@ -1,6 +1,13 @@
 import { TEST_EMBEDDER } from "@/lib/testing/real-ollama";
 import { type Check, runChecks } from "./checks";
-import { ensureBrowser, ensureModel, ensureSandbox, run, runFenced } from "./tools";
+import {
+  ensureBrowser,
+  ensureModel,
+  ensureMonitoring,
+  ensureSandbox,
+  run,
+  runFenced,
+} from "./tools";
 
 const skipped: string[] = [];
 const checks: Check[] = [
@@ -14,6 +21,7 @@ if (!ensureSandbox()) skipped.push("tests that need bubblewrap, which cannot run
 if (!ensureModel()) skipped.push("tests with a real model, which could not be fetched.");
 if (!ensureModel(TEST_EMBEDDER))
   skipped.push("tests with a real embedder, which could not be fetched.");
+if (!ensureMonitoring()) skipped.push("tests with Prometheus and Alertmanager. Put both on PATH.");
 if (ensureBrowser()) {
   checks.push({
     name: "browser tests",

@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright";
+import { hasMonitoring } from "@/lib/testing/monitoring";
 
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
 
@@ -39,6 +40,10 @@ export function ensureSandbox(): boolean {
 export function ensureSudo(): boolean {
   const canIsolate = process.getuid?.() === 0 && run("unshare", ["--mount", "--net", "true"]);
   return canIsolate && (findOnPath("sudo") !== undefined || installPackage("sudo"));
+}
+
+export function ensureMonitoring(): boolean {
+  return hasMonitoring() || ["prometheus", "prometheus-alertmanager"].every(installPackage);
 }
 
 export function ensureModel(repository?: string): boolean {
