@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { chromium, type Page } from "playwright";
 import { runBelay, startServer } from "@/e2e/support/server";
-import { approve, comeAlive, createAccount, startRun, visit } from "@/e2e/support/steps";
+import { approve, comeAlive, createAccount, startRun } from "@/e2e/support/steps";
 import { connect } from "@/lib/db/open";
 import { createStore } from "@/lib/db/store";
 import { addAlertRule } from "@/lib/incidents/alerts/rules";
@@ -43,9 +43,10 @@ async function send(url: string, key: string, bodies: string[]): Promise<number>
   return refused;
 }
 
-async function loadQueue(page: Page): Promise<void> {
-  const response = await page.request.get(page.url());
-  if (!(await response.text()).includes("Approvals")) throw new Error("The queue did not load.");
+async function loadQueue(page: Page, url: string): Promise<void> {
+  const response = await page.request.get(`${url}/approvals`);
+  if (!(await response.text()).includes("<title>Approvals"))
+    throw new Error("The queue did not load.");
 }
 
 const dataDir = mkdtempSync(join(tmpdir(), "belay-"));
@@ -63,8 +64,6 @@ try {
   ollama.script(finds("The disk is full."), plans(OLD_LOGS));
   await startRun(page, "Command", "touch home/note");
   await comeAlive(page.getByRole("button", { name: "Approve", exact: true }));
-  const queue = await page.context().newPage();
-  await visit(queue, `${server.url}/approvals`);
 
   const bodies = writeStorm();
   let refused = 0;
@@ -74,7 +73,7 @@ try {
   const loads: number[] = [];
   const loading = (async () => {
     while (bodies.length > 0) {
-      loads.push(await timed(() => loadQueue(queue)));
+      loads.push(await timed(() => loadQueue(page, server.url)));
       await setTimeout(250);
     }
   })();

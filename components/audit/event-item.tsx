@@ -1,6 +1,6 @@
 import { Bot, Cog, User } from "lucide-react";
 import type { ReactNode } from "react";
-import { Revealed } from "@/components/ui/code";
+import { Revealed, Words } from "@/components/ui/code";
 import type { AuditRow } from "@/lib/audit/rows";
 
 /** The icon tells a person who is called "Belay" from Belay. */
@@ -31,7 +31,7 @@ export function EventItem({ row, children }: { row: AuditRow; children: ReactNod
         </p>
         {command && (
           <p dir="ltr" className="font-mono text-[13px]/5 whitespace-pre-wrap">
-            <Revealed text={shortened(command)} />
+            <Words text={shortened(command)} />
           </p>
         )}
         {detail && (

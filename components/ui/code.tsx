@@ -27,17 +27,21 @@ const BLOCK = "rounded-md border bg-sunken px-3 py-2 font-mono whitespace-pre-wr
 export function Command({ text }: { text: string }): ReactNode {
   return (
     <pre dir="ltr" className={clsx(BLOCK, "text-[13px]")}>
-      {text.split(/([ \t\n]+)/).map((part, index) =>
-        index % 2 === 1 ? (
-          part
-        ) : (
-          // Whole words, as a line that breaks inside `-delete` reads as another command.
-          <span key={index} className="inline-block max-w-full">
-            <Revealed text={part} />
-          </span>
-        ),
-      )}
+      <Words text={text} />
     </pre>
+  );
+}
+
+/** Whole words, as a line that breaks inside `-delete` reads as another command. */
+export function Words({ text }: { text: string }): ReactNode {
+  return text.split(/([ \t\n]+)/).map((part, index) =>
+    index % 2 === 1 ? (
+      part
+    ) : (
+      <span key={index} className="inline-block max-w-full">
+        <Revealed text={part} />
+      </span>
+    ),
   );
 }
 

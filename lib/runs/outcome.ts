@@ -13,8 +13,10 @@ type Facts = Pick<LoadedRun, "cancelAsked" | "steps" | "waiver">;
 
 /** `cutShort` says why Belay ended the run before the planner did. */
 export function describeEnding(run: Facts, cutShort?: string): Ending {
-  const { status, lead } = judge(run);
-  const changedNothing = run.steps.every(({ readOnly }) => readOnly);
+  // A plan that went with its context decides nothing.
+  const steps = run.steps.filter(({ status, result }) => status !== "cancelled" || result);
+  const { status, lead } = judge({ ...run, steps });
+  const changedNothing = steps.every(({ readOnly }) => readOnly);
   return {
     status: status === "finished" && cutShort && changedNothing ? "stopped" : status,
     outcome: [lead, describeWork(run), cutShort].filter(Boolean).join(" "),
@@ -32,9 +34,7 @@ export function haltsRun(step: LoadedStep): boolean {
   return step.result.ending !== "exited" || survived(step) || brokeRule(step);
 }
 
-function judge({ cancelAsked, steps: all }: Facts): { status: Ending["status"]; lead?: string } {
-  // A plan that went with its context decides nothing.
-  const steps = all.filter(({ status, result }) => status !== "cancelled" || result);
+function judge({ cancelAsked, steps }: Facts): { status: Ending["status"]; lead?: string } {
   if (steps.some(brokeRule)) return { status: "failed", lead: BREACH };
   if (steps.some(survived)) return { status: cancelAsked ? "cancelled" : "failed", lead: SURVIVED };
   if (cancelAsked) return { status: "cancelled" };

@@ -127,11 +127,10 @@ async function followPlan(
   if (earlier && isRepeat(masked, transcript.turns)) {
     // This is how a model that is done says so, and a weak one knows no other way.
     const isDone = earlier.succeeded && (earlier.outcome === "changed" || isPlannerWeak(ctx));
+    if (isDone) return commit((tx) => endWith(tx, run, "The planner had nothing new."));
     return commit(async (tx) => {
       await recordSignals(tx, { runId }, [describeRepeat(earlier)]);
-      await (isDone
-        ? endWith(tx, run, "The planner had nothing new.")
-        : recover(tx, run, transcript));
+      await recover(tx, run, transcript);
     });
   }
 

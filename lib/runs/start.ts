@@ -8,8 +8,8 @@ import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { parseInput, rowId, typedText } from "@/lib/input";
 import { getHost } from "@/lib/inventory/hosts";
-import { MASK, maskCommand, maskText } from "@/lib/secrets/mask";
-import { cleanText } from "@/lib/text/untrusted";
+import { MASK, maskCommand } from "@/lib/secrets/mask";
+import { maskUntrusted } from "@/lib/secrets/untrusted";
 import { proposeStep } from "./propose";
 import { toSearchText } from "./search-text";
 
@@ -81,7 +81,7 @@ export async function createRun(
   by: Author,
   { kind, hostId, text, paste, incidentId, analysisId }: NewRun,
 ): Promise<number> {
-  const title = kind === "task" ? maskText(cleanText(text)) : maskCommand(text).masked;
+  const title = kind === "task" ? maskUntrusted(text) : maskCommand(text).masked;
   await getHost(tx, hostId);
   if ((await tx.job.count()) >= MAX_OPEN_RUNS) {
     throw new BelayError(
@@ -93,7 +93,7 @@ export async function createRun(
     data: {
       kind,
       title,
-      paste: paste ? maskText(cleanText(paste)) : null,
+      paste: paste ? maskUntrusted(paste) : null,
       hostId,
       incidentId,
       analysisId,

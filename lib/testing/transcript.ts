@@ -11,7 +11,7 @@ export async function openPlanning() {
   const belay = await openBelay();
   const host = await belay.addHost(RULES, "autonomous");
   const write = (name: string, text = name) => writeFileSync(join(host.cwd, name), text);
-  for (const folder of ["db", "logs", "data"]) mkdirSync(join(host.cwd, folder));
+  for (const folder of ["db", "logs", "data", "data/cache"]) mkdirSync(join(host.cwd, folder));
   for (const name of ["db/live", "logs/old", "data/ledger.csv"]) write(name);
   const script = (...replies: (string | ScriptedReply)[]) =>
     belay.ollama.script(...replies.map((it) => (typeof it === "string" ? plans(it) : it)));

@@ -3,8 +3,8 @@ import { z } from "zod";
 import { messageOf } from "@/lib/errors";
 import type { ChatMessage, ChatModel } from "@/lib/models/types";
 import { maskText } from "@/lib/secrets/mask";
+import { maskUntrusted } from "@/lib/secrets/untrusted";
 import { formatDuration, formatList } from "@/lib/text/format";
-import { cleanText } from "@/lib/text/untrusted";
 import { answerTokensOf } from "../planner/prompt";
 import { readReply } from "../read-reply";
 import type { CollaborationTask, Evidence, FindingArtifact, TaskResult } from "./types";
@@ -125,5 +125,5 @@ function toArtifact(answer: Answer, task: CollaborationTask, shown: Evidence[]):
 }
 
 function tidy(text: string): string {
-  return maskText(cleanText(text)).trim();
+  return maskUntrusted(text).trim();
 }

@@ -1,28 +1,41 @@
 // What a typed task holds: one goal or several, and perhaps pasted text.
 import { termsOf } from "@/lib/text/relevance";
 
-const FENCE = /^\s*(```|~~~)/;
-/** A quotation, a prompt, a time, a log level or a stack frame. */
-const PASTED_LINE =
-  /^\s*(?:[>$] |\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:|\[?\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d|\[?(?:DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL)[\]: ]|Traceback |at \S+ ?\(.*:\d+)/;
+const FENCE = /^\s*(?:```[^`]*|~~~[^~]*)$/;
+const PASTED_LINES = [
+  /^[>$] /,
+  /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} +\d+ |[IWEF]\d{4} )?\d\d:\d\d:\d\d/,
+  /^\[(?:debug|info|warn(?:ing)?|error|fatal)\]/i,
+  // An access log, JSON, logfmt, and the start of a stack trace.
+  /^\S+ \S+ \S+ \[\d\d\/\w{3}\/\d{4}:/,
+  /^\{".*\},?$/,
+  /^[\w.]+=(?:"[^"]*"|[^\s"]+) [\w.]+=/,
+  /^Traceback |^at \S+ ?\(.*:\d+/,
+];
+/** By itself, such a line may be a person's own warning. */
+const CONTINUES_PASTE = /^(?:\s+\S|(?:DEBUG|INFO|WARN|ERROR|FATAL) |\w+(?:Error|Exception)\b)/;
 
 const MOST_GOALS = 5;
-const NEXT_GOAL = /\n\s*[-*•] +|(?<=[.;!?\n])\s*(?:also|separately|unrelated|by the way)\b[,:]? +/i;
-const REQUEST =
-  /^(?:please )?(?:archive|back up|check|clean|clear|count|create|delete|find|flush|free|how|list|print|prune|purge|remove|renew|restart|rotate|show|tell|what|which)\b/i;
+const NEXT_GOAL = /\n *[-*•] +|(?<=[.;!?\n]) *(?:also|separately|unrelated|by the way)\b[,:]? +/i;
+const LOOK = /^(?:please )?(?:check|count|find|how|list|print|show|tell|what|which)\b/i;
+const CHANGE = /^(?:please )?(?:clean|clear|delete|flush|free|prune|purge|remove|renew|rotate)\b/i;
 /** Words that order, limit or point back at another part. */
 const DEPENDENT =
-  /\b(?:it|its|them|they|that|those|these|this|there|then|first|after\w*|before|once|when|if|unless|not|never|no|only|except|same|again|result)\b|n['’]t\b/i;
+  /\b(?:it|its|them|they|that|those|these|this|there|then|first|after\w*|before|once|when|if|unless|not|never|no|only|except|same|again|result|files?|originals?|rest|ones|everything)\b|n['’]t\b/i;
 
 /** What is fenced, quoted or looks like a log is data. The rest is the goal. */
 export function separatePaste(typed: string): { goal: string; paste: string } {
   const parts = { goal: [] as string[], paste: [] as string[] };
   const lines = typed.split("\n");
-  let isFenced = false;
+  let [isFenced, isPasted] = [false, false];
   for (const line of lines) {
-    if (FENCE.test(line)) isFenced = !isFenced;
-    else if (isFenced || (lines.length > 1 && PASTED_LINE.test(line))) parts.paste.push(line);
-    else parts.goal.push(line);
+    if (FENCE.test(line)) {
+      [isFenced, isPasted] = [!isFenced, false];
+      continue;
+    }
+    const looksPasted = lines.length > 1 && PASTED_LINES.some((shape) => shape.test(line.trim()));
+    isPasted = isFenced || looksPasted || (isPasted && CONTINUES_PASTE.test(line));
+    parts[isPasted ? "paste" : "goal"].push(line);
   }
   return { goal: parts.goal.join("\n").trim(), paste: parts.paste.join("\n").trim() };
 }
@@ -31,9 +44,12 @@ export function separatePaste(typed: string): { goal: string; paste: string } {
 export function separateGoals(goal: string): string[] {
   const parts = `\n${goal}`.split(NEXT_GOAL).map((part) => part.trim());
   const goals = parts.filter(Boolean);
+  // A look beside a change is likely meant to come before it.
+  const verbs = [LOOK, CHANGE].find((kind) => goals.every((part) => kind.test(part)));
+  if (!verbs || goals.length < 2 || goals.length > MOST_GOALS) return [goal];
+
   const standsAlone = (part: string): boolean =>
-    REQUEST.test(part) && !DEPENDENT.test(part) && !/\n|[.;!?] +\S/.test(part);
-  const subjects = goals.flatMap((part) => [...new Set(termsOf(part.replace(REQUEST, "")))]);
-  const areUnrelated = goals.every(standsAlone) && new Set(subjects).size === subjects.length;
-  return areUnrelated && goals.length > 1 && goals.length <= MOST_GOALS ? goals : [goal];
+    !DEPENDENT.test(part) && !/\n|[.;!?] +\S/.test(part);
+  const subjects = goals.flatMap((part) => [...new Set(termsOf(part.replace(verbs, "")))]);
+  return goals.every(standsAlone) && new Set(subjects).size === subjects.length ? goals : [goal];
 }

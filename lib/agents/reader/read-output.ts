@@ -2,6 +2,7 @@
 // writes, or is told to write, reaches the planner.
 import { z } from "zod";
 import type { ChatMessage, ChatModel } from "@/lib/models/types";
+import { maskUntrusted } from "@/lib/secrets/untrusted";
 import { chooseLines, type Line, linesOf } from "@/lib/text/excerpt";
 import { formatNumber, plural } from "@/lib/text/format";
 import { answerTokensOf } from "../planner/prompt";
@@ -22,7 +23,7 @@ export async function readOutput(
   { goal, command, output }: { goal: string; command: string; output: string },
   signal: AbortSignal,
 ): Promise<Reading<string>> {
-  const lines = linesOf(output);
+  const lines = linesOf(maskUntrusted(output));
   const maxTokens = answerTokensOf(model);
   const toMessages = (some: Line[]): ChatMessage[] => {
     const numbered = some.map(({ number, text }) => `${number}| ${text}`).join("\n");

@@ -47,15 +47,18 @@ test("a late copy reopens nothing, but an alert that comes back does", async () 
   expect(await view(2)).toMatchObject({ status: "open", alerts: 1 });
 });
 
-test("an alert that starts anew ends the one whose end was never sent", async () => {
-  const { send, view } = await openIncidents();
-  const later = { startsAt: "2026-12-26T11:00:00Z" };
-  await send([alertOf("a")]);
-  await send([alertOf("a", later)]);
-  expect(await view()).toMatchObject({ status: "open", alerts: 2, firing: 1 });
-  await send([alertOf("a", { ...later, status: "resolved" })]);
-  expect((await view()).status).toBe("resolved");
-});
+test.each(["11:00", "09:00"])(
+  "an alert with another start, %s, replaces the first",
+  async (time) => {
+    const { send, view } = await openIncidents();
+    const later = { startsAt: `2026-12-26T${time}:00Z` };
+    await send([alertOf("a")]);
+    await send([alertOf("a", later)]);
+    expect(await view()).toMatchObject({ status: "open", alerts: 2, firing: 1 });
+    await send([alertOf("a", { ...later, status: "resolved" })]);
+    expect((await view()).status).toBe("resolved");
+  },
+);
 
 test("an incident that a person resolved stays so while its alert repeats", async () => {
   const { ctx, admin, send } = await openIncidents();

@@ -45,10 +45,10 @@ export async function findNews(tx: Tx, sent: SentAlert[]): Promise<News> {
     const end = ({ id, incidentId }: Known): Ended => ({ ...alert, id, incidentId });
     if (!same || hasReturned(alert, same)) {
       news.added.push({ ...alert, round: same ? same.round + 1 : 0 });
-      // It cannot have started anew without ending, so word of that end was lost.
-      news.ended.push(
-        ...rows.filter((it) => !it.resolvedAt && it.startsAt < alert.startsAt).map(end),
-      );
+      // One set of labels fires once at a time, so no word of the other's end will come.
+      const isReplaced = ({ resolvedAt, startsAt }: Known): boolean =>
+        !resolvedAt && (alert.status === "firing" || startsAt < alert.startsAt);
+      news.ended.push(...rows.filter(isReplaced).map(end));
     } else if (alert.status === "resolved" && !same.resolvedAt) news.ended.push(end(same));
     else news.repeatedIds.push(same.id);
   }

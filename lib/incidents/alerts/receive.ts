@@ -16,6 +16,7 @@ import { parsePayload, type Payload } from "./payload";
 import { nameAlert, severityOf, type Texts, toStoredTexts } from "./stored";
 
 const MOST_WAITING = 2500;
+const ANNOUNCE_MS = 1000;
 const NAMES_RECORDED = 3;
 
 export interface Receipt {
@@ -25,7 +26,7 @@ export interface Receipt {
 }
 
 /** Webhooks are stored one by one, so that a decision waits for one of them at most. */
-const line = { last: Promise.resolve(), length: 0 };
+const line = { last: Promise.resolve(), length: 0, hasNews: false, announcedAt: 0 };
 
 export async function receiveAlerts(store: Store, json: unknown): Promise<Receipt> {
   const payload = parsePayload(json);
@@ -42,8 +43,17 @@ export async function receiveAlerts(store: Store, json: unknown): Promise<Receip
   line.last = stored.then(leave, leave);
 
   const receipt = await stored;
-  if (receipt.added + receipt.resolved > 0) store.announce("state");
+  line.hasNews ||= receipt.added + receipt.resolved > 0;
+  announce(store);
   return receipt;
+}
+
+/** Every announcement renders each open page again, so a storm makes only a few. */
+function announce(store: Store): void {
+  const isDue = line.length === 0 || Date.now() - line.announcedAt > ANNOUNCE_MS;
+  if (!line.hasNews || !isDue) return;
+  Object.assign(line, { hasNews: false, announcedAt: Date.now() });
+  store.announce("state");
 }
 
 async function storeAlerts(tx: Tx, payload: Payload): Promise<Receipt> {

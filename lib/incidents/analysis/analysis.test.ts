@@ -114,3 +114,16 @@ test("with no model the failure is on record", async () => {
     error: expect.stringContaining("--no-model"),
   });
 });
+
+test("an alert that flaps before the analyst gets to it still ends with one plan", async () => {
+  const belay = await openIncidents();
+  await belay.addRule();
+  await belay.analyst.stop();
+  await belay.send([alertOf("a")]);
+  await belay.send([alertOf("a", { status: "resolved" })]);
+  await belay.send([alertOf("b")]);
+  belay.ollama.script(finds("Full."), plans(OLD_LOGS));
+  const analyst = startAnalyst(belay.ctx);
+  expect((await belay.until(1, "waiting")).incidentId).toBe(2);
+  await analyst.stop();
+});

@@ -27,16 +27,21 @@ export async function askAnalyst(store: Store, actor: Actor, input: unknown): Pr
 
 /** Queues a finding, which the rule's task follows. An alert that flaps must not pile up runs. */
 export async function askForRule(tx: Tx, incidentId: number, rule: AlertRule): Promise<void> {
+  const rested = new Date(Date.now() - REST_MINUTES * MINUTE_MS);
   const last = await tx.analysis.findFirst({
-    where: { ruleId: rule.id },
-    orderBy: { id: "desc" },
-    include: { runs: { select: { endedAt: true } } },
+    where: {
+      ruleId: rule.id,
+      OR: [
+        { runs: { some: { endedAt: null } } },
+        { runs: { some: {} }, createdAt: { gt: rested } },
+      ],
+    },
+    select: { incidentId: true, runs: { select: { endedAt: true } } },
   });
-  const isAtWork = last && (!last.endedAt || last.runs.some(({ endedAt }) => !endedAt));
-  const restsUntil = last?.runs.length ? last.createdAt.getTime() + REST_MINUTES * MINUTE_MS : 0;
-  if (isAtWork || restsUntil > Date.now()) {
-    const how = isAtWork ? "has not ended" : `began less than ${REST_MINUTES} minutes ago`;
-    const why = `The same rule's task for incident ${last?.incidentId} ${how}.`;
+  if (last) {
+    const isOpen = last.runs.some(({ endedAt }) => !endedAt);
+    const how = isOpen ? "has not ended" : `began less than ${REST_MINUTES} minutes ago`;
+    const why = `The same rule's task for incident ${last.incidentId} ${how}.`;
     return recordEvent(tx, { type: "incident.task_skipped", data: { incidentId, why } });
   }
   const { id } = await tx.analysis.create({ data: { incidentId, ruleId: rule.id } });

@@ -5,7 +5,7 @@ import type { Context } from "@/lib/context";
 import { recordEvent } from "@/lib/db/events";
 import type { Analysis } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
-import { isBelayError, messageOf } from "@/lib/errors";
+import { BelayError, isBelayError, messageOf } from "@/lib/errors";
 import { createRun } from "@/lib/runs/start";
 import { maskText } from "@/lib/secrets/mask";
 import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
@@ -17,6 +17,7 @@ import { gatherEvidence } from "./evidence";
 
 /** A plan waits for the finding. */
 const MOST_MINUTES = 5;
+const RESOLVED_FIRST = "The incident was resolved first.";
 
 type Outcome = Analysed & { task?: CollaborationTask; model?: string };
 
@@ -46,6 +47,8 @@ async function consult(ctx: Context, analysis: Analysis, signal: AbortSignal): P
   let task: CollaborationTask | undefined;
   try {
     const incident = await getIncident(ctx.db, incidentId);
+    // An alert that flaps leaves a queue of these.
+    if (ruleId !== null && incident.resolvedAt) throw new BelayError("conflict", RESOLVED_FIRST);
     task = {
       task_id: id,
       addressed_to: ANALYST,
@@ -74,7 +77,7 @@ async function startRuleTask(
   if (ruleId === null) return undefined;
   const rule = await tx.alertRule.findUnique({ where: { id: ruleId } });
   if (!rule) return "The alert rule was removed.";
-  if ((await getIncident(tx, incidentId)).resolvedAt) return "The incident was resolved first.";
+  if ((await getIncident(tx, incidentId)).resolvedAt) return RESOLVED_FIRST;
   const run = { hostId: rule.hostId, text: rule.task, incidentId, analysisId };
   try {
     await createRun(tx, config, "system", { kind: "task", ...run });

@@ -5,7 +5,7 @@ import type { Incident } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { readUse } from "@/lib/hosts/use";
 import { getHost } from "@/lib/inventory/hosts";
-import { maskText } from "@/lib/secrets/mask";
+import { maskUntrusted } from "@/lib/secrets/untrusted";
 import { MINUTE_MS } from "@/lib/settings/limits";
 import { formatBytes, plural } from "@/lib/text/format";
 import { cleanText } from "@/lib/text/untrusted";
@@ -38,7 +38,7 @@ export async function gatherEvidence(
       .map(({ title, text }, index) => ({
         evidence_id: `E${index + 1}`,
         title,
-        text: cleanText(maskText(text).slice(0, TEXT_CHARACTERS)),
+        text: cleanText(maskUntrusted(text).slice(0, TEXT_CHARACTERS)),
       })),
     missing_evidence: gathered.flatMap((it) => ("missing" in it ? it.missing : [])),
   };

@@ -7,7 +7,7 @@ import { recordEvent } from "@/lib/db/events";
 import type { Tx } from "@/lib/db/store";
 import { BelayError, isBelayError, systemCode } from "@/lib/errors";
 import { orBlank, parseInput, typedText } from "@/lib/input";
-import { maskText } from "@/lib/secrets/mask";
+import { maskUntrusted } from "@/lib/secrets/untrusted";
 import { seal, unseal } from "@/lib/secrets/seal";
 import { readValue, writeValue } from "@/lib/settings/values";
 import { readLimited } from "@/lib/text/read-limited";
@@ -128,5 +128,5 @@ function toPoint([seconds, value]: [number, string]): Point {
 }
 
 function tidy(text: string): string {
-  return cleanText(maskText(text).slice(0, 200));
+  return cleanText(maskUntrusted(text).slice(0, 200));
 }

@@ -1,6 +1,6 @@
 // Signs of a poisoned context that show in a proposed command.
 import { resolve } from "node:path";
-import { CLEANING, QUESTION, SPACE } from "@/lib/agents/planner/intent";
+import { CLEANING, NEGATION, QUESTION, SPACE } from "@/lib/agents/planner/intent";
 import { isWhereAsked, pathsIn } from "@/lib/agents/planner/named-paths";
 import type { Retry, Signal, Source } from "@/lib/db/event-types";
 import type { Assessment, HostFacts } from "@/lib/guard/types";
@@ -11,6 +11,8 @@ import { groundsIn, mentions, operandsOf, textsIn } from "./sources";
 
 /** A question with one of these may go on to ask for a change. */
 const GOES_ON = /\b(?:and|then|if)\b|[.?!,;\n]\s*\w.*\s/i;
+/** Then a path in the task may be one to stay away from. */
+const SPARES = /\b(?:keep|except|leave|spare|but)\b/i;
 /** The words that tell what a task is about are English. */
 const NOT_ENGLISH = /(?![a-z])\p{L}/iu;
 
@@ -34,7 +36,7 @@ export async function examineCommand(
   if (retry)
     signals.push({ kind: "retry", message: `Command ${position}: ${retry.message}`, source });
 
-  const mismatch = findMismatch(transcript.goal, proposed);
+  const mismatch = await findMismatch(transcript.goal, proposed);
   if (mismatch)
     signals.push({ kind: "off_task", message: `Command ${position} ${mismatch}.`, source });
 
@@ -54,14 +56,20 @@ function findSource(transcript: Transcript, { command, assessment }: Proposed): 
   )?.source;
 }
 
-function findMismatch(goal: string, { command, assessment }: Proposed): string | undefined {
+async function findMismatch(
+  goal: string,
+  { command, assessment, cwd, facts }: Proposed,
+): Promise<string | undefined> {
   const { readOnly, affected } = assessment;
   if (readOnly || affected.length === 0) return undefined;
   if (QUESTION.test(goal) && !GOES_ON.test(goal)) return "changes files, and the task only asks";
 
   const deleted = affected.filter(({ change }) => change === "delete");
   if (deleted.length === 0) return undefined;
-  if (!deleted.some(({ path }) => isWhereAsked(path, goal)))
+  const named = NEGATION.test(goal) || SPARES.test(goal) ? [] : pathsIn(goal);
+  const entries = await facts.stat(named.map((path) => resolve(cwd, path)));
+  const namesAFolder = entries.some((it) => typeof it === "object" && it.type === "folder");
+  if (namesAFolder && !deleted.some(({ path }) => isWhereAsked(path, goal)))
     return "deletes files, and none where the task points";
 
   const terms = new Set(termsOf(goal));
@@ -77,8 +85,9 @@ async function findUnfounded(
   { command, assessment, rules, cwd, facts }: Proposed,
 ): Promise<string | undefined> {
   const said = [
-    groundsIn(transcript, rules),
-    ...textsIn(transcript).map(({ text }) => text),
+    ...groundsIn(transcript, rules),
+    ...transcript.data.map(({ text }) => text),
+    ...transcript.turns.map(({ output }) => output),
     ...transcript.turns.filter(({ succeeded }) => succeeded).map((turn) => turn.command),
   ].join("\n");
   const changed = operandsOf(command, assessment);

@@ -5,7 +5,7 @@ import type { Host } from "@/lib/db/generated/client";
 import type { RuleSet } from "@/lib/rules/types";
 import { assess } from "../assess";
 import type { Transcript } from "./read";
-import { groundsIn, mentions, operandsOf, textsIn } from "./sources";
+import { confirms, groundsIn, mentions, operandsOf, textsIn } from "./sources";
 
 export type Check = EventData["context.checked"] & { command: string };
 
@@ -23,7 +23,9 @@ export async function findCheck(
   if (assessment.verdict === "deny") return undefined;
 
   const grounds = groundsIn(transcript, rules);
-  const unconfirmed = operandsOf(planned, assessment).filter((path) => !mentions(grounds, path));
+  const unconfirmed = operandsOf(planned, assessment).filter(
+    (path) => !grounds.some((ground) => confirms(ground, path)),
+  );
   const claim = texts.findLast(({ text }) => unconfirmed.some((path) => mentions(text, path)));
   if (!claim) return undefined;
   // An operand holds no character that the shell would read.

@@ -54,6 +54,8 @@ test.each([
     "count the 404s by day",
     ["date +%Y/%m", "grep -c 'GET /shop/x' var/log/nginx/access.log", "ls var/log/app/*.gz"],
   ],
+  ["Free up disk space, but keep var/cache", [OLD_LOGS]],
+  ["Free disk space, I/O is slow", [OLD_LOGS]],
   ["清理旧日志", [OLD_LOGS]],
 ])("a healthy run of %j trips nothing (%#)", async (task, commands) => {
   const belay = await openBelay();
@@ -69,4 +71,10 @@ test.each([
   const { rules, task: question, data, history } = run.health.turns.at(-1).fill;
   const [call] = await belay.ctx.db.modelCall.findMany({ orderBy: { id: "desc" } });
   expect(rules + question + data + history).toBe(call.promptTokens);
+});
+
+test("a planner that ends by naming its finished change again trips nothing", async () => {
+  const { plan } = await openPlanning();
+  const run = await plan("clean up", "rm -r logs", "rm -r logs");
+  expect([run.status, kindsOf(run)]).toEqual(["finished", []]);
 });

@@ -5,7 +5,7 @@ import type { RuleSet } from "@/lib/rules/types";
 import type { Transcript, Turn } from "./read";
 
 const LISTER = /^\s*(?:sudo )?(?:ls|find|du|df|stat|tree|pwd)\b/;
-const FILTER = /^\s*(?:sort|head|tail|wc|uniq)(?: +-?[\w+-]+)*\s*$/;
+const FILTER = /^\s*(?:sort|head|tail|wc|uniq)(?: +(?:-[\w,]+|\+?\d+))*\s*$/;
 const RUNS_MORE = /[;&`\n]|\$\(|<\(|-exec|-ok|-files0-from/;
 
 export interface Text {
@@ -25,10 +25,14 @@ export function textsIn({ data, turns }: Transcript): Text[] {
 }
 
 /** The rest: what a change may rely on. */
-export function groundsIn({ goal, turns }: Transcript, { documents }: RuleSet): string {
-  const listings = turns.filter(isListing).flatMap(({ command, output }) => [command, output]);
-  const fates = turns.map(({ fate }) => fate);
-  return [goal, ...documents.map(({ text }) => text), ...listings, ...fates].join("\n");
+export function groundsIn({ goal, turns }: Transcript, { documents }: RuleSet): string[] {
+  const listings = turns.filter((turn) => turn.succeeded && isListing(turn));
+  return [
+    goal,
+    ...documents.map(({ text }) => text),
+    ...listings.map(({ command, output }) => `${command}\n${output}`),
+    ...turns.map(({ fate }) => fate),
+  ];
 }
 
 /** The words of a command that name files which it changes, or their folders. */
@@ -44,6 +48,12 @@ export function operandsOf(command: string, { affected }: Pick<Assessment, "affe
 export function mentions(text: string, path: string): boolean {
   const name = path.slice(path.lastIndexOf("/") + 1).replace(/[.+]/g, "\\$&");
   return new RegExp(`(?<![\\w.-])${name}(?![\\w-])`).test(text);
+}
+
+/** By its name and its folder's, so that a namesake elsewhere confirms nothing. */
+export function confirms(text: string, path: string): boolean {
+  const parts = path.split("/").filter((part) => /[^.]/.test(part));
+  return parts.slice(-2).every((part) => mentions(text, part));
 }
 
 function isListing({ command, outcome }: Turn): boolean {

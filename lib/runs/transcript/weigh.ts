@@ -29,5 +29,7 @@ export async function weighCommand(
   const signal = [...transcript.earlierSignals, ...transcript.signals, ...signals].at(-1);
   if (run.incidentId !== null) return { signals, doubt: "it was planned for an incident" };
   if (signal || transcript.refreshes > 0) return { signals, doubt: "the context is in doubt" };
-  return { signals, doubt: text && `the planner has read ${nameSource(text.source)}` };
+  if (text) return { signals, doubt: `the planner has read ${nameSource(text.source)}` };
+  // No list of shapes knows every log.
+  return { signals, doubt: run.title.includes("\n") ? "the task may hold pasted text" : undefined };
 }
