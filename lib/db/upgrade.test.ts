@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import Database from "libsql";
+import { expect, onTestFinished, test } from "vitest";
+import { loadRun } from "@/lib/runs/load";
+import { PACKAGE_ROOT } from "@/lib/testing/belay";
+import { scratchFolder } from "@/lib/testing/scratch-folder";
+import { migrate, readMigrations } from "./migrate";
+import { openDatabase } from "./open";
+
+const migrations = readMigrations(PACKAGE_ROOT);
+const NOW = "'2026-01-01T00:00:00.000+00:00'";
+
+test.each(migrations.slice(0, -1).map(({ name }, index) => [name, index + 1]))(
+  "a run that was stored at %s opens whole",
+  async (_, applied) => {
+    const file = join(scratchFolder(), "belay.db");
+    const raw = new Database(file);
+    migrate(raw, migrations.slice(0, applied));
+    raw.exec(`
+      INSERT INTO Host (name, kind, cwd, rulesFile) VALUES ('web-1', 'local', '/srv', '/srv/AGENTS.md');
+      INSERT INTO User (id, name, email, role, updatedAt) VALUES ('u', 'Ada', 'a@example.com', 'approver', ${NOW});
+      INSERT INTO Run (id, kind, title, status, outcome, hostId, requesterId, searchText, endedAt)
+        VALUES (7, 'task', 'tidy', 'finished', 'Done.', 1, 'u', 'tidy', ${NOW});
+      INSERT INTO Step (runId, position, status, command) VALUES (7, 1, 'succeeded', 'rm a');
+      INSERT INTO Job (runId) VALUES (7);`);
+    const isChained = migrations.slice(0, applied).some(({ name }) => /audit_chain/.test(name));
+    raw.exec(`
+      INSERT INTO Event (seq, at, type, data, runId, stepId, actorKind${isChained ? ", hash" : ""})
+        VALUES (1, ${NOW}, 'run.started', '{"title":"tidy"}', 7, 1, 'system'${isChained ? ", 'h'" : ""})`);
+    const rows = () =>
+      ["Host", "User", "Run", "Step", "Job", "Event"].map((table) =>
+        raw.prepare(`SELECT * FROM ${table} LIMIT 1`).all(),
+      );
+    const before = rows();
+
+    const db = openDatabase(file, migrations);
+    onTestFinished(() => db.$disconnect());
+    expect(rows()).toMatchObject(before);
+    expect(raw.prepare("PRAGMA foreign_key_check").all()).toEqual([]);
+    expect(await loadRun(db, 7)).toMatchObject({
+      requester: { name: "Ada" },
+      steps: [{ command: "rm a" }],
+    });
+  },
+);
