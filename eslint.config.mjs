@@ -29,8 +29,10 @@ const LAYERS = [
     "lib/spend",
     "lib/attention",
     "lib/incidents",
+    "lib/hooks",
+    "lib/gateway",
   ],
-  ["lib/server", "lib/cli", "app", "components"],
+  ["lib/api", "lib/server", "lib/cli", "app", "components"],
 ];
 const CORE = LAYERS.slice(0, 4).flat();
 

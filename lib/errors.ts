@@ -2,7 +2,10 @@ export type ErrorCode =
   /** The caller's input or a user's file is wrong. */
   | "invalid"
   | "too_large"
+  /** No key, or a wrong one. */
+  | "unauthorized"
   | "forbidden"
+  | "rate_limited"
   | "not_found"
   /** Someone else got there first, or the thing is no longer in the needed state. */
   | "conflict"

@@ -2,6 +2,7 @@
 
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
+import { saveGatewaySettings } from "@/lib/gateway/settings";
 import { resetPracticeHost } from "@/lib/inventory/practice";
 import { addLocalHost, changeHost } from "@/lib/inventory/save-host";
 import { installModel, lookForModel } from "@/lib/settings/install-model";
@@ -18,6 +19,10 @@ export async function resumeAction(form: FormData): Promise<ActionResult> {
 
 export async function saveLimitsAction(form: FormData): Promise<ActionResult> {
   return act(form, saveLimits);
+}
+
+export async function saveGatewayAction(form: FormData): Promise<ActionResult> {
+  return act(form, saveGatewaySettings);
 }
 
 export async function installModelAction(form: FormData): Promise<ActionResult> {

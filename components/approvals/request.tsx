@@ -28,8 +28,9 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
         <Standing tally={tally} />
         {refusal && <p className="text-muted">{refusal}</p>}
         <p className="text-xs text-muted">
-          On <b className="text-ink">{run.host.name}</b> in <code>{run.host.cwd}</code>. Expires{" "}
-          <RelativeTime at={approval.expiresAt} />.
+          On <b className="text-ink">{run.hookCall?.machine ?? run.host.name}</b> in{" "}
+          <code>{run.host.cwd}</code>. Expires <RelativeTime at={approval.expiresAt} />.
+          {run.hookCall && " The effect is as that machine reported it."}
           {isSolo && " Solo mode lets you approve your own run, on record."}
         </p>
       </div>
@@ -50,7 +51,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
           isDecisive={isDecisive}
           mayBreakGlass={hasRole(actor, "admin") && !isDecisive}
         >
-          <Edit step={step} />
+          {!run.hookCall && <Edit step={step} />}
         </Decision>
       )}
     </div>

@@ -12,6 +12,7 @@ const TABS = [
   [PAGES.position, "Position"],
   [PAGES.comparison, "A/B"],
   [PAGES.truncation, "Truncation log"],
+  [PAGES.cuts, "Cut prompts"],
 ] as const;
 
 export function AttentionHeader(props: {

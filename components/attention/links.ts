@@ -5,6 +5,7 @@ export const PAGES = {
   position: "/attention/position",
   comparison: "/attention/compare",
   truncation: "/attention/truncation",
+  cuts: "/attention/cuts",
 };
 
 export function measurementHref(

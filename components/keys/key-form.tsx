@@ -8,7 +8,8 @@ import { Card } from "@/components/ui/layout";
 import { ShownOnce } from "@/components/ui/shown-once";
 import { KeyRole } from "@/lib/db/generated/enums";
 
-export function KeyForm(): ReactNode {
+export function KeyForm({ isAdmin }: { isAdmin: boolean }): ReactNode {
+  const roles = Object.values(KeyRole).filter((role) => isAdmin || role !== "admin");
   const [key, setKey] = useState<string>();
   return (
     <Card className="space-y-4 p-4">
@@ -23,11 +24,19 @@ export function KeyForm(): ReactNode {
         </Field>
         <Field label="Role">
           <Select name="role">
-            {Object.values(KeyRole).map((role) => (
+            {roles.map((role) => (
               <option key={role}>{role}</option>
             ))}
           </Select>
         </Field>
+        {isAdmin && (
+          <Field label="Belongs to">
+            <Select name="isShared">
+              <option value="true">The team</option>
+              <option value="false">Me</option>
+            </Select>
+          </Field>
+        )}
         <Submit variant="primary">Create key</Submit>
       </ActionForm>
       {key && <ShownOnce label="The new key" advice="Give it to the program now." value={key} />}

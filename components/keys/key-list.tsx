@@ -20,13 +20,13 @@ export function KeyList({ keys }: { keys: KeyView[] }): ReactNode {
   return (
     <Card>
       <ul aria-label="Keys" className="divide-y">
-        {keys.map(({ id: keyId, name, role, ending, createdAt, lastUsedAt }) => (
+        {keys.map(({ id: keyId, name, role, owner, ending, createdAt, lastUsedAt }) => (
           <li key={keyId} className="flex items-center gap-3 px-4 py-2.5">
             <div className="min-w-0 grow wrap-anywhere">
               <p className="font-medium">{name}</p>
               <p className="text-xs text-muted">
-                {role} · ends in <code>{ending}</code> · made <RelativeTime at={createdAt} /> ·{" "}
-                {lastUsedAt ? "used " : "never used"}
+                {role} · {owner && `${owner.name}’s · `}ends in <code>{ending}</code> · made{" "}
+                <RelativeTime at={createdAt} /> · {lastUsedAt ? "used " : "never used"}
                 {lastUsedAt && <RelativeTime at={lastUsedAt} />}
               </p>
             </div>

@@ -4,19 +4,22 @@ import type { Source } from "@/lib/rules/types";
 import { ruleHref, versionHref } from "./links";
 
 interface CitationProps {
-  hostId: number;
+  /** Undefined for rules that Belay has no page of. */
+  hostId: number | undefined;
   /** With `versionId`, a line of a version that is not yet accepted. */
   at: Partial<Source> & { versionId?: number };
 }
 
 export function Citation({ hostId, at }: CitationProps): ReactNode {
+  const label = `${at.file?.split("/").at(-1) ?? ""}, line ${at.line}`;
+  if (hostId === undefined) return label;
   return (
     <Link
       className="link"
       prefetch={false}
       href={at.versionId ? versionHref(at.versionId) : ruleHref(hostId, at)}
     >
-      {at.file?.split("/").at(-1)}, line {at.line}
+      {label}
     </Link>
   );
 }

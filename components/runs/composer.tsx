@@ -7,7 +7,6 @@ import { startRunAction } from "@/app/actions/runs";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Select, Textarea, VERBATIM } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
-import type { RunKind } from "@/lib/db/generated/enums";
 
 const KINDS = {
   task: {
@@ -24,7 +23,7 @@ const KINDS = {
 
 interface ComposerProps {
   hosts: { id: number; name: string; mode: string }[];
-  firstKind: RunKind;
+  firstKind: keyof typeof KINDS;
 }
 
 export function Composer({ hosts, firstKind }: ComposerProps): ReactNode {
@@ -37,7 +36,7 @@ export function Composer({ hosts, firstKind }: ComposerProps): ReactNode {
           <RadioGroup.Root
             aria-label="What to start"
             value={kind}
-            onValueChange={(value) => setKind(value as RunKind)}
+            onValueChange={(value) => setKind(value as typeof kind)}
             className="flex shrink-0 rounded-md border bg-sunken p-0.5"
           >
             {Object.entries(KINDS).map(([value, option]) => (

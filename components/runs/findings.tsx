@@ -18,7 +18,8 @@ export function RiskBadge({ risk }: { risk: number }): ReactNode {
 
 interface ReasonsProps {
   reasons: Findings["reasons"];
-  hostId: number;
+  /** Whose Rules page the citations lead to. */
+  hostId: number | undefined;
 }
 
 export function Reasons({ reasons, hostId }: ReasonsProps): ReactNode {

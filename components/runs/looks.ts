@@ -40,6 +40,7 @@ export const STEP_LOOKS: Record<StepStatus, Look> = {
   rejected: { ...RUN_LOOKS.stopped, label: "Rejected" },
   expired: { label: "Expired", tone: "caution", icon: TimerOff },
   cancelled: RUN_LOOKS.cancelled,
+  released: { ...RUN_LOOKS.finished, label: "Released" },
 };
 
 export const VERDICT_LOOKS: Record<Verdict, Look> = {

@@ -18,7 +18,7 @@ export function RunHeader({ run, mayAct }: { run: RunView; mayAct: boolean }): R
         <Badge {...RUN_LOOKS[run.status]} />
       </span>
       <span>
-        Run {run.id} on {run.host.name}, started by {run.requester.name}{" "}
+        Run {run.id} on {run.hookCall?.machine ?? run.host.name}, started by {run.requester.name}{" "}
         <RelativeTime at={run.createdAt} />
       </span>
       {run.incidentId && (
@@ -28,15 +28,20 @@ export function RunHeader({ run, mayAct }: { run: RunView; mayAct: boolean }): R
       )}
     </div>
   );
-  const title = run.kind === "task" ? run.title : "A typed command";
+  const title = run.kind === "task" ? run.title : nameCommand(run);
   return <PageHeader title={title} lead={lead} actions={mayAct && <RunAction run={run} />} />;
+}
+
+function nameCommand({ hookCall, keyName }: RunView): string {
+  if (hookCall) return `A command from ${hookCall.client}`;
+  return keyName ? "A submitted command" : "A typed command";
 }
 
 function RunAction({ run }: { run: RunView }): ReactNode {
   if (run.status === "unknown") return null;
   if (run.endedAt) {
-    // Its task would start outside the incident, and without its finding.
-    if (run.incidentId) return null;
+    // Its task would start outside the incident, and only its agent can ask for a hook's command.
+    if (run.incidentId || run.hookCall) return null;
     const values = {
       kind: run.kind,
       hostId: run.hostId,

@@ -24,7 +24,7 @@ export function RunList({ runs }: { runs: RunRow[] }): ReactNode {
                 <p
                   className={clsx(
                     "truncate",
-                    run.kind === "command" ? "font-mono text-[13px]/5" : "font-medium",
+                    run.kind !== "task" ? "font-mono text-[13px]/5" : "font-medium",
                   )}
                 >
                   <Revealed text={run.title} />

@@ -35,7 +35,9 @@ interface StepCardProps extends StepInRun {
 export function StepCard({ run, step, actor, context, place }: StepCardProps): ReactNode {
   const { status, findings, approval, result, output } = step;
   const mayAct = hasRole(actor, "approver");
-  const rule = findings && mayWaive(actor, run.host) && waivableRule(findings);
+  // Belay can neither start a hook's command nor show the rules of its machine.
+  const isOwn = run.kind !== "external";
+  const rule = isOwn && findings && mayWaive(actor, run.host) && waivableRule(findings);
   const isWaiting = status === "awaiting";
   const summary = findings?.summary ?? "Not checked yet";
   return (
@@ -62,7 +64,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         {findings && (isWaiting || status === "denied") && (
           <ul aria-label="Why it stopped" className="space-y-1.5">
             {isWaiting && approval && <li className="font-medium">{approval.why}</li>}
-            <Reasons reasons={findings.reasons} hostId={run.hostId} />
+            <Reasons reasons={findings.reasons} hostId={isOwn ? run.hostId : undefined} />
           </ul>
         )}
         {findings?.retry && <RetryNotice retry={findings.retry} />}
@@ -106,9 +108,9 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         {result && (
           <Measurements result={result} hostId={run.hostId} hasWaiver={run.waiver !== null} />
         )}
-        <Resubmission step={step} mayAct={mayAct} />
+        <Resubmission step={step} mayAct={mayAct && isOwn} />
         {findings?.suggestion && (
-          <Suggestion command={findings.suggestion} hostId={run.hostId} mayAct={mayAct} />
+          <Suggestion command={findings.suggestion} hostId={run.hostId} mayAct={mayAct && isOwn} />
         )}
         {rule && <Waive stepId={step.id} command={step.command} rule={rule} />}
         {step.undo && status !== "running" && <KeptCopy undo={step.undo} mayAct={mayAct} />}
@@ -128,6 +130,7 @@ function Remarks({ run, step }: StepInRun): ReactNode {
     run.kind === "task" && reason === null && OWN_CHECK,
     status === "rejected" && `Rejected by ${decider}: ${note}`,
     status !== "awaiting" && approval && describeVotes(approval, run.requesterId),
+    status === "ready" && run.hookCall && `It runs when ${run.hookCall.client} next asks for it.`,
     note && status !== "rejected" && `Settled by hand: ${note}`,
   ].filter((remark) => typeof remark === "string" && remark !== "");
   if (remarks.length === 0) return null;

@@ -10,6 +10,7 @@ const TABS = [
   { href: "/settings/people", label: "People" },
   { href: "/settings/notifications", label: "Notifications" },
   { href: "/settings/alerts", label: "Alerts" },
+  { href: "/settings/agents", label: "Agents" },
   { href: "/settings/keys", label: "API keys" },
   { href: "/audit", label: "Audit log" },
 ];

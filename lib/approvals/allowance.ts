@@ -31,6 +31,7 @@ export async function offerAllowance(
   { run: { host, waiver }, step: { command, status } }: StepInRun,
 ): Promise<Allowance | undefined> {
   if (!hasRole(actor, "admin") || waiver || command.includes(MASK)) return undefined;
+  if (host.kind === "external") return undefined;
   if (status !== "awaiting" && status !== "succeeded") return undefined;
   const past = await readLatestApproved(ctx.db, host.id, command);
   if (past.length < ENOUGH_APPROVALS) return undefined;

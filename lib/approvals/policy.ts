@@ -6,6 +6,7 @@ import type { Host } from "@/lib/db/generated/client";
 import type { Store, Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { parseInput, rowId, switchInput, wholeNumber } from "@/lib/input";
+import { getExternalHost } from "@/lib/inventory/external";
 import { getHost } from "@/lib/inventory/hosts";
 import { plural } from "@/lib/text/format";
 
@@ -73,7 +74,7 @@ export async function savePolicy(store: Store, actor: Actor, input: unknown): Pr
   const data = parseInput(policyInput, input);
   const { hostId, approverIds, ...policy } = data;
   await store.transact(async (tx) => {
-    await getHost(tx, hostId);
+    if (hostId !== (await getExternalHost(tx)).id) await getHost(tx, hostId);
     const known = new Set((await listCandidates(tx, hostId)).map(({ id }) => id));
     if (!approverIds.every((id) => known.has(id))) {
       throw new BelayError("invalid", "Only an approver or an admin who is enabled can be named.");

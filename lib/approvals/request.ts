@@ -5,7 +5,6 @@ import type { Approval, Step } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { notifyOfApproval } from "@/lib/notifications/messages";
 import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
-import { callTiers } from "@/lib/tiers/escalate";
 import type { Subject } from "./binding";
 import { toCovered } from "./coverage";
 
@@ -22,7 +21,7 @@ export async function requestApproval(
   step: StepKey,
   { assessment, ...subject }: Subject & { assessmentDigest: string },
   escalation: Escalation,
-): Promise<void> {
+): Promise<number> {
   const approval = await tx.approval.create({
     data: {
       ...subject,
@@ -40,8 +39,8 @@ export async function requestApproval(
     runId: step.runId,
     stepId: step.id,
   });
-  await callTiers(tx, { approvalId: approval.id, stepId: step.id, runId: step.runId }, assessment);
   await notifyOfApproval(tx, approval);
+  return approval.id;
 }
 
 export async function voidApproval(

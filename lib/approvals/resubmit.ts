@@ -40,6 +40,8 @@ export async function resubmit(ctx: Context, actor: Actor, input: unknown): Prom
     }
 
     const old = await loadRun(tx, step.runId);
+    if (old.kind === "external")
+      throw new BelayError("conflict", "Only the agent that asked can ask for this again.");
     if (step.status === "awaiting") {
       const why = "Its waiting command was edited and resubmitted.";
       await endRun(tx, old.id, describeEnding({ ...old, cancelAsked: true }, why), actor);

@@ -111,6 +111,10 @@ const WORDINGS: Wordings = {
       ...(audit?.breaches ?? []).map(({ message }) => `Rule broken: ${message}`),
     ].join(" "),
   ],
+  "execution.released": ({ client, machine, cwd }) => [
+    `let ${client} run a command`,
+    `On ${machine}, in ${cwd}`,
+  ],
   "execution.lost": () => "lost track of a command, so its outcome is unknown",
   "execution.settled": ({ succeeded, note }) => [
     `found that a command had ${succeeded ? "succeeded" : "failed"}`,
@@ -158,6 +162,7 @@ const WORDINGS: Wordings = {
     `Breaks the rule: ${breaking}. Does not: ${twin}`,
   ],
   "settings.changed": (settings) => ["saved the settings", listFields(settings)],
+  "settings.gateway_changed": (settings) => ["saved the gateway's settings", listFields(settings)],
   "budget.changed": ({ before, after }) => [
     "saved the budget",
     describeBudgetChange(before, after),
@@ -177,7 +182,8 @@ const WORDINGS: Wordings = {
       ? `invited ${email} as ${role}`
       : `made ${LINKS[kind] ?? "a"} link${email ? ` for ${email}` : ""}`,
   "link.revoked": ({ email }) => `revoked the link for ${email}`,
-  "key.created": ({ name, role }) => `made the API key ${name}, as ${role}`,
+  "key.created": ({ name, role, userId }, { user }) =>
+    `made the API key ${name}, as ${role}${userId ? `, for ${user}` : ""}`,
   "key.revoked": ({ name }) => `revoked the API key ${name}`,
   "user.joined": ({ role }) => `joined as ${role}`,
   "user.password_reset": () => "set a new password",

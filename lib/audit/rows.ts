@@ -1,3 +1,4 @@
+import { keyOf, nameWithKey } from "@/lib/db/events";
 import type { Event } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { describeEvent, type Description } from "./describe";
@@ -43,7 +44,10 @@ export async function toAuditRows(
       version: version ? `version ${version.number}` : "an unknown version",
       user: nameOf(userId),
     });
-    const who = { person: nameOf(event.userId), model: "The model", system: "Belay" }[actorKind];
+    const person = actorKind === "person" ? nameOf(event.userId) : undefined;
+    const who =
+      nameWithKey(person, keyOf(data))?.replace(/^the key/, "The key") ??
+      (actorKind === "model" ? "The model" : "Belay");
     const command = ownCommand(event) ?? byId(steps, event.stepId)?.command;
     return { seq, at, type, actorKind, runId, who, command, version, ...description };
   });

@@ -1,4 +1,4 @@
-// Bearer keys, for programs that call /api/v1.
+// Bearer keys, for programs.
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { sha256 } from "@/lib/db/digest";
@@ -7,8 +7,8 @@ import type { ApiKey } from "@/lib/db/generated/client";
 import { KeyRole } from "@/lib/db/generated/enums";
 import type { Store, Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
-import { parseInput, rowId, typedText } from "@/lib/input";
-import { type Actor, requireRole } from "./roles";
+import { parseInput, rowId, switchInput, typedText } from "@/lib/input";
+import { type Actor, hasRole, requireRole } from "./roles";
 
 const MOST_KEYS = 100;
 /** A busy sender must not cost a write for every request. */
@@ -19,48 +19,101 @@ const keyInput = z.object({
   name: typedText("The name", 100),
 });
 
-export type KeyView = Omit<ApiKey, "digest">;
+export type KeyView = Omit<ApiKey, "digest"> & { owner: { name: string } | null };
 
-export function createKey(store: Store, actor: Actor, input: unknown): Promise<string> {
-  requireRole(actor, "admin");
-  return issueKey(store, actor, input);
+/** Whoever sent a key. */
+export interface Caller {
+  /** These two are its owner's, if it has one. */
+  id: string | null;
+  name: string | null;
+  key: { id: number; name: string };
+  /** The key's role, or its owner's where that allows less. */
+  role: KeyRole;
+}
+
+/** Nobody can make a key for another person, which would let them vote twice. */
+export async function createKey(store: Store, actor: Actor, input: unknown): Promise<string> {
+  requireRole(actor, "approver");
+  const { isShared } = parseInput(z.object({ isShared: switchInput }), input);
+  if (isShared) requireRole(actor, "admin");
+  return issueKey(store, actor, input, isShared ? undefined : actor);
 }
 
 /** Returns the key, which cannot be read again. */
-export async function issueKey(store: Store, by: Author, input: unknown): Promise<string> {
+export async function issueKey(
+  store: Store,
+  by: Author,
+  input: unknown,
+  owner?: Actor,
+): Promise<string> {
   const { name, role } = parseInput(keyInput, input);
+  if (owner && limitRole(role, owner) !== role) {
+    const message = `${owner.name} has the ${owner.role} role, and cannot have an ${role} key.`;
+    throw new BelayError("forbidden", message);
+  }
   const key = `belay_${randomBytes(24).toString("hex")}`;
   await store.transact(async (tx) => {
     if ((await tx.apiKey.count()) >= MOST_KEYS)
       throw new BelayError("conflict", `There are ${MOST_KEYS} keys, the limit. Revoke one first.`);
-    const data = { name, role, digest: sha256(key), ending: key.slice(-4) };
-    const { id: keyId } = await tx.apiKey.create({ data });
-    await recordEvent(tx, { type: "key.created", data: { keyId, name, role }, by });
+    const row = { name, role, digest: sha256(key), ending: key.slice(-4), ownerId: owner?.id };
+    const { id: keyId } = await tx.apiKey.create({ data: row });
+    const data = { keyId, name, role, userId: owner?.id };
+    await recordEvent(tx, { type: "key.created", data, by });
   });
   return key;
 }
 
 export async function revokeKey(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
+  requireRole(actor, "approver");
   const { keyId } = parseInput(z.object({ keyId: rowId }), input);
   await store.transact(async (tx) => {
     const key = await tx.apiKey.findUnique({ where: { id: keyId } });
     if (!key) throw new BelayError("conflict", "That key is already revoked.");
+    if (key.ownerId !== actor.id) requireRole(actor, "admin");
     await tx.apiKey.delete({ where: { id: keyId } });
     await recordEvent(tx, { type: "key.revoked", data: { keyId, name: key.name }, by: actor });
   });
 }
 
+/** An admin sees all keys, and anyone else their own. */
 export function listKeys(db: Tx, actor: Actor): Promise<KeyView[]> {
-  requireRole(actor, "admin");
-  return db.apiKey.findMany({ omit: { digest: true }, orderBy: { id: "asc" } });
+  return db.apiKey.findMany({
+    where: hasRole(actor, "admin") ? {} : { ownerId: actor.id },
+    omit: { digest: true },
+    include: { owner: { select: { name: true } } },
+    orderBy: { id: "asc" },
+  });
 }
 
-/** The key of an `Authorization` header. Read afresh each time, so that revoking counts at once. */
-export async function findKey(db: Tx, authorization: string | null): Promise<KeyView | null> {
-  const [, given] = /^Bearer +(\S+) *$/i.exec(authorization ?? "") ?? [];
-  const key = given ? await db.apiKey.findUnique({ where: { digest: sha256(given) } }) : null;
-  if (key && Date.now() - (key.lastUsedAt?.getTime() ?? 0) > USE_NOTED_EVERY_MS)
-    await db.apiKey.updateMany({ where: { id: key.id }, data: { lastUsedAt: new Date() } });
-  return key;
+/** Read afresh each time, so that revoking a key or disabling its owner counts at once. */
+export async function findCaller(db: Tx, given: string | undefined): Promise<Caller | null> {
+  const where = { digest: sha256(given ?? "") };
+  const key = await db.apiKey.findUnique({ where, include: { owner: true } });
+  if (!key || key.owner?.disabledAt) return null;
+  // As a viewer's key it would read more than it could before.
+  if (key.role === "agent" && key.owner?.role === "viewer") return null;
+  if (Date.now() - (key.lastUsedAt?.getTime() ?? 0) > USE_NOTED_EVERY_MS)
+    await db.apiKey.updateMany({ where, data: { lastUsedAt: new Date() } });
+  const { id, name, role, owner } = key;
+  return {
+    id: owner?.id ?? null,
+    name: owner?.name ?? null,
+    key: { id, name },
+    role: owner ? limitRole(role, owner) : role,
+  };
+}
+
+/** A quorum counts people, so only a person's own key can decide. */
+export function personBehind({ id, name, key, role }: Caller): Actor {
+  if (id !== null && name !== null && role !== "agent") return { id, name, key, role };
+  throw new BelayError(
+    "forbidden",
+    "Only a key that belongs to a person can decide. Make your own in Settings under API keys, " +
+      "or with `belay token create --role approver --user EMAIL`.",
+  );
+}
+
+/** An agent key starts runs, which takes an approver. */
+function limitRole(role: KeyRole, owner: Actor): KeyRole {
+  return hasRole(owner, role === "agent" ? "approver" : role) ? role : owner.role;
 }

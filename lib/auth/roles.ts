@@ -6,6 +6,8 @@ export interface Actor {
   id: string;
   name: string;
   role: Role;
+  /** Where they act through one of their keys. */
+  key?: { id: number; name: string };
 }
 
 /** Each role may do all that those before it may. */

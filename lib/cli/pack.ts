@@ -1,10 +1,6 @@
 import { BelayError, isBelayError } from "@/lib/errors";
 import { loadRules } from "@/lib/hosts/rule-file";
-import { type Packing, packRules } from "@/lib/rules/packing/pack";
-import { selectRules } from "@/lib/rules/packing/select";
-import { zonesOf } from "@/lib/rules/settings/read";
-import { maskRules } from "@/lib/runs/mask-rules";
-import { boundTokens } from "@/lib/text/tokens";
+import { type Packed, packWithoutModel } from "@/lib/runs/pack-without-model";
 
 export interface PackOptions {
   rules: string;
@@ -21,29 +17,21 @@ export async function pack(options: PackOptions): Promise<number> {
   if (options.task.trim() === "") {
     throw new BelayError("invalid", "The task is empty. Give one: --task 'free up disk space'");
   }
-  const rules = maskRules(await loadRules(options.rules));
-  const selection = selectRules(rules, options.task);
+  const rules = await loadRules(options.rules);
   for (const { why } of rules.skipped) console.error(`${why} The prompt goes without it.`);
 
-  let packing: Packing;
+  let packed: Packed;
   try {
-    packing = packRules({
-      rules,
-      selection,
-      budget,
-      countTokens: boundTokens,
-      // The bound can be twice the real count, so this much may well lie within the real tail.
-      repeatTokens: 2 * zonesOf(rules).tailTokens,
-    });
+    packed = packWithoutModel(rules, options.task, budget);
   } catch (error) {
     if (!isBelayError(error)) throw error;
     console.error(error.message);
     return REFUSED;
   }
 
-  const { text: prompt, tokens, repeats, sections } = packing;
-  const cut = sections.filter(({ why }) => why === "did_not_fit").map(({ title }) => title);
-  if (cut.length > 0) console.error(`Did not fit, in whole or in part: ${cut.join("; ")}.`);
+  const { prompt, tokens, repeats, sections, selection, didNotFit } = packed;
+  if (didNotFit.length > 0)
+    console.error(`Did not fit, in whole or in part: ${didNotFit.join("; ")}.`);
   const { taskType = null, via, risk } = selection;
   const { skipped } = rules;
   const answer = { prompt, tokens, budget, taskType, via, risk, repeats, sections, skipped };

@@ -1,6 +1,7 @@
 import { createSetupLink } from "@/lib/auth/links";
 import type { Context } from "@/lib/context";
 import { parseInput, wholeNumber } from "@/lib/input";
+import { printAsJson } from "@/lib/server/json-logs";
 import { serve, type Serving } from "@/lib/server/serve";
 import { findDataDir } from "./data-dir";
 import { setUpModel } from "./model-setup";
@@ -13,6 +14,7 @@ interface StartOptions {
   data?: string;
   yes?: boolean;
   model: boolean;
+  jsonLogs?: boolean;
 }
 
 /** npm passes Ctrl-C on to a process that already got it from the terminal. */
@@ -23,12 +25,14 @@ export async function start(options: StartOptions): Promise<void> {
     NODE_ENV: process.env.npm_lifecycle_event === "dev" ? "development" : "production",
     NEXT_TELEMETRY_DISABLED: "1",
   });
+  if (options.jsonLogs) printAsJson();
   const serving = await serve({
     packageRoot: PACKAGE_ROOT,
     dataDir: findDataDir(options.data),
     host: options.host,
     port: parseInput(wholeNumber("--port", 0, 65_535), options.port),
     publicUrl: options.publicUrl,
+    logsEvents: options.jsonLogs,
     useModel: options.model,
     env: process.env,
   });

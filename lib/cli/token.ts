@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { issueKey } from "@/lib/auth/keys";
+import type { Actor } from "@/lib/auth/roles";
 import { readMigrations } from "@/lib/db/migrate";
 import { openDatabase } from "@/lib/db/open";
-import { createStore } from "@/lib/db/store";
+import { createStore, type Tx } from "@/lib/db/store";
+import { BelayError } from "@/lib/errors";
 import { databaseFile, prepareDataDir } from "@/lib/server/data-folder";
 import { findDataDir } from "./data-dir";
 import { PACKAGE_ROOT } from "./package-root";
@@ -12,14 +14,22 @@ export async function createToken(options: {
   data?: string;
   role: string;
   name: string;
+  user?: string;
 }): Promise<void> {
   const folder = findDataDir(options.data);
   if (!existsSync(databaseFile(folder))) console.error(`Making a new data folder, ${folder}.`);
   const file = databaseFile(prepareDataDir(folder).dataDir);
   const db = openDatabase(file, readMigrations(PACKAGE_ROOT));
   try {
-    console.log(await issueKey(createStore(db), "system", options));
+    const owner = options.user === undefined ? undefined : await findOwner(db, options.user);
+    console.log(await issueKey(createStore(db), "system", options, owner));
   } finally {
     await db.$disconnect();
   }
+}
+
+async function findOwner(db: Tx, email: string): Promise<Actor> {
+  const user = await db.user.findUnique({ where: { email: email.trim().toLowerCase() } });
+  if (user && !user.disabledAt) return user;
+  throw new BelayError("not_found", `Nobody who is enabled has the email ${email}.`);
 }

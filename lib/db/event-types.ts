@@ -1,5 +1,5 @@
 // A stored format: add types and optional fields, never rename or remove them.
-// A field that ends in `Digest` names a blob.
+// A field that ends in `Digest` names a blob. Any event may hold `viaKey`, an API key's name.
 import type { Fill } from "@/lib/agents/planner/types";
 import type { Audit } from "@/lib/guard/audit";
 import type { Execution } from "@/lib/hosts/types";
@@ -213,6 +213,8 @@ export interface EventData extends IncidentEventData {
   "execution.started": { command: string; cwd: string; approvalId: number | null };
   "execution.ended": StepResult;
   "execution.lost": Record<string, never>;
+  /** Another agent was told that it may run its command. */
+  "execution.released": { client: string; machine: string; cwd: string; approvalId: number | null };
   "execution.settled": { succeeded: boolean; note: string };
 
   "rule.waived": { file?: string; line: number; statement: string; reason: string };
@@ -263,13 +265,14 @@ export interface EventData extends IncidentEventData {
   "budget.warned": { cap: "review" | "overall"; month: string; limit: number; spent: number };
   /** Holds what changed: `planner`, `verify`, `review` or `triggers`. */
   "settings.tiers_changed": { hasNewKey: boolean; [changed: string]: unknown };
+  "settings.gateway_changed": { onOverflow: string; widestWindow: number };
   "pause.changed": { paused: boolean };
   "channel.added": { channelId: number; name: string; kind: ChannelKind };
   "channel.removed": { channelId: number; name: string };
   "model.install_accepted": Record<string, never>;
   "link.created": { kind: string; email: string | null; role: Role };
   "link.revoked": { email: string };
-  "key.created": { keyId: number; name: string; role: KeyRole };
+  "key.created": { keyId: number; name: string; role: KeyRole; userId?: string };
   "key.revoked": { keyId: number; name: string };
   "user.joined": { role: Role };
   "user.password_reset": Record<string, never>;

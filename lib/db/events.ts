@@ -4,8 +4,14 @@ import type { Prisma } from "./generated/client";
 import type { ActorKind } from "./generated/enums";
 import type { Tx } from "./store";
 
-/** Who acted: a person, or else the model or, by default, Belay itself. */
-export type Author = { id: string } | "model" | "system";
+/** A person, a key, or a person through their key. */
+export interface Requester {
+  id: string | null;
+  key?: { id: number; name: string };
+}
+
+/** Who acted: one of those, or else the model or, by default, Belay itself. */
+export type Author = Requester | "model" | "system";
 
 export type NewEvent = EventBody & { by?: Author; runId?: number; stepId?: number };
 
@@ -27,16 +33,17 @@ export async function recordEvent(tx: Tx, event: NewEvent): Promise<void> {
     create: { ...COUNTER, value: 1 },
     update: { value: { increment: 1 } },
   });
+  const { id: userId, key }: Requester = typeof by === "string" ? { id: null } : by;
   const row = {
     seq: counter.value,
     at: new Date(),
     type,
     // What is hashed must be what is read back, which has no `undefined` or NaN.
-    data: JSON.parse(JSON.stringify(data)) as Prisma.InputJsonObject,
+    data: JSON.parse(JSON.stringify({ ...data, viaKey: key?.name })) as Prisma.InputJsonObject,
     runId,
     stepId,
-    actorKind: typeof by === "string" ? by : ("person" as const),
-    userId: typeof by === "string" ? null : by.id,
+    actorKind: (userId ? "person" : by === "model" ? by : "system") as ActorKind,
+    userId,
   };
   const hash = hashEvent(counter.head ?? EMPTY_HEAD.hash, chainedFields(row));
   const incidentId = "incidentId" in data ? (data.incidentId as number | undefined) : undefined;
@@ -65,6 +72,17 @@ export async function readRunEvents(
     at,
     stepId,
     actorKind,
-    userName: user?.name ?? null,
+    userName: nameWithKey(user?.name, keyOf(data)) ?? null,
   }));
+}
+
+/** The name of the key through which an event came about, if one did. */
+export function keyOf(data: unknown): string | undefined {
+  const { viaKey } = (data ?? {}) as { viaKey?: unknown };
+  return typeof viaKey === "string" ? viaKey : undefined;
+}
+
+export function nameWithKey(person?: string, key?: string | null): string | undefined {
+  if (!key) return person;
+  return person ? `${person} (key “${key}”)` : `the key “${key}”`;
 }

@@ -41,7 +41,9 @@ function practiceVariables(folder: string): Record<string, string> {
   return { PATH: SYSTEM_PATH, HOME: join(folder, "home"), TMPDIR: join(folder, "tmp") };
 }
 
-function inheritedVariables(env: Record<string, string | undefined>): Record<string, string> {
+export function inheritedVariables(
+  env: Record<string, string | undefined>,
+): Record<string, string> {
   const variables: Record<string, string> = {};
   for (const [name, value] of Object.entries(env)) {
     if (value !== undefined && (INHERITED.has(name) || /^LC_[A-Z]+$/.test(name))) {

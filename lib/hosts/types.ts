@@ -1,6 +1,8 @@
+import type { HostKind } from "@/lib/db/generated/enums";
+
 /** A machine, or a fenced folder on one, where commands run. */
 export interface HostSpec {
-  kind: "practice" | "local";
+  kind: HostKind;
   /** The working folder of every command. On the practice host it is also the fence. */
   cwd: string;
 }

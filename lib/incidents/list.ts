@@ -65,16 +65,3 @@ function statusOf(incident: Pick<Incident, "acknowledgedAt" | "resolvedAt">): In
   if (incident.resolvedAt) return "resolved";
   return incident.acknowledgedAt ? "acknowledged" : "open";
 }
-
-/** The form in which /api/v1 gives an incident. Programs rely on it, so only add to it. */
-export function toPublicIncident(incident: IncidentRow, publicUrl: string): object {
-  const { id, title, status, severity, origin, openedAt, acknowledgedAt, resolvedAt } = incident;
-  return {
-    ...{ id, title, status, severity, origin, openedAt, acknowledgedAt, resolvedAt },
-    host: incident.host?.name ?? null,
-    owner: incident.owner?.name ?? null,
-    alertCount: incident.alerts,
-    firingCount: incident.firing,
-    url: `${publicUrl}/incidents/${id}`,
-  };
-}

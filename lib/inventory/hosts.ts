@@ -2,16 +2,28 @@ import type { Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 
+/** Those on which Belay itself looks and runs. */
+export const OWN_HOSTS = { kind: { not: "external" } } as const;
+
 export function listHosts(tx: Tx): Promise<Host[]> {
-  return tx.host.findMany({ orderBy: { id: "asc" } });
+  return tx.host.findMany({ where: OWN_HOSTS, orderBy: { id: "asc" } });
 }
 
 export async function getHost(tx: Tx, id: number): Promise<Host> {
-  const host = await tx.host.findUnique({ where: { id } });
+  const host = await tx.host.findUnique({ where: { id, ...OWN_HOSTS } });
   if (!host) throw new BelayError("not_found", `There is no host ${id}. Choose one from the list.`);
   return host;
 }
 
+export async function getHostNamed(tx: Tx, name: string): Promise<Host> {
+  const hosts = await listHosts(tx);
+  const host = hosts.find((it) => it.name === name.trim().toLowerCase());
+  if (host) return host;
+  const names = hosts.map((it) => it.name).join(", ");
+  throw new BelayError("not_found", `No host is named ${name}. There are: ${names}.`);
+}
+
 export function listHostNames(tx: Tx): Promise<Pick<Host, "id" | "name">[]> {
-  return tx.host.findMany({ select: { id: true, name: true }, orderBy: { id: "asc" } });
+  const select = { id: true, name: true };
+  return tx.host.findMany({ where: OWN_HOSTS, select, orderBy: { id: "asc" } });
 }

@@ -42,15 +42,20 @@ export function connect(url: string, signal: AbortSignal): Ollama {
   return new Ollama({ host: url, fetch: patientFetch });
 }
 
-export async function send(url: string, { body, ...options }: Call): Promise<IncomingMessage> {
-  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+/** Gives the answer, whatever its status. */
+export function request(url: string, { body, ...options }: Call): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
     const transport = url.startsWith("https:") ? https : http;
     // No pooling: a kept connection may belong to a server that has since died.
-    const request = transport.request(url, { ...options, agent: false }, resolve);
-    request.on("error", reject);
-    if (body instanceof Readable) pipeline(body, request, (error) => error && reject(error));
-    else request.end(body);
+    const sent = transport.request(url, { ...options, agent: false }, resolve);
+    sent.on("error", reject);
+    if (body instanceof Readable) pipeline(body, sent, (error) => error && reject(error));
+    else sent.end(body);
   });
+}
+
+export async function send(url: string, call: Call): Promise<IncomingMessage> {
+  const response = await request(url, call);
   const status = response.statusCode ?? 0;
   if (status < 300) return response;
   const message = errorText(await readBody(response).catch(() => "")) ?? `HTTP status ${status}`;

@@ -82,6 +82,14 @@ class OllamaService implements ModelService {
     return this.openModel({ ...this.model, ...other }, { ...options, window }, signal);
   };
 
+  address = async (): Promise<string> => {
+    if (!this.server) await this.refresh();
+    if (this.server) return this.server.url;
+    const why =
+      this.status().state === "off" ? "was started with --no-model" : "has found no Ollama";
+    throw new BelayError("unavailable", `Belay ${why}. See Settings, or run \`belay doctor\`.`);
+  };
+
   list = async (): Promise<ListedModel[]> => {
     const models = this.server ? await this.listChatModels(this.server.url) : [];
     return models.map((it) => ({ name: it.name, digest: it.digest, weak: isWeak(it) }));

@@ -3,6 +3,8 @@ import { Tokenizer } from "@huggingface/tokenizers";
 /** `model_info` from a verbose /api/show. */
 export type ModelInfo = Record<string, unknown>;
 export type Count = (text: string) => number;
+/** The size of each token, in bytes. */
+export type Split = (text: string) => number[];
 
 const CONTRACTIONS = "'(?:[sS]|[tT]|[rR][eE]|[vV][eE]|[mM]|[lL][lL]|[dD])";
 const wordsAnd = (digits: string): string =>
@@ -34,6 +36,13 @@ export const upperBound: Count = (text) => (text === "" ? 0 : Buffer.byteLength(
 
 /** Rebuilds a byte-level BPE tokenizer. Undefined for any other kind. */
 export function rebuildTokenizer(info: ModelInfo): Count | undefined {
+  const split = rebuildSplitter(info);
+  return (
+    split && ((text) => (text.length > MAX_EXACT_LENGTH ? upperBound(text) : split(text).length))
+  );
+}
+
+export function rebuildSplitter(info: ModelInfo): Split | undefined {
   const splits = SPLITS.get(String(info["tokenizer.ggml.pre"]));
   const tokens = listIn<string>(info, "tokens");
   const merges = listIn<string>(info, "merges");
@@ -74,8 +83,10 @@ export function rebuildTokenizer(info: ModelInfo): Count | undefined {
     },
     {},
   );
+  const special = new Set(specialTokens(info));
+  // Any other token spells each of its bytes as one character.
   return (text) =>
-    text.length > MAX_EXACT_LENGTH ? upperBound(text) : tokenizer.tokenize(text).length;
+    tokenizer.tokenize(text).map((it) => (special.has(it) ? Buffer.byteLength(it) : it.length));
 }
 
 /**

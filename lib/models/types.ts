@@ -114,6 +114,8 @@ export interface ModelService {
   install(): Promise<ModelStatus>;
   /** Waits out a start or an install, then gives the model or throws an `unavailable` error. */
   open(options: ModelOptions, signal?: AbortSignal): Promise<OpenModel>;
+  /** Where Ollama answers, even with no planner installed, or an `unavailable` error. */
+  address(): Promise<string>;
   /** The chat models on Ollama's own machine. Empty while there is no Ollama. */
   list(): Promise<ListedModel[]>;
   /** One of those, or an `unavailable` error. */

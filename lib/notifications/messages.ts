@@ -4,7 +4,7 @@ import type { Approval, RuleVersion } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { HIGH_RISK } from "@/lib/guard/types";
 import type { Findings } from "@/lib/runs/findings";
-import { NO_REQUESTER } from "@/lib/runs/load";
+import { requesterOf } from "@/lib/runs/load";
 import { MINUTE_MS } from "@/lib/settings/limits";
 import { type Message, notify } from "./notify";
 
@@ -16,10 +16,11 @@ export async function notifyOfApproval(tx: Tx, approval: Approval): Promise<void
   const { summary } = await getJson<Findings>(tx, approval.assessmentDigest);
   const { command, runId, run } = await tx.step.findUniqueOrThrow({
     where: { id: approval.stepId },
-    include: { run: { include: { host: true, requester: true } } },
+    include: { run: { include: { host: true, requester: true, hookCall: true } } },
   });
-  const [host, requester] = [run.host.name, (run.requester ?? NO_REQUESTER).name];
-  const facts = `Host ${host} · ${risk >= HIGH_RISK ? "High risk" : "Risk"} ${risk} · Asked by ${requester}`;
+  const [host, requester] = [run.host.name, requesterOf(run).name];
+  const where = run.hookCall ? `${run.hookCall.client} on ${run.hookCall.machine}` : `Host ${host}`;
+  const facts = `${where} · ${risk >= HIGH_RISK ? "High risk" : "Risk"} ${risk} · Asked by ${requester}`;
   const deadline = `${expiresAt.toISOString().slice(0, 16).replace("T", " ")} UTC`;
 
   const request: Message = {

@@ -1,6 +1,7 @@
 // For `belay doctor`, which has no server and changes nothing.
 import type { Host, RuleVersion } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
+import { OWN_HOSTS } from "@/lib/inventory/hosts";
 import { messageOf } from "@/lib/errors";
 import { readRuleSources } from "@/lib/hosts/rule-file";
 import type { RuleSet } from "@/lib/rules/types";
@@ -15,6 +16,7 @@ export interface HostWithVersions extends Host {
 
 export function listHostsWithVersions(db: Tx): Promise<HostWithVersions[]> {
   return db.host.findMany({
+    where: OWN_HOSTS,
     orderBy: { id: "asc" },
     include: {
       ruleVersions: {

@@ -64,7 +64,7 @@ async function takeStep(
     case "unknown":
       return { until: null };
     default:
-      if (run.kind === "command" || run.cancelAsked || (step && haltsRun(step))) {
+      if (run.kind !== "task" || run.cancelAsked || (step && haltsRun(step))) {
         await ctx.transact((tx) => endRun(tx, run.id, describeEnding(run)));
       } else {
         await planStep(ctx, run, stopping);
@@ -89,6 +89,8 @@ async function runWhenCleared(
     await expireApproval(ctx, step, approval);
     return;
   }
+  // Its agent comes back for the answer, and runs the command itself.
+  if (run.kind === "external") return { until: approval?.expiresAt ?? null };
   if (step.status === "awaiting" && approval && (await recheckWaiting(ctx, run, step, approval))) {
     return;
   }

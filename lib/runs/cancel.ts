@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
-import { recordEvent } from "@/lib/db/events";
+import { recordEvent, type Requester } from "@/lib/db/events";
 import type { Store, Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { parseInput, rowId } from "@/lib/input";
@@ -23,7 +23,7 @@ export async function cancelRunning(store: Store, actor: Actor): Promise<void> {
   });
 }
 
-async function cancel(tx: Tx, actor: Actor, runId: number): Promise<void> {
+export async function cancel(tx: Tx, actor: Requester, runId: number): Promise<void> {
   const run = await loadRun(tx, runId);
   if (run.endedAt) throw new BelayError("conflict", `Run ${runId} has already ended.`);
   if (run.status === "unknown") {

@@ -6,6 +6,7 @@ import { recordEvent } from "@/lib/db/events";
 import type { Assessment } from "@/lib/guard/types";
 import { findHeldOpen } from "@/lib/hosts/open-files";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
+import { callTiers } from "@/lib/tiers/escalate";
 import { offerUndo } from "@/lib/undo/offer";
 import { assess } from "./assess";
 import { type Findings, toFindings } from "./findings";
@@ -70,7 +71,13 @@ export async function checkStep(
       await voidApproval(tx, step, step.approval, escalation?.why ?? "The guard now denies it.");
     }
     if (status === "awaiting" && escalation) {
-      await requestApproval(tx, step, { ...subject, assessmentDigest }, escalation);
+      const approvalId = await requestApproval(
+        tx,
+        step,
+        { ...subject, assessmentDigest },
+        escalation,
+      );
+      await callTiers(tx, { approvalId, stepId: step.id, runId: run.id }, assessment);
     }
   });
   return status === "ready" ? { command, rules, assessment } : null;

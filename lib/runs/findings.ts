@@ -26,16 +26,37 @@ export interface Findings extends Omit<Assessment, "reasons" | "targets" | "chan
   heldOpen?: string[];
 }
 
+/** An assessment with its cited lines quoted, and not yet masked. */
+export type Quoted = Omit<Assessment, "reasons"> & Pick<Findings, "reasons">;
+
 export function toFindings(
-  { targets, changeKinds, ...assessment }: Assessment,
+  assessment: Assessment,
+  rules: RuleSet & Pick<VersionedRules, "waiting">,
+  secrets: string[],
+): Findings {
+  return maskFindings(quoteRules(assessment, rules), secrets);
+}
+
+export function quoteRules(
+  assessment: Assessment,
   { waiting, ...rules }: RuleSet & Pick<VersionedRules, "waiting">,
+): Quoted {
+  const cited = { ...rules, documents: [...rules.documents, ...(waiting?.documents ?? [])] };
+  const reasons = assessment.reasons.map((reason) => ({
+    ...reason,
+    quote: reason.line === undefined ? undefined : (lineAt(cited, reason)?.trim() ?? ""),
+    versionId: waiting?.documents.some(({ file }) => file === reason.file)
+      ? waiting.versionId
+      : undefined,
+  }));
+  return { ...assessment, reasons };
+}
+
+export function maskFindings(
+  { targets, changeKinds, ...assessment }: Quoted,
   secrets: string[],
 ): Findings {
   const mask = (text: string): string => maskText(text, secrets);
-  const cited = { ...rules, documents: [...rules.documents, ...(waiting?.documents ?? [])] };
-  const quote = (reason: Reason): string | undefined =>
-    reason.line === undefined ? undefined : mask(lineAt(cited, reason)?.trim() ?? "");
-
   return {
     ...assessment,
     summary: mask(assessment.summary),
@@ -44,10 +65,7 @@ export function toFindings(
     reasons: assessment.reasons.map((reason) => ({
       ...reason,
       message: mask(reason.message),
-      quote: quote(reason),
-      versionId: waiting?.documents.some(({ file }) => file === reason.file)
-        ? waiting.versionId
-        : undefined,
+      quote: reason.quote && mask(reason.quote),
     })),
     affected: assessment.affected
       .toSorted((a, b) => b.bytes - a.bytes)

@@ -3,7 +3,7 @@ import type { Run } from "@/lib/db/generated/client";
 import { RunStatus } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { rowId } from "@/lib/input";
-import { NO_REQUESTER } from "./load";
+import { requesterOf } from "./load";
 import { toSearchText } from "./search-text";
 
 const PAGE_SIZE = 30;
@@ -28,7 +28,7 @@ export type RunRow = Run & { host: { name: string }; requester: { name: string }
 /** Newest first. `next` is the `before` of the following page. */
 export async function listRuns(
   db: Tx,
-  { q = "", status, host, before }: RunFilter,
+  { q = "", status, host, before, keyId }: RunFilter & { keyId?: number },
   pageSize: number = PAGE_SIZE,
 ): Promise<{ runs: RunRow[]; next: number | undefined }> {
   const words = toSearchText(q).split(/\s+/).filter(Boolean);
@@ -36,6 +36,7 @@ export async function listRuns(
     where: {
       status,
       hostId: host,
+      keyId,
       id: { lt: before },
       AND: words.map((word) => ({ searchText: { contains: word } })),
     },
@@ -43,8 +44,6 @@ export async function listRuns(
     orderBy: { id: "desc" },
     take: pageSize + 1,
   });
-  const runs = found
-    .slice(0, pageSize)
-    .map((run) => ({ ...run, requester: run.requester ?? NO_REQUESTER }));
+  const runs = found.slice(0, pageSize).map((run) => ({ ...run, requester: requesterOf(run) }));
   return { runs, next: found.length > pageSize ? runs.at(-1)?.id : undefined };
 }

@@ -1,5 +1,15 @@
 import type { StepResult } from "@/lib/db/event-types";
-import type { Analysis, Approval, Host, Run, Step, Undo, Waiver } from "@/lib/db/generated/client";
+import { nameWithKey } from "@/lib/db/events";
+import type {
+  Analysis,
+  Approval,
+  HookCall,
+  Host,
+  Run,
+  Step,
+  Undo,
+  Waiver,
+} from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 
@@ -22,12 +32,19 @@ export type LoadedRun = Run & {
   host: Host;
   requester: { name: string };
   waiver: Waiver | null;
+  hookCall: HookCall | null;
   analysis: Pick<Analysis, "result"> | null;
   steps: LoadedStep[];
 };
 
-/** Stands for the requester of a run that no person started. */
-export const NO_REQUESTER = { name: "an alert rule" };
+/** Stands for the requester of a run that neither a person nor a key started. */
+export const NO_REQUESTER = "an alert rule";
+
+export function requesterOf(run: Pick<Run, "keyName"> & { requester: { name: string } | null }): {
+  name: string;
+} {
+  return { name: nameWithKey(run.requester?.name, run.keyName) ?? NO_REQUESTER };
+}
 
 const NAME = { select: { name: true } };
 const RUN_ID = { select: { runId: true } };
@@ -39,6 +56,7 @@ export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
     include: {
       host: true,
       waiver: true,
+      hookCall: true,
       requester: NAME,
       analysis: { select: { result: true } },
       steps: {
@@ -55,7 +73,8 @@ export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
   if (!run) throw new BelayError("not_found", `There is no run ${id}.`);
   return {
     ...run,
-    requester: run.requester ?? NO_REQUESTER,
+    host: { ...run.host, cwd: run.hookCall?.cwd ?? run.host.cwd },
+    requester: requesterOf(run),
     // A waiver lapses once the run has met another version of the rules.
     waiver: run.ruleVersion && run.ruleVersion !== run.waiver?.ruleVersion ? null : run.waiver,
     steps: run.steps.map(({ approvals, result, citedRules, ...step }) => ({

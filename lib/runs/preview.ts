@@ -21,6 +21,10 @@ export async function previewCommand(
   input: unknown,
 ): Promise<Findings> {
   requireRole(actor, "approver");
+  return checkOnHost(ctx, input);
+}
+
+export async function checkOnHost(ctx: Context, input: unknown): Promise<Findings> {
   const { hostId, command } = parseInput(previewInput, input);
   const host = await getHost(ctx.db, hostId);
   const { rules } = await rulesInForce(ctx, host);

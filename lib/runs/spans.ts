@@ -46,7 +46,7 @@ export function describe(event: RecordedEvent, command: string): Content | null 
   const input: Field = { label: "Command", text: command };
   switch (type) {
     case "run.started":
-      return note("Start", `By ${userName ?? NO_REQUESTER.name}`, "neutral", [
+      return note("Start", `By ${userName ?? NO_REQUESTER}`, "neutral", [
         { label: "Input", text: data.title },
       ]);
     case "rules.loaded":
@@ -141,6 +141,11 @@ export function describe(event: RecordedEvent, command: string): Content | null 
       return note("Expire approval", "It was not used in time", "bad");
     case "execution.started":
       return note("Execute", command, "active", [input, { label: "Folder", text: data.cwd }]);
+    case "execution.released":
+      return note("Release", `${data.client} may run it on ${data.machine}`, "good", [
+        input,
+        { label: "Folder", text: data.cwd },
+      ]);
     case "execution.settled": {
       const as = data.succeeded ? "succeeded" : "failed";
       return note("Settle", `${userName} found that it ${as}: ${data.note}`, "neutral");

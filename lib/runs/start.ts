@@ -2,30 +2,29 @@ import { z } from "zod";
 import { separateGoals, separatePaste } from "@/lib/agents/planner/goals";
 import { type Actor, requireRole } from "@/lib/auth/roles";
 import type { Config, Context } from "@/lib/context";
-import { type Author, recordEvent } from "@/lib/db/events";
+import { type Author, recordEvent, type Requester } from "@/lib/db/events";
 import { RunKind } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
-import { BelayError } from "@/lib/errors";
 import { parseInput, rowId, typedText } from "@/lib/input";
 import { getHost } from "@/lib/inventory/hosts";
 import { MASK, maskCommand } from "@/lib/secrets/mask";
 import { maskUntrusted } from "@/lib/secrets/untrusted";
 import { proposeStep } from "./propose";
+import { originOf, requireRoom } from "./room";
 import { toSearchText } from "./search-text";
 
-const MAX_OPEN_RUNS = 100;
 export const MAX_COMMAND_CHARACTERS = 8000;
+
+export const EXPOSED_SECRET =
+  "The command holds a secret that cannot be masked where it stands, so it would be stored " +
+  "for all to read. Check its quotes, or have it read the secret from a file.";
 
 export const commandInput = typedText("The command", MAX_COMMAND_CHARACTERS)
   .refine(
     (command) => !command.includes(MASK),
     `The command holds ${MASK} where a secret stood. Type the secret in its place.`,
   )
-  .refine(
-    (command) => !maskCommand(command).exposed,
-    "The command holds a secret that cannot be masked where it stands, so it would be stored " +
-      "for all to read. Check its quotes, or have it read the secret from a file.",
-  );
+  .refine((command) => !maskCommand(command).exposed, EXPOSED_SECRET);
 
 export const goalInput = typedText("The task", 2000);
 
@@ -60,13 +59,18 @@ export interface NewRun {
  */
 export async function startRun(ctx: Context, actor: Actor, input: unknown): Promise<number> {
   requireRole(actor, "approver");
+  return submitRun(ctx, actor, input);
+}
+
+/** The same, for a caller whose right to it is settled. */
+export async function submitRun(ctx: Context, by: Requester, input: unknown): Promise<number> {
   const request = parseInput(startInput, input);
   return ctx.transact(async (tx) => {
-    if (request.kind === "command") return createRun(tx, ctx.config, actor, request);
+    if (request.kind === "command") return createRun(tx, ctx.config, by, request);
     const { goal, paste } = request.text;
     const ids: number[] = [];
     for (const text of paste ? [goal] : separateGoals(goal))
-      ids.push(await createRun(tx, ctx.config, actor, { ...request, text, paste }));
+      ids.push(await createRun(tx, ctx.config, by, { ...request, text, paste }));
     for (const runId of ids.length > 1 ? ids : []) {
       const data = { others: ids.filter((id) => id !== runId) };
       await recordEvent(tx, { type: "run.split", data, runId });
@@ -83,12 +87,7 @@ export async function createRun(
 ): Promise<number> {
   const title = kind === "task" ? maskUntrusted(text) : maskCommand(text).masked;
   await getHost(tx, hostId);
-  if ((await tx.job.count()) >= MAX_OPEN_RUNS) {
-    throw new BelayError(
-      "conflict",
-      `${MAX_OPEN_RUNS} runs are open, which is the limit. Decide or cancel some first.`,
-    );
-  }
+  await requireRoom(tx, by);
   const run = await tx.run.create({
     data: {
       kind,
@@ -97,7 +96,7 @@ export async function createRun(
       hostId,
       incidentId,
       analysisId,
-      requesterId: typeof by === "string" ? null : by.id,
+      ...originOf(by),
       status: "working",
       searchText: kind === "task" ? toSearchText(title) : "",
       job: { create: { dueAt: new Date() } },

@@ -50,7 +50,7 @@ export async function viewRun(db: Tx, id: number): Promise<RunView> {
   const latest = new Map(
     warnings.map(({ message, sectionIds }) => [sectionIds.length > 0, message]),
   );
-  const isReady = run.steps.at(-1)?.status === "ready";
+  const isReady = run.kind !== "external" && run.steps.at(-1)?.status === "ready";
   const inFront = isReady ? await findRunInFront(db, run.host) : undefined;
   return {
     ...run,

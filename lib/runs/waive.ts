@@ -26,7 +26,7 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
   requireRole(actor, "approver");
   const { stepId, reason } = parseInput(waiveInput, input);
   const step = await ctx.db.step.findFirst({
-    where: { id: stepId, status: "denied" },
+    where: { id: stepId, status: "denied", run: { kind: { not: "external" } } },
     include: { run: { include: { host: true } } },
   });
   if (!step?.assessmentDigest)

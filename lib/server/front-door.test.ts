@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { toPublicUrl } from "./address";
-import { findRefusal, passesForKey } from "./front-door";
+import { findRefusal } from "./front-door";
 
 const PUBLIC = "https://belay.example.com";
 const host = "127.0.0.1:7420";
@@ -42,13 +42,4 @@ test("links use the public URL, or else the listening address", () => {
   for (const wrong of ["belay.example.com", `${PUBLIC}/belay`, "ftp://example.com"]) {
     expect(() => toPublicUrl(wrong, "127.0.0.1", 1)).toThrow("--public-url needs");
   }
-});
-
-test("only a key's own routes pass from anywhere, and never as a person", () => {
-  const headers = { cookie: "session=1", origin: "null", authorization: "Bearer key" };
-  for (const url of ["/runs", "/api/v1/other", "/api/v1/incidents/../../../runs"])
-    expect(passesForKey({ url, headers }), url).toBe(false);
-  expect(headers.cookie).toBe("session=1");
-  expect(passesForKey({ url: "/api/v1/incidents?status=open", headers })).toBe(true);
-  expect(headers).toEqual({ authorization: "Bearer key" });
 });

@@ -4,20 +4,6 @@ import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:
 import { isIP } from "node:net";
 import { CLIENT_ADDRESS_HEADER, PATH_HEADER } from "@/lib/auth/policy";
 
-/**
- * A key is sent on purpose, never by a browser on another site's behalf, so its routes answer to any
- * origin and name. Such a request loses what could make it count as a person's.
- */
-export function passesForKey({
-  url = "",
-  headers,
-}: Pick<IncomingMessage, "url" | "headers">): boolean {
-  if (!/^\/api\/v1\/(?:alerts\/alertmanager|incidents)(?:\?|$)/.test(url)) return false;
-  delete headers.cookie;
-  delete headers.origin;
-  return true;
-}
-
 /** Why a request is refused, or null when it may pass. */
 export function findRefusal(
   method: string,

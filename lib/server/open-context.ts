@@ -5,6 +5,7 @@ import { openDatabase } from "@/lib/db/open";
 import { createStore } from "@/lib/db/store";
 import { ensurePractice, practiceFolder, resetPractice } from "@/lib/hosts/practice/folder";
 import { practiceUsage } from "@/lib/hosts/practice/usage";
+import { registerExternalHost } from "@/lib/inventory/external";
 import { registerPracticeHost } from "@/lib/inventory/practice";
 import { dropLeases } from "@/lib/jobs/queue";
 import { createModelService } from "@/lib/models/service";
@@ -48,5 +49,6 @@ export async function openContext(options: ContextOptions): Promise<Context> {
   await writeValue(db, "publicUrl", publicUrl);
   await ensurePractice(dataDir, packageRoot);
   await registerPracticeHost(db, practiceFolder(dataDir));
+  await registerExternalHost(db);
   return ctx;
 }

@@ -1,5 +1,6 @@
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { createKeyHandler, takesKey } from "@/lib/api/handler";
 import { startSchedule } from "@/lib/attention/jobs/schedule";
 import { startMeasuring } from "@/lib/attention/jobs/worker";
 import type { Context } from "@/lib/context";
@@ -15,7 +16,8 @@ import { startAdvisers } from "@/lib/tiers/advisers";
 import { startSampling } from "@/lib/tiers/load";
 import { sweepCopies } from "@/lib/undo/keep";
 import { toPublicUrl } from "./address";
-import { admit, findRefusal, passesForKey } from "./front-door";
+import { admit, findRefusal } from "./front-door";
+import { logEvents } from "./json-logs";
 import { listen } from "./listen";
 import { type ContextOptions, openContext } from "./open-context";
 import { shareContext } from "./shared-context";
@@ -28,6 +30,7 @@ export interface ServeOptions extends Omit<ContextOptions, "publicUrl"> {
   host: string;
   port: number;
   publicUrl?: string;
+  logsEvents?: boolean;
 }
 
 export interface Serving {
@@ -51,15 +54,18 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
   const { port } = server.address() as AddressInfo;
   const publicUrl = toPublicUrl(options.publicUrl, options.host, port);
   const opening = openContext({ ...options, publicUrl });
+  const api = opening.then(createKeyHandler);
   const pages = opening.then((ctx) => {
     shareContext(ctx);
     return preparePages(server, options.packageRoot, options.host, port);
   });
 
   server.on("request", (request, response) => {
-    const refusal = passesForKey(request)
-      ? null
-      : findRefusal(request.method ?? "", request.headers, publicUrl);
+    if (takesKey(request.url)) {
+      api.then((handle) => handle(request, response)).catch(() => response.destroy());
+      return;
+    }
+    const refusal = findRefusal(request.method ?? "", request.headers, publicUrl);
     if (refusal) {
       response.writeHead(403, { "content-type": "text/plain; charset=utf-8" }).end(refusal);
       return;
@@ -68,7 +74,8 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
     pages.then((handle) => handle(request, response)).catch(() => response.destroy());
   });
 
-  const [ctx] = await Promise.all([opening, pages]);
+  const [ctx] = await Promise.all([opening, api, pages]);
+  const log = options.logsEvents ? await logEvents(ctx.db) : undefined;
   const workers = [
     startWorker(ctx, (runId, stopping) => advanceRun(ctx, runId, stopping)),
     watchRules(ctx),
@@ -90,6 +97,7 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
       clearInterval(sweeping);
       await Promise.all(workers.map((worker) => worker.stop()));
       await holds.stop();
+      await log?.stop();
       server.close();
       // Event streams never end by themselves.
       server.closeAllConnections();

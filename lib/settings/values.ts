@@ -5,6 +5,7 @@ interface Values {
   limits: Record<string, number | boolean | null>;
   budget: Record<string, number | string>;
   attention: Record<string, number | boolean>;
+  gateway: Record<string, number | string>;
   tiers: Prisma.JsonObject;
   /** Sealed, or empty. */
   reviewKey: string;

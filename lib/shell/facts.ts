@@ -50,6 +50,8 @@ export interface Space {
 export interface HostFacts {
   /** The environment that commands run in. */
   env: Readonly<Record<string, string | undefined>>;
+  /** A variable that `env` lacks is then unknown, and not unset. */
+  isEnvPartial?: boolean;
   /** The host's clock, in milliseconds. */
   now(): Promise<number>;
   stat(paths: string[]): Promise<(Entry | Absence)[]>;

@@ -22,7 +22,7 @@ export async function followCommand(
     descriptions,
     trace: new Trace(),
     disk,
-    scope: new Scope(cwd, disk.facts.env),
+    scope: new Scope(cwd, disk.facts.env, disk.facts.isEnvPartial),
     stdin: new Input(fixed("")),
     stdout: new Output(0),
     depth: 0,

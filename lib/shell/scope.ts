@@ -19,6 +19,7 @@ export class Scope {
   constructor(
     public cwd: string,
     private inherited: HostFacts["env"] | undefined,
+    private isPartial: boolean = false,
   ) {}
 
   get(name: string): readonly string[] | undefined {
@@ -29,7 +30,7 @@ export class Scope {
     if (!this.inherited) return [HOLE];
     const value = Object.hasOwn(this.inherited, name) ? this.inherited[name] : undefined;
     if (value !== undefined && name !== "_") return [value];
-    return DYNAMIC.test(name) ? [HOLE] : undefined;
+    return this.isPartial || DYNAMIC.test(name) ? [HOLE] : undefined;
   }
 
   set(name: string, values: readonly string[] | null): void {
@@ -63,7 +64,7 @@ export class Scope {
   }
 
   fork(): Scope {
-    const copy = new Scope(this.cwd, this.inherited);
+    const copy = new Scope(this.cwd, this.inherited, this.isPartial);
     copy.variables = new Map(this.variables);
     copy.exported = new Set(this.exported);
     copy.functions = new Map(this.functions);
@@ -73,7 +74,7 @@ export class Scope {
 
   /** The scope of a program that this shell starts. */
   child(): Scope {
-    const child = new Scope(this.cwd, this.inherited);
+    const child = new Scope(this.cwd, this.inherited, this.isPartial);
     for (const [name, values] of this.variables) {
       if (!this.isExported(name) || name === "IFS") continue;
       child.set(name, values);

@@ -51,6 +51,17 @@ export function metered<M extends ChatModel>(store: Store, attribution: Attribut
   return wrapped as M;
 }
 
+/** Another program's call, entered once it is over, so that the ledger does not hold it up. */
+export async function recordPassedCall(
+  store: Store,
+  call: Pick<PlannedCall, "model" | "requesterId">,
+  ending: Ending,
+): Promise<void> {
+  const passed = { ...PLANNER, purpose: "gateway", taskType: "gateway" } as const;
+  const { id } = await reserve(store, { ...call, ...passed, bounds: () => [0, 0] });
+  await store.db.modelCall.update({ where: { id }, data: ending });
+}
+
 export function describeFailure(cause: unknown, signal?: AbortSignal): string {
   return signal?.aborted ? "Stopped early." : maskText(messageOf(cause));
 }

@@ -1,5 +1,5 @@
 // Serves the Ollama and the models that scripts/fetch-test-model.ts has cached. Needs no network.
-import { existsSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { parseSource } from "@/lib/models/choice";
@@ -30,15 +30,32 @@ export function hasRealModel(repo: string = TEST_MODEL): boolean {
   return findOwnProgram(testCache) !== undefined && existsSync(manifest);
 }
 
-export async function startRealOllama(repo: string = TEST_MODEL): Promise<RealOllama> {
+/** With `folder`, it logs there, and the models that a test makes stay out of the cache. */
+export async function startRealOllama(
+  repo: string = TEST_MODEL,
+  folder?: string,
+): Promise<RealOllama> {
   const program = findOwnProgram(testCache);
   if (program === undefined || !hasRealModel(repo)) {
     throw new Error(`${repo} is not cached. Run: npx tsx scripts/fetch-test-model.ts ${repo}`);
   }
-  const server = await startServer(program, testCache, new AbortController().signal);
+  const server = await startServer(
+    program,
+    folder ? mirrorCache(folder) : testCache,
+    new AbortController().signal,
+  );
   return {
     url: server.url,
     model: parseSource(repo).name,
     stop: async () => server.process?.stop(),
   };
+}
+
+function mirrorCache(store: string): typeof testCache {
+  const cached = testCache.paths.store;
+  cpSync(join(cached, "manifests"), join(store, "manifests"), { recursive: true });
+  mkdirSync(join(store, "blobs"));
+  for (const blob of readdirSync(join(cached, "blobs")))
+    symlinkSync(join(cached, "blobs", blob), join(store, "blobs", blob));
+  return { ...testCache, paths: { ...testCache.paths, store, log: join(store, "ollama.log") } };
 }

@@ -4,6 +4,7 @@ import { busyPercent, readCpuTimes } from "@/lib/hosts/cpu";
 import { readUse } from "@/lib/hosts/use";
 import type { Worker } from "@/lib/jobs/worker";
 import { MINUTE_MS } from "@/lib/settings/limits";
+import { OWN_HOSTS } from "@/lib/inventory/hosts";
 
 export const SAMPLE_MS = 15_000;
 /** After a longer silence, as when Belay was stopped, nothing is known of the time between. */
@@ -21,7 +22,7 @@ export function startSampling(db: Tx, intervalMs: number = SAMPLE_MS): Worker {
     if (cpuPercent === undefined) return;
     const at = new Date();
     // Every host is this machine.
-    const hosts = await db.host.findMany({ select: { id: true, cwd: true } });
+    const hosts = await db.host.findMany({ where: OWN_HOSTS, select: { id: true, cwd: true } });
     const samples = hosts.map(async ({ id, cwd }) => {
       const { diskPercent, memoryPercent } = await readUse(cwd);
       return { hostId: id, at, cpuPercent, diskPercent, memoryPercent };

@@ -66,10 +66,20 @@ function Origin({ run }: Pick<StepInRun, "run">): ReactNode {
       <Link className="link" href={`/runs/${run.id}`} prefetch={false}>
         Run {run.id}
       </Link>{" "}
-      on {run.host.name}
-      {run.kind === "task"
-        ? `: ${run.requester.name} asked for “${run.title}”`
-        : `, typed by ${run.requester.name}`}
+      {describeOrigin(run)}
     </>
   );
+}
+
+function describeOrigin({
+  kind,
+  title,
+  host,
+  requester,
+  hookCall,
+  keyName,
+}: StepInRun["run"]): string {
+  if (hookCall) return `from ${hookCall.client} on ${hookCall.machine}, sent by ${requester.name}`;
+  if (kind === "task") return `on ${host.name}: ${requester.name} asked for “${title}”`;
+  return `on ${host.name}, ${keyName ? "sent" : "typed"} by ${requester.name}`;
 }

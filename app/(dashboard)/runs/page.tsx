@@ -9,6 +9,7 @@ import { RunList } from "@/components/runs/run-list";
 import { buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, PageHeader } from "@/components/ui/layout";
+import { getExternalHost } from "@/lib/inventory/external";
 import { listHosts } from "@/lib/inventory/hosts";
 import { countRunsByDay } from "@/lib/runs/activity";
 import { listRuns, runFilter } from "@/lib/runs/list";
@@ -37,7 +38,10 @@ export default async function RunsPage({ searchParams }: Props): Promise<ReactNo
             <RunFilters
               key={String(isFiltered)}
               filter={filter}
-              hosts={hosts.map(({ id, name }) => ({ id, name }))}
+              hosts={[...hosts, await getExternalHost(ctx.db)].map(({ id, name }) => ({
+                id,
+                name,
+              }))}
             />
           </>
         )}

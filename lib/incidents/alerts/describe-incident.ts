@@ -1,5 +1,6 @@
 import type { AlertRule } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
+import { OWN_HOSTS } from "@/lib/inventory/hosts";
 import { maskText } from "@/lib/secrets/mask";
 import { hasPrometheus, queryInput } from "../chart/prometheus";
 import type { NewIncident } from "../lifecycle";
@@ -33,6 +34,9 @@ export async function describeIncident(
 
 async function findHost(tx: Tx, labels: SentAlert["labels"]): Promise<number | null> {
   const names = HOST_LABELS.flatMap((label) => labels[label]?.replace(/:\d+$/, "") ?? []);
-  const host = await tx.host.findFirst({ where: { name: { in: names } }, select: { id: true } });
+  const host = await tx.host.findFirst({
+    where: { name: { in: names }, ...OWN_HOSTS },
+    select: { id: true },
+  });
   return host?.id ?? null;
 }

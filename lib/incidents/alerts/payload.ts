@@ -3,7 +3,6 @@ import { z } from "zod";
 import { BelayError } from "@/lib/errors";
 import { formatNumber } from "@/lib/text/format";
 
-export const MAX_BODY_BYTES = 4_000_000;
 const MOST_ALERTS = 5000;
 const MOST_PAIRS = 100;
 
@@ -51,6 +50,11 @@ const payloadSchema = z.object(
   },
   "must be a JSON object",
 );
+
+/** For the API's description, in which the list would otherwise be of anything. */
+export const describedPayload = payloadSchema.extend({
+  alerts: z.array(alertSchema).max(MOST_ALERTS),
+});
 
 export type Payload = z.output<typeof payloadSchema>;
 export type SentAlert = Payload["alerts"][number];

@@ -36,7 +36,7 @@ export async function breakDown(tx: Tx, month: string): Promise<Breakdowns> {
       groups,
       ({ requesterId }) => requesterId,
       ({ requesterId }) => ({
-        name: users.find(({ id }) => id === requesterId)?.name ?? "Belay itself",
+        name: users.find(({ id }) => id === requesterId)?.name ?? "No person",
       }),
     ),
   };

@@ -17,17 +17,20 @@ export default async function KeysPage(): Promise<ReactNode> {
   const isAdmin = hasRole(actor, "admin");
   return (
     <>
-      <SettingsHeader current="/settings/keys" isAdmin={isAdmin} />
-      {isAdmin ? (
+      <SettingsHeader current="/settings/keys" isAdmin={hasRole(actor, "approver")} />
+      {hasRole(actor, "approver") ? (
         <>
-          <Section title="Keys" lead="Programs send one as a Bearer key. None signs in to a page.">
+          <Section
+            title={isAdmin ? "Keys" : "Your keys"}
+            lead="Programs send one as a Bearer key. None signs in to a page."
+          >
             <KeyList keys={await listKeys(ctx.db, actor)} />
           </Section>
           <Section
             title="Create a key"
-            lead="An agent key sends alerts, a viewer key lists incidents, and the others do both."
+            lead="An agent key submits and can never approve. A viewer key reads. Your own approver key decides in your name."
           >
-            <KeyForm />
+            <KeyForm isAdmin={isAdmin} />
           </Section>
         </>
       ) : (

@@ -1,6 +1,7 @@
 import { forCaller } from "@/app/_lib/caller";
 import { exampleJudge } from "@/lib/guard/judge-example";
 import { rowId } from "@/lib/input";
+import { OWN_HOSTS } from "@/lib/inventory/hosts";
 import { rulesInForce } from "@/lib/rulebook/in-force";
 import { toTurtle } from "@/lib/rules/graph/turtle";
 
@@ -11,7 +12,7 @@ export function GET(
 ): Promise<Response> {
   return forCaller(request, async (ctx) => {
     const { data: id } = rowId.safeParse((await params).hostId);
-    const host = id && (await ctx.db.host.findUnique({ where: { id } }));
+    const host = id && (await ctx.db.host.findUnique({ where: { id, ...OWN_HOSTS } }));
     if (!host) return Response.json({ error: "There is no such host." }, { status: 404 });
     const { rules } = await rulesInForce(ctx, host);
     const headers = {

@@ -1,0 +1,63 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { requireCaller } from "@/app/_lib/caller";
+import { GatewayForm } from "@/components/agents/gateway-form";
+import { PAGES } from "@/components/attention/links";
+import { PolicyForm } from "@/components/hosts/policy-form";
+import { SettingsHeader } from "@/components/settings/settings-header";
+import { Command } from "@/components/ui/code";
+import { Card, Section } from "@/components/ui/layout";
+import { listCandidates } from "@/lib/approvals/policy";
+import { hasRole } from "@/lib/auth/roles";
+import { readGatewaySettings } from "@/lib/gateway/settings";
+import { getExternalHost } from "@/lib/inventory/external";
+
+export const metadata: Metadata = { title: "Agents" };
+
+export default async function AgentsPage(): Promise<ReactNode> {
+  const { ctx, actor } = await requireCaller();
+  const isAdmin = hasRole(actor, "admin");
+  const { publicUrl } = ctx.config;
+  const host = await getExternalHost(ctx.db);
+  return (
+    <>
+      <SettingsHeader current="/settings/agents" isAdmin={isAdmin} />
+      <Section
+        title="Hooks"
+        lead="Claude Code, Codex and Gemini CLI ask Belay before each shell command."
+      >
+        <Card className="space-y-3 p-4">
+          <p>
+            Run this in the agent&apos;s project, with <code>claude</code>, <code>codex</code> or{" "}
+            <code>gemini</code>. Then start the agent with <code>BELAY_KEY</code> set to an{" "}
+            <Link className="link" href="/settings/keys">
+              agent key
+            </Link>
+            .
+          </p>
+          <Command text={`belay hook install claude --server ${publicUrl}`} />
+          <PolicyForm
+            host={host}
+            people={await listCandidates(ctx.db, host.id)}
+            mayEdit={isAdmin}
+          />
+        </Card>
+      </Section>
+      <Section title="Gateway" lead="Counts other programs' tokens, and catches what Ollama cuts.">
+        <Card className="space-y-3 p-4">
+          <p>
+            Give an Ollama client this address and an agent key. An OpenAI-style client takes it
+            with <code>/v1</code> at the end. Prompts that overflow show under{" "}
+            <Link className="link" href={PAGES.cuts}>
+              Cut prompts
+            </Link>
+            .
+          </p>
+          <Command text={`${publicUrl}/ollama`} />
+          <GatewayForm settings={await readGatewaySettings(ctx.db)} mayEdit={isAdmin} />
+        </Card>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import { FileText, MoveHorizontal, Scissors, ShieldX } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { PAGES } from "@/components/attention/links";
+import { Badge, type BadgeProps } from "@/components/ui/badge";
+import { Card } from "@/components/ui/layout";
+import { RelativeTime } from "@/components/ui/time";
+import type { CutKind } from "@/lib/db/generated/enums";
+import type { CutRow } from "@/lib/gateway/cuts";
+
+export const CUT_LOOKS: Record<CutKind, BadgeProps> = {
+  warned: { label: "Cut", tone: "caution", icon: Scissors },
+  widened: { label: "Widened", tone: "good", icon: MoveHorizontal },
+  refused: { label: "Refused", tone: "bad", icon: ShieldX },
+  logged: { label: "Cut, from a log", tone: "caution", icon: FileText },
+};
+
+export function CutList({ cuts }: { cuts: CutRow[] }): ReactNode {
+  return (
+    <Card>
+      <ul aria-label="Cut prompts" className="divide-y">
+        {cuts.map((cut) => (
+          <li key={cut.id} className="flex items-center gap-3 px-4 py-2.5">
+            <div className="min-w-0 grow wrap-anywhere">
+              {cut.kind === "logged" ? (
+                cut.message
+              ) : (
+                <Link className="link" href={`${PAGES.cuts}/${cut.id}`} prefetch={false}>
+                  {cut.message}
+                </Link>
+              )}
+              <p className="text-xs text-muted">
+                <CutOrigin cut={cut} />
+              </p>
+            </div>
+            <Badge {...CUT_LOOKS[cut.kind]} />
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+export function CutOrigin({ cut: { model, keyName, at } }: { cut: CutRow }): ReactNode {
+  return (
+    <>
+      {model && `${model} · key “${keyName}” · `}
+      <RelativeTime at={at} />
+    </>
+  );
+}

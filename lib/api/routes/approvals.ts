@@ -1,0 +1,119 @@
+import { z } from "zod";
+import { approve, reject } from "@/lib/approvals/decide";
+import { readTally } from "@/lib/approvals/tally";
+import { personBehind } from "@/lib/auth/keys";
+import type { Context } from "@/lib/context";
+import { getJson } from "@/lib/db/blobs";
+import { ApprovalStatus } from "@/lib/db/generated/enums";
+import { BelayError } from "@/lib/errors";
+import type { Findings } from "@/lib/runs/findings";
+import { loadRun } from "@/lib/runs/load";
+import { readOpinions } from "@/lib/tiers/opinions";
+import { describeObjections } from "@/lib/tiers/wording";
+import {
+  DECIDERS,
+  nextPage,
+  nothing,
+  paging,
+  READERS,
+  type Route,
+  route,
+  toCursor,
+} from "../route";
+import { type ApprovalShape, approvalShape, toCheck } from "../shapes";
+
+const decision = z.discriminatedUnion(
+  "decision",
+  [
+    z.object({
+      decision: z.literal("approve"),
+      confirmation: z.string().optional().describe("The host's name. Needed from risk 50."),
+      objectionsSeen: z.int().min(0).optional().describe("How many objections the person read."),
+      keepCopy: z.boolean().optional().describe("For undo. The default is the dashboard's."),
+    }),
+    z.object({ decision: z.literal("reject"), reason: z.string() }),
+  ],
+  "decision must be approve or reject.",
+);
+
+export const APPROVAL_ROUTES: Route[] = [
+  route({
+    method: "GET",
+    path: "/approvals",
+    summary: "List approvals, newest first",
+    roles: READERS,
+    input: paging.extend({ status: z.enum(ApprovalStatus).optional() }),
+    output: z.object({ approvals: z.array(approvalShape), next: nextPage }),
+    async answer({ ctx, input: { status, cursor, limit } }) {
+      const found = await ctx.db.approval.findMany({
+        where: { status, id: { lt: cursor } },
+        select: { id: true },
+        orderBy: { id: "desc" },
+        take: limit + 1,
+      });
+      const page = found.slice(0, limit);
+      return {
+        approvals: await Promise.all(page.map(({ id }) => readApproval(ctx, id))),
+        next: toCursor(found.length > limit ? page.at(-1)?.id : undefined),
+      };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/approvals/{id}",
+    summary: "Read an approval",
+    roles: READERS,
+    input: nothing,
+    output: approvalShape,
+    answer: ({ ctx, id }) => readApproval(ctx, id),
+  }),
+  route({
+    method: "POST",
+    path: "/approvals/{id}/decision",
+    summary: "Approve or reject, as the person whose key this is",
+    roles: DECIDERS,
+    input: decision,
+    output: approvalShape,
+    takesIdempotencyKey: true,
+    async answer({ ctx, caller, id: approvalId, input }) {
+      const person = personBehind(caller);
+      if (input.decision === "reject") {
+        await reject(ctx, person, { ...input, approvalId });
+      } else {
+        const { findings } = await readApproval(ctx, approvalId);
+        const keepCopy = String(input.keepCopy ?? findings.undo?.isDefault ?? false);
+        await approve(ctx, person, { ...input, approvalId, keepCopy });
+      }
+      return readApproval(ctx, approvalId);
+    },
+  }),
+];
+
+async function readApproval(
+  { db, config }: Context,
+  id: number,
+): Promise<ApprovalShape & { findings: Findings }> {
+  const approval = await db.approval.findUnique({ where: { id }, include: { step: true } });
+  if (!approval) throw new BelayError("not_found", `There is no approval ${id}.`);
+  const { command, runId } = approval.step;
+  const { host, requester, hookCall } = await loadRun(db, runId);
+  const findings = await getJson<Findings>(db, approval.assessmentDigest);
+  const { votes, missing } = await readTally(db, id);
+  return {
+    ...approval,
+    runId,
+    command,
+    findings,
+    host: host.name,
+    cwd: host.cwd,
+    agent: hookCall && `${hookCall.client} on ${hookCall.machine}`,
+    requester: requester.name,
+    check: toCheck(findings),
+    objections: describeObjections(await readOpinions(db, id)),
+    approvedBy: votes.map(({ name }) => name),
+    missing: approval.status === "pending" ? missing : 0,
+    createdAt: approval.createdAt.toISOString(),
+    expiresAt: approval.expiresAt.toISOString(),
+    url: `${config.publicUrl}/runs/${runId}`,
+  };
+}

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { answerHook } from "@/lib/hooks/answer";
+import { hookAnswer, hookCall } from "@/lib/hooks/call";
+import { typedText, wholeNumber } from "@/lib/input";
+import { getHostNamed } from "@/lib/inventory/hosts";
+import { rulesInForce } from "@/lib/rulebook/in-force";
+import { packWithoutModel } from "@/lib/runs/pack-without-model";
+import { checkOnHost } from "@/lib/runs/preview";
+import { goalInput, MAX_COMMAND_CHARACTERS } from "@/lib/runs/start";
+import { type Route, route, SENDERS } from "../route";
+import { checkShape, rulesShape, toCheck } from "../shapes";
+
+export const hostName = typedText("host", 100).describe("The host's name, such as `practice`.");
+
+export const CHECK_ROUTES: Route[] = [
+  route({
+    method: "POST",
+    path: "/checks",
+    summary: "Ask the guard about a command, with nothing run or stored",
+    roles: SENDERS,
+    input: z.object({ host: hostName, command: typedText("command", MAX_COMMAND_CHARACTERS) }),
+    output: checkShape,
+    async answer({ ctx, input: { host, command } }) {
+      const { id: hostId } = await getHostNamed(ctx.db, host);
+      return toCheck(await checkOnHost(ctx, { hostId, command }));
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/rules",
+    summary: "Get the rules that a task needs on a host, as a prompt",
+    roles: SENDERS,
+    input: z.object({
+      host: hostName,
+      task: goalInput,
+      budget: wholeNumber("budget", 1, 1_000_000).default(4000).describe("In tokens."),
+    }),
+    output: rulesShape,
+    async answer({ ctx, input: { host, task, budget } }) {
+      const { rules } = await rulesInForce(ctx, await getHostNamed(ctx.db, host));
+      return packWithoutModel(rules, task, budget);
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/hooks",
+    summary: "Ask whether an agent may run a command itself. `belay hook` calls this.",
+    // This key lies where the agent can read it, so it must not be one that can approve.
+    roles: ["agent"],
+    input: hookCall,
+    output: hookAnswer,
+    answer: ({ ctx, caller, input }) => answerHook(ctx, caller, input),
+  }),
+];

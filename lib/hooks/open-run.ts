@@ -1,0 +1,40 @@
+import type { Config } from "@/lib/context";
+import { recordEvent, type Requester } from "@/lib/db/events";
+import type { Tx } from "@/lib/db/store";
+import { getExternalHost } from "@/lib/inventory/external";
+import { proposeStep } from "@/lib/runs/propose";
+import { originOf, requireRoom } from "@/lib/runs/room";
+import { maskCommand } from "@/lib/secrets/mask";
+import type { HookCall } from "./call";
+
+const TITLE_CHARACTERS = 500;
+
+/** Stores an agent's command as a run of one step. Returns the run's id. */
+export async function openExternalRun(
+  tx: Tx,
+  config: Config,
+  by: Requester,
+  { client, machine, cwd, command, assessment }: HookCall,
+  openKey: string,
+): Promise<number> {
+  // What the rules settle ends at once, so a full queue does not stop an agent's reads.
+  if (assessment.verdict === "ask") await requireRoom(tx, by);
+  const title = maskCommand(command)
+    .masked.slice(0, TITLE_CHARACTERS)
+    .replace(/\p{Surrogate}/gu, "");
+  const run = await tx.run.create({
+    data: {
+      kind: "external",
+      title,
+      hostId: (await getExternalHost(tx)).id,
+      ...originOf(by),
+      status: "working",
+      searchText: "",
+      job: { create: {} },
+      hookCall: { create: { client, machine, cwd, openKey } },
+    },
+  });
+  await recordEvent(tx, { type: "run.started", data: { title }, runId: run.id, by });
+  await proposeStep(tx, config, run, { position: 1, command, reason: null, citedRules: [], by });
+  return run.id;
+}

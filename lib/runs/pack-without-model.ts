@@ -1,0 +1,29 @@
+import { type Packing, packRules } from "@/lib/rules/packing/pack";
+import { selectRules } from "@/lib/rules/packing/select";
+import { zonesOf } from "@/lib/rules/settings/read";
+import type { RuleSet } from "@/lib/rules/types";
+import { boundTokens } from "@/lib/text/tokens";
+import { maskRules } from "./mask-rules";
+
+export interface Packed extends Omit<Packing, "text"> {
+  prompt: string;
+  selection: ReturnType<typeof selectRules>;
+  /** Titles of the sections that the budget cut, in whole or in part. */
+  didNotFit: string[];
+}
+
+/** A task's rules for a model that Belay does not know, so tokens are counted by an upper bound. */
+export function packWithoutModel(unmasked: RuleSet, task: string, budget: number): Packed {
+  const rules = maskRules(unmasked);
+  const selection = selectRules(rules, task);
+  const { text: prompt, ...packing } = packRules({
+    rules,
+    selection,
+    budget,
+    countTokens: boundTokens,
+    // The bound can be twice the real count, so this much may well lie within the real tail.
+    repeatTokens: 2 * zonesOf(rules).tailTokens,
+  });
+  const cut = packing.sections.filter(({ why }) => why === "did_not_fit");
+  return { ...packing, prompt, selection, didNotFit: cut.map(({ title }) => title) };
+}
