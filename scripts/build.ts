@@ -37,6 +37,8 @@ async function buildCommand(): Promise<void> {
     platform: "node",
     target: "node20",
     external: ["next", "libsql", "@prisma/client", "@prisma/adapter-libsql"],
+    // Its default entry loads its parts in a way that no bundler can follow.
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     // Bundled CommonJS packages call `require` for Node's own modules.
     banner: {
       js: 'import { createRequire as bundleRequire } from "node:module"; const require = bundleRequire(import.meta.url);',

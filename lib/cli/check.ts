@@ -49,7 +49,7 @@ export async function check(words: string[], options: CheckOptions): Promise<num
 }
 
 /** One word is a command line. Several have been through the caller's shell, and stay as they are. */
-function commandOf(words: string[]): string {
+export function commandOf(words: string[]): string {
   if (words.length === 1) return words[0] ?? "";
   const quote = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
   return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote(word))).join(" ");

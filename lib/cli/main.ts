@@ -8,8 +8,21 @@ const DATA_OPTION = [
   "the data folder (default: $BELAY_DATA, or ~/.belay)",
 ] as const;
 
+const SERVER_OPTION = [
+  "--server <url>",
+  "where Belay runs (default: $BELAY_URL); the key is $BELAY_KEY",
+] as const;
+
+const NEAREST_RULES_OPTION = [
+  "--rules <file>",
+  "the rule file or folder (default: the nearest AGENTS.md or CLAUDE.md)",
+] as const;
+
+const HOST_OPTION = ["--host <name>", "one of Belay's hosts", "practice"] as const;
+const WAIT_OPTION = ["--wait <seconds>", "how long one call waits for a person"] as const;
+
 // Each subcommand is loaded when it is called, so that `belay check` starts quickly.
-const program = new Command("belay").exitOverride();
+const program = new Command("belay").exitOverride().enablePositionalOptions();
 
 program
   .command("start")
@@ -20,6 +33,7 @@ program
   .option(...DATA_OPTION)
   .option("--yes", "install Ollama and a model, if they are missing, without asking")
   .option("--no-model", "use no model: everything but planning works")
+  .option("--json-logs", "print one JSON object a line, with each event of the audit log")
   .action(async (options) => (await import("./start")).start(options));
 
 program
@@ -72,6 +86,81 @@ program
     process.exitCode = await (await import("./eval")).evaluate(options);
   });
 
+const hook = program
+  .command("hook")
+  .description("answer an agent's hook, from standard input; any failure exits 2, which blocks")
+  .argument("<client>", "claude, codex or gemini")
+  .option(...NEAREST_RULES_OPTION)
+  .option(...SERVER_OPTION)
+  .option(...WAIT_OPTION, "45")
+  .action(async (client, options) => (await import("./hook/hook")).hook(client, options));
+
+hook
+  .command("install")
+  .description("add the hook to a client's settings in this folder")
+  .argument("<client>", "claude, codex or gemini")
+  .option(...NEAREST_RULES_OPTION)
+  .option(...SERVER_OPTION)
+  .option(...WAIT_OPTION, "270")
+  .option("--global", "use the settings in the home folder, which hold for every project")
+  .action(async (client, options) => (await import("./hook/install")).installHook(client, options));
+
+program
+  .command("mcp")
+  .description("serve Belay's tools to an MCP client, on standard input and output")
+  .option(...NEAREST_RULES_OPTION)
+  .option(...SERVER_OPTION)
+  .option(...HOST_OPTION)
+  .action(async (options) => (await import("./mcp")).serveMcp(options));
+
+program
+  .command("run")
+  .description("start a task and follow it; exits 1 unless it finishes")
+  .argument("<task>")
+  .option("--command", "take it as a command, which needs no model")
+  .option(...HOST_OPTION)
+  .option(...SERVER_OPTION)
+  .action(async (task, options) => {
+    process.exitCode = await (await import("./run")).run(task, options);
+  });
+
+const approvals = program
+  .command("approvals")
+  .description("list the commands that wait for a person, or decide one");
+
+approvals
+  .command("list", { isDefault: true })
+  .description("list them, oldest first")
+  .option(...SERVER_OPTION)
+  .option("--json", "answer in JSON")
+  .action(async (options) => (await import("./approvals")).listApprovals(options));
+
+approvals
+  .command("approve")
+  .description("say yes")
+  .argument("<id>")
+  .option("--confirm <host>", "the host's name, which a high-risk command needs")
+  .option("--overrule", "pass over the tiers' objections")
+  .option(...SERVER_OPTION)
+  .action(async (id, options) => (await import("./approvals")).approve(id, options));
+
+approvals
+  .command("reject")
+  .description("say no")
+  .argument("<id>")
+  .requiredOption("--reason <text>", "why, for the agent that asked")
+  .option(...SERVER_OPTION)
+  .action(async (id, options) => (await import("./approvals")).reject(id, options));
+
+program
+  .command("logs")
+  .description("work with an Ollama server's log")
+  .command("import")
+  .description("add the prompts that it cut to the truncation log")
+  .argument("<file>", "the log, or - for standard input")
+  .option(...DATA_OPTION)
+  .action(async (file, options) => (await import("./logs")).importLog(file, options));
+
 program
   .command("audit")
   .description("work with the audit log")
@@ -91,6 +180,7 @@ program
   .description("print a new key")
   .requiredOption("--role <role>", "agent, viewer, approver or admin")
   .option("--name <text>", "what to call it in Settings", "From the command line")
+  .option("--user <email>", "the person for whom it acts; only such a key can decide")
   .option(...DATA_OPTION)
   .action(async (options) => (await import("./token")).createToken(options));
 

@@ -23,6 +23,11 @@ export async function buildQuickCommand(): Promise<void> {
       "./audit",
       "./eval",
       "./token",
+      "./hook/*",
+      "./mcp",
+      "./run",
+      "./approvals",
+      "./logs",
     ],
     alias: { entities: "./scripts/quick/lazy-entities.cjs" },
     // A script that is run from V8's cache cannot use `import()`.
