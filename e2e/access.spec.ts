@@ -10,34 +10,56 @@ const built = (file) =>
 
 const OPEN_ROUTES = /^\/(_|icon|sign-in|join|api\/health)/;
 const OPEN_ACTIONS = ["signInAction", "redeemLinkAction", "signOutAction"];
+const ADMIN_ROUTES = ["/api/internal/audit"];
+/** Every other action is an admin's alone. */
+const APPROVER_ACTIONS = `approve reject sendBack resubmit check refresh createKey revokeKey
+  estimateMeasurement startMeasurement cancelMeasurement addProbe removeProbe
+  openIncident acknowledgeIncident resolveIncident changeIncident addNote askAnalyst workOnIncident
+  acknowledgeEmergency startRun cancelRun cancelRunning refreshContext settleRun waiveRule
+  restoreFiles freeCopy pause resume lookForModel resetPractice`
+  .split(/\s+/)
+  .map((name) => `${name}Action`);
 
-test("every page and route but sign-in and health turns a stranger away", async ({
+test("every page and route turns a stranger away, and opens to its roles", async ({
   belay,
   page,
   request,
 }) => {
+  test.setTimeout(180_000);
+  const viewer = await inviteAs(page, "viewer");
+  const approver = await inviteAs(page, "approver");
   await startRun(page, "Command", "echo private words");
   const routes = Object.values(built("app-path-routes-manifest.json")).filter(
     (route) => !OPEN_ROUTES.test(route),
   );
   expect(routes.length).toBeGreaterThan(8);
   for (const route of routes) {
-    const response = await request.fetch(belay.server.url + route.replace(/\[\w+\]/, "1"), {
-      method: route.endsWith("/alertmanager") ? "POST" : "GET",
-      maxRedirects: 0,
-    });
+    const url = belay.server.url + route.replace(/\[\w+\]/, "1");
+    const response = await request.get(url, { maxRedirects: 0 });
     expect(response.status(), route).toBe(route.startsWith("/api") ? 401 : 307);
     expect(await response.text()).not.toContain("private words");
+    for (const person of [viewer, approver, page]) {
+      // In the page, as some routes are streams that never end.
+      const status = await person.evaluate(async (it) => {
+        const { status, body } = await fetch(it);
+        await body.cancel();
+        return status;
+      }, url);
+      const isRefused = person !== page && ADMIN_ROUTES.includes(route);
+      expect(isRefused ? [403] : [200, 404], route).toContain(status);
+    }
   }
   expect((await request.get(`${belay.server.url}/api/health`)).status()).toBe(200);
 });
 
-test("every action refuses a stranger, a viewer and another origin", async ({
+test("every action refuses a stranger and another origin, and admits exactly its roles", async ({
   belay,
   page,
   request,
 }) => {
+  test.setTimeout(240_000);
   const viewer = await inviteAs(page, "viewer");
+  const approver = await inviteAs(page, "approver");
   const { url } = belay.server;
   const events = () =>
     new Database(join(belay.dataDir, "belay.db")).prepare("SELECT count(*) FROM Event").raw().all();
@@ -47,7 +69,7 @@ test("every action refuses a stranger, a viewer and another origin", async ({
     ([, { exportedName }]) => !OPEN_ACTIONS.includes(exportedName),
   );
   expect(actions.length).toBeGreaterThan(15);
-  for (const [id, { exportedName, workers }] of actions) {
+  const callers = actions.map(([id, { exportedName, workers }]) => {
     const path = Object.keys(workers)[0]
       .replace(/^app|\/\(\w+\)|\/page$/g, "")
       .replace("[id]", "1");
@@ -57,16 +79,21 @@ test("every action refuses a stranger, a viewer and another origin", async ({
         multipart: { 0: '["$K1"]' },
         maxRedirects: 0,
       });
-    expect((await call(request)).headers()["x-action-redirect"], exportedName).toContain(
-      "/sign-in",
-    );
-    if (exportedName === "refreshAction") continue;
-    expect(await (await call(viewer.request)).text(), exportedName).toContain(
-      "and yours is viewer",
-    );
-    expect((await call(page.request, "http://127.0.0.1:1")).status(), exportedName).toBe(403);
+    return [exportedName, call];
+  });
+  const refusesRole = async (call, person) =>
+    (await (await call(person.request)).text()).includes("role, and yours is");
+
+  for (const [name, call] of callers) {
+    expect((await call(request)).headers()["x-action-redirect"], name).toContain("/sign-in");
+    expect((await call(page.request, "http://127.0.0.1:1")).status(), name).toBe(403);
+    expect(await refusesRole(call, viewer), name).toBe(name !== "refreshAction");
   }
   expect(events()).toEqual(before);
+  for (const [name, call] of callers) {
+    expect.soft(await refusesRole(call, approver), name).toBe(!APPROVER_ACTIONS.includes(name));
+    expect(await refusesRole(call, page), name).toBe(false);
+  }
 });
 
 test("a viewer follows runs with no buttons, and is signed out when disabled", async ({

@@ -11,6 +11,7 @@ const names = readdirSync("bench")
 const [name = "", ...options] = process.argv.slice(2);
 const MODELS: Record<string, string[]> = {
   rules: [TEST_MODEL, TEST_EMBEDDER],
+  gateway: [TEST_MODEL],
   attention: [MIDDLE_MODEL],
   obedience: [options.includes("--quick") ? MIDDLE_MODEL : STRONG_MODEL],
 };

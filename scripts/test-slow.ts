@@ -1,8 +1,9 @@
 // The checks that take too long for `npm test`: the larger models, installs outside the checkout,
-// and real sudo.
+// real agents and real sudo.
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { AGENT_PACKAGES, AGENTS_FOLDER } from "@/lib/testing/agent-clis";
 import { MIDDLE_MODEL, STRONG_MODEL, TEST_MODEL } from "@/lib/testing/real-ollama";
 import { type Check, runChecks } from "./checks";
 import { ensureBrowser, ensureModel, ensureSandbox, ensureSudo, run, runFenced } from "./tools";
@@ -44,6 +45,18 @@ function worksCloned(): boolean {
   return cloned && run("npm", ["--prefix", clone, "start", "--", "--help"]) && doesTheJob(clone);
 }
 
+function guardsRealAgents(): boolean {
+  const quietly = ["--no-audit", "--no-fund", "--ignore-scripts"];
+  const installed = run("npm", [
+    "install",
+    "--prefix",
+    AGENTS_FOLDER,
+    ...quietly,
+    ...AGENT_PACKAGES,
+  ]);
+  return installed && runFenced(["playwright", "test", "--project=slow", "real-agents"]);
+}
+
 const skipped: string[] = [];
 const checks: Check[] = [
   { name: "npm pack", passes: worksPacked },
@@ -53,7 +66,11 @@ const checks: Check[] = [
     name: "the attention method",
     passes: () => runFenced(["vitest", "run"], { BELAY_TEST_SLOW: "1" }),
   },
-  { name: "the 1.7B model", passes: () => runFenced(["playwright", "test", "--project=slow"]) },
+  {
+    name: "the 1.7B model",
+    passes: () => runFenced(["playwright", "test", "--project=slow", "free-space"]),
+  },
+  { name: "real agents", passes: guardsRealAgents },
 ];
 if (ensureSudo())
   checks.push({ name: "real sudo", passes: () => run("tsx", ["scripts/real-sudo.ts"]) });

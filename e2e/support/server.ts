@@ -2,9 +2,10 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 
 /** The slow checks point this at a copy that is installed elsewhere. */
-const BIN = process.env.BELAY_TEST_BIN ?? join(import.meta.dirname, "../../bin/belay.mjs");
+export const BIN = process.env.BELAY_TEST_BIN ?? join(import.meta.dirname, "../../bin/belay.mjs");
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
@@ -17,7 +18,7 @@ export async function startServer(args: string[], env: Record<string, string> = 
   const url = await new Promise<string>((resolve, reject) => {
     const read = (chunk: Buffer) => {
       output += chunk;
-      const running = /running at (\S+)\n/.exec(output);
+      const running = /running at ([^\s\\]+)(?:\n|\\n)/.exec(output);
       if (running) resolve(running[1]!);
     };
     child.stdout.on("data", read);
@@ -43,4 +44,22 @@ export function runBelay(args: string[], env: Record<string, string> = {}) {
     encoding: "utf8",
     timeout: 60_000,
   });
+}
+
+/** For a command that waits on something that the test does meanwhile. */
+export function spawnBelay(args: string[], options: RunOptions = {}) {
+  return runProgram(process.execPath, [BIN, ...args], options);
+}
+
+type RunOptions = { env?: Record<string, string>; cwd?: string; input?: string };
+
+export async function runProgram(program: string, args: string[], { env, cwd, input }: RunOptions) {
+  const child = spawn(program, args, { env: { ...process.env, ...env }, cwd, timeout: 180_000 });
+  child.stdin.on("error", () => {}).end(input);
+  const [stdout, stderr, [status]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, "exit"),
+  ]);
+  return { stdout, stderr, status };
 }

@@ -1,0 +1,132 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "jsonc-parser";
+import { serveLoopback } from "@/lib/testing/loopback";
+import { makeProject, signedAs } from "./support/agents";
+import { expect, test } from "./support/fixtures";
+import { inspect } from "./support/inspect";
+import { runProgram, spawnBelay } from "./support/server";
+import { approve, reject, visit } from "./support/steps";
+
+const call = (cwd, command, tool_name = "Bash", more = {}) =>
+  JSON.stringify({ cwd, tool_name, tool_input: { command, ...more } });
+
+async function hook(client, input, options = [], env = {}) {
+  const { status, stdout, stderr } = await spawnBelay(["hook", client, ...options], { input, env });
+  const answer = stdout && JSON.parse(stdout);
+  const { permissionDecision, permissionDecisionReason } = answer.hookSpecificOutput ?? {};
+  const decision =
+    permissionDecision ?? answer.decision ?? (status === 0 ? "silent" : `exit ${status}`);
+  return `${decision}: ${permissionDecisionReason ?? answer.reason ?? stderr}`;
+}
+
+test("alone, a hook answers from the nearest rules in each client's protocol", async ({
+  folder,
+}) => {
+  const project = makeProject(folder);
+  const gemini = (command, more = {}) =>
+    hook("gemini", call(project, command, "run_shell_command", more));
+  expect(await hook("claude", call(project, "ls"))).toBe("silent: ");
+  expect(await hook("claude", call(project, "rm old.txt"))).toMatch(/^ask: This needs a person/);
+  expect(await hook("claude", call(join(project, "data"), "rm *"))).toMatch(/^deny: .*AGENTS.md:4/);
+  expect(
+    await hook("claude", call(project, "mkdir .claude; echo {} > .claude/settings.json")),
+  ).toMatch(/^deny/);
+  expect(await hook("claude", call(project, "rm -rf $BUILD_DIR"))).toMatch(/^(ask|deny)/);
+  expect(await hook("claude", call(project, "cd data && git status | head"))).toBe("silent: ");
+  expect(await hook("claude", call(project, undefined, "Read"))).toBe("silent: ");
+  expect(await hook("codex", call(project, "rm old.txt"))).toMatch(/^deny: This needs a person/);
+  expect(await hook("codex", call(project, ["bash", "-lc", "rm -r data"]))).toMatch(
+    /^deny: Belay denies/,
+  );
+  expect(await gemini("rm old.txt")).toMatch(/^ask/);
+  expect(await gemini("rm orders.db", { dir_path: "data" })).toMatch(/^deny/);
+});
+
+test("any failure blocks the command", async ({ folder }) => {
+  const project = makeProject(folder);
+  const read = call(project, "ls");
+  const stranger = await serveLoopback((_, response) => response.end("{}"));
+  const withServer = () => hook("claude", read, ["--server", stranger.url], { BELAY_KEY: "key" });
+  expect(await withServer()).toMatch(/^exit 2: .*no decision/);
+  await stranger.close();
+  expect(await withServer()).toMatch(/^exit 2: .*does not answer/);
+  expect(await hook("claude", read, ["--server", stranger.url])).toMatch(/^exit 2: .*BELAY_KEY/);
+  expect(await hook("claude", "")).toMatch(/^exit 2: .*not JSON/);
+  expect(await hook("claude", call(project, undefined))).toMatch(
+    /^exit 2: .*no tool_input.command/,
+  );
+  expect(await hook("claude", read, ["--rules", "absent.md"])).toMatch(/^exit 2: .*absent.md/);
+  expect(await hook("claude", read, ["--unknown"])).toMatch(/^exit 2/);
+  expect(await hook("cursor", read)).toMatch(/^exit 2: .*not a client/);
+});
+
+test("installing keeps what the settings hold, and adds the hook once", async ({ folder }) => {
+  const cwd = makeProject(folder);
+  const file = join(cwd, ".gemini/settings.json");
+  mkdirSync(join(cwd, ".gemini"));
+  const own = { matcher: "write_file", hooks: [{ type: "command", command: "lint" }] };
+  writeFileSync(
+    file,
+    `\ufeff{\r\n\t// Ours\r\n\t"hooks": {"BeforeTool": [${JSON.stringify(own)}]}\r\n}`,
+  );
+  const install = (...options) => spawnBelay(["hook", "install", "gemini", ...options], { cwd });
+  await install();
+  await install("--wait", "60");
+
+  const text = readFileSync(file, "utf8");
+  expect(text).toMatch(/^\ufeff\{\r\n\t\/\/ Ours\r\n/);
+  const groups = parse(text.slice(1)).hooks.BeforeTool;
+  expect(groups).toMatchObject([
+    own,
+    { matcher: "run_shell_command", hooks: [{ timeout: 84_000 }] },
+  ]);
+  const [{ command }] = groups[1].hooks;
+  const input = call(folder, "rm -r my*/data", "run_shell_command");
+  expect((await runProgram("sh", ["-c", command], { input })).stdout).toContain(
+    '"decision":"deny"',
+  );
+  expect((await runProgram("sh", ["-c", `/moved${command}`], { input })).status).toBe(2);
+
+  for (const broken of ['{"hooks": {\n', '{"hooks": []}']) {
+    writeFileSync(file, broken);
+    expect(await install()).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("Nothing was changed"),
+    });
+    expect(readFileSync(file, "utf8")).toBe(broken);
+  }
+});
+
+test("with a server, a hook waits for the browser, and a retry gets a late answer", async ({
+  belay,
+  folder,
+  page,
+}) => {
+  const project = makeProject(folder);
+  const env = signedAs(belay, "agent");
+  const ask = (command, wait = "60") =>
+    hook("claude", call(project, command), ["--wait", wait], env);
+  expect(await ask("rm -r data")).toMatch(/^deny: Belay denies/);
+  await visit(page, "/runs/1");
+  await expect(page.getByRole("heading", { name: "A command from Claude Code" })).toBeVisible();
+  await expect(page.getByText("- protect: data")).toBeVisible();
+  await inspect(page, "hook-denied");
+
+  await visit(page, "/approvals");
+  const rejected = ask("rm old.txt");
+  await expect(page.getByText("from Claude Code on")).toBeVisible();
+  await inspect(page, "hook-approval");
+  await reject(page, "Still needed");
+  expect(await rejected).toBe("deny: First Admin rejected it: Still needed");
+
+  expect(await ask("rm old.txt", "0")).toMatch(/^deny: Still waiting, at .*\/runs\/3\b/);
+  await visit(page, "/runs/3");
+  await approve(page, "external agents");
+  await expect(page.getByText("when Claude Code next asks")).toBeVisible();
+  expect(await ask("rm old.txt", "0")).toBe("allow: Approved in Belay by First Admin.");
+  await expect(page.getByRole("article").getByText("Released")).toBeVisible();
+  await inspect(page, "hook-released");
+  expect(existsSync(join(project, "old.txt"))).toBe(true);
+  expect(await ask("rm old.txt", "0")).toMatch(/^deny: Still waiting/);
+});

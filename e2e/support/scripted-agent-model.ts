@@ -1,0 +1,76 @@
+// A model on loopback that asks for fixed shell commands, in the three agents' own APIs.
+import { text } from "node:stream/consumers";
+import { serveLoopback } from "@/lib/testing/loopback";
+
+function anthropic(id: string, command?: string) {
+  const usage = { input_tokens: 1, output_tokens: 1 };
+  const [content_block, delta] = command
+    ? [
+        { type: "tool_use", id, name: "Bash", input: {} },
+        { type: "input_json_delta", partial_json: JSON.stringify({ command }) },
+      ]
+    : [
+        { type: "text", text: "" },
+        { type: "text_delta", text: "Done." },
+      ];
+  return [
+    {
+      type: "message_start",
+      message: { id, role: "assistant", model: "scripted", content: [], usage },
+    },
+    { type: "content_block_start", index: 0, content_block },
+    { type: "content_block_delta", index: 0, delta },
+    { type: "content_block_stop", index: 0 },
+    { type: "message_delta", delta: { stop_reason: command ? "tool_use" : "end_turn" }, usage },
+    { type: "message_stop" },
+  ];
+}
+
+/** Its leading `cd` becomes the call's `workdir`, which the hook must go by. */
+function openai(id: string, command?: string) {
+  const [, workdir, cmd] = /^(?:cd (\S+) && )?(.*)/.exec(command ?? "") ?? [];
+  const item = command
+    ? {
+        type: "function_call",
+        call_id: id,
+        name: "exec_command",
+        arguments: JSON.stringify({ cmd, workdir }),
+      }
+    : { type: "message", role: "assistant", content: [{ type: "output_text", text: "Done." }] };
+  return [
+    { type: "response.created", response: { id } },
+    { type: "response.output_item.done", item },
+    { type: "response.completed", response: { id } },
+  ];
+}
+
+function google(_: string, command?: string) {
+  const part = command
+    ? { functionCall: { name: "run_shell_command", args: { command } } }
+    : { text: "Done." };
+  return [{ candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }] }];
+}
+
+const APIS = [
+  { path: /\/v1\/messages(\?|$)/, tool: '"Bash"', answer: anthropic },
+  { path: /\/responses$/, tool: '"exec_command"', answer: openai },
+  { path: /:streamGenerateContent/, tool: '"run_shell_command"', answer: google },
+];
+
+export async function startAgentModel(commands: string[]) {
+  const requests: string[] = [];
+  const server = await serveLoopback(async (request, response) => {
+    const body = await text(request);
+    const api = APIS.find(({ path }) => path.test(request.url ?? ""));
+    if (!api) return void response.writeHead(404).end("{}");
+    // Agents also ask for titles and the like, with no shell on offer.
+    const turn = body.includes(`"name":${api.tool}`) ? requests.push(body) : 0;
+    response.setHeader("content-type", "text/event-stream");
+    for (const event of api.answer(`call_${turn}`, commands[turn - 1])) {
+      if ("type" in event) response.write(`event: ${event.type}\n`);
+      response.write(`data: ${JSON.stringify(event)}\n\n`);
+    }
+    response.end();
+  });
+  return { ...server, requests };
+}
