@@ -24,8 +24,8 @@ export async function readToolCall(client: Client): Promise<ToolCall | undefined
     throw new BelayError("invalid", "The hook's input has no tool_name.");
   const { command, dir_path } = fieldsOf(input);
   // A shell under another name is still checked.
-  if (tool !== client.shellTool && !/^(?:bash|shell|run_shell_command)$/i.test(tool))
-    return undefined;
+  const isShell = tool === client.shellTool || (/bash|shell/i.test(tool) && command !== undefined);
+  if (!isShell) return undefined;
 
   const words: unknown[] = [command].flat();
   if (words.length === 0 || !words.every((word) => typeof word === "string"))
