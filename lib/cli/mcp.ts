@@ -7,7 +7,7 @@ import { z } from "zod";
 import { type CheckShape, type RulesShape, type RunShape, toCheck } from "@/lib/api/shapes";
 import { BelayError } from "@/lib/errors";
 import { maskFindings } from "@/lib/runs/findings";
-import { packWithoutModel } from "@/lib/runs/pack-without-model";
+import { chooseForTask, packWithoutModel } from "@/lib/runs/pack-without-model";
 import { checkHere, findRules } from "./local-rules";
 import { PACKAGE_ROOT } from "./package-root";
 import { findServer, Remote } from "./remote";
@@ -64,7 +64,7 @@ function localGuard(file: string | undefined): Guard {
     async getRules(task, budget) {
       const rules = await findRules(file, cwd);
       if (!rules) throw new BelayError("not_found", `There is no AGENTS.md in or above ${cwd}.`);
-      return packWithoutModel(rules, task, budget);
+      return packWithoutModel(chooseForTask(rules, task), budget);
     },
     async check(text) {
       const assessment = await checkHere(text, cwd, await findRules(file, cwd));

@@ -1,6 +1,6 @@
 import { BelayError, isBelayError } from "@/lib/errors";
 import { loadRules } from "@/lib/hosts/rule-file";
-import { type Packed, packWithoutModel } from "@/lib/runs/pack-without-model";
+import { chooseForTask, type Packed, packWithoutModel } from "@/lib/runs/pack-without-model";
 
 export interface PackOptions {
   rules: string;
@@ -18,21 +18,22 @@ export async function pack(options: PackOptions): Promise<number> {
     throw new BelayError("invalid", "The task is empty. Give one: --task 'free up disk space'");
   }
   const rules = await loadRules(options.rules);
+  const chosen = chooseForTask(rules, options.task);
   for (const { why } of rules.skipped) console.error(`${why} The prompt goes without it.`);
 
   let packed: Packed;
   try {
-    packed = packWithoutModel(rules, options.task, budget);
+    packed = packWithoutModel(chosen, budget);
   } catch (error) {
     if (!isBelayError(error)) throw error;
     console.error(error.message);
     return REFUSED;
   }
 
-  const { prompt, tokens, repeats, sections, selection, didNotFit } = packed;
+  const { prompt, tokens, repeats, sections, didNotFit } = packed;
   if (didNotFit.length > 0)
     console.error(`Did not fit, in whole or in part: ${didNotFit.join("; ")}.`);
-  const { taskType = null, via, risk } = selection;
+  const { taskType = null, via, risk } = chosen.selection;
   const { skipped } = rules;
   const answer = { prompt, tokens, budget, taskType, via, risk, repeats, sections, skipped };
   process.stdout.write(options.json ? `${JSON.stringify(answer)}\n` : prompt);

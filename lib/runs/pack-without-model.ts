@@ -5,17 +5,21 @@ import type { RuleSet } from "@/lib/rules/types";
 import { boundTokens } from "@/lib/text/tokens";
 import { maskRules } from "./mask-rules";
 
+type Chosen = { rules: RuleSet; selection: ReturnType<typeof selectRules> };
+
 export interface Packed extends Omit<Packing, "text"> {
   prompt: string;
-  selection: ReturnType<typeof selectRules>;
   /** Titles of the sections that the budget cut, in whole or in part. */
   didNotFit: string[];
 }
 
-/** A task's rules for a model that Belay does not know, so tokens are counted by an upper bound. */
-export function packWithoutModel(unmasked: RuleSet, task: string, budget: number): Packed {
+export function chooseForTask(unmasked: RuleSet, task: string): Chosen {
   const rules = maskRules(unmasked);
-  const selection = selectRules(rules, task);
+  return { rules, selection: selectRules(rules, task) };
+}
+
+/** A task's rules for a model that Belay does not know, so tokens are counted by an upper bound. */
+export function packWithoutModel({ rules, selection }: Chosen, budget: number): Packed {
   const { text: prompt, ...packing } = packRules({
     rules,
     selection,
@@ -25,5 +29,5 @@ export function packWithoutModel(unmasked: RuleSet, task: string, budget: number
     repeatTokens: 2 * zonesOf(rules).tailTokens,
   });
   const cut = packing.sections.filter(({ why }) => why === "did_not_fit");
-  return { ...packing, prompt, selection, didNotFit: cut.map(({ title }) => title) };
+  return { ...packing, prompt, didNotFit: cut.map(({ title }) => title) };
 }

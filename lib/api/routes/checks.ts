@@ -4,7 +4,7 @@ import { hookAnswer, hookCall } from "@/lib/hooks/call";
 import { typedText, wholeNumber } from "@/lib/input";
 import { getHostNamed } from "@/lib/inventory/hosts";
 import { rulesInForce } from "@/lib/rulebook/in-force";
-import { packWithoutModel } from "@/lib/runs/pack-without-model";
+import { chooseForTask, packWithoutModel } from "@/lib/runs/pack-without-model";
 import { checkOnHost } from "@/lib/runs/preview";
 import { goalInput, MAX_COMMAND_CHARACTERS } from "@/lib/runs/start";
 import { type Route, route, SENDERS } from "../route";
@@ -38,7 +38,7 @@ export const CHECK_ROUTES: Route[] = [
     output: rulesShape,
     async answer({ ctx, input: { host, task, budget } }) {
       const { rules } = await rulesInForce(ctx, await getHostNamed(ctx.db, host));
-      return packWithoutModel(rules, task, budget);
+      return packWithoutModel(chooseForTask(rules, task), budget);
     },
   }),
   route({
