@@ -31,6 +31,7 @@ const LAYERS = [
     "lib/incidents",
     "lib/hooks",
     "lib/gateway",
+    "lib/data",
   ],
   ["lib/api", "lib/server", "lib/cli", "app", "components"],
 ];

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Page } from "playwright/test";
 import { openDatabase } from "@/lib/db/open";
 import { readMigrations } from "@/lib/db/migrate";
-import { databaseFile } from "@/lib/server/data-folder";
+import { databaseFile } from "@/lib/data/folder";
 import { finishes, OLD_LOGS, plans } from "@/lib/testing/answers";
 import { type ScriptedHosted, startScriptedHosted } from "@/lib/testing/scripted-hosted";
 import { ableVerifier, reviewed, verdict } from "@/lib/testing/tiers";

@@ -33,6 +33,18 @@ export function isBelayError(error: unknown, code?: ErrorCode): error is BelayEr
   return code === undefined || (error as BelayError).code === code;
 }
 
+/** What can be told to a user: Belay's own errors, and a full disk, which any write can meet. */
+export function asExpected(error: unknown): BelayError | undefined {
+  if (isBelayError(error)) return error;
+  if (!/database or disk is full|disk I\/O error/.test(messageOf(error))) return undefined;
+  return new BelayError(
+    "unavailable",
+    "The disk that holds Belay's data is full or failing, and Belay runs no command that it " +
+      "cannot record. Free some space on that machine, and try again.",
+    { cause: error },
+  );
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -3,7 +3,7 @@ import { unstable_rethrow } from "next/navigation";
 import type { ActionResult } from "@/components/ui/action-form";
 import type { Actor } from "@/lib/auth/roles";
 import type { Context } from "@/lib/context";
-import { isBelayError } from "@/lib/errors";
+import { asExpected } from "@/lib/errors";
 import { requireCaller } from "./caller";
 
 type Input = Record<string, unknown>;
@@ -40,7 +40,8 @@ export async function explained<T>(work: () => Promise<T>): Promise<T | { error:
     return await work();
   } catch (error) {
     unstable_rethrow(error);
-    if (isBelayError(error)) return { error: error.message };
+    const expected = asExpected(error);
+    if (expected) return { error: expected.message };
     console.error(error);
     return { error: "Belay could not do this. The cause is in its log; `belay doctor` may help." };
   }

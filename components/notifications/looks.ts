@@ -18,6 +18,7 @@ export const TYPE_NAMES: Record<MessageType, string> = {
   "incident.opened": "Incident",
   "rules.fallback": "Unusable rules",
   "model.down": "Model down",
+  "disk.full": "Disk full",
   "emergency.reminder": "Reminder",
   test: "Test",
 };

@@ -34,6 +34,11 @@ const FIELDS: Record<Amount, { label: string; hint: string; blank?: string }> = 
     label: "Command time limit, in minutes",
     hint: "Then the command is ended, with all that it started.",
   },
+  retentionDays: {
+    label: "Time to keep output and prompts, in days",
+    hint: "Older ones are deleted for good. Runs, decisions, the audit log and spend stay.",
+    blank: "Always",
+  },
 };
 
 export function LimitsForm({ limits, mayEdit }: { limits: Limits; mayEdit: boolean }): ReactNode {

@@ -1,7 +1,7 @@
 // The one shape of an error, for every route that takes a key.
 import type { ServerResponse } from "node:http";
 import { z } from "zod";
-import { type ErrorCode, isBelayError } from "@/lib/errors";
+import { asExpected, type ErrorCode } from "@/lib/errors";
 
 export const STATUSES = {
   invalid: 400,
@@ -40,11 +40,13 @@ export function refuse(
   shape: (refusal: Refusal) => object = (refusal) => ({ error: refusal }),
 ): void {
   if (response.destroyed) return;
-  if (!isBelayError(error)) console.error(error);
+  const expected = asExpected(error);
+  if (!expected) console.error(error);
   if (response.headersSent) return void response.destroy();
-  const { code, message }: Refusal = isBelayError(error)
-    ? error
-    : { code: "internal", message: "Belay could not do this. The cause is in its log." };
+  const { code, message }: Refusal = expected ?? {
+    code: "internal",
+    message: "Belay could not do this. The cause is in its log.",
+  };
   for (const [name, value] of Object.entries(HEADERS[code] ?? {})) response.setHeader(name, value);
   sendJson(response, STATUSES[code], JSON.stringify(shape({ code, message })));
 }

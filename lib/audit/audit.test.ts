@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { invite } from "@/lib/auth/links";
 import { recordEvent } from "@/lib/db/events";
 import { waiveRule } from "@/lib/runs/waive";
-import { databaseFile } from "@/lib/server/data-folder";
+import { databaseFile } from "@/lib/data/folder";
 import { openBelay } from "@/lib/testing/belay";
 import { describeEvent } from "./describe";
 import { exportAudit } from "./export";

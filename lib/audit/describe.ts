@@ -2,7 +2,7 @@ import type { EventData } from "@/lib/db/event-types";
 import { describeCheck, describeRefresh } from "@/lib/runs/transcript/wording";
 import { describeBudgetChange, describePrice } from "@/lib/spend/describe";
 import { formatDollars } from "@/lib/spend/money";
-import { formatBytes, formatNumber, plural } from "@/lib/text/format";
+import { formatBytes, formatNumber, formatUtc, plural } from "@/lib/text/format";
 import { describePassedOver, describeStanding } from "@/lib/tiers/wording";
 import { INCIDENT_WORDINGS } from "./incident-wordings";
 import type { Names, Wording, Wordings } from "./wording";
@@ -145,6 +145,13 @@ const WORDINGS: Wordings = {
     `chained the log up to event ${formatNumber(through)}, at an upgrade`,
     "The chain cannot show a change that was made to those events before this.",
   ],
+
+  "data.restored": ({ madeAt }) => `started on the backup of ${formatUtc(new Date(madeAt))} UTC`,
+  "data.pruned": ({ days, texts, cuts }) => [
+    `deleted text that was over ${plural(days, "day")} old`,
+    `${plural(texts, "output or prompt", "outputs or prompts")}, and ${plural(cuts, "cut prompt")}.`,
+  ],
+  "data.disk_filled": ({ freeBytes }) => `found ${formatBytes(freeBytes)} left on its own disk`,
 
   "host.saved": ({ name, hostId, ...settings }) => [`saved the host ${name}`, listFields(settings)],
   "host.reset": (_, { host }) => `reset the host ${host}`,

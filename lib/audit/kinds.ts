@@ -10,6 +10,7 @@ export const KINDS = {
   incidents: { label: "Incidents", prefixes: ["incident", "alert", "analysis", "emergency"] },
   attention: { label: "Attention", prefixes: ["attention"] },
   settings: { label: "Hosts and settings", prefixes: ["host", "settings", "pause", "channel"] },
+  data: { label: "Backups and retention", prefixes: ["data"] },
   budget: { label: "Budget and prices", prefixes: ["budget"] },
   people: { label: "People and keys", prefixes: ["user", "link", "key"] },
   other: { label: "Other", prefixes: [] },

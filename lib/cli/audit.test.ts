@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Database from "libsql";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { exportAudit } from "@/lib/audit/export";
-import { putBlob } from "@/lib/db/blobs";
+import { putBulk } from "@/lib/db/blobs";
 import { formatHead } from "@/lib/db/chain";
 import { readHead, recordEvent } from "@/lib/db/events";
 import { migrate, readMigrations } from "@/lib/db/migrate";
@@ -40,7 +40,7 @@ function open(data = scratchFolder()) {
   const store = createStore(db);
   const add = (count = 1) =>
     store.transact(async (tx) => {
-      const promptDigest = await putBlob(tx, ODD_TEXT);
+      const promptDigest = await putBulk(tx, ODD_TEXT);
       const data = { model: ODD_TEXT, promptDigest, countedTokens: NaN, unset: undefined };
       for (let n = 0; n < count; n++) await recordEvent(tx, { type: "model.started", data });
       return formatHead(await readHead(tx));

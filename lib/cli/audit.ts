@@ -1,12 +1,11 @@
-import { existsSync } from "node:fs";
 import type { ChainReport } from "@/lib/audit/verify-chain";
 import { type BlobReport, verifyDatabase } from "@/lib/audit/verify-database";
 import { verifyExport } from "@/lib/audit/verify-export";
 import { formatHead, type Head, parseHead } from "@/lib/db/chain";
 import { BelayError } from "@/lib/errors";
-import { databaseFile } from "@/lib/server/data-folder";
+import { databaseFile } from "@/lib/data/folder";
 import { formatNumber, plural } from "@/lib/text/format";
-import { findDataDir } from "./data-dir";
+import { findUsedDataDir } from "./stored-data";
 
 interface VerifyOptions {
   data?: string;
@@ -46,12 +45,7 @@ function verify({ data, file }: VerifyOptions, saved?: Head): Promise<Report> {
     throw new BelayError("invalid", "Give either --data or --file, not both.");
   }
   if (file !== undefined) return verifyExport(file, saved);
-  const database = databaseFile(findDataDir(data));
-  if (existsSync(database)) return verifyDatabase(database, saved);
-  throw new BelayError(
-    "not_found",
-    `There is no database at ${database}. Name its folder with --data.`,
-  );
+  return verifyDatabase(databaseFile(findUsedDataDir(data)), saved);
 }
 
 function describeBlobs({ checked, altered, examples, absent }: BlobReport): string[] {

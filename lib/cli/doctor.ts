@@ -11,7 +11,7 @@ import {
   type HostWithVersions,
   listHostsWithVersions,
 } from "@/lib/rulebook/diagnose";
-import { databaseFile } from "@/lib/server/data-folder";
+import { databaseFile } from "@/lib/data/folder";
 import { formatBytes } from "@/lib/text/format";
 import { readTierSettings, type TierSettings } from "@/lib/tiers/settings";
 import { findDataDir } from "./data-dir";

@@ -1,37 +1,23 @@
-import { createReadStream, existsSync } from "node:fs";
+import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { readMigrations } from "@/lib/db/migrate";
-import { openDatabase } from "@/lib/db/open";
-import { createStore } from "@/lib/db/store";
 import { BelayError, messageOf } from "@/lib/errors";
 import { importServerLog } from "@/lib/gateway/server-log";
-import { databaseFile } from "@/lib/server/data-folder";
 import { formatNumber, plural } from "@/lib/text/format";
-import { findDataDir } from "./data-dir";
-import { PACKAGE_ROOT } from "./package-root";
+import { findUsedDataDir, withStore } from "./stored-data";
 
 /** `belay logs import`. It works whether or not Belay runs. */
 export async function importLog(file: string, options: { data?: string }): Promise<void> {
-  const folder = findDataDir(options.data);
-  if (!existsSync(databaseFile(folder)))
-    throw new BelayError(
-      "not_found",
-      `${folder} holds no Belay data. Name its folder with --data.`,
-    );
-  const db = openDatabase(databaseFile(folder), readMigrations(PACKAGE_ROOT));
-  try {
-    const { lines, added, known } = await importServerLog(createStore(db), readLines(file));
+  await withStore(findUsedDataDir(options.data), async (store) => {
+    const { lines, added, known } = await importServerLog(store, readLines(file));
     if (lines === 0) {
       const form = "time=… level=… source=… msg=…";
       throw new BelayError("invalid", `No line is from an Ollama server, whose lines read ${form}`);
     }
     const before = known > 0 ? ` ${formatNumber(known)} more were there already.` : "";
     console.log(`Added ${plural(added, "warning")} from ${plural(lines, "line")}.${before}`);
-  } finally {
-    await db.$disconnect();
-  }
+  });
 }
 
 /** The lines that matter are ASCII, so without its zero bytes UTF-16 reads like any encoding. */

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander";
-import { isBelayError } from "@/lib/errors";
+import { asExpected } from "@/lib/errors";
 
 const WRONG_CALL = 2;
 
@@ -185,6 +185,20 @@ program
   .action(async (options) => (await import("./token")).createToken(options));
 
 program
+  .command("backup")
+  .description("copy the data, while Belay runs or not, and print where the copy is")
+  .argument("[folder]", "where to make it (default: backups/ in the data folder)")
+  .option(...DATA_OPTION)
+  .action(async (folder, options) => (await import("./backup")).backUp(folder, options));
+
+program
+  .command("restore")
+  .description("put a backup in place of a stopped Belay's data, which is moved aside")
+  .argument("<backup>", "a folder that `belay backup` or an upgrade made")
+  .option(...DATA_OPTION)
+  .action(async (backup, options) => (await import("./backup")).restore(backup, options));
+
+program
   .command("doctor")
   .description("explain any part that is not ready")
   .option(...DATA_OPTION)
@@ -202,7 +216,8 @@ program
   );
 
 program.parseAsync().catch((error: unknown) => {
-  if (isBelayError(error)) console.error(error.message);
+  const expected = asExpected(error);
+  if (expected) console.error(expected.message);
   else if (!(error instanceof CommanderError)) console.error(error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : WRONG_CALL;
 });

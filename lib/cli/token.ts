@@ -1,13 +1,11 @@
 import { existsSync } from "node:fs";
 import { issueKey } from "@/lib/auth/keys";
 import type { Actor } from "@/lib/auth/roles";
-import { readMigrations } from "@/lib/db/migrate";
-import { openDatabase } from "@/lib/db/open";
-import { createStore, type Tx } from "@/lib/db/store";
+import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
-import { databaseFile, prepareDataDir } from "@/lib/server/data-folder";
+import { databaseFile, prepareDataDir } from "@/lib/data/folder";
 import { findDataDir } from "./data-dir";
-import { PACKAGE_ROOT } from "./package-root";
+import { withStore } from "./stored-data";
 
 /** Access to the data folder is the authority. It works before Belay's first start too. */
 export async function createToken(options: {
@@ -18,14 +16,10 @@ export async function createToken(options: {
 }): Promise<void> {
   const folder = findDataDir(options.data);
   if (!existsSync(databaseFile(folder))) console.error(`Making a new data folder, ${folder}.`);
-  const file = databaseFile(prepareDataDir(folder).dataDir);
-  const db = openDatabase(file, readMigrations(PACKAGE_ROOT));
-  try {
-    const owner = options.user === undefined ? undefined : await findOwner(db, options.user);
-    console.log(await issueKey(createStore(db), "system", options, owner));
-  } finally {
-    await db.$disconnect();
-  }
+  await withStore(prepareDataDir(folder).dataDir, async (store) => {
+    const owner = options.user === undefined ? undefined : await findOwner(store.db, options.user);
+    console.log(await issueKey(store, "system", options, owner));
+  });
 }
 
 async function findOwner(db: Tx, email: string): Promise<Actor> {

@@ -234,6 +234,11 @@ export interface EventData extends IncidentEventData {
   /** The events up to this number were stored before the chain, and hashed at the upgrade. */
   "audit.chained": { through: number };
 
+  "data.restored": { madeAt: string };
+  /** Retention deleted this many blobs, and the lost text of this many cut prompts. */
+  "data.pruned": { days: number; texts: number; cuts: number };
+  "data.disk_filled": { freeBytes: number; reserveBytes: number };
+
   "host.saved": {
     hostId: number;
     name: string;

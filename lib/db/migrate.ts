@@ -64,7 +64,10 @@ export function migrate(connection: Database.Database, migrations: Migration[]):
   }
 }
 
-function findPending(connection: Database.Database, migrations: Migration[]): Migration[] {
+/** Refuses a database that these migrations did not make. */
+export function findPending(connection: Database.Database, migrations: Migration[]): Migration[] {
+  const history = "SELECT 1 FROM sqlite_master WHERE name = '_prisma_migrations'";
+  if (connection.prepare(history).all().length === 0) return migrations;
   const applied = connection
     .prepare("SELECT migration_name AS name, checksum FROM _prisma_migrations")
     .all() as { name: string; checksum: string }[];
@@ -74,7 +77,8 @@ function findPending(connection: Database.Database, migrations: Migration[]): Mi
     if (!known) {
       throw new BelayError(
         "unavailable",
-        `The database was written by a newer Belay (migration ${name}). Upgrade Belay to open it.`,
+        `The database was written by a newer Belay (migration ${name}). Upgrade Belay to open it, ` +
+          "or restore a backup from before that upgrade.",
       );
     }
     if (sha256(known.sql) !== checksum) {

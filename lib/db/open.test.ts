@@ -15,7 +15,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { verifyDatabase } from "@/lib/audit/verify-database";
 import { PACKAGE_ROOT } from "@/lib/testing/belay";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
-import { getBlob, putBlob } from "./blobs";
+import { findBulk, putBulk } from "./blobs";
 import { recordEvent } from "./events";
 import { readMigrations } from "./migrate";
 import { connect, openDatabase } from "./open";
@@ -97,9 +97,9 @@ test("events can be neither changed nor deleted", async () => {
 
 test("a blob is stored once and keeps what follows a NUL", async () => {
   const { db } = fresh();
-  const digest = await putBlob(db, "a\0b");
-  expect(await putBlob(db, "a\0b")).toBe(digest);
-  expect(await getBlob(db, digest)).toBe("a\uFFFDb");
+  const digest = await putBulk(db, "a\0b");
+  expect(await putBulk(db, "a\0b")).toBe(digest);
+  expect(await findBulk(db, digest)).toBe("a\uFFFDb");
 });
 
 test("a later migration keeps the rows, and a failing one changes nothing", async () => {

@@ -3,13 +3,19 @@ import Database from "libsql";
 import { BelayError, isBelayError, messageOf } from "@/lib/errors";
 import { DurableSqlite } from "./adapter";
 import { PrismaClient } from "./generated/client";
-import { migrate, type Migration } from "./migrate";
+import { findPending, migrate, type Migration } from "./migrate";
 
 const BUSY_TIMEOUT_MS = 5000;
 
 /** Checks the file, brings it up to date and connects. A file that fails is left as it was. */
-export function openDatabase(file: string, migrations: Migration[]): PrismaClient {
+export function openDatabase(
+  file: string,
+  migrations: Migration[],
+  beforeUpgrade?: () => void,
+): PrismaClient {
   withCheckedFile(file, (connection) => {
+    const pending = findPending(connection, migrations).length;
+    if (pending > 0 && pending < migrations.length) beforeUpgrade?.();
     migrate(connection, migrations);
     connection.exec("PRAGMA journal_mode=WAL");
   });

@@ -13,6 +13,7 @@ export type MessageType =
   | "incident.opened"
   | "rules.fallback"
   | "model.down"
+  | "disk.full"
   | "emergency.reminder"
   | "test";
 

@@ -1,7 +1,7 @@
 // The run's state machine. It keeps nothing in memory, so any process can pick a run up anywhere.
 import { expireApproval } from "@/lib/approvals/expire";
 import type { Context } from "@/lib/context";
-import { isBelayError, messageOf } from "@/lib/errors";
+import { asExpected, isBelayError, messageOf } from "@/lib/errors";
 import type { KeptFile } from "@/lib/hosts/kept-files";
 import { withHostLease } from "@/lib/jobs/host-lease";
 import { maskText } from "@/lib/secrets/mask";
@@ -116,10 +116,11 @@ async function runWhenCleared(
 }
 
 async function failRun(ctx: Context, runId: number, error: unknown): Promise<void> {
-  if (!isBelayError(error)) console.error(`Run ${runId} failed:`, error);
-  const cause = isBelayError(error)
-    ? error.message
-    : `Belay met an unexpected error (${messageOf(error).trim().split("\n").at(-1)}). See its log.`;
+  const expected = asExpected(error);
+  if (!expected) console.error(`Run ${runId} failed:`, error);
+  const cause =
+    expected?.message ??
+    `Belay met an unexpected error (${messageOf(error).trim().split("\n").at(-1)}). See its log.`;
   await ctx.transact(async (tx) => {
     const run = await loadRun(tx, runId);
     // A command that started is not failed but unknown, which the next look records.

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { findLapse } from "@/lib/approvals/binding";
 import type { Context } from "@/lib/context";
-import { putBlob } from "@/lib/db/blobs";
+import { putBulk } from "@/lib/db/blobs";
 import type { StepResult } from "@/lib/db/event-types";
 import type { StepStatus } from "@/lib/db/generated/enums";
 import type { Store, Tx } from "@/lib/db/store";
@@ -69,7 +69,7 @@ export async function executeStep(
     const result: StepResult = {
       ...execution,
       ...measured,
-      outputDigest: await putBlob(tx, output),
+      outputDigest: await putBulk(tx, output),
     };
     await moveStep(
       tx,

@@ -1,4 +1,4 @@
-import { putBlob, putJson } from "@/lib/db/blobs";
+import { putBulk } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
 import type { Store } from "@/lib/db/store";
 import type { ChatModel, ChatReply, ChatRequest } from "@/lib/models/types";
@@ -12,7 +12,7 @@ export function recordedModel(store: Store, runId: number, planner: ChatModel): 
   async function chat(request: ChatRequest): Promise<ChatReply> {
     const countedTokens = model.countPrompt(request.messages);
     await store.transact(async (tx) => {
-      const promptDigest = await putJson(tx, request.messages);
+      const promptDigest = await putBulk(tx, JSON.stringify(request.messages));
       const data = { model: model.name, promptDigest, countedTokens };
       await recordEvent(tx, { type: "model.started", data, runId });
     });
@@ -27,8 +27,8 @@ export function recordedModel(store: Store, runId: number, planner: ChatModel): 
       const data = {
         promptTokens: reply.promptTokens,
         completionTokens: reply.completionTokens,
-        replyDigest: await putBlob(tx, maskReply(reply.content)),
-        thinkingDigest: reply.thinking ? await putBlob(tx, maskText(reply.thinking)) : null,
+        replyDigest: await putBulk(tx, maskReply(reply.content)),
+        thinkingDigest: reply.thinking ? await putBulk(tx, maskText(reply.thinking)) : null,
       };
       await recordEvent(tx, { type: "model.answered", data, runId, by: "model" });
     });

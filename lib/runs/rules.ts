@@ -1,5 +1,5 @@
 import type { Context } from "@/lib/context";
-import { putBlob } from "@/lib/db/blobs";
+import { putBulk } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
 import { rulesInForce, type VersionedRules } from "@/lib/rulebook/in-force";
 import { maskText } from "@/lib/secrets/mask";
@@ -28,7 +28,7 @@ export async function loadRunRules(ctx: Context, run: LoadedRun): Promise<RunRul
       const data = {
         file: rules.root,
         version,
-        textDigest: await putBlob(tx, maskText(rules.documents.map(({ text }) => text).join("\n"))),
+        textDigest: await putBulk(tx, maskText(rules.documents.map(({ text }) => text).join("\n"))),
         sections: rules.sections.length,
         constraints: rules.constraints.length,
         durationMs: Date.now() - startedAt,

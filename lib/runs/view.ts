@@ -1,6 +1,6 @@
 import type { Layout } from "@/lib/agents/planner/types";
 import { readTally, type Tally } from "@/lib/approvals/tally";
-import { getBlob, getJson } from "@/lib/db/blobs";
+import { DELETED_TEXT, findBulk, getJson } from "@/lib/db/blobs";
 import { readRunEvents } from "@/lib/db/events";
 import type { Tx } from "@/lib/db/store";
 import type { ChatMessage } from "@/lib/models/types";
@@ -75,7 +75,9 @@ export async function viewStep(db: Tx, { sealedCommand, ...step }: LoadedStep): 
     tally:
       step.status === "awaiting" && step.approval ? await readTally(db, step.approval.id) : null,
     opinions: step.approval ? await readOpinions(db, step.approval.id) : [],
-    output: step.result ? await getBlob(db, step.result.outputDigest) : step.liveOutput,
+    output: step.result
+      ? ((await findBulk(db, step.result.outputDigest)) ?? DELETED_TEXT)
+      : step.liveOutput,
   };
 }
 
@@ -92,7 +94,8 @@ export async function readFields(db: Tx, span: Span): Promise<{ label: string; t
 async function readField(db: Tx, field: Field): Promise<{ label: string; text: string }[]> {
   if ("text" in field) return [field];
   const { label, digest, form } = field;
-  const text = await getBlob(db, digest);
+  const text = await findBulk(db, digest);
+  if (text === null) return [{ label, text: DELETED_TEXT }];
   if (form === "text") return [{ label, text }];
   if (form === "json") return [{ label, text: JSON.stringify(JSON.parse(text), null, 2) }];
   const messages = JSON.parse(text) as ChatMessage[];

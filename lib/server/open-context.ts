@@ -1,7 +1,8 @@
 import { createAuth } from "@/lib/auth/better-auth";
 import type { Context } from "@/lib/context";
-import { readMigrations } from "@/lib/db/migrate";
-import { openDatabase } from "@/lib/db/open";
+import { settleRestore } from "@/lib/data/after-restore";
+import { lockDataDir, prepareDataDir } from "@/lib/data/folder";
+import { reopenData } from "@/lib/data/open";
 import { createStore } from "@/lib/db/store";
 import { ensurePractice, practiceFolder, resetPractice } from "@/lib/hosts/practice/folder";
 import { practiceUsage } from "@/lib/hosts/practice/usage";
@@ -13,7 +14,6 @@ import { createLoading } from "@/lib/rulebook/loading/state";
 import { createRulebook } from "@/lib/rulebook/state";
 import { writeValue } from "@/lib/settings/values";
 import { readTierSettings } from "@/lib/tiers/settings";
-import { databaseFile, lockDataDir, prepareDataDir } from "./data-folder";
 
 export interface ContextOptions {
   packageRoot: string;
@@ -28,7 +28,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
   const { packageRoot, publicUrl, env } = options;
   const { dataDir, secret } = prepareDataDir(options.dataDir);
   lockDataDir(dataDir);
-  const db = openDatabase(databaseFile(dataDir), readMigrations(packageRoot));
+  const db = await reopenData(dataDir, packageRoot);
   const ctx: Context = {
     ...createStore(db),
     config: { packageRoot, dataDir, publicUrl, secret },
@@ -46,6 +46,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
   ctx.models.onChange(() => ctx.announce("progress"));
   // The lock shows that whoever held these is gone.
   await dropLeases(db);
+  await settleRestore(ctx);
   await writeValue(db, "publicUrl", publicUrl);
   await ensurePractice(dataDir, packageRoot);
   await registerPracticeHost(db, practiceFolder(dataDir));

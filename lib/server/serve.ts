@@ -4,6 +4,7 @@ import { createKeyHandler, takesKey } from "@/lib/api/handler";
 import { startSchedule } from "@/lib/attention/jobs/schedule";
 import { startMeasuring } from "@/lib/attention/jobs/worker";
 import type { Context } from "@/lib/context";
+import { startUpkeep } from "@/lib/data/upkeep";
 import { startAnalyst } from "@/lib/incidents/analysis/worker";
 import { watchCharts, watchEmergencies } from "@/lib/incidents/watch";
 import { startWorker } from "@/lib/jobs/worker";
@@ -14,15 +15,12 @@ import { advanceRun } from "@/lib/runs/advance";
 import { watchHolds } from "@/lib/spend/holds";
 import { startAdvisers } from "@/lib/tiers/advisers";
 import { startSampling } from "@/lib/tiers/load";
-import { sweepCopies } from "@/lib/undo/keep";
 import { toPublicUrl } from "./address";
 import { admit, findRefusal } from "./front-door";
 import { logEvents } from "./json-logs";
 import { listen } from "./listen";
 import { type ContextOptions, openContext } from "./open-context";
 import { shareContext } from "./shared-context";
-
-const SWEEP_MS = 60_000;
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -88,13 +86,12 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
     startAnalyst(ctx),
     watchCharts(ctx),
     watchEmergencies(ctx),
+    startUpkeep(ctx),
   ];
   const holds = watchHolds(ctx);
-  const sweeping = setInterval(() => void sweepCopies(ctx).catch(console.error), SWEEP_MS);
   return {
     ctx,
     async stop() {
-      clearInterval(sweeping);
       await Promise.all(workers.map((worker) => worker.stop()));
       await holds.stop();
       await log?.stop();

@@ -19,6 +19,8 @@ const limitsInput = z.object({
   commandMinutes: wholeNumber("The command time limit", 1, 1440),
   approvalMinutes: wholeNumber("The approval time limit", 1, 10_080),
   undoHours: wholeNumber("The time to keep a copy", 1, 720),
+  /** Left blank, it is kept for good. Longer than any approval waits. */
+  retentionDays: orBlank(wholeNumber("The time to keep output", 8, 3650)).default(null),
   muteFlaggedExamples: switchInput,
 });
 
@@ -31,6 +33,7 @@ const DEFAULTS: Limits = {
   commandMinutes: 10,
   approvalMinutes: 60,
   undoHours: 24,
+  retentionDays: null,
   muteFlaggedExamples: false,
 };
 

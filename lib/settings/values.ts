@@ -12,6 +12,8 @@ interface Values {
   /** The login is empty where there is none. */
   prometheus: { address: string | null; sealedLogin: string };
   pause: { by: string | null };
+  /** Only in a backup, until Belay first starts on it. */
+  backup: { madeAt: string };
   /** For commands that print a link while the server is not theirs to ask. */
   publicUrl: string;
 }

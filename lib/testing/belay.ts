@@ -22,13 +22,13 @@ export const PACKAGE_ROOT = join(import.meta.dirname, "..", "..");
 export type TestBelay = Awaited<ReturnType<typeof openBelay>>;
 
 export async function openBelay(
-  options: { useModel?: boolean; ollama?: ScriptedOptions; env?: Env } = {},
+  options: { useModel?: boolean; ollama?: ScriptedOptions; env?: Env; dataDir?: string } = {},
 ) {
   const folder = scratchFolder();
   const ollama = await startScriptedOllama(options.ollama);
   const ctx = await openContext({
     packageRoot: PACKAGE_ROOT,
-    dataDir: join(folder, "data"),
+    dataDir: options.dataDir ?? join(folder, "data"),
     publicUrl: "http://127.0.0.1:7420",
     useModel: options.useModel ?? true,
     env: { OLLAMA_HOST: ollama.url, OLLAMA_MODEL: ollama.model, ...options.env },
@@ -46,7 +46,8 @@ export async function openBelay(
 
   const addUser = (role: Role, name: string = role): Promise<Actor> =>
     ctx.db.user.create({ data: { id: name, name, role, email: `${name}@example.com` } });
-  const admin = await addUser("admin");
+  const admin =
+    (await ctx.db.user.findUnique({ where: { id: "admin" } })) ?? (await addUser("admin"));
   const practice = await getPracticeHost(ctx.db);
 
   const until = (runId: number, ...statuses: RunStatus[]) =>

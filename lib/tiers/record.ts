@@ -1,4 +1,4 @@
-import { putBlob, putJson } from "@/lib/db/blobs";
+import { putBulk } from "@/lib/db/blobs";
 import type { Trigger } from "@/lib/db/event-types";
 import { recordEvent } from "@/lib/db/events";
 import type { Prisma } from "@/lib/db/generated/client";
@@ -37,8 +37,8 @@ export async function recordOpinion(
   const data = {
     ...{ approvalId, tier, status, model, late, durationMs },
     said: answer?.reason ?? problem ?? "",
-    promptDigest: prompt && (await putJson(tx, prompt)),
-    replyDigest: reply && (await putBlob(tx, maskText(reply.content))),
+    promptDigest: prompt && (await putBulk(tx, JSON.stringify(prompt))),
+    replyDigest: reply && (await putBulk(tx, maskText(reply.content))),
     promptTokens: reply?.promptTokens ?? undefined,
     completionTokens: reply?.completionTokens ?? undefined,
   };

@@ -28,6 +28,7 @@ export async function buildQuickCommand(): Promise<void> {
       "./run",
       "./approvals",
       "./logs",
+      "./backup",
     ],
     alias: { entities: "./scripts/quick/lazy-entities.cjs" },
     // A script that is run from V8's cache cannot use `import()`.

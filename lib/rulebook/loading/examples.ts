@@ -1,6 +1,6 @@
 // Small models copy examples, so a bad one in the rule file costs a denial in run after run.
 import type { Context } from "@/lib/context";
-import { getJson } from "@/lib/db/blobs";
+import { findBulk } from "@/lib/db/blobs";
 import type { EventData } from "@/lib/db/event-types";
 import type { Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
@@ -95,7 +95,7 @@ async function thosePrompted(db: Tx, uses: Use[]): Promise<Use[]> {
     const open = uses.filter((use) => use.runId === runId && !prompted.has(use));
     if (open.length === 0) continue;
     const { promptDigest } = data as EventData["model.started"];
-    const [system] = await getJson<ChatMessage[]>(db, promptDigest);
+    const [system] = JSON.parse((await findBulk(db, promptDigest)) ?? "[]") as ChatMessage[];
     const rules = oneLine(system?.content ?? "");
     for (const use of open) if (rules.includes(use.followed)) prompted.add(use);
   }

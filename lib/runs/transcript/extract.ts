@@ -1,6 +1,6 @@
 import { readOutput } from "@/lib/agents/reader/read-output";
 import type { Context } from "@/lib/context";
-import { putBlob } from "@/lib/db/blobs";
+import { putBulk } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
 import { isBelayError } from "@/lib/errors";
 import type { ChatModel } from "@/lib/models/types";
@@ -32,7 +32,7 @@ export async function extractOutput(
     const outcome =
       "problem" in reading
         ? { problem: maskText(reading.problem) }
-        : { extractDigest: await putBlob(tx, reading.answer) };
+        : { extractDigest: await putBulk(tx, reading.answer) };
     const data = { ...outcome, durationMs: Date.now() - startedAt };
     await recordEvent(tx, { type: "context.extracted", data, runId, stepId });
   });

@@ -2,7 +2,7 @@
 import { describeFinding } from "@/lib/agents/analyst/wording";
 import type { TaskResult } from "@/lib/agents/analyst/types";
 import type { Data, PastStep } from "@/lib/agents/planner/types";
-import { getBlob, getJson } from "@/lib/db/blobs";
+import { DELETED_TEXT, findBulk, getJson } from "@/lib/db/blobs";
 import type { Signal, Source } from "@/lib/db/event-types";
 import { readRunEvents } from "@/lib/db/events";
 import type { Tx } from "@/lib/db/store";
@@ -50,7 +50,7 @@ export async function readTranscript(db: Tx, run: LoadedRun): Promise<Transcript
     turns.push({
       ...(step.result ? recallRun(step, step.result) : await recallRefused(db, step, isOld)),
       command: step.command,
-      output: isKept ? await getBlob(db, outputDigest) : "",
+      output: isKept ? ((await findBulk(db, outputDigest)) ?? DELETED_TEXT) : "",
       position: step.position,
       stepId: step.id,
       succeeded: step.status === "succeeded",

@@ -16,9 +16,13 @@ export function databaseFile(dataDir: string): string {
   return join(dataDir, "belay.db");
 }
 
+export function secretFile(dataDir: string): string {
+  return join(dataDir, "secret");
+}
+
 /** Creates the folder and its secret on first use. Returns its real path, which the guard needs. */
 export function prepareDataDir(folder: string): { dataDir: string; secret: string } {
-  const secretFile = join(folder, "secret");
+  const secret = secretFile(folder);
   const database = databaseFile(folder);
   // The practice host is made after the database, so this is no first start.
   if (existsSync(practiceFolder(folder)) && existsSync(database) && statSync(database).size === 0) {
@@ -29,12 +33,12 @@ export function prepareDataDir(folder: string): { dataDir: string; secret: strin
   }
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    if (!existsSync(secretFile) || readFileSync(secretFile, "utf8").trim() === "") {
-      writeFileSync(secretFile, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
+    if (!existsSync(secret) || readFileSync(secret, "utf8").trim() === "") {
+      writeFileSync(secret, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
     }
     // SQLite gives its journal the database's mode, and an existing folder may be open to others.
     if (!existsSync(database)) writeFileSync(database, "", { mode: 0o600 });
-    return { dataDir: realpathSync(folder), secret: readFileSync(secretFile, "utf8").trim() };
+    return { dataDir: realpathSync(folder), secret: readFileSync(secret, "utf8").trim() };
   } catch (cause) {
     throw new BelayError(
       "unavailable",
@@ -46,10 +50,14 @@ export function prepareDataDir(folder: string): { dataDir: string; secret: strin
 }
 
 /** Holding these keeps their locks from being collected. */
-const locks: Database.Database[] = [];
+const locks = new Map<string, Database.Database>();
 
-/** Until this process ends, however it ends: SQLite's file lock dies with its holder. */
-export function lockDataDir(dataDir: string): void {
+export function holdsLock(dataDir: string): boolean {
+  return locks.has(dataDir);
+}
+
+/** Until it is released or this process ends, however it ends: SQLite's lock dies with its holder. */
+export function lockDataDir(dataDir: string): () => void {
   const lock = new Database(join(dataDir, "lock"), { timeout: 1000 });
   try {
     lock.exec("PRAGMA journal_mode=MEMORY; BEGIN EXCLUSIVE");
@@ -60,5 +68,9 @@ export function lockDataDir(dataDir: string): void {
       `Another Belay is using ${dataDir}. Stop it, or choose another folder with --data.`,
     );
   }
-  locks.push(lock);
+  locks.set(dataDir, lock);
+  return () => {
+    lock.exec("ROLLBACK");
+    locks.delete(dataDir);
+  };
 }

@@ -1,0 +1,48 @@
+// A backup knows nothing of what happened after it. What waits in it may since have run, or been
+// rejected, so none of that may go on.
+import { recordEvent } from "@/lib/db/events";
+import type { Store, Tx } from "@/lib/db/store";
+import { loadRun } from "@/lib/runs/load";
+import { describeEnding } from "@/lib/runs/outcome";
+import { endRun } from "@/lib/runs/transitions";
+import { readValue, writeValue } from "@/lib/settings/values";
+import { formatUtc } from "@/lib/text/format";
+
+/** Does nothing unless this is the first start on a backup. */
+export function settleRestore(store: Store): Promise<void> {
+  return store.transact(async (tx) => {
+    const backup = await readValue(tx, "backup");
+    if (!backup) return;
+    await tx.setting.delete({ where: { key: "backup" } });
+    await recordEvent(tx, { type: "data.restored", data: backup });
+
+    const name = `the backup of ${formatUtc(new Date(backup.madeAt))} UTC`;
+    await writeValue(tx, "pause", { by: `a restore of ${name}` });
+    await recordEvent(tx, { type: "pause.changed", data: { paused: true } });
+    await withdrawRuns(tx, name);
+    await tx.undo.updateMany({ where: { status: "kept" }, data: { status: "discarded" } });
+    // These may have been used up or taken away since.
+    await tx.session.deleteMany();
+    await tx.link.deleteMany();
+  });
+}
+
+async function withdrawRuns(tx: Tx, backup: string): Promise<void> {
+  // A command that was running is left to the worker, which marks its outcome unknown.
+  const open = await tx.run.findMany({
+    where: { status: { in: ["working", "waiting", "held"] } },
+    select: { id: true },
+  });
+  for (const { id } of open) {
+    const run = await loadRun(tx, id);
+    const step = run.steps.at(-1);
+    if (step?.approval && ["pending", "approved"].includes(step.approval.status)) {
+      const data = { approvalId: step.approval.id, why: `Belay was restored from ${backup}.` };
+      await recordEvent(tx, { type: "approval.voided", data, runId: id, stepId: step.id });
+    }
+    const outcome =
+      `Belay was restored from ${backup}, in which this run was open. More may have run since: ` +
+      `check the host before you start it again. Up to the backup: ${describeEnding(run).outcome}`;
+    await endRun(tx, id, { status: "cancelled", outcome });
+  }
+}

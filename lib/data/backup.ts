@@ -1,0 +1,81 @@
+// A backup is a folder with the database and the secret, under their names in the data folder.
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { BelayError, messageOf } from "@/lib/errors";
+import { copyDatabase } from "./copy-database";
+import { databaseFile, secretFile } from "./folder";
+
+const BEFORE_UPGRADE = "before-upgrade";
+const UPGRADES_KEPT = 3;
+
+export function backupsFolder(dataDir: string): string {
+  return join(dataDir, "backups");
+}
+
+/** A path in `parent` that sorts by time. */
+export function datedPath(parent: string, label: string): string {
+  return join(parent, `${label}-${new Date().toISOString().replace(/[-:]/g, "")}`);
+}
+
+/** Returns the new backup, which appears in `parent` only once it is whole and on the disk. */
+export function makeBackup(dataDir: string, parent: string, label: string = "belay"): string {
+  let unfinished: string | undefined;
+  try {
+    mkdirSync(parent, { recursive: true, mode: 0o700 });
+    unfinished = mkdtempSync(join(parent, ".unfinished-"));
+    copyData(dataDir, unfinished, new Date());
+    const backup = datedPath(parent, label);
+    renameSync(unfinished, backup);
+    flushFolder(parent);
+    return backup;
+  } catch (cause) {
+    if (unfinished) rmSync(unfinished, { recursive: true, force: true });
+    throw new BelayError(
+      "unavailable",
+      `No backup could be made in ${parent} (${messageOf(cause)}). Check that this user may ` +
+        "write there, that it has room, and that `belay doctor` finds the database sound.",
+      { cause },
+    );
+  }
+}
+
+export function backUpBeforeUpgrade(dataDir: string): string {
+  const parent = backupsFolder(dataDir);
+  const backup = makeBackup(dataDir, parent, BEFORE_UPGRADE);
+  const others = readdirSync(parent)
+    .filter((name) => name.startsWith(`${BEFORE_UPGRADE}-`))
+    .map((name) => join(parent, name))
+    .filter((path) => path !== backup);
+  for (const path of others.sort().slice(0, 1 - UPGRADES_KEPT)) rmSync(path, { recursive: true });
+  return backup;
+}
+
+export function copyData(from: string, to: string, madeAt: Date): void {
+  copyDatabase(databaseFile(from), databaseFile(to), madeAt);
+  if (existsSync(secretFile(from))) {
+    writeFileSync(secretFile(to), readFileSync(secretFile(from)), { mode: 0o600, flush: true });
+  }
+  flushFolder(to);
+}
+
+/** A rename, or a new name, survives a power cut only after this. */
+export function flushFolder(folder: string): void {
+  const descriptor = openSync(folder, "r");
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,31 @@
+import { existsSync } from "node:fs";
+import type { PrismaClient } from "@/lib/db/generated/client";
+import { readMigrations } from "@/lib/db/migrate";
+import { openDatabase, withSnapshot } from "@/lib/db/open";
+import { backUpBeforeUpgrade } from "./backup";
+import { databaseFile, holdsLock, lockDataDir } from "./folder";
+
+/** Connects to a data folder's database. An older one is backed up, and then upgraded. */
+export function openData(dataDir: string, packageRoot: string): PrismaClient {
+  return openDatabase(databaseFile(dataDir), readMigrations(packageRoot), () => {
+    // An older Belay that still runs would not understand the result.
+    if (!holdsLock(dataDir)) lockDataDir(dataDir);
+    const backup = backUpBeforeUpgrade(dataDir);
+    console.warn(`Upgrading the database. To go back, restore ${backup}`);
+  });
+}
+
+/**
+ * The same, keeping the journal that a crash left. The last connection to close deletes it, and on a
+ * full disk there would be no room for another.
+ */
+export async function reopenData(dataDir: string, packageRoot: string): Promise<PrismaClient> {
+  const file = databaseFile(dataDir);
+  if (!existsSync(`${file}-wal`)) return openData(dataDir, packageRoot);
+  return withSnapshot(file, async (connection) => {
+    connection.exec("PRAGMA schema_version");
+    const db = openData(dataDir, packageRoot);
+    await db.setting.count();
+    return db;
+  });
+}

@@ -1,0 +1,72 @@
+import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { findPending, type Migration } from "@/lib/db/migrate";
+import { withCheckedFile } from "@/lib/db/open";
+import { BelayError, isBelayError, messageOf } from "@/lib/errors";
+import { backupsFolder, copyData, datedPath, flushFolder } from "./backup";
+import { databaseFile, lockDataDir, secretFile } from "./folder";
+
+/** Kept copies go too, as they are named by ids that the restored database will give out again. */
+const REPLACED = ["belay.db", "belay.db-wal", "belay.db-shm", "secret", "undo"];
+
+/**
+ * Puts a backup in place of a stopped Belay's data, and returns where that data went, if there was
+ * any. A backup that cannot be used changes nothing.
+ */
+export function restoreBackup(
+  path: string,
+  dataDir: string,
+  migrations: Migration[],
+): string | undefined {
+  const backup = findBackup(path);
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  const unlock = lockDataDir(dataDir);
+  const staged = join(dataDir, ".restoring");
+  try {
+    stage(backup, staged, migrations);
+    const replaced = moveAside(dataDir);
+    for (const file of [secretFile, databaseFile]) renameSync(file(staged), file(dataDir));
+    flushFolder(dataDir);
+    return replaced;
+  } finally {
+    rmSync(staged, { recursive: true, force: true });
+    unlock();
+  }
+}
+
+function findBackup(path: string): string {
+  const folder = basename(path) === "belay.db" ? dirname(path) : path;
+  const missing = [databaseFile(folder), secretFile(folder)].find(
+    (file) => !existsSync(file) || statSync(file).size === 0,
+  );
+  if (!missing) return folder;
+  throw new BelayError(
+    "invalid",
+    `${path} is no whole backup: ${basename(missing)} is missing or empty. ` +
+      "Name a folder that `belay backup` made.",
+  );
+}
+
+function stage(backup: string, staged: string, migrations: Migration[]): void {
+  try {
+    rmSync(staged, { recursive: true, force: true });
+    mkdirSync(staged, { mode: 0o700 });
+    copyData(backup, staged, statSync(databaseFile(backup)).mtime);
+    withCheckedFile(databaseFile(staged), (connection) => findPending(connection, migrations));
+  } catch (cause) {
+    const why = isBelayError(cause)
+      ? cause.message
+      : `It cannot be copied (${messageOf(cause)}). Check that the data folder has room, or try another.`;
+    throw new BelayError("invalid", `${backup} was not restored. ${why}`, { cause });
+  }
+}
+
+/** Moved and not copied, as the data may be damaged and the disk full. */
+function moveAside(dataDir: string): string | undefined {
+  const present = REPLACED.filter((name) => existsSync(join(dataDir, name)));
+  if (present.length === 0) return undefined;
+  const aside = datedPath(backupsFolder(dataDir), "before-restore");
+  mkdirSync(aside, { recursive: true, mode: 0o700 });
+  for (const name of present) renameSync(join(dataDir, name), join(aside, name));
+  return aside;
+}
