@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { signInAction } from "@/app/actions/session";
+import { DestinationField } from "@/components/people/destination-field";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input } from "@/components/ui/fields";
 import { PageHeader } from "@/components/ui/layout";
@@ -24,7 +25,8 @@ export default async function SignInPage({ searchParams }: Props): Promise<React
   return (
     <>
       <PageHeader title="Sign in" />
-      <ActionForm action={signInAction} values={{ next }} className="grid gap-3">
+      <ActionForm action={signInAction} className="grid gap-3">
+        <DestinationField path={next} />
         <Field label="Email">
           <Input name="email" type="email" autoComplete="username" required autoFocus />
         </Field>
