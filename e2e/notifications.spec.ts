@@ -1,17 +1,7 @@
 import { startReceiver } from "@/lib/testing/receiver";
 import { expect, test } from "./support/fixtures";
 import { inspect } from "./support/inspect";
-import { comeAlive, openDialog, startRun, visit } from "./support/steps";
-
-async function addChannel(page, kind, name, url) {
-  await comeAlive(page.getByLabel("Kind"));
-  await page.getByLabel("Kind").selectOption(kind);
-  await page.getByLabel("Name").fill(name);
-  await page.getByLabel("Webhook URL").fill(url);
-  await page.getByRole("button", { name: "Add channel" }).click();
-  await expect(page.getByRole("list", { name: "Channels" })).toContainText(name);
-  await expect(page.getByLabel("Webhook URL")).toBeEmpty();
-}
+import { addChannel, openDialog, startRun, visit } from "./support/steps";
 
 test("channels are added, tested and removed, and a request outlives a restart", async ({
   belay,

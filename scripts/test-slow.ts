@@ -1,12 +1,20 @@
 // The checks that take too long for `npm test`: the larger models, installs outside the checkout,
-// real agents and real sudo.
+// real agents, a real TLS proxy and real sudo.
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AGENT_PACKAGES, AGENTS_FOLDER } from "@/lib/testing/agent-clis";
 import { MIDDLE_MODEL, STRONG_MODEL, TEST_MODEL } from "@/lib/testing/real-ollama";
 import { type Check, runChecks } from "./checks";
-import { ensureBrowser, ensureModel, ensureSandbox, ensureSudo, run, runFenced } from "./tools";
+import {
+  ensureBrowser,
+  ensureModel,
+  ensureProxy,
+  ensureSandbox,
+  ensureSudo,
+  run,
+  runFenced,
+} from "./tools";
 
 const MODELS = [TEST_MODEL, MIDDLE_MODEL, STRONG_MODEL];
 
@@ -72,6 +80,10 @@ const checks: Check[] = [
   },
   { name: "real agents", passes: guardsRealAgents },
 ];
+if (ensureProxy()) {
+  const passes = (): boolean => runFenced(["playwright", "test", "--project=slow", "tls-proxy"]);
+  checks.push({ name: "a TLS proxy", passes });
+} else skipped.push("the TLS proxy. Put Caddy on PATH.");
 if (ensureSudo())
   checks.push({ name: "real sudo", passes: () => run("tsx", ["scripts/real-sudo.ts"]) });
 else skipped.push("real sudo, which needs root on Linux and permission to make a mount namespace.");

@@ -46,6 +46,10 @@ export function ensureMonitoring(): boolean {
   return hasMonitoring() || ["prometheus", "prometheus-alertmanager"].every(installPackage);
 }
 
+export function ensureProxy(): boolean {
+  return findOnPath("caddy") !== undefined || installPackage("caddy");
+}
+
 export function ensureModel(repository?: string): boolean {
   return run("tsx", ["scripts/fetch-test-model.ts", ...(repository ? [repository] : [])]);
 }

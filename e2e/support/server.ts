@@ -9,8 +9,8 @@ export const BIN = process.env.BELAY_TEST_BIN ?? join(import.meta.dirname, "../.
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
-export async function startServer(args: string[], env: Record<string, string> = {}) {
-  const child = spawn(process.execPath, [BIN, "start", ...args], {
+export async function startServer(args: string[], env: Record<string, string> = {}, bin = BIN) {
+  const child = spawn(process.execPath, [bin, "start", ...args], {
     env: { ...process.env, ...env },
   });
   const exited = once(child, "exit");

@@ -85,6 +85,16 @@ export async function setContextWindow(page: Page, tokens: number) {
   await expect(page.getByText("Saved.")).toBeVisible();
 }
 
+export async function addChannel(page: Page, kind: string, name: string, url: string) {
+  await comeAlive(page.getByLabel("Kind"));
+  await page.getByLabel("Kind").selectOption(kind);
+  await page.getByLabel("Name").fill(name);
+  await page.getByLabel("Webhook URL").fill(url);
+  await page.getByRole("button", { name: "Add channel" }).click();
+  await expect(page.getByRole("list", { name: "Channels" })).toContainText(name);
+  await expect(page.getByLabel("Webhook URL")).toBeEmpty();
+}
+
 export function runStatus(page: Page) {
   return page.getByRole("status", { name: "Run status" });
 }
