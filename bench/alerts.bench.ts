@@ -9,11 +9,11 @@ import { approve, comeAlive, createAccount, startRun } from "@/e2e/support/steps
 import { connect } from "@/lib/db/open";
 import { createStore } from "@/lib/db/store";
 import { addAlertRule } from "@/lib/incidents/alerts/rules";
-import { databaseFile } from "@/lib/server/data-folder";
+import { databaseFile } from "@/lib/data/folder";
 import { alertOf, webhookOf } from "@/lib/testing/alerts";
 import { finds, OLD_LOGS, plans } from "@/lib/testing/answers";
 import { startScriptedOllama } from "@/lib/testing/scripted-ollama";
-import { median, report, timed } from "./report";
+import { median, percentile, report, timed } from "./report";
 
 const ALERTS = 1000;
 const SENDERS = 50;
@@ -91,8 +91,7 @@ try {
   const stored = await db.alert.count();
   const once = await db.alert.count({ where: { repeats: 1 } });
   const runs = await db.run.count({ where: { kind: "task" } });
-  const times = loads.sort((a, b) => a - b);
-  const slow = times[Math.floor(times.length * 0.95)] ?? NaN;
+  const slow = percentile(loads, 0.95);
   report([
     { name: `All ${2 * ALERTS} webhooks`, value: stormMs / 1000, unit: "s" },
     { name: "Refused", value: refused, unit: "webhooks", target: 0 },
@@ -104,7 +103,7 @@ try {
     },
     { name: "Incidents", value: await db.incident.count(), unit: "incidents" },
     { name: "Runs other than the one", value: Math.abs(runs - 1), unit: "runs", target: 0 },
-    { name: `The queue's page, median of ${times.length}`, value: median(times), unit: "ms" },
+    { name: `The queue's page, median of ${loads.length}`, value: median(loads), unit: "ms" },
     { name: "The queue's page, 95th percentile", value: slow, unit: "ms", target: PAGE_MS },
     {
       name: "From a click on Approve to the command's start",

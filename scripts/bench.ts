@@ -16,6 +16,15 @@ const MODELS: Record<string, string[]> = {
   obedience: [options.includes("--quick") ? MIDDLE_MODEL : STRONG_MODEL],
 };
 
+const SMALL_DISK = "/tmp/small-disk";
+/** What a benchmark is run through, inside the sandbox. */
+const WRAPPERS: Record<string, string[]> = {
+  crash: [
+    ...["bwrap", "--dev-bind", "/", "/", "--size", "250000000", "--tmpfs", SMALL_DISK],
+    ...["--setenv", "BELAY_SMALL_DISK", SMALL_DISK],
+  ],
+};
+
 if (!names.includes(name)) {
   console.error(`Name a benchmark: npm run bench -- ${names.join(" | ")}`);
   process.exitCode = 2;
@@ -37,5 +46,6 @@ if (!names.includes(name)) {
     platform: "node",
     packages: "external",
   });
-  process.exitCode = runFenced([process.execPath, outfile, ...options]) ? 0 : 1;
+  const command = [...(WRAPPERS[name] ?? []), process.execPath, outfile, ...options];
+  process.exitCode = runFenced(command) ? 0 : 1;
 }

@@ -1,0 +1,66 @@
+import { setTimeout } from "node:timers/promises";
+import { type Server, startServer } from "@/e2e/support/server";
+import { verifyDatabase } from "@/lib/audit/verify-database";
+import { databaseFile } from "@/lib/data/folder";
+import type { Prisma } from "@/lib/db/generated/client";
+import { connect } from "@/lib/db/open";
+import { createStore, type Store } from "@/lib/db/store";
+import { type Call, clientOf, makeKey } from "../api-client";
+import type { Figure } from "../report";
+import { Traffic } from "./traffic";
+
+const DRAIN_MS = 60_000;
+const UNDER_WAY: Prisma.RunWhereInput = { endedAt: null, status: { not: "unknown" } };
+
+/** A Belay in a process of its own, with a client that remembers its answers. */
+export class Scene {
+  readonly traffic = new Traffic();
+  private server?: Server;
+  private key?: string;
+
+  constructor(readonly dataDir: string) {}
+
+  async start(): Promise<Call> {
+    this.server = await startServer(["--port", "0", "--data", this.dataDir, "--no-model"]);
+    this.key ??= await this.look(makeKey);
+    return clientOf(this.server.url, this.key);
+  }
+
+  async stop(signal: NodeJS.Signals): Promise<void> {
+    await this.server?.stop(signal);
+  }
+
+  /** On a connection that is closed again, so that each start has to recover by itself. */
+  async look<T>(read: (store: Store) => Promise<T>): Promise<T> {
+    const db = connect(databaseFile(this.dataDir));
+    try {
+      return await read(createStore(db));
+    } finally {
+      await db.$disconnect();
+    }
+  }
+
+  /** Lets the open runs end, and holds what is stored against the answers and the host. */
+  async judge(call: Call): Promise<Figure[]> {
+    const countUnderWay = (): Promise<number> =>
+      this.look(({ db }) => db.run.count({ where: UNDER_WAY }));
+    for (const end = Date.now() + DRAIN_MS; Date.now() < end && (await countUnderWay()) > 0;) {
+      await this.traffic.decideAll(call);
+      await setTimeout(500);
+    }
+    const faults = await this.look(({ db }) => this.traffic.findFaults(db, this.dataDir));
+    const { fault } = await verifyDatabase(databaseFile(this.dataDir));
+    const none = (name: string, value: number): Figure => ({ name, value, unit: "", target: 0 });
+    return [
+      { name: "Runs acknowledged", value: this.traffic.runs.size, unit: "" },
+      { name: "Decisions acknowledged", value: this.traffic.decisions.size, unit: "" },
+      none("Runs lost", faults.lostRuns),
+      none("Decisions lost", faults.lostDecisions),
+      none("Commands run twice", faults.ranTwice),
+      none("Commands run with no approval or record", faults.ranUnrecorded),
+      none("Commands said to have run that did not", faults.claimedWithoutRunning),
+      none("Runs stuck", await countUnderWay()),
+      none("Breaks in the audit chain", fault ? 1 : 0),
+    ];
+  }
+}
