@@ -11,7 +11,7 @@ import { createAccount, visit } from "@/e2e/support/steps";
 import { connect } from "@/lib/db/open";
 import { createStore } from "@/lib/db/store";
 import { LEASE_MS } from "@/lib/jobs/queue";
-import { databaseFile } from "@/lib/server/data-folder";
+import { databaseFile } from "@/lib/data/folder";
 import { saveBudget } from "@/lib/spend/budget";
 import { DOLLAR } from "@/lib/spend/money";
 import { type HostedRequest, startScriptedHosted } from "@/lib/testing/scripted-hosted";
