@@ -146,11 +146,10 @@ const WORDINGS: Wordings = {
     "The chain cannot show a change that was made to those events before this.",
   ],
 
-  "data.restored": ({ madeAt }) => `started on the backup of ${formatUtc(new Date(madeAt))} UTC`,
-  "data.pruned": ({ days, texts, cuts }) => [
-    `deleted text that was over ${plural(days, "day")} old`,
-    `${plural(texts, "output or prompt", "outputs or prompts")}, and ${plural(cuts, "cut prompt")}.`,
-  ],
+  "data.restored": ({ backedUpAt }) =>
+    `started on the backup of ${formatUtc(new Date(backedUpAt))} UTC`,
+  "data.pruned": ({ days, texts }) =>
+    `deleted ${plural(texts, "output or prompt", "outputs and prompts")} over ${days} days old`,
   "data.disk_filled": ({ freeBytes }) => `found ${formatBytes(freeBytes)} left on its own disk`,
 
   "host.saved": ({ name, hostId, ...settings }) => [`saved the host ${name}`, listFields(settings)],

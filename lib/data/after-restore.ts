@@ -6,20 +6,20 @@ import { loadRun } from "@/lib/runs/load";
 import { describeEnding } from "@/lib/runs/outcome";
 import { endRun } from "@/lib/runs/transitions";
 import { readValue, writeValue } from "@/lib/settings/values";
-import { formatUtc } from "@/lib/text/format";
+import { nameBackup } from "./copy-database";
 
 /** Does nothing unless this is the first start on a backup. */
 export function settleRestore(store: Store): Promise<void> {
   return store.transact(async (tx) => {
-    const backup = await readValue(tx, "backup");
-    if (!backup) return;
-    await tx.setting.delete({ where: { key: "backup" } });
-    await recordEvent(tx, { type: "data.restored", data: backup });
-
-    const name = `the backup of ${formatUtc(new Date(backup.madeAt))} UTC`;
-    await writeValue(tx, "pause", { by: `a restore of ${name}` });
+    const { by = null, backedUpAt } = (await readValue(tx, "pause")) ?? {};
+    if (!backedUpAt) return;
+    await writeValue(tx, "pause", { by });
+    await recordEvent(tx, { type: "data.restored", data: { backedUpAt } });
     await recordEvent(tx, { type: "pause.changed", data: { paused: true } });
-    await withdrawRuns(tx, name);
+
+    const backup = nameBackup(new Date(backedUpAt));
+    await withdrawRuns(tx, backup);
+    await withdrawAlertTasks(tx, backup);
     await tx.undo.updateMany({ where: { status: "kept" }, data: { status: "discarded" } });
     // These may have been used up or taken away since.
     await tx.session.deleteMany();
@@ -45,4 +45,14 @@ async function withdrawRuns(tx: Tx, backup: string): Promise<void> {
       `check the host before you start it again. Up to the backup: ${describeEnding(run).outcome}`;
     await endRun(tx, id, { status: "cancelled", outcome });
   }
+}
+
+/** An alert rule's task follows its finding, so one that is still queued has no run yet. */
+async function withdrawAlertTasks(tx: Tx, backup: string): Promise<void> {
+  const where = { endedAt: null, ruleId: { not: null } };
+  const why = `Belay was restored from ${backup}, and the task may have run since.`;
+  for (const { incidentId } of await tx.analysis.findMany({ where })) {
+    await recordEvent(tx, { type: "incident.task_skipped", data: { incidentId, why } });
+  }
+  await tx.analysis.updateMany({ where, data: { endedAt: new Date() } });
 }

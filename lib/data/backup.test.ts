@@ -15,7 +15,9 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { verifyDatabase } from "@/lib/audit/verify-database";
 import { createResetLink } from "@/lib/auth/links";
 import { migrate, readMigrations } from "@/lib/db/migrate";
+import { wake } from "@/lib/jobs/queue";
 import { pausedBy, setPaused } from "@/lib/settings/pause";
+import { readValue } from "@/lib/settings/values";
 import { openBelay, PACKAGE_ROOT } from "@/lib/testing/belay";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { makeBackup } from "./backup";
@@ -87,6 +89,32 @@ test("a restored Belay starts paused, and runs nothing that was open in the back
   expect((await ended(await command("cat count", host.id))).steps[0].output).toBe("ran\n");
 });
 
+test("a release that knows nothing of backups runs none of a backup's commands either", async () => {
+  const belay = await openBelay();
+  const host = await belay.addHost();
+  await setPaused(belay.ctx, belay.admin, true);
+  const id = await belay.command("touch ran", host.id);
+  await belay.approve(id);
+  const backup = backUp(belay);
+  const resume = `UPDATE Setting SET value = '{"by":null}' WHERE key = 'pause'`;
+  new Database(databaseFile(backup)).exec(resume);
+
+  const { ctx, ended } = await openBelay({ dataDir: backup });
+  await wake(ctx.db);
+  expect((await ended(id)).status).toBe("cancelled");
+  expect(existsSync(join(host.cwd, "ran"))).toBe(false);
+  expect(await ctx.db.event.count({ where: { type: "data.restored" } })).toBe(0);
+});
+
+test("an alert rule's task that was queued in the backup is not started", async () => {
+  const belay = await openBelay();
+  const incident = { create: { title: "Full", severity: "critical", origin: "alert" } };
+  await belay.ctx.db.analysis.create({ data: { incident, ruleId: 1 } });
+  const { db } = (await openRestored(backUp(belay))).ctx;
+  expect(await db.analysis.count({ where: { endedAt: null } })).toBe(0);
+  expect(await db.event.count({ where: { type: "incident.task_skipped" } })).toBe(1);
+});
+
 test("a command that was running in the backup has an unknown outcome", async () => {
   const belay = await openBelay();
   const id = await belay.command("sleep 1; touch home/done");
@@ -105,7 +133,7 @@ test("a backup that was copied into place by hand starts paused too, with no lin
   const { ctx } = await openBelay({ dataDir });
   expect(await pausedBy(ctx.db)).not.toBeNull();
   expect(await ctx.db.link.count()).toBe(0);
-  expect(await ctx.db.setting.count({ where: { key: "backup" } })).toBe(0);
+  expect(await readValue(ctx.db, "pause")).not.toHaveProperty("backedUpAt");
   expect(await pausedBy(belay.ctx.db)).toBeNull();
 });
 
@@ -122,11 +150,11 @@ test("a restore moves the present data aside, from where it can be restored in t
 
   restoreBackup(replaced, dataDir, migrations);
   expect(query(dataDir, "SELECT name FROM Counter")).toEqual(["present"]);
-  expect(query(dataDir, "SELECT key FROM Setting")).toEqual(["backup"]);
+  expect(query(dataDir, "SELECT key FROM Setting")).toEqual(["pause"]);
 });
 
 test.each([
-  ["cut short", (file) => truncateSync(file, 20_000), /not restored.*malformed/],
+  ["cut short", (file) => truncateSync(file, 20_000), /not restored. It is damaged/],
   ["empty", (file) => truncateSync(file, 0), /belay.db is missing or empty/],
   ["no database", (file) => writeFileSync(file, "text ".repeat(500)), /not a database/],
   [
@@ -184,4 +212,14 @@ test("with no backup there is no upgrade", () => {
   writeFileSync(join(dataDir, "backups"), "in the way");
   expect(() => openData(dataDir, PACKAGE_ROOT)).toThrow("No backup could be made");
   expect(query(dataDir, "SELECT 1 FROM _prisma_migrations")).toHaveLength(migrations.length - 1);
+});
+
+test("an upgrade that fails leaves no backup behind", () => {
+  const dataDir = stoppedData("old");
+  const next = scratchFolder();
+  cpSync(join(PACKAGE_ROOT, "prisma"), join(next, "prisma"), { recursive: true });
+  mkdirSync(join(next, "prisma/migrations/9_bad"));
+  writeFileSync(join(next, "prisma/migrations/9_bad/migration.sql"), "NONSENSE");
+  expect(() => openData(dataDir, next)).toThrow("syntax error");
+  expect(readdirSync(join(dataDir, "backups"))).toEqual([]);
 });

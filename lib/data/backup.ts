@@ -1,12 +1,10 @@
 // A backup is a folder with the database and the secret, under their names in the data folder.
 import {
   closeSync,
-  existsSync,
   fsyncSync,
   mkdirSync,
   mkdtempSync,
   openSync,
-  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -16,9 +14,6 @@ import { join } from "node:path";
 import { BelayError, messageOf } from "@/lib/errors";
 import { copyDatabase } from "./copy-database";
 import { databaseFile, secretFile } from "./folder";
-
-const BEFORE_UPGRADE = "before-upgrade";
-const UPGRADES_KEPT = 3;
 
 export function backupsFolder(dataDir: string): string {
   return join(dataDir, "backups");
@@ -51,22 +46,9 @@ export function makeBackup(dataDir: string, parent: string, label: string = "bel
   }
 }
 
-export function backUpBeforeUpgrade(dataDir: string): string {
-  const parent = backupsFolder(dataDir);
-  const backup = makeBackup(dataDir, parent, BEFORE_UPGRADE);
-  const others = readdirSync(parent)
-    .filter((name) => name.startsWith(`${BEFORE_UPGRADE}-`))
-    .map((name) => join(parent, name))
-    .filter((path) => path !== backup);
-  for (const path of others.sort().slice(0, 1 - UPGRADES_KEPT)) rmSync(path, { recursive: true });
-  return backup;
-}
-
-export function copyData(from: string, to: string, madeAt: Date): void {
-  copyDatabase(databaseFile(from), databaseFile(to), madeAt);
-  if (existsSync(secretFile(from))) {
-    writeFileSync(secretFile(to), readFileSync(secretFile(from)), { mode: 0o600, flush: true });
-  }
+export function copyData(from: string, to: string, backedUpAt: Date): void {
+  writeFileSync(secretFile(to), readFileSync(secretFile(from)), { mode: 0o600, flush: true });
+  copyDatabase(databaseFile(from), databaseFile(to), backedUpAt);
   flushFolder(to);
 }
 

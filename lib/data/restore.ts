@@ -54,11 +54,16 @@ function stage(backup: string, staged: string, migrations: Migration[]): void {
     copyData(backup, staged, statSync(databaseFile(backup)).mtime);
     withCheckedFile(databaseFile(staged), (connection) => findPending(connection, migrations));
   } catch (cause) {
-    const why = isBelayError(cause)
-      ? cause.message
-      : `It cannot be copied (${messageOf(cause)}). Check that the data folder has room, or try another.`;
-    throw new BelayError("invalid", `${backup} was not restored. ${why}`, { cause });
+    throw new BelayError("invalid", `${backup} was not restored. ${explain(cause)}`, { cause });
   }
+}
+
+function explain(cause: unknown): string {
+  const detail = messageOf(cause);
+  if (isBelayError(cause)) return detail;
+  return /malformed|not a database|no such table/.test(detail)
+    ? `It is damaged (${detail}). Try another.`
+    : `It cannot be copied (${detail}). Check that this user may read it, and that the data folder has room.`;
 }
 
 /** Moved and not copied, as the data may be damaged and the disk full. */

@@ -72,6 +72,25 @@ test("an old cut prompt loses its text, and still counts", async () => {
   expect(await ctx.db.cutPrompt.findMany()).toMatchObject([{ lost: null }, { lost }]);
 });
 
+test("the output of a lost command goes once it was settled long ago", async () => {
+  const { ctx, command, ended, setLimits } = await openBelay();
+  await setLimits({ retentionDays: 30 });
+  for (const [seq, days] of [
+    [1000, 31],
+    [1001, 29],
+  ]) {
+    const [{ id, runId }] = (await ended(await command("rm -r var/db"))).steps;
+    await ctx.db.step.update({ where: { id }, data: { liveOutput: "begun" } });
+    const settled = { type: "execution.settled", data: {}, actorKind: "system", hash: "h" };
+    await ctx.db.event.create({ data: { ...settled, seq, at: daysAgo(days), runId, stepId: id } });
+  }
+  await applyRetention(ctx);
+  expect((await ctx.db.step.findMany()).map((it) => it.liveOutput)).toEqual([
+    DELETED_TEXT,
+    "begun",
+  ]);
+});
+
 test("text from before retention dates from the last event that names it", async () => {
   const migrations = readMigrations(PACKAGE_ROOT);
   const file = join(scratchFolder(), "belay.db");

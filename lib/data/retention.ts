@@ -1,43 +1,56 @@
+// Deletes the bulky text whose time is up. Events keep its digest, so their chain stays whole.
 import { setImmediate } from "node:timers/promises";
+import { DELETED_TEXT } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
 import { Prisma } from "@/lib/db/generated/client";
-import type { Store } from "@/lib/db/store";
+import type { Store, Tx } from "@/lib/db/store";
 import { readLimits } from "@/lib/settings/limits";
 
 const DAY_MS = 86_400_000;
 /** Few enough that nobody waits for the write lock. */
 const BATCH = 200;
 
-/** Deletes the bulky text whose time is up. Events keep its digest, so their chain stays whole. */
+/** Deletes some of what is older, and returns how many texts that was. */
+type Pruner = (tx: Tx, old: { lt: Date }) => Promise<number>;
+
+const PRUNERS: Pruner[] = [
+  async function blobs(tx, old) {
+    const where = { usedAt: old };
+    const found = await tx.blob.findMany({ where, select: { digest: true }, take: BATCH });
+    const digest = { in: found.map((it) => it.digest) };
+    return (await tx.blob.deleteMany({ where: { ...where, digest } })).count;
+  },
+  async function cutPrompts(tx, old) {
+    const where = { at: old, lost: { not: Prisma.DbNull } };
+    const found = await tx.cutPrompt.findMany({ where, select: { id: true }, take: BATCH });
+    const id = { in: found.map((it) => it.id) };
+    return (await tx.cutPrompt.updateMany({ where: { id }, data: { lost: Prisma.DbNull } })).count;
+  },
+  async function analystsThinking(tx, old) {
+    const where = { endedAt: old, thinking: { not: null } };
+    return (await tx.analysis.updateMany({ where, data: { thinking: null } })).count;
+  },
+  async function lostCommandsOutput(tx, old) {
+    // Prisma's own form of this would read every step.
+    return tx.$executeRaw`
+      UPDATE "Step" SET "liveOutput" = ${DELETED_TEXT} WHERE "liveOutput" <> ${DELETED_TEXT} AND "id" IN (
+        SELECT "stepId" FROM "Event" WHERE "type" = 'execution.settled' AND "at" < ${old.lt})`;
+  },
+];
+
 export async function applyRetention(store: Store, stopping?: AbortSignal): Promise<void> {
   const { retentionDays: days } = await readLimits(store.db);
   if (days === null) return;
   const old = { lt: new Date(Date.now() - days * DAY_MS) };
 
   while (!stopping?.aborted) {
-    const deleted = await store.db.$transaction(async (tx) => {
-      const blobs = await tx.blob.findMany({
-        where: { usedAt: old },
-        select: { digest: true },
-        take: BATCH,
-      });
-      const cuts = await tx.cutPrompt.findMany({
-        where: { at: old, lost: { not: Prisma.DbNull } },
-        select: { id: true },
-        take: BATCH,
-      });
-      if (blobs.length + cuts.length === 0) return false;
-      const { count: texts } = await tx.blob.deleteMany({
-        where: { usedAt: old, digest: { in: blobs.map(({ digest }) => digest) } },
-      });
-      await tx.cutPrompt.updateMany({
-        where: { id: { in: cuts.map(({ id }) => id) } },
-        data: { lost: Prisma.DbNull },
-      });
-      await recordEvent(tx, { type: "data.pruned", data: { days, texts, cuts: cuts.length } });
-      return true;
+    const isDone = await store.db.$transaction(async (tx) => {
+      let texts = 0;
+      for (const prune of PRUNERS) texts += await prune(tx, old);
+      if (texts > 0) await recordEvent(tx, { type: "data.pruned", data: { days, texts } });
+      return texts === 0;
     });
-    if (!deleted) return;
+    if (isDone) return;
     await setImmediate();
   }
 }

@@ -234,9 +234,8 @@ export interface EventData extends IncidentEventData {
   /** The events up to this number were stored before the chain, and hashed at the upgrade. */
   "audit.chained": { through: number };
 
-  "data.restored": { madeAt: string };
-  /** Retention deleted this many blobs, and the lost text of this many cut prompts. */
-  "data.pruned": { days: number; texts: number; cuts: number };
+  "data.restored": { backedUpAt: string };
+  "data.pruned": { days: number; texts: number };
   "data.disk_filled": { freeBytes: number; reserveBytes: number };
 
   "host.saved": {

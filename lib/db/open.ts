@@ -11,12 +11,13 @@ const BUSY_TIMEOUT_MS = 5000;
 export function openDatabase(
   file: string,
   migrations: Migration[],
-  beforeUpgrade?: () => void,
+  aroundUpgrade: (upgrade: () => void) => void = (upgrade) => upgrade(),
 ): PrismaClient {
   withCheckedFile(file, (connection) => {
     const pending = findPending(connection, migrations).length;
-    if (pending > 0 && pending < migrations.length) beforeUpgrade?.();
-    migrate(connection, migrations);
+    if (pending > 0 && pending < migrations.length)
+      aroundUpgrade(() => migrate(connection, migrations));
+    else migrate(connection, migrations);
     connection.exec("PRAGMA journal_mode=WAL");
   });
   return connect(file);

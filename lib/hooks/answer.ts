@@ -84,7 +84,7 @@ async function decide(tx: Tx, asking: Asking): Promise<Answer> {
 /** What became of a request while its agent was away. */
 function findRefusal({ status, approval, note }: LoadedStep): string | undefined {
   if (status === "rejected") return `${approval?.decidedBy?.name} rejected it: ${note}`;
-  if (status === "cancelled") return "A person cancelled the request.";
+  if (status === "cancelled") return "The request was cancelled.";
   if (approval && (status === "expired" || approval.expiresAt <= new Date()))
     return "The request has expired, which counts as a no. Trying again asks anew.";
   return undefined;

@@ -11,9 +11,8 @@ interface Values {
   reviewKey: string;
   /** The login is empty where there is none. */
   prometheus: { address: string | null; sealedLogin: string };
-  pause: { by: string | null };
-  /** Only in a backup, until Belay first starts on it. */
-  backup: { madeAt: string };
+  /** A backup's pause holds its time, until Belay first starts on it. */
+  pause: { by: string | null; backedUpAt?: string };
   /** For commands that print a link while the server is not theirs to ask. */
   publicUrl: string;
 }
