@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { createSetupLink } from "@/lib/auth/links";
 import type { Context } from "@/lib/context";
 import { parseInput, wholeNumber } from "@/lib/input";
@@ -25,6 +26,8 @@ export async function start(options: StartOptions): Promise<void> {
     NODE_ENV: process.env.npm_lifecycle_event === "dev" ? "development" : "production",
     NEXT_TELEMETRY_DISABLED: "1",
   });
+  // With memory to spare, V8 lets garbage grow to four times the heap. Belay shares its machine.
+  setFlagsFromString("--heap-growing-percent=20");
   if (options.jsonLogs) printAsJson();
   const serving = await serve({
     packageRoot: PACKAGE_ROOT,
