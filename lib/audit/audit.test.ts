@@ -85,3 +85,18 @@ test("an event with no wording, or of the wrong shape, shows its name and fields
   });
   expect(describeEvent("execution.ended", null, names).action).toBe("recorded “execution ended”");
 });
+
+test("a span of days holds its events, also one from a clock that was set back", async () => {
+  const { ctx, admin } = await openBelay({ useModel: false });
+  const times = ["01T12", "05T01", "04T23", "05T23", "06T01", "05T22", "09T12"];
+  await ctx.db.event.createMany({
+    data: times.map((time, at) => {
+      const event = { type: "pause.changed", data: {}, actorKind: "system", hash: "h" };
+      return { ...event, seq: at + 1, at: new Date(`2026-03-${time}:00:00Z`) };
+    }),
+  });
+  const found = async (from, to) =>
+    (await listAudit(ctx, admin, { from, to })).rows.map(({ seq }) => seq);
+  expect(await found("2026-03-05", "2026-03-05")).toEqual([6, 4, 2]);
+  expect(await found("0000-01-01", "9999-12-31")).toHaveLength(times.length);
+});

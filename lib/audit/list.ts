@@ -2,10 +2,11 @@ import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
 import { formatHead } from "@/lib/db/chain";
 import { readHead } from "@/lib/db/events";
-import type { Prisma } from "@/lib/db/generated/client";
+import type { Event, Prisma } from "@/lib/db/generated/client";
 import type { Store } from "@/lib/db/store";
 import { rowId } from "@/lib/input";
 import { type Kind, KINDS } from "./kinds";
+import { typesOf, withinDays } from "./narrow";
 import { type AuditRow, toAuditRows } from "./rows";
 
 const PAGE_SIZE = 50;
@@ -46,16 +47,18 @@ export async function listAudit(
   pageSize: number = PAGE_SIZE,
 ): Promise<AuditPage> {
   requireRole(actor, "admin");
-  const found = await db.event.findMany({
-    where: {
-      ...(kind && ofKind(kind)),
-      ...(person === "model" || person === "system" ? { actorKind: person } : { userId: person }),
-      at: { gte: from && `${from}T00:00:00.000Z`, lte: to && `${to}T23:59:59.999Z` },
-      seq: { lt: before },
-    },
-    orderBy: { seq: "desc" },
-    take: pageSize + 1,
-  });
+  const filters: Prisma.EventWhereInput[] = [
+    person === "model" || person === "system" ? { actorKind: person } : { userId: person },
+    await withinDays(db, from, to),
+    { seq: { lt: before } },
+  ];
+  const newest = { orderBy: { seq: "desc" }, take: pageSize + 1 } as const;
+  // Type by type, as an index is in order only within one.
+  const found: Event[] = [];
+  for (const type of kind ? await typesOf(db, kind) : [undefined]) {
+    found.push(...(await db.event.findMany({ where: { type, AND: filters }, ...newest })));
+  }
+  found.sort((a, b) => b.seq - a.seq);
   const events = found.slice(0, pageSize);
   const people = await db.user.findMany({
     select: { id: true, name: true },
@@ -67,12 +70,4 @@ export async function listAudit(
     head: formatHead(await readHead(db)),
     people,
   };
-}
-
-function ofKind(kind: Kind): Prisma.EventWhereInput {
-  const anyOf = (prefixes: string[]): Prisma.EventWhereInput => ({
-    OR: prefixes.map((prefix) => ({ type: { startsWith: `${prefix}.` } })),
-  });
-  if (kind !== "other") return anyOf(KINDS[kind].prefixes);
-  return { NOT: anyOf(Object.values(KINDS).flatMap(({ prefixes }) => prefixes)) };
 }

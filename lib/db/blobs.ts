@@ -29,6 +29,12 @@ export async function getJson<T>(tx: Tx, digest: string): Promise<T> {
   return JSON.parse(text) as T;
 }
 
+/** Many records in one query, by digest. */
+export async function getAllJson<T>(tx: Tx, digests: string[]): Promise<Map<string, T>> {
+  const blobs = await tx.blob.findMany({ where: { digest: { in: [...new Set(digests)] } } });
+  return new Map(blobs.map(({ digest, text }) => [digest, JSON.parse(text) as T]));
+}
+
 async function put(tx: Tx, raw: string, usedAt: Date | null): Promise<string> {
   // SQLite stops reading text at a NUL and PostgreSQL refuses it.
   const text = raw.replaceAll("\0", "\uFFFD");

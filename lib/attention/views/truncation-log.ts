@@ -1,7 +1,7 @@
 // What prompts went without, read from the record that each run keeps.
 import { didNotFit } from "@/lib/agents/planner/layout";
 import type { Layout } from "@/lib/agents/planner/types";
-import { getJson } from "@/lib/db/blobs";
+import { getAllJson } from "@/lib/db/blobs";
 import type { EventData } from "@/lib/db/event-types";
 import type { Tx } from "@/lib/db/store";
 import { groupBy } from "@/lib/shell/effects";
@@ -61,13 +61,20 @@ export async function viewTruncationLog(
     },
   });
   const timeZone = await readTimeZone(tx);
+  const packed = rows.flatMap(({ events }) =>
+    events.filter(({ type }) => type === "prompt.packed"),
+  );
+  const layouts = await getAllJson<Layout>(
+    tx,
+    packed.map(({ data }) => (data as EventData["prompt.packed"]).layoutDigest),
+  );
   const runs: LoggedRun[] = [];
   for (const { events, ...run } of rows.slice(0, RUNS_A_PAGE)) {
     const dataOf = <Type extends keyof EventData>(type: Type): EventData[Type][] =>
       events.filter((it) => it.type === type).map(({ data }) => data as EventData[Type]);
-    const found: Fragment[] = [];
-    for (const { layoutDigest } of dataOf("prompt.packed"))
-      found.push(...fragmentsOf(await getJson<Layout>(tx, layoutDigest)));
+    const found = dataOf("prompt.packed").flatMap(({ layoutDigest }) =>
+      fragmentsOf(layouts.get(layoutDigest)?.sections ?? []),
+    );
     if (dataOf("prompt.truncated").some(({ sectionIds }) => sectionIds.length === 0))
       found.push({ title: "Earlier output and other data", why: "cut", isWhole: true });
 
@@ -92,7 +99,7 @@ export async function viewTruncationLog(
   };
 }
 
-function fragmentsOf({ sections }: Layout): Fragment[] {
+function fragmentsOf(sections: Layout["sections"]): Fragment[] {
   return sections.flatMap((section) => {
     const why = didNotFit(section) || section.why === "did_not_fit" ? "cut" : section.why;
     return why ? { title: section.title, why, isWhole: section.offset === null } : [];

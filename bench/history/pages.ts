@@ -1,0 +1,47 @@
+import { readdirSync } from "node:fs";
+import type { Tx } from "@/lib/db/store";
+import { percentile, timed } from "../report";
+
+const WARM_UPS = 3;
+const LOADS = 20;
+
+const FILTERED = [
+  "/runs?q=nowhere",
+  "/runs?status=failed&host=1",
+  "/runs?before=5000",
+  "/incidents?status=resolved",
+  "/audit?kind=people",
+  "/audit?person=model",
+  "/audit?to=2020-01-01",
+];
+const ROUTES = ["runs", "runs?status=stopped", "approvals", "incidents", "spend"];
+
+/** Every page without an id, a run and an incident, filters that find little, and the API's lists. */
+export async function listPaths(db: Tx): Promise<string[]> {
+  const pages = readdirSync("app/(dashboard)", { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith("page.tsx") && !file.includes("["))
+    .map((file) => `/${file.replace(/\/?page\.tsx$/, "")}`);
+  const newest = { orderBy: { id: "desc" } } as const;
+  const run = await db.run.findFirstOrThrow({ where: { kind: "task" }, ...newest });
+  const incident = await db.incident.findFirstOrThrow(newest);
+  return [
+    ...pages.sort(),
+    `/runs/${run.id}`,
+    `/incidents/${incident.id}`,
+    ...FILTERED,
+    ...ROUTES.map((route) => `/api/v1/${route}`),
+  ];
+}
+
+/** The 95th percentile of the time to the last byte, in milliseconds. */
+export async function timeLoads(url: string, headers: Record<string, string>): Promise<number> {
+  async function load(): Promise<void> {
+    const response = await fetch(url, { headers, redirect: "manual" });
+    // A page that fails after its first byte still answers 200, with an error's digest.
+    if (response.status !== 200 || /\bE\{\\"digest/.test(await response.text()))
+      throw new Error(`${url} failed, with status ${response.status}.`);
+  }
+  const times: number[] = [];
+  for (let count = 0; count < WARM_UPS + LOADS; count++) times.push(await timed(load));
+  return percentile(times.slice(WARM_UPS), 0.95);
+}
