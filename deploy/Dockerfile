@@ -7,7 +7,7 @@ RUN npm pack --pack-destination /tmp \
 FROM node:20-bookworm-slim
 # Commands run in this container. Add the tools that yours need.
 RUN apt-get update \
- && apt-get install --yes --no-install-recommends ca-certificates procps \
+ && apt-get install --yes --no-install-recommends ca-certificates openssh-client procps \
  && rm -rf /var/lib/apt/lists/* \
  && install -d -o node -g node -m 700 /data
 COPY --from=build /opt/belay /opt/belay

@@ -5,6 +5,7 @@ import {
   ensureModel,
   ensureMonitoring,
   ensureSandbox,
+  ensureSshd,
   run,
   runFenced,
 } from "./tools";
@@ -22,6 +23,7 @@ if (!ensureModel()) skipped.push("tests with a real model, which could not be fe
 if (!ensureModel(TEST_EMBEDDER))
   skipped.push("tests with a real embedder, which could not be fetched.");
 if (!ensureMonitoring()) skipped.push("tests with Prometheus and Alertmanager. Put both on PATH.");
+if (!ensureSshd()) skipped.push("tests of SSH hosts. Install OpenSSH's server.");
 if (ensureBrowser()) {
   checks.push({
     name: "browser tests",

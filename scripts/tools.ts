@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright";
 import { hasMonitoring } from "@/lib/testing/monitoring";
+import { hasSshd } from "@/lib/testing/sshd";
 
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
 
@@ -44,6 +45,10 @@ export function ensureSudo(): boolean {
 
 export function ensureMonitoring(): boolean {
   return hasMonitoring() || ["prometheus", "prometheus-alertmanager"].every(installPackage);
+}
+
+export function ensureSshd(): boolean {
+  return hasSshd() || installPackage("openssh-server");
 }
 
 export function ensureProxy(): boolean {

@@ -35,7 +35,7 @@ export default async function HomePage(): Promise<ReactNode> {
         <ModelNotice initial={model} actor={actor} quiet />
         {mayAct && (
           <Composer
-            hosts={hosts.map(({ id, name, mode }) => ({ id, name, mode }))}
+            hosts={hosts.map(({ id, name, mode, groupName }) => ({ id, name, mode, groupName }))}
             firstKind={model.state === "off" ? "command" : "task"}
           />
         )}

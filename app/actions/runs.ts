@@ -6,12 +6,17 @@ import type { ActionResult } from "@/components/ui/action-form";
 import { cancelRun, cancelRunning } from "@/lib/runs/cancel";
 import { settleRun } from "@/lib/runs/settle";
 import { startRun } from "@/lib/runs/start";
+import { startGroupRun } from "@/lib/runs/start-group";
 import { refreshContext } from "@/lib/runs/transcript/recover";
 import { waiveRule } from "@/lib/runs/waive";
 import { freeCopy, restoreFiles } from "@/lib/undo/restore";
 
 export async function startRunAction(form: FormData): Promise<ActionResult> {
   return act(form, async (...call) => redirect(`/runs/${await startRun(...call)}`));
+}
+
+export async function startGroupRunAction(form: FormData): Promise<ActionResult> {
+  return act(form, async (...call) => redirect(`/runs/${await startGroupRun(...call)}`));
 }
 
 export async function cancelRunAction(form: FormData): Promise<ActionResult> {

@@ -4,7 +4,7 @@ import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
 import { saveGatewaySettings } from "@/lib/gateway/settings";
 import { resetPracticeHost } from "@/lib/inventory/practice";
-import { addLocalHost, changeHost } from "@/lib/inventory/save-host";
+import { addLocalHost, addSshHost, changeHost } from "@/lib/inventory/save-host";
 import { installModel, lookForModel } from "@/lib/settings/install-model";
 import { saveLimits } from "@/lib/settings/limits";
 import { setPaused } from "@/lib/settings/pause";
@@ -35,6 +35,10 @@ export async function lookForModelAction(form: FormData): Promise<ActionResult> 
 
 export async function addHostAction(form: FormData): Promise<ActionResult> {
   return act(form, addLocalHost);
+}
+
+export async function addSshHostAction(form: FormData): Promise<ActionResult> {
+  return act(form, addSshHost);
 }
 
 export async function changeHostAction(form: FormData): Promise<ActionResult> {

@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
-import { addHostAction, changeHostAction } from "@/app/actions/settings";
+import { addHostAction, addSshHostAction, changeHostAction } from "@/app/actions/settings";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
 import type { Candidate } from "@/lib/approvals/policy";
 import type { Host } from "@/lib/db/generated/client";
 import type { HostMode } from "@/lib/db/generated/enums";
+import { fingerprintOf } from "@/lib/hosts/ssh/host-key";
 import { PolicyForm } from "./policy-form";
 
 const MODES: Record<HostMode, string> = {
@@ -26,9 +27,7 @@ export function HostCard({ host, people, mayEdit }: HostCardProps): ReactNode {
     <Card role="group" aria-label={host.name} className="space-y-3 p-4">
       <div>
         <h3 className="font-medium">{host.name}</h3>
-        <p className="wrap-anywhere text-muted">
-          {isPractice ? `Fenced inside ${host.cwd}.` : "This machine, as the user that runs Belay."}
-        </p>
+        <p className="wrap-anywhere text-muted">{describePlace(host)}</p>
       </div>
       <ActionForm
         action={changeHostAction}
@@ -37,7 +36,8 @@ export function HostCard({ host, people, mayEdit }: HostCardProps): ReactNode {
         className="flex flex-wrap gap-3"
       >
         <fieldset disabled={!mayEdit} className="grid w-full min-w-0 gap-3 md:grid-cols-2">
-          {!isPractice && <PlaceFields host={host} />}
+          {host.kind === "ssh" && <SshFields host={host} />}
+          {!isPractice && <PlaceFields host={host} isRemote={host.kind === "ssh"} />}
           <ModeField mode={host.mode} />
           <Field label="Who may waive a rule">
             <Select
@@ -50,6 +50,7 @@ export function HostCard({ host, people, mayEdit }: HostCardProps): ReactNode {
             </Select>
           </Field>
           {!isPractice && <SudoField maySudo={host.maySudo} />}
+          {!isPractice && <GroupField name={host.groupName} />}
         </fieldset>
         {mayEdit && <Submit>Save</Submit>}
       </ActionForm>
@@ -58,17 +59,34 @@ export function HostCard({ host, people, mayEdit }: HostCardProps): ReactNode {
   );
 }
 
-export function AddHostForm(): ReactNode {
+function describePlace({ kind, cwd, address }: Host): string {
+  if (kind === "practice") return `Fenced inside ${cwd}.`;
+  return kind === "ssh" ? `Over SSH, at ${address}.` : "This machine, as the user that runs Belay.";
+}
+
+export function AddHostForm({
+  label,
+  isRemote = false,
+}: {
+  label: string;
+  isRemote?: boolean;
+}): ReactNode {
   return (
-    <Card role="group" aria-label="Add this machine" className="p-4">
-      <ActionForm action={addHostAction} done="Added." className="flex flex-wrap gap-3">
+    <Card role="group" aria-label={label} className="p-4">
+      <ActionForm
+        action={isRemote ? addSshHostAction : addHostAction}
+        done="Added."
+        className="flex flex-wrap gap-3"
+      >
         <div className="grid w-full gap-3 md:grid-cols-2">
           <Field label="Name" hint="Approvers type it to confirm a high-risk command.">
             <Input name="name" required placeholder="web-1" {...VERBATIM} />
           </Field>
           <ModeField mode="supervised" />
-          <PlaceFields />
+          {isRemote && <SshFields />}
+          <PlaceFields isRemote={isRemote} />
           <SudoField maySudo={false} />
+          <GroupField name={null} />
         </div>
         <p className="w-full text-xs text-muted">
           It starts in solo mode, where one person can start a command and approve it alone. Change
@@ -80,11 +98,36 @@ export function AddHostForm(): ReactNode {
   );
 }
 
-function PlaceFields({ host }: { host?: Host }): ReactNode {
+function SshFields({ host }: { host?: Host }): ReactNode {
+  const text = { className: "font-mono", ...VERBATIM };
+  return (
+    <>
+      <Field label="Address" hint="A name from the ssh config, user@host or ssh://user@host:port.">
+        <Input
+          name="address"
+          required
+          defaultValue={host?.address ?? ""}
+          placeholder="ops@web-1"
+          {...text}
+        />
+      </Field>
+      <Field label="Host key fingerprint" hint="Leave it blank to see the one that the host shows.">
+        <Input
+          name="fingerprint"
+          defaultValue={host?.hostKey ? fingerprintOf(host.hostKey) : ""}
+          placeholder="SHA256:…"
+          {...text}
+        />
+      </Field>
+    </>
+  );
+}
+
+function PlaceFields({ host, isRemote }: { host?: Host; isRemote: boolean }): ReactNode {
   const path = { required: true, className: "font-mono", ...VERBATIM };
   return (
     <>
-      <Field label="Rule file or folder">
+      <Field label="Rule file or folder" hint={isRemote ? "On Belay's own machine." : undefined}>
         <Input
           name="rulesFile"
           defaultValue={host?.rulesFile}
@@ -92,7 +135,7 @@ function PlaceFields({ host }: { host?: Host }): ReactNode {
           {...path}
         />
       </Field>
-      <Field label="Working folder">
+      <Field label="Working folder" hint={isRemote ? "On the host." : undefined}>
         <Input name="cwd" defaultValue={host?.cwd} placeholder="/srv/ops" {...path} />
       </Field>
     </>
@@ -120,6 +163,14 @@ function SudoField({ maySudo }: { maySudo: boolean }): ReactNode {
         <option value="false">No: deny sudo, doas and su</option>
         <option value="true">Yes</option>
       </Select>
+    </Field>
+  );
+}
+
+function GroupField({ name }: { name: string | null }): ReactNode {
+  return (
+    <Field label="Group" hint="Optional. One task can go to all hosts of a group.">
+      <Input name="groupName" defaultValue={name ?? ""} placeholder="web" {...VERBATIM} />
     </Field>
   );
 }

@@ -3,10 +3,11 @@
 import clsx from "clsx";
 import { RadioGroup } from "radix-ui";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import { startRunAction } from "@/app/actions/runs";
+import { startGroupRunAction, startRunAction } from "@/app/actions/runs";
 import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Select, Textarea, VERBATIM } from "@/components/ui/fields";
+import { Field, Input, Select, Textarea, VERBATIM } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
+import { plural } from "@/lib/text/format";
 
 const KINDS = {
   task: {
@@ -22,16 +23,22 @@ const KINDS = {
 };
 
 interface ComposerProps {
-  hosts: { id: number; name: string; mode: string }[];
+  hosts: { id: number; name: string; mode: string; groupName: string | null }[];
   firstKind: keyof typeof KINDS;
 }
 
 export function Composer({ hosts, firstKind }: ComposerProps): ReactNode {
   const [kind, setKind] = useState(firstKind);
+  const [group, setGroup] = useState<string>();
+  const groupNames = hosts.flatMap(({ groupName }) => groupName ?? []).sort();
   const { label, example, hint } = KINDS[kind];
   return (
     <Card className="p-4">
-      <ActionForm action={startRunAction} values={{ kind }} className="grid grid-cols-1 gap-3">
+      <ActionForm
+        action={group ? startGroupRunAction : startRunAction}
+        values={{ kind, ...(group && { group }) }}
+        className="grid grid-cols-1 gap-3"
+      >
         <div className="flex flex-wrap items-center justify-between gap-3">
           <RadioGroup.Root
             aria-label="What to start"
@@ -49,14 +56,37 @@ export function Composer({ hosts, firstKind }: ComposerProps): ReactNode {
               </RadioGroup.Item>
             ))}
           </RadioGroup.Root>
-          <Select name="hostId" aria-label="Host" className="max-w-full">
+          <Select
+            name="hostId"
+            aria-label="Host"
+            className="max-w-full"
+            onChange={({ target }) => setGroup(target.selectedOptions[0]?.dataset.group)}
+          >
             {hosts.map(({ id, name, mode }) => (
               <option key={id} value={id}>
                 {name} ({mode})
               </option>
             ))}
+            {[...new Set(groupNames)].map((name) => (
+              <option key={name} data-group={name}>
+                Group {name} ({plural(groupNames.filter((it) => it === name).length, "host")})
+              </option>
+            ))}
           </Select>
         </div>
+        {group && (
+          <Field label="Size of a batch" hint="One goes first, and then this many at a time.">
+            <Input
+              name="batchSize"
+              type="number"
+              min={1}
+              max={20}
+              defaultValue={2}
+              required
+              className="max-w-24"
+            />
+          </Field>
+        )}
         <Textarea
           name="text"
           aria-label={label}

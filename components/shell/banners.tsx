@@ -43,8 +43,8 @@ export function Banners({ pressing, mayAct }: { pressing: Pressing; mayAct: bool
       <BreachBanner runIds={pressing.breachRunIds} />
       {unknownRunIds.map((id) => (
         <Notice key={id} tone="bad" title={`Belay lost track of a command in run ${id}`}>
-          Belay was killed, or could not write to its disk, while the command ran. Its outcome is
-          unknown, and it will not be run again.{" "}
+          Belay was killed, lost touch with the host or could not write to its disk while the
+          command ran. Its outcome is unknown, and it will not be run again.{" "}
           <Link className="link" href={`/runs/${id}`}>
             Settle run {id}
           </Link>

@@ -15,8 +15,9 @@ export interface Subject {
 
 /** Keyed, so that a secret in the command cannot be guessed from the stored digest. */
 export function bindingOf(secret: string, command: string, host: Host): string {
+  const machine = host.kind === "ssh" ? [host.address, host.hostKey] : [];
   return createHmac("sha256", secret)
-    .update(JSON.stringify([command, host.id, host.cwd]))
+    .update(JSON.stringify([command, host.id, host.cwd, ...machine]))
     .digest("hex");
 }
 

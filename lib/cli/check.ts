@@ -6,6 +6,7 @@ import { HIGH_RISK, type Assessment, type Policy, type Verdict } from "@/lib/gua
 import { localFacts } from "@/lib/hosts/local-facts";
 import { loadRules } from "@/lib/hosts/rule-file";
 import { MAIN_FILES, pathsOf } from "@/lib/rules/sources";
+import { quote } from "@/lib/shell/quote";
 import { asJson, asText, type Answer } from "./check-output";
 import { findDataDir } from "./data-dir";
 import { printOnce } from "./print-once";
@@ -51,7 +52,6 @@ export async function check(words: string[], options: CheckOptions): Promise<num
 /** One word is a command line. Several have been through the caller's shell, and stay as they are. */
 export function commandOf(words: string[]): string {
   if (words.length === 1) return words[0] ?? "";
-  const quote = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
   return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote(word))).join(" ");
 }
 

@@ -5,6 +5,7 @@ import { connect, withCheckedFile } from "@/lib/db/open";
 import { messageOf } from "@/lib/errors";
 import { canConfine } from "@/lib/hosts/confine";
 import { freeBytes } from "@/lib/hosts/disk";
+import { machineOf } from "@/lib/hosts/machine";
 import { diagnoseModels } from "@/lib/models/diagnose";
 import {
   diagnoseRules,
@@ -95,9 +96,9 @@ async function checkDatabase(
     }
     return `${file} is sound.`;
   });
-  const checks = hosts.map((host) => attempt(`Host ${host.name}`, () => checkHost(host)));
-  // Every host is this machine, so one answer holds for all.
-  const usesSudo = hosts.some(({ maySudo }) => maySudo);
+  const checks = hosts.map((host) => attempt(`Host ${host.name}`, () => checkHost(host, dataDir)));
+  // One answer holds for every host on this machine.
+  const usesSudo = hosts.some(({ kind, maySudo }) => maySudo && kind === "local");
   const sudo = usesSudo ? [{ name: "sudo", ...(await diagnoseSudo(dataDir)) }] : [];
   return { findings: [database, ...(await Promise.all(checks)), ...sudo], tiers };
 }
@@ -117,8 +118,9 @@ function countMigrations(file: string): number {
   return withCheckedFile(file, (db) => db.prepare("SELECT 1 FROM _prisma_migrations").all().length);
 }
 
-async function checkHost(host: HostWithVersions): Promise<string> {
-  if (existsSync(host.cwd)) return diagnoseRules(host);
+async function checkHost(host: HostWithVersions, dataDir: string): Promise<string> {
+  const [folder] = await (await machineOf(host, { dataDir }).facts()).stat([host.cwd]);
+  if (typeof folder === "object") return diagnoseRules(host);
   throw new Error(`Its folder ${host.cwd} is gone. Change it in Settings.`);
 }
 

@@ -246,6 +246,9 @@ export interface EventData extends IncidentEventData {
     rulesFile: string;
     approversWaive: boolean;
     maySudo?: boolean;
+    address?: string;
+    fingerprint?: string;
+    group?: string;
   };
   "host.approvals_changed": {
     hostId: number;

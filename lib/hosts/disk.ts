@@ -9,6 +9,11 @@ export async function freeBytes(path: string): Promise<number | null> {
   );
 }
 
+/** The same, on any host. */
+export async function freeBytesAt(path: string, facts: HostFacts): Promise<number | null> {
+  return (await facts.space?.(path))?.freeBytes ?? null;
+}
+
 /** Counts those of `files` that are gone. One that cannot be looked at does not count. */
 export async function measureRemoved(
   files: { path: string; bytes: number }[],

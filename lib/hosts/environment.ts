@@ -16,7 +16,7 @@ const INHERITED = new Set(
 );
 
 /** Nobody is there to page through output or answer a prompt. */
-const UNATTENDED = {
+export const UNATTENDED = {
   TERM: "dumb",
   NO_COLOR: "1",
   PAGER: "cat",

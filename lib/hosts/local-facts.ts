@@ -22,7 +22,7 @@ export function localFacts(
     hasGnuFind: () => hasGnuFind(env),
     readText,
     list: (listing) => runListing(listing, env),
-    serviceState: (name) => serviceState(name, env),
+    serviceState: (name) => serviceState(name, own.list),
     space: spaceAt,
   };
   return sudo ? { ...own, root: asRoot(own) } : own;

@@ -4,7 +4,7 @@ import { constants } from "node:os";
 import { promisify } from "node:util";
 
 /** How long a process has between TERM and KILL. */
-const GRACE_SECONDS = 2;
+export const GRACE_SECONDS = 2;
 const WATCHDOG = "belay-watchdog";
 const RELAY = "/bin/cat";
 

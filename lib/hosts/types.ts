@@ -12,6 +12,8 @@ export interface ExecutionRequest {
   /** Hidden from commands where they can be confined. */
   dataDir: string;
   command: string;
+  /** The PATH that the guard judged it with, for a machine that would set its own. */
+  searchPath?: string;
   timeoutMs: number;
   /** Cancels the command. */
   signal: AbortSignal;
@@ -33,4 +35,10 @@ export interface Execution {
   leftoversEnded: boolean;
   /** Belay tried to end the command or its leftovers, and some of it still ran. */
   survived?: boolean;
+}
+
+/** The connection was lost, or the host did not confirm that a command had ended. */
+export interface LostExecution {
+  ending: "lost";
+  output: string;
 }

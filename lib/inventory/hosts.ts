@@ -1,4 +1,4 @@
-import type { Host } from "@/lib/db/generated/client";
+import type { Host, Prisma } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 
@@ -26,4 +26,12 @@ export async function getHostNamed(tx: Tx, name: string): Promise<Host> {
 export function listHostNames(tx: Tx): Promise<Pick<Host, "id" | "name">[]> {
   const select = { id: true, name: true };
   return tx.host.findMany({ where: OWN_HOSTS, select, orderBy: { id: "asc" } });
+}
+
+/** The hosts that take turns with this one. One machine can have several addresses, but one key. */
+export function onMachineOf({
+  kind,
+  hostKey,
+}: Pick<Host, "kind" | "hostKey">): Prisma.HostWhereInput {
+  return { kind, hostKey };
 }

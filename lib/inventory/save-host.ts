@@ -6,47 +6,54 @@ import { type Actor, requireRole } from "@/lib/auth/roles";
 import type { Context } from "@/lib/context";
 import { recordEvent } from "@/lib/db/events";
 import type { Host } from "@/lib/db/generated/client";
-import { HostMode } from "@/lib/db/generated/enums";
+import { type HostKind, HostMode } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { readRuleSources } from "@/lib/hosts/rule-file";
-import { parseInput, rowId, switchInput, typedText } from "@/lib/input";
+import { fingerprintOf } from "@/lib/hosts/ssh/host-key";
+import { orBlank, parseInput, rowId, switchInput, typedText } from "@/lib/input";
 import { compileChecked } from "@/lib/rulebook/disk";
 import { inTurn, reconcile } from "@/lib/rulebook/reconcile";
 import { getHost } from "./hosts";
+import { checkSshPlace } from "./ssh-place";
 
 const modeInput = z.enum(HostMode, "The mode must be suggest, supervised or autonomous.");
 
-const placeInput = z.object({
-  cwd: absolutePath("The working folder"),
-  rulesFile: absolutePath("The rule file"),
-});
+const groupInput = orBlank(nameInput("The group")).optional();
 
 const addInput = z.object({
-  name: typedText("The name", 40)
-    .toLowerCase()
-    .regex(/^[a-z0-9][a-z0-9._-]*$/, "A name holds only letters, digits, dots and dashes."),
+  name: nameInput("The name"),
+  groupName: groupInput,
   mode: modeInput,
   maySudo: switchInput,
 });
 
 const changeInput = z.object({
   hostId: rowId,
+  groupName: groupInput,
   mode: modeInput,
   approversWaive: switchInput,
   maySudo: switchInput,
 });
 
 /** Adds the machine that Belay runs on, with the team's own rule file. */
-export async function addLocalHost(ctx: Context, actor: Actor, input: unknown): Promise<Host> {
+export function addLocalHost(ctx: Context, actor: Actor, input: unknown): Promise<Host> {
+  return addHost(ctx, actor, "local", input);
+}
+
+export function addSshHost(ctx: Context, actor: Actor, input: unknown): Promise<Host> {
+  return addHost(ctx, actor, "ssh", input);
+}
+
+async function addHost(ctx: Context, actor: Actor, kind: HostKind, input: unknown): Promise<Host> {
   requireRole(actor, "admin");
   const { name, ...policy } = parseInput(addInput, input);
-  const place = await checkPlace(input);
+  const place = await checkPlace(ctx, kind, input);
   const added = await ctx.transact(async (tx) => {
     if (await tx.host.findUnique({ where: { name } })) {
       throw new BelayError("conflict", `A host is already named ${name}. Choose another name.`);
     }
-    const host = await tx.host.create({ data: { name, kind: "local", ...policy, ...place } });
+    const host = await tx.host.create({ data: { name, kind, ...policy, ...place } });
     await recordSaved(tx, actor, host);
     return host;
   });
@@ -58,11 +65,12 @@ export async function addLocalHost(ctx: Context, actor: Actor, input: unknown): 
 export async function changeHost(ctx: Context, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "admin");
   const { hostId, ...policy } = parseInput(changeInput, input);
-  const { kind, rulesFile } = await getHost(ctx.db, hostId);
+  const stored = await getHost(ctx.db, hostId);
+  const { kind, rulesFile } = stored;
   if (kind === "practice" && policy.maySudo) {
     throw new BelayError("invalid", "The practice host never uses sudo. Add this machine instead.");
   }
-  const place = kind === "practice" ? { rulesFile } : await checkPlace(input, rulesFile);
+  const place = kind === "practice" ? { rulesFile } : await checkPlace(ctx, kind, input, stored);
   await inTurn(ctx, hostId, async () => {
     await ctx.transact(async (tx) => {
       const host = await tx.host.update({ where: { id: hostId }, data: { ...policy, ...place } });
@@ -73,6 +81,12 @@ export async function changeHost(ctx: Context, actor: Actor, input: unknown): Pr
   });
 }
 
+function nameInput(label: string): z.ZodString {
+  return typedText(label, 40)
+    .toLowerCase()
+    .regex(/^[a-z0-9][a-z0-9._-]*$/, "A name holds only letters, digits, dots and dashes.");
+}
+
 function absolutePath(label: string): z.ZodType<string> {
   return typedText(label, 1000)
     .overwrite((path) => path.replace(/^(["'])(.*)\1$/, "$2").replace(/^~(?=\/|$)/, homedir))
@@ -81,21 +95,34 @@ function absolutePath(label: string): z.ZodType<string> {
 }
 
 async function checkPlace(
+  { config }: Context,
+  kind: HostKind,
   input: unknown,
-  inUse?: string,
+  stored?: Host,
 ): Promise<Pick<Host, "cwd" | "rulesFile">> {
-  const { cwd, rulesFile } = parseInput(placeInput, input);
-  const found = await stat(cwd).catch(() => null);
-  if (!found?.isDirectory()) {
-    throw new BelayError("invalid", `${cwd} is not a folder that Belay can open. Check the path.`);
-  }
+  const place =
+    kind === "ssh" ? await checkSshPlace(config, input, stored) : await checkFolder(input);
+  const { rulesFile } = parseInput(z.object({ rulesFile: absolutePath("The rule file") }), input);
   // A broken edit must not keep an admin from making the host stricter.
-  if (rulesFile !== inUse) compileChecked(await readRuleSources(rulesFile));
-  return { cwd: await realpath(cwd), rulesFile };
+  if (rulesFile !== stored?.rulesFile) compileChecked(await readRuleSources(rulesFile));
+  return { ...place, rulesFile };
+}
+
+async function checkFolder(input: unknown): Promise<{ cwd: string }> {
+  const { cwd } = parseInput(z.object({ cwd: absolutePath("The working folder") }), input);
+  const found = await stat(cwd).catch(() => null);
+  if (found?.isDirectory()) return { cwd: await realpath(cwd) };
+  throw new BelayError("invalid", `${cwd} is not a folder that Belay can open. Check the path.`);
 }
 
 function recordSaved(tx: Tx, by: Actor, host: Host): Promise<void> {
   const { id: hostId, name, mode, cwd, rulesFile, approversWaive, maySudo } = host;
   const data = { hostId, name, mode, cwd, rulesFile, approversWaive, maySudo };
-  return recordEvent(tx, { type: "host.saved", data, by });
+  const { address, hostKey } = host;
+  const remote = address && hostKey ? { address, fingerprint: fingerprintOf(hostKey) } : {};
+  return recordEvent(tx, {
+    type: "host.saved",
+    data: { ...data, ...remote, group: host.groupName ?? undefined },
+    by,
+  });
 }

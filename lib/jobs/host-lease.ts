@@ -1,17 +1,18 @@
 import { randomUUID } from "node:crypto";
 import type { Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
+import { onMachineOf } from "@/lib/inventory/hosts";
 import { LEASE_MS, leaseFor, NO_LEASE, notLeased } from "./queue";
 
 /** Runs `work` while nothing else may run on the host. Returns false, at once, if it is taken. */
 export async function withHostLease(
   db: Tx,
-  { kind }: Pick<Host, "kind">,
+  host: Pick<Host, "kind" | "hostKey">,
   work: () => Promise<void>,
 ): Promise<boolean> {
-  // Local hosts are one machine, so they share the first one's lease.
+  // Hosts on one machine share the first one's lease.
   const { id: hostId } = await db.host.findFirstOrThrow({
-    where: { kind },
+    where: onMachineOf(host),
     orderBy: { id: "asc" },
   });
   const owner = randomUUID();

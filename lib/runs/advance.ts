@@ -10,6 +10,7 @@ import { copyFilesAtRisk } from "@/lib/undo/keep";
 import { watchingCancel } from "./cancel";
 import { checkStep } from "./check-step";
 import { executeStep, markLost } from "./execute-step";
+import { findBlocker, isFailure, listGroup, type Member } from "./group";
 import { findRunInFront } from "./host-queue";
 import { type LoadedRun, type LoadedStep, loadRun } from "./load";
 import { describeEnding, describeFailure, haltsRun } from "./outcome";
@@ -48,6 +49,8 @@ async function takeStep(
   run: LoadedRun,
   stopping: AbortSignal,
 ): Promise<Sleep | undefined> {
+  const blocker = findBlocker(await listGroup(ctx.db, run), run);
+  if (blocker) return awaitTurn(ctx, run, blocker);
   if (run.heldUntil) return awaitLook(ctx, run, run.heldUntil);
   const step = run.steps.at(-1);
   switch (step?.status) {
@@ -70,6 +73,19 @@ async function takeStep(
         await planStep(ctx, run, stopping);
       }
   }
+}
+
+/** Any run of its group that ends, or is lost, wakes it. */
+async function awaitTurn(
+  ctx: Context,
+  run: LoadedRun,
+  blocker: Member,
+): Promise<Sleep | undefined> {
+  if (!isFailure(blocker)) return { until: null };
+  const why = `The group was stopped, as run ${blocker.id} did not finish on ${blocker.host.name}.`;
+  await ctx.transact((tx) =>
+    endRun(tx, run.id, { status: "stopped", outcome: `No command ran. ${why}` }),
+  );
 }
 
 async function awaitLook(ctx: Context, run: LoadedRun, until: Date): Promise<Sleep | undefined> {
@@ -102,7 +118,7 @@ async function runWhenCleared(
   const hostWasFree = await withHostLease(ctx.db, run.host, async () => {
     let clearance = await checkStep(ctx, run, step);
     let kept: KeptFile[] = [];
-    if (clearance && approval?.keepCopy) {
+    if (clearance && approval?.keepCopy && run.host.kind !== "ssh") {
       const { assessment } = clearance;
       kept = await watchingCancel(ctx, run.id, (cancelled) =>
         copyFilesAtRisk(ctx, step, assessment, AbortSignal.any([cancelled, stopping])),

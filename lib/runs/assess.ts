@@ -1,17 +1,13 @@
 import type { Context } from "@/lib/context";
 import type { Host } from "@/lib/db/generated/client";
 import { checkCommand } from "@/lib/guard/check";
-import type { Assessment, HostFacts } from "@/lib/guard/types";
-import { commandEnvironment } from "@/lib/hosts/environment";
-import { localFacts } from "@/lib/hosts/local-facts";
+import type { Assessment } from "@/lib/guard/types";
+import { machineOf } from "@/lib/hosts/machine";
 import { lastSeen } from "@/lib/rulebook/in-force";
 import { pathsOf } from "@/lib/rules/sources";
 import type { RuleSet } from "@/lib/rules/types";
+import { constraintsOn } from "./host-constraints";
 import { withoutRepeats } from "./same-rules";
-
-export function factsOf(host: Host): HostFacts {
-  return localFacts(commandEnvironment(host), { sudo: host.maySudo });
-}
 
 /** Puts a command to the guard, against the host as it is now. */
 export async function assess(
@@ -24,9 +20,9 @@ export async function assess(
   return checkCommand({
     command,
     cwd: host.cwd,
-    facts: factsOf(host),
+    facts: await machineOf(host, ctx.config).facts(),
     policy: {
-      constraints: withoutRepeats(rules.constraints),
+      constraints: constraintsOn(host, withoutRepeats(rules.constraints)),
       // Hosts share a machine, so one must not rewrite another's rules.
       ruleFiles: [...pathsOf(rules), ...hosts.flatMap(({ paths }) => paths)],
       dataDir: ctx.config.dataDir,

@@ -1,5 +1,3 @@
-import { readdir } from "node:fs/promises";
-import { type } from "node:os";
 import {
   type ActionRequest,
   mustAct,
@@ -10,7 +8,8 @@ import { findRefusal } from "@/lib/agents/planner/named-paths";
 import type { Brief } from "@/lib/agents/planner/types";
 import type { Context } from "@/lib/context";
 import type { Host } from "@/lib/db/generated/client";
-import { freeBytes } from "@/lib/hosts/disk";
+import { freeBytesAt } from "@/lib/hosts/disk";
+import { machineOf } from "@/lib/hosts/machine";
 import type { TaskRules } from "@/lib/rulebook/loading/choose";
 import { mutedExamples } from "@/lib/rulebook/loading/examples";
 import type { RuleSet } from "@/lib/rules/types";
@@ -48,7 +47,7 @@ export async function writeBrief(
     selection,
     mutedExamples: await mutedExamples(ctx, host, rules),
     history,
-    hostFacts: await describeHost(host),
+    hostFacts: await describeHost(ctx, host),
     actions,
     refusal: refusal && maskText(refusal),
     mayWriteCommand: !refusal && !(isWeak && mustChoose(request, actions)),
@@ -56,11 +55,15 @@ export async function writeBrief(
   };
 }
 
-async function describeHost({ name, kind, cwd, maySudo }: Host): Promise<string[]> {
-  const entries = (await readdir(cwd).catch(() => [])).filter((entry) => !entry.startsWith("."));
-  const free = await freeBytes(cwd);
+async function describeHost({ config }: Context, host: Host): Promise<string[]> {
+  const { name, kind, cwd, maySudo } = host;
+  const machine = machineOf(host, config);
+  const facts = await machine.facts();
+  const [names] = await facts.names([cwd]);
+  const entries = Array.isArray(names) ? names.filter((it) => !it.startsWith(".")).sort() : [];
+  const free = await freeBytesAt(cwd, facts);
   return [
-    `${name}, ${type()}${free === null ? "" : `, ${formatBytes(free)} free`}.`,
+    `${name}, ${machine.system}${free === null ? "" : `, ${formatBytes(free)} free`}.`,
     kind === "practice"
       ? "Use relative paths only."
       : `The working folder is ${cwd}. ${maySudo ? "sudo is allowed" : "No sudo"}.`,

@@ -44,7 +44,7 @@ export async function checkStep(
     ? (await getJson<Findings>(ctx.db, step.assessmentDigest)).retry
     : await findRetry(ctx, run, rules, step, assessment);
   const { verdict, risk, readOnly, summary, retry } = findings;
-  const { signals, doubt } = await weighCommand(ctx.db, run, step, { assessment, retry, rules });
+  const { signals, doubt } = await weighCommand(ctx, run, step, { assessment, retry, rules });
 
   const binding = bindingOf(ctx.config.secret, command, run.host);
   const subject = { binding, ruleVersion: rules.version, assessment };
@@ -52,7 +52,10 @@ export async function checkStep(
     ? await findChange(ctx.db, step.approval, subject)
     : findEscalation(run, step, rules, findings, doubt);
   const status = verdict === "deny" ? "denied" : escalation ? "awaiting" : "ready";
-  if (status === "awaiting") Object.assign(findings, await adviseApprover(ctx, assessment));
+  // Open files are found, and copies made, only on this machine.
+  if (status === "awaiting" && run.host.kind !== "ssh") {
+    Object.assign(findings, await adviseApprover(ctx, assessment));
+  }
   const timing = { last: step.status === "ready", durationMs: Date.now() - startedAt };
 
   await ctx.transact(async (tx) => {

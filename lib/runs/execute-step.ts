@@ -8,9 +8,9 @@ import type { Store, Tx } from "@/lib/db/store";
 import { BelayError, isBelayError, messageOf } from "@/lib/errors";
 import { type Audit, findBreaches, takeBaseline } from "@/lib/guard/audit";
 import type { Assessment, Reason } from "@/lib/guard/types";
-import { freeBytes, measureRemoved } from "@/lib/hosts/disk";
-import { execute } from "@/lib/hosts/execute";
+import { freeBytesAt, measureRemoved } from "@/lib/hosts/disk";
 import type { KeptFile } from "@/lib/hosts/kept-files";
+import { machineOf } from "@/lib/hosts/machine";
 import type { Execution } from "@/lib/hosts/types";
 import { openOwnIncident } from "@/lib/incidents/lifecycle";
 import type { RuleSet } from "@/lib/rules/types";
@@ -18,9 +18,9 @@ import { maskText } from "@/lib/secrets/mask";
 import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
 import { pausedBy } from "@/lib/settings/pause";
 import { recordKept } from "@/lib/undo/keep";
-import { factsOf } from "./assess";
 import { watchingCancel } from "./cancel";
 import type { Clearance } from "./check-step";
+import { constraintsOn } from "./host-constraints";
 import type { LoadedRun, LoadedStep } from "./load";
 import { moveStep } from "./transitions";
 
@@ -35,9 +35,11 @@ export async function executeStep(
   kept: KeptFile[],
 ): Promise<void> {
   const { host } = run;
-  const facts = factsOf(host);
-  const baseline = assessment.readOnly ? null : await takeBaseline(rules.constraints, facts);
-  const freeBytesBefore = await freeBytes(host.cwd);
+  const machine = machineOf(host, ctx.config);
+  const facts = await machine.facts();
+  const constraints = constraintsOn(host, rules.constraints);
+  const baseline = assessment.readOnly ? null : await takeBaseline(constraints, facts);
+  const freeBytesBefore = await freeBytesAt(host.cwd, facts);
   const timeoutMs = (await readLimits(ctx.db)).commandMinutes * MINUTE_MS;
 
   // On disk before the command starts: a crash from here on leaves "unknown", never a second run.
@@ -45,20 +47,25 @@ export async function executeStep(
     if (kept.length > 0) await recordKept(tx, step, kept);
     await markStarted(tx, run, step);
   });
-  const { output, ...execution } = await watchingCancel(ctx, run.id, (signal) =>
-    execute({
-      host,
-      dataDir: ctx.config.dataDir,
+  const ran = await watchingCancel(ctx, run.id, (signal) =>
+    machine.execute({
       command,
+      searchPath: facts.env.PATH,
       timeoutMs,
       signal,
       onOutput: (soFar) => void saveLiveOutput(ctx, step, soFar).catch(console.error),
     }),
   );
 
+  if (ran.ending === "lost") {
+    await saveLiveOutput(ctx, step, ran.output);
+    return markLost(ctx, run, { ...step, status: "running" });
+  }
+
+  const { output, ...execution } = ran;
   const measured = {
     freeBytesBefore,
-    freeBytesAfter: await freeBytes(host.cwd),
+    freeBytesAfter: await freeBytesAt(host.cwd, facts),
     removed: await measureRemoved(
       assessment.affected.filter(({ change }) => change === "delete"),
       facts,
@@ -111,7 +118,7 @@ async function persistently(store: Store, write: (tx: Tx) => Promise<void>): Pro
   await store.transact(write);
 }
 
-/** For a step that a stopped process left running. It is never started again. */
+/** For a step whose end Belay did not see. It is never started again. */
 export async function markLost(store: Store, run: LoadedRun, step: LoadedStep): Promise<void> {
   await store.transact(async (tx) => {
     await moveStep(tx, step, { status: "unknown" }, { type: "execution.lost", data: {} });

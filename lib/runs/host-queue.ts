@@ -1,13 +1,14 @@
 import type { Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
+import { onMachineOf } from "@/lib/inventory/hosts";
 
 /** The run whose command has the host's machine, or is next for it. */
 export async function findRunInFront(
   db: Tx,
-  { kind }: Pick<Host, "kind">,
+  host: Pick<Host, "kind" | "hostKey">,
 ): Promise<number | undefined> {
   const steps = await db.step.findMany({
-    where: { status: { in: ["running", "ready"] }, run: { host: { kind } } },
+    where: { status: { in: ["running", "ready"] }, run: { host: onMachineOf(host) } },
     orderBy: [{ readyAt: "asc" }, { id: "asc" }],
     select: { runId: true, status: true },
   });

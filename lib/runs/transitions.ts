@@ -5,6 +5,8 @@ import type { Prisma, Run, Step } from "@/lib/db/generated/client";
 import type { RunStatus, StepStatus } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
+import { wake } from "@/lib/jobs/queue";
+import { listGroup } from "./group";
 
 const BEFORE_EXECUTION: StepStatus[] = ["proposed", "awaiting", "ready"];
 
@@ -36,6 +38,7 @@ export async function moveStep(
   });
   if (count === 0) throw movedOn(step.runId);
   await updateOpenRun(tx, step.runId, { status: RUN_STATUS_BY_STEP[changes.status] ?? "working" });
+  if (changes.status === "unknown") await wakeGroup(tx, step.runId);
   await recordEvent(tx, { ...event, runId: step.runId, stepId: step.id });
 }
 
@@ -61,6 +64,7 @@ export async function endRun(tx: Tx, runId: Run["id"], ending: Ending, by?: Auth
     data: { status: "void" },
   });
   await tx.job.deleteMany({ where: { runId } });
+  await wakeGroup(tx, runId);
   await recordEvent(tx, { type: "run.ended", data: ending, runId, by });
 }
 
@@ -69,6 +73,11 @@ export async function withdrawSteps(tx: Tx, runId: Run["id"]): Promise<void> {
     where: { runId, status: { in: BEFORE_EXECUTION } },
     data: { status: "cancelled", sealedCommand: null },
   });
+}
+
+async function wakeGroup(tx: Tx, id: Run["id"]): Promise<void> {
+  const run = await tx.run.findUniqueOrThrow({ where: { id }, select: { firstRunId: true } });
+  for (const other of await listGroup(tx, run)) await wake(tx, other.id);
 }
 
 function movedOn(runId: number): BelayError {

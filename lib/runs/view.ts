@@ -6,6 +6,7 @@ import type { Tx } from "@/lib/db/store";
 import type { ChatMessage } from "@/lib/models/types";
 import { readOpinions, type StoredOpinion } from "@/lib/tiers/opinions";
 import type { Findings } from "./findings";
+import { findBlocker, listGroup, type Member } from "./group";
 import { findRunInFront } from "./host-queue";
 import { type LoadedRun, type LoadedStep, loadRun } from "./load";
 import type { Field, Span } from "./spans";
@@ -38,6 +39,9 @@ export interface RunView extends Omit<LoadedRun, "steps"> {
   report: string | null;
   /** The run that this one's cleared command is queued behind. */
   queuedBehind: number | null;
+  /** The runs that took the same task to a group, and the one of them that this one waits for. */
+  group: Member[];
+  blocker: Member | undefined;
   /** When this was read, which is where spans under way end for now. */
   readAtMs: number;
 }
@@ -52,8 +56,11 @@ export async function viewRun(db: Tx, id: number): Promise<RunView> {
   );
   const isReady = run.kind !== "external" && run.steps.at(-1)?.status === "ready";
   const inFront = isReady ? await findRunInFront(db, run.host) : undefined;
+  const group = await listGroup(db, run);
   return {
     ...run,
+    group,
+    blocker: run.endedAt ? undefined : findBlocker(group, run),
     queuedBehind: inFront === undefined || inFront === id ? null : inFront,
     steps: await Promise.all(run.steps.map((step) => viewStep(db, step))),
     trace: buildTrace(events),

@@ -81,7 +81,7 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
     startAdvisers(ctx),
     startMeasuring(ctx),
     startSchedule(ctx),
-    startSampling(ctx.db),
+    startSampling(ctx),
     startSender(ctx),
     startAnalyst(ctx),
     watchCharts(ctx),

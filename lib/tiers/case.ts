@@ -1,18 +1,20 @@
 // Gathers what the tiers are told about a waiting command.
 import type { Case, QuotedRule } from "@/lib/agents/advisers/types";
 import type { RulesToCheck } from "@/lib/agents/advisers/verifier";
+import type { Context } from "@/lib/context";
 import type { Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { claimsMeeting } from "@/lib/guard/governing";
 import { imagine } from "@/lib/guard/imagine";
-import { freeBytes } from "@/lib/hosts/disk";
+import { freeBytesAt } from "@/lib/hosts/disk";
+import { machineOf } from "@/lib/hosts/machine";
 import { claimsOf, placeOf, textOf } from "@/lib/rules/graph/claims";
 import { isRestriction } from "@/lib/rules/kinds";
 import { isRule, sentencesOf } from "@/lib/rules/lint/wording";
 import type { RuleSet } from "@/lib/rules/types";
-import { factsOf } from "@/lib/runs/assess";
 import type { Findings } from "@/lib/runs/findings";
 import { maskText } from "@/lib/secrets/mask";
+import type { HostFacts } from "@/lib/shell/facts";
 import { ofKind, targetsOf } from "@/lib/shell/effects";
 import { readTimeZone } from "@/lib/spend/budget";
 import { formatBytes, formatDuration, plural } from "@/lib/text/format";
@@ -30,7 +32,11 @@ export interface Matter {
   rules: RuleSet;
 }
 
-export async function describeMatter(db: Tx, matter: Matter): Promise<Case> {
+export async function describeMatter({ db, config }: Context, matter: Matter): Promise<Case> {
+  // With the host out of reach, a tier is told that these are unknown.
+  const facts = await machineOf(matter.host, config)
+    .facts()
+    .catch(() => undefined);
   const { host, command, findings } = matter;
   const { summary, affected, affectedCount, exact, youngestMs } = findings;
   const now = Date.now();
@@ -49,8 +55,8 @@ export async function describeMatter(db: Tx, matter: Matter): Promise<Case> {
     effect: summary,
     files,
     time: [...zones].map((zone) => describeTime(now, zone)).join(", which is "),
-    resources: await describeResources(db, host),
-    services: await describeServices(matter),
+    resources: await describeResources(db, host, facts),
+    services: await describeServices(matter, facts),
   };
 }
 
@@ -99,22 +105,24 @@ function describeTime(ms: number, timeZone: string): string {
   return `${weekday} ${clock.format(ms)} ${timeZone}`;
 }
 
-async function describeResources(db: Tx, { id, cwd }: Host): Promise<string> {
-  const [cpu, free] = [await currentCpu(db, id), await freeBytes(cwd)];
+async function describeResources(db: Tx, { id, cwd }: Host, facts?: HostFacts): Promise<string> {
+  const [cpu, free] = [await currentCpu(db, id), facts ? await freeBytesAt(cwd, facts) : null];
   return [
     cpu === undefined ? "The CPU's load is unknown." : `The CPU is at ${Math.round(cpu)}%.`,
     free === null ? "The free disk space is unknown." : `${formatBytes(free)} of disk is free.`,
   ].join(" ");
 }
 
-async function describeServices({ host, command, rules }: Matter): Promise<string[]> {
+async function describeServices(
+  { host, command, rules }: Matter,
+  facts?: HostFacts,
+): Promise<string[]> {
   const named = claimsOf(rules).flatMap(({ target, constraint }) => {
     if (constraint?.kind === "only" && "service" in constraint.condition) {
       return constraint.condition.service;
     }
     return target.type === "service" ? target.name : [];
   });
-  const facts = factsOf(host);
   const { effects } = await imagine(command, host.cwd, rules.constraints);
   const changed = ofKind(effects, "act")
     .flatMap(targetsOf)
@@ -122,7 +130,7 @@ async function describeServices({ host, command, rules }: Matter): Promise<strin
   const services = [...new Set([...changed, ...named])];
   return Promise.all(
     services.slice(0, SERVICES_ASKED).map(async (name) => {
-      const state = await facts.serviceState?.(name);
+      const state = await facts?.serviceState?.(name);
       return maskText(state ? `${name} is ${state}.` : `The state of ${name} is unknown.`);
     }),
   );

@@ -71,7 +71,7 @@ async function askVerifier(
   const matter = await readMatter(ctx, opinion);
   const { runId } = opinion.approval.step;
   const verifier = metered(ctx, { tier: 2, provider: "ollama", purpose: "live", runId }, model);
-  const [subject, rules] = [await describeMatter(ctx.db, matter), await findRulesToCheck(matter)];
+  const [subject, rules] = [await describeMatter(ctx, matter), await findRulesToCheck(matter)];
   const outcome = toOutcome(await verify(overheard(verifier, exchange), subject, rules, signal));
 
   const { confidenceBelow } = (await readTierSettings(ctx.db)).triggers;
@@ -98,7 +98,7 @@ async function askReviewer(
   // The command shows these to be secrets, which the same words in a sentence would not.
   const { secrets } = maskCommand(originalCommand(ctx.config, opinion.approval.step));
   const referral = {
-    ...(await describeMatter(ctx.db, matter)),
+    ...(await describeMatter(ctx, matter)),
     task: run.kind === "task" ? maskText(run.title, secrets) : null,
     guardReasons: [opinion.approval.why, ...matter.findings.reasons.map(({ message }) => message)],
     documents: matter.rules.documents.map((it) => ({ ...it, text: maskText(it.text, secrets) })),

@@ -1,39 +1,47 @@
 // Keeps a record of how busy and how full each host is.
+import type { Context } from "@/lib/context";
+import type { Host, LoadSample } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
-import { busyPercent, readCpuTimes } from "@/lib/hosts/cpu";
-import { readUse } from "@/lib/hosts/use";
+import { busyPercent, type CpuTimes } from "@/lib/hosts/cpu";
+import { machineOf } from "@/lib/hosts/machine";
 import type { Worker } from "@/lib/jobs/worker";
 import { MINUTE_MS } from "@/lib/settings/limits";
-import { OWN_HOSTS } from "@/lib/inventory/hosts";
+import { listHosts } from "@/lib/inventory/hosts";
 
 export const SAMPLE_MS = 15_000;
 /** After a longer silence, as when Belay was stopped, nothing is known of the time between. */
 const GAP_MS = 3 * SAMPLE_MS;
 export const KEPT_MS = 24 * 60 * MINUTE_MS;
 
-export function startSampling(db: Tx, intervalMs: number = SAMPLE_MS): Worker {
-  let last = readCpuTimes();
-  let sampling = Promise.resolve();
+export function startSampling({ db, config }: Context, intervalMs: number = SAMPLE_MS): Worker {
+  const last = new Map<number, CpuTimes>();
+
+  async function measure(host: Host): Promise<Omit<LoadSample, "at"> | undefined> {
+    const machine = machineOf(host, config);
+    const before = last.get(host.id);
+    // After a gap, a reading would speak for all of it.
+    last.delete(host.id);
+    const now = await machine.cpuTimes();
+    last.set(host.id, now);
+    const cpuPercent = before && busyPercent(before, now);
+    if (cpuPercent === undefined) return undefined;
+    const { diskPercent, memoryPercent } = await machine.use();
+    return { hostId: host.id, cpuPercent, diskPercent, memoryPercent };
+  }
 
   async function sample(): Promise<void> {
-    const before = await last;
-    last = readCpuTimes();
-    const cpuPercent = busyPercent(before, await last);
-    if (cpuPercent === undefined) return;
+    const hosts = await listHosts(db);
+    // A host that cannot be reached has no sample, and its load is then unknown.
+    const found = await Promise.all(hosts.map((host) => measure(host).catch(() => undefined)));
     const at = new Date();
-    // Every host is this machine.
-    const hosts = await db.host.findMany({ where: OWN_HOSTS, select: { id: true, cwd: true } });
-    const samples = hosts.map(async ({ id, cwd }) => {
-      const { diskPercent, memoryPercent } = await readUse(cwd);
-      return { hostId: id, at, cpuPercent, diskPercent, memoryPercent };
-    });
-    await db.loadSample.createMany({ data: await Promise.all(samples) });
+    await db.loadSample.createMany({ data: found.flatMap((it) => (it ? { ...it, at } : [])) });
     const stale = { lt: new Date(at.getTime() - KEPT_MS) };
     await db.loadSample.deleteMany({
       where: { hostId: { in: hosts.map(({ id }) => id) }, at: stale },
     });
   }
 
+  let sampling = sample().catch(console.error);
   const timer = setInterval(
     () => (sampling = sampling.then(sample).catch(console.error)),
     intervalMs,

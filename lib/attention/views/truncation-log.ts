@@ -66,7 +66,7 @@ export async function viewTruncationLog(
   );
   const layouts = await getAllJson<Layout>(
     tx,
-    packed.map(({ data }) => (data as EventData["prompt.packed"]).layoutDigest),
+    packed.map(({ data }) => (data as { layoutDigest: string }).layoutDigest),
   );
   const runs: LoggedRun[] = [];
   for (const { events, ...run } of rows.slice(0, RUNS_A_PAGE)) {

@@ -54,7 +54,7 @@ async function consult(ctx: Context, analysis: Analysis, signal: AbortSignal): P
       addressed_to: ANALYST,
       authorized_by: askerId ?? (ruleId === null ? "" : `alert rule ${ruleId}`),
       incident_id: incidentId,
-      ...(await gatherEvidence(ctx.db, incident, await readChart(ctx, incident, signal))),
+      ...(await gatherEvidence(ctx, incident, await readChart(ctx, incident, signal))),
     };
     const paidFor = { hostId: incident.hostId ?? undefined, requesterId: askerId ?? undefined };
     const attribution = { ...PLANNER, ...paidFor, taskType: "analysis" };

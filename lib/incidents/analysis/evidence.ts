@@ -1,9 +1,11 @@
 // Gathers what is known about an incident. It runs no command.
 import type { CollaborationTask, Evidence } from "@/lib/agents/analyst/types";
+import type { Config, Context } from "@/lib/context";
 import type { EventData } from "@/lib/db/event-types";
 import type { Incident } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
-import { readUse } from "@/lib/hosts/use";
+import { messageOf } from "@/lib/errors";
+import { machineOf } from "@/lib/hosts/machine";
 import { getHost } from "@/lib/inventory/hosts";
 import { maskUntrusted } from "@/lib/secrets/untrusted";
 import { MINUTE_MS } from "@/lib/settings/limits";
@@ -21,13 +23,13 @@ type Item = Omit<Evidence, "evidence_id">;
 type Gathered = Item | { missing: string };
 
 export async function gatherEvidence(
-  db: Tx,
+  { db, config }: Context,
   incident: Incident,
   chart: Chart | null,
 ): Promise<Pick<CollaborationTask, "evidence" | "missing_evidence">> {
   const gathered = [
     ...(await gatherReports(db, incident)),
-    ...(await gatherHost(db, incident)),
+    ...(await gatherHost(db, config, incident)),
     gatherMetrics(chart),
     ...(await gatherCommands(db, incident)),
     ...(await gatherNotes(db, incident)),
@@ -58,10 +60,13 @@ async function gatherReports(db: Tx, { id, title, origin }: Incident): Promise<G
   return unread > 0 ? [...items, { missing }] : items;
 }
 
-async function gatherHost(db: Tx, { hostId }: Incident): Promise<Gathered[]> {
+async function gatherHost(db: Tx, config: Config, { hostId }: Incident): Promise<Gathered[]> {
   if (hostId === null) return [{ missing: "The incident has no host, so none was measured." }];
-  const { name, cwd } = await getHost(db, hostId);
-  const { diskPercent, freeBytes, memoryPercent } = await readUse(cwd);
+  const host = await getHost(db, hostId);
+  const { name } = host;
+  const use = await machineOf(host, config).use().catch(messageOf);
+  if (typeof use === "string") return [{ missing: maskUntrusted(use) }];
+  const { diskPercent, freeBytes, memoryPercent } = use;
   const memory = `${Math.round(memoryPercent)}% of the memory is in use.`;
   const title = "The host, as measured now";
   if (diskPercent === null)

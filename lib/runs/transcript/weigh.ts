@@ -1,6 +1,6 @@
 import type { Signal } from "@/lib/db/event-types";
-import type { Tx } from "@/lib/db/store";
-import { factsOf } from "../assess";
+import type { Context } from "@/lib/context";
+import { machineOf } from "@/lib/hosts/machine";
 import type { LoadedRun, LoadedStep } from "../load";
 import { examineCommand, type Proposed } from "./command-signals";
 import { readTranscript } from "./read";
@@ -14,7 +14,7 @@ export interface Weighed {
 }
 
 export async function weighCommand(
-  db: Tx,
+  { db, config }: Context,
   run: LoadedRun,
   { command, position, status, reason }: LoadedStep,
   checked: Pick<Proposed, "assessment" | "retry" | "rules">,
@@ -22,7 +22,8 @@ export async function weighCommand(
   // A command with no reason is a person's, or Belay's own check.
   if (reason === null) return { signals: [] };
   const transcript = await readTranscript(db, run);
-  const proposed = { ...checked, command, position, cwd: run.host.cwd, facts: factsOf(run.host) };
+  const facts = await machineOf(run.host, config).facts();
+  const proposed = { ...checked, command, position, cwd: run.host.cwd, facts };
   const signals = status === "proposed" ? await examineCommand(transcript, proposed) : [];
 
   const [text] = textsIn(transcript);

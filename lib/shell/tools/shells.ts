@@ -3,6 +3,7 @@ import { read, readInput } from "../files/read";
 import { showHoles } from "../holes";
 import type { Arguments } from "../options";
 import { runScript } from "../walk/script";
+import { quote } from "../quote";
 import { OPAQUE, type Family, type Spec } from "./spec";
 
 const SHELL: Spec = {
@@ -35,8 +36,4 @@ async function shell(call: Call, args: Arguments): Promise<Status> {
   await read(call, [first], "content");
   if (args.has("-n")) return "either";
   return run(await readInput(call, first), showHoles(first), args.operands);
-}
-
-function quote(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }

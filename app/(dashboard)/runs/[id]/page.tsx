@@ -7,6 +7,7 @@ import { AllowanceOffer } from "@/components/approvals/allowance-offer";
 import { ModelNotice } from "@/components/model/model-notice";
 import { PromptLayout } from "@/components/rules/prompt-layout";
 import { ContextHealth } from "@/components/runs/context-health";
+import { GroupProgress } from "@/components/runs/group-progress";
 import { RUN_LOOKS } from "@/components/runs/looks";
 import { Planning } from "@/components/runs/planning";
 import { RunHeader } from "@/components/runs/run-header";
@@ -75,6 +76,11 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
             <TextBlock label="Pasted text" text={run.paste} />
           </Disclosure>
         )}
+        {run.blocker && (
+          <Notice tone="neutral" title="It waits its turn in the group">
+            Nothing is planned or checked here until {run.blocker.host.name} has finished.
+          </Notice>
+        )}
         {run.queuedBehind && (
           <Notice tone="neutral" title="A host runs one command at a time">
             This one waits for{" "}
@@ -88,6 +94,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
           <ModelNotice initial={model} actor={actor} quiet />
         )}
       </div>
+      {run.group.length > 0 && <GroupProgress group={run.group} runId={run.id} />}
       {(run.steps.length > 0 || isPlanning(run)) && (
         <Section title="Commands">
           {run.steps.map((step) => (
@@ -111,7 +118,8 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
   );
 }
 
-function isPlanning({ kind, status, steps }: RunView): boolean {
+function isPlanning({ kind, status, steps, blocker }: RunView): boolean {
+  if (blocker) return false;
   const last = steps.at(-1)?.status;
   return kind === "task" && status === "working" && last !== "proposed" && last !== "ready";
 }

@@ -32,7 +32,15 @@ export default async function HostsPage(): Promise<ReactNode> {
           title="Add this machine"
           lead="Commands will really run here, with no sandbox, as the user that runs Belay."
         >
-          <AddHostForm />
+          <AddHostForm label="Add this machine" />
+        </Section>
+      )}
+      {isAdmin && (
+        <Section
+          title="Add a host over SSH"
+          lead="Belay signs in with its user's ssh config and agent. The host needs nothing installed."
+        >
+          <AddHostForm label="Add a host over SSH" isRemote />
         </Section>
       )}
     </>

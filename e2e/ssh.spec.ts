@@ -1,0 +1,51 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { canServeSsh, startSshd } from "@/lib/testing/sshd";
+import { test as base, expect } from "./support/fixtures";
+import { inspect } from "./support/inspect";
+import { approve, comeAlive, runStatus, startRun } from "./support/steps";
+
+const test = base.extend({
+  sshd: async ({ folder }, use) => {
+    const sshd = await startSshd(folder);
+    await use(sshd);
+    await sshd.stop();
+  },
+  modelEnv: ({ modelEnv, sshd }, use) => use({ ...modelEnv, PATH: sshd.searchPath }),
+});
+
+test.skip(!canServeSsh(), "It needs sshd and bubblewrap.");
+
+test("hosts are added over SSH with their key, and a command goes to their group", async ({
+  belay,
+  folder,
+  page,
+  sshd,
+}) => {
+  writeFileSync(join(folder, "AGENTS.md"), "# Rules\n\nNever delete files in /var/db.\n");
+  for (const name of ["web-1", "web-2"]) {
+    await page.goto(`${belay.server.url}/settings/hosts`);
+    const form = page.getByRole("group", { name: "Add a host over SSH" });
+    const field = (name) => form.locator(`[name=${name}]`);
+    await comeAlive(field("name"));
+    const fields = { name, address: name, groupName: "web", cwd: "~/srv" };
+    for (const [key, value] of Object.entries({ ...fields, rulesFile: join(folder, "AGENTS.md") }))
+      await field(key).fill(value);
+    await form.getByRole("button", { name: "Add host" }).click();
+    await expect(form.getByRole("alert")).toContainText(sshd.fingerprint().split(" ")[1]);
+    if (name === "web-2") await inspect(page, "hosts-ssh");
+    await field("fingerprint").fill(sshd.fingerprint());
+    await form.getByRole("button", { name: "Add host" }).click();
+    await expect(page.getByRole("group", { name, exact: true })).toContainText("Over SSH");
+  }
+
+  await startRun(page, "Command", "touch deployed", "Group web (2 hosts)");
+  const group = page.getByRole("list", { name: "The group" }).getByRole("link");
+  await expect(group).toContainText([/web-1.*Needs approval/, /web-2.*Waits its turn/]);
+  await inspect(page, "run-group");
+  await approve(page, "web-1");
+  await expect(group).toContainText([/web-1.*Finished/, /web-2.*Needs approval/]);
+  expect(existsSync(sshd.file("deployed"))).toBe(true);
+  await group.last().click();
+  await expect(runStatus(page)).toHaveText("Needs approval");
+});

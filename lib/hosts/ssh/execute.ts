@@ -1,0 +1,41 @@
+import { messageOf } from "@/lib/errors";
+import { maskCommand, maskText } from "@/lib/secrets/mask";
+import { UNATTENDED } from "../environment";
+import { checkCommandText, outcomeOf, reportOutput, withoutRunning } from "../execution";
+import { OutputCapture } from "../output";
+import type { Execution, ExecutionRequest, LostExecution } from "../types";
+import type { SshTarget } from "./client";
+import { prepareCommand, type RemoteCommand } from "./session";
+
+/** Runs a command once on another machine. Never rejects. */
+export async function executeRemotely(
+  target: SshTarget,
+  request: ExecutionRequest,
+): Promise<Execution | LostExecution> {
+  const { command, host, searchPath } = request;
+  let capture: OutputCapture;
+  let remote: RemoteCommand;
+  try {
+    checkCommandText(command);
+    capture = new OutputCapture(maskCommand(command).secrets);
+    const env = { ...UNATTENDED, ...(searchPath && { PATH: searchPath }) };
+    const prepared = { command, cwd: host.cwd, env };
+    remote = await prepareCommand(target, prepared, (chunk) => capture.write(chunk));
+  } catch (error) {
+    return withoutRunning("not_started", maskText(messageOf(error)));
+  }
+  if (request.signal.aborted) {
+    await remote.end();
+    return withoutRunning("cancelled", "");
+  }
+
+  remote.start();
+  const reporting = reportOutput(capture, request);
+  const outcome = await outcomeOf(remote.exited, request);
+  const { isConfirmed, hadLeftovers } = await remote.end();
+  clearInterval(reporting);
+  const captured = capture.end();
+  if (!isConfirmed) return { ending: "lost", output: captured.output };
+  const leftoversEnded = hadLeftovers && outcome.ending === "exited";
+  return { ...outcome, ...captured, confined: false, leftoversEnded };
+}

@@ -1,0 +1,39 @@
+import type { HostFacts, Listing, ListingResult, Space } from "@/lib/shell/facts";
+import { inheritedVariables, UNATTENDED } from "../environment";
+import { asRoot } from "../facts/as-root";
+import { serviceState } from "../facts/state";
+import { throughTools } from "../facts/through-tools";
+import type { SshTarget } from "./client";
+import { ask, listRemotely } from "./listing";
+import { measureDisk } from "./load";
+
+const GREETING = `find / -maxdepth 0 -printf '' 2>/dev/null ||
+  { echo "it needs GNU find and coreutils, which most Linux systems have." >&2; exit 1; }
+printf '%s\\0' "$(date +%s%3N)"; env -0`;
+
+/** Facts about another machine, for one check. Throws if it cannot be reached. */
+export async function sshFacts(target: SshTarget, cwd: string, sudo: boolean): Promise<HostFacts> {
+  const [clock, ...variables] = (await ask(target, GREETING)).split("\0");
+  const aheadMs = Number(clock) - Date.now();
+  const login = Object.fromEntries(variables.map((it) => it.split(/=(.*)/s)));
+  // The rest may hold secrets, and counts as unknown.
+  const env = { ...inheritedVariables(login), ...UNATTENDED, PWD: cwd } as Record<string, string>;
+  const list = (listing: Listing): Promise<ListingResult> =>
+    listRemotely(target, { ...listing, env: { ...listing.env, PATH: env.PATH ?? "" } });
+
+  const blind: HostFacts = {
+    env,
+    isEnvPartial: true,
+    now: async () => Date.now() + aheadMs,
+    stat: async (paths) => paths.map(() => "hidden"),
+    names: async (folders) => folders.map(() => "hidden"),
+    walk: async () => ({ entries: [], gap: "hidden" }),
+    readText: async () => undefined,
+    hasGnuFind: async () => true,
+    list,
+    serviceState: (name) => serviceState(name, list),
+    space: (path): Promise<Space | undefined> => measureDisk(target, path).catch(() => undefined),
+  };
+  const own = throughTools(blind, (argv) => argv);
+  return sudo ? { ...own, root: asRoot(own) } : own;
+}
