@@ -56,8 +56,17 @@ async function run(
   const timer = setTimeout(() => stop("it ran past the time limit"), timeoutMs);
   const [status] = await once(child, "close").finally(() => clearTimeout(timer));
 
+  return stopped ?? findListingProblem(program, status, complaint, isGarbled);
+}
+
+/** For a program that ended by itself. */
+export function findListingProblem(
+  program: string,
+  status: number | null,
+  complaint: string,
+  isGarbled: boolean,
+): string | undefined {
   const matchedNothing = program === "grep" && status === 1 && complaint === "";
-  if (stopped) return stopped;
   if (status !== 0 && !matchedNothing) return complaint.split("\n")[0] || `${program} failed`;
   return isGarbled ? "a name is not valid UTF-8" : undefined;
 }

@@ -1,4 +1,5 @@
 // How the system's OpenSSH is called. The user's config and agent apply, but for what is set here.
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "@/lib/db/digest";
@@ -48,8 +49,16 @@ export function sshCall(address: string, options: Record<string, string>): strin
   return ["ssh", "-T", ...flags, "--", address, RUN_SCRIPT];
 }
 
-/** The program and arguments that run a script on the host, over a connection that is shared. */
-export function scriptCall({ address, hostKey, dataDir }: SshTarget): string[] {
+/** Starts a script on the host, over a connection that is shared. Ctrl-C does not reach it. */
+export function startScript(target: SshTarget, script: string): ChildProcessWithoutNullStreams {
+  const [program = "", ...args] = scriptCall(target);
+  const options = { env: sshEnvironment() as NodeJS.ProcessEnv, detached: true };
+  const child = spawn(/*turbopackIgnore: true*/ program, args, options);
+  child.stdin.on("error", () => undefined).write(`${script}\0`);
+  return child;
+}
+
+function scriptCall({ address, hostKey, dataDir }: SshTarget): string[] {
   const folder = join(dataDir, "ssh");
   const socket = join(folder, sha256(`${address} ${hostKey}`).slice(0, 16));
   const keyFile = `${socket}.key`;

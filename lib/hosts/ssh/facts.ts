@@ -1,4 +1,5 @@
 import type { HostFacts, Listing, ListingResult, Space } from "@/lib/shell/facts";
+import { HOLE } from "@/lib/shell/holes";
 import { inheritedVariables, UNATTENDED } from "../environment";
 import { asRoot } from "../facts/as-root";
 import { serviceState } from "../facts/state";
@@ -15,15 +16,20 @@ printf '%s\\0' "$(date +%s%3N)"; env -0`;
 export async function sshFacts(target: SshTarget, cwd: string, sudo: boolean): Promise<HostFacts> {
   const [clock, ...variables] = (await ask(target, GREETING)).split("\0");
   const aheadMs = Number(clock) - Date.now();
-  const login = Object.fromEntries(variables.map((it) => it.split(/=(.*)/s)));
-  // The rest may hold secrets, and counts as unknown.
-  const env = { ...inheritedVariables(login), ...UNATTENDED, PWD: cwd } as Record<string, string>;
+  const login = Object.fromEntries(variables.filter(Boolean).map((it) => it.split(/=(.*)/s)));
+  // The others may hold secrets, so the guard learns only that they are set.
+  const unknown = Object.fromEntries(Object.keys(login).map((name) => [name, HOLE]));
+  const env: Record<string, string> = {
+    ...unknown,
+    ...inheritedVariables(login),
+    ...UNATTENDED,
+    PWD: cwd,
+  };
   const list = (listing: Listing): Promise<ListingResult> =>
     listRemotely(target, { ...listing, env: { ...listing.env, PATH: env.PATH ?? "" } });
 
   const blind: HostFacts = {
     env,
-    isEnvPartial: true,
     now: async () => Date.now() + aheadMs,
     stat: async (paths) => paths.map(() => "hidden"),
     names: async (folders) => folders.map(() => "hidden"),

@@ -1,9 +1,8 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { BelayError } from "@/lib/errors";
 import { quote } from "@/lib/shell/quote";
 import { BASH, GRACE_SECONDS, waitAtMost } from "../process-group";
-import { explainFailure, exporting, scriptCall, sshEnvironment, type SshTarget } from "./client";
+import { explainFailure, exporting, type SshTarget, startScript } from "./client";
 
 const READY_MS = 30_000;
 /** For the command to die, and for word of it and the last output to arrive. */
@@ -44,9 +43,7 @@ export async function prepareCommand(
   { command, cwd, env }: { command: string; cwd: string; env: Record<string, string> },
   onData: (chunk: Buffer) => void,
 ): Promise<RemoteCommand> {
-  const [program = "", ...args] = scriptCall(target);
-  const options = { env: sshEnvironment() as NodeJS.ProcessEnv, detached: true };
-  const child = spawn(/*turbopackIgnore: true*/ program, args, options);
+  const child = startScript(target, launcher(command, cwd, env));
   await once(child, "spawn");
   const closed = new Promise((resolve) => child.once("close", resolve));
 
@@ -63,7 +60,6 @@ export async function prepareCommand(
   const exited = reported(EXIT).then((found) => (found ? Number(found[1]) : null));
 
   child.stdout.on("data", onData);
-  child.stdin.on("error", () => undefined).write(`${launcher(command, cwd, env)}\0`);
   await waitAtMost(READY_MS, reported(READY));
   if (!READY.test(report)) {
     child.kill("SIGKILL");

@@ -82,8 +82,11 @@ describe.runIf(canServeSsh())("a host over SSH", () => {
     utimesSync(sshd.file("logs/it's \n old.log"), 0, 0);
     symlinkSync("db", sshd.file("shortcut"));
 
-    for (const command of ["rm shortcut/live", "rm backups/1.gz"])
+    for (const command of ["rm shortcut/live", "rm backups/1.gz", "rm $UNSET/tmp/srv/db/live"])
       expect((await ended(await run(command))).steps[0].status).toBe("denied");
+
+    const unsure = await until(await run('rm "logs/$API_TOKEN"'), "waiting");
+    expect(unsure.steps[0].findings.exact).toBe(false);
 
     const id = await run("find logs -mtime +7 -type f -delete");
     expect((await until(id, "waiting")).steps[0].findings).toMatchObject({
@@ -110,10 +113,26 @@ describe.runIf(canServeSsh())("a host over SSH", () => {
     expect(await facts.readText(paths[0], 100)).toBe("data");
     expect((await facts.walk(host.cwd, 100)).gap).toBe("hidden");
     expect(facts.env).toMatchObject({ HOME: "/tmp" });
-    expect(facts.env).not.toHaveProperty("API_TOKEN");
+    expect(JSON.stringify(facts.env)).not.toContain("hunter2secret");
 
     await sshd.stop();
     expect(await facts.stat(paths.slice(1, 2))).toEqual(["hidden"]);
+  });
+
+  test("gives each listing its own input, and goes on after one that is cut off", async () => {
+    const { ctx, host } = await withHost();
+    const facts = await machineOf(host, ctx.config).facts();
+    const limits = { cwd: "/", env: {}, input: "", timeoutMs: 10_000, maxBytes: 1000 };
+    const list = (argv, changes = {}) => facts.list({ ...limits, argv, ...changes });
+
+    const input = `é\0${"x".repeat(300_000)}`;
+    expect(await list(["head", "-c", "4"], { input })).toEqual({ output: "é\0x" });
+    expect(await list(["grep", "y"], { input })).toEqual({ output: "" });
+    expect((await list(["ls", "/nowhere"])).error).toContain("No such file");
+    expect((await list(["yes"])).error).toContain("longer than the limit");
+    expect((await list(["sleep", "5"], { timeoutMs: 300 })).error).toContain("time limit");
+    const said = await Promise.all(["$a", "'b'"].map((word) => list(["echo", word])));
+    expect(said).toEqual([{ output: "$a\n" }, { output: "'b'\n" }]);
   });
 
   test("is described to the planner, and sampled", async () => {
