@@ -41,3 +41,12 @@ it("does not call a look that fell short a pass", async () => {
     complete: false,
   });
 });
+
+it("takes files that can be named but not looked at for unseen, and not for lost", async () => {
+  const { constraints, facts } = scratchServer();
+  const baseline = await takeBaseline(constraints, facts);
+  const stat = async (paths) =>
+    (await facts.stat(paths)).map((it, at) => (paths[at].endsWith(".sql.gz") ? "hidden" : it));
+  const audit = await findBreaches(baseline, { ...facts, stat });
+  expect(audit).toMatchObject({ breaches: [], complete: false });
+});

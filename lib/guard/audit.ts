@@ -65,7 +65,7 @@ export async function findBreaches(baseline: Baseline, facts: HostFacts): Promis
     }
     audit.complete &&= before.complete && after.complete && lost.complete;
   }
-  return audit;
+  return facts.outage?.() ? { ...audit, complete: false } : audit;
 }
 
 function isMeasurable(rule: Constraint): rule is Measurable {

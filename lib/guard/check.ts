@@ -98,6 +98,7 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Ju
     ...checkCharacters(command),
     ...checkLookAlikes(command),
     ...checkLeaks(effects),
+    ...checkOutage(facts),
   ];
   const denials = objections.filter(({ verdict }) => verdict === "deny");
   const blindSpots = isBlind ? [...trace.blindSpots].map((message) => ({ message })) : [];
@@ -107,6 +108,7 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Ju
 
   const affected = changes.affected();
   const isKnown =
+    !facts.outage?.() &&
     ofKind(effects, "unknown").length === 0 &&
     ofKind(effects, "act").every((it) => it.harm !== "data-loss");
   const assessment: Assessment = {
@@ -140,6 +142,12 @@ function checkLeaks(effects: Effect[]): Finding[] {
     .some((it) => it.kind === "read" && it.depth !== "name");
   const message = "Reads a file and then uses the network, so it could send the file away.";
   return readsFirst ? [{ message, verdict: "ask" }] : [];
+}
+
+/** Last, after every look: an unanswered one can hide the link by which a rule applies. */
+function checkOutage(facts: HostFacts): Finding[] {
+  const outage = facts.outage?.();
+  return outage ? [{ message: `Not every rule could be checked: ${outage}`, verdict: "ask" }] : [];
 }
 
 async function digestOf(inputs: Trace["inputs"]): Promise<string> {

@@ -50,12 +50,14 @@ export class Region {
     const { paths, complete } = await expandGlob(disk, pattern, "/", true);
     await disk.prefetch(paths);
     const roots = new Set<string>();
+    let isSeen = complete;
     for (const path of paths) {
       const place = await disk.resolve(path, true);
       if (place.node) roots.add(place.path);
+      if (place.absence === "hidden") isSeen = false;
       for (const link of place.via) links.add(link);
     }
-    return new Region(disk, pattern, [...roots], links, complete);
+    return new Region(disk, pattern, [...roots], links, isSeen);
   }
 
   /** By the pattern alone. A permission must not reach through the links that it matches. */

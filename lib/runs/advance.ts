@@ -84,7 +84,7 @@ async function awaitTurn(
   if (!isFailure(blocker)) return { until: null };
   const why = `The group was stopped, as run ${blocker.id} did not finish on ${blocker.host.name}.`;
   await ctx.transact((tx) =>
-    endRun(tx, run.id, { status: "stopped", outcome: `No command ran. ${why}` }),
+    endRun(tx, run.id, { status: "stopped", outcome: `${why} Nothing was changed here.` }),
   );
 }
 

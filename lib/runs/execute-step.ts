@@ -20,6 +20,7 @@ import { pausedBy } from "@/lib/settings/pause";
 import { recordKept } from "@/lib/undo/keep";
 import { watchingCancel } from "./cancel";
 import type { Clearance } from "./check-step";
+import { findBlocker, listGroup } from "./group";
 import { constraintsOn } from "./host-constraints";
 import type { LoadedRun, LoadedStep } from "./load";
 import { moveStep } from "./transitions";
@@ -128,6 +129,8 @@ export async function markLost(store: Store, run: LoadedRun, step: LoadedStep): 
 
 async function markStarted(tx: Tx, run: LoadedRun, step: LoadedStep): Promise<void> {
   if (await pausedBy(tx)) throw new BelayError("conflict", "Execution is paused.");
+  if (findBlocker(await listGroup(tx, run), run))
+    throw new BelayError("conflict", "Its group was stopped.");
   if (step.approval) {
     const { count } = await tx.approval.updateMany({
       where: { id: step.approval.id, status: "approved", expiresAt: { gt: new Date() } },

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { addLocalHost } from "@/lib/inventory/save-host";
 import { openBelay } from "@/lib/testing/belay";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
+import { findBlocker } from "./group";
 import { startGroupRun } from "./start-group";
 import { viewRun } from "./view";
 
@@ -54,10 +55,22 @@ test("after a failure no other host begins, not even one that waits for approval
   await approve(a + 1);
 
   for (const id of [a + 2, a + 3]) {
-    const outcome = expect.stringMatching(/No command ran.*did not finish on b/);
+    const outcome = expect.stringMatching(/did not finish on b. Nothing was changed/);
     expect(await ended(id)).toMatchObject({ status: "stopped", outcome });
   }
   expect(order()).toEqual([..."ab"]);
+});
+
+test("a task that has only looked is stopped too, and one that has changed something goes on", () => {
+  const failed = { id: 1, batch: 1, status: "failed", endedAt: new Date() };
+  const after = (readOnly) => ({
+    id: 2,
+    kind: "task",
+    batch: 1,
+    steps: [{ result: {}, readOnly }],
+  });
+  expect(findBlocker([failed], after(true))).toBe(failed);
+  expect(findBlocker([failed], after(false))).toBeUndefined();
 });
 
 test("a group with no host is refused", async () => {

@@ -27,10 +27,12 @@ export async function listGroup(
 /** The run that keeps this one from beginning: for good if it is a failure, or else for now. */
 export function findBlocker(
   group: Member[],
-  run: Pick<LoadedRun, "id" | "batch" | "steps">,
+  run: Pick<LoadedRun, "id" | "kind" | "batch" | "steps">,
 ): Member | undefined {
   // Stopping half way could leave a host worse off than either end.
-  const hasBegun = run.steps.some(({ result, status }) => result ?? /running|unknown/.test(status));
+  const hasBegun = run.steps.some(({ result, status, readOnly }) =>
+    result ? !readOnly || run.kind === "command" : /running|unknown/.test(status),
+  );
   if (hasBegun) return undefined;
   const others = group.filter(({ id, status }) => id !== run.id && status !== "finished");
   // Later failures may be only those that the first one stopped.

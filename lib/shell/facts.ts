@@ -68,6 +68,8 @@ export interface HostFacts {
   serviceState?(name: string): Promise<"active" | "inactive" | undefined>;
   /** The disk that holds the path. Undefined if it cannot be measured. */
   space?(path: string): Promise<Space | undefined>;
+  /** Why a look so far went unanswered. What it would have shown may be missing from any answer. */
+  outage?(): string | undefined;
   /** The same machine as root sees it, where Belay may look with that privilege. */
   root?: HostFacts;
 }

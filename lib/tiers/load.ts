@@ -41,15 +41,19 @@ export function startSampling({ db, config }: Context, intervalMs: number = SAMP
     });
   }
 
-  let sampling = sample().catch(console.error);
-  const timer = setInterval(
-    () => (sampling = sampling.then(sample).catch(console.error)),
-    intervalMs,
-  );
+  let sampling: Promise<void> | undefined;
+  function beginSample(): void {
+    sampling ??= sample()
+      .catch(console.error)
+      .finally(() => (sampling = undefined));
+  }
+
+  const timer = setInterval(beginSample, intervalMs);
+  beginSample();
   return {
-    stop() {
+    async stop() {
       clearInterval(timer);
-      return sampling;
+      await sampling;
     },
   };
 }

@@ -1,6 +1,6 @@
 // How the system's OpenSSH is called. The user's config and agent apply, but for what is set here.
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "@/lib/db/digest";
 import { quote } from "@/lib/shell/quote";
@@ -23,6 +23,8 @@ const SOCKET_PATH_BYTES = 86;
 const RUN_SCRIPT = `exec bash --noprofile --norc -c 'IFS= read -rd "" script && eval "$script"'`;
 
 const OPTIONS = {
+  // Not every build knows all that follow.
+  IgnoreUnknown: "*",
   BatchMode: "yes",
   ConnectTimeout: "10",
   ServerAliveInterval: "5",
@@ -32,11 +34,18 @@ const OPTIONS = {
   ForwardAgent: "no",
   ForwardX11: "no",
   ClearAllForwardings: "yes",
+  GSSAPIDelegateCredentials: "no",
+  // These would come between Belay and its script.
   RemoteCommand: "none",
+  PermitLocalCommand: "no",
+  SessionType: "default",
+  StdinNull: "no",
+  ForkAfterAuthentication: "no",
   // Only Belay's own file vouches for the host.
   HostKeyAlias: KEY_ALIAS,
   GlobalKnownHostsFile: "/dev/null",
   KnownHostsCommand: "none",
+  GSSAPIKeyExchange: "no",
   VerifyHostKeyDNS: "no",
   NoHostAuthenticationForLocalhost: "no",
   CheckHostIP: "no",
@@ -62,7 +71,8 @@ function scriptCall({ address, hostKey, dataDir }: SshTarget): string[] {
   const folder = join(dataDir, "ssh");
   const socket = join(folder, sha256(`${address} ${hostKey}`).slice(0, 16));
   const keyFile = `${socket}.key`;
-  if (!existsSync(keyFile)) {
+  // A full disk can leave it empty.
+  if (!statSync(keyFile, { throwIfNoEntry: false })?.size) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     writeFileSync(keyFile, `${KEY_ALIAS} ${hostKey}\n`, { flush: true });
   }
@@ -93,8 +103,8 @@ export function exporting(env: Record<string, string | undefined>): string {
 export function explainFailure(address: string, complaint: string): string {
   if (/IDENTIFICATION HAS CHANGED|Host key verification failed|^@@@/.test(complaint)) {
     return (
-      `${address} does not show the host key that is pinned, so Belay did not sign in. If the key ` +
-      "was changed on purpose, an admin can enter its fingerprint in Settings."
+      `${address} does not show the host key that is pinned, or a jump host not its known one, so ` +
+      "Belay did not sign in. If the key was changed on purpose, an admin can enter its fingerprint in Settings."
     );
   }
   const said = complaint.trim().split(/\r?\n/).at(-1)?.replace(/\.$/, "");

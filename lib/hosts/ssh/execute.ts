@@ -12,14 +12,14 @@ export async function executeRemotely(
   target: SshTarget,
   request: ExecutionRequest,
 ): Promise<Execution | LostExecution> {
-  const { command, host, searchPath } = request;
+  const { command, host, searchPath, timeoutMs } = request;
   let capture: OutputCapture;
   let remote: RemoteCommand;
   try {
     checkCommandText(command);
     capture = new OutputCapture(maskCommand(command).secrets);
     const env = { ...UNATTENDED, ...(searchPath && { PATH: searchPath }) };
-    const prepared = { command, cwd: host.cwd, env };
+    const prepared = { command, cwd: host.cwd, env, timeoutMs };
     remote = await prepareCommand(target, prepared, (chunk) => capture.write(chunk));
   } catch (error) {
     return withoutRunning("not_started", maskText(messageOf(error)));
@@ -32,10 +32,19 @@ export async function executeRemotely(
   remote.start();
   const reporting = reportOutput(capture, request);
   const outcome = await outcomeOf(remote.exited, request);
-  const { isConfirmed, hadLeftovers } = await remote.end();
+  const { isConfirmed, hadLeftovers, holdsOutput } = await remote.end();
   clearInterval(reporting);
   const captured = capture.end();
   if (!isConfirmed) return { ending: "lost", output: captured.output };
-  const leftoversEnded = hadLeftovers && outcome.ending === "exited";
-  return { ...outcome, ...captured, confined: false, leftoversEnded };
+  const isCutShort = outcome.ending !== "exited";
+  // No signal reaches a process that sudo started, or one that left the group.
+  const survived = holdsOutput && (isCutShort || hadLeftovers);
+  const leftoversEnded = hadLeftovers && !isCutShort && !survived;
+  return {
+    ...outcome,
+    ...captured,
+    confined: false,
+    leftoversEnded,
+    ...(survived && { survived }),
+  };
 }

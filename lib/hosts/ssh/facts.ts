@@ -1,3 +1,4 @@
+import { BelayError } from "@/lib/errors";
 import type { HostFacts, Listing, ListingResult, Space } from "@/lib/shell/facts";
 import { HOLE } from "@/lib/shell/holes";
 import { inheritedVariables, UNATTENDED } from "../environment";
@@ -8,14 +9,23 @@ import type { SshTarget } from "./client";
 import { ask, listRemotely } from "./listing";
 import { measureDisk } from "./load";
 
+/** Then the host counts as gone, and no later look waits for it. */
+const MOST_UNANSWERED = 2;
+
 const GREETING = `find / -maxdepth 0 -printf '' 2>/dev/null ||
   { echo "it needs GNU find and coreutils, which most Linux systems have." >&2; exit 1; }
-printf '%s\\0' "$(date +%s%3N)"; env -0`;
+printf '%s\\0' "$(date +%s.%N)"; env -0`;
 
 /** Facts about another machine, for one check. Throws if it cannot be reached. */
 export async function sshFacts(target: SshTarget, cwd: string, sudo: boolean): Promise<HostFacts> {
-  const [clock, ...variables] = (await ask(target, GREETING)).split("\0");
-  const aheadMs = Number(clock) - Date.now();
+  const [clock = "", ...variables] = (await ask(target, GREETING)).split("\0");
+  if (!/^\d{10}\./.test(clock)) {
+    throw new BelayError(
+      "unavailable",
+      `The clock of ${target.address} cannot be read. Check its \`date\`.`,
+    );
+  }
+  const aheadMs = Math.round(parseFloat(clock) * 1000) - Date.now();
   const login = Object.fromEntries(variables.filter(Boolean).map((it) => it.split(/=(.*)/s)));
   // The others may hold secrets, so the guard learns only that they are set.
   const unknown = Object.fromEntries(Object.keys(login).map((name) => [name, HOLE]));
@@ -25,8 +35,17 @@ export async function sshFacts(target: SshTarget, cwd: string, sudo: boolean): P
     ...UNATTENDED,
     PWD: cwd,
   };
-  const list = (listing: Listing): Promise<ListingResult> =>
-    listRemotely(target, { ...listing, env: { ...listing.env, PATH: env.PATH ?? "" } });
+
+  let outage: string | undefined;
+  let unansweredInARow = 0;
+  async function list(listing: Listing): Promise<ListingResult> {
+    if (unansweredInARow >= MOST_UNANSWERED) return { output: "", error: outage };
+    const withPath = { ...listing, env: { ...listing.env, PATH: env.PATH ?? "" } };
+    const { isUnanswered, ...result } = await listRemotely(target, withPath);
+    unansweredInARow = isUnanswered ? unansweredInARow + 1 : 0;
+    if (isUnanswered) outage ??= `a look at the host failed (${result.error}).`;
+    return result;
+  }
 
   const blind: HostFacts = {
     env,
@@ -37,6 +56,7 @@ export async function sshFacts(target: SshTarget, cwd: string, sudo: boolean): P
     readText: async () => undefined,
     hasGnuFind: async () => true,
     list,
+    outage: () => outage,
     serviceState: (name) => serviceState(name, list),
     space: (path): Promise<Space | undefined> => measureDisk(target, path).catch(() => undefined),
   };

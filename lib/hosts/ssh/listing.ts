@@ -10,7 +10,10 @@ const MAX_BYTES = 64_000_000;
 const ASK_LIMITS = { timeoutMs: 15_000, maxBytes: 1_000_000 };
 
 /** Runs a program on the host, as `runListing` does here. */
-export async function listRemotely(target: SshTarget, listing: Listing): Promise<ListingResult> {
+export async function listRemotely(
+  target: SshTarget,
+  listing: Listing,
+): Promise<ListingResult & { isUnanswered?: boolean }> {
   const { argv, cwd, env, input, timeoutMs } = listing;
   // Closing the connection would not end it.
   const limited = ["timeout", "-s", "KILL", String(Math.ceil(timeoutMs / 1000) + 1), ...argv];
@@ -19,7 +22,8 @@ export async function listRemotely(target: SshTarget, listing: Listing): Promise
 
   const maxBytes = Math.min(listing.maxBytes, MAX_BYTES);
   const { output, status, complaint } = await look(target, { script, input, timeoutMs, maxBytes });
-  if (status === undefined) return { output, error: complaint };
+  if (status === undefined)
+    return { output, error: complaint, isUnanswered: Buffer.byteLength(output) < maxBytes };
   const isGarbled = output.includes(UNDECODABLE);
   return { output, error: findListingProblem(argv[0] ?? "", status, complaint, isGarbled) };
 }

@@ -9,12 +9,21 @@ const READY_MS = 30_000;
 const ENDING_MS = (GRACE_SECONDS + 8) * 1000;
 const MAX_REPORT_CHARACTERS = 10_000;
 
+interface Launch {
+  command: string;
+  cwd: string;
+  env: Record<string, string>;
+  timeoutMs: number;
+}
+
 /**
  * It reports on standard error, and the command's two streams share standard output. Nothing starts
  * before Belay's line, so a failure up to there is certain to have run nothing. Once standard input
  * closes, however Belay or the connection ends, the watchdog ends the command's process group.
  */
-function launcher(command: string, cwd: string, env: Record<string, string>): string {
+function launcher({ command, cwd, env, timeoutMs }: Launch): string {
+  // A host can take hours to notice that Belay is gone.
+  const limit = Math.ceil((timeoutMs + ENDING_MS) / 1000);
   return `${exporting(env)} cd -- ${quote(cwd)} || exit
 exec 3>&2 2>/dev/null
 echo belay-ready >&3
@@ -22,7 +31,7 @@ read -r go || exit
 set -m
 ${BASH.join(" ")} -- ${quote(command)} </dev/null 2>&1 3>&- &
 job=$!
-( trap '' HUP; read -r _; kill -TERM -- -$job && sleep ${GRACE_SECONDS} && kill -KILL -- -$job ) <&0 >/dev/null 3>&- &
+( trap '' HUP; read -rt ${limit} _; kill -TERM -- -$job && sleep ${GRACE_SECONDS} && kill -KILL -- -$job ) <&0 >/dev/null 3>&- &
 wait $job
 status=$?
 kill -0 -- -$job && sleep 0.25 && kill -0 -- -$job && echo belay-leftovers >&3
@@ -34,16 +43,16 @@ export interface RemoteCommand {
   /** The exit code, or null once the connection is gone without one. */
   exited: Promise<number | null>;
   /** Ends what still runs, and says what the host reported. */
-  end(): Promise<{ isConfirmed: boolean; hadLeftovers: boolean }>;
+  end(): Promise<{ isConfirmed: boolean; hadLeftovers: boolean; holdsOutput: boolean }>;
 }
 
 /** Connects and gets a command ready, or throws with nothing started. */
 export async function prepareCommand(
   target: SshTarget,
-  { command, cwd, env }: { command: string; cwd: string; env: Record<string, string> },
+  launch: Launch,
   onData: (chunk: Buffer) => void,
 ): Promise<RemoteCommand> {
-  const child = startScript(target, launcher(command, cwd, env));
+  const child = startScript(target, launcher(launch));
   await once(child, "spawn");
   const closed = new Promise((resolve) => child.once("close", resolve));
 
@@ -64,7 +73,7 @@ export async function prepareCommand(
   if (!READY.test(report)) {
     child.kill("SIGKILL");
     const message = /\bcd: /.test(report)
-      ? `The working folder ${cwd} cannot be opened on ${target.address}. Check the host's folder.`
+      ? `The working folder ${launch.cwd} cannot be opened on ${target.address}. Check the host's folder.`
       : explainFailure(target.address, report);
     throw new BelayError("unavailable", message);
   }
@@ -74,9 +83,14 @@ export async function prepareCommand(
     async end() {
       child.stdin.end();
       await waitAtMost(ENDING_MS, closed);
+      const holdsOutput = child.exitCode === null;
       child.kill("SIGKILL");
       child.stdout.destroy();
-      return { isConfirmed: EXIT.test(report), hadLeftovers: report.includes("belay-leftovers") };
+      return {
+        isConfirmed: EXIT.test(report),
+        hadLeftovers: report.includes("belay-leftovers"),
+        holdsOutput,
+      };
     },
   };
 }

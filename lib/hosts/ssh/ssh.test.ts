@@ -10,6 +10,7 @@ import {
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { checkCommand } from "@/lib/guard/check";
 import { machineOf } from "@/lib/hosts/machine";
 import { addSshHost, changeHost } from "@/lib/inventory/save-host";
 import { cancelRun } from "@/lib/runs/cancel";
@@ -117,6 +118,25 @@ describe.runIf(canServeSsh())("a host over SSH", () => {
 
     await sshd.stop();
     expect(await facts.stat(paths.slice(1, 2))).toEqual(["hidden"]);
+  });
+
+  test("clears nothing by itself once a look has gone unanswered", async () => {
+    const { ctx, host } = await withHost();
+    const facts = await machineOf(host, ctx.config).facts();
+    const policy = { constraints: [], ruleFiles: [] };
+    const check = () => checkCommand({ command: "ls", cwd: host.cwd, facts, policy });
+    expect((await check()).verdict).toBe("allow");
+
+    const limits = { cwd: "/", env: {}, input: "", timeoutMs: 300, maxBytes: 1000 };
+    await facts.list({ ...limits, argv: ["sleep", "5"] });
+    expect(await check()).toMatchObject({ verdict: "ask", exact: false });
+  });
+
+  test("says so when a cancelled command could not be ended", async () => {
+    const { ctx, admin, started, ended } = await withHost();
+    const runId = await started("touch a; setsid sh -c 'echo begun; sleep 60' & wait");
+    await cancelRun(ctx, admin, { runId });
+    expect((await ended(runId)).outcome).toContain("may still be running");
   });
 
   test("gives each listing its own input, and goes on after one that is cut off", async () => {
