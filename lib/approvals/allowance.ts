@@ -4,6 +4,7 @@ import type { Context } from "@/lib/context";
 import { getJson } from "@/lib/db/blobs";
 import type { Tx } from "@/lib/db/store";
 import { isBelayError } from "@/lib/errors";
+import { isBelayError } from "@/lib/errors";
 import { NO_INPUTS } from "@/lib/guard/check";
 import { rulesInForce } from "@/lib/rulebook/in-force";
 import { parseRules } from "@/lib/rules/parse";
@@ -14,6 +15,7 @@ import type { StepInRun } from "@/lib/runs/view";
 import { MASK } from "@/lib/secrets/mask";
 
 const ENOUGH_APPROVALS = 3;
+const APPROVALS_SEARCHED = 5000;
 const MAX_PATHS = 3;
 /** A glob would make a statement wider than its command, and a line break would add another. */
 const WIDENS = /[*?[\]\\\n]/;
@@ -26,6 +28,20 @@ export interface Allowance {
 }
 
 export async function offerAllowance(
+  ctx: Context,
+  actor: Actor,
+  shown: StepInRun,
+): Promise<Allowance | undefined> {
+  try {
+    return await findAllowance(ctx, actor, shown);
+  } catch (error) {
+    // A run's page must open while its host is down.
+    if (isBelayError(error, "unavailable")) return undefined;
+    throw error;
+  }
+}
+
+async function findAllowance(
   ctx: Context,
   actor: Actor,
   { run: { host, waiver }, step: { command, status } }: StepInRun,
@@ -58,8 +74,10 @@ export async function offerAllowance(
 
 /** What was shown the last few times that people decided, if each time it was a plain yes. */
 async function readLatestApproved(db: Tx, hostId: number, command: string): Promise<Findings[]> {
+  const newest = await db.approval.findFirst({ orderBy: { id: "desc" }, select: { id: true } });
+  const id = { gt: (newest?.id ?? 0) - APPROVALS_SEARCHED };
   const latest = await db.approval.findMany({
-    where: { status: { in: ["used", "rejected"] }, step: { command, run: { hostId } } },
+    where: { id, status: { in: ["used", "rejected"] }, step: { command, run: { hostId } } },
     orderBy: { id: "desc" },
     take: ENOUGH_APPROVALS,
     include: { step: { select: { status: true, run: { select: { waiver: true } } } } },

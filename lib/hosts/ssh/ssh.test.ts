@@ -10,6 +10,7 @@ import {
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { offerAllowance } from "@/lib/approvals/allowance";
 import { checkCommand } from "@/lib/guard/check";
 import { machineOf } from "@/lib/hosts/machine";
 import { addSshHost, changeHost } from "@/lib/inventory/save-host";
@@ -201,6 +202,20 @@ describe.runIf(canServeSsh())("a host over SSH", () => {
     expect((await ended(await run("ls"))).outcome).toMatch(/web cannot be reached.*No command ran/);
     const stricter = { ...host, hostId: host.id, fingerprint: sshd.fingerprint(), mode: "suggest" };
     await changeHost(ctx, admin, stricter);
+  });
+
+  test("that is down does not keep a run's page from opening", async () => {
+    const { ctx, admin, run, approve, ended, sshd } = await withHost();
+    let shown;
+    for (let count = 0; count < 3; count++) {
+      const id = await run("touch a");
+      await approve(id);
+      const view = await ended(id);
+      shown = { run: view, step: view.steps[0] };
+    }
+    expect(await offerAllowance(ctx, admin, shown)).toBeDefined();
+    await sshd.stop();
+    expect(await offerAllowance(ctx, admin, shown)).toBeUndefined();
   });
 
   test("with another key is refused, and asks again for what was approved before", async () => {
