@@ -4,7 +4,6 @@ import type { Context } from "@/lib/context";
 import { getJson } from "@/lib/db/blobs";
 import type { Tx } from "@/lib/db/store";
 import { isBelayError } from "@/lib/errors";
-import { isBelayError } from "@/lib/errors";
 import { NO_INPUTS } from "@/lib/guard/check";
 import { rulesInForce } from "@/lib/rulebook/in-force";
 import { parseRules } from "@/lib/rules/parse";

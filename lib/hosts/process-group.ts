@@ -40,7 +40,7 @@ export async function startGroup(
   onData: (chunk: Buffer) => void,
 ): Promise<ProcessGroup> {
   const [bash, ...flags] = BASH;
-  const child = spawn(bash, [...flags, LAUNCHER, "belay", ...argv], {
+  const child = spawn(/*turbopackIgnore: true*/ bash, [...flags, LAUNCHER, "belay", ...argv], {
     cwd: options.cwd,
     env: options.env as NodeJS.ProcessEnv,
     detached: true,

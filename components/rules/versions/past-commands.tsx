@@ -8,8 +8,14 @@ import { Card } from "@/components/ui/layout";
 import type { Replay } from "@/lib/rulebook/replay";
 import { plural } from "@/lib/text/format";
 
-export async function PastCommands({ replay }: { replay: Promise<Replay> }): Promise<ReactNode> {
-  const { found, checked, changed } = await replay;
+export async function PastCommands({
+  replay,
+}: {
+  replay: Promise<Replay | { error: string }>;
+}): Promise<ReactNode> {
+  const result = await replay;
+  if ("error" in result) return <p className="text-bad">{result.error}</p>;
+  const { found, checked, changed } = result;
   if (found === 0) return <p className="text-muted">No command has been put to this host yet.</p>;
   return (
     <>

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import Link from "next/link";
 import { notFound } from "next/navigation";
 import { type ReactNode, Suspense } from "react";
+import { explained } from "@/app/_lib/act";
 import { requireCaller } from "@/app/_lib/caller";
 import { Diff } from "@/components/rules/diff";
 import { Differences } from "@/components/rules/versions/differences";
@@ -44,7 +45,7 @@ export default async function RuleVersionPage({ params }: Props): Promise<ReactN
       {status === "pending" && hasRole(actor, "approver") && (
         <Section title="Past commands that would change verdict">
           <Suspense fallback={<p className="text-muted">Checking them again…</p>}>
-            <PastCommands replay={replayPast(ctx, actor, { versionId: id })} />
+            <PastCommands replay={explained(() => replayPast(ctx, actor, { versionId: id }))} />
           </Suspense>
         </Section>
       )}
