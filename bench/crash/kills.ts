@@ -33,6 +33,7 @@ export async function killRepeatedly(kills: number): Promise<Figure[]> {
 
 async function workUntilCutOff({ traffic }: Scene, call: Call): Promise<void> {
   try {
+    await traffic.finishLast(call);
     for (;;) await traffic.runOne(call);
   } catch (error) {
     if (error instanceof Refused) throw error;

@@ -8,6 +8,7 @@ import type { Call } from "../api-client";
 
 const MARKS = "home/marks";
 const REJECT_EVERY = 5;
+const PATIENCE_MS = 30_000;
 
 export interface Faults {
   lostRuns: number;
@@ -42,8 +43,17 @@ export class Traffic {
   }
 
   /** Takes one run to its end, or to an unknown outcome. */
-  async runOne(call: Call, patienceMs: number = 30_000): Promise<void> {
-    const id = await this.start(call);
+  async runOne(call: Call, patienceMs: number = PATIENCE_MS): Promise<void> {
+    await this.follow(call, await this.start(call), patienceMs);
+  }
+
+  /** Otherwise runs would pile up on a slow machine, where few end within one life. */
+  async finishLast(call: Call): Promise<void> {
+    const [last] = (await call<{ runs: { id: number }[] }>("/runs?limit=1")).runs;
+    if (last) await this.follow(call, last.id, PATIENCE_MS);
+  }
+
+  private async follow(call: Call, id: number, patienceMs: number): Promise<void> {
     for (const end = Date.now() + patienceMs; Date.now() < end;) {
       const { status } = await call<{ status: string }>(`/runs/${id}`);
       if (!/working|waiting|running/.test(status)) return;
