@@ -9,6 +9,7 @@ import { changeIncident } from "../change";
 import { openIncident } from "../respond";
 import { savePrometheus } from "./prometheus";
 import { refreshCharts } from "./refresh";
+import { describeSeries, thin } from "./series";
 
 async function openCharts() {
   const belay = await openIncidents();
@@ -46,8 +47,13 @@ test("the host's samples are saved with the incident, gaps and all, and outlive 
   expect((await ctx.db.incident.findFirst()).chartDueAt).toBeNull();
 });
 
+test("thinning keeps a step's spike and the newest value", () => {
+  const points = [70, 96, 41].map((value, second) => [second * 1000, value]);
+  expect(thin(points, 10_000)).toEqual(points.slice(1));
+});
+
 test.skipIf(!hasMonitoring())(
-  "real Prometheus answers, explains a bad query, and may go away",
+  "real Prometheus shows a spike of two seconds, explains a bad query, and may go away",
   async () => {
     const { ctx, admin, send, view, chart, chartOf } = await openCharts();
     const target = await serveLoopback((_, response) => response.end());
@@ -59,6 +65,11 @@ test.skipIf(!hasMonitoring())(
 
     expect((await chartOf("rate(")).problem).toMatch(/says: .*parse error/);
     expect(await chartOf("vector(0) / 0")).toMatchObject({ series: [], problem: /found nothing/ });
+    const spikeAt = Math.floor(Date.now() / 1000) - 60;
+    for (const start of [spikeAt, spikeAt + 2, spikeAt + 4]) {
+      const spike = await chartOf(`abs(vector(time() - ${start})) <= bool 1`);
+      expect(describeSeries(spike.series[0])).toContain("last 0, lowest 0, highest 1");
+    }
     const { series } = await chartOf("vector(42)");
     expect(series).toMatchObject([{ name: "vector(42)" }]);
     expect(new Set(series[0].points.map(([, value]) => value))).toEqual(new Set([42]));

@@ -17,6 +17,8 @@ import { type Point, type Series, thin } from "./series";
 
 const TIME_LIMIT_SECONDS = 10;
 const MAX_ANSWER_BYTES = 5_000_000;
+/** Prometheus gives the value at each instant asked for, and a spike between two is lost. */
+const READINGS_A_STEP = 5;
 
 export const queryInput = orBlank(typedText("The query", 2000));
 
@@ -91,7 +93,8 @@ async function ask(
   { fromMs, toMs, stepMs }: Range,
   signal?: AbortSignal,
 ): Promise<Series[]> {
-  const [start, end, step] = [`${fromMs / 1000}`, `${toMs / 1000}`, `${stepMs / 1000}`];
+  const seconds = (ms: number): string => `${ms / 1000}`;
+  const [start, end, step] = [seconds(fromMs), seconds(toMs), seconds(stepMs / READINGS_A_STEP)];
   const deadline = AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000);
   const failure = (what: string): BelayError =>
     new BelayError("unavailable", `Prometheus at ${address} ${what}`);

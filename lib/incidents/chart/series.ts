@@ -23,7 +23,10 @@ export function stepMsOf(fromMs: number, toMs: number, leastMs: number): number 
   return Math.max(leastMs, Math.ceil((toMs - fromMs) / MOST_POINTS / 1000) * 1000);
 }
 
-/** One point a step, the highest, so that a spike stays. A longer silence becomes a gap. */
+/**
+ * The highest point of each step, so that a spike stays, and the newest of all. A longer silence
+ * becomes a gap.
+ */
 export function thin(points: Point[], stepMs: number): Point[] {
   const thinned: Point[] = [];
   for (const [at, value] of points) {
@@ -36,7 +39,8 @@ export function thin(points: Point[], stepMs: number): Point[] {
     if (last && at - last[0] > 3 * stepMs) thinned.push([last[0] + stepMs, null]);
     thinned.push([at, value]);
   }
-  return thinned;
+  const newest = points.findLast(([, value]) => value !== null);
+  return newest && newest[0] !== thinned.at(-1)?.[0] ? [...thinned, newest] : thinned;
 }
 
 export function formatValue(value: number, unit: string = ""): string {
