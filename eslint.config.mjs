@@ -44,7 +44,7 @@ const layerZones = LAYERS.slice(0, -1).map((target, index) => ({
 }));
 
 export default defineConfig(
-  { ignores: [".next", "dist", "lib/db/generated", "test-results", "next-env.d.ts"] },
+  { ignores: [".next", "dist", "lib/db/generated*", "test-results", "next-env.d.ts"] },
   js.configs.recommended,
   tseslint.configs.strict,
   {

@@ -10,6 +10,7 @@ export default defineConfig({
     ...(process.env.BELAY_TEST_SLOW
       ? { include: [SLOW] }
       : { include: ["{lib,components}/**/*.test.ts"], exclude: [SLOW] }),
+    globalSetup: process.env.BELAY_TEST_ON_POSTGRES ? ["lib/testing/postgres-setup.ts"] : [],
     maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -14,6 +14,8 @@ export interface Config {
   publicUrl: string;
   /** Signs sessions, binds approvals and seals commands. */
   secret: string;
+  /** The machine that local hosts are on, where this process is on another. */
+  distantHome?: string;
 }
 
 /** What every workflow is handed. The server makes one, and so does each test. */

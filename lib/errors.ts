@@ -33,16 +33,24 @@ export function isBelayError(error: unknown, code?: ErrorCode): error is BelayEr
   return code === undefined || (error as BelayError).code === code;
 }
 
-/** What can be told to a user: Belay's own errors, and a full disk, which any write can meet. */
-export function asExpected(error: unknown): BelayError | undefined {
-  if (isBelayError(error)) return error;
-  if (!/database or disk is full|disk I\/O error/.test(messageOf(error))) return undefined;
-  return new BelayError(
-    "unavailable",
+const DATABASE_TROUBLES: [RegExp, string][] = [
+  [
+    /database or disk is full|disk I\/O error|could not (?:extend|write to) file/,
     "The disk that holds Belay's data is full or failing, and Belay runs no command that it " +
       "cannot record. Free some space on that machine, and try again.",
-    { cause: error },
-  );
+  ],
+  [
+    /Can't reach database server|Server has closed the connection|Connection terminated|terminating connection|not queryable|the database system is/,
+    "PostgreSQL is down or out of reach, and Belay runs no command that it cannot record. Check " +
+      "that the server runs and that its disk is not full, and try again.",
+  ],
+];
+
+/** What can be told to a user: Belay's own errors, and those that any write can meet. */
+export function asExpected(error: unknown): BelayError | undefined {
+  if (isBelayError(error)) return error;
+  const [, message] = DATABASE_TROUBLES.find(([sign]) => sign.test(messageOf(error))) ?? [];
+  return message ? new BelayError("unavailable", message, { cause: error }) : undefined;
 }
 
 export function messageOf(error: unknown): string {

@@ -1,7 +1,8 @@
-// `npm run build` makes the database client, the pages and the command. `--no-pages` is for `npm run dev`.
+// `npm run build` makes the database clients, the pages and the command. `--no-pages` is for `npm run dev`.
 import { execFileSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { POSTGRES_SCHEMA } from "./postgres-schema";
 import { buildQuickCommand } from "./quick/build";
 
 const env = {
@@ -36,7 +37,15 @@ async function buildCommand(): Promise<void> {
     format: "esm",
     platform: "node",
     target: "node20",
-    external: ["next", "libsql", "@prisma/client", "@prisma/adapter-libsql"],
+    external: [
+      "next",
+      "libsql",
+      "@prisma/client",
+      "@prisma/adapter-libsql",
+      "@prisma/adapter-pg",
+      "pg",
+      "graphile-worker",
+    ],
     // Its default entry loads its parts in a way that no bundler can follow.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     // Bundled CommonJS packages call `require` for Node's own modules.
@@ -49,6 +58,13 @@ async function buildCommand(): Promise<void> {
 
 rmSync("dist", { recursive: true, force: true });
 runNode("node_modules/prisma/build/index.js", "generate", "--no-hints");
+runNode(
+  "node_modules/prisma/build/index.js",
+  "generate",
+  "--no-hints",
+  "--schema",
+  POSTGRES_SCHEMA,
+);
 await buildCommand();
 await buildQuickCommand();
 if (!process.argv.includes("--no-pages")) buildPages();

@@ -1,20 +1,38 @@
-// `npm run db -- check` fails when the schema has changes with no migration; `new NAME` writes one.
+// `npm run db -- check` fails when the schema has changes with no migration; `new NAME` writes one
+// for each database, under the same name.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { readMigrations } from "@/lib/db/migrate";
-import { diffSchema } from "./schema-diff";
+import { MIGRATIONS, readMigrations } from "@/lib/db/history";
+import { derivePostgresSchema, POSTGRES_SCHEMA } from "./postgres-schema";
+import { diffMigrations, diffSchemas } from "./schema-diff";
 
 const [action, name] = process.argv.slice(2);
-const sql = await diffSchema(readMigrations("."), readFileSync("prisma/schema.prisma", "utf8"));
+const [migrated, derived] = [readFileSync(POSTGRES_SCHEMA, "utf8"), derivePostgresSchema()];
+const sqlite = await diffMigrations(
+  readMigrations("."),
+  readFileSync("prisma/schema.prisma", "utf8"),
+);
+const postgres = await diffSchemas(migrated, derived);
 
-if (sql === null) {
+function write(parent: string, folder: string, sql: string | null): void {
+  mkdirSync(`${parent}/${folder}`);
+  writeFileSync(
+    `${parent}/${folder}/migration.sql`,
+    sql ?? "-- Nothing changes in this database.\n",
+  );
+  console.log(`Wrote ${parent}/${folder}.`);
+}
+
+// PostgreSQL's client is made from its schema, so that follows changes that need no SQL too.
+if (action === "new" && (name || !(sqlite ?? postgres))) writeFileSync(POSTGRES_SCHEMA, derived);
+
+if (sqlite === null && postgres === null && (action === "new" || migrated === derived)) {
   console.log("The migrations and the schema agree.");
 } else if (action === "new" && name) {
-  const stamp = new Date().toISOString().replace(/\D/g, "").slice(0, 14);
-  const folder = `prisma/migrations/${stamp}_${name}`;
-  mkdirSync(folder);
-  writeFileSync(`${folder}/migration.sql`, sql);
-  console.log(`Wrote ${folder}.`);
+  const folder = `${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}_${name}`;
+  write(MIGRATIONS.sqlite, folder, sqlite);
+  write(MIGRATIONS.postgres, folder, postgres);
 } else {
-  console.error(`${sql}\nThese changes have no migration. Run \`npm run db -- new NAME\`.`);
+  console.error(sqlite ?? postgres ?? `${POSTGRES_SCHEMA} is behind.`);
+  console.error("The schema has changed. Run `npm run db -- new NAME`.");
   process.exitCode = 1;
 }

@@ -14,7 +14,7 @@ const SOURCES = [
   "scripts/quick",
   "next.config.mjs",
 ];
-const NOT_BUILT = /\.test\.ts$|^lib\/(testing|db\/generated)\//;
+const NOT_BUILT = /\.test\.ts$|^lib\/(testing|db\/generated[^/]*)\//;
 
 /** @param {string[]} paths */
 function digestOf(paths) {

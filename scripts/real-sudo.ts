@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { readMigrations } from "@/lib/db/migrate";
+import { readMigrations } from "@/lib/db/history";
 import { openDatabase } from "@/lib/db/open";
 
 const SCRATCH = "/run/belay-sudo";

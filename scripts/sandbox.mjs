@@ -23,6 +23,8 @@ const fence = [
 ];
 const env = {
   ...process.env,
+  // No test may reach a database that it did not start.
+  DATABASE_URL: "",
   BELAY_TEST_CACHE: cache,
   PATH: [join(root, "node_modules", ".bin"), process.env.PATH].join(delimiter),
 };

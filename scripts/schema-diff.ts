@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { PrismaLibSql } from "@prisma/adapter-libsql";
 import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
 import type { SchemaEngine } from "@prisma/schema-engine-wasm";
-import type { Migration } from "@/lib/db/migrate";
+import type { Migration } from "@/lib/db/history";
 
 type Adapter = Awaited<ReturnType<PrismaLibSql["connect"]>>;
 
@@ -34,27 +34,42 @@ async function loadEngine(): Promise<typeof SchemaEngine> {
   return bindings.SchemaEngine;
 }
 
-/** The SQL that leads from the migrations to the schema, or null when they agree. */
-export async function diffSchema(migrations: Migration[], schema: string): Promise<string | null> {
-  const engine = await (
-    await loadEngine()
-  ).new(
+const Engine = await loadEngine();
+
+type Target = Parameters<SchemaEngine["diff"]>[0]["from"];
+
+function asTarget(schema: string): Target {
+  return { tag: "schemaDatamodel", files: [{ path: "schema.prisma", content: schema }] };
+}
+
+/** The SQL that leads from SQLite's migrations to the schema, or null when they agree. */
+export function diffMigrations(migrations: Migration[], schema: string): Promise<string | null> {
+  return diff(schema, {
+    tag: "migrations",
+    baseDir: "prisma/migrations",
+    shadowDbInitScript: "",
+    lockfile: { path: "migration_lock.toml", content: 'provider = "sqlite"\n' },
+    migrationDirectories: migrations.map(({ name, sql }) => ({
+      path: name,
+      migrationFile: { path: "migration.sql", content: { tag: "ok", value: sql } },
+    })),
+  });
+}
+
+/** The same from one PostgreSQL schema to another. No server is asked. */
+export function diffSchemas(from: string, to: string): Promise<string | null> {
+  return diff(to, asTarget(from));
+}
+
+async function diff(schema: string, from: Target): Promise<string | null> {
+  const engine = await Engine.new(
     { datamodels: [["schema.prisma", schema]] },
     () => undefined,
     bindMigrationAwareSqlAdapterFactory(new ScriptRunningSqlite({ url: ":memory:" })),
   );
   const { exitCode, stdout } = await engine.diff({
-    from: {
-      tag: "migrations",
-      baseDir: "prisma/migrations",
-      shadowDbInitScript: "",
-      lockfile: { path: "migration_lock.toml", content: 'provider = "sqlite"\n' },
-      migrationDirectories: migrations.map(({ name, sql }) => ({
-        path: name,
-        migrationFile: { path: "migration.sql", content: { tag: "ok", value: sql } },
-      })),
-    },
-    to: { tag: "schemaDatamodel", files: [{ path: "schema.prisma", content: schema }] },
+    from,
+    to: asTarget(schema),
     script: true,
     exitCode: true,
     filters: { externalTables: [], externalEnums: [] },

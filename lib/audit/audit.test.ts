@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { invite } from "@/lib/auth/links";
 import { recordEvent } from "@/lib/db/events";
 import { waiveRule } from "@/lib/runs/waive";
-import { databaseFile } from "@/lib/data/folder";
 import { openBelay } from "@/lib/testing/belay";
+import { withDatabaseFile } from "@/lib/testing/database";
 import { describeEvent } from "./describe";
 import { exportAudit } from "./export";
 import { auditFilter, listAudit } from "./list";
@@ -39,7 +39,7 @@ test("real runs read as plain words, verify, and leave no secret in the export",
   for (const secret of ["hunter2secret", link.split("/").at(-1), ctx.config.secret]) {
     expect(text).not.toContain(secret);
   }
-  const { fault, head, blobs } = await verifyDatabase(databaseFile(ctx.config.dataDir));
+  const { fault, head, blobs } = await withDatabaseFile(ctx.config.dataDir, verifyDatabase);
   expect([fault, head.seq, blobs.altered, blobs.absent]).toEqual([undefined, rows.length, 0, 0]);
 });
 

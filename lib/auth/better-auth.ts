@@ -17,6 +17,7 @@ export function createAuth(db: PrismaClient, secret: string, publicUrl: string):
   const auth = betterAuth({
     baseURL: publicUrl,
     secret,
+    // The provider matters only to a search that ignores case, and none is made.
     database: prismaAdapter(db, { provider: "sqlite" }),
     emailAndPassword: {
       enabled: true,

@@ -5,7 +5,7 @@ import { formatHead, type Head, parseHead } from "@/lib/db/chain";
 import { BelayError } from "@/lib/errors";
 import { databaseFile } from "@/lib/data/folder";
 import { formatNumber, plural } from "@/lib/text/format";
-import { findUsedDataDir } from "./stored-data";
+import { asSqlite, findUsedDataDir } from "./stored-data";
 
 interface VerifyOptions {
   data?: string;
@@ -45,7 +45,7 @@ function verify({ data, file }: VerifyOptions, saved?: Head): Promise<Report> {
     throw new BelayError("invalid", "Give either --data or --file, not both.");
   }
   if (file !== undefined) return verifyExport(file, saved);
-  return verifyDatabase(databaseFile(findUsedDataDir(data)), saved);
+  return asSqlite(findUsedDataDir(data), (folder) => verifyDatabase(databaseFile(folder), saved));
 }
 
 function describeBlobs({ checked, altered, examples, absent }: BlobReport): string[] {

@@ -1,7 +1,5 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { join } from "node:path";
-import { readMigrations } from "@/lib/db/migrate";
-import { connect, withCheckedFile } from "@/lib/db/open";
 import { messageOf } from "@/lib/errors";
 import { canConfine } from "@/lib/hosts/confine";
 import { freeBytes } from "@/lib/hosts/disk";
@@ -12,12 +10,14 @@ import {
   type HostWithVersions,
   listHostsWithVersions,
 } from "@/lib/rulebook/diagnose";
-import { databaseFile } from "@/lib/data/folder";
+import { findDistantHome, readPostgresUrl } from "@/lib/data/location";
 import { formatBytes } from "@/lib/text/format";
 import { readTierSettings, type TierSettings } from "@/lib/tiers/settings";
 import { findDataDir } from "./data-dir";
+import { lookAtDatabase } from "./doctor-database";
 import { diagnoseSudo } from "./doctor-sudo";
 import { PACKAGE_ROOT } from "./package-root";
+import { isUsed } from "./stored-data";
 
 interface Finding {
   name: string;
@@ -79,22 +79,19 @@ async function checkDataDir(dataDir: string): Promise<string> {
 async function checkDatabase(
   dataDir: string,
 ): Promise<{ findings: Finding[]; tiers?: TierSettings }> {
-  const file = databaseFile(dataDir);
-  if (!existsSync(file)) return { findings: [] };
+  if (!isUsed(dataDir) && !readPostgresUrl(process.env)) return { findings: [] };
   let hosts: HostWithVersions[] = [];
   let tiers: TierSettings | undefined;
   const database = await attempt("Database", async () => {
-    if (countMigrations(file) < readMigrations(PACKAGE_ROOT).length) {
-      return `${file} is sound. The next start upgrades it, and then its hosts can be checked.`;
-    }
-    const db = connect(file);
+    const { detail, db } = await lookAtDatabase(dataDir);
+    if (!db) return detail;
     try {
       hosts = await listHostsWithVersions(db);
       tiers = await readTierSettings(db);
     } finally {
       await db.$disconnect();
     }
-    return `${file} is sound.`;
+    return detail;
   });
   const checks = hosts.map((host) => attempt(`Host ${host.name}`, () => checkHost(host, dataDir)));
   // One answer holds for every host on this machine.
@@ -114,11 +111,9 @@ function describeTiers({ verify, review }: TierSettings): Finding[] {
   ];
 }
 
-function countMigrations(file: string): number {
-  return withCheckedFile(file, (db) => db.prepare("SELECT 1 FROM _prisma_migrations").all().length);
-}
-
 async function checkHost(host: HostWithVersions, dataDir: string): Promise<string> {
+  const distantHome = host.kind === "local" && findDistantHome(dataDir);
+  if (distantHome) return `Its runs wait for a worker on ${distantHome}, where it can be checked.`;
   const [folder] = await (await machineOf(host, { dataDir }).facts()).stat([host.cwd]);
   if (typeof folder === "object") return diagnoseRules(host);
   throw new Error(`Its folder ${host.cwd} is gone. Change it in Settings.`);

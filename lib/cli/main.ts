@@ -18,6 +18,12 @@ const NEAREST_RULES_OPTION = [
   "the rule file or folder (default: the nearest AGENTS.md or CLAUDE.md)",
 ] as const;
 
+const JSON_LOGS_OPTION = [
+  "--json-logs",
+  "print one JSON object a line, with each event of the audit log",
+] as const;
+
+const NO_MODEL_OPTION = ["--no-model", "use no model: everything but planning works"] as const;
 const HOST_OPTION = ["--host <name>", "one of Belay's hosts", "practice"] as const;
 const WAIT_OPTION = ["--wait <seconds>", "how long one call waits for a person"] as const;
 
@@ -32,9 +38,18 @@ program
   .option("--public-url <url>", "the origin that people reach Belay at, used in links")
   .option(...DATA_OPTION)
   .option("--yes", "install Ollama and a model, if they are missing, without asking")
-  .option("--no-model", "use no model: everything but planning works")
-  .option("--json-logs", "print one JSON object a line, with each event of the audit log")
+  .option(...NO_MODEL_OPTION)
+  .option("--no-worker", "with PostgreSQL: only serve, and leave the runs to `belay worker`")
+  .option(...JSON_LOGS_OPTION)
   .action(async (options) => (await import("./start")).start(options));
+
+program
+  .command("worker")
+  .description("with PostgreSQL: carry runs forward, and serve no pages")
+  .option(...DATA_OPTION)
+  .option(...NO_MODEL_OPTION)
+  .option(...JSON_LOGS_OPTION)
+  .action(async (options) => (await import("./worker")).work(options));
 
 program
   .command("check")
@@ -197,6 +212,14 @@ program
   .argument("<backup>", "a folder that `belay backup` or an upgrade made")
   .option(...DATA_OPTION)
   .action(async (backup, options) => (await import("./backup")).restore(backup, options));
+
+program
+  .command("db")
+  .description("work with the database")
+  .command("copy")
+  .description("move a stopped Belay's data to the empty PostgreSQL database in $DATABASE_URL")
+  .option(...DATA_OPTION)
+  .action(async (options) => (await import("./db")).copyToPostgres(options));
 
 program
   .command("doctor")

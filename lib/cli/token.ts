@@ -1,11 +1,11 @@
-import { existsSync } from "node:fs";
 import { issueKey } from "@/lib/auth/keys";
 import type { Actor } from "@/lib/auth/roles";
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
-import { databaseFile, prepareDataDir } from "@/lib/data/folder";
+import { prepareDataDir } from "@/lib/data/folder";
+import { findPostgres } from "@/lib/data/location";
 import { findDataDir } from "./data-dir";
-import { withStore } from "./stored-data";
+import { isUsed, withStore } from "./stored-data";
 
 /** Access to the data folder is the authority. It works before Belay's first start too. */
 export async function createToken(options: {
@@ -15,8 +15,9 @@ export async function createToken(options: {
   user?: string;
 }): Promise<void> {
   const folder = findDataDir(options.data);
-  if (!existsSync(databaseFile(folder))) console.error(`Making a new data folder, ${folder}.`);
-  await withStore(prepareDataDir(folder).dataDir, async (store) => {
+  if (!isUsed(folder)) console.error(`Making a new data folder, ${folder}.`);
+  const { dataDir } = prepareDataDir(folder, { forSqlite: !findPostgres(folder, process.env) });
+  await withStore(dataDir, async (store) => {
     const owner = options.user === undefined ? undefined : await findOwner(store.db, options.user);
     console.log(await issueKey(store, "system", options, owner));
   });

@@ -1,6 +1,7 @@
 // A backup is a folder with the database and the secret, under their names in the data folder.
 import {
   closeSync,
+  existsSync,
   fsyncSync,
   mkdirSync,
   mkdtempSync,
@@ -20,7 +21,7 @@ export function backupsFolder(dataDir: string): string {
 }
 
 /** A path in `parent` that sorts by time. */
-export function datedPath(parent: string, label: string): string {
+function datedPath(parent: string, label: string): string {
   return join(parent, `${label}-${new Date().toISOString().replace(/[-:]/g, "")}`);
 }
 
@@ -50,6 +51,15 @@ export function copyData(from: string, to: string, backedUpAt: Date): void {
   writeFileSync(secretFile(to), readFileSync(secretFile(from)), { mode: 0o600, flush: true });
   copyDatabase(databaseFile(from), databaseFile(to), backedUpAt);
   flushFolder(to);
+}
+
+/** Returns where they went. Moved and not copied, as they may be damaged and the disk full. */
+export function moveAside(dataDir: string, names: string[], label: string): string {
+  const aside = datedPath(backupsFolder(dataDir), label);
+  mkdirSync(aside, { recursive: true, mode: 0o700 });
+  for (const name of names)
+    if (existsSync(join(dataDir, name))) renameSync(join(dataDir, name), join(aside, name));
+  return aside;
 }
 
 /** A rename, or a new name, survives a power cut only after this. */

@@ -1,16 +1,20 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import {
   existsSync,
+  linkSync,
   mkdirSync,
   readFileSync,
   realpathSync,
+  renameSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import Database from "libsql";
-import { BelayError, messageOf, systemCode } from "@/lib/errors";
+import { BelayError, messageOf } from "@/lib/errors";
 import { practiceFolder } from "@/lib/hosts/practice/folder";
+
+export const DATABASE_FILES = ["belay.db", "belay.db-wal", "belay.db-shm"];
 
 export function databaseFile(dataDir: string): string {
   return join(dataDir, "belay.db");
@@ -21,7 +25,10 @@ export function secretFile(dataDir: string): string {
 }
 
 /** Creates the folder and its secret on first use. Returns its real path, which the guard needs. */
-export function prepareDataDir(folder: string): { dataDir: string; secret: string } {
+export function prepareDataDir(
+  folder: string,
+  { forSqlite = true }: { forSqlite?: boolean } = {},
+): { dataDir: string; secret: string } {
   const secret = secretFile(folder);
   const database = databaseFile(folder);
   // The practice host is made after the database, so this is no first start.
@@ -33,11 +40,9 @@ export function prepareDataDir(folder: string): { dataDir: string; secret: strin
   }
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    if (!existsSync(secret) || readFileSync(secret, "utf8").trim() === "") {
-      writeFileSync(secret, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
-    }
+    ensureSecret(secret);
     // SQLite gives its journal the database's mode, and an existing folder may be open to others.
-    if (!existsSync(database)) writeFileSync(database, "", { mode: 0o600 });
+    if (forSqlite && !existsSync(database)) writeFileSync(database, "", { mode: 0o600 });
     return { dataDir: realpathSync(folder), secret: readFileSync(secret, "utf8").trim() };
   } catch (cause) {
     throw new BelayError(
@@ -49,28 +54,17 @@ export function prepareDataDir(folder: string): { dataDir: string; secret: strin
   }
 }
 
-/** Holding these keeps their locks from being collected. */
-const locks = new Map<string, Database.Database>();
-
-export function holdsLock(dataDir: string): boolean {
-  return locks.has(dataDir);
-}
-
-/** Until it is released or this process ends, however it ends: SQLite's lock dies with its holder. */
-export function lockDataDir(dataDir: string): () => void {
-  const lock = new Database(join(dataDir, "lock"), { timeout: 1000 });
+/** Of processes that start together, all go on with the one secret that is linked in first. */
+function ensureSecret(file: string): void {
+  if (existsSync(file) && readFileSync(file, "utf8").trim() !== "") return;
+  const draft = `${file}.${randomUUID()}`;
+  writeFileSync(draft, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
   try {
-    lock.exec("PRAGMA journal_mode=MEMORY; BEGIN EXCLUSIVE");
-  } catch (cause) {
-    if (systemCode(cause) !== "SQLITE_BUSY") throw cause;
-    throw new BelayError(
-      "unavailable",
-      `Another Belay is using ${dataDir}. Stop it, or choose another folder with --data.`,
-    );
+    linkSync(draft, file);
+  } catch {
+    // Another was first, the file is blank, or this file system has no links.
+    if (!existsSync(file) || readFileSync(file, "utf8").trim() === "") renameSync(draft, file);
+  } finally {
+    rmSync(draft, { force: true });
   }
-  locks.set(dataDir, lock);
-  return () => {
-    lock.exec("ROLLBACK");
-    locks.delete(dataDir);
-  };
 }

@@ -1,13 +1,11 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
 import type { PrismaClient } from "@/lib/db/generated/client";
-import { readMigrations } from "@/lib/db/migrate";
+import { readMigrations } from "@/lib/db/history";
 import { openDatabase, withSnapshot } from "@/lib/db/open";
 import { backupsFolder, makeBackup } from "./backup";
-import { databaseFile, holdsLock, lockDataDir } from "./folder";
-
-const BEFORE_UPGRADE = "before-upgrade";
-const UPGRADES_KEPT = 3;
+import { databaseFile } from "./folder";
+import { holdsLock, lockDataDir } from "./lock";
+import { BEFORE_UPGRADE, discardBackup, keepBackup } from "./upgrade-backups";
 
 /** Connects to a data folder's database. An older one is backed up, and then upgraded. */
 export function openData(dataDir: string, packageRoot: string): PrismaClient {
@@ -18,21 +16,11 @@ export function openData(dataDir: string, packageRoot: string): PrismaClient {
     try {
       upgrade();
     } catch (error) {
-      // Nothing changed, and a service that is restarted again and again would pile these up.
-      rmSync(backup, { recursive: true });
+      discardBackup(backup);
       throw error;
     }
-    dropOlderBackups(backup);
-    console.warn(`The database was upgraded. To go back, restore ${backup}`);
+    keepBackup(backup);
   });
-}
-
-function dropOlderBackups(newest: string): void {
-  const older = readdirSync(dirname(newest))
-    .filter((name) => name.startsWith(`${BEFORE_UPGRADE}-`))
-    .map((name) => join(dirname(newest), name))
-    .filter((path) => path !== newest);
-  for (const path of older.sort().slice(0, 1 - UPGRADES_KEPT)) rmSync(path, { recursive: true });
 }
 
 /**

@@ -1,13 +1,15 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { findPending, type Migration } from "@/lib/db/migrate";
+import type { Migration } from "@/lib/db/history";
+import { findPending } from "@/lib/db/migrate";
 import { withCheckedFile } from "@/lib/db/open";
 import { BelayError, isBelayError, messageOf } from "@/lib/errors";
-import { backupsFolder, copyData, datedPath, flushFolder } from "./backup";
-import { databaseFile, lockDataDir, secretFile } from "./folder";
+import { copyData, flushFolder, moveAside } from "./backup";
+import { DATABASE_FILES, databaseFile, secretFile } from "./folder";
+import { lockDataDir } from "./lock";
 
 /** Kept copies go too, as they are named by ids that the restored database will give out again. */
-const REPLACED = ["belay.db", "belay.db-wal", "belay.db-shm", "secret", "undo"];
+const REPLACED = [...DATABASE_FILES, "postgres", "secret", "undo"];
 
 /**
  * Puts a backup in place of a stopped Belay's data, and returns where that data went, if there was
@@ -24,7 +26,8 @@ export function restoreBackup(
   const staged = join(dataDir, ".restoring");
   try {
     stage(backup, staged, migrations);
-    const replaced = moveAside(dataDir);
+    const hasData = REPLACED.some((name) => existsSync(join(dataDir, name)));
+    const replaced = hasData ? moveAside(dataDir, REPLACED, "before-restore") : undefined;
     for (const file of [secretFile, databaseFile]) renameSync(file(staged), file(dataDir));
     flushFolder(dataDir);
     return replaced;
@@ -64,14 +67,4 @@ function explain(cause: unknown): string {
   return /malformed|not a database|no such table/.test(detail)
     ? `It is damaged (${detail}). Try another.`
     : `It cannot be copied (${detail}). Check that this user may read it, and that the data folder has room.`;
-}
-
-/** Moved and not copied, as the data may be damaged and the disk full. */
-function moveAside(dataDir: string): string | undefined {
-  const present = REPLACED.filter((name) => existsSync(join(dataDir, name)));
-  if (present.length === 0) return undefined;
-  const aside = datedPath(backupsFolder(dataDir), "before-restore");
-  mkdirSync(aside, { recursive: true, mode: 0o700 });
-  for (const name of present) renameSync(join(dataDir, name), join(aside, name));
-  return aside;
 }

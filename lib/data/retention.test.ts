@@ -3,13 +3,14 @@ import Database from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { verifyDatabase } from "@/lib/audit/verify-database";
 import { DELETED_TEXT, findBulk, getJson, putBulk, putJson } from "@/lib/db/blobs";
-import { migrate, readMigrations } from "@/lib/db/migrate";
+import { readMigrations } from "@/lib/db/history";
+import { migrate } from "@/lib/db/migrate";
 import { openDatabase } from "@/lib/db/open";
 import { readFields } from "@/lib/runs/view";
 import { finishes, plans } from "@/lib/testing/answers";
 import { openBelay, PACKAGE_ROOT } from "@/lib/testing/belay";
+import { withDatabaseFile } from "@/lib/testing/database";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
-import { databaseFile } from "./folder";
 import { applyRetention } from "./retention";
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
@@ -36,7 +37,7 @@ test("old output and prompts go, and the run, the audit chain and the ledger sta
   const fields = (await Promise.all(after.trace.map((span) => readFields(ctx.db, span)))).flat();
   expect(fields).toContainEqual({ label: "Prompt", text: DELETED_TEXT });
   expect(await ctx.db.modelCall.findMany()).toEqual(ledger);
-  const { fault, blobs } = await verifyDatabase(databaseFile(ctx.config.dataDir));
+  const { fault, blobs } = await withDatabaseFile(ctx.config.dataDir, verifyDatabase);
   expect([fault ?? null, blobs.altered]).toEqual([null, 0]);
   expect(await ctx.db.event.count({ where: { type: "data.pruned" } })).toBe(1);
 });

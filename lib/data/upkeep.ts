@@ -12,7 +12,8 @@ export function startUpkeep(ctx: Context): Worker {
   let round: Promise<void> | undefined;
 
   async function doChores(): Promise<void> {
-    await tendOwnDisk(ctx).catch(console.error);
+    // The reserve is SQLite's, and PostgreSQL's disk is out of sight.
+    if (!ctx.peers) await tendOwnDisk(ctx).catch(console.error);
     await sweepCopies(ctx).catch(console.error);
     await applyRetention(ctx, stopping.signal).catch(console.error);
   }

@@ -1,17 +1,10 @@
 // Applies prisma/migrations without Prisma's native engine, whose download many networks forbid.
 // `_prisma_migrations` keeps the shape that Prisma's own tools expect.
 import { randomUUID } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import type Database from "libsql";
-import { BelayError } from "@/lib/errors";
 import { chainStoredEvents } from "./chain-stored";
 import { sha256 } from "./digest";
-
-export interface Migration {
-  name: string;
-  sql: string;
-}
+import { type Applied, type Migration, notYetApplied } from "./history";
 
 /** What a migration needs beyond SQL. It runs once, straight after it and in its transaction. */
 const CODE_STEPS: Record<string, (connection: Database.Database) => void> = {
@@ -32,15 +25,6 @@ const HISTORY_TABLE = `CREATE TABLE IF NOT EXISTS "_prisma_migrations" (
 const ADD_TO_HISTORY = `INSERT INTO _prisma_migrations
   (id, checksum, migration_name, finished_at, applied_steps_count)
   VALUES (?, ?, ?, current_timestamp, 1)`;
-
-export function readMigrations(packageRoot: string): Migration[] {
-  const folder = join(packageRoot, "prisma", "migrations");
-  return readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => entry.isDirectory())
-    .map((entry) => entry.name)
-    .sort()
-    .map((name) => ({ name, sql: readFileSync(join(folder, name, "migration.sql"), "utf8") }));
-}
 
 /** All pending migrations, or none. */
 export function migrate(connection: Database.Database, migrations: Migration[]): void {
@@ -70,23 +54,6 @@ export function findPending(connection: Database.Database, migrations: Migration
   if (connection.prepare(history).all().length === 0) return migrations;
   const applied = connection
     .prepare("SELECT migration_name AS name, checksum FROM _prisma_migrations")
-    .all() as { name: string; checksum: string }[];
-
-  for (const { name, checksum } of applied) {
-    const known = migrations.find((migration) => migration.name === name);
-    if (!known) {
-      throw new BelayError(
-        "unavailable",
-        `The database was written by a newer Belay (migration ${name}). Upgrade Belay to open it, ` +
-          "or restore a backup from before that upgrade.",
-      );
-    }
-    if (sha256(known.sql) !== checksum) {
-      throw new BelayError(
-        "unavailable",
-        `Migration ${name} was edited after it was applied. Restore that file or reinstall Belay.`,
-      );
-    }
-  }
-  return migrations.filter(({ name }) => !applied.some((row) => row.name === name));
+    .all() as Applied[];
+  return notYetApplied(migrations, applied);
 }

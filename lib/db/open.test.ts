@@ -17,7 +17,7 @@ import { PACKAGE_ROOT } from "@/lib/testing/belay";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { findBulk, putBulk } from "./blobs";
 import { recordEvent } from "./events";
-import { readMigrations } from "./migrate";
+import { readMigrations } from "./history";
 import { connect, openDatabase } from "./open";
 
 const migrations = readMigrations(PACKAGE_ROOT);

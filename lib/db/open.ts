@@ -3,7 +3,9 @@ import Database from "libsql";
 import { BelayError, isBelayError, messageOf } from "@/lib/errors";
 import { DurableSqlite } from "./adapter";
 import { PrismaClient } from "./generated/client";
-import { findPending, migrate, type Migration } from "./migrate";
+import type { Migration } from "./history";
+import { findPending, migrate } from "./migrate";
+import { TRANSACTION_OPTIONS } from "./store";
 
 const BUSY_TIMEOUT_MS = 5000;
 
@@ -26,7 +28,7 @@ export function openDatabase(
 export function connect(file: string, busyTimeoutMs: number = BUSY_TIMEOUT_MS): PrismaClient {
   return new PrismaClient({
     adapter: new DurableSqlite({ url: pathToFileURL(file).href, timeout: busyTimeoutMs }),
-    transactionOptions: { maxWait: 30_000, timeout: 30_000 },
+    transactionOptions: TRANSACTION_OPTIONS,
   });
 }
 

@@ -1,12 +1,14 @@
 import type { Prisma, PrismaClient } from "./generated/client";
+import type { Change, Peers } from "./peers";
 
 export type Tx = Prisma.TransactionClient;
 
-/** `state`: something was recorded. `progress`: live output or a download moved on. */
-export type Change = "state" | "progress";
+export const TRANSACTION_OPTIONS = { maxWait: 30_000, timeout: 30_000 };
 
 export interface Store {
   db: PrismaClient;
+  /** Only with PostgreSQL. */
+  peers?: Peers;
   /** Runs `work` in one transaction, then tells the listeners. No model or network call inside. */
   transact<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
   announce(change: Change): void;
@@ -14,11 +16,17 @@ export interface Store {
   onChange(listener: (change: Change) => void): () => void;
 }
 
-export function createStore(db: PrismaClient): Store {
+export function createStore(db: PrismaClient, peers?: Peers): Store {
   const listeners = new Set<(change: Change) => void>();
-  const announce = (change: Change): void => listeners.forEach((listener) => listener(change));
+  const hear = (change: Change): void => listeners.forEach((listener) => listener(change));
+  const announce = (change: Change): void => {
+    hear(change);
+    peers?.tell(change);
+  };
+  peers?.listen(hear);
   return {
     db,
+    peers,
     announce,
     async transact(work) {
       const result = await db.$transaction(work);

@@ -4,7 +4,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { loadRun } from "@/lib/runs/load";
 import { PACKAGE_ROOT } from "@/lib/testing/belay";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
-import { migrate, readMigrations } from "./migrate";
+import { readMigrations } from "./history";
+import { migrate } from "./migrate";
 import { openDatabase } from "./open";
 
 const migrations = readMigrations(PACKAGE_ROOT);

@@ -1,6 +1,7 @@
 // The one place that tells this machine from another.
-import { type } from "node:os";
+import { hostname, type } from "node:os";
 import type { Host } from "@/lib/db/generated/client";
+import { BelayError } from "@/lib/errors";
 import type { HostFacts } from "@/lib/shell/facts";
 import { type CpuTimes, readCpuTimes } from "./cpu";
 import { commandEnvironment } from "./environment";
@@ -23,15 +24,29 @@ export interface Machine {
   execute(request: Omit<ExecutionRequest, "host" | "dataDir">): Promise<Execution | LostExecution>;
 }
 
-export function machineOf(host: Place, { dataDir }: { dataDir: string }): Machine {
+type Here = { dataDir: string; distantHome?: string };
+
+/** "This machine" is one machine, however many Belay runs on. */
+export function requireInReach({ kind }: Pick<Host, "kind">, { distantHome }: Here): void {
+  if (kind !== "local" || !distantHome) return;
+  throw new BelayError(
+    "unavailable",
+    `Local hosts are on the machine ${distantHome}, and this Belay process is on ${hostname()}. ` +
+      "Use a process on that machine, or add it as an SSH host.",
+  );
+}
+
+export function machineOf(host: Place, here: Here): Machine {
+  const { dataDir } = here;
   const { cwd, maySudo } = host;
   if (host.kind !== "ssh") {
+    const reach = async (): Promise<void> => requireInReach(host, here);
     return {
       system: type(),
-      facts: async () => localFacts(commandEnvironment(host), { sudo: maySudo }),
-      use: () => readUse(cwd),
-      cpuTimes: readCpuTimes,
-      execute: (request) => execute({ ...request, host, dataDir }),
+      facts: () => reach().then(() => localFacts(commandEnvironment(host), { sudo: maySudo })),
+      use: () => reach().then(() => readUse(cwd)),
+      cpuTimes: () => reach().then(() => readCpuTimes()),
+      execute: (request) => reach().then(() => execute({ ...request, host, dataDir })),
     };
   }
   const target = { address: host.address ?? "", hostKey: host.hostKey ?? "", dataDir };

@@ -61,6 +61,7 @@ async function readRuns(db: Tx, incident: Scope, own: Event[]): Promise<Event[]>
   const { hostId, openedAt, resolvedAt } = incident;
   const meanwhile = await db.run.findMany({
     where: { hostId: hostId ?? -1, createdAt: { gte: openedAt, lte: resolvedAt ?? undefined } },
+    orderBy: { createdAt: "asc" },
     select: { id: true },
     take: MOST_RUNS,
   });

@@ -9,6 +9,7 @@ import type { Host } from "@/lib/db/generated/client";
 import { type HostKind, HostMode } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
+import { requireInReach } from "@/lib/hosts/machine";
 import { readRuleSources } from "@/lib/hosts/rule-file";
 import { fingerprintOf } from "@/lib/hosts/ssh/host-key";
 import { orBlank, parseInput, rowId, switchInput, typedText } from "@/lib/input";
@@ -100,6 +101,7 @@ async function checkPlace(
   input: unknown,
   stored?: Host,
 ): Promise<Pick<Host, "cwd" | "rulesFile">> {
+  requireInReach({ kind }, config);
   const place =
     kind === "ssh" ? await checkSshPlace(config, input, stored) : await checkFolder(input);
   const { rulesFile } = parseInput(z.object({ rulesFile: absolutePath("The rule file") }), input);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { openBelay } from "@/lib/testing/belay";
 import { withHostLease } from "./host-lease";
-import { claimDueJobs, releaseJob, wake } from "./queue";
+import { claimJobs, isDue, releaseJob, wake } from "./queue";
 
 async function withOneJob() {
   const belay = await openBelay();
@@ -11,22 +11,22 @@ async function withOneJob() {
 
 test("of two workers, one gets a job, and the other gets it once the lease runs out", async () => {
   const { db } = await withOneJob();
-  const claims = await Promise.all([claimDueJobs(db, "a", []), claimDueJobs(db, "b", [])]);
+  const claims = await Promise.all([claimJobs(db, "a", isDue()), claimJobs(db, "b", isDue())]);
   expect(claims.flat()).toHaveLength(1);
 
   await db.job.updateMany({ data: { leaseUntil: new Date(Date.now() - 1) } });
-  expect(await claimDueJobs(db, "c", [])).toHaveLength(1);
+  expect(await claimJobs(db, "c", isDue())).toHaveLength(1);
 });
 
 test("a wake-up that comes while the job is in hand is not lost", async () => {
   const { db, runId } = await withOneJob();
-  const [job] = await claimDueJobs(db, "a", []);
+  const [job] = await claimJobs(db, "a", isDue());
   await wake(db, runId);
   await releaseJob(db, "a", job, null);
 
-  const [again] = await claimDueJobs(db, "a", []);
+  const [again] = await claimJobs(db, "a", isDue());
   await releaseJob(db, "a", again, null);
-  expect(await claimDueJobs(db, "a", [])).toEqual([]);
+  expect(await claimJobs(db, "a", isDue())).toEqual([]);
 });
 
 test("a host has one lease, which is given back even after a failure", async () => {

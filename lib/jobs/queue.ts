@@ -1,4 +1,4 @@
-import type { Job } from "@/lib/db/generated/client";
+import type { Job, Prisma } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 
 /** How long a crashed process keeps its jobs and hosts. A live one renews well before. */
@@ -30,9 +30,17 @@ export async function wake(tx: Tx, runId?: number): Promise<void> {
   });
 }
 
-export async function claimDueJobs(db: Tx, owner: string, inHand: number[]): Promise<Job[]> {
+export function isDue(): Prisma.JobWhereInput {
+  return { dueAt: { lte: new Date() } };
+}
+
+export async function claimJobs(
+  db: Tx,
+  owner: string,
+  which: Prisma.JobWhereInput,
+): Promise<Job[]> {
   const due = await db.job.findMany({
-    where: { dueAt: { lte: new Date() }, runId: { notIn: inHand }, ...notLeased() },
+    where: { ...which, ...notLeased() },
     orderBy: { runId: "asc" },
   });
   const claimed: Job[] = [];

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { readMigrations } from "@/lib/db/migrate";
+import { readMigrations } from "@/lib/db/history";
 import { openDatabase } from "@/lib/db/open";
 import { PACKAGE_ROOT } from "@/lib/testing/belay";
 import { openNotifying, soon } from "@/lib/testing/notifying";

@@ -2,7 +2,7 @@ import type { Context } from "@/lib/context";
 import type { Host } from "@/lib/db/generated/client";
 import { listHosts } from "@/lib/inventory/hosts";
 import { readDisk } from "./disk";
-import { inTurn, reconcile } from "./reconcile";
+import { findCurrent, inTurn, reconcile } from "./reconcile";
 import type { Known, RulesInForce } from "./state";
 
 export type { RulesInForce, VersionedRules } from "./state";
@@ -16,9 +16,8 @@ export async function rulesInForce(
   host: Pick<Host, "id" | "rulesFile">,
 ): Promise<RulesInForce> {
   const { fingerprint } = await readDisk(host.rulesFile);
-  const known = ctx.rulebook.known.get(host.id);
-  if (known?.fingerprint === fingerprint) return known.inForce;
-  return (await inTurn(ctx, host.id, () => reconcile(ctx, host.id))).inForce;
+  const known = await findCurrent(ctx, host.id, fingerprint);
+  return (known ?? (await inTurn(ctx, host.id, () => reconcile(ctx, host.id)))).inForce;
 }
 
 /** Every host as it was last seen, which the watch keeps recent. It reads only hosts not yet seen. */

@@ -13,15 +13,17 @@ import { compareRules, maskDifferences } from "./differences";
 import { type OnDisk, readDisk, versionOf } from "./disk";
 import { withTightenings } from "./interim";
 import type { Known, RulesInForce, VersionRef } from "./state";
-import { findLatest, type OpenVersion, tryToOpen } from "./stored";
+import { findLatest, type OpenVersion, readStanding, tryToOpen } from "./stored";
 
 /** Runs `work` while nothing else looks at or changes the host's versions. */
 export function inTurn<T>(
-  { rulebook }: Context,
+  { rulebook, peers }: Context,
   hostId: number,
   work: () => Promise<T>,
 ): Promise<T> {
-  const turn = (rulebook.turns.get(hostId) ?? Promise.resolve()).then(work);
+  const turn = (rulebook.turns.get(hostId) ?? Promise.resolve()).then(() =>
+    peers ? peers.exclusively(`rules of ${hostId}`, work) : work(),
+  );
   rulebook.turns.set(
     hostId,
     turn.catch(() => undefined),
@@ -34,13 +36,16 @@ export async function reconcile(ctx: Context, hostId: number, act?: Act): Promis
   const host = await getHost(ctx.db, hostId);
   const disk = await readDisk(host.rulesFile);
   const before = ctx.rulebook.known.get(hostId);
-  if (!act && before?.fingerprint === disk.fingerprint) return before;
+  const isSeen = !act && before?.fingerprint === disk.fingerprint;
+  if (isSeen && before.standing === (await readStanding(ctx.db, hostId))) return before;
   distrust(ctx, hostId);
 
   const good = tryToOpen(ctx.config, await findLatest(ctx.db, hostId, "in_force"));
-  const cause = disk.sources ? await admit(ctx, hostId, disk.sources, good, act) : disk.problem;
-  const problem = cause && maskText(cause);
-  await recordProblem(ctx, host, problem ?? null);
+  // Where only another process has acted, the same files are not put forward again: two machines
+  // that see them differently would do so for ever.
+  const problem = isSeen
+    ? (host.rulesProblem ?? undefined)
+    : await takeIn(ctx, host, disk, good, act);
 
   const known = await describe(ctx, host, disk, good, problem);
   ctx.rulebook.known.set(hostId, known);
@@ -50,6 +55,33 @@ export async function reconcile(ctx: Context, hostId: number, act?: Act): Promis
   }
   ctx.announce("state");
   return known;
+}
+
+/** Returns why the files cannot be used, if so. */
+async function takeIn(
+  ctx: Context,
+  host: Host,
+  disk: OnDisk,
+  good?: OpenVersion,
+  act?: Act,
+): Promise<string | undefined> {
+  const cause = disk.sources ? await admit(ctx, host.id, disk.sources, good, act) : disk.problem;
+  const problem = cause && maskText(cause);
+  await recordProblem(ctx, host, problem ?? null);
+  return problem;
+}
+
+/** What this process knows of a host, unless its files or its stored versions have changed since. */
+export async function findCurrent(
+  ctx: Context,
+  hostId: number,
+  fingerprint: string,
+): Promise<Known | undefined> {
+  // A process that is alone has made every change itself.
+  const standing = ctx.peers && (await readStanding(ctx.db, hostId));
+  const known = ctx.rulebook.known.get(hostId);
+  const holds = known?.fingerprint === fingerprint && (!ctx.peers || known.standing === standing);
+  return holds ? known : undefined;
 }
 
 /** Before a change to the stored versions, so that readers wait for it and do not see the past. */
@@ -96,7 +128,8 @@ async function describe(
   }
   const sources = [current?.rules, pending?.rules, disk.sources];
   const paths = new Set([host.rulesFile, ...sources.flatMap((it) => (it ? pathsOf(it) : []))]);
-  return { inForce, paths: [...paths], fingerprint: disk.fingerprint };
+  const standing = await readStanding(ctx.db, host.id);
+  return { inForce, paths: [...paths], fingerprint: disk.fingerprint, standing };
 }
 
 function combine(current?: OpenVersion, pending?: OpenVersion): RulesInForce {

@@ -36,6 +36,8 @@ export interface Known {
   paths: string[];
   /** Of the disk when this was worked out. Empty once it must be worked out again. */
   fingerprint?: string;
+  /** Of the stored versions then, which another process may change. */
+  standing: string;
 }
 
 export type RulesListener = (host: Host, inForce: RulesInForce) => void;

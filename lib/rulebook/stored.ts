@@ -63,6 +63,16 @@ export function findLatest(
   });
 }
 
+/** Changes whenever a version comes, is decided or is withdrawn. */
+export async function readStanding(tx: Tx, hostId: number): Promise<string> {
+  const standing = await tx.ruleVersion.findMany({
+    where: { hostId, status: { in: ["in_force", "pending"] } },
+    orderBy: { number: "asc" },
+    select: { id: true, status: true },
+  });
+  return JSON.stringify(standing);
+}
+
 export async function recordVersion(
   tx: Tx,
   { secret }: Config,

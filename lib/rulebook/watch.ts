@@ -4,6 +4,7 @@ import type { Host } from "@/lib/db/generated/client";
 import { listHosts } from "@/lib/inventory/hosts";
 import { readDisk } from "./disk";
 import { rulesInForce } from "./in-force";
+import { findCurrent } from "./reconcile";
 import type { RulesListener } from "./state";
 
 const POLL_MS = 2000;
@@ -25,10 +26,9 @@ export function watchRules(ctx: Context, pollMs: number = POLL_MS): Watch {
     const startedAt = Date.now();
     const { fingerprint } = await readDisk(host.rulesFile);
     const readingMs = Date.now() - startedAt;
-    const known = ctx.rulebook.known.get(host.id);
-    if (fingerprint === known?.fingerprint) return readingMs;
+    if (await findCurrent(ctx, host.id, fingerprint)) return readingMs;
     // An editor may be halfway through saving.
-    if (known) await rest(pollMs / 10);
+    if (ctx.rulebook.known.has(host.id)) await rest(pollMs / 10);
     await rulesInForce(ctx, host);
     return readingMs;
   }

@@ -7,6 +7,7 @@ import { changeHost } from "@/lib/inventory/save-host";
 import { setPaused } from "@/lib/settings/pause";
 import { OLD_LOGS } from "@/lib/testing/answers";
 import { openBelay } from "@/lib/testing/belay";
+import { withDatabaseFile } from "@/lib/testing/database";
 import { cancelRun, cancelRunning } from "./cancel";
 import { findPressing } from "./pressing";
 import { settleRun } from "./settle";
@@ -185,9 +186,11 @@ test("a secret reaches the command, and no table", async () => {
 
   const { db, config } = belay.ctx;
   expect(await db.step.findMany()).toMatchObject([{ sealedCommand: null }]);
-  for (const file of ["belay.db", "belay.db-wal"]) {
-    expect(readFileSync(join(config.dataDir, file)).includes(secret)).toBe(false);
-  }
+  const stored = await withDatabaseFile(config.dataDir, (file) =>
+    [file, `${file}-wal`].filter(existsSync).map((it) => readFileSync(it)),
+  );
+  expect(Buffer.concat(stored).includes("tee seen")).toBe(true);
+  expect(Buffer.concat(stored).includes(secret)).toBe(false);
 });
 
 test.each([

@@ -22,6 +22,7 @@ export interface Pressing {
 export async function findPressing(db: Tx): Promise<Pressing> {
   const open = await db.run.findMany({
     where: { status: { in: ["waiting", "running", "unknown", "held"] } },
+    orderBy: { id: "asc" },
     select: { id: true, status: true },
   });
   const breaches = await db.run.findMany({

@@ -1,37 +1,43 @@
 import { createAuth } from "@/lib/auth/better-auth";
 import type { Context } from "@/lib/context";
 import { settleRestore } from "@/lib/data/after-restore";
-import { lockDataDir, prepareDataDir } from "@/lib/data/folder";
-import { reopenData } from "@/lib/data/open";
-import { createStore } from "@/lib/db/store";
+import { prepareDataDir } from "@/lib/data/folder";
+import { findDistantHome, findPostgres } from "@/lib/data/location";
 import { ensurePractice, practiceFolder, resetPractice } from "@/lib/hosts/practice/folder";
 import { practiceUsage } from "@/lib/hosts/practice/usage";
 import { registerExternalHost } from "@/lib/inventory/external";
 import { registerPracticeHost } from "@/lib/inventory/practice";
-import { dropLeases } from "@/lib/jobs/queue";
 import { createModelService } from "@/lib/models/service";
 import { createLoading } from "@/lib/rulebook/loading/state";
 import { createRulebook } from "@/lib/rulebook/state";
-import { writeValue } from "@/lib/settings/values";
+import { readValue, writeValue } from "@/lib/settings/values";
 import { readTierSettings } from "@/lib/tiers/settings";
+import { openOwnStore, openSharedStore } from "./open-store";
 
 export interface ContextOptions {
   packageRoot: string;
   dataDir: string;
-  publicUrl: string;
+  /** A process that serves no pages takes that of the last one which did. */
+  publicUrl?: string;
   useModel: boolean;
   env: Record<string, string | undefined>;
 }
 
+const USUAL_URL = "http://127.0.0.1:7420";
+
 /** Opens a data folder, creating and migrating what it lacks. */
 export async function openContext(options: ContextOptions): Promise<Context> {
-  const { packageRoot, publicUrl, env } = options;
-  const { dataDir, secret } = prepareDataDir(options.dataDir);
-  lockDataDir(dataDir);
-  const db = await reopenData(dataDir, packageRoot);
+  const { packageRoot, env } = options;
+  const url = findPostgres(options.dataDir, env);
+  const { dataDir, secret } = prepareDataDir(options.dataDir, { forSqlite: !url });
+  const store = await (url
+    ? openSharedStore({ url, dataDir, packageRoot })
+    : openOwnStore(dataDir, packageRoot));
+  const { db } = store;
+  const publicUrl = options.publicUrl ?? (await readValue(db, "publicUrl")) ?? USUAL_URL;
   const ctx: Context = {
-    ...createStore(db),
-    config: { packageRoot, dataDir, publicUrl, secret },
+    ...store,
+    config: { packageRoot, dataDir, publicUrl, secret, distantHome: findDistantHome(dataDir) },
     auth: createAuth(db, secret, publicUrl),
     models: createModelService({ dataDir, env, enabled: options.useModel }),
     rulebook: createRulebook(),
@@ -44,12 +50,16 @@ export async function openContext(options: ContextOptions): Promise<Context> {
   };
   ctx.models.prefer((await readTierSettings(db)).planner);
   ctx.models.onChange(() => ctx.announce("progress"));
-  // The lock shows that whoever held these is gone.
-  await dropLeases(db);
   await settleRestore(ctx);
-  await writeValue(db, "publicUrl", publicUrl);
+  if (options.publicUrl) await writeValue(db, "publicUrl", publicUrl);
   await ensurePractice(dataDir, packageRoot);
   await registerPracticeHost(db, practiceFolder(dataDir));
   await registerExternalHost(db);
   return ctx;
+}
+
+export async function closeContext(ctx: Context): Promise<void> {
+  await ctx.models.stop();
+  await ctx.peers?.leave();
+  await ctx.db.$disconnect();
 }

@@ -1,34 +1,19 @@
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createKeyHandler, takesKey } from "@/lib/api/handler";
-import { startSchedule } from "@/lib/attention/jobs/schedule";
-import { startMeasuring } from "@/lib/attention/jobs/worker";
 import type { Context } from "@/lib/context";
-import { startUpkeep } from "@/lib/data/upkeep";
-import { startAnalyst } from "@/lib/incidents/analysis/worker";
-import { watchCharts, watchEmergencies } from "@/lib/incidents/watch";
-import { startWorker } from "@/lib/jobs/worker";
-import { startSender } from "@/lib/notifications/sender";
-import { startWarming } from "@/lib/rulebook/loading/warm";
-import { watchRules } from "@/lib/rulebook/watch";
-import { advanceRun } from "@/lib/runs/advance";
-import { watchHolds } from "@/lib/spend/holds";
-import { startAdvisers } from "@/lib/tiers/advisers";
-import { startSampling } from "@/lib/tiers/load";
 import { toPublicUrl } from "./address";
+import { type BackgroundOptions, startBackground } from "./background";
 import { admit, findRefusal } from "./front-door";
-import { logEvents } from "./json-logs";
 import { listen } from "./listen";
-import { type ContextOptions, openContext } from "./open-context";
+import { closeContext, type ContextOptions, openContext } from "./open-context";
 import { shareContext } from "./shared-context";
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
-export interface ServeOptions extends Omit<ContextOptions, "publicUrl"> {
+export interface ServeOptions extends ContextOptions, BackgroundOptions {
   host: string;
   port: number;
-  publicUrl?: string;
-  logsEvents?: boolean;
 }
 
 export interface Serving {
@@ -73,33 +58,15 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
   });
 
   const [ctx] = await Promise.all([opening, api, pages]);
-  const log = options.logsEvents ? await logEvents(ctx.db) : undefined;
-  const workers = [
-    startWorker(ctx, (runId, stopping) => advanceRun(ctx, runId, stopping)),
-    watchRules(ctx),
-    startWarming(ctx),
-    startAdvisers(ctx),
-    startMeasuring(ctx),
-    startSchedule(ctx),
-    startSampling(ctx),
-    startSender(ctx),
-    startAnalyst(ctx),
-    watchCharts(ctx),
-    watchEmergencies(ctx),
-    startUpkeep(ctx),
-  ];
-  const holds = watchHolds(ctx);
+  const background = await startBackground(ctx, options);
   return {
     ctx,
     async stop() {
-      await Promise.all(workers.map((worker) => worker.stop()));
-      await holds.stop();
-      await log?.stop();
+      await background.stop();
       server.close();
       // Event streams never end by themselves.
       server.closeAllConnections();
-      await ctx.models.stop();
-      await ctx.db.$disconnect();
+      await closeContext(ctx);
     },
   };
 }

@@ -12,12 +12,13 @@ import type { Env } from "@/lib/models/setup";
 import { advanceRun } from "@/lib/runs/advance";
 import { startRun } from "@/lib/runs/start";
 import { viewRun } from "@/lib/runs/view";
-import { openContext } from "@/lib/server/open-context";
+import { closeContext, openContext } from "@/lib/server/open-context";
 import { type Limits, readLimits, saveLimits } from "@/lib/settings/limits";
+import { databaseOf, PACKAGE_ROOT } from "./database";
 import { scratchFolder } from "./scratch-folder";
 import { type ScriptedOptions, startScriptedOllama } from "./scripted-ollama";
 
-export const PACKAGE_ROOT = join(import.meta.dirname, "..", "..");
+export { PACKAGE_ROOT };
 
 export type TestBelay = Awaited<ReturnType<typeof openBelay>>;
 
@@ -26,12 +27,14 @@ export async function openBelay(
 ) {
   const folder = scratchFolder();
   const ollama = await startScriptedOllama(options.ollama);
+  const dataDir = options.dataDir ?? join(folder, "data");
+  const DATABASE_URL = await databaseOf(dataDir);
   const ctx = await openContext({
     packageRoot: PACKAGE_ROOT,
-    dataDir: options.dataDir ?? join(folder, "data"),
+    dataDir,
     publicUrl: "http://127.0.0.1:7420",
     useModel: options.useModel ?? true,
-    env: { OLLAMA_HOST: ollama.url, OLLAMA_MODEL: ollama.model, ...options.env },
+    env: { OLLAMA_HOST: ollama.url, OLLAMA_MODEL: ollama.model, DATABASE_URL, ...options.env },
   });
   await ctx.models.refresh();
 
@@ -39,9 +42,8 @@ export async function openBelay(
   let worker = newWorker();
   onTestFinished(async () => {
     await worker.stop();
-    await ctx.models.stop();
+    await closeContext(ctx);
     await ollama.close();
-    await ctx.db.$disconnect();
   });
 
   const addUser = (role: Role, name: string = role): Promise<Actor> =>

@@ -1,15 +1,16 @@
 // A database with a ledger, and stand-ins for models whose answer a test decides.
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { readMigrations } from "@/lib/db/migrate";
+import { readMigrations } from "@/lib/db/history";
 import { openDatabase } from "@/lib/db/open";
 import { createStore } from "@/lib/db/store";
 import { saveBudget } from "@/lib/spend/budget";
 import { type Attribution, metered } from "@/lib/spend/meter";
 import { savePrice } from "@/lib/spend/save-price";
+import { databaseOf, PACKAGE_ROOT } from "./database";
 import { scratchFolder } from "./scratch-folder";
 
-export const MIGRATIONS = readMigrations(join(import.meta.dirname, "..", ".."));
+export const MIGRATIONS = readMigrations(PACKAGE_ROOT);
 
 /** At $10,000 a million tokens, a token is a cent: this holds $1.00 and costs $0.40. */
 export const REQUEST = { messages: [], schema: {}, maxTokens: 48 };
@@ -17,7 +18,13 @@ export const USAGE = { promptTokens: 30, completionTokens: 10 };
 export const REVIEW = { tier: 3, provider: "anthropic", purpose: "live" } as const;
 
 export async function openLedger(budget = {}) {
-  const db = openDatabase(join(scratchFolder(), "belay.db"), MIGRATIONS);
+  const dataDir = scratchFolder();
+  const url = await databaseOf(dataDir);
+  const db = url
+    ? await (
+        await import("@/lib/data/postgres/open")
+      ).openPostgres({ url, dataDir, packageRoot: PACKAGE_ROOT })
+    : openDatabase(join(dataDir, "belay.db"), MIGRATIONS);
   onTestFinished(() => db.$disconnect());
   const store = createStore(db);
   const admin = await db.user.create({

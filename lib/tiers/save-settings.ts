@@ -9,6 +9,7 @@ import { seal } from "@/lib/secrets/seal";
 import { writeValue } from "@/lib/settings/values";
 import { toBaseUrl } from "./address";
 import { PROVIDERS, readTierSettings, type Reviewer, type TierSettings } from "./settings";
+import { switchPlanner } from "./follow-planner";
 
 const modelName = typedText("The model", 200).regex(/^\S+$/, "A model's name holds no spaces.");
 
@@ -56,11 +57,7 @@ export async function chooseLocalModel(ctx: Context, actor: Actor, input: unknow
   const { tier, model: typed } = parseInput(localInput, input);
   const model = typed === null ? null : (await ctx.models.find(typed)).name;
   await ctx.transact((tx) => change(tx, actor, { [tier]: model }));
-  if (tier !== "planner") return;
-  // A look that is under way goes by the old choice, and the next refresh would only join it.
-  await ctx.models.refresh();
-  ctx.models.prefer(model);
-  await ctx.models.refresh();
+  if (tier === "planner") await switchPlanner(ctx, model);
 }
 
 /** A blank key keeps the stored one, but only for the provider and address that it was typed for. */

@@ -6,6 +6,7 @@ import { recordEvent } from "@/lib/db/events";
 import type { Host, Step, Undo } from "@/lib/db/generated/client";
 import { BelayError } from "@/lib/errors";
 import { discardKept, type KeptFile, putBack } from "@/lib/hosts/kept-files";
+import { requireInReach } from "@/lib/hosts/machine";
 import { parseInput, rowId } from "@/lib/input";
 import { withHostLease } from "@/lib/jobs/host-lease";
 import { maskText } from "@/lib/secrets/mask";
@@ -21,6 +22,7 @@ export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): 
   if (await pausedBy(ctx.db))
     throw new BelayError("conflict", "Execution is paused. Resume first.");
   await withCopy(ctx, input, async ({ step, listDigest }) => {
+    requireInReach(step.run.host, ctx.config);
     const { id: stepId, runId } = step;
     const kept = await getJson<KeptFile[]>(ctx.db, listDigest);
     // Where the end is not known, anything written since the start may be newer.

@@ -1,9 +1,18 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 
 /** Only checked, never run. It takes the guard through the code that most commands need. */
 const WARM_UP = 'cat README.md | grep -c "$HOME" > notes && sudo systemctl stop app; rm -f LICENSE';
+
+const ONLY_CHECK: Plugin = {
+  name: "leave out the other subcommands",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\// }, ({ importer, path }) =>
+      importer.endsWith("lib/cli/main.ts") && path !== "./check" ? { external: true } : undefined,
+    );
+  },
+};
 
 /** The command without its server, and V8's cache of it, for bin/quick.cjs. */
 export async function buildQuickCommand(): Promise<void> {
@@ -14,22 +23,7 @@ export async function buildQuickCommand(): Promise<void> {
     format: "cjs",
     platform: "node",
     target: "node20",
-    external: [
-      "./start",
-      "./doctor",
-      "./reset-password",
-      "./lint",
-      "./pack",
-      "./audit",
-      "./eval",
-      "./token",
-      "./hook/*",
-      "./mcp",
-      "./run",
-      "./approvals",
-      "./logs",
-      "./backup",
-    ],
+    plugins: [ONLY_CHECK],
     alias: { entities: "./scripts/quick/lazy-entities.cjs" },
     // A script that is run from V8's cache cannot use `import()`.
     supported: { "dynamic-import": false },

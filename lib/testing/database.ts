@@ -1,0 +1,32 @@
+// The database under a workflow test: SQLite, or PostgreSQL where the run's set-up started one.
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { databaseFile } from "@/lib/data/folder";
+import { createDatabase, dropDatabase } from "./postgres";
+
+export const PACKAGE_ROOT = join(import.meta.dirname, "..", "..");
+
+const POSTGRES = process.env.BELAY_TEST_POSTGRES;
+/** For the few tests that are about SQLite itself. */
+export const IS_ON_POSTGRES = POSTGRES !== undefined;
+
+const databases = new Map<string, string>();
+
+/** DATABASE_URL for a data folder. One that is opened again has the database that it had. */
+export async function databaseOf(dataDir: string) {
+  if (POSTGRES && !databases.has(dataDir)) {
+    const url = await createDatabase(POSTGRES);
+    databases.set(dataDir, url);
+    onTestFinished(() => dropDatabase(url));
+  }
+  return databases.get(dataDir);
+}
+
+/** Gives `use` the database's file, or for PostgreSQL a copy of it as one. */
+export async function withDatabaseFile<T>(dataDir: string, use: (file: string) => T) {
+  const url = databases.get(dataDir);
+  if (!url) return use(databaseFile(dataDir));
+  const { withSqliteCopy } = await import("@/lib/data/postgres/export");
+  const place = { url, dataDir, packageRoot: PACKAGE_ROOT };
+  return withSqliteCopy(place, (copy) => use(databaseFile(copy)));
+}
