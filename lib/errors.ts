@@ -35,7 +35,7 @@ export function isBelayError(error: unknown, code?: ErrorCode): error is BelayEr
 
 const DATABASE_TROUBLES: [RegExp, string][] = [
   [
-    /database or disk is full|disk I\/O error|could not (?:extend|write to) file/,
+    /database or disk is full|disk I\/O error|could not .*No space left|could not extend file/,
     "The disk that holds Belay's data is full or failing, and Belay runs no command that it " +
       "cannot record. Free some space on that machine, and try again.",
   ],

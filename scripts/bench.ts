@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { buildSync } from "esbuild";
 import { MIDDLE_MODEL, STRONG_MODEL, TEST_EMBEDDER, TEST_MODEL } from "@/lib/testing/real-ollama";
-import { ensureBrowser, ensureModel, ensureSandbox, runFenced } from "./tools";
+import { ensureBrowser, ensureModel, ensurePostgres, ensureSandbox, runFenced } from "./tools";
 
 const SUFFIX = ".bench.ts";
 const names = readdirSync("bench")
@@ -30,6 +30,9 @@ if (!names.includes(name)) {
   process.exitCode = 2;
 } else if (!ensureSandbox() || !ensureBrowser()) {
   console.error("Benchmarks need bubblewrap and Chromium.");
+  process.exitCode = 2;
+} else if (name === "crash" && !options.includes("--sqlite") && !ensurePostgres()) {
+  console.error("This benchmark needs PostgreSQL's initdb on PATH, or --sqlite.");
   process.exitCode = 2;
 } else if (!(MODELS[name] ?? []).every((model) => ensureModel(model))) {
   console.error("This benchmark needs its models, which could not be fetched.");

@@ -1,5 +1,5 @@
 // The checks that take too long for `npm test`: the larger models, installs outside the checkout,
-// real agents, a real TLS proxy and real sudo.
+// every workflow on PostgreSQL, real agents, a real TLS proxy and real sudo.
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -9,6 +9,7 @@ import { type Check, runChecks } from "./checks";
 import {
   ensureBrowser,
   ensureModel,
+  ensurePostgres,
   ensureProxy,
   ensureSandbox,
   ensureSudo,
@@ -80,6 +81,10 @@ const checks: Check[] = [
   },
   { name: "real agents", passes: guardsRealAgents },
 ];
+if (ensurePostgres()) {
+  const passes = (): boolean => runFenced(["vitest", "run"], { BELAY_TEST_ON_POSTGRES: "1" });
+  checks.push({ name: "the workflows on PostgreSQL", passes });
+} else skipped.push("the workflows on PostgreSQL. Put its initdb on PATH.");
 if (ensureProxy()) {
   const passes = (): boolean => runFenced(["playwright", "test", "--project=slow", "tls-proxy"]);
   checks.push({ name: "a TLS proxy", passes });

@@ -4,6 +4,7 @@ import {
   ensureBrowser,
   ensureModel,
   ensureMonitoring,
+  ensurePostgres,
   ensureSandbox,
   ensureSshd,
   run,
@@ -24,6 +25,7 @@ if (!ensureModel(TEST_EMBEDDER))
   skipped.push("tests with a real embedder, which could not be fetched.");
 if (!ensureMonitoring()) skipped.push("tests with Prometheus and Alertmanager. Put both on PATH.");
 if (!ensureSshd()) skipped.push("tests of SSH hosts. Install OpenSSH's server.");
+if (!ensurePostgres()) skipped.push("tests with PostgreSQL. Put its initdb on PATH.");
 if (ensureBrowser()) {
   checks.push({
     name: "browser tests",

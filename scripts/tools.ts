@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright";
 import { hasMonitoring } from "@/lib/testing/monitoring";
+import { hasPostgres } from "@/lib/testing/postgres";
 import { hasSshd } from "@/lib/testing/sshd";
 
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
@@ -49,6 +50,10 @@ export function ensureMonitoring(): boolean {
 
 export function ensureSshd(): boolean {
   return hasSshd() || installPackage("openssh-server");
+}
+
+export function ensurePostgres(): boolean {
+  return hasPostgres() || installPackage("postgresql");
 }
 
 export function ensureProxy(): boolean {

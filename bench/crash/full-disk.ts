@@ -1,8 +1,10 @@
-import { appendFileSync, rmSync, statfsSync } from "node:fs";
+import { appendFileSync, mkdtempSync, rmSync, statfsSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { measureReserve } from "@/lib/data/reserve";
 import type { Store } from "@/lib/db/store";
 import { systemCode } from "@/lib/errors";
+import { createDatabase, startPostgres } from "@/lib/testing/postgres";
 import { type Call, Refused } from "../api-client";
 import type { Figure } from "../report";
 import { Scene } from "./scene";
@@ -15,8 +17,7 @@ const STALL_MS = 3000;
 
 /** Fills the small file system at `disk`, and keeps it full as a runaway log would. */
 export async function fillTheDisk(disk: string): Promise<Figure[]> {
-  const { blocks, bsize } = statfsSync(disk);
-  if (blocks * bsize > SMALL_BYTES) throw new Error(`${disk} is no small disk of its own.`);
+  requireSmall(disk);
   const scene = new Scene(join(disk, "data"));
   const filler = join(disk, "filler");
   let filling: NodeJS.Timeout | undefined;
@@ -35,7 +36,7 @@ export async function fillTheDisk(disk: string): Promise<Figure[]> {
     fill(filler);
     filling = setInterval(() => fill(filler), 5);
     const whenFull = await work(call);
-    await scene.stop("SIGKILL");
+    await scene.killAll();
     call = await scene.start();
     const afterRestart = await work(call);
 
@@ -45,7 +46,6 @@ export async function fillTheDisk(disk: string): Promise<Figure[]> {
 
     clearInterval(filling);
     rmSync(filler);
-    const isClear = /^503 .*disk.*is full/.test(refusal);
     const missed = (name: string, ran: number): Figure => {
       return {
         name: `Approved commands not run ${name}`,
@@ -57,13 +57,53 @@ export async function fillTheDisk(disk: string): Promise<Figure[]> {
     return [
       missed("on the full disk", whenFull),
       missed("after a kill on the full disk", afterRestart),
-      { name: "Refusals that do not name the disk", value: isClear ? 0 : 1, unit: "", target: 0 },
+      judgeRefusal(refusal),
       ...(await scene.judge(call)),
     ];
   } finally {
     clearInterval(filling);
-    await scene.stop("SIGKILL");
+    await scene.killAll();
+    rmSync(scene.dataDir, { recursive: true, force: true });
   }
+}
+
+/** The same for the server's disk, where Belay has no reserve, and the server may crash. */
+export async function fillPostgresDisk(disk: string): Promise<Figure[]> {
+  requireSmall(disk);
+  const postgres = await startPostgres(disk);
+  const scene = new Scene(
+    mkdtempSync(join(tmpdir(), "belay-")),
+    await createDatabase(postgres.url),
+  );
+  const filler = join(disk, "filler");
+  let filling: NodeJS.Timeout | undefined;
+  try {
+    const call = await scene.start();
+    await scene.traffic.runOne(call);
+    fill(filler);
+    filling = setInterval(() => fill(filler), 5);
+    const refusal = await workUntilRefused(scene, call);
+    console.log(refusal);
+
+    clearInterval(filling);
+    rmSync(filler);
+    await postgres.restart();
+    return [judgeRefusal(refusal), ...(await scene.judge(call))];
+  } finally {
+    clearInterval(filling);
+    await scene.killAll();
+    await postgres.close();
+  }
+}
+
+function requireSmall(disk: string): void {
+  const { blocks, bsize } = statfsSync(disk);
+  if (blocks * bsize > SMALL_BYTES) throw new Error(`${disk} is no small disk of its own.`);
+}
+
+function judgeRefusal(refusal: string): Figure {
+  const value = /^503 .*disk.*is (?:not )?full/.test(refusal) ? 0 : 1;
+  return { name: "Refusals that do not name the disk", value, unit: "", target: 0 };
 }
 
 function fill(file: string): void {

@@ -1,7 +1,7 @@
+import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { settleRun } from "@/lib/runs/settle";
 import { type Call, Refused } from "../api-client";
 import type { Figure } from "../report";
@@ -9,14 +9,16 @@ import { Scene } from "./scene";
 
 const LONGEST_LIFE_MS = 1500;
 
-export async function killRepeatedly(kills: number): Promise<Figure[]> {
-  const scene = new Scene(mkdtempSync(join(tmpdir(), "belay-")));
+export async function killRepeatedly(kills: number, url?: string): Promise<Figure[]> {
+  const scene = new Scene(mkdtempSync(join(tmpdir(), "belay-")), url);
   try {
     for (let kill = 0; kill < kills; kill++) {
       const call = await scene.start();
       await settleUnknown(scene);
-      const killing = setTimeout(Math.random() * LONGEST_LIFE_MS).then(() => scene.stop("SIGKILL"));
-      await Promise.all([killing, workUntilCutOff(scene, call)]);
+      // A survivor takes over only once the lease is up, and no kill should fall into that wait.
+      if (url) await scene.traffic.finishLast(call);
+      const life = AbortSignal.timeout(Math.round(Math.random() * LONGEST_LIFE_MS));
+      await Promise.all([once(life, "abort").then(() => scene.killOne()), work(scene, call, life)]);
     }
     const figures = await scene.judge(await scene.start());
     const lost = await scene.look(({ db }) =>
@@ -27,14 +29,14 @@ export async function killRepeatedly(kills: number): Promise<Figure[]> {
       ...figures,
     ];
   } finally {
-    await scene.stop("SIGKILL");
+    await scene.killAll();
   }
 }
 
-async function workUntilCutOff({ traffic }: Scene, call: Call): Promise<void> {
+async function work({ traffic }: Scene, call: Call, life: AbortSignal): Promise<void> {
   try {
     await traffic.finishLast(call);
-    for (;;) await traffic.runOne(call);
+    while (!life.aborted) await traffic.runOne(call);
   } catch (error) {
     if (error instanceof Refused) throw error;
   }

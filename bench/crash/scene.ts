@@ -1,9 +1,12 @@
 import { setTimeout } from "node:timers/promises";
-import { type Server, startServer } from "@/e2e/support/server";
+import { type Server, startServer, startWorker } from "@/e2e/support/server";
+import type { ChainReport } from "@/lib/audit/verify-chain";
 import { verifyDatabase } from "@/lib/audit/verify-database";
 import { databaseFile } from "@/lib/data/folder";
+import { withSqliteCopy } from "@/lib/data/postgres/export";
 import type { Prisma } from "@/lib/db/generated/client";
 import { connect } from "@/lib/db/open";
+import { connectPostgres } from "@/lib/db/postgres/adapter";
 import { createStore, type Store } from "@/lib/db/store";
 import { type Call, clientOf, makeKey } from "../api-client";
 import type { Figure } from "../report";
@@ -12,27 +15,44 @@ import { Traffic } from "./traffic";
 const DRAIN_MS = 60_000;
 const UNDER_WAY: Prisma.RunWhereInput = { endedAt: null, status: { not: "unknown" } };
 
-/** A Belay in a process of its own, with a client that remembers its answers. */
+/**
+ * A Belay in a process of its own, with a client that remembers its answers. On PostgreSQL a
+ * `belay worker` competes with it for the runs.
+ */
 export class Scene {
   readonly traffic = new Traffic();
   private server?: Server;
+  private worker?: Server;
   private key?: string;
 
-  constructor(readonly dataDir: string) {}
+  constructor(
+    readonly dataDir: string,
+    private readonly url?: string,
+  ) {}
 
+  /** Starts what is not running. */
   async start(): Promise<Call> {
-    this.server = await startServer(["--port", "0", "--data", this.dataDir, "--no-model"]);
+    const [args, env] = [["--data", this.dataDir, "--no-model"], { DATABASE_URL: this.url ?? "" }];
+    this.server ??= await startServer(["--port", "0", ...args], env);
+    if (this.url) this.worker ??= await startWorker(args, env);
     this.key ??= await this.look(makeKey);
     return clientOf(this.server.url, this.key);
   }
 
-  async stop(signal: NodeJS.Signals): Promise<void> {
-    await this.server?.stop(signal);
+  async killOne(): Promise<void> {
+    const victim = this.worker && Math.random() < 0.5 ? "worker" : "server";
+    await this[victim]?.stop("SIGKILL");
+    this[victim] = undefined;
+  }
+
+  async killAll(): Promise<void> {
+    await Promise.all([this.server?.stop("SIGKILL"), this.worker?.stop("SIGKILL")]);
+    this.server = this.worker = undefined;
   }
 
   /** On a connection that is closed again, so that each start has to recover by itself. */
   async look<T>(read: (store: Store) => Promise<T>): Promise<T> {
-    const db = connect(databaseFile(this.dataDir));
+    const db = this.url ? connectPostgres(this.url) : connect(databaseFile(this.dataDir));
     try {
       return await read(createStore(db));
     } finally {
@@ -49,7 +69,11 @@ export class Scene {
       await setTimeout(500);
     }
     const faults = await this.look(({ db }) => this.traffic.findFaults(db, this.dataDir));
-    const { fault } = await verifyDatabase(databaseFile(this.dataDir));
+    const { url, dataDir } = this;
+    const verify = (folder: string): Promise<ChainReport> => verifyDatabase(databaseFile(folder));
+    const { fault } = await (url
+      ? withSqliteCopy({ url, dataDir, packageRoot: "." }, verify)
+      : verify(dataDir));
     const none = (name: string, value: number): Figure => ({ name, value, unit: "", target: 0 });
     return [
       { name: "Runs acknowledged", value: this.traffic.runs.size, unit: "" },

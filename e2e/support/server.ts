@@ -9,8 +9,16 @@ export const BIN = process.env.BELAY_TEST_BIN ?? join(import.meta.dirname, "../.
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
-export async function startServer(args: string[], env: Record<string, string> = {}, bin = BIN) {
-  const child = spawn(process.execPath, [bin, "start", ...args], {
+export function startServer(args: string[], env: Record<string, string> = {}, bin = BIN) {
+  return startProcess([bin, "start", ...args], env);
+}
+
+export function startWorker(args: string[], env: Record<string, string>) {
+  return startProcess([BIN, "worker", ...args], env);
+}
+
+async function startProcess(args: string[], env: Record<string, string>) {
+  const child = spawn(process.execPath, args, {
     env: { ...process.env, ...env },
   });
   const exited = once(child, "exit");
@@ -18,7 +26,7 @@ export async function startServer(args: string[], env: Record<string, string> = 
   const url = await new Promise<string>((resolve, reject) => {
     const read = (chunk: Buffer) => {
       output += chunk;
-      const running = /running at ([^\s\\]+)(?:\n|\\n)/.exec(output);
+      const running = /(?:running at|working for) ([^\s\\]+)(?:\n|\\n)/.exec(output);
       if (running) resolve(running[1]!);
     };
     child.stdout.on("data", read);

@@ -4,26 +4,27 @@ import Database from "libsql";
 import { BelayError, systemCode } from "@/lib/errors";
 
 /** Holding these keeps their locks from being collected. */
-const locks = new Map<string, Database.Database>();
-const shares = new Map<string, Database.Database>();
+const locks = new Map<string, { lock: Database.Database; isShared: boolean }>();
 
 export function holdsLock(dataDir: string): boolean {
-  return locks.has(dataDir);
+  return locks.get(dataDir)?.isShared === false;
 }
 
 /** Keeps every other Belay out. Returns a function that releases it. */
 export function lockDataDir(dataDir: string): () => void {
-  const lock = take(dataDir, "BEGIN EXCLUSIVE");
-  locks.set(dataDir, lock);
-  return () => {
-    lock.exec("ROLLBACK");
-    locks.delete(dataDir);
-  };
+  locks.set(dataDir, { lock: take(dataDir, "BEGIN EXCLUSIVE"), isShared: false });
+  return () => releaseDataDir(dataDir);
 }
 
 /** For processes on PostgreSQL: it keeps out only an upgrade, a copy or a restore. */
 export function shareDataDir(dataDir: string): void {
-  if (!shares.has(dataDir)) shares.set(dataDir, take(dataDir, "BEGIN; PRAGMA schema_version"));
+  if (locks.has(dataDir)) return;
+  locks.set(dataDir, { lock: take(dataDir, "BEGIN; PRAGMA schema_version"), isShared: true });
+}
+
+export function releaseDataDir(dataDir: string): void {
+  locks.get(dataDir)?.lock.exec("ROLLBACK");
+  locks.delete(dataDir);
 }
 
 function take(dataDir: string, begin: string): Database.Database {

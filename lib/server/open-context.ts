@@ -3,6 +3,7 @@ import type { Context } from "@/lib/context";
 import { settleRestore } from "@/lib/data/after-restore";
 import { prepareDataDir } from "@/lib/data/folder";
 import { findDistantHome, findPostgres } from "@/lib/data/location";
+import { releaseDataDir } from "@/lib/data/lock";
 import { ensurePractice, practiceFolder, resetPractice } from "@/lib/hosts/practice/folder";
 import { practiceUsage } from "@/lib/hosts/practice/usage";
 import { registerExternalHost } from "@/lib/inventory/external";
@@ -62,4 +63,5 @@ export async function closeContext(ctx: Context): Promise<void> {
   await ctx.models.stop();
   await ctx.peers?.leave();
   await ctx.db.$disconnect();
+  releaseDataDir(ctx.config.dataDir);
 }

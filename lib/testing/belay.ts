@@ -40,11 +40,13 @@ export async function openBelay(
 
   const newWorker = () => startWorker(ctx, (id, stopping) => advanceRun(ctx, id, stopping));
   let worker = newWorker();
-  onTestFinished(async () => {
-    await worker.stop();
-    await closeContext(ctx);
-    await ollama.close();
-  });
+  let closed: Promise<unknown> | undefined;
+  const close = () =>
+    (closed ??= worker
+      .stop()
+      .then(() => closeContext(ctx))
+      .then(ollama.close));
+  onTestFinished(async () => void (await close()));
 
   const addUser = (role: Role, name: string = role): Promise<Actor> =>
     ctx.db.user.create({ data: { id: name, name, role, email: `${name}@example.com` } });
@@ -69,6 +71,7 @@ export async function openBelay(
     practice,
     addUser,
     until,
+    close,
     stopWorker: () => worker.stop(),
     startWorker: () => void (worker = newWorker()),
     ended: (runId: number) => until(runId, "finished", "stopped", "failed", "cancelled"),

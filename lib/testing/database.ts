@@ -7,8 +7,6 @@ import { createDatabase, dropDatabase } from "./postgres";
 export const PACKAGE_ROOT = join(import.meta.dirname, "..", "..");
 
 const POSTGRES = process.env.BELAY_TEST_POSTGRES;
-/** For the few tests that are about SQLite itself. */
-export const IS_ON_POSTGRES = POSTGRES !== undefined;
 
 const databases = new Map<string, string>();
 

@@ -24,7 +24,7 @@ export const canServePostgres = () => hasPostgres() && process.env.BELAY_TEST_SA
 
 export type Postgres = Awaited<ReturnType<typeof startPostgres>>;
 
-export async function startPostgres(folder: string, settings: string[] = []) {
+export async function startPostgres(folder: string) {
   const [data, passwd] = [join(folder, "postgres"), join(folder, "passwd")];
   // initdb wants a name for the sandbox's user.
   writeFileSync(passwd, "ops:x:1000:1000::/tmp:/bin/sh\n");
@@ -39,7 +39,7 @@ export async function startPostgres(folder: string, settings: string[] = []) {
 
   async function listen() {
     // A zone other than UTC shows any time that is left to the server.
-    const all = [`port=${port}`, "unix_socket_directories=", "timezone=Asia/Tokyo", ...settings];
+    const all = [`port=${port}`, "unix_socket_directories=", "timezone=Asia/Tokyo"];
     const child = spawn(join(findPrograms()!, "postgres"), [
       "-D",
       data,

@@ -75,11 +75,11 @@ export async function copyToSqlite(from: pg.Client, to: Database.Database): Prom
 function listTables(sqlite: Database.Database): Table[] {
   const all = <Row>(sql: string, ...values: string[]): Row[] =>
     sqlite.prepare(sql).all(values) as Row[];
-  const found = all<{ name: string; sql: string }>(
-    "SELECT name, sql FROM sqlite_master WHERE type = 'table' AND name GLOB '[A-Z]*'",
+  const found = all<{ name: string }>(
+    "SELECT name FROM sqlite_master WHERE type = 'table' AND name GLOB '[A-Z]*'",
   );
   const tables = new Map<string, Table>();
-  function add({ name, sql }: (typeof found)[number]): void {
+  function add({ name }: { name: string }): void {
     if (tables.has(name)) return;
     for (const { table } of all<{ table: string }>(
       "SELECT * FROM pragma_foreign_key_list(?)",
@@ -90,7 +90,8 @@ function listTables(sqlite: Database.Database): Table[] {
       "SELECT name, type FROM pragma_table_info(?)",
       name,
     );
-    tables.set(name, { name, columns, counts: sql.includes("AUTOINCREMENT") });
+    const counts = columns.some((it) => it.name === "id" && it.type === "INTEGER");
+    tables.set(name, { name, columns, counts });
   }
   found.forEach(add);
   return [...tables.values()];
