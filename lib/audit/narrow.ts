@@ -27,11 +27,9 @@ export async function withinDays(
   from?: string,
   to?: string,
 ): Promise<Prisma.EventWhereInput> {
-  const first = from ? new Date(`${from}T00:00:00.000Z`) : undefined;
-  const last = to ? new Date(`${to}T23:59:59.999Z`) : undefined;
-  // Dates beyond the year 9999, or before 0, would not sort as stored ones do.
-  const beyond = (edge: Date, ms: number): Date =>
-    new Date(Math.max(0, Math.min(edge.getTime() + ms, LAST_MS)));
+  const first = from ? storable(Date.parse(`${from}T00:00:00.000Z`)) : undefined;
+  const last = to ? storable(Date.parse(`${to}T23:59:59.999Z`)) : undefined;
+  const beyond = (edge: Date, ms: number): Date => storable(edge.getTime() + ms);
   const earlier =
     first &&
     (await db.event.findFirst({
@@ -45,6 +43,11 @@ export async function withinDays(
       orderBy: { at: "asc" },
     }));
   return { at: { gte: first, lte: last }, seq: { gt: earlier?.seq, lt: later?.seq } };
+}
+
+/** Past the year 9999 a date would not sort in SQLite, and PostgreSQL has no year 0. */
+function storable(ms: number): Date {
+  return new Date(Math.max(0, Math.min(ms, LAST_MS)));
 }
 
 function kindOf(type: string): string {
