@@ -82,6 +82,7 @@ function reportOn(year: Measured, tenth: Measured): void {
     { ...worst("ratio"), unit: "times", target: 2 },
     { name: "Peak memory", value: year.megabytes, unit: "MB", target: 400 },
     { name: "A new approval reaches all 50", value: usual("appearsMs"), unit: "ms", target: 500 },
+    { name: "Its whole card reaches all 50", value: usual("wholeMs"), unit: "ms" },
     { name: "An approved command starts", value: usual("startsMs"), unit: "ms", target: 250 },
   ]);
 }

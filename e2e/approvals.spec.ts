@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { finishes, OLD_LOGS, plans } from "@/lib/testing/answers";
 import { expect, test } from "./support/fixtures";
+import { inspect } from "./support/inspect";
+import { runBelay } from "./support/server";
 import {
   approve,
   inviteAs,
@@ -131,4 +133,33 @@ test("on the real machine, a wrong confirmation or a pause keeps a command from 
   await page.getByRole("button", { name: "Resume" }).click();
   await expect(runStatus(page)).toHaveText("Finished");
   expect(existsSync(file)).toBe(false);
+});
+
+test("a new request shows at once while the server is slow to render its card", async ({
+  belay,
+  page,
+}) => {
+  const key = runBelay(["token", "create", "--data", belay.dataDir, "--role", "agent"]);
+  let letThrough;
+  const held = new Promise((resolve) => (letThrough = resolve));
+  await Promise.all([
+    page.waitForResponse(
+      (it) => it.url().endsWith("/approvals") && it.request().method() === "POST",
+    ),
+    visit(page, "/approvals"),
+  ]);
+  await page.route("**/approvals", (route) => held.then(() => route.continue()));
+  await page.request.post(`${belay.server.url}/api/v1/runs`, {
+    headers: { authorization: `Bearer ${key.stdout.trim()}` },
+    data: { host: "practice", command: OLD_LOGS },
+  });
+  await expect(page.locator("[aria-busy=true]")).toContainText(
+    /Deletes 28 of 47 files.*find var\/log/,
+  );
+  await expect(page.getByText("Nothing is waiting")).toBeHidden();
+  await inspect(page, "approval-arriving");
+
+  letThrough();
+  await expect(page.getByRole("button", { name: "Approve", exact: true })).toBeVisible();
+  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
 });

@@ -12,15 +12,18 @@ const GATHER_MS = 80;
 const QUIET_MS = 1000;
 
 export interface Round {
-  /** From the request's creation until the last watcher has it. */
+  /** From the request's creation until the last watcher has its effect, risk and command. */
   appearsMs: number;
+  /** The same, until that has the whole card with its buttons. */
+  wholeMs: number;
   /** From sending the yes until the command's start is recorded. */
   startsMs: number;
 }
 
 class Watcher {
-  /** When a render first held each command. */
+  /** When the stream or a render first held each command, and when a render did. */
   readonly seen = new Map<string, number>();
+  readonly rendered = new Map<string, number>();
   busyAt = Date.now();
   private isStale = false;
   private isRefreshing = false;
@@ -29,6 +32,7 @@ class Watcher {
 
   async follow(stream: Response): Promise<void> {
     for await (const text of stream.body?.pipeThrough(new TextDecoderStream()) ?? []) {
+      note(this.seen, text);
       if (text.includes("data: state")) void this.refresh();
     }
   }
@@ -43,11 +47,16 @@ class Watcher {
     for (this.isRefreshing = true; this.isStale; this.busyAt = Date.now()) {
       await setTimeout(GATHER_MS);
       this.isStale = false;
-      for (const [name] of (await this.render()).matchAll(/watched-\d+/g))
-        if (!this.seen.has(name)) this.seen.set(name, Date.now());
+      const page = await this.render();
+      for (const times of [this.seen, this.rendered]) note(times, page);
     }
     this.isRefreshing = false;
   }
+}
+
+function note(times: Map<string, number>, text: string): void {
+  for (const [name] of text.matchAll(/watched-\d+/g))
+    if (!times.has(name)) times.set(name, Date.now());
 }
 
 export async function watchApprovals(
@@ -72,6 +81,7 @@ export async function watchApprovals(
     const id = await approvalOf(db, runId);
     await quiet();
     const times = [await shown, ...watchers.map(({ seen }) => seen.get(name) ?? Infinity)];
+    const wholeTimes = watchers.map(({ rendered }) => rendered.get(name) ?? Infinity);
     const { createdAt } = await db.approval.findUniqueOrThrow({ where: { id } });
 
     const decidedAt = Date.now();
@@ -81,6 +91,7 @@ export async function watchApprovals(
     );
     rounds.push({
       appearsMs: Math.max(...times) - createdAt.getTime(),
+      wholeMs: Math.max(...wholeTimes) - createdAt.getTime(),
       startsMs: started.at.getTime() - decidedAt,
     });
   }

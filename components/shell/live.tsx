@@ -2,22 +2,33 @@
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { unstable_isUnrecognizedActionError, unstable_rethrow } from "next/navigation";
-import { type ReactNode, useEffect, useState, useTransition } from "react";
+import { createContext, type ReactNode, useEffect, useState, useTransition } from "react";
 import { refreshAction } from "@/app/actions/live";
 import { Notice } from "@/components/ui/notice";
+import type { Arrival } from "@/lib/approvals/arrivals";
 
 const GATHER_MS = 80;
 const RECONNECT_MS = 2000;
+const ARRIVALS_KEPT = 10;
+
+/** The requests for approval that the server has sent ahead of the page. */
+export const ArrivalsContext = createContext<Arrival[]>([]);
 
 /** Keeps the page current: it is rendered again when the server says that something changed. */
 export function Live({ children }: { children: ReactNode }): ReactNode {
   const [queries] = useState(() => new QueryClient());
   const [isStale, setIsStale] = useState(false);
   const [isCutOff, setIsCutOff] = useState(false);
+  const [arrivals, setArrivals] = useState<Arrival[]>([]);
   const [isRefreshing, startRefresh] = useTransition();
 
   useEffect(() => {
-    return follow((change) => {
+    // A new connection sends some again.
+    const onArrivals = (sent: Arrival[]): void =>
+      setArrivals((had) =>
+        [...had.filter(({ id }) => id < (sent[0]?.id ?? 0)), ...sent].slice(-ARRIVALS_KEPT),
+      );
+    return follow(onArrivals, (change) => {
       setIsCutOff(change === "lost");
       if (change === "state") setIsStale(true);
       if (change !== "lost")
@@ -42,7 +53,7 @@ export function Live({ children }: { children: ReactNode }): ReactNode {
           This page may be out of date. It reconnects by itself once the server is back.
         </Notice>
       )}
-      {children}
+      <ArrivalsContext value={arrivals}>{children}</ArrivalsContext>
     </QueryClientProvider>
   );
 }
@@ -55,7 +66,10 @@ function onRefreshFailed(error: unknown): void {
 }
 
 /** Listens only while the tab is in view, since a browser allows a site just six connections. */
-function follow(onChange: (change: string) => void): () => void {
+function follow(
+  onArrivals: (sent: Arrival[]) => void,
+  onChange: (change: string) => void,
+): () => void {
   let source: EventSource | undefined;
   let retry: ReturnType<typeof setTimeout> | undefined;
 
@@ -69,6 +83,9 @@ function follow(onChange: (change: string) => void): () => void {
     if (document.hidden) return;
     source = new EventSource("/api/internal/live");
     source.onmessage = ({ data }) => onChange(String(data));
+    source.addEventListener("arrivals", ({ data }) =>
+      onArrivals(JSON.parse(String(data)) as Arrival[]),
+    );
     source.onerror = () => {
       // A browser gives up for good on a proxy's 502 or on a 401, so the retry is ours.
       const wasRefused = source?.readyState === EventSource.CLOSED;

@@ -40,7 +40,7 @@ export async function startBackground(ctx: Context, options: BackgroundOptions):
   };
 }
 
-/** What is claimed row by row is done by every process, and the rest by one. */
+/** Every process claims rows and warms its own caches. One does the rest. */
 function startWork(ctx: Context): Worker[] {
   return [
     startWorker(ctx, (runId, stopping) => advanceRun(ctx, runId, stopping)),
@@ -48,8 +48,8 @@ function startWork(ctx: Context): Worker[] {
     startMeasuring(ctx),
     startSender(ctx),
     startAnalyst(ctx),
+    startWarming(ctx),
     whileLeading(ctx, () => [
-      startWarming(ctx),
       startSchedule(ctx),
       startSampling(ctx),
       watchCharts(ctx),

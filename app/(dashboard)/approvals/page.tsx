@@ -3,6 +3,7 @@ import type { Metadata } from "next";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
+import { Arrivals } from "@/components/approvals/arrivals";
 import { RecentDecisions } from "@/components/approvals/recent-decisions";
 import { Triage } from "@/components/approvals/triage";
 import { StepCard } from "@/components/runs/step-card";
@@ -17,6 +18,7 @@ export const metadata: Metadata = { title: "Approvals" };
 export default async function ApprovalsPage(): Promise<ReactNode> {
   const { ctx, actor } = await requireCaller();
   const [waiting, recent] = await Promise.all([listWaiting(ctx.db), listRecent(ctx.db)]);
+  const newestId = Math.max(waiting.at(-1)?.step.approval?.id ?? 0, recent[0]?.id ?? 0);
   return (
     <>
       <PageHeader title="Approvals" actions={hasRole(actor, "approver") && <Triage />} />
@@ -39,17 +41,20 @@ export default async function ApprovalsPage(): Promise<ReactNode> {
               />
             </div>
           ))}
+          <Arrivals afterId={newestId} />
         </Section>
       ) : (
-        <Card>
-          <EmptyState icon={ShieldCheck} title="Nothing is waiting">
-            A command that needs a person appears here at once. To see one,{" "}
-            <Link className="link" href="/">
-              start a run
-            </Link>
-            .
-          </EmptyState>
-        </Card>
+        <Arrivals afterId={newestId}>
+          <Card>
+            <EmptyState icon={ShieldCheck} title="Nothing is waiting">
+              A command that needs a person appears here at once. To see one,{" "}
+              <Link className="link" href="/">
+                start a run
+              </Link>
+              .
+            </EmptyState>
+          </Card>
+        </Arrivals>
       )}
       {recent.length > 0 && (
         <Section title="Recent decisions">

@@ -1,0 +1,40 @@
+"use client";
+
+import Link from "next/link";
+import { type ReactNode, use } from "react";
+import { RiskBadge } from "@/components/runs/findings";
+import { ArrivalsContext } from "@/components/shell/live";
+import { Command, Revealed } from "@/components/ui/code";
+import { Card } from "@/components/ui/layout";
+
+/** Requests that are newer than the page, until it has their whole cards. With none, `children`. */
+export function Arrivals({
+  afterId,
+  children,
+}: {
+  afterId: number;
+  children?: ReactNode;
+}): ReactNode {
+  const arrivals = use(ArrivalsContext).filter(({ id }) => id > afterId);
+  if (arrivals.length === 0) return children;
+  return arrivals.map(({ id, runId, host, summary, command, risk }) => (
+    <Card key={id} aria-busy className="space-y-3 border-caution/50 p-4">
+      <div className="flex items-start justify-between gap-3">
+        <div className="min-w-0">
+          <p className="text-base font-semibold wrap-anywhere">
+            <Revealed text={summary} />
+          </p>
+          <p className="mt-0.5 text-muted">
+            <Link className="link" href={`/runs/${runId}`} prefetch={false}>
+              Run {runId}
+            </Link>{" "}
+            on {host}
+          </p>
+        </div>
+        {risk > 0 && <RiskBadge risk={risk} />}
+      </div>
+      <Command text={command} />
+      <p className="text-muted">Loading the details…</p>
+    </Card>
+  ));
+}
