@@ -4,8 +4,8 @@ export default defineConfig({
   testDir: "e2e",
   outputDir: "test-results/browser",
   projects: [
-    { name: "quick", testIgnore: "slow/**" },
-    { name: "slow", testMatch: "slow/*.spec.ts" },
+    { name: "quick", testIgnore: "e2e/slow/**" },
+    { name: "slow", testMatch: "e2e/slow/*.spec.ts" },
   ],
   workers: 1,
   reporter: "list",
