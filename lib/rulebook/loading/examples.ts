@@ -44,9 +44,15 @@ export async function flaggedExamples(
   host: Pick<Host, "id">,
   rules: RuleSet,
 ): Promise<FlaggedExample[]> {
+  // Every command of a task is the planner's. In one query, all tasks' would be read and sorted.
+  const tasks = await db.run.findMany({
+    where: { hostId: host.id, kind: "task" },
+    select: { id: true },
+    orderBy: { id: "desc" },
+    take: COMMANDS_READ,
+  });
   const steps = await db.step.findMany({
-    // Every command of a task is the planner's.
-    where: { run: { hostId: host.id, kind: "task" } },
+    where: { runId: { in: tasks.map(({ id }) => id) } },
     select: { runId: true, command: true, status: true },
     orderBy: { id: "desc" },
     take: COMMANDS_READ,
