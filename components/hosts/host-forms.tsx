@@ -51,6 +51,7 @@ export function HostCard({ host, people, mayEdit }: HostCardProps): ReactNode {
           </Field>
           {!isPractice && <SudoField maySudo={host.maySudo} />}
           {!isPractice && <GroupField name={host.groupName} />}
+          {!isPractice && <KubeContextField context={host.kubeContext} />}
         </fieldset>
         {mayEdit && <Submit>Save</Submit>}
       </ActionForm>
@@ -87,6 +88,7 @@ export function AddHostForm({
           <PlaceFields isRemote={isRemote} />
           <SudoField maySudo={false} />
           <GroupField name={null} />
+          <KubeContextField context={null} />
         </div>
         <p className="w-full text-xs text-muted">
           It starts in solo mode, where one person can start a command and approve it alone. Change
@@ -163,6 +165,17 @@ function SudoField({ maySudo }: { maySudo: boolean }): ReactNode {
         <option value="false">No: deny sudo, doas and su</option>
         <option value="true">Yes</option>
       </Select>
+    </Field>
+  );
+}
+
+function KubeContextField({ context }: { context: string | null }): ReactNode {
+  return (
+    <Field
+      label="Kubernetes context"
+      hint="Optional. Commands stay in it, and approvals list their objects."
+    >
+      <Input name="kubeContext" defaultValue={context ?? ""} className="font-mono" {...VERBATIM} />
     </Field>
   );
 }

@@ -13,6 +13,7 @@ import type { LoadedApproval } from "@/lib/runs/load";
 import type { StepInRun } from "@/lib/runs/view";
 import { mayWaive, nameLine, waivableRule } from "@/lib/runs/waivers";
 import { formatList } from "@/lib/text/format";
+import { ClusterObjects } from "./cluster-objects";
 import { Suggestion, Waive } from "./denial";
 import { AffectedFiles, HeldOpen, Reasons, RetryNotice, RiskBadge, RiskFactors } from "./findings";
 import { KeptCopy } from "./kept-copy";
@@ -61,6 +62,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
           </div>
         </div>
         <Command text={step.command} />
+        {findings?.cluster && <ClusterObjects preview={findings.cluster} isWaiting={isWaiting} />}
         {findings && (isWaiting || status === "denied") && (
           <ul aria-label="Why it stopped" className="space-y-1.5">
             {isWaiting && approval && <li className="font-medium">{approval.why}</li>}

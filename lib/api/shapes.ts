@@ -16,6 +16,25 @@ export const checkShape = z.object({
   affected: z.array(z.string()).describe("The largest 200 files."),
   affectedCount: z.int(),
   exact: z.boolean().describe("Whether the guard could list every file."),
+  cluster: z
+    .object({
+      context: z.string().optional(),
+      objects: z
+        .array(
+          z.object({
+            kind: z.string(),
+            namespace: z.string().optional(),
+            name: z.string(),
+            change: z.string(),
+          }),
+        )
+        .describe("The first 200."),
+      count: z.int(),
+      gaps: z.array(z.string()).describe("Why there may be more objects."),
+      notes: z.array(z.string()),
+    })
+    .optional()
+    .describe("For a kubectl command that a person is asked about: what its dry run showed."),
 });
 
 export const runRowShape = z.object({

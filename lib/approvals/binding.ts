@@ -3,7 +3,8 @@ import { getJson } from "@/lib/db/blobs";
 import type { Approval, Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import type { Assessment } from "@/lib/guard/types";
-import { type Covered, findGrowth } from "./coverage";
+import type { ClusterPreview, Findings } from "@/lib/runs/findings";
+import { type Covered, findDrift, findGrowth } from "./coverage";
 import { readTally } from "./tally";
 
 /** What an approval is for. */
@@ -16,8 +17,9 @@ export interface Subject {
 /** Keyed, so that a secret in the command cannot be guessed from the stored digest. */
 export function bindingOf(secret: string, command: string, host: Host): string {
   const machine = host.kind === "ssh" ? [host.address, host.hostKey] : [];
+  const pin = host.kubeContext === null ? [] : [host.kubeContext];
   return createHmac("sha256", secret)
-    .update(JSON.stringify([command, host.id, host.cwd, ...machine]))
+    .update(JSON.stringify([command, host.id, host.cwd, ...machine, ...pin]))
     .digest("hex");
 }
 
@@ -26,22 +28,26 @@ export async function findChange(
   tx: Tx,
   approval: Approval,
   { binding, ruleVersion, assessment }: Subject,
+  cluster?: ClusterPreview,
 ): Promise<{ trigger: "changed"; why: string } | null> {
   if (approval.status === "pending") {
     return { trigger: "changed", why: "The rules changed while it waited, so it is asked anew." };
   }
-  const shown = await getJson<Assessment>(tx, approval.assessmentDigest);
+  const shown = await getJson<Findings>(tx, approval.assessmentDigest);
   const covered = await getJson<Covered[]>(tx, approval.affectedDigest);
   const growth = findGrowth(covered, assessment.affected);
+  const drift = findDrift(shown.cluster, cluster);
 
   const lapse = await findLapse(tx, approval);
 
   const changes: [boolean, string | undefined][] = [
     [lapse !== undefined, lapse],
+    [cluster?.context !== shown.cluster?.context, "its Kubernetes context changed"],
     [binding !== approval.binding, "its command, host or working folder changed"],
     [ruleVersion !== approval.ruleVersion, "the rule file changed"],
     [assessment.inputsDigest !== shown.inputsDigest, "a script or file that it relies on changed"],
     [growth !== undefined, growth],
+    [drift !== undefined, drift],
     [shown.exact && !assessment.exact, "its effect can no longer be worked out exactly"],
     [assessment.risk > shown.risk, `its risk rose from ${shown.risk} to ${assessment.risk}`],
   ];

@@ -1,5 +1,6 @@
-// The files that an approval covers, and how far they may change before it no longer does.
+// The files and objects that an approval covers, and how far they may change before it no longer does.
 import type { AffectedFile } from "@/lib/guard/types";
+import type { ClusterPreview } from "@/lib/runs/findings";
 import { maskText } from "@/lib/secrets/mask";
 import { formatBytes, plural } from "@/lib/text/format";
 import { isAtRisk } from "@/lib/undo/offer";
@@ -37,6 +38,17 @@ export function findGrowth(covered: Covered[], affected: AffectedFile[]): string
   }
   if (growth.pastShare <= GROWTH_BYTES) return undefined;
   return `what it deletes or overwrites has grown by ${formatBytes(growth.inAll)}`;
+}
+
+/** How the objects in a cluster differ from those that were shown, if they do. */
+export function findDrift(shown?: ClusterPreview, now?: ClusterPreview): string | undefined {
+  if (!shown || !now || shown.digest === now.digest) return undefined;
+  if (shown.gaps.length === 0 && now.gaps.length > 0)
+    return "the objects that it touches can no longer be listed";
+  if (shown.gaps.length > 0 && now.gaps.length === 0)
+    return "the objects that it touches can now be listed";
+  if (shown.count === now.count) return "an object that it touches is no longer the same one";
+  return `it now touches ${plural(now.count, "object")}, not ${shown.count}`;
 }
 
 function keyOf({ change, path }: AffectedFile): string {

@@ -249,6 +249,7 @@ export interface EventData extends IncidentEventData {
     address?: string;
     fingerprint?: string;
     group?: string;
+    kubeContext?: string;
   };
   "host.approvals_changed": {
     hostId: number;

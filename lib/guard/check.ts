@@ -8,6 +8,7 @@ import type { Trace } from "@/lib/shell/trace";
 import { checkFence, checkOwnFiles, isBelayData, type Boundaries } from "./boundaries";
 import { Changes } from "./changes";
 import { checkCharacters, reveal } from "./characters";
+import { checkPinnedContext, listClusterChanges } from "./cluster";
 import { checkCommandRules } from "./command-rules";
 import { checkConditions } from "./conditions";
 import { relativeTo, type Case, type Finding } from "./finding";
@@ -71,7 +72,8 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Ju
   // A fence rests on proof, and a description is only someone's word.
   const descriptions =
     policy.fence === undefined ? policy.constraints.filter((it) => it.kind === "tool") : [];
-  const trace = await followCommand(command, start.path, new Disk(facts, isPrivate), descriptions);
+  const own = new Disk(facts, isPrivate);
+  const trace = await followCommand(command, start.path, own, descriptions, policy.kubeContext);
   const { effects, invocations } = trace;
   const changes = new Changes(ofKind(effects, "change"));
   const theCase: Case = {
@@ -95,6 +97,7 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Ju
     ...(await checkConditions(theCase)),
     ...(await checkOwnFiles(theCase, bounds)),
     ...checkFence(theCase, bounds),
+    ...checkPinnedContext(trace),
     ...checkCharacters(command),
     ...checkLookAlikes(command),
     ...checkLeaks(effects),
@@ -127,6 +130,7 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Ju
     affected,
     targets: ofKind(effects, "act").flatMap(targetsOf),
     changeKinds: [...new Set(changes.all.map(({ change }) => change))],
+    ...listClusterChanges(trace),
     exact: isKnown && changes.all.every(({ certain, file }) => certain || !file),
     readOnly: verdict === "allow" && effects.every(isHarmless),
     inputsDigest: await digestOf(trace.inputs),

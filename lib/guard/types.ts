@@ -1,5 +1,6 @@
 import type { Constraint } from "@/lib/rules/types";
 import type { Change, Target } from "@/lib/shell/effects";
+import type { ClusterChange } from "@/lib/shell/kubernetes";
 
 export type { HostFacts } from "@/lib/shell/facts";
 
@@ -18,6 +19,8 @@ export interface Policy {
   fence?: string;
   /** False denies running anything as another user. Left out, there is no objection. */
   sudo?: boolean;
+  /** The kubeconfig context that commands run in. Denies choosing another. */
+  kubeContext?: string;
 }
 
 export interface Reason {
@@ -58,6 +61,8 @@ export interface Assessment {
   targets?: Target[];
   /** What it does to files and folders, which `affected` leaves out for a folder. */
   changeKinds?: Change[];
+  /** Its calls that may change a cluster, and whether they are all that it does. Not masked. */
+  cluster?: { changes: ClusterChange[]; isAll: boolean };
   /** Whether `affected` is complete. */
   exact: boolean;
   /** Whether every effect is a harmless read, and no rule objects to it. */

@@ -5,6 +5,7 @@ import { maskCommand, maskText } from "@/lib/secrets/mask";
 import { confinement } from "./confine";
 import { commandEnvironment } from "./environment";
 import { checkCommandText, outcomeOf, reportOutput, withoutRunning } from "./execution";
+import { pinHere } from "./kubernetes/pin";
 import { OutputCapture } from "./output";
 import { BASH, type ProcessGroup, startGroup, waitAtMost } from "./process-group";
 import type { Execution, ExecutionRequest } from "./types";
@@ -22,10 +23,12 @@ export async function execute(request: ExecutionRequest): Promise<Execution> {
     await checkRunnable(request);
     capture = new OutputCapture(maskCommand(command).secrets);
     fence = host.kind === "practice" ? await confinement(host.cwd, request.dataDir) : null;
+    let env = commandEnvironment(host);
+    if (host.kubeContext) env = await pinHere(host.kubeContext, env, request.dataDir);
     if (request.signal.aborted) return withoutRunning("cancelled", "");
     group = await startGroup(
       [...(fence ?? []), ...BASH, "--", command],
-      { cwd: host.cwd, env: commandEnvironment(host) },
+      { cwd: host.cwd, env },
       (chunk) => capture.write(chunk),
     );
   } catch (error) {

@@ -10,10 +10,11 @@ import { localFacts } from "./local-facts";
 import { executeRemotely } from "./ssh/execute";
 import { sshFacts } from "./ssh/facts";
 import { readRemoteCpuTimes, readRemoteUse } from "./ssh/load";
-import type { Execution, ExecutionRequest, LostExecution } from "./types";
+import type { Execution, ExecutionRequest, HostSpec, LostExecution } from "./types";
 import { readUse, type Use } from "./use";
 
-export type Place = Pick<Host, "kind" | "cwd" | "maySudo" | "address" | "hostKey">;
+export type Place = Pick<Host, "kind" | "cwd" | "maySudo" | "address" | "hostKey"> &
+  Pick<HostSpec, "kubeContext">;
 
 /** All but `execute` throw when the machine cannot be reached. */
 export interface Machine {

@@ -5,6 +5,7 @@ export interface HostSpec {
   kind: HostKind;
   /** The working folder of every command. On the practice host it is also the fence. */
   cwd: string;
+  kubeContext?: string | null;
 }
 
 export interface ExecutionRequest {

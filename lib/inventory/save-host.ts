@@ -16,6 +16,7 @@ import { orBlank, parseInput, rowId, switchInput, typedText } from "@/lib/input"
 import { compileChecked } from "@/lib/rulebook/disk";
 import { inTurn, reconcile } from "@/lib/rulebook/reconcile";
 import { getHost } from "./hosts";
+import { checkKubeContext } from "./kube-context";
 import { checkSshPlace } from "./ssh-place";
 
 const modeInput = z.enum(HostMode, "The mode must be suggest, supervised or autonomous.");
@@ -71,7 +72,10 @@ export async function changeHost(ctx: Context, actor: Actor, input: unknown): Pr
   if (kind === "practice" && policy.maySudo) {
     throw new BelayError("invalid", "The practice host never uses sudo. Add this machine instead.");
   }
-  const place = kind === "practice" ? { rulesFile } : await checkPlace(ctx, kind, input, stored);
+  const place =
+    kind === "practice"
+      ? { rulesFile, kubeContext: await checkKubeContext(ctx.config, stored, input) }
+      : await checkPlace(ctx, kind, input, stored);
   await inTurn(ctx, hostId, async () => {
     await ctx.transact(async (tx) => {
       const host = await tx.host.update({ where: { id: hostId }, data: { ...policy, ...place } });
@@ -100,14 +104,16 @@ async function checkPlace(
   kind: HostKind,
   input: unknown,
   stored?: Host,
-): Promise<Pick<Host, "cwd" | "rulesFile">> {
+): Promise<Pick<Host, "cwd" | "rulesFile" | "kubeContext">> {
   requireInReach({ kind }, config);
   const place =
     kind === "ssh" ? await checkSshPlace(config, input, stored) : await checkFolder(input);
   const { rulesFile } = parseInput(z.object({ rulesFile: absolutePath("The rule file") }), input);
   // A broken edit must not keep an admin from making the host stricter.
   if (rulesFile !== stored?.rulesFile) compileChecked(await readRuleSources(rulesFile));
-  return { ...place, rulesFile };
+  const machine = { kind, maySudo: false, address: null, hostKey: null, ...place };
+  const kubeContext = await checkKubeContext(config, machine, input, stored);
+  return { ...place, rulesFile, kubeContext };
 }
 
 async function checkFolder(input: unknown): Promise<{ cwd: string }> {
@@ -124,7 +130,12 @@ function recordSaved(tx: Tx, by: Actor, host: Host): Promise<void> {
   const remote = address && hostKey ? { address, fingerprint: fingerprintOf(hostKey) } : {};
   return recordEvent(tx, {
     type: "host.saved",
-    data: { ...data, ...remote, group: host.groupName ?? undefined },
+    data: {
+      ...data,
+      ...remote,
+      group: host.groupName ?? undefined,
+      kubeContext: host.kubeContext ?? undefined,
+    },
     by,
   });
 }

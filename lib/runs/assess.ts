@@ -28,6 +28,7 @@ export async function assess(
       dataDir: ctx.config.dataDir,
       fence: host.kind === "practice" ? host.cwd : undefined,
       sudo: host.maySudo,
+      kubeContext: host.kubeContext ?? undefined,
     },
   });
 }

@@ -56,7 +56,7 @@ export async function writeBrief(
 }
 
 async function describeHost({ config }: Context, host: Host): Promise<string[]> {
-  const { name, kind, cwd, maySudo } = host;
+  const { name, kind, cwd, maySudo, kubeContext } = host;
   const machine = machineOf(host, config);
   const facts = await machine.facts();
   const [names] = await facts.names([cwd]);
@@ -67,6 +67,7 @@ async function describeHost({ config }: Context, host: Host): Promise<string[]> 
     kind === "practice"
       ? "Use relative paths only."
       : `The working folder is ${cwd}. ${maySudo ? "sudo is allowed" : "No sudo"}.`,
+    ...(kubeContext ? [`kubectl already uses the context ${kubeContext}. Name no other.`] : []),
     `It holds: ${entries.slice(0, ENTRIES_NAMED).join(", ") || "nothing"}`,
   ].map((fact) => maskText(fact));
 }

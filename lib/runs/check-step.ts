@@ -9,6 +9,7 @@ import { maskCommand, maskText } from "@/lib/secrets/mask";
 import { callTiers } from "@/lib/tiers/escalate";
 import { offerUndo } from "@/lib/undo/offer";
 import { assess } from "./assess";
+import { previewCluster } from "./cluster-preview";
 import { type Findings, toFindings } from "./findings";
 import type { LoadedRun, LoadedStep } from "./load";
 import { originalCommand } from "./propose";
@@ -39,18 +40,25 @@ export async function checkStep(
   const startedAt = Date.now();
   const command = originalCommand(ctx.config, step);
   const assessment = await assess(ctx, run.host, rules, command);
-  const findings = toFindings(assessment, rules, maskCommand(command).secrets);
+  const { secrets } = maskCommand(command);
+  const findings = toFindings(assessment, rules, secrets);
   findings.retry = step.assessmentDigest
     ? (await getJson<Findings>(ctx.db, step.assessmentDigest)).retry
     : await findRetry(ctx, run, rules, step, assessment);
-  const { verdict, risk, readOnly, summary, retry } = findings;
+  const { verdict, risk, readOnly, retry } = findings;
   const { signals, doubt } = await weighCommand(ctx, run, step, { assessment, retry, rules });
+
+  const firstAsk = step.approval ? null : findEscalation(run, step, rules, findings, doubt);
+  if (verdict !== "deny" && (firstAsk || step.approval)) {
+    Object.assign(findings, await previewCluster(ctx.config, run.host, assessment, secrets));
+  }
+  const { summary, cluster } = findings;
 
   const binding = bindingOf(ctx.config.secret, command, run.host);
   const subject = { binding, ruleVersion: rules.version, assessment };
   const escalation = step.approval
-    ? await findChange(ctx.db, step.approval, subject)
-    : findEscalation(run, step, rules, findings, doubt);
+    ? await findChange(ctx.db, step.approval, subject, cluster)
+    : firstAsk;
   const status = verdict === "deny" ? "denied" : escalation ? "awaiting" : "ready";
   // Open files are found, and copies made, only on this machine.
   if (status === "awaiting" && run.host.kind !== "ssh") {

@@ -1,5 +1,6 @@
 import type { Retry } from "@/lib/db/event-types";
 import type { AffectedFile, Assessment, Reason } from "@/lib/guard/types";
+import type { TouchedObject } from "@/lib/hosts/kubernetes/dry-run";
 import type { VersionedRules } from "@/lib/rulebook/state";
 import { lineAt } from "@/lib/rules/sources";
 import type { RuleSet } from "@/lib/rules/types";
@@ -8,8 +9,26 @@ import type { UndoOffer } from "@/lib/undo/offer";
 
 const FILES_SHOWN = 200;
 
+/** What dry runs on a Kubernetes cluster showed. */
+export interface ClusterPreview {
+  /** These two are missing where the host pins no context, and nothing was tried. */
+  context?: string;
+  /** Of all the objects and their ids, and of whether there are gaps. */
+  digest?: string;
+  /** The first ones, gravest change first. */
+  objects: Omit<TouchedObject, "uid">[];
+  count: number;
+  /** Why there may be more objects. */
+  gaps: string[];
+  /** What no dry run shows. */
+  notes: string[];
+}
+
 /** An assessment as it is stored and shown: masked, with its cited lines quoted. */
-export interface Findings extends Omit<Assessment, "reasons" | "targets" | "changeKinds"> {
+export interface Findings extends Omit<
+  Assessment,
+  "reasons" | "targets" | "changeKinds" | "cluster"
+> {
   reasons: (Reason & {
     quote?: string;
     /** The pending version that the cited line is in, if it is not in the one in force. */
@@ -21,9 +40,10 @@ export interface Findings extends Omit<Assessment, "reasons" | "targets" | "chan
   /** When the youngest of them all was last modified. Older records lack it. */
   youngestMs?: number;
   retry?: Retry;
-  /** These two are looked into only for a command that a person is asked about. */
+  /** These three are looked into only for a command that a person is asked about. */
   undo?: UndoOffer;
   heldOpen?: string[];
+  cluster?: ClusterPreview;
 }
 
 /** An assessment with its cited lines quoted, and not yet masked. */
@@ -53,7 +73,7 @@ export function quoteRules(
 }
 
 export function maskFindings(
-  { targets, changeKinds, ...assessment }: Quoted,
+  { targets, changeKinds, cluster, ...assessment }: Quoted,
   secrets: string[],
 ): Findings {
   const mask = (text: string): string => maskText(text, secrets);

@@ -32,6 +32,8 @@ export interface Listing {
   maxBytes: number;
   /** A host may hand the start of the output to this, and not return it. False ends the program. */
   onOutput?(piece: string): boolean;
+  /** Makes the error from the start of a failed program's standard error. Else it is the first line. */
+  explain?(complaint: string): string;
 }
 
 export interface ListingResult {

@@ -2,6 +2,7 @@ import { messageOf } from "@/lib/errors";
 import { emit, type Context, type ToolDescription } from "./context";
 import type { Disk } from "./files/disk";
 import { invoke } from "./invoke";
+import { pinnedKubeconfig } from "./kubernetes";
 import { LimitError } from "./limits";
 import { Scope } from "./scope";
 import { fixed, Input, Output } from "./streams";
@@ -16,6 +17,7 @@ export async function followCommand(
   cwd: string,
   disk: Disk,
   descriptions: ToolDescription[] = [],
+  kubeContext?: string,
 ): Promise<Trace> {
   const at: Context = {
     engine: { walk, invoke },
@@ -31,6 +33,10 @@ export async function followCommand(
     elevated: false,
   };
   at.scope.set("0", ["bash"]);
+  if (kubeContext !== undefined) {
+    at.trace.cluster.pinned = kubeContext;
+    at.scope.inherit("KUBECONFIG", pinnedKubeconfig(disk.facts.env));
+  }
   try {
     await evaluate(command, "the command", at);
   } catch (error) {

@@ -37,6 +37,11 @@ export class Scope {
     this.variables.set(name, values);
   }
 
+  /** Adds to the environment that the shell starts with. */
+  inherit(name: string, value: string): void {
+    this.inherited = { ...this.inherited, [name]: value };
+  }
+
   /** Gives a variable back the state that it has in `earlier`. */
   restore(name: string, earlier: Scope): void {
     const values = earlier.variables.get(name);

@@ -1,4 +1,5 @@
 import type { Effect, Invocation } from "./effects";
+import type { ClusterCalls } from "./kubernetes";
 import { enforce, LIMITS, type Limit } from "./limits";
 
 /** All that following one command has turned up. */
@@ -9,6 +10,7 @@ export class Trace {
   readonly inputs = new Map<string, string>();
   /** Why holes appeared, to explain any unknown effect that they lead to. */
   readonly blindSpots = new Set<string>();
+  readonly cluster: ClusterCalls = { changes: [], departures: new Set() };
   /** Where the latest listing looked: the scope of an action that it feeds nothing. */
   lastListed: string[] = [];
   /** How many times the command may have left early, which puts all that follows in doubt. */

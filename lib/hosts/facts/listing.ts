@@ -8,6 +8,7 @@ import { UNDECODABLE } from "./files";
 type Environment = Record<string, string | undefined>;
 
 const SYSTEM_PATH = "/usr/bin:/bin";
+const MAX_COMPLAINT_CHARACTERS = 2000;
 
 export async function runListing(listing: Listing, hostEnv: Environment): Promise<ListingResult> {
   const pieces: string[] = [];
@@ -24,10 +25,12 @@ export function searchPath({ PATH = "" }: Environment): string {
 
 /** Returns why the output may be incomplete, if it may. */
 async function run(
-  { argv: [program = "", ...args], cwd, env, input, timeoutMs, maxBytes }: Listing,
+  listing: Listing,
   hostEnv: Environment,
   onOutput: (piece: string) => boolean,
 ): Promise<string | undefined> {
+  const { argv, cwd, env, input, timeoutMs, maxBytes } = listing;
+  const [program = "", ...args] = argv;
   const child = spawn(/*turbopackIgnore: true*/ program, args, {
     cwd,
     env: { ...hostEnv, ...env, PATH: searchPath(hostEnv) } as unknown as NodeJS.ProcessEnv,
@@ -49,24 +52,25 @@ async function run(
     else if (!onOutput(piece)) stop("no more was wanted");
   });
   child.stderr.setEncoding("utf8").on("data", (piece: string) => {
-    if (!complaint.includes("\n")) complaint += piece;
+    if (complaint.length < MAX_COMPLAINT_CHARACTERS) complaint += piece;
   });
   // A tool such as `head` stops reading early.
   child.stdin.on("error", () => undefined).end(input);
   const timer = setTimeout(() => stop("it ran past the time limit"), timeoutMs);
   const [status] = await once(child, "close").finally(() => clearTimeout(timer));
 
-  return stopped ?? findListingProblem(program, status, complaint, isGarbled);
+  return stopped ?? findListingProblem(listing, status, complaint, isGarbled);
 }
 
 /** For a program that ended by itself. */
 export function findListingProblem(
-  program: string,
+  { argv: [program], explain }: Listing,
   status: number | null,
   complaint: string,
   isGarbled: boolean,
 ): string | undefined {
   const matchedNothing = program === "grep" && status === 1 && complaint === "";
-  if (status !== 0 && !matchedNothing) return complaint.split("\n")[0] || `${program} failed`;
+  if (status !== 0 && !matchedNothing)
+    return explain?.(complaint) || complaint.split("\n")[0] || `${program} failed`;
   return isGarbled ? "a name is not valid UTF-8" : undefined;
 }

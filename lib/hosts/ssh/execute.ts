@@ -2,6 +2,7 @@ import { messageOf } from "@/lib/errors";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
 import { UNATTENDED } from "../environment";
 import { checkCommandText, outcomeOf, reportOutput, withoutRunning } from "../execution";
+import { pinRemotely } from "../kubernetes/pin";
 import { OutputCapture } from "../output";
 import type { Execution, ExecutionRequest, LostExecution } from "../types";
 import type { SshTarget } from "./client";
@@ -19,7 +20,8 @@ export async function executeRemotely(
     checkCommandText(command);
     capture = new OutputCapture(maskCommand(command).secrets);
     const env = { ...UNATTENDED, ...(searchPath && { PATH: searchPath }) };
-    const prepared = { command, cwd: host.cwd, env, timeoutMs };
+    const setUp = host.kubeContext ? pinRemotely(host.kubeContext) : "";
+    const prepared = { command, cwd: host.cwd, env, setUp, timeoutMs };
     remote = await prepareCommand(target, prepared, (chunk) => capture.write(chunk));
   } catch (error) {
     return withoutRunning("not_started", maskText(messageOf(error)));

@@ -25,7 +25,7 @@ export async function listRemotely(
   if (status === undefined)
     return { output, error: complaint, isUnanswered: Buffer.byteLength(output) < maxBytes };
   const isGarbled = output.includes(UNDECODABLE);
-  return { output, error: findListingProblem(argv[0] ?? "", status, complaint, isGarbled) };
+  return { output, error: findListingProblem(listing, status, complaint, isGarbled) };
 }
 
 /** The output of a fixed script that only reads. */

@@ -13,6 +13,8 @@ interface Launch {
   command: string;
   cwd: string;
   env: Record<string, string>;
+  /** Bash that runs first, and exits if the command must not start. */
+  setUp: string;
   timeoutMs: number;
 }
 
@@ -21,10 +23,11 @@ interface Launch {
  * before Belay's line, so a failure up to there is certain to have run nothing. Once standard input
  * closes, however Belay or the connection ends, the watchdog ends the command's process group.
  */
-function launcher({ command, cwd, env, timeoutMs }: Launch): string {
+function launcher({ command, cwd, env, setUp, timeoutMs }: Launch): string {
   // A host can take hours to notice that Belay is gone.
   const limit = Math.ceil((timeoutMs + ENDING_MS) / 1000);
   return `${exporting(env)} cd -- ${quote(cwd)} || exit
+${setUp}
 exec 3>&2 2>/dev/null
 echo belay-ready >&3
 read -r go || exit

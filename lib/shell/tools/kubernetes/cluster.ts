@@ -2,10 +2,13 @@ import type { Call } from "../../context";
 import type { Target } from "../../effects";
 import { find } from "../../files/locate";
 import { HOLE, isKnown } from "../../holes";
+import { kubeconfigFiles } from "../../kubernetes";
 import type { Arguments } from "../../options";
 import { isUsualKubeconfig } from "../../variables";
 import { every, isOn, named } from "../choices";
 import type { Behaviour } from "../spec";
+import { findDeparture } from "./departures";
+import { noteChange } from "./dry-run";
 
 const MAX_KUBECONFIG_BYTES = 2_000_000;
 const SWITCHED = "cluster switched";
@@ -23,7 +26,9 @@ export async function clusterOf(
 ): Promise<{ label: string; namespaces: Target[] }> {
   const configs = call.trace.inputs.has(SWITCHED) ? [] : await kubeconfigs(call, args);
   const context =
-    args.last("--context") ?? configs.map((it) => text(it["current-context"])).find(Boolean);
+    args.last("--context") ??
+    call.trace.cluster.pinned ??
+    configs.map((it) => text(it["current-context"])).find(Boolean);
   const entry = configs
     .flatMap((it) => it.contexts ?? [])
     .find((it) => it?.name === context)?.context;
@@ -44,11 +49,24 @@ export async function inCluster(args: Arguments, does: Behaviour, call: Call): P
   const opaque =
     does.opaque || !args.all("--kubeconfig").every((it) => isUsualKubeconfig(call, it));
   if (isOn(args, "-h") && args.strangers.length === 0) return { opaque, act: null };
-  if (!does.act || does.network === false) return { opaque };
+  await holdToPin(call, args, does);
+  if (does.network === false) return { opaque };
+  if (does.act || opaque) await noteChange(call, does);
+  if (!does.act) return { opaque };
   const { label, namespaces } = await clusterOf(call, args);
   const verb = `In ${label}, ${does.act.verb.toLowerCase()}`;
   const targets = does.targets?.flatMap((it) => (it.name === HOLE ? namespaces : it)) ?? namespaces;
   return { opaque, act: { ...does.act, verb }, targets };
+}
+
+async function holdToPin(call: Call, args: Arguments, does: Behaviour): Promise<void> {
+  const { cluster } = call.trace;
+  if (cluster.pinned === undefined) return;
+  const departure = findDeparture(call, args, does, cluster.pinned);
+  if (departure) cluster.departures.add(departure);
+  if (departure || does.network === false) return;
+  const contexts = (await kubeconfigs(call, args)).flatMap((it) => it.contexts ?? []);
+  if (!contexts.some((it) => it?.name === cluster.pinned)) cluster.isPinMissing = true;
 }
 
 /** After a switch, what the kubeconfig says now does not hold for the rest of the command. */
@@ -62,9 +80,11 @@ export const OWN_NAMESPACE: Target = { kind: "namespace", name: HOLE };
 /** The files hold credentials, so nothing but names may leave this module. */
 async function kubeconfigs(call: Call, args: Arguments): Promise<Kubeconfig[]> {
   const variable = (name: string): string | undefined => call.scope.get(name)?.[0];
-  const list =
-    args.last("--kubeconfig") ??
-    (variable("KUBECONFIG") || `${variable("HOME") ?? HOLE}/.kube/config`);
+  const env =
+    call.trace.cluster.pinned === undefined
+      ? { KUBECONFIG: variable("KUBECONFIG"), HOME: variable("HOME") }
+      : call.disk.facts.env;
+  const list = args.last("--kubeconfig") ?? kubeconfigFiles(env);
   const configs: Kubeconfig[] = [];
   for (const word of isKnown(list) ? list.split(":") : []) {
     const place = await find(call, word, true);

@@ -1,11 +1,11 @@
 import type { Call } from "../../context";
 import type { Target } from "../../effects";
-import { readInput } from "../../files/read";
 import { isKnown } from "../../holes";
 import type { Arguments } from "../../options";
 import { every, named } from "../choices";
 import { acts, type Behaviour } from "../spec";
 import { OWN_NAMESPACE } from "./cluster";
+import { readManifest } from "./manifests";
 
 const TYPES: [RegExp, Target["kind"]][] = [
   [/^(ns|namespaces?|projects?)(\.|$)/i, "namespace"],
@@ -45,7 +45,7 @@ export async function changedBy(args: Arguments, does: Behaviour, call: Call): P
   });
   if (args.has("-k")) targets.push(...named("namespace", []));
   for (const file of args.all("-f")) {
-    const manifest = file === "-" ? await call.stdin.claim()() : await readInput(call, file);
+    const manifest = await readManifest(call, file);
     const names = [...manifest.matchAll(/\bnamespace["']?\s*:\s*["']?([\w-]+)/g)].map(
       (it) => it[1],
     );

@@ -1,0 +1,89 @@
+import type { ReactNode } from "react";
+import { Revealed } from "@/components/ui/code";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Notice } from "@/components/ui/notice";
+import type { ClusterPreview } from "@/lib/runs/findings";
+import { formatNumber, plural } from "@/lib/text/format";
+
+interface ClusterObjectsProps {
+  preview: ClusterPreview;
+  isWaiting: boolean;
+}
+
+export function ClusterObjects({ preview, isWaiting }: ClusterObjectsProps): ReactNode {
+  const { context, count, gaps, notes } = preview;
+  const label = `${gaps.length > 0 ? "At least " : ""}${plural(count, "object")} in context ${context}`;
+  return (
+    <>
+      {isWaiting && gaps.length > 0 && (
+        <Notice
+          tone="caution"
+          title={
+            count > 0
+              ? "It may touch more objects than these"
+              : "Belay cannot tell which objects it would touch"
+          }
+        >
+          {gaps.map((gap) => (
+            <p key={gap}>
+              <Revealed text={gap} />
+            </p>
+          ))}
+        </Notice>
+      )}
+      {isWaiting && gaps.length === 0 && count === 0 && (
+        <Notice tone="neutral" title="The cluster names no object that it would change now">
+          If that is different just before it runs in context {context}, it is asked again.
+        </Notice>
+      )}
+      {count > 0 && (
+        <Disclosure label={label} open={isWaiting}>
+          <ObjectTable preview={preview} label={label} />
+          {notes.map((note) => (
+            <p key={note} className="mt-1.5 text-caution">
+              {note}
+            </p>
+          ))}
+        </Disclosure>
+      )}
+    </>
+  );
+}
+
+function ObjectTable({ preview, label }: { preview: ClusterPreview; label: string }): ReactNode {
+  const { objects, count } = preview;
+  return (
+    <div
+      role="group"
+      aria-label={label}
+      tabIndex={0}
+      className="max-h-48 overflow-y-auto rounded-md border"
+    >
+      <table className="w-full text-left text-xs [&_:is(td,th)]:px-2 [&_:is(td,th)]:py-1">
+        <thead className="sticky top-0 bg-sunken text-muted [&_th]:font-medium">
+          <tr>
+            <th>Object</th>
+            <th>Namespace</th>
+            <th>Change</th>
+          </tr>
+        </thead>
+        <tbody className="divide-y">
+          {objects.map(({ kind, namespace, name, change }, index) => (
+            <tr key={index}>
+              <td className="font-mono wrap-anywhere">
+                <span className="text-muted">{kind}</span> <Revealed text={name} />
+              </td>
+              <td className="font-mono wrap-anywhere">{namespace ?? "–"}</td>
+              <td>{change}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {count > objects.length && (
+        <p className="border-t px-2 py-1 text-xs text-muted">
+          And {formatNumber(count - objects.length)} more.
+        </p>
+      )}
+    </div>
+  );
+}
