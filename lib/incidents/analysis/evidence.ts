@@ -1,10 +1,11 @@
-// Gathers what is known about an incident. It runs no command.
-import type { CollaborationTask, Evidence } from "@/lib/agents/analyst/types";
+// Gathers what is known about an incident. It changes nothing, and runs nothing that a model wrote.
+import type { CollaborationTask } from "@/lib/agents/analyst/types";
 import type { Config, Context } from "@/lib/context";
 import type { EventData } from "@/lib/db/event-types";
 import type { Incident } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { messageOf } from "@/lib/errors";
+import { openKubectl } from "@/lib/hosts/kubernetes/kubectl";
 import { machineOf } from "@/lib/hosts/machine";
 import { getHost } from "@/lib/inventory/hosts";
 import { maskUntrusted } from "@/lib/secrets/untrusted";
@@ -13,14 +14,12 @@ import { formatBytes, plural } from "@/lib/text/format";
 import { cleanText } from "@/lib/text/untrusted";
 import { describeLabels, nameAlert, readAlerts } from "../alerts/stored";
 import { type Chart, describeSeries } from "../chart/series";
+import { gatherCluster } from "./cluster/gather";
+import { type Gathered, type Item, TEXT_CHARACTERS } from "./gathered";
 
 const MOST_ALERTS = 3;
 const MOST_LINES = 5;
 const COMMANDS_BEFORE_MS = 6 * 60 * MINUTE_MS;
-const TEXT_CHARACTERS = 2000;
-
-type Item = Omit<Evidence, "evidence_id">;
-type Gathered = Item | { missing: string };
 
 export async function gatherEvidence(
   { db, config }: Context,
@@ -29,6 +28,7 @@ export async function gatherEvidence(
 ): Promise<Pick<CollaborationTask, "evidence" | "missing_evidence">> {
   const gathered = [
     ...(await gatherReports(db, incident)),
+    ...(await gatherPinnedCluster(db, config, incident)),
     ...(await gatherHost(db, config, incident)),
     gatherMetrics(chart),
     ...(await gatherCommands(db, incident)),
@@ -39,7 +39,7 @@ export async function gatherEvidence(
       .filter((it) => "text" in it)
       .map(({ title, text }, index) => ({
         evidence_id: `E${index + 1}`,
-        title,
+        title: cleanText(title),
         text: cleanText(maskUntrusted(text).slice(0, TEXT_CHARACTERS)),
       })),
     missing_evidence: gathered.flatMap((it) => ("missing" in it ? it.missing : [])),
@@ -58,6 +58,20 @@ async function gatherReports(db: Tx, { id, title, origin }: Incident): Promise<G
   }));
   const missing = `${plural(unread, "more alert was", "more alerts were")} not read.`;
   return unread > 0 ? [...items, { missing }] : items;
+}
+
+async function gatherPinnedCluster(
+  db: Tx,
+  config: Config,
+  { id, hostId }: Incident,
+): Promise<Gathered[]> {
+  const host = hostId === null ? null : await getHost(db, hostId);
+  if (!host?.kubeContext) return [];
+  const facts = await machineOf(host, config).facts().catch(messageOf);
+  if (typeof facts === "string")
+    return [{ missing: "The cluster was not read, as its host cannot be reached." }];
+  const labels = (await readAlerts(db, id, MOST_ALERTS)).map((alert) => alert.labels);
+  return gatherCluster(openKubectl(facts, host.cwd, host.kubeContext), labels);
 }
 
 async function gatherHost(db: Tx, config: Config, { hostId }: Incident): Promise<Gathered[]> {
