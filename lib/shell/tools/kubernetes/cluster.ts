@@ -9,15 +9,10 @@ import { every, isOn, named } from "../choices";
 import type { Behaviour } from "../spec";
 import { findDeparture } from "./departures";
 import { noteChange } from "./dry-run";
+import type { Kubeconfig } from "./kubeconfig";
 
 const MAX_KUBECONFIG_BYTES = 2_000_000;
 const SWITCHED = "cluster switched";
-
-interface Kubeconfig {
-  "current-context"?: unknown;
-  contexts?: { name?: unknown; context?: { cluster?: unknown; namespace?: unknown } }[];
-  clusters?: { name?: unknown; cluster?: { server?: unknown } }[];
-}
 
 /** The context and namespace that a call works in. An approval is bound to them. */
 export async function clusterOf(
@@ -90,23 +85,10 @@ async function kubeconfigs(call: Call, args: Arguments): Promise<Kubeconfig[]> {
     const place = await find(call, word, true);
     if (place?.node?.type !== "file") continue;
     if (call.disk.overlay.touches(place.path)) return [];
-    configs.push(
-      await parseConfig(await call.disk.facts.readText(place.path, MAX_KUBECONFIG_BYTES)),
-    );
+    const { parseKubeconfig } = await import("./kubeconfig");
+    configs.push(parseKubeconfig(await call.disk.facts.readText(place.path, MAX_KUBECONFIG_BYTES)));
   }
   return configs;
-}
-
-async function parseConfig(source: string = ""): Promise<Kubeconfig> {
-  const { parse } = await import("yaml");
-  try {
-    const config = parse(source, { logLevel: "silent" }) as Kubeconfig;
-    const list = <Item>(items?: Item[]): Item[] => (Array.isArray(items) ? items : []);
-    return { ...config, contexts: list(config.contexts), clusters: list(config.clusters) };
-  } catch {
-    // The parser's message would quote the file.
-    return {};
-  }
 }
 
 function text(value: unknown): string | undefined {
