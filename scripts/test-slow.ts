@@ -1,11 +1,12 @@
 // The checks that take too long for `npm test`: the larger models, installs outside the checkout,
-// every workflow on PostgreSQL, real agents, a real TLS proxy and real sudo.
+// every workflow on PostgreSQL, real agents, a TLS proxy, a Kubernetes API server and sudo.
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AGENT_PACKAGES, AGENTS_FOLDER } from "@/lib/testing/agent-clis";
 import { MIDDLE_MODEL, STRONG_MODEL, TEST_MODEL } from "@/lib/testing/real-ollama";
 import { type Check, runChecks } from "./checks";
+import { ensureKubernetes } from "./kubernetes";
 import {
   ensureBrowser,
   ensureModel,
@@ -66,6 +67,13 @@ function guardsRealAgents(): boolean {
   return installed && runFenced(["playwright", "test", "--project=slow", "real-agents"]);
 }
 
+function worksWithCluster(): boolean {
+  return (
+    runFenced(["vitest", "run", "cluster"], { BELAY_TEST_SLOW: "1" }) &&
+    runFenced(["playwright", "test", "--project=slow", "kubernetes"])
+  );
+}
+
 const skipped: string[] = [];
 const checks: Check[] = [
   { name: "npm pack", passes: worksPacked },
@@ -73,7 +81,7 @@ const checks: Check[] = [
   { name: "a fresh clone", passes: worksCloned },
   {
     name: "the attention method",
-    passes: () => runFenced(["vitest", "run"], { BELAY_TEST_SLOW: "1" }),
+    passes: () => runFenced(["vitest", "run", "lib/attention"], { BELAY_TEST_SLOW: "1" }),
   },
   {
     name: "the 1.7B model",
@@ -89,6 +97,8 @@ if (ensureProxy()) {
   const passes = (): boolean => runFenced(["playwright", "test", "--project=slow", "tls-proxy"]);
   checks.push({ name: "a TLS proxy", passes });
 } else skipped.push("the TLS proxy. Put Caddy on PATH.");
+if (ensureKubernetes()) checks.push({ name: "Kubernetes", passes: worksWithCluster });
+else skipped.push("Kubernetes. Put micromamba, or etcd, kube-apiserver and kubectl, on PATH.");
 if (ensureSudo())
   checks.push({ name: "real sudo", passes: () => run("tsx", ["scripts/real-sudo.ts"]) });
 else skipped.push("real sudo, which needs root on Linux and permission to make a mount namespace.");
