@@ -189,6 +189,7 @@ CREATE TABLE "Host" (
     "address" TEXT,
     "hostKey" TEXT,
     "groupName" TEXT,
+    "kubeContext" TEXT,
     "approversWaive" BOOLEAN NOT NULL DEFAULT false,
     "maySudo" BOOLEAN NOT NULL DEFAULT false,
     "quorum" INTEGER NOT NULL DEFAULT 1,
