@@ -54,11 +54,16 @@ export function isOnSchedule({ zone, spans }: Schedule, nowMs: number): boolean 
   );
 }
 
+/** A format is slow to make, and holds memory that the collector does not count. */
+let lastClock: { timeZone: string; format: Intl.DateTimeFormat } | undefined;
+
 /** "2026-12-24 18:05". */
 export function wallClock(timeZone: string, nowMs: number): string {
   const options = { timeZone, dateStyle: "short", timeStyle: "short", hourCycle: "h23" } as const;
   // Swedish dates are ISO dates.
-  return new Intl.DateTimeFormat("sv-SE", options).format(nowMs);
+  if (lastClock?.timeZone !== timeZone)
+    lastClock = { timeZone, format: new Intl.DateTimeFormat("sv-SE", options) };
+  return lastClock.format.format(nowMs);
 }
 
 /** Abbreviations are refused: `IST` names three zones, and `EST` ignores daylight saving. */

@@ -10,6 +10,7 @@ export interface DayOfRuns {
 }
 
 const DAYS = 14;
+const DAY_NAME = new Intl.DateTimeFormat("en", { month: "short", day: "numeric" });
 
 /** Runs by the day on which they began, in the server's time zone, oldest first. */
 export function countRunsByDay(db: Tx, today: Date = new Date()): Promise<DayOfRuns[]> {
@@ -30,7 +31,7 @@ async function countDay(db: Tx, from: Date, until: Date): Promise<DayOfRuns> {
   const [finished, stopped, failed] = [count("finished"), count("stopped"), count("failed")];
   const all = groups.reduce((sum, group) => sum + group._count, 0);
   return {
-    day: from.toLocaleDateString("en", { month: "short", day: "numeric" }),
+    day: DAY_NAME.format(from),
     finished,
     stopped,
     failed,

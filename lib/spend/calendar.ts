@@ -4,6 +4,11 @@ import { wallClock } from "@/lib/rules/schedule";
 const QUARTER_HOUR_MS = 15 * 60_000;
 /** No zone is further ahead of UTC. */
 const EARLIEST_ZONE_MS = 14 * 3_600_000;
+const MONTH_NAME = new Intl.DateTimeFormat("en", {
+  month: "long",
+  year: "numeric",
+  timeZone: "UTC",
+});
 
 export function dayOf(at: Date, timeZone: string): string {
   return wallClock(timeZone, at.getTime()).slice(0, 10);
@@ -37,6 +42,5 @@ export function startOf(month: string, timeZone: string): Date {
 
 /** "December 2026". */
 export function nameMonth(month: string): string {
-  const format = { month: "long", year: "numeric", timeZone: "UTC" } as const;
-  return new Date(month).toLocaleDateString("en", format);
+  return MONTH_NAME.format(new Date(month));
 }
