@@ -48,6 +48,12 @@ describe("with a pinned context", () => {
     ["sudo kubectl get pods", "as another user"],
     ["kubectl config use-context staging", "switches or edits"],
     ["bash -c 'kubectl config set current-context staging'", "switches or edits"],
+    ["HELM_KUBECONTEXT=staging helm uninstall shop", "HELM_KUBECONTEXT"],
+    ["export HELM_KUBEAPISERVER=https://other.example; helm list", "HELM_KUBEAPISERVER"],
+    ["export -n KUBECONFIG; kubectl get pods", "changes KUBECONFIG"],
+    ["aws eks update-kubeconfig --name test && kubectl get pods", "switches or edits"],
+    ["gcloud container clusters get-credentials test", "switches or edits"],
+    ["kubectl ctx staging", "switches or edits"],
     ["kubectx staging", "switches or edits"],
   ])("%s is denied, even where a rule allows it", async (command, why) => {
     expect(await setUp(allowing(command)).pinned(command)).toMatchObject({
@@ -63,6 +69,7 @@ describe("with a pinned context", () => {
     "echo a | xargs timeout 5 bash -c 'kubectl get pod $0'",
     "kubectl exec a -- git config set a b --context staging",
     "helm template app -s x.yaml",
+    "HELM_KUBECONTEXT=prod helm list",
   ])("%s is no departure", async (command) => {
     expect((await setUp().pinned(command)).why).not.toContain("pins");
   });

@@ -5,16 +5,20 @@ import { isHarmless } from "./permissions";
 import type { Assessment } from "./types";
 
 const CLIENTS = /(^|\/)(kubectl|oc|helm|flux|velero)$/;
-const SWITCHER = /(^|\/)kubectx$/;
+const SWITCHES = /^(\S*\/)?(kubectx|kubectl[ -]ctx) /;
+const UNEXPORTS = /^(export -\w*n|(declare|typeset) \+\w*x).* KUBECONFIG\b/;
 
 /** On a host that pins a Kubernetes context, no permission carries a command to another. */
 export function checkPinnedContext({ cluster, invocations }: Trace): Finding[] {
   if (cluster.pinned === undefined) return [];
   const pin = `This host pins the Kubernetes context ${cluster.pinned}`;
-  const departures = [...cluster.departures];
-  if (invocations.some((it) => !it.elsewhere && SWITCHER.test(it.program) && it.args.length > 0))
-    departures.push("switches or edits a context");
-  const findings = departures.map((how): Finding => {
+  const departures = new Set(cluster.departures);
+  const lines = invocations
+    .filter((it) => !it.elsewhere)
+    .map((it) => [it.program, ...it.args].join(" "));
+  if (lines.some((line) => SWITCHES.test(line))) departures.add("switches or edits a context");
+  if (lines.some((line) => UNEXPORTS.test(line))) departures.add("changes KUBECONFIG");
+  const findings = [...departures].map((how): Finding => {
     const message = `${pin}, and the command ${how}. Leave that out, or use another host.`;
     return { message, verdict: "deny", factor: "rule" };
   });

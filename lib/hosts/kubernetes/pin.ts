@@ -1,6 +1,7 @@
 // Of the files in KUBECONFIG, the first that has a current context decides it. So one small file in
 // front of the user's own pins it for kubectl, Helm and any script, and holds no credentials.
-import { mkdir, rm, writeFile } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { mkdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { sha256 } from "@/lib/db/digest";
 import { BelayError } from "@/lib/errors";
@@ -25,8 +26,10 @@ export async function pinHere(
   const file = join(folder, sha256(context).slice(0, 16));
   await mkdir(folder, { recursive: true, mode: 0o700 });
   // Read-only and made anew, since `kubectl config use-context` would write to it.
-  await rm(file, { force: true });
-  await writeFile(file, pinText(context), { mode: 0o400 });
+  // It is never missing meanwhile: a kubectl that starts then would skip it, and lose the pin.
+  const draft = `${file}.${randomUUID()}`;
+  await writeFile(draft, pinText(context), { mode: 0o400 });
+  await rename(draft, file);
   return { ...env, KUBECONFIG: `${file}:${kubeconfigFiles(env)}` };
 }
 

@@ -67,6 +67,7 @@ async function holdToPin(call: Call, args: Arguments, does: Behaviour): Promise<
 /** After a switch, what the kubeconfig says now does not hold for the rest of the command. */
 export function noteClusterSwitch(call: Call): undefined {
   call.trace.inputs.set(SWITCHED, "");
+  call.trace.cluster.departures.add("switches or edits a context");
 }
 
 /** Stands among an action's targets for the namespace that the call works in. */

@@ -118,7 +118,7 @@ const KUBECTL: Spec = {
     whoami: { when: { "-t|--show-token": { secret: "the login token" } } },
     project: {
       sets: { verb: "Switches to", resource: "project" },
-      also: async (call) => noteClusterSwitch(call),
+      also: async (call) => (call.args.at(-1) === "project" ? undefined : noteClusterSwitch(call)),
     },
     auth: {
       commands: { "can-i|whoami": { answers: true }, reconcile: changes("Changes", "lockout") },
