@@ -21,7 +21,7 @@ export async function lookAtDatabase(
 }
 
 async function lookAtPostgres(url: string, dataDir: string): ReturnType<typeof lookAtDatabase> {
-  const { inspect } = await import("@/lib/data/postgres/open");
+  const { inspect } = await import("@/lib/data/postgres/inspect");
   const { connectPostgres } = await import("@/lib/db/postgres/adapter");
   const { nameDatabase, withClient } = await import("@/lib/db/postgres/connection");
   const { isEmpty, pending } = await withClient(url, (client) =>

@@ -31,8 +31,8 @@ export function stopOnSignal({ ctx, stop }: Serving): void {
       return;
     }
     askedAt = Date.now();
-    const stopped = stop();
-    if ((await ctx.db.run.count({ where: { status: "running" } })) > 0) {
+    const stopped = stop().catch(console.error);
+    if (await ctx.db.run.count({ where: { status: "running" } }).catch(() => 0)) {
       console.log(
         "Waiting for a running command. Stop again to end it and leave its outcome unknown.",
       );

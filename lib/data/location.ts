@@ -2,7 +2,9 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { z } from "zod";
 import { BelayError } from "@/lib/errors";
+import { decodeText } from "@/lib/text/decode";
 import { databaseFile } from "./folder";
 
 type Env = Record<string, string | undefined>;
@@ -14,7 +16,9 @@ export interface Place {
   packageRoot: string;
 }
 
-/** Says that the database is PostgreSQL, and names the machine that local hosts are on. */
+/** The identity of the folder's PostgreSQL database, and the machine that local hosts are on. */
+const bondSchema = z.object({ database: z.string(), home: z.string().trim().min(1) });
+
 export function postgresFile(dataDir: string): string {
   return join(dataDir, "postgres");
 }
@@ -44,13 +48,28 @@ export function readPostgresUrl(env: Env): string | undefined {
   return /^postgres(?:ql)?:\/\//i.test(url) ? url : undefined;
 }
 
-export function markAsPostgres(dataDir: string): void {
-  writeFileSync(postgresFile(dataDir), `${hostname()}\n`, { mode: 0o600, flush: true });
+export function describeBond(database: string): string {
+  return JSON.stringify({ database, home: hostname() });
+}
+
+export function bindTo(dataDir: string, database: string): void {
+  writeFileSync(postgresFile(dataDir), `${describeBond(database)}\n`, { mode: 0o600, flush: true });
+}
+
+export function readBond(dataDir: string): z.output<typeof bondSchema> | undefined {
+  if (!usesPostgres(dataDir)) return undefined;
+  const file = postgresFile(dataDir);
+  try {
+    return bondSchema.parse(JSON.parse(decodeText(readFileSync(file)).trim()));
+  } catch (cause) {
+    const form = '{"database": ID, "home": MACHINE}';
+    const message = `${file} cannot be read as ${form}. Mend it, or delete it to be told what it should hold.`;
+    throw new BelayError("invalid", message, { cause });
+  }
 }
 
 /** The machine that local hosts are on, if that is not this one. */
 export function findDistantHome(dataDir: string): string | undefined {
-  if (!usesPostgres(dataDir)) return undefined;
-  const home = readFileSync(postgresFile(dataDir), "utf8").trim();
-  return home.toLowerCase() === hostname().toLowerCase() ? undefined : home || "(no name)";
+  const home = readBond(dataDir)?.home;
+  return home?.toLowerCase() === hostname().toLowerCase() ? undefined : home;
 }

@@ -1,14 +1,14 @@
 import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
-import { notYetApplied, readMigrations } from "@/lib/db/history";
+import { readMigrations } from "@/lib/db/history";
 import { migrate } from "@/lib/db/migrate";
-import { nameDatabase, withClient } from "@/lib/db/postgres/connection";
-import { readApplied } from "@/lib/db/postgres/migrate";
+import { withClient } from "@/lib/db/postgres/connection";
 import { copyToSqlite } from "@/lib/db/postgres/transfer";
 import { BelayError, messageOf } from "@/lib/errors";
 import { databaseFile, secretFile } from "../folder";
 import type { Place } from "../location";
+import { inspect } from "./inspect";
 
 /**
  * Gives `use` a SQLite data folder that holds the database as it was at one moment. So a backup has
@@ -20,20 +20,19 @@ export async function withSqliteCopy<T>(
 ): Promise<T> {
   const folder = mkdtempSync(join(place.dataDir, ".export-"));
   try {
-    copyFileSync(secretFile(place.dataDir), secretFile(folder));
     await exportTo(databaseFile(folder), place);
+    copyFileSync(secretFile(place.dataDir), secretFile(folder));
     return await use(folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
 }
 
-function exportTo(file: string, { url, dataDir, packageRoot }: Place): Promise<void> {
+function exportTo(file: string, place: Place): Promise<void> {
+  const { url, dataDir, packageRoot } = place;
   return withClient(url, async (client) => {
     await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
-    const applied = await readApplied(client);
-    const pending = notYetApplied(readMigrations(packageRoot, "postgres"), applied);
-    if (applied.length === 0) throw new BelayError("not_found", `${nameDatabase(url)} is empty.`);
+    const { pending } = await inspect(client, place);
     const migrations = readMigrations(packageRoot).filter(
       ({ name }) => !pending.some((it) => it.name === name),
     );

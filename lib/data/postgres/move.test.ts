@@ -113,8 +113,15 @@ describe.skipIf(!canServePostgres())("with real PostgreSQL", () => {
     await withClient(foreign.url, (client) => client.query("CREATE TABLE orders (id int)"));
 
     await expect(openPostgres(foreign)).rejects.toThrow("another program's tables, such as orders");
-    await expect(openPostgres({ ...own, url: empty.url })).rejects.toThrow("is empty, and");
+    await expect(openPostgres({ ...own, url: empty.url })).rejects.toThrow(
+      "is empty, and not that of",
+    );
     await expect(openPostgres({ ...empty, url: own.url })).rejects.toThrow("another data folder");
+    const staging = await newPlace();
+    await (await openPostgres(staging)).$disconnect();
+    const mixed = { ...staging, url: own.url };
+    await expect(openPostgres(mixed)).rejects.toThrow("is another Belay's");
+    await expect(withSqliteCopy(mixed, () => null)).rejects.toThrow("is another Belay's");
     await (await open(empty.dataDir, "")).close();
     await expect(moveToPostgres({ ...empty, url: own.url })).rejects.toThrow("data already");
 

@@ -2,13 +2,13 @@ import { copyFileSync } from "node:fs";
 import { readMigrations } from "@/lib/db/history";
 import { withSnapshot } from "@/lib/db/open";
 import { nameDatabase } from "@/lib/db/postgres/connection";
-import { applyMigrations, readApplied } from "@/lib/db/postgres/migrate";
+import { createSchema, readApplied } from "@/lib/db/postgres/migrate";
 import { installQueue } from "@/lib/db/postgres/queue";
 import { copyToPostgres } from "@/lib/db/postgres/transfer";
 import { BelayError, isBelayError, messageOf } from "@/lib/errors";
 import { flushFolder, moveAside } from "../backup";
 import { DATABASE_FILES, databaseFile, secretFile } from "../folder";
-import { markAsPostgres, type Place } from "../location";
+import { bindTo, type Place } from "../location";
 import { lockDataDir } from "../lock";
 import { openData } from "../open";
 import { whileOpening } from "./open";
@@ -18,12 +18,11 @@ import { whileOpening } from "./open";
  * old one is moved aside, as an approval that waits in both could run twice.
  */
 export async function moveToPostgres(place: Place): Promise<{ rows: number; aside: string }> {
-  const { url, dataDir, packageRoot } = place;
+  const { dataDir, packageRoot } = place;
   const unlock = lockDataDir(dataDir);
   try {
     await openData(dataDir, packageRoot).$disconnect();
-    const rows = await copyRows(url, databaseFile(dataDir), packageRoot);
-    markAsPostgres(dataDir);
+    const rows = await copyRows(place);
     const aside = moveAside(dataDir, DATABASE_FILES, "before-copy");
     copyFileSync(secretFile(dataDir), secretFile(aside));
     flushFolder(dataDir);
@@ -33,7 +32,7 @@ export async function moveToPostgres(place: Place): Promise<{ rows: number; asid
   }
 }
 
-function copyRows(url: string, file: string, packageRoot: string): Promise<number> {
+function copyRows({ url, dataDir, packageRoot }: Place): Promise<number> {
   return whileOpening(url, async (client) => {
     if ((await readApplied(client)).length > 0)
       throw new BelayError(
@@ -42,11 +41,18 @@ function copyRows(url: string, file: string, packageRoot: string): Promise<numbe
       );
     await installQueue(url);
     let rows = 0;
-    await applyMigrations(client, readMigrations(packageRoot, "postgres"), async () => {
-      rows = await withSnapshot(file, (sqlite) => copyToPostgres(sqlite, client).catch(explain));
-    });
-    // Until it has statistics, the planner would read whole tables.
-    await client.query("ANALYZE");
+    const identity = await createSchema(
+      client,
+      readMigrations(packageRoot, "postgres"),
+      async () => {
+        rows = await withSnapshot(databaseFile(dataDir), (sqlite) =>
+          copyToPostgres(sqlite, client).catch(explain),
+        );
+        // Until it has statistics, the planner would read whole tables.
+        await client.query("ANALYZE");
+      },
+    );
+    bindTo(dataDir, identity);
     return rows;
   });
 }

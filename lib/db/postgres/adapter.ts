@@ -3,7 +3,7 @@ import { oneAtATime } from "@/lib/one-at-a-time";
 import type { PrismaClient } from "../generated/client";
 import { PrismaClient as PostgresClient } from "../generated-postgres/client";
 import { TRANSACTION_OPTIONS } from "../store";
-import { openPool } from "./connection";
+import { openPool, SILENCE_MS } from "./connection";
 
 type Adapter = Awaited<ReturnType<PrismaPg["connect"]>>;
 type Transaction = Awaited<ReturnType<Adapter["startTransaction"]>>;
@@ -16,7 +16,9 @@ const TAKE_TURN = `SET LOCAL idle_in_transaction_session_timeout = '30s';
 const READS = /^\s*(?:SELECT|WITH RECURSIVE)\b/;
 
 export function connectPostgres(url: string): PrismaClient {
-  const adapter = new SerialPostgres(openPool(url, CONNECTIONS), { disposeExternalPool: true });
+  const adapter = new SerialPostgres(openPool(url, CONNECTIONS, SILENCE_MS), {
+    disposeExternalPool: true,
+  });
   // Both clients are made from the one schema, so they differ only in filters that Belay avoids.
   return new PostgresClient({ adapter, transactionOptions: TRANSACTION_OPTIONS }) as never;
 }

@@ -1,32 +1,65 @@
+import type { EventEmitter } from "node:events";
+import { Socket } from "node:net";
 import pg from "pg";
 import { BelayError, isBelayError, messageOf, systemCode } from "@/lib/errors";
 
+/** Set on each connection, as a pooler refuses start-up options and a URL would replace them. */
 const SESSION = [
-  "search_path=public",
+  "search_path = public",
   // "This command has started" must survive a power cut, whatever the server's default.
-  "synchronous_commit=on",
+  "synchronous_commit = on",
   // A machine that vanishes sends no goodbye, and its locks must not outlive it for long.
-  "tcp_keepalives_idle=10",
-  "tcp_keepalives_interval=5",
-  "tcp_keepalives_count=3",
+  "tcp_keepalives_idle = 10",
+  "tcp_keepalives_interval = 5",
+  "tcp_keepalives_count = 3",
 ];
 
-export function configOf(url: string): pg.ClientConfig {
+/** Longer than a writer can keep others waiting, and than a pool keeps an idle connection. */
+export const SILENCE_MS = 40_000;
+
+/** With `silenceMs`, a connection on which nothing moves for that long is given up. */
+function configOf(url: string, silenceMs: number = 0): pg.ClientConfig {
   return {
     connectionString: url,
     application_name: "belay",
-    options: SESSION.map((setting) => `-c ${setting}`).join(" "),
     connectionTimeoutMillis: 30_000,
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
+    stream() {
+      const socket = new Socket();
+      return socket.setTimeout(silenceMs).on("timeout", () => socket.destroy());
+    },
   };
 }
 
 /** A connection that breaks fails its next query. Without a listener it would end the process. */
-export function openPool(url: string, max: number): pg.Pool {
-  return new pg.Pool({ ...configOf(url), max })
-    .on("error", () => undefined)
-    .on("connect", (client) => client.on("error", () => undefined));
+function surviveErrors(source: EventEmitter): void {
+  source.on("error", () => undefined);
+}
+
+async function prepare(client: pg.ClientBase): Promise<void> {
+  surviveErrors(client);
+  await client.query(SESSION.map((setting) => `SET ${setting}`).join("; "));
+}
+
+export function openPool(url: string, max: number, silenceMs?: number): pg.Pool {
+  const pool = new pg.Pool({ ...configOf(url, silenceMs), max, onConnect: prepare });
+  surviveErrors(pool);
+  // The queue engine warns of a pool that has no listener for this.
+  return pool.on("connect", surviveErrors);
+}
+
+export async function openClient(url: string, silenceMs?: number): Promise<pg.Client> {
+  const client = new pg.Client(configOf(url, silenceMs));
+  surviveErrors(client);
+  try {
+    await client.connect();
+    await prepare(client);
+    return client;
+  } catch (error) {
+    await client.end();
+    throw error;
+  }
 }
 
 /** Gives `use` a connection of its own, and explains any failure. Its locks end with it. */
@@ -36,8 +69,7 @@ export async function withClient<T>(
 ): Promise<T> {
   let client: pg.Client | undefined;
   try {
-    client = new pg.Client(configOf(url)).on("error", () => undefined);
-    await client.connect();
+    client = await openClient(url);
     return await use(client);
   } catch (cause) {
     if (isBelayError(cause)) throw cause;

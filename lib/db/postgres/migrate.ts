@@ -57,3 +57,21 @@ export async function applyMigrations(
     throw error;
   }
 }
+
+/** Sets up an empty database, with whatever `fill` adds. Returns its identity, which no copy takes along. */
+export async function createSchema(
+  client: pg.Client,
+  migrations: Migration[],
+  fill?: () => Promise<void>,
+): Promise<string> {
+  await applyMigrations(client, migrations, async () => {
+    await client.query("CREATE TABLE _identity (id TEXT PRIMARY KEY)");
+    await client.query("INSERT INTO _identity VALUES ($1)", [randomUUID()]);
+    await fill?.();
+  });
+  return readIdentity(client);
+}
+
+export async function readIdentity(client: pg.Client): Promise<string> {
+  return String((await client.query("SELECT id FROM _identity")).rows[0]?.id);
+}
