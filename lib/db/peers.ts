@@ -9,7 +9,7 @@ export interface Peers {
   /** Runs `work` while no other process runs any under that name. */
   exclusively<T>(name: string, work: () => Promise<T>): Promise<T>;
   /** True in one process at a time, until that leaves or loses its connection. */
-  claimLead(): Promise<boolean>;
+  claimLead(role: string): Promise<boolean>;
   /** Each run that falls due is handed to one process. Returns a function that ends this. */
   takeRuns(take: (runId: number) => Promise<void>): Promise<() => Promise<void>>;
   leave(): Promise<void>;

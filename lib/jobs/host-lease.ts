@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout } from "node:timers/promises";
 import type { Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { onMachineOf } from "@/lib/inventory/hosts";
@@ -33,4 +34,11 @@ export async function withHostLease(
     clearInterval(renewal);
     await db.host.updateMany({ where: mine, data: NO_LEASE });
   }
+}
+
+/** Whether a live process holds the host. After a stall of the database, it gets time to say so. */
+export async function isHostHeld(db: Tx, host: Pick<Host, "kind" | "hostKey">): Promise<boolean> {
+  const isLeased = async (): Promise<boolean> =>
+    (await db.host.count({ where: { ...onMachineOf(host), leaseUntil: { gt: new Date() } } })) > 0;
+  return (await isLeased()) || setTimeout(LEASE_MS / 2).then(isLeased);
 }

@@ -6,6 +6,7 @@ const LOOK_MS = 2000;
 /** Keeps chores running in one process of all. When that ends, another takes them over. */
 export function whileLeading(
   { peers }: Store,
+  role: string,
   start: () => Worker[],
   lookMs: number = LOOK_MS,
 ): Worker {
@@ -18,7 +19,7 @@ export function whileLeading(
   }
   function look(): void {
     looking ??= peers
-      ?.claimLead()
+      ?.claimLead(role)
       .catch(() => false)
       .then((leads) => (leads ? void (chores ??= start()) : stopChores()))
       .catch(console.error)

@@ -54,9 +54,10 @@ export async function claimJobs(
   return claimed;
 }
 
+/** Also takes back one that another worker took during a stall, and has put down again. */
 export async function renewJobs(db: Tx, owner: string, runIds: number[]): Promise<void> {
   await db.job.updateMany({
-    where: { leaseOwner: owner, runId: { in: runIds } },
+    where: { runId: { in: runIds }, OR: [{ leaseOwner: owner }, notLeased()] },
     data: leaseFor(owner),
   });
 }

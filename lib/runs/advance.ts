@@ -3,7 +3,7 @@ import { expireApproval } from "@/lib/approvals/expire";
 import type { Context } from "@/lib/context";
 import { asExpected, isBelayError, messageOf } from "@/lib/errors";
 import type { KeptFile } from "@/lib/hosts/kept-files";
-import { withHostLease } from "@/lib/jobs/host-lease";
+import { isHostHeld, withHostLease } from "@/lib/jobs/host-lease";
 import { maskText } from "@/lib/secrets/mask";
 import { pausedBy } from "@/lib/settings/pause";
 import { copyFilesAtRisk } from "@/lib/undo/keep";
@@ -61,7 +61,8 @@ async function takeStep(
     case "ready":
       return runWhenCleared(ctx, run, step, stopping);
     case "running":
-      // Execution is awaited below, so whoever started this command is gone.
+      // Execution is awaited below, so whoever started this command is gone, or is another process.
+      if (ctx.peers && (await isHostHeld(ctx.db, run.host))) return soon();
       await markLost(ctx, run, step);
       return;
     case "unknown":
@@ -113,7 +114,7 @@ async function runWhenCleared(
   if (step.status === "awaiting" || (await pausedBy(ctx.db))) {
     return { until: approval?.expiresAt ?? null };
   }
-  const later = { until: new Date(Date.now() + BUSY_HOST_RETRY_MS) };
+  const later = soon();
   if ((await findRunInFront(ctx.db, run.host)) !== run.id) return later;
   const hostWasFree = await withHostLease(ctx.db, run.host, async () => {
     let clearance = await checkStep(ctx, run, step);
@@ -129,6 +130,10 @@ async function runWhenCleared(
     if (clearance && !stopping.aborted) await executeStep(ctx, run, step, clearance, kept);
   });
   return hostWasFree ? undefined : later;
+}
+
+function soon(): Sleep {
+  return { until: new Date(Date.now() + BUSY_HOST_RETRY_MS) };
 }
 
 async function failRun(ctx: Context, runId: number, error: unknown): Promise<void> {

@@ -79,9 +79,11 @@ export async function executeStep(
       ...measured,
       outputDigest: await putBulk(tx, output),
     };
+    // Another process may have given this one up for dead. What was measured still counts.
+    const isLost = (await tx.step.count({ where: { id: step.id, status: "unknown" } })) > 0;
     await moveStep(
       tx,
-      { ...step, status: "running" },
+      { ...step, status: isLost ? "unknown" : "running" },
       { status: statusOf(execution), result: result as object, liveOutput: null },
       { type: "execution.ended", data: result },
     );

@@ -49,9 +49,12 @@ function startWork(ctx: Context): Worker[] {
     startSender(ctx),
     startAnalyst(ctx),
     startWarming(ctx),
-    whileLeading(ctx, () => [
+    ...(ctx.config.distantHome
+      ? []
+      : [whileLeading(ctx, "home", () => [startSampling(ctx, ["local"])])]),
+    whileLeading(ctx, "chores", () => [
       startSchedule(ctx),
-      startSampling(ctx),
+      startSampling(ctx, ["practice", "ssh"]),
       watchCharts(ctx),
       watchEmergencies(ctx),
       startUpkeep(ctx),

@@ -1,11 +1,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { postgresFile } from "@/lib/data/location";
+import { postgresFile, readBond } from "@/lib/data/location";
 import { asExpected } from "@/lib/errors";
 import { whileLeading } from "@/lib/jobs/lead";
 import { acceptVersion } from "@/lib/rulebook/decide";
 import { rulesInForce } from "@/lib/rulebook/in-force";
+import { advanceRun } from "@/lib/runs/advance";
+import { markLost } from "@/lib/runs/execute-step";
 import { cancelRun } from "@/lib/runs/cancel";
 import { previewCommand } from "@/lib/runs/preview";
 import { openBelay } from "@/lib/testing/belay";
@@ -56,6 +58,24 @@ describe.skipIf(!canServePostgres())("two Belays on one PostgreSQL", () => {
     expect((await one.ended(runId)).status).toBe("cancelled");
   });
 
+  test("a command outlives leases that ran out in a stall, and even being given up", async () => {
+    const [one, other] = await openTwo();
+    await other.stopWorker();
+    const host = await one.addHost();
+    const waits = "touch begun; until test -e go; do sleep 0.1; done; echo done";
+    const runId = await one.command(waits, host.id);
+    await one.approve(runId);
+    const run = await one.until(runId, "running");
+
+    await one.ctx.db.host.updateMany({ data: { leaseUntil: new Date(0) } });
+    expect(await advanceRun(other.ctx, runId, new AbortController().signal)).toBeInstanceOf(Date);
+    await markLost(other.ctx, run, run.steps[0]);
+    writeFileSync(join(host.cwd, "go"), "");
+    expect((await one.ended(runId)).steps).toMatchObject([
+      { status: "succeeded", output: "done\n" },
+    ]);
+  });
+
   test("the queue holds a run for when it is due and its lease is over", async () => {
     const both = await openTwo();
     await Promise.all(both.map((it) => it.stopWorker()));
@@ -84,7 +104,7 @@ describe.skipIf(!canServePostgres())("two Belays on one PostgreSQL", () => {
 
   test("only the one on the home machine touches a local host", async () => {
     const [home, distant] = await openTwo((dataDir) =>
-      writeFileSync(postgresFile(dataDir), "ops-1\n"),
+      writeFileSync(postgresFile(dataDir), JSON.stringify({ ...readBond(dataDir), home: "ops-1" })),
     );
     const host = await home.addHost();
     const preview = previewCommand(distant.ctx, distant.admin, { hostId: host.id, command: "ls" });
@@ -104,13 +124,14 @@ describe.skipIf(!canServePostgres())("two Belays on one PostgreSQL", () => {
     const leads = both.map((belay) =>
       whileLeading(
         belay.ctx,
+        "chores",
         () => (doing.add(belay), [{ stop: async () => void doing.delete(belay) }]),
         20,
       ),
     );
     await vi.waitFor(() => expect(doing.size).toBe(1), 10_000);
     const first = both.findIndex((it) => doing.has(it));
-    expect(await both[1 - first].ctx.peers.claimLead()).toBe(false);
+    expect(await both[1 - first].ctx.peers.claimLead("chores")).toBe(false);
     await leads[first].stop();
     await both[first].close();
     await vi.waitFor(() => expect([...doing]).toEqual([both[1 - first]]), 10_000);

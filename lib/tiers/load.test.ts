@@ -32,7 +32,7 @@ it("samples the real machine, and forgets what is over a day old", async () => {
   await ctx.db.loadSample.create({ data: old });
   expect(await currentCpu(ctx.db, practice.id)).toBeUndefined();
 
-  const sampling = startSampling(ctx, 50);
+  const sampling = startSampling(ctx, ["practice", "local"], 50);
   await vi.waitFor(async () => expect(await currentCpu(ctx.db, practice.id)).toBeDefined(), 10_000);
   await sampling.stop();
   expect(await ctx.db.loadSample.count({ where: { at: old.at } })).toBe(0);

@@ -13,7 +13,11 @@ export const SAMPLE_MS = 15_000;
 const GAP_MS = 3 * SAMPLE_MS;
 export const KEPT_MS = 24 * 60 * MINUTE_MS;
 
-export function startSampling({ db, config }: Context, intervalMs: number = SAMPLE_MS): Worker {
+export function startSampling(
+  { db, config }: Context,
+  kinds: Host["kind"][],
+  intervalMs: number = SAMPLE_MS,
+): Worker {
   const last = new Map<number, CpuTimes>();
 
   async function measure(host: Host): Promise<Omit<LoadSample, "at"> | undefined> {
@@ -30,7 +34,8 @@ export function startSampling({ db, config }: Context, intervalMs: number = SAMP
   }
 
   async function sample(): Promise<void> {
-    const hosts = await listHosts(db);
+    const hosts = (await listHosts(db)).filter(({ kind }) => kinds.includes(kind));
+    if (hosts.length === 0) return;
     // A host that cannot be reached has no sample, and its load is then unknown.
     const found = await Promise.all(hosts.map((host) => measure(host).catch(() => undefined)));
     const at = new Date();

@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
-import pg from "pg";
+import type pg from "pg";
 import { oneAtATime } from "@/lib/one-at-a-time";
 import type { Change, Peers } from "../peers";
-import { configOf, openPool } from "./connection";
+import { openClient, openPool, SILENCE_MS } from "./connection";
 import { takeRuns } from "./queue";
 
 const RECONNECT_MS = 1000;
+/** A line that has died in silence would miss a cancel. */
+const PING_MS = 3000;
 
 export async function joinPeers(url: string): Promise<Peers> {
   const peers = new PostgresPeers(url);
@@ -20,31 +22,35 @@ class PostgresPeers implements Peers {
   private readonly locks: pg.Pool;
   /** Listens, tells and holds the lead. */
   private line?: pg.Client;
-  private isLeader = false;
+  private readonly roles = new Set<string>();
   private hasLeft = false;
   private retry?: NodeJS.Timeout;
   private readonly untold = new Set<Change>();
   private readonly inTurn = oneAtATime();
 
   constructor(private readonly url: string) {
-    this.locks = openPool(url, 3);
+    this.locks = openPool(url, 3, SILENCE_MS);
   }
 
   async connect(): Promise<void> {
-    const line = new pg.Client(configOf(this.url)).on("error", () => undefined);
+    const line = await openClient(this.url, 3 * PING_MS);
     line.on("notification", ({ payload = "" }) => {
       const [from, change] = payload.split(" ");
       if (from !== this.name) this.hear(change === "progress" ? change : "state");
     });
     try {
-      await line.connect();
       await line.query("LISTEN belay");
     } catch (error) {
       await line.end();
       throw error;
     }
     if (this.hasLeft) return line.end();
-    this.line = line.once("end", () => this.reconnect());
+    const ping = (): void => void this.onLine(() => line.query("SELECT 1")).catch(() => undefined);
+    const pings = setInterval(ping, PING_MS);
+    this.line = line.once("end", () => {
+      clearInterval(pings);
+      this.reconnect();
+    });
   }
 
   /** Changes that come before the last was sent are sent as one. */
@@ -74,11 +80,13 @@ class PostgresPeers implements Peers {
     }
   }
 
-  claimLead(): Promise<boolean> {
-    const claim = "SELECT 1 WHERE pg_try_advisory_lock(hashtext('belay: leading'))";
-    return this.onLine(
-      async (line) => (this.isLeader ||= (await line?.query(claim))?.rowCount === 1),
-    );
+  claimLead(role: string): Promise<boolean> {
+    const claim = "SELECT 1 WHERE pg_try_advisory_lock(hashtext($1))";
+    return this.onLine(async (line) => {
+      if (!this.roles.has(role) && (await line?.query(claim, [`belay leads: ${role}`]))?.rowCount)
+        this.roles.add(role);
+      return this.roles.has(role);
+    });
   }
 
   takeRuns(take: (runId: number) => Promise<void>): Promise<() => Promise<void>> {
@@ -102,7 +110,7 @@ class PostgresPeers implements Peers {
 
   private reconnect(): void {
     this.line = undefined;
-    this.isLeader = false;
+    this.roles.clear();
     if (this.hasLeft) return;
     // Either side may have missed something meanwhile.
     const catchUp = (): void => {

@@ -163,7 +163,7 @@ describe.runIf(canServeSsh())("a host over SSH", () => {
     expect((await ended(await task("look around", host.id))).status).toBe("finished");
     expect(JSON.stringify(ollama.requests[0])).toContain("It holds: only-there");
 
-    const sampling = startSampling(ctx, 200);
+    const sampling = startSampling(ctx, ["ssh"], 200);
     onTestFinished(sampling.stop);
     await expect.poll(() => currentCpu(ctx.db, host.id), { timeout: 20_000 }).toBeDefined();
     const sample = await ctx.db.loadSample.findFirst({ where: { hostId: host.id } });
