@@ -55,7 +55,9 @@ export async function viewTruncationLog(
     select: {
       ...{ id: true, title: true, createdAt: true },
       events: {
-        where: { type: { in: ["prompt.packed", "prompt.truncated", "model.started"] } },
+        // Put the plain way, SQLite would read all runs' events of these types.
+        where: { NOT: { type: { notIn: ["prompt.packed", "prompt.truncated", "model.started"] } } },
+        orderBy: { seq: "asc" },
         select: { type: true, data: true },
       },
     },
