@@ -3,7 +3,7 @@ import type { Tx } from "@/lib/db/store";
 import { percentile, timed } from "../report";
 
 const WARM_UPS = 3;
-const LOADS = 20;
+const LOADS = 60;
 
 const FILTERED = [
   "/runs?q=nowhere",
@@ -33,15 +33,25 @@ export async function listPaths(db: Tx): Promise<string[]> {
   ];
 }
 
-/** The 95th percentile of the time to the last byte, in milliseconds. */
-export async function timeLoads(url: string, headers: Record<string, string>): Promise<number> {
-  async function load(): Promise<void> {
-    const response = await fetch(url, { headers, redirect: "manual" });
-    // A page that fails after its first byte still answers 200, with an error's digest.
-    if (response.status !== 200 || /\bE\{\\"digest/.test(await response.text()))
-      throw new Error(`${url} failed, with status ${response.status}.`);
-  }
-  const times: number[] = [];
-  for (let count = 0; count < WARM_UPS + LOADS; count++) times.push(await timed(load));
-  return percentile(times.slice(WARM_UPS), 0.95);
+export interface Visit {
+  url: string;
+  headers: Record<string, string>;
+}
+
+/**
+ * The 95th percentile of the time to the last byte, in milliseconds, for each visit. They take
+ * turns, so that a busy moment of the machine slows them alike.
+ */
+export async function timeLoads(visits: Visit[]): Promise<number[]> {
+  const series = visits.map((visit) => ({ visit, times: [] as number[] }));
+  for (let count = 0; count < WARM_UPS + LOADS; count++)
+    for (const { visit, times } of series) times.push(await timed(() => load(visit)));
+  return series.map(({ times }) => percentile(times.slice(WARM_UPS), 0.95));
+}
+
+async function load({ url, headers }: Visit): Promise<void> {
+  const response = await fetch(url, { headers, redirect: "manual" });
+  // A page that fails after its first byte still answers 200, with an error's digest.
+  if (response.status !== 200 || /\bE\{\\"digest/.test(await response.text()))
+    throw new Error(`${url} failed, with status ${response.status}.`);
 }
