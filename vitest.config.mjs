@@ -11,7 +11,7 @@ const NO_WORKFLOWS = [
 function chooseTests() {
   if (process.env.BELAY_TEST_SLOW) return { include: [SLOW] };
   if (!process.env.BELAY_TEST_ON_POSTGRES)
-    return { include: ["{lib,components}/**/*.test.ts"], exclude: [SLOW] };
+    return { include: ["{lib,components,scripts}/**/*.test.ts"], exclude: [SLOW] };
   return {
     include: ["lib/**/*.test.ts"],
     exclude: [SLOW, ...NO_WORKFLOWS],

@@ -1,4 +1,4 @@
-// A stored format, set out in docs/audit.md: a header line, then one line for each event.
+// A stored format, set out in docs/reference/audit.md: a header line, then one line for each event.
 import { type Actor, requireRole } from "@/lib/auth/roles";
 import { chainedFields, formatHead } from "@/lib/db/chain";
 import { readHead } from "@/lib/db/events";

@@ -10,7 +10,7 @@ export interface SudoFinding {
 const TIMEOUT_MS = 10_000;
 const NOT_FOUND = 127;
 const OR_TURN_OFF = 'or turn off "May use sudo" in Settings.';
-const ADD_SUDOERS = `Add the sudoers file in docs/operations.md, ${OR_TURN_OFF}`;
+const ADD_SUDOERS = `Add the sudoers file in docs/configuration.md, ${OR_TURN_OFF}`;
 
 /** Whether sudo works for this user on this machine, and lets the guard look as root. */
 export async function diagnoseSudo(dataDir: string): Promise<SudoFinding> {

@@ -1,4 +1,4 @@
-// A stored format, set out in docs/audit.md. Any change here breaks every chain and export.
+// A stored format, set out in docs/reference/audit.md. Any change here breaks every chain and export.
 import { sha256 } from "./digest";
 
 /** All that an event's hash covers. */

@@ -8,7 +8,7 @@ import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { slackBody } from "./slack";
 import { signedHeaders } from "./webhook";
 
-const manual = readFileSync(join(PACKAGE_ROOT, "docs/notifications.md"), "utf8");
+const manual = readFileSync(join(PACKAGE_ROOT, "docs/reference/notifications.md"), "utf8");
 const example = (language) => manual.split(`\`\`\`${language}\n`)[1].split("```")[0];
 
 function toSlack(fields) {

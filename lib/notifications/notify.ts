@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { SubjectKind } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 
-/** Receivers rely on these and on each one's `data`: add to them, and to docs/notifications.md. */
+/** Receivers rely on these and on each one's `data`: add to them, and to docs/reference/notifications.md. */
 export type MessageType =
   | "approval.requested"
   | "approval.reminder"

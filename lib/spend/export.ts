@@ -1,4 +1,4 @@
-// A stored format, set out in docs/spend.md: add columns at the end.
+// A stored format, set out in docs/reference/spend.md: add columns at the end.
 import type { ModelCall } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { streamBatches } from "@/lib/db/stream";
