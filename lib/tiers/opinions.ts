@@ -13,11 +13,16 @@ export type StoredOpinion = Pick<Opinion, "tier" | "status" | "model" | "problem
 
 export async function readOpinions(db: Tx, approvalId: number): Promise<StoredOpinion[]> {
   const rows = await db.opinion.findMany({ where: { approvalId }, orderBy: { tier: "asc" } });
-  return rows.map(({ tier, status, model, problem, late, triggers, answer }) => ({
+  return rows.map(toStoredOpinion);
+}
+
+export function toStoredOpinion(row: Opinion): StoredOpinion {
+  const { tier, status, model, problem, late, triggers, answer } = row;
+  return {
     ...{ tier, status, model, problem, late },
     triggers: (triggers ?? []) as Trigger[],
     answer: answer as Advice | null,
-  }));
+  };
 }
 
 export function tiersThat(status: Opinion["status"], opinions: StoredOpinion[]): number[] {

@@ -7,8 +7,8 @@ import { getJson } from "@/lib/db/blobs";
 import { ApprovalStatus } from "@/lib/db/generated/enums";
 import { BelayError } from "@/lib/errors";
 import type { Findings } from "@/lib/runs/findings";
-import { loadRun } from "@/lib/runs/load";
-import { readOpinions } from "@/lib/tiers/opinions";
+import { requesterOf } from "@/lib/runs/load";
+import { toStoredOpinion } from "@/lib/tiers/opinions";
 import { describeObjections } from "@/lib/tiers/wording";
 import {
   DECIDERS,
@@ -51,10 +51,10 @@ export const APPROVAL_ROUTES: Route[] = [
         orderBy: { id: "desc" },
         take: limit + 1,
       });
-      const page = found.slice(0, limit);
+      const ids = found.slice(0, limit).map(({ id }) => id);
       return {
-        approvals: await Promise.all(page.map(({ id }) => readApproval(ctx, id))),
-        next: toCursor(found.length > limit ? page.at(-1)?.id : undefined),
+        approvals: await readApprovals(ctx, ids),
+        next: toCursor(found.length > limit ? ids.at(-1) : undefined),
       };
     },
   }),
@@ -89,31 +89,47 @@ export const APPROVAL_ROUTES: Route[] = [
   }),
 ];
 
-async function readApproval(
-  { db, config }: Context,
-  id: number,
-): Promise<ApprovalShape & { findings: Findings }> {
-  const approval = await db.approval.findUnique({ where: { id }, include: { step: true } });
+type Described = ApprovalShape & { findings: Findings };
+
+async function readApproval(ctx: Context, id: number): Promise<Described> {
+  const [approval] = await readApprovals(ctx, [id]);
   if (!approval) throw new BelayError("not_found", `There is no approval ${id}.`);
-  const { command, runId } = approval.step;
-  const { host, requester, hookCall } = await loadRun(db, runId);
-  const findings = await getJson<Findings>(db, approval.assessmentDigest);
-  const { votes, missing } = await readTally(db, id);
-  return {
-    ...approval,
-    runId,
-    command,
-    findings,
-    host: host.name,
-    cwd: host.cwd,
-    agent: hookCall && `${hookCall.client} on ${hookCall.machine}`,
-    requester: requester.name,
-    check: toCheck(findings),
-    objections: describeObjections(await readOpinions(db, id)),
-    approvedBy: votes.map(({ name }) => name),
-    missing: approval.status === "pending" ? missing : 0,
-    createdAt: approval.createdAt.toISOString(),
-    expiresAt: approval.expiresAt.toISOString(),
-    url: `${config.publicUrl}/runs/${runId}`,
-  };
+  return approval;
+}
+
+/** Newest first. */
+async function readApprovals({ db, config }: Context, ids: number[]): Promise<Described[]> {
+  const NAME = { select: { name: true } };
+  const approvals = await db.approval.findMany({
+    where: { id: { in: ids } },
+    orderBy: { id: "desc" },
+    include: {
+      step: { include: { run: { include: { host: true, hookCall: true, requester: NAME } } } },
+      votes: { orderBy: { createdAt: "asc" }, include: { user: NAME } },
+      opinions: { orderBy: { tier: "asc" } },
+    },
+  });
+  return Promise.all(
+    approvals.map(async ({ step: { run, command }, votes, opinions, ...approval }) => {
+      const { host, hookCall } = run;
+      const findings = await getJson<Findings>(db, approval.assessmentDigest);
+      return {
+        ...approval,
+        runId: run.id,
+        command,
+        findings,
+        host: host.name,
+        cwd: hookCall?.cwd ?? host.cwd,
+        agent: hookCall && `${hookCall.client} on ${hookCall.machine}`,
+        requester: requesterOf(run).name,
+        check: toCheck(findings),
+        objections: describeObjections(opinions.map(toStoredOpinion)),
+        approvedBy: votes.map(({ user }) => user.name),
+        missing: approval.status === "pending" ? (await readTally(db, approval.id)).missing : 0,
+        createdAt: approval.createdAt.toISOString(),
+        expiresAt: approval.expiresAt.toISOString(),
+        url: `${config.publicUrl}/runs/${run.id}`,
+      };
+    }),
+  );
 }
