@@ -31,7 +31,7 @@ export async function findPressing(db: Tx): Promise<Pressing> {
       outcome: { startsWith: BREACH },
       endedAt: { gt: new Date(Date.now() - BREACH_SHOWN_MS) },
     },
-    orderBy: { id: "desc" },
+    orderBy: { endedAt: "desc" },
     take: BREACHES_NAMED,
     select: { id: true },
   });
