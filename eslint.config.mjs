@@ -85,6 +85,13 @@ export default defineConfig(
       ],
     },
   },
+  {
+    files: ["{app,components}/**"],
+    ignores: ["components/ui/link.tsx"],
+    rules: {
+      "no-restricted-imports": ["error", { name: "next/link", message: "Use components/ui/link." }],
+    },
+  },
   { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   { files: ["{app,components}/**/*.tsx"], ...reactHooks.configs.flat.recommended },
   {
