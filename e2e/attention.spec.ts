@@ -4,14 +4,9 @@ import { finishes, OLD_LOGS, plans } from "@/lib/testing/answers";
 import { reader } from "@/lib/testing/reader";
 import { expect, test } from "./support/fixtures";
 import { inspect } from "./support/inspect";
-import { comeAlive, runStatus, setContextWindow, startRun, visit } from "./support/steps";
+import { press, runStatus, setContextWindow, startRun, visit } from "./support/steps";
 
 const bar = (page) => page.getByRole("group", { name: "Measurement" });
-const press = async (page, name) => {
-  const button = page.getByRole("button", { name, exact: true });
-  await comeAlive(button);
-  await button.click();
-};
 
 async function measure(page) {
   await press(page, "Estimate");

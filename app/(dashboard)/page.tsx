@@ -1,15 +1,17 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
-import { PracticeCard } from "@/components/hosts/practice-card";
+import { FirstSteps } from "@/components/hosts/first-steps";
+import { PracticeFiles } from "@/components/hosts/practice-files";
 import { ModelNotice } from "@/components/model/model-notice";
 import { Composer } from "@/components/runs/composer";
 import { RunList } from "@/components/runs/run-list";
 import { PageHeader, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { hasRole } from "@/lib/auth/roles";
 import { listHosts } from "@/lib/inventory/hosts";
 import { getPracticeHost } from "@/lib/inventory/practice";
+import { listStepsLeft } from "@/lib/runs/first-steps";
 import { listRuns } from "@/lib/runs/list";
 
 export const metadata: Metadata = { title: "New run" };
@@ -18,10 +20,11 @@ export default async function HomePage(): Promise<ReactNode> {
   const { ctx, actor } = await requireCaller();
   const mayAct = hasRole(actor, "approver");
   const model = ctx.models.status();
-  const [hosts, practice, usage, { runs }] = await Promise.all([
+  const [hosts, practice, usage, left, { runs }] = await Promise.all([
     listHosts(ctx.db),
     getPracticeHost(ctx.db),
     ctx.practice.usage(),
+    listStepsLeft(ctx.db),
     listRuns(ctx.db, {}, 5),
   ]);
 
@@ -44,8 +47,11 @@ export default async function HomePage(): Promise<ReactNode> {
         title="The practice host"
         lead={
           <>
-            A real folder of logs, backups and a database. Changes outside it are refused. When you
-            are ready,{" "}
+            A real folder of logs, backups and a database, with{" "}
+            <Link className="link" href={`/rules?host=${practice.id}`}>
+              its own rules
+            </Link>
+            . Changes outside it are refused. When you are ready,{" "}
             <Link className="link" href="/settings/hosts">
               add this machine
             </Link>
@@ -53,7 +59,8 @@ export default async function HomePage(): Promise<ReactNode> {
           </>
         }
       >
-        <PracticeCard hostId={practice.id} usage={usage} mayAct={mayAct} />
+        {left.length > 0 && <FirstSteps hostId={practice.id} left={left} mayAct={mayAct} />}
+        <PracticeFiles usage={usage} mayAct={mayAct} />
       </Section>
       {runs.length > 0 && (
         <Section title="Latest runs">

@@ -71,6 +71,12 @@ export async function openDialog(page: Page, name: string) {
   await expect(page.getByRole("dialog")).toBeVisible();
 }
 
+export async function press(page: Page, name: string) {
+  const button = page.getByRole("button", { name, exact: true });
+  await comeAlive(button);
+  await button.click();
+}
+
 /** Until React has taken over an element, a click on it does nothing. */
 export async function comeAlive(element: Locator) {
   const isAlive = (node: Element) =>

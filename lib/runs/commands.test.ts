@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { ACCIDENT_COMMAND } from "@/lib/hosts/practice/accident";
+import { ACCIDENT_COMMAND } from "@/lib/hosts/practice/commands";
 import { resetPracticeHost } from "@/lib/inventory/practice";
 import { changeHost } from "@/lib/inventory/save-host";
 import { setPaused } from "@/lib/settings/pause";

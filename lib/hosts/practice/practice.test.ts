@@ -5,7 +5,7 @@ import Database from "libsql";
 import { describe, expect, it } from "vitest";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { execute } from "../execute";
-import { ACCIDENT_COMMAND } from "./accident";
+import { ACCIDENT_COMMAND } from "./commands";
 import { ensurePractice, practiceFolder, resetPractice } from "./folder";
 import { practiceUsage } from "./usage";
 

@@ -1,0 +1,42 @@
+import { reader } from "@/lib/testing/reader";
+import { expect, test } from "./support/fixtures";
+import { approve, comeAlive, press, runStatus, visit } from "./support/steps";
+
+test("a newcomer is led to a stopped accident, an approved clean-up and a heat map", async ({
+  belay,
+  ollama,
+  page,
+}) => {
+  ollama.answerProbe = reader({ heeds: (system) => system, refuses: () => false });
+  const logs = belay.filesIn("var/log").length;
+  const steps = page.getByRole("list", { name: "First steps" });
+
+  await press(page, "Put it to the guard");
+  await expect(runStatus(page)).toHaveText("Stopped");
+  expect(belay.filesIn("var/log")).toHaveLength(logs);
+
+  await press(page, "Ask to run it");
+  await expect(runStatus(page)).toHaveText("Needs approval");
+  await approve(page);
+  await expect(runStatus(page)).toHaveText("Finished");
+  expect(belay.filesIn("var/log").length).toBeLessThan(logs);
+
+  await visit(page, "/");
+  await expect(steps.getByText("Done")).toHaveCount(2);
+  let answer;
+  const answered = new Promise((resolve) => (answer = resolve));
+  await page.route(/\/attention\?/, (route) => answered.then(() => route.continue()));
+  const link = page.getByRole("link", { name: "Make a heat map" });
+  await comeAlive(link);
+  await link.click();
+  await expect(page.getByRole("progressbar", { name: "Loading the page" })).toBeAttached();
+  answer();
+
+  await press(page, "Estimate");
+  await expect(page.getByRole("progressbar", { name: "Loading the page" })).toHaveCount(0);
+  await press(page, "Start");
+  await expect(page.getByRole("group", { name: "Measurement" })).toContainText("Measured.");
+  await visit(page, "/");
+  await expect(page.getByRole("heading", { name: "The practice host" })).toBeVisible();
+  await expect(steps).toHaveCount(0);
+});
