@@ -1,9 +1,9 @@
 import { FileText, MoveHorizontal, Scissors, ShieldX } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { PAGES } from "@/components/attention/links";
 import { Badge, type BadgeProps } from "@/components/ui/badge";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
 import type { CutKind } from "@/lib/db/generated/enums";
 import type { CutRow } from "@/lib/gateway/cuts";
@@ -25,7 +25,7 @@ export function CutList({ cuts }: { cuts: CutRow[] }): ReactNode {
               {cut.kind === "logged" ? (
                 cut.message
               ) : (
-                <Link className="link" href={`${PAGES.cuts}/${cut.id}`} prefetch={false}>
+                <Link className="link" href={`${PAGES.cuts}/${cut.id}`}>
                   {cut.message}
                 </Link>
               )}

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ruleHref } from "@/components/rules/links";
 import { Command } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { Allowance } from "@/lib/approvals/allowance";
 import type { Host } from "@/lib/db/generated/client";
@@ -31,7 +31,7 @@ export function AllowanceOffer({
             ` In ${host.mode} mode it would still wait, as an ordinary command.`}
         </p>
         <Command text={text} />
-        <Link className="link" href={ruleHref(host.id, {}, "/rules/edit")} prefetch={false}>
+        <Link className="link" href={ruleHref(host.id, {}, "/rules/edit")}>
           Open the rule editor
         </Link>
       </div>

@@ -1,11 +1,11 @@
 "use client";
 
-import Link from "next/link";
 import { type ReactNode, use } from "react";
 import { RiskBadge } from "@/components/runs/findings";
 import { ArrivalsContext } from "@/components/shell/live";
 import { Command, Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 
 /** Requests that are newer than the page, until it has their whole cards. With none, `children`. */
 export function Arrivals({
@@ -25,7 +25,7 @@ export function Arrivals({
             <Revealed text={summary} />
           </p>
           <p className="mt-0.5 text-muted">
-            <Link className="link" href={`/runs/${runId}`} prefetch={false}>
+            <Link className="link" href={`/runs/${runId}`}>
               Run {runId}
             </Link>{" "}
             on {host}

@@ -8,10 +8,10 @@ import {
   OctagonAlert,
   TriangleAlert,
 } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Citation } from "@/components/rules/citation";
 import { Revealed } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
 import { TEXT, TINT, type Tone } from "@/components/ui/tone";
 import type { Advice } from "@/lib/agents/advisers/types";
 import type { OpinionStatus } from "@/lib/db/generated/enums";
@@ -80,7 +80,7 @@ function Opinion({ opinion, hostId, isAllowed }: OpinionProps): ReactNode {
           {answer && <Revealed text={`“${answer.reason}”`} />}
           {problem && <span className="text-muted">{problem} </span>}
           {remedy && (
-            <Link className="link" prefetch={false} href={remedy.href}>
+            <Link className="link" href={remedy.href}>
               {remedy.label}
             </Link>
           )}

@@ -1,9 +1,9 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { STEP_LOOKS } from "@/components/runs/looks";
 import { Badge, type BadgeProps } from "@/components/ui/badge";
 import { Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
 import type { PastApproval } from "@/lib/approvals/queue";
 
@@ -26,7 +26,6 @@ export function RecentDecisions({ approvals }: { approvals: PastApproval[] }): R
           <li key={id}>
             <Link
               href={`/runs/${runId}`}
-              prefetch={false}
               className="grid grid-cols-[6rem_minmax(0,1fr)] items-center gap-x-3 gap-y-1.5 px-3 py-2 hover:bg-sunken/60 lg:grid-cols-[6rem_minmax(0,1fr)_auto]"
             >
               <Badge {...LOOKS[status]} />

@@ -1,10 +1,10 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { resubmitAction } from "@/app/actions/approvals";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Textarea, VERBATIM } from "@/components/ui/fields";
+import { Link } from "@/components/ui/link";
 import type { StepView } from "@/lib/runs/view";
 import { MASK } from "@/lib/secrets/mask";
 
@@ -61,7 +61,7 @@ function RunNote({ text, runId }: { text: string; runId: number }): ReactNode {
   return (
     <p className="text-muted">
       {text}{" "}
-      <Link className="link" href={`/runs/${runId}`} prefetch={false}>
+      <Link className="link" href={`/runs/${runId}`}>
         run {runId}
       </Link>
       .

@@ -1,9 +1,9 @@
 // What a map calls for: weak rules, regressions, exceptions and Review's reading of the tail.
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ruleHref } from "@/components/rules/links";
 import { Figures } from "@/components/ui/figures";
 import { Card, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { TailReview } from "@/lib/attention/jobs/conclude";
 import type { Exception } from "@/lib/attention/rule-map/exceptions";
@@ -67,7 +67,7 @@ export function WeakRules(props: {
                     {rule.section}, line {rule.line}
                   </a>
                   <p className="text-muted">
-                    <Link className="link" prefetch={false} href={editHref(rule)}>
+                    <Link className="link" href={editHref(rule)}>
                       {STEPS[step][0]}
                     </Link>
                     .{" "}

@@ -1,9 +1,9 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { cancelMeasurementAction, startMeasurementAction } from "@/app/actions/attention";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
 import { SAMPLES } from "@/lib/attention/method/question";
 import type { MeasurementView } from "@/lib/attention/views/measurements";
@@ -65,11 +65,7 @@ export function MeasurementBar({ it, mayAct }: { it: Standing; mayAct: boolean }
               .filter((other) => other.id !== id)
               .map((other) => (
                 <li key={other.id} className="wrap-anywhere">
-                  <Link
-                    className="link"
-                    prefetch={false}
-                    href={measurementHref({ ...it, id: other.id })}
-                  >
+                  <Link className="link" href={measurementHref({ ...it, id: other.id })}>
                     {other.model}
                   </Link>
                   , <RelativeTime at={other.createdAt} />

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Figures } from "@/components/ui/figures";
 import { Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import type { ModelRow } from "@/lib/attention/views/model-table";
 import { formatDollars } from "@/lib/spend/money";
 import { formatDuration, formatNumber } from "@/lib/text/format";
@@ -41,7 +41,6 @@ export function ModelTable({ rows, hostId }: { rows: ModelRow[]; hostId: number 
               <Link
                 key={id}
                 className="link"
-                prefetch={false}
                 href={measurementHref({ id, hostId, kind: "map", stepId: null })}
               >
                 {model}, window {formatNumber(window)}

@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Revealed } from "@/components/ui/code";
 import { Figures } from "@/components/ui/figures";
 import { Card, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
 import type { Fragment, LoggedRun, TruncationLog } from "@/lib/attention/views/truncation-log";
 import { groupBy } from "@/lib/shell/effects";
@@ -62,7 +62,7 @@ export function TruncationLogView({ log }: { log: TruncationLog }): ReactNode {
 function RunEntry({ id, title, model, createdAt, fragments }: LoggedRun): ReactNode {
   return (
     <li className="px-3 py-2 wrap-anywhere">
-      <Link className="link line-clamp-2 w-fit" prefetch={false} href={`/runs/${id}`}>
+      <Link className="link line-clamp-2 w-fit" href={`/runs/${id}`}>
         <Revealed text={title} />
       </Link>
       <p className="text-xs/5 text-muted">

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { versionHref } from "@/components/rules/links";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import type { AuditRow } from "@/lib/audit/rows";
 import { formatUtc } from "@/lib/text/format";
 import { EventItem } from "./event-item";
@@ -23,12 +23,12 @@ function AuditItem({ row }: { row: AuditRow }): ReactNode {
   return (
     <EventItem row={row}>
       {runId !== null && (
-        <Link className="link" href={`/runs/${runId}`} prefetch={false}>
+        <Link className="link" href={`/runs/${runId}`}>
           Run {runId}
         </Link>
       )}
       {version && (
-        <Link className="link" href={versionHref(version.id)} prefetch={false}>
+        <Link className="link" href={versionHref(version.id)}>
           Version {version.number}
         </Link>
       )}

@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
 import type { IncidentRow } from "@/lib/incidents/list";
 import { formatNumber, plural } from "@/lib/text/format";
@@ -16,7 +16,6 @@ export function IncidentList({ incidents }: { incidents: IncidentRow[] }): React
           <li key={incident.id}>
             <Link
               href={`/incidents/${incident.id}`}
-              prefetch={false}
               className="flex flex-wrap items-start gap-x-3 gap-y-1.5 px-3 py-2.5 hover:bg-sunken/60"
             >
               <div className="min-w-0 grow basis-64">

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ACTORS, EventItem } from "@/components/audit/event-item";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import type { Entry } from "@/lib/incidents/timeline";
 import { formatUtc } from "@/lib/text/format";
 
@@ -26,7 +26,7 @@ function TimelineItem({ entry, before }: { entry: Entry; before?: Entry }): Reac
   return (
     <EventItem row={isKnown ? { ...entry, command: undefined } : entry}>
       {trace && (
-        <Link className="link" href={trace} prefetch={false}>
+        <Link className="link" href={trace}>
           {runId === null ? "Details" : `Run ${runId}`}
         </Link>
       )}

@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
 import type { DeliveryView } from "@/lib/notifications/view";
 import { plural } from "@/lib/text/format";
@@ -25,7 +25,7 @@ function Row(delivery: DeliveryView): ReactNode {
   return (
     <li className="flex items-start gap-3 px-4 py-2.5">
       <div className="min-w-0 grow wrap-anywhere">
-        <Link className="font-medium hover:underline" href={path} prefetch={false}>
+        <Link className="font-medium hover:underline" href={path}>
           <Revealed text={summary} />
         </Link>
         <p className="text-xs text-muted">

@@ -1,9 +1,9 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { acknowledgeEmergencyAction } from "@/app/actions/incidents";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { buttonStyle } from "@/components/ui/button";
 import { Revealed } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/time";
 import type { Emergency } from "@/lib/db/generated/client";
@@ -14,7 +14,7 @@ export function EmergencyNotice(props: { emergency: Emergency; mayAct: boolean }
   const { summary, details, path } = messageOfEmergency(props.emergency);
   const actions = (
     <>
-      <Link className={buttonStyle()} href={path} prefetch={false}>
+      <Link className={buttonStyle()} href={path}>
         Look
       </Link>
       {props.mayAct && (

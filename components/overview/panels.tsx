@@ -1,4 +1,3 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { IncidentList } from "@/components/incidents/incident-list";
 import { RiskBadge } from "@/components/runs/findings";
@@ -6,6 +5,7 @@ import { STEP_LOOKS } from "@/components/runs/looks";
 import { Meter } from "@/components/spend/caps";
 import { Badge } from "@/components/ui/badge";
 import { Card, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
 import { type Overview, STOPPED_HOURS } from "@/lib/incidents/overview";
 import type { CapUse } from "@/lib/spend/report/view";
@@ -23,7 +23,7 @@ interface PanelProps {
 
 function Panel({ title, count, link, calm, children }: PanelProps): ReactNode {
   const more = (
-    <Link className="link shrink-0" href={link.href} prefetch={false}>
+    <Link className="link shrink-0" href={link.href}>
       {link.label}
     </Link>
   );

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 
 export interface Row {
   href: string;
@@ -18,11 +18,7 @@ export function RowList({ label, rows }: { label: string; rows: Row[] }): ReactN
       <ul aria-label={label} className="divide-y">
         {rows.map(({ href, title, command, badge, note }, index) => (
           <li key={index}>
-            <Link
-              href={href}
-              prefetch={false}
-              className="flex items-start gap-3 px-3 py-2.5 hover:bg-sunken/60"
-            >
+            <Link href={href} className="flex items-start gap-3 px-3 py-2.5 hover:bg-sunken/60">
               <div className="min-w-0 grow">
                 <p className="line-clamp-2 font-medium wrap-anywhere">
                   <Revealed text={title} />

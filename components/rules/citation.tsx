@@ -1,5 +1,5 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import type { Source } from "@/lib/rules/types";
 import { ruleHref, versionHref } from "./links";
 
@@ -14,11 +14,7 @@ export function Citation({ hostId, at }: CitationProps): ReactNode {
   const label = `${at.file?.split("/").at(-1) ?? ""}, line ${at.line}`;
   if (hostId === undefined) return label;
   return (
-    <Link
-      className="link"
-      prefetch={false}
-      href={at.versionId ? versionHref(at.versionId) : ruleHref(hostId, at)}
-    >
+    <Link className="link" href={at.versionId ? versionHref(at.versionId) : ruleHref(hostId, at)}>
       {label}
     </Link>
   );

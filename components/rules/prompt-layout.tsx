@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import { Lock, Scissors } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { didNotFit } from "@/lib/agents/planner/layout";
 import type { Layout } from "@/lib/agents/planner/types";
 import { formatNumber } from "@/lib/text/format";
@@ -47,7 +47,6 @@ function Row(props: { section: Placed; window: number; hostId: number }): ReactN
           <code className="w-6 shrink-0 text-muted">{id}</code>
           <Link
             href={ruleHref(props.hostId, { file: props.section.file, line: startLine })}
-            prefetch={false}
             className="truncate hover:underline"
           >
             {title}

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { buttonStyle } from "@/components/ui/button";
 import { Revealed } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { RuleNotice } from "@/lib/rulebook/notices";
 import { plural } from "@/lib/text/format";
@@ -12,7 +12,7 @@ export function RuleBanners({ notice }: { notice: RuleNotice }): ReactNode {
   const { host, problem, current, pending, rejected, skipped } = notice;
   const standIn = current ? `Version ${current.number} applies` : "Built-in basic rules apply";
   const review = (id: number): ReactNode => (
-    <Link className={buttonStyle()} href={versionHref(id)} prefetch={false}>
+    <Link className={buttonStyle()} href={versionHref(id)}>
       Review
     </Link>
   );

@@ -1,8 +1,8 @@
 import { Hourglass } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Card, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import type { Member } from "@/lib/runs/group";
 import { RUN_LOOKS } from "./looks";
 
@@ -22,7 +22,6 @@ export function GroupProgress({ group, runId }: { group: Member[]; runId: number
             <li key={id}>
               <Link
                 href={`/runs/${id}`}
-                prefetch={false}
                 aria-current={id === runId && "page"}
                 className="flex items-center gap-3 px-3 py-2 hover:bg-sunken/60 aria-[current=page]:font-semibold"
               >

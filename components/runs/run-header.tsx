@@ -1,10 +1,10 @@
 import { RotateCw } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { cancelRunAction, startRunAction } from "@/app/actions/runs";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
 import type { RunView } from "@/lib/runs/view";
 import { RUN_LOOKS } from "./looks";
@@ -22,7 +22,7 @@ export function RunHeader({ run, mayAct }: { run: RunView; mayAct: boolean }): R
         <RelativeTime at={run.createdAt} />
       </span>
       {run.incidentId && (
-        <Link className="link" href={`/incidents/${run.incidentId}`} prefetch={false}>
+        <Link className="link" href={`/incidents/${run.incidentId}`}>
           Incident {run.incidentId}
         </Link>
       )}

@@ -1,9 +1,9 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
 import type { RunRow } from "@/lib/runs/list";
 import { RUN_LOOKS } from "./looks";
@@ -16,7 +16,6 @@ export function RunList({ runs }: { runs: RunRow[] }): ReactNode {
           <li key={run.id}>
             <Link
               href={`/runs/${run.id}`}
-              prefetch={false}
               className="grid grid-cols-[auto_minmax(0,1fr)] items-start gap-x-3 gap-y-1.5 px-3 py-2.5 hover:bg-sunken/60 lg:grid-cols-[8.5rem_minmax(0,1fr)_14rem]"
             >
               <Badge {...RUN_LOOKS[run.status]} />

@@ -1,5 +1,4 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Opinions } from "@/components/approvals/opinions";
 import { Request } from "@/components/approvals/request";
@@ -7,6 +6,7 @@ import { Resubmission } from "@/components/approvals/resubmit";
 import { Badge } from "@/components/ui/badge";
 import { Command, Revealed, TextBlock } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { type Actor, hasRole } from "@/lib/auth/roles";
 import type { LoadedApproval } from "@/lib/runs/load";
@@ -91,7 +91,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         <Opinions run={run} step={step} />
         <Remarks run={run} step={step} />
         {step.reason !== null && (
-          <Link className="link block w-fit" href={`/attention/why/${step.id}`} prefetch={false}>
+          <Link className="link block w-fit" href={`/attention/why/${step.id}`}>
             Why this command?
           </Link>
         )}

@@ -1,9 +1,9 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { cancelRunningAction } from "@/app/actions/runs";
 import { resumeAction } from "@/app/actions/settings";
 import { BreachBanner } from "@/components/runs/breach-banner";
 import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { Pressing } from "@/lib/runs/pressing";
 import { plural } from "@/lib/text/format";

@@ -1,9 +1,9 @@
 "use client";
 
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { buttonStyle } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { plural } from "@/lib/text/format";
 
@@ -16,7 +16,7 @@ export function EmergencyBanner({ count }: { count: number }): ReactNode {
       tone="bad"
       title={`${plural(count, "emergency is", "emergencies are")} not acknowledged`}
       actions={
-        <Link className={buttonStyle()} href={OVERVIEW} prefetch={false}>
+        <Link className={buttonStyle()} href={OVERVIEW}>
           Go to the overview
         </Link>
       }

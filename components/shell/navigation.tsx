@@ -14,10 +14,10 @@ import {
   SquareTerminal,
   Wallet,
 } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { DropdownMenu } from "radix-ui";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 
 const PAGES = [
   { href: "/overview", label: "Overview", icon: LayoutDashboard },
@@ -48,7 +48,6 @@ export function Navigation({ waiting }: { waiting: number }): ReactNode {
         <Link
           key={href}
           href={href}
-          prefetch={false}
           aria-current={href === section ? "page" : undefined}
           className={clsx(itemStyle(href === section), index >= IN_BAR && "max-md:hidden")}
         >
@@ -86,7 +85,6 @@ function MoreMenu({ section }: { section: string }): ReactNode {
           <DropdownMenu.Item key={href} asChild>
             <Link
               href={href}
-              prefetch={false}
               aria-current={href === section ? "page" : undefined}
               className={clsx(
                 "flex h-11 items-center gap-2.5 rounded-md px-3 font-medium",

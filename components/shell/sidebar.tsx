@@ -1,9 +1,9 @@
 import { LogOut, Pause } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { signOutAction } from "@/app/actions/session";
 import { pauseAction } from "@/app/actions/settings";
 import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Link } from "@/components/ui/link";
 import { type Actor, hasRole } from "@/lib/auth/roles";
 import type { Pressing } from "@/lib/runs/pressing";
 import { Logo } from "./logo";

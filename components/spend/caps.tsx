@@ -1,7 +1,7 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { formatDollars } from "@/lib/spend/money";
 import { PACE_DAYS } from "@/lib/spend/report/forecast";

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Revealed } from "@/components/ui/code";
 import { Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { formatDollars } from "@/lib/spend/money";
 import type { Amounts, Line } from "@/lib/spend/report/amounts";
 import { formatNumber } from "@/lib/text/format";
@@ -39,7 +39,7 @@ function drawName({ name, note, href }: Line): ReactNode {
   return (
     <span className="line-clamp-3">
       {href ? (
-        <Link className="link" href={href} prefetch={false}>
+        <Link className="link" href={href}>
           {text}
         </Link>
       ) : (

@@ -1,8 +1,8 @@
 import { ChevronLeft, ChevronRight, Download } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { buttonStyle } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { addMonths, nameMonth } from "@/lib/spend/calendar";
 import type { Spend } from "@/lib/spend/report/view";
 
@@ -12,7 +12,6 @@ export function SpendHeader({ spend }: { spend: Spend }): ReactNode {
     <Link
       className={buttonStyle()}
       href={`/spend?month=${addMonths(month, count)}`}
-      prefetch={false}
       aria-label={label}
       title={label}
     >

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Card, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { describePrice, TIER_NAMES } from "@/lib/spend/describe";
 import { formatDollars } from "@/lib/spend/money";
 import type { Latency, Settler, TopTier } from "@/lib/spend/report/tiers";

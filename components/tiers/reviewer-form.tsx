@@ -1,11 +1,11 @@
 "use client";
 
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { saveReviewerAction } from "@/app/actions/tiers";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import type { Reviewer } from "@/lib/tiers/settings";
 import { TryButton } from "./try-button";
 
@@ -120,7 +120,7 @@ function HostedFields(props: { provider: Provider; saved?: Reviewer; hasKey: boo
       <p className="text-muted md:col-span-2">
         The task, the command, the names of its files and all of the host&apos;s rules go to this
         provider, with secrets masked. The model needs a{" "}
-        <Link className="link" prefetch={false} href="/settings/budget">
+        <Link className="link" href="/settings/budget">
           price
         </Link>
         .

@@ -1,7 +1,7 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { CSSProperties, ReactNode } from "react";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { Elapsed } from "@/components/ui/time";
 import { TEXT } from "@/components/ui/tone";
 import type { Span } from "@/lib/runs/spans";
@@ -31,7 +31,6 @@ export function Waterfall({ spans, nowMs }: { spans: Span[]; nowMs: number }): R
             <Link
               href={`?span=${span.seq}`}
               scroll={false}
-              prefetch={false}
               className={clsx(COLUMNS, "-outline-offset-2 hover:bg-sunken/60 max-lg:pt-2")}
             >
               <span className="font-medium">{span.name}</span>

@@ -1,6 +1,6 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "./link";
 
 interface TabLinksProps {
   label: string;
@@ -36,7 +36,6 @@ export function PillLinks({ label, tabs, current }: TabLinksProps): ReactNode {
         <Link
           key={href}
           href={href}
-          prefetch={false}
           aria-current={href === current ? "true" : undefined}
           className={clsx(
             "rounded-full border px-3 py-1 wrap-anywhere",

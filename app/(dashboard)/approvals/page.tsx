@@ -1,6 +1,5 @@
 import { ShieldCheck } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { Arrivals } from "@/components/approvals/arrivals";
@@ -9,6 +8,7 @@ import { Triage } from "@/components/approvals/triage";
 import { StepCard } from "@/components/runs/step-card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, PageHeader, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { listRecent, listWaiting } from "@/lib/approvals/queue";
 import { hasRole } from "@/lib/auth/roles";
 import type { StepInRun } from "@/lib/runs/view";
@@ -68,7 +68,7 @@ export default async function ApprovalsPage(): Promise<ReactNode> {
 function Origin({ run }: Pick<StepInRun, "run">): ReactNode {
   return (
     <>
-      <Link className="link" href={`/runs/${run.id}`} prefetch={false}>
+      <Link className="link" href={`/runs/${run.id}`}>
         Run {run.id}
       </Link>{" "}
       {describeOrigin(run)}

@@ -1,6 +1,5 @@
 import { Download, ScrollText } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { AuditFilters } from "@/components/audit/audit-filters";
@@ -10,6 +9,7 @@ import { SettingsHeader } from "@/components/settings/settings-header";
 import { buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { type AuditFilter, auditFilter, type AuditPage, listAudit } from "@/lib/audit/list";
 import { hasRole } from "@/lib/auth/roles";
 

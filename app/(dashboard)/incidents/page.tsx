@@ -1,6 +1,5 @@
 import { Siren } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { IncidentList } from "@/components/incidents/incident-list";
@@ -8,6 +7,7 @@ import { OpenDialog } from "@/components/incidents/open-dialog";
 import { buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, PageHeader } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { PillLinks } from "@/components/ui/tab-links";
 import { hasRole } from "@/lib/auth/roles";
 import { incidentFilter, listIncidents } from "@/lib/incidents/list";

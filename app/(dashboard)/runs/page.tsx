@@ -1,6 +1,5 @@
 import { ListTree } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { ActivityChart } from "@/components/runs/activity-chart";
@@ -9,6 +8,7 @@ import { RunList } from "@/components/runs/run-list";
 import { buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, PageHeader } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { getExternalHost } from "@/lib/inventory/external";
 import { listHosts } from "@/lib/inventory/hosts";
 import { countRunsByDay } from "@/lib/runs/activity";

@@ -1,6 +1,5 @@
 import { Wallet } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { Caps } from "@/components/spend/caps";
@@ -10,6 +9,7 @@ import { SpendHeader } from "@/components/spend/spend-header";
 import { LatencyTable, SettledTable, TopTierCard } from "@/components/spend/tier-figures";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { nameMonth } from "@/lib/spend/calendar";
 import { type Spend, viewSpend } from "@/lib/spend/report/view";
 

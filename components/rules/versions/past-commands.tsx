@@ -1,10 +1,10 @@
 import { ArrowRight } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { VERDICT_LOOKS } from "@/components/runs/looks";
 import { Badge } from "@/components/ui/badge";
 import { Command, Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import type { Replay } from "@/lib/rulebook/replay";
 import { plural } from "@/lib/text/format";
 
@@ -28,7 +28,7 @@ export async function PastCommands({
         {changed.map(({ command, runId, before, after, summary }) => (
           <article key={command} className="space-y-2 p-3">
             <div className="flex flex-wrap items-center justify-between gap-2">
-              <Link className="link min-w-0 wrap-anywhere" href={`/runs/${runId}`} prefetch={false}>
+              <Link className="link min-w-0 wrap-anywhere" href={`/runs/${runId}`}>
                 <Revealed text={summary} />
               </Link>
               <div className="flex items-center gap-1.5">

@@ -1,9 +1,9 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { acceptVersionAction, rejectVersionAction, revertAction } from "@/app/actions/rules";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import type { VersionView } from "@/lib/rulebook/history";
 import { ruleHref } from "../links";
 import { VERSION_LOOKS } from "../looks";

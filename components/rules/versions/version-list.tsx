@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
 import type { VersionRow } from "@/lib/rulebook/history";
 import { plural } from "@/lib/text/format";
@@ -16,7 +16,6 @@ export function VersionList({ versions }: { versions: VersionRow[] }): ReactNode
           <li key={version.id}>
             <Link
               href={versionHref(version.id)}
-              prefetch={false}
               className="flex items-start justify-between gap-3 px-3 py-2.5 hover:bg-sunken/60"
             >
               <div className="min-w-0">

@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { redeemLinkAction } from "@/app/actions/session";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input } from "@/components/ui/fields";
 import { PageHeader } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { findLink } from "@/lib/auth/links";
 import { PASSWORD_LENGTH } from "@/lib/auth/policy";
 import { getContext } from "@/lib/server/shared-context";

@@ -1,6 +1,5 @@
 import { Scissors } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { CutList } from "@/components/agents/cut-list";
 import { AttentionHeader } from "@/components/attention/attention-header";
@@ -8,6 +7,7 @@ import { PAGES } from "@/components/attention/links";
 import { buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { listCuts } from "@/lib/gateway/cuts";
 import { rowId } from "@/lib/input";
 import { readChoice, type RulesPageProps } from "../../rules/choice";

@@ -1,6 +1,5 @@
 import { Scissors } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { AttentionHeader } from "@/components/attention/attention-header";
 import { PAGES } from "@/components/attention/links";
@@ -8,6 +7,7 @@ import { TruncationLogView } from "@/components/attention/truncation-log";
 import { buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { PillLinks } from "@/components/ui/tab-links";
 import { RUNS_A_PAGE, viewTruncationLog } from "@/lib/attention/views/truncation-log";
 import { readChoice, type RulesPageProps } from "../../rules/choice";

@@ -1,5 +1,4 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
@@ -11,6 +10,7 @@ import { Timeline } from "@/components/incidents/timeline";
 import { AskAnalyst, NoteForm, TaskForm } from "@/components/incidents/work-forms";
 import { StepCard } from "@/components/runs/step-card";
 import { Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { listWaiting } from "@/lib/approvals/queue";
 import { hasRole } from "@/lib/auth/roles";
 import { isBelayError } from "@/lib/errors";
@@ -54,7 +54,7 @@ export default async function IncidentPage({ params }: Props): Promise<ReactNode
               key={step.approval?.id}
               {...{ run, step, actor }}
               context={
-                <Link className="link" href={`/runs/${run.id}`} prefetch={false}>
+                <Link className="link" href={`/runs/${run.id}`}>
                   Run {run.id}: {run.title}
                 </Link>
               }

@@ -1,12 +1,12 @@
 import { History } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { RulesHeader } from "@/components/rules/rules-header";
 import { VersionList } from "@/components/rules/versions/version-list";
 import { buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { listVersions } from "@/lib/rulebook/history";
 import { readChoice, type RulesPageProps } from "../choice";
 

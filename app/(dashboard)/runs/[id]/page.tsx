@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { AllowanceOffer } from "@/components/approvals/allowance-offer";
+import { NextStep } from "@/components/hosts/first-steps";
 import { ModelNotice } from "@/components/model/model-notice";
 import { PromptLayout } from "@/components/rules/prompt-layout";
 import { ContextHealth } from "@/components/runs/context-health";
@@ -17,12 +17,14 @@ import { Waterfall } from "@/components/trace/waterfall";
 import { TextBlock } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { Layout } from "@/lib/agents/planner/types";
 import { offerAllowance } from "@/lib/approvals/allowance";
 import { hasRole } from "@/lib/auth/roles";
 import { isBelayError } from "@/lib/errors";
 import { rowId } from "@/lib/input";
+import { listStepsLeft } from "@/lib/runs/first-steps";
 import { readFields, type RunView, viewRun } from "@/lib/runs/view";
 
 type Props = { params: Promise<{ id: string }>; searchParams: Promise<{ span?: string }> };
@@ -44,6 +46,8 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
   const model = ctx.models.status();
   const asked = run.steps.findLast(({ approval }) => approval);
   const allowance = asked && (await offerAllowance(ctx, actor, { run, step: asked }));
+  const isPractised = mayAct && run.endedAt && run.host.kind === "practice";
+  const [nextStep] = isPractised ? await listStepsLeft(ctx.db) : [];
 
   return (
     <>
@@ -104,6 +108,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
           {isPlanning(run) && <Planning call={run.trace.find(({ endMs }) => endMs === null)} />}
         </Section>
       )}
+      {nextStep && <NextStep step={nextStep} hostId={run.hostId} />}
       {run.health.turns.length > 0 && <ContextHealth run={run} mayAct={mayAct} />}
       <Section title="Trace" lead="Choose a step to see its input and output.">
         <Waterfall spans={run.trace} nowMs={run.readAtMs} />

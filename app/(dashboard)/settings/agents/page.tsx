@@ -1,5 +1,4 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { GatewayForm } from "@/components/agents/gateway-form";
@@ -8,6 +7,7 @@ import { PolicyForm } from "@/components/hosts/policy-form";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { Command } from "@/components/ui/code";
 import { Card, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { listCandidates } from "@/lib/approvals/policy";
 import { hasRole } from "@/lib/auth/roles";
 import { readGatewaySettings } from "@/lib/gateway/settings";

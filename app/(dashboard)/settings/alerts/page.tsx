@@ -1,5 +1,4 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { RuleForm, RuleList } from "@/components/alerts/alert-rules";
@@ -7,6 +6,7 @@ import { PrometheusForm } from "@/components/alerts/prometheus-form";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { TextBlock } from "@/components/ui/code";
 import { Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { hasRole } from "@/lib/auth/roles";
 import { listAlertRules } from "@/lib/incidents/alerts/rules";
 import { readPrometheusAddress } from "@/lib/incidents/chart/prometheus";

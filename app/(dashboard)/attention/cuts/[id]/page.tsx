@@ -1,5 +1,4 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
@@ -8,6 +7,7 @@ import { PAGES } from "@/components/attention/links";
 import { Badge } from "@/components/ui/badge";
 import { TextBlock } from "@/components/ui/code";
 import { PageHeader, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { findCut } from "@/lib/gateway/cuts";
 import { rowId } from "@/lib/input";
 

@@ -1,5 +1,4 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
@@ -9,6 +8,7 @@ import { InfluenceView } from "@/components/attention/influence";
 import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { Command } from "@/components/ui/code";
 import { PageHeader } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { viewMeasurement } from "@/lib/attention/views/measurements";
 import { hasRole } from "@/lib/auth/roles";

@@ -1,5 +1,4 @@
 import type { Metadata } from "next";
-import Link from "next/link";
 import { notFound } from "next/navigation";
 import { type ReactNode, Suspense } from "react";
 import { explained } from "@/app/_lib/act";
@@ -10,6 +9,7 @@ import { PastCommands } from "@/components/rules/versions/past-commands";
 import { VersionHeader } from "@/components/rules/versions/version-header";
 import { Revealed } from "@/components/ui/code";
 import { Card, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
 import { hasRole } from "@/lib/auth/roles";
 import { rowId } from "@/lib/input";
 import { getHost } from "@/lib/inventory/hosts";
@@ -71,7 +71,6 @@ export default async function RuleVersionPage({ params }: Props): Promise<ReactN
             <Link
               key={run.id}
               href={`/runs/${run.id}`}
-              prefetch={false}
               className="block truncate px-3 py-2 hover:bg-sunken/60"
             >
               <span className="text-muted tabular-nums">#{run.id}</span>{" "}
