@@ -13,8 +13,8 @@ const MAX_FILES = 200;
 /** Texts that stand in for files on the disk, by absolute path, as while an edit is not yet saved. */
 export type Drafts = ReadonlyMap<string, string>;
 
-export async function loadRules(path: string, drafts?: Drafts): Promise<RuleSet> {
-  return compileRules(await readRuleSources(path, drafts));
+export async function loadRules(path: string): Promise<RuleSet> {
+  return compileRules(await readRuleSources(path));
 }
 
 /** A rule file or folder, what it imports, and the settings beside it. */

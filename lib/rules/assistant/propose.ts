@@ -15,8 +15,6 @@ import { draftLeads, draftMarkers, draftUnhiding } from "./reword";
 import { draftRuleSplits, draftSectionSplits } from "./split";
 import type { Draft, Proposal } from "./types";
 
-export type { Proposal } from "./types";
-
 interface Drafter {
   draft(subject: Subject, lines: string[]): Draft[];
   /** Turning this check off turns its proposals off too. */

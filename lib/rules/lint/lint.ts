@@ -15,9 +15,6 @@ import { toSubject } from "./subject";
 import { DEFAULT_THRESHOLDS, readThresholds } from "./thresholds";
 import type { LintOptions, LintReport, Problem, Subject } from "./types";
 
-export { findingOfError } from "./problems";
-export type { Check, Finding, LintOptions, LintReport, Severity, Thresholds } from "./types";
-
 const FILE_CHECKS = [
   checkHidden,
   checkUnclosed,

@@ -30,8 +30,8 @@ export function sweep(at: Context, change: Change, path: string, reach: "all" | 
 }
 
 /** Something that the command makes, or that may be there unseen. */
-export function freshNode(path: string, type: Node["type"], target?: string): Node {
-  return { path, type, target, bytes: 0, modifiedMs: 0, hardLinks: 1, inode: 0, fresh: true };
+export function freshNode(path: string, type: Node["type"]): Node {
+  return { path, type, bytes: 0, modifiedMs: 0, hardLinks: 1, inode: 0, fresh: true };
 }
 
 function asItIsToday(node: Node): Entry {

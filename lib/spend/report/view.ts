@@ -52,7 +52,8 @@ export interface Spend extends Totals, Breakdowns {
 }
 
 /** Everything on the Spend page, read at one moment. What is no month stands for the current one. */
-export function viewSpend(store: Store, month?: unknown, now: Date = new Date()): Promise<Spend> {
+export function viewSpend(store: Store, month?: unknown): Promise<Spend> {
+  const now = new Date();
   return store.db.$transaction((tx) => read(tx, month, now));
 }
 
