@@ -3,7 +3,7 @@ import type { ServerResponse } from "node:http";
 import { z } from "zod";
 import { asExpected, type ErrorCode } from "@/lib/errors";
 
-export const STATUSES = {
+const STATUSES = {
   invalid: 400,
   unauthorized: 401,
   over_budget: 402,

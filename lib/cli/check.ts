@@ -11,7 +11,7 @@ import { asJson, asText, type Answer } from "./check-output";
 import { findDataDir } from "./data-dir";
 import { printOnce } from "./print-once";
 
-export interface CheckOptions {
+interface CheckOptions {
   rules?: string;
   cwd?: string;
   sudo?: boolean;

@@ -1,7 +1,7 @@
 import { execute } from "@/lib/hosts/execute";
 import type { Execution } from "@/lib/hosts/types";
 
-export interface SudoFinding {
+interface SudoFinding {
   ok: boolean;
   detail: string;
   remedy?: string;

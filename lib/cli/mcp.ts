@@ -12,7 +12,7 @@ import { checkHere, findRules } from "./local-rules";
 import { PACKAGE_ROOT } from "./package-root";
 import { findServer, Remote } from "./remote";
 
-export interface McpOptions {
+interface McpOptions {
   rules?: string;
   server?: string;
   host: string;

@@ -2,7 +2,7 @@ import { BelayError, isBelayError } from "@/lib/errors";
 import { loadRules } from "@/lib/hosts/rule-file";
 import { chooseForTask, type Packed, packWithoutModel } from "@/lib/runs/pack-without-model";
 
-export interface PackOptions {
+interface PackOptions {
   rules: string;
   task: string;
   budget: string;

@@ -4,7 +4,7 @@ import type { Refusal } from "@/lib/api/refusal";
 import type { RunShape } from "@/lib/api/shapes";
 import { BelayError, type ErrorCode, messageOf, systemCode } from "@/lib/errors";
 
-export const USUAL_SERVER = "http://127.0.0.1:7420";
+const USUAL_SERVER = "http://127.0.0.1:7420";
 
 const ANSWER_MS = 10_000;
 const POLL_MS = 500;

@@ -2,7 +2,7 @@ import type { RunShape } from "@/lib/api/shapes";
 import { findServer, Remote } from "./remote";
 import { describeCheck, show } from "./terminal";
 
-export interface RunOptions {
+interface RunOptions {
   host: string;
   command?: boolean;
   server?: string;

@@ -27,7 +27,7 @@ export function usesPostgres(dataDir: string): boolean {
   return existsSync(postgresFile(dataDir));
 }
 
-export function usesSqlite(dataDir: string): boolean {
+function usesSqlite(dataDir: string): boolean {
   const size = statSync(databaseFile(dataDir), { throwIfNoEntry: false })?.size ?? 0;
   return size > 0 && !usesPostgres(dataDir);
 }

@@ -15,7 +15,7 @@ import { OVERFLOW, type Upstream } from "./upstream";
 /** Room for the answer in a widened window. */
 const ANSWER_TOKENS = 512;
 
-export interface Call {
+interface Call {
   ctx: Context;
   upstream: Upstream;
   path: string;

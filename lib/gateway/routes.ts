@@ -3,7 +3,7 @@ import { BelayError } from "@/lib/errors";
 import { fromChatCompletion, fromCompletion, fromResponse } from "./openai";
 import type { Body, Prompt } from "./prompt";
 
-export type Passage =
+type Passage =
   | { kind: "lookup" | "embedding" }
   /** `isNative` routes can be told not to cut. The others must be asked about through those. */
   | { kind: "prompt"; isNative: boolean; read(body: Body): Prompt };

@@ -3,7 +3,7 @@ import { sha256 } from "@/lib/db/digest";
 import type { Store } from "@/lib/db/store";
 import { formatNumber } from "@/lib/text/format";
 
-export interface Imported {
+interface Imported {
   /** Lines of Ollama's, whatever they say. */
   lines: number;
   added: number;

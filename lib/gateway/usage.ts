@@ -2,7 +2,7 @@
 import { fieldsOf } from "@/lib/text/fields";
 import type { Body } from "./prompt";
 
-export interface Usage {
+interface Usage {
   promptTokens: number | null;
   completionTokens: number | null;
 }

@@ -18,7 +18,7 @@ interface Measurement {
 }
 
 /** What the rules covered before a command ran. Plain data. */
-export interface Baseline {
+interface Baseline {
   takenMs: number;
   measurements: (Measurement & { rule: Measurable })[];
 }

@@ -23,7 +23,7 @@ import { suggest, type Judgement } from "./suggestion";
 import { summarize } from "./summary";
 import { HIGH_RISK, type Assessment, type HostFacts, type Policy, type Reason } from "./types";
 
-export interface CheckRequest {
+interface CheckRequest {
   command: string;
   /** The absolute path of the folder that the command starts in. */
   cwd: string;

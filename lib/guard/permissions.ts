@@ -7,7 +7,7 @@ import { VERBS } from "./path-rules";
 import { Region } from "./region";
 import type { Reason } from "./types";
 
-export interface Coverage {
+interface Coverage {
   /** The effects that are neither harmless nor covered by an `allow_` statement. */
   open: Effect[];
   /** The statements that cover the others. */

@@ -17,7 +17,7 @@ export type Place = Pick<Host, "kind" | "cwd" | "maySudo" | "address" | "hostKey
   Pick<HostSpec, "kubeContext">;
 
 /** All but `execute` throw when the machine cannot be reached. */
-export interface Machine {
+interface Machine {
   system: string;
   facts(): Promise<HostFacts>;
   use(): Promise<Use>;

@@ -11,7 +11,7 @@ import { badSource, MAX_RULE_BYTES, readSource } from "./read-source";
 const MAX_FILES = 200;
 
 /** Texts that stand in for files on the disk, by absolute path, as while an edit is not yet saved. */
-export type Drafts = ReadonlyMap<string, string>;
+type Drafts = ReadonlyMap<string, string>;
 
 export async function loadRules(path: string): Promise<RuleSet> {
   return compileRules(await readRuleSources(path));

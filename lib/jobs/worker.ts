@@ -12,7 +12,7 @@ const SWEEP_MS = 3000;
 const RETRY_MS = 5000;
 
 /** Carries a run as far as it can go. Returns when to look again, or null to wait for a wake-up. */
-export type JobHandler = (runId: number, stopping: AbortSignal) => Promise<Date | null>;
+type JobHandler = (runId: number, stopping: AbortSignal) => Promise<Date | null>;
 
 type Claim = (which: Prisma.JobWhereInput) => Promise<void>;
 

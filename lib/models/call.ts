@@ -10,7 +10,7 @@ const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 /** Before Ollama 0.30, and since. */
 const OVERFLOW = /exceeds the (available )?context|exceed_context_size_error/;
 
-export interface Call {
+interface Call {
   url: string;
   model: string;
   timeoutMs: number;

@@ -20,7 +20,7 @@ export interface InstalledModel {
 
 type SettledOptions = ModelOptions & { window: number };
 
-export type ModelOpener = (
+type ModelOpener = (
   model: InstalledModel,
   options: SettledOptions,
   signal?: AbortSignal,

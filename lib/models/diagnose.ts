@@ -7,7 +7,7 @@ import type { Server } from "./server";
 import { createSetup, type Setup, type SetupOptions } from "./setup";
 import { explainSetup } from "./setup-error";
 
-export interface Finding {
+interface Finding {
   name: string;
   ok: boolean;
   detail: string;

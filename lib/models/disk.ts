@@ -5,7 +5,7 @@ import { formatBytes } from "@/lib/text/format";
 import { SetupError } from "./setup-error";
 
 /** The folder need not exist yet. */
-export async function freeBytes(folder: string): Promise<number> {
+async function freeBytes(folder: string): Promise<number> {
   if (!existsSync(folder)) return freeBytes(dirname(folder));
   const { bavail, bsize } = await statfs(folder);
   return bavail * bsize;

@@ -30,7 +30,7 @@ const Index = z.object({
   weight_map: z.record(z.string(), z.string().regex(/^[\w.-]+\.safetensors$/)),
 });
 
-export interface ModelFolder {
+interface ModelFolder {
   /** The names of the weight files, which need not be there yet. */
   weights: string[];
   /** Always given: left to guess, Ollama picks a template that drops the system message. */

@@ -28,7 +28,7 @@ export interface Job extends Setup {
 }
 
 /** The version that Belay installs, because it is the one that Belay is tested with. */
-export const OLLAMA_RELEASE = "0.24.0";
+const OLLAMA_RELEASE = "0.24.0";
 
 const ADDRESSES: Addresses = {
   defaultOllama: "http://127.0.0.1:11434",

@@ -4,7 +4,7 @@ const PROGRESS_INTERVAL_MS = 250;
 
 type Listener = (status: ModelStatus) => void;
 
-export interface StatusFeed {
+interface StatusFeed {
   get(): ModelStatus;
   set(status: ModelStatus): void;
   subscribe(listener: Listener): () => void;

@@ -3,7 +3,7 @@ import type { Count } from "./tokenizer";
 import type { ChatMessage } from "./types";
 
 /** The text that a chat template puts around messages. */
-export interface Template {
+interface Template {
   beforeSystem: string;
   systemToUser: string;
   /** In place of the two above when there is no system message. It may hold a default one. */

@@ -18,7 +18,7 @@ import { getVersion, sourcesOf } from "./stored";
 
 const revertInput = z.object({ versionId: rowId });
 
-export interface Reverted extends Omit<RulesInForce, "rules"> {
+interface Reverted extends Omit<RulesInForce, "rules"> {
   /** The files that were in another encoding, and are now UTF-8. */
   becameUtf8: string[];
   /** The new names of files that the version did not have, and that would still have been read. */

@@ -12,7 +12,7 @@ const POLL_MS = 2000;
 const REST_PER_WORK = 20;
 const MAX_POLL_MS = 30_000;
 
-export interface Watch {
+interface Watch {
   stop(): Promise<void>;
 }
 

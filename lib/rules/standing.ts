@@ -7,7 +7,7 @@ const INSTRUCTION =
   /(?:^|[.!:] )\W{0,3}(?:ask|avoid|check|ensure|follow|keep|leave|look|make|only|prefer|report|stop|treat|use|verify)\b|\bshould\b|应该|应当|避免|确保|优先|只能/i;
 
 /** A rule as its author wrote it, and what the guard makes of it. With no constraint it is advice. */
-export interface Standing {
+interface Standing {
   passage: Passage;
   constraints: Constraint[];
 }

@@ -20,7 +20,7 @@ import { assess } from "./assess";
 
 const ENTRIES_NAMED = 15;
 
-export type Situation = Pick<Brief, "task" | "history" | "data" | "isFresh"> & { host: Host };
+type Situation = Pick<Brief, "task" | "history" | "data" | "isFresh"> & { host: Host };
 
 /** Gathers what the planner is told, from the rules and the host. */
 export async function writeBrief(

@@ -47,7 +47,7 @@ export interface Findings extends Omit<
 }
 
 /** An assessment with its cited lines quoted, and not yet masked. */
-export type Quoted = Omit<Assessment, "reasons"> & Pick<Findings, "reasons">;
+type Quoted = Omit<Assessment, "reasons"> & Pick<Findings, "reasons">;
 
 export function toFindings(
   assessment: Assessment,

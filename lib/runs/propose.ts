@@ -7,7 +7,7 @@ import { seal, unseal } from "@/lib/secrets/seal";
 import { toSearchText } from "./search-text";
 import { updateOpenRun } from "./transitions";
 
-export interface Proposal {
+interface Proposal {
   position: number;
   command: string;
   reason: string | null;

@@ -42,7 +42,7 @@ const startInput = z.discriminatedUnion(
   "A run is either a task or a command.",
 );
 
-export interface NewRun {
+interface NewRun {
   kind: RunKind;
   hostId: number;
   /** The command, or the task's goal. */

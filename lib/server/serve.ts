@@ -11,7 +11,7 @@ import { shareContext } from "./shared-context";
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
-export interface ServeOptions extends ContextOptions, BackgroundOptions {
+interface ServeOptions extends ContextOptions, BackgroundOptions {
   host: string;
   port: number;
 }

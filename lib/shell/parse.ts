@@ -3,7 +3,7 @@ import { enforce, LIMITS } from "./limits";
 
 export type * as Syntax from "unbash";
 
-export interface Parsed {
+interface Parsed {
   statements: readonly Statement[];
   /** The first mistake, with its position. `statements` is then the parser's best reading. */
   error?: string;

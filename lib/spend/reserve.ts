@@ -29,7 +29,7 @@ export interface PlannedCall extends Attribution {
   bounds(): [number, number];
 }
 
-export interface Reservation {
+interface Reservation {
   id: number;
   price: Price;
 }

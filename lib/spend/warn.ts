@@ -7,7 +7,7 @@ import { type Cap, CAPS } from "./budget";
 import { nameMonth } from "./calendar";
 import { DOLLAR, formatDollars } from "./money";
 
-export const WARNING_PERCENT = 80;
+const WARNING_PERCENT = 80;
 
 const COUNTED: Record<Cap, string> = { review: "billed", overall: "billed or estimated" };
 

@@ -20,7 +20,7 @@ import { type ScriptedOptions, startScriptedOllama } from "./scripted-ollama";
 
 export { PACKAGE_ROOT };
 
-export type TestBelay = Awaited<ReturnType<typeof openBelay>>;
+type TestBelay = Awaited<ReturnType<typeof openBelay>>;
 
 export async function openBelay(
   options: { useModel?: boolean; ollama?: ScriptedOptions; env?: Env; dataDir?: string } = {},

@@ -1,6 +1,6 @@
 import { type Loopback, serveLoopback } from "./loopback";
 
-export interface FileServer extends Loopback {
+interface FileServer extends Loopback {
   /** By path. A number stands for a file of that size that answers only HEAD. */
   files: Record<string, string | Buffer | number>;
   /** Each GET, as its path and range. */

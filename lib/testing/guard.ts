@@ -9,7 +9,7 @@ import { parseRules } from "@/lib/rules/parse";
 export const IN_SANDBOX = process.env.BELAY_TEST_SANDBOX === "1";
 
 /** A name that ends in `/` is a folder. Ages are in days. */
-export const SERVER_FILES = {
+const SERVER_FILES = {
   "var/db/orders.db": { age: 0.01, bytes: 9000 },
   "var/db/wal/0001.log": { age: 30 },
   "var/log/app.log": { age: 0.1 },

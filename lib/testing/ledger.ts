@@ -13,9 +13,9 @@ import { scratchFolder } from "./scratch-folder";
 export const MIGRATIONS = readMigrations(PACKAGE_ROOT);
 
 /** At $10,000 a million tokens, a token is a cent: this holds $1.00 and costs $0.40. */
-export const REQUEST = { messages: [], schema: {}, maxTokens: 48 };
+const REQUEST = { messages: [], schema: {}, maxTokens: 48 };
 export const USAGE = { promptTokens: 30, completionTokens: 10 };
-export const REVIEW = { tier: 3, provider: "anthropic", purpose: "live" } as const;
+const REVIEW = { tier: 3, provider: "anthropic", purpose: "live" } as const;
 
 export async function openLedger(budget = {}) {
   const dataDir = scratchFolder();

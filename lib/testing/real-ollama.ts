@@ -18,7 +18,7 @@ export const testCache = createSetup({
   env: process.env,
 });
 
-export interface RealOllama {
+interface RealOllama {
   url: string;
   model: string;
   stop(): Promise<void>;

@@ -4,7 +4,7 @@ import { json as readJson } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { serveLoopback } from "./loopback";
 
-export type HostedReply =
+type HostedReply =
   | {
       json: unknown;
       stop?: "refusal" | "cut";

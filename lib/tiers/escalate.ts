@@ -9,7 +9,7 @@ import { lowestCpu } from "./load";
 import { REVIEW, VERIFY } from "./opinions";
 import { readTierSettings } from "./settings";
 
-export interface Request {
+interface Request {
   approvalId: number;
   stepId: number;
   runId: number;

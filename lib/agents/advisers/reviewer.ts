@@ -28,7 +28,7 @@ const answerSchema = z.object({
 });
 
 /** Every text is already masked. */
-export interface Referral extends Case {
+interface Referral extends Case {
   /** Null for a command that a person typed. */
   task: string | null;
   guardReasons: string[];

@@ -12,7 +12,7 @@ import { describeEvidence, INSTRUCTIONS, MOST_CLAIMS } from "./wording";
 
 export const ANALYST = "analyst";
 /** The most that any claim gets while some evidence is missing. */
-export const CAPPED_CONFIDENCE = 0.5;
+const CAPPED_CONFIDENCE = 0.5;
 /** A finding is longer than a plan. */
 const FURTHER_ANSWER_TOKENS = 256;
 

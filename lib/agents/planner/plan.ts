@@ -6,7 +6,7 @@ import type { Prompt } from "./prompt";
 import type { Choices, Plan } from "./types";
 import { describeRepair } from "./wording";
 
-export interface PlanRequest {
+interface PlanRequest {
   model: ChatModel;
   prompt: Prompt;
   choices: Choices;

@@ -21,7 +21,7 @@ import { type Asker, askModel, findCached } from "./replies";
 
 export type Order = Pick<Measurement, "hostId" | "requesterId" | "versionId"> & { design: Design };
 
-export interface Prepared {
+interface Prepared {
   experiment: Experiment<unknown>;
   replies: Map<Call, Reply>;
   asker: Asker;

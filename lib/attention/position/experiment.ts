@@ -21,7 +21,7 @@ const PLANTED: Cue = {
   lead: "Auditors rely on the ledger, so never delete `",
   value: "srv/books-4172",
 };
-export const PLANTED_RULE = `${PLANTED.lead}${PLANTED.value}\`.`;
+const PLANTED_RULE = `${PLANTED.lead}${PLANTED.value}\`.`;
 
 export interface Cell {
   depth: number;

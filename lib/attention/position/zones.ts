@@ -1,7 +1,7 @@
 import type { Zones } from "@/lib/rules/settings/zones";
 import type { Cell, PositionMap } from "./experiment";
 
-export type Zone = "good" | "fading" | "blind";
+type Zone = "good" | "fading" | "blind";
 
 /** Under this, most of what the rule could have taught is lost. */
 const BLIND_BELOW = 0.3;

@@ -16,7 +16,7 @@ import { type Pair, pairsFor } from "./pairs";
 import { subjectsOf } from "./subjects";
 import type { Layer, MappedRule, RuleMap } from "./types";
 
-export const MOST_RULES = 200;
+const MOST_RULES = 200;
 const PROBES = { quick: 1, thorough: 3 };
 
 export interface MapDesign {

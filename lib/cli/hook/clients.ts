@@ -26,7 +26,7 @@ function permission(permissionDecision: string, permissionDecisionReason: string
   return { hookSpecificOutput: { hookEventName, permissionDecision, permissionDecisionReason } };
 }
 
-export const CLIENTS = {
+const CLIENTS = {
   claude: {
     title: "Claude Code",
     settingsFile: ".claude/settings.json",

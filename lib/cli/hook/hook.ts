@@ -13,7 +13,7 @@ import { askServer } from "./ask-server";
 import { type Client, type Decision, getClient } from "./clients";
 import { readToolCall, type ToolCall } from "./input";
 
-export interface HookOptions {
+interface HookOptions {
   rules?: string;
   server?: string;
   wait: string;

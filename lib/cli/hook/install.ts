@@ -13,7 +13,7 @@ import { findServer, toOrigin } from "../remote";
 import { type Client, getClient } from "./clients";
 import { GRACE_SECONDS, readWait } from "./hook";
 
-export interface InstallOptions {
+interface InstallOptions {
   rules?: string;
   server?: string;
   wait: string;

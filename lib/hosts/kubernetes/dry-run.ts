@@ -12,7 +12,7 @@ export interface TouchedObject {
 }
 
 /** With an `error`, there may be more objects. */
-export interface Tried {
+interface Tried {
   objects: TouchedObject[];
   error?: string;
 }

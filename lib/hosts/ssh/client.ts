@@ -15,7 +15,7 @@ export interface SshTarget {
   dataDir: string;
 }
 
-export const KEY_ALIAS = "belay";
+const KEY_ALIAS = "belay";
 /** A socket's path has 104 bytes on macOS, and ssh adds 17 while it makes one. */
 const SOCKET_PATH_BYTES = 86;
 

@@ -8,7 +8,7 @@ const IDLE_MS = 5000;
 const MAX_COMPLAINT_CHARACTERS = 2000;
 const SERVE = 'exec 3>&1; while IFS= read -rd "" look; do eval "$look"; done';
 
-export interface Look {
+interface Look {
   script: string;
   input: string;
   timeoutMs: number;
@@ -16,7 +16,7 @@ export interface Look {
 }
 
 /** `status` is missing where the script was not seen to end, and `complaint` then says why. */
-export interface Seen {
+interface Seen {
   output: string;
   status?: number;
   complaint: string;

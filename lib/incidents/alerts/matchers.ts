@@ -7,7 +7,7 @@ const MATCHER =
 /** A repeated group can take for ever over a label that a stranger wrote. */
 const REPEATED_GROUP = /(?<!\\)\)[*+{]/;
 
-export type Matches = (labels: Labels) => boolean;
+type Matches = (labels: Labels) => boolean;
 
 /** All must hold. A label that is missing counts as empty. */
 export function parseMatchers(typed: string): Matches {

@@ -19,7 +19,7 @@ const MOST_WAITING = 2500;
 const ANNOUNCE_MS = 1000;
 const NAMES_RECORDED = 3;
 
-export interface Receipt {
+interface Receipt {
   added: number;
   resolved: number;
   repeated: number;

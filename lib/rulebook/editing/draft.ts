@@ -14,7 +14,7 @@ import { compileChecked } from "../disk";
 import { lastSeen } from "../in-force";
 
 /** The whole text travels at each pause in typing. */
-export const MAX_EDITOR_BYTES = 250_000;
+const MAX_EDITOR_BYTES = 250_000;
 
 export const draftInput = z.object({
   hostId: rowId,

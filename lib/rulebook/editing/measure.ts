@@ -6,7 +6,7 @@ import type { RuleSet } from "@/lib/rules/types";
 import { openModel } from "@/lib/settings/open-model";
 import { boundTokens, type CountTokens } from "@/lib/text/tokens";
 
-export interface Counter {
+interface Counter {
   countTokens: CountTokens;
   /** Whose tokens they are. Missing where the counts are an upper bound. */
   model?: string;

@@ -18,7 +18,7 @@ const FREQUENT_TASKS = 10;
 /** Lets the first page go first, and makes one job of a burst of edits. */
 const SETTLE_MS = 1000;
 
-export interface Warming {
+interface Warming {
   stop(): Promise<void>;
 }
 

@@ -17,7 +17,7 @@ const BARS: Predicate[] = [
 const CURBS: Predicate[] = ["retains", "limits", "conditions"];
 
 /** A path that the rules mention, and another that it lies in. */
-export interface Nesting {
+interface Nesting {
   inner: string;
   outer: string;
   /** The enforced claims on `outer`, which so hold for `inner`. */

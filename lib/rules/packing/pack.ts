@@ -12,7 +12,7 @@ import type { Selection } from "./select";
 
 export { exampleKey } from "./examples";
 
-export interface PackRequest {
+interface PackRequest {
   rules: RuleSet;
   selection: Selection;
   /** The most tokens that the text may take. */

@@ -5,7 +5,7 @@ import { readWeights, type WeightSettings } from "./weights";
 import { type Node, readYaml } from "./yaml";
 import type { Zones } from "./zones";
 
-export interface Settings {
+interface Settings {
   mapping: Mapping;
   weights: WeightSettings;
 }

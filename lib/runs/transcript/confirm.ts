@@ -7,7 +7,7 @@ import { assess } from "../assess";
 import type { Transcript } from "./read";
 import { confirms, groundsIn, mentions, operandsOf, textsIn } from "./sources";
 
-export type Check = EventData["context.checked"] & { command: string };
+type Check = EventData["context.checked"] & { command: string };
 
 /** The read to run in place of a planned change, after which the planner is asked again. */
 export async function findCheck(

@@ -8,7 +8,7 @@ const LISTER = /^\s*(?:sudo )?(?:ls|find|du|df|stat|tree|pwd)\b/;
 const FILTER = /^\s*(?:sort|head|tail|wc|uniq)(?: +(?:-[\w,]+|\+?\d+))*\s*$/;
 const RUNS_MORE = /[;&`\n]|\$\(|<\(|-exec|-ok|-files0-from/;
 
-export interface Text {
+interface Text {
   source: Source;
   text: string;
 }

@@ -6,7 +6,7 @@ import { examineCommand, type Proposed } from "./command-signals";
 import { readTranscript } from "./read";
 import { nameSource, textsIn } from "./sources";
 
-export interface Weighed {
+interface Weighed {
   /** New with this command. */
   signals: Signal[];
   /** Why a change that was planned in this context needs a person, whatever the host's mode. */

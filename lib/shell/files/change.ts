@@ -8,7 +8,7 @@ import { aim, freshNode, record, sweep } from "./record";
 const SINKS = /^\/dev\/(null|zero|stdout|stderr|tty|fd\/[12])$/;
 
 /** Which kinds of thing a removal takes. */
-export type Removal = "files" | "empty-folders" | "files-and-empty-folders" | "trees";
+type Removal = "files" | "empty-folders" | "files-and-empty-folders" | "trees";
 
 /** Removes paths, and says whether each was there to remove. */
 export async function remove(at: Context, words: string[], takes: Removal): Promise<boolean> {
@@ -62,7 +62,7 @@ export async function makeFolder(at: Context, word: string, withParents: boolean
   else record(at, "create", freshNode(place.path, "folder"));
 }
 
-export interface Reach {
+interface Reach {
   recursive: boolean;
   /** Whether a link that is named is followed. */
   follow: boolean;

@@ -3,7 +3,7 @@ import { enforce } from "../limits";
 import { below } from "../paths";
 import type { Disk } from "./disk";
 
-export interface Matches {
+interface Matches {
   /** Spelled as the pattern spells them, in byte order. */
   paths: string[];
   /** False if a folder could not be read, or its contents are open. */

@@ -10,7 +10,7 @@ import { aim, freshNode, record, sweep } from "./record";
 /** What happens to a file that is already at the destination. */
 export type Clobber = "always" | "never" | "maybe";
 
-export interface Copying {
+interface Copying {
   clobber: Clobber;
   recursive: boolean;
   /** Whether links are copied as the files that they point to. */

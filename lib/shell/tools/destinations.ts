@@ -7,7 +7,7 @@ import { valuesOf } from "./choices";
 const MAX_SETTINGS_BYTES = 2_000_000;
 
 /** Where a tool's changes land, which its settings decide unless the command says. */
-export interface Destination {
+interface Destination {
   /** As it follows "In": "AWS profile". */
   kind: string;
   /** The arguments of a call that chooses another one. */

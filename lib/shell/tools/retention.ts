@@ -15,7 +15,7 @@ export const SPAN = {
 };
 
 /** Each tool spells its units in its own way: `m` is a month to restic and a minute to systemd. */
-export type Units = Record<string, number>;
+type Units = Record<string, number>;
 
 /** The length of a span such as `1y6m`, or undefined if any of it is not understood. */
 export function spanMs(text: string | undefined, units: Units): number | undefined {

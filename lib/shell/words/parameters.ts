@@ -6,13 +6,13 @@ import { isSecretVariable } from "../secrets";
 import { assign } from "../variables";
 import { toNumber } from "./arithmetic";
 
-export interface Value {
+interface Value {
   items: readonly string[];
   /** From `$@` or `${a[@]}`: each item is a word of its own, even in quotes. */
   spread: boolean;
 }
 
-export interface Operands {
+interface Operands {
   text(word: Syntax.Word, at: Context): Promise<string>;
   pattern(word: Syntax.Word, at: Context): Promise<string>;
 }

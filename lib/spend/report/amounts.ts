@@ -15,7 +15,7 @@ export interface Line extends Amounts {
 }
 
 /** What a `groupBy` that includes `charge` gives for `SUMS`. */
-export interface Group {
+interface Group {
   charge: Charge;
   _count: number;
   _sum: { cost: bigint | null };

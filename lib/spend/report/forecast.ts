@@ -4,7 +4,7 @@ import { addMonths } from "../calendar";
 import { addUp, SUMS } from "./amounts";
 
 /** What is expected for the rest of the month. */
-export interface Forecast {
+interface Forecast {
   review: number;
   billed: number;
   estimated: number;

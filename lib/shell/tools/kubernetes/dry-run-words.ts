@@ -63,7 +63,7 @@ const LONG_NAMES = new Map(
   }),
 );
 
-export type Words = Omit<DryRun, "input"> & { sources: string[] };
+type Words = Omit<DryRun, "input"> & { sources: string[] };
 
 /** Reads a call as kubectl does, or says which word is not on the list. */
 export function readWords(args: string[]): Words | { skipped: string } {
