@@ -5,7 +5,7 @@ import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
 import type { Fragment, LoggedRun, TruncationLog } from "@/lib/attention/views/truncation-log";
-import { groupBy } from "@/lib/shell/effects";
+import { groupBy } from "@/lib/group-by";
 import { formatNumber, plural } from "@/lib/text/format";
 import { TruncationTrend } from "./truncation-trend";
 

@@ -1,4 +1,5 @@
-import { groupBy, LOSSES, type Change, type EffectOf } from "@/lib/shell/effects";
+import { groupBy } from "@/lib/group-by";
+import { LOSSES, type Change, type EffectOf } from "@/lib/shell/effects";
 import type { Entry } from "@/lib/shell/facts";
 import { isWithin, parentOf } from "@/lib/shell/paths";
 import type { AffectedFile } from "./types";

@@ -2,12 +2,12 @@
 import type { Config } from "@/lib/context";
 import { sha256 } from "@/lib/db/digest";
 import type { Host } from "@/lib/db/generated/client";
+import { groupBy } from "@/lib/group-by";
 import type { Assessment } from "@/lib/guard/types";
 import { isOnlyLookedUp, type TouchedObject, tryOnServer } from "@/lib/hosts/kubernetes/dry-run";
 import { openKubectl } from "@/lib/hosts/kubernetes/kubectl";
 import { machineOf } from "@/lib/hosts/machine";
 import { maskText } from "@/lib/secrets/mask";
-import { groupBy } from "@/lib/shell/effects";
 import { showHoles } from "@/lib/shell/holes";
 import type { DryRun } from "@/lib/shell/kubernetes";
 import { formatList, plural } from "@/lib/text/format";

@@ -4,7 +4,7 @@ import type { Layout } from "@/lib/agents/planner/types";
 import { getAllJson } from "@/lib/db/blobs";
 import type { EventData } from "@/lib/db/event-types";
 import type { Tx } from "@/lib/db/store";
-import { groupBy } from "@/lib/shell/effects";
+import { groupBy } from "@/lib/group-by";
 import { readTimeZone } from "@/lib/spend/budget";
 import { dayOf } from "@/lib/spend/calendar";
 

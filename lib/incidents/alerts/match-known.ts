@@ -1,7 +1,7 @@
 // Tells what in a webhook is news.
 import type { Alert } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
-import { groupBy } from "@/lib/shell/effects";
+import { groupBy } from "@/lib/group-by";
 import { MINUTE_MS } from "@/lib/settings/limits";
 import type { SentAlert } from "./payload";
 

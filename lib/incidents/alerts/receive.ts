@@ -5,7 +5,7 @@ import { recordEvent } from "@/lib/db/events";
 import type { AlertRule } from "@/lib/db/generated/client";
 import type { Store, Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
-import { groupBy } from "@/lib/shell/effects";
+import { groupBy } from "@/lib/group-by";
 import { formatNumber } from "@/lib/text/format";
 import { askForRule } from "../analysis/ask";
 import { createIncident, resolve } from "../lifecycle";

@@ -1,5 +1,5 @@
+import { groupBy } from "@/lib/group-by";
 import { maskText } from "@/lib/secrets/mask";
-import { groupBy } from "@/lib/shell/effects";
 import { compareConstraints, statedConstraints } from "../compare";
 import { describeConstraint } from "../describe";
 import { revealHidden } from "../lint/hidden";

@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/shell/effects";
+import { groupBy } from "@/lib/group-by";
 import { plural } from "@/lib/text/format";
 import { buriedRules } from "../lint/layout";
 import type { Subject } from "../lint/types";

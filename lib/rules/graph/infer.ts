@@ -1,5 +1,5 @@
 // What follows from the claims. The order of rules plays no part: the strictest always wins.
-import { groupBy } from "@/lib/shell/effects";
+import { groupBy } from "@/lib/group-by";
 import { hasGlob } from "@/lib/shell/glob";
 import { placeOf } from "./claims";
 import { PathIndex } from "./paths";

@@ -1,7 +1,7 @@
 // Checks on rules that disagree with each other, or with the file's own examples.
 import { posix } from "node:path";
+import { groupBy } from "@/lib/group-by";
 import { maskCommand } from "@/lib/secrets/mask";
-import { groupBy } from "@/lib/shell/effects";
 import { describeConstraint } from "../describe";
 import { claimsOf, keyOf, placeOf } from "../graph/claims";
 import { findClashes } from "../graph/infer";

@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/shell/effects";
+import { groupBy } from "@/lib/group-by";
 import { formatNumber } from "@/lib/text/format";
 import type { Judge, Ruling } from "../graph/types";
 import { readSettings } from "../settings/read";

@@ -1,7 +1,7 @@
 // How what the checks found is reported.
 import { messageOf } from "@/lib/errors";
+import { groupBy } from "@/lib/group-by";
 import { maskText } from "@/lib/secrets/mask";
-import { groupBy } from "@/lib/shell/effects";
 import { formatNumber } from "@/lib/text/format";
 import { revealHidden } from "./hidden";
 import { CHECKS, type Finding, type Problem, type Thresholds } from "./types";

@@ -1,5 +1,5 @@
 // Checks on how single rules are worded.
-import { groupBy } from "@/lib/shell/effects";
+import { groupBy } from "@/lib/group-by";
 import type { Passage } from "../types";
 import { quote } from "./subject";
 import type { Problem, Subject } from "./types";
