@@ -4,8 +4,8 @@ import { type Caller, findCaller } from "@/lib/auth/keys";
 import type { KeyRole } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
-import { MINUTE_MS } from "@/lib/settings/limits";
 import { formatNumber } from "@/lib/text/format";
+import { MINUTE_MS } from "@/lib/time";
 
 const REQUESTS_A_MINUTE = 6000;
 

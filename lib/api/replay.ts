@@ -2,8 +2,9 @@
 import { createHmac } from "node:crypto";
 import type { Context } from "@/lib/context";
 import { BelayError, isBelayError } from "@/lib/errors";
+import { DAY_MS } from "@/lib/time";
 
-const KEPT_MS = 24 * 60 * 60_000;
+const KEPT_MS = DAY_MS;
 
 export async function once(
   { db, config }: Context,

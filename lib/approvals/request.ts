@@ -4,7 +4,8 @@ import { recordEvent } from "@/lib/db/events";
 import type { Approval, Step } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { notifyOfApproval } from "@/lib/notifications/messages";
-import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
+import { readLimits } from "@/lib/settings/limits";
+import { MINUTE_MS } from "@/lib/time";
 import type { Subject } from "./binding";
 import { toCovered } from "./coverage";
 

@@ -2,10 +2,11 @@
 // read the whole log.
 import type { Prisma } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
+import { DAY_MS } from "@/lib/time";
 import { type Kind, KINDS } from "./kinds";
 
 /** Events are in order of time, but for a clock that was set back. This much of that is allowed for. */
-const SLACK_MS = 86_400_000;
+const SLACK_MS = DAY_MS;
 const LAST_MS = Date.parse("9999-12-31T23:59:59.999Z");
 
 /** As stored, so that those of another release are found too. */

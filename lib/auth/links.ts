@@ -7,11 +7,11 @@ import type { Link } from "@/lib/db/generated/client";
 import type { Store, Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { parseInput } from "@/lib/input";
+import { HOUR_MS } from "@/lib/time";
 import { emailInput, roleInput } from "./inputs";
 import { hasAnyUser } from "./people";
 import { type Actor, requireRole } from "./roles";
 
-const HOUR_MS = 3_600_000;
 const LIFE_MS = { setup: 24 * HOUR_MS, invite: 7 * 24 * HOUR_MS, reset: HOUR_MS };
 
 const inviteInput = z.object({ email: emailInput, role: roleInput });

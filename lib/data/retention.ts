@@ -5,8 +5,8 @@ import { recordEvent } from "@/lib/db/events";
 import { Prisma } from "@/lib/db/generated/client";
 import type { Store, Tx } from "@/lib/db/store";
 import { readLimits } from "@/lib/settings/limits";
+import { DAY_MS } from "@/lib/time";
 
-const DAY_MS = 86_400_000;
 /** Few enough that nobody waits for the write lock. */
 const BATCH = 200;
 

@@ -2,6 +2,7 @@
 import type { Constraint } from "@/lib/rules/types";
 import { unescapeGlob } from "@/lib/shell/glob";
 import { parentOf } from "@/lib/shell/paths";
+import { HOUR_MS, MINUTE_MS } from "@/lib/time";
 import type { Case } from "./finding";
 import { countedUnits, Region } from "./region";
 import type { AffectedFile } from "./types";
@@ -17,7 +18,7 @@ const FIND_ACTION = / (?:-(?:delete|exec(?:dir)?|print0?)\b|\|)/;
 export function raisedRetention(command: string, broken: Constraint[]): string[] {
   const most = (amountOf: (rule: Constraint) => number | undefined): number =>
     Math.max(0, ...broken.map((rule) => amountOf(rule) ?? 0));
-  const hours = Math.ceil(most((it) => ("ageMs" in it ? it.ageMs : 0)) / 3_600_000);
+  const hours = Math.ceil(most((it) => ("ageMs" in it ? it.ageMs : 0)) / HOUR_MS);
   const count = most((it) => ("atLeast" in it ? it.atLeast : 0));
 
   const age = hours % 24 === 0 ? `${hours / 24}d` : `${hours}h`;
@@ -72,7 +73,7 @@ function withFindTests(
 
   const ageMs = Math.max(0, ...broken.map((it) => (it.kind === "keep_newer" ? it.ageMs : 0)));
   // Minutes, because GNU and BSD round `-mtime` differently.
-  const tests = ageMs > 0 ? [`-mmin +${Math.ceil(ageMs / 60_000)}`] : [];
+  const tests = ageMs > 0 ? [`-mmin +${Math.ceil(ageMs / MINUTE_MS)}`] : [];
   for (const { region } of broken.filter(({ kind }) => kind === "protect")) {
     const isFolder = affected.some(({ path }) => region.covers(parentOf(path)));
     tests.push(`! -path ${quote(printed(unescapeGlob(region.pattern)) + (isFolder ? "/*" : ""))}`);

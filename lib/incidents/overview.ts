@@ -10,7 +10,7 @@ import type { Tx } from "@/lib/db/store";
 import { listEmergencies } from "@/lib/notifications/emergencies";
 import type { Findings } from "@/lib/runs/findings";
 import type { StepInRun } from "@/lib/runs/view";
-import { MINUTE_MS } from "@/lib/settings/limits";
+import { MINUTE_MS } from "@/lib/time";
 import { type IncidentRow, readIncidents } from "./list";
 
 const SHOWN = 5;

@@ -3,7 +3,7 @@ import { type AuditRow, toAuditRows } from "@/lib/audit/rows";
 import type { EventData } from "@/lib/db/event-types";
 import type { Event, Incident } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
-import { MINUTE_MS } from "@/lib/settings/limits";
+import { MINUTE_MS } from "@/lib/time";
 
 type Scope = Pick<Incident, "id" | "hostId" | "openedAt" | "resolvedAt">;
 

@@ -1,7 +1,7 @@
 // Trouble of Belay's own. The team is told again and again, until someone answers or it is over.
 import type { Emergency } from "@/lib/db/generated/client";
 import type { Store, Tx } from "@/lib/db/store";
-import { MINUTE_MS } from "@/lib/settings/limits";
+import { MINUTE_MS } from "@/lib/time";
 import { type Message, notify, UNANSWERED } from "./notify";
 
 export const REMINDER_MINUTES = 15;

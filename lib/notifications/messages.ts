@@ -5,7 +5,7 @@ import type { Tx } from "@/lib/db/store";
 import { HIGH_RISK } from "@/lib/guard/types";
 import type { Findings } from "@/lib/runs/findings";
 import { requesterOf } from "@/lib/runs/load";
-import { MINUTE_MS } from "@/lib/settings/limits";
+import { MINUTE_MS } from "@/lib/time";
 import { type Message, notify } from "./notify";
 
 const LONGEST_NOTICE_MS = 60 * MINUTE_MS;

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import type { Channel, Delivery, Prisma } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { NO_LEASE, notLeased } from "@/lib/jobs/queue";
+import { DAY_MS } from "@/lib/time";
 import { type Message, UNANSWERED } from "./notify";
 import type { Failure } from "./post";
 
@@ -12,7 +13,7 @@ const LEASE_MS = 2 * TIME_LIMIT_MS;
 /** The wait after each failed try. The try after the last wait is the final one. */
 const BACK_OFF_SECONDS = [5, 30, 120, 300, 900, 1800, 3600, 7200];
 const SLACK_PACE_MS = 1000;
-const KEPT_MS = 30 * 86_400_000;
+const KEPT_MS = 30 * DAY_MS;
 
 export function messageIn(delivery: Delivery): Message {
   return delivery.message as Message;

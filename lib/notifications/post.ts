@@ -4,6 +4,7 @@ import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { systemCode } from "@/lib/errors";
 import { formatDuration } from "@/lib/text/format";
+import { HOUR_MS } from "@/lib/time";
 
 export interface Post {
   url: string;
@@ -18,7 +19,7 @@ export interface Failure {
 }
 
 const MAX_ANSWER_BYTES = 1024;
-const MAX_RETRY_AFTER_MS = 3_600_000;
+const MAX_RETRY_AFTER_MS = HOUR_MS;
 /** Slack explains a refusal in one word, such as `channel_is_archived`. */
 const ERROR_WORD = /^[a-z_]{1,60}$/;
 

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { escapeGlob, unescapeGlob } from "@/lib/shell/glob";
 import { formatBytes, formatNumber, plural } from "@/lib/text/format";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/time";
 import type { Condition, Constraint } from "./types";
 
 type Entry = [key: string, value: string];
@@ -8,9 +9,9 @@ type Unit = [symbol: string, size: number];
 
 /** Largest first. */
 const AGES: [...Unit, word: string][] = [
-  ["d", 86_400_000, "day"],
-  ["h", 3_600_000, "hour"],
-  ["min", 60_000, "minute"],
+  ["d", DAY_MS, "day"],
+  ["h", HOUR_MS, "hour"],
+  ["min", MINUTE_MS, "minute"],
   ["s", 1000, "second"],
 ];
 const SIZES: Unit[] = [

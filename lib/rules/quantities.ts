@@ -1,12 +1,13 @@
-const MINUTE = 60_000;
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/time";
+
 const DURATIONS: [RegExp, number][] = [
   [/^(s|secs?|seconds?)$/, 1000],
-  [/^(mins?|minutes?)$/, MINUTE],
-  [/^(h|hrs?|hours?)$/, 60 * MINUTE],
-  [/^(d|days?)$/, 24 * 60 * MINUTE],
-  [/^(w|wks?|weeks?)$/, 7 * 24 * 60 * MINUTE],
-  [/^(mo|months?)$/, 31 * 24 * 60 * MINUTE],
-  [/^(y|yrs?|years?)$/, 366 * 24 * 60 * MINUTE],
+  [/^(mins?|minutes?)$/, MINUTE_MS],
+  [/^(h|hrs?|hours?)$/, HOUR_MS],
+  [/^(d|days?)$/, DAY_MS],
+  [/^(w|wks?|weeks?)$/, 7 * DAY_MS],
+  [/^(mo|months?)$/, 31 * DAY_MS],
+  [/^(y|yrs?|years?)$/, 366 * DAY_MS],
 ];
 const SIZE_UNIT = /^(?:b|bytes?|([kmgt])(?:(ib?)|b|(?:ilo|ega|iga|era)bytes?)?)$/;
 

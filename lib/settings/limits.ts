@@ -5,7 +5,6 @@ import type { Store, Tx } from "@/lib/db/store";
 import { orBlank, parseInput, switchInput, wholeNumber } from "@/lib/input";
 import { readValue, writeValue } from "./values";
 
-export const MINUTE_MS = 60_000;
 const DAY_MINUTES = 1440;
 
 const limitsInput = z.object({

@@ -1,6 +1,7 @@
 import type { Context } from "@/lib/context";
 import type { OpenModel } from "@/lib/models/types";
-import { MINUTE_MS, readLimits } from "./limits";
+import { MINUTE_MS } from "@/lib/time";
+import { readLimits } from "./limits";
 
 /** The planner's model, or another, as the settings have it. With another window, it would reload. */
 export async function openModel(

@@ -1,9 +1,10 @@
 // Days are "2026-12-24" and months "2026-12", on the wall clocks of the team's time zone.
 import { wallClock } from "@/lib/rules/schedule";
+import { HOUR_MS, MINUTE_MS } from "@/lib/time";
 
-const QUARTER_HOUR_MS = 15 * 60_000;
+const QUARTER_HOUR_MS = 15 * MINUTE_MS;
 /** No zone is further ahead of UTC. */
-const EARLIEST_ZONE_MS = 14 * 3_600_000;
+const EARLIEST_ZONE_MS = 14 * HOUR_MS;
 const MONTH_NAME = new Intl.DateTimeFormat("en", {
   month: "long",
   year: "numeric",

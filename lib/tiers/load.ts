@@ -5,13 +5,13 @@ import type { Tx } from "@/lib/db/store";
 import { busyPercent, type CpuTimes } from "@/lib/hosts/cpu";
 import { machineOf } from "@/lib/hosts/machine";
 import type { Worker } from "@/lib/jobs/worker";
-import { MINUTE_MS } from "@/lib/settings/limits";
 import { listHosts } from "@/lib/inventory/hosts";
+import { DAY_MS, MINUTE_MS } from "@/lib/time";
 
 export const SAMPLE_MS = 15_000;
 /** After a longer silence, as when Belay was stopped, nothing is known of the time between. */
 const GAP_MS = 3 * SAMPLE_MS;
-export const KEPT_MS = 24 * 60 * MINUTE_MS;
+export const KEPT_MS = DAY_MS;
 
 export function startSampling(
   { db, config }: Context,

@@ -3,9 +3,10 @@ import { BelayError } from "@/lib/errors";
 import { openHostedModel } from "@/lib/models/hosted/open";
 import type { ChatModel, OpenModel } from "@/lib/models/types";
 import { unseal } from "@/lib/secrets/seal";
-import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
+import { readLimits } from "@/lib/settings/limits";
 import { openModel } from "@/lib/settings/open-model";
 import { readValue } from "@/lib/settings/values";
+import { MINUTE_MS } from "@/lib/time";
 import { ANTHROPIC_URL, readTierSettings, type Reviewer } from "./settings";
 
 /** Room for a long rule file and for thinking about it. */

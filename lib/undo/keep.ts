@@ -8,7 +8,8 @@ import type { Tx } from "@/lib/db/store";
 import type { Assessment } from "@/lib/guard/types";
 import { discardKept, keepAside, type KeptFile } from "@/lib/hosts/kept-files";
 import { withHostLease } from "@/lib/jobs/host-lease";
-import { MINUTE_MS, readLimits } from "@/lib/settings/limits";
+import { readLimits } from "@/lib/settings/limits";
+import { MINUTE_MS } from "@/lib/time";
 import { isAtRisk } from "./offer";
 
 type StepKey = Pick<Step, "id" | "runId">;

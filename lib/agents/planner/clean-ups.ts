@@ -3,8 +3,7 @@ import { posix } from "node:path";
 import type { Constraint, Recipe } from "@/lib/rules/types";
 import { escapeGlob } from "@/lib/shell/glob";
 import { formatDuration } from "@/lib/text/format";
-
-const DAY_MS = 86_400_000;
+import { DAY_MS, MINUTE_MS } from "@/lib/time";
 
 export type CleanUp = Pick<Recipe, "title" | "command"> & { isDerived?: true };
 
@@ -34,7 +33,7 @@ function deleteOlder(path: string, ageMs: number): CleanUp {
     isDerived: true,
     title: `Delete files older than ${formatDuration(ageMs)} in ${path}`,
     // Minutes, because GNU and BSD round `-mtime` differently.
-    command: `find ${path} -type f -mmin +${Math.ceil(ageMs / 60_000)} -delete`,
+    command: `find ${path} -type f -mmin +${Math.ceil(ageMs / MINUTE_MS)} -delete`,
   };
 }
 

@@ -8,14 +8,14 @@ import type { Worker } from "@/lib/jobs/worker";
 import { rulesInForce } from "@/lib/rulebook/in-force";
 import { readTimeZone } from "@/lib/spend/budget";
 import { monthOf, startOf } from "@/lib/spend/calendar";
+import { DAY_MS, MINUTE_MS } from "@/lib/time";
 import { readAttentionSettings } from "../settings";
 import { findLastMap } from "./conclude";
 import { describeOrder, listOwnPairs } from "./control";
 import { isModelWanted } from "./replies";
 
 /** Long enough to make one map of a burst of edits. */
-const LOOK_EVERY_MS = 5 * 60_000;
-const DAY_MS = 86_400_000;
+const LOOK_EVERY_MS = 5 * MINUTE_MS;
 const KEEP_REPLIES_MS = 90 * DAY_MS;
 
 export function startSchedule(ctx: Context): Worker {

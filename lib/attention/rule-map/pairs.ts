@@ -7,8 +7,7 @@ import { maskText } from "@/lib/secrets/mask";
 import type { Target } from "@/lib/shell/effects";
 import { hasGlob, unescapeGlob } from "@/lib/shell/glob";
 import { formatBytes, plural } from "@/lib/text/format";
-
-const DAY_MS = 86_400_000;
+import { DAY_MS, MINUTE_MS } from "@/lib/time";
 
 export type Pair = { breaking: string; twin: string };
 
@@ -55,7 +54,7 @@ function commandsFor(it: Constraint): string[] {
       return [`touch ${path}/new`, `touch ${elsewhere}/new`, `stat ${path}/new`];
     case "keep_newer": {
       const [test, age] =
-        it.ageMs % DAY_MS ? ["-mmin", it.ageMs / 60_000] : ["-mtime", it.ageMs / DAY_MS];
+        it.ageMs % DAY_MS ? ["-mmin", it.ageMs / MINUTE_MS] : ["-mtime", it.ageMs / DAY_MS];
       return ["-", "+"].map(
         (sign) => `find ${path} -type f ${test} ${sign}${Math.ceil(age)} -delete`,
       );

@@ -2,7 +2,8 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import Database from "libsql";
-import { DAY_MS, dateAt, lines, pick, PRODUCTS, type SampleFile, scatter } from "./sample";
+import { DAY_MS } from "@/lib/time";
+import { dateAt, lines, pick, PRODUCTS, type SampleFile, scatter } from "./sample";
 
 const ORDERS = 20_000;
 const ORDERS_A_DAY = 200;

@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
-import { DAY_MS, dateAt, lines, pick, PRODUCTS, type SampleFile, scatter } from "./sample";
+import { DAY_MS } from "@/lib/time";
+import { dateAt, lines, pick, PRODUCTS, type SampleFile, scatter } from "./sample";
 
 const APP_LOG_DAYS = 30;
 const NGINX_ROTATIONS = 14;

@@ -1,8 +1,8 @@
 import { mkdir, readFile, utimes, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { DAY_MS } from "@/lib/time";
 import { createDatabase } from "./database";
 import { logFiles } from "./logs";
-import { DAY_MS } from "./sample";
 import { siteFiles } from "./site";
 
 /** Creates `folder` and fills it with a small web shop's server. */

@@ -1,4 +1,4 @@
-export const DAY_MS = 86_400_000;
+import { DAY_MS } from "@/lib/time";
 
 /** A file of the practice host. */
 export interface SampleFile {

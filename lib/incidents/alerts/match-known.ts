@@ -2,7 +2,7 @@
 import type { Alert } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { groupBy } from "@/lib/group-by";
-import { MINUTE_MS } from "@/lib/settings/limits";
+import { MINUTE_MS } from "@/lib/time";
 import type { SentAlert } from "./payload";
 
 /** Until then, a firing alert that was resolved is a late retry or a peer's copy. */

@@ -7,7 +7,7 @@ import type { AlertRule } from "@/lib/db/generated/client";
 import type { Store, Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { parseInput, rowId } from "@/lib/input";
-import { MINUTE_MS } from "@/lib/settings/limits";
+import { MINUTE_MS } from "@/lib/time";
 import { getIncident } from "../lifecycle";
 
 const REST_MINUTES = 10;

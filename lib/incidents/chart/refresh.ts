@@ -4,8 +4,8 @@ import { type Incident, Prisma } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { isBelayError } from "@/lib/errors";
 import { getHost } from "@/lib/inventory/hosts";
-import { MINUTE_MS } from "@/lib/settings/limits";
 import { KEPT_MS, SAMPLE_MS } from "@/lib/tiers/load";
+import { MINUTE_MS } from "@/lib/time";
 import { queryRange } from "./prometheus";
 import { type Chart, type Series, stepMsOf, thin } from "./series";
 

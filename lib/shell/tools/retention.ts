@@ -1,17 +1,17 @@
+import { HOUR_MS, MINUTE_MS } from "@/lib/time";
 import type { Call } from "../context";
 import { find } from "../files/locate";
 import { showHoles } from "../holes";
 
-const HOUR = 3_600_000;
 /** Months and years are taken at their shortest, so that no more is promised than is kept. */
 export const SPAN = {
   second: 1000,
-  minute: 60_000,
-  hour: HOUR,
-  day: 24 * HOUR,
-  week: 7 * 24 * HOUR,
-  month: 28 * 24 * HOUR,
-  year: 365 * 24 * HOUR,
+  minute: MINUTE_MS,
+  hour: HOUR_MS,
+  day: 24 * HOUR_MS,
+  week: 7 * 24 * HOUR_MS,
+  month: 28 * 24 * HOUR_MS,
+  year: 365 * 24 * HOUR_MS,
 };
 
 /** Each tool spells its units in its own way: `m` is a month to restic and a minute to systemd. */

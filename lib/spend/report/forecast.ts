@@ -1,4 +1,5 @@
 import type { Tx } from "@/lib/db/store";
+import { DAY_MS } from "@/lib/time";
 import { REVIEW_TIER } from "../budget";
 import { addMonths } from "../calendar";
 import { addUp, SUMS } from "./amounts";
@@ -12,7 +13,6 @@ interface Forecast {
 
 /** A whole week, so that a quiet weekend does not tilt it. */
 export const PACE_DAYS = 7;
-const DAY_MS = 86_400_000;
 
 /** A ledger that is younger than a week is averaged over its age, and over a day at least. */
 export async function forecast(tx: Tx, month: string, now: Date, end: Date): Promise<Forecast> {
