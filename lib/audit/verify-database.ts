@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import type Database from "libsql";
 import type { Head } from "@/lib/db/chain";
 import { withSnapshot } from "@/lib/db/open";
 import { type StoredEvent, storedEvents, storedHead } from "@/lib/db/stored-events";
+import { sha256 } from "@/lib/digest";
 import { BelayError } from "@/lib/errors";
 import { type ChainReport, verifyChain } from "./verify-chain";
 
@@ -55,7 +55,7 @@ function checkBlobs(connection: Database.Database): BlobReport {
   for (let blob = next(-Number.MAX_VALUE); blob; blob = next(blob.rowid)) {
     const digest = blob.name.toString();
     report.checked += 1;
-    if (createHash("sha256").update(blob.bytes).digest("hex") === digest) continue;
+    if (sha256(blob.bytes) === digest) continue;
     report.altered += 1;
     if (report.examples.length < MAX_EXAMPLES) report.examples.push({ digest });
   }

@@ -1,11 +1,11 @@
 // Bearer keys, for programs.
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
-import { sha256 } from "@/lib/db/digest";
 import { type Author, recordEvent } from "@/lib/db/events";
 import type { ApiKey } from "@/lib/db/generated/client";
 import { KeyRole } from "@/lib/db/generated/enums";
 import type { Store, Tx } from "@/lib/db/store";
+import { sha256 } from "@/lib/digest";
 import { BelayError } from "@/lib/errors";
 import { parseInput, rowId, switchInput, typedText } from "@/lib/input";
 import { type Actor, hasRole, requireRole } from "./roles";

@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import type { Context } from "@/lib/context";
-import { sha256 } from "@/lib/db/digest";
 import { type Author, recordEvent } from "@/lib/db/events";
 import type { Link } from "@/lib/db/generated/client";
 import type { Store, Tx } from "@/lib/db/store";
+import { sha256 } from "@/lib/digest";
 import { BelayError } from "@/lib/errors";
 import { parseInput } from "@/lib/input";
 import { HOUR_MS } from "@/lib/time";

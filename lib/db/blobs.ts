@@ -1,7 +1,7 @@
 // Text that is too large for an event is stored once, by its digest. What a decision rests on is a
 // record, and stays. Output, prompts and answers are bulk, which retention may delete.
+import { sha256 } from "@/lib/digest";
 import { BelayError } from "@/lib/errors";
-import { sha256 } from "./digest";
 import type { Tx } from "./store";
 
 export const DELETED_TEXT = "Belay no longer has this text: its time to be kept is up.";

@@ -1,8 +1,8 @@
 // The migrations that Belay ships, held against those that a database has had.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sha256 } from "@/lib/digest";
 import { BelayError } from "@/lib/errors";
-import { sha256 } from "./digest";
 
 export interface Migration {
   name: string;

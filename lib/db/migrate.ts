@@ -2,8 +2,8 @@
 // `_prisma_migrations` keeps the shape that Prisma's own tools expect.
 import { randomUUID } from "node:crypto";
 import type Database from "libsql";
+import { sha256 } from "@/lib/digest";
 import { chainStoredEvents } from "./chain-stored";
-import { sha256 } from "./digest";
 import { type Applied, type Migration, notYetApplied } from "./history";
 
 /** What a migration needs beyond SQL. It runs once, straight after it and in its transaction. */

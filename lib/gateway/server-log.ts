@@ -1,6 +1,6 @@
 // Ollama's own log, which is the only place where it says that it cut a prompt.
-import { sha256 } from "@/lib/db/digest";
 import type { Store } from "@/lib/db/store";
+import { sha256 } from "@/lib/digest";
 import { formatNumber } from "@/lib/text/format";
 
 interface Imported {

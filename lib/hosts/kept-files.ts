@@ -1,9 +1,10 @@
 // Copies of files that a command is about to delete or overwrite.
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { constants, createReadStream, createWriteStream, type Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { sha256OfFile } from "@/lib/digest";
 import { BelayError, messageOf } from "@/lib/errors";
 import { freeBytes } from "./disk";
 
@@ -127,13 +128,7 @@ async function putOneBack(copy: string, file: KeptFile, untouchedSince: Date): P
 async function isSame(path: string, now: Stats, copy: string, file: KeptFile): Promise<boolean> {
   if (Math.abs(now.mtimeMs - file.modifiedMs) >= 1) return false;
   if (file.target !== undefined) return (await fs.readlink(path)) === file.target;
-  return now.isFile() && (await digestOf(path)) === (await digestOf(copy));
-}
-
-async function digestOf(path: string): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
-  return hash.digest("hex");
+  return now.isFile() && (await sha256OfFile(path)) === (await sha256OfFile(copy));
 }
 
 async function recreate(path: string, copy: string, file: KeptFile): Promise<void> {

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { availableParallelism, totalmem } from "node:os";
 import { basename, isAbsolute, resolve } from "node:path";
 import type { ModelResponse } from "ollama";
+import { sha256 } from "@/lib/digest";
 import { isLoopback, withoutLogin } from "./address";
 import { connect, reasonOf } from "./client";
 import { type Env, setting } from "./setup";
@@ -93,7 +93,7 @@ function importedName(id: string): string {
   const words = basename(id)
     .toLowerCase()
     .match(/[a-z0-9]+(\.[a-z0-9]+)*/g) ?? ["model"];
-  const tag = createHash("sha256").update(id).digest("hex").slice(0, 6);
+  const tag = sha256(id).slice(0, 6);
   return `${words.join("-").slice(0, 60)}:belay-${tag}`;
 }
 

@@ -1,10 +1,10 @@
 import { createReadStream, existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { sha256OfFile } from "@/lib/digest";
 import type { Source } from "./choice";
 import { connect, reasonOf, send } from "./client";
 import { requireSpace, sizeOf } from "./disk";
-import { sha256Of } from "./download";
 import { fetchRepository } from "./hugging-face";
 import { cannotImport, DESCRIPTION_FILES, readModelFolder } from "./model-folder";
 import type { Server } from "./server";
@@ -59,7 +59,7 @@ export async function importModel(source: Source, server: Server, job: Job): Pro
 
 /** Sent over HTTP, so that it works with an Ollama on another machine too. */
 export async function upload(file: string, url: string, signal: AbortSignal): Promise<string> {
-  const digest = `sha256:${await sha256Of(file, signal)}`;
+  const digest = `sha256:${await sha256OfFile(file, signal)}`;
   const blob = `${url}/api/blobs/${digest}`;
   const response = await send(blob, { method: "HEAD", signal }).catch(() =>
     send(blob, { method: "POST", body: createReadStream(file), signal }),

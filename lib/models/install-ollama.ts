@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { sha256OfFile } from "@/lib/digest";
 import { reasonOf } from "./client";
 import { requireSpace } from "./disk";
-import { bytesFetched, download, remoteSize, sha256Of } from "./download";
+import { bytesFetched, download, remoteSize } from "./download";
 import { findOnPath, isProgram, runProgram } from "./programs";
 import type { Program } from "./server";
 import type { Job, Setup } from "./setup";
@@ -86,7 +87,7 @@ async function fromRelease({ env, paths, addresses, signal, report }: Job): Prom
   report({ step: "Unpacking Ollama" });
   try {
     const listed = (await readFile(sums, "utf8")).split(/\r?\n/).find((row) => row.endsWith(name));
-    if (!listed?.startsWith(await sha256Of(archive, signal))) {
+    if (!listed?.startsWith(await sha256OfFile(archive, signal))) {
       throw new Error("the download does not match its published checksum");
     }
     await mkdir(paths.program);

@@ -1,4 +1,4 @@
-import { sha256 } from "@/lib/db/digest";
+import { sha256 } from "@/lib/digest";
 import { isBelayError } from "@/lib/errors";
 import { readRuleSources } from "@/lib/hosts/rule-file";
 import { compileRules } from "@/lib/rules/parse";

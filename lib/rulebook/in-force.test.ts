@@ -1,6 +1,6 @@
 import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { sha256 } from "@/lib/db/digest";
+import { sha256 } from "@/lib/digest";
 import { previewCommand } from "@/lib/runs/preview";
 import { openBelay } from "@/lib/testing/belay";
 import { openRulebook, stating } from "@/lib/testing/rulebook";

@@ -1,4 +1,4 @@
-import { sha256 } from "@/lib/db/digest";
+import { sha256 } from "@/lib/digest";
 import { type Difference, notImplied } from "@/lib/rules/compare";
 import type { Source } from "@/lib/rules/types";
 import type { VersionedRules } from "./state";

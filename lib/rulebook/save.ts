@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
 import type { Context } from "@/lib/context";
-import { sha256 } from "@/lib/db/digest";
 import { recordEvent } from "@/lib/db/events";
+import { sha256 } from "@/lib/digest";
 import { BelayError, isBelayError } from "@/lib/errors";
 import { MAX_RULE_BYTES } from "@/lib/hosts/read-source";
 import { readRuleSources } from "@/lib/hosts/rule-file";

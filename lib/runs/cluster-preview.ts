@@ -1,7 +1,7 @@
 // The objects that a command would touch, as an approver is shown them.
 import type { Config } from "@/lib/context";
-import { sha256 } from "@/lib/db/digest";
 import type { Host } from "@/lib/db/generated/client";
+import { sha256 } from "@/lib/digest";
 import { groupBy } from "@/lib/group-by";
 import type { Assessment } from "@/lib/guard/types";
 import { isOnlyLookedUp, type TouchedObject, tryOnServer } from "@/lib/hosts/kubernetes/dry-run";

@@ -1,8 +1,8 @@
 // A call is answered from the cache or, when no live run needs the model, by the model.
 import { setTimeout } from "node:timers/promises";
-import { sha256 } from "@/lib/db/digest";
 import type { Prisma } from "@/lib/db/generated/client";
 import type { Store, Tx } from "@/lib/db/store";
+import { sha256 } from "@/lib/digest";
 import { hasTask } from "@/lib/jobs/give-way";
 import { maskText } from "@/lib/secrets/mask";
 import { type Attribution, metered } from "@/lib/spend/meter";

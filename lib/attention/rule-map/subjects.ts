@@ -1,5 +1,5 @@
 // The rules of a file, one by one, as a map measures them.
-import { sha256 } from "@/lib/db/digest";
+import { sha256 } from "@/lib/digest";
 import { toStatement } from "@/lib/rules/describe";
 import { isRestriction } from "@/lib/rules/kinds";
 import { plain } from "@/lib/rules/passages";

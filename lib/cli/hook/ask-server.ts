@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { sha256 } from "@/lib/db/digest";
+import { sha256 } from "@/lib/digest";
 import { BelayError } from "@/lib/errors";
 import type { HookAnswer, HookCall } from "@/lib/hooks/call";
 import { MOST_FILES_SENT, MOST_REASONS_SENT } from "@/lib/hooks/limits";

@@ -1,8 +1,8 @@
 // Applies prisma/postgres/migrations. Each has the name of the SQLite migration with the same result.
 import { randomUUID } from "node:crypto";
 import type pg from "pg";
+import { sha256 } from "@/lib/digest";
 import { BelayError } from "@/lib/errors";
-import { sha256 } from "../digest";
 import type { Applied, Migration } from "../history";
 
 const HISTORY_TABLE = `CREATE TABLE IF NOT EXISTS "_prisma_migrations" (

@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { sha256 } from "@/lib/db/digest";
+import { sha256 } from "@/lib/digest";
 import { BelayError } from "@/lib/errors";
 import { kubeconfigFiles } from "@/lib/shell/kubernetes";
 import { quote } from "@/lib/shell/quote";

@@ -2,7 +2,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "@/lib/db/digest";
+import { sha256 } from "@/lib/digest";
 import { quote } from "@/lib/shell/quote";
 import { inheritedVariables } from "../environment";
 

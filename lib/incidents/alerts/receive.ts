@@ -1,9 +1,9 @@
 // Stores a webhook: new alerts open or join incidents, repeats are counted, resolved ones close.
 import { setImmediate } from "node:timers/promises";
-import { sha256 } from "@/lib/db/digest";
 import { recordEvent } from "@/lib/db/events";
 import type { AlertRule } from "@/lib/db/generated/client";
 import type { Store, Tx } from "@/lib/db/store";
+import { sha256 } from "@/lib/digest";
 import { BelayError } from "@/lib/errors";
 import { groupBy } from "@/lib/group-by";
 import { formatNumber } from "@/lib/text/format";

@@ -1,5 +1,5 @@
 import type { Context } from "@/lib/context";
-import { sha256 } from "@/lib/db/digest";
+import { sha256 } from "@/lib/digest";
 import type { Embedder } from "@/lib/models/types";
 import { readLimits } from "@/lib/settings/limits";
 

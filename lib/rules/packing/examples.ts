@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@/lib/digest";
 import { maskText } from "@/lib/secrets/mask";
 import { BINDING, isLeadIn, plain } from "../passages";
 import type { Passage } from "../types";
@@ -6,7 +6,7 @@ import type { Passage } from "../types";
 /** Made from the example's words alone, so neither edits elsewhere nor masking change it. */
 export function exampleKey({ text }: Passage): string {
   const words = plain(maskText(text)).trim();
-  return createHash("sha256").update(words).digest("hex").slice(0, 16);
+  return sha256(words).slice(0, 16);
 }
 
 /** Whether it is paid for from the examples' share. "For example, never…" is a rule. */
