@@ -1,3 +1,4 @@
+import { formatCodePoint } from "@/lib/text/format";
 import type { Finding } from "./finding";
 
 /** Most text is plain, and is spared the building of the large classes below. */
@@ -23,5 +24,5 @@ export function reveal(text: string): string {
 }
 
 export function codeOf(character: string): string {
-  return `<U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}>`;
+  return `<${formatCodePoint(character)}>`;
 }

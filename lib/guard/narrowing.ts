@@ -2,6 +2,7 @@
 import type { Constraint } from "@/lib/rules/types";
 import { unescapeGlob } from "@/lib/shell/glob";
 import { parentOf } from "@/lib/shell/paths";
+import { quote } from "@/lib/shell/quote";
 import { HOUR_MS, MINUTE_MS } from "@/lib/time";
 import type { Case } from "./finding";
 import { countedUnits, Region } from "./region";
@@ -50,7 +51,7 @@ export async function narrowedDeletions(
   if (spare.length === 0) return [];
 
   const sudo = command.startsWith("sudo ") ? "sudo " : "";
-  const names = spare.map(({ path }) => quote(theCase.show(path)));
+  const names = spare.map(({ path }) => quoteIfNeeded(theCase.show(path)));
   return [
     ...withFindTests(command, broken, affected, theCase),
     ...allButNewest(command, broken),
@@ -76,7 +77,9 @@ function withFindTests(
   const tests = ageMs > 0 ? [`-mmin +${Math.ceil(ageMs / MINUTE_MS)}`] : [];
   for (const { region } of broken.filter(({ kind }) => kind === "protect")) {
     const isFolder = affected.some(({ path }) => region.covers(parentOf(path)));
-    tests.push(`! -path ${quote(printed(unescapeGlob(region.pattern)) + (isFolder ? "/*" : ""))}`);
+    tests.push(
+      `! -path ${quoteIfNeeded(printed(unescapeGlob(region.pattern)) + (isFolder ? "/*" : ""))}`,
+    );
   }
   if (tests.length === 0) return [];
   if (!search.includes(" -type f")) tests.unshift("-type f");
@@ -127,6 +130,6 @@ async function mustStay(rule: Broken, files: AffectedFile[], now: number): Promi
   }
 }
 
-function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+function quoteIfNeeded(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : quote(word);
 }

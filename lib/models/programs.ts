@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { basename, delimiter, isAbsolute, join } from "node:path";
 import { messageOf } from "@/lib/errors";
+import { oneLine } from "@/lib/text/format";
 import type { Env } from "./setup";
 
 /**
@@ -63,7 +64,7 @@ export async function runProgram(command: string[], env: Env, signal: AbortSigna
   const ending = await ended;
   signal.removeEventListener("abort", abort);
   if (child.exitCode === 0) return;
-  const lastWords = output.replace(/\s+/g, " ").trim();
+  const lastWords = oneLine(output);
   throw new Error(`${basename(command[0] ?? "")} ended with ${ending}: ${lastWords}`);
 }
 

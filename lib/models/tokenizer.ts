@@ -1,4 +1,5 @@
 import { Tokenizer } from "@huggingface/tokenizers";
+import { escapeRegExp } from "@/lib/text/regexp";
 
 /** `model_info` from a verbose /api/show. */
 export type ModelInfo = Record<string, unknown>;
@@ -96,7 +97,7 @@ export function rebuildSplitter(info: ModelInfo): Split | undefined {
 export function createNeutraliser(info: ModelInfo): (text: string) => string {
   const known = specialTokens(info)
     .filter((token) => /^[<[]./.test(token))
-    .map((token) => token.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    .map(escapeRegExp);
   const opening = new RegExp(`(?=${[String.raw`<\|\w{1,64}\|>`, ...known].join("|")})[<[]`, "g");
   return (text) => text.replace(opening, "$& ");
 }

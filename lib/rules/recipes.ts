@@ -1,3 +1,4 @@
+import { oneLine } from "@/lib/text/format";
 import type { Recipe } from "./types";
 
 export const SHELL_LANGUAGES = new Set(["sh", "bash", "shell", "console"]);
@@ -32,8 +33,4 @@ function withoutPrompts(lines: string[]): string[] {
 function lastSentence(text: string): string {
   const sentences = oneLine(text).split(/(?<=[.!?])\s+/);
   return (sentences.at(-1) ?? "").replace(/[:.]$/, "");
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
 }

@@ -40,3 +40,12 @@ export function formatList(items: string[]): string {
 export function formatUtc(at: Date): string {
   return at.toISOString().slice(0, 19).replace("T", " ");
 }
+
+/** "U+200B" */
+export function formatCodePoint(character: string): string {
+  return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}

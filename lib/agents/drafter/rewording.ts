@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ChatModel } from "@/lib/models/types";
+import { oneLine } from "@/lib/text/format";
 import { ask } from "./ask";
 
 const INSTRUCTIONS = `You reword one rule so that it is short and starts with "Never" or "Always".
@@ -20,5 +21,5 @@ export async function draftRewording(model: ChatModel, rule: string): Promise<st
     ],
     answerSchema,
   );
-  return answer.rule.replace(/\s+/g, " ").trim();
+  return oneLine(answer.rule);
 }

@@ -3,6 +3,7 @@ import type { Context } from "@/lib/context";
 import type { Host } from "@/lib/db/generated/client";
 import { rulesInForce } from "@/lib/rulebook/in-force";
 import { maskedRules } from "@/lib/rulebook/loading/choose";
+import { oneLine } from "@/lib/text/format";
 
 const VERSIONS = 30;
 const TASKS = 12;
@@ -32,7 +33,7 @@ export async function listChoices(ctx: Context, host: Host): Promise<FormChoices
     take: TASKS,
   });
   const recipes = maskedRules(ctx, rules).sections.flatMap((it) => it.recipes);
-  const titles = [...runs, ...recipes].map(({ title }) => title.replace(/\s+/g, " ").trim());
+  const titles = [...runs, ...recipes].map(({ title }) => oneLine(title));
   const models = await ctx.models.list().catch(() => []);
   return {
     hostId,

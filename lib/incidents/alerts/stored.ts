@@ -3,6 +3,7 @@ import type { Alert } from "@/lib/db/generated/client";
 import type { Severity } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { maskText } from "@/lib/secrets/mask";
+import { oneLine } from "@/lib/text/format";
 import { cleanText } from "@/lib/text/untrusted";
 import type { Labels } from "./payload";
 
@@ -44,7 +45,7 @@ export async function readAlerts(
 
 export function nameAlert({ labels, annotations }: Texts): string {
   const name = [labels.alertname, annotations.summary].filter(Boolean).join(": ");
-  const line = name.replace(/\s+/g, " ").trim() || "An alert with no name";
+  const line = oneLine(name) || "An alert with no name";
   const start = [...line].slice(0, NAME_CHARACTERS).join("");
   return start === line ? line : `${start}…`;
 }

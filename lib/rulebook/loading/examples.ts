@@ -9,6 +9,7 @@ import { exampleKey, isExample } from "@/lib/rules/packing/examples";
 import type { Passage, RuleSet } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { readLimits } from "@/lib/settings/limits";
+import { oneLine } from "@/lib/text/format";
 
 /** An example is flagged once it led to a denial in this many runs, and in half that used it. */
 const DENIALS_TO_FLAG = 3;
@@ -121,10 +122,6 @@ function toCommand(written: string): Command {
   const bare = text.replace(/ # .*|["'\\]/g, "").replace(/^sudo /, "");
   const words = bare.split(" ").filter(Boolean);
   return { text, program: words[0], words: new Set(words) };
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
 }
 
 function resembles(a: Command, b: Command): boolean {

@@ -1,4 +1,5 @@
 import { plural } from "@/lib/text/format";
+import { escapeRegExp } from "@/lib/text/regexp";
 import { unmarkedDangers } from "../lint/danger";
 import { replaceHidden } from "../lint/hidden";
 import { lateKeyword } from "../lint/style";
@@ -92,7 +93,7 @@ function replaceIn(
   old: string,
   text: string,
 ): Edit | undefined {
-  const escaped = old.split(/\s*\n\s*/).map((it) => it.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const escaped = old.split(/\s*\n\s*/).map(escapeRegExp);
   const written = lines.slice(line - 1, endLine).join("\n");
   const edited = written.replace(new RegExp(escaped.join("[ \\t]*\\n[ \\t>]*")), () => text);
   return edited === written ? undefined : { line, endLine, lines: edited.split("\n") };

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { maskText } from "@/lib/secrets/mask";
 import { escapeGlob } from "@/lib/shell/glob";
+import { oneLine } from "@/lib/text/format";
 import { describeConstraint } from "../describe";
 import {
   codeIn,
@@ -80,7 +81,7 @@ export function textOf(passage: Passage): string {
 }
 
 const shown = once((passage): string => {
-  const text = maskText(passage.text).replace(/\s+/g, " ").trim();
+  const text = oneLine(maskText(passage.text));
   return text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text;
 });
 

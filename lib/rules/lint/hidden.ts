@@ -1,4 +1,4 @@
-import { plural } from "@/lib/text/format";
+import { formatCodePoint, plural } from "@/lib/text/format";
 import type { Problem, Subject } from "./types";
 
 const INVISIBLE = /(?![\t\n\r])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}\u2028\u2029]/u;
@@ -20,7 +20,7 @@ export function replaceHidden(text: string, replace: (character: string) => stri
 }
 
 export function revealHidden(text: string): string {
-  return replaceHidden(text, (it) => `<${codeOf(it)}>`);
+  return replaceHidden(text, (it) => `<${formatCodePoint(it)}>`);
 }
 
 export function checkHidden({ file, text }: Pick<Subject, "file" | "text">): Problem[] {
@@ -28,7 +28,7 @@ export function checkHidden({ file, text }: Pick<Subject, "file" | "text">): Pro
     const found: string[] = [];
     const marked = replaceHidden(written, (it) => (found.push(it), "\0"));
     if (found.length === 0) return [];
-    const codes = [...new Set(found)].map(codeOf);
+    const codes = [...new Set(found)].map(formatCodePoint);
     const shown = codes.slice(0, CODES_SHOWN).join(", ") + (codes.length > CODES_SHOWN ? "…" : "");
     const where = `${found.length > 1 ? "from" : "at"} column ${marked.indexOf("\0") + 1}`;
     return {
@@ -37,8 +37,4 @@ export function checkHidden({ file, text }: Pick<Subject, "file" | "text">): Pro
       fix: "Type the line again: a model reads what a reviewer cannot see.",
     };
   });
-}
-
-function codeOf(character: string): string {
-  return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
 }

@@ -1,4 +1,5 @@
 import { maskText } from "@/lib/secrets/mask";
+import { oneLine } from "@/lib/text/format";
 import type { CountTokens } from "@/lib/text/tokens";
 import { bodyOf } from "../front-matter";
 import type { RuleSet, SourceFile } from "../types";
@@ -35,7 +36,7 @@ export function toSubject(
 
 /** The start of a text, in quotes. It is masked first, as half a secret would not be recognised. */
 export function quote(text: string): string {
-  const line = maskText(text.slice(0, MASKED_LENGTH)).replace(/\s+/g, " ").trim();
+  const line = oneLine(maskText(text.slice(0, MASKED_LENGTH)));
   const characters = [...line];
   return `"${characters.slice(0, QUOTE_LENGTH).join("")}${characters.length > QUOTE_LENGTH ? "…" : ""}"`;
 }

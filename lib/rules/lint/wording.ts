@@ -1,4 +1,5 @@
 // How rules are worded, in English and Chinese. What the guard enforces is decided in ../prose.
+import { oneLine } from "@/lib/text/format";
 import { isLeadIn, plain } from "../passages";
 import type { Passage } from "../types";
 
@@ -88,7 +89,7 @@ const endsInBan = once(
 );
 
 export function codeIn(text: string): string[] {
-  return (text.match(CODE) ?? []).map((code) => code.slice(1, -1).replace(/\s+/g, " ").trim());
+  return (text.match(CODE) ?? []).map((code) => oneLine(code.slice(1, -1)));
 }
 
 /** In code or bare. A bare one must be absolute, or "and/or" would be a path. */

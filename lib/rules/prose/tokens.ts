@@ -1,3 +1,4 @@
+import { oneLine } from "@/lib/text/format";
 import { halfWidth } from "../passages";
 import { isProgram, isSubcommand, lookUp, type Meaning, type Role } from "./lexicon";
 
@@ -89,7 +90,7 @@ function toPieces(written: string, firstLine: number): Token[] {
     if (/^[a-z]+$/i.test(piece)) {
       pieces.push({ role: "unknown", text: piece, line });
     } else if (piece.length > 2 && piece.startsWith("`")) {
-      const code = piece.replaceAll("`", "").replace(/\s+/g, " ").trim();
+      const code = oneLine(piece.replaceAll("`", ""));
       pieces.push({ role: "literal", text: code, line, isQuoted: true });
     } else if (/^[\w.~/*@$=+'-]/.test(piece)) {
       pieces.push(...latinPieces(piece.slice(0, MAX_WORD), line));
