@@ -2,8 +2,8 @@
 // Usage: tsx scripts/fetch-test-model.ts [HUGGING_FACE_REPOSITORY]
 import { messageOf } from "@/lib/errors";
 import { parseSource } from "@/lib/models/choice";
-import { installModel } from "@/lib/models/install-model";
-import { findOwnProgram, installOllama } from "@/lib/models/install-ollama";
+import { installModel } from "@/lib/models/install/install-model";
+import { findOwnProgram, installOllama } from "@/lib/models/install/install-ollama";
 import { startServer } from "@/lib/models/server";
 import type { Job } from "@/lib/models/setup";
 import { hasRealModel, TEST_EMBEDDER, TEST_MODEL, testCache } from "@/lib/testing/real-ollama";

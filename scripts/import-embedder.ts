@@ -3,10 +3,10 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Source } from "@/lib/models/choice";
 import { connect } from "@/lib/models/client";
-import { pruneStore } from "@/lib/models/disk";
-import { download } from "@/lib/models/download";
-import { hubOf } from "@/lib/models/hugging-face";
-import { upload } from "@/lib/models/import-model";
+import { pruneStore } from "@/lib/models/install/disk";
+import { download } from "@/lib/models/install/download";
+import { hubOf } from "@/lib/models/install/hugging-face";
+import { upload } from "@/lib/models/install/import-model";
 import type { Server } from "@/lib/models/server";
 import type { Job } from "@/lib/models/setup";
 

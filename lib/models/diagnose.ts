@@ -1,8 +1,8 @@
 import { formatBytes } from "@/lib/text/format";
 import { withoutLogin } from "./address";
 import { chooseModel, findInstalled, isWeak, machineBehind } from "./choice";
+import { describeOffer } from "./install/offer";
 import { locateServer, requireSupported } from "./locate";
-import { describeOffer } from "./offer";
 import type { Server } from "./server";
 import { createSetup, type Setup, type SetupOptions } from "./setup";
 import { explainSetup } from "./setup-error";

@@ -1,6 +1,6 @@
 import { parseOllamaHost, withoutLogin } from "./address";
 import { reasonOf } from "./client";
-import { findOwnProgram } from "./install-ollama";
+import { findOwnProgram } from "./install/install-ollama";
 import { findOnPath } from "./programs";
 import { askVersion, type Server, startServer } from "./server";
 import { setting, type Setup } from "./setup";

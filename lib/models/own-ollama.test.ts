@@ -15,8 +15,8 @@ import { serveFiles } from "@/lib/testing/file-server";
 import { closing, isolated, scratchFolder, startService } from "@/lib/testing/model-service";
 import { hasRealModel, TEST_MODEL, testCache } from "@/lib/testing/real-ollama";
 import { diagnoseModels } from "./diagnose";
-import { pruneStore } from "./disk";
-import { ARCHIVE, findOwnProgram } from "./install-ollama";
+import { pruneStore } from "./install/disk";
+import { ARCHIVE, findOwnProgram } from "./install/install-ollama";
 import { findOnPath } from "./programs";
 
 const matching = (pattern) => expect.stringMatching(pattern);

@@ -11,11 +11,11 @@ import {
   machineBehind,
 } from "./choice";
 import { Embedders } from "./embedder";
-import { installModel } from "./install-model";
-import { installOllama } from "./install-ollama";
+import { installModel } from "./install/install-model";
+import { installOllama } from "./install/install-ollama";
+import { describeOffer } from "./install/offer";
 import { createLister } from "./installed";
 import { locateServer, requireSupported } from "./locate";
-import { describeOffer } from "./offer";
 import { type Server, startServer, stillAnswers } from "./server";
 import { createSetup, type Job, type Setup, type SetupOptions } from "./setup";
 import { explainSetup, SetupError } from "./setup-error";

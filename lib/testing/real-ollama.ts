@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { parseSource } from "@/lib/models/choice";
-import { findOwnProgram } from "@/lib/models/install-ollama";
+import { findOwnProgram } from "@/lib/models/install/install-ollama";
 import { startServer } from "@/lib/models/server";
 import { createSetup } from "@/lib/models/setup";
 

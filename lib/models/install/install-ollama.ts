@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { sha256OfFile } from "@/lib/digest";
-import { reasonOf } from "./client";
+import { reasonOf } from "../client";
+import { findOnPath, isProgram, runProgram } from "../programs";
+import type { Program } from "../server";
+import type { Job, Setup } from "../setup";
+import { SetupError } from "../setup-error";
 import { requireSpace } from "./disk";
 import { bytesFetched, download, remoteSize } from "./download";
-import { findOnPath, isProgram, runProgram } from "./programs";
-import type { Program } from "./server";
-import type { Job, Setup } from "./setup";
-import { SetupError } from "./setup-error";
 
 const ARCHIVES: Record<string, { name: string; roughBytes: number }> = {
   "linux-x64": { name: "ollama-linux-amd64.tar.zst", roughBytes: 2e9 },

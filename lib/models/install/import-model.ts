@@ -2,14 +2,14 @@ import { createReadStream, existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { sha256OfFile } from "@/lib/digest";
-import type { Source } from "./choice";
-import { connect, reasonOf, send } from "./client";
+import type { Source } from "../choice";
+import { connect, reasonOf, send } from "../client";
+import type { Server } from "../server";
+import type { Job } from "../setup";
+import { SetupError } from "../setup-error";
 import { requireSpace, sizeOf } from "./disk";
 import { fetchRepository } from "./hugging-face";
 import { cannotImport, DESCRIPTION_FILES, readModelFolder } from "./model-folder";
-import type { Server } from "./server";
-import type { Job } from "./setup";
-import { SetupError } from "./setup-error";
 
 /** The store holds the weights, a converted copy and a quantised one at the same time. */
 const STORE_FACTOR = 2.5;

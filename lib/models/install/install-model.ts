@@ -1,11 +1,11 @@
 import { rm } from "node:fs/promises";
-import type { Choice, Source } from "./choice";
-import { connect, reasonOf } from "./client";
+import type { Choice, Source } from "../choice";
+import { connect, reasonOf } from "../client";
+import type { Server } from "../server";
+import type { Job } from "../setup";
+import { SetupError } from "../setup-error";
 import { pruneStore, requireSpace } from "./disk";
 import { importModel } from "./import-model";
-import type { Server } from "./server";
-import type { Job } from "./setup";
-import { SetupError } from "./setup-error";
 
 /** The library sent nothing at all, so another source is worth a try. */
 class LibraryUnreachable extends SetupError {}

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { SetupError } from "./setup-error";
+import { SetupError } from "../setup-error";
 
 const INDEX = "model.safetensors.index.json";
 const REQUIRED = ["config.json", "tokenizer.json", "tokenizer_config.json"];

@@ -1,12 +1,12 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { withoutLogin } from "./address";
-import { HttpError, reasonOf } from "./client";
+import { withoutLogin } from "../address";
+import { HttpError, reasonOf } from "../client";
+import { type Env, type Job, setting } from "../setup";
+import { SetupError } from "../setup-error";
 import { requireSpace } from "./disk";
 import { bytesFetched, download, remoteSize } from "./download";
 import { cannotImport, DESCRIPTION_FILES, readModelFolder } from "./model-folder";
-import { type Env, type Job, setting } from "./setup";
-import { SetupError } from "./setup-error";
 
 /**
  * Downloads a repository's model into `folder`. The weights come last, once it is known that they

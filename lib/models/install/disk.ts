@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readdir, readFile, rm, stat, statfs } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { formatBytes } from "@/lib/text/format";
-import { SetupError } from "./setup-error";
+import { SetupError } from "../setup-error";
 
 /** The folder need not exist yet. */
 async function freeBytes(folder: string): Promise<number> {

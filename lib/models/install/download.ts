@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, open, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { HttpError } from "./client";
+import { HttpError } from "../client";
 import { sizeOf } from "./disk";
 
 const SILENCE_LIMIT_MS = 60_000;

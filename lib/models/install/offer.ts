@@ -1,5 +1,5 @@
 import { formatBytes } from "@/lib/text/format";
-import type { Choice, Source } from "./choice";
+import type { Choice, Source } from "../choice";
 import { ARCHIVE } from "./install-ollama";
 
 /** What a yes would download, and how much. */
