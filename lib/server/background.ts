@@ -10,7 +10,7 @@ import { startWorker, type Worker } from "@/lib/jobs/worker";
 import { startSender } from "@/lib/notifications/sender";
 import { startWarming } from "@/lib/rulebook/loading/warm";
 import { watchRules } from "@/lib/rulebook/watch";
-import { advanceRun } from "@/lib/runs/advance";
+import { advanceRun } from "@/lib/runs/worker/advance";
 import { watchHolds } from "@/lib/spend/holds";
 import { startAdvisers } from "@/lib/tiers/advisers";
 import { followPlanner } from "@/lib/tiers/follow-planner";

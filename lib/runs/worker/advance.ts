@@ -7,16 +7,16 @@ import { isHostHeld, withHostLease } from "@/lib/jobs/host-lease";
 import { maskText } from "@/lib/secrets/mask";
 import { pausedBy } from "@/lib/settings/pause";
 import { copyFilesAtRisk } from "@/lib/undo/keep";
-import { watchingCancel } from "./cancel";
+import { watchingCancel } from "../cancel";
+import { findBlocker, isFailure, listGroup, type Member } from "../group";
+import { findRunInFront } from "../host-queue";
+import { type LoadedRun, type LoadedStep, loadRun } from "../load";
+import { describeEnding, describeFailure, haltsRun } from "../outcome";
+import { endRun } from "../transitions";
 import { checkStep } from "./check-step";
 import { executeStep, markLost } from "./execute-step";
-import { findBlocker, isFailure, listGroup, type Member } from "./group";
-import { findRunInFront } from "./host-queue";
-import { type LoadedRun, type LoadedStep, loadRun } from "./load";
-import { describeEnding, describeFailure, haltsRun } from "./outcome";
 import { planStep } from "./plan-step";
 import { recheckWaiting } from "./recheck";
-import { endRun } from "./transitions";
 
 const BUSY_HOST_RETRY_MS = 500;
 

@@ -4,11 +4,11 @@ import { recordEvent } from "@/lib/db/events";
 import type { Approval } from "@/lib/db/generated/client";
 import { maskCommand } from "@/lib/secrets/mask";
 import { askTiersAgain } from "@/lib/tiers/escalate";
-import { assess } from "./assess";
+import { assess } from "../assess";
+import { type Findings, toFindings } from "../findings";
+import type { LoadedRun, LoadedStep } from "../load";
+import { originalCommand } from "../propose";
 import { checkStep } from "./check-step";
-import { type Findings, toFindings } from "./findings";
-import type { LoadedRun, LoadedStep } from "./load";
-import { originalCommand } from "./propose";
 import { loadRunRules } from "./rules";
 
 /**

@@ -8,17 +8,17 @@ import { findHeldOpen } from "@/lib/hosts/open-files";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
 import { callTiers } from "@/lib/tiers/escalate";
 import { offerUndo } from "@/lib/undo/offer";
-import { assess } from "./assess";
+import { assess } from "../assess";
+import { type Findings, toFindings } from "../findings";
+import type { LoadedRun, LoadedStep } from "../load";
+import { originalCommand } from "../propose";
+import { recordSignals } from "../transcript/recover";
+import { weighCommand } from "../transcript/weigh";
+import { moveStep } from "../transitions";
+import { nameLine } from "../waivers";
 import { previewCluster } from "./cluster-preview";
-import { type Findings, toFindings } from "./findings";
-import type { LoadedRun, LoadedStep } from "./load";
-import { originalCommand } from "./propose";
 import { findRetry } from "./retries";
 import { loadRunRules, type RunRules } from "./rules";
-import { recordSignals } from "./transcript/recover";
-import { weighCommand } from "./transcript/weigh";
-import { moveStep } from "./transitions";
-import { nameLine } from "./waivers";
 
 /** What a step that may run was cleared with. */
 export interface Clearance {

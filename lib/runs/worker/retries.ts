@@ -8,10 +8,10 @@ import type { Assessment } from "@/lib/guard/types";
 import type { RuleSet, Source } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { nameOf } from "@/lib/shell/paths";
-import { assess } from "./assess";
-import type { Findings } from "./findings";
-import type { LoadedRun, LoadedStep } from "./load";
-import { isSameLine } from "./waivers";
+import { assess } from "../assess";
+import type { Findings } from "../findings";
+import type { LoadedRun, LoadedStep } from "../load";
+import { isSameLine } from "../waivers";
 
 /** The latest refused command of the run that `step` is another try at. */
 export async function findRetry(

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { reject } from "@/lib/approvals/decide";
 import { finishes, plans } from "@/lib/testing/answers";
 import { openBelay } from "@/lib/testing/belay";
-import { previewCommand } from "./preview";
+import { previewCommand } from "../preview";
 
 const KEEP_YOUNG = "- keep: host\n  newer_than: 7d";
 

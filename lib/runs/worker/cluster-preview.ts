@@ -12,7 +12,7 @@ import { showHoles } from "@/lib/shell/holes";
 import type { DryRun } from "@/lib/shell/kubernetes";
 import { formatList, plural } from "@/lib/text/format";
 import { cleanText } from "@/lib/text/untrusted";
-import type { ClusterPreview, Findings } from "./findings";
+import type { ClusterPreview, Findings } from "../findings";
 
 const OBJECTS_SHOWN = 200;
 const MOST_CALLS = 10;

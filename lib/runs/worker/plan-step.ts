@@ -10,25 +10,25 @@ import type { Tx } from "@/lib/db/store";
 import { chooseRules } from "@/lib/rulebook/loading/choose";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
 import { isPlannerWeak, openModel } from "@/lib/settings/open-model";
-import { writeBrief } from "./brief";
-import { watchingCancel } from "./cancel";
-import type { LoadedRun } from "./load";
-import { describeEnding } from "./outcome";
-import { proposeStep } from "./propose";
-import { recordPrompt } from "./record-prompt";
-import { recordedModel } from "./recorded-model";
-import { loadRunRules, type RunRules } from "./rules";
-import { findCheck } from "./transcript/confirm";
-import { extractOutput, findUnread } from "./transcript/extract";
-import { describeRepeat, examineHistory, findCrowding } from "./transcript/history-signals";
-import { readTranscript, type Transcript } from "./transcript/read";
+import { writeBrief } from "../brief";
+import { watchingCancel } from "../cancel";
+import type { LoadedRun } from "../load";
+import { describeEnding } from "../outcome";
+import { proposeStep } from "../propose";
+import { findCheck } from "../transcript/confirm";
+import { extractOutput, findUnread } from "../transcript/extract";
+import { describeRepeat, examineHistory, findCrowding } from "../transcript/history-signals";
+import { readTranscript, type Transcript } from "../transcript/read";
 import {
   recordSignals,
   recover,
   requireSameContext,
   SIGNALS_TO_RECOVER,
-} from "./transcript/recover";
-import { endRun } from "./transitions";
+} from "../transcript/recover";
+import { endRun } from "../transitions";
+import { recordPrompt } from "./record-prompt";
+import { recordedModel } from "./recorded-model";
+import { loadRunRules, type RunRules } from "./rules";
 
 const MAX_STEPS = 8;
 

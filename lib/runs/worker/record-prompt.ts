@@ -5,8 +5,8 @@ import { recordEvent } from "@/lib/db/events";
 import type { Store } from "@/lib/db/store";
 import type { TaskRules } from "@/lib/rulebook/loading/choose";
 import { formatNumber, plural } from "@/lib/text/format";
-import type { LoadedRun } from "./load";
-import { updateOpenRun } from "./transitions";
+import type { LoadedRun } from "../load";
+import { updateOpenRun } from "../transitions";
 
 /** Stores which sections a prompt holds whenever that changes, and warns of what did not fit. */
 export async function recordPrompt(

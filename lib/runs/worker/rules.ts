@@ -3,9 +3,9 @@ import { putBulk } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
 import { rulesInForce, type VersionedRules } from "@/lib/rulebook/in-force";
 import { maskText } from "@/lib/secrets/mask";
-import type { LoadedRun } from "./load";
-import { withoutRule } from "./same-rules";
-import { updateOpenRun } from "./transitions";
+import type { LoadedRun } from "../load";
+import { withoutRule } from "../same-rules";
+import { updateOpenRun } from "../transitions";
 
 export interface RunRules extends VersionedRules {
   /** These stand in for rules that cannot be used, so every change waits for a person. */

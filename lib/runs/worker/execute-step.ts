@@ -19,12 +19,12 @@ import { readLimits } from "@/lib/settings/limits";
 import { pausedBy } from "@/lib/settings/pause";
 import { MINUTE_MS } from "@/lib/time";
 import { recordKept } from "@/lib/undo/keep";
-import { watchingCancel } from "./cancel";
+import { watchingCancel } from "../cancel";
+import { findBlocker, listGroup } from "../group";
+import { constraintsOn } from "../host-constraints";
+import type { LoadedRun, LoadedStep } from "../load";
+import { moveStep } from "../transitions";
 import type { Clearance } from "./check-step";
-import { findBlocker, listGroup } from "./group";
-import { constraintsOn } from "./host-constraints";
-import type { LoadedRun, LoadedStep } from "./load";
-import { moveStep } from "./transitions";
 
 const RETRY_WAITS_MS = [100, 1000, 5000, 15_000, 60_000];
 
