@@ -1,7 +1,7 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect, it, onTestFinished, vi } from "vitest";
+import { afterEach, expect, it, vi } from "vitest";
+import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { boundTokens } from "@/lib/text/tokens";
 import { pack } from "./pack";
 
@@ -15,8 +15,7 @@ Send them with \`API_TOKEN=swordfish99secret ship\`.
 `;
 
 async function run(options, weights = "") {
-  const folder = mkdtempSync(join(tmpdir(), "belay-pack-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = scratchFolder();
   writeFileSync(join(folder, "AGENTS.md"), RULES);
   writeFileSync(join(folder, "attention_weights.yaml"), weights);
   const out = vi.spyOn(process.stdout, "write").mockImplementation(() => true);

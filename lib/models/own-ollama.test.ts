@@ -12,8 +12,9 @@ import {
 import { dirname, join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { serveFiles } from "@/lib/testing/file-server";
-import { closing, isolated, scratchFolder, startService } from "@/lib/testing/model-service";
+import { closing, isolated, startService } from "@/lib/testing/model-service";
 import { hasRealModel, TEST_MODEL, testCache } from "@/lib/testing/real-ollama";
+import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { diagnoseModels } from "./diagnose";
 import { pruneStore } from "./install/disk";
 import { ARCHIVE, findOwnProgram } from "./install/install-ollama";

@@ -1,18 +1,10 @@
 // Fixtures for the model service's own tests. Each is cleaned up when its test ends.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { createModelService } from "@/lib/models/service";
 import type { Addresses, Env, SetupOptions } from "@/lib/models/setup";
 import type { ModelService } from "@/lib/models/types";
 import { type Loopback, serveLoopback } from "./loopback";
-
-export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), "belay-models-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+import { scratchFolder } from "./scratch-folder";
 
 export async function closing<T extends Loopback>(starting: Promise<T>): Promise<T> {
   const server = await starting;

@@ -3,7 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { serveFiles } from "@/lib/testing/file-server";
-import { closing, scratchFolder } from "@/lib/testing/model-service";
+import { closing } from "@/lib/testing/model-service";
+import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { download } from "./download";
 
 async function brokenDownload() {
