@@ -15,8 +15,8 @@ export async function killRepeatedly(kills: number, url?: string): Promise<Figur
     for (let kill = 0; kill < kills; kill++) {
       const call = await scene.start();
       await settleUnknown(scene);
-      // A survivor takes over only once the lease is up, and no kill should fall into that wait.
-      if (url) await scene.traffic.finishLast(call);
+      // Recovery can outlast a whole life, and kills that all fell into it would prove nothing.
+      await scene.traffic.finishLast(call);
       const life = AbortSignal.timeout(Math.round(Math.random() * LONGEST_LIFE_MS));
       await Promise.all([once(life, "abort").then(() => scene.killOne()), work(scene, call, life)]);
     }
@@ -25,7 +25,7 @@ export async function killRepeatedly(kills: number, url?: string): Promise<Figur
       db.event.count({ where: { type: "execution.lost" } }),
     );
     return [
-      { name: `Of ${kills} kills, those during a command`, value: lost, unit: "" },
+      { name: "Kills that hit no command", value: kills - lost, unit: "", target: kills - 1 },
       ...figures,
     ];
   } finally {
@@ -35,7 +35,6 @@ export async function killRepeatedly(kills: number, url?: string): Promise<Figur
 
 async function work({ traffic }: Scene, call: Call, life: AbortSignal): Promise<void> {
   try {
-    await traffic.finishLast(call);
     while (!life.aborted) await traffic.runOne(call);
   } catch (error) {
     if (error instanceof Refused) throw error;

@@ -26,7 +26,7 @@ export class Traffic {
   private sent = 0;
 
   async start(call: Call): Promise<number> {
-    const command = `echo mark-${++this.sent} >> ${MARKS}; sleep 0.1`;
+    const command = `echo mark-${++this.sent} >> ${MARKS}; sleep 0.2`;
     const { id } = await call<{ id: number }>("/runs", { host: "practice", command });
     this.runs.set(id, command);
     return id;
