@@ -1,6 +1,6 @@
 import { reader } from "@/lib/testing/reader";
 import { expect, test } from "./support/fixtures";
-import { approve, comeAlive, press, runStatus, visit } from "./support/steps";
+import { approve, comeAlive, holdBack, press, runStatus, visit } from "./support/steps";
 
 test("a newcomer is led to a stopped accident, an approved clean-up and a heat map", async ({
   belay,
@@ -23,14 +23,12 @@ test("a newcomer is led to a stopped accident, an approved clean-up and a heat m
 
   await visit(page, "/");
   await expect(steps.getByText("Done")).toHaveCount(2);
-  let answer;
-  const answered = new Promise((resolve) => (answer = resolve));
-  await page.route(/\/attention\?/, (route) => answered.then(() => route.continue()));
+  const letLoad = await holdBack(page, /\/attention\?/);
   const link = page.getByRole("link", { name: "Make a heat map" });
   await comeAlive(link);
   await link.click();
   await expect(page.getByRole("progressbar", { name: "Loading the page" })).toBeAttached();
-  answer();
+  letLoad();
 
   await press(page, "Estimate");
   await expect(page.getByRole("progressbar", { name: "Loading the page" })).toHaveCount(0);

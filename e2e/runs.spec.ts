@@ -1,6 +1,6 @@
 import { finishes, plans } from "@/lib/testing/answers";
 import { expect, test } from "./support/fixtures";
-import { runStatus, startRun, visit } from "./support/steps";
+import { comeAlive, holdBack, runStatus, startRun, visit } from "./support/steps";
 
 test.beforeEach(({ belay }) => expect(belay.server.url).toMatch(/^http:\/\/127\.0\.0\.1:/));
 
@@ -37,7 +37,11 @@ test("runs are searched and filtered through the URL", async ({ page }) => {
   await page.getByRole("searchbox").fill("NOWHERE");
   await page.keyboard.press("Enter");
   await expect(rows).toHaveText([/ls nowhere/]);
+  const letLoad = await holdBack(page, /status=finished/);
+  await comeAlive(page.getByLabel("Status"));
   await page.getByLabel("Status").selectOption("finished");
+  await expect(page.getByRole("progressbar", { name: "Loading the page" })).toBeAttached();
+  letLoad();
   await expect(page.getByText("No run matches")).toBeVisible();
   expect(page.url()).toContain("q=NOWHERE&status=finished");
 });

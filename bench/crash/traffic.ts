@@ -10,7 +10,7 @@ const MARKS = "home/marks";
 const REJECT_EVERY = 5;
 const PATIENCE_MS = 30_000;
 
-export interface Faults {
+interface Faults {
   lostRuns: number;
   lostDecisions: number;
   ranTwice: number;

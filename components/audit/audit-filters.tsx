@@ -1,7 +1,7 @@
-import Form from "next/form";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Field, Input, Select } from "@/components/ui/fields";
+import { FilterForm } from "@/components/ui/filter-form";
 import { KINDS } from "@/lib/audit/kinds";
 import type { AuditFilter, AuditPage } from "@/lib/audit/list";
 
@@ -12,7 +12,7 @@ interface AuditFiltersProps {
 
 export function AuditFilters({ filter, people }: AuditFiltersProps): ReactNode {
   return (
-    <Form
+    <FilterForm
       action="/audit"
       role="search"
       className="grid grid-cols-2 items-end gap-2 lg:grid-cols-[repeat(4,minmax(0,1fr))_auto]"
@@ -50,6 +50,6 @@ export function AuditFilters({ filter, people }: AuditFiltersProps): ReactNode {
       <Button type="submit" className="max-lg:col-span-2">
         Filter
       </Button>
-    </Form>
+    </FilterForm>
   );
 }

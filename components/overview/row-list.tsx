@@ -3,7 +3,7 @@ import { Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 
-export interface Row {
+interface Row {
   href: string;
   title: string;
   command: string;

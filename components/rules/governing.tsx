@@ -1,9 +1,9 @@
-import Form from "next/form";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Revealed } from "@/components/ui/code";
 import { Field, Input, VERBATIM } from "@/components/ui/fields";
+import { FilterForm } from "@/components/ui/filter-form";
 import { Card } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import type { GoverningRule } from "@/lib/guard/governing";
@@ -19,7 +19,7 @@ interface GoverningProps {
 export function Governing({ hostId, about, answer }: GoverningProps): ReactNode {
   return (
     <div className="space-y-2.5">
-      <Form action="/rules" scroll={false} className="flex items-end gap-2">
+      <FilterForm action="/rules" scroll={false} className="flex items-end gap-2">
         <input type="hidden" name="host" value={hostId} />
         <Field label="Which rules govern this path or command?" className="grow">
           <Input
@@ -31,7 +31,7 @@ export function Governing({ hostId, about, answer }: GoverningProps): ReactNode 
           />
         </Field>
         <Button type="submit">Look up</Button>
-      </Form>
+      </FilterForm>
       {"error" in answer ? (
         <Notice tone="bad" title={answer.error} />
       ) : answer.length > 0 ? (

@@ -1,10 +1,10 @@
 "use client";
 
 import { Search } from "lucide-react";
-import Form from "next/form";
 import type { ChangeEvent, ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Input, Select } from "@/components/ui/fields";
+import { FilterForm } from "@/components/ui/filter-form";
 import type { RunFilter } from "@/lib/runs/list";
 import { RUN_LOOKS } from "./looks";
 
@@ -15,7 +15,7 @@ interface RunFiltersProps {
 
 export function RunFilters({ filter, hosts }: RunFiltersProps): ReactNode {
   return (
-    <Form action="/runs" role="search" className="grid grid-cols-2 gap-2 md:flex">
+    <FilterForm action="/runs" role="search" className="grid grid-cols-2 gap-2 md:flex">
       <div className="col-span-2 flex grow gap-2">
         <Input
           type="search"
@@ -44,7 +44,7 @@ export function RunFilters({ filter, hosts }: RunFiltersProps): ReactNode {
           </option>
         ))}
       </Select>
-    </Form>
+    </FilterForm>
   );
 }
 

@@ -6,7 +6,7 @@ export interface Extent {
   width: number;
 }
 
-export interface Waterfall {
+interface Waterfall {
   bars: Extent[];
   /** Stretches of waiting that are drawn shorter than they were. */
   folds: (Extent & { ms: number })[];

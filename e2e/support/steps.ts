@@ -1,7 +1,7 @@
 // What a person does on the pages.
 import { expect, type Locator, type Page } from "playwright/test";
 
-export const PASSWORD = "a long password";
+const PASSWORD = "a long password";
 
 export function visit(page: Page, path: string) {
   return page.goto(new URL(path, page.url()).href);
@@ -82,6 +82,14 @@ export async function comeAlive(element: Locator) {
   const isAlive = (node: Element) =>
     Object.keys(node).some((key) => key.startsWith("__reactProps"));
   await expect.poll(() => element.evaluate(isAlive)).toBe(true);
+}
+
+/** Keeps requests waiting until the returned function is called. */
+export async function holdBack(page: Page, url: RegExp) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(url, (route) => released.then(() => route.continue()));
+  return release;
 }
 
 export async function setContextWindow(page: Page, tokens: number) {
