@@ -20,8 +20,6 @@ import { type ScriptedOptions, startScriptedOllama } from "./scripted-ollama";
 
 export { PACKAGE_ROOT };
 
-type TestBelay = Awaited<ReturnType<typeof openBelay>>;
-
 export async function openBelay(
   options: { useModel?: boolean; ollama?: ScriptedOptions; env?: Env; dataDir?: string } = {},
 ) {
