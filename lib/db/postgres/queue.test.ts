@@ -1,0 +1,29 @@
+import { setTimeout } from "node:timers/promises";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { canServePostgres, startPostgres } from "@/lib/testing/postgres";
+import { scratchFolder } from "@/lib/testing/scratch-folder";
+import { withClient } from "./connection";
+import { takeRuns } from "./queue";
+
+test.skipIf(!canServePostgres())(
+  "the queue goes on when the server was lost while a run was being taken",
+  async () => {
+    const server = await startPostgres(scratchFolder());
+    onTestFinished(server.close);
+    const query = (sql) => withClient(server.url, (client) => client.query(sql));
+    const offer = (runId) => query(`SELECT graphile_worker.add_job('advance', '${runId}')`);
+    const taken = [];
+    const stop = await takeRuns(server.url, async (runId) => {
+      if (runId === 1) await server.close();
+      taken.push(runId);
+    });
+    onTestFinished(stop);
+
+    await offer(1);
+    await vi.waitFor(() => expect(taken).toEqual([1]), 20_000);
+    await setTimeout(2500);
+    await server.restart();
+    await offer(2);
+    await vi.waitFor(() => expect(taken).toEqual([1, 2]), 20_000);
+  },
+);
