@@ -1,3 +1,4 @@
+import { readFileSync, readdirSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
 const SLOW = "lib/**/*.slow.test.ts";
@@ -19,9 +20,38 @@ function chooseTests() {
   };
 }
 
+const { include, exclude = [], globalSetup } = chooseTests();
+const mocking = readdirSync("lib", { recursive: true })
+  .map((name) => `lib/${name}`)
+  .filter((file) => file.endsWith(".test.ts") && readFileSync(file, "utf8").includes("vi.mock("));
+
 export default defineConfig({
   // The sandbox mounts the checkout read-only.
   cacheDir: "test-results/cache",
   resolve: { alias: { "@": import.meta.dirname } },
-  test: { ...chooseTests(), maxWorkers: 2, testTimeout: 60_000, hookTimeout: 60_000 },
+  test: {
+    maxWorkers: 2,
+    restoreMocks: true,
+    unstubEnvs: true,
+    unstubGlobals: true,
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    // Loading the source anew for each file takes a third of the time. Only a mock needs that.
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "shared",
+          isolate: false,
+          include,
+          exclude: [...exclude, ...mocking],
+          globalSetup,
+        },
+      },
+      {
+        extends: true,
+        test: { name: "mocking", include: process.env.BELAY_TEST_SLOW ? [] : mocking, exclude },
+      },
+    ],
+  },
 });
