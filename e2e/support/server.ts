@@ -19,7 +19,8 @@ export function startWorker(args: string[], env: Record<string, string>) {
 
 async function startProcess(args: string[], env: Record<string, string>) {
   const child = spawn(process.execPath, args, {
-    env: { ...process.env, ...env },
+    // Playwright forces colour, and Node warns of that where the user has set NO_COLOR.
+    env: { ...process.env, FORCE_COLOR: undefined, ...env },
   });
   const exited = once(child, "exit");
   let output = "";
