@@ -5,9 +5,9 @@ export default defineConfig({
   outputDir: "test-results/browser",
   projects: [
     { name: "quick", testIgnore: "e2e/slow/**" },
-    { name: "slow", testMatch: "e2e/slow/*.spec.ts" },
+    { name: "slow", testMatch: "e2e/slow/*.spec.ts", workers: 1 },
   ],
-  workers: 1,
+  workers: 2,
   reporter: "list",
   timeout: 90_000,
   expect: { timeout: 25_000 },
