@@ -33,6 +33,7 @@ test("every page fits and is accessible, on a light desktop and a dark phone", a
     finishes(),
   );
   await startRun(page, "Task", "free up disk space");
+  await expect(page.getByText("It cites R22 (22. Log retention).")).toBeVisible();
   await approve(page);
   await expect(runStatus(page)).toHaveText("Finished");
   await inspect(page, "run");

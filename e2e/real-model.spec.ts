@@ -16,7 +16,7 @@ test("a typed task goes through real Ollama and a real model to a trace @job", a
   await approveToTheEnd(page, 600_000);
 
   await expect(page.getByRole("article").first()).toBeVisible();
-  await expect(page.getByRole("row", { name: /Protected folders.*hard/ })).toBeVisible();
+  await expect(page.getByRole("row", { name: /Protected folders.*critical/ })).toBeVisible();
   const call = page
     .getByRole("list", { name: "Trace" })
     .getByRole("link", { name: /^Plan/ })

@@ -57,7 +57,7 @@ test("a priced review shows on the page, in the export and against its cap", asy
 
   await visit(page, "/spend");
   await expect(page.getByText("83% of the review cap is used")).toBeVisible();
-  await expect(page.getByRole("table", { name: "Dearest runs" })).toContainText(
+  await expect(page.getByRole("table", { name: "Costliest runs" })).toContainText(
     /leave a note.*\$12\.50/,
   );
   await inspect(page, "spend");

@@ -78,6 +78,9 @@ function Opinion({ opinion, hostId, isAllowed }: OpinionProps): ReactNode {
             {late && ", after the decision"}.
           </b>{" "}
           {answer && <Revealed text={`“${answer.reason}”`} />}
+          {status === "pending" && (
+            <span className="text-muted">That can take minutes, and you need not wait.</span>
+          )}
           {problem && <span className="text-muted">{problem} </span>}
           {remedy && (
             <Link className="link" href={remedy.href}>

@@ -22,7 +22,7 @@ import { anchorOf } from "./heat-file";
 const STEPS: Record<NextStep, [action: string, why: string]> = {
   move: [
     "Move it",
-    "The model cannot give it back. Put it near an end of the file, or mark it !CRITICAL.",
+    "The model recalls it poorly. Put it near an end of the file, or mark it !CRITICAL.",
   ],
   reword: [
     "Reword it",

@@ -53,7 +53,7 @@ function Row(props: { section: Placed; window: number; hostId: number }): ReactN
           </Link>
           {hard && (
             <span className="flex items-center gap-1 text-accent">
-              <Lock className="size-3" /> hard
+              <Lock className="size-3" /> critical
             </span>
           )}
         </span>

@@ -51,7 +51,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
       <div className="space-y-3 p-4">
         <div className="flex flex-wrap items-start justify-between gap-x-3 gap-y-2">
           <div className="min-w-0 grow basis-72">
-            <h3 className="text-base font-semibold wrap-anywhere">
+            <h3 className="text-base font-semibold text-balance wrap-anywhere">
               <Revealed text={summary} />
             </h3>
             {context && <p className="mt-0.5 wrap-anywhere text-muted">{context}</p>}
@@ -126,7 +126,13 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
 function Remarks({ run, step }: StepInRun): ReactNode {
   const { status, reason, citedRules, approval, note } = step;
   const decider = approval?.decidedBy?.name;
-  const cited = citedRules.length > 0 ? ` It cites ${citedRules.join(", ")}.` : "";
+  // An earlier command's tags may be those of an earlier version of the rules.
+  const sections = status === "awaiting" ? run.layout?.sections : [];
+  const titled = citedRules.map((tag) => {
+    const section = sections?.find(({ id }) => id === tag);
+    return section ? `${tag} (${section.title})` : tag;
+  });
+  const cited = titled.length > 0 ? ` It cites ${titled.join(", ")}.` : "";
   const remarks = [
     reason && `The planner says: “${reason}”${cited}`,
     run.kind === "task" && reason === null && OWN_CHECK,

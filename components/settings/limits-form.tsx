@@ -10,7 +10,7 @@ type Amount = Exclude<keyof Limits, "muteFlaggedExamples">;
 const FIELDS: Record<Amount, { label: string; hint: string; blank?: string }> = {
   contextWindow: {
     label: "Context window, in tokens",
-    hint: "Rules that do not fit are left out on record, and the hard ones never are.",
+    hint: "Rules that do not fit are left out on record, and the critical ones never are.",
     blank: "To suit the model",
   },
   modelMinutes: {

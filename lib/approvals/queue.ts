@@ -1,7 +1,7 @@
 import type { ApprovalStatus } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { loadRun } from "@/lib/runs/load";
-import { type StepInRun, viewStep } from "@/lib/runs/view";
+import { readLayout, type StepInRun, viewStep } from "@/lib/runs/view";
 
 export interface PastApproval {
   id: number;
@@ -28,7 +28,9 @@ export async function listWaiting(db: Tx, incidentId?: number): Promise<StepInRu
   } of pending) {
     const run = await loadRun(db, runId);
     const step = run.steps.at(-1);
-    if (step?.status === "awaiting") waiting.push({ run, step: await viewStep(db, step) });
+    if (step?.status !== "awaiting") continue;
+    const layout = await readLayout(db, run);
+    waiting.push({ run: { ...run, layout }, step: await viewStep(db, step) });
   }
   return waiting;
 }

@@ -84,13 +84,13 @@ test.each([
   },
 );
 
-test("when even the hard rules do not fit, nothing is sent", async () => {
+test("when even the critical rules do not fit, nothing is sent", async () => {
   const belay = await openBelay();
   await belay.setLimits({ contextWindow: 512 });
   const run = await belay.ended(await belay.task("free up disk space"));
   expect(run).toMatchObject({
     status: "failed",
-    outcome: expect.stringMatching(/hard rules \(.*R18.*Raise the context window/),
+    outcome: expect.stringMatching(/critical rules \(.*R18.*Raise the context window/),
   });
   expect(belay.ollama.requests).toEqual([]);
 });

@@ -22,7 +22,7 @@ export type StepView = Omit<LoadedStep, "sealedCommand"> & {
 };
 
 export interface StepInRun {
-  run: Omit<LoadedRun, "steps">;
+  run: Omit<LoadedRun, "steps"> & { layout: Layout | null };
   step: StepView;
 }
 
@@ -66,11 +66,16 @@ export async function viewRun(db: Tx, id: number): Promise<RunView> {
     trace: buildTrace(events),
     health: judgeHealth(run, events),
     siblingIds: events.find((event) => event.type === "run.split")?.data.others ?? [],
-    layout: run.layoutDigest ? await getJson<Layout>(db, run.layoutDigest) : null,
+    layout: await readLayout(db, run),
     truncationWarnings: [...latest.values()],
     report: events.find((event) => event.type === "plan.reported")?.data.report ?? null,
     readAtMs: Date.now(),
   };
+}
+
+/** Of the run's latest prompt. */
+export async function readLayout(db: Tx, { layoutDigest }: LoadedRun): Promise<Layout | null> {
+  return layoutDigest ? getJson<Layout>(db, layoutDigest) : null;
 }
 
 export async function viewStep(db: Tx, { sealedCommand, ...step }: LoadedStep): Promise<StepView> {

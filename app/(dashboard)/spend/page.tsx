@@ -57,7 +57,7 @@ function Month({ spend }: { spend: Spend }): ReactNode {
         <CostTable title="By host" heading="Host" lines={spend.hosts} />
         <CostTable title="By requester" heading="Requester" lines={spend.requesters} />
       </div>
-      <CostTable title="Dearest runs" heading="Run" lines={spend.runs} />
+      <CostTable title="Costliest runs" heading="Run" lines={spend.runs} />
     </>
   );
 }

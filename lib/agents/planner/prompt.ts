@@ -60,7 +60,7 @@ export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
     }
   }
 
-  const what = core.critical.length > 0 ? `hard rules${listCritical(core)}, ` : "";
+  const what = core.critical.length > 0 ? `critical rules${listCritical(core)}, ` : "";
   throw new BelayError(
     "invalid",
     `The ${what}task and answer need ${formatNumber(model.window + over)} tokens, and ` +

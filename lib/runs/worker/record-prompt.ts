@@ -19,7 +19,7 @@ export async function recordPrompt(
   const { sections } = layout;
   const missing = sections.filter(({ offset }) => offset === null);
   const cut = sections.filter(didNotFit);
-  const titles = cut.map(({ title, offset }) => (offset === null ? title : `part of ${title}`));
+  const titles = cut.map(({ title, offset }) => `${offset === null ? "" : "part of "}“${title}”`);
   const tooSmall = `did not fit the model's window of ${formatNumber(layout.window)} tokens`;
 
   await store.transact(async (tx) => {
@@ -37,7 +37,7 @@ export async function recordPrompt(
       if (cut.length > 0) {
         await warn(
           `${cut.length} of ${plural(sections.length, "section")} of the rules ${tooSmall}. ` +
-            `Left out: ${titles.join("; ")}.`,
+            `Left out: ${titles.join(", ")}.`,
           cut.map(({ id }) => id),
         );
       }

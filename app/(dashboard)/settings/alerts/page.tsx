@@ -45,7 +45,7 @@ export default async function AlertsPage(): Promise<ReactNode> {
         <TextBlock label="Receiver" text={describeReceiver(ctx.config.publicUrl)} />
       </Section>
       <Section
-        title="Rules"
+        title="Alert rules"
         lead="The first that matches an alert starts its task, once for a whole storm. Every change then waits for a person."
       >
         <RuleList rules={await listAlertRules(ctx.db)} isAdmin={isAdmin} />
