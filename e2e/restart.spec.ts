@@ -4,7 +4,7 @@ import { finishes, plans } from "@/lib/testing/answers";
 import { expect, test } from "./support/fixtures";
 import { approve, runStatus, startRun } from "./support/steps";
 
-const COUNTED = "echo ran >> home/count; echo begun; sleep 4; echo ended";
+const counted = (seconds) => `echo ran >> home/count; echo begun; sleep ${seconds}; echo ended`;
 const count = (belay) => readFileSync(join(belay.dataDir, "practice/home/count"), "utf8");
 
 test("killed at every step, Belay loses no run and repeats no command", async ({
@@ -13,7 +13,7 @@ test("killed at every step, Belay loses no run and repeats no command", async ({
   page,
 }) => {
   test.setTimeout(180_000);
-  ollama.script({ hang: true }, plans(COUNTED));
+  ollama.script({ hang: true }, plans(counted(45)));
   await startRun(page, "Task", "count once");
   await expect(page.getByText("has been planning for")).toBeVisible();
   await expect.poll(() => ollama.requests.length).toBe(1);
@@ -53,7 +53,7 @@ test("stopping Belay lets a running command finish, and the run goes on after a 
   ollama,
   page,
 }) => {
-  ollama.script(plans(COUNTED), finishes());
+  ollama.script(plans(counted(4)), finishes());
   await startRun(page, "Task", "count once");
   await approve(page);
   await expect(page.getByRole("group", { name: "Output" })).toHaveText("begun");
