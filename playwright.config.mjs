@@ -4,7 +4,15 @@ export default defineConfig({
   testDir: "e2e",
   outputDir: "test-results/browser",
   projects: [
-    { name: "quick", testIgnore: "e2e/slow/**" },
+    { name: "quick", testIgnore: "e2e/slow/**", grepInvert: /@model/ },
+    // A model takes every core, so these run with nothing beside them.
+    {
+      name: "model",
+      testIgnore: "e2e/slow/**",
+      grep: /@model/,
+      workers: 1,
+      outputDir: "test-results/model",
+    },
     { name: "slow", testMatch: "e2e/slow/*.spec.ts", workers: 1 },
   ],
   workers: 2,

@@ -121,7 +121,7 @@ test("logs are JSON, and metrics pass Prometheus's own check", async ({ folder }
   expect(server.output()).not.toContain(env.BELAY_KEY);
 });
 
-test.describe("with real Ollama", () => {
+test.describe("with real Ollama @model", () => {
   useRealModel(TEST_MODEL);
 
   test("a refused prompt links to the text that it would lose, beside imported cuts", async ({

@@ -5,7 +5,7 @@ import { approveToTheEnd, startRun } from "./support/steps";
 
 useRealModel(TEST_MODEL);
 
-test("a typed task goes through real Ollama and a real model to a trace @job", async ({
+test("a typed task goes through real Ollama and a real model to a trace @job @model", async ({
   belay,
   page,
 }) => {

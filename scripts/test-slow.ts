@@ -29,7 +29,7 @@ const scratch = mkdtempSync(join(tmpdir(), "belay-install-"));
 
 /** The main job, with a real model and with a fixed plan, on the Belay in another folder. */
 function doesTheJob(packageRoot: string): boolean {
-  return runFenced(["playwright", "test", "--project=quick", "--grep", "@job"], {
+  return runFenced(["playwright", "test", "--workers=1", "--grep", "@job"], {
     BELAY_TEST_BIN: join(packageRoot, "bin", "belay.mjs"),
     BELAY_TEST_MOUNTS: scratch,
   });
@@ -67,10 +67,13 @@ function guardsRealAgents(): boolean {
   return installed && runFenced(["playwright", "test", "--project=slow", "real-agents"]);
 }
 
+function runSlowTests(...paths: string[]): boolean {
+  return runFenced(["vitest", "run", "--no-file-parallelism", ...paths], { BELAY_TEST_SLOW: "1" });
+}
+
 function worksWithCluster(): boolean {
   return (
-    runFenced(["vitest", "run", "cluster"], { BELAY_TEST_SLOW: "1" }) &&
-    runFenced(["playwright", "test", "--project=slow", "kubernetes"])
+    runSlowTests("cluster") && runFenced(["playwright", "test", "--project=slow", "kubernetes"])
   );
 }
 
@@ -80,8 +83,8 @@ const checks: Check[] = [
   { name: "a git URL", passes: () => worksInstalled("git", `git+file://${process.cwd()}`) },
   { name: "a fresh clone", passes: worksCloned },
   {
-    name: "the attention method",
-    passes: () => runFenced(["vitest", "run", "lib/attention"], { BELAY_TEST_SLOW: "1" }),
+    name: "heat maps, tiers and the gateway on real models",
+    passes: () => runSlowTests("lib/attention", "lib/tiers", "lib/gateway"),
   },
   {
     name: "the 1.7B model",

@@ -27,10 +27,12 @@ if (!ensureMonitoring()) skipped.push("tests with Prometheus and Alertmanager. P
 if (!ensureSshd()) skipped.push("tests of SSH hosts. Install OpenSSH's server.");
 if (!ensurePostgres()) skipped.push("tests with PostgreSQL. Put its initdb on PATH.");
 if (ensureBrowser()) {
-  checks.push({
-    name: "browser tests",
-    passes: () => runFenced(["playwright", "test", "--project=quick"]),
-  });
+  const browse = (project: string): boolean =>
+    runFenced(["playwright", "test", `--project=${project}`]);
+  checks.push(
+    { name: "browser tests", passes: () => browse("quick") },
+    { name: "browser tests with a real model", passes: () => browse("model") },
+  );
 } else {
   skipped.push("browser tests. Install Chromium, or name it in BELAY_TEST_BROWSER.");
 }

@@ -7,7 +7,9 @@ import { hasMonitoring } from "@/lib/testing/monitoring";
 import { hasPostgres } from "@/lib/testing/postgres";
 import { hasSshd } from "@/lib/testing/sshd";
 
-const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
+/** The same engine with no window around it, on which the tests take a quarter less time. */
+const HEADLESS_SHELL = "chromium-headless-shell";
+const BROWSERS = [HEADLESS_SHELL, "chromium", "chromium-browser", "google-chrome"];
 
 /** Runs a program in plain view. Returns whether it succeeded. */
 export function run(program: string, args: string[], env: Record<string, string> = {}): boolean {
@@ -26,10 +28,10 @@ export function ensureBrowser(): boolean {
     [...BROWSERS.map(findOnPath), chromium.executablePath()].find(
       (path) => path && existsSync(path),
     );
-  if (!process.env.BELAY_TEST_BROWSER && !find() && !installPackage("chromium")) {
-    run("playwright", ["install", "chromium"]);
-  }
-  process.env.BELAY_TEST_BROWSER ||= find() ?? "";
+  if (process.env.BELAY_TEST_BROWSER) return true;
+  if (!findOnPath(HEADLESS_SHELL)) installPackage(HEADLESS_SHELL);
+  if (!find() && !installPackage("chromium")) run("playwright", ["install", "chromium"]);
+  process.env.BELAY_TEST_BROWSER = find() ?? "";
   return process.env.BELAY_TEST_BROWSER !== "";
 }
 
