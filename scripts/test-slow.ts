@@ -107,7 +107,7 @@ if (ensureSudo())
 else skipped.push("real sudo, which needs root on Linux and permission to make a mount namespace.");
 
 try {
-  runChecks(checks, skipped);
+  await runChecks(checks, skipped);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

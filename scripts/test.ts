@@ -1,3 +1,5 @@
+import { execFile, type ExecFileException } from "node:child_process";
+import { promisify } from "node:util";
 import { TEST_EMBEDDER } from "@/lib/testing/real-ollama";
 import { type Check, runChecks } from "./checks";
 import {
@@ -11,12 +13,24 @@ import {
   runFenced,
 } from "./tools";
 
+// The linter keeps one core busy, so it works beside the downloads and the first checks.
+const linting = promisify(execFile)("npm", ["run", "--silent", "lint"]).then(
+  () => "",
+  (error: ExecFileException) => `${error.stdout}${error.message}`,
+);
+
+async function passesLint(): Promise<boolean> {
+  const complaints = await linting;
+  if (complaints) console.error(complaints);
+  return !complaints;
+}
+
 const skipped: string[] = [];
 const checks: Check[] = [
-  { name: "lint", passes: () => run("npm", ["run", "--silent", "lint"]) },
   { name: "types", passes: () => run("npm", ["run", "--silent", "typecheck"]) },
   { name: "migrations", passes: () => run("npm", ["run", "--silent", "db", "--", "check"]) },
   { name: "unit tests", passes: () => runFenced(["vitest", "run"]) },
+  { name: "lint", passes: passesLint },
 ];
 
 if (!ensureSandbox()) skipped.push("tests that need bubblewrap, which cannot run here.");
@@ -37,4 +51,4 @@ if (ensureBrowser()) {
   skipped.push("browser tests. Install Chromium, or name it in BELAY_TEST_BROWSER.");
 }
 
-runChecks(checks, skipped);
+await runChecks(checks, skipped);

@@ -18,7 +18,11 @@ export async function inspect(page, name) {
     await page.setViewportSize(size);
     await page.emulateMedia({ colorScheme });
     await page.screenshot({ path: `test-results/screenshots/${name}-${screen}.png`, fullPage });
-    const { violations } = await new AxeBuilder({ page }).analyze();
+    // The usual mode opens a second page to merge the results of frames, and Belay has none.
+    const { violations } = await new AxeBuilder({ page })
+      .options({ resultTypes: ["violations"] })
+      .setLegacyMode()
+      .analyze();
     const serious = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
       .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
