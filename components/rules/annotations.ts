@@ -46,8 +46,8 @@ export function annotate(
   const ends = new Map(
     passages.map(({ line, endLine, form }) => [line, form === "code" ? line : endLine]),
   );
-  for (const finding of findings.filter((it) => it.file === file)) {
-    at(ends.get(finding.line) ?? finding.line).remarks.push(finding);
+  for (const { line, severity, message, fix, more } of findings.filter((it) => it.file === file)) {
+    at(ends.get(line) ?? line).remarks.push({ severity, message, fix, more });
   }
   for (const { passage, used, denied } of flagged.filter((it) => it.passage.file === file)) {
     const message = `This example led to a denied command in ${denied} of the ${used} runs that followed it.`;
