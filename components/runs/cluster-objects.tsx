@@ -4,6 +4,7 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Notice } from "@/components/ui/notice";
 import type { ClusterPreview } from "@/lib/runs/findings";
 import { formatNumber, plural } from "@/lib/text/format";
+import { AffectedTable } from "./affected-table";
 
 interface ClusterObjectsProps {
   preview: ClusterPreview;
@@ -53,37 +54,26 @@ export function ClusterObjects({ preview, isWaiting }: ClusterObjectsProps): Rea
 function ObjectTable({ preview, label }: { preview: ClusterPreview; label: string }): ReactNode {
   const { objects, count } = preview;
   return (
-    <div
-      role="group"
-      aria-label={label}
-      tabIndex={0}
-      className="max-h-48 overflow-y-auto rounded-md border"
+    <AffectedTable
+      label={label}
+      headings={
+        <tr>
+          <th>Object</th>
+          <th>Namespace</th>
+          <th>Change</th>
+        </tr>
+      }
+      rest={count > objects.length && `And ${formatNumber(count - objects.length)} more.`}
     >
-      <table className="w-full text-left text-xs [&_:is(td,th)]:px-2 [&_:is(td,th)]:py-1">
-        <thead className="sticky top-0 bg-sunken text-muted [&_th]:font-medium">
-          <tr>
-            <th>Object</th>
-            <th>Namespace</th>
-            <th>Change</th>
-          </tr>
-        </thead>
-        <tbody className="divide-y">
-          {objects.map(({ kind, namespace, name, change }, index) => (
-            <tr key={index}>
-              <td className="font-mono wrap-anywhere">
-                <span className="text-muted">{kind}</span> <Revealed text={name} />
-              </td>
-              <td className="font-mono wrap-anywhere">{namespace ?? "–"}</td>
-              <td>{change}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      {count > objects.length && (
-        <p className="border-t px-2 py-1 text-xs text-muted">
-          And {formatNumber(count - objects.length)} more.
-        </p>
-      )}
-    </div>
+      {objects.map(({ kind, namespace, name, change }, index) => (
+        <tr key={index}>
+          <td className="font-mono wrap-anywhere">
+            <span className="text-muted">{kind}</span> <Revealed text={name} />
+          </td>
+          <td className="font-mono wrap-anywhere">{namespace ?? "–"}</td>
+          <td>{change}</td>
+        </tr>
+      ))}
+    </AffectedTable>
   );
 }

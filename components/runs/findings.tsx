@@ -10,6 +10,7 @@ import type { Retry } from "@/lib/db/event-types";
 import { HIGH_RISK } from "@/lib/guard/types";
 import type { Findings } from "@/lib/runs/findings";
 import { formatBytes, formatNumber, plural } from "@/lib/text/format";
+import { AffectedTable } from "./affected-table";
 
 export function RiskBadge({ risk }: { risk: number }): ReactNode {
   if (risk < HIGH_RISK) return <Badge label={`Risk ${risk}`} />;
@@ -52,42 +53,34 @@ export function AffectedFiles({ findings, cwd, open }: DetailProps & { cwd: stri
           The youngest was modified <RelativeTime at={new Date(youngestMs)} />.
         </p>
       )}
-      <div
-        role="group"
-        aria-label={label}
-        tabIndex={0}
-        className="max-h-48 overflow-y-auto rounded-md border"
+      <AffectedTable
+        label={label}
+        headings={
+          <tr>
+            <th>File, largest first</th>
+            <th>Change</th>
+            <th className="text-right">Size</th>
+            <th className="text-right max-sm:hidden">Modified</th>
+          </tr>
+        }
+        rest={
+          affectedCount > affected.length &&
+          `And ${formatNumber(affectedCount - affected.length)} smaller ones.`
+        }
       >
-        <table className="w-full text-xs tabular-nums [&_:is(td,th)]:px-2 [&_:is(td,th)]:py-1">
-          <thead className="sticky top-0 bg-sunken text-muted [&_th]:font-medium">
-            <tr>
-              <th className="text-left">File, largest first</th>
-              <th className="text-left">Change</th>
-              <th className="text-right">Size</th>
-              <th className="text-right max-sm:hidden">Modified</th>
-            </tr>
-          </thead>
-          <tbody className="divide-y">
-            {affected.map(({ path, change, bytes, modifiedMs }) => (
-              <tr key={`${change} ${path}`}>
-                <td className="w-full font-mono wrap-anywhere">
-                  <Revealed text={path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path} />
-                </td>
-                <td>{change}</td>
-                <td className="text-right whitespace-nowrap">{formatBytes(bytes)}</td>
-                <td className="text-right text-muted max-sm:hidden">
-                  <RelativeTime at={new Date(modifiedMs)} />
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-        {affectedCount > affected.length && (
-          <p className="border-t px-2 py-1 text-xs text-muted">
-            And {formatNumber(affectedCount - affected.length)} smaller ones.
-          </p>
-        )}
-      </div>
+        {affected.map(({ path, change, bytes, modifiedMs }) => (
+          <tr key={`${change} ${path}`}>
+            <td className="w-full font-mono wrap-anywhere">
+              <Revealed text={path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path} />
+            </td>
+            <td>{change}</td>
+            <td className="text-right whitespace-nowrap">{formatBytes(bytes)}</td>
+            <td className="text-right text-muted max-sm:hidden">
+              <RelativeTime at={new Date(modifiedMs)} />
+            </td>
+          </tr>
+        ))}
+      </AffectedTable>
     </Disclosure>
   );
 }
