@@ -71,6 +71,13 @@ function runSlowTests(...paths: string[]): boolean {
   return runFenced(["vitest", "run", "--no-file-parallelism", ...paths], { BELAY_TEST_SLOW: "1" });
 }
 
+function worksOnPostgres(): boolean {
+  return (
+    runFenced(["vitest", "run"], { BELAY_TEST_ON_POSTGRES: "1" }) &&
+    runFenced(["playwright", "test", "--project=slow", "postgres"])
+  );
+}
+
 function worksWithCluster(): boolean {
   return (
     runSlowTests("cluster") && runFenced(["playwright", "test", "--project=slow", "kubernetes"])
@@ -92,10 +99,8 @@ const checks: Check[] = [
   },
   { name: "real agents", passes: guardsRealAgents },
 ];
-if (ensurePostgres()) {
-  const passes = (): boolean => runFenced(["vitest", "run"], { BELAY_TEST_ON_POSTGRES: "1" });
-  checks.push({ name: "the workflows on PostgreSQL", passes });
-} else skipped.push("the workflows on PostgreSQL. Put its initdb on PATH.");
+if (ensurePostgres()) checks.push({ name: "the workflows on PostgreSQL", passes: worksOnPostgres });
+else skipped.push("the workflows on PostgreSQL. Put its initdb on PATH.");
 if (ensureProxy()) {
   const passes = (): boolean => runFenced(["playwright", "test", "--project=slow", "tls-proxy"]);
   checks.push({ name: "a TLS proxy", passes });

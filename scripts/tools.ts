@@ -71,12 +71,12 @@ function findOnPath(name: string): string | undefined {
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
 }
 
+let hasPackageLists = false;
+
 /** Only as root, as in a container: on a person's machine nothing is installed system-wide. */
 function installPackage(name: string): boolean {
   if (process.getuid?.() !== 0 || !findOnPath("apt-get")) return false;
   const install = ["install", "-qq", "--yes", "--no-install-recommends", name];
-  return (
-    run("apt-get", ["update", "-qq"]) &&
-    run("apt-get", install, { DEBIAN_FRONTEND: "noninteractive" })
-  );
+  hasPackageLists ||= run("apt-get", ["update", "-qq"]);
+  return hasPackageLists && run("apt-get", install, { DEBIAN_FRONTEND: "noninteractive" });
 }

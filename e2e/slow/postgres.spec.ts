@@ -1,14 +1,13 @@
-import { canServePostgres, createDatabase, startPostgres } from "@/lib/testing/postgres";
-import { expect, test } from "./support/fixtures";
-import { runBelay, startServer, startWorker } from "./support/server";
-import { approve, runStatus, startRun } from "./support/steps";
+import { createDatabase, startPostgres } from "@/lib/testing/postgres";
+import { expect, test } from "../support/fixtures";
+import { runBelay, startServer, startWorker } from "../support/server";
+import { approve, runStatus, startRun } from "../support/steps";
 
 test("a team moves to PostgreSQL, and two web processes follow a worker's run", async ({
   belay,
   folder,
   page,
 }) => {
-  test.skip(!canServePostgres(), "PostgreSQL could not be fetched.");
   const postgres = await startPostgres(folder);
   const env = { DATABASE_URL: await createDatabase(postgres.url) };
   const data = ["--data", belay.dataDir];
