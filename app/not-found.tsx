@@ -5,7 +5,7 @@ import { Link } from "@/components/ui/link";
 
 export default function NotFound(): ReactNode {
   return (
-    <EmptyState icon={SearchX} title="There is nothing at this address">
+    <EmptyState icon={SearchX} title="There is nothing at this address" isWholePage>
       Check the link, or look among the{" "}
       <Link className="link" href="/runs">
         runs

@@ -8,7 +8,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 export function PageError(): ReactNode {
   useEffect(reloadAfterOutage, []);
   return (
-    <EmptyState icon={TriangleAlert} title="This page could not be loaded">
+    <EmptyState isWholePage icon={TriangleAlert} title="This page could not be loaded">
       <p className="mb-4">
         If Belay is restarting, the page comes back by itself. Otherwise the cause is in the
         server&apos;s log. <code>belay doctor</code> checks the database and the disk.

@@ -4,15 +4,23 @@ import type { ReactNode } from "react";
 interface EmptyStateProps {
   icon: LucideIcon;
   title: string;
+  /** Where there is nothing else on the page, the title is its heading. */
+  isWholePage?: boolean;
   /** What to do next. */
   children: ReactNode;
 }
 
-export function EmptyState({ icon: Icon, title, children }: EmptyStateProps): ReactNode {
+export function EmptyState({
+  icon: Icon,
+  title,
+  isWholePage,
+  children,
+}: EmptyStateProps): ReactNode {
+  const Title = isWholePage ? "h1" : "p";
   return (
     <div className="mx-auto max-w-md px-4 py-12 text-center">
       <Icon className="mx-auto mb-3 size-6 text-muted" />
-      <p className="mb-1 font-medium">{title}</p>
+      <Title className="mb-1 font-medium">{title}</Title>
       <div className="text-muted">{children}</div>
     </div>
   );
