@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { addSshHost, changeHost } from "@/lib/inventory/save-host";
 import { openBelay } from "@/lib/testing/belay";
 import {
@@ -28,7 +28,6 @@ const configMap = (name, data?) => ({
 
 beforeAll(async () => {
   cluster = await startCluster(folder);
-  for (const [name, value] of Object.entries(cluster.env)) vi.stubEnv(name, value);
   const labels = { app: "web" };
   await cluster.create(
     objectOf("Node", "n1"),
@@ -50,6 +49,10 @@ beforeAll(async () => {
     "apply -f -",
     listOf(configMap("same"), configMap("edited"), configMap("old")),
   );
+});
+
+beforeEach(() => {
+  for (const [name, value] of Object.entries(cluster.env)) vi.stubEnv(name, value);
 });
 
 afterAll(async () => {
@@ -189,7 +192,6 @@ test("a cluster that is down, and a context that is gone, are named as the cause
   await close();
   writeFileSync(copy, config.replace(/https:[^"]+/, url.replace("http", "https")));
   vi.stubEnv("KUBECONFIG", copy);
-  onTestFinished(() => void vi.stubEnv("KUBECONFIG", cluster.env.KUBECONFIG));
 
   const { ask, pin } = await setUp();
   await expect(pin("prd")).rejects.toThrow("has no context prd. It has nobody, prod and staging.");
@@ -260,7 +262,6 @@ test.runIf(canServeSsh())("over SSH, the host's own kubectl and kubeconfig are u
     writeFileSync(join(home, ".kube", name), readFileSync(join(folder, name)));
   writeFileSync(join(home, ".bashrc"), `export PATH='${cluster.env.PATH}'\n`);
   vi.stubEnv("PATH", sshd.searchPath);
-  onTestFinished(() => void vi.stubEnv("PATH", cluster.env.PATH));
 
   const { ctx, admin, host, ask, command, approve, ended } = await setUp("");
   const fields = {

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { changeHost } from "@/lib/inventory/save-host";
 import { alertOf } from "@/lib/testing/alerts";
 import { finds, finishes } from "@/lib/testing/answers";
@@ -15,8 +15,11 @@ let stopKubelet: () => void;
 
 beforeAll(async () => {
   cluster = await startCluster(folder);
-  for (const [name, value] of Object.entries(cluster.env)) vi.stubEnv(name, value);
   stopKubelet = await stageCrashLoop(cluster);
+});
+
+beforeEach(() => {
+  for (const [name, value] of Object.entries(cluster.env)) vi.stubEnv(name, value);
 });
 
 afterAll(async () => {
