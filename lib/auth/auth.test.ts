@@ -1,5 +1,8 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { closeContext, openContext } from "@/lib/server/open-context";
 import { openBelay } from "@/lib/testing/belay";
+import { databaseOf, PACKAGE_ROOT } from "@/lib/testing/database";
+import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { createResetLink, createSetupLink, invite, revokeInvite } from "./links";
 import { changeUser } from "./people";
 import { CLIENT_ADDRESS_HEADER, SIGN_INS_A_MINUTE } from "./policy";
@@ -53,8 +56,17 @@ test("guessing from one address is cut off at the stated rate", async () => {
 });
 
 test("the first admin's link works once, even for two at the same moment", async () => {
-  const { ctx } = await openBelay();
-  await ctx.db.user.deleteMany();
+  const dataDir = scratchFolder();
+  const env = { DATABASE_URL: await databaseOf(dataDir) };
+  const publicUrl = "http://127.0.0.1:7420";
+  const ctx = await openContext({
+    packageRoot: PACKAGE_ROOT,
+    dataDir,
+    publicUrl,
+    useModel: false,
+    env,
+  });
+  onTestFinished(() => closeContext(ctx));
   const stale = await createSetupLink(ctx);
   const token = tokenOf(await createSetupLink(ctx));
   const join = (name, token) =>

@@ -13,6 +13,7 @@ import { withDatabaseFile } from "@/lib/testing/database";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { applyRetention } from "./retention";
 
+const BY_ID = { orderBy: { id: "asc" } } as const;
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
 const age = (db, days) =>
   db.blob.updateMany({ where: { usedAt: { not: null } }, data: { usedAt: daysAgo(days) } });
@@ -70,7 +71,7 @@ test("an old cut prompt loses its text, and still counts", async () => {
     data: [31, 29].map((days) => ({ at: daysAgo(days), kind: "warned", message: "Cut", lost })),
   });
   await applyRetention(ctx);
-  expect(await ctx.db.cutPrompt.findMany()).toMatchObject([{ lost: null }, { lost }]);
+  expect(await ctx.db.cutPrompt.findMany(BY_ID)).toMatchObject([{ lost: null }, { lost }]);
 });
 
 test("the output of a lost command goes once it was settled long ago", async () => {
@@ -86,7 +87,7 @@ test("the output of a lost command goes once it was settled long ago", async () 
     await ctx.db.event.create({ data: { ...settled, seq, at: daysAgo(days), runId, stepId: id } });
   }
   await applyRetention(ctx);
-  expect((await ctx.db.step.findMany()).map((it) => it.liveOutput)).toEqual([
+  expect((await ctx.db.step.findMany(BY_ID)).map((it) => it.liveOutput)).toEqual([
     DELETED_TEXT,
     "begun",
   ]);

@@ -113,9 +113,10 @@ test("a transaction that fails queues nothing, and old deliveries are deleted", 
 
   await queue(belay);
   await reach(belay, [{ status: "sent" }]);
+  const [old] = await belay.deliveries();
   await belay.ctx.db.delivery.updateMany({ data: { at: new Date(0) } });
   await queue(belay);
-  await reach(belay, [{ id: 2, status: "sent" }]);
+  await reach(belay, [{ id: old.id + 1, status: "sent" }]);
 });
 
 test("a test goes to one channel, once, and names a changed key", async () => {
