@@ -3,7 +3,8 @@ import type { Tx } from "@/lib/db/store";
 import { percentile, timed } from "../report";
 
 const WARM_UPS = 3;
-const LOADS = 60;
+/** With fewer, three pauses of the garbage collector would decide the 95th percentile. */
+const LOADS = 200;
 
 const FILTERED = [
   "/runs?q=nowhere",
