@@ -10,7 +10,7 @@ const ECHO_MS = 1000;
 
 export function prepareProcess({ jsonLogs }: { jsonLogs?: boolean }): void {
   // With memory to spare, V8 lets garbage grow to four times the heap. Belay shares its machine.
-  setFlagsFromString("--heap-growing-percent=20");
+  setFlagsFromString("--heap-growing-percent=10");
   if (jsonLogs) printAsJson();
 }
 
