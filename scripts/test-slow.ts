@@ -1,5 +1,5 @@
 // The checks that take too long for `npm test`: the larger models, installs outside the checkout,
-// every workflow on PostgreSQL, real agents, a TLS proxy, a Kubernetes API server and sudo.
+// every workflow on PostgreSQL, real agents, SSH, a TLS proxy, a Kubernetes API server and sudo.
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -13,6 +13,7 @@ import {
   ensurePostgres,
   ensureProxy,
   ensureSandbox,
+  ensureSshd,
   ensureSudo,
   run,
   runFenced,
@@ -74,6 +75,7 @@ function runSlowTests(...paths: string[]): boolean {
 function worksOnPostgres(): boolean {
   return (
     runFenced(["vitest", "run"], { BELAY_TEST_ON_POSTGRES: "1" }) &&
+    runSlowTests("several-processes") &&
     runFenced(["playwright", "test", "--project=slow", "postgres"])
   );
 }
@@ -91,7 +93,9 @@ const checks: Check[] = [
   { name: "a fresh clone", passes: worksCloned },
   {
     name: "heat maps, tiers and the gateway on real models",
-    passes: () => runSlowTests("lib/attention", "lib/tiers", "lib/gateway"),
+    passes: () =>
+      runSlowTests("lib/attention", "lib/tiers", "lib/gateway") &&
+      runFenced(["playwright", "test", "--project=slow", "gateway"]),
   },
   {
     name: "the 1.7B model",
@@ -99,6 +103,8 @@ const checks: Check[] = [
   },
   { name: "real agents", passes: guardsRealAgents },
 ];
+if (ensureSshd()) checks.push({ name: "SSH hosts", passes: () => runSlowTests("lib/hosts/ssh") });
+else skipped.push("SSH hosts. Install OpenSSH's server.");
 if (ensurePostgres()) checks.push({ name: "the workflows on PostgreSQL", passes: worksOnPostgres });
 else skipped.push("the workflows on PostgreSQL. Put its initdb on PATH.");
 if (ensureProxy()) {
