@@ -56,6 +56,10 @@ function worksCloned(): boolean {
   return cloned && run("npm", ["--prefix", clone, "start", "--", "--help"]) && doesTheJob(clone);
 }
 
+function browseSlow(spec: string): boolean {
+  return runFenced(["playwright", "test", "--project=slow", spec]);
+}
+
 function guardsRealAgents(): boolean {
   const quietly = ["--no-audit", "--no-fund", "--ignore-scripts"];
   const installed = run("npm", [
@@ -65,7 +69,7 @@ function guardsRealAgents(): boolean {
     ...quietly,
     ...AGENT_PACKAGES,
   ]);
-  return installed && runFenced(["playwright", "test", "--project=slow", "real-agents"]);
+  return installed && browseSlow("real-agents");
 }
 
 function runSlowTests(...paths: string[]): boolean {
@@ -76,14 +80,12 @@ function worksOnPostgres(): boolean {
   return (
     runFenced(["vitest", "run"], { BELAY_TEST_ON_POSTGRES: "1" }) &&
     runSlowTests("several-processes") &&
-    runFenced(["playwright", "test", "--project=slow", "postgres"])
+    browseSlow("postgres")
   );
 }
 
 function worksWithCluster(): boolean {
-  return (
-    runSlowTests("cluster") && runFenced(["playwright", "test", "--project=slow", "kubernetes"])
-  );
+  return runSlowTests("cluster") && browseSlow("kubernetes");
 }
 
 const skipped: string[] = [];
@@ -94,12 +96,11 @@ const checks: Check[] = [
   {
     name: "heat maps, tiers and the gateway on real models",
     passes: () =>
-      runSlowTests("lib/attention", "lib/tiers", "lib/gateway") &&
-      runFenced(["playwright", "test", "--project=slow", "gateway"]),
+      runSlowTests("lib/attention", "lib/tiers", "lib/gateway") && browseSlow("gateway"),
   },
   {
     name: "the 1.7B model",
-    passes: () => runFenced(["playwright", "test", "--project=slow", "free-space"]),
+    passes: () => browseSlow("free-space"),
   },
   { name: "real agents", passes: guardsRealAgents },
 ];
@@ -107,10 +108,8 @@ if (ensureSshd()) checks.push({ name: "SSH hosts", passes: () => runSlowTests("l
 else skipped.push("SSH hosts. Install OpenSSH's server.");
 if (ensurePostgres()) checks.push({ name: "the workflows on PostgreSQL", passes: worksOnPostgres });
 else skipped.push("the workflows on PostgreSQL. Put its initdb on PATH.");
-if (ensureProxy()) {
-  const passes = (): boolean => runFenced(["playwright", "test", "--project=slow", "tls-proxy"]);
-  checks.push({ name: "a TLS proxy", passes });
-} else skipped.push("the TLS proxy. Put Caddy on PATH.");
+if (ensureProxy()) checks.push({ name: "a TLS proxy", passes: () => browseSlow("tls-proxy") });
+else skipped.push("the TLS proxy. Put Caddy on PATH.");
 if (ensureKubernetes()) checks.push({ name: "Kubernetes", passes: worksWithCluster });
 else skipped.push("Kubernetes. Put micromamba, or etcd, kube-apiserver and kubectl, on PATH.");
 if (ensureSudo())
