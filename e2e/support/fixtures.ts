@@ -56,10 +56,14 @@ export const test = base.extend<Fixtures>({
     };
     const problems: string[] = [];
     // Tests cut connections, also within an answer, and ask for missing pages on purpose.
-    const isNetwork = /Failed to (load resource|fetch)|^(TypeError: )?network error$/m;
-    const note = (text: string) => isNetwork.test(text) || problems.push(text);
-    page.on("pageerror", (error) => note(error.message));
-    page.on("console", (message) => message.type() === "error" && note(message.text()));
+    const isNetwork = /Failed to (load resource|fetch)|^TypeError: network error$/m;
+    page.on("pageerror", ({ message }) => {
+      if (message !== "network error") problems.push(message);
+    });
+    page.on("console", (message) => {
+      if (message.type() === "error" && !isNetwork.test(message.text()))
+        problems.push(message.text());
+    });
 
     try {
       await createAccount(page, belay.server.setupLink!, "First Admin", "admin@example.com");
