@@ -1,7 +1,8 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { BelayError, isBelayError, messageOf, systemCode } from "@/lib/errors";
+import { mistake } from "@/lib/rules/fields";
 import { tidyText } from "@/lib/rules/parse";
-import { decodeText } from "@/lib/text/decode";
+import { decodeText, lineOf, REPLACEMENT } from "@/lib/text/decode";
 import { formatBytes } from "@/lib/text/format";
 
 export const MAX_RULE_BYTES = 5_000_000;
@@ -48,10 +49,23 @@ async function read(path: string): Promise<string | string[]> {
     const sizes = `${formatBytes(found.size)}, over the limit of ${formatBytes(MAX_RULE_BYTES)}`;
     throw badSource(path, `is ${sizes}. Move what is not a rule to another file.`);
   }
-  const text = decodeText(await readFile(path));
-  // eslint-disable-next-line no-control-regex -- text files do not hold these
-  if (/[\0-\x08]/.test(text)) throw badSource(path, "is not text. Save it as Markdown, in UTF-8.");
+  const text = decodeText(await readFile(path), path);
+  requireIntact(text, path);
   return tidyText(text);
+}
+
+/** Throws at a character that shows the text to be damaged, or no text at all. */
+export function requireIntact(text: string, file: string): void {
+  // eslint-disable-next-line no-control-regex -- text files do not hold these
+  const found = /[\0-\x08\ufffd]/.exec(text);
+  if (!found) return;
+  throw mistake(
+    { file, line: lineOf(text, found.index) },
+    found[0] === REPLACEMENT
+      ? `"${REPLACEMENT}" stands for a character that was lost when the file was read in the wrong ` +
+          "encoding. Type it again, and save the file as UTF-8."
+      : "a control character is not text. Remove it, and save the file as UTF-8.",
+  );
 }
 
 function explained(error: unknown, path: string): BelayError {

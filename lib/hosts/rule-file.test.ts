@@ -22,8 +22,7 @@ function load(content) {
 it.each([
   ["a byte order mark and CRLF", `\ufeff${TEXT.replaceAll("\n", "\r\n")}`],
   ["UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
-  ["big-endian UTF-16 with no mark", Buffer.from(TEXT, "utf16le").swap16()],
-  ["Windows-1252", Buffer.from(TEXT, "latin1")],
+  ["big-endian UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
 ])("reads %s like a clean file", async (_, content) => {
   expect(await load(content)).toEqual(await load(TEXT));
 });
@@ -36,9 +35,23 @@ it.each([
   await expect(load(content)).rejects.toThrow(message);
 });
 
-it("reads GBK like a clean file", async () => {
-  const gbk = Buffer.concat([Buffer.from("# "), Buffer.from("b9e6d4f2", "hex"), Buffer.from("\n")]);
-  expect(await load(gbk)).toEqual(await load("# 规则\n"));
+const bytes = (...parts) => Buffer.concat(parts.map((it) => Buffer.from(it)));
+
+it.each([
+  ["Windows-1252", Buffer.from(TEXT, "latin1"), 1],
+  ["one stray byte in UTF-8", bytes(TEXT, "Caf", [0xe9], ".\n"), 5],
+  ["GBK with CRLF", bytes("# Rules\r\n\r\n", [0xb9, 0xe6, 0xd4, 0xf2]), 3],
+  ["UTF-16 with no mark", Buffer.from("# Rules\n", "utf16le"), 1],
+  ["big-endian UTF-16 with no mark", Buffer.from(TEXT, "utf16le").swap16(), 1],
+  ["UTF-16 that was cut short", Buffer.from(`\ufeff${TEXT}`, "utf16le").subarray(0, -1), 4],
+  ["a letter that an editor has already lost", TEXT.replace("données", "donn\ufffdes"), 3],
+])("refuses %s, with the line and the fix", async (_, content, line) => {
+  await expect(load(content)).rejects.toThrow(new RegExp(`AGENTS.md, line ${line}: .* as UTF-8`));
+});
+
+it("refuses an import that cannot be read for certain, and does not skip it", async () => {
+  const root = tree({ "AGENTS.md": "@db.md", "db.md": Buffer.from(TEXT, "latin1") });
+  await expect(loadRules(join(root, "AGENTS.md"))).rejects.toThrow(/db.md, line 1: .* UTF-8/);
 });
 
 function tree(files) {

@@ -1,6 +1,6 @@
 // Files that would be read with a set of rules although it does not have them.
 import { existsSync } from "node:fs";
-import { readdir, realpath, rename } from "node:fs/promises";
+import { copyFile, readdir, realpath, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { chooseFiles, SETTINGS_FILES } from "@/lib/rules/sources";
 import type { RuleSources } from "@/lib/rules/types";
@@ -37,9 +37,20 @@ export async function findSurplus({
 export async function setAside(files: string[]): Promise<string[]> {
   const moved: string[] = [];
   for (const file of files) {
-    const aside = `${file}.reverted-${Date.now()}`;
+    const aside = asideOf(file);
     await writing(file, rename(file, aside));
     moved.push(aside);
   }
   return moved;
+}
+
+/** Keeps the bytes of a file that is about to be written over, and returns the copy's path. */
+export async function copyAside(file: string): Promise<string> {
+  const aside = asideOf(file);
+  await writing(aside, copyFile(file, aside));
+  return aside;
+}
+
+function asideOf(file: string): string {
+  return `${file}.reverted-${Date.now()}`;
 }

@@ -27,6 +27,7 @@ test.each([
   ["LF", "old\n", "新\nb\n", false],
   ["CRLF and a BOM", "\ufeffold\r\n", "\ufeff新\r\nb\r\n", false],
   ["UTF-16", Buffer.from("\ufeffold\r\n", "utf16le"), "\ufeff新\r\nb\r\n", true],
+  ["UTF-16 with no mark", Buffer.from("old\r\n", "utf16le"), "新\r\nb\r\n", true],
   ["GBK", Buffer.from("bdfbd6b90a", "hex"), "新\nb\n", true],
 ])("a file in %s keeps its line ends and mark", async (_, before, after, isConverted) => {
   const { file } = withFile(before);

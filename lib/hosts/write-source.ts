@@ -15,9 +15,9 @@ import {
   writeFile,
 } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { BelayError, messageOf, systemCode } from "@/lib/errors";
 import type { SourceFile } from "@/lib/rules/types";
-import { decodeText } from "@/lib/text/decode";
 
 const BOMS = /^(efbbbf|fffe|feff)/;
 const NOT_PERMITTED = ["EACCES", "EPERM", "EROFS"];
@@ -71,7 +71,8 @@ async function stage(file: string, text: string): Promise<Staged> {
   await access(path, constants.W_OK);
   const [bytes, stats] = await Promise.all([readFile(path), stat(path)]);
   const bom = BOMS.test(bytes.toString("hex", 0, 3)) ? "\ufeff" : "";
-  const lineEnd = /\r\n?|\n/.exec(decodeText(bytes))?.[0] ?? "\n";
+  // Even a file that cannot be read for certain shows its line ends.
+  const lineEnd = /\r\n?|\n/.exec(legacyHookDecode(bytes).replaceAll("\0", ""))?.[0] ?? "\n";
   const content = bom + text.replaceAll("\n", lineEnd);
   // A rename would part the file from its other names.
   const copy = stats.nlink > 1 ? undefined : await writeCopy(path, content, stats);

@@ -1,10 +1,11 @@
+import { stat } from "node:fs/promises";
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
 import type { Context } from "@/lib/context";
 import { recordEvent } from "@/lib/db/events";
 import type { Host, RuleVersion } from "@/lib/db/generated/client";
-import { BelayError } from "@/lib/errors";
-import { findSurplus, setAside } from "@/lib/hosts/surplus-sources";
+import { BelayError, isBelayError } from "@/lib/errors";
+import { copyAside, findSurplus, setAside } from "@/lib/hosts/surplus-sources";
 import { writeSources } from "@/lib/hosts/write-source";
 import { parseInput, rowId } from "@/lib/input";
 import { getHost } from "@/lib/inventory/hosts";
@@ -21,7 +22,7 @@ const revertInput = z.object({ versionId: rowId });
 interface Reverted extends Omit<RulesInForce, "rules"> {
   /** The files that were in another encoding, and are now UTF-8. */
   becameUtf8: string[];
-  /** The new names of files that the version did not have, and that would still have been read. */
+  /** The new names of files that could not be read, or that the version did not have. */
   setAside: string[];
 }
 
@@ -40,8 +41,14 @@ export async function revertTo(ctx: Context, actor: Actor, input: unknown): Prom
 
     const replaced = new Map<string, string>();
     const changed: SourceFile[] = [];
+    const copies: string[] = [];
     for (const [file, text] of textsOf(sources)) {
-      const onDisk = await readText(file);
+      const onDisk = await readText(file).catch(async (error: unknown) => {
+        if (!isBelayError(error, "invalid") || !(await stat(file)).isFile()) throw error;
+        // The history holds only text, so what cannot be read is kept as it is.
+        copies.push(await copyAside(file));
+        return "";
+      });
       // A missing file reads as empty too.
       if (onDisk === text && text !== "") continue;
       replaced.set(file, onDisk);
@@ -62,7 +69,7 @@ export async function revertTo(ctx: Context, actor: Actor, input: unknown): Prom
       by: actor,
       trusts: (digest) => wasInForce && digest === version.digest,
     });
-    return { ...state, becameUtf8, setAside: moved };
+    return { ...state, becameUtf8, setAside: [...copies, ...moved] };
   });
 }
 

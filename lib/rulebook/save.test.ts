@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { changeHost } from "@/lib/inventory/save-host";
 import { openRulebook, stating } from "@/lib/testing/rulebook";
@@ -49,6 +49,7 @@ test("a save is refused, and changes nothing, unless it is of a sound and curren
   await expect(saveOver(digest, "x", "host/a")).rejects.toThrow("not one of this host's");
   await expect(save(BROKEN)).rejects.toThrow("line 4");
   await expect(save("")).rejects.toThrow("is empty");
+  await expect(save("a\ndonn\ufffdes")).rejects.toThrow(/line 2: .* wrong encoding/);
   await expect(save("a\0")).rejects.toThrow("control character");
   await expect(save("a".repeat(5_000_001))).rejects.toThrow("over the limit");
   await expect(save("default: [", "attention_weights.yaml")).rejects.toThrow(
@@ -123,4 +124,16 @@ test("a secret in the rules is restored whole, but is in no table and on no page
 
   await revert(1);
   expect(read()).toBe(text);
+});
+
+test("a file that is not UTF-8 is a broken edit, and a revert keeps its bytes", async () => {
+  const { ctx, admin, edit, read, verdict } = await openRulebook(STRICT);
+  const latin = Buffer.from(`${STRICT}Café.\n`, "latin1");
+  const { problem, current } = await edit(latin);
+  expect(problem).toMatch(/line 6: .* Save it as UTF-8/);
+  expect(await verdict("rm a")).toBe("deny");
+
+  const reverted = await revertTo(ctx, admin, { versionId: current.id });
+  expect([reverted.problem, read()]).toEqual([undefined, STRICT]);
+  expect(reverted.setAside.map((file) => readFileSync(file))).toEqual([latin]);
 });

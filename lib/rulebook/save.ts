@@ -4,7 +4,7 @@ import type { Context } from "@/lib/context";
 import { recordEvent } from "@/lib/db/events";
 import { sha256 } from "@/lib/digest";
 import { BelayError, isBelayError } from "@/lib/errors";
-import { MAX_RULE_BYTES } from "@/lib/hosts/read-source";
+import { MAX_RULE_BYTES, requireIntact } from "@/lib/hosts/read-source";
 import { readRuleSources } from "@/lib/hosts/rule-file";
 import { writeSources } from "@/lib/hosts/write-source";
 import { parseInput, rowId } from "@/lib/input";
@@ -25,8 +25,6 @@ const saveInput = openInput.extend({
       (text) => Buffer.byteLength(text) <= MAX_RULE_BYTES,
       `The text is over the limit of ${formatBytes(MAX_RULE_BYTES)}. Move what is not a rule to another file.`,
     )
-    // eslint-disable-next-line no-control-regex -- a file with these is not read as text
-    .refine((text) => !/[\0-\x08]/.test(text), "The text holds a control character. Remove it.")
     .overwrite(tidyText),
   baseDigest: z.string("The digest of the opened text is missing."),
 });
@@ -57,6 +55,7 @@ export async function openForEdit(ctx: Context, actor: Actor, input: unknown): P
 export async function saveDraft(ctx: Context, actor: Actor, input: unknown): Promise<Saved> {
   requireRole(actor, "admin");
   const { hostId, file, text, baseDigest } = parseInput(saveInput, input);
+  requireIntact(text, file);
 
   return inTurn(ctx, hostId, async () => {
     const host = await getHost(ctx.db, hostId);

@@ -1,35 +1,30 @@
-/** Text as editors save it: UTF-8, UTF-16, GBK or Windows-1252. */
-export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  // Without a byte order mark, UTF-16 shows in the zero half of the first character.
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) {
-    return new TextDecoder("utf-16le").decode(bytes);
-  }
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) {
-    return new TextDecoder("utf-16be").decode(bytes);
-  }
-  return (
-    strictly("utf-8", bytes) ??
-    (looksChinese(bytes) ? strictly("gb18030", bytes) : undefined) ??
-    new TextDecoder("windows-1252").decode(bytes)
-  );
+import { isUtf8 } from "node:buffer";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { BelayError } from "@/lib/errors";
+
+/** What a decoder leaves in place of bytes that it cannot read. */
+export const REPLACEMENT = "\ufffd";
+
+const SAVE_AS_UTF8 =
+  'Save it as UTF-8: choose that encoding in your editor\'s "Save as", or convert it, as with ' +
+  "`iconv -f WINDOWS-1252 -t UTF-8` (name the encoding that it is in).";
+
+/**
+ * Reads UTF-8, or what a byte order mark says. Anything else is refused with its line, as a guess
+ * could misread a path. `name` starts the error's message.
+ */
+export function decodeText(bytes: Uint8Array, name: string = "The text"): string {
+  const text = legacyHookDecode(bytes);
+  // UTF-16 with no mark can be valid UTF-8, but has a zero byte beside each ASCII character.
+  const at = text.search(isUtf8(bytes) ? /\0/ : /[\0\ufffd]/);
+  if (at === -1) return text;
+  const cause = text.includes("\0")
+    ? "this is not text, or is UTF-16 with no byte order mark"
+    : "this line is not valid UTF-8";
+  throw new BelayError("invalid", `${name}, line ${lineOf(text, at)}: ${cause}. ${SAVE_AS_UTF8}`);
 }
 
-function strictly(encoding: string, bytes: Uint8Array): string | undefined {
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
-/** A common Chinese character is two high bytes, while accented letters mostly stand alone. */
-function looksChinese(bytes: Uint8Array): boolean {
-  let [alone, paired] = [0, 0];
-  for (let at = 0; at < bytes.length; at += 1) {
-    if ((bytes[at] ?? 0) < 0x80) continue;
-    if ((bytes[++at] ?? 0) < 0x80) alone += 1;
-    else paired += 1;
-  }
-  return paired > alone;
+/** The line, from 1, of the character at `offset`. */
+export function lineOf(text: string, offset: number): number {
+  return text.slice(0, offset).split(/\r\n?|\n/).length;
 }

@@ -50,8 +50,9 @@ async function readInput(): Promise<Record<string, unknown>> {
         `The hook's input is over ${formatBytes(MAX_INPUT_BYTES)}.`,
       );
   }
+  const text = decodeText(Buffer.concat(chunks), "The hook's input");
   try {
-    return fieldsOf(JSON.parse(decodeText(Buffer.concat(chunks))));
+    return fieldsOf(JSON.parse(text));
   } catch {
     throw new BelayError("invalid", "The hook's input is not JSON.");
   }

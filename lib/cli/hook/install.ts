@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { applyEdits, modify, parse, type ParseError, printParseErrorCode } from "jsonc-parser";
-import { BelayError, systemCode } from "@/lib/errors";
+import { BelayError, isBelayError, systemCode } from "@/lib/errors";
 import { writeSources } from "@/lib/hosts/write-source";
 import { decodeText } from "@/lib/text/decode";
 import { fieldsOf } from "@/lib/text/fields";
@@ -51,8 +51,9 @@ export async function installHook(name: string, options: InstallOptions): Promis
 
 async function readSettings(file: string): Promise<string> {
   try {
-    return decodeText(await readFile(file)).replace(/\r\n?/g, "\n");
+    return decodeText(await readFile(file), file).replace(/\r\n?/g, "\n");
   } catch (error) {
+    if (isBelayError(error)) throw error;
     if (systemCode(error) === "ENOENT") return "";
     throw new BelayError("unavailable", `${file} cannot be read (${systemCode(error)}).`);
   }
