@@ -1,4 +1,5 @@
 import { isMap, isScalar, isSeq, LineCounter, parseDocument, type ParsedNode } from "yaml";
+import { type BelayError, isBelayError } from "@/lib/errors";
 import { mistake, permitsCommand, type Field } from "./fields";
 import { plain } from "./passages";
 import { compileStatement } from "./statements";
@@ -13,8 +14,11 @@ const SLIPS: [RegExp, string][] = [
   [/\S#\s/, 'has no space before its "#". Add one to start a comment'],
 ];
 
+/** Takes a mistake that would otherwise be thrown. All that can still be compiled then is. */
+export type OnMistake = (error: BelayError) => void;
+
 /** Compiles the text of a `belay` block whose opening fence stands at `fence`. */
-export function parseBlock(text: string, fence: Source): Constraint[] {
+export function parseBlock(text: string, fence: Source, onMistake?: OnMistake): Constraint[] {
   const lineCounter = new LineCounter();
   const options = { lineCounter, schema: "failsafe", prettyErrors: false } as const;
   const source = tidy(text);
@@ -23,16 +27,25 @@ export function parseBlock(text: string, fence: Source): Constraint[] {
     file: fence.file,
     line: fence.line + lineCounter.linePos(offset).line,
   });
+  const refuse = (error: unknown): [] => {
+    if (!onMistake || !isBelayError(error)) throw error;
+    onMistake(error);
+    return [];
+  };
 
   const [error] = errors;
   if (error) {
     const cause = `the belay block is not valid YAML (${error.message}).`;
-    throw mistake(at(error.pos[0]), `${cause} Line up the keys of a statement. ${QUOTING}`);
+    return refuse(
+      mistake(at(error.pos[0]), `${cause} Line up the keys of a statement. ${QUOTING}`),
+    );
   }
   if (contents === null) return [];
-  if (!isSeq<ParsedNode>(contents)) throw mistake(at(contents.range[0]), `not a list. ${SHAPE}`);
+  if (!isSeq<ParsedNode>(contents)) {
+    return refuse(mistake(at(contents.range[0]), `not a list. ${SHAPE}`));
+  }
 
-  return contents.items.flatMap((item) => {
+  function compile(item: ParsedNode): Constraint[] {
     const start = at(item.range[0]);
     if (!isMap<ParsedNode, ParsedNode | null>(item)) {
       throw mistake(start, `not a statement. ${SHAPE}`);
@@ -42,6 +55,13 @@ export function parseBlock(text: string, fence: Source): Constraint[] {
       spansLines: value !== null && spansLines(value, source),
     }));
     return compileStatement(fields, start);
+  }
+  return contents.items.flatMap((item) => {
+    try {
+      return compile(item);
+    } catch (error) {
+      return refuse(error);
+    }
   });
 }
 

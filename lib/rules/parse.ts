@@ -1,4 +1,4 @@
-import { parseBlock } from "./block";
+import { type OnMistake, parseBlock } from "./block";
 import { isAllowance } from "./kinds";
 import { blocksOf } from "./markdown";
 import { toPassages } from "./passages";
@@ -7,13 +7,13 @@ import { shareStatements } from "./prose/repeats";
 import { toSections } from "./sections";
 import type { RuleSet, RuleSources, Section } from "./types";
 
-/** Throws an error that names the file and line of a mistake. */
-export function compileRules(sources: RuleSources): RuleSet {
+/** Throws an error that names the file and line of a mistake, unless `onMistake` takes it. */
+export function compileRules(sources: RuleSources, onMistake?: OnMistake): RuleSet {
   const byDocument = sources.documents.map((document) => toPassages(blocksOf(document)));
   const passages = byDocument.flat();
   const stated = passages.filter(({ language }) => language === "belay");
   const worded = passages.filter(({ language }) => language !== "belay");
-  for (const passage of stated) passage.constraints = parseBlock(passage.text, passage);
+  for (const passage of stated) passage.constraints = parseBlock(passage.text, passage, onMistake);
   for (const [index, passage] of worded.entries()) {
     passage.constraints = compileProse(passage, worded[index - 1]);
     if (passage.constraints.length > 0) passage.kind = "constraint";
