@@ -1,18 +1,14 @@
 import { isMap, isScalar, isSeq, LineCounter, parseDocument, type ParsedNode } from "yaml";
 import { type BelayError, isBelayError } from "@/lib/errors";
-import { mistake, permitsCommand, type Field } from "./fields";
+import { mistake } from "./fields";
 import { plain } from "./passages";
+import { findSlip, type WrittenField } from "./slips";
 import { compileStatement } from "./statements";
 import type { Constraint, Source } from "./types";
 
 const SHAPE = 'Write each statement as a list item, such as "- protect: /var/db".';
-const QUOTING = 'Put a value in quotes if it starts with * or holds ": ".';
-/** Slips of typing with which a statement would match nothing. Quotes say that they are meant. */
-const SLIPS: [RegExp, string][] = [
-  // Not in a name of several words, such as "/srv/Acme Inc.".
-  [/\w[.,]$(?<!\/[^/ ]+ [^/]+)/, "ends with a full stop or a comma. Remove that"],
-  [/\S#\s/, 'has no space before its "#". Add one to start a comment'],
-];
+const QUOTING =
+  'Put a value in quotes if it starts with * or holds ": ", and a remark after " # ".';
 
 /** Takes a mistake that would otherwise be thrown. All that can still be compiled then is. */
 export type OnMistake = (error: BelayError) => void;
@@ -50,11 +46,16 @@ export function parseBlock(text: string, fence: Source, onMistake?: OnMistake): 
     if (!isMap<ParsedNode, ParsedNode | null>(item)) {
       throw mistake(start, `not a statement. ${SHAPE}`);
     }
-    const fields = item.items.map(({ key, value }) => ({
-      ...toField(key, value, at(key.range[0])),
-      spansLines: value !== null && spansLines(value, source),
-    }));
-    return compileStatement(fields, start);
+    const fields = item.items.map(({ key, value }) =>
+      toField(key, value, at(key.range[0]), source),
+    );
+    const constraints = compileStatement(fields, start);
+    for (const field of fields) {
+      const slip = findSlip(field);
+      // Past a slip the statement stands as written, as it may name something after all.
+      if (slip) refuse(mistake(field, slip));
+    }
+    return constraints;
   }
   return contents.items.flatMap((item) => {
     try {
@@ -65,7 +66,12 @@ export function parseBlock(text: string, fence: Source, onMistake?: OnMistake): 
   });
 }
 
-function toField(keyNode: ParsedNode, node: ParsedNode | null, at: Source): Field {
+function toField(
+  keyNode: ParsedNode,
+  node: ParsedNode | null,
+  at: Source,
+  block: string,
+): WrittenField {
   const key = String(keyNode)
     .replace(/([a-z])([A-Z])|[\s-]+/g, "$1_$2")
     .toLowerCase();
@@ -76,17 +82,14 @@ function toField(keyNode: ParsedNode, node: ParsedNode | null, at: Source): Fiel
   if (isScalar(node) && node.type === "PLAIN" && node.tag) {
     throw mistake(at, `"${key}" has a value that starts with "!". Put it in quotes.`);
   }
-  const isBare = isScalar(node) && node.type === "PLAIN" && value === written;
-  const slip =
-    isBare && !permitsCommand(key) && SLIPS.find(([pattern]) => pattern.test(value))?.[1];
-  if (slip) throw mistake(at, `"${value}" ${slip}, or put the value in quotes if it is meant.`);
-  return { ...at, key, value };
-}
-
-/** YAML joins the lines of a value, so only the source still shows them. */
-function spansLines({ range: [start, end] }: ParsedNode, source: string): boolean {
-  const withoutHeader = source.slice(start, end).replace(/^[|>].*/, "");
-  return withoutHeader.trim().includes("\n");
+  const source = node ? block.slice(node.range[0], node.range[1]) : "";
+  const isQuoted = /^(["']|[“‘][^“”]*[”’]$)/.test(source);
+  // YAML joins the lines of a value, so only the source still shows them.
+  const spansLines = source
+    .replace(/^[|>].*/, "")
+    .trim()
+    .includes("\n");
+  return { ...at, key, value, source, isQuoted, spansLines };
 }
 
 /** Full-width characters as plain ones, but in a Chinese name, which may really hold them. */

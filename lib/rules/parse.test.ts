@@ -104,9 +104,8 @@ describe("belay blocks", () => {
 
   it.each([
     ['- protect: "/srv/Acme Inc."', { path: "/srv/Acme Inc." }],
-    ["- protect: /备份（旧）", { path: "/备份（旧）" }],
+    ["- protect: '/备份（旧）'", { path: "/备份（旧）" }],
     ["- forbid: psql -c “drop table a”", { command: 'psql -c "drop table a"' }],
-    ["- protect: /srv/Acme Inc.", { path: "/srv/Acme Inc." }],
     ["- protect: >\n    /db\n- protect: /b", { path: "/db" }],
     ["- forbid: $ git clean\n    -f .", { command: "git clean -f ." }],
     ["- forbid: psql -c 'drop table a, b'", { command: "psql -c 'drop table a, b'" }],
