@@ -3,14 +3,15 @@ import { buttonStyle } from "@/components/ui/button";
 import { Revealed } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { describeMeanwhile } from "@/lib/rulebook/meanwhile";
 import type { RuleNotice } from "@/lib/rulebook/notices";
 import { plural } from "@/lib/text/format";
 import { versionHref } from "./links";
 
 /** For as long as a host's rules on disk are not the ones in force. */
 export function RuleBanners({ notice }: { notice: RuleNotice }): ReactNode {
-  const { host, problem, current, pending, rejected, skipped } = notice;
-  const standIn = current ? `Version ${current.number} applies` : "Built-in basic rules apply";
+  const { host, problem, current, held, pending, rejected, skipped } = notice;
+  const awaited = pending ?? rejected;
   const review = (id: number): ReactNode => (
     <Link className={buttonStyle()} href={versionHref(id)}>
       Review
@@ -19,9 +20,12 @@ export function RuleBanners({ notice }: { notice: RuleNotice }): ReactNode {
   return (
     <>
       {problem && (
-        <Notice tone="bad" title={`The rules of ${host.name} cannot be used as they are`}>
-          <Revealed text={problem} /> {standIn} until they are mended, and every change waits for a
-          person.
+        <Notice
+          tone="bad"
+          title={`The rules of ${host.name} cannot be used as they are`}
+          actions={held && awaited && review(awaited.id)}
+        >
+          <Revealed text={problem} /> {describeMeanwhile(notice)}
         </Notice>
       )}
       {!problem && skipped[0] && (
@@ -32,22 +36,24 @@ export function RuleBanners({ notice }: { notice: RuleNotice }): ReactNode {
           <Revealed text={skipped[0].why} /> Until then, every change waits for a person.
         </Notice>
       )}
-      {pending && (
+      {pending && current && !held && (
         <Notice
           tone="caution"
           title={`An edit that loosens the rules of ${host.name} waits for an admin`}
           actions={review(pending.id)}
         >
-          {standIn} until version {pending.number} is accepted.
+          Version {current.number} applies until version {pending.number} is accepted.
         </Notice>
       )}
-      {rejected && current && (
+      {rejected && current && !held && (
         <Notice
           tone="caution"
           title={`The files of ${host.name} hold a rejected version of its rules`}
           actions={review(current.id)}
         >
-          {standIn}. Revert to it, or edit the files again.
+          Version {current.number} applies
+          {rejected.tightenings > 0 && `, along with all that version ${rejected.number} tightens`}.
+          Revert to version {current.number}, or edit the files again.
         </Notice>
       )}
     </>

@@ -1,7 +1,6 @@
 import type { Context } from "@/lib/context";
 import { BelayError } from "@/lib/errors";
-import { sourcesOf } from "@/lib/rulebook/stored";
-import { compileRules } from "@/lib/rules/parse";
+import { openVersion } from "@/lib/rulebook/stored";
 import type { RuleSet } from "@/lib/rules/types";
 
 /** Not masked. A measurement keeps to its version, whatever has come into force since. */
@@ -12,7 +11,7 @@ export async function openRules(
 ): Promise<RuleSet> {
   const version =
     versionId && (await ctx.db.ruleVersion.findFirst({ where: { id: versionId, hostId } }));
-  if (version) return compileRules(sourcesOf(ctx.config, version));
+  if (version) return openVersion(ctx.config, version).rules;
   throw new BelayError(
     "not_found",
     "This host has no such version of its rules. See its Rules page.",

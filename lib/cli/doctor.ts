@@ -10,6 +10,9 @@ import {
   type HostWithVersions,
   listHostsWithVersions,
 } from "@/lib/rulebook/diagnose";
+import { findLostKey, hadOtherKey } from "@/lib/rulebook/lost-key";
+import { readSecret, secretFile } from "@/lib/data/folder";
+import type { Tx } from "@/lib/db/store";
 import { findDistantHome, readPostgresUrl } from "@/lib/data/location";
 import { formatBytes } from "@/lib/text/format";
 import { readTierSettings, type TierSettings } from "@/lib/tiers/settings";
@@ -82,12 +85,14 @@ async function checkDatabase(
   if (!isUsed(dataDir) && !readPostgresUrl(process.env)) return { findings: [] };
   let hosts: HostWithVersions[] = [];
   let tiers: TierSettings | undefined;
+  const keyFindings: Finding[] = [];
   const database = await attempt("Database", async () => {
     const { detail, db } = await lookAtDatabase(dataDir);
     if (!db) return detail;
     try {
       hosts = await listHostsWithVersions(db);
       tiers = await readTierSettings(db);
+      keyFindings.push(...(await checkKey(db, dataDir)));
     } finally {
       await db.$disconnect();
     }
@@ -97,7 +102,17 @@ async function checkDatabase(
   // One answer holds for every host on this machine.
   const usesSudo = hosts.some(({ kind, maySudo }) => maySudo && kind === "local");
   const sudo = usesSudo ? [{ name: "sudo", ...(await diagnoseSudo(dataDir)) }] : [];
-  return { findings: [database, ...(await Promise.all(checks)), ...sudo], tiers };
+  return { findings: [database, ...keyFindings, ...(await Promise.all(checks)), ...sudo], tiers };
+}
+
+async function checkKey(db: Tx, dataDir: string): Promise<Finding[]> {
+  const name = "Secret key";
+  const keys = { dataDir, secret: readSecret(dataDir) };
+  const lost = await findLostKey(db, keys, new Date());
+  if (lost) return [{ name, ok: false, detail: lost }];
+  if (!(await hadOtherKey(db, keys))) return [];
+  const detail = `${secretFile(dataDir)} was deleted or changed once. The rules in force open with it, but earlier versions do not.`;
+  return [{ name, ok: false, optional: true, detail }];
 }
 
 /** Only how they are set: a call to Review costs money, so the test is in Settings. */
@@ -115,7 +130,8 @@ async function checkHost(host: HostWithVersions, dataDir: string): Promise<strin
   const distantHome = host.kind === "local" && findDistantHome(dataDir);
   if (distantHome) return `Its runs wait for a worker on ${distantHome}, where it can be checked.`;
   const [folder] = await (await machineOf(host, { dataDir }).facts()).stat([host.cwd]);
-  if (typeof folder === "object") return diagnoseRules(host);
+  if (typeof folder === "object")
+    return diagnoseRules(host, { dataDir, secret: readSecret(dataDir) });
   throw new Error(`Its folder ${host.cwd} is gone. Change it in Settings.`);
 }
 

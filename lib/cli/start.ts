@@ -1,6 +1,9 @@
 import { createSetupLink } from "@/lib/auth/links";
 import type { Context } from "@/lib/context";
 import { parseInput, wholeNumber } from "@/lib/input";
+import { findLostKey } from "@/lib/rulebook/lost-key";
+import { describeMeanwhile } from "@/lib/rulebook/meanwhile";
+import { ruleNotices } from "@/lib/rulebook/notices";
 import { serve } from "@/lib/server/serve";
 import { findDataDir } from "./data-dir";
 import { prepareProcess, requirePostgres, stopOnSignal } from "./lifetime";
@@ -26,6 +29,7 @@ export async function start(options: StartOptions): Promise<void> {
   prepareProcess(options);
   const dataDir = findDataDir(options.data);
   if (!options.worker) requirePostgres(dataDir, "--no-worker");
+  const startedAt = new Date();
   const serving = await serve({
     packageRoot: PACKAGE_ROOT,
     dataDir,
@@ -39,6 +43,8 @@ export async function start(options: StartOptions): Promise<void> {
   });
   stopOnSignal(serving);
   await greet(serving.ctx);
+  // Looking at the rules can write, and a full disk must not end the server.
+  await warnOfRules(serving.ctx, startedAt).catch(console.error);
   await setUpModel(serving.ctx.models, options.yes ?? false);
 }
 
@@ -52,4 +58,14 @@ async function greet(ctx: Context): Promise<void> {
   if (setup)
     lines.push("", "Create the first admin with this one-time link:", publicUrl + setup, "");
   console.log(lines.join("\n"));
+}
+
+async function warnOfRules(ctx: Context, startedAt: Date): Promise<void> {
+  const lostKey = await findLostKey(ctx.db, ctx.config, startedAt);
+  if (lostKey) console.warn(lostKey);
+  for (const notice of await ruleNotices(ctx)) {
+    if (notice.problem === undefined) continue;
+    const heading = `The rules of ${notice.host.name} cannot be used as they are.`;
+    console.warn(`${heading} ${notice.problem} ${describeMeanwhile(notice)}`);
+  }
 }

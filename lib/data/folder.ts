@@ -24,6 +24,12 @@ export function secretFile(dataDir: string): string {
   return join(dataDir, "secret");
 }
 
+/** Empty if there is none. */
+export function readSecret(dataDir: string): string {
+  const file = secretFile(dataDir);
+  return existsSync(file) ? readFileSync(file, "utf8").trim() : "";
+}
+
 /** Creates the folder and its secret on first use. Returns its real path, which the guard needs. */
 export function prepareDataDir(
   folder: string,
@@ -43,7 +49,7 @@ export function prepareDataDir(
     ensureSecret(secret);
     // SQLite gives its journal the database's mode, and an existing folder may be open to others.
     if (forSqlite && !existsSync(database)) writeFileSync(database, "", { mode: 0o600 });
-    return { dataDir: realpathSync(folder), secret: readFileSync(secret, "utf8").trim() };
+    return { dataDir: realpathSync(folder), secret: readSecret(folder) };
   } catch (cause) {
     throw new BelayError(
       "unavailable",

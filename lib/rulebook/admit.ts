@@ -18,6 +18,7 @@ import {
   type OpenVersion,
   recordVersion,
   retireCurrent,
+  tryToOpen,
   withdrawPending,
 } from "./stored";
 
@@ -40,7 +41,8 @@ export async function admit(
   const digest = versionOf(sources);
   // Only an admin can point a host at other rules, so those are not held to the old ones.
   const good = current?.rules.root === sources.root ? current : undefined;
-  const standard = act?.trusts?.(digest) ? undefined : good?.rules;
+  const isTrusted = act?.trusts?.(digest) ?? false;
+  const standard = isTrusted ? undefined : good?.rules;
 
   const had = textsOf(standard);
   const lost = sources.skipped.find(({ file }) => had.has(file));
@@ -57,15 +59,20 @@ export async function admit(
     if (newest?.status === "pending") await ctx.transact((tx) => withdrawPending(tx, hostId));
     return undefined;
   }
-  const waits = standard !== undefined && compareRules(standard, rules).loosened.length > 0;
+  const row = current ?? (await findLatest(ctx.db, hostId, "in_force"));
+  // What cannot be read whole cannot be compared. The digest still shows an unchanged text.
+  const isBlind = current ? good?.mistake !== undefined : row !== null && row.digest !== digest;
+  const loosens = standard !== undefined && compareRules(standard, rules).loosened.length > 0;
+  const waits = loosens || (isBlind && !isTrusted);
   if (waits) {
     // What seems to be gone may have moved to the file that could not be read.
     const unread = sources.skipped.find(
-      ({ file }) => !standard.skipped.some((it) => it.file === file),
+      ({ file }) => standard && !standard.skipped.some((it) => it.file === file),
     );
     if (unread) return unread.why;
     // A rejected text is asked about again only when a person saves it again.
-    if (newest?.digest === digest && (newest.status === "pending" || !act)) return undefined;
+    const isKnown = newest?.digest === digest && (newest.status === "pending" || !act);
+    if (isKnown && tryToOpen(ctx.config, newest)) return undefined;
   }
 
   await enter(ctx, {
@@ -75,7 +82,7 @@ export async function admit(
     status: waits ? "pending" : "in_force",
     origin: act?.origin ?? "disk",
     by: act?.by,
-    baseId: current?.id,
+    baseId: row?.id,
   });
   return undefined;
 }

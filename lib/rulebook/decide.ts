@@ -5,8 +5,9 @@ import { recordEvent } from "@/lib/db/events";
 import type { RuleVersion } from "@/lib/db/generated/client";
 import { BelayError } from "@/lib/errors";
 import { parseInput, rowId } from "@/lib/input";
+import { compileChecked } from "./disk";
 import { distrust, inTurn, reconcile } from "./reconcile";
-import { getVersion, retireCurrent } from "./stored";
+import { getVersion, retireCurrent, sourcesOf } from "./stored";
 
 const decideInput = z.object({ versionId: rowId });
 
@@ -14,7 +15,7 @@ export function acceptVersion(ctx: Context, actor: Actor, input: unknown): Promi
   return decide(ctx, actor, input, true);
 }
 
-/** The files stay as they are. Reverting to the version in force puts them back. */
+/** The files stay as they are, and what they tighten holds. A revert puts them back. */
 export function rejectVersion(ctx: Context, actor: Actor, input: unknown): Promise<void> {
   return decide(ctx, actor, input, false);
 }
@@ -27,7 +28,10 @@ async function decide(
 ): Promise<void> {
   requireRole(actor, "admin");
   const { versionId } = parseInput(decideInput, input);
-  const { hostId } = await getVersion(ctx.db, versionId);
+  const version = await getVersion(ctx.db, versionId);
+  const { hostId } = version;
+  // It may have waited through an upgrade, or the loss of the key.
+  if (accepted && version.status === "pending") compileChecked(sourcesOf(ctx.config, version));
 
   await inTurn(ctx, hostId, async () => {
     // An edit that nobody has noticed yet withdraws this version too.

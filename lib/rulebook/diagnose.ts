@@ -8,10 +8,13 @@ import type { RuleSet } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { plural } from "@/lib/text/format";
 import { compileChecked, versionOf } from "./disk";
+import { explainHeld, findHeld } from "./held";
+import { describeMeanwhile } from "./meanwhile";
+import type { Keys } from "./stored";
 
 export interface HostWithVersions extends Host {
   /** Newest first. */
-  ruleVersions: Pick<RuleVersion, "number" | "status" | "digest">[];
+  ruleVersions: RuleVersion[];
 }
 
 export function listHostsWithVersions(db: Tx): Promise<HostWithVersions[]> {
@@ -22,26 +25,29 @@ export function listHostsWithVersions(db: Tx): Promise<HostWithVersions[]> {
       ruleVersions: {
         where: { status: { in: ["in_force", "pending", "rejected"] } },
         orderBy: { number: "desc" },
-        select: { number: true, status: true, digest: true },
       },
     },
   });
 }
 
 /** Describes a host's rules, or throws why they cannot be used in full and what applies meanwhile. */
-export async function diagnoseRules({
-  rulesFile,
-  ruleVersions,
-}: HostWithVersions): Promise<string> {
+export async function diagnoseRules(
+  { rulesFile, ruleVersions }: HostWithVersions,
+  keys: Keys,
+): Promise<string> {
   const current = ruleVersions.find(({ status }) => status === "in_force");
+  const held = findHeld(keys, current);
+  const unusable = (problem: string): Error =>
+    new Error(`${problem} ${describeMeanwhile({ current, held })}`);
   let rules: RuleSet;
   try {
     rules = compileChecked(await readRuleSources(rulesFile));
-  } catch (cause) {
-    const standIn = current ? `version ${current.number} applies` : "Belay's basic rules apply";
-    const meanwhile = `Until then ${standIn}, and every change waits for a person.`;
-    throw new Error(`${maskText(messageOf(cause))} ${meanwhile}`, { cause });
+  } catch (error) {
+    const onDisk = maskText(messageOf(error));
+    throw unusable(held ? explainHeld(keys, held, onDisk) : onDisk);
   }
+  // Files that hold the very text of a lost version take its place.
+  if (held && current?.digest !== versionOf(rules)) throw unusable(explainHeld(keys, held));
   if (rules.skipped.length > 0) {
     const causes = rules.skipped.map(({ why }) => maskText(why)).join(" ");
     throw new Error(`${causes} Until then every change waits for a person.`);

@@ -1,11 +1,14 @@
 import type { Context } from "@/lib/context";
 import type { Host, Prisma, Run, RuleVersion } from "@/lib/db/generated/client";
-import type { Comparison } from "@/lib/rules/compare";
-import type { Skipped } from "@/lib/rules/types";
+import { getHost } from "@/lib/inventory/hosts";
+import { type Comparison, compareConstraints } from "@/lib/rules/compare";
+import type { RuleSet, Skipped } from "@/lib/rules/types";
 import { diffSources, type FileDiff } from "./diff";
 import { compareRules, maskDifferences } from "./differences";
+import { findHeld } from "./held";
 import { rulesInForce } from "./in-force";
-import { getVersion, sourcesOf, tryToOpen } from "./stored";
+import type { Held, VersionedRules } from "./state";
+import { getVersion, tryToOpen, tryToRead } from "./stored";
 
 const PAGE_SIZE = 30;
 const RUNS_SHOWN = 50;
@@ -37,6 +40,12 @@ export interface VersionView extends VersionRow, Comparison {
   base: Pick<RuleVersion, "id" | "number"> | null;
   files: FileDiff[];
   skipped: Skipped[];
+  /** Why it cannot be used whole, if so. */
+  held?: Held;
+  /** The same for the version that was in force when it came. */
+  baseHeld?: Held;
+  /** What a revert to it would change in the rules that hold now. Missing where there can be none. */
+  revert?: Comparison & { against: string };
   /** The latest of the `runCount` that used it. */
   runs: Pick<Run, "id" | "title" | "status" | "createdAt">[];
 }
@@ -63,21 +72,33 @@ export async function listVersions(
 
 /** All of it is masked. */
 export async function viewVersion(ctx: Context, id: number): Promise<VersionView> {
+  const { hostId } = await getVersion(ctx.db, id);
+  // First, as an edit that nobody has noticed yet can change the version's status.
+  const inForce = await rulesInForce(ctx, await getHost(ctx.db, hostId));
   const version = await getVersion(ctx.db, id);
   const { host, base, ...row } = await ctx.db.ruleVersion.findUniqueOrThrow({
     where: { id },
     select: { ...ROW, base: true, host: { select: { id: true, name: true } } },
   });
-  const sources = sourcesOf(ctx.config, version);
   const before = tryToOpen(ctx.config, base);
-  const after = version.status === "kept" ? undefined : tryToOpen(ctx.config, version);
+  const isKept = version.status === "kept";
+  const after = isKept ? undefined : tryToOpen(ctx.config, version);
+  const held = isKept ? undefined : findHeld(ctx.config, version, after);
+  const sources = after?.rules ?? tryToRead(ctx.config, version);
   const { loosened = [], tightened = [] } = after ? compareRules(before?.rules, after.rules) : {};
+  const onDisk = inForce.problem
+    ? undefined
+    : (inForce.pending ?? inForce.rejected ?? inForce.current);
+  const canRevert = after && !held && version.status !== "pending" && onDisk?.id !== id;
   return {
     ...toRow(row),
     host,
     base: before ? { id: before.id, number: before.number } : null,
-    files: diffSources(before?.rules, sources),
-    skipped: sources.skipped,
+    files: sources ? diffSources(before?.rules, sources) : [],
+    skipped: sources?.skipped ?? [],
+    held,
+    baseHeld: findHeld(ctx.config, base, before),
+    revert: canRevert ? previewRevert(inForce.rules, after.rules) : undefined,
     loosened: maskDifferences(loosened),
     tightened: maskDifferences(tightened),
     runs: await ctx.db.run.findMany({
@@ -86,6 +107,16 @@ export async function viewVersion(ctx: Context, id: number): Promise<VersionView
       orderBy: { id: "desc" },
       take: RUNS_SHOWN,
     }),
+  };
+}
+
+/** The rules that hold now include the bans of a version that waits or was rejected. */
+function previewRevert(now: VersionedRules, then: RuleSet): VersionView["revert"] {
+  const { loosened, tightened } = compareConstraints(now.constraints, then.constraints);
+  return {
+    loosened: maskDifferences(loosened),
+    tightened: maskDifferences(tightened),
+    against: now.version,
   };
 }
 

@@ -37,7 +37,7 @@ test("a broken edit falls back through a restart, holds every change, and heals"
 
   ctx.rulebook = createRulebook();
   expect(await ruleNotices(ctx)).toMatchObject([{ host: { id: host.id }, current: { number: 1 } }]);
-  await expect(diagnoseRules((await listHostsWithVersions(ctx.db))[1])).rejects.toThrow(
+  await expect(diagnoseRules((await listHostsWithVersions(ctx.db))[1], ctx.config)).rejects.toThrow(
     /line 4.*version 1 applies/,
   );
   expect(await belay.verdict("rm a")).toBe("deny");

@@ -4,13 +4,13 @@ import type { Source } from "@/lib/rules/types";
 import type { VersionedRules } from "./state";
 import type { OpenVersion } from "./stored";
 
-/** While a version waits, the one in force is tightened in each way that the newer one would. */
+/** While a version waits or stands rejected, the rules in force are tightened as it would. */
 export function withTightenings(
-  current: OpenVersion,
+  current: VersionedRules,
   pending: OpenVersion,
   tightened: Difference[],
 ): VersionedRules {
-  if (tightened.length === 0) return { ...current.rules, version: current.digest };
+  if (tightened.length === 0) return current;
 
   // The same line of the same file says something else in each version.
   const renamed = <Cited extends Pick<Source, "file">>(it: Cited): Cited => {
@@ -19,11 +19,11 @@ export function withTightenings(
   const those = (change: Difference["change"]): Difference["constraint"][] =>
     tightened.filter((it) => it.change === change).map(({ constraint }) => constraint);
   const withdrawn = those("removed");
-  const kept = current.rules.constraints.filter((it) => notImplied([it], withdrawn).length > 0);
+  const kept = current.constraints.filter((it) => notImplied([it], withdrawn).length > 0);
   return {
-    ...current.rules,
+    ...current,
     constraints: [...kept, ...those("added").map(renamed)],
-    version: sha256(`${current.digest}\n${pending.digest}`),
+    version: sha256(`${current.version}\n${pending.digest}`),
     waiting: { versionId: pending.id, documents: pending.rules.documents.map(renamed) },
   };
 }

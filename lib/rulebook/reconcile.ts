@@ -8,11 +8,12 @@ import { endEmergency, raiseEmergency } from "@/lib/notifications/emergencies";
 import { pathsOf } from "@/lib/rules/sources";
 import { maskText } from "@/lib/secrets/mask";
 import { type Act, admit } from "./admit";
-import { builtInRules } from "./built-in";
+import { builtInRules, rulesOnHold } from "./built-in";
 import { compareRules, maskDifferences } from "./differences";
 import { type OnDisk, readDisk, versionOf } from "./disk";
+import { explainHeld, findHeld } from "./held";
 import { withTightenings } from "./interim";
-import type { Known, RulesInForce, VersionRef } from "./state";
+import type { Held, Known, RulesInForce, VersionRef } from "./state";
 import { findLatest, type OpenVersion, readStanding, tryToOpen } from "./stored";
 
 /** Runs `work` while nothing else looks at or changes the host's versions. */
@@ -57,7 +58,7 @@ export async function reconcile(ctx: Context, hostId: number, act?: Act): Promis
   return known;
 }
 
-/** Returns why the files cannot be used, if so. */
+/** Returns why the files, or the version in force, cannot be used. */
 async function takeIn(
   ctx: Context,
   host: Host,
@@ -66,7 +67,9 @@ async function takeIn(
   act?: Act,
 ): Promise<string | undefined> {
   const cause = disk.sources ? await admit(ctx, host.id, disk.sources, good, act) : disk.problem;
-  const problem = cause && maskText(cause);
+  const { held } = await openCurrent(ctx, host.id, good);
+  const onDisk = cause && maskText(cause);
+  const problem = held ? explainHeld(ctx.config, held, onDisk) : onDisk;
   await recordProblem(ctx, host, problem ?? null);
   return problem;
 }
@@ -117,30 +120,49 @@ async function describe(
   alreadyOpen: OpenVersion | undefined,
   problem: string | undefined,
 ): Promise<Known> {
-  const row = await findLatest(ctx.db, host.id, "in_force");
-  const current = row?.id === alreadyOpen?.id ? alreadyOpen : tryToOpen(ctx.config, row);
+  const { current, held } = await openCurrent(ctx, host.id, alreadyOpen);
   const newest = await findLatest(ctx.db, host.id, "in_force", "pending", "rejected");
-  const pending = newest?.status === "pending" ? tryToOpen(ctx.config, newest) : undefined;
+  const isOnDisk = disk.sources !== undefined && newest?.digest === versionOf(disk.sources);
+  // Rejecting what a version loosens does not reject its bans. They last until it is replaced.
+  const stillTightens =
+    newest?.status === "pending" ||
+    (newest?.status === "rejected" && (isOnDisk || problem !== undefined));
+  const newer = stillTightens ? tryToOpen(ctx.config, newest) : undefined;
 
-  const inForce: RulesInForce = { ...combine(current, pending), problem };
-  if (newest?.status === "rejected" && disk.sources && newest.digest === versionOf(disk.sources)) {
-    inForce.rejected = refTo(newest);
-  }
-  const sources = [current?.rules, pending?.rules, disk.sources];
+  const inForce: RulesInForce = {
+    ...combine(current, newer, held),
+    // Another process, with another key, may see nothing wrong.
+    problem: problem ?? (held && explainHeld(ctx.config, held)),
+  };
+  if (!isOnDisk) delete inForce.rejected;
+  const sources = [current?.rules, newer?.rules, disk.sources];
   const paths = new Set([host.rulesFile, ...sources.flatMap((it) => (it ? pathsOf(it) : []))]);
   const standing = await readStanding(ctx.db, host.id);
   return { inForce, paths: [...paths], fingerprint: disk.fingerprint, standing };
 }
 
-function combine(current?: OpenVersion, pending?: OpenVersion): RulesInForce {
-  if (!current) return { rules: builtInRules(), isBuiltIn: true };
-  const stored = { current: refTo(current), isBuiltIn: false };
-  if (!pending) return { ...stored, rules: { ...current.rules, version: current.digest } };
-  const { loosened, tightened } = compareRules(current.rules, pending.rules);
+async function openCurrent(
+  ctx: Context,
+  hostId: number,
+  alreadyOpen?: OpenVersion,
+): Promise<{ current?: OpenVersion; held?: Held }> {
+  const row = await findLatest(ctx.db, hostId, "in_force");
+  const current = row?.id === alreadyOpen?.id ? alreadyOpen : tryToOpen(ctx.config, row);
+  return { current, held: findHeld(ctx.config, row, current) };
+}
+
+function combine(current?: OpenVersion, newer?: OpenVersion, held?: Held): RulesInForce {
+  const standIn = held ? rulesOnHold : builtInRules;
+  const rules = current ? { ...current.rules, version: current.digest } : standIn();
+  const state = { current: current && refTo(current), isBuiltIn: !current, held };
+  if (!newer) return { ...state, rules };
+  const { loosened, tightened } = compareRules(current?.rules, newer.rules);
   return {
-    ...stored,
-    rules: withTightenings(current, pending, tightened),
-    pending: { ...refTo(pending), loosened: maskDifferences(loosened) },
+    ...state,
+    rules: withTightenings(rules, newer, tightened),
+    ...(newer.status === "pending"
+      ? { pending: { ...refTo(newer), loosened: current ? maskDifferences(loosened) : [] } }
+      : { rejected: { ...refTo(newer), tightenings: tightened.length } }),
   };
 }
 

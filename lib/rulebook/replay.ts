@@ -4,11 +4,10 @@ import type { Context } from "@/lib/context";
 import type { Verdict } from "@/lib/guard/types";
 import { parseInput, rowId } from "@/lib/input";
 import { getHost } from "@/lib/inventory/hosts";
-import { compileRules } from "@/lib/rules/parse";
 import { assess } from "@/lib/runs/assess";
 import { maskText } from "@/lib/secrets/mask";
 import { builtInRules } from "./built-in";
-import { findLatest, getVersion, sourcesOf, tryToOpen } from "./stored";
+import { findLatest, getVersion, openVersion, tryToOpen } from "./stored";
 
 const MAX_COMMANDS = 100;
 const MAX_MS = 20_000;
@@ -49,10 +48,7 @@ export async function replayPast(ctx: Context, actor: Actor, input: unknown): Pr
       ? await ctx.db.ruleVersion.findFirst({ where: { successors: { some: { id: version.id } } } })
       : await findLatest(ctx.db, host.id, "in_force"),
   );
-  const [old, fresh] = [
-    base?.rules ?? builtInRules(),
-    compileRules(sourcesOf(ctx.config, version)),
-  ];
+  const [old, fresh] = [base?.rules ?? builtInRules(), openVersion(ctx.config, version).rules];
   const past = await ctx.db.step.groupBy({
     by: "command",
     where: { run: { hostId: host.id } },

@@ -17,7 +17,11 @@ import { inTurn, reconcile } from "./reconcile";
 import type { RulesInForce } from "./state";
 import { getVersion, sourcesOf } from "./stored";
 
-const revertInput = z.object({ versionId: rowId });
+const revertInput = z.object({
+  versionId: rowId,
+  /** The `version` of the rules in force that the revert was shown against. */
+  against: z.string().optional(),
+});
 
 interface Reverted extends Omit<RulesInForce, "rules"> {
   /** The files that were in another encoding, and are now UTF-8. */
@@ -29,11 +33,15 @@ interface Reverted extends Omit<RulesInForce, "rules"> {
 /** Writes a version's files back. One that was never in force waits like any edit, if it loosens. */
 export async function revertTo(ctx: Context, actor: Actor, input: unknown): Promise<Reverted> {
   requireRole(actor, "admin");
-  const { versionId } = parseInput(revertInput, input);
+  const { versionId, against } = parseInput(revertInput, input);
   const { hostId } = await getVersion(ctx.db, versionId);
 
   return inTurn(ctx, hostId, async () => {
-    await reconcile(ctx, hostId);
+    const before = await reconcile(ctx, hostId);
+    if (against !== undefined && against !== before.inForce.rules.version) {
+      const remedy = "Look again at what the revert would loosen.";
+      throw new BelayError("conflict", `The rules changed while this page was open. ${remedy}`);
+    }
     const host = await getHost(ctx.db, hostId);
     const version = await getVersion(ctx.db, versionId);
     const sources = sourcesOf(ctx.config, version);

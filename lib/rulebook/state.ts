@@ -12,8 +12,17 @@ export interface VersionRef {
 export interface VersionedRules extends RuleSet {
   /** A digest that changes with the text, and with the list of constraints. */
   version: string;
-  /** The text of a pending version whose restrictions already apply, under the names that they cite. */
+  /** The text of a pending or rejected version whose restrictions already apply, under the names that they cite. */
   waiting?: { versionId: number; documents: SourceFile[] };
+}
+
+/** A version that Belay cannot use whole. */
+export interface Held {
+  number: number;
+  /** Nothing of it can be read. Otherwise a statement no longer compiles, and its restrictions hold. */
+  isLost: boolean;
+  /** Masked. */
+  cause: string;
 }
 
 export interface RulesInForce {
@@ -24,10 +33,12 @@ export interface RulesInForce {
   isBuiltIn: boolean;
   /** Why the rules on disk cannot be used. While it lasts, every change waits for a person. */
   problem?: string;
+  /** Set while the trouble is with the version in force. Only an admin can then replace it. */
+  held?: Held;
   /** A newer version that waits for an admin. `loosened` is masked. */
   pending?: VersionRef & { loosened: Difference[] };
-  /** The files on disk still hold this version, which an admin rejected. */
-  rejected?: VersionRef;
+  /** The files on disk still hold this version, which an admin rejected. What it tightens applies. */
+  rejected?: VersionRef & { tightenings: number };
 }
 
 export interface Known {

@@ -6,6 +6,7 @@ import type { RuleVersion } from "@/lib/db/generated/client";
 import type { VersionOrigin, VersionStatus } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { BelayError, isBelayError } from "@/lib/errors";
+import { isAllowance } from "@/lib/rules/kinds";
 import { compileRules } from "@/lib/rules/parse";
 import type { RuleSet, RuleSources } from "@/lib/rules/types";
 import { seal, unseal } from "@/lib/secrets/seal";
@@ -13,7 +14,11 @@ import { versionOf } from "./disk";
 
 export interface OpenVersion extends RuleVersion {
   rules: RuleSet;
+  /** The first statement that this release refuses. The version's permissions then do not count. */
+  mistake?: string;
 }
+
+export type Keys = Pick<Config, "secret" | "dataDir">;
 
 export interface NewVersion {
   hostId: number;
@@ -32,7 +37,7 @@ export async function getVersion(tx: Tx, id: number): Promise<RuleVersion> {
   throw new BelayError("not_found", `There is no version ${id}. Choose one from the history.`);
 }
 
-export function sourcesOf({ secret }: Config, version: RuleVersion): RuleSources {
+export function sourcesOf({ secret }: Keys, version: RuleVersion): RuleSources {
   try {
     return JSON.parse(unseal(version.sealedSources, secret)) as RuleSources;
   } catch (cause) {
@@ -42,10 +47,28 @@ export function sourcesOf({ secret }: Config, version: RuleVersion): RuleSources
   }
 }
 
-/** Empty if there is none, or if it can no longer be decrypted or compiled. */
-export function tryToOpen(config: Config, version: RuleVersion | null): OpenVersion | undefined {
+/** Empty if it cannot be decrypted. */
+export function tryToRead(config: Keys, version: RuleVersion): RuleSources | undefined {
   try {
-    return version ? { ...version, rules: compileRules(sourcesOf(config, version)) } : undefined;
+    return sourcesOf(config, version);
+  } catch {
+    return undefined;
+  }
+}
+
+/** An earlier release may have taken what this one refuses, and the rest must still hold. */
+export function openVersion(config: Keys, version: RuleVersion): OpenVersion {
+  let mistake: string | undefined;
+  const rules = compileRules(sourcesOf(config, version), ({ message }) => (mistake ??= message));
+  if (mistake === undefined) return { ...version, rules };
+  const constraints = rules.constraints.filter((it) => !isAllowance(it));
+  return { ...version, rules: { ...rules, constraints }, mistake };
+}
+
+/** Empty if there is none, or if nothing of it can be read. */
+export function tryToOpen(config: Keys, version: RuleVersion | null): OpenVersion | undefined {
+  try {
+    return version ? openVersion(config, version) : undefined;
   } catch (error) {
     if (isBelayError(error)) return undefined;
     throw error;

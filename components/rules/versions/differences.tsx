@@ -8,14 +8,15 @@ import { describeConstraint } from "@/lib/rules/describe";
 
 interface DifferencesProps {
   title: string;
+  lead?: ReactNode;
   tone: Tone;
   differences: Difference[];
 }
 
-export function Differences({ title, tone, differences }: DifferencesProps): ReactNode {
+export function Differences({ title, lead, tone, differences }: DifferencesProps): ReactNode {
   if (differences.length === 0) return null;
   return (
-    <Section title={title}>
+    <Section title={title} lead={lead}>
       <Card>
         <ul aria-label={title} className="divide-y">
           {differences.map(({ change, constraint }, index) => (

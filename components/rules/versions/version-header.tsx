@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { acceptVersionAction, rejectVersionAction, revertAction } from "@/app/actions/rules";
+import { acceptVersionAction, rejectVersionAction } from "@/app/actions/rules";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/layout";
@@ -12,8 +12,6 @@ import { Origin } from "./version-list";
 interface VersionHeaderProps {
   version: VersionView;
   isAdmin: boolean;
-  /** Whether the files hold just this version now. */
-  isOnDisk: boolean;
 }
 
 export function VersionHeader(props: VersionHeaderProps): ReactNode {
@@ -36,29 +34,23 @@ export function VersionHeader(props: VersionHeaderProps): ReactNode {
           </Link>
         </div>
       }
-      actions={props.isAdmin && <Actions {...props} />}
+      actions={props.isAdmin && status === "pending" && <Decision {...props} />}
     />
   );
 }
 
-function Actions({ version: { id, status }, isOnDisk }: VersionHeaderProps): ReactNode {
+function Decision({ version: { id, held } }: VersionHeaderProps): ReactNode {
   const values = { versionId: id };
-  if (status === "pending") {
-    return (
-      <div className="flex gap-2">
-        <ActionForm action={rejectVersionAction} values={values} errorsAsToast>
-          <Submit>Reject</Submit>
-        </ActionForm>
+  return (
+    <div className="flex gap-2">
+      <ActionForm action={rejectVersionAction} values={values} errorsAsToast>
+        <Submit>Reject</Submit>
+      </ActionForm>
+      {!held && (
         <ActionForm action={acceptVersionAction} values={values} errorsAsToast>
           <Submit variant="primary">Accept</Submit>
         </ActionForm>
-      </div>
-    );
-  }
-  if (status === "kept" || isOnDisk) return null;
-  return (
-    <ActionForm action={revertAction} values={values} errorsAsToast>
-      <Submit>Revert to this version</Submit>
-    </ActionForm>
+      )}
+    </div>
   );
 }

@@ -6,15 +6,15 @@ import { requireCaller } from "@/app/_lib/caller";
 import { Diff } from "@/components/rules/diff";
 import { Differences } from "@/components/rules/versions/differences";
 import { PastCommands } from "@/components/rules/versions/past-commands";
+import { Revert } from "@/components/rules/versions/revert";
 import { VersionHeader } from "@/components/rules/versions/version-header";
+import { VersionNotices } from "@/components/rules/versions/version-notices";
 import { Revealed } from "@/components/ui/code";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { hasRole } from "@/lib/auth/roles";
 import { rowId } from "@/lib/input";
-import { getHost } from "@/lib/inventory/hosts";
 import { viewVersion } from "@/lib/rulebook/history";
-import { rulesInForce } from "@/lib/rulebook/in-force";
 import { replayPast } from "@/lib/rulebook/replay";
 import { plural } from "@/lib/text/format";
 
@@ -28,21 +28,21 @@ export default async function RuleVersionPage({ params }: Props): Promise<ReactN
   if ((await ctx.db.ruleVersion.count({ where: { id } })) === 0) notFound();
   const version = await viewVersion(ctx, id);
   const { status, base, files, runs, runCount } = version;
-  const inForce = await rulesInForce(ctx, await getHost(ctx.db, version.hostId));
-  const onDisk = inForce.problem
-    ? undefined
-    : (inForce.pending ?? inForce.rejected ?? inForce.current);
+  const since = base && `Compared with version ${base.number}.`;
+  const isAdmin = hasRole(actor, "admin");
 
   return (
     <>
-      <VersionHeader
-        version={version}
-        isAdmin={hasRole(actor, "admin")}
-        isOnDisk={onDisk?.id === id}
-      />
-      {base && <Differences title="Loosens" tone="caution" differences={version.loosened} />}
-      {base && <Differences title="Tightens" tone="good" differences={version.tightened} />}
-      {status === "pending" && hasRole(actor, "approver") && (
+      <VersionHeader version={version} isAdmin={isAdmin} />
+      <VersionNotices version={version} />
+      {isAdmin && <Revert version={version} />}
+      {base && (
+        <Differences title="Loosens" lead={since} tone="caution" differences={version.loosened} />
+      )}
+      {base && (
+        <Differences title="Tightens" lead={since} tone="good" differences={version.tightened} />
+      )}
+      {status === "pending" && base && hasRole(actor, "approver") && (
         <Section title="Past commands that would change verdict">
           <Suspense fallback={<p className="text-muted">Checking them again…</p>}>
             <PastCommands replay={explained(() => replayPast(ctx, actor, { versionId: id }))} />

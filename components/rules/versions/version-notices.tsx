@@ -1,0 +1,32 @@
+import type { ReactNode } from "react";
+import { Revealed } from "@/components/ui/code";
+import { Notice } from "@/components/ui/notice";
+import type { VersionView } from "@/lib/rulebook/history";
+
+/** What a reader must know before trusting the lists on a version's page. */
+export function VersionNotices({ version }: { version: VersionView }): ReactNode {
+  const { status, held, baseHeld, tightened } = version;
+  if (held) {
+    const title = held.isLost ? "This version cannot be shown" : "This version cannot be restored";
+    return (
+      <Notice tone="caution" title={title}>
+        <Revealed text={held.cause} />
+      </Notice>
+    );
+  }
+  if (status !== "pending") return null;
+  if (baseHeld?.isLost) {
+    return (
+      <Notice tone="caution" title="Belay cannot tell what this version loosens">
+        Version {baseHeld.number}, which it replaces, cannot be opened. Read all of the text below
+        before you accept it.
+      </Notice>
+    );
+  }
+  if (tightened.length === 0) return null;
+  return (
+    <p className="text-muted">
+      What it tightens applies already. If it is rejected, that lasts until the files change again.
+    </p>
+  );
+}

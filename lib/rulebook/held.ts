@@ -1,0 +1,38 @@
+// A version in force that Belay cannot use whole. Nothing replaces it until an admin accepts that.
+import { secretFile } from "@/lib/data/folder";
+import type { RuleVersion } from "@/lib/db/generated/client";
+import { messageOf } from "@/lib/errors";
+import { maskText } from "@/lib/secrets/mask";
+import type { Held } from "./state";
+import { type Keys, openVersion, type OpenVersion } from "./stored";
+
+/** Why the version cannot be used whole, if so. `open` saves opening it again. */
+export function findHeld(
+  config: Keys,
+  version: RuleVersion | null | undefined,
+  open?: OpenVersion,
+): Held | undefined {
+  if (!version) return undefined;
+  const { number } = version;
+  try {
+    const { mistake } = open ?? openVersion(config, version);
+    if (mistake === undefined) return undefined;
+    const cause = `Version ${number} no longer compiles in this release: ${mistake}`;
+    return { number, isLost: false, cause: maskText(cause) };
+  } catch (error) {
+    return { number, isLost: true, cause: maskText(messageOf(error)) };
+  }
+}
+
+/** The cause and the remedy. `onDisk` is why the files cannot be used either, if so. */
+export function explainHeld(config: Keys, held: Held, onDisk?: string): string {
+  const accept = "have an admin accept the rule files on the Rules page";
+  if (held.isLost) {
+    const remedy = `Put back ${secretFile(config.dataDir)} from a backup and restart Belay, or ${accept}.`;
+    return [held.cause, remedy, ...(onDisk ? ["Mend them first:", onDisk] : [])].join(" ");
+  }
+  // The files mostly hold the very same mistake, which need not be told twice.
+  return onDisk
+    ? `${onDisk} Version ${held.number} no longer compiles in this release either, so then ${accept}.`
+    : `${held.cause} The files compile now, so ${accept}.`;
+}
