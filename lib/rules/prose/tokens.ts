@@ -34,7 +34,7 @@ export const FORCES: Role[] = ["ban", "no", "avoid", "banned", "sealed"];
 
 /** A code span, a link's address, a tag, a Chinese number or path, a run of Latin text, or one other sign. */
 const PIECE =
-  /``(?:[^`]|`(?!`)){1,400}``|`[^`]{1,400}`|\]\([^)\s]{0,400}\)|<\/?[a-z][\w -]{0,40}>|[一二两三四五六七八九十百]{1,6}(?=\s?[天日周年份个次])|(?:\/[\w.-]{1,60}){1,9}\/(?![下目里中内及和的与或])[\u4e00-\u9fff]{1,6}(?=\s)|\d{1,3}(?:,\d{3}){1,4}|[\w.~/*@$=+'-]+|\S/gu;
+  /``(?:[^`]|`(?!`)){1,400}``|`[^`]{1,400}`|\]\([^)\s]{0,400}\)|<\/?[a-z][\w -]{0,40}>|[一二两三四五六七八九十百]{1,6}(?=\s?[天日周年份个次])|(?:\/[\w.-]{1,60}){1,9}\/(?![下目里中内及和的与或])[\u4e00-\u9fff]{1,6}(?=\s)|\d{1,3}(?:,\d{3}){1,4}|[\w.~/*@$=+'-][\w.~/*@$=+'\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}-]*|\S/gu;
 /** Emphasis, quotation marks and pictures say nothing. */
 const SILENT = /^[^\p{L}\p{N},:;()|&、。—–→❌🚫⛔✅]/u;
 const PATH = /^(~|\.{1,2})?\/[\w.*]|^[\w.*/-]+\/$|^\.[a-z]{2}|^[\w.*/-]{2,}\.[a-z]\w{1,7}$/i;
