@@ -1,8 +1,8 @@
 import { isMap, isScalar, isSeq, LineCounter, parseDocument, type ParsedNode } from "yaml";
 import { type BelayError, isBelayError } from "@/lib/errors";
-import { mistake } from "./fields";
+import { type Field, mistake } from "./fields";
 import { plain } from "./passages";
-import { findSlip, type WrittenField } from "./slips";
+import { findSlip, type Written } from "./slips";
 import { compileStatement } from "./statements";
 import type { Constraint, Source } from "./types";
 
@@ -71,7 +71,7 @@ function toField(
   node: ParsedNode | null,
   at: Source,
   block: string,
-): WrittenField {
+): Field & Written {
   const key = String(keyNode)
     .replace(/([a-z])([A-Z])|[\s-]+/g, "$1_$2")
     .toLowerCase();

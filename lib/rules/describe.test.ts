@@ -5,6 +5,7 @@ import { parseRules } from "./parse";
 test.each([
   ["protect: var/db", "Nothing in var/db is created, changed or removed."],
   ['protect: "*.key"', "Nothing in *.key is created, changed or removed."],
+  ['protect: "My Files"', "Nothing in My Files is created, changed or removed."],
   ["forbid_delete: /data", "Nothing in /data is deleted or moved away."],
   ["forbid_write: dist", "Nothing in dist is created or written to."],
   ["confirm_delete: /tmp", "Deleting in /tmp waits for a person."],

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { escapeGlob, unescapeGlob } from "@/lib/shell/glob";
 import { formatBytes, formatNumber, plural } from "@/lib/text/format";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/time";
+import { findSlip } from "./slips";
 import type { Condition, Constraint } from "./types";
 
 type Entry = [key: string, value: string];
@@ -23,13 +24,14 @@ const SIZES: Unit[] = [
   ["kB", 1e3],
   ["KiB", 2 ** 10],
 ];
-/** What YAML and the checks for slips of typing both take as it stands. */
+/** What YAML takes as it stands. */
 const BARE_VALUE = /^[\w/.][\w/.*=@%+ -]*(?<![. ])$/;
 
 /** The item of a `belay` block, in the constraint's own file, that states it. */
 export function toStatement(constraint: Constraint): string {
   const lines = entriesOf(constraint).map(([key, value]) => {
-    return `${key}: ${BARE_VALUE.test(value) ? value : JSON.stringify(value)}`;
+    const isBare = BARE_VALUE.test(value) && !findSlip({ key, value, source: value });
+    return `${key}: ${isBare ? value : JSON.stringify(value)}`;
   });
   return `- ${lines.join("\n  ")}`;
 }

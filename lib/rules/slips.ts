@@ -3,9 +3,9 @@ import { formatCodePoint } from "@/lib/text/format";
 import { type Field, permitsCommand } from "./fields";
 import { replaceHidden, revealHidden } from "./lint/hidden";
 
-export interface WrittenField extends Field {
+export interface Written extends Pick<Field, "key" | "value"> {
   /** Quotes say that the value is meant just so. */
-  isQuoted: boolean;
+  isQuoted?: boolean;
   /** The value as it stands in the file, where an escape such as `\u200e` is still spelled out. */
   source: string;
 }
@@ -62,7 +62,7 @@ const OF_COMMANDS: Slip[] = [
 ].map((pattern) => [pattern, NOT_A_COMMAND]);
 
 /** Why the field would not hold what its author meant, with the fix. Empty if it looks sound. */
-export function findSlip({ key, value, source, isQuoted }: WrittenField): string | undefined {
+export function findSlip({ key, value, source, isQuoted }: Written): string | undefined {
   if (permitsCommand(key)) return undefined;
 
   // Quotes do not show that a character is meant which nobody can see.
