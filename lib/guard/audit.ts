@@ -7,6 +7,7 @@ import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/text/fo
 import { cite, firstAndMore, relativeTo } from "./finding";
 import { countedUnits, Region } from "./region";
 import type { HostFacts, Reason } from "./types";
+import { inEveryForm } from "./unicode-forms";
 
 type Measurable = Extract<Constraint, { kind: "protect" | "keep_newer" | "keep_count" | "limit" }>;
 
@@ -38,7 +39,9 @@ const MAX_FILES_PER_RULE = 50_000;
 export async function takeBaseline(constraints: Constraint[], facts: HostFacts): Promise<Baseline> {
   const disk = new Disk(facts.root ?? facts);
   const measurements: Baseline["measurements"] = [];
-  for (const rule of constraints.filter(isMeasurable)) {
+  // A disk that cannot be read shows in the measurements.
+  const rules = await inEveryForm(constraints, disk).catch(() => constraints);
+  for (const rule of rules.filter(isMeasurable)) {
     measurements.push({ rule, ...(await measure(rule, disk)) });
   }
   return { takenMs: await facts.now(), measurements };

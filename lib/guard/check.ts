@@ -22,6 +22,7 @@ import { checkRuin } from "./ruin";
 import { suggest, type Judgement } from "./suggestion";
 import { summarize } from "./summary";
 import { HIGH_RISK, type Assessment, type HostFacts, type Policy, type Reason } from "./types";
+import { inEveryForm } from "./unicode-forms";
 
 interface CheckRequest {
   command: string;
@@ -81,7 +82,7 @@ async function assess({ command, cwd, policy, facts }: CheckRequest): Promise<Ju
     changes,
 
     invocations,
-    policy,
+    policy: { ...policy, constraints: await inEveryForm(policy.constraints, disk) },
     disk,
     show: relativeTo(start.path),
   };
