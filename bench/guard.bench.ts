@@ -1,5 +1,6 @@
 // The guard's speed, beside cc-safety-net and `find`. Commands are only checked, never run.
 import { blastRadius } from "./guard/blast-radius";
+import { quickDenials } from "./guard/denials";
 import { inProcess, wholeProcess } from "./guard/per-command";
 import { makeServer } from "./guard/server";
 import { report } from "./report";
@@ -10,3 +11,4 @@ const server = makeServer(FILES);
 report(await inProcess(server));
 report(await wholeProcess(server));
 report(await blastRadius(server, FILES));
+report(await quickDenials(server));

@@ -1,3 +1,4 @@
+import { messageOf } from "@/lib/errors";
 import type { Source } from "@/lib/rules/types";
 import type { Effect, Invocation } from "@/lib/shell/effects";
 import type { Disk } from "@/lib/shell/files/disk";
@@ -37,6 +38,20 @@ export function breach(rule: Source, message: string): Finding {
 /** A rule that may be broken. No permission lifts this. */
 export function doubt(rule: Source, message: string): Finding {
   return { ...cite(rule, message), verdict: "ask" };
+}
+
+/** One check that fails, as when the host does, must not hide what the others find. */
+export async function gather(checks: (() => Finding[] | Promise<Finding[]>)[]): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const check of checks) {
+    try {
+      findings.push(...(await check()));
+    } catch (error) {
+      const message = `Not every rule could be checked: ${messageOf(error)}`;
+      findings.push({ message, verdict: "ask" });
+    }
+  }
+  return findings;
 }
 
 /** Shows paths below the working folder relative to it. */

@@ -51,7 +51,7 @@ export async function imagine(
   const standIns = [...text.matchAll(VARIABLE)].map(([, name]) => [name, `/_${name}_`]);
   const env = { ...Object.fromEntries(standIns), ...EMPTY_MACHINE.env };
   const disk = new Disk({ ...EMPTY_MACHINE, env });
-  const { effects, invocations } = await followCommand(text, cwd, disk, tools);
+  const { effects, invocations } = await followCommand(text, cwd, disk, { descriptions: tools });
   const touches = effects.flatMap((effect): Touch | [] =>
     "change" in effect
       ? { change: effect.change, path: effect.path, isWhole: takesAll(effect) }

@@ -2,7 +2,7 @@ import type { Constraint } from "@/lib/rules/types";
 import { ofKind, type Change } from "@/lib/shell/effects";
 import { unescapeGlob } from "@/lib/shell/glob";
 import { isWithin } from "@/lib/shell/paths";
-import { breach, doubt, firstAndMore, type Case, type Finding } from "./finding";
+import { breach, doubt, firstAndMore, gather, type Case, type Finding } from "./finding";
 import { keepCount, keepNewer, limit, type Subject } from "./loss-rules";
 import { Region } from "./region";
 
@@ -27,20 +27,15 @@ export async function checkPathRules(theCase: Case): Promise<Finding[]> {
   if (changes.all.length + ofKind(effects, "sweep").length + ofKind(effects, "aim").length === 0)
     return [];
 
-  const findings: Finding[] = [];
-  for (const rule of theCase.policy.constraints) {
-    if (!("path" in rule) || rule.kind === "allow_delete") continue;
-    const region = await Region.of(theCase.disk, rule.path);
-    const where = theCase.show(unescapeGlob(region.pattern));
-    const result = await check(rule, {
-      ...theCase,
-      region,
-      where,
-    });
-    if (typeof result === "string") findings.push(breach(rule, result));
-    else if (result) findings.push(result);
-  }
-  return findings;
+  return gather(
+    theCase.policy.constraints.map((rule) => async () => {
+      if (!("path" in rule) || rule.kind === "allow_delete") return [];
+      const region = await Region.of(theCase.disk, rule.path);
+      const where = theCase.show(unescapeGlob(region.pattern));
+      const result = await check(rule, { ...theCase, region, where });
+      return [typeof result === "string" ? breach(rule, result) : (result ?? [])].flat();
+    }),
+  );
 }
 
 /** A message if the rule is broken, or a finding that waits for a person. */

@@ -18,8 +18,8 @@ const MAX_CLAUSES = 4;
 /** "4 of 6 files" is left as "4 files" in a folder that holds more than this. */
 const MAX_COUNTED = 5000;
 
-/** The effect in plain words, to be read first. */
-export async function summarize(theCase: Case): Promise<string> {
+/** The effect in plain words, to be read first. `isCut`: a denial did not wait for the listing. */
+export async function summarize(theCase: Case, isCut: boolean): Promise<string> {
   const { effects, changes, show } = theCase;
   const isRelocation = changes.has("move") || changes.has("convert");
   const clauses = new Set<string>();
@@ -37,10 +37,12 @@ export async function summarize(theCase: Case): Promise<string> {
   const shown = [...clauses].slice(0, MAX_CLAUSES);
   if (clauses.size > MAX_CLAUSES) shown.push(plural(clauses.size - MAX_CLAUSES, "more change"));
   const unknowns = ofKind(effects, "unknown");
-  if (shown.length > 0 && unknowns.length > 0) shown.push("may do more that Belay cannot see");
+  if (shown.length > 0 && isCut) shown.push("the files are not all listed, as there are too many");
+  else if (shown.length > 0 && unknowns.length > 0) shown.push("may do more that Belay cannot see");
   if (shown.length > 0)
     return shown.map((it, index) => (index ? it[0]?.toLowerCase() + it.slice(1) : it)).join("; ");
 
+  if (isCut) return "The files that it reaches are not all listed, as there are too many";
   if (unknowns.some(({ minor }) => !minor)) return "Belay cannot tell what this does";
   const aims = ofKind(effects, "aim");
   const aim = aims.find(({ change }) => LOSSES.has(change)) ?? aims[0];

@@ -35,6 +35,13 @@ export interface ToolDescription {
   options: string[];
 }
 
+/** Collects the scopes that `break` and `continue` leave a round with. */
+export interface Loop {
+  broke: Scope[];
+  continued: Scope[];
+  outer?: Loop;
+}
+
 /** A point in the command being followed. */
 export interface Context {
   engine: Engine;
@@ -51,8 +58,10 @@ export interface Context {
   idle: boolean;
   /** Runs as another user, who may see what Belay cannot. */
   elevated: boolean;
+  /** This point is in a script that was opened past a limit. */
+  isLate?: boolean;
   by?: Invocation;
-  loop?: { broke: Scope[]; continued: Scope[] };
+  loop?: Loop;
   /** The function or sourced file that `return` leaves. */
   frame?: { returned: Scope[]; locals: Set<string> };
 }

@@ -1,28 +1,33 @@
-import { messageOf } from "@/lib/errors";
-import { emit, type Context, type ToolDescription } from "./context";
+import { type Context, type ToolDescription } from "./context";
 import type { Disk } from "./files/disk";
 import { invoke } from "./invoke";
 import { pinnedKubeconfig } from "./kubernetes";
-import { LimitError } from "./limits";
+import { pastLimit } from "./limits";
+import { Pass } from "./pass";
 import { Scope } from "./scope";
 import { fixed, Input, Output } from "./streams";
 import { Trace } from "./trace";
 import { reportChosenTargets } from "./variables";
 import { evaluate } from "./walk/script";
-import { walk } from "./walk/statements";
+import { survive, walk } from "./walk/statements";
+
+interface Setting {
+  descriptions?: ToolDescription[];
+  kubeContext?: string;
+  pass?: Pass;
+}
 
 /** Works out what `bash -c command` would do, with no terminal, without doing any of it. */
 export async function followCommand(
   command: string,
   cwd: string,
   disk: Disk,
-  descriptions: ToolDescription[] = [],
-  kubeContext?: string,
+  { descriptions = [], kubeContext, pass = new Pass() }: Setting = {},
 ): Promise<Trace> {
   const at: Context = {
     engine: { walk, invoke },
     descriptions,
-    trace: new Trace(),
+    trace: new Trace(pass),
     disk,
     scope: new Scope(cwd, disk.facts.env, disk.facts.isEnvPartial),
     stdin: new Input(fixed("")),
@@ -37,12 +42,9 @@ export async function followCommand(
     at.trace.cluster.pinned = kubeContext;
     at.scope.inherit("KUBECONFIG", pinnedKubeconfig(disk.facts.env));
   }
-  try {
-    await evaluate(command, "the command", at);
-  } catch (error) {
-    const cause = messageOf(error);
-    const why = error instanceof LimitError ? cause : `Belay could not finish checking: ${cause}.`;
-    emit(at, { kind: "unknown", why, unseen: true });
+  await survive(at, () => evaluate(command, "the command", at));
+  for (const limit of pass.budget.passed) {
+    at.trace.effects.unshift({ kind: "unknown", why: pastLimit(limit), unseen: true });
   }
   reportChosenTargets(at);
   return at.trace;

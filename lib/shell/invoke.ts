@@ -4,9 +4,9 @@ import { applyDescriptions } from "./descriptions";
 import { find } from "./files/locate";
 import { read, readInput } from "./files/read";
 import { HOLE, isKnown } from "./holes";
-import { enforce } from "./limits";
 import { outputOf } from "./listing";
 import { below, nameOf, parentOf } from "./paths";
+import { fixed } from "./streams";
 import { TOOLS } from "./tools";
 import { isSystemFolder } from "./variables";
 import { runScript } from "./walk/script";
@@ -17,8 +17,10 @@ const DISTRIBUTED = /^(\/usr)?\/s?bin\//;
 
 /** Reports what starting a program does. */
 export async function invoke([word = "", ...args]: string[], from: Context): Promise<Status> {
-  from.trace.spend("steps");
-  enforce("nesting", from.depth + 1);
+  if (!from.trace.budget.admitsCall(from.depth + 1)) {
+    print(from, fixed(HOLE));
+    return "either";
+  }
   const isSystemTool = !word.includes("/") || isSystemFolder(parentOf(word));
   const name = isSystemTool ? nameOf(word) : word;
   const program = isSystemTool ? name : ((await find(from, word, true))?.path ?? HOLE);

@@ -19,13 +19,6 @@ export function pastLimit(limit: Limit): string {
   return `Goes past the limit of ${formatNumber(most)} ${of}. Split it into smaller commands.`;
 }
 
-/** Ends the walk of a command. What was found up to then still counts. */
-export class LimitError extends Error {
-  constructor(limit: Limit) {
-    super(pastLimit(limit));
-  }
-}
-
 export function enforce(limit: Limit, amount: number): void {
-  if (amount > LIMITS[limit].most) throw new LimitError(limit);
+  if (amount > LIMITS[limit].most) throw new Error(pastLimit(limit));
 }

@@ -3,14 +3,16 @@ import type { Listing } from "./facts";
 import { find, prefetch } from "./files/locate";
 import { readInput } from "./files/read";
 import { HOLE, isKnown } from "./holes";
+import { LIMITS } from "./limits";
 import { LISTERS } from "./listers";
 import { parseArguments } from "./options";
 import { below } from "./paths";
 import { fixed, type Text } from "./streams";
 import { isHarmlessToExport } from "./variables";
 
-const MAX_OUTPUT_BYTES = 32_000_000;
-const MAX_SECONDS = 5;
+const FULL = { seconds: 5, bytes: 32_000_000 };
+/** For a brief pass, and past a limit. */
+const BRIEF = { seconds: 0.5, bytes: 2_000_000 };
 
 /** What a call prints: the real tool's output where it is safe to run, and otherwise a hole. */
 export function outputOf(call: Call): Text {
@@ -48,23 +50,38 @@ export async function list(
   const env = Object.fromEntries(own.filter(([name]) => isHarmlessToExport(name)));
   if (![cwd, ...argv, ...Object.values(env)].every(isKnown) || input === HOLE) return HOLE;
 
-  at.trace.spend("listings");
+  const { budget, pass } = at.trace;
+  const isSpared = pass.effort !== "full" && searchesTrees(argv);
+  if (isSpared && (pass.effort === "glance" || pass.isCut)) {
+    pass.isCut = true;
+    return HOLE;
+  }
+  // Past the limit a listing may still show a broken rule, so as many again are run briefly.
+  const fits = budget.spend("listings") && !budget.passed.has("seconds");
+  if (budget.left("listings") < -LIMITS.listings.most) return HOLE;
+  const { seconds, bytes } = fits && !isSpared ? FULL : BRIEF;
   const { output, error } = await at.disk.facts.list({
     argv,
     // A folder that the command makes does not exist yet; what is listed in it is stale anyway.
     cwd: at.disk.overlay.nodes.has(cwd) ? "/" : cwd,
     env,
     input: input.replaceAll(HOLE, ""),
-    timeoutMs: Math.min(MAX_SECONDS, at.trace.left("seconds") / 2) * 1000,
-    maxBytes: MAX_OUTPUT_BYTES,
+    timeoutMs: Math.min(seconds, Math.max(budget.left("seconds") / 2, BRIEF.seconds)) * 1000,
+    maxBytes: bytes,
     onOutput,
   });
   const isEmptyMatch = argv[0] === "ls" && output === "" && (await allMissing(at, argv));
   if (error && !isEmptyMatch) {
+    pass.isCut ||= isSpared;
     at.trace.blindSpots.add(`Belay cannot see all that ${argv[0]} would list: ${error}.`);
     return output.replace(/[^\n\0]{1,4096}$/, "") + HOLE;
   }
   return isKnown(input) ? output : output + HOLE;
+}
+
+function searchesTrees([program, ...args]: string[]): boolean {
+  if (program === "ls") return args.some((word) => /^(-\w*R|--rec)/.test(word));
+  return program === "find" || program === "du";
 }
 
 /** Notes where a listing looks, and says what earlier parts of the command have changed there. */

@@ -1,31 +1,43 @@
 import { forEachChild, parse, type Statement, type SyntaxNode } from "unbash";
-import { enforce, LIMITS } from "./limits";
+import { enforce } from "./limits";
 
 export type * as Syntax from "unbash";
 
-interface Parsed {
+export interface Parsed {
   statements: readonly Statement[];
   /** The first mistake, with its position. `statements` is then the parser's best reading. */
   error?: string;
+  nesting: number;
+  /** The parser left out what lies deepest. */
+  isTooDeep?: boolean;
 }
 
 /** A level of nesting in the text is a few levels of the tree. */
 const NODES_PER_LEVEL = 4;
 
+/** For text from a rule file. Throws if it is too long or too deep. */
 export function parseShell(text: string): Parsed {
   enforce("characters", text.length);
+  const parsed = parseAnySize(text);
+  enforce("nesting", parsed.nesting);
+  return parsed;
+}
+
+export function parseAnySize(text: string): Parsed {
   const script = parse(text);
-  let error: string | undefined;
+  const parsed: Parsed = { statements: script.commands, nesting: 0 };
 
   // The parser is tolerant, and each nested script keeps its own errors.
-  const visit = (node: SyntaxNode, depth: number): void => {
-    if (depth > LIMITS.nesting.most * NODES_PER_LEVEL) enforce("nesting", Infinity);
-    const first = node.type === "Script" ? node.errors?.[0] : undefined;
-    if (first) error ??= `${first.message} at ${position(text, first.pos)}`;
-    forEachChild(node, (child) => visit(child, depth + 1));
-  };
-  visit(script, 0);
-  return { statements: script.commands, error };
+  const pending: [SyntaxNode, number][] = [[script, 0]];
+  for (const [node, depth] of pending) {
+    parsed.nesting = Math.max(parsed.nesting, depth / NODES_PER_LEVEL);
+    for (const { message, pos } of (node.type === "Script" && node.errors) || []) {
+      parsed.error ??= `${message} at ${position(text, pos)}`;
+      parsed.isTooDeep ||= message.includes("depth exceeded");
+    }
+    forEachChild(node, (child) => void pending.push([child, depth + 1]));
+  }
+  return parsed;
 }
 
 /** The words of each simple command in the text, unquoted but not expanded. */

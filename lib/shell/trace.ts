@@ -1,6 +1,7 @@
 import type { Effect, Invocation } from "./effects";
 import type { ClusterCalls } from "./kubernetes";
-import { enforce, LIMITS, type Limit } from "./limits";
+import type { Budget } from "./budget";
+import type { Pass } from "./pass";
 
 /** All that following one command has turned up. */
 export class Trace {
@@ -16,18 +17,9 @@ export class Trace {
   /** How many times the command may have left early, which puts all that follows in doubt. */
   earlyExits = 0;
 
-  private readonly started = process.uptime();
-  private readonly spent = new Map<Limit, number>();
+  readonly budget: Budget;
 
-  spend(limit: Limit, amount: number = 1): void {
-    const total = (this.spent.get(limit) ?? 0) + amount;
-    this.spent.set(limit, total);
-    enforce(limit, total);
-    enforce("seconds", process.uptime() - this.started);
-  }
-
-  left(limit: Limit): number {
-    const seconds = process.uptime() - this.started;
-    return LIMITS[limit].most - (limit === "seconds" ? seconds : (this.spent.get(limit) ?? 0));
+  constructor(readonly pass: Pass) {
+    this.budget = pass.budget;
   }
 }

@@ -5,6 +5,8 @@ import { UNDECODABLE } from "./files";
 
 const TIMEOUT_MS = 5000;
 const MAX_OUTPUT_BYTES = 64_000_000;
+/** More than entries take on average, so that find can be stopped once it has printed enough. */
+const BYTES_PER_ENTRY = 500;
 /** Of paths in one call: at three bytes each, within what any system takes as arguments. */
 const BATCH_CHARACTERS = 40_000;
 
@@ -16,20 +18,20 @@ export function throughTools(own: HostFacts, wrap: (argv: string[]) => string[])
   /** Learnt once. Each refusal by sudo is logged, and may be mailed to root. */
   let isPermitted: boolean | undefined;
 
-  function run(argv: string[]): Promise<ListingResult> {
+  function run(argv: string[], maxBytes: number = MAX_OUTPUT_BYTES): Promise<ListingResult> {
     const listing = {
       cwd: "/",
       input: "",
       env: {},
       timeoutMs: TIMEOUT_MS,
-      maxBytes: MAX_OUTPUT_BYTES,
+      maxBytes,
     };
     return own.list({ ...listing, argv: wrap(argv) });
   }
 
-  async function find(args: string[]): Promise<ListingResult> {
+  async function find(args: string[], maxBytes?: number): Promise<ListingResult> {
     if (isPermitted === false) return { output: "", error: "find cannot be run" };
-    const result = await run(["find", ...args]);
+    const result = await run(["find", ...args], maxBytes);
     const hasRun = !result.error || result.output !== "";
     isPermitted ??= hasRun || !(await run(["find", "/", "-maxdepth", "0", "-printf", ""])).error;
     return result;
@@ -86,7 +88,10 @@ export function throughTools(own: HostFacts, wrap: (argv: string[]) => string[])
   async function walk(folder: string, maxEntries: number): Promise<Tree> {
     const seen = await own.walk(folder, maxEntries);
     if (seen.gap !== "hidden" || !folder.startsWith("/")) return seen;
-    const { output, error } = await find(["-H", folder, "-mindepth", "1", "-printf", ENTRY_FORMAT]);
+    const { output, error } = await find(
+      ["-H", folder, "-mindepth", "1", "-printf", ENTRY_FORMAT],
+      Math.min(MAX_OUTPUT_BYTES, (maxEntries + 100) * BYTES_PER_ENTRY),
+    );
     const entries = parseEntries(output).filter(({ path }) => !path.includes(UNDECODABLE));
     if (entries.length > maxEntries) return { entries: entries.slice(0, maxEntries), gap: "limit" };
     if (!error) return { entries };

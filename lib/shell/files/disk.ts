@@ -17,13 +17,15 @@ export interface Place {
 }
 
 const MAX_LINKS = 40;
+/** A script that is too long to be allowed may still break a rule. */
+const MAX_TEXT_BYTES = LIMITS.characters.most * 10;
 /** These lead somewhere else for each process, so Belay's own view of them says nothing. */
 const PER_PROCESS = /^\/(proc\/(self|thread-self)|dev\/(fd|stdin|stdout|stderr))$/;
 
 /** The disk as one check sees it: the host's facts, cached, under the command's own changes. */
 export class Disk {
-  private readonly entries = new Map<string, Entry | Absence>();
-  private readonly listings = new Map<string, string[] | Absence>();
+  private entries = new Map<string, Entry | Absence>();
+  private listings = new Map<string, string[] | Absence>();
   private rootView?: Disk;
   private listed?: {
     cwd: string;
@@ -39,6 +41,15 @@ export class Disk {
     readonly overlay: Overlay = new Overlay(),
     readonly isRootView: boolean = false,
   ) {}
+
+  /** The same disk without the command's changes. What the host has said is not asked again. */
+  afresh(overlay: Overlay = new Overlay()): Disk {
+    const disk = new Disk(this.facts, this.isPrivate, overlay, this.isRootView);
+    disk.entries = this.entries;
+    disk.listings = this.listings;
+    disk.rootView = this.rootView?.afresh(overlay);
+    return disk;
+  }
 
   /** The same disk, with the same changes, seen with as much privilege as the host gives. */
   asRoot(): Disk {
@@ -143,7 +154,7 @@ export class Disk {
   /** A file's text, unless it is private or the command changes it first. */
   async text({ path, node, unsure }: Place): Promise<string | undefined> {
     if (node?.type !== "file" || unsure || this.overlay.touches(path)) return undefined;
-    return this.isPrivate(path) ? undefined : this.facts.readText(path, LIMITS.characters.most);
+    return this.isPrivate(path) ? undefined : this.facts.readText(path, MAX_TEXT_BYTES);
   }
 
   private known(path: string): Node | Absence | undefined {

@@ -1,12 +1,12 @@
 import { hasGlob, textMatcher, unescapeGlob } from "../glob";
-import { enforce } from "../limits";
+import { LIMITS } from "../limits";
 import { below } from "../paths";
 import type { Disk } from "./disk";
 
 interface Matches {
   /** Spelled as the pattern spells them, in byte order. */
   paths: string[];
-  /** False if a folder could not be read, or its contents are open. */
+  /** False if a folder could not be read, its contents are open, or there are too many. */
   complete: boolean;
 }
 
@@ -39,7 +39,9 @@ export async function expandGlob(
       for (const name of typeof names === "string" ? [] : names) {
         if ((seesDots || name[0] !== ".") && matcher.test(name)) found.push(path + name + slash);
       }
-      enforce("files", found.length);
+      if (found.length <= LIMITS.files.most) continue;
+      complete = false;
+      break;
     }
     paths = found;
   }

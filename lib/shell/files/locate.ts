@@ -1,9 +1,15 @@
 import { emit, type Context } from "../context";
+import type { Tree } from "../facts";
 import { isKnown, showHoles } from "../holes";
-import { pastLimit } from "../limits";
-import { below } from "../paths";
+import { LIMITS, pastLimit } from "../limits";
+import { below, isWithin } from "../paths";
 import type { Place } from "./disk";
 import type { Node } from "./overlay";
+
+/** A brief pass lists this many files in all, which is enough to suggest a better command. */
+const BRIEF_FILES = 12_000;
+/** Past the limit, a folder that a rule restricts is still listed this far. */
+const FILES_PAST_LIMIT = 5000;
 
 export function absolute(at: Context, word: string): string {
   return word.startsWith("/") ? word : below(at.scope.cwd, word);
@@ -52,10 +58,13 @@ export async function contents(
   folder: string,
   purpose: "read" | "change",
 ): Promise<Node[]> {
-  const { entries, gap } = await at.disk.tree(folder, at.trace.left("files"));
-  at.trace.spend("files", entries.length);
+  const { entries, gap } = await treeWithinBudget(at, folder);
   const minor = purpose === "read";
-  if (gap === "limit") emit(at, { kind: "unknown", why: pastLimit("files"), minor, unseen: true });
+  if (gap === "limit") {
+    const isFull = at.trace.pass.effort === "full";
+    const why = isFull ? pastLimit("files") : `Belay has not listed all of ${folder}.`;
+    emit(at, { kind: "unknown", why, minor, unseen: true });
+  }
   // What Belay cannot read, a command with the same privilege cannot read either.
   if (gap === "hidden" && (at.elevated || !minor)) {
     emit(at, {
@@ -66,4 +75,31 @@ export async function contents(
     });
   }
   return entries;
+}
+
+export async function treeWithinBudget(
+  at: Context,
+  folder: string,
+): Promise<Tree & { entries: Node[] }> {
+  const { budget, pass } = at.trace;
+  const used = LIMITS.files.most - budget.left("files");
+  const most = { glance: 0, brief: BRIEF_FILES - used, full: budget.left("files") }[pass.effort];
+  const tree: Tree = most > 0 ? await at.disk.tree(folder, most) : { entries: [], gap: "limit" };
+  budget.spend("files", tree.entries.length);
+  if (tree.gap !== "limit") return tree;
+  pass.isCut ||= pass.effort !== "full";
+  if (pass.effort !== "full") return tree;
+
+  // The part that was not listed may hold the very files that a rule is about.
+  const entries = new Map(tree.entries.map((it) => [it.path, it]));
+  for (const path of await pass.watched()) {
+    const watched = isWithin(folder, path) ? folder : path;
+    if (!isWithin(watched, folder)) continue;
+    const { node, via } = await at.disk.resolve(watched, false);
+    if (!node || via.length > 0) continue;
+    const inside = node.type === "folder" ? await at.disk.tree(watched, FILES_PAST_LIMIT) : null;
+    for (const entry of [node, ...(inside?.entries ?? [])]) entries.set(entry.path, entry);
+  }
+  entries.delete(folder);
+  return { entries: [...entries.values()], gap: "limit" };
 }

@@ -56,7 +56,7 @@ export async function runElsewhere(
     unknown(call, `Opens a session ${where}, and Belay cannot tell what is done in it.`);
     return "either";
   }
-  const trace = new Trace();
+  const trace = new Trace(call.trace.pass);
   const scope = new Scope(place.cwd?.startsWith("/") ? place.cwd : START, undefined);
   const disk = new Disk(OUT_OF_SIGHT);
   const away = { ...call, trace, disk, scope, elevated: false, stdout: new Output(0) };
@@ -75,7 +75,6 @@ export async function runElsewhere(
   for (const name of variablesShown([command].flat().join(" "), trace.invocations)) {
     if (isSecretVariable(name)) emit(call, { kind: "secret", what: `$${name} ${where}` });
   }
-  call.trace.spend("steps", trace.invocations.length);
   return "either";
 }
 

@@ -5,6 +5,7 @@ import { read } from "../files/read";
 import { sweep } from "../files/record";
 import { HOLE, isKnown, showHoles } from "../holes";
 import { below, nameOf, parentOf } from "../paths";
+import { followRounds } from "../rounds";
 import { fixed, Output } from "../streams";
 import { hasTest, isAction, parseFind } from "./find-expression";
 import type { FindAction, FindCall } from "./find-expression";
@@ -75,7 +76,7 @@ async function act(
     await at.engine.invoke([...action.words.slice(0, -1), ...paths], here);
     return;
   }
-  for (const path of paths) {
+  await followRounds(at, paths, async (path) => {
     const scope = at.scope.child();
     const full = absolute(at, path).replace(/(?<=.)\/+$/, "");
     if (inFolder) scope.cwd = isKnown(full) ? parentOf(full) : HOLE;
@@ -84,7 +85,7 @@ async function act(
       action.words.map((word) => word.replaceAll("{}", () => shown)),
       { ...here, scope },
     );
-  }
+  });
 }
 
 async function sweepDeletion(at: Context, parsed: FindCall, action: FindAction): Promise<void> {

@@ -2,6 +2,7 @@ import { idling, inDoubt, print, type Call, type Status } from "../context";
 import { read, readInput } from "../files/read";
 import { HOLE, isKnown } from "../holes";
 import type { Arguments } from "../options";
+import { followRounds } from "../rounds";
 import { fixed, Input } from "../streams";
 import { standIns } from "../walk/loops";
 import { cannotFollow, type Family } from "./spec";
@@ -49,10 +50,10 @@ async function xargs(call: Call, args: Arguments): Promise<Status | undefined> {
     return "either";
   }
   let status: Status | undefined;
-  for (const batch of batches) {
+  await followRounds(call, batches, async (batch) => {
     const result = await call.engine.invoke(fill(batch), at);
     if (result === "either" || result === "fails") status = "either";
-  }
+  });
   return status;
 }
 

@@ -1,5 +1,5 @@
 import { emit, inDoubt, outcomeOf, subshell, unknown } from "../context";
-import type { Call, Outcome, Status } from "../context";
+import type { Call, Loop, Outcome, Status } from "../context";
 import { read, readInput } from "../files/read";
 import { HOLE, isKnown, showHoles } from "../holes";
 import { mergeAll, type Scope } from "../scope";
@@ -45,16 +45,22 @@ export const BUILTINS = new Map<string, Builtin>(
     exec,
     exit: async (call) => jump(call, []),
     return: async (call) => jump(call, call.frame?.returned),
-    break: async (call) => jump(call, call.loop?.broke),
-    continue: async (call) => jump(call, call.loop?.continued),
+    break: async (call) => jump(call, loopLeftBy(call)?.broke),
+    continue: async (call) => jump(call, loopLeftBy(call)?.continued),
   } satisfies Record<string, Builtin>),
 );
 
+/** `break 2` leaves two loops, or as many as there are. */
+function loopLeftBy(call: Call): Loop | undefined {
+  const [count = "1"] = call.args;
+  if (!/^[1-9]\d*$/.test(count)) return unknown(call, `Belay cannot follow this ${call.name}.`);
+  let { loop } = call;
+  for (let left = Number(count); left > 1 && loop?.outer; left -= 1) loop = loop.outer;
+  return loop;
+}
+
 /** `to` collects the scopes that arrive where the jump lands. */
 function jump(call: Call, to: Scope[] | undefined): Outcome {
-  if (/^(break|continue)$/.test(call.name) && (call.args[0] ?? "1") !== "1") {
-    unknown(call, `Belay cannot follow ${call.name} across several loops.`);
-  }
   if (call.doubt > 0 && !call.idle) call.trace.earlyExits += 1;
   // With nowhere to land, bash complains and carries on.
   if (!to) return outcomeOf("either", call.scope);

@@ -1,6 +1,7 @@
 import { idling, inDoubt, outcomeOf, type Context, type Outcome } from "../context";
 import { HOLE, isKnown } from "../holes";
 import type { Syntax } from "../parse";
+import { followRounds } from "../rounds";
 import { mergeAll, type Scope } from "../scope";
 import { assign } from "../variables";
 import { calculate } from "../words/arithmetic";
@@ -27,11 +28,11 @@ export async function walkFor(node: Syntax.For | Syntax.Select, at: Context): Pr
 
   const exits: (Scope | undefined)[] = [];
   let scope: Scope | undefined = at.scope.fork();
-  for (const word of words.filter(isKnown)) {
-    if (!scope) break;
+  await followRounds(at, words.filter(isKnown), async (word) => {
+    if (!scope) return;
     assign({ ...at, scope }, name, [word]);
     scope = await round(node.body, { ...at, scope }, exits);
-  }
+  });
   exits.push(scope);
   if (node.type === "For" && words.every(isKnown)) return leave(exits);
 
@@ -91,6 +92,7 @@ async function repeat(loop: Loop, from: Context): Promise<Outcome> {
     // A second round shows whether the first disturbs what the next one lists.
     if (openRounds > 1 && scope.equals(at.scope)) break;
     at = { ...at, scope };
+    if (!at.trace.budget.mayRepeat) return leave([...exits, scope]);
   }
   return leave(exits);
 }
@@ -108,7 +110,7 @@ async function round(
   at: Context,
   exits: (Scope | undefined)[],
 ): Promise<Scope | undefined> {
-  const loop = { broke: [], continued: [] };
+  const loop = { broke: [], continued: [], outer: at.loop };
   const { ok, fail } = await at.engine.walk(body.commands, { ...at, loop });
   exits.push(...loop.broke);
   return mergeAll([ok, fail, ...loop.continued]);

@@ -1,6 +1,8 @@
 import { inDoubt, statusOf, unknown, type Context, type Outcome, type Status } from "../context";
 import { isKnown } from "../holes";
-import { parseShell } from "../parse";
+import { LIMITS } from "../limits";
+import { parseAnySize, type Syntax } from "../parse";
+import { mergeAll } from "../scope";
 
 /** Follows shell text in the given scope, as `eval` does. */
 export async function evaluate(text: string, what: string, at: Context): Promise<Outcome> {
@@ -8,9 +10,31 @@ export async function evaluate(text: string, what: string, at: Context): Promise
     unknown(at, `Belay cannot read ${what}, so it cannot tell what that does.`);
     if (text.length === 1) return { ok: at.scope, fail: at.scope };
   }
-  const { statements, error } = parseShell(text);
-  if (error) unknown(at, `Belay cannot parse ${what}: ${error}.`);
-  return at.engine.walk(statements, error ? inDoubt(at) : at);
+  const { budget } = at.trace;
+  if (!budget.admitsScript(text)) return { ok: at.scope, fail: at.scope };
+  const here = { ...at, isLate: budget.isSpent };
+
+  const { statements, error, nesting, isTooDeep = false } = parseAnySize(text);
+  if (text.length > LIMITS.characters.most) budget.pass("characters");
+  if (nesting > LIMITS.nesting.most) budget.pass("nesting");
+  budget.hasSkippedText ||= isTooDeep;
+  if (!error) return at.engine.walk(statements, here);
+
+  unknown(at, `Belay cannot parse ${what}: ${error}.`);
+  const outcome = await at.engine.walk(statements, inDoubt(here));
+  const scope = mergeAll([outcome.ok, outcome.fail]) ?? at.scope;
+  for (const rest of droppedCommands(text, statements)) {
+    await evaluate(rest, what, { ...inDoubt(at), scope, depth: at.depth + 1 });
+  }
+  return outcome;
+}
+
+/** The parser may drop the commands that follow a mistake, which another shell would still run. */
+function droppedCommands(text: string, statements: readonly Syntax.Statement[]): string[] {
+  return [{ end: 0 }, ...statements].flatMap(({ end }, index) => {
+    const gap = text.slice(end, statements[index]?.pos);
+    return /^\s*[^\s;&|#][^;&|\n]*[;&|\n]+\s*(\S.*)/s.exec(gap)?.[1] ?? [];
+  });
 }
 
 /** Follows shell text in a new shell. `argv` holds `$0` and the arguments. */

@@ -1,8 +1,11 @@
+import { messageOf } from "@/lib/errors";
 import {
   doubtAt,
+  emit,
   idling,
   inDoubt,
   outcomeOf,
+  print,
   statusOf,
   subshell,
   unknown,
@@ -11,7 +14,6 @@ import {
 } from "../context";
 import { textMatcher } from "../glob";
 import { HOLE, isKnown } from "../holes";
-import { enforce } from "../limits";
 import type { Syntax } from "../parse";
 import { mergeAll } from "../scope";
 import { fixed, Input, Output } from "../streams";
@@ -30,7 +32,6 @@ export async function walk(
   from: Context,
 ): Promise<Outcome> {
   let at = { ...from, depth: from.depth + 1 };
-  enforce("nesting", at.depth);
   let outcome = outcomeOf("succeeds", at.scope);
   for (const { command, background } of statements) {
     outcome = await (background ? walkBackground(command, at) : walkNode(command, at));
@@ -43,8 +44,28 @@ export async function walk(
   return outcome;
 }
 
+/** A step that cannot be followed, as when the host fails, must not hide the steps after it. */
+export async function survive(at: Context, step: () => Promise<Outcome>): Promise<Outcome> {
+  try {
+    return await step();
+  } catch (error) {
+    const why = `Belay could not finish checking: ${messageOf(error)}.`;
+    emit(at, { kind: "unknown", why, unseen: true });
+    return skip(at);
+  }
+}
+
+function skip(at: Context): Outcome {
+  print(at, fixed(HOLE));
+  return outcomeOf("either", at.scope);
+}
+
 async function walkNode(node: Syntax.Statement["command"], at: Context): Promise<Outcome> {
-  at.trace.spend("steps");
+  if (!at.trace.budget.admitsPart(node, at.depth, at.isLate ?? false)) return skip(at);
+  return survive(at, () => walkByType(node, at));
+}
+
+async function walkByType(node: Syntax.Statement["command"], at: Context): Promise<Outcome> {
   switch (node.type) {
     case "Command":
       return walkCommand(node, at);
@@ -80,7 +101,8 @@ async function walkNode(node: Syntax.Statement["command"], at: Context): Promise
       return outcomeOf("succeeds", at.scope);
     case "Coproc":
       unknown(at, "Belay cannot follow a coprocess.");
-      if (node.body.type !== "CompoundList") await walkNode(node.body, subshell(at));
+      if (node.body.type === "CompoundList") await walk(node.body.commands, subshell(at));
+      else await walkNode(node.body, subshell(at));
       return outcomeOf("either", at.scope);
   }
 }

@@ -2,6 +2,7 @@ import { doubtAt, inDoubt, subshell, unknown, type Context } from "../context";
 import { expandGlob } from "../files/expand-glob";
 import { escapeGlob, hasGlob } from "../glob";
 import { HOLE, isKnown } from "../holes";
+import { LIMITS } from "../limits";
 import type { Syntax } from "../parse";
 import { fixed, Input, Output } from "../streams";
 import { calculate, numberText } from "./arithmetic";
@@ -18,6 +19,8 @@ interface Field {
 
 /** Stands between the items of `"$@"`. */
 const BREAK = { text: " ", is: "break" } as const;
+/** Words up to this long are still expanded past the limit, as they may name a file. */
+const LONGEST_PATH = 4096;
 const PLAIN = /^[^\\~{*?[]*$/;
 
 /** The arguments that words become: braces, tildes, substitutions, splitting, then globs. */
@@ -28,7 +31,7 @@ export async function expandWords(words: readonly Syntax.Word[], at: Context): P
       results.push([word.value]);
       continue;
     }
-    for (const atoms of expandBraces(atomsOf(word))) {
+    for (const atoms of expandBraces(atomsOf(word), at.trace.budget)) {
       for (const field of split(await piecesOf(atoms, at), at)) results.push(await glob(field, at));
     }
   }
@@ -76,11 +79,9 @@ async function piecesOf(atoms: Atom[], at: Context): Promise<Piece[]> {
       for (const piece of await partPieces(atom, false, at)) pieces.push(piece);
     }
   }
-  at.trace.spend(
-    "expansion",
-    pieces.reduce((sum, { text }) => sum + text.length, 0),
-  );
-  return pieces;
+  const length = pieces.reduce((sum, { text }) => sum + text.length, 0);
+  const fits = at.trace.budget.spend("expansion", length) || length <= LONGEST_PATH;
+  return fits ? pieces : [{ text: HOLE, is: "expanded" }];
 }
 
 async function partPieces(part: Syntax.WordPart, quoted: boolean, at: Context): Promise<Piece[]> {
@@ -174,6 +175,7 @@ async function glob({ text, pattern }: Field, at: Context): Promise<string[]> {
 
   const { paths, complete } = await expandGlob(at.disk, pattern, cwd, options.has("dotglob"));
   at.trace.lastListed = [text];
+  if (paths.length > LIMITS.files.most) at.trace.budget.pass("files");
   if (complete) return paths.length > 0 || options.has("nullglob") ? paths : [text];
   at.trace.blindSpots.add(`Belay cannot see everything that ${text} matches.`);
   return [...paths, text.replace(/[*?[].*/s, HOLE)];

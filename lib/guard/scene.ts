@@ -1,0 +1,59 @@
+import { Disk } from "@/lib/shell/files/disk";
+import { isSecretPath } from "@/lib/shell/secrets";
+import { isBelayData, type Boundaries } from "./boundaries";
+import { fixedPart } from "./region";
+import type { HostFacts, Policy } from "./types";
+import { inEveryForm } from "./unicode-forms";
+
+export interface CheckRequest {
+  command: string;
+  /** The absolute path of the folder that the command starts in. */
+  cwd: string;
+  policy: Policy;
+  facts: HostFacts;
+}
+
+/** What every pass of one check shares. */
+export interface Scene extends CheckRequest {
+  /** As the rules see it: they are about what is there, whoever may look. */
+  disk: Disk;
+  /** As the command's own user sees it. */
+  ownDisk: Disk;
+  /** The real path of the working folder. Missing if there is no such folder. */
+  start?: string;
+  bounds: Boundaries;
+  /** The paths that the rules restrict, as written and with links resolved. */
+  watched(): Promise<string[]>;
+}
+
+export async function setScene(request: CheckRequest): Promise<Scene> {
+  const { cwd, facts } = request;
+  const disk = new Disk(facts.root ?? facts);
+  const constraints = await inEveryForm(request.policy.constraints, disk);
+  const policy = { ...request.policy, constraints };
+  const real = async (path: string): Promise<string> => (await disk.resolve(path, true)).path;
+  const { path, node } = await disk.resolve(cwd, true);
+  const bounds: Boundaries = {
+    dataDir: policy.dataDir && (await real(policy.dataDir)),
+    fence: policy.fence && (await real(policy.fence)),
+  };
+  const isPrivate = (file: string): boolean => isSecretPath(file) || isBelayData(file, bounds);
+
+  const watched = async (): Promise<string[]> => {
+    const restricted = policy.constraints.flatMap((rule) => {
+      const about = rule.kind === "only" ? rule.scope : rule;
+      const hasPath = rule.kind !== "allow_delete" && about !== "anything" && "path" in about;
+      return hasPath ? fixedPart(about.path) : [];
+    });
+    const written = [
+      ...restricted,
+      ...policy.ruleFiles,
+      ...(policy.dataDir ? [policy.dataDir] : []),
+    ];
+    const paths = new Set(written);
+    for (const it of written) paths.add(await real(it));
+    return [...paths];
+  };
+  const start = cwd.startsWith("/") && node?.type === "folder" ? path : undefined;
+  return { ...request, policy, disk, ownDisk: new Disk(facts, isPrivate), start, bounds, watched };
+}

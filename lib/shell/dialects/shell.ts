@@ -1,0 +1,1 @@
+export type OtherShell = "zsh" | "dash";
