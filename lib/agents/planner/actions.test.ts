@@ -51,7 +51,7 @@ test("a recipe that breaks the file's own rules is not offered", async () => {
 
 test("a path in a clean-up stays one word, and only its globs stay live", () => {
   const { constraints } = parseRules(
-    "```belay\n- keep: -old logs;x/*.gz\n  newer_than: 1h\n```",
+    "```belay\n- keep: '-old logs;x/*.gz'\n  newer_than: 1h\n```",
     "/a [b]/AGENTS.md",
   );
   expect(deriveCleanUps(constraints, "/a [b]")[0].command).toBe(
