@@ -11,7 +11,7 @@ import {
   listHostsWithVersions,
 } from "@/lib/rulebook/diagnose";
 import { findLostKey, hadOtherKey } from "@/lib/rulebook/lost-key";
-import { readSecret, secretFile } from "@/lib/data/folder";
+import { readSecret, secretFile } from "@/lib/data/secret";
 import type { Tx } from "@/lib/db/store";
 import { findDistantHome, readPostgresUrl } from "@/lib/data/location";
 import { formatBytes } from "@/lib/text/format";

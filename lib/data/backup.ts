@@ -14,7 +14,8 @@ import {
 import { join } from "node:path";
 import { BelayError, messageOf } from "@/lib/errors";
 import { copyDatabase } from "./copy-database";
-import { databaseFile, secretFile } from "./folder";
+import { databaseFile } from "./folder";
+import { secretFile } from "./secret";
 
 export function backupsFolder(dataDir: string): string {
   return join(dataDir, "backups");

@@ -13,21 +13,12 @@ import {
 import { join } from "node:path";
 import { BelayError, messageOf } from "@/lib/errors";
 import { practiceFolder } from "@/lib/hosts/practice/folder";
+import { readSecret, secretFile } from "./secret";
 
 export const DATABASE_FILES = ["belay.db", "belay.db-wal", "belay.db-shm"];
 
 export function databaseFile(dataDir: string): string {
   return join(dataDir, "belay.db");
-}
-
-export function secretFile(dataDir: string): string {
-  return join(dataDir, "secret");
-}
-
-/** Empty if there is none. */
-export function readSecret(dataDir: string): string {
-  const file = secretFile(dataDir);
-  return existsSync(file) ? readFileSync(file, "utf8").trim() : "";
 }
 
 /** Creates the folder and its secret on first use. Returns its real path, which the guard needs. */

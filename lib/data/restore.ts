@@ -5,7 +5,8 @@ import { findPending } from "@/lib/db/migrate";
 import { withCheckedFile } from "@/lib/db/open";
 import { BelayError, isBelayError, messageOf } from "@/lib/errors";
 import { copyData, flushFolder, moveAside } from "./backup";
-import { DATABASE_FILES, databaseFile, secretFile } from "./folder";
+import { DATABASE_FILES, databaseFile } from "./folder";
+import { secretFile } from "./secret";
 import { lockDataDir } from "./lock";
 
 /** Kept copies go too, as they are named by ids that the restored database will give out again. */

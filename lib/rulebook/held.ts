@@ -1,5 +1,5 @@
 // A version in force that Belay cannot use whole. Nothing replaces it until an admin accepts that.
-import { secretFile } from "@/lib/data/folder";
+import { secretFile } from "@/lib/data/secret";
 import type { RuleVersion } from "@/lib/db/generated/client";
 import { messageOf } from "@/lib/errors";
 import { maskText } from "@/lib/secrets/mask";

@@ -1,5 +1,5 @@
 // Tells whether the data folder's secret is still the one that sealed the stored rules.
-import { secretFile } from "@/lib/data/folder";
+import { secretFile } from "@/lib/data/secret";
 import type { Tx } from "@/lib/db/store";
 import { type Keys, tryToRead } from "./stored";
 

@@ -6,7 +6,8 @@ import { migrate } from "@/lib/db/migrate";
 import { withClient } from "@/lib/db/postgres/connection";
 import { copyToSqlite } from "@/lib/db/postgres/transfer";
 import { BelayError, messageOf } from "@/lib/errors";
-import { databaseFile, secretFile } from "../folder";
+import { databaseFile } from "../folder";
+import { secretFile } from "../secret";
 import type { Place } from "../location";
 import { inspect } from "./inspect";
 
