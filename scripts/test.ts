@@ -8,6 +8,7 @@ import {
   ensureMonitoring,
   ensurePostgres,
   ensureSandbox,
+  ensureShells,
   ensureSshd,
   run,
   runFenced,
@@ -38,6 +39,7 @@ if (!ensureModel()) skipped.push("tests with a real model, which could not be fe
 if (!ensureModel(TEST_EMBEDDER))
   skipped.push("tests with a real embedder, which could not be fetched.");
 if (!ensureMonitoring()) skipped.push("tests with Prometheus and Alertmanager. Put both on PATH.");
+if (!ensureShells()) skipped.push("tests that compare with zsh and dash. Install both.");
 if (!ensureSshd()) skipped.push("tests of SSH hosts. Install OpenSSH's server.");
 if (!ensurePostgres()) skipped.push("tests with PostgreSQL. Put its initdb on PATH.");
 if (ensureBrowser()) {

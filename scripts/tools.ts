@@ -54,6 +54,10 @@ export function ensureSshd(): boolean {
   return hasSshd() || installPackage("openssh-server");
 }
 
+export function ensureShells(): boolean {
+  return ["zsh", "dash"].every((shell) => findOnPath(shell) ?? installPackage(shell));
+}
+
 export function ensurePostgres(): boolean {
   return hasPostgres() || installPackage("postgresql");
 }

@@ -1,7 +1,7 @@
 import { ofKind, targetsOf, type Effect } from "@/lib/shell/effects";
 import { followCommand } from "@/lib/shell/follow";
 import { HOLE, showHoles } from "@/lib/shell/holes";
-import { Pass, type Effort } from "@/lib/shell/pass";
+import type { Pass } from "@/lib/shell/pass";
 import type { Trace } from "@/lib/shell/trace";
 import { checkFence, checkOwnFiles } from "./boundaries";
 import { Changes } from "./changes";
@@ -35,17 +35,17 @@ const CANNOT_TELL = "Belay cannot tell what this does";
 export const NO_INPUTS = "4f53cda18c2baa0c0354bb5f9a3ecbe5ed12ab4d8e11ba873c2f11161202b945";
 
 /** Follows the command once, and holds what it does against the policy. */
-export async function assess(
-  command: string,
-  scene: Scene,
-  effort: Effort,
-): Promise<PassJudgement> {
+export async function assess(command: string, scene: Scene, pass: Pass): Promise<PassJudgement> {
   const { cwd, start, policy, facts, disk, bounds } = scene;
-  const pass = new Pass(effort, [], scene.watched);
   // A fence rests on proof, and a description is only someone's word.
   const descriptions =
     policy.fence === undefined ? policy.constraints.filter((it) => it.kind === "tool") : [];
-  const setting = { descriptions, kubeContext: policy.kubeContext, pass };
+  const setting = {
+    descriptions,
+    kubeContext: policy.kubeContext,
+    pass,
+    isRunByBelay: scene.isRunByBelay,
+  };
   const trace = await followCommand(command, start ?? HOLE, scene.ownDisk.afresh(), setting);
   const { effects, invocations } = trace;
   const changes = new Changes(ofKind(effects, "change"));

@@ -1,7 +1,9 @@
 import { messageOf } from "@/lib/errors";
-import type { Effort } from "@/lib/shell/pass";
+import type { OtherShell } from "@/lib/shell/dialects/shell";
+import { Pass, type Effort } from "@/lib/shell/pass";
 import { assess, unchecked, type PassJudgement } from "./assess";
 import { setScene, type CheckRequest, type Scene } from "./scene";
+import { judgeInEveryShell } from "./shells";
 import { suggest } from "./suggestion";
 import type { Assessment } from "./types";
 
@@ -12,7 +14,7 @@ export async function checkCommand(request: CheckRequest): Promise<Assessment> {
   try {
     const scene = await setScene(request);
     const judge = (command: string): Promise<PassJudgement> =>
-      judgeWithLeastListing(command, scene);
+      judgeInEveryShell((assumes) => judgeWithLeastListing(command, scene, assumes));
     const judgement = await judge(request.command);
     const { assessment, pass } = judgement;
     if (assessment.verdict !== "deny" || pass.isCut) return assessment;
@@ -28,8 +30,13 @@ export async function checkCommand(request: CheckRequest): Promise<Assessment> {
  * A denial must not wait for a large folder to be listed. So the command is first followed with no
  * such listing. If that already shows a breach, a brief listing is enough to name the files.
  */
-async function judgeWithLeastListing(command: string, scene: Scene): Promise<PassJudgement> {
-  const judge = (effort: Effort): Promise<PassJudgement> => assess(command, scene, effort);
+async function judgeWithLeastListing(
+  command: string,
+  scene: Scene,
+  assumes: OtherShell[],
+): Promise<PassJudgement> {
+  const judge = (effort: Effort): Promise<PassJudgement> =>
+    assess(command, scene, new Pass(effort, assumes, scene.watched));
   const glance = await judge("glance");
   if (!glance.pass.isCut) return glance;
   if (glance.isBreach) {

@@ -47,7 +47,7 @@ export class Region {
         base.absence !== "hidden",
       );
     }
-    const { paths, complete } = await expandGlob(disk, pattern, "/", true);
+    const { paths, complete } = await expandGlob(disk, pattern, "/", "shown");
     await disk.prefetch(paths);
     const roots = new Set<string>();
     let isSeen = complete;

@@ -11,6 +11,8 @@ export interface CheckRequest {
   cwd: string;
   policy: Policy;
   facts: HostFacts;
+  /** Belay's executor runs it: in bash, with no terminal. Otherwise it may run in the user's zsh. */
+  isRunByBelay?: boolean;
 }
 
 /** What every pass of one check shares. */

@@ -1,3 +1,4 @@
+import type { Shell } from "./dialects/shell";
 import type { EffectBody, Invocation, Target } from "./effects";
 import type { Disk } from "./files/disk";
 import { HOLE } from "./holes";
@@ -49,6 +50,7 @@ export interface Context {
   trace: Trace;
   disk: Disk;
   scope: Scope;
+  shell: Shell;
   stdin: Input;
   stdout: Output;
   depth: number;
@@ -60,6 +62,10 @@ export interface Context {
   elevated: boolean;
   /** This point is in a script that was opened past a limit. */
   isLate?: boolean;
+  /** This point is the pipeline that ends the command, so nothing sees what it leaves. */
+  isLast?: boolean;
+  /** The redirects of the pipeline stage that this point is in, and the pipes that it has. */
+  stage?: { redirects: readonly Syntax.Redirection[]; isFed: boolean; feeds: boolean };
   by?: Invocation;
   loop?: Loop;
   /** The function or sourced file that `return` leaves. */

@@ -15,14 +15,16 @@ interface Setting {
   descriptions?: ToolDescription[];
   kubeContext?: string;
   pass?: Pass;
+  /** In bash, with no terminal and no input. Otherwise it is the user's shell, with both. */
+  isRunByBelay?: boolean;
 }
 
-/** Works out what `bash -c command` would do, with no terminal, without doing any of it. */
+/** Works out what a shell would do with the command, without doing any of it. */
 export async function followCommand(
   command: string,
   cwd: string,
   disk: Disk,
-  { descriptions = [], kubeContext, pass = new Pass() }: Setting = {},
+  { descriptions = [], kubeContext, pass = new Pass(), isRunByBelay = false }: Setting = {},
 ): Promise<Trace> {
   const at: Context = {
     engine: { walk, invoke },
@@ -30,6 +32,7 @@ export async function followCommand(
     trace: new Trace(pass),
     disk,
     scope: new Scope(cwd, disk.facts.env, disk.facts.isEnvPartial),
+    shell: isRunByBelay ? "bash" : "bash or zsh",
     stdin: new Input(fixed("")),
     stdout: new Output(0),
     depth: 0,

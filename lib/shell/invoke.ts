@@ -1,6 +1,7 @@
 import { inDoubt, print, unknown, type Call, type Context, type Status } from "./context";
 import { describing } from "./described-program";
 import { applyDescriptions } from "./descriptions";
+import { shellNamed } from "./dialects/shell";
 import { find } from "./files/locate";
 import { read, readInput } from "./files/read";
 import { HOLE, isKnown } from "./holes";
@@ -11,7 +12,8 @@ import { TOOLS } from "./tools";
 import { isSystemFolder } from "./variables";
 import { runScript } from "./walk/script";
 
-const SHELL_SCRIPT = /^(?!#!)|^#!\s*(\/usr)?\/bin\/(env\s+)?(ba|da)?sh(\s+-[eux]+)?[ \t]*(\n|$)/;
+const SHELL_SCRIPT =
+  /^(?!#!)|^#!\s*(\/usr)?\/bin\/(env\s+)?(?<shell>(ba|da|z)?sh)(\s+-[eux]+)?[ \t]*(\n|$)/;
 /** The system's own scripts are tools like any other: they are described, or they are unknown. */
 const DISTRIBUTED = /^(\/usr)?\/s?bin\//;
 
@@ -49,8 +51,12 @@ async function runStranger(word: string, call: Call): Promise<Status> {
   if (file && !DISTRIBUTED.test(file)) {
     await read(call, [file], "content");
     const text = await readInput(call, file);
-    if (isKnown(text) && SHELL_SCRIPT.test(text)) {
-      const status = await runScript(text, word, [file, ...call.args], call);
+    const script = isKnown(text) && SHELL_SCRIPT.exec(text);
+    if (script) {
+      // With no `#!` line, bash runs the script itself, and anything else hands it to sh.
+      const name = script.groups?.shell;
+      const shell = name ? await shellNamed(name, call) : "bash or dash";
+      const status = await runScript(text, word, [file, ...call.args], call, shell);
       // A description can only add to what a script is seen to do.
       await applyDescriptions(
         own.filter(({ does }) => does !== "read"),

@@ -11,6 +11,8 @@ export class Scope {
   /** A plain variable is an array of one. `@` holds the arguments. Null means unset. */
   private variables = new Map<string, readonly string[] | null>();
   private exported = new Set<string>();
+  /** Those that were given a list of values. zsh expands them differently. */
+  private arrays = new Set<string>();
   /** Null where the definition depends on the way taken. */
   functions = new Map<string, Syntax.Function | null>();
   options = new Set<string>();
@@ -35,6 +37,19 @@ export class Scope {
 
   set(name: string, values: readonly string[] | null): void {
     this.variables.set(name, values);
+  }
+
+  markArray(name: string): void {
+    this.arrays = new Set(this.arrays).add(name);
+  }
+
+  isArray(name: string): boolean {
+    return this.arrays.has(name);
+  }
+
+  /** Whether the command itself has set the variable. */
+  isAssigned(name: string): boolean {
+    return this.variables.has(name);
   }
 
   /** Adds to the environment that the shell starts with. */
@@ -72,6 +87,7 @@ export class Scope {
     const copy = new Scope(this.cwd, this.inherited, this.isPartial);
     copy.variables = new Map(this.variables);
     copy.exported = new Set(this.exported);
+    copy.arrays = this.arrays;
     copy.functions = new Map(this.functions);
     copy.options = new Set(this.options);
     return copy;
@@ -99,6 +115,7 @@ export class Scope {
     for (const name of [...this.functions.keys(), ...other.functions.keys()]) {
       if (this.functions.get(name) !== other.functions.get(name)) merged.functions.set(name, null);
     }
+    for (const name of other.arrays) merged.markArray(name);
     for (const name of other.exported) {
       if (!this.exported.has(name)) merged.set(name, [HOLE]);
       merged.export(name);

@@ -1,4 +1,5 @@
 import { emit, unknown, type Context } from "./context";
+import { readsAs } from "./dialects/shell";
 import { HOLE, isKnown, showHoles } from "./holes";
 
 /** Any other variable in a program's environment may make it load or run something else. */
@@ -10,6 +11,9 @@ const CHOOSES_TARGET =
 const CHOSEN = "chosen by ";
 const STEERS_THE_SHELL =
   /^(PATH|CDPATH|GLOB\w+|EXECIGNORE|BASH\w*|ENV|SHELLOPTS|PS4|PROMPT_COMMAND|POSIXLY_CORRECT|PWD|S?RANDOM|OPTIND|HISTCMD|SECONDS)$/;
+const STEERS_ZSH = /^(argv|cdpath|fpath|FPATH|module_path|(READ)?NULLCMD|ZDOTDIR)$/;
+/** Pairs of a name and what it means. */
+const ZSH_TABLES = /^(commands|functions|[gs]?aliases|options|nameddirs)$/;
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin$/;
 
 export function isSystemFolder(path: string): boolean {
@@ -43,6 +47,8 @@ export function assign(at: Context, name: string, values: readonly string[] | nu
   }
   if (at.scope.options.has(`readonly ${name}`))
     unknown(at, `Assigns to ${name}, which is read-only.`);
+  const steersZsh = STEERS_ZSH.test(name) || (ZSH_TABLES.test(name) && (values?.length ?? 0) > 1);
+  if (steersZsh && readsAs(at, "zsh")) unknown(at, `Setting ${name} changes what zsh does.`);
   const matters = STEERS_THE_SHELL.test(name) || (at.scope.isExported(name) && name !== "IFS");
   const value = values?.[0] ?? "";
   const chooses =

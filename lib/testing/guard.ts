@@ -8,6 +8,10 @@ import { parseRules } from "@/lib/rules/parse";
 
 export const IN_SANDBOX = process.env.BELAY_TEST_SANDBOX === "1";
 
+export function hasShell(name) {
+  return ["/usr/bin", "/bin"].some((folder) => fs.existsSync(join(folder, name)));
+}
+
 /** A name that ends in `/` is a folder. Ages are in days. */
 const SERVER_FILES = {
   "var/db/orders.db": { age: 0.01, bytes: 9000 },
@@ -74,6 +78,16 @@ export function scratchServer(extraFiles = {}, rules = SERVER_RULES) {
     };
   };
   return { base, root, env, facts, constraints, check };
+}
+
+/** What would show any change to a file, by its path below the root. */
+export function fingerprints(root, folder = "", found = new Map()) {
+  for (const name of fs.readdirSync(join(root, folder))) {
+    const stat = fs.lstatSync(join(root, folder, name));
+    if (stat.isDirectory()) fingerprints(root, join(folder, name), found);
+    else found.set(join(folder, name), [stat.ino, stat.size, stat.mtimeMs, stat.mode].join());
+  }
+  return found;
 }
 
 function put(path, { age = 0, bytes = 10, text = "x".repeat(bytes), link = "" }) {

@@ -3,19 +3,21 @@ import { LIMITS } from "../limits";
 import { below } from "../paths";
 import type { Disk } from "./disk";
 
-interface Matches {
+export interface Matches {
   /** Spelled as the pattern spells them, in byte order. */
   paths: string[];
   /** False if a folder could not be read, its contents are open, or there are too many. */
   complete: boolean;
 }
 
-/** `*` passes over names that start with a dot unless `dotted`. */
+/** Whether `*` matches names that start with a dot. `with-parent`: no, but `.*` matches `.` and `..`. */
+type Dots = "hidden" | "shown" | "with-parent";
+
 export async function expandGlob(
   disk: Disk,
   pattern: string,
   cwd: string,
-  dotted: boolean,
+  dots: Dots,
 ): Promise<Matches> {
   const absolute = (path: string): string => (path.startsWith("/") ? path : below(cwd, path));
   const segments = pattern.split("/");
@@ -29,14 +31,15 @@ export async function expandGlob(
       continue;
     }
     const matcher = textMatcher(segment);
-    const seesDots = dotted || /^\\?\./.test(segment);
+    const seesDots = dots === "shown" || /^\\?\./.test(segment);
     const found: string[] = [];
     for (const path of paths) {
       const place = await disk.resolve(absolute(path), true);
       const names = place.node ? await disk.names(place.path) : (place.absence ?? "missing");
       const isOpen = place.unsure || disk.overlay.shakyFolders.has(place.path);
       if (names === "hidden" || isOpen) complete = false;
-      for (const name of typeof names === "string" ? [] : names) {
+      const special = dots === "with-parent" ? [".", ".."] : [];
+      for (const name of typeof names === "string" ? [] : [...special, ...names]) {
         if ((seesDots || name[0] !== ".") && matcher.test(name)) found.push(path + name + slash);
       }
       if (found.length <= LIMITS.files.most) continue;

@@ -1,4 +1,5 @@
 import type { Call, Status } from "../context";
+import { shellNamed } from "../dialects/shell";
 import { read, readInput } from "../files/read";
 import { showHoles } from "../holes";
 import type { Arguments } from "../options";
@@ -14,16 +15,23 @@ const SHELL: Spec = {
 };
 
 export const SHELLS: Family = {
-  "sh bash dash ash": SHELL,
+  "sh bash dash ash zsh": SHELL,
   // Their grammar is close to bash's, which is enough to refuse a command but not to allow one.
-  "zsh ksh fish": { ...SHELL, ...OPAQUE },
+  "ksh fish": { ...SHELL, ...OPAQUE },
 };
 
 async function shell(call: Call, args: Arguments): Promise<Status> {
   const [first, ...rest] = args.operands;
+  const dialect = await shellNamed(call.name, call);
   const options = args.all("-o").map((option) => `set -o ${quote(option)}; `);
   const run = (text: string, what: string, argv: string[]): Promise<Status> =>
-    runScript((args.has("-e") ? "set -e; " : "") + options.join("") + text, what, argv, call);
+    runScript(
+      (args.has("-e") ? "set -e; " : "") + options.join("") + text,
+      what,
+      argv,
+      call,
+      dialect,
+    );
 
   if (args.has("-c"))
     return run(first ?? "", `the text given to ${call.name}`, rest.length > 0 ? rest : [call.name]);

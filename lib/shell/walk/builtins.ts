@@ -1,5 +1,6 @@
 import { emit, inDoubt, outcomeOf, subshell, unknown } from "../context";
 import type { Call, Loop, Outcome, Status } from "../context";
+import { readsAs } from "../dialects/shell";
 import { read, readInput } from "../files/read";
 import { HOLE, isKnown, showHoles } from "../holes";
 import { mergeAll, type Scope } from "../scope";
@@ -75,6 +76,8 @@ async function set(call: Call): Promise<undefined> {
     const [sign, ...letters] = words.shift() ?? "";
     for (const letter of letters) {
       const option = letter === "o" ? words.shift() : (SHORT_OPTIONS[letter] ?? `-${letter}`);
+      // To zsh, `-f` is about start-up files, and globs still expand.
+      if (letter === "f" && readsAs(call, "zsh")) continue;
       if (option) setOption(call, option, sign === "-");
     }
   }

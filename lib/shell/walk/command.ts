@@ -1,4 +1,6 @@
 import { outcomeOf, print, unknown, type Context, type Outcome } from "../context";
+import { isRefused, keepsAssignments, withoutZshPrefixes } from "../dialects/commands";
+import { readsAs } from "../dialects/shell";
 import { HOLE } from "../holes";
 import type { Syntax } from "../parse";
 import { mergeAll, type Scope } from "../scope";
@@ -37,9 +39,10 @@ export async function walkCommand(node: Syntax.Command, from: Context): Promise<
     print(from, fixed(HOLE));
     if (at.stdin !== from.stdin) from.stdin.claim();
   }
-  const outcome = await dispatch(argv, { ...at, scope });
+  const outcome = await dispatch(await withoutZshPrefixes(argv, at), { ...at, scope });
+  const passing = assignments.length > 0 && keepsAssignments(argv[0] ?? "", at) ? [] : assignments;
   for (const after of new Set([outcome.ok, outcome.fail])) {
-    for (const { name } of assignments) after?.restore(name, before);
+    for (const { name } of passing) after?.restore(name, before);
   }
   return mayFailToOpen ? { ...outcome, fail: mergeAll([outcome.fail, before]) } : outcome;
 }
@@ -71,12 +74,16 @@ async function walkAssignment(node: Syntax.Assignment, at: Context): Promise<voi
     const { elements } = node.value;
     if (elements.some(({ text }) => text.startsWith("[")))
       unknown(at, `Belay cannot follow ${node.text}.`);
+    at.scope.markArray(node.name);
     return assign(at, node.name, [...old, ...(await expandWords(elements, at))]);
   }
   const value = await expandText(node.value, at);
   if (node.index && !/^\d+$/.test(node.index.text))
     unknown(at, `Belay cannot follow ${node.text}.`);
   const rest = at.scope.get(node.name)?.slice(1) ?? [];
+  // In zsh a plain value replaces a whole array, and `+=` adds an item.
+  if (at.scope.isArray(node.name) && !node.index && readsAs(at, "zsh"))
+    return assign(at, node.name, [...old, value]);
   assign(at, node.name, node.index ? [HOLE] : [(old[0] ?? "") + value, ...rest]);
 }
 
@@ -90,6 +97,7 @@ async function dispatch(
   if (defined) return callFunction(defined, args, at);
   if (defined === null)
     unknown(at, `What ${name} means depends on the way that the command takes.`);
+  if (isRefused(argv, at)) return outcomeOf("fails", at.scope);
   if (STANDS_ALONE.test(name) && BUILTINS.has(args[0] ?? "")) return dispatch(args, at, true);
 
   const builtin = BUILTINS.get(name);

@@ -1,4 +1,5 @@
 import { doubtAt, emit, print, subshell, unknown, type Context } from "../context";
+import { readsAs } from "../dialects/shell";
 import { write } from "../files/change";
 import { read, readInput } from "../files/read";
 import { HOLE } from "../holes";
@@ -13,6 +14,9 @@ export async function redirect(
   from: Context,
 ): Promise<Context> {
   const at = { ...from };
+  // Where bash keeps only the last input or output, zsh uses all of them, pipes included.
+  const stage = from.stage?.redirects === redirects ? from.stage : undefined;
+  let hasInput = stage?.isFed ?? false;
   for (const node of redirects) {
     const reads = node.operator.startsWith("<");
     const { descriptor } = node;
@@ -27,14 +31,19 @@ export async function redirect(
 
     if (reads) {
       const text = await source(node, at);
-      if (number === 0) at.stdin = new Input(text);
+      if (number === 0) {
+        const first = hasInput && readsAs(at, "zsh") ? at.stdin.claim() : fixed("");
+        at.stdin = new Input(async () => (await first()) + (await text()));
+        hasInput = true;
+      }
       // Writing to /dev/stdout would then reopen that file.
       if (number === 1 || number === 2) unknown(at, "Opens a file for reading as an output.");
     } else if (node.type === "Redirect") {
       const target = await sink(node, at);
       // Output that takes another way to the same place cannot be put in order.
       if (/^(\/dev\/(stdout|fd\/\d+)|[3-9]|\d\d+)$/.test(target)) print(from, fixed(HOLE));
-      if (number === 1 && target !== "1") at.stdout = new Output(doubtAt(at));
+      const alsoFeedsPipe = number === 1 && stage?.feeds && readsAs(at, "zsh");
+      if (number === 1 && target !== "1" && !alsoFeedsPipe) at.stdout = new Output(doubtAt(at));
     }
   }
   return at;
@@ -57,7 +66,7 @@ async function source(node: Syntax.Redirection, at: Context): Promise<Text> {
     await follow(part, { ...subshell(at), stdout });
     return stdout.text;
   }
-  const words = await expandWords([node.target], at);
+  const words = await targetsOf(node.target, at);
   if (node.operator === "<&" || usesNetwork(words, at)) return fixed(HOLE);
   await read(at, words, "content");
   if (node.operator === "<>") for (const word of words) await write(at, word, "overwrite");
@@ -66,15 +75,21 @@ async function source(node: Syntax.Redirection, at: Context): Promise<Text> {
 }
 
 async function sink(node: Syntax.Redirect, at: Context): Promise<string> {
-  const words = node.target ? await expandWords([node.target], at) : [];
+  const words = node.target ? await targetsOf(node.target, at) : [];
   const [first = ""] = words;
   const isDescriptor = node.operator === ">&" && /^(\d+-?|-)$/.test(first);
   if (isDescriptor || usesNetwork(words, at)) return first;
-  // Bash refuses a target that expands to several words.
-  const here = words.length > 1 ? { ...at, idle: true } : at;
+  // Bash refuses a target that expands to several words, and zsh writes to each.
+  const here = words.length > 1 && !readsAs(at, "zsh") ? { ...at, idle: true } : at;
   for (const word of words)
     await write(here, word, node.operator.endsWith(">>") ? "append" : "overwrite");
   return first.startsWith("/") ? first : `./${first}`;
+}
+
+/** dash neither splits a target nor expands its globs. */
+async function targetsOf(word: Syntax.Word, at: Context): Promise<string[]> {
+  const isAsWritten = /[$`*?[]/.test(word.text) && readsAs(at, "dash");
+  return isAsWritten ? [await expandText(word, at)] : expandWords([word], at);
 }
 
 function usesNetwork(words: string[], at: Context): boolean {

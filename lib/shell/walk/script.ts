@@ -1,7 +1,9 @@
 import { inDoubt, statusOf, unknown, type Context, type Outcome, type Status } from "../context";
+import { parseAs } from "../dialects/respell";
+import type { Shell } from "../dialects/shell";
 import { isKnown } from "../holes";
 import { LIMITS } from "../limits";
-import { parseAnySize, type Syntax } from "../parse";
+import type { Syntax } from "../parse";
 import { mergeAll } from "../scope";
 
 /** Follows shell text in the given scope, as `eval` does. */
@@ -14,7 +16,7 @@ export async function evaluate(text: string, what: string, at: Context): Promise
   if (!budget.admitsScript(text)) return { ok: at.scope, fail: at.scope };
   const here = { ...at, isLate: budget.isSpent };
 
-  const { statements, error, nesting, isTooDeep = false } = parseAnySize(text);
+  const { text: read, statements, error, nesting, isTooDeep = false } = parseAs(text, at);
   if (text.length > LIMITS.characters.most) budget.pass("characters");
   if (nesting > LIMITS.nesting.most) budget.pass("nesting");
   budget.hasSkippedText ||= isTooDeep;
@@ -23,7 +25,7 @@ export async function evaluate(text: string, what: string, at: Context): Promise
   unknown(at, `Belay cannot parse ${what}: ${error}.`);
   const outcome = await at.engine.walk(statements, inDoubt(here));
   const scope = mergeAll([outcome.ok, outcome.fail]) ?? at.scope;
-  for (const rest of droppedCommands(text, statements)) {
+  for (const rest of droppedCommands(read, statements)) {
     await evaluate(rest, what, { ...inDoubt(at), scope, depth: at.depth + 1 });
   }
   return outcome;
@@ -37,15 +39,18 @@ function droppedCommands(text: string, statements: readonly Syntax.Statement[]):
   });
 }
 
-/** Follows shell text in a new shell. `argv` holds `$0` and the arguments. */
+/** Follows shell text in a new shell, by default a login shell. `argv` holds `$0` and the arguments. */
 export async function runScript(
   text: string,
   what: string,
   argv: string[],
   at: Context,
+  shell: Shell = "bash or zsh",
 ): Promise<Status> {
   const scope = at.scope.child();
   scope.set("0", argv.slice(0, 1));
   scope.set("@", argv.slice(1));
-  return statusOf(await evaluate(text, what, { ...at, scope, loop: undefined, frame: undefined }));
+  return statusOf(
+    await evaluate(text, what, { ...at, scope, shell, loop: undefined, frame: undefined }),
+  );
 }

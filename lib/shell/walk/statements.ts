@@ -12,10 +12,11 @@ import {
   type Context,
   type Outcome,
 } from "../context";
+import { readsAs } from "../dialects/shell";
 import { textMatcher } from "../glob";
 import { HOLE, isKnown } from "../holes";
 import type { Syntax } from "../parse";
-import { mergeAll } from "../scope";
+import { mergeAll, type Scope } from "../scope";
 import { fixed, Input, Output } from "../streams";
 import { calculate } from "../words/arithmetic";
 import { expandParts, expandPattern, expandText } from "../words/expand";
@@ -34,7 +35,9 @@ export async function walk(
   let at = { ...from, depth: from.depth + 1 };
   let outcome = outcomeOf("succeeds", at.scope);
   for (const { command, background } of statements) {
-    outcome = await (background ? walkBackground(command, at) : walkNode(command, at));
+    const isLast = from.depth === 0 && command === statements.at(-1)?.command;
+    const here = { ...at, isLast: isLast && command.type === "Pipeline" };
+    outcome = await (background ? walkBackground(command, here) : walkNode(command, here));
     const scope = mergeAll([outcome.ok, outcome.fail]);
     if (!scope) break;
     at = { ...at, scope };
@@ -184,6 +187,12 @@ async function walkCase(node: Syntax.Case, at: Context): Promise<Outcome> {
   return matched ?? outcomeOf(isOpen ? "either" : "succeeds", scope);
 }
 
+/** zsh runs the last stage in the shell itself, so `… | read dir` and `… | cd` last. */
+function scopeAfterPipeline(last: Outcome, at: Context): Scope {
+  const after = mergeAll([last.ok, last.fail]);
+  return after && !at.isLast && !after.equals(at.scope) && readsAs(at, "zsh") ? after : at.scope;
+}
+
 async function walkPipeline(node: Syntax.Pipeline, at: Context): Promise<Outcome> {
   const [only] = node.commands;
   let outcome = outcomeOf("succeeds", at.scope);
@@ -194,10 +203,14 @@ async function walkPipeline(node: Syntax.Pipeline, at: Context): Promise<Outcome
     let allExpected = true;
     for (const [index, command] of node.commands.entries()) {
       const stdout = index === node.commands.length - 1 ? at.stdout : new Output(doubtAt(at));
-      const stage = await walkNode(command, { ...subshell(at), stdin, stdout });
+      const redirects = "redirects" in command ? command.redirects : [];
+      const feeds = stdout !== at.stdout;
+      const pipes = { stdin, stdout, stage: { redirects, isFed: index > 0, feeds } };
+      const stage = await walkNode(command, { ...subshell(at), ...pipes });
+      const scope = feeds ? at.scope : scopeAfterPipeline(stage, at);
       allExpected &&= stage.expected === true;
       const isMasked = !allExpected && at.scope.options.has("pipefail");
-      outcome = outcomeOf(isMasked ? "either" : statusOf(stage), at.scope);
+      outcome = outcomeOf(isMasked ? "either" : statusOf(stage), scope);
       stdin = new Input(stdout.text);
     }
   }

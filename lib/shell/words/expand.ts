@@ -1,5 +1,7 @@
 import { doubtAt, inDoubt, subshell, unknown, type Context } from "../context";
-import { expandGlob } from "../files/expand-glob";
+import { matchInShell } from "../dialects/globs";
+import { mayBe, readsAs } from "../dialects/shell";
+import { hidesExpansion, programPath } from "../dialects/zsh-words";
 import { escapeGlob, hasGlob } from "../glob";
 import { HOLE, isKnown } from "../holes";
 import { LIMITS } from "../limits";
@@ -9,8 +11,8 @@ import { calculate, numberText } from "./arithmetic";
 import { atomsOf, expandBraces, type Atom } from "./atoms";
 import { expandParameter } from "./parameters";
 
-/** `bare` text can hold globs; `expanded` text is split into words as well. */
-type Piece = { text: string; is: "quoted" | "bare" | "expanded" } | typeof BREAK;
+/** `bare` text can hold globs, `split` text is split into words, and `expanded` text is both. */
+type Piece = { text: string; is: "quoted" | "bare" | "split" | "expanded" } | typeof BREAK;
 
 interface Field {
   text: string;
@@ -21,7 +23,7 @@ interface Field {
 const BREAK = { text: " ", is: "break" } as const;
 /** Words up to this long are still expanded past the limit, as they may name a file. */
 const LONGEST_PATH = 4096;
-const PLAIN = /^[^\\~{*?[]*$/;
+const PLAIN = /^(?!=)[^\\~{*?[$]*$/;
 
 /** The arguments that words become: braces, tildes, substitutions, splitting, then globs. */
 export async function expandWords(words: readonly Syntax.Word[], at: Context): Promise<string[]> {
@@ -31,11 +33,19 @@ export async function expandWords(words: readonly Syntax.Word[], at: Context): P
       results.push([word.value]);
       continue;
     }
-    for (const atoms of expandBraces(atomsOf(word), at.trace.budget)) {
+    const program = await programPath(word.text, at);
+    if (program) results.push([program]);
+    for (const atoms of program ? [] : alternatives(atomsOf(word), at)) {
       for (const field of split(await piecesOf(atoms, at), at)) results.push(await glob(field, at));
     }
   }
   return results.flat();
+}
+
+/** dash has no brace expansion. */
+function alternatives(atoms: Atom[], at: Context): Atom[][] {
+  const all = expandBraces(atoms, at.trace.budget);
+  return all[0] !== atoms && readsAs(at, "dash") ? [atoms] : all;
 }
 
 /** One text with no splitting or globs, as on the right of an assignment. */
@@ -45,12 +55,12 @@ export async function expandText(word: Syntax.Word, at: Context): Promise<string
 
 export async function expandPattern(word: Syntax.Word, at: Context): Promise<string> {
   const pieces = await piecesOf(atomsOf(word), at);
-  return pieces.map(({ text, is }) => (is === "quoted" ? escapeGlob(text) : text)).join("");
+  return pieces.map(({ text, is }) => (/quoted|split/.test(is) ? escapeGlob(text) : text)).join("");
 }
 
 /** Parts that stand as if in double quotes, as in a here-document. */
 export async function expandParts(parts: readonly Syntax.WordPart[], at: Context): Promise<string> {
-  let all = "";
+  let all = hidesExpansion(parts, at) ? HOLE : "";
   for (const part of parts) all += (await partPieces(part, true, at)).map((it) => it.text).join("");
   return all;
 }
@@ -61,7 +71,7 @@ async function piecesOf(atoms: Atom[], at: Context): Promise<Piece[]> {
   const head = atoms[0] === "~" ? atoms.slice(0, slash === -1 ? undefined : slash) : [];
   const hasTilde = head.length > 0 && head.every((atom) => typeof atom === "string");
   if (hasTilde) {
-    const name = { "~": "HOME", "~+": "PWD" }[head.join("")];
+    const name = { "~": "HOME", "~+": mayBe(at, "dash") ? undefined : "PWD" }[head.join("")];
     pieces.push({ text: (name && at.scope.get(name)?.[0]) || HOLE, is: "quoted" });
   }
   for (let index = hasTilde ? head.length : 0; index < atoms.length; index += 1) {
@@ -79,6 +89,7 @@ async function piecesOf(atoms: Atom[], at: Context): Promise<Piece[]> {
       for (const piece of await partPieces(atom, false, at)) pieces.push(piece);
     }
   }
+  if (hidesExpansion(atoms, at)) return [{ text: HOLE, is: "expanded" }];
   const length = pieces.reduce((sum, { text }) => sum + text.length, 0);
   const fits = at.trace.budget.spend("expansion", length) || length <= LONGEST_PATH;
   return fits ? pieces : [{ text: HOLE, is: "expanded" }];
@@ -91,21 +102,26 @@ async function partPieces(part: Syntax.WordPart, quoted: boolean, at: Context): 
     case "LocaleString": {
       const pieces: Piece[][] = part.parts.length === 0 ? [[{ text: "", is: "quoted" }]] : [];
       for (const child of part.parts) pieces.push(await partPieces(child, true, at));
-      return pieces.flat();
+      return hidesExpansion(part.parts, at) ? [{ text: HOLE, is: "quoted" }] : pieces.flat();
     }
     case "SimpleExpansion":
     case "ParameterExpansion": {
       const operands = { text: expandText, pattern: expandPattern };
-      const { items, spread } = await expandParameter(part, at, operands);
-      if (!spread) return [{ text: items[0] ?? "", is }];
+      const { items, spread } = await expandParameter(part, at, operands, quoted);
+      // zsh neither splits a variable's value nor expands globs in it.
+      const piece = (text: string): Piece => {
+        return { text, is: !quoted && wouldChange(text, at) && readsAs(at, "zsh") ? "quoted" : is };
+      };
+      if (!spread) return [piece(items[0] ?? "")];
       const words = items.flatMap((text) => (isKnown(text) ? [text] : [text, HOLE]));
-      return words.flatMap((text): Piece[] => [BREAK, { text, is }]).slice(1);
+      return words.flatMap((text): Piece[] => [BREAK, piece(text)]).slice(1);
     }
     case "CommandExpansion": {
       const stdout = new Output(doubtAt(at));
       await follow(part, { ...subshell(at), stdout });
       const text = (await stdout.text()).replaceAll("\0", "");
-      return [{ text: text.slice(0, text.search(/(?<!\n)\n*$/)), is }];
+      const isLiteral = !quoted && hasGlob(text) && readsAs(at, "zsh");
+      return [{ text: text.slice(0, text.search(/(?<!\n)\n*$/)), is: isLiteral ? "split" : is }];
     }
     case "ProcessSubstitution": {
       const streams = { stdin: new Input(fixed(HOLE)), stdout: new Output(doubtAt(at)) };
@@ -136,6 +152,12 @@ export async function follow(
   if (part.script) await at.engine.walk(part.script.commands, at);
 }
 
+/** Whether splitting or globbing could make something else of the text. */
+function wouldChange(text: string, at: Context): boolean {
+  const separators = at.scope.get("IFS")?.[0] ?? " \t\n";
+  return isKnown(text) && (/[*?[\\]/.test(text) || [...separators].some((it) => text.includes(it)));
+}
+
 function split(pieces: Piece[], at: Context): Field[] {
   const separators = at.scope.get("IFS")?.[0] ?? " \t\n";
   const fields: Field[] = [];
@@ -149,7 +171,7 @@ function split(pieces: Piece[], at: Context): Field[] {
   let mayBeMore = false;
   for (const { text, is } of pieces) {
     if (is === "break") open = undefined;
-    else if (is !== "expanded") add(text, is === "quoted" ? escapeGlob(text) : text);
+    else if (is === "quoted" || is === "bare") add(text, is === "quoted" ? escapeGlob(text) : text);
     else {
       const isOddlySplit = [...separators].some(
         (it) => /\S/.test(it) && (it === HOLE || text.includes(it)),
@@ -159,7 +181,7 @@ function split(pieces: Piece[], at: Context): Field[] {
         : text.split(new RegExp(`[${separators.replace(/\S/g, "")}]`));
       for (const [index, word] of words.entries()) {
         if (index > 0) open = undefined;
-        if (word !== "") add(word, word);
+        if (word !== "") add(word, is === "split" ? escapeGlob(word) : word);
       }
       mayBeMore ||= !words.every(isKnown);
     }
@@ -173,7 +195,7 @@ async function glob({ text, pattern }: Field, at: Context): Promise<string[]> {
   if (options.has("unsure") || !(isKnown(cwd) || text.startsWith("/"))) return [text, HOLE];
   if (options.has("noglob")) return [text];
 
-  const { paths, complete } = await expandGlob(at.disk, pattern, cwd, options.has("dotglob"));
+  const { paths, complete } = await matchInShell(pattern, at);
   at.trace.lastListed = [text];
   if (paths.length > LIMITS.files.most) at.trace.budget.pass("files");
   if (complete) return paths.length > 0 || options.has("nullglob") ? paths : [text];

@@ -1,4 +1,6 @@
 import { emit, unknown, type Context } from "../context";
+import { readsAs } from "../dialects/shell";
+import { itemsInZsh } from "../dialects/zsh-words";
 import { textMatcher } from "../glob";
 import { HOLE, isKnown } from "../holes";
 import type { Syntax } from "../parse";
@@ -21,6 +23,23 @@ interface Operands {
 const MAX_TRIMMED = 4096;
 
 export async function expandParameter(
+  part: Syntax.SimpleExpansionPart | Syntax.ParameterExpansionPart,
+  at: Context,
+  operands: Operands,
+  isQuoted: boolean,
+): Promise<Value> {
+  // Bash's reading comes first even in zsh, as it follows the commands inside the expansion.
+  const inBash = await expandAsBash(part, at, operands);
+  const items = itemsInZsh(part, at);
+  if (items)
+    return isQuoted ? { items: [items.join(" ")], spread: false } : { items, spread: true };
+  // Unquoted, zsh keeps the items of `$*` apart.
+  const name = /^\$\{?(?:(\w+)\[\*\]|\*)\}?$/.exec(part.text);
+  if (!name || isQuoted || !readsAs(at, "zsh")) return inBash;
+  return { items: select(name[1] ?? "@", "@", at) ?? [], spread: true };
+}
+
+async function expandAsBash(
   part: Syntax.SimpleExpansionPart | Syntax.ParameterExpansionPart,
   at: Context,
   operands: Operands,
