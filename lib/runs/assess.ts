@@ -20,6 +20,7 @@ export async function assess(
   return checkCommand({
     command,
     cwd: host.cwd,
+    isRunByBelay: true,
     facts: await machineOf(host, ctx.config).facts(),
     policy: {
       constraints: constraintsOn(host, withoutRepeats(rules.constraints)),
