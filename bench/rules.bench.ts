@@ -1,4 +1,4 @@
-// How fast rules compile, and what packing them saves a real model. No command is run.
+// How fast rules compile, and how soon a real model answers with them whole and packed. No command is run.
 import { report } from "./report";
 import { compileTimes } from "./rules/compile";
 import { firstTokenTimes } from "./rules/first-token";

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { answerSchema } from "@/lib/agents/planner/answer";
+import { didNotFit } from "@/lib/agents/planner/layout";
 import { buildPrompt, stablePrefix } from "@/lib/agents/planner/prompt";
 import type { Brief } from "@/lib/agents/planner/types";
 import { describeQuestion, describeState, INSTRUCTIONS } from "@/lib/agents/planner/wording";
@@ -19,17 +20,19 @@ import { openContext } from "@/lib/server/open-context";
 import { startRealOllama } from "@/lib/testing/real-ollama";
 import { type Figure, timed } from "../report";
 
-/** Room for the whole file, so that packing is not forced to be brief. */
+/** Room for the whole file. Packing then leaves nothing out, and saves no time. */
 const WINDOW = 8192;
+/** Too small for the file, so packing keeps what the task needs most. */
+const SMALL_WINDOW = 2048;
 const TIMEOUT_MS = 600_000;
-/** The riskier a task is, the more it is sent. */
 const TASKS = ["show recent errors in the app log", "delete old backups to free up disk space"];
 
 interface Rig {
   ctx: Context;
   model: OpenModel;
+  small: OpenModel;
   /** Leaves the model loaded, with nothing in its prefix cache and the task new to Belay. */
-  makeCold(): Promise<void>;
+  makeCold(model: OpenModel): Promise<void>;
 }
 
 export async function* firstTokenTimes(): AsyncGenerator<Figure[]> {
@@ -43,15 +46,16 @@ export async function* firstTokenTimes(): AsyncGenerator<Figure[]> {
   });
   try {
     const model = await ctx.models.open({ window: WINDOW, timeoutMs: TIMEOUT_MS });
+    const small = await ctx.models.open({ window: SMALL_WINDOW, timeoutMs: TIMEOUT_MS });
     console.log(`With ${model.name}:`);
     const ofSections = await embedSections(ctx);
-    const makeCold = (): Promise<void> => {
+    const makeCold = (it: OpenModel): Promise<void> => {
       const { choices, vectors } = ctx.loading;
       choices.clear();
       for (const key of [...vectors.keys()]) if (!ofSections.has(key)) vectors.delete(key);
-      return reload(ollama.url, model);
+      return reload(ollama.url, it);
     };
-    for (const task of TASKS) yield await compare({ ctx, model, makeCold }, task);
+    for (const task of TASKS) yield await compare({ ctx, model, small, makeCold }, task);
   } finally {
     await ctx.models.stop();
     await ctx.db.$disconnect();
@@ -68,15 +72,15 @@ async function embedSections(ctx: Context): Promise<Set<string>> {
 }
 
 /** The cache lives in the model's process, so only a new process is sure to have none. */
-async function reload(url: string, { name }: OpenModel): Promise<void> {
+async function reload(url: string, { name, window }: OpenModel): Promise<void> {
   const ollama = connect(url, AbortSignal.timeout(TIMEOUT_MS));
   await ollama.chat({ model: name, messages: [], keep_alive: 0 });
   while ((await ollama.ps()).models.some((it) => it.name === name)) await setTimeout(50);
-  const load = { model: name, messages: [], shift: false, options: { num_ctx: WINDOW } };
+  const load = { model: name, messages: [], shift: false, options: { num_ctx: window } };
   await ollama.chat(load);
 }
 
-async function compare({ ctx, model, makeCold }: Rig, task: string): Promise<Figure[]> {
+async function compare({ ctx, model, small, makeCold }: Rig, task: string): Promise<Figure[]> {
   const host = await getPracticeHost(ctx.db);
   const { rules } = await rulesInForce(ctx, host);
   const chosen = await chooseRules(ctx, rules, task);
@@ -84,35 +88,44 @@ async function compare({ ctx, model, makeCold }: Rig, task: string): Promise<Fig
 
   const tags = rules.sections.map(({ tag }) => tag);
   const schema = z.toJSONSchema(answerSchema(brief, tags));
-  const ask = (messages: ChatMessage[]): Promise<unknown> =>
-    model.chat({ messages, schema, maxTokens: 1 });
-  const whole = wholeFile(brief);
-  const askWhole = (): Promise<unknown> => ask(whole);
-  // Embedding, choosing and packing count towards its time.
-  const askPacked = async (): Promise<unknown> => {
-    const { selection } = await chooseRules(ctx, rules, task);
-    return ask(buildPrompt(model, { ...brief, selection }).messages);
-  };
+  const ask = (it: OpenModel, messages: ChatMessage[]): Promise<unknown> =>
+    it.chat({ messages, schema, maxTokens: 1 });
   const seconds = async (work: () => unknown): Promise<number> => (await timed(work)) / 1000;
 
-  await makeCold();
-  const wholeCold = await seconds(askWhole);
-  await model.sendAhead(whole.slice(0, 1));
-  const wholeAhead = await seconds(askWhole);
-  await makeCold();
-  const cold = await seconds(askPacked);
-  const again = await seconds(askPacked);
-  await makeCold();
-  await model.sendAhead(stablePrefix(model, brief.rules));
-  const ahead = await seconds(askPacked);
+  async function timePacked(it: OpenModel, target?: number): Promise<Omit<Figure, "unit">[]> {
+    // Embedding, choosing and packing count towards its time.
+    const askPacked = async (): Promise<unknown> => {
+      const { selection } = await chooseRules(ctx, rules, task);
+      return ask(it, buildPrompt(it, { ...brief, selection }).messages);
+    };
+    await makeCold(it);
+    const cold = await seconds(askPacked);
+    const again = await seconds(askPacked);
+    await makeCold(it);
+    await it.sendAhead(stablePrefix(it, brief.rules));
+    const ahead = await seconds(askPacked);
 
-  const packedTokens = model.countPrompt(buildPrompt(model, brief).messages);
+    const { messages, layout } = buildPrompt(it, brief);
+    const cut = `${layout.sections.filter(didNotFit).length} of ${layout.sections.length}`;
+    const name = `packed for a window of ${it.window}`;
+    const size = `${it.countPrompt(messages)} tokens, ${cut} sections cut`;
+    return [
+      { name: `${name} (${size}), cold`, value: cold, target },
+      { name: `${name}, core sent ahead`, value: ahead },
+      { name: `${name}, asked again`, value: again },
+    ];
+  }
+
+  const whole = wholeFile(brief);
+  await makeCold(model);
+  const wholeCold = await seconds(() => ask(model, whole));
+  await model.sendAhead(whole.slice(0, 1));
+  const wholeAhead = await seconds(() => ask(model, whole));
   const figures = [
     { name: `whole file (${model.countPrompt(whole)} tokens), cold`, value: wholeCold },
-    { name: `packed (${packedTokens} tokens), cold`, value: cold, target: wholeCold / 2 },
     { name: "whole file, sent ahead", value: wholeAhead },
-    { name: "packed, core sent ahead", value: ahead },
-    { name: "packed, asked again", value: again },
+    ...(await timePacked(model)),
+    ...(await timePacked(small, wholeCold / 2)),
   ];
   const label = `"${task}" (${chosen.selection.risk} risk, ${chosen.selection.via})`;
   return figures.map((figure) => ({ ...figure, name: `${label}: ${figure.name}`, unit: "s" }));

@@ -11,7 +11,7 @@ import { TruncationTrend } from "./truncation-trend";
 
 const WHY: Record<Fragment["why"], string> = {
   cut: "Did not fit",
-  not_relevant: "Not needed",
+  not_relevant: "Not chosen",
   risk: "Condensed",
   muted: "Example muted",
 };

@@ -83,7 +83,8 @@ function Fate({ section }: { section: Placed }): ReactNode {
     const label = offset === null ? "Left out" : "Cut short";
     return <Badge tone="caution" icon={Scissors} label={label} />;
   }
-  if (offset === null) return <span className="text-muted">Not needed</span>;
+  if (why === "empty") return <span className="text-muted">Only a heading</span>;
+  if (offset === null && why !== "muted") return <span className="text-muted">Not chosen</span>;
   if (why === "not_relevant") return "Key rules only";
   if (why === "muted") return "Example muted";
   return why === "risk" ? "Condensed" : "In full";

@@ -75,12 +75,8 @@ test.each([
 
     const leftOut = run.layout.sections.filter(({ offset }) => offset === null);
     expect(leftOut.filter(({ id }) => ["R11", "R18", "R22"].includes(id))).toEqual([]);
-    expect(new Set(leftOut.map(({ why }) => why))).toEqual(
-      new Set(["did_not_fit", "not_relevant"]),
-    );
-    for (const { title, why } of leftOut) {
-      expect(run.truncationWarnings.at(-1).includes(title)).toBe(why === "did_not_fit");
-    }
+    expect(new Set(leftOut.map(({ why }) => why))).toEqual(new Set(["did_not_fit"]));
+    for (const { title } of leftOut) expect(run.truncationWarnings.at(-1)).toContain(title);
   },
 );
 

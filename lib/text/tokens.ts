@@ -31,3 +31,13 @@ function boundWord(word: string, followsSpace: boolean): number {
   if (stem.length > 2 && (COMMON_WORDS.has(stem) || COMMON_WORDS.has(`${stem}e`))) return whole + 1;
   return UNPRONOUNCEABLE.test(lower) ? word.length : 1 + Math.floor(word.length / 2);
 }
+
+/** Packing weighs the same texts many times, and a real tokenizer is slow. */
+export function rememberingCounts(countTokens: CountTokens): CountTokens {
+  const counts = new Map<string, number>();
+  return (text) => {
+    const count = counts.get(text) ?? countTokens(text);
+    counts.set(text, count);
+    return count;
+  };
+}

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { selectRules } from "@/lib/rules/packing/select";
 import { parseRules } from "@/lib/rules/parse";
 import { didNotFit } from "./layout";
 import { buildPrompt, stablePrefix } from "./prompt";
@@ -59,17 +60,18 @@ test("for any file and window, the prompt fits and holds every hard rule, or is 
   expect(outcomes.size).toBe(3);
 });
 
-test("a section that the task does not need is on record, but is no loss", () => {
-  const { layout } = buildPrompt(
-    modelWith(4096),
-    briefFor([{ words: 20, topic: "mail" }, { words: 20 }]),
-  );
-  expect(layout.sections).toMatchObject([
+test("a section that shares nothing with the task comes last, and goes only for lack of room", () => {
+  const brief = briefFor([{ words: 180, topic: "mail" }, { words: 20 }]);
+  const [roomy, tight] = [4096, 640].map((it) => buildPrompt(modelWith(it), brief).layout.sections);
+  expect(roomy).toMatchObject([
     { id: "R2", form: "full" },
-    { id: "R1", offset: null, why: "not_relevant" },
+    { id: "R1", form: "full" },
   ]);
-  expect(layout.sections.some(didNotFit)).toBe(false);
-  expect(didNotFit({ ...layout.sections[1], form: undefined, why: undefined })).toBe(true);
+  expect(tight).toMatchObject([
+    { id: "R2", form: "full" },
+    { id: "R1", offset: null, why: "did_not_fit" },
+  ]);
+  expect(didNotFit({ ...tight[1], form: undefined, why: undefined })).toBe(true);
 });
 
 test.each(["renew certificates", "renew ".repeat(300)])(
@@ -82,7 +84,7 @@ test.each(["renew certificates", "renew ".repeat(300)])(
 );
 
 test.each(["free up disk space", "clean up old logs", "restart the application"])(
-  "on the example file, %j starts with the stable prefix and takes under half its tokens",
+  "on the example file, %j starts with the stable prefix, and a small window holds its sections",
   (task) => {
     const text = readFileSync("examples/practice/AGENTS.md", "utf8");
     const brief = briefFor([], { task, rules: parseRules(text, "/AGENTS.md") });
@@ -91,8 +93,10 @@ test.each(["free up disk space", "clean up old logs", "restart the application"]
     const [{ content: prefix }] = stablePrefix(model, brief.rules);
     expect(prefix).toContain("var/db");
     expect(messages[0].content.slice(0, prefix.length)).toBe(prefix);
-    expect(model.countPrompt(messages)).toBeLessThan(countTokens(text) * 0.45);
-    expect(layout.sections.filter(didNotFit)).toEqual([]);
+    const { sectionIds } = selectRules(brief.rules, task);
+    const cut = layout.sections.filter(didNotFit);
+    expect(cut.filter(({ sectionId }) => sectionIds.includes(sectionId))).toEqual([]);
+    expect(buildPrompt(modelWith(8192), brief).layout.sections.filter(didNotFit)).toEqual([]);
   },
 );
 

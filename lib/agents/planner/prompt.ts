@@ -5,7 +5,7 @@ import { listCritical, type Packing, packRules } from "@/lib/rules/packing/pack"
 import { type Selection, selectRules } from "@/lib/rules/packing/select";
 import type { RuleSet } from "@/lib/rules/types";
 import { formatNumber } from "@/lib/text/format";
-import type { CountTokens } from "@/lib/text/tokens";
+import { rememberingCounts } from "@/lib/text/tokens";
 import type { Brief, Layout } from "./types";
 import { describeQuestion, describeState, INSTRUCTIONS } from "./wording";
 
@@ -31,7 +31,7 @@ export function stablePrefix(model: ChatModel, rules: RuleSet): ChatMessage[] {
 /** A prompt that is known to fit the window with its answer. Throws when there is none. */
 export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
   const { rules, mutedExamples, selection = selectRules(rules, brief.task) } = brief;
-  const countTokens = rememberingCounts(model);
+  const countTokens = rememberingCounts((text) => model.countTokens(text));
   const answerTokens = answerTokensOf(model);
   const room = model.window - answerTokens - REPAIR_TOKENS;
   const core = coreOf(rules, countTokens, INSTRUCTIONS);
@@ -87,16 +87,6 @@ export function answerTokensOf({ thinks, window }: ChatModel): number {
   return ANSWER_TOKENS + (thinks ? Math.min(THINKING_TOKENS, Math.floor(window / 4)) : 0);
 }
 
-/** Packing weighs the same texts many times, and a real tokenizer is slow. */
-function rememberingCounts(model: ChatModel): CountTokens {
-  const counts = new Map<string, number>();
-  return (text) => {
-    const count = counts.get(text) ?? model.countTokens(text);
-    counts.set(text, count);
-    return count;
-  };
-}
-
 /**
  * Largest first. Once something has to go, the budget falls in coarse steps, so that a growing
  * history seldom changes the rules and spoils the server's cache.
@@ -109,7 +99,12 @@ function* packingsWithin(
   const first = pack(budget);
   if (!first.sections.some(({ why }) => why === "did_not_fit")) yield first;
   const step = Math.ceil(window / 16);
-  for (let coarse = budget - (budget % step); coarse >= 0; coarse -= step) yield pack(coarse);
+  for (let coarse = budget - (budget % step); coarse >= 0; coarse -= step) {
+    const packing = pack(coarse);
+    // The cache is worth less than a section that the task needs.
+    if (first.holdsNeeded && !packing.holdsNeeded) yield first;
+    yield packing;
+  }
 }
 
 /** The last repeat moves behind the history, and behind the question too if that is long. */

@@ -104,7 +104,8 @@ export async function viewTruncationLog(
 function fragmentsOf(sections: Layout["sections"]): Fragment[] {
   return sections.flatMap((section) => {
     const why = didNotFit(section) || section.why === "did_not_fit" ? "cut" : section.why;
-    return why ? { title: section.title, why, isWhole: section.offset === null } : [];
+    if (!why || why === "empty") return [];
+    return { title: section.title, why, isWhole: section.offset === null };
   });
 }
 

@@ -45,7 +45,9 @@ it("flags an example that keeps leading to denials, and mutes it only when asked
   await run("delete logs", 'find db -name "*.log" -type f -delete');
   // None of these counts: typed by a person, not in the prompt, and unlike the example.
   await belay.ended(await belay.command(BAD, host.id));
+  writeFileSync(host.rulesFile, RULES.replace(BAD, "ls"));
   expect(await run("tidy the database", BAD)).not.toContain(BAD);
+  writeFileSync(host.rulesFile, RULES);
   await run("delete logs", "find db -delete");
   expect(await flags()).toEqual([]);
 

@@ -41,6 +41,13 @@ export function draftOf(
   const introducesExample = (it: Passage): boolean =>
     introductions.has(it) && isLeadIn(it) && it.kind === "example";
   const ruleText = fresh.filter((it) => !isExample(it) && !introducesExample(it));
+  // "## No deploys on Fridays" may be all that there is to a rule.
+  const [heading] = section.passages;
+  const isLoneHeading =
+    heading !== undefined &&
+    passages.length === 0 &&
+    !sent.has(heading) &&
+    !rules.passages.some(({ parent }) => parent === heading);
 
   function write(fidelity: Fidelity | undefined, shown: Passage[] = []): string {
     const picked = new Map(shown.map((it) => [it, texts.get(it) ?? ""]));
@@ -53,7 +60,9 @@ export function draftOf(
       if (isNeeded) picked.set(above, texts.get(above) ?? "");
     }
     const lines = passages.flatMap((it) => picked.get(it) || []);
-    return lines.length > 0 ? [labelOf(section), ...lines].join("\n") + GAP : "";
+    return lines.length > 0 || (isLoneHeading && fidelity)
+      ? [labelOf(section), ...lines].join("\n") + GAP
+      : "";
   }
   return { section, examples, hasMuted: examples.length < all.length, write };
 }

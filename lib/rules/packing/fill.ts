@@ -1,4 +1,4 @@
-// Shares out the room between the sections that a task needs.
+// Shares out the room between the sections.
 import type { CountTokens } from "@/lib/text/tokens";
 import type { Weights } from "../settings/weights";
 import type { Passage, Section } from "../types";
@@ -10,7 +10,8 @@ export interface Filled {
   /** Empty if nothing of it is sent beyond the core. */
   text: string;
   /** Why that is less than the whole section, if it is. */
-  why?: "did_not_fit" | "muted" | "risk";
+  why?: "did_not_fit" | "muted";
+  tokens: number;
 }
 
 interface Slot {
@@ -20,15 +21,17 @@ interface Slot {
   tokens: number;
 }
 
-/** `drafts` are ranked. `wanted` is the fidelity that the task's risk calls for. */
+/**
+ * Each tier, ranked within itself, gets all that fits before the next gets any. `wanted` is the
+ * fidelity that the task's risk calls for, which a tier's sections reach before one goes beyond it.
+ */
 export function fill(
-  drafts: Draft[],
+  tiers: Draft[][],
   room: number,
   wanted: Fidelity,
   weights: Weights,
   countTokens: CountTokens,
 ): Filled[] {
-  const slots: Slot[] = drafts.map((draft) => ({ draft, examples: [], tokens: 0 }));
   let used = 0;
   function grow(slot: Slot, change: Partial<Slot>, limit: number): boolean {
     const { fidelity, examples } = { ...slot, ...change };
@@ -38,31 +41,41 @@ export function fill(
     Object.assign(slot, change, { tokens });
     return true;
   }
-  function addRules(limit: number): void {
-    const fidelities = FIDELITIES.slice(FIDELITIES.indexOf(wanted));
+  function addRules(slots: Slot[], most: Fidelity, limit: number): void {
+    const fidelities = FIDELITIES.slice(FIDELITIES.indexOf(most));
     for (const slot of slots) fidelities.some((fidelity) => grow(slot, { fidelity }, limit));
   }
-  function addExamples(limit: number): void {
+  function addExamples(slots: Slot[], limit: number): void {
     // An example without the constraints beside it could teach what they forbid.
     for (const slot of slots.filter(({ fidelity }) => fidelity)) {
-      for (const it of slot.draft.examples) grow(slot, { examples: [...slot.examples, it] }, limit);
+      for (const it of dueExamples(slot.draft).filter((it) => !slot.examples.includes(it))) {
+        grow(slot, { examples: [...slot.examples, it] }, limit);
+      }
     }
   }
+  // With no share, examples are left out by choice.
+  const dueExamples = (draft: Draft): Passage[] => (weights.examples > 0 ? draft.examples : []);
 
   const shared = Math.min(room, Math.round(room * (weights.rules + weights.examples)));
-  for (const slot of slots) grow(slot, { fidelity: "constraints" }, room * weights.constraints);
-  addRules(room * weights.rules);
-  addExamples(Math.min(shared, used + room * weights.examples));
-  // What the examples leave of their share goes to the rules.
-  addRules(shared);
+  function fillTier(drafts: Draft[]): Slot[] {
+    const slots: Slot[] = drafts.map((draft) => ({ draft, examples: [], tokens: 0 }));
+    const [start, left] = [used, room - used];
+    addRules(slots, "constraints", start + left * weights.constraints);
+    addRules(slots, wanted, Math.min(shared, start + left * weights.rules));
+    addExamples(slots, Math.min(shared, used + left * weights.examples));
+    // The shares only decide who goes short. What one side leaves goes to the other.
+    addRules(slots, wanted, shared);
+    addExamples(slots, shared);
+    addRules(slots, "full", shared);
+    return slots;
+  }
 
-  return slots.map(({ draft, fidelity, examples }) => {
+  return tiers.flatMap(fillTier).map(({ draft, fidelity, examples, tokens }): Filled => {
     const { section, write, hasMuted } = draft;
     const text = write(fidelity, examples);
-    // With no share, examples are left out by choice.
-    const due = weights.examples > 0 ? draft.examples : [];
-    if (text !== write(wanted, due)) return { section, text, why: "did_not_fit" };
-    if (hasMuted || due.length < draft.examples.length) return { section, text, why: "muted" };
-    return { section, text, why: text === write("full", due) ? undefined : "risk" };
+    const due = dueExamples(draft);
+    if (text !== write("full", due)) return { section, text, tokens, why: "did_not_fit" };
+    const isMuted = hasMuted || due.length < draft.examples.length;
+    return { section, text, tokens, why: isMuted ? "muted" : undefined };
   });
 }

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { maskRules } from "@/lib/runs/mask-rules";
 import { rulesOf } from "@/lib/testing/rule-sets";
 import { boundTokens } from "@/lib/text/tokens";
+import { draftOf } from "./draft";
 import { exampleKey, packRules } from "./pack";
 
 const countWords = (text) => text.match(/\S+/g)?.length ?? 0;
@@ -50,7 +51,7 @@ test("critical rules stand three times between marks, and the core is the same f
     ["hands-off", "full", undefined, 1],
     ["shop", "full", undefined, 10],
     ["certificates", "full", undefined, countWords(core)],
-    ["mail", "left_out", "not_relevant", null],
+    ["mail", "full", undefined, countWords(text.slice(0, text.indexOf("[R2]")))],
   ]);
   expect(timesIn(pack(FILE, { weights: "repeats: 5" }).text, block)).toBe(5);
 });
@@ -59,13 +60,39 @@ test.each([
   ["high", ["finds that short", "broke checkout", "issuer is slow", "ca.conf"]],
   ["medium", ["broke checkout", "ca.conf"]],
   ["low", []],
-])("a task of %s risk keeps every constraint and step, and of the rest %j", (risk, rest) => {
-  const { text } = pack(FILE, { risk });
+])("condensing for %s risk keeps every constraint and step, and of the rest %j", (risk, rest) => {
+  const rules = rulesOf({ "AGENTS.md": FILE });
+  const draft = draftOf(rules, rules.sections[1], new Set());
+  const text = draft.write(risk === "high" ? "full" : risk, draft.examples);
   for (const kept of ["must test the chain", "1. Order a new one.", "Only the edge", "certbot"]) {
     expect(text).toContain(kept);
   }
   const optional = ["finds that short", "broke checkout", "issuer is slow", "ca.conf"];
   expect(optional.filter((it) => text.includes(it))).toEqual(rest);
+  // With room to spare, nothing is condensed.
+  expect(optional.filter((it) => !pack(FILE, { risk }).text.includes(it))).toEqual([]);
+});
+
+test("room goes to the task's sections, then related ones, the rest and last the background", () => {
+  const names = ["[扩展] History", "Other", "Related", "Needed"];
+  const rules = rulesOf({ "AGENTS.md": names.map((it) => `## ${it}\n${words(40)}\n`).join("") });
+  const selection = {
+    via: "lexical",
+    risk: "low",
+    sectionIds: ["needed"],
+    relatedIds: ["related"],
+  };
+  const fates = (budget) =>
+    packRules({ rules, selection, budget, countTokens: countWords }).sections.map(
+      ({ tag, why }) => why ?? tag,
+    );
+  expect(fates(200)).toEqual(["R4", "R3", "R2", "R1"]);
+  expect(fates(100)).toEqual(["R4", "R3", "did_not_fit", "did_not_fit"]);
+});
+
+test("a heading that is all there is to a rule is sent", () => {
+  const { text } = pack("## Mail\nIt is relayed.\n## Deploys wait for Monday\n", { ids: [] });
+  expect(text).toContain("[R2] Deploys wait for Monday");
 });
 
 test("a listed ban keeps its lead-in", () => {
@@ -100,9 +127,11 @@ test("as the budget falls, the middle repeat goes, then the core's extras, then 
   expect(() => at(9)).toThrow("The critical rules (R3) need 10 tokens, and the budget is 9.");
 });
 
-test("examples keep to their share, and rules may use what they leave", () => {
+test("examples and rules keep to their shares when room is short, and use what the other leaves", () => {
   const examples = Array.from({ length: 9 }, (_, n) => `\`\`\`\nex${n} ${words(7)}\n\`\`\``);
-  const file = `## A\n${examples.join("\n")}`;
+  const notes = Array.from({ length: 11 }, (_, n) => `## N${n}\n${words(8)}`);
+  const file = `## A\n${examples.join("\n")}\n${notes.join("\n")}`;
+  expect(pack(file, { budget: 110, ids: ["a"] }).text.match(/ex\d/g)).toHaveLength(9);
   const shown = (options) => pack(file, { budget: 110, ...options }).text.match(/ex\d/g)?.length;
   expect(shown({ risk: "medium" })).toBe(3);
   expect(shown({ risk: "high" })).toBe(1);
@@ -184,8 +213,11 @@ test("for any file and budget, the text fits and holds every critical rule, or i
         expect(packing.text.includes(`[${tag}]`)).toBe(offset !== null);
         outcomes.add(why);
       }
+      const roomy = pack(file, { budget: 100_000, risk, countTokens, ids: [] });
+      expect(roomy.sections.filter(({ why }) => why === "did_not_fit")).toEqual([]);
+      for (const id of file.match(/item\d+x/g) ?? []) expect(roomy.text).toContain(id);
     }),
     { seed: 5, numRuns: 200 },
   );
-  expect([...outcomes]).toEqual(expect.arrayContaining(["refused", "did_not_fit", "risk"]));
+  expect([...outcomes]).toEqual(expect.arrayContaining(["refused", "did_not_fit", undefined]));
 });

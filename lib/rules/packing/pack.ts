@@ -1,6 +1,6 @@
 import { BelayError } from "@/lib/errors";
 import { formatNumber } from "@/lib/text/format";
-import type { CountTokens } from "@/lib/text/tokens";
+import { type CountTokens, rememberingCounts } from "@/lib/text/tokens";
 import { readSettings } from "../settings/read";
 import { weightsFor } from "../settings/weights";
 import type { RuleSet } from "../types";
@@ -8,7 +8,7 @@ import { type Core, coreOf, join, type Part, repeatOf } from "./core";
 import { draftOf } from "./draft";
 import { fill, type Filled } from "./fill";
 import { type PackedSection, recordSections } from "./record";
-import type { Selection } from "./select";
+import { inTiers, type Selection } from "./select";
 
 export { exampleKey } from "./examples";
 
@@ -37,6 +37,8 @@ export interface Packing {
   closing: string;
   /** How many times critical rules appear. */
   repeats: number;
+  /** Whether the sections that the task needs most are all there in full. */
+  holdsNeeded: boolean;
   /** All of them: those that are sent in their order, and then the others. */
   sections: PackedSection[];
 }
@@ -49,16 +51,20 @@ interface Frame {
 
 const FIDELITY = { high: "full", medium: "medium", low: "low" } as const;
 /** Each new try allows for what the last was over by, and the last holds only the frame. */
-const TRIES = 4;
+const TRIES = 8;
 
-/** A text within the budget that holds every critical rule. Throws when there is none. */
+/**
+ * A text within the budget that holds every critical rule, and as much else as fits, most needed
+ * first. Throws when there is none.
+ */
 export function packRules(request: PackRequest): Packing {
-  const { rules, selection, budget, countTokens } = request;
+  const { rules, selection, budget } = request;
+  const countTokens = rememberingCounts(request.countTokens);
   const weights = weightsFor(readSettings(rules).weights, selection, request.model);
   const core = coreOf(rules, countTokens, request.preamble);
   const repeat = repeatOf(core, selection.sectionIds, countTokens, request.repeatTokens);
-  const byId = new Map(rules.sections.map((section) => [section.id, section]));
-  const chosen = selection.sectionIds.flatMap((id) => byId.get(id) ?? []);
+  const tiers = inTiers(rules, selection);
+  const needed = new Set(tiers[0]);
 
   for (const frame of framesFor(repeat ? weights.repeats : 1)) {
     const start = frame.isBare ? core.bare : core.whole;
@@ -68,15 +74,21 @@ export function packRules(request: PackRequest): Packing {
 
     const quotes = frame.isBare ? core.critical : [...core.critical, ...core.extras];
     const sent = new Set(quotes.map(({ passage }) => passage));
-    const drafts = chosen.map((section) => draftOf(rules, section, sent, request.mutedExamples));
+    const drafts = tiers.map((tier) =>
+      tier.map((section) => draftOf(rules, section, sent, request.mutedExamples)),
+    );
     let body: Filled[] = [];
-    for (let tries = TRIES, over = 1; over > 0; room = --tries > 1 ? room - over : 0) {
+    for (let tries = TRIES, over = 1; over > 0;) {
       body = fill(drafts, room, FIDELITY[selection.risk], weights, countTokens);
       // Parts that were counted apart can take more when they are joined.
       over = countTokens(join(layOut(body))) - budget;
+      room = --tries > 1 ? body.reduce((sum, { tokens }) => sum + tokens, 0) - over : 0;
     }
-    // A copy in the middle is worth less than the section that the task needs most.
-    if (frame.repeats > 2 && body[0]?.why === "did_not_fit") continue;
+    const holdsNeeded = !body.some(
+      ({ section, why }) => why === "did_not_fit" && needed.has(section),
+    );
+    // A copy in the middle is worth less than a section that the task needs.
+    if (frame.repeats > 2 && !holdsNeeded) continue;
 
     const parts = layOut(body);
     const text = join(parts);
@@ -86,7 +98,8 @@ export function packRules(request: PackRequest): Packing {
       core: join(start),
       closing: frame.repeats > 1 ? repeat : "",
       repeats: core.critical.length > 0 ? frame.repeats : 0,
-      sections: recordSections({ rules, core, sent, body, parts, countTokens }),
+      holdsNeeded,
+      sections: recordSections({ core, body, parts, countTokens }),
     };
   }
   throw new BelayError(

@@ -1,5 +1,5 @@
 import type { CountTokens } from "@/lib/text/tokens";
-import type { Passage, RuleSet, Section } from "../types";
+import type { Section } from "../types";
 import type { Core, Part } from "./core";
 import type { Filled } from "./fill";
 
@@ -12,10 +12,11 @@ export interface PackedSection extends Pick<
   critical: boolean;
   form: "full" | "condensed" | "left_out";
   /**
-   * Why it is not there in full. `risk`: the task's risk calls for less. `muted`: the team has
-   * switched an example off. Only `did_not_fit` is a loss that nobody chose.
+   * Why it is not there in full. `muted`: the team has switched an example off. `empty`: it has
+   * nothing to send, as a heading over other sections. Only layouts that an earlier release stored
+   * have `not_relevant` and `risk`, for what it left out or condensed with room to spare.
    */
-  why?: "not_relevant" | "risk" | "muted" | "did_not_fit";
+  why?: "did_not_fit" | "muted" | "empty" | "not_relevant" | "risk";
   /** Tokens from the start of the text; null if it was left out. */
   offset: number | null;
   /** Those that it takes at that place, or all that it has if it was left out. */
@@ -23,34 +24,22 @@ export interface PackedSection extends Pick<
 }
 
 interface Packed {
-  rules: RuleSet;
   core: Core;
-  /** The passages that the core holds. */
-  sent: Set<Passage>;
+  /** Every section, most needed first. */
   body: Filled[];
   parts: Part[];
   countTokens: CountTokens;
 }
 
 export function recordSections(packed: Packed): PackedSection[] {
-  const { rules, core, sent, countTokens } = packed;
+  const { core, body, countTokens } = packed;
   const places = placesOf(packed);
   const critical = new Set(core.critical.map(({ section }) => section));
-  const shed = new Set(core.extras.flatMap((it) => (sent.has(it.passage) ? [] : it.section)));
-  const filled = new Map(packed.body.map((it) => [it.section, it]));
 
-  function whyOf(section: Section): PackedSection["why"] {
-    if (filled.has(section)) return filled.get(section)?.why;
-    if (shed.has(section)) return "did_not_fit";
-    const isAllInCore = section.passages.every((it) => it.form === "heading" || sent.has(it));
-    return places.has(section) && isAllInCore ? undefined : "not_relevant";
-  }
-
-  const records = rules.sections.map((section): PackedSection => {
+  const records = body.map(({ section, why: cause }): PackedSection => {
     const { id, tag, title, file, startLine, endLine } = section;
     const place = places.get(section);
-    // A heading with nothing of its own below it has nothing to send.
-    const why = whyOf(section) ?? (place ? undefined : "not_relevant");
+    const why = cause ?? (place ? undefined : "empty");
     return {
       ...{ id, tag, title, file, startLine, endLine, why },
       critical: critical.has(section),

@@ -1,7 +1,6 @@
-import { scoreRelevance } from "@/lib/text/relevance";
+import { scoreRelevance, termsOf } from "@/lib/text/relevance";
 import type { Section } from "../types";
 
-const MOST_SECTIONS = 4;
 /** A section must score this much of what the best one does. */
 const NEAR_BEST = 0.4;
 /** The same for cosines, which are measured from their mean, as unrelated texts are far from 0. */
@@ -12,39 +11,63 @@ const FUSION = 60;
 const PHRASING =
   /\b(how|what|which|why|where|when|who|much|many|can|could|you|i|there|has|have|was|does|did|show|tell|now)\b|请|帮我|一下/gi;
 
-/** The sections that a task is about, best first. `similarities` has a cosine for each. */
-export function retrieve(sections: Section[], task: string, similarities?: number[]): Section[] {
-  const rankings = [byWords(sections, task), similarities ? byMeaning(similarities) : []];
-  const fused = sections.map(() => 0);
-  for (const ranking of rankings) {
-    for (const [rank, at] of ranking.entries()) fused[at] = (fused[at] ?? 0) + 1 / (FUSION + rank);
-  }
-  return leaders(fused, 0).flatMap((at) => sections[at] ?? []);
+/** Each list has the best first. */
+export interface Retrieved {
+  /** The sections that the task is about. */
+  found: Section[];
+  /** Those of them whose heading it names. */
+  named: Section[];
+  /** Every section that has anything in common with it. */
+  related: Section[];
 }
 
-function byWords(sections: Section[], task: string): number[] {
+/** `similarities` has a cosine for each section. */
+export function retrieve(sections: Section[], task: string, similarities?: number[]): Retrieved {
   const query = task.replace(PHRASING, " ");
+  const byWords = scoreWords(sections, query);
+  const byMeaning = similarities ? aboveMean(similarities) : [];
+  const toSections = (indexes: number[]): Section[] => indexes.flatMap((at) => sections[at] ?? []);
+
+  const related = toSections(fuse([leaders(byWords, 0), leaders(byMeaning, 0)]));
+  const best = fuse([leaders(byWords, NEAR_BEST), leaders(byMeaning, NEAR_MOST_SIMILAR)]);
+  // A path or another rare word can outscore all else that the task names.
+  const said = new Set(termsOf(query));
+  const named = related.filter(({ title }) => isNamed(title, said));
+  return { found: [...new Set([...toSections(best), ...named])], named, related };
+}
+
+function isNamed(title: string, said: Set<string>): boolean {
+  const terms = termsOf(title.replace(/^[\d.]+\)? /, ""));
+  return terms.length > 0 && terms.filter((it) => said.has(it)).length >= terms.length / 2;
+}
+
+function scoreWords(sections: Section[], query: string): number[] {
   const score = (field: "title" | "text"): number[] =>
     scoreRelevance(
       query,
       sections.map((it) => it[field]),
     );
   const inTitle = score("title");
-  const scores = score("text").map((inText, at) => inText + (inTitle[at] ?? 0));
-  return leaders(scores, NEAR_BEST);
+  return score("text").map((inText, at) => inText + (inTitle[at] ?? 0));
 }
 
-function byMeaning(cosines: number[]): number[] {
+function aboveMean(cosines: number[]): number[] {
   const mean = cosines.reduce((sum, cosine) => sum + cosine, 0) / cosines.length;
-  return leaders(
-    cosines.map((cosine) => cosine - mean),
-    NEAR_MOST_SIMILAR,
-  );
+  return cosines.map((cosine) => cosine - mean);
 }
 
-/** The indexes of the highest scores above 0 that are at least `share` of the best. */
+/** One ranking of the indexes that any of the rankings holds. */
+function fuse(rankings: number[][]): number[] {
+  const fused: number[] = [];
+  for (const ranking of rankings) {
+    for (const [rank, at] of ranking.entries()) fused[at] = (fused[at] ?? 0) + 1 / (FUSION + rank);
+  }
+  return leaders(fused, 0);
+}
+
+/** The indexes of the scores above 0 that are at least `share` of the best, highest first. */
 function leaders(scores: number[], share: number): number[] {
   const ranked = [...scores.entries()].filter(([, it]) => it > 0).sort(([, a], [, b]) => b - a);
   const least = (ranked[0]?.[1] ?? 0) * share;
-  return ranked.slice(0, MOST_SECTIONS).flatMap(([at, score]) => (score >= least ? at : []));
+  return ranked.flatMap(([at, score]) => (score >= least ? at : []));
 }

@@ -8,7 +8,7 @@ const CHANGES =
 const READS =
   /^\W*(please )?(how|what|which|why|where|when|who|is|are|does|did|show|list|check|find|tell|look|read|view|count|report|explain|describe|inspect|summari[sz]e)\b|查看|查询|检查|列出|显示|统计|多少|哪些|什么|是否|吗/i;
 
-/** From the task's words alone. It decides how fully rules are sent, and never a verdict. */
+/** From the task's words alone. It decides what gives way when room is short, and never a verdict. */
 export function riskOf(task: string): Risk {
   const words = task.normalize("NFKC").replace(/[\s_]+/g, " ");
   if (HIGH.test(words)) return "high";

@@ -20,6 +20,7 @@ test("with no mapping, the task's words choose the sections, in Chinese too", ()
     via: "lexical",
     risk: "medium",
     sectionIds: ["certificates"],
+    relatedIds: [],
   });
   expect(select("请检查昨天的备份").sectionIds).toEqual(["数据库备份"]);
   expect(select("water the plants").sectionIds).toEqual([]);
@@ -46,11 +47,29 @@ test("a mapping decides by a type's name or keywords, and may state the risk", (
     via: "mapping",
     risk: "high",
     sectionIds: ["queues", "logs", "certificates"],
+    relatedIds: [],
   });
   expect(select("trim logs", files).taskType).toBe("log_cleanup");
   expect(select("back up the shop", files).taskType).toBe("backup_ops");
   expect(select("删除旧快照", files)).toMatchObject({ taskType: "backup_ops", risk: "low" });
   expect(select("clean up the certificates", files).via).toBe("lexical");
+});
+
+test("every section that a task names is its own, beside a path or a mapping too", () => {
+  const topics = ["Mail", "Cron", "Swap", "Firewall", "Kernel", "Proxy", "Printers"];
+  const paths = "## Layout\n`/srv/shop/releases/current/tmp` holds shop releases.\n";
+  const named = topics.map((it) => `## ${it}\nGo slowly.\n`).join("");
+  const files = { "AGENTS.md": AGENTS + paths + named };
+  const mapped = { ...files, "priority_mapping.yaml": "audit: [Logs]" };
+  const ids = expect.arrayContaining(topics.map((it) => it.toLowerCase()));
+  const task = `audit ${topics.join(", ")}`;
+  expect(select(task, files).sectionIds).toEqual(ids);
+  expect(select(`${task} in /srv/shop/releases/current/tmp`, files).sectionIds).toEqual(ids);
+  expect(select(`${task} and each worker`, mapped)).toMatchObject({
+    via: "mapping",
+    sectionIds: ids,
+    relatedIds: ["queues"],
+  });
 });
 
 test("a file named after a task type is that type's rules", () => {

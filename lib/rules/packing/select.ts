@@ -14,8 +14,10 @@ export interface Selection {
   /** How the sections were chosen. `mapping` includes files that are named after a task type. */
   via: "mapping" | "lexical" | "lexical+semantic";
   risk: Risk;
-  /** Most needed first. Critical rules are sent whether or not their section is here. */
+  /** Most needed first. They have the first claim on the room, after the critical rules. */
   sectionIds: string[];
+  /** Others that have something in common with the task. They come next, and then all the rest. */
+  relatedIds?: string[];
 }
 
 /** Headings of rules that hold for any task, and so share no word with a particular one. */
@@ -29,18 +31,46 @@ const STEM_LETTERS = 5;
 export function selectRules(rules: RuleSet, task: string, similarities?: number[]): Selection {
   const { always, otherwise } = readSettings(rules).mapping;
   const cosines = similarities?.length === rules.sections.length ? similarities : undefined;
-  const found = retrieve(rules.sections, task, cosines).map(({ id }) => id);
-  const types = typesOf(task, knownTypes(rules), found[0]);
+  const { found, named, related } = retrieve(rules.sections, task, cosines);
+  const types = typesOf(task, knownTypes(rules), found[0]?.id);
   const mapped = types.flatMap(({ sectionIds }) => sectionIds);
-  const general = rules.sections.filter(holdsForAnyTask).map(({ id }) => id);
-  const chosen = mapped.length > 0 ? mapped : [...found, ...otherwise];
+  const general = idsOf(rules.sections.filter(holdsForAnyTask));
+  const chosen = mapped.length > 0 ? [...mapped, ...idsOf(named)] : [...idsOf(found), ...otherwise];
+  const needed = new Set([...chosen, ...always, ...general]);
   const risks = types.length > 0 ? types.map(({ risk }) => risk ?? riskOf(task)) : [riskOf(task)];
   return {
     taskType: types[0]?.name,
     via: mapped.length > 0 ? "mapping" : cosines ? "lexical+semantic" : "lexical",
     risk: (["high", "medium"] as const).find((risk) => risks.includes(risk)) ?? "low",
-    sectionIds: [...new Set([...chosen, ...always, ...general])],
+    sectionIds: [...needed],
+    relatedIds: idsOf(related).filter((id) => !needed.has(id)),
   };
+}
+
+/** Every section, in the groups that are given room one after the other. The first is the task's own. */
+export function inTiers({ sections }: RuleSet, selection: Selection): Section[][] {
+  const left = new Map(sections.map((section) => [section.id, section]));
+  const take = (ids: string[]): Section[] =>
+    ids.flatMap((id) => {
+      const section = left.get(id);
+      left.delete(id);
+      return section ?? [];
+    });
+  return [
+    take(selection.sectionIds),
+    take(selection.relatedIds ?? []),
+    take(idsOf(sections.filter((it) => !isBackground(it)))),
+    [...left.values()],
+  ];
+}
+
+/** It is marked so, or is written for another type of task. */
+function isBackground({ task, passages }: Section): boolean {
+  return task !== undefined || passages.every(({ priority }) => priority === "extended");
+}
+
+function idsOf(sections: Section[]): string[] {
+  return sections.map(({ id }) => id);
 }
 
 /** Those of the mapping, of the files' names, and of the special cases among the weights. */

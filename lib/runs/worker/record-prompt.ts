@@ -16,7 +16,7 @@ export async function recordPrompt(
   { selection, wasCached, embedder, problem }: TaskRules,
   durationMs: number,
 ): Promise<void> {
-  const { sections } = layout;
+  const sections = layout.sections.filter(({ why }) => why !== "empty");
   const missing = sections.filter(({ offset }) => offset === null);
   const cut = sections.filter(didNotFit);
   const titles = cut.map(({ title, offset }) => `${offset === null ? "" : "part of "}“${title}”`);
