@@ -5,8 +5,8 @@ import { read, readInput } from "../files/read";
 import { aim } from "../files/record";
 import { place } from "../files/transfer";
 import { isKnown } from "../holes";
-import type { Arguments } from "../options";
-import type { Family } from "./spec";
+import { parseArguments, type Arguments, type Grammar } from "../options";
+import { cannotFollow, type Family } from "./spec";
 
 const REGEX = String.raw`/(?:\\.|\[\^?\]?[^\]/\n]*\]|[^/\\[\n])*/[IM]*`;
 const ADDRESS = String.raw`(?:\d+(?:~\d+)?|[+~]\d+|\$|${REGEX})`;
@@ -25,6 +25,8 @@ const AWK_LITERAL =
   /"(?:\\.|[^"\\\n])*"|#.*|\/(?<=(?:^|[~(,{};!&|\n])\s*\/)(?:\\.|\[[^\]/\\\n]+\]|[^/\\[\n])+\/|\/(?=.*\/)/g;
 const AWK_REACHES_OUT = /\b(system|getline|ENVIRON|ARGV|SYMTAB)\b|@|(?<!\|)\|(?!\|)/;
 
+const SCRIPT_OPTIONS: Grammar = { values: "-e|-E -I -r", joined: "-i -F -M -m", ordered: true };
+
 /** Tools whose behaviour lies in a small program of their own. */
 export const EDITORS: Family = {
   "sed gsed": {
@@ -37,7 +39,7 @@ export const EDITORS: Family = {
   },
   "awk gawk mawk nawk": {
     flags: "",
-    values: "-F|--field-separator -v|--assign",
+    values: "-F|--field-separator -v|--assign -i|--include",
     roles: { "-f|--file": "content" },
     ordered: true,
     also: awk,
@@ -50,6 +52,7 @@ export const EDITORS: Family = {
     // An approval is then bound to the script as it was.
     if (script) await readInput(call, script);
     await read(call, call.args, "name");
+    if (/^(perl|ruby)$/.test(call.name)) await editInPlace(call);
     unknown(call, `Belay cannot tell what a ${call.name} program does.`);
     return "either";
   },
@@ -65,18 +68,34 @@ async function sed(call: Call, args: Arguments): Promise<undefined> {
   }
   await read(call, operands, "content");
   if (!args.has("-i")) return;
+  await rewrite(call, operands, args.last("-i"), args.has("--follow-symlinks"));
+}
 
-  const suffix = args.last("-i");
-  if (suffix && /[*/]/.test(suffix)) unknown(call, "Belay cannot tell where sed puts its backups.");
-  for (const word of operands) {
+/** `perl -pi -e … FILES`, and the same in Ruby. */
+async function editInPlace(call: Call): Promise<void> {
+  const args = parseArguments(call.args, SCRIPT_OPTIONS);
+  const files = args.operands.slice(args.has("-e") ? 0 : 1);
+  if (args.has("-i")) await rewrite(call, files, args.last("-i"), false);
+}
+
+/** Replaces each file with its edited form. With a suffix, the old one stays under that name. */
+async function rewrite(
+  call: Call,
+  files: string[],
+  suffix: string | undefined,
+  followsLinks: boolean,
+): Promise<undefined> {
+  if (suffix && /[*/]/.test(suffix))
+    unknown(call, `Belay cannot tell where ${call.name} puts its backups.`);
+  for (const word of files) {
     const found = await find(call, word, true);
     if (found && found.absence !== "hidden" && found.node?.type !== "file") {
       aim(call, "overwrite", found.path);
       continue;
     }
     if (suffix) await place(call, word + suffix, {}, "always");
-    // sed writes a new file and renames it, which replaces a link.
-    if (args.has("--follow-symlinks") || !found?.node) await write(call, word, "overwrite");
+    // It writes a new file and renames it, which replaces a link.
+    if (followsLinks || !found?.node) await write(call, word, "overwrite");
     else await place(call, word, {}, "always");
   }
 }
@@ -87,11 +106,11 @@ async function awk(call: Call, args: Arguments): Promise<undefined> {
   if (!isKnown(program) || awkReachesOut(program)) {
     unknown(call, "The awk program may read or write other files, or run a command.");
   }
-  await read(
-    call,
-    operands.filter((word) => !/^\w+=/.test(word)),
-    "content",
-  );
+  const files = operands.filter((word) => !/^\w+=/.test(word));
+  await read(call, files, "content");
+  if (args.has("-i")) cannotFollow(call);
+  if (args.all("-i").some((it) => /^inplace(\.awk)?$/.test(it)))
+    await rewrite(call, files, undefined, false);
 }
 
 function awkReachesOut(program: string): boolean {

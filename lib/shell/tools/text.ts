@@ -1,4 +1,5 @@
 import { print, unknown, type Call, type Status, type Tool } from "../context";
+import { write } from "../files/change";
 import { read } from "../files/read";
 import { HOLE } from "../holes";
 import type { Arguments } from "../options";
@@ -104,7 +105,12 @@ export const TEXT: Family = {
     values: "-o|--output-format -p|--input-format -I|--indent",
     operands: ["content"],
     answers: true,
-    also: async (call, { operands }): Promise<undefined> => {
+    when: { "-i|--inplace|--in-place": OPAQUE },
+    also: async (call, args): Promise<undefined> => {
+      const { operands } = args;
+      // After the expression comes the file that `-i` edits.
+      const [, edited] = operands.slice(/^(e|ea|eval|eval-all)$/.test(operands[0] ?? "") ? 1 : 0);
+      if (args.has("-i") && edited) await write(call, edited, "overwrite");
       if (
         operands.some((it) =>
           /\$ENV|(?<![.\w"])((str)?env\w*|load\w*|eval\b.|system|import|include)\b/.test(it),
