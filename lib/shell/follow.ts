@@ -5,6 +5,7 @@ import { pinnedKubeconfig } from "./kubernetes";
 import { pastLimit } from "./limits";
 import { Pass } from "./pass";
 import { Scope } from "./scope";
+import { openInput } from "./sessions";
 import { fixed, Input, Output } from "./streams";
 import { Trace } from "./trace";
 import { reportChosenTargets } from "./variables";
@@ -34,12 +35,13 @@ export async function followCommand(
     scope: new Scope(cwd, disk.facts.env, disk.facts.isEnvPartial),
     shell: isRunByBelay ? "bash" : "bash or zsh",
     stdin: new Input(fixed("")),
-    stdout: new Output(0),
+    stdout: new Output(0, !isRunByBelay),
     depth: 0,
     doubt: 0,
     idle: false,
     elevated: false,
   };
+  if (!isRunByBelay) at.stdin = openInput(at);
   at.scope.set("0", ["bash"]);
   if (kubeContext !== undefined) {
     at.trace.cluster.pinned = kubeContext;

@@ -7,6 +7,7 @@ import { read, readInput } from "./files/read";
 import { HOLE, isKnown } from "./holes";
 import { outputOf } from "./listing";
 import { below, nameOf, parentOf } from "./paths";
+import { checkForSession } from "./sessions";
 import { fixed } from "./streams";
 import { TOOLS } from "./tools";
 import { isSystemFolder } from "./variables";
@@ -33,6 +34,7 @@ export async function invoke([word = "", ...args]: string[], from: Context): Pro
   const printed = call.stdout.chunks.length;
   const tool = isSystemTool ? TOOLS.get(name) : undefined;
   const status = await (tool ? tool(call) : runStranger(word, call));
+  await checkForSession(call);
   // No error, or a rule file would stop loading once Belay learned a tool that it describes.
   const added = call.descriptions.filter((it) => nameOf(it.program) === name && it.does !== "read");
   if (tool && added.length > 0) await applyDescriptions(added, inDoubt(call));

@@ -21,6 +21,13 @@ export function outputOf(call: Call): Text {
   const at = { ...call, scope: call.scope.fork() };
   const args = parseArguments(call.args, lister);
   const files = lister.takes === "input" ? args.operands.slice(lister.script?.(args) ?? 0) : [];
+  if (
+    call.name === "cat" &&
+    (files.includes("-") || (files.length === 0 && args.strangers.length > 0))
+  ) {
+    const passedOn = call.stdin.claim();
+    return async () => (await passedOn()) + HOLE;
+  }
   const input = lister.takes === "input" && files.length === 0 ? call.stdin.claim() : fixed("");
   const [file] = files;
   const isSafe = args.strangers.length === 0 && (lister.accepts?.(args) ?? true);

@@ -11,7 +11,10 @@ export class Output {
   readonly chunks: Text[] = [];
 
   /** Text printed in more doubt than this may or may not appear. */
-  constructor(readonly doubt: number) {}
+  constructor(
+    readonly doubt: number,
+    readonly isTerminal: boolean = false,
+  ) {}
 
   readonly text: Text = async () => {
     let all = "";
@@ -26,7 +29,11 @@ export class Input {
   private loaded?: Promise<string>;
   private claimed = false;
 
-  constructor(private readonly source: Text) {}
+  /** `isOpen`: more may be typed at any time. */
+  constructor(
+    private readonly source: Text,
+    private readonly isOpen: boolean = false,
+  ) {}
 
   /** Hands the rest to a program. How much of it the program leaves is not known. */
   claim(): Text {
@@ -40,6 +47,7 @@ export class Input {
 
   /** The next line, or undefined if that is not known. `ended` says that it had its delimiter. */
   async line(delimiter: string): Promise<{ text: string; ended: boolean } | undefined> {
+    if (this.isOpen) return undefined;
     const all = await this.load();
     if ((this.claimed && all !== "") || (this.offset === 0 && !isKnown(all))) return undefined;
     const end = all.indexOf(delimiter, this.offset);

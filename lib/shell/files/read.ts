@@ -1,6 +1,7 @@
 import { emit, type Context } from "../context";
 import { HOLE } from "../holes";
 import { isSecretPath } from "../secrets";
+import { reportOpenSession } from "../sessions";
 import type { Place } from "./disk";
 import { absolute, contents, find, prefetch, whyUnresolved } from "./locate";
 
@@ -9,6 +10,8 @@ export type ReadDepth = "name" | "content" | "tree" | "linked-tree";
 
 const HARMLESS_SOURCES =
   /^\/(dev\/(null|zero|u?random|stdin|tty|kmsg|fd\/\d+)|proc\/self\/(net\/)?(?!cwd|root)\w+)$/;
+
+const OWN_INPUT = /^\/(dev\/(stdin|fd\/0)|proc\/self\/fd\/0)$/;
 
 /** Reports reads of these paths, and says whether they all exist. */
 export async function read(at: Context, words: string[], depth: ReadDepth): Promise<boolean> {
@@ -33,6 +36,8 @@ export async function read(at: Context, words: string[], depth: ReadDepth): Prom
 export async function readInput(at: Context, word: string): Promise<string> {
   const place = await find(at, word, true);
   if (place?.path === "/dev/null") return "";
+  if (OWN_INPUT.test(place?.path ?? "")) return at.stdin.claim()();
+  if (place?.path === "/dev/tty") reportOpenSession(at);
   const text = place && (await at.disk.text(place));
   if (!place || text === undefined) return HOLE;
   at.trace.inputs.set(place.path, text);

@@ -53,13 +53,15 @@ export async function runElsewhere(
 ): Promise<Status> {
   const where = showHoles(place.where);
   if (command.length === 0) {
+    await call.stdin.claim()();
     unknown(call, `Opens a session ${where}, and Belay cannot tell what is done in it.`);
     return "either";
   }
   const trace = new Trace(call.trace.pass);
   const scope = new Scope(place.cwd?.startsWith("/") ? place.cwd : START, undefined);
   const disk = new Disk(OUT_OF_SIGHT);
-  const away = { ...call, trace, disk, scope, elevated: false, stdout: new Output(0) };
+  const stdout = new Output(0, call.stdout.isTerminal);
+  const away = { ...call, trace, disk, scope, elevated: false, stdout };
   try {
     if (typeof command === "string") await runScript(command, `the command ${where}`, ["sh"], away);
     else await call.engine.invoke(command, away);

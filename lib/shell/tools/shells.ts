@@ -8,7 +8,7 @@ import { quote } from "../quote";
 import { OPAQUE, type Family, type Spec } from "./spec";
 
 const SHELL: Spec = {
-  flags: "-c -s -e -u -x -v -n -l|--login --norc --noprofile",
+  flags: "-c -s -e -u -x -v -n -l|--login --norc --noprofile --version",
   values: "-o",
   ordered: true,
   also: shell,
@@ -21,6 +21,7 @@ export const SHELLS: Family = {
 };
 
 async function shell(call: Call, args: Arguments): Promise<Status> {
+  if (args.has("--version")) return "either";
   const [first, ...rest] = args.operands;
   const dialect = await shellNamed(call.name, call);
   const options = args.all("-o").map((option) => `set -o ${quote(option)}; `);

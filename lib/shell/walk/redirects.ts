@@ -67,6 +67,7 @@ async function source(node: Syntax.Redirection, at: Context): Promise<Text> {
     return stdout.text;
   }
   const words = await targetsOf(node.target, at);
+  if (node.operator === "<&" && words[0] === "0") return at.stdin.claim();
   if (node.operator === "<&" || usesNetwork(words, at)) return fixed(HOLE);
   await read(at, words, "content");
   if (node.operator === "<>") for (const word of words) await write(at, word, "overwrite");

@@ -67,6 +67,8 @@ async function run(call: Call, args: Arguments): Promise<Status> {
   emit(call, { kind: "network" });
   emit(call, { kind: "act", verb: "Starts a", resource: "container of", names: [image], targets });
   const argv = [...args.all("--entrypoint"), ...command];
+  // The image's own program is then handed the input, and that is often a shell.
+  if (argv.length === 0 && args.has("-i")) await call.stdin.claim()();
   if (argv.length === 0) return "either";
   return runElsewhere(call, argv, { where: `in a new ${image} container`, targets });
 }

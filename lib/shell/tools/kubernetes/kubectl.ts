@@ -185,7 +185,12 @@ const KUBECTL: Spec = {
     "debug|run": {
       ...OPAQUE,
       values: "--image -c|--container --target --restart",
-      also: async (call, args) => (call.args.includes("--") ? inPod(call, args) : undefined),
+      also: async (call, args) => {
+        if (call.args.includes("--")) return inPod(call, args);
+        // The image's own program is then handed the input, and that is often a shell.
+        if (args.has("-i", "--stdin")) await call.stdin.claim()();
+        return undefined;
+      },
     },
     cp: {
       values: "-c|--container --retries",
