@@ -6,6 +6,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
 import { type CheckShape, type RulesShape, type RunShape, toCheck } from "@/lib/api/shapes";
 import { BelayError } from "@/lib/errors";
+import { nameSome } from "@/lib/rules/packing/record";
 import { maskFindings } from "@/lib/runs/findings";
 import { chooseForTask, packWithoutModel } from "@/lib/runs/pack-without-model";
 import { checkHere, findRules } from "./local-rules";
@@ -87,7 +88,9 @@ function addGuardTools(server: McpServer, guard: Guard): void {
     async ({ task, budget }) => {
       const { prompt, didNotFit } = await guard.getRules(task, budget);
       const cut =
-        didNotFit.length > 0 ? `\n\nLeft out for lack of room: ${didNotFit.join("; ")}.` : "";
+        didNotFit.length > 0
+          ? `\n\nLeft out for lack of room: ${nameSome(didNotFit).join("; ")}.`
+          : "";
       return { content: [{ type: "text", text: prompt + cut }] };
     },
   );

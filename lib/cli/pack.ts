@@ -1,5 +1,6 @@
 import { BelayError, isBelayError } from "@/lib/errors";
 import { loadRules } from "@/lib/hosts/rule-file";
+import { nameSome } from "@/lib/rules/packing/record";
 import { chooseForTask, type Packed, packWithoutModel } from "@/lib/runs/pack-without-model";
 
 interface PackOptions {
@@ -32,7 +33,7 @@ export async function pack(options: PackOptions): Promise<number> {
 
   const { prompt, tokens, repeats, sections, didNotFit } = packed;
   if (didNotFit.length > 0)
-    console.error(`Did not fit, in whole or in part: ${didNotFit.join("; ")}.`);
+    console.error(`Did not fit, in whole or in part: ${nameSome(didNotFit).join("; ")}.`);
   const { taskType = null, via, risk } = chosen.selection;
   const { skipped } = rules;
   const answer = { prompt, tokens, budget, taskType, via, risk, repeats, sections, skipped };

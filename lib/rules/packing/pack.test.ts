@@ -5,6 +5,7 @@ import { rulesOf } from "@/lib/testing/rule-sets";
 import { boundTokens } from "@/lib/text/tokens";
 import { draftOf } from "./draft";
 import { exampleKey, packRules } from "./pack";
+import { nameSome } from "./record";
 
 const countWords = (text) => text.match(/\S+/g)?.length ?? 0;
 const timesIn = (text, part) => text.split(part).length - 1;
@@ -88,6 +89,12 @@ test("room goes to the task's sections, then related ones, the rest and last the
     );
   expect(fates(200)).toEqual(["R4", "R3", "R2", "R1"]);
   expect(fates(100)).toEqual(["R4", "R3", "did_not_fit", "did_not_fit"]);
+});
+
+test("a warning names the first sections of a very long list, and counts the rest", () => {
+  const titles = Array.from({ length: 100 }, (_, at) => `T${at}`);
+  expect(nameSome(titles).slice(-2)).toEqual(["T29", "and 70 more"]);
+  expect(nameSome(titles.slice(0, 30))).toEqual(titles.slice(0, 30));
 });
 
 test("a heading that is all there is to a rule is sent", () => {

@@ -1,7 +1,10 @@
+import { formatNumber } from "@/lib/text/format";
 import type { CountTokens } from "@/lib/text/tokens";
 import type { Section } from "../types";
 import type { Core, Part } from "./core";
 import type { Filled } from "./fill";
+
+const MOST_NAMED = 30;
 
 /** What became of a section. */
 export interface PackedSection extends Pick<
@@ -64,4 +67,10 @@ function placesOf({
     offset += tokens;
   }
   return places;
+}
+
+/** For a warning, which must not itself fill a page or an agent's window. The record has them all. */
+export function nameSome(titles: string[]): string[] {
+  const more = titles.length - MOST_NAMED;
+  return more > 0 ? [...titles.slice(0, MOST_NAMED), `and ${formatNumber(more)} more`] : titles;
 }

@@ -4,6 +4,7 @@ import { putJson } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
 import type { Store } from "@/lib/db/store";
 import type { TaskRules } from "@/lib/rulebook/loading/choose";
+import { nameSome } from "@/lib/rules/packing/record";
 import { formatNumber, plural } from "@/lib/text/format";
 import type { LoadedRun } from "../load";
 import { updateOpenRun } from "../transitions";
@@ -37,7 +38,7 @@ export async function recordPrompt(
       if (cut.length > 0) {
         await warn(
           `${cut.length} of ${plural(sections.length, "section")} of the rules ${tooSmall}. ` +
-            `Left out: ${titles.join(", ")}.`,
+            `Left out: ${nameSome(titles).join(", ")}.`,
           cut.map(({ id }) => id),
         );
       }
