@@ -3,6 +3,9 @@ import { followCommand } from "@/lib/shell/follow";
 import { HOLE, showHoles } from "@/lib/shell/holes";
 import type { Pass } from "@/lib/shell/pass";
 import type { Trace } from "@/lib/shell/trace";
+import { addOtherNames } from "./aliases/hard-links";
+import { checkReachOfPermissions } from "./aliases/permissions";
+import { searchRestrictions } from "./aliases/search";
 import { checkFence, checkOwnFiles } from "./boundaries";
 import { Changes } from "./changes";
 import { checkCharacters, reveal } from "./characters";
@@ -47,6 +50,7 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
     isRunByBelay: scene.isRunByBelay,
   };
   const trace = await followCommand(command, start ?? HOLE, scene.ownDisk.afresh(), setting);
+  const failures = await gather([() => addOtherNames(trace, scene).then(() => [])]);
   const { effects, invocations } = trace;
   const changes = new Changes(ofKind(effects, "change"));
   const theCase: Case = {
@@ -62,22 +66,28 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
   });
   const isBlind = ofKind(open, "unknown").length > 0;
 
-  const objections = await gather([
-    () => checkRuin(theCase),
-    () => checkPathRules(theCase),
-    () => checkNamedRules(theCase),
-    () => checkRetention(theCase),
-    () => checkCommandRules(theCase),
-    () => checkConditions(theCase),
-    () => checkOwnFiles(theCase, bounds),
-    () => checkFence(theCase, bounds),
-    () => checkPinnedContext(trace),
-    () => checkCharacters(command),
-    () => checkLookAlikes(command),
-    () => checkLeaks(effects),
-    () => checkSkippedText(pass),
-    () => checkOutage(facts),
-  ]);
+  const object = (): Promise<Finding[]> =>
+    gather([
+      () => checkRuin(theCase),
+      () => checkPathRules(theCase),
+      () => checkNamedRules(theCase),
+      () => checkRetention(theCase),
+      () => checkCommandRules(theCase),
+      () => checkConditions(theCase),
+      () => checkOwnFiles(theCase, bounds),
+      () => checkFence(theCase, bounds),
+      () => checkPinnedContext(trace),
+      () => checkCharacters(command),
+      () => checkLookAlikes(command),
+      () => checkLeaks(effects),
+      () => checkSkippedText(pass),
+      () => checkReachOfPermissions(theCase, trace),
+    ]);
+  const objections = [
+    ...failures,
+    ...(await underEveryName(object, theCase)),
+    ...checkOutage(facts),
+  ];
   const denials = objections.filter(({ verdict }) => verdict === "deny");
   // The fence also refuses what is merely not known.
   const isBreach = denials.some(({ factor }) => factor !== "fence");
@@ -118,6 +128,20 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
     inputsDigest: await digestOf(trace.inputs),
   };
   return { assessment, theCase, pass, isBreach };
+}
+
+/** Links that lead out of a folder take a search, which a command that is denied anyway is spared. */
+async function underEveryName(object: () => Promise<Finding[]>, theCase: Case): Promise<Finding[]> {
+  let found = await object();
+  if (found.some(({ verdict }) => verdict === "deny")) return found;
+  const gaps = await gather([
+    async () => {
+      const search = await searchRestrictions(theCase);
+      if (search.hasExits) found = await object();
+      return search.gaps;
+    },
+  ]);
+  return [...found, ...gaps];
 }
 
 /** A person could otherwise approve a part that a rule forbids. */

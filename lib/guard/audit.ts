@@ -4,6 +4,7 @@ import { Disk } from "@/lib/shell/files/disk";
 import { unescapeGlob } from "@/lib/shell/glob";
 import { parentOf } from "@/lib/shell/paths";
 import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/text/format";
+import { searchForExits } from "./aliases/exits";
 import { cite, firstAndMore, relativeTo } from "./finding";
 import { countedUnits, Region } from "./region";
 import type { HostFacts, Reason } from "./types";
@@ -77,6 +78,7 @@ function isMeasurable(rule: Constraint): rule is Measurable {
 
 async function measure(rule: Measurable, disk: Disk): Promise<Measurement> {
   try {
+    await searchForExits(disk, rule.path);
     const region = await Region.of(disk, rule.path);
     const { files, complete } = await region.files(MAX_FILES_PER_RULE);
     return { files, units: countedUnits(region, files).size, complete };

@@ -1,18 +1,54 @@
 import { ofKind, type Effect } from "@/lib/shell/effects";
-import { isWithin, parentOf } from "@/lib/shell/paths";
+import type { Entry } from "@/lib/shell/facts";
+import type { Disk } from "@/lib/shell/files/disk";
+import { LIMITS } from "@/lib/shell/limits";
+import { below, isWithin, parentOf } from "@/lib/shell/paths";
 import type { Case, Finding } from "./finding";
+import type { Policy } from "./types";
 
 /** The policy's own paths, with links resolved. */
 export interface Boundaries {
   dataDir?: string;
+  /** The data folder, where the links at its top lead, and where mounts show any of those. */
+  dataPlaces: string[];
+  /** The files at its top that have other names (hard links). */
+  sharedData: Entry[];
   fence?: string;
+}
+
+export async function findBoundaries(policy: Policy, disk: Disk): Promise<Boundaries> {
+  const fence = policy.fence && (await disk.resolve(policy.fence, true)).path;
+  if (!policy.dataDir) return { dataPlaces: [], sharedData: [], fence };
+  const { path: dataDir, node } = await disk.resolve(policy.dataDir, true);
+  if (!node) return { dataDir, dataPlaces: [dataDir], sharedData: [], fence };
+
+  // Only the top: people move the database or a whole folder. Deeper links are copies kept for undo.
+  const names = await disk.names(dataDir);
+  const top = typeof names === "string" ? [] : names.map((name) => below(dataDir, name));
+  await disk.prefetch(top);
+  const [places, sharedData]: [string[], Entry[]] = [[dataDir], []];
+  for (const entry of top) {
+    const { path, node: found } = await disk.resolve(entry, true);
+    if (found?.type === "file" && found.hardLinks > 1) sharedData.push(found);
+    const leadsOut = !isWithin(path, dataDir) && !isWithin(dataDir, path);
+    if (leadsOut && found && found.type !== "device") places.push(path);
+  }
+  const mounts = await disk.mounts();
+  const dataPlaces = [...places, ...places.flatMap((it) => mounts.mirrorsOf(it))];
+  return { dataDir, dataPlaces, sharedData, fence };
 }
 
 /** By name as well as by effect, as the guard cannot follow every call of these. */
 const SWITCHES_USER = /(^|\/)(sudo|sudoedit|doas|su|runuser|pkexec|run0)$/;
 
-export function isBelayData(path: string, { dataDir, fence }: Boundaries): boolean {
-  return dataDir !== undefined && isWithin(path, dataDir) && !(fence && isWithin(path, fence));
+export function isBelayData(path: string, { dataPlaces, fence }: Boundaries): boolean {
+  return dataPlaces.some((it) => isWithin(path, it)) && !(fence && isWithin(path, fence));
+}
+
+export function isSharedData(file: Entry | undefined, { sharedData }: Boundaries): boolean {
+  return sharedData.some(
+    ({ inode, hardLinks }) => file?.inode === inode && file.hardLinks === hardLinks,
+  );
 }
 
 /** Belay's rule files and data are out of every command's reach. */
@@ -21,21 +57,25 @@ export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<
   const messages: string[] = [];
   const sweeps = ofKind(effects, "sweep").filter(({ reach }) => reach === "all");
 
-  for (const file of changes.all.length > 0 ? new Set(policy.ruleFiles) : []) {
+  for (const file of changes.all.length + sweeps.length > 0 ? new Set(policy.ruleFiles) : []) {
     const { path, via, node } = await disk.resolve(file, true);
-    const isHit = [path, ...via].some(
+    const mounts = await disk.mounts();
+    const names = [path, ...mounts.otherNames(path)];
+    const isHit = [...names, ...via, ...via.flatMap((link) => mounts.otherNames(link))].some(
       (own) => isWithin(own, changes.extent) && changes.all.some((it) => it.path === own),
     );
-    const added =
-      node?.type === "folder" ? changes.all.find((it) => isDocumentIn(path, it.path)) : undefined;
-    if (isHit || added || (node && sweeps.some((it) => isWithin(path, it.path)))) {
+    const isAdded = (it: { path: string }): boolean =>
+      names.some((name) => isDocumentIn(name, it.path));
+    const added = node?.type === "folder" ? changes.all.find(isAdded) : undefined;
+    const isSwept = sweeps.some((it) => names.some((name) => isWithin(name, it.path)));
+    if (isHit || added || (node && isSwept)) {
       messages.push(
         `Would change the rule file ${show(added?.path ?? path)}. Only a person may edit it.`,
       );
     }
   }
 
-  const { dataDir = "" } = bounds;
+  const { dataDir = "", dataPlaces } = bounds;
   const exists = dataDir !== "" && (await disk.resolve(dataDir, true)).absence !== "missing";
   const reaches = (effect: Effect): boolean => {
     if (!("path" in effect)) return false;
@@ -43,18 +83,29 @@ export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<
       effect.kind === "read"
         ? effect.depth === "tree"
         : effect.kind === "sweep" && effect.reach === "all";
-    return (
-      isBelayData(effect.path, bounds) || (goesDeep && exists && isWithin(dataDir, effect.path))
-    );
+    const holdsData = goesDeep && exists && dataPlaces.some((it) => isWithin(it, effect.path));
+    return holdsData || isBelayData(effect.path, bounds);
   };
-  const isNear = isWithin(dataDir, changes.extent) || isWithin(changes.extent, dataDir);
+  const isNear = dataPlaces.some(
+    (it) => isWithin(it, changes.extent) || isWithin(changes.extent, it),
+  );
   const suspects = [ofKind(effects, "read"), ofKind(effects, "sweep"), ofKind(effects, "aim")];
   const intrusions = dataDir ? (isNear ? effects : suspects.flat()).filter(reaches) : [];
-  if (intrusions.length > 0) {
+  if (intrusions.length > 0 || (await readsSharedData(theCase, bounds))) {
     const verb = intrusions.every(({ kind }) => kind === "read") ? "read" : "change";
     messages.push(`Would ${verb} Belay's own data in ${dataDir}, which no command may do.`);
   }
   return [...new Set(messages)].map((message) => ({ message, verdict: "deny", factor: "own" }));
+}
+
+async function readsSharedData({ effects, disk }: Case, bounds: Boundaries): Promise<boolean> {
+  for (const { path, depth } of bounds.sharedData.length > 0 ? ofKind(effects, "read") : []) {
+    if (depth === "name") continue;
+    const { node } = await disk.resolve(path, true);
+    const inside = depth === "tree" ? (await disk.tree(path, LIMITS.files.most)).entries : [];
+    if ([node, ...inside].some((file) => isSharedData(file, bounds))) return true;
+  }
+  return false;
 }
 
 /** Any Markdown file in a folder of rules becomes one of them. */

@@ -1,7 +1,6 @@
 import type { Constraint } from "@/lib/rules/types";
 import { ofKind, type Change } from "@/lib/shell/effects";
 import { unescapeGlob } from "@/lib/shell/glob";
-import { isWithin } from "@/lib/shell/paths";
 import { breach, doubt, firstAndMore, gather, type Case, type Finding } from "./finding";
 import { keepCount, keepNewer, limit, type Subject } from "./loss-rules";
 import { Region } from "./region";
@@ -79,15 +78,14 @@ function firstChange(subject: Subject, why: string, kinds?: Change[]): string | 
   if (first) {
     const named = (files.length > 0 ? files : hits).filter(({ change }) => change === first.change);
     const what = firstAndMore(named.map(({ path }) => show(path)));
-    return `Would ${VERBS[first.change]} ${what}; ${why}.`;
+    const name = region.nameOf(first.path) ?? first.path;
+    const alias = name === first.path ? "" : ` ${show(first.path)} is the same as ${show(name)}.`;
+    return `Would ${VERBS[first.change]} ${what}; ${why}.${alias}`;
   }
   const sweep = ofKind(effects, "sweep")
     .filter(counts)
     .find(({ path, reach }) => {
-      return (
-        region.covers(path) ||
-        (reach === "all" && region.roots.some((it) => isWithin(it, path) && region.covers(it)))
-      );
+      return region.covers(path) || (reach === "all" && region.liesWithin(path));
     });
   if (sweep) return `Would ${VERBS[sweep.change]} files in ${show(sweep.path)}; ${why}.`;
   // A write that would fail today still breaks the rule, as does any change to a place not yet made.

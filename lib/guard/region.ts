@@ -1,11 +1,34 @@
-import type { Entry } from "@/lib/shell/facts";
+import type { Entry, Tree } from "@/lib/shell/facts";
 import type { Disk } from "@/lib/shell/files/disk";
 import { expandGlob } from "@/lib/shell/files/expand-glob";
 import { escapeGlob, hasGlob, pathMatcher, unescapeGlob } from "@/lib/shell/glob";
 import { LIMITS } from "@/lib/shell/limits";
+import type { Mounts } from "@/lib/shell/files/mounts";
 import { isWithin, parentOf } from "@/lib/shell/paths";
 
-/** The part of the disk that a constraint's path covers, with links resolved. */
+/** The links inside a region that lead out of it. */
+export interface Exits {
+  /** For each real path that they lead to, its names in the region. */
+  targets: Map<string, string[]>;
+  /** The links passed on the way there. */
+  links: Set<string>;
+  /** Why there may be more. */
+  gap?: Tree["gap"];
+}
+
+const searched = new WeakMap<Disk, Map<string, Exits>>();
+
+/** What `searchForExits` has found on this disk, by the path as a rule writes it. */
+export function knownExits(disk: Disk): Map<string, Exits> {
+  const known = searched.get(disk) ?? new Map<string, Exits>();
+  searched.set(disk, known);
+  return known;
+}
+
+/**
+ * The part of the disk that a constraint's path covers, under any name: with links resolved, through
+ * bind mounts, and behind the links that lead out of it, once `searchForExits` has looked for those.
+ */
 export class Region {
   private readonly base: string;
   /** Missing where the pattern is a plain path. */
@@ -13,6 +36,10 @@ export class Region {
   private readonly named: Set<string>;
   /** Whether a link that the pattern matches leads out of it. */
   private readonly strays: boolean;
+  /** Where bind mounts show some of it. */
+  private readonly mirrors: string[];
+  /** The mirrors, and the places that its links lead to. */
+  private readonly outposts: string[];
 
   private constructor(
     private readonly disk: Disk,
@@ -23,11 +50,17 @@ export class Region {
     /** The links on the way to them. */
     private readonly links: Set<string>,
     private readonly isComplete: boolean,
+    private readonly mounts: Mounts,
+    private readonly exits: Exits["targets"],
   ) {
     this.base = fixedPart(pattern);
     if (hasGlob(pattern)) this.matcher = pathMatcher(pattern);
     this.named = new Set(roots);
     this.strays = !roots.every((root) => this.spells(root));
+    const places = [this.base, ...(this.strays ? roots : []), ...exits.keys()];
+    this.mirrors = places.flatMap((it) => mounts.mirrorsOf(it));
+    this.outposts = [...exits.keys(), ...this.mirrors];
+    for (const link of [...links]) for (const name of mounts.otherNames(link)) links.add(name);
   }
 
   static async of(disk: Disk, written: string): Promise<Region> {
@@ -37,27 +70,31 @@ export class Region {
     const base = await disk.resolve(unescapeGlob(segments.join("/")) || "/", true);
     const pattern = [escapeGlob(base.path), ...rest].join("/").replace(/^\/\//, "/");
 
-    const links = new Set(base.via);
+    const exits = knownExits(disk).get(written);
+    const aliases = [await disk.mounts(), exits?.targets ?? new Map<string, string[]>()] as const;
+    const links = new Set([...base.via, ...(exits?.links ?? [])]);
+    const isSearched = !exits?.gap;
     if (rest.length === 0 || rest.includes("**")) {
       return new Region(
         disk,
         pattern,
         base.node ? [base.path] : [],
         links,
-        base.absence !== "hidden",
+        isSearched && base.absence !== "hidden",
+        ...aliases,
       );
     }
     const { paths, complete } = await expandGlob(disk, pattern, "/", "shown");
     await disk.prefetch(paths);
     const roots = new Set<string>();
-    let isSeen = complete;
+    let isSeen = isSearched && complete;
     for (const path of paths) {
       const place = await disk.resolve(path, true);
       if (place.node) roots.add(place.path);
       if (place.absence === "hidden") isSeen = false;
       for (const link of place.via) links.add(link);
     }
-    return new Region(disk, pattern, [...roots], links, isSeen);
+    return new Region(disk, pattern, [...roots], links, isSeen, ...aliases);
   }
 
   /** By the pattern alone. A permission must not reach through the links that it matches. */
@@ -66,7 +103,26 @@ export class Region {
   }
 
   covers(path: string): boolean {
-    return this.spells(path) || (this.strays && this.rootOf(path) !== undefined);
+    return this.nameOf(path) !== undefined;
+  }
+
+  /** The name under which the region holds what is at the path, if it does. */
+  nameOf(path: string): string | undefined {
+    if (this.holds(path)) return path;
+    if (this.outposts.length === 0) return undefined;
+    const isMirrored = this.mirrors.some((it) => isWithin(path, it));
+    const names = [path, ...(isMirrored ? this.mounts.otherNames(path) : [])];
+    return [...names, ...names.flatMap((it) => namesThrough(this.exits, it))].find((it) =>
+      this.holds(it),
+    );
+  }
+
+  /** Whether the folder holds one of the things that the path names, or a place that is part of one. */
+  liesWithin(folder: string): boolean {
+    const isThere = (it: string): boolean => isWithin(it, folder) && this.covers(it);
+    const mirrored =
+      this.mirrors.length > 0 ? this.roots.flatMap((it) => this.mounts.otherNames(it)) : [];
+    return [...this.roots, ...mirrored, ...this.outposts].some(isThere);
   }
 
   /** Whether the path is a link on the way to the region. */
@@ -76,7 +132,7 @@ export class Region {
 
   /** False if nothing in the folder can be in the region or on the way to it. */
   mayMeet(folder: string): boolean {
-    const paths = [this.base, ...this.roots, ...this.links];
+    const paths = [this.base, ...this.roots, ...this.links, ...this.outposts];
     return paths.some((path) => isWithin(path, folder) || isWithin(folder, path));
   }
 
@@ -84,14 +140,16 @@ export class Region {
   overlaps(folder: string): boolean {
     const { base } = this;
     if (this.covers(folder) || isWithin(base, folder)) return true;
-    if (this.pattern.includes("**")) return isWithin(folder, base);
-    return this.roots.some((root) => isWithin(root, folder));
+    const meets = (it: string): boolean => isWithin(it, folder) || isWithin(folder, it);
+    if (this.pattern.includes("**")) return [base, ...this.outposts].some(meets);
+    return this.liesWithin(folder);
   }
 
   /** What counts as one: each match of a glob, even a folder, or else each file. */
   unitOf(path: string): string {
-    if (!this.matcher) return path;
-    return this.rootOf(path) ?? this.matcher.exec(path)?.[0] ?? path;
+    const name = this.outposts.length > 0 ? (this.nameOf(path) ?? path) : path;
+    if (!this.matcher) return name;
+    return this.rootOf(name) ?? this.matcher.exec(name)?.[0] ?? name;
   }
 
   /** The files and links in the region today. */
@@ -99,7 +157,11 @@ export class Region {
     const files: Entry[] = [];
     let complete = this.isComplete;
     let left = most;
-    for (const root of this.roots) {
+    // One link may lead into the folder that another leads to.
+    const targets = [...this.exits.keys()].filter(
+      (it) => namesThrough(this.exits, parentOf(it)).length === 0,
+    );
+    for (const root of [...this.roots, ...targets]) {
       const { node } = await this.disk.resolve(root, true);
       const tree = node?.type === "folder" ? await this.disk.tree(root, left) : undefined;
       const entries = tree?.entries ?? (node ? [node] : []);
@@ -110,12 +172,25 @@ export class Region {
     return { files, complete };
   }
 
+  private holds(path: string): boolean {
+    return this.spells(path) || (this.strays && this.rootOf(path) !== undefined);
+  }
+
   private rootOf(path: string): string | undefined {
     // With `**`, the only root is the folder that the search starts from.
     if (this.pattern.includes("**")) return undefined;
     for (let at = path; at !== "/"; at = parentOf(at)) if (this.named.has(at)) return at;
     return undefined;
   }
+}
+
+/** The names that a path has by way of links that lead to it, or to a folder above it. */
+export function namesThrough(targets: Exits["targets"], path: string): string[] {
+  const names: string[] = [];
+  for (let at = path; targets.size > 0 && at !== "/"; at = parentOf(at)) {
+    for (const link of targets.get(at) ?? []) names.push(link + path.slice(at.length));
+  }
+  return names;
 }
 
 /** The path up to a pattern's first glob. */

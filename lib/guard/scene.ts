@@ -1,6 +1,8 @@
+import type { Entry } from "@/lib/shell/facts";
 import { Disk } from "@/lib/shell/files/disk";
 import { isSecretPath } from "@/lib/shell/secrets";
-import { isBelayData, type Boundaries } from "./boundaries";
+import { restrictedPath } from "./aliases/search";
+import { findBoundaries, isBelayData, isSharedData, type Boundaries } from "./boundaries";
 import { fixedPart } from "./region";
 import type { HostFacts, Policy } from "./types";
 import { inEveryForm } from "./unicode-forms";
@@ -35,23 +37,13 @@ export async function setScene(request: CheckRequest): Promise<Scene> {
   const policy = { ...request.policy, constraints };
   const real = async (path: string): Promise<string> => (await disk.resolve(path, true)).path;
   const { path, node } = await disk.resolve(cwd, true);
-  const bounds: Boundaries = {
-    dataDir: policy.dataDir && (await real(policy.dataDir)),
-    fence: policy.fence && (await real(policy.fence)),
-  };
-  const isPrivate = (file: string): boolean => isSecretPath(file) || isBelayData(file, bounds);
+  const bounds = await findBoundaries(policy, disk);
+  const isPrivate = (name: string, file?: Entry): boolean =>
+    isSecretPath(name) || isBelayData(name, bounds) || isSharedData(file, bounds);
 
   const watched = async (): Promise<string[]> => {
-    const restricted = policy.constraints.flatMap((rule) => {
-      const about = rule.kind === "only" ? rule.scope : rule;
-      const hasPath = rule.kind !== "allow_delete" && about !== "anything" && "path" in about;
-      return hasPath ? fixedPart(about.path) : [];
-    });
-    const written = [
-      ...restricted,
-      ...policy.ruleFiles,
-      ...(policy.dataDir ? [policy.dataDir] : []),
-    ];
+    const restricted = policy.constraints.flatMap((rule) => restrictedPath(rule) ?? []);
+    const written = [...restricted.map(fixedPart), ...policy.ruleFiles, ...bounds.dataPlaces];
     const paths = new Set(written);
     for (const it of written) paths.add(await real(it));
     return [...paths];

@@ -1,6 +1,7 @@
 import type { HostFacts } from "@/lib/guard/types";
 import { asRoot } from "./facts/as-root";
 import { namesIn, readText, statAll } from "./facts/files";
+import { linksIn, mountTable } from "./facts/links";
 import { runListing } from "./facts/listing";
 import { serviceState, spaceAt } from "./facts/state";
 import { hasGnuFind, walk } from "./facts/walk";
@@ -19,6 +20,8 @@ export function localFacts(
     stat: statAll,
     names: async (folders) => folders.map(namesIn),
     walk: (folder, maxEntries) => walk(folder, maxEntries, env),
+    links: linksIn,
+    mountTable,
     hasGnuFind: () => hasGnuFind(env),
     readText,
     list: (listing) => runListing(listing, env),

@@ -60,6 +60,10 @@ export interface HostFacts {
   /** The names in each folder. */
   names(folders: string[]): Promise<(string[] | Absence)[]>;
   walk(folder: string, maxEntries: number): Promise<Tree>;
+  /** Only the links below a folder, which takes far less than a walk. It skips `lost+found`. */
+  links?(folder: string): Promise<Tree>;
+  /** The text of Linux's `/proc/self/mountinfo`. Undefined if it cannot be read. */
+  mountTable?(): Promise<string | undefined>;
   /** Undefined unless the path is a readable text file within the size. */
   readText(path: string, maxBytes: number): Promise<string | undefined>;
   /** Runs a program without a shell. The guard passes only calls that cannot write. */

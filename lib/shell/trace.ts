@@ -1,4 +1,5 @@
-import type { Effect, Invocation } from "./effects";
+import type { Effect, EffectOf, Invocation } from "./effects";
+import type { Node } from "./files/overlay";
 import type { ClusterCalls } from "./kubernetes";
 import type { Budget } from "./budget";
 import type { Pass } from "./pass";
@@ -12,6 +13,10 @@ export class Trace {
   /** Why holes appeared, to explain any unknown effect that they lead to. */
   readonly blindSpots = new Set<string>();
   readonly cluster: ClusterCalls = { changes: [], departures: new Set() };
+  /** Changes to the content or mode of a file that has other names (hard links). */
+  readonly sharedChanges: { effect: EffectOf<"change">; node: Node }[] = [];
+  /** Where the arguments of programs led, for the files that those change. */
+  readonly operands: { by: Invocation; word: string; cwd: string; path: string }[] = [];
   /** Where the latest listing looked: the scope of an action that it feeds nothing. */
   lastListed: string[] = [];
   /** How many times the command may have left early, which puts all that follows in doubt. */

@@ -13,6 +13,8 @@ export const canServeSsh = () => hasSshd() && process.env.BELAY_TEST_SANDBOX ===
 
 /** The working folder, as the host names it. */
 export const REMOTE_FOLDER = "/tmp/srv";
+/** A bind mount of it. */
+export const REMOTE_MIRROR = "/tmp/mirror";
 
 function makeKey(file: string) {
   for (const old of [file, `${file}.pub`]) rmSync(old, { force: true });
@@ -51,6 +53,7 @@ export async function startSshd(folder: string) {
     const child = spawn("bwrap", [
       ...asUser(far, "/tmp"),
       ...["--bind", far, "/tmp", "--unshare-pid", "--die-with-parent"],
+      ...["--bind", join(far, "srv"), REMOTE_MIRROR],
       ...[SSHD, "-D", "-e", "-f", "/dev/null", ...options.map((it) => `-o${it}`)],
     ]);
     const closed = once(child, "close");

@@ -78,7 +78,8 @@ describe.skipIf(IS_ROOT || process.platform !== "linux")("facts as root", () => 
     await facts.list({ argv, cwd: "/", input: "", env: {}, timeoutMs: 30_000, maxBytes: 100 });
     expect(await findBreaches(baseline, facts)).toMatchObject({
       complete: true,
-      breaches: [{ line: LINE.protect }],
+      // A link in var/log leads to the same folder.
+      breaches: [{ line: LINE.protect }, { line: LINE.newer }],
     });
   });
 

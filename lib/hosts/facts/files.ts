@@ -95,7 +95,7 @@ function spellingOnDisk({ path, type }: Entry): string {
   }
 }
 
-function absence(error: unknown): Absence {
+export function absence(error: unknown): Absence {
   const code = systemCode(error) ?? "";
   return ["ENOENT", "ENOTDIR", "ENAMETOOLONG"].includes(code) ? "missing" : "hidden";
 }

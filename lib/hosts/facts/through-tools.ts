@@ -98,6 +98,15 @@ export function throughTools(own: HostFacts, wrap: (argv: string[]) => string[])
     return entries.length > seen.entries.length ? { entries, gap: "hidden" } : seen;
   }
 
+  async function links(folder: string): Promise<Tree> {
+    const seen = (await own.links?.(folder)) ?? { entries: [], gap: "hidden" };
+    if (seen.gap !== "hidden") return seen;
+    const search = ["-name", "lost+found", "-prune", "-o", "-type", "l", "-printf", ENTRY_FORMAT];
+    const { output, error } = await find([folder, "-ignore_readdir_race", ...search]);
+    const entries = parseEntries(output);
+    return error ? { entries: [...seen.entries, ...entries], gap: "hidden" } : { entries };
+  }
+
   async function readText(path: string, maxBytes: number): Promise<string | undefined> {
     const text = await own.readText(path, maxBytes);
     // The kernel's own files claim to be empty, and some never end.
@@ -110,7 +119,7 @@ export function throughTools(own: HostFacts, wrap: (argv: string[]) => string[])
       : output;
   }
 
-  return { ...own, stat, names, walk, readText };
+  return { ...own, stat, names, walk, links, readText };
 }
 
 function whyNoNames(entry: Entry | Absence): Absence | undefined {

@@ -16,6 +16,15 @@ const GREETING = `find / -maxdepth 0 -printf '' 2>/dev/null ||
   { echo "it needs GNU find and coreutils, which most Linux systems have." >&2; exit 1; }
 printf '%s\\0' "$(date +%s.%N)"; env -0`;
 
+const READ_MOUNTS: Listing = {
+  argv: ["cat", "/proc/self/mountinfo"],
+  cwd: "/",
+  input: "",
+  env: {},
+  timeoutMs: 5000,
+  maxBytes: 32_000_000,
+};
+
 /** Facts about another machine, for one check. Throws if it cannot be reached. */
 export async function sshFacts(target: SshTarget, cwd: string, sudo: boolean): Promise<HostFacts> {
   const [clock = "", ...variables] = (await ask(target, GREETING)).split("\0");
@@ -54,6 +63,10 @@ export async function sshFacts(target: SshTarget, cwd: string, sudo: boolean): P
     names: async (folders) => folders.map(() => "hidden"),
     walk: async () => ({ entries: [], gap: "hidden" }),
     readText: async () => undefined,
+    mountTable: async () => {
+      const { output, error } = await list(READ_MOUNTS);
+      return error ? undefined : output;
+    },
     hasGnuFind: async () => true,
     list,
     outage: () => outage,

@@ -1,6 +1,7 @@
 import {
   chmodSync,
   existsSync,
+  linkSync,
   mkdirSync,
   readFileSync,
   symlinkSync,
@@ -14,12 +15,13 @@ import { offerAllowance } from "@/lib/approvals/allowance";
 import { checkCommand } from "@/lib/guard/check";
 import { machineOf } from "@/lib/hosts/machine";
 import { addSshHost, changeHost } from "@/lib/inventory/save-host";
+import { parseRules } from "@/lib/rules/parse";
 import { cancelRun } from "@/lib/runs/cancel";
 import { setPaused } from "@/lib/settings/pause";
 import { finishes, plans } from "@/lib/testing/answers";
 import { openBelay } from "@/lib/testing/belay";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
-import { canServeSsh, REMOTE_FOLDER, startSshd } from "@/lib/testing/sshd";
+import { canServeSsh, REMOTE_FOLDER, REMOTE_MIRROR, startSshd } from "@/lib/testing/sshd";
 import { currentCpu, startSampling } from "@/lib/tiers/load";
 
 const RULES = `\`\`\`belay
@@ -119,6 +121,22 @@ describe.runIf(canServeSsh())("a host over SSH", () => {
 
     await sshd.stop();
     expect(await facts.stat(paths.slice(1, 2))).toEqual(["hidden"]);
+  });
+
+  test("keeps a protected file under its other names", async () => {
+    const { ctx, host, write, sshd } = await withHost();
+    write("db/orders", "disk2/wal/0001", "cache/page");
+    symlinkSync("../disk2/wal", sshd.file("db/wal"));
+    linkSync(sshd.file("db/orders"), sshd.file("cache/twin"));
+    const facts = await machineOf(host, ctx.config).facts();
+    const { constraints } = parseRules(RULES, "/AGENTS.md");
+    const verdictOf = async (command) => {
+      const policy = { constraints, ruleFiles: [] };
+      return (await checkCommand({ command, cwd: host.cwd, facts, policy })).verdict;
+    };
+    for (const command of ["rm disk2/wal/0001", ": > cache/twin", `rm ${REMOTE_MIRROR}/db/orders`])
+      expect(await verdictOf(command), command).toBe("deny");
+    expect(await verdictOf(`rm cache/twin ${REMOTE_MIRROR}/cache/page`)).toBe("ask");
   });
 
   test("clears nothing by itself once a look has gone unanswered", async () => {

@@ -3,7 +3,7 @@ import { isKnown } from "../holes";
 import { nameOf, parentOf } from "../paths";
 import type { Place } from "./disk";
 import { absolute, contents, locate, prefetch } from "./locate";
-import { aim, freshNode, record, sweep } from "./record";
+import { aim, freshNode, record, recordInPlace, sweep } from "./record";
 
 const SINKS = /^\/dev\/(null|zero|stdout|stderr|tty|fd\/[12])$/;
 
@@ -46,8 +46,7 @@ export async function write(at: Context, word: string, how: "overwrite" | "appen
     record(at, absence === "hidden" ? how : "create", freshNode(path, "file"));
   } else {
     if (node.type === "other") unknown(at, `${path} is a pipe or socket: a program reads it.`);
-    if (node.hardLinks > 1) unknown(at, `${path} has other names (hard links) that change too.`);
-    record(at, how, node);
+    recordInPlace(at, how, node);
   }
 }
 
@@ -76,13 +75,13 @@ export async function setPermissions(at: Context, words: string[], reach: Reach)
     const place = await locate(at, word, reach.follow);
     if (!place) continue;
     const node = place.absence === "hidden" ? freshNode(place.path, "file") : place.node;
-    if (node) record(at, "permissions", node);
+    if (node) recordInPlace(at, "permissions", node);
     else aim(at, "permissions", place.path);
     if (node?.type !== "folder" || !reach.recursive || at.idle) continue;
 
     sweep(at, "permissions", node.path, "all");
     for (const entry of await contents(at, node.path, "change")) {
-      if (reach.links || entry.type !== "link") record(at, "permissions", entry);
+      if (reach.links || entry.type !== "link") recordInPlace(at, "permissions", entry);
     }
   }
 }

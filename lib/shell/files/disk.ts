@@ -1,6 +1,7 @@
 import type { Absence, Entry, HostFacts, Tree } from "../facts";
 import { LIMITS } from "../limits";
 import { below, parentOf } from "../paths";
+import { Mounts } from "./mounts";
 import { Overlay, type Node } from "./overlay";
 
 /** Where a path leads. */
@@ -27,6 +28,7 @@ export class Disk {
   private entries = new Map<string, Entry | Absence>();
   private listings = new Map<string, string[] | Absence>();
   private rootView?: Disk;
+  private mountTable?: Promise<Mounts>;
   private listed?: {
     cwd: string;
     entries: Entry[];
@@ -37,7 +39,7 @@ export class Disk {
   /** Files that `isPrivate` picks out are never opened, so that no answer can quote them. */
   constructor(
     readonly facts: HostFacts,
-    readonly isPrivate: (path: string) => boolean = () => false,
+    readonly isPrivate: (path: string, file?: Entry) => boolean = () => false,
     readonly overlay: Overlay = new Overlay(),
     readonly isRootView: boolean = false,
   ) {}
@@ -55,6 +57,12 @@ export class Disk {
   asRoot(): Disk {
     const { root } = this.facts;
     return root ? (this.rootView ??= new Disk(root, this.isPrivate, this.overlay, true)) : this;
+  }
+
+  mounts(): Promise<Mounts> {
+    const table = async (): Promise<string | undefined> =>
+      this.facts.mountTable ? this.facts.mountTable() : "";
+    return (this.mountTable ??= table().then((text) => new Mounts(text)));
   }
 
   /** Resolves an absolute path as the kernel would. `follow` is about its last part. */
@@ -154,7 +162,7 @@ export class Disk {
   /** A file's text, unless it is private or the command changes it first. */
   async text({ path, node, unsure }: Place): Promise<string | undefined> {
     if (node?.type !== "file" || unsure || this.overlay.touches(path)) return undefined;
-    return this.isPrivate(path) ? undefined : this.facts.readText(path, MAX_TEXT_BYTES);
+    return this.isPrivate(path, node) ? undefined : this.facts.readText(path, MAX_TEXT_BYTES);
   }
 
   private known(path: string): Node | Absence | undefined {

@@ -32,6 +32,7 @@ export async function locate(
 ): Promise<Place | undefined> {
   const place = await find(at, word, follow);
   if (!place) return unseen(at, whyUnresolved(word));
+  if (at.by) at.trace.operands.push({ by: at.by, word, cwd: at.scope.cwd, path: place.path });
   if (place.unsure) unseen(at, `Where ${word} leads is only known once the command runs.`);
   else if (place.absence === "hidden") unseen(at, `Belay is not allowed to look at ${word}.`);
   return place;

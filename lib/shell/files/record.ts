@@ -20,6 +20,14 @@ export function record(at: Context, change: Change, node: Node): void {
   else overlay.alter(path);
 }
 
+/** For a change to the file itself and not to its name, which shows under each of its names. */
+export function recordInPlace(at: Context, change: Change, node: Node): void {
+  record(at, change, node);
+  const effect = at.trace.effects.at(-1);
+  if (node.type !== "folder" && node.hardLinks > 1 && effect?.kind === "change")
+    at.trace.sharedChanges.push({ effect, node });
+}
+
 export function aim(at: Context, change: Change, path: string): void {
   emit(at, { kind: "aim", change, path });
 }

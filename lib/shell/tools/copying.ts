@@ -104,12 +104,8 @@ async function link(call: Call, args: Arguments): Promise<undefined> {
       // A hard link is a way to read the file later under another name.
       await read(call, [from], "content");
       const node = (await locate(call, from, false))?.node;
-      await place(
-        call,
-        to,
-        { type: node?.type ?? "file", target: node?.target, hardLinks: 2 },
-        replaces,
-      );
+      const { type = "file", target, inode = 0, hardLinks = 1 } = node ?? {};
+      await place(call, to, { type, target, inode, hardLinks: hardLinks + 1 }, replaces);
     }
   }
 }
