@@ -4,6 +4,7 @@ import { TEST_EMBEDDER } from "@/lib/testing/real-ollama";
 import { type Check, runChecks } from "./checks";
 import {
   ensureBrowser,
+  ensureGit,
   ensureModel,
   ensureMonitoring,
   ensurePostgres,
@@ -40,6 +41,7 @@ if (!ensureModel(TEST_EMBEDDER))
   skipped.push("tests with a real embedder, which could not be fetched.");
 if (!ensureMonitoring()) skipped.push("tests with Prometheus and Alertmanager. Put both on PATH.");
 if (!ensureShells()) skipped.push("tests that compare with zsh and dash. Install both.");
+if (!ensureGit()) console.error("The tests of git's commands will fail. Install git.");
 if (!ensureSshd()) skipped.push("tests of SSH hosts. Install OpenSSH's server.");
 if (!ensurePostgres()) skipped.push("tests with PostgreSQL. Put its initdb on PATH.");
 if (ensureBrowser()) {

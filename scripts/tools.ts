@@ -62,6 +62,10 @@ export function ensurePostgres(): boolean {
   return hasPostgres() || installPackage("postgresql");
 }
 
+export function ensureGit(): boolean {
+  return findOnPath("git") !== undefined || installPackage("git");
+}
+
 export function ensureProxy(): boolean {
   return findOnPath("caddy") !== undefined || installPackage("caddy");
 }

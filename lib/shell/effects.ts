@@ -63,6 +63,25 @@ export interface Invocation {
   parent?: Invocation;
   /** Made on another machine or in a container. */
   elsewhere?: boolean;
+  /**
+   * Other calls that this one amounts to, each with its program first: a bare `git push` may be
+   * `git push origin main`. Bans meet these, and permissions do not. A hole here is one word.
+   */
+  spellings?: string[][];
+  /** What a database client is given to run. */
+  queries?: Query[];
+  /** Commands that it runs and Belay did not follow. `text` holds them, or is a hole. */
+  unread?: { what: string; text: string };
+  /** Belay cannot tell whether this call is among those that its parent makes. */
+  isGuess?: boolean;
+}
+
+export interface Query {
+  language: "sql" | "redis" | "mongo";
+  /** Each statement that was read for certain, in lower case, with a space between its tokens. */
+  statements: string[];
+  /** Text that may hold more statements. It has a hole where it is not known. */
+  unclear?: string;
 }
 
 /** Every `path` is absolute, with links resolved. */

@@ -10,6 +10,7 @@ import { below, nameOf, parentOf } from "./paths";
 import { checkForSession } from "./sessions";
 import { fixed } from "./streams";
 import { TOOLS } from "./tools";
+import { followRunner } from "./tools/runners";
 import { isSystemFolder } from "./variables";
 import { runScript } from "./walk/script";
 
@@ -33,8 +34,10 @@ export async function invoke([word = "", ...args]: string[], from: Context): Pro
   const call: Call = { ...from, depth: from.depth + 1, by, name, args };
   const printed = call.stdout.chunks.length;
   const tool = isSystemTool ? TOOLS.get(name) : undefined;
+  const effectsBefore = call.trace.effects.length;
   const status = await (tool ? tool(call) : runStranger(word, call));
   await checkForSession(call);
+  await followRunner(call, effectsBefore);
   // No error, or a rule file would stop loading once Belay learned a tool that it describes.
   const added = call.descriptions.filter((it) => nameOf(it.program) === name && it.does !== "read");
   if (tool && added.length > 0) await applyDescriptions(added, inDoubt(call));

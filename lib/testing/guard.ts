@@ -97,3 +97,8 @@ function put(path, { age = 0, bytes = 10, text = "x".repeat(bytes), link = "" })
   const time = Date.now() / 1000 - age * 86_400;
   fs.lutimesSync(path, time, time);
 }
+
+/** A rule file with one block, whose first statement is on line 2. */
+export function block(...statements: string[]): string {
+  return ["```belay", ...statements.map((it) => `- ${it}`), "```", ""].join("\n");
+}

@@ -78,7 +78,7 @@ describe.each([
       "gcloud compute instances delete list",
       "az group delete -n shop",
       "pulumi destroy -y",
-      "git push origin +main",
+      "git push origin :old",
       "git branch -D fix",
       "ssh web1 git reset --hard",
       "kubectl exec db -- psql -c 'drop table orders'",

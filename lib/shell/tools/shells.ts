@@ -5,6 +5,7 @@ import { showHoles } from "../holes";
 import type { Arguments } from "../options";
 import { runScript } from "../walk/script";
 import { quote } from "../quote";
+import { spell } from "./spellings";
 import { OPAQUE, type Family, type Spec } from "./spec";
 
 const SHELL: Spec = {
@@ -42,6 +43,7 @@ async function shell(call: Call, args: Arguments): Promise<Status> {
       ...args.operands,
     ]);
   }
+  if (!args.has("-n")) spell(call, args.operands);
   await read(call, [first], "content");
   if (args.has("-n")) return "either";
   return run(await readInput(call, first), showHoles(first), args.operands);

@@ -5,6 +5,7 @@ import { HOLE } from "../holes";
 import type { Syntax } from "../parse";
 import { mergeAll, type Scope } from "../scope";
 import { fixed } from "../streams";
+import { noteSwitch } from "../tools/git/state";
 import { assign } from "../variables";
 import { expandText, expandWords } from "../words/expand";
 import { BUILTINS } from "./builtins";
@@ -101,7 +102,7 @@ async function dispatch(
   if (STANDS_ALONE.test(name) && BUILTINS.has(args[0] ?? "")) return dispatch(args, at, true);
 
   const builtin = BUILTINS.get(name);
-  if (!builtin) return outcomeOf(await at.engine.invoke(argv, at), at.scope);
+  if (!builtin) return noteSwitch(outcomeOf(await at.engine.invoke(argv, at), at.scope), at);
   at.trace.invocations.push({ program: name, args, parent: at.by });
   const result = await builtin({ ...at, name, args });
   return typeof result === "object" ? result : outcomeOf(result ?? "succeeds", at.scope);

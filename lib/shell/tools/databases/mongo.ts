@@ -1,9 +1,12 @@
 import { emit, type Call } from "../../context";
 import type { Action } from "../../effects";
+import { readInput } from "../../files/read";
+import { HOLE, isKnown } from "../../holes";
 import type { Arguments } from "../../options";
 import { receive } from "../containers/inside";
 import { perform, target } from "../perform";
 import { acts, cannotFollow, OPAQUE, type Family } from "../spec";
+import { noteQuery } from "./queries";
 import { databaseIn } from "./sql-clients";
 
 const LOGIN = "--host --port -u|--username -p|--password --authenticationDatabase --uri";
@@ -34,7 +37,7 @@ export const MONGO: Family = {
     network: true,
     answers: true,
     flags: "--quiet --tls --norc --json --version",
-    values: `${LOGIN} --eval`,
+    values: `${LOGIN} --eval -f|--file`,
     also: mongo,
   },
   "mongodump mongoexport": {
@@ -65,6 +68,10 @@ async function mongo(call: Call, args: Arguments): Promise<undefined> {
   if (args.operands.length > 1 || args.operands.some((it) => /\.js$|[\s(]/.test(it)))
     cannotFollow(call);
   const script = args.has("--eval") ? args.all("--eval").join(";") : await call.stdin.claim()();
+  const files = [...args.all("-f"), ...args.operands.filter((it) => it.endsWith(".js"))];
+  if (args.has("-f")) cannotFollow(call);
+  noteScript(call, script);
+  for (const file of files) noteScript(call, await readInput(call, file));
   const database = /getSiblingDB|\buse\b/.test(script) ? undefined : databaseIn(args.operands[0]);
   if (script.trim() === "" || script.includes("$where") || script.includes("$function"))
     cannotFollow(call);
@@ -86,4 +93,22 @@ async function mongo(call: Call, args: Arguments): Promise<undefined> {
       if (!DATA.test(data) || !(action ?? READS.test(method))) cannotFollow(call);
     }
   }
+}
+
+/** Each chain of calls is a statement: `db.users.drop()` is "db users drop". */
+function noteScript(call: Call, script: string): void {
+  const code = script
+    .replace(/\.getCollection\(\s*["'](\w+)["']\s*\)|\[["'](\w+)["']\]/g, ".$1$2")
+    .replace(STRING, '""')
+    .replace(/\/\/.*/g, "");
+  const chains = code.match(/\w+(\s*\.\s*\w+(\([^()]*\))?)+/g) ?? [];
+  const statements = chains.map((it) =>
+    it
+      .replace(/\([^()]*\)|\s/g, "")
+      .replaceAll(".", " ")
+      .toLowerCase(),
+  );
+  const isPlain = isKnown(script) && !/\b(eval|(run|admin)Command)\b|\w\[/.test(code);
+  const unclear = /\bload\(/.test(code) ? HOLE : isPlain ? undefined : script;
+  noteQuery(call, { language: "mongo", statements, unclear });
 }

@@ -1,9 +1,11 @@
 import { emit, type Call } from "../../context";
 import type { Action } from "../../effects";
+import { readInput } from "../../files/read";
 import { isKnown } from "../../holes";
 import type { Arguments } from "../../options";
 import { perform, target } from "../perform";
 import { acts, cannotFollow, type Family } from "../spec";
+import { noteQuery } from "./queries";
 
 const starting = (commands: string): RegExp =>
   new RegExp(`^(${commands.trim().split(/\s+/).join("|").replaceAll(":", " ")})( |$)`);
@@ -61,14 +63,18 @@ export const REDIS: Family = {
     flags:
       "-c -2 -3 -4 -6 -e --insecure --verbose --keystats --raw --no-raw --csv --json --tls --no-auth-warning --scan --bigkeys --memkeys --hotkeys --stat --latency --latency-history -v|--version",
     values:
-      "-h -p -s -a|--pass -u -n -r -i --user --cacert --cert --key --pattern --count -t -d --sni --top --cluster",
+      "-h -p -s -a|--pass -u -n -r -i --user --cacert --cert --key --pattern --count -t -d --sni --top --cluster --eval",
     roles: { "--rdb": "overwrite" },
     also: redis,
   },
 };
 
 async function redis(call: Call, args: Arguments): Promise<undefined> {
+  for (const file of args.all("--eval"))
+    noteQuery(call, { language: "redis", statements: [], unclear: await readInput(call, file) });
+  if (args.has("--eval")) return cannotFollow(call);
   if (args.has("--cluster")) {
+    noteQuery(call, { language: "redis", statements: [], unclear: args.operands.join(" ") });
     return /^(check|info)$/.test(args.all("--cluster").join()) ? undefined : cannotFollow(call);
   }
   const hasMode = args.has(
@@ -90,6 +96,12 @@ async function redis(call: Call, args: Arguments): Promise<undefined> {
     .trim()
     .toLowerCase()
     .split(/\s*\n\s*/);
+  noteQuery(call, {
+    language: "redis",
+    statements: commands.map((it) => it.replace(/["']/g, "").replace(/\s+/g, " ")),
+    // A Lua script can call any command.
+    unclear: !isKnown(text) || commands.some((it) => it.startsWith("eval")) ? text : undefined,
+  });
   const chosen = commands.some((it) => it.startsWith("select")) ? undefined : args.last("-n");
   for (const command of commands) {
     if (/^config get .*(pass|auth|[*?["'\\](?<!max[\w-]*\*))/.test(command))

@@ -1,10 +1,12 @@
 import { emit, unknown, type Call } from "../../context";
 import { write } from "../../files/change";
+import { find } from "../../files/locate";
 import { read, readInput } from "../../files/read";
 import type { Arguments } from "../../options";
 import { nameOf } from "../../paths";
 import { perform, target } from "../perform";
 import { cannotFollow, OPAQUE, type Behaviour, type Family, type Spec } from "../spec";
+import { noteQuery, noteSql } from "./queries";
 import { readSql, type SqlReading } from "./sql";
 import type { Dialect } from "./sql-tokens";
 
@@ -71,8 +73,8 @@ export const SQL_CLIENTS: Family = {
   sqlite3: {
     unbundled: true,
     flags:
-      "-header -noheader -column -csv -json -line -list -table -box -markdown -batch -bail -readonly -safe -version|--version",
-    values: "-separator -nullvalue",
+      "-header -noheader -column -csv -json -line -list -table -box -markdown -batch -bail -readonly|--readonly -safe -version|--version",
+    values: "-separator -nullvalue -cmd -init",
     also: sqlite,
   },
 };
@@ -87,6 +89,8 @@ async function psql(call: Call, args: Arguments): Promise<"either" | undefined> 
   if (args.has("-l", "-V") && !args.has("-c", "-f")) return undefined;
   // Any other variable can be spliced into the SQL.
   if (args.all("-v").some((it) => !/^ON_ERROR_STOP=\w+$/.test(it))) cannotFollow(call);
+  for (const setting of args.all("-v"))
+    noteQuery(call, { language: "sql", statements: [], unclear: setting });
   if (args.all("-o").some((it) => it.startsWith("|"))) cannotFollow(call);
   const scripts = await scriptsOf(call, args.all("-c"), args.all("-f"));
   return runSql(call, scripts, "postgres", databaseIn(args.last("-d") ?? args.operands[0]));
@@ -98,7 +102,14 @@ async function sqlite(call: Call, args: Arguments): Promise<undefined> {
   const isFile = file !== ":memory:";
   if (file.startsWith("file:")) cannotFollow(call);
   if (isFile) await read(call, [file], "content");
-  for (const script of await scriptsOf(call, given, [])) {
+  // Even a query makes an empty database under a name that is not there.
+  const isMissing = isFile && file !== "" && (await find(call, file, true))?.absence === "missing";
+  if (isMissing && !args.has("-readonly")) await write(call, file, "append");
+  const first = args.has("-cmd", "-init")
+    ? await scriptsOf(call, args.all("-cmd"), args.all("-init"))
+    : [];
+  for (const script of [...first, ...(await scriptsOf(call, given, []))]) {
+    await noteSql(call, script, "sqlite");
     const copy = /^\.(?:backup|save) +(['"]?)([\w/.][\w/.-]*)\1$/.exec(script)?.[2];
     if (copy) {
       await write(call, copy, "overwrite");
@@ -122,7 +133,13 @@ async function scriptsOf(call: Call, given: string[], files: string[]): Promise<
   return scripts;
 }
 
-function runSql(call: Call, scripts: string[], dialect: Dialect, database?: string): "either" {
+async function runSql(
+  call: Call,
+  scripts: string[],
+  dialect: Dialect,
+  database?: string,
+): Promise<"either"> {
+  for (const script of scripts) await noteSql(call, script, dialect);
   const readings = scripts.map((script) => readSql(script, dialect));
   const switches = readings.some((it) => it.switches);
   for (const reading of readings) report(call, reading, switches ? undefined : database);

@@ -1,9 +1,14 @@
+import type { Call } from "../../context";
 import type { Harm } from "../../effects";
 import { makeFolder } from "../../files/change";
+import { find } from "../../files/locate";
+import { destinations, move } from "../../files/transfer";
 import { HOLE } from "../../holes";
+import type { Arguments } from "../../options";
 import { nameOf } from "../../paths";
 import { dryRun, isOn } from "../choices";
 import { acts, cannotFollow, OPAQUE, REPORTS, type Spec } from "../spec";
+import { APPLY } from "./apply";
 import { DISCARDS, DRY, GIT_DISCARDS } from "./discards";
 import { GIT_READS, SHOWS } from "./reads";
 import { discard, touch } from "./worktree";
@@ -25,6 +30,11 @@ function updatesFiles(verb: string, more: Spec = {}): Spec {
     also: (call) => touch(call, ""),
     ...more,
   });
+}
+
+async function makeFirst(call: Call, { operands: [folder] }: Arguments): Promise<undefined> {
+  const isNew = folder !== undefined && !(await find(call, folder, true))?.node;
+  if (isNew) await makeFolder(call, folder, true);
 }
 
 function refs(resource: string, lists: string, deletes: Record<string, Spec>): Spec {
@@ -114,7 +124,8 @@ export const COMMANDS: Record<string, Spec> = {
   worktree: {
     commands: {
       list: REPORTS,
-      "add|prune|lock|unlock": acts("Changes", "worktree"),
+      add: { ...acts("Changes", "worktree"), values: "-b|-B --reason", also: makeFirst },
+      "prune|lock|unlock": acts("Changes", "worktree"),
       remove: { ...DISCARDS, also: (call, { operands }) => discard(call, "delete", operands) },
     },
   },
@@ -128,7 +139,10 @@ export const COMMANDS: Record<string, Spec> = {
   },
   add: changes("Stages", "files", undefined, DRY),
   commit: changes("Makes a", "commit", undefined, { names: [] }),
-  init: acts("Creates a", "repository"),
+  init: changes("Creates a", "repository", undefined, {
+    values: "-b|--initial-branch",
+    also: makeFirst,
+  }),
   fetch: changes("Fetches from", "remote", undefined, {
     network: true,
     roles: RUNS_PROGRAM,
@@ -136,7 +150,18 @@ export const COMMANDS: Record<string, Spec> = {
     refine: dryRun("--dry-run"),
   }),
   pull: updatesFiles("Pulls into", { network: true, roles: RUNS_PROGRAM }),
-  "merge|cherry-pick|revert|am|apply|mv": updatesFiles("Changes"),
+  "merge|cherry-pick|revert|am": updatesFiles("Changes"),
+  apply: APPLY,
+  mv: updatesFiles("Changes", {
+    flags: "-f|--force -k -v|--verbose -n|--dry-run",
+    also: async (call, args) => {
+      const [sources, target = HOLE] = [args.operands.slice(0, -1), args.operands.at(-1)];
+      if (args.has("-n")) return undefined;
+      for (const [from, to] of await destinations(call, sources, target, "either"))
+        await move(call, from, to, args.has("-f") ? "always" : "never");
+      return undefined;
+    },
+  }),
   rebase: updatesFiles("Rebases", { roles: { "-x|--exec": "opaque" } }),
   clone: changes("Clones", "repository", undefined, {
     network: true,

@@ -3,6 +3,7 @@ import { find } from "../../files/locate";
 import type { Arguments } from "../../options";
 import { isOn } from "../choices";
 import { acts, type Spec } from "../spec";
+import { CLEAN_OPTIONS } from "./untracked";
 import { discard, topOf, touch } from "./worktree";
 
 export const DISCARDS = acts("Discards", "uncommitted work", "data-loss");
@@ -21,12 +22,7 @@ export const GIT_DISCARDS: Record<string, Spec> = {
   clean: {
     ...acts("Deletes", "untracked files", "data-loss"),
     ...DRY,
-    flags: "-d -f|--force -x -X -q|--quiet",
-    values: "-e|--exclude",
-    also: async (call, args) =>
-      isDry(args)
-        ? undefined
-        : discard(call, "delete", args.operands.length > 0 ? args.operands : ["."]),
+    ...CLEAN_OPTIONS,
   },
   rm: {
     ...acts("Removes", "tracked files"),

@@ -2,10 +2,19 @@ import { unknown, type Call, type Status } from "../../context";
 import { find } from "../../files/locate";
 import { read } from "../../files/read";
 import { HOLE } from "../../holes";
-import type { Arguments } from "../../options";
+import { parseArguments, type Arguments } from "../../options";
 import { runSpec, type Family } from "../spec";
 import { COMMANDS, PLAIN_SETTING } from "./commands";
+import { followAlias } from "./aliases";
+import { spellPush } from "./push";
+import { Repository } from "./repository";
+import { noteChanges } from "./switches";
+import { deleteUntracked } from "./untracked";
 import { touch } from "./worktree";
+
+/** What these do depends on the branch that is checked out. */
+const ON_BRANCH = /^(push|pull|commit|merge|rebase|reset|revert|cherry-pick|am)$/;
+const DESCRIBED = new Set(Object.keys(COMMANDS).flatMap((names) => names.split("|")));
 
 export const GIT: Family = {
   git: {
@@ -27,8 +36,27 @@ async function git(from: Call, args: Arguments): Promise<Status | undefined> {
   }
   await read(call, [".", ...args.all("--git-dir")], "name");
   const before = call.trace.effects.length;
+  const repository = new Repository(call, args);
   const status = await runSpec({ commands: COMMANDS }, call, args.operands);
   const hasActed = call.trace.effects.slice(before).some(({ kind }) => kind === "act");
+  const [name, ...rest] = args.operands;
+  if (name !== undefined && !DESCRIBED.has(name)) await followAlias(repository, from, args);
+  if (name === "subtree" && rest.includes("push")) await spellPush(repository, subtreeTarget(rest));
+  if (name !== undefined && hasActed) {
+    if (name === "clean" || name === "stash") await deleteUntracked(repository, name, rest, before);
+    if (name === "push") await spellPush(repository, rest);
+    if (ON_BRANCH.test(name)) await repository.bindBranch();
+  }
+  if (name !== undefined && call.trace.effects.length > before)
+    await noteChanges(repository, name, rest);
   if (hasActed && args.operands[0] !== "clone") await touch(call, ".git");
   return status;
+}
+
+/** `git subtree push` ends in a remote and the branch to write there. */
+function subtreeTarget(words: string[]): string[] {
+  const [remote = HOLE, branch = HOLE] = parseArguments(words, {
+    values: "-P|--prefix",
+  }).operands.slice(1);
+  return [remote, `HEAD:${branch.replace(/^.*:/s, "")}`];
 }

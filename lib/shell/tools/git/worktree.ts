@@ -40,7 +40,7 @@ export async function discard(call: Call, change: Change, pathspecs: string[]): 
 }
 
 /** A pattern reaches all that is below its last plain folder, and magic reaches the whole tree. */
-async function reachOf(call: Call, pathspec: string): Promise<string> {
+export async function reachOf(call: Call, pathspec: string): Promise<string> {
   if (pathspec.startsWith(":")) return topOf(call);
   const glob = pathspec.search(/[*?[]/);
   if (glob === -1 || (await find(call, pathspec, false))?.node) return pathspec;

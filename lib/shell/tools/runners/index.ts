@@ -1,0 +1,35 @@
+// Programs that run a project's commands. Each stays as unknown as it was, so following it can only
+// add to what a command is seen to do.
+import { inDoubt, type Call } from "../../context";
+import { nameOf } from "../../paths";
+import { noteOtherClient } from "../databases/queries";
+import { followCalls, spell } from "../spellings";
+import { enter, start } from "./environment";
+import { interpretedBy, launchOf } from "./launchers";
+import { followPackageScripts, PACKAGE_RUNNERS } from "./package-scripts";
+import { followTasks, runsTasks } from "./tasks";
+
+/** Follows what the call hands on. `before` is how many effects the command had when it began. */
+export async function followRunner(call: Call, before: number): Promise<void> {
+  const name = nameOf(call.name);
+  const argv = [name, ...call.args];
+  // `node_modules/.bin/prisma` is a link to a file with another name.
+  if (call.by && nameOf(call.by.program) !== name) spell(call, argv);
+  await noteOtherClient(call);
+
+  const script = interpretedBy(argv);
+  if (script?.[0]?.includes("/")) spell(call, script);
+  // A module is not the program of the same name, though a ban on the one means the other too.
+  else if (script) await followCalls(call, (at) => start(at, script));
+  if (runsTasks(name)) await followCalls(call, (at) => followTasks(at, name));
+
+  const launch = launchOf(argv);
+  if (!launch && !PACKAGE_RUNNERS.test(name)) return;
+  const follow = async (at: Call): Promise<unknown> =>
+    launch
+      ? start(await enter(at, launch.folder, launch.argv.join(" ")), launch.argv)
+      : followPackageScripts(at, name);
+  // Where Belay or a rule file describes the call, that account of its effects stands.
+  const isUnknown = call.trace.effects.slice(before).some(({ kind }) => kind === "unknown");
+  await (isUnknown ? follow(inDoubt(call)) : followCalls(call, follow));
+}

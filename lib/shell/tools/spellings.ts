@@ -1,0 +1,31 @@
+// What a tool tells the bans about a call, beyond the words that were typed.
+import { idling, type Call, type Context } from "../context";
+
+/** Notes another call that this one amounts to. */
+export function spell({ by }: Context, argv: string[]): void {
+  if (by) (by.spellings ??= []).push(argv);
+}
+
+/** Notes commands that the call runs and Belay did not follow. `text` holds them, or is a hole. */
+export function noteUnread({ by }: Context, what: string, text: string): void {
+  if (by) by.unread = { what, text: [by.unread?.text, text].join("\n") };
+}
+
+/**
+ * Follows commands for the calls that they make, and leaves out their effects. That suits a reading
+ * too rough to say which files change.
+ */
+export async function followCalls(
+  call: Call,
+  follow: (at: Call) => Promise<unknown>,
+  isGuess: boolean = false,
+): Promise<void> {
+  const { trace } = call;
+  const { effects, invocations, cluster, earlyExits } = trace;
+  const before = [effects.length, cluster.changes.length, invocations.length] as const;
+  await follow({ ...call, ...idling(call) });
+  effects.length = before[0];
+  cluster.changes.length = before[1];
+  trace.earlyExits = earlyExits;
+  if (isGuess) for (const made of invocations.slice(before[2])) made.isGuess = true;
+}
