@@ -39,7 +39,16 @@ test("alone, a hook answers from the nearest rules in each client's protocol", a
   expect(await hook("codex", call(project, ["bash", "-lc", "rm -r data"]))).toMatch(
     /^deny: Belay denies/,
   );
-  expect(await gemini("rm old.txt")).toMatch(/^ask/);
+  expect(await gemini("rm old.txt")).toMatch(/^deny: This needs a person.*Ask the user/);
+  expect(await hook("claude", call(project, "rm -r data", "Monitor"))).toMatch(/^deny/);
+  expect(await hook("claude", call(project, undefined, "Monitor", { ws: {} }))).toBe("silent: ");
+  expect(await hook("claude", call(project, "ls", "PowerShell"))).toMatch(/^ask: .*PowerShell/);
+  expect(await hook("claude", call(project, "rm -r data", "PowerShell"))).toMatch(/^deny/);
+  expect(await hook("claude", call(project, "rm $OLD"), [], { OLD: "data/orders.db" })).toMatch(
+    /^deny/,
+  );
+  const moved = { CLAUDE_CONFIG_DIR: project };
+  expect(await hook("claude", call(project, "echo > settings.json"), [], moved)).toMatch(/^deny/);
   expect(await gemini("rm orders.db", { dir_path: "data" })).toMatch(/^deny/);
 });
 
@@ -98,13 +107,38 @@ test("installing keeps what the settings hold, and adds the hook once", async ({
   }
 });
 
+test("installing again widens an old matcher, wherever the settings were moved", async ({
+  folder,
+}) => {
+  const install = async (client, env, file) => {
+    await spawnBelay(["hook", "install", client, "--global"], { cwd: folder, env });
+    return parse(readFileSync(join(folder, file), "utf8")).hooks;
+  };
+  const [old, lint] = [{ command: "/old/belay.mjs hook claude" }, { command: "lint" }];
+  const updated = { matcher: "Bash|Monitor|PowerShell", hooks: [{ onFailure: "block" }] };
+  for (const others of [[], [lint]]) {
+    const hooks = { PreToolUse: [{ matcher: "Bash", hooks: [old, ...others] }] };
+    writeFileSync(join(folder, "settings.json"), JSON.stringify({ hooks }));
+    const { PreToolUse } = await install("claude", { CLAUDE_CONFIG_DIR: folder }, "settings.json");
+    expect(PreToolUse).toMatchObject([
+      ...others.map((it) => ({ matcher: "Bash", hooks: [it] })),
+      updated,
+    ]);
+  }
+  expect(await install("codex", { CODEX_HOME: folder }, "hooks.json")).toMatchObject({
+    PreToolUse: [{ hooks: [{ onFailure: "block" }] }],
+  });
+  const gemini = await install("gemini", { GEMINI_CLI_HOME: folder }, ".gemini/settings.json");
+  expect(gemini.BeforeTool).toHaveLength(1);
+});
+
 test("with a server, a hook waits for the browser, and a retry gets a late answer", async ({
   belay,
   folder,
   page,
 }) => {
   const project = makeProject(folder);
-  const env = signedAs(belay, "agent");
+  const env = { ...signedAs(belay, "agent"), HOME: folder };
   const ask = (command, wait = "60") =>
     hook("claude", call(project, command), ["--wait", wait], env);
   expect(await ask("rm -r data")).toMatch(/^deny: Belay denies/);
@@ -129,4 +163,22 @@ test("with a server, a hook waits for the browser, and a retry gets a late answe
   await inspect(page, "hook-released");
   expect(existsSync(join(project, "old.txt"))).toBe(true);
   expect(await ask("rm old.txt", "0")).toMatch(/^deny: Still waiting/);
+
+  mkdirSync(join(folder, ".kube"));
+  const use = (name) => writeFileSync(join(folder, ".kube/config"), `current-context: ${name}`);
+  for (const [command, runId] of [
+    ["kubectl delete pod till", 5],
+    ["helmfile apply", 6],
+  ]) {
+    use("trial");
+    await ask(command, "0");
+    await visit(page, `/runs/${runId}`);
+    await approve(page, "external agents");
+    await expect(page.getByText("when Claude Code next asks")).toBeVisible();
+    use("live");
+    expect(await ask(command, "0")).toMatch(/^deny: Still waiting.*approved before, but .*context/);
+  }
+  await visit(page, "/runs/5");
+  await expect(page.getByText("In context live, deletes").first()).toBeVisible();
+  await inspect(page, "hook-context");
 });

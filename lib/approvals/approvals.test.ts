@@ -121,6 +121,14 @@ test.each([
   ["been replaced", "rm a.txt", ({ at }) => renameSync(at("tidy.sh"), at("a.txt"))],
   ["a script", "sh tidy.sh", ({ at }) => writeFileSync(at("tidy.sh"), "rm a.txt\nsleep 0\n")],
   [
+    "workspace that it would run in",
+    "deploy-tool up",
+    ({ at }) => {
+      mkdirSync(at(".terraform"));
+      writeFileSync(at(".terraform/environment"), "live");
+    },
+  ],
+  [
     "working folder changed",
     "rm -f a.txt",
     ({ ctx, admin, host, at }) => {

@@ -3,7 +3,7 @@ import { getJson } from "@/lib/db/blobs";
 import type { Approval, Host } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import type { Assessment } from "@/lib/guard/types";
-import type { ClusterPreview, Findings } from "@/lib/runs/findings";
+import type { Findings } from "@/lib/runs/findings";
 import { type Covered, findDrift, findGrowth } from "./coverage";
 import { readTally } from "./tally";
 
@@ -28,7 +28,7 @@ export async function findChange(
   tx: Tx,
   approval: Approval,
   { binding, ruleVersion, assessment }: Subject,
-  cluster?: ClusterPreview,
+  { cluster, surroundings }: Pick<Findings, "cluster" | "surroundings">,
 ): Promise<{ trigger: "changed"; why: string } | null> {
   if (approval.status === "pending") {
     return { trigger: "changed", why: "The rules changed while it waited, so it is asked anew." };
@@ -37,7 +37,7 @@ export async function findChange(
   const covered = await getJson<Covered[]>(tx, approval.affectedDigest);
   const growth = findGrowth(covered, assessment.affected);
   const drift = findDrift(shown.cluster, cluster);
-
+  const hasMoved = !!shown.surroundings && !!surroundings && shown.surroundings !== surroundings;
   const lapse = await findLapse(tx, approval);
 
   const changes: [boolean, string | undefined][] = [
@@ -45,7 +45,11 @@ export async function findChange(
     [cluster?.context !== shown.cluster?.context, "its Kubernetes context changed"],
     [binding !== approval.binding, "its command, host or working folder changed"],
     [ruleVersion !== approval.ruleVersion, "the rule file changed"],
-    [assessment.inputsDigest !== shown.inputsDigest, "a script or file that it relies on changed"],
+    [hasMoved, "the context, branch, cloud profile or workspace that it would run in changed"],
+    [
+      assessment.inputsDigest !== shown.inputsDigest,
+      "a script, context or branch that it relies on changed",
+    ],
     [growth !== undefined, growth],
     [drift !== undefined, drift],
     [shown.exact && !assessment.exact, "its effect can no longer be worked out exactly"],

@@ -2,13 +2,17 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { checkCommand } from "@/lib/guard/check";
-import type { Assessment } from "@/lib/guard/types";
-import { inheritedVariables } from "@/lib/hosts/environment";
+import type { Assessment, HostFacts } from "@/lib/guard/types";
 import { localFacts } from "@/lib/hosts/local-facts";
 import { loadRules } from "@/lib/hosts/rule-file";
 import { MAIN_FILES, pathsOf } from "@/lib/rules/sources";
 import type { RuleSet } from "@/lib/rules/types";
 import { findDataDir } from "./data-dir";
+
+const DESTINATION_VARIABLES = `KUBECONFIG DOCKER_HOST DOCKER_CONTEXT DOCKER_CONFIG
+  AWS_PROFILE AWS_DEFAULT_PROFILE AWS_REGION AWS_DEFAULT_REGION AWS_CONFIG_FILE
+  CLOUDSDK_CONFIG CLOUDSDK_ACTIVE_CONFIG_NAME CLOUDSDK_CORE_PROJECT AZURE_CONFIG_DIR
+  TF_WORKSPACE TF_DATA_DIR`.split(/\s+/);
 
 /** The named file, or else the nearest main one in `folder` or above it. */
 export async function findRules(
@@ -31,7 +35,15 @@ export function checkHere(
     ruleFiles: [...(rules ? pathsOf(rules) : []), ...alsoProtected],
     dataDir: findDataDir(),
   };
-  // The agent's shell may have loaded a profile, and this process may hold credentials.
-  const facts = { ...localFacts(inheritedVariables(process.env)), isEnvPartial: true };
+  const facts = agentFacts();
   return checkCommand({ command, cwd, policy, facts });
+}
+
+/**
+ * This process has the agent's environment. The agent's shell may load a profile on top of it, so
+ * a variable that is missing here is unknown, unless it only chooses where a tool acts.
+ */
+export function agentFacts(): HostFacts {
+  const unset = Object.fromEntries(DESTINATION_VARIABLES.map((name) => [name, undefined]));
+  return { ...localFacts({ ...unset, ...process.env }), isEnvPartial: true };
 }

@@ -69,8 +69,9 @@ async function decide(tx: Tx, asking: Asking): Promise<Answer> {
   if (assessment.verdict === "deny") return deny(tx, asking);
   if (step.status === "awaiting") return { decision: "wait", reason: "It waits for a person." };
 
+  const { surroundings } = assessment;
   const escalation = step.approval
-    ? await findChange(tx, step.approval, { binding, ruleVersion, assessment })
+    ? await findChange(tx, step.approval, { binding, ruleVersion, assessment }, { surroundings })
     : assessment.verdict === "ask" && ASK;
   if (escalation) return ask(tx, asking, escalation);
 

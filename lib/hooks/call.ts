@@ -45,6 +45,7 @@ const assessment = z.object({
   exact: z.boolean(),
   readOnly: z.boolean(),
   inputsDigest: text(100),
+  surroundings: text(100).optional(),
 });
 
 export const hookCall = z.object({

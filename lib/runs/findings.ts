@@ -44,6 +44,8 @@ export interface Findings extends Omit<
   undo?: UndoOffer;
   heldOpen?: string[];
   cluster?: ClusterPreview;
+  /** A digest of the contexts, branch, profiles and workspace, where an approval is bound to them. */
+  surroundings?: string;
 }
 
 /** An assessment with its cited lines quoted, and not yet masked. */

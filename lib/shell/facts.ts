@@ -52,7 +52,7 @@ export interface Space {
 export interface HostFacts {
   /** The environment that commands run in. */
   env: Readonly<Record<string, string | undefined>>;
-  /** A variable that `env` lacks is then unknown, and not unset. */
+  /** A variable that `env` lacks is then unknown. One that it lists as undefined is unset. */
   isEnvPartial?: boolean;
   /** The host's clock, in milliseconds. */
   now(): Promise<number>;

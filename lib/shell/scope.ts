@@ -32,7 +32,8 @@ export class Scope {
     if (!this.inherited) return [HOLE];
     const value = Object.hasOwn(this.inherited, name) ? this.inherited[name] : undefined;
     if (value !== undefined && name !== "_") return [value];
-    return this.isPartial || DYNAMIC.test(name) ? [HOLE] : undefined;
+    const isUnlisted = this.isPartial && !Object.hasOwn(this.inherited, name);
+    return isUnlisted || DYNAMIC.test(name) ? [HOLE] : undefined;
   }
 
   set(name: string, values: readonly string[] | null): void {

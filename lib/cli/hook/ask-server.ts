@@ -1,10 +1,12 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { digestSurroundings } from "@/lib/approvals/surroundings";
 import { sha256 } from "@/lib/digest";
 import { BelayError } from "@/lib/errors";
 import type { HookAnswer, HookCall } from "@/lib/hooks/call";
 import { MOST_FILES_SENT, MOST_REASONS_SENT } from "@/lib/hooks/limits";
 import { quoteRules } from "@/lib/runs/findings";
+import { agentFacts } from "../local-rules";
 import { Remote } from "../remote";
 import type { Client } from "./clients";
 import type { Answer, Checked } from "./hook";
@@ -26,7 +28,7 @@ export async function askServer(address: string, asking: Asking): Promise<Answer
   const remote = new Remote(address);
   const where = { client: client.title, machine: hostname(), cwd: call.cwd, command: call.command };
   for (;;) {
-    const body: HookCall = { ...where, ...toReport(await check()) };
+    const body: HookCall = { ...where, ...(await toReport(await check(), call.cwd)) };
     const { decision, reason, runId } = await remote.post<HookAnswer>("/hooks", body);
     if (decision === "allow") return { decision: "pass", reason };
     if (decision === "approved" || decision === "deny") return { decision, reason };
@@ -42,7 +44,10 @@ export async function askServer(address: string, asking: Asking): Promise<Answer
   }
 }
 
-function toReport({ assessment, rules }: Checked): Pick<HookCall, "ruleVersion" | "assessment"> {
+async function toReport(
+  { assessment, rules }: Checked,
+  cwd: string,
+): Promise<Pick<HookCall, "ruleVersion" | "assessment">> {
   const files = assessment.affected.toSorted((a, b) => b.bytes - a.bytes);
   const isAll = files.length <= MOST_FILES_SENT;
   // Where some go unsent, a change to the set of all must still undo an approval.
@@ -56,6 +61,10 @@ function toReport({ assessment, rules }: Checked): Pick<HookCall, "ruleVersion" 
       affected: files.slice(0, MOST_FILES_SENT),
       affectedCount: files.length,
       inputsDigest: sha256(JSON.stringify([assessment.inputsDigest, names.sort()])),
+      surroundings:
+        assessment.verdict === "ask"
+          ? await digestSurroundings(assessment, { cwd, facts: agentFacts })
+          : undefined,
     },
   };
 }

@@ -1,4 +1,6 @@
 // Each client's own protocol.
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { BelayError } from "@/lib/errors";
 
 /** `pass` leaves the command to the client's own permissions. `approved` is a person's yes. */
@@ -6,12 +8,16 @@ export type Decision = "pass" | "approved" | "ask" | "deny";
 
 export interface Client {
   title: string;
-  /** Relative to a project, or to the home folder. */
+  /** Where its settings are in a project, and by default in the home folder. */
+  folder: string;
+  /** The folder of the user's own settings, if the environment moves it. */
+  movedFolder(env: NodeJS.ProcessEnv): string | undefined;
   settingsFile: string;
   /** Others that can switch a hook off. */
   otherSettings: string[];
   event: string;
-  shellTool: string;
+  /** The tools that run a `command`. The first is the usual one. */
+  shellTools: string[];
   /** Names the project's folder, which stays the same when the agent changes its own. */
   projectVariable?: string;
   /** What the client's settings say of a hook, besides its command. */
@@ -26,13 +32,21 @@ function permission(permissionDecision: string, permissionDecisionReason: string
   return { hookSpecificOutput: { hookEventName, permissionDecision, permissionDecisionReason } };
 }
 
+/** For a client that cannot put the question to its user. */
+function refusal(decision: Decision, reason: string): string {
+  const next = "Ask the user to run it, or to connect the hook to a Belay server for approvals.";
+  return decision === "ask" ? `${reason} ${next}` : reason;
+}
+
 const CLIENTS = {
   claude: {
     title: "Claude Code",
-    settingsFile: ".claude/settings.json",
-    otherSettings: [".claude/settings.local.json"],
+    folder: ".claude",
+    movedFolder: (env) => env.CLAUDE_CONFIG_DIR,
+    settingsFile: "settings.json",
+    otherSettings: ["settings.local.json"],
     event: "PreToolUse",
-    shellTool: "Bash",
+    shellTools: ["Bash", "Monitor", "PowerShell"],
     projectVariable: "CLAUDE_PROJECT_DIR",
     describeHook: (timeout) => ({ timeout, onFailure: "block" }),
     answer: (decision, reason) => permission(decision === "approved" ? "allow" : decision, reason),
@@ -40,29 +54,37 @@ const CLIENTS = {
   },
   codex: {
     title: "Codex",
-    settingsFile: ".codex/hooks.json",
-    otherSettings: [".codex/config.toml"],
+    folder: ".codex",
+    movedFolder: (env) => env.CODEX_HOME,
+    settingsFile: "hooks.json",
+    otherSettings: ["config.toml"],
     event: "PreToolUse",
-    shellTool: "Bash",
-    describeHook: (timeout) => ({ timeout }),
-    // It takes any answer but a denial for a failure, and runs the command after a failure.
+    shellTools: ["Bash"],
+    describeHook: (timeout) => ({ timeout, onFailure: "block" }),
+    // It takes any answer but a denial for a failure.
     answer: (decision, reason) =>
-      decision === "approved" ? undefined : permission("deny", reason),
+      decision === "approved" ? undefined : permission("deny", refusal(decision, reason)),
     afterInstall: "Start Codex again, and trust the hook under /hooks. Until then it does not run.",
   },
   gemini: {
     title: "Gemini CLI",
-    settingsFile: ".gemini/settings.json",
+    folder: ".gemini",
+    movedFolder: (env) => env.GEMINI_CLI_HOME && join(env.GEMINI_CLI_HOME, ".gemini"),
+    settingsFile: "settings.json",
     otherSettings: [],
     event: "BeforeTool",
-    shellTool: "run_shell_command",
+    shellTools: ["run_shell_command"],
     projectVariable: "GEMINI_PROJECT_DIR",
     describeHook: (seconds) => ({ name: "belay", timeout: seconds * 1000 }),
-    answer: (decision, reason) => ({
-      decision: decision === "approved" ? "allow" : decision,
-      reason,
-      systemMessage: reason,
-    }),
+    // A hook's `ask` would turn the user's own deny into a question. Its `allow` lifts nothing.
+    answer(decision, given) {
+      const reason = refusal(decision, given);
+      return {
+        decision: decision === "approved" ? "allow" : "deny",
+        reason,
+        systemMessage: reason,
+      };
+    },
     afterInstall: "Start Gemini CLI again, in a folder that it trusts, to use it.",
   },
 } satisfies Record<string, Client>;
@@ -71,4 +93,9 @@ export function getClient(name: string): Client {
   const [, client] = Object.entries(CLIENTS).find(([it]) => it === name.toLowerCase()) ?? [];
   if (client) return client;
   throw new BelayError("invalid", `"${name}" is not a client. Give claude, codex or gemini.`);
+}
+
+/** Where the client keeps the settings that hold in every project. */
+export function userFolderOf(client: Client): string {
+  return resolve(client.movedFolder(process.env) || join(homedir(), client.folder));
 }

@@ -10,8 +10,9 @@ import { checkHere, findRules } from "../local-rules";
 import { printOnce } from "../print-once";
 import { findServer } from "../remote";
 import { askServer } from "./ask-server";
-import { type Client, type Decision, getClient } from "./clients";
+import { type Client, type Decision, getClient, userFolderOf } from "./clients";
 import { readToolCall, type ToolCall } from "./input";
+import { asPowerShell } from "./powershell";
 
 interface HookOptions {
   rules?: string;
@@ -66,7 +67,8 @@ async function decide(
   async function check(): Promise<Checked> {
     const rules = await findRules(options.rules, project);
     const own = listOwnFiles(client, [project, rules ? folderOf(rules) : project]);
-    return { rules, assessment: await checkHere(command, cwd, rules, own) };
+    const found = await checkHere(command, cwd, rules, own);
+    return { rules, assessment: call.isPowerShell ? asPowerShell(found) : found };
   }
 
   const server = findServer(options.server);
@@ -77,11 +79,12 @@ async function decide(
 }
 
 /** A command that could change these could take the hook away, or put other rules in front. */
-function listOwnFiles({ settingsFile, otherSettings }: Client, projects: string[]): string[] {
-  const settings = [settingsFile, ...otherSettings];
+function listOwnFiles(client: Client, projects: string[]): string[] {
+  const settings = [client.settingsFile, ...client.otherSettings];
+  const folders = [homedir(), ...projects].map((folder) => join(folder, client.folder));
   return [
-    ...settings.map((file) => join(homedir(), file)),
-    ...projects.flatMap((folder) => [...settings, ...MAIN_FILES].map((file) => join(folder, file))),
+    ...[userFolderOf(client), ...folders].flatMap((it) => settings.map((file) => join(it, file))),
+    ...projects.flatMap((folder) => MAIN_FILES.map((file) => join(folder, file))),
   ];
 }
 

@@ -15,6 +15,7 @@ export interface ToolCall {
   cwd: string;
   /** Where the agent works, and its rules are looked for. */
   project: string;
+  isPowerShell: boolean;
 }
 
 /** What the client asks about. Undefined for a tool that is not its shell. */
@@ -23,8 +24,9 @@ export async function readToolCall(client: Client): Promise<ToolCall | undefined
   if (typeof tool !== "string")
     throw new BelayError("invalid", "The hook's input has no tool_name.");
   const { command, dir_path } = fieldsOf(input);
-  // A shell under another name is still checked.
-  const isShell = tool === client.shellTool || (/bash|shell/i.test(tool) && command !== undefined);
+  // A shell under another name is still checked. Monitor may watch a socket, and run no command.
+  const mayRun = client.shellTools.includes(tool) || /bash|shell|pwsh/i.test(tool);
+  const isShell = tool === client.shellTools[0] || (mayRun && command !== undefined);
   if (!isShell) return undefined;
 
   const words: unknown[] = [command].flat();
@@ -35,7 +37,7 @@ export async function readToolCall(client: Client): Promise<ToolCall | undefined
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new BelayError("invalid", `The working folder ${cwd} does not exist.`);
   const project = process.env[client.projectVariable ?? ""] || folder;
-  return { command: commandOf(words), cwd, project };
+  return { command: commandOf(words), cwd, project, isPowerShell: /powershell|pwsh/i.test(tool) };
 }
 
 async function readInput(): Promise<Record<string, unknown>> {

@@ -1,5 +1,4 @@
 import { readFile } from "node:fs/promises";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { applyEdits, modify, parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import { BelayError, isBelayError, systemCode } from "@/lib/errors";
@@ -10,7 +9,7 @@ import { commandOf } from "../check";
 import { findRules } from "../local-rules";
 import { PACKAGE_ROOT } from "../package-root";
 import { findServer, toOrigin } from "../remote";
-import { type Client, getClient } from "./clients";
+import { type Client, getClient, userFolderOf } from "./clients";
 import { GRACE_SECONDS, readWait } from "./hook";
 
 interface InstallOptions {
@@ -41,7 +40,7 @@ export async function installHook(name: string, options: InstallOptions): Promis
   const command = `${commandOf(words)} || exit 2`;
   const entry = { type: "command", command, ...client.describeHook(wait + 2 * GRACE_SECONDS) };
 
-  const file = resolve(options.global ? homedir() : ".", client.settingsFile);
+  const file = resolve(options.global ? userFolderOf(client) : client.folder, client.settingsFile);
   await writeSources([{ file, text: withHook(await readSettings(file), file, client, entry) }]);
   console.log(`The hook is in ${file}. ${client.afterInstall}`);
   console.log(`Its rules are ${rules?.root ?? "the nearest AGENTS.md or CLAUDE.md, if any"}.`);
@@ -66,14 +65,23 @@ function withHook(given: string, file: string, client: Client, entry: object): s
   const formattingOptions = /^\t/m.test(text)
     ? { insertSpaces: false }
     : { insertSpaces: true, tabSize: /^ +(?=")/m.exec(text)?.[0].length ?? 2 };
-  const put = (path: (string | number)[], value: object): string =>
-    applyEdits(text, modify(text, ["hooks", client.event, ...path], value, { formattingOptions }));
+  const put = (into: string, path: (string | number)[], value: unknown): string =>
+    applyEdits(into, modify(into, ["hooks", client.event, ...path], value, { formattingOptions }));
+  const group = { matcher: client.shellTools.join("|"), hooks: [entry] };
 
-  for (const [group, { hooks }] of groups.map(fieldsOf).entries()) {
+  for (const [index, { hooks, matcher }] of groups.map(fieldsOf).entries()) {
     const own = [hooks].flat().findIndex((it) => OWN_COMMAND.test(String(fieldsOf(it).command)));
-    if (own !== -1 && Array.isArray(hooks)) return put([group, "hooks", own], entry);
+    if (own === -1 || !Array.isArray(hooks)) continue;
+    const named = String(matcher || "*").split("|");
+    const missing = client.shellTools.filter((tool) => !named.includes(tool));
+    const updated = put(text, [index, "hooks", own], entry);
+    if (missing.length === 0 || named.some((it) => /^\.?\*$/.test(it))) return updated;
+    if (hooks.length === 1)
+      return put(updated, [index, "matcher"], [...named, ...missing].join("|"));
+    // The user's other hooks keep their matcher.
+    return put(put(text, [index, "hooks"], hooks.toSpliced(own, 1)), [-1], group);
   }
-  return put([-1], { matcher: client.shellTool, hooks: [entry] });
+  return put(text, [-1], group);
 }
 
 function readGroups(text: string, file: string, event: string): unknown[] {

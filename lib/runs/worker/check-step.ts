@@ -1,10 +1,12 @@
 import { bindingOf, findChange } from "@/lib/approvals/binding";
 import { type Escalation, requestApproval, voidApproval } from "@/lib/approvals/request";
+import { digestSurroundings } from "@/lib/approvals/surroundings";
 import type { Context } from "@/lib/context";
 import { getJson, putJson } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
 import type { Assessment } from "@/lib/guard/types";
 import { findHeldOpen } from "@/lib/hosts/open-files";
+import { machineOf } from "@/lib/hosts/machine";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
 import { callTiers } from "@/lib/tiers/escalate";
 import { offerUndo } from "@/lib/undo/offer";
@@ -51,13 +53,18 @@ export async function checkStep(
   const firstAsk = step.approval ? null : findEscalation(run, step, rules, findings, doubt);
   if (verdict !== "deny" && (firstAsk || step.approval)) {
     Object.assign(findings, await previewCluster(ctx.config, run.host, assessment, secrets));
+    findings.surroundings = await digestSurroundings(assessment, {
+      cwd: run.host.cwd,
+      facts: machineOf(run.host, ctx.config).facts,
+      kubeContext: run.host.kubeContext ?? undefined,
+    });
   }
-  const { summary, cluster } = findings;
+  const { summary } = findings;
 
   const binding = bindingOf(ctx.config.secret, command, run.host);
   const subject = { binding, ruleVersion: rules.version, assessment };
   const escalation = step.approval
-    ? await findChange(ctx.db, step.approval, subject, cluster)
+    ? await findChange(ctx.db, step.approval, subject, findings)
     : firstAsk;
   const status = verdict === "deny" ? "denied" : escalation ? "awaiting" : "ready";
   // Open files are found, and copies made, only on this machine.
