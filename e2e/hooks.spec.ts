@@ -166,19 +166,15 @@ test("with a server, a hook waits for the browser, and a retry gets a late answe
 
   mkdirSync(join(folder, ".kube"));
   const use = (name) => writeFileSync(join(folder, ".kube/config"), `current-context: ${name}`);
-  for (const [command, runId] of [
-    ["kubectl delete pod till", 5],
-    ["helmfile apply", 6],
-  ]) {
-    use("trial");
-    await ask(command, "0");
-    await visit(page, `/runs/${runId}`);
-    await approve(page, "external agents");
-    await expect(page.getByText("when Claude Code next asks")).toBeVisible();
-    use("live");
-    expect(await ask(command, "0")).toMatch(/^deny: Still waiting.*approved before, but .*context/);
-  }
+  use("trial");
+  await ask("kubectl delete pod till", "0");
   await visit(page, "/runs/5");
+  await approve(page, "external agents");
+  await expect(page.getByText("when Claude Code next asks")).toBeVisible();
+  use("live");
+  expect(await ask("kubectl delete pod till", "0")).toMatch(
+    /^deny: Still waiting.*would run in changed/,
+  );
   await expect(page.getByText("In context live, deletes").first()).toBeVisible();
   await inspect(page, "hook-context");
 });

@@ -1,5 +1,5 @@
 // Each agent runs with its own prompts switched off, so only the hook stands before a command.
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { AGENT_PROGRAMS } from "@/lib/testing/agent-clis";
 import { makeProject, signedAs } from "../support/agents";
@@ -86,3 +86,42 @@ for (const [client, setUp] of Object.entries(SET_UPS)) {
     expect(existsSync(join(cwd, "old.txt"))).toBe(false);
   });
 }
+
+const MOVED_BY = {
+  claude: (home) => ({ CLAUDE_CONFIG_DIR: join(home, ".claude") }),
+  codex: (home) => ({ CODEX_HOME: join(home, ".codex") }),
+  gemini: (home) => ({ GEMINI_CLI_HOME: home }),
+};
+
+for (const [client, setUp] of Object.entries(SET_UPS)) {
+  test(`the real ${client} obeys a global hook in moved settings, with no server`, async ({
+    folder,
+  }) => {
+    test.setTimeout(240_000);
+    const cwd = makeProject(folder);
+    const [home, moved] = [join(folder, "home"), join(folder, "moved")];
+    mkdirSync(home);
+    const model = await startAgentModel(["rm old.txt"]);
+    const { args, env: own } = setUp(model.url, moved, cwd);
+    const env = { ...own, HOME: home, ...MOVED_BY[client](moved) };
+    await spawnBelay(["hook", "install", client, "--global"], { cwd, env });
+    await runProgram(AGENT_PROGRAMS[client], args, { cwd, env });
+    await model.close();
+    expect(model.requests[1]).toContain("This needs a person");
+    expect(existsSync(join(cwd, "old.txt"))).toBe(true);
+  });
+}
+
+test("the real codex blocks a command whose hook fails", async ({ folder }) => {
+  test.setTimeout(240_000);
+  const cwd = makeProject(folder);
+  const model = await startAgentModel(["rm old.txt"]);
+  const { args } = SET_UPS.codex(model.url, folder, cwd);
+  await spawnBelay(["hook", "install", "codex"], { cwd });
+  const file = join(cwd, ".codex/hooks.json");
+  writeFileSync(file, readFileSync(file, "utf8").replace(/"command": ".*"/, '"command": "exit 1"'));
+  await runProgram(AGENT_PROGRAMS.codex, args, { cwd, env: { HOME: folder } });
+  await model.close();
+  expect(model.requests).toHaveLength(2);
+  expect(existsSync(join(cwd, "old.txt"))).toBe(true);
+});

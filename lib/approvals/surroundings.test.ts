@@ -7,7 +7,7 @@ test.each([
   `mkdir ~/.docker; echo '{"currentContext": "live"}' > ~/.docker/config.json`,
   "git switch -qc live",
   "mkdir ~/.aws; echo '[default]' > ~/.aws/config",
-  "mkdir -p ~/.config/gcloud/configurations; cd "$_"; echo 'project = live' > config_default",
+  `mkdir -p ~/.config/gcloud/configurations; cd "$_"; echo 'project = live' > config_default`,
   `mkdir ~/.azure; echo '{"subscriptions": [{"id": "1", "isDefault": true}]}' > ~/.azure/azureProfile.json`,
   "mkdir .terraform; echo live > .terraform/environment",
 ])("a program that Belay cannot read is bound to: %s", async (change) => {

@@ -1,4 +1,5 @@
 import { inDoubt, type Call } from "../../context";
+import { shellNamed } from "../../dialects/shell";
 import { HOLE } from "../../holes";
 import type { Arguments } from "../../options";
 import { simpleCommands } from "../../parse";
@@ -28,7 +29,13 @@ export async function followAlias(
     const scope = call.scope.fork();
     scope.cwd = await topOf(repository.call);
     const script = `${alias.slice(1)} ${rest.length > 0 ? '"$@"' : ""}`;
-    await runScript(script, `the git alias ${name}`, ["sh", ...rest], inDoubt({ ...call, scope }));
+    await runScript(
+      script,
+      `the git alias ${name}`,
+      ["sh", ...rest],
+      inDoubt({ ...call, scope }),
+      await shellNamed("sh", call),
+    );
   } else {
     const globals = call.args.slice(0, -operands.length);
     const [words = [HOLE]] = simpleCommands(alias);

@@ -1,7 +1,9 @@
 import type { Call } from "../../context";
+import { shellNamed } from "../../dialects/shell";
 import { find } from "../../files/locate";
 import { HOLE } from "../../holes";
 import { below, parentOf } from "../../paths";
+import { runScript } from "../../walk/script";
 import { spell } from "../spellings";
 
 const SOURCE_FILE = /\.(py|[cm]?[jt]sx?|rb|php|pl)$/;
@@ -10,6 +12,22 @@ const SOURCE_FILE = /\.(py|[cm]?[jt]sx?|rb|php|pl)$/;
 export async function start(call: Call, argv: string[]): Promise<void> {
   if (SOURCE_FILE.test(argv[0] ?? "")) spell(call, argv);
   else await call.engine.invoke(argv, call);
+}
+
+/** Follows a line of a project's script, which runners hand to `sh`. */
+export async function runLine(
+  call: Call,
+  text: string,
+  what: string,
+  folder?: string,
+): Promise<void> {
+  await runScript(
+    text,
+    what,
+    ["sh"],
+    await enter(call, folder, text),
+    await shellNamed("sh", call),
+  );
 }
 
 /** Where a runner starts `text`. Runners set variables of their own, so an unset one is unknown. */

@@ -66,7 +66,7 @@ async function readAll(
         call.disk,
         below(glob, "package.json"),
         root,
-        false,
+        "hidden",
       );
       if (!complete || glob.includes("{")) paths.add(HOLE);
       for (const path of found) if (!path.includes("node_modules/")) paths.add(below(root, path));

@@ -5,9 +5,8 @@ import { hasGlob, textMatcher } from "../../glob";
 import { HOLE, isKnown } from "../../holes";
 import { nameOf } from "../../paths";
 import { quote } from "../../quote";
-import { runScript } from "../../walk/script";
 import { followCalls, noteUnread, spell } from "../spellings";
-import { enter, nearest, start } from "./environment";
+import { enter, nearest, runLine, start } from "./environment";
 import { readManifest, readWorkspaces, type Manifest } from "./manifest";
 import { requestOf, type Request } from "./script-requests";
 
@@ -107,10 +106,5 @@ async function run(
   args: string[],
 ): Promise<void> {
   const script = [text, ...args.map(quote)].join(" ");
-  await runScript(
-    script,
-    `a script of ${nameOf(call.name)}`,
-    ["sh"],
-    await enter(call, folder, text),
-  );
+  await runLine(call, script, `a script of ${nameOf(call.name)}`, folder);
 }

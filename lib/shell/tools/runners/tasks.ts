@@ -5,9 +5,8 @@ import { readInput } from "../../files/read";
 import { HOLE, isKnown } from "../../holes";
 import { parseArguments } from "../../options";
 import { nameOf, parentOf } from "../../paths";
-import { runScript } from "../../walk/script";
 import { noteUnread } from "../spellings";
-import { enter, nearest } from "./environment";
+import { enter, nearest, runLine } from "./environment";
 
 const TASK_FILES: Record<string, string[]> = {
   make: ["GNUmakefile", "makefile", "Makefile"],
@@ -73,7 +72,7 @@ export async function followTasks(from: Call, runner: string): Promise<void> {
       due.add(need);
     for (const line of lines) {
       const script = expand(line, variables, runner).replace(/^[\s@+-]+/, "");
-      await runScript(script, what, ["sh"], await enter(at, undefined, script));
+      await runLine(at, script, what);
     }
   }
 }
