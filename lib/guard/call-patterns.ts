@@ -5,6 +5,7 @@ import { HOLE, isKnown } from "@/lib/shell/holes";
 import { nameOf } from "@/lib/shell/paths";
 import { TOOLS } from "@/lib/shell/tools";
 import { interpretedBy, launchOf } from "@/lib/shell/tools/runners/launchers";
+import { PACKAGE_RUNNERS } from "@/lib/shell/tools/runners/package-scripts";
 import { BUILTINS } from "@/lib/shell/walk/builtins";
 import { meetsQuery, type Match } from "./query-rules";
 
@@ -35,6 +36,7 @@ export function meetsCall(pattern: string[], call: Invocation): Match {
     couldBe(pattern, typed) ||
     spellings.some((it) => !it.every(isKnown) && resembles(pattern, it, true)) ||
     isHandedOn(pattern, typed) ||
+    isUnreadScript(call) ||
     isAmongUnread(pattern, call);
   if (mayBe) return "maybe";
   // A ban on `npx prisma db push` may be about the push, or about npx. A person can tell.
@@ -148,6 +150,14 @@ function isAmongUnread(pattern: string[], { unread }: Invocation): boolean {
   const text = unread.text.toLowerCase();
   const plain = [nameOf(name), ...words].filter((it) => !hasGlob(it));
   return blind.length === 0 && plain.every((it) => text.includes(it.toLowerCase()));
+}
+
+/** A line of a package's script that runs whatever a variable holds. */
+function isUnreadScript({ program, args, parent, spellings }: Invocation): boolean {
+  const isOpen = program === "eval" ? !args.every(isKnown) : program === HOLE && !spellings;
+  const isInScript = (it?: Invocation): boolean =>
+    !!it && (PACKAGE_RUNNERS.test(nameOf(it.program)) || isInScript(it.parent));
+  return isOpen && isInScript(parent);
 }
 
 function isKnownProgram(name: string): boolean {

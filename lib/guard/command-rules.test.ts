@@ -14,6 +14,8 @@ const FILES = {
       seed: "echo seeded",
       ledger: "ledger",
       test: "vitest",
+      again: "$npm_execpath run wipe",
+      any: 'eval "$STEP"',
       scrub: "rm -r var/db",
       postversion: "ledger books burn",
     },
@@ -72,6 +74,10 @@ holds("ledger books burn", {
     npm run wipe
     npm --silent run-script fresh
     npm run seed
+    npm run again
+    node node_modules/ledger/cli.js books burn
+    deno run -A npm:ledger@2 books burn
+    direnv exec . ledger books burn
     npm run ledger -- books burn
     npm version patch
     cd var/log && yarn wipe
@@ -90,6 +96,7 @@ holds("ledger books burn", {
   ask: `npm --prefix broken run test
     echo {} > package.json; npm test
     ssh web1 npm run build
+    npm run any
     npm run "$(hostname)"
     pnpm --filter '...[main]' build
     new-runner --quiet ledger books burn

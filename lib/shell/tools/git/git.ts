@@ -1,8 +1,9 @@
-import { unknown, type Call, type Status } from "../../context";
+import { print, unknown, type Call, type Status } from "../../context";
 import { find } from "../../files/locate";
 import { read } from "../../files/read";
 import { HOLE } from "../../holes";
 import { parseArguments, type Arguments } from "../../options";
+import { fixed } from "../../streams";
 import { runSpec, type Family } from "../spec";
 import { COMMANDS, PLAIN_SETTING } from "./commands";
 import { followAlias } from "./aliases";
@@ -14,6 +15,7 @@ import { touch } from "./worktree";
 
 /** What these do depends on the branch that is checked out. */
 const ON_BRANCH = /^(push|pull|commit|merge|rebase|reset|revert|cherry-pick|am)$/;
+const NAMES_BRANCH = /^(branch --show-current|(rev-parse --abbrev-ref|symbolic-ref --short) HEAD)$/;
 const DESCRIBED = new Set(Object.keys(COMMANDS).flatMap((names) => names.split("|")));
 
 export const GIT: Family = {
@@ -40,6 +42,10 @@ async function git(from: Call, args: Arguments): Promise<Status | undefined> {
   const status = await runSpec({ commands: COMMANDS }, call, args.operands);
   const hasActed = call.trace.effects.slice(before).some(({ kind }) => kind === "act");
   const [name, ...rest] = args.operands;
+  if (NAMES_BRANCH.test(args.operands.join(" "))) {
+    const { name: branch, others } = await repository.branch();
+    print(from, fixed(others.length === 0 ? `${branch}\n` : HOLE));
+  }
   if (name !== undefined && !DESCRIBED.has(name)) await followAlias(repository, from, args);
   if (name === "subtree" && rest.includes("push")) await spellPush(repository, subtreeTarget(rest));
   if (name !== undefined && hasActed) {

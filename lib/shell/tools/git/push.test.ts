@@ -28,6 +28,8 @@ test.each([
   ["", "git push origin +topic:refs/heads/main", true],
   ["", "git push origin HEAD:heads/main", true],
   ["", "git push ../remote main", true],
+  ["git switch -q main", "git push origin $(git branch --show-current)", true],
+  ["", "git push origin $(git rev-parse --abbrev-ref HEAD)", false],
   ["", "git push --all", true],
   ["", "git push --mirror", true],
   ["", "git push origin :", true],

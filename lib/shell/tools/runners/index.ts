@@ -18,6 +18,8 @@ export async function followRunner(call: Call, before: number): Promise<void> {
   await noteOtherClient(call);
 
   const script = interpretedBy(argv);
+  const installed = /\bnode_modules\/(?:@[^/]+\/)?([^./][^/]*)\//.exec(script?.[0] ?? "")?.[1];
+  if (script && installed) spell(call, script.with(0, installed));
   if (script?.[0]?.includes("/")) spell(call, script);
   // A module is not the program of the same name, though a ban on the one means the other too.
   else if (script) await followCalls(call, (at) => start(at, script));

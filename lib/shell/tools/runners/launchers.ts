@@ -11,6 +11,8 @@ interface Launcher {
   script?: string;
   /** The command follows `--`, and other operands come first. */
   dashes?: boolean;
+  /** This many operands come before the command. */
+  skipped?: number;
   /** The command's first word is a package, perhaps with a version. */
   fetches?: boolean;
 }
@@ -42,6 +44,8 @@ const LAUNCHERS: Record<string, Launcher> = {
     folder: "-C|--dir|--cwd",
     fetches: true,
   },
+  "deno run|deno x": { values: "-c|--config --import-map", fetches: true },
+  "direnv exec": { skipped: 1 },
   "uv run": UV,
   "uvx|uv tool run": { ...UV, fetches: true },
   "pipx run": { values: "--spec --python --pip-args -i|--index-url", fetches: true },
@@ -87,7 +91,9 @@ export function launchOf([program = "", ...args]: string[]): Launch | undefined 
       stages.flatMap((it) => it.all(spellings.replace(/\|.*/, ""))).at(-1);
     const text = option(script);
     const afterDashes = args.includes("--") ? args.slice(args.indexOf("--") + 1) : [];
-    const command = launcher.dashes ? afterDashes : (stages.at(-1)?.operands ?? []);
+    const command = launcher.dashes
+      ? afterDashes
+      : (stages.at(-1)?.operands ?? []).slice(launcher.skipped);
     const argv = text === undefined ? commandIn(command, launcher) : ["sh", "-c", text];
     return argv.length > 0 ? { argv, folder: option(folder) } : undefined;
   }
@@ -119,7 +125,7 @@ function commandIn(words: string[], { fetches }: Launcher): string[] {
   if (/\s/.test(first)) return ["sh", "-c", words.join(" ")];
   if (!fetches) return words;
   return [
-    first.replace(/(?<=.)(@|[=<>~]=|\[).*/s, ""),
+    first.replace(/^npm:|(?<=[^:])(@|[=<>~]=|\[).*/gs, ""),
     ...(rest[0] === "--" ? rest.slice(1) : rest),
   ];
 }

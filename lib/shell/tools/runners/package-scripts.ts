@@ -21,6 +21,8 @@ export async function followPackageScripts(from: Call, runner: string): Promise<
   const request = requestOf(runner, from.args);
   if (!request) return;
   const call = await enter(from, request.folder, "");
+  call.scope.set("npm_execpath", [runner]);
+  call.scope.export("npm_execpath");
   const { scripts, args, isLifecycle } = request;
   for (const text of request.commands ?? []) await run(call, undefined, text, []);
   for (const name of isLifecycle ? [] : scripts) {
