@@ -57,7 +57,7 @@ export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<
   const messages: string[] = [];
   const sweeps = ofKind(effects, "sweep").filter(({ reach }) => reach === "all");
 
-  for (const file of changes.all.length + sweeps.length > 0 ? new Set(policy.ruleFiles) : []) {
+  for (const file of changes.all.length > 0 ? new Set(policy.ruleFiles) : []) {
     const { path, via, node } = await disk.resolve(file, true);
     const mounts = await disk.mounts();
     const names = [path, ...mounts.otherNames(path)];
