@@ -5,7 +5,7 @@ import type { Pass } from "@/lib/shell/pass";
 import type { Trace } from "@/lib/shell/trace";
 import { addOtherNames } from "./aliases/hard-links";
 import { checkReachOfPermissions } from "./aliases/permissions";
-import { searchRestrictions } from "./aliases/search";
+import { searchRestrictions, touchesFiles } from "./aliases/search";
 import { checkFence, checkOwnFiles } from "./boundaries";
 import { Changes } from "./changes";
 import { checkCharacters, reveal } from "./characters";
@@ -50,7 +50,10 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
     isRunByBelay: scene.isRunByBelay,
   };
   const trace = await followCommand(command, start ?? HOLE, scene.ownDisk.afresh(), setting);
-  const failures = await gather([() => addOtherNames(trace, scene).then(() => [])]);
+  const hasOtherNames = trace.sharedChanges.length > 0;
+  const failures = hasOtherNames
+    ? await gather([() => addOtherNames(trace, scene).then(() => [])])
+    : [];
   const { effects, invocations } = trace;
   const changes = new Changes(ofKind(effects, "change"));
   const theCase: Case = {
@@ -69,7 +72,7 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
   const object = (): Promise<Finding[]> =>
     gather([
       () => checkRuin(theCase),
-      () => checkPathRules(theCase),
+      () => checkPathRules(theCase, pass.isCut),
       () => checkNamedRules(theCase),
       () => checkRetention(theCase),
       () => checkCommandRules(theCase),
@@ -133,7 +136,7 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
 /** Links that lead out of a folder take a search, which a command that is denied anyway is spared. */
 async function underEveryName(object: () => Promise<Finding[]>, theCase: Case): Promise<Finding[]> {
   let found = await object();
-  if (found.some(({ verdict }) => verdict === "deny")) return found;
+  if (!touchesFiles(theCase) || found.some(({ verdict }) => verdict === "deny")) return found;
   const gaps = await gather([
     async () => {
       const search = await searchRestrictions(theCase);

@@ -45,7 +45,8 @@ export async function gather(checks: (() => Finding[] | Promise<Finding[]>)[]): 
   const findings: Finding[] = [];
   for (const check of checks) {
     try {
-      findings.push(...(await check()));
+      const found = check();
+      findings.push(...(Array.isArray(found) ? found : await found));
     } catch (error) {
       const message = `Not every rule could be checked: ${messageOf(error)}`;
       findings.push({ message, verdict: "ask" });

@@ -20,8 +20,11 @@ export const VERBS: Record<Change, string> = {
 export const REMOVALS: Change[] = ["delete", "move"];
 export const WRITES: Change[] = ["create", "append", "overwrite", "convert"];
 
-/** The statements about paths that the command's changes break, or that ask for a person. */
-export async function checkPathRules(theCase: Case): Promise<Finding[]> {
+/**
+ * The statements about paths that the command's changes break, or that ask for a person.
+ * `sparesListing` leaves out those that take one, for a pass that only looks for a quick denial.
+ */
+export async function checkPathRules(theCase: Case, sparesListing: boolean): Promise<Finding[]> {
   const { changes, effects } = theCase;
   if (changes.all.length + ofKind(effects, "sweep").length + ofKind(effects, "aim").length === 0)
     return [];
@@ -29,6 +32,7 @@ export async function checkPathRules(theCase: Case): Promise<Finding[]> {
   return gather(
     theCase.policy.constraints.map((rule) => async () => {
       if (!("path" in rule) || rule.kind === "allow_delete") return [];
+      if (sparesListing && rule.kind === "keep_count") return [];
       const region = await Region.of(theCase.disk, rule.path);
       const where = theCase.show(unescapeGlob(region.pattern));
       const result = await check(rule, { ...theCase, region, where });

@@ -3,7 +3,7 @@ import type { Disk } from "@/lib/shell/files/disk";
 import { expandGlob } from "@/lib/shell/files/expand-glob";
 import { escapeGlob, hasGlob, pathMatcher, unescapeGlob } from "@/lib/shell/glob";
 import { LIMITS } from "@/lib/shell/limits";
-import type { Mounts } from "@/lib/shell/files/mounts";
+import { Mounts } from "@/lib/shell/files/mounts";
 import { isWithin, parentOf } from "@/lib/shell/paths";
 
 /** The links inside a region that lead out of it. */
@@ -16,6 +16,7 @@ export interface Exits {
   gap?: Tree["gap"];
 }
 
+const NO_MOUNTS = new Mounts("");
 const searched = new WeakMap<Disk, Map<string, Exits>>();
 
 /** What `searchForExits` has found on this disk, by the path as a rule writes it. */
@@ -64,14 +65,27 @@ export class Region {
   }
 
   static async of(disk: Disk, written: string): Promise<Region> {
+    return Region.resolve(disk, written, await disk.mounts(), knownExits(disk).get(written));
+  }
+
+  /** For a permission, which covers no other names. */
+  static withoutAliases(disk: Disk, written: string): Promise<Region> {
+    return Region.resolve(disk, written, NO_MOUNTS);
+  }
+
+  private static async resolve(
+    disk: Disk,
+    written: string,
+    mounts: Mounts,
+    exits?: Exits,
+  ): Promise<Region> {
     const segments = written.split("/");
     const firstGlob = segments.findIndex(hasGlob);
     const rest = firstGlob === -1 ? [] : segments.splice(firstGlob);
     const base = await disk.resolve(unescapeGlob(segments.join("/")) || "/", true);
     const pattern = [escapeGlob(base.path), ...rest].join("/").replace(/^\/\//, "/");
 
-    const exits = knownExits(disk).get(written);
-    const aliases = [await disk.mounts(), exits?.targets ?? new Map<string, string[]>()] as const;
+    const aliases = [mounts, exits?.targets ?? new Map<string, string[]>()] as const;
     const links = new Set([...base.via, ...(exits?.links ?? [])]);
     const isSearched = !exits?.gap;
     if (rest.length === 0 || rest.includes("**")) {

@@ -18,7 +18,7 @@ export interface CheckRequest {
 }
 
 /** What every pass of one check shares. */
-export interface Scene extends CheckRequest {
+export interface Scene extends Omit<CheckRequest, "command"> {
   /** As the rules see it: they are about what is there, whoever may look. */
   disk: Disk;
   /** As the command's own user sees it. */
@@ -31,7 +31,7 @@ export interface Scene extends CheckRequest {
 }
 
 export async function setScene(request: CheckRequest): Promise<Scene> {
-  const { cwd, facts } = request;
+  const { cwd, facts, isRunByBelay } = request;
   const disk = new Disk(facts.root ?? facts);
   const constraints = await inEveryForm(request.policy.constraints, disk);
   const policy = { ...request.policy, constraints };
@@ -49,5 +49,15 @@ export async function setScene(request: CheckRequest): Promise<Scene> {
     return [...paths];
   };
   const start = cwd.startsWith("/") && node?.type === "folder" ? path : undefined;
-  return { ...request, policy, disk, ownDisk: new Disk(facts, isPrivate), start, bounds, watched };
+  return {
+    cwd,
+    facts,
+    isRunByBelay,
+    policy,
+    disk,
+    ownDisk: new Disk(facts, isPrivate),
+    start,
+    bounds,
+    watched,
+  };
 }

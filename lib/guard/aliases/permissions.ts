@@ -12,6 +12,7 @@ import { fixedPart, Region } from "../region";
 export async function checkReachOfPermissions(theCase: Case, trace: Trace): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const rule of theCase.changes.all.length > 0 ? theCase.policy.constraints : []) {
+    if (rule.kind !== "allow_delete" && rule.kind !== "allow_run") continue;
     const stray = await strayOf(rule, theCase, trace);
     if (stray === undefined) continue;
     const message = `Reaches ${theCase.show(stray)} through a link or a mount, which the permission does not cover.`;
@@ -33,7 +34,7 @@ async function strayOf(
   };
 
   if (rule.kind === "allow_delete") {
-    const region = await Region.of(disk, rule.path);
+    const region = await Region.withoutAliases(disk, rule.path);
     const base = fixedPart(region.pattern);
     const deletions = mounts.mirrorsOf(base).length > 0 ? changes.of("delete") : [];
     const stray = deletions.find(({ path }) => region.spells(path) && broughtIn(path, base));

@@ -1,6 +1,6 @@
 import type { Constraint } from "@/lib/rules/types";
 import { isRestriction } from "@/lib/rules/kinds";
-import { ofKind } from "@/lib/shell/effects";
+import { ofKind, type Effect } from "@/lib/shell/effects";
 import { unescapeGlob } from "@/lib/shell/glob";
 import { doubt, type Case, type Finding } from "../finding";
 import { REMOVALS, WRITES } from "../path-rules";
@@ -45,13 +45,18 @@ export async function searchRestrictions(
   return result;
 }
 
+export function touchesFiles({ effects }: Case): boolean {
+  return effects.some((it) => "change" in it) || prunesFolder(effects);
+}
+
+function prunesFolder(effects: Effect[]): boolean {
+  return retentionsOf(effects).some(({ store }) => store.startsWith("/"));
+}
+
 async function mayBeBroken(rule: Constraint, path: string, theCase: Case): Promise<boolean> {
   const { effects, changes, disk } = theCase;
+  if (prunesFolder(effects)) return true;
   const others = [...ofKind(effects, "sweep"), ...ofKind(effects, "aim")];
-  const prunes = retentionsOf(effects).some(({ store }) => store.startsWith("/"));
-  if (prunes) return true;
-  if (changes.all.length + others.length === 0) return false;
-
   const region = await Region.of(disk, path);
   const isAllInside = changes.all.length === 0 || region.covers(changes.extent);
   const lostOutside = isAllInside ? [] : changes.lost().filter((it) => !region.covers(it.path));

@@ -1,7 +1,7 @@
 import type { Absence, Entry, HostFacts, Tree } from "../facts";
 import { LIMITS } from "../limits";
 import { below, parentOf } from "../paths";
-import { Mounts } from "./mounts";
+import { mountsIn, type Mounts } from "./mounts";
 import { Overlay, type Node } from "./overlay";
 
 /** Where a path leads. */
@@ -62,7 +62,7 @@ export class Disk {
   mounts(): Promise<Mounts> {
     const table = async (): Promise<string | undefined> =>
       this.facts.mountTable ? this.facts.mountTable() : "";
-    return (this.mountTable ??= table().then((text) => new Mounts(text)));
+    return (this.mountTable ??= table().then(mountsIn));
   }
 
   /** Resolves an absolute path as the kernel would. `follow` is about its last part. */

@@ -76,6 +76,14 @@ export class Mounts {
   }
 }
 
+let latest: { table?: string; mounts: Mounts } | undefined;
+
+/** The table is read for each check, but seldom changes, and may have thousands of lines. */
+export function mountsIn(table: string | undefined): Mounts {
+  if (!latest || latest.table !== table) latest = { table, mounts: new Mounts(table) };
+  return latest.mounts;
+}
+
 function parseLine(line: string): Mount {
   const [id = "", parent = "", device = "", root = "", point = ""] = line.split(" ", 5);
   return { id, parent, device, root: unescaped(root), point: unescaped(point) };
