@@ -66,7 +66,7 @@ async function permissionOf(
   command: string,
 ): Promise<{ message: string; covers(effect: Effect): boolean } | undefined> {
   if (rule.kind === "allow_delete") {
-    const region = await Region.of(disk, rule.path);
+    const region = await Region.withoutAliases(disk, rule.path);
     const spellsAll = region.spells(changes.extent);
     return {
       message: `Deleting in ${show(unescapeGlob(region.pattern))} is allowed.`,
