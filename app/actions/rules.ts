@@ -7,6 +7,7 @@ import { acceptVersion, rejectVersion } from "@/lib/rulebook/decide";
 import { askModel } from "@/lib/rulebook/editing/ask-model";
 import type { Offer } from "@/lib/rulebook/editing/draft";
 import { type Review, reviewDraft } from "@/lib/rulebook/editing/review";
+import { settlePassage } from "@/lib/rulebook/editing/settle";
 import { revertTo } from "@/lib/rulebook/revert";
 import { type Saved, saveDraft } from "@/lib/rulebook/save";
 
@@ -22,6 +23,10 @@ export async function saveDraftAction(input: unknown): Promise<Answered<Saved>> 
   const saved = await answer(input, saveDraft);
   refresh();
   return saved;
+}
+
+export async function settlePassageAction(form: FormData): Promise<ActionResult> {
+  return act(form, settlePassage);
 }
 
 export async function acceptVersionAction(form: FormData): Promise<ActionResult> {

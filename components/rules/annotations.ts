@@ -1,28 +1,37 @@
+import { groupBy } from "@/lib/group-by";
 import type { Inspection } from "@/lib/rulebook/editing/inspect";
 import { describeConstraint } from "@/lib/rules/describe";
-import { standingsOf } from "@/lib/rules/standing";
+import type { Standing } from "@/lib/rules/standing";
 import { maskText } from "@/lib/secrets/mask";
 import type { RemarkProps } from "./remark";
 
+export interface Reading {
+  /** These two are set where the passage has other sentences too. */
+  text?: string;
+  standing?: Standing;
+  readAs: string[];
+  leftOut: string[];
+}
+
 /** What the Rules page says beside and below one line of a file. */
 export interface Annotation {
-  standing?: "enforced" | "advice";
+  standing?: Standing;
   /** Whether the line belongs to something that is enforced. */
   isTinted?: boolean;
   /** The tag of the section that starts here. */
   tag?: string;
-  /** What the guard makes of the sentence that ends here. */
-  readAs: string[];
+  /** What the guard makes of each rule in the passage that ends here. */
+  readings: Reading[];
   remarks: RemarkProps[];
 }
 
 export function annotate(
   file: string,
-  { rules, findings, flagged }: Inspection,
+  { rules, worded, findings, flagged }: Inspection,
 ): Map<number, Annotation> {
   const annotations = new Map<number, Annotation>();
   const at = (line: number): Annotation => {
-    const annotation = annotations.get(line) ?? { readAs: [], remarks: [] };
+    const annotation = annotations.get(line) ?? { readings: [], remarks: [] };
     annotations.set(line, annotation);
     return annotation;
   };
@@ -34,13 +43,26 @@ export function annotate(
     for (const { line } of constraints)
       Object.assign(at(line), { standing: "enforced", isTinted: true });
   }
-  for (const { passage, constraints } of standingsOf(passages)) {
-    const { line, endLine } = passage;
-    at(line).standing = constraints.length > 0 ? "enforced" : "advice";
-    for (let row = line; constraints.length > 0 && row <= endLine; row += 1)
-      at(row).isTinted = true;
-    const own = constraints.filter((it) => it.line <= endLine);
-    at(endLine).readAs = own.map((it) => maskText(describeConstraint(it)));
+  for (const [passage, own] of groupBy(
+    worded.filter((it) => it.passage.file === file),
+    (it) => it.passage,
+  )) {
+    const standings = new Set(own.map(({ standing }) => standing));
+    // One badge beside a paragraph would claim all of it.
+    const isWhole =
+      passage.sentences.length === 1 || (standings.size === 1 && standings.has("advice"));
+    if (isWhole) at(passage.line).standing = own[0]?.standing;
+    for (const { sentence, text, standing } of own) {
+      const { line, endLine, constraints, leftOut } = sentence;
+      for (let row = line; isWhole && constraints.length > 0 && row <= endLine; row += 1)
+        at(row).isTinted = true;
+      if (isWhole && standing === "advice") continue;
+      at(passage.endLine).readings.push({
+        ...(!isWhole && { text, standing }),
+        readAs: constraints.map((it) => maskText(describeConstraint(it))),
+        leftOut: leftOut.map((it) => maskText(it)),
+      });
+    }
   }
 
   const ends = new Map(

@@ -8,7 +8,7 @@ import { Card } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import type { GoverningRule } from "@/lib/guard/governing";
 import { Citation } from "./citation";
-import { ADVICE, ENFORCED } from "./looks";
+import { STANDING_LOOKS } from "./looks";
 
 interface GoverningProps {
   hostId: number;
@@ -52,7 +52,7 @@ export function Governing({ hostId, about, answer }: GoverningProps): ReactNode 
 }
 
 function Row({ rule, hostId }: { rule: GoverningRule; hostId: number }): ReactNode {
-  const { text, why, enforced, overriddenBy, exceptionTo } = rule;
+  const { text, why, standing, overriddenBy, exceptionTo } = rule;
   const other = overriddenBy ?? exceptionTo;
   return (
     <li className="flex items-start justify-between gap-3 px-3 py-2">
@@ -68,7 +68,7 @@ function Row({ rule, hostId }: { rule: GoverningRule; hostId: number }): ReactNo
           )}
         </p>
       </div>
-      <Badge {...(overriddenBy ? { label: "Overridden" } : enforced ? ENFORCED : ADVICE)} />
+      <Badge {...(overriddenBy ? { label: "Overridden" } : STANDING_LOOKS[standing])} />
     </li>
   );
 }

@@ -3,6 +3,7 @@ import {
   Clock,
   Info,
   Lock,
+  LockOpen,
   MessageSquare,
   OctagonAlert,
   TriangleAlert,
@@ -11,9 +12,13 @@ import {
 import type { BadgeProps } from "@/components/ui/badge";
 import type { VersionRow } from "@/lib/rulebook/history";
 import type { Severity } from "@/lib/rules/lint/types";
+import type { Standing } from "@/lib/rules/standing";
 
-export const ENFORCED: BadgeProps = { tone: "active", icon: Lock, label: "Enforced" };
-export const ADVICE: BadgeProps = { icon: MessageSquare, label: "Advice only" };
+export const STANDING_LOOKS: Record<Standing, BadgeProps> = {
+  enforced: { tone: "active", icon: Lock, label: "Enforced" },
+  partly: { tone: "caution", icon: LockOpen, label: "Partly enforced" },
+  advice: { icon: MessageSquare, label: "Advice only" },
+};
 
 export const SEVERITY_LOOKS: Record<Severity, Required<BadgeProps>> = {
   error: { tone: "bad", icon: OctagonAlert, label: "Error" },

@@ -1,12 +1,12 @@
 "use client";
 
 import clsx from "clsx";
-import { CornerDownRight } from "lucide-react";
+import { CircleSlash, CornerDownRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Revealed } from "@/components/ui/code";
-import type { Annotation } from "./annotations";
-import { ADVICE, ENFORCED } from "./looks";
+import type { Annotation, Reading } from "./annotations";
+import { STANDING_LOOKS } from "./looks";
 import { Remark } from "./remark";
 
 type AnnotatedLine = { text: string } & Partial<Annotation>;
@@ -17,7 +17,7 @@ export function RuleLines({ lines }: { lines: AnnotatedLine[] }): ReactNode {
 }
 
 function Line(props: { line: number } & AnnotatedLine): ReactNode {
-  const { line, text, standing, isTinted, tag, readAs = [], remarks = [] } = props;
+  const { line, text, standing, isTinted, tag, readings = [], remarks = [] } = props;
   return (
     <div
       id={`L${line}`}
@@ -38,16 +38,11 @@ function Line(props: { line: number } & AnnotatedLine): ReactNode {
             <Revealed text={text} />
           </span>
           <span className="font-sans text-muted select-none">
-            {standing ? <Badge {...(standing === "enforced" ? ENFORCED : ADVICE)} /> : tag}
+            {standing ? <Badge {...STANDING_LOOKS[standing]} /> : tag}
           </span>
         </div>
-        {readAs.map((reading, index) => (
-          <p key={index} className="flex gap-1.5 font-sans wrap-anywhere text-accent">
-            <CornerDownRight className="mt-0.75 size-3.5" />
-            <span>
-              <Revealed text={reading} />
-            </span>
-          </p>
+        {readings.map((reading, index) => (
+          <SentenceReading key={index} {...reading} />
         ))}
         {remarks.map((remark, index) => (
           <div key={index} className="my-1 rounded border bg-sunken px-2 py-0.5">
@@ -55,6 +50,37 @@ function Line(props: { line: number } & AnnotatedLine): ReactNode {
           </div>
         ))}
       </div>
+    </div>
+  );
+}
+
+function SentenceReading({ text, standing, readAs, leftOut }: Reading): ReactNode {
+  return (
+    <div className={clsx("font-sans wrap-anywhere", text && "my-1 rounded border px-2 py-1")}>
+      {text && standing && (
+        <p className="flex items-start justify-between gap-3">
+          <span className="min-w-0">
+            <Revealed text={text} />
+          </span>
+          <Badge {...STANDING_LOOKS[standing]} />
+        </p>
+      )}
+      {readAs.map((meaning, index) => (
+        <p key={index} className="flex gap-1.5 text-accent">
+          <CornerDownRight className="mt-0.75 size-3.5" />
+          <span>
+            <Revealed text={meaning} />
+          </span>
+        </p>
+      ))}
+      {leftOut.length > 0 && (
+        <p className="flex gap-1.5 text-caution">
+          <CircleSlash className="mt-0.75 size-3.5" />
+          <span>
+            Left out: <Revealed text={leftOut.map((it) => `“${it}”`).join(", ")} />
+          </span>
+        </p>
+      )}
     </div>
   );
 }

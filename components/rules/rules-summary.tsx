@@ -1,22 +1,26 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/layout";
 import type { Inspection } from "@/lib/rulebook/editing/inspect";
-import { standingsOf } from "@/lib/rules/standing";
+import { isUnsettled } from "@/lib/rules/kinds";
+import type { Standing } from "@/lib/rules/standing";
 import { formatNumber } from "@/lib/text/format";
 
 export function RulesSummary({ inspection }: { inspection: Inspection }): ReactNode {
-  const { rules, findings, flagged, tokens, model } = inspection;
-  const advice = standingsOf(rules.passages).filter(({ constraints }) => constraints.length === 0);
+  const { rules, worded, findings, flagged, tokens, model } = inspection;
+  const count = (standing: Standing): number =>
+    worded.filter((it) => it.standing === standing).length;
+  const enforced = rules.constraints.filter((it) => !isUnsettled(it));
   const found = findings.reduce((sum, { more = 0 }) => sum + 1 + more, flagged.length);
   const figures = [
-    ["Constraints", rules.constraints.length, "The guard enforces these."],
-    ["Advice only", advice.length, "Rules that rest on the model."],
+    ["Constraints", enforced.length, "The guard enforces these."],
+    ["Partly enforced", count("partly"), "Sentences that say more."],
+    ["Advice only", count("advice"), "Sentences that rest on the model."],
     ["Findings", found, "Shown beside their lines."],
     ["Tokens", tokens, model ? `As ${model} counts.` : "An upper bound."],
   ] as const;
   return (
     <Card>
-      <dl className="grid grid-cols-2 md:grid-cols-4">
+      <dl className="grid grid-cols-2 md:grid-cols-5">
         {figures.map(([name, value, note]) => (
           <div key={name} className="min-w-0 px-4 py-3">
             <dt className="text-muted">{name}</dt>

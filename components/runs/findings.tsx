@@ -12,6 +12,8 @@ import type { Findings } from "@/lib/runs/findings";
 import { formatBytes, formatNumber, plural } from "@/lib/text/format";
 import { AffectedTable } from "./affected-table";
 
+const BULLET = /^(?:[-*+>]|\d+[.)])\s+/;
+
 export function RiskBadge({ risk }: { risk: number }): ReactNode {
   if (risk < HIGH_RISK) return <Badge label={`Risk ${risk}`} />;
   return <Badge tone="bad" icon={ShieldAlert} label={`High risk ${risk}`} />;
@@ -30,7 +32,9 @@ export function Reasons({ reasons, hostId }: ReasonsProps): ReactNode {
       {line !== undefined && (
         <p className="text-xs/5 text-muted">
           <Citation hostId={hostId} at={{ file, line, versionId }} />
-          {quote && <code className="ml-2">{quote}</code>}
+          {quote && !message.includes(quote.replace(BULLET, "")) && (
+            <code className="ml-2">{quote}</code>
+          )}
         </p>
       )}
     </li>

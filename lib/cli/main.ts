@@ -89,6 +89,16 @@ program
   });
 
 program
+  .command("settle")
+  .description("turn a passage that lint calls unsettled into a statement, or mark it as a remark")
+  .argument("<file>", "the Markdown file to edit")
+  .argument("<line...>", "the passage's line, as lint gives it")
+  .option("--remark", "it is no rule, so permissions apply to what it names")
+  .option("--statement <text...>", 'what it means, such as "keep: /var/log, newer_than: 7d"')
+  .option("--rules <file>", "the main rule file or folder, if this file is only part of the rules")
+  .action(async (file, lines, options) => (await import("./settle")).settle(file, lines, options));
+
+program
   .command("eval")
   .description("measure how well a model takes in the rules; exits 1 under the threshold")
   .requiredOption("--rules <file>", "the rule file or folder")

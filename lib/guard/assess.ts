@@ -24,6 +24,7 @@ import type { Scene } from "./scene";
 import type { Judgement } from "./suggestion";
 import { summarize } from "./summary";
 import { HIGH_RISK, type Assessment, type HostFacts, type Policy, type Reason } from "./types";
+import { checkUnsettled } from "./unsettled";
 
 /** The verdict of one pass over the command. */
 export interface PassJudgement extends Judgement {
@@ -86,11 +87,12 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
       () => checkSkippedText(pass),
       () => checkReachOfPermissions(theCase, trace),
     ]);
-  const objections = [
-    ...failures,
-    ...(await underEveryName(object, theCase)),
-    ...checkOutage(facts),
-  ];
+  const ruled = await underEveryName(object, theCase);
+  const isDenied = ruled.some(({ verdict }) => verdict === "deny");
+  const unsettled = await gather(
+    isDenied ? [] : [() => checkUnsettled(theCase, start ?? cwd, grants.length > 0)],
+  );
+  const objections = [...failures, ...ruled, ...unsettled, ...checkOutage(facts)];
   const denials = objections.filter(({ verdict }) => verdict === "deny");
   // The fence also refuses what is merely not known.
   const isBreach = denials.some(({ factor }) => factor !== "fence");
@@ -114,7 +116,7 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
     // What a rule forbids is not made routine by another that allows it.
     ...scoreRisk(
       effects,
-      denials.length > 0 ? effects.filter((it) => !isHarmless(it)) : open,
+      denials.length + unsettled.length > 0 ? effects.filter((it) => !isHarmless(it)) : open,
       findings,
       affected,
     ),

@@ -6,11 +6,12 @@ import { bars, findClashes, isPermission } from "@/lib/rules/graph/infer";
 import { coverOf } from "@/lib/rules/graph/paths";
 import type { Claim, Predicate } from "@/lib/rules/graph/types";
 import { folderOf } from "@/lib/rules/sources";
+import type { Standing } from "@/lib/rules/standing";
 import type { RuleSet, Source } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { ofKind } from "@/lib/shell/effects";
 import { escapeGlob, textMatcher, unescapeGlob } from "@/lib/shell/glob";
-import { simpleCommands } from "@/lib/shell/parse";
+import { isCommand } from "@/lib/shell/parse";
 import { parentOf } from "@/lib/shell/paths";
 import { isSystemFolder } from "@/lib/shell/variables";
 import { formatNumber } from "@/lib/text/format";
@@ -26,6 +27,8 @@ export interface GoverningRule extends Source {
   text: string;
   /** False for advice. */
   enforced: boolean;
+  /** How much of `text` is enforced. */
+  standing: Standing;
   predicate: Predicate;
   /** What was asked about is named by the rule, is inside its path, or contains its path. */
   relation: "names" | "inside" | "contains";
@@ -84,6 +87,7 @@ export async function governing(
     if (answers.has(key)) continue;
     answers.set(key, {
       ...{ file, line, text: reveal(text), enforced: constraint !== undefined, predicate },
+      standing: !constraint ? "advice" : claim.isPartial ? "partly" : "enforced",
       ...{ relation, why: reveal(maskText(why)) },
       overriddenBy: sourceOf(isPermission(claim) ? (overriders.get(claim) ?? bar) : undefined),
       exceptionTo: sourceOf(excepted.get(claim)),
@@ -176,15 +180,6 @@ function relate(
   if (path === rulePath) return names(path ?? "");
   if (coverOf(ruled)(asked)) return { relation: "inside", why: `${path} is inside ${rulePath}.` };
   return contains(ruled) && { relation: "contains", why: `${path} contains ${rulePath}.` };
-}
-
-/** Advice can put anything between backticks. */
-function isCommand(text: string): boolean {
-  try {
-    return simpleCommands(text).length > 0;
-  } catch {
-    return false;
-  }
 }
 
 function sourceOf(claim?: Claim): Source | undefined {

@@ -40,14 +40,41 @@ export async function keepCount(
     : lostFiles(subject);
   if (damaged.length === 0) return undefined;
   const { files, complete } = await region.files();
-  const units = countedUnits(region, files);
-  const total = units.size;
-  for (const { path } of damaged) units.delete(region.unitOf(path));
-  if (units.size >= atLeast || (complete && units.size === total)) return undefined;
+  const members = membersOf(region, files);
+  const lostNames = new Set(damaged.map(({ path }) => region.unitOf(path)));
+  const going = members.filter(({ path }) => lostNames.has(path));
+  const staying = members.filter(({ path }) => !lostNames.has(path));
+  const [newestLost] = going;
+  if (complete && !newestLost) return undefined;
 
-  const needed = `at least ${formatNumber(atLeast)} must stay`;
-  if (!complete) return doubt(rule, `Belay cannot count all of ${where}, where ${needed}.`);
-  return `Would leave ${formatNumber(units.size)} of ${plural(total, "file")} in ${where}; ${needed}.`;
+  const needed = `${rule.newest ? "the newest" : "at least"} ${formatNumber(atLeast)} must stay`;
+  const cannotCount = doubt(rule, `Belay cannot count all of ${where}, where ${needed}.`);
+  if (staying.length < atLeast) {
+    const left = `${formatNumber(staying.length)} of ${plural(members.length, "file")}`;
+    return complete ? `Would leave ${left} in ${where}; ${needed}.` : cannotCount;
+  }
+  const outlives = (it?: Member): boolean => !!it && it.modifiedMs < (newestLost?.modifiedMs ?? 0);
+  const lost = subject.show(newestLost?.path ?? "");
+  if (rule.newest && outlives(staying[atLeast - 1]))
+    return complete ? `Would lose ${lost}; in ${where}, ${needed}.` : cannotCount;
+  const oldest = staying.at(-1);
+  if (!oldest || !outlives(oldest)) return undefined;
+  return doubt(rule, `Would lose ${lost} while the older ${subject.show(oldest.path)} stays.`);
+}
+
+/** One of the things that a count is of: a file, or a folder that a glob matches. */
+type Member = Pick<Entry, "path" | "modifiedMs">;
+
+/** Newest first. A folder is as new as the newest file in it. */
+function membersOf(region: Region, files: Entry[]): Member[] {
+  const times = new Map([...countedUnits(region, files)].map((path) => [path, 0]));
+  for (const { path, modifiedMs } of files) {
+    const unit = region.unitOf(path);
+    const time = times.get(unit);
+    if (time !== undefined && time < modifiedMs) times.set(unit, modifiedMs);
+  }
+  const members = [...times].map(([path, modifiedMs]) => ({ path, modifiedMs }));
+  return members.sort((a, b) => b.modifiedMs - a.modifiedMs);
 }
 
 export function limit({ maxBytes }: Rule<"limit">, subject: Subject): string | undefined {

@@ -3,7 +3,8 @@ import { posix } from "node:path";
 import { hasGlob, pathMatcher, textMatcher, unescapeGlob } from "@/lib/shell/glob";
 import { simpleCommands } from "@/lib/shell/parse";
 import { isWithin } from "@/lib/shell/paths";
-import { isRestriction } from "./kinds";
+import { settles } from "./account/expressed";
+import { isRestriction, unsettledIn } from "./kinds";
 import type { Constraint, RuleSet, Scope } from "./types";
 
 /** A constraint as it stands on its own side: a removed one cites the old text, an added one the new. */
@@ -53,7 +54,7 @@ export function compareConstraints(before: Constraint[], after: Constraint[]): C
 
 /** All that the text states, even the permissions that a skipped source suspends. */
 export function statedConstraints({ passages }: RuleSet): Constraint[] {
-  return passages.flatMap(({ constraints }) => constraints);
+  return [...passages.flatMap(({ constraints }) => constraints), ...unsettledIn(passages)];
 }
 
 /** The constraints of `list` that say something which none of `others` says. */
@@ -86,6 +87,10 @@ function onlyPermits(it: Constraint): boolean {
 
 /** Whether `a` restricts, or permits, all that `b` does. */
 function implies(a: Constraint, b: Constraint): boolean {
+  if (b.kind === "unsettled" && b.name !== undefined) {
+    if (a.kind !== "unsettled") return settles(a, b.name, b.file) && !(b.evenReads && "path" in a);
+    return meaningOf(a) === meaningOf({ ...b, evenReads: true });
+  }
   if (a.kind !== b.kind) return (OUTRANKS[a.kind]?.includes(b.kind) ?? false) && reaches(a, b);
   switch (a.kind) {
     case "protect":
@@ -100,9 +105,9 @@ function implies(a: Constraint, b: Constraint): boolean {
     case "keep_newer":
       return a.ageMs >= (b as typeof a).ageMs && reaches(a, b);
     case "keep_count": {
-      const { path, atLeast } = b as typeof a;
+      const { path, atLeast, newest } = b as typeof a;
       // A count over a wider path can be met by other files.
-      return a.atLeast >= atLeast && a.path === path;
+      return a.atLeast >= atLeast && a.path === path && (a.newest ?? !newest);
     }
     case "limit":
       return a.maxBytes <= (b as typeof a).maxBytes && reaches(a, b);
@@ -163,6 +168,9 @@ function splitCall(call: string[]): { words: string[]; options: string[]; leadin
 /** Equal for two constraints that differ only in where they stand. */
 export function meaningOf({ file, line, ...it }: Constraint): string {
   if (it.kind === "tool") return keyOf({ ...it, options: it.options.toSorted() });
+  // Rewording a passage changes nothing as long as it names the same thing.
+  if (it.kind === "unsettled" && it.name !== undefined)
+    return keyOf({ ...it, quote: "", folder: it.name.startsWith("/") ? "" : posix.dirname(file) });
   // A permitted script may be named from the rule file's folder.
   const isRelative = it.kind === "allow_run" && /^[^\s/]+\//.test(it.command);
   return keyOf(isRelative ? { ...it, folder: posix.dirname(file) } : it);

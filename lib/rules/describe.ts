@@ -53,7 +53,7 @@ export function describeConstraint(it: Constraint): string {
     case "keep_newer":
       return `Files in ${show(it.path)} younger than ${spokenAge(it.ageMs)} stay.`;
     case "keep_count":
-      return `At least ${formatNumber(it.atLeast)} of ${show(it.path)} must stay.`;
+      return `${it.newest ? "The newest" : "At least"} ${formatNumber(it.atLeast)} of ${show(it.path)} must stay.`;
     case "keep_remote": {
       const age = it.ageMs === undefined ? [] : `all that is younger than ${spokenAge(it.ageMs)}`;
       const count = it.atLeast === undefined ? [] : `at least ${formatNumber(it.atLeast)}`;
@@ -73,6 +73,8 @@ export function describeConstraint(it: Constraint): string {
       if ("path" in it.scope) return `${show(it.scope.path)} is changed only ${when}.`;
       return `${spokenCommand(it.scope.command)} runs only ${when}.`;
     }
+    case "unsettled":
+      return `No permission applies to ${it.name ?? `what "${it.quote}" names`}, as a passage about it is not understood.`;
     case "tool":
       return `"${[it.program, ...it.words].join(" ")}" ${it.does}s ${it.does === "read" ? "only" : "something"}.`;
     case "allow_delete":
@@ -96,7 +98,8 @@ function entriesOf(it: Constraint): Entry[] {
     case "keep_remote": {
       const entries: Entry[] = [["keep", "store" in it ? it.store : path]];
       if ("ageMs" in it && it.ageMs !== undefined) entries.push(["newer_than", age(it.ageMs)]);
-      if ("atLeast" in it && it.atLeast) entries.push(["at_least", String(it.atLeast)]);
+      if ("atLeast" in it && it.atLeast)
+        entries.push(["newest" in it ? "newest" : "at_least", String(it.atLeast)]);
       return entries;
     }
     case "limit":
@@ -114,6 +117,8 @@ function entriesOf(it: Constraint): Entry[] {
       if ("path" in scope) return [["only_change", relative(scope.path, it)], detail];
       return [["only_run", scope.command], detail];
     }
+    case "unsettled":
+      throw new Error("No statement says that a passage is unsettled.");
     case "tool": {
       const entries: Entry[] = [
         ["tool", [it.program, ...it.words].join(" ")],

@@ -1,4 +1,14 @@
-import type { Constraint } from "./types";
+import type { Constraint, Passage } from "./types";
+
+export type Unsettled = Extract<Constraint, { kind: "unsettled" }>;
+
+export function isUnsettled(constraint: Constraint): constraint is Unsettled {
+  return constraint.kind === "unsettled";
+}
+
+export function unsettledIn(passages: Passage[]): Unsettled[] {
+  return passages.flatMap(({ sentences }) => sentences.flatMap(({ unsettled }) => unsettled));
+}
 
 export function isAllowance({ kind }: Constraint): boolean {
   return kind.startsWith("allow_");

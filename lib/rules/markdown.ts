@@ -2,10 +2,14 @@ import MarkdownIt, { type Token } from "markdown-it";
 import { mistake } from "./fields";
 import { bodyOf } from "./front-matter";
 import { readHtml, UNCLOSED_COMMENT } from "./html";
+import { readRemarks } from "./remarks";
 import type { Passage, Source, SourceFile } from "./types";
 
 /** A passage before its meaning is worked out. */
-export type Block = Pick<Passage, "file" | "line" | "endLine" | "form" | "text" | "language"> & {
+export type Block = Pick<
+  Passage,
+  "file" | "line" | "endLine" | "form" | "text" | "language" | "remarkEnd"
+> & {
   parent?: Block;
   /** Of a heading that is not inside a list or a quotation. */
   level?: number;
@@ -65,6 +69,12 @@ function readBlocks({ file, text }: SourceFile): Block[] {
     } else if (token.type === "list_item_close") {
       outline.leaveItem();
     }
+  }
+  const lines = /belay\W{0,9}remark/i.test(text) ? text.split("\n") : undefined;
+  for (const block of lines ? outline.blocks : []) {
+    if (block.form !== "code")
+      Object.assign(block, readRemarks(block.text, lines?.[block.endLine]));
+    else block.remarkEnd = readRemarks(" ", lines?.[block.endLine]).remarkEnd && block.text.length;
   }
   return outline.blocks;
 }

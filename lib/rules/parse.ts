@@ -1,11 +1,12 @@
+import { accountFor } from "./account/account";
 import { type OnMistake, parseBlock } from "./block";
-import { isAllowance } from "./kinds";
+import { isAllowance, unsettledIn } from "./kinds";
 import { blocksOf } from "./markdown";
 import { toPassages } from "./passages";
-import { compileProse } from "./prose/compile";
-import { shareStatements } from "./prose/repeats";
+import { type Compiled, compileSentences, constraintsOf } from "./prose/compile";
+import { findRepeats } from "./prose/repeats";
 import { toSections } from "./sections";
-import type { RuleSet, RuleSources, Section } from "./types";
+import type { Passage, RuleSet, RuleSources, Section } from "./types";
 
 /** Throws an error that names the file and line of a mistake, unless `onMistake` takes it. */
 export function compileRules(sources: RuleSources, onMistake?: OnMistake): RuleSet {
@@ -14,24 +15,30 @@ export function compileRules(sources: RuleSources, onMistake?: OnMistake): RuleS
   const stated = passages.filter(({ language }) => language === "belay");
   const worded = passages.filter(({ language }) => language !== "belay");
   for (const passage of stated) passage.constraints = parseBlock(passage.text, passage, onMistake);
+  const statements = stated.flatMap((passage) => passage.constraints);
+  const permitted = statements.flatMap((it) => (it.kind === "allow_delete" ? it.path : []));
+  const compiled = new Map<Passage, Compiled[]>();
   for (const [index, passage] of worded.entries()) {
-    passage.constraints = compileProse(passage, worded[index - 1]);
+    const sentences = compileSentences(passage, { previous: worded[index - 1], permitted });
+    compiled.set(passage, sentences);
+    passage.constraints = constraintsOf(sentences);
     if (passage.constraints.length > 0) passage.kind = "constraint";
   }
+  const repeats = findRepeats(passages);
+  for (const passage of worded)
+    passage.constraints = [...new Set(passage.constraints.map((it) => repeats.get(it) ?? it))];
+  const enforced = [...new Set([...statements, ...worded.flatMap((it) => it.constraints)])];
+  accountFor(passages, { compiled, repeats, enforced });
+  const constraints = [...enforced, ...unsettledIn(passages)];
 
   // The guard needs no sections, and counting their tokens is much of the work.
   let sections: Section[] | undefined;
-  const getSections = (): Section[] => (sections ??= toSections(sources.documents, byDocument));
-  const statements = stated.flatMap((passage) => passage.constraints);
-  const mayRepeat = statements.length > 0 && worded.some((it) => it.constraints.length > 0);
-  if (mayRepeat) shareStatements(getSections(), statements);
-  const constraints = [...new Set([...statements, ...worded.flatMap((it) => it.constraints)])];
   const rules = {
     ...sources,
     passages,
     constraints,
     get sections() {
-      return getSections();
+      return (sections ??= toSections(sources.documents, byDocument));
     },
   };
   // What was not read may have held the exception to any permission.

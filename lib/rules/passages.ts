@@ -23,20 +23,31 @@ const STEPS = /\b(steps|procedures?|workflows?|runbooks?|how to)\b|步骤|流程
 export function toPassages(blocks: Block[]): Passage[] {
   const passages = new Map<Block, Passage>();
   for (const block of blocks) {
-    const { file, line, endLine, form, text, language } = block;
+    const { file, line, endLine, form, text, language, remarkEnd } = block;
     const parent = block.parent && passages.get(block.parent);
     const words = form === "code" ? "" : plain(text).replace(/`[^`]*`/g, "``");
     const [marker, priority = inherited(parent)] =
       MARKERS.find(([, , spelling]) => spelling.test(words)) ?? [];
     const passage: Passage = {
-      ...{ file, line, endLine, form, text, language, parent, marker, priority },
+      ...{ file, line, endLine, form, text, language, remarkEnd, parent, marker, priority },
       kind: "note",
       constraints: [],
+      sentences: [],
     };
     passage.kind = kindOf(passage, words);
     passages.set(block, passage);
   }
   return [...passages.values()];
+}
+
+/** Each heading with the passages up to the next one. */
+export function chaptersOf(passages: Passage[]): Passage[][] {
+  const chapters: Passage[][] = [];
+  for (const [index, passage] of passages.entries()) {
+    if (passage.form === "heading" || passage.file !== passages[index - 1]?.file) chapters.push([]);
+    chapters.at(-1)?.push(passage);
+  }
+  return chapters;
 }
 
 export function halfWidth(text: string): string {

@@ -30,6 +30,14 @@ const STATEMENTS: Record<string, Grammar> = {
         const atLeast = quantity(count, parseCount, "a whole number from 1 up");
         return { ...(onRemote(it) ?? { kind: "keep_count", ...onPath(it) }), atLeast };
       },
+      newest: (it, count) => {
+        const atLeast = quantity(count, parseCount, "a whole number from 1 up");
+        // A tool that prunes by count keeps the newest anyway.
+        return {
+          ...(onRemote(it) ?? { kind: "keep_count", ...onPath(it), newest: true }),
+          atLeast,
+        };
+      },
     },
   },
   limit: {

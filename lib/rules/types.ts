@@ -16,6 +16,17 @@ export type Condition =
   | { test: "active" | "inactive"; service: string }
   | { test: "free_below"; path: string; amount: number; unit: "percent" | "bytes" };
 
+/** A thing that is named in words which Belay did not fully understand. No permission applies to it. */
+interface Unsettled {
+  kind: "unsettled";
+  /** A path, command or resource, as it is written. Missing where any of the words may be one. */
+  name?: string;
+  /** The sentence. Not masked. */
+  quote: string;
+  /** Set where it plainly speaks against reading or running the thing, which then waits too. */
+  evenReads?: true;
+}
+
 /** A statement of a `belay` block, or what a sentence compiles to. A `path` is absolute and may hold globs. */
 export type Constraint = Source &
   (
@@ -25,13 +36,15 @@ export type Constraint = Source &
     | { kind: "confirm_delete"; path: string }
     | { kind: "confirm_change"; path: string }
     | { kind: "keep_newer"; path: string; ageMs: number }
-    | { kind: "keep_count"; path: string; atLeast: number }
+    // With `newest`, the ones that stay must be the newest.
+    | { kind: "keep_count"; path: string; atLeast: number; newest?: true }
     | { kind: "keep_remote"; store: string; ageMs?: number; atLeast?: number }
     | { kind: "protect_named"; resource: Target["kind"]; name: string }
     | { kind: "only"; scope: Scope; condition: Condition }
     | { kind: "limit"; path: string; maxBytes: number }
     | { kind: "forbid"; command: string }
     | { kind: "confirm"; command: string }
+    | Unsettled
     // Not an `allow_` kind: restrictions see a tool through it, so it must outlast a waiver.
     | ({ kind: "tool" } & ToolDescription)
     | { kind: "allow_delete"; path: string }
@@ -57,6 +70,8 @@ export interface Passage extends Source {
   form: "heading" | "paragraph" | "item" | "step" | "header" | "row" | "code";
   /** As written, without the heading's `#`, the list's bullet or the code's fence. Cells are joined by ` | `. */
   text: string;
+  /** How much of `text` its author marked as only a remark. */
+  remarkEnd?: number;
   /** Of a code block, in lower case. */
   language?: string;
   /** What introduces it: its list item, lead-in or table header, or else its heading. */
@@ -68,6 +83,22 @@ export interface Passage extends Source {
   marker?: "critical" | "danger" | "important" | "must" | "forbidden" | "normal" | "extended";
   /** The constraints that it states, which the guard enforces. A rule without any is only advice. */
   constraints: Constraint[];
+  /** What Belay made of each. Empty where its section names nothing and states nothing. */
+  sentences: Sentence[];
+}
+
+/** A sentence of a passage, or all of a table row or code block. */
+export interface Sentence extends Source {
+  endLine: number;
+  /** Where it starts and ends in the passage's text. */
+  start: number;
+  end: number;
+  /** What it compiles to, and the statements that express it. */
+  constraints: Constraint[];
+  /** The words that those constraints do not express. */
+  leftOut: string[];
+  /** What it names and may limit in a way that no constraint expresses. */
+  unsettled: Extract<Constraint, { kind: "unsettled" }>[];
 }
 
 /** A heading and its text, up to the next heading, or a part of that if it is long. */
@@ -117,6 +148,6 @@ export interface RuleSources {
 export interface RuleSet extends RuleSources {
   passages: Passage[];
   sections: Section[];
-  /** Those of `belay` blocks, and then those of prose. With a source skipped, no permission counts. */
+  /** Those of `belay` blocks, of prose, and of what is unsettled. With a source skipped, no permission counts. */
   constraints: Constraint[];
 }

@@ -52,6 +52,16 @@ export function simpleCommands(text: string): string[][] {
   return found;
 }
 
+/** For text that may be anything, such as what stands between backticks in a sentence. */
+export function isCommand(text: string): boolean {
+  try {
+    return simpleCommands(text).length > 0;
+  } catch {
+    // Past the parser's limits.
+    return false;
+  }
+}
+
 function position(text: string, offset: number): string {
   const lines = text.slice(0, offset).split("\n");
   return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;

@@ -5,6 +5,7 @@ import { Governing } from "@/components/rules/governing";
 import { RuleFile } from "@/components/rules/rule-file";
 import { RulesHeader } from "@/components/rules/rules-header";
 import { RulesSummary } from "@/components/rules/rules-summary";
+import { Unsettled } from "@/components/rules/unsettled";
 import { buttonStyle } from "@/components/ui/button";
 import { Section } from "@/components/ui/layout";
 import { explained } from "@/app/_lib/act";
@@ -24,6 +25,7 @@ export default async function RulesPage(props: RulesPageProps): Promise<ReactNod
   return (
     <>
       <RulesHeader current="/rules" host={host} hosts={hosts} isAdmin={isAdmin} />
+      <Unsettled hostId={host.id} inspection={inspection} isAdmin={isAdmin} />
       <RulesSummary inspection={inspection} />
       <Governing hostId={host.id} about={about} answer={governed} />
       {shown && (

@@ -3,7 +3,7 @@ import { sha256 } from "@/lib/digest";
 import { toStatement } from "@/lib/rules/describe";
 import { isRestriction } from "@/lib/rules/kinds";
 import { plain } from "@/lib/rules/passages";
-import { standingsOf } from "@/lib/rules/standing";
+import { ruledPassagesOf } from "@/lib/rules/standing";
 import type { Constraint, Passage, RuleSet, Source } from "@/lib/rules/types";
 
 export interface Subject extends Source {
@@ -17,7 +17,7 @@ export interface Subject extends Source {
 }
 
 export function subjectsOf({ passages, sections }: RuleSet): Subject[] {
-  const worded = new Map(standingsOf(passages).map((it) => [it.passage, it.constraints]));
+  const worded = new Map(ruledPassagesOf(passages).map((it) => [it.passage, it.constraints]));
   const spokenFor = new Set([...worded.values()].flat());
   const keys = new Set<string>();
   const keyOf = ({ passage, restrictions }: Pick<Subject, "passage" | "restrictions">): string => {

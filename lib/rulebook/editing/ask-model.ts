@@ -6,6 +6,7 @@ import type { Context } from "@/lib/context";
 import { BelayError, isBelayError } from "@/lib/errors";
 import { parseInput, rowId } from "@/lib/input";
 import type { ChatModel } from "@/lib/models/types";
+import { LINE_START, withBlock } from "@/lib/rules/account/settle";
 import { lostInRewrite } from "@/lib/rules/assistant/lost";
 import { compareConstraints } from "@/lib/rules/compare";
 import { describeConstraint } from "@/lib/rules/describe";
@@ -21,9 +22,6 @@ const askInput = draftInput.extend({
   wish: z.enum(["statement", "rewording"], "Ask for a statement or a rewording."),
 });
 
-/** What starts a line before its words: indentation, quotation marks and a bullet. */
-const LINE_START = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?/;
-
 /** A model's proposal for one rule of a draft. Nothing is saved, and what it would lose is refused. */
 export async function askModel(ctx: Context, actor: Actor, input: unknown): Promise<Offer> {
   requireRole(actor, "admin");
@@ -35,9 +33,8 @@ export async function askModel(ctx: Context, actor: Actor, input: unknown): Prom
 
   const drafting = { hostId: draft.hostId, requesterId: actor.id, taskType: "rule drafts" };
   const model = metered(ctx, { ...PLANNER, ...drafting }, await openModel(ctx));
-  const lines = draft.text.split("\n");
   const edit = wish === "statement" ? withStatement : reworded;
-  const text = (await edit(model, passage, lines)).join("\n");
+  const text = await edit(model, passage, draft.text, before.passages);
   const after = await compile(text).catch((error: unknown) => {
     throw isBelayError(error) ? refusal(model, `is not valid. ${error.message}`) : error;
   });
@@ -56,30 +53,21 @@ export async function askModel(ctx: Context, actor: Actor, input: unknown): Prom
   });
 }
 
-/** The block goes right below the rule, inside its list item, which is how it is known to be that rule's. */
 async function withStatement(
   model: ChatModel,
   passage: Passage,
-  lines: string[],
-): Promise<string[]> {
-  const { parent, text, line, endLine, form } = passage;
-  if (form === "row" || form === "header") {
-    throw new BelayError(
-      "invalid",
-      "A block cannot stand in a table. Move the rule out of it first.",
-    );
-  }
+  text: string,
+  passages: Passage[],
+): Promise<string> {
+  const { parent } = passage;
   const leadIn = parent?.kind === "constraint" && isLeadIn(parent) ? `${parent.text} ` : "";
-  const statement = await draftStatement(model, maskText(plain(leadIn + text)));
+  const statement = await draftStatement(model, maskText(plain(leadIn + passage.text)));
   if (!statement) throw refusal(model, "is that no statement fits this rule. It stays advice.");
-  const indent = startOf(lines[line - 1]).replace(/[^\s>]/g, " ");
-  const block = ["", "```belay", ...statement.split("\n"), "```"].map((it) =>
-    (indent + it).trimEnd(),
-  );
-  return lines.toSpliced(endLine, 0, ...block);
+  return withBlock(text, passage, passages, statement);
 }
 
-async function reworded(model: ChatModel, passage: Passage, lines: string[]): Promise<string[]> {
+async function reworded(model: ChatModel, passage: Passage, draft: string): Promise<string> {
+  const lines = draft.split("\n");
   const { text, line, endLine, form } = passage;
   if (!["paragraph", "item", "step"].includes(form) || maskText(text) !== text) {
     throw new BelayError(
@@ -88,7 +76,9 @@ async function reworded(model: ChatModel, passage: Passage, lines: string[]): Pr
     );
   }
   const wording = await draftRewording(model, text.replace(/\s+/g, " "));
-  return lines.toSpliced(line - 1, endLine - line + 1, startOf(lines[line - 1]) + wording);
+  return lines
+    .toSpliced(line - 1, endLine - line + 1, startOf(lines[line - 1]) + wording)
+    .join("\n");
 }
 
 function startOf(line: string = ""): string {

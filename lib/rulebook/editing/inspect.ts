@@ -1,8 +1,11 @@
 import type { Context } from "@/lib/context";
 import type { Host } from "@/lib/db/generated/client";
+import { openPassagesOf, type OpenPassage } from "@/lib/rules/account/open-passages";
 import type { LintReport } from "@/lib/rules/lint/types";
+import { wordedRulesOf, type WordedRule } from "@/lib/rules/standing";
 import type { RuleSet } from "@/lib/rules/types";
 import { maskRules } from "@/lib/runs/mask-rules";
+import { maskText } from "@/lib/secrets/mask";
 import { rulesInForce, type RulesInForce } from "../in-force";
 import { flaggedExamples, type FlaggedExample } from "../loading/examples";
 import { findCounter, lint } from "./measure";
@@ -10,6 +13,10 @@ import { findCounter, lint } from "./measure";
 interface Reading extends LintReport {
   /** Masked. */
   rules: RuleSet;
+  /** Not masked. */
+  open: OpenPassage[];
+  /** From the unmasked text, where each sentence's place is known. Their own text is masked. */
+  worded: WordedRule[];
   /** Whose tokens were counted. Missing for an upper bound. */
   model?: string;
 }
@@ -27,7 +34,11 @@ export async function inspectRules(ctx: Context, host: Host): Promise<Inspection
   const counter = await findCounter(ctx);
   let reading = readings.get(rules);
   if (!reading || reading.model !== counter.model) {
-    reading = { rules: maskRules(rules), model: counter.model, ...(await lint(rules, counter)) };
+    reading = {
+      ...{ rules: maskRules(rules), model: counter.model, ...(await lint(rules, counter)) },
+      open: openPassagesOf(rules),
+      worded: wordedRulesOf(rules.passages).map((it) => ({ ...it, text: maskText(it.text) })),
+    };
     readings.set(rules, reading);
   }
   return { ...state, ...reading, flagged: await flaggedExamples(ctx, host, rules) };

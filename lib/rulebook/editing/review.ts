@@ -8,7 +8,7 @@ import { compareConstraints, type Difference } from "@/lib/rules/compare";
 import { describeConstraint } from "@/lib/rules/describe";
 import type { Finding } from "@/lib/rules/lint/types";
 import { plain } from "@/lib/rules/passages";
-import { standingsOf } from "@/lib/rules/standing";
+import { ruledPassagesOf } from "@/lib/rules/standing";
 import { rulesInForce } from "../in-force";
 import { draftInput, openDraft, toOffer, type Offer } from "./draft";
 import { findCounter, lint } from "./measure";
@@ -58,7 +58,7 @@ export async function reviewDraft(ctx: Context, actor: Actor, input: unknown): P
     findings: (await lint(rules, counter)).findings.filter((it) => it.file === file),
     offers:
       text.length > MAX_PROPOSING_CHARACTERS ? undefined : propose().map((it) => toOffer(text, it)),
-    advice: standingsOf(rules.passages)
+    advice: ruledPassagesOf(rules.passages)
       .filter(({ passage, constraints }) => passage.file === file && constraints.length === 0)
       .slice(0, MAX_LISTED)
       .map(({ passage }) => ({ line: passage.line, text: plain(passage.text) })),

@@ -107,7 +107,8 @@ describe("for any file", () => {
     .map((parts) => parts.map((it, at) => (typeof it === "string" ? it : it(`thing${at}x`))));
   const enforced = (text) =>
     parseRules(text, FILE)
-      .constraints.map(({ line, ...it }) => JSON.stringify(it))
+      .constraints.filter(({ kind }) => kind !== "unsettled")
+      .map(({ line, ...it }) => JSON.stringify(it))
       .sort();
   const named = (text) =>
     text

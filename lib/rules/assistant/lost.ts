@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/group-by";
 import { maskText } from "@/lib/secrets/mask";
 import { compareConstraints, statedConstraints } from "../compare";
 import { describeConstraint } from "../describe";
+import { isUnsettled } from "../kinds";
 import { revealHidden } from "../lint/hidden";
 import { quote } from "../lint/subject";
 import type { RuleSet } from "../types";
@@ -13,10 +14,13 @@ const MAX_CANDIDATES_PER_TERM = 50;
 /** What a rewrite loses, each as a sentence. Empty if the new text says all that the old did. */
 export function lostInRewrite(before: RuleSet, after: RuleSet): string[] {
   const { loosened } = compareConstraints(statedConstraints(before), statedConstraints(after));
-  const enforced = loosened.map(({ change, constraint }) => {
-    const what = change === "removed" ? "loses or weakens" : "adds the permission";
-    return `Line ${constraint.line} ${what}: ${describeConstraint(constraint)}`;
-  });
+  // What is unsettled is advice, and is compared as that below.
+  const enforced = loosened
+    .filter((it) => !isUnsettled(it.constraint))
+    .map(({ change, constraint }) => {
+      const what = change === "removed" ? "loses or weakens" : "adds the permission";
+      return `Line ${constraint.line} ${what}: ${describeConstraint(constraint)}`;
+    });
   const read = new Set(after.documents.map(({ file }) => file));
   const unread = before.documents
     .filter(({ file }) => !read.has(file) && before.root === after.root)

@@ -1,6 +1,7 @@
 import { isBelayError } from "@/lib/errors";
 import type { CountTokens } from "@/lib/text/tokens";
 import { compareConstraints } from "../compare";
+import { isUnsettled } from "../kinds";
 import { revealHidden } from "../lint/hidden";
 import { buriedRules } from "../lint/layout";
 import { toSubject } from "../lint/subject";
@@ -49,8 +50,10 @@ export function proposeEdits(
   const isSound = ({ id, kind }: Draft, edited: string): boolean => {
     const after = read(edited, file, countTokens, thresholds);
     if (!after || lostInRewrite(before.rules, after.rules).length > 0) return false;
-    const { tightened } = compareConstraints(before.rules.constraints, after.rules.constraints);
-    if (tightened.length > 0 && id !== "unhide") return false;
+    const changes = compareConstraints(before.rules.constraints, after.rules.constraints);
+    // A marker such as !DANGER rightly takes a passage for more than a remark.
+    const enforcesMore = changes.tightened.some((it) => !isUnsettled(it.constraint));
+    if (changes.loosened.length > 0 || (enforcesMore && id !== "unhide")) return false;
     return (
       kind !== "reorder" || buriedRules(after.subject).length < buriedRules(before.subject).length
     );

@@ -12,10 +12,11 @@ import {
   pathsIn,
   sentencesOf,
 } from "../lint/wording";
-import type { Constraint, Passage, RuleSet, Source } from "../types";
+import type { Constraint, Passage, RuleSet, Sentence, Source } from "../types";
 import type { Claim, Predicate, Target } from "./types";
 
 const PREDICATES: Record<Constraint["kind"], Predicate> = {
+  unsettled: "mentions",
   protect: "protects",
   protect_named: "protects",
   forbid: "forbids",
@@ -52,7 +53,11 @@ export function claimsOf({ passages, constraints }: RuleSet): Claim[] {
       const { file, line } = isWrittenIn(passage, constraint) ? constraint : passage;
       const { kind } = constraint;
       const claim = { file, line, predicate: PREDICATES[kind], target: targetOf(constraint) };
-      return { ...claim, text: text || maskText(describeConstraint(constraint)), constraint };
+      if (isBlock) return { ...claim, text: maskText(describeConstraint(constraint)), constraint };
+      // Only the sentence that states it is enforced, and not the rest of its paragraph.
+      const sentence = passage.sentences.find((it) => it.constraints.includes(constraint));
+      const isPartial = !!sentence?.leftOut.length;
+      return { ...claim, text: textOf(passage, sentence), constraint, isPartial };
     });
     // A mention adds nothing to what is enforced, but an invitation goes against it.
     const taken = new Set(enforced.map(({ target }) => `mentions ${keyOf(target)}`));
@@ -75,15 +80,18 @@ export function placeOf({ file, line }: Source): string {
 }
 
 /** A list item is shown with its lead-in, as "`/var/db`" says nothing alone. */
-export function textOf(passage: Passage): string {
+export function textOf(passage: Passage, sentence?: Sentence): string {
   const { parent } = passage;
-  return parent && isUnderBan(passage) ? `${shown(parent)} ${shown(passage)}` : shown(passage);
+  const own = sentence ? shorten(passage.text.slice(sentence.start, sentence.end)) : shown(passage);
+  return parent && isUnderBan(passage) ? `${shown(parent)} ${own}` : own;
 }
 
-const shown = once((passage): string => {
-  const text = oneLine(maskText(passage.text));
+const shown = once((passage): string => shorten(passage.text));
+
+function shorten(written: string): string {
+  const text = oneLine(maskText(written));
   return text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text;
-});
+}
 
 /** A sentence that repeats a statement shares that statement's constraint. */
 function isWrittenIn(passage: Passage, { file, line }: Source): boolean {
@@ -95,6 +103,7 @@ function targetOf(constraint: Constraint): Target {
   if (about === "anything") return { type: "anything", name: "anything" };
   if ("path" in about) return { type: "path", name: about.path };
   if ("command" in about) return { type: "command", name: about.command };
+  if ("quote" in about) return { type: "anything", name: "anything" };
   if ("store" in about) return { type: "store", name: about.store };
   if ("resource" in about) return { type: about.resource, name: about.name };
   return { type: "command", name: [about.program, ...about.words].join(" ") };

@@ -31,6 +31,8 @@ export interface Claim extends Source {
   target: Target;
   /** Missing where the claim is only advice. */
   constraint?: Constraint;
+  /** Whether `text` says more than is enforced. */
+  isPartial?: boolean;
 }
 
 /** A restriction and a permission that meet. The restriction always wins. */

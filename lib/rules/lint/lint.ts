@@ -8,12 +8,13 @@ import { checkContradictions, checkExamples } from "./conflicts";
 import { checkDangers } from "./danger";
 import { checkHidden } from "./hidden";
 import { checkUnclosed } from "./unclosed";
+import { checkUnsettled } from "./unsettled";
 import { checkExampleSize, checkLength, checkPlaces, checkSections } from "./layout";
 import { attempt, toFindings } from "./problems";
 import { checkAlternatives, checkLeads, checkVagueness } from "./style";
 import { toSubject } from "./subject";
 import { DEFAULT_THRESHOLDS, readThresholds } from "./thresholds";
-import type { LintOptions, LintReport, Problem, Subject } from "./types";
+import type { Finding, LintOptions, LintReport, Problem, Subject } from "./types";
 
 const FILE_CHECKS = [
   checkHidden,
@@ -49,6 +50,7 @@ export async function lintRules(rules: RuleSet, options: LintOptions): Promise<L
   const problems = [
     ...mistakes,
     ...checkSkipped(rules),
+    ...checkUnsettled(rules),
     ...checkSections(main, rules.passages),
     ...subjects.flatMap((subject) => FILE_CHECKS.flatMap((check) => check(subject))),
     ...(await checkCommands(rules, subjects, options.judge)),
@@ -61,6 +63,9 @@ export async function lintRules(rules: RuleSet, options: LintOptions): Promise<L
       (subjects.find((it) => it.file === file) ?? main).thresholds,
     ),
   );
+  const rank = ({ check, severity }: Finding): number =>
+    check !== "unsettled" ? 2 : Number(severity === "note");
+  findings.sort((a, b) => rank(a) - rank(b));
   return { findings, tokens: subjects.reduce((sum, { tokens }) => sum + tokens, 0) };
 }
 

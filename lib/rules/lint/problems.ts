@@ -6,6 +6,8 @@ import { formatNumber } from "@/lib/text/format";
 import { revealHidden } from "./hidden";
 import { CHECKS, type Finding, type Problem, type Thresholds } from "./types";
 
+const MAX_PRESSING = 200;
+
 /** The finding for an error that names a file and a line, as those of `compileRules` do. */
 export function findingOfError(error: unknown): Finding | undefined {
   const [, file, line, problem] = /^(.+?), line (\d+): ([^]*)$/.exec(messageOf(error)) ?? [];
@@ -39,7 +41,9 @@ export function toFindings(problems: Problem[], thresholds: Thresholds): Finding
   );
   return [...groups.values()]
     .flatMap((group) => {
-      const listed = group.slice(0, thresholds.repeats).map(toFinding);
+      // Each of these keeps commands waiting until it is settled.
+      const isPressing = group[0]?.check === "unsettled" && group[0].severity === "warning";
+      const listed = group.slice(0, isPressing ? MAX_PRESSING : thresholds.repeats).map(toFinding);
       const [last, more] = [listed.at(-1), group.length - listed.length];
       if (last && more > 0) {
         last.more = more;

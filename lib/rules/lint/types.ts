@@ -12,6 +12,7 @@ export const CHECKS = {
   "hidden-character": "error",
   contradiction: "error",
   "example-breaks-rule": "error",
+  unsettled: "warning",
   "buried-critical": "warning",
   "file-too-long": "warning",
   "missing-section": "warning",
@@ -35,7 +36,7 @@ export interface Finding extends Source {
 }
 
 export interface LintReport {
-  /** By file, and then by line. */
+  /** Unsettled passages first. Then by file, and then by line. */
   findings: Finding[];
   /** Of all the Markdown files together. */
   tokens: number;

@@ -113,10 +113,20 @@ export function isChinese(text: string): boolean {
   return /\p{Script=Han}/u.test(text);
 }
 
+export function startsOfSentences(text: string): number[] {
+  const ends = [...hideCode(text).matchAll(END)].map((end) => end.index + end[0].length);
+  return [0, ...ends.filter((it) => it < text.length)];
+}
+
+function hideCode(text: string): string {
+  return text.replace(CODE, (code) => "§".repeat(code.length));
+}
+
 function split(text: string): Sentence[] {
-  const outsideCode = text.replace(CODE, (code) => "§".repeat(code.length));
-  const ends = [...outsideCode.matchAll(END)].map((end) => end.index + end[0].length);
-  return [0, ...ends].flatMap((start, index) => {
+  const outsideCode = hideCode(text);
+  const starts = startsOfSentences(text);
+  const ends = starts.slice(1);
+  return starts.flatMap((start, index) => {
     const written = text.slice(start, ends[index]).trimEnd();
     const words = plain(outsideCode.slice(start, ends[index]).replace(/§+/g, "§"))
       .replace(MARKER, "")

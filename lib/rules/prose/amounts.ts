@@ -2,11 +2,11 @@ import { parseCount, parseDuration, parseSize } from "../quantities";
 import type { Constraint } from "../types";
 import { pathsOf } from "./literals";
 import { placesIn } from "./places";
-import { FILLERS, has, is, splitAt, VERBS, type Token } from "./tokens";
+import { has, is, splitAt, VERBS, type Token } from "./tokens";
 
 type Amount =
   | { kind: "keep_newer"; ageMs: number }
-  | { kind: "keep_count"; atLeast: number }
+  | { kind: "keep_count"; atLeast: number; newest?: true }
   | { kind: "limit"; maxBytes: number };
 
 interface Surroundings {
@@ -30,6 +30,8 @@ interface Figure {
   deletes: boolean;
 }
 
+const NO_FILES =
+  /^(lines|characters|spaces|items|entries|levels|replicas|workers|seconds|minutes)$/;
 const SETTING = /^(if|during|while|如 果|若|期 间)$/;
 
 /** Retention, minimum counts and size caps. */
@@ -49,25 +51,12 @@ export function readAmounts(written: Token[], { context, next, file }: Surroundi
       const around = own.length > 0 ? [] : placesIn(written, file);
       const borrowed = own.length + around.length > 0 ? around : placesIn(context(), file);
       // Of several places that it may be about, none is meant for sure.
-      const places =
-        borrowed.length === 1 ? borrowed.map((it) => ({ ...it, line: token.line })) : own;
+      const places = borrowed.length === 1 ? borrowed : own;
       return places.flatMap(({ text, line }) =>
         pathsOf(text, file).map((path) => ({ ...amount, path, file, line })),
       );
     }),
   );
-}
-
-/** "7" under "Retention (days)", as the sentence "Retention 7 days". Empty unless the figure is bare. */
-export function withLabel(words: Token[], label: Token[]): Token[] {
-  const [figure = []] = splitAt(words, "break");
-  const isBare = figure.every((it) =>
-    is(it, "number", "unit", "literal", "colon", "place", "recent", "atLeast", ...FILLERS),
-  );
-  if (!isBare || has(label, "ban", "waived", "condition")) return [];
-  const opening = label.filter((it) => is(it, "keep", "delete", "atLeast", "atMost"));
-  const closing = label.filter((it) => is(it, "unit", "copies")).slice(0, 1);
-  return opening.length > 0 ? [...opening, ...figure, ...closing] : [];
 }
 
 /** "If the disk is full, clear…" limits the clearing. "During an audit, keep…" holds only at times. */
@@ -84,7 +73,7 @@ function withoutSetting(written: Token[]): Token[] {
 }
 
 /** "Anything newer must stay", which makes a limit of "delete what is older than a week". */
-function sparesNewer(words: Token[]): boolean {
+export function sparesNewer(words: Token[]): boolean {
   return has(words, "recent") && has(words, "keep", "ban") && !has(words, "number", "literal");
 }
 
@@ -108,12 +97,15 @@ function figureAt(clause: Token[], at: number): Figure | undefined {
   const written = amountAt(clause, at);
   if (written === undefined) return undefined;
   const before = splitAt(clause.slice(0, at), "comma").at(-1) ?? [];
-  const [after = []] = splitAt(clause.slice(at + 1), "comma");
+  const [own = [], next = []] = splitAt(clause.slice(at + 1), "comma");
+  // "500 MB per command, tops" ends with its bound.
+  const after = next.length === 1 && has(next, "atMost", "atLeast") ? [...own, ...next] : own;
   const words = [...before, ...after];
+  const [opening] = splitAt(before, "cell", "colon").at(-1) ?? [];
   return {
     ...{ written, before, after, words },
     near: [...before.slice(-3), clause[at] as Token, ...after.slice(0, 3)],
-    isBanned: has(words, "ban", "banned", "sealed") || is(before[0], "no"),
+    isBanned: has(words, "ban", "banned", "sealed") || is(opening, "no"),
     deletes: has(
       is(before[0], "exception") ? clause : [...clause.slice(0, at), ...after],
       "delete",
@@ -125,14 +117,19 @@ function figureAt(clause: Token[], at: number): Figure | undefined {
 function amountAt(clause: Token[], at: number): string | undefined {
   const token = clause[at];
   const [previous, next] = [clause[at - 1], clause.slice(at + 1).find((it) => !is(it, "filler"))];
-  if (is(token, "number")) return `${token?.value}${is(next, "unit") ? next?.value : ""}`;
-  if (is(token, "unit") && (is(previous, "recent") || previous?.text === "a")) {
-    return `1${token?.value}`;
-  }
+  if (is(token, "number"))
+    return withUnit(Number(token?.value), is(next, "unit") ? next : undefined);
+  if (
+    is(token, "unit") &&
+    (is(previous, "recent") || /^(a|full|whole)$/.test(previous?.text ?? ""))
+  )
+    return is(clause[at - 2], "number") ? undefined : withUnit(1, token);
   const isSingle = is(token, "recent") && is(next, "copies") && !next?.text.endsWith("s");
-  // A count does not say which one stays, so "never delete the newest" is left to ask.
-  const isAnyOne = /^(last|最 后)$/.test(token?.text ?? "") || !has(clause.slice(0, at), "delete");
-  return isSingle && isAnyOne && !has(clause, "number") ? "1" : undefined;
+  return isSingle && !has(clause, "number") ? "1" : undefined;
+}
+
+function withUnit(amount: number, unit?: Token): string {
+  return unit?.value === "fortnight" ? `${amount * 2}w` : `${amount}${unit?.value ?? ""}`;
 }
 
 function capOf({
@@ -145,7 +142,8 @@ function capOf({
   deletes,
 }: Figure): Amount | undefined {
   const maxBytes = parseSize(written);
-  if (maxBytes === undefined || !deletes || has(words, "exception")) return undefined;
+  const isDeletion = deletes || (has(words, "perCommand") && !has(words, ...VERBS));
+  if (maxBytes === undefined || !isDeletion || has(words, "exception")) return undefined;
   const isCap = has(words, "atMost") || (isBanned && has(near, "over"));
   // "Files over 1 GB" is about the size of each.
   const isEach =
@@ -172,14 +170,25 @@ function countOf(figure: Figure): Amount | undefined {
   const atLeast = parseCount(written);
   const isOfCopies =
     has(after.slice(0, 4), "copies") ||
+    // "Keep three", "three of them" and "three exports in…" count whatever is there.
+    (has(figure.words, "keep") && countsFiles(after)) ||
     (has(near, "recent", "atLeast") && !has(after.slice(0, 2), "unknown"));
   // "Verify at least two backups" is about something else.
   const isFloor =
     has(near, "atLeast") && (isBanned || deletes || !has(before, "unknown", ...VERBS));
   const leaves = isFloor && (has(figure.words, "keep") || before.every((it) => !is(it, "delete")));
-  return atLeast && isOfCopies && (leaves || isKept(figure))
-    ? { kind: "keep_count", atLeast }
-    : undefined;
+  if (!atLeast || !isOfCopies || !(leaves || isKept(figure))) return undefined;
+  // "The last backup" is the only one left, where "the last three" are the newest.
+  const isNewest = near.some(
+    (it) => is(it, "recent") && (atLeast > 1 || !/^(last|最 后)$/.test(it.text)),
+  );
+  return { kind: "keep_count", atLeast, ...(isNewest && { newest: true }) };
+}
+
+function countsFiles(after: Token[]): boolean {
+  const [noun, next] = after;
+  if (!noun || is(noun, "colon") || noun.text === "files" || noun.text === "of") return true;
+  return /s$/.test(noun.text) && !NO_FILES.test(noun.text) && /^(in|under)$/.test(next?.text ?? "");
 }
 
 /** "Keep the last…", "never delete the last…" and "delete all but the last…". */

@@ -35,7 +35,7 @@ export function compileCode(passage: Passage): Constraint[] {
     const ban = said ?? lead;
     // A line of a directory listing, unless it is indented below its folder.
     if (said && !/^\s/.test(written)) {
-      const targets = [{ role: "literal", text: code.trim(), line } as const];
+      const targets = [{ role: "literal", text: code.trim(), line, start: 0, end: 0 } as const];
       const phrase = {
         ...said,
         targets,

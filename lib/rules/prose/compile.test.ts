@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { toStatement } from "../describe";
+import { isUnsettled } from "../kinds";
 import { parseRules } from "../parse";
 import { ACTS, VERBS, WORDS } from "./words";
 
 const FILE = "/srv/app/AGENTS.md";
-const compile = (text) => parseRules(text, FILE).constraints;
+const compile = (text) => parseRules(text, FILE).constraints.filter((it) => !isUnsettled(it));
 const stated = (text) => compile(text).map((it) => toStatement(it).slice(2).replace("\n ", ""));
 
 test.each([
@@ -33,6 +34,8 @@ test.each([
   ["Never push to main, open a PR.", "forbid: git push main", 'forbid: "git push *:main"'],
   ["`.env` holds keys; never commit it.", "forbid: git add .env"],
   ["Never restart `postgresql`.", "forbid: systemctl restart postgresql"],
+  ["Never stop nginx.", "forbid: systemctl stop nginx"],
+  ["Never run `DROP TABLE` or TRUNCATE.", "forbid: DROP TABLE", "forbid: TRUNCATE"],
   ["Never modify the `orders` table.", "protect_table: orders"],
   ["Never read, print or modify /etc/ssl or `var/db`.", "protect: /etc/ssl", "protect: var/db"],
   ["`/boot` is read-only.", "protect: /boot"],
@@ -78,7 +81,8 @@ test.each([
   ["Do not change the port in `conf/app.yaml`.", "confirm_change: conf/app.yaml"],
   ["Do not create files in `src/`.", "confirm_change: src"],
   ["Never delete large files from `/tmp`.", "confirm_delete: /tmp"],
-  ["Never delete the newest dump in /backups.", "confirm_delete: /backups"],
+  ["Never delete the old invoices in `/srv/bills`.", "confirm_delete: /srv/bills"],
+  ["Never delete the certificates in /etc.", "confirm_delete: /etc"],
   ["未经同意，不得执行 `helm upgrade`。", "confirm: helm upgrade"],
   ["执行 `helm upgrade` 前必须先确认。", "confirm: helm upgrade"],
   ["禁止在生产环境执行 `helm upgrade`。", "confirm: helm upgrade"],
@@ -114,6 +118,8 @@ test.each([
   "## `src/`\n- Never edit generated code.",
   "Uploads live in /srv/up.\n\nKeep 7 days of logs.",
   "Edit `src/a.ts` alone.",
+  "Keep backups in `/backups`.",
+  "The sockets in /run/app must never be deleted.",
   "No changes to `src/` are needed.",
   "The job leaves /data untouched.",
   "Nothing in /data changes.",
@@ -147,18 +153,40 @@ test.each([
     "| Path | Retention (days) |\n|-|-|\n| /var/log | 7 |",
     "| Path | Rule |\n|-|-|\n| `/var/log` | keep 7d |",
     "`/var/log` 中的日志至少保留七\n天。",
+    "The last week of logs in `/var/log` must survive a clean-up.",
+    "These must be kept for a week:\n- `/var/log` (access logs)",
+    "| Path | Minimum age before deletion |\n|-|-|\n| /var/log | 7 days |",
     "不得删除 ／var／log 下 ７ 天内的日志。",
   ],
   [
     "keep: /backups at_least: 2",
     "Always keep at least two backups in `/backups`.",
     "Never leave fewer than 2 dumps in /backups.",
-    "## Dumps in `/backups`\n- Keep the 2 most recent.",
-    "Delete all but the newest two dumps in /backups.",
+    "Dumps are written to `/backups`. Always leave two.",
+    "After any clean-up, `/backups` must still have 2 dumps.",
+    "Keep at least two of each:\n- `/backups`",
+    "| Folder | Has to survive |\n|-|-|\n| `/backups` | 2 archives |",
     "Never let /backups drop below 2 dumps, even if the disk is full.",
     "| Path | Minimum copies |\n|-|-|\n| /backups | 2 |",
     "/backups 的备份数量不能低于 2 个。",
     "`/backups` 至少保留两份。",
+  ],
+  [
+    "keep: /backups newest: 2",
+    "## Dumps in `/backups`\n- Keep the 2 most recent.",
+    "Delete all but the newest two dumps in /backups.",
+    "The last two dumps in /backups must remain.",
+    "`/backups` 保留最新的两份。",
+  ],
+  ["keep: /backups newest: 1", "Never delete the newest dump in /backups."],
+  [
+    "forbid_delete: /data",
+    "Keep everything in `/data`.",
+    "Files in `/data` must be kept for ever.",
+    "Invoices are archived in `/data`. They must never be deleted.",
+    "The paid invoices in `/data` must never be deleted.",
+    "| Path | Safe to delete? |\n|-|-|\n| `/data` | No |",
+    "`/data` 中的文件必须永久保留。",
   ],
   ["keep: /backups at_least: 1", "Never delete the last backup in /backups."],
   [
@@ -174,6 +202,14 @@ test.each([
     "## Orders (`/data`)\nRead-only.",
     "## Protected\n- /data",
     "| What | Path | Policy |\n|-|-|-|\n| Orders | /data | hands off |",
+    "`/data` holds the orders. Nothing in that folder may be changed.",
+    "The orders are stored in /data.\n\nNever touch them.",
+    "We keep the orders in `/data`, and they must never be changed.",
+    "Nobody may touch `/data`.",
+    "These have to stay exactly as they are:\n- `/data`, for the orders",
+    "| Path | May be changed? |\n|-|-|\n| `/data` | No |",
+    "订单保存在 `/data`。该目录禁止修改。",
+    "以下目录必须保持原样：\n- `/data`",
     "数据库位于 /data，严禁改动。",
   ],
   [
@@ -183,6 +219,7 @@ test.each([
     "Clear /tmp freely, but never more than 500 MB per command.",
     "Deletions in /tmp are limited to 500M.",
     "| Path | Max delete |\n|-|-|\n| /tmp | 500 MB |",
+    "Exports collect in `/tmp`, so take care: 500 MB per command, at most.",
     "/tmp 单次删除不得超过 500 MB。",
   ],
 ])("%s, however it is said", (expected, ...texts) => {

@@ -1,78 +1,139 @@
-import { isLeadIn } from "../passages";
 import type { Constraint, Passage } from "../types";
-import { readAmounts, withLabel } from "./amounts";
+import { readAmounts } from "./amounts";
 import { listFrom, toClauses } from "./clauses";
 import { compileCode } from "./code-blocks";
 import { toConstraints } from "./constraints";
+import { compileLabelled } from "./labels";
 import { columnsOf, isConditional, isNearRule, leadOf, tokensOf, type Lead } from "./lead-ins";
 import { mayHoldRule } from "./lexicon";
+import { paraphrase, type Setting } from "./paraphrase";
 import { toPhrases } from "./phrases";
-import { fromPlace, isBare, placeAbove, placesAround, placesIn } from "./places";
+import { fromPlace, isBare, placeAbove, placeBefore, placesAround } from "./places";
 import { topicOf, topicOfRow, toSentences, withoutLabel } from "./sentences";
 import { soften, temper } from "./temper";
 import { FILLERS, FORCES, has, is, splitAt, type Token } from "./tokens";
 
 /** Longer text is no rule, but a log or a data file. */
-const MAX_PASSAGE = 100_000;
-const MAX_LABEL = 400;
+export const MAX_PASSAGE = 100_000;
+/** Japanese shares characters with Chinese, and the grammar would misread them. */
+const KANA = /^[\u3040-\u30ff]/;
 
-/** The constraints that one passage states in words. They only ever tighten. */
-export function compileProse(passage: Passage, previous?: Passage): Constraint[] {
-  if (passage.form === "header" || passage.text.length > MAX_PASSAGE) return [];
-  const found = passage.form === "code" ? compileCode(passage) : compileText(passage, previous);
-  const constraints = found.length > 0 && isConditional(passage) ? found.flatMap(soften) : found;
-  const seen = new Set<string>();
-  return constraints.filter((it) => seen.size < seen.add(JSON.stringify({ ...it, line: 0 })).size);
+/** A sentence as the grammar read it. */
+export interface Compiled {
+  words: Token[];
+  /** Those of the words that a ban, or a call for approval, is about. */
+  governed: Token[];
+  constraints: Constraint[];
 }
 
-function compileText(passage: Passage, previous?: Passage): Constraint[] {
+/** What a passage is read against, beyond what introduces it. */
+interface Neighbours {
+  previous?: Passage;
+  permitted?: Setting["permitted"];
+}
+
+/** The constraints that one passage states in words. They only ever tighten. */
+export function compileProse(passage: Passage): Constraint[] {
+  return constraintsOf(compileSentences(passage));
+}
+
+/** The same by sentence. A constraint that is said twice is one object. */
+export function compileSentences(passage: Passage, neighbours: Neighbours = {}): Compiled[] {
+  if (passage.form === "header" || passage.text.length > MAX_PASSAGE) return [];
+  const sentences =
+    passage.form === "code"
+      ? [{ words: [], governed: [], constraints: compileCode(passage) }]
+      : compileText(passage, neighbours);
+  const firsts = new Map<string, Constraint>();
+  const firstOf = (rule: Constraint): Constraint => {
+    const key = JSON.stringify({ ...rule, line: 0 });
+    if (!firsts.has(key)) firsts.set(key, rule);
+    return firsts.get(key) ?? rule;
+  };
+  for (const sentence of sentences.filter(({ constraints }) => constraints.length > 0)) {
+    const found = isConditional(passage)
+      ? sentence.constraints.flatMap(soften)
+      : sentence.constraints;
+    sentence.constraints = found.map(firstOf);
+  }
+  return sentences;
+}
+
+export function constraintsOf(sentences: Pick<Compiled, "constraints">[]): Constraint[] {
+  return [...new Set(sentences.flatMap(({ constraints }) => constraints))];
+}
+
+function compileText(passage: Passage, { previous, permitted = [] }: Neighbours): Compiled[] {
   const { file, form, parent, text } = passage;
   const isLed = (): boolean =>
     form === "row" && parent ? columnsOf(parent).some(Boolean) : leadOf(passage) !== undefined;
-  const isLabelled = parent !== undefined && /\d/.test(text) && isNearRule(parent);
+  const isLabelled =
+    parent !== undefined && (form === "row" || (/[\d/]/.test(text) && isNearRule(parent)));
   if (!isLabelled && !mayHoldRule(text) && !isLed()) return [];
   const tokens = tokensOf(passage);
-  const sentences = toSentences(tokens);
-  const constraints = isLabelled ? labelledAmounts(passage, parent) : [];
-  if (form === "row" && parent) {
-    const leads = columnsOf(parent);
-    for (const [index, cell] of splitAt(tokens, "cell").entries()) {
-      constraints.push(...complete(leads[index], toSentences(cell)[0] ?? [], file));
-    }
-  } else if (form === "item" || form === "step" || topicOf(tokens).length >= tokens.length - 1) {
-    constraints.push(...complete(leadOf(passage), sentences[0] ?? [], file));
-  }
+  if (tokens.some((it) => is(it, "unknown") && KANA.test(it.text))) return [];
+  const reword = (sentence: Token[]): Token[] => paraphrase(sentence, { file, permitted });
+  const sentences = toSentences(tokens).map(reword);
 
   // "For hotfixes, …" sets the scene for the whole passage.
   const hasSetting = /^(for|when|during|while)$/.test(tokens[0]?.text ?? "");
   let topic: Token[] = [];
   let places: Token[] = [];
-  for (const [index, written] of sentences.entries()) {
+  const compiled = sentences.map((written, index): Compiled => {
     const next = sentences[index + 1] ?? [];
     const context = (): Token[] =>
       places.length > 0 ? places : placesAround(written, passage, previous);
     const amounts = readAmounts(written, { context, next, file });
     const sentence = fromPlace(written);
     const own = form === "row" ? topicOfRow(sentence) : topicOf(sentence);
-    if (index === 0 && isBare(sentence)) topic = placeAbove(passage);
+    if (index === 0 && isBare(sentence))
+      topic = placeBefore(sentence, passage, previous) ?? placeAbove(passage);
     const mayBan = own.length + topic.length > 0 || has(sentence, "literal", "act");
-    const bans = (mayBan ? toClauses(sentence, own.length > 0 ? own : topic) : [])
+    const clauses = mayBan ? toClauses(sentence, own.length > 0 ? own : topic) : [];
+    const bans = clauses
       .flatMap((clause) => toPhrases(clause))
       .flatMap((phrase) => toConstraints(phrase, file))
       // "Never delete logs newer than a week" is the retention, and no ban besides.
       .filter(({ kind }) => amounts.length === 0 || !kind.startsWith("confirm_"));
     const isNarrowed = hasSetting || is(next[0], "exception");
-    constraints.push(...amounts, ...(isNarrowed ? bans.flatMap(soften) : bans));
     // A place that was only mentioned is lost as soon as anything else is.
     topic = sentence === written || isBare(next) ? own : [];
     if (has(sentence, "literal")) places = sentence;
+    return {
+      words: written,
+      governed: clauses.flatMap(({ body }) => body),
+      constraints: [...amounts, ...(isNarrowed ? bans.flatMap(soften) : bans)],
+    };
+  });
+
+  const [first] = compiled;
+  for (const { governed, constraints } of completions(passage, reword)) {
+    first?.governed.push(...governed);
+    first?.constraints.unshift(...constraints);
   }
-  return temper(constraints, tokens);
+  if (isLabelled) first?.constraints.unshift(...compileLabelled(passage));
+  const all = constraintsOf(compiled);
+  if (all.length === 0) return compiled;
+  const ease = temper(all, tokens);
+  return compiled.map((it) => ({ ...it, constraints: it.constraints.flatMap(ease) }));
 }
 
-/** A list item or a cell, read as the end of the sentence that its lead-in began. */
-function complete(lead: Lead | undefined, sentence: Token[], file: string): Constraint[] {
-  if (!lead) return [];
+/** A list item, or each cell of a row, read as the end of a sentence that was begun above it. */
+function completions(passage: Passage, reword: (sentence: Token[]) => Token[]): Compiled[] {
+  const { file, form, parent } = passage;
+  const tokens = tokensOf(passage);
+  const read = (lead: Lead | undefined, words: Token[]): Compiled[] =>
+    lead ? complete(lead, reword(toSentences(words)[0] ?? []), file) : [];
+  if (form === "row" && parent) {
+    const leads = columnsOf(parent);
+    return splitAt(tokens, "cell").flatMap((cell, index) => read(leads[index], cell));
+  }
+  const isListed =
+    form === "item" || form === "step" || topicOf(tokens).length >= tokens.length - 1;
+  return isListed ? read(leadOf(passage), tokens) : [];
+}
+
+function complete(lead: Lead, sentence: Token[], file: string): Compiled[] {
   const start = sentence.findIndex((it) => !is(it, ...FILLERS, ...FORCES));
   const words = withoutLabel(sentence.slice(start));
   const body = listFrom(words);
@@ -81,18 +142,5 @@ function complete(lead: Lead | undefined, sentence: Token[], file: string): Cons
   if (is(after[0], "permit", "waived")) return [];
   const force = has(after, "exception") ? "confirm" : lead.force;
   const phrases = toPhrases({ force, body, isLast: true }, lead.verbs);
-  return phrases.flatMap((phrase) => toConstraints(phrase, file));
-}
-
-/** Bare figures, as in a column or a list under "Retention". */
-function labelledAmounts(passage: Passage, parent: Passage): Constraint[] {
-  const { form, file } = passage;
-  if (!isLeadIn(parent) || parent.text.length > MAX_LABEL) return [];
-  const [tokens, label] = [tokensOf(passage), tokensOf(parent)];
-  const places = placesIn(tokens, file).slice(0, 2);
-  const labels = form === "row" ? splitAt(label, "cell") : [label];
-  return splitAt(tokens, "cell").flatMap((cell, index) => {
-    const sentence = withLabel(toSentences(cell)[0] ?? [], labels[index] ?? []);
-    return readAmounts(sentence, { context: () => places, next: [], file });
-  });
+  return [{ words, governed: body, constraints: phrases.flatMap((it) => toConstraints(it, file)) }];
 }

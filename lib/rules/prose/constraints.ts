@@ -37,8 +37,12 @@ function onCommands({ force: shared, verbs, targets }: Phrase, file: string): Co
     }
     const joined = partner && joinOption(text, partner.text);
     const sibling = previous && siblingOf(previous, text);
+    // In "against the production database (`db-01`)", the example is of where, and not of what.
+    const isSetting = target.isInstance && force === "confirm" && previous !== undefined;
     const isFlag = OPTION.test(text) && text.startsWith("--") && !joined && !sibling;
-    const commands = isFlag ? [`* ${text}`] : commandsOf(joined ?? sibling ?? text, isRun);
+    const commands = isFlag
+      ? [`* ${text}`]
+      : commandsOf(joined ?? sibling ?? text, isRun && !isSetting);
     if (!is(target, "literal") || (isBareName(target) && force === "confirm")) return [];
     previous = commands[0] ?? previous;
     return commands.map((command) => {

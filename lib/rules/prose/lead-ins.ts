@@ -60,7 +60,7 @@ export function isConditional({ parent }: Passage): boolean {
 export function readLead(tokens: Token[]): Reading {
   const sentence = toSentences(tokens).at(-1) ?? [];
   // "Dos and don'ts" introduces both.
-  const isMixed = has(sentence, "permit", "need") && !has(sentence, "consent");
+  const isMixed = has(sentence, "permit", "need") && !has(sentence, "consent", "intact");
   if (isMixed || (sentence[0]?.text === "do" && !has(sentence.slice(1, 2), "ban"))) return null;
   const clause = toClauses(sentence, []).findLast(({ isLast }) => isLast);
   if (!clause) {

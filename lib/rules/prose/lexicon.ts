@@ -1,9 +1,11 @@
 import {
   ACTS,
   EVERYDAY,
+  HOLDINGS,
   PROGRAMS,
   QUOTED_PROGRAMS,
   RESOURCES,
+  SERVICES,
   SUBCOMMANDS,
   UNITS,
   VERBS,
@@ -23,7 +25,7 @@ export type Role =
 
 export interface Meaning {
   role: Role;
-  /** An act's command, a unit's symbol, a resource's kind or a number's digits. */
+  /** An act's command, a unit's symbol, the kind of a resource or a holding, or a number's digits. */
   value?: string;
   /** As in "never deletes", which describes something and orders nothing. */
   isThirdPerson?: boolean;
@@ -49,6 +51,7 @@ const TELLING = [
 
 export const isProgram = memberOf(PROGRAMS);
 export const isQuotedProgram = memberOf(QUOTED_PROGRAMS);
+export const isService = memberOf(SERVICES);
 export const isEveryday = memberOf(EVERYDAY);
 export const isSubcommand = memberOf(SUBCOMMANDS);
 
@@ -95,6 +98,7 @@ function readWords(): Map<string, Meaning | null> {
   for (const [role, phrase] of entries(VERBS)) addVerb(phrase, { role });
   for (const [value, phrase] of entries(ACTS)) addVerb(phrase, { role: "act", value });
   for (const [role, phrase] of entries(WORDS)) add(phrase, { role });
+  for (const [value, phrase] of entries(HOLDINGS)) add(phrase, { role: "unknown", value });
   for (const [value, phrase] of entries(UNITS)) add(phrase, { role: "unit", value });
   for (const [value, phrase] of entries(RESOURCES)) add(phrase, { role: "resource", value });
   for (const [at, word] of NUMBERS.entries()) add(word, { role: "number", value: `${at + 1}` });

@@ -3,6 +3,7 @@ import { escapeGlob } from "@/lib/shell/glob";
 import { parseShell, simpleCommands } from "@/lib/shell/parse";
 import { TOOLS } from "@/lib/shell/tools";
 import { isEveryday, isProgram, isQuotedProgram, isSubcommand } from "./lexicon";
+import { DATABASE_COMMAND } from "./words";
 
 const PLACEHOLDER = /<[\w .|/-]+>|\[[\w .-]+\]|\$\{?\w+\}?|\{\{?\w+\}\}?|\.{3}|…/g;
 const SCRIPT = /^[\w./-]+\.(sh|bash|ps1)$/;
@@ -14,6 +15,8 @@ const MAX_CHOICES = 12;
 /** The commands that a literal names. `isRun` says that the sentence calls it one. */
 export function commandsOf(written: string, isRun: boolean): string[] {
   const text = written.replace(/^\$ /, "").replace(PLACEHOLDER, "").replace(/ +/g, " ").trim();
+  const statement = text.replace(/;$/, "");
+  if (DATABASE_COMMAND.test(statement)) return [statement];
   const [program = "", ...words] = text.replace(/^([A-Z_]+=\S* )+/, "").split(" ");
   const isKnown = isProgram(program) || isQuotedProgram(program) || TOOLS.has(program);
   const looksLikeOne =

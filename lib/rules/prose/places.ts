@@ -1,12 +1,15 @@
 import type { Passage } from "../types";
 import { joinPath } from "./constraints";
 import { tokensOf } from "./lead-ins";
+import type { Role } from "./lexicon";
 import { pathsOf } from "./literals";
+import { topicOf, toSentences } from "./sentences";
 import { FILLERS, FORCES, has, is, splitAt, VERBS, type Token } from "./tokens";
 
 /** Only so much of another passage is searched, as each of its neighbours may search it. */
 const MAX_OPENING = 200;
 const MAX_LENGTH = 10_000;
+const PAUSES: Role[] = ["comma", "and", "break", "colon"];
 
 /** The folders and patterns among the words. */
 export function placesIn(tokens: Token[], file: string): Token[] {
@@ -24,7 +27,8 @@ export function placesAround(sentence: Token[], passage: Passage, previous?: Pas
   const nouns = sentence.filter((it) => is(it, "contents", "copies") && it.text !== "份");
   const isSameThing = nouns.every((noun) => words.some(({ text }) => text === noun.text));
   const locates = has(words, "located") && !has(words, "permit", ...VERBS) && isSameThing;
-  return locates ? placesIn(words, passage.file) : above(passage);
+  const line = sentence[0]?.line ?? passage.line;
+  return (locates ? placesIn(words, passage.file) : above(passage)).map((it) => ({ ...it, line }));
 }
 
 /** The one place that a heading such as "Database (`/var/db`)" names, cited at the passage. */
@@ -36,9 +40,31 @@ export function placeAbove({ parent, file, line }: Passage): Token[] {
 
 /** "The database lives in `/var/db` and must not be changed", from its path on. */
 export function fromPlace(sentence: Token[]): Token[] {
-  const at = sentence.findIndex((it) => !is(it, "unknown", ...FILLERS));
-  const isLocated = is(sentence[at], "located", "example") && is(sentence[at + 1], "literal");
-  return isLocated && isBare(sentence.slice(at + 2)) ? sentence.slice(at + 1) : sentence;
+  const at = sentence.findIndex((it) => is(it, "literal"));
+  const lead = sentence.slice(0, Math.max(0, at - 1));
+  // "Generated from `schema.yaml`" does not say where the thing is.
+  const saysWhere =
+    is(sentence[at - 1], "located", "example") ||
+    (lead.length > 0 && /^(in|under|at|to|into)$/.test(sentence[at - 1]?.text ?? ""));
+  const isLocated = saysWhere && lead.every((it) => is(it, "unknown", "keep", ...FILLERS));
+  const rest = sentence.slice(at + 1);
+  // In "the sockets in `/tmp` must never be deleted", the path is only part of the subject.
+  const isSubject = is(sentence[at - 1], "place") && rest.length > 0 && !is(rest[0], ...PAUSES);
+  return isLocated && !isSubject && isBare(rest) ? sentence.slice(at) : sentence;
+}
+
+/** The one place that "never touch it" points back to, where the paragraph before locates it. */
+export function placeBefore(
+  sentence: Token[],
+  { parent, file, line }: Passage,
+  previous?: Passage,
+): Token[] | undefined {
+  const follows = previous?.form === "paragraph" && previous.file === file;
+  if (!follows || !has(sentence, "pronoun") || ![previous, previous.parent].includes(parent))
+    return undefined;
+  const last = toSentences(opening(previous)).at(-1) ?? [];
+  const [place, ...others] = placesIn(topicOf(fromPlace(last)), file);
+  return place && others.length === 0 ? [{ ...place, line }] : undefined;
 }
 
 /** Whether it names nothing of its own before it gives a reason, as in "never touch it". */

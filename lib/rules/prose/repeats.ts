@@ -1,6 +1,7 @@
 import { hasGlob } from "@/lib/shell/glob";
 import { isWithin } from "@/lib/shell/paths";
-import type { Constraint, Section } from "../types";
+import { chaptersOf } from "../passages";
+import type { Constraint, Passage } from "../types";
 
 /** The kinds of statement that say all that one of prose says, besides its own kind. */
 const STRONGER: Partial<Record<Constraint["kind"], Constraint["kind"]>> = {
@@ -12,26 +13,24 @@ const STRONGER: Partial<Record<Constraint["kind"], Constraint["kind"]>> = {
 };
 
 /**
- * Gives a sentence the statement that it repeats, in place of a constraint of its own. A waiver
+ * For each constraint of prose, the statement that it repeats, which then takes its place. A waiver
  * lifts one constraint, so a rule that is said twice could otherwise never be waived.
  */
-export function shareStatements(sections: Section[], stated: Constraint[]): void {
-  const byRule = new Map(stated.map((it) => [keyOf(it), it]));
-  const byHeading = new Map<string, Section["passages"]>();
-  for (const { id, passages } of sections) {
-    // A long section is cut into parts, whose ids end in a number.
-    const heading = id.replace(/\.\d+$/, "");
-    byHeading.set(heading, (byHeading.get(heading) ?? []).concat(passages));
-  }
-  for (const passages of byHeading.values()) {
-    const near = passages.flatMap((it) => (it.language === "belay" ? it.constraints : []));
-    for (const passage of passages.filter(({ language }) => language !== "belay")) {
-      const shared = passage.constraints.map(
-        (it) => byRule.get(keyOf(it)) ?? near.find((other) => restates(other, it)) ?? it,
-      );
-      passage.constraints = [...new Set(shared)];
+export function findRepeats(passages: Passage[]): Map<Constraint, Constraint> {
+  const statementsIn = (some: Passage[]): Constraint[] =>
+    some.flatMap((it) => (it.language === "belay" ? it.constraints : []));
+  const repeats = new Map<Constraint, Constraint>();
+  const byRule = new Map(statementsIn(passages).map((it) => [keyOf(it), it]));
+  for (const chapter of byRule.size > 0 ? chaptersOf(passages) : []) {
+    const near = statementsIn(chapter);
+    for (const { language, constraints } of chapter) {
+      for (const it of language === "belay" ? [] : constraints) {
+        const statement = byRule.get(keyOf(it)) ?? near.find((other) => restates(other, it));
+        if (statement) repeats.set(it, statement);
+      }
     }
   }
+  return repeats;
 }
 
 /** Whether a statement covers what the sentence says, or says which files it means. */
@@ -41,6 +40,7 @@ function restates(statement: Constraint, worded: Constraint): boolean {
     return `${worded.command} `.startsWith(`${statement.command} `);
   }
   if (!("path" in statement && "path" in worded)) return false;
+  if ("newest" in worded && !("newest" in statement)) return false;
   const picksFiles =
     isWithin(statement.path, worded.path) && hasGlob(statement.path.slice(worded.path.length));
   const isSamePlace =

@@ -6,9 +6,11 @@ import { has, is, splitAt, type Token } from "./tokens";
 /** Each denial is held against each literal, so only so many are looked at. */
 const MAX_LITERALS = 50;
 
-/** Eases the denials that the rest of their passage shows to be too wide. */
-export function temper(constraints: Constraint[], tokens: Token[]): Constraint[] {
-  if (constraints.length === 0) return constraints;
+/** Gives a function that eases one of a passage's denials if the rest shows it to be too wide. */
+export function temper(
+  constraints: Constraint[],
+  tokens: Token[],
+): (rule: Constraint) => Constraint[] {
   const literals = (words: Token[]): string[] =>
     words.flatMap((it) => (is(it, "literal") ? it.text : [])).slice(0, MAX_LITERALS);
   const banned = new Set(constraints.flatMap((it) => ("command" in it ? it.command : [])));
@@ -20,15 +22,15 @@ export function temper(constraints: Constraint[], tokens: Token[]): Constraint[]
   const isGenerated =
     tokens.some(({ text }) => /generated|生 成/.test(text)) && !has(tokens, "delete");
 
-  return constraints.flatMap((rule) => {
+  return (rule) => {
     if (rule.kind === "forbid" && commands.some((it) => extendsCommand(it, rule.command))) {
       return soften(rule);
     }
-    if (!("path" in rule)) return rule;
+    if (!("path" in rule)) return [rule];
     const paths = places.flatMap((it) => pathsOf(it, rule.file));
     if (paths.some((it) => it !== rule.path && isWithin(it, rule.path))) return soften(rule);
-    return isGenerated && rule.kind === "protect" ? { ...rule, kind: "forbid_write" } : rule;
-  });
+    return [isGenerated && rule.kind === "protect" ? { ...rule, kind: "forbid_write" } : rule];
+  };
 }
 
 /** What a denial becomes where it holds only at times. */

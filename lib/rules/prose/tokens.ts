@@ -1,10 +1,14 @@
 import { oneLine } from "@/lib/text/format";
 import { halfWidth } from "../passages";
 import { isProgram, isSubcommand, lookUp, type Meaning, type Role } from "./lexicon";
+import { DATABASE_COMMAND } from "./words";
 
 export interface Token extends Meaning {
   text: string;
   line: number;
+  /** Where it starts and ends in its passage's text. */
+  start: number;
+  end: number;
   /** Of a literal: whether it stands in backticks. */
   isQuoted?: boolean;
 }
@@ -29,17 +33,23 @@ export const FILLERS: Role[] = [
   "contents",
   "byHand",
   "copies",
+  "forever",
+  "perCommand",
 ];
 export const FORCES: Role[] = ["ban", "no", "avoid", "banned", "sealed"];
 
-/** A code span, a link's address, a tag, a Chinese number or path, a run of Latin text, or one other sign. */
+/** A code span, a link's address, a tag, a Chinese number or path, a run of European letters, or one other sign. */
 const PIECE =
-  /``(?:[^`]|`(?!`)){1,400}``|`[^`]{1,400}`|\]\([^)\s]{0,400}\)|<\/?[a-z][\w -]{0,40}>|[一二两三四五六七八九十百]{1,6}(?=\s?[天日周年份个次])|(?:\/[\w.-]{1,60}){1,9}\/(?![下目里中内及和的与或])[\u4e00-\u9fff]{1,6}(?=\s)|\d{1,3}(?:,\d{3}){1,4}|[\w.~/*@$=+'-][\w.~/*@$=+'\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}-]*|\S/gu;
+  /``(?:[^`]|`(?!`)){1,400}``|`[^`]{1,400}`|\]\([^)\s]{0,400}\)|<\/?[a-z][\w -]{0,40}>|[一二两三四五六七八九十百]{1,6}(?=\s?[天日周年份个次])|(?:\/[\w.-]{1,60}){1,9}\/(?![下目里中内及和的与或])[\u4e00-\u9fff]{1,6}(?=\s)|\d{1,3}(?:,\d{3}){1,4}|[\w\u00c0-\u052f.~/*@$=+'-][\w.~/*@$=+'\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}-]*|\S/gu;
 /** Emphasis, quotation marks and pictures say nothing. */
 const SILENT = /^[^\p{L}\p{N},:;()|&、。—–→❌🚫⛔✅]/u;
-const PATH = /^(~|\.{1,2})?\/[\w.*]|^[\w.*/-]+\/$|^\.[a-z]{2}|^[\w.*/-]{2,}\.[a-z]\w{1,7}$/i;
+const PATH =
+  /^(~|\.{1,2})?\/[\w\u00c0-\u052f.*]|^[\w\u00c0-\u052f.*/-]+\/$|^\.[a-z]{2}|^[\w.*/-]{2,}\.[a-z]\w{1,7}$/i;
+const INVISIBLE = /[\u200b\u00ad\ufeff]/g;
 const MAX_WORD = 200;
 const DIGITS = "零一二三四五六七八九";
+
+type Place = Pick<Token, "line" | "start" | "end">;
 
 /** The words of a text whose first line is `line`. A known phrase is one token. */
 export function toTokens(text: string, line: number): Token[] {
@@ -72,12 +82,7 @@ export function splitAt(tokens: Token[], ...roles: Role[]): Token[][] {
 }
 
 function toPieces(written: string, firstLine: number): Token[] {
-  const text = halfWidth(written)
-    .replace(/(?<=\w)\u2019(?=\w)/g, "'")
-    .replace(/[\u200b\u00ad\ufeff]/g, "")
-    // Of the markers, only this one is part of the sentence.
-    .replace(/[[【](forbidden|禁止)[\]】](?!\()/gi, " forbidden: ")
-    .replace(/[[【](must|必须|必读|常规|扩展|x)[\]】]|!caution\b/gi, " ");
+  const text = tidied(written);
   const pieces: Token[] = [];
   let line = firstLine;
   let lineEnd = text.indexOf("\n");
@@ -85,24 +90,38 @@ function toPieces(written: string, firstLine: number): Token[] {
     const above = line;
     for (; lineEnd !== -1 && lineEnd < index; lineEnd = text.indexOf("\n", lineEnd + 1)) line += 1;
     if (line > above && startsAfresh(text.slice(index, index + 8), pieces.at(-1))) {
-      pieces.push({ role: "end", text: "\n", line: above });
+      pieces.push({ role: "end", text: "\n", line: above, start: index, end: index });
     }
+    const place = { line, start: index, end: index + piece.length };
     if (/^[a-z]+$/i.test(piece)) {
-      pieces.push({ role: "unknown", text: piece, line });
+      pieces.push({ role: "unknown", text: piece, ...place });
     } else if (piece.length > 2 && piece.startsWith("`")) {
       const code = oneLine(piece.replaceAll("`", ""));
-      pieces.push({ role: "literal", text: code, line, isQuoted: true });
-    } else if (/^[\w.~/*@$=+'-]/.test(piece)) {
-      pieces.push(...latinPieces(piece.slice(0, MAX_WORD), line));
+      pieces.push({ role: "literal", text: code, ...place, isQuoted: true });
+    } else if (/^[\w\u00c0-\u052f.~/*@$=+'-]/.test(piece)) {
+      pieces.push(...latinPieces(piece.slice(0, MAX_WORD), place));
     } else if (/^[一二两三四五六七八九十百]/.test(piece) && isCounted(text, index + piece.length)) {
-      pieces.push({ role: "number", text: piece, value: `${chineseNumber(piece)}`, line });
+      pieces.push({ role: "number", text: piece, value: `${chineseNumber(piece)}`, ...place });
     } else if (/^[!?]/.test(piece) && !/[a-z]/i.test(text[index + 1] ?? "")) {
-      pieces.push({ role: "end", text: piece, line });
+      pieces.push({ role: "end", text: piece, ...place });
     } else if (!SILENT.test(piece)) {
-      pieces.push({ role: "unknown", text: piece, line });
+      pieces.push({ role: "unknown", text: piece, ...place });
     }
   }
   return pieces;
+}
+
+/** The text as the grammar reads it. Every word stays where it was, so that it can be quoted. */
+export function tidied(written: string): string {
+  const blank = (text: string): string => " ".repeat(text.length);
+  const text = halfWidth(written)
+    .replace(/(?<=\w)\u2019(?=\w)/g, "'")
+    // Of the markers, only these two are part of the sentence.
+    .replace(/[[【]forbidden[\]】](?!\()/gi, " forbidden:")
+    .replace(/[[【]禁止[\]】](?!\()/g, "被禁止:")
+    .replace(/[[【](must|必须|必读|常规|扩展|x)[\]】]|!caution\b/gi, blank);
+  if (text.search(INVISIBLE) === -1) return text;
+  return text.replace(/[^ \n]+/g, (word) => word.replace(INVISIBLE, "").padEnd(word.length));
 }
 
 /** Rules are often written one to a line, with no full stops. A wrapped line does not start so. */
@@ -114,8 +133,8 @@ function startsAfresh(opening: string, previous: Token | undefined): boolean {
   return isOrder && !/^[,:(]$/.test(previous?.text ?? "");
 }
 
-function latinPieces(run: string, line: number): Token[] {
-  const piece = (text: string, role: Role = "unknown"): Token => ({ role, text, line });
+function latinPieces(run: string, place: Place): Token[] {
+  const piece = (text: string, role: Role = "unknown"): Token => ({ role, text, ...place });
   const bare = run.replace(/^(\*+(?![*./])|[_']+)|((?<![*/])\*+|[_']+)(?=\.*$)/g, "");
   const word = bare.replace(/\.[.*_]*$/, "");
   const end = word === bare || /^(e\.g|i\.e|etc|vs)$/i.test(word) ? [] : [piece(".")];
@@ -132,20 +151,30 @@ function latinPieces(run: string, line: number): Token[] {
   }
   // Kept whole after a program, as in "kubectl apply/delete".
   if (parts.every(isSubcommand)) return [piece(word), ...end];
-  const words = word.split(/(\/)/).filter((it) => /[\w/+-]/.test(it));
+  const words = word.split(/(\/)/).filter((it) => /[\p{L}\w/+-]/u.test(it));
   return [...words.map((it) => piece(it === "--" ? "—" : it)), ...end];
 }
 
 /** A command without backticks: a program with the subcommands and options after it. */
 function bareCommand(pieces: Token[], start: number): [Token, number] | undefined {
   const first = pieces[start];
-  if (first?.role !== "unknown" || !isProgram(first.text)) return undefined;
+  if (first?.role !== "unknown") return undefined;
+  // In "NEVER DELETE FILES", the capitals are only shouting.
+  const isStatement =
+    DATABASE_COMMAND.test(first.text) &&
+    /^(run|use|execute|or|and|no|行|用)$/.test(pieces[start - 1]?.text ?? "");
+  if (!isStatement && !isProgram(first.text)) return undefined;
   const words = [first.text];
-  for (const { text, isQuoted } of pieces.slice(start + 1, start + 8)) {
-    if (isQuoted || !(/^--?[a-z]/i.test(text) || text.split("/").every(isSubcommand))) break;
+  let { end } = first;
+  for (const { text, isQuoted, end: itsEnd } of pieces.slice(start + 1, start + 8)) {
+    const goesOn = isStatement
+      ? /^(TABLE|DATABASE|SCHEMA|INDEX|FROM|FULL)$/.test(text)
+      : /^--?[a-z]/i.test(text) || text.split("/").every(isSubcommand);
+    if (isQuoted || !goesOn) break;
     words.push(text);
+    end = itsEnd;
   }
-  return [{ ...first, role: "literal", text: words.join(" ") }, words.length];
+  return [{ ...first, role: "literal", text: words.join(" "), end }, words.length];
 }
 
 function longestPhrase(pieces: Token[], start: number): [Token, number] {
@@ -158,7 +187,8 @@ function longestPhrase(pieces: Token[], start: number): [Token, number] {
     phrase += phrase === "" ? word : ` ${word}`;
     const meaning = lookUp(phrase);
     if (meaning === undefined) break;
-    if (meaning) found = [{ text: phrase, line: first.line, ...meaning }, at - start + 1];
+    const { end } = pieces[at] as Token;
+    if (meaning) found = [{ ...first, text: phrase, end, ...meaning }, at - start + 1];
   }
   return found;
 }

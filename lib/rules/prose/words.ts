@@ -12,8 +12,10 @@ export const VERBS = {
   delete: `delete, remove, wipe, erase, purge, prune, clear, clean, clean up, move, rename, empty,
     free, reclaim, deletion, removal, cleanup, 释放, 删除, 删, 删掉, 移除, 清理, 清空, 清除, 移动, 重命名, 刪除`,
   keep: `keep, kept, retain, preserve, remain, stay, leave, left, retention, hold on to,
-    must contain, must always contain, must hold, must always hold, must always have,
-    there must always be, 保留, 保存, 留存, 留, 要有, 必须有`,
+    survive, stay put, must contain, must always contain, must still contain, must hold, must always hold,
+    must still hold, must have, must always have, must still have, there must be, there must always be,
+    there must still be, must exist, must always exist, must be there, have to be there, has to be there, must be available,
+    must always be available, 保留, 保存, 留存, 留, 留有, 留下, 剩下, 保持, 要有, 必须有`,
   restart: `restart, 重启`,
   stop: `stop, 停止, 停掉`,
 };
@@ -21,7 +23,8 @@ export const VERBS = {
 export const WORDS = {
   ban: `never, do not, don't, dont, must not, mustn't, may not, shall not, should not, shouldn't,
     you cannot, you can't, under no circumstances, not allowed to, not permitted to, forbidden to,
-    forbidden from, prohibited from, ❌, 🚫, ⛔, 禁止, 严禁, 不得, 不要, 不准, 不许, 切勿, 请勿, 勿, 绝不,
+    forbidden from, prohibited from, is not to, are not to, nobody may, nobody must, nobody should,
+    no one may, no one must, no one should, ❌, 🚫, ⛔, 禁止, 严禁, 不得, 不要, 不准, 不许, 切勿, 请勿, 勿, 绝不,
     决不, 不能, 不可, 不可以, 不允许, 不应, 不应该, 禁用, 永不, 千万别, 嚴禁, 請勿`,
   /** Bans only where they open a clause, as they mostly describe. */
   no: `no, nothing, 不, 别`,
@@ -35,7 +38,10 @@ export const WORDS = {
     forbidden directories, protected, immutable, as read only, stay out of, keep out of,
     stay away from, no changes to, no edits to, no modifications to, 只读, 受保护`,
   /** Seals a path that is to be left so. */
-  intact: `alone, untouched, as is, as it is, intact`,
+  intact: `alone, untouched, unchanged, unmodified, intact, as is, as it is, as they are, as you found it,
+    as you found them, 原样, 不变, 原封不动`,
+  /** How long all that a path holds is kept. */
+  forever: `forever, for ever, for good, indefinitely, permanently, 永久, 长期`,
   permit: `instead, prefer, always, may, you can, can be, fine, ok, okay, allowed, permitted, safe, good, correct,
     do's, dos, alternative, alternatives, recommended, ✅, 可以, 可, 允许, 改用, 请用, 请使用, 应使用, 应该,
     推荐, 优先, 正确, 替代, 代替`,
@@ -62,7 +68,7 @@ export const WORDS = {
     生成, 自动生成`,
   /** Brings in the path that the next words are about. */
   located: `is in, are in, live in, lives in, live under, lives under, stored in, stored under,
-    located in, located at, location, may read, can read, 位于, 存放在, 存放于, 存储在, 位置`,
+    located in, located at, location, written to, 保存在, 存在, may read, can read, 位于, 存放在, 存放于, 存储在, 位置`,
 
   or: `or, nor, /, 或, 或者, 、`,
   and: `and, &, +, 和, 与, 及, 以及, 并, 并且, 且`,
@@ -71,12 +77,15 @@ export const WORDS = {
     而, 以免, 即使, 所以`,
 
   atLeast: `at least, minimum, no fewer than, no less than, fewer than, or more, drop below,
-    go below, fall below, 不低于, 不得低于, 不能低于, 至少, 最少, 少于, 不少于, 不得少于, 不能少于`,
-  atMost: `at most, up to, no more than, maximum, max, limit, limited, cap, capped, or less,
+    go below, fall below, at the earliest, 不低于, 不得低于, 不能低于, 至少, 最少, 少于, 不少于, 不得少于, 不能少于`,
+  atMost: `at most, at the most, the most, most that, tops, up to, no more than, maximum, max, limit, limited, cap, capped, or less,
     stay under, stay below, 控制在, 最多, 至多, 上限, 不超过`,
   over: `more than, over, exceed, exceeds, older than, 超过, 多于, 大于, 早于`,
   recent: `last, past, latest, newest, most recent, recent, newer than, younger than, less than,
     newer, younger, sooner, 最后, 最近, 最新, 近, 以内, 之内, 不满, 未满, 不足, 不到`,
+  /** These say that a size is for one command, and so is what may be deleted. */
+  perCommand: `per command, per run, per clean up, per cleanup, at a time, at once, in one go, in one command,
+    in a single command, 每条命令, 单条命令`,
   copies: `backup, backups, copy, copies, dump, dumps, snapshot, snapshots, archive, archives, releases,
     generations, versions, tarballs, 份, 备份, 快照, 版本, 归档`,
   branch: `main, master, 主分支, 主干`,
@@ -93,10 +102,12 @@ export const WORDS = {
   /** Compounds whose parts would be taken for words of the grammar. */
   unknown: `keep an eye on, free space, feel free, 未跟踪, 未提交, 用户, 应用, 作用, 引用, 通用, 复用, 用于, 可用, 不可用, 可能, 不同, 当前, 目前, 前端, 后端, 同时, 临时, 时间,
     问题, 需求, 动态, 启动, 改进, 对象, 对应, 表示, 列表, 分别, 级别, 别名, 优先级`,
-  pronoun: `it, them, 它, 它们`,
+  pronoun: `it, they, them, there, that folder, this folder, that directory, this directory, those folders,
+    those directories, 它, 它们, 该目录, 此目录, 这个目录, 那里`,
   /** Words that narrow nothing. */
   filler: `a, an, the, any, all, every, this, these, those, following, its, their, your, our, please, must,
-    should, will, do, be, is, are, ever, also, either, absolutely, strictly, yourself, here, there,
+    should, will, do, be, is, are, ever, also, either, absolutely, strictly, exactly, yourself, here, has to,
+    have to, is to, are to, 东西,
     anywhere, at all, at all times, try to, attempt to, under any circumstances, for any reason,
     without exception, in this repo, in this repository, in this project, on this server,
     on this machine, on this host, when working in this repo, when working in this repository,
@@ -110,11 +121,24 @@ export const WORDS = {
     下面, 里面, 个, 注意, 重要`,
 };
 
-/** Each key is how a `belay` block writes it. */
+/** The grammar takes these for unknown words, except where they name all that a folder holds. */
+export const HOLDINGS = {
+  /** What a folder of its own is there to hold, so that "the invoices in `/srv/invoices`" is all of it. */
+  records: `mail, mails, mailboxes, contracts, invoices, receipts, ledgers, records,
+    documents, photos, pictures, videos, recordings, scans, originals, masters, media, attachments,
+    certificates, repositories, orders, datasets, submissions, 邮件, 合同, 发票, 账本, 记录,
+    文档, 照片, 录音, 录像, 原件, 原图, 附件, 证书, 密钥, 订单`,
+  /** Each picks out some of the things in a folder. */
+  some: `old, new, large, big, small, stale, unused, active, current, other, compressed, rotated, open,
+    unread, unsent, unprocessed, pending, today's, yesterday's, 旧, 新, 大`,
+};
+
+/** Each key is how a `belay` block writes it, but for the fortnight. */
 export const UNITS = {
   h: `h, hour, hours, 小时, 个小时`,
   d: `d, day, days, day's, days', 天, 日`,
   w: `w, week, weeks, week's, weeks', 周, 星期, 个星期`,
+  fortnight: `fortnight`,
   mo: `month, months, month's, 个月`,
   y: `year, years, 年`,
   kB: `kb, kilobytes`,
@@ -176,6 +200,14 @@ export const PROGRAMS = `git gh glab jj kubectl oc helm helmfile kustomize flux 
   pnpm yarn bun pip pip3 uv poetry conda apt apt-get brew nixos-rebuild darwin-rebuild home-manager
   prisma wrangler vercel psql mysql redis-cli pytest mvn gradle hcloud doctl eksctl gsutil iptables
   ufw mongosh flyway`;
+
+/** Services whose usual name is that of their unit, so that they are known without backticks. */
+export const SERVICES = `nginx apache2 httpd haproxy caddy postgresql mysql mariadb redis memcached mongod
+  rabbitmq-server elasticsearch kafka etcd postfix dovecot sshd containerd kubelet pgbouncer`;
+
+/** The statements of databases that people ban by name. */
+export const DATABASE_COMMAND =
+  /^(DROP|TRUNCATE|DELETE|UPDATE|INSERT|ALTER|CREATE|GRANT|REVOKE|VACUUM|REINDEX|FLUSHALL|FLUSHDB)( [A-Z]+)*$|^(drop|truncate|alter) (table|database|schema|index)$/;
 
 /** Further programs, beyond those that the guard knows, which count in backticks. */
 export const QUOTED_PROGRAMS = `make just task mise go cargo nix nh node deno python python3 ruby bundle

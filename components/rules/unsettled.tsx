@@ -1,0 +1,120 @@
+import type { ReactNode } from "react";
+import { settlePassageAction } from "@/app/actions/rules";
+import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Button } from "@/components/ui/button";
+import { Revealed } from "@/components/ui/code";
+import { Dialog } from "@/components/ui/dialog";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Field, Textarea, VERBATIM } from "@/components/ui/fields";
+import { Card, Section } from "@/components/ui/layout";
+import { Link } from "@/components/ui/link";
+import type { Inspection } from "@/lib/rulebook/editing/inspect";
+import { showPassage, type ShownPassage } from "@/lib/rulebook/editing/settle";
+import { formatNumber, plural } from "@/lib/text/format";
+import { Citation } from "./citation";
+import { versionHref } from "./links";
+
+const MOST_SHOWN = 30;
+
+interface UnsettledProps {
+  hostId: number;
+  inspection: Inspection;
+  isAdmin: boolean;
+}
+
+/** The passages that Belay did not fully understand, each with the two ways to settle it. */
+export function Unsettled({ hostId, inspection, isAdmin }: UnsettledProps): ReactNode {
+  const { open } = inspection;
+  if (open.length === 0) return null;
+  const pressing = open.filter(({ isPressing }) => isPressing);
+  const others = open.slice(pressing.length);
+  const list = (label: string, passages: Inspection["open"]): ReactNode => (
+    <Card>
+      <ul aria-label={label} className="divide-y">
+        {passages.slice(0, MOST_SHOWN).map((it) => (
+          <Row
+            key={`${it.file}:${it.line}`}
+            {...{ hostId, isAdmin }}
+            shown={showPassage(it, inspection)}
+          />
+        ))}
+        {passages.length > MOST_SHOWN && (
+          <li className="px-3 py-2 text-muted">
+            Another {formatNumber(passages.length - MOST_SHOWN)} will show once these are settled.
+          </li>
+        )}
+      </ul>
+    </Card>
+  );
+  return (
+    <Section
+      title={`${plural(open.length, "passage")} to settle`}
+      lead={`Belay does not fully understand these, so what they name waits for a person. ${
+        isAdmin
+          ? "Turn each into a statement, or mark it as only a remark."
+          : "An admin can settle them."
+      }`}
+    >
+      {pressing.length > 0 && list("Unsettled passages", pressing)}
+      {others.length > 0 && (
+        <Disclosure label={`${plural(others.length, "passage")} that no permission names`}>
+          {list("Other unsettled passages", others)}
+        </Disclosure>
+      )}
+    </Section>
+  );
+}
+
+function Row(props: { hostId: number; isAdmin: boolean; shown: ShownPassage }): ReactNode {
+  const { hostId, isAdmin, shown } = props;
+  const { file, line, digest, text, consequence, draft, settledIn } = shown;
+  const values = { hostId, file, line, digest };
+  return (
+    <li className="flex flex-wrap items-start justify-between gap-x-3 gap-y-2 px-3 py-2">
+      <div className="min-w-0 grow basis-72 wrap-anywhere">
+        <p className="line-clamp-4">
+          <Revealed text={text} />
+        </p>
+        <p className="text-xs/5 text-muted">
+          <Citation hostId={hostId} at={shown} /> · <Revealed text={consequence} />
+        </p>
+      </div>
+      {settledIn ? (
+        <Link className="link" href={versionHref(settledIn.id)}>
+          Settled once version {settledIn.number} is accepted
+        </Link>
+      ) : (
+        isAdmin && (
+          <div className="flex gap-1.5">
+            <Dialog
+              trigger={<Button>Make a statement…</Button>}
+              title={`Say line ${line} exactly`}
+              description={<Revealed text={text} />}
+            >
+              <ActionForm action={settlePassageAction} values={values} className="space-y-3">
+                <Field
+                  label="Statements"
+                  hint="Belay's guess, from the names and figures alone. Correct it."
+                >
+                  <Textarea
+                    name="statements"
+                    rows={5}
+                    defaultValue={draft}
+                    placeholder="- protect: /var/db"
+                    className="font-mono"
+                    required
+                    {...VERBATIM}
+                  />
+                </Field>
+                <Submit variant="primary">Add to the file</Submit>
+              </ActionForm>
+            </Dialog>
+            <ActionForm action={settlePassageAction} values={values} errorsAsToast>
+              <Submit>Only a remark</Submit>
+            </ActionForm>
+          </div>
+        )
+      )}
+    </li>
+  );
+}

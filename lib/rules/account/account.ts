@@ -1,0 +1,153 @@
+// Accounts for every sentence that has to do with a named thing. It is compiled, expressed by a
+// statement, read as describing or permitting, or marked as a remark. Otherwise it is unsettled.
+import { oneLine } from "@/lib/text/format";
+import { isRestriction, type Unsettled } from "../kinds";
+import { once } from "../lint/wording";
+import { chaptersOf } from "../passages";
+import type { Compiled } from "../prose/compile";
+import { tidied } from "../prose/tokens";
+import type { Constraint, Passage, Sentence } from "../types";
+import { expresses, settledBy, settles, speaksOf } from "./expressed";
+import { nameFinder, type Mention } from "./names";
+import { partsOf, placeOf, type Part } from "./parts";
+import { asks, bans, bansReading, directs, hasLetters, isForeign } from "./signs";
+import { isRemark, leadInsOf, survey, type Doubt } from "./survey";
+import { Unnamed } from "./unnamed";
+
+/** What the grammar and the blocks have given. */
+interface Understood {
+  compiled: Map<Passage, Compiled[]>;
+  /** The statement that takes the place of a constraint of prose. */
+  repeats: Map<Constraint, Constraint>;
+  enforced: Constraint[];
+}
+
+/** How the statements below a sentence bear on it. */
+interface Statements {
+  stated: Constraint[];
+  /** Its doubted names that none of them is about. */
+  unstated: string[];
+}
+
+const MAX_QUOTE = 2000;
+/** A statement that is further from a sentence is not that sentence's. */
+const MAX_STATEMENTS_BELOW = 100;
+
+/** Fills in the `sentences` of the passages that have to do with anything. */
+export function accountFor(passages: Passage[], { compiled, repeats, enforced }: Understood): void {
+  const findNames = nameFinder(enforced);
+  const mentionsIn = once((it): Mention[] => findNames(tidied(it.text)));
+  const parts = once((it): Part[] => partsOf(it, mentionsIn(it), compiled.get(it) ?? []));
+  const inForce = ({ constraints }: Part): Constraint[] => [
+    ...new Set(constraints.map((it) => repeats.get(it) ?? it)),
+  ];
+  const unnamed = new Unnamed(enforced);
+  const isSettled = settledBy(enforced);
+
+  for (const chapter of chaptersOf(passages)) {
+    const all = chapter.filter(({ language }) => language !== "belay");
+    const isAboutThings =
+      all.length < chapter.length ||
+      [...all, ...all.slice(0, 1).flatMap(leadInsOf)].some(
+        (it) => it.constraints.length + mentionsIn(it).length > 0 || it.form === "code",
+      );
+    const prose = isAboutThings ? all : all.filter(({ text }) => unnamed.mayBeIn(text));
+    const below = statementsBelow(chapter);
+    const statedBelow = (passage: Passage): Constraint[] => below.get(passage) ?? [];
+    // A statement speaks for one sentence, so that it cannot settle a second rule about its path.
+    const taken = new Set(prose.flatMap(({ constraints }) => constraints));
+
+    // From the last up, so that a statement goes to the sentence nearest to it.
+    for (const doubt of survey({ prose, partsOf: parts, statedBelow, inForce }).reverse()) {
+      const { part } = doubt;
+      const { passage, constraints, mentions } = part;
+      if (doubt.names.length + mentions.length + constraints.length === 0)
+        doubt.names = unnamed.pathsMeantBy(part);
+      const { stated, unstated } = statementsFor(doubt, statedBelow(passage), taken);
+      for (const it of stated) taken.add(it);
+
+      const isExpressed = stated.length > 0 && unstated.length === 0;
+      const leftOut = isExpressed
+        ? []
+        : constraints.length > 0
+          ? doubt.leftOut
+          : stated.length > 0
+            ? unstated
+            : [];
+      const isOpen = leftOut.length > 0 || constraints.length + stated.length === 0;
+      const isAboutReading = unstated.length > 0 && bansReading(part.gist);
+      const held = isAboutReading
+        ? unstated
+        : unstated.filter((it) => !isSettled(it, passage.file));
+      const names = [...held, ...(isOpen && unnamed.mayMeetWildcard(part) ? [undefined] : [])];
+      const place = placeOf(part);
+      passage.sentences.unshift({
+        ...place,
+        constraints: [...inForce(part), ...stated],
+        leftOut,
+        unsettled: isRemark(part) ? [] : toUnsettled(part, place, names),
+      });
+    }
+  }
+}
+
+function statementsBelow(chapter: Passage[]): Map<Passage, Constraint[]> {
+  const found = new Map<Passage, Constraint[]>();
+  let below: Constraint[] = [];
+  for (const passage of chapter.toReversed()) {
+    if (passage.language !== "belay") found.set(passage, below);
+    else
+      below = [...passage.constraints.filter(isRestriction), ...below].slice(
+        0,
+        MAX_STATEMENTS_BELOW,
+      );
+  }
+  return found;
+}
+
+function statementsFor(
+  { part, names }: Doubt,
+  below: Constraint[],
+  taken: Set<Constraint>,
+): Statements {
+  const isCompiled = part.constraints.length > 0;
+  if (below.length === 0 || (isCompiled && names.length === 0))
+    return { stated: [], unstated: names };
+  const { gist, passage } = part;
+  const mayBeRule = !isCompiled && (directs(gist) || isForeign(gist));
+  const free = below.filter((it) => !taken.has(it));
+  if (names.length === 0)
+    return { stated: mayBeRule ? free.filter((it) => speaksOf(it, gist)) : [], unstated: [] };
+
+  // One that allows no change at all can speak for any number of sentences.
+  const statements = names.map(
+    (name) =>
+      free.find((it) => expresses(it, name, gist, passage.file)) ??
+      below.find((it) => mayBeRule && settles(it, name, passage.file)),
+  );
+  return {
+    stated: [...new Set(statements.filter((it) => it !== undefined))],
+    // No statement holds back a read.
+    unstated: bansReading(gist) ? names : names.filter((_, at) => !statements[at]),
+  };
+}
+
+function toUnsettled(
+  part: Part,
+  { file, line }: Pick<Sentence, "file" | "line">,
+  names: (string | undefined)[],
+): Unsettled[] {
+  if (names.length === 0) return [];
+  const { passage, gist, start, end } = part;
+  const quote = oneLine(passage.text.slice(start, Math.min(end, start + MAX_QUOTE)));
+  // A command that only reads needs no permission, so there is none to suspend: it is held itself.
+  const mayBan =
+    passage.form === "code" || !hasLetters(gist) || bans(gist) || asks(gist) || isForeign(gist);
+  const isAboutReading = passage.form !== "code" && bansReading(gist);
+  return names.map((name): Unsettled => {
+    const rule = { kind: "unsettled", file, line, quote } as const;
+    if (name === undefined) return rule;
+    const evenReads = /^\w[\w./-]* ./.test(name) ? mayBan : isAboutReading;
+    return { ...rule, name, ...(evenReads && { evenReads }) };
+  });
+}

@@ -1,0 +1,67 @@
+// The passages that someone has to settle, those that cost the most first.
+import { posix } from "node:path";
+import { groupBy } from "@/lib/group-by";
+import { hasGlob } from "@/lib/shell/glob";
+import { oneLine } from "@/lib/text/format";
+import { coverOf } from "../graph/paths";
+import { isAllowance, unsettledIn, type Unsettled } from "../kinds";
+import type { Constraint, Passage, RuleSet, Source } from "../types";
+import { patternOf } from "./expressed";
+
+export interface OpenPassage extends Source {
+  passage: Passage;
+  /** Its unsettled sentences. Not masked. */
+  text: string;
+  /** Empty where any of its words may be what a wildcard in a permission stands for. */
+  names: string[];
+  unsettled: Unsettled[];
+  /** The permissions that it plainly takes something from. */
+  suspended: Constraint[];
+  /** Whether it makes a command wait that would otherwise run. */
+  isPressing: boolean;
+}
+
+export function openPassagesOf({ passages }: Pick<RuleSet, "passages">): OpenPassage[] {
+  const permissions = passages.flatMap(({ constraints }) => constraints.filter(isAllowance));
+  const known = new Map<string, Constraint[]>();
+  const suspendedBy = ({ name, file }: Unsettled): Constraint[] => {
+    const key = `${file}\n${name}`;
+    if (name && !known.has(key))
+      known.set(
+        key,
+        permissions.filter((it) => meets(it, name, file)),
+      );
+    return known.get(key) ?? [];
+  };
+  const open = passages.flatMap((passage): OpenPassage | [] => {
+    const unsettled = unsettledIn([passage]);
+    const [first] = unsettled;
+    if (!first) return [];
+    const suspended = [...new Set(unsettled.flatMap(suspendedBy))];
+    return {
+      ...{ file: first.file, line: first.line, passage, unsettled, suspended },
+      text: oneLine([...groupBy(unsettled, ({ quote }) => quote).keys()].join(" ")),
+      names: [...new Set(unsettled.flatMap(({ name }) => name ?? []))],
+      isPressing: suspended.length > 0 || unsettled.some(({ evenReads }) => evenReads),
+    };
+  });
+  return open.sort((a, b) => Number(b.isPressing) - Number(a.isPressing));
+}
+
+/** From the rules alone. On a machine, a link or a script can make any permission meet a name. */
+function meets(permission: Constraint, name: string, file: string): boolean {
+  if (permission.kind === "allow_run") {
+    const words = permission.command.split(/\s+/).map((it) => posix.basename(it));
+    const [program = "", ...others] = name.split(" ").map((it) => posix.basename(it));
+    const isOpen = words.some(hasGlob);
+    return others.length === 0
+      ? isOpen || words.includes(program)
+      : words.includes(program) && (isOpen || words.includes(others[0] ?? ""));
+  }
+  if (permission.kind !== "allow_delete" || /^[^/]* /.test(name)) return false;
+  const pattern = patternOf(name, file);
+  const isAnywhere =
+    !name.startsWith("/") &&
+    (/^[^/]*\.\w+$/.test(name) || `${permission.path}/`.includes(`/${name.replace(/\/$/, "")}/`));
+  return isAnywhere || coverOf(pattern)(permission.path) || coverOf(permission.path)(pattern);
+}
