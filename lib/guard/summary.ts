@@ -37,12 +37,12 @@ export async function summarize(theCase: Case, isCut: boolean): Promise<string> 
   const shown = [...clauses].slice(0, MAX_CLAUSES);
   if (clauses.size > MAX_CLAUSES) shown.push(plural(clauses.size - MAX_CLAUSES, "more change"));
   const unknowns = ofKind(effects, "unknown");
-  if (shown.length > 0 && isCut) shown.push("the files are not all listed, as there are too many");
+  if (shown.length > 0 && isCut) shown.push("may reach more files, which were not all listed");
   else if (shown.length > 0 && unknowns.length > 0) shown.push("may do more that Belay cannot see");
   if (shown.length > 0)
     return shown.map((it, index) => (index ? it[0]?.toLowerCase() + it.slice(1) : it)).join("; ");
 
-  if (isCut) return "The files that it reaches are not all listed, as there are too many";
+  if (isCut) return "The files that it reaches were not all listed";
   if (unknowns.some(({ minor }) => !minor)) return "Belay cannot tell what this does";
   const aims = ofKind(effects, "aim");
   const aim = aims.find(({ change }) => LOSSES.has(change)) ?? aims[0];
