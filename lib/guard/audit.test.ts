@@ -1,11 +1,11 @@
 import { appendFileSync, renameSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { LINE, scratchServer } from "@/lib/testing/guard";
+import { LINE, scratchServer, SERVER_RULES } from "@/lib/testing/guard";
 import { findBreaches, takeBaseline } from "./audit";
 
-async function auditAfter(happen) {
-  const { root, constraints, facts } = scratchServer();
+async function auditAfter(happen, rules = SERVER_RULES) {
+  const { root, constraints, facts } = scratchServer({}, rules);
   const baseline = JSON.parse(JSON.stringify(await takeBaseline(constraints, facts)));
   happen((name) => join(root, name));
   const { breaches, complete } = await findBreaches(baseline, facts);
@@ -30,6 +30,14 @@ it("reports each kind of loss with its rule", async () => {
   });
   expect(audit.lines).toEqual([LINE.protect, LINE.newer, LINE.count, LINE.limit]);
   expect(audit.breaches[0].message).toBe("Gone or emptied: var/db/orders.db; var/db is protected.");
+});
+
+it("reports the loss of the newest copy where the newest must stay", async () => {
+  const lose = (at) => rmSync(at("var/backups/d.sql.gz"));
+  expect((await auditAfter(lose)).lines).toEqual([]);
+  expect((await auditAfter(lose, SERVER_RULES.replace("at_least", "newest"))).lines).toEqual([
+    LINE.count,
+  ]);
 });
 
 it("does not call a look that fell short a pass", async () => {

@@ -87,6 +87,14 @@ async function measure(rule: Measurable, disk: Disk): Promise<Measurement> {
   }
 }
 
+function newestOf(files: Entry[], count: number): string[] {
+  const filled = files.filter(({ type, bytes }) => type === "file" && bytes > 0);
+  return filled
+    .sort((a, b) => b.modifiedMs - a.modifiedMs)
+    .slice(0, count)
+    .map(({ path }) => path);
+}
+
 function identity({ inode, modifiedMs }: Entry): string {
   return `${inode} ${modifiedMs}`;
 }
@@ -138,6 +146,13 @@ function describeBreach(
         lost.length > 0 &&
         after.files.every(({ bytes }) => bytes === 0) &&
         before.files.some(({ bytes }) => bytes > 0);
+      const newest = rule.newest ? newestOf(before.files, rule.atLeast) : [];
+      const needed = `the newest ${formatNumber(rule.atLeast)} in ${where} must stay`;
+      const breach = gone(
+        lost.filter(({ path }) => newest.includes(path)),
+        needed,
+      );
+      if (breach) return breach;
       const left = emptied ? 0 : after.units;
       if (!after.complete || left >= Math.min(rule.atLeast, before.units)) return undefined;
       return `${where} is down to ${plural(left, "file")}; at least ${formatNumber(rule.atLeast)} must stay.`;
