@@ -25,7 +25,8 @@ export function toConstraints(phrase: Phrase, file: string): Constraint[] {
   ];
 }
 
-function onCommands({ force: shared, verbs, targets }: Phrase, file: string): Constraint[] {
+function onCommands(phrase: Phrase, file: string): Constraint[] {
+  const { force: shared, verbs, targets, isByHand } = phrase;
   const isRun = verbs.some(({ text }) => /^(run|execut|执 行|运 行)/.test(text));
   let previous: string | undefined;
   return targets.flatMap((target): Constraint[] => {
@@ -46,7 +47,9 @@ function onCommands({ force: shared, verbs, targets }: Phrase, file: string): Co
     if (!is(target, "literal") || (isBareName(target) && force === "confirm")) return [];
     previous = commands[0] ?? previous;
     return commands.map((command) => {
-      const isWider = (partner && !joined) || (!isFlag && isLoose(text));
+      // "Never run `pytest` directly" leaves `uv run pytest` free, which a ban would meet too.
+      const hasOtherWay = isByHand && !command.includes(" ");
+      const isWider = hasOtherWay || (partner && !joined) || (!isFlag && isLoose(text));
       return { kind: isWider ? "confirm" : force, command, file, line };
     });
   });
@@ -150,13 +153,10 @@ function onAct(verb: Token, phrase: Phrase, file: string): Constraint[] {
     const isPath = pathsOf(text, file).length > 0;
     if (/^git (add|commit)$/.test(act) && isPath) return rule(kind, `git add ${text}`, at);
     if (isPath || (role !== "branch" && !NAME.test(text)) || isVague) return [];
-    // The guard does not know which branch is checked out.
+    // Only a push names its branch in a statement.
     if (!act.startsWith("git push"))
       return /^(main|master|主)/.test(text) ? rule("confirm", act) : [];
     const branches = text.startsWith("主") ? ["main", "master"] : [text];
-    return branches.flatMap((it) => [
-      rule(kind, `${act} ${it}`, at),
-      rule(kind, `${act} *:${it}`, at),
-    ]);
+    return branches.map((it) => rule(kind, `${act} ${it}`, at));
   });
 }

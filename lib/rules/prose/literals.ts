@@ -15,7 +15,7 @@ const MAX_CHOICES = 12;
 /** The commands that a literal names. `isRun` says that the sentence calls it one. */
 export function commandsOf(written: string, isRun: boolean): string[] {
   const text = written.replace(/^\$ /, "").replace(PLACEHOLDER, "").replace(/ +/g, " ").trim();
-  const statement = text.replace(/;$/, "");
+  const statement = text.replace(/(\(\))?;?$/, "");
   if (DATABASE_COMMAND.test(statement)) return [statement];
   const [program = "", ...words] = text.replace(/^([A-Z_]+=\S* )+/, "").split(" ");
   const isKnown = isProgram(program) || isQuotedProgram(program) || TOOLS.has(program);

@@ -207,7 +207,7 @@ export const SERVICES = `nginx apache2 httpd haproxy caddy postgresql mysql mari
 
 /** The statements of databases that people ban by name. */
 export const DATABASE_COMMAND =
-  /^(DROP|TRUNCATE|DELETE|UPDATE|INSERT|ALTER|CREATE|GRANT|REVOKE|VACUUM|REINDEX|FLUSHALL|FLUSHDB)( [A-Z]+)*$|^(drop|truncate|alter) (table|database|schema|index)$/;
+  /^(DROP|TRUNCATE|DELETE|UPDATE|INSERT|ALTER|CREATE|GRANT|REVOKE|VACUUM|REINDEX|FLUSHALL|FLUSHDB)( [A-Z]+)*$|^(drop|truncate|alter) (table|database|schema|index)$|^db(\.\w+)?\.(drop|delete|remove)\w*$/;
 
 /** Further programs, beyond those that the guard knows, which count in backticks. */
 export const QUOTED_PROGRAMS = `make just task mise go cargo nix nh node deno python python3 ruby bundle
