@@ -40,6 +40,49 @@ test("a rule typed in prose is enforced, and a model's block counts once it is a
   expect(await graph.text()).toContain("belay:protects");
 });
 
+test("a passage that is not understood holds a command until it is settled", async ({
+  belay,
+  page,
+}) => {
+  const added = [
+    "## Extra",
+    "Im Ordner `var/cache` wohnen die Seiten.",
+    "Aus `var/log/nginx` nichts löschen, was jünger als 30 Tage ist.",
+    "- Never touch `var/www`, the crontab or the firewall. Tell us what you found.",
+    "- `vendor/` ist fremder Code.",
+  ];
+  writeFileSync(fileOf(belay), [readFileSync(fileOf(belay), "utf8"), ...added].join("\n\n"));
+  await startRun(page, "Command", "find var/cache -type f -delete");
+  await expect(page.getByText("“Im Ordner `var/cache` wohnen die Seiten.”")).toBeVisible();
+  await inspect(page, "unsettled-card");
+
+  await visit(page, "/rules");
+  const [remark, rule] = [0, 1].map((at) =>
+    page
+      .getByRole("list", { name: "Unsettled passages", exact: true })
+      .getByRole("listitem")
+      .filter({ hasText: ["Im Ordner", "30 Tage"][at] }),
+  );
+  await inspect(page, "unsettled");
+  await page.getByText("Left out: “the crontab”, “the firewall”").scrollIntoViewIfNeeded();
+  await page.screenshot({ path: "test-results/screenshots/standings-desktop.png" });
+  await comeAlive(rule.getByRole("button", { name: "Make a statement" }));
+  await rule.getByRole("button", { name: "Make a statement" }).click();
+  await expect(page.getByLabel("Statements")).toHaveValue(
+    "- keep: var/log/nginx\n  newer_than: 30d",
+  );
+  await inspect(page, "settle");
+  await page.getByRole("button", { name: "Add to the file" }).click();
+  await expect(rule).toContainText("Settled once version");
+  await remark.getByRole("button", { name: "Only a remark" }).click();
+  await remark.getByRole("link", { name: /^Settled once/ }).click();
+  await expect(page.getByText("No permission applies to var/cache, as")).toBeVisible();
+  await page.getByRole("button", { name: "Accept" }).click();
+  await expect(versionStatus(page)).toHaveText("In force");
+  await visit(page, "/rules");
+  await expect(page.getByRole("heading", { name: "1 passage to settle" })).toBeVisible();
+});
+
 test("an edit on disk that loosens waits for an admin, and a broken one heals", async ({
   belay,
   page,

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/layout";
 import type { Inspection } from "@/lib/rulebook/editing/inspect";
-import { isUnsettled } from "@/lib/rules/kinds";
+import { countEnforced } from "@/lib/rules/kinds";
 import type { Standing } from "@/lib/rules/standing";
 import { formatNumber } from "@/lib/text/format";
 
@@ -9,12 +9,11 @@ export function RulesSummary({ inspection }: { inspection: Inspection }): ReactN
   const { rules, worded, findings, flagged, tokens, model } = inspection;
   const count = (standing: Standing): number =>
     worded.filter((it) => it.standing === standing).length;
-  const enforced = rules.constraints.filter((it) => !isUnsettled(it));
   const found = findings.reduce((sum, { more = 0 }) => sum + 1 + more, flagged.length);
   const figures = [
-    ["Constraints", enforced.length, "The guard enforces these."],
+    ["Constraints", countEnforced(rules.constraints), "The guard enforces these."],
     ["Partly enforced", count("partly"), "Sentences that say more."],
-    ["Advice only", count("advice"), "Sentences that rest on the model."],
+    ["Advice only", count("advice"), "These rest on the model."],
     ["Findings", found, "Shown beside their lines."],
     ["Tokens", tokens, model ? `As ${model} counts.` : "An upper bound."],
   ] as const;

@@ -7,7 +7,7 @@ const SCREENS = [
   { screen: "desktop", colorScheme: "light", size: { width: 1280, height: 800 } },
 ];
 /** Too long for a screenshot of the whole page. */
-const LONG_PAGES = ["rules", "governing"];
+const LONG_PAGES = ["rules", "governing", "unsettled"];
 
 /** Checks width and accessibility, and saves screenshots in test-results/screenshots to look at. */
 export async function inspect(page, name) {

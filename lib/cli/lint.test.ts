@@ -45,6 +45,23 @@ it("gives the same answer for a file saved as UTF-16 with CRLF", async () => {
   expect([saved.findings, saved.tokens]).toEqual([clean.findings, clean.tokens]);
 });
 
+it("lists unsettled passages first, and all of those that suspend a permission", async () => {
+  const items = [..."abcdefg"].map((it) => `- /srv/${it} bleibt.\n`).join("");
+  const permission = "```belay\n- allow_delete: /srv\n```";
+  const { code, findings } = await run(`/opt auch.\n\n# Mehr\n${items}\n# Rest\n${permission}`);
+  const first = findings
+    .slice(0, 8)
+    .map(({ check, severity, line }) => `${check} ${severity} ${line}`);
+  expect(first).toEqual([
+    ...[4, 5, 6, 7, 8, 9, 10].map((it) => `unsettled warning ${it}`),
+    "unsettled note 1",
+  ]);
+  expect([code, findings[0].message]).toEqual([
+    0,
+    expect.stringContaining("No permission applies to /srv/a"),
+  ]);
+});
+
 it("takes a missing file for a wrong call", async () => {
   await expect(lint(join(scratchFolder(), "no.md"), {})).rejects.toThrow(/does not exist/);
 });

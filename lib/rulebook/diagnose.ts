@@ -4,6 +4,7 @@ import type { Tx } from "@/lib/db/store";
 import { OWN_HOSTS } from "@/lib/inventory/hosts";
 import { messageOf } from "@/lib/errors";
 import { readRuleSources } from "@/lib/hosts/rule-file";
+import { countEnforced } from "@/lib/rules/kinds";
 import type { RuleSet } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { plural } from "@/lib/text/format";
@@ -53,7 +54,7 @@ export async function diagnoseRules(
     throw new Error(`${causes} Until then every change waits for a person.`);
   }
 
-  const counts = `${plural(rules.sections.length, "section")} and ${plural(rules.constraints.length, "constraint")}`;
+  const counts = `${plural(rules.sections.length, "section")} and ${plural(countEnforced(rules.constraints), "constraint")}`;
   const [newest] = ruleVersions;
   if (!current || newest === current || newest?.digest !== versionOf(rules))
     return `${rulesFile} has ${counts}.`;

@@ -4,7 +4,8 @@ import { hasGlob, pathMatcher, textMatcher, unescapeGlob } from "@/lib/shell/glo
 import { simpleCommands } from "@/lib/shell/parse";
 import { isWithin } from "@/lib/shell/paths";
 import { settles } from "./account/expressed";
-import { isRestriction, unsettledIn } from "./kinds";
+import { maySuspend } from "./account/suspends";
+import { isAllowance, isRestriction, unsettledIn } from "./kinds";
 import type { Constraint, RuleSet, Scope } from "./types";
 
 /** A constraint as it stands on its own side: a removed one cites the old text, an added one the new. */
@@ -39,7 +40,8 @@ const OUTRANKS: Partial<Record<Kind, Kind[]>> = {
 };
 
 export function compareConstraints(before: Constraint[], after: Constraint[]): Comparison {
-  const removed = notImplied(before, after);
+  const permissions = after.filter(isAllowance);
+  const removed = notImplied(before, after).filter((it) => !wentWithPermission(it, permissions));
   const added = notImplied(after, before);
   const as = (change: Difference["change"], list: Constraint[]): Difference[] =>
     list.map((constraint) => ({ change, constraint }));
@@ -50,6 +52,16 @@ export function compareConstraints(before: Constraint[], after: Constraint[]): C
       ...as("removed", removed.filter(onlyPermits)),
     ],
   };
+}
+
+/** Taking a permission away only tightens, though words then stop being names. */
+function wentWithPermission(gone: Constraint, permissions: Constraint[]): boolean {
+  if (gone.kind !== "unsettled" || !gone.isImplied) return false;
+  const { name, file } = gone;
+  const hasWildcard = (it: Constraint): boolean => it.kind === "allow_run" && hasGlob(it.command);
+  return !permissions.some((it) =>
+    name === undefined ? hasWildcard(it) : maySuspend(name, file, it),
+  );
 }
 
 /** All that the text states, even the permissions that a skipped source suspends. */
@@ -89,7 +101,7 @@ function onlyPermits(it: Constraint): boolean {
 function implies(a: Constraint, b: Constraint): boolean {
   if (b.kind === "unsettled" && b.name !== undefined) {
     if (a.kind !== "unsettled") return settles(a, b.name, b.file) && !(b.evenReads && "path" in a);
-    return meaningOf(a) === meaningOf({ ...b, evenReads: true });
+    return a.name === b.name && meaningOf(a) === meaningOf({ ...b, evenReads: true });
   }
   if (a.kind !== b.kind) return (OUTRANKS[a.kind]?.includes(b.kind) ?? false) && reaches(a, b);
   switch (a.kind) {
@@ -170,7 +182,12 @@ export function meaningOf({ file, line, ...it }: Constraint): string {
   if (it.kind === "tool") return keyOf({ ...it, options: it.options.toSorted() });
   // Rewording a passage changes nothing as long as it names the same thing.
   if (it.kind === "unsettled" && it.name !== undefined)
-    return keyOf({ ...it, quote: "", folder: it.name.startsWith("/") ? "" : posix.dirname(file) });
+    return keyOf({
+      ...it,
+      quote: "",
+      isImplied: undefined,
+      folder: it.name.startsWith("/") ? "" : posix.dirname(file),
+    });
   // A permitted script may be named from the rule file's folder.
   const isRelative = it.kind === "allow_run" && /^[^\s/]+\//.test(it.command);
   return keyOf(isRelative ? { ...it, folder: posix.dirname(file) } : it);

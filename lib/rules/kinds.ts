@@ -6,6 +6,11 @@ export function isUnsettled(constraint: Constraint): constraint is Unsettled {
   return constraint.kind === "unsettled";
 }
 
+/** How many the guard enforces, as people count them. */
+export function countEnforced(constraints: Constraint[]): number {
+  return constraints.filter((it) => !isUnsettled(it)).length;
+}
+
 export function unsettledIn(passages: Passage[]): Unsettled[] {
   return passages.flatMap(({ sentences }) => sentences.flatMap(({ unsettled }) => unsettled));
 }

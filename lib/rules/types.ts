@@ -25,6 +25,8 @@ interface Unsettled {
   quote: string;
   /** Set where it plainly speaks against reading or running the thing, which then waits too. */
   evenReads?: true;
+  /** Set where it is an ordinary word, which counts as a name only because a permission may meet it. */
+  isImplied?: true;
 }
 
 /** A statement of a `belay` block, or what a sentence compiles to. A `path` is absolute and may hold globs. */

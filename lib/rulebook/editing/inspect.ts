@@ -8,6 +8,8 @@ import { maskRules } from "@/lib/runs/mask-rules";
 import { maskText } from "@/lib/secrets/mask";
 import { rulesInForce, type RulesInForce } from "../in-force";
 import { flaggedExamples, type FlaggedExample } from "../loading/examples";
+import type { VersionRef } from "../state";
+import { getVersion, openVersion } from "../stored";
 import { findCounter, lint } from "./measure";
 
 interface Reading extends LintReport {
@@ -23,10 +25,13 @@ interface Reading extends LintReport {
 
 export interface Inspection extends Reading, Omit<RulesInForce, "rules"> {
   flagged: FlaggedExample[];
+  /** The texts of the passages that the pending version leaves unsettled. Not masked. */
+  openInPending?: Set<string>;
 }
 
 /** A page is rendered again at every event, and the rules seldom change between two. */
 const readings = new WeakMap<RuleSet, Reading>();
+const stillOpen = new WeakMap<VersionRef, Set<string>>();
 
 /** The rules in force on a host as people may see them, with all that is wrong with them. */
 export async function inspectRules(ctx: Context, host: Host): Promise<Inspection> {
@@ -41,5 +46,14 @@ export async function inspectRules(ctx: Context, host: Host): Promise<Inspection
     };
     readings.set(rules, reading);
   }
-  return { ...state, ...reading, flagged: await flaggedExamples(ctx, host, rules) };
+  const flagged = await flaggedExamples(ctx, host, rules);
+  if (!state.pending || reading.open.length === 0) return { ...state, ...reading, flagged };
+  const openInPending = stillOpen.get(state.pending) ?? (await openIn(ctx, state.pending));
+  stillOpen.set(state.pending, openInPending);
+  return { ...state, ...reading, flagged, openInPending };
+}
+
+async function openIn(ctx: Context, { id }: VersionRef): Promise<Set<string>> {
+  const { rules } = openVersion(ctx.config, await getVersion(ctx.db, id));
+  return new Set(openPassagesOf(rules).map(({ passage }) => passage.text));
 }

@@ -6,14 +6,13 @@ import { BelayError } from "@/lib/errors";
 import { parseInput, rowId } from "@/lib/input";
 import { draftStatements, withRemark, withStatements } from "@/lib/rules/account/settle";
 import { openPassagesOf, type OpenPassage } from "@/lib/rules/account/open-passages";
-import { meaningOf } from "@/lib/rules/compare";
 import { consequenceOf } from "@/lib/rules/lint/unsettled";
 import type { Passage, Source } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
-import { maskDifferences } from "../differences";
 import { openForEdit, saveDraft } from "../save";
-import type { RulesInForce, VersionRef } from "../state";
+import type { VersionRef } from "../state";
 import { openDraft } from "./draft";
+import type { Inspection } from "./inspect";
 
 const settleInput = z.object({
   hostId: rowId,
@@ -42,12 +41,10 @@ export interface ShownPassage extends Source, Pick<OpenPassage, "text" | "isPres
 
 export function showPassage(
   open: OpenPassage,
-  { pending }: Pick<RulesInForce, "pending">,
+  { pending, openInPending }: Inspection,
 ): ShownPassage {
-  const { file, line, text, isPressing, passage, unsettled } = open;
-  const lifted = new Set(pending?.loosened.map(({ constraint }) => meaningOf(constraint)));
-  const own = maskDifferences(unsettled.map((constraint) => ({ change: "removed", constraint })));
-  const isSettled = pending && own.every(({ constraint }) => lifted.has(meaningOf(constraint)));
+  const { file, line, text, isPressing, passage } = open;
+  const isSettled = pending && !openInPending?.has(passage.text);
   return {
     ...{ file, line, isPressing, text: maskText(text), digest: sha256(passage.text) },
     consequence: maskText(consequenceOf(open)),

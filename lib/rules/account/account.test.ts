@@ -136,6 +136,18 @@ test("marking or deleting a passage loosens the rules, and rewording or protecti
   expect(["Lass /logs stehen.", block("protect: /logs")].map(loosened)).toEqual([0, 0]);
 });
 
+test("taking a permission away loosens nothing, though words then stop being names", () => {
+  const text = "Der Dienst payments läuft immer. Recent logs must never be deleted.";
+  const before = parseRules(
+    text + block("allow_run: systemctl restart *", "allow_delete: /logs"),
+    FILE,
+  );
+  expect(openPassagesOf(before)[0].unsettled).toHaveLength(3);
+  expect(
+    compareConstraints(before.constraints, parseRules(text, FILE).constraints).loosened,
+  ).toEqual([]);
+});
+
 test("a mark never lifts what is enforced, or changes a section's id", () => {
   const { constraints, sections } = parseRules(
     "## Data <!-- belay: remark -->\nNever touch /data. <!-- belay: remark -->",

@@ -41,17 +41,19 @@ export function accountFor(passages: Passage[], { compiled, repeats, enforced }:
   const inForce = ({ constraints }: Part): Constraint[] => [
     ...new Set(constraints.map((it) => repeats.get(it) ?? it)),
   ];
+  const isAboutThings = (it: Passage): boolean =>
+    it.form === "code" || it.constraints.length + mentionsIn(it).length > 0;
   const unnamed = new Unnamed(enforced);
   const isSettled = settledBy(enforced);
 
   for (const chapter of chaptersOf(passages)) {
     const all = chapter.filter(({ language }) => language !== "belay");
-    const isAboutThings =
-      all.length < chapter.length ||
-      [...all, ...all.slice(0, 1).flatMap(leadInsOf)].some(
-        (it) => it.constraints.length + mentionsIn(it).length > 0 || it.form === "code",
-      );
-    const prose = isAboutThings ? all : all.filter(({ text }) => unnamed.mayBeIn(text));
+    const around = [...all.slice(0, 1).flatMap(leadInsOf), ...all];
+    const prose =
+      all.length < chapter.length || around.some(isAboutThings)
+        ? all
+        : all.filter(({ text }) => unnamed.mayBeIn(text));
+    const written = new Set(around.flatMap(mentionsIn).flatMap((it) => (it.isWord ? [] : it.name)));
     const below = statementsBelow(chapter);
     const statedBelow = (passage: Passage): Constraint[] => below.get(passage) ?? [];
     // A statement speaks for one sentence, so that it cannot settle a second rule about its path.
@@ -63,32 +65,29 @@ export function accountFor(passages: Passage[], { compiled, repeats, enforced }:
       const { passage, constraints, mentions } = part;
       if (doubt.names.length + mentions.length + constraints.length === 0)
         doubt.names = unnamed.pathsMeantBy(part);
-      const { stated, unstated } = statementsFor(doubt, statedBelow(passage), taken);
+      const statements = statementsFor(doubt, statedBelow(passage), taken);
+      const { stated, unstated } = statements;
       for (const it of stated) taken.add(it);
 
-      const isExpressed = stated.length > 0 && unstated.length === 0;
-      const leftOut = isExpressed
-        ? []
-        : constraints.length > 0
-          ? doubt.leftOut
-          : stated.length > 0
-            ? unstated
-            : [];
+      const leftOut = leftOutOf(doubt, statements);
       const isOpen = leftOut.length > 0 || constraints.length + stated.length === 0;
       const isAboutReading = unstated.length > 0 && bansReading(part.gist);
-      const held = isAboutReading
-        ? unstated
-        : unstated.filter((it) => !isSettled(it, passage.file));
+      const held = unstated.filter((it) => isAboutReading || !isSettled(it, passage.file));
       const names = [...held, ...(isOpen && unnamed.mayMeetWildcard(part) ? [undefined] : [])];
-      const place = placeOf(part);
       passage.sentences.unshift({
-        ...place,
+        ...placeOf(part),
         constraints: [...inForce(part), ...stated],
         leftOut,
-        unsettled: isRemark(part) ? [] : toUnsettled(part, place, names),
+        unsettled: names.length === 0 || isRemark(part) ? [] : toUnsettled(part, names, written),
       });
     }
   }
+}
+
+function leftOutOf({ part, leftOut }: Doubt, { stated, unstated }: Statements): string[] {
+  if (stated.length > 0 && (unstated.length === 0 || part.constraints.length === 0))
+    return unstated;
+  return part.constraints.length > 0 ? leftOut : [];
 }
 
 function statementsBelow(chapter: Passage[]): Map<Passage, Constraint[]> {
@@ -132,22 +131,20 @@ function statementsFor(
   };
 }
 
-function toUnsettled(
-  part: Part,
-  { file, line }: Pick<Sentence, "file" | "line">,
-  names: (string | undefined)[],
-): Unsettled[] {
-  if (names.length === 0) return [];
+/** `written` are the names that stand in the text as paths or in backticks. */
+function toUnsettled(part: Part, names: (string | undefined)[], written: Set<string>): Unsettled[] {
   const { passage, gist, start, end } = part;
+  const { file, line } = placeOf(part);
   const quote = oneLine(passage.text.slice(start, Math.min(end, start + MAX_QUOTE)));
+  const isCode = passage.form === "code";
   // A command that only reads needs no permission, so there is none to suspend: it is held itself.
-  const mayBan =
-    passage.form === "code" || !hasLetters(gist) || bans(gist) || asks(gist) || isForeign(gist);
-  const isAboutReading = passage.form !== "code" && bansReading(gist);
+  const mayBan = isCode || !hasLetters(gist) || bans(gist) || asks(gist) || isForeign(gist);
+  const isAboutReading = !isCode && bansReading(gist);
   return names.map((name): Unsettled => {
     const rule = { kind: "unsettled", file, line, quote } as const;
-    if (name === undefined) return rule;
+    if (name === undefined) return { ...rule, isImplied: true };
     const evenReads = /^\w[\w./-]* ./.test(name) ? mayBan : isAboutReading;
-    return { ...rule, name, ...(evenReads && { evenReads }) };
+    const isImplied = !isCode && !written.has(name);
+    return { ...rule, name, ...(evenReads && { evenReads }), ...(isImplied && { isImplied }) };
   });
 }

@@ -1,12 +1,9 @@
 // The passages that someone has to settle, those that cost the most first.
-import { posix } from "node:path";
 import { groupBy } from "@/lib/group-by";
-import { hasGlob } from "@/lib/shell/glob";
 import { oneLine } from "@/lib/text/format";
-import { coverOf } from "../graph/paths";
 import { isAllowance, unsettledIn, type Unsettled } from "../kinds";
 import type { Constraint, Passage, RuleSet, Source } from "../types";
-import { patternOf } from "./expressed";
+import { maySuspend } from "./suspends";
 
 export interface OpenPassage extends Source {
   passage: Passage;
@@ -29,7 +26,7 @@ export function openPassagesOf({ passages }: Pick<RuleSet, "passages">): OpenPas
     if (name && !known.has(key))
       known.set(
         key,
-        permissions.filter((it) => meets(it, name, file)),
+        permissions.filter((it) => maySuspend(name, file, it)),
       );
     return known.get(key) ?? [];
   };
@@ -46,22 +43,4 @@ export function openPassagesOf({ passages }: Pick<RuleSet, "passages">): OpenPas
     };
   });
   return open.sort((a, b) => Number(b.isPressing) - Number(a.isPressing));
-}
-
-/** From the rules alone. On a machine, a link or a script can make any permission meet a name. */
-function meets(permission: Constraint, name: string, file: string): boolean {
-  if (permission.kind === "allow_run") {
-    const words = permission.command.split(/\s+/).map((it) => posix.basename(it));
-    const [program = "", ...others] = name.split(" ").map((it) => posix.basename(it));
-    const isOpen = words.some(hasGlob);
-    return others.length === 0
-      ? isOpen || words.includes(program)
-      : words.includes(program) && (isOpen || words.includes(others[0] ?? ""));
-  }
-  if (permission.kind !== "allow_delete" || /^[^/]* /.test(name)) return false;
-  const pattern = patternOf(name, file);
-  const isAnywhere =
-    !name.startsWith("/") &&
-    (/^[^/]*\.\w+$/.test(name) || `${permission.path}/`.includes(`/${name.replace(/\/$/, "")}/`));
-  return isAnywhere || coverOf(pattern)(permission.path) || coverOf(permission.path)(pattern);
 }

@@ -5,6 +5,7 @@ import { applyEdits } from "../assistant/edits";
 import { toStatement } from "../describe";
 import { isAllowance, isRestriction, unsettledIn } from "../kinds";
 import { parseRules } from "../parse";
+import { isLeadIn } from "../passages";
 import { commandsOf, pathsOf } from "../prose/literals";
 import { parseSize } from "../quantities";
 import { REMARK_MARK } from "../remarks";
@@ -46,7 +47,8 @@ export function withBlock(
   const lines = text.split(/\r\n?|\n/);
   const top = passage.form === "row" ? (passage.parent ?? passage) : passage;
   const isBelow = ({ parent }: Passage): boolean => !!parent && (parent === top || isBelow(parent));
-  const own = top.form === "heading" ? [] : passages.filter(isBelow);
+  const isFinished = top.form === "heading" || (top.form === "paragraph" && !isLeadIn(top));
+  const own = isFinished ? [] : passages.filter(isBelow);
   const { endLine } = own.at(-1) ?? passage;
   const indent = indentOf(lines[top.line - 1]);
   const isFollowed = indent === "" && (lines[endLine] ?? "").trim() !== "";

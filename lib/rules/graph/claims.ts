@@ -3,6 +3,7 @@ import { maskText } from "@/lib/secrets/mask";
 import { escapeGlob } from "@/lib/shell/glob";
 import { oneLine } from "@/lib/text/format";
 import { describeConstraint } from "../describe";
+import { unsettledIn } from "../kinds";
 import {
   codeIn,
   isInvitation,
@@ -12,6 +13,7 @@ import {
   pathsIn,
   sentencesOf,
 } from "../lint/wording";
+import { pathsOf } from "../prose/literals";
 import type { Constraint, Passage, RuleSet, Sentence, Source } from "../types";
 import type { Claim, Predicate, Target } from "./types";
 
@@ -45,7 +47,7 @@ export function claimsOf({ passages, constraints }: RuleSet): Claim[] {
   return passages.flatMap((passage) => {
     const isBlock = passage.language === "belay";
     const stated = passage.constraints.filter((it) => inForce.has(it));
-    const advised = isBlock ? [] : adviceIn(passage);
+    const advised = isBlock ? [] : [...adviceIn(passage), ...unsettledClaims(passage)];
     if (stated.length + advised.length === 0) return [];
 
     const text = isBlock ? "" : textOf(passage);
@@ -107,6 +109,15 @@ function targetOf(constraint: Constraint): Target {
   if ("store" in about) return { type: "store", name: about.store };
   if ("resource" in about) return { type: about.resource, name: about.name };
   return { type: "command", name: [about.program, ...about.words].join(" ") };
+}
+
+function unsettledClaims(passage: Passage): Pick<Claim, "predicate" | "target">[] {
+  return unsettledIn([passage]).flatMap(({ name, file }) => {
+    if (name === undefined || name.length > MAX_TARGET_LENGTH) return [];
+    const [path] = pathsOf(name, file);
+    const target: Target = path ? { type: "path", name: path } : { type: "command", name };
+    return path || COMMAND.test(name) ? { predicate: "mentions", target } : [];
+  });
 }
 
 function adviceIn(passage: Passage): Pick<Claim, "predicate" | "target">[] {

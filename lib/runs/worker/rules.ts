@@ -2,6 +2,7 @@ import type { Context } from "@/lib/context";
 import { putBulk } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
 import { rulesInForce, type VersionedRules } from "@/lib/rulebook/in-force";
+import { countEnforced } from "@/lib/rules/kinds";
 import { maskText } from "@/lib/secrets/mask";
 import type { LoadedRun } from "../load";
 import { withoutRule } from "../same-rules";
@@ -30,7 +31,7 @@ export async function loadRunRules(ctx: Context, run: LoadedRun): Promise<RunRul
         version,
         textDigest: await putBulk(tx, maskText(rules.documents.map(({ text }) => text).join("\n"))),
         sections: rules.sections.length,
-        constraints: rules.constraints.length,
+        constraints: countEnforced(rules.constraints),
         durationMs: Date.now() - startedAt,
         problem,
         skipped: rules.skipped.map(({ why }) => maskText(why)),
