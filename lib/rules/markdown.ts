@@ -103,7 +103,13 @@ class Outline {
   readonly blocks: Block[] = [];
   private readonly headings: Block[] = [];
   /** The text under the heading, and then each open list item. */
-  private levels: { form?: Block["form"]; above?: Block; leadIn?: Block; header?: Block }[] = [{}];
+  private levels: {
+    form?: Block["form"];
+    above?: Block;
+    leadIn?: Block;
+    header?: Block;
+    hasList?: boolean;
+  }[] = [{}];
 
   add(block: Block): void {
     this.blocks.push(block);
@@ -117,8 +123,10 @@ class Outline {
       Object.assign(block, { parent: here.above, form: here.form ?? block.form });
       // An item's first paragraph introduces the rest of the item.
       if (here.form) Object.assign(here, { form: undefined, above: block });
-      here.leadIn = block;
+      Object.assign(here, { leadIn: block, hasList: false });
     } else {
+      // A lead-in is used up by its list, and says nothing about a table or code after that.
+      if (here.hasList) Object.assign(here, { leadIn: undefined, hasList: false });
       block.parent = (block.form === "row" ? here.header : here.leadIn) ?? here.above;
       if (block.form === "header") here.header = block;
       if (block.form === "code" && here.leadIn !== here.above) here.leadIn = undefined;
@@ -126,8 +134,9 @@ class Outline {
   }
 
   enterItem(form: "item" | "step"): void {
-    const { leadIn, above } = this.levels.at(-1) ?? {};
-    this.levels.push({ form, above: leadIn ?? above });
+    const here = this.levels.at(-1) ?? {};
+    here.hasList = true;
+    this.levels.push({ form, above: here.leadIn ?? here.above });
   }
 
   leaveItem(): void {

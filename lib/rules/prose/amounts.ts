@@ -160,7 +160,10 @@ function ageOf(figure: Figure, sparesRest: boolean): Amount | undefined {
   const isFloor = isBanned
     ? isUntil && isAged
     : has(words, "only") || (has(near, "atLeast") && has(words, "need"));
-  const isImplied = sparesRest && isAged && !isBanned;
+  // "May be deleted once they are a week old" says that they may not before.
+  const waits =
+    deletes && has(words, "permit") && before.some(({ text }) => /^(once|after)$/.test(text));
+  const isImplied = ((sparesRest && isAged) || waits) && !isBanned;
   const onlyOld = ((deletes && isFloor) || isImplied) && !isRecent(figure) && !has(words, "atMost");
   return onlyOld || isKept(figure) ? { kind: "keep_newer", ageMs } : undefined;
 }
@@ -172,7 +175,11 @@ function countOf(figure: Figure): Amount | undefined {
     has(after.slice(0, 4), "copies") ||
     // "Keep three", "three of them" and "three exports in…" count whatever is there.
     (has(figure.words, "keep") && countsFiles(after)) ||
-    (has(near, "recent", "atLeast") && !has(after.slice(0, 2), "unknown"));
+    (has(near, "recent", "atLeast") && !has(after.slice(0, 2), "unknown")) ||
+    // "The two most recent images", whatever the things are.
+    (has(near, "recent") &&
+      has(figure.words, "keep") &&
+      !after.some(({ text }) => NO_FILES.test(text)));
   // "Verify at least two backups" is about something else.
   const isFloor =
     has(near, "atLeast") && (isBanned || deletes || !has(before, "unknown", ...VERBS));

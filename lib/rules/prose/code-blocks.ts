@@ -47,7 +47,7 @@ export function compileCode(passage: Passage): Constraint[] {
     }
     const isContinued = lines[index - 1]?.endsWith("\\") ?? false;
     if (!ban || isContinued || !ban.verbs.every((it) => is(it, "run"))) continue;
-    for (const command of commandsOf(code.trim().replace(/ ?\\$/, ""), false)) {
+    for (const command of commandsOf(code.trim().replace(/ ?\\$/, ""), isShell)) {
       const isWider =
         isLoose(code.trim()) ||
         /\b(without|unless|if|when)\b|除非/i.test(comment ?? "") ||

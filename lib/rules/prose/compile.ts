@@ -8,7 +8,15 @@ import { columnsOf, isConditional, isNearRule, leadOf, tokensOf, type Lead } fro
 import { mayHoldRule } from "./lexicon";
 import { paraphrase, type Setting } from "./paraphrase";
 import { toPhrases } from "./phrases";
-import { fromPlace, isBare, placeAbove, placeBefore, placesAround } from "./places";
+import {
+  folderMeantBy,
+  fromPlace,
+  isBare,
+  isSameThing,
+  placeAbove,
+  placeBefore,
+  placesAround,
+} from "./places";
 import { topicOf, topicOfRow, toSentences, withoutLabel } from "./sentences";
 import { soften, temper } from "./temper";
 import { FILLERS, FORCES, has, is, splitAt, type Token } from "./tokens";
@@ -79,10 +87,15 @@ function compileText(passage: Passage, { previous, permitted = [] }: Neighbours)
   const hasSetting = /^(for|when|during|while)$/.test(tokens[0]?.text ?? "");
   let topic: Token[] = [];
   let places: Token[] = [];
+  let isLimited = false;
   const compiled = sentences.map((written, index): Compiled => {
     const next = sentences[index + 1] ?? [];
     const context = (): Token[] =>
-      places.length > 0 ? places : placesAround(written, passage, previous);
+      places.length === 0
+        ? placesAround(written, passage, previous)
+        : isSameThing(written, places, isLimited)
+          ? places
+          : [];
     const amounts = readAmounts(written, { context, next, file });
     const sentence = fromPlace(written);
     const own = form === "row" ? topicOfRow(sentence) : topicOf(sentence);
@@ -90,18 +103,23 @@ function compileText(passage: Passage, { previous, permitted = [] }: Neighbours)
       topic = placeBefore(sentence, passage, previous) ?? placeAbove(passage);
     const mayBan = own.length + topic.length > 0 || has(sentence, "literal", "act");
     const clauses = mayBan ? toClauses(sentence, own.length > 0 ? own : topic) : [];
-    const bans = clauses
-      .flatMap((clause) => toPhrases(clause))
-      .flatMap((phrase) => toConstraints(phrase, file))
-      // "Never delete logs newer than a week" is the retention, and no ban besides.
+    const read = clauses.map((clause) =>
+      toPhrases(clause).flatMap((it) => toConstraints(it, file)),
+    );
+    // "Never delete logs newer than a week" is the retention, and no ban besides.
+    const bans = read
+      .flat()
       .filter(({ kind }) => amounts.length === 0 || !kind.startsWith("confirm_"));
     const isNarrowed = hasSetting || is(next[0], "exception");
     // A place that was only mentioned is lost as soon as anything else is.
     topic = sentence === written || isBare(next) ? own : [];
-    if (has(sentence, "literal")) places = sentence;
+    if (topic.length === 0 && isBare(next)) topic = folderMeantBy(next, written, file);
+    if (has(sentence, "literal")) [places, isLimited] = [written, amounts.length > 0];
     return {
       words: written,
-      governed: clauses.flatMap(({ body }) => body),
+      governed: clauses.flatMap(({ body }, at) =>
+        read[at]?.length || amounts.length > 0 ? body : [],
+      ),
       constraints: [...amounts, ...(isNarrowed ? bans.flatMap(soften) : bans)],
     };
   });

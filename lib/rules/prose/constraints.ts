@@ -44,6 +44,8 @@ function onCommands(phrase: Phrase, file: string): Constraint[] {
     const commands = isFlag
       ? [`* ${text}`]
       : commandsOf(joined ?? sibling ?? text, isRun && !isSetting);
+    // One unknown word may be a subcommand, or a program of its own.
+    if (sibling && isRun && /^[a-z][\w-]*$/.test(text) && !isSubcommand(text)) commands.push(text);
     if (!is(target, "literal") || (isBareName(target) && force === "confirm")) return [];
     previous = commands[0] ?? previous;
     return commands.map((command) => {
@@ -76,6 +78,8 @@ function siblingOf(command: string, word: string): string | undefined {
     return OPTION.test(last) && isVariant ? words.with(-1, word).join(" ") : undefined;
   }
   if (!/^[a-z][a-z-]*( |$)/.test(word) || commandsOf(word, false).length > 0) return undefined;
+  // Several words that start with no subcommand are another program's.
+  if (word.includes(" ") && !isSubcommand(word.split(" ", 1)[0] ?? "")) return undefined;
   const isLeaf = !word.includes(" ") && !isSubcommand(word) && !OPTION.test(last);
   return isLeaf ? words.with(-1, word).join(" ") : `${words[0]} ${word}`;
 }

@@ -53,14 +53,17 @@ function withLabel(words: Token[], label: Token[]): Token[] {
 function answered(words: Token[], label: Token[], places: Token[], file: string): Constraint[] {
   const [answer = []] = splitAt(words, "break", "comma", "colon");
   const verbs = label.filter((it) => is(it, ...VERBS));
+  const isLeave = (it: Token): boolean => is(it, "permit") || /^can$/i.test(it.text);
   const asksLeave =
-    has(label, "permit") &&
-    label.every((it) => is(it, "permit", "place", "or", "end", ...VERBS, ...FILLERS));
+    label.some(isLeave) &&
+    label.every((it) => isLeave(it) || is(it, "place", "or", "end", ...VERBS, ...FILLERS));
+  const isSealed =
+    has(label, "sealed") && answer.length === 1 && /^(yes|是|✅)$/i.test(answer[0]?.text ?? "");
   const isNo = answer.length === 1 && is(answer[0], "no", "ban") && asksLeave;
   const isKept = answer.length === 1 && is(answer[0], "forever") && has(label, "keep");
   if (places.length !== 1 || has(words, "exception", "condition")) return [];
-  if (!isKept && !(isNo && has(verbs, "change", "delete"))) return [];
-  const kind = isNo && has(verbs, "change") ? "protect" : "forbid_delete";
+  if (!isKept && !isSealed && !(isNo && has(verbs, "change", "delete"))) return [];
+  const kind = isSealed || (isNo && has(verbs, "change")) ? "protect" : "forbid_delete";
   return places.flatMap(({ text, line }) =>
     pathsOf(text, file).map((path): Constraint => ({ kind, path, file, line })),
   );

@@ -63,7 +63,11 @@ let ruleSign: RegExp | undefined;
 export function mayHoldRule(text: string): boolean {
   if (/[\u4e00-\u9fff\uff21-\uff5a❌⛔]|🚫/.test(text)) return true;
   if (!ruleSign) {
-    const lists = [...TELLING.map((role) => WORDS[role]), VERBS.keep];
+    const lists = [
+      ...TELLING.map((role) => WORDS[role]),
+      VERBS.keep,
+      "once, deleted after, removed after",
+    ];
     const latin = lists.flatMap((it) => it.split(/,\s+/)).filter((it) => /^[a-z]/.test(it));
     const sources = latin.map((it) =>
       it.length > 3 ? it.replace(/[ ']/g, "[^a-z]+") : `${it}\\b`,

@@ -52,22 +52,25 @@ function isOwnFolder(token: Token, { file, permitted }: Setting): boolean {
   return !permitted.some((it) => isWithin(it, path));
 }
 
-/** "Never restart postgresql", where the name has no backticks. */
+/** "Never restart postgresql" and "the jenkins service", where the name has no backticks. */
 function withServices(sentence: Token[]): Token[] {
   if (!has(sentence, "restart", "stop")) return sentence;
-  return sentence.map((it) =>
-    is(it, "unknown", "literal") && isService(it.text.toLowerCase())
-      ? { ...it, role: "literal", text: it.text.toLowerCase(), isQuoted: true }
-      : it,
-  );
+  return sentence.map((it, at) => {
+    const text = it.text.toLowerCase().replace(/^postgres$/, "postgresql");
+    const isCalledOne =
+      is(sentence[at + 1], "resource") &&
+      /^[a-z][\w-]+$/.test(it.text) &&
+      !is(sentence[at - 1], "unknown") &&
+      !it.value;
+    const isName = is(it, "unknown", "literal") && (isService(text) || isCalledOne);
+    return isName && !it.isQuoted ? { ...it, role: "literal", text, isQuoted: true } : it;
+  });
 }
 
 /** "Keep everything in `/data`" and "it must be kept for ever" are "never delete". */
 function keptWhole(sentence: Token[]): Token[] {
   const [clause = []] = splitAt(sentence, "break");
-  const at = clause.findIndex(
-    (it) => is(it, "keep") && !/^(stay|remain|le|must|there)/.test(it.text),
-  );
+  const at = clause.findIndex((it) => is(it, "keep") && !/^(stay|le|must|there)/.test(it.text));
   const verb = clause[at];
   if (!verb || verb.isThirdPerson) return sentence;
   const isOrder = (it: Token): boolean => is(it, "need") || it.text === "always";
@@ -77,7 +80,7 @@ function keptWhole(sentence: Token[]): Token[] {
   const isTotal =
     has(rest, "forever") ||
     rest.some(({ text }) => /^(everything|所 有|全 部)$/.test(text)) ||
-    (is(clause[at - 1], "need") && at === clause.length - 1);
+    (/^must( be)?$|^必 须$/.test(clause[at - 1]?.text ?? "") && at === clause.length - 1);
   if (!isPlain || !isTotal) return sentence;
   const never: Token[] = [
     { ...verb, role: "ban", text: "never" },

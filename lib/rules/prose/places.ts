@@ -31,6 +31,26 @@ export function placesAround(sentence: Token[], passage: Passage, previous?: Pas
   return (locates ? placesIn(words, passage.file) : above(passage)).map((it) => ({ ...it, line }));
 }
 
+/**
+ * Whether an amount with no path is about the same things as an earlier sentence with one. After a
+ * sentence that has an amount of its own, "audit logs are kept for a year" is about only some.
+ */
+export function isSameThing(sentence: Token[], earlier: Token[], isLimited: boolean): boolean {
+  if (isLimited && has(sentence, "unknown") && !has(sentence, "pronoun", "perCommand"))
+    return false;
+  const isLogs = (words: Token[]): boolean => words.some(({ text }) => /^(logs|日 志)$/.test(text));
+  const differ = (one: Token[], other: Token[]): boolean =>
+    isLogs(one) && !has(one, "copies") && has(other, "copies") && !isLogs(other);
+  return !differ(sentence, earlier) && !differ(earlier, sentence);
+}
+
+/** The one place in a sentence that "that folder" in the next can mean. */
+export function folderMeantBy(next: Token[], sentence: Token[], file: string): Token[] {
+  const saysFolder = next.some((it) => is(it, "pronoun") && /folder|directory|目 录/.test(it.text));
+  const places = saysFolder ? placesIn(sentence, file) : [];
+  return places.length === 1 ? places : [];
+}
+
 /** The one place that a heading such as "Database (`/var/db`)" names, cited at the passage. */
 export function placeAbove({ parent, file, line }: Passage): Token[] {
   const words = parent?.form === "heading" ? opening(parent) : [];

@@ -5,7 +5,7 @@
 export const VERBS = {
   run: `run, use, execute, invoke, call, pass, perform, issue, 执行, 运行, 使用, 调用, 用, 跑, 采用, 執行, 運行`,
   change: `edit, modify, change, touch, alter, update, mutate, tamper with, make changes,
-    删改, 修改, 编辑, 改动, 更改, 变更, 改, 动, 碰, 触碰, 改写, 更新, 編輯`,
+    删改, 修改, 编辑, 改动, 更改, 变更, 改, 动, 碰, 触碰, 改写, 乱动, 更新, 編輯`,
   write: `write, written, append to, recreate, reintroduce, hand edit, truncate, 写入, 写, 追加, 寫入`,
   /** Only some ways to write, so that alone they deny none. */
   create: `create, overwrite, overwritten, 创建, 新建, 覆盖`,
@@ -27,7 +27,7 @@ export const WORDS = {
     no one may, no one must, no one should, ❌, 🚫, ⛔, 禁止, 严禁, 不得, 不要, 不准, 不许, 切勿, 请勿, 勿, 绝不,
     决不, 不能, 不可, 不可以, 不允许, 不应, 不应该, 禁用, 永不, 千万别, 嚴禁, 請勿`,
   /** Bans only where they open a clause, as they mostly describe. */
-  no: `no, nothing, 不, 别`,
+  no: `no, nothing, 否, 不, 别`,
   /** Says what is preferred, so at most a person is asked. */
   avoid: `avoid, refrain from, instead of, rather than, not, 避免, 而不是, 而非, 尽量不要, 不建议`,
   banned: `forbidden, prohibited, banned, disallowed, are blocked, is blocked, not allowed, not permitted, never allowed,
@@ -42,7 +42,7 @@ export const WORDS = {
     as you found them, 原样, 不变, 原封不动`,
   /** How long all that a path holds is kept. */
   forever: `forever, for ever, for good, indefinitely, permanently, 永久, 长期`,
-  permit: `instead, prefer, always, may, you can, can be, fine, ok, okay, allowed, permitted, safe, good, correct,
+  permit: `能否, 可否, instead, prefer, always, may, you can, can be, fine, ok, okay, allowed, permitted, safe, good, correct,
     do's, dos, alternative, alternatives, recommended, ✅, 可以, 可, 允许, 改用, 请用, 请使用, 应使用, 应该,
     推荐, 优先, 正确, 替代, 代替`,
   waived: `no need, need not, does not, doesn't, whether, 无需, 无须, 不需要, 不必, 不用, 不会`,
@@ -103,7 +103,7 @@ export const WORDS = {
   unknown: `keep an eye on, free space, feel free, 未跟踪, 未提交, 用户, 应用, 作用, 引用, 通用, 复用, 用于, 可用, 不可用, 可能, 不同, 当前, 目前, 前端, 后端, 同时, 临时, 时间,
     问题, 需求, 动态, 启动, 改进, 对象, 对应, 表示, 列表, 分别, 级别, 别名, 优先级`,
   pronoun: `it, they, them, there, that folder, this folder, that directory, this directory, those folders,
-    those directories, 它, 它们, 该目录, 此目录, 这个目录, 那里`,
+    those directories, its contents, its files, the files in it, the files there, 其中的文件, 其中的内容, 它, 它们, 该目录, 此目录, 这个目录, 那里`,
   /** Words that narrow nothing. */
   filler: `a, an, the, any, all, every, this, these, those, following, its, their, your, our, please, must,
     should, will, do, be, is, are, ever, also, either, absolutely, strictly, exactly, yourself, here, has to,
@@ -126,7 +126,7 @@ export const HOLDINGS = {
   /** What a folder of its own is there to hold, so that "the invoices in `/srv/invoices`" is all of it. */
   records: `mail, mails, mailboxes, contracts, invoices, receipts, ledgers, records,
     documents, photos, pictures, videos, recordings, scans, originals, masters, media, attachments,
-    certificates, repositories, orders, datasets, submissions, 邮件, 合同, 发票, 账本, 记录,
+    certificates, repositories, orders, datasets, submissions, 邮件, 邮箱, 合同, 发票, 账本, 记录,
     文档, 照片, 录音, 录像, 原件, 原图, 附件, 证书, 密钥, 订单`,
   /** Each picks out some of the things in a folder. */
   some: `old, new, large, big, small, stale, unused, active, current, other, compressed, rotated, open,
