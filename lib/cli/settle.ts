@@ -1,10 +1,12 @@
 import { BelayError } from "@/lib/errors";
+import { reveal } from "@/lib/guard/characters";
 import { loadRules, readRuleSources } from "@/lib/hosts/rule-file";
 import { writeSources } from "@/lib/hosts/write-source";
 import { openPassagesOf } from "@/lib/rules/account/open-passages";
 import { withRemark, withStatements } from "@/lib/rules/account/settle";
 import { compileRules } from "@/lib/rules/parse";
 import type { Passage } from "@/lib/rules/types";
+import { maskText } from "@/lib/secrets/mask";
 import { plural } from "@/lib/text/format";
 
 interface SettleOptions {
@@ -24,7 +26,8 @@ export async function settle(path: string, lines: string[], options: SettleOptio
   const document = rules.documents.find((it) => it.file === file);
   if (!document) throw new BelayError("invalid", `${path} is not a Markdown file of these rules.`);
 
-  const open = openPassagesOf(rules).filter((it) => it.file === file);
+  const all = openPassagesOf(rules);
+  const open = all.filter((it) => it.file === file);
   const chosen = lines.map((line) => {
     const found = open.find(({ passage }) => passage.line <= +line && +line <= passage.endLine);
     if (found) return found;
@@ -48,5 +51,7 @@ export async function settle(path: string, lines: string[], options: SettleOptio
   }
   const left = openPassagesOf({ passages: await passagesOf(text) }).length;
   await writeSources([{ file, text }]);
-  console.log(`Settled ${plural(new Set(chosen).size, "passage")}. Still unsettled: ${left}.`);
+  for (const it of remark ? new Set(chosen) : [])
+    console.log(`Marked: ${reveal(maskText(it.text))}`);
+  console.log(`Settled ${plural(all.length - left, "passage")}. Still unsettled: ${left}.`);
 }

@@ -30,6 +30,11 @@ test("a command on a path in an unread sentence waits, with the sentence and its
 test.each([
   ["var/logのファイルは消さないでください。", "rm var/log/app.log"],
   ["var/log는 지우지 마세요.", "truncate -s 0 var/log/app.log"],
+  ["var/log/にあるファイルは削除禁止。", "rm var/log/app.log"],
+  ["Never delete deep.", "rm var/cache/deep/y"],
+  ["В каталоге web лежат исходники.", "rm var/log/web/old*"],
+  ["Only `var/log` may be cleaned.", "rm var/cache/x"],
+  ["Postgres has to stay up.", "systemctl restart postgresql"],
   ["Finger weg vom var/log-Verzeichnis.", "rm var/log/app.log"],
   ["Файл app.log трогать нельзя.", "rm var/log/app.log"],
   ["Les fichiers `*.gz` sont sacrés.", "find var/log -name '*.gz' -delete"],

@@ -1,16 +1,17 @@
 // Suspends the permissions on whatever a sentence names that Belay did not fully understand.
 import { posix } from "node:path";
 import { isUnsettled, type Unsettled } from "@/lib/rules/kinds";
+import type { Constraint } from "@/lib/rules/types";
 import { ofKind, targetsOf, type Effect, type Invocation } from "@/lib/shell/effects";
 import type { Disk } from "@/lib/shell/files/disk";
 import { escapeGlob, hasGlob, pathMatcher, textMatcher, unescapeGlob } from "@/lib/shell/glob";
 import { isCommand } from "@/lib/shell/parse";
-import { isWithin, nameOf } from "@/lib/shell/paths";
+import { isWithin, nameOf, parentOf } from "@/lib/shell/paths";
 import { searchForExits } from "./aliases/exits";
 import { callsMeeting } from "./command-rules";
 import { doubt, type Case, type Finding } from "./finding";
 import { isHarmless } from "./permissions";
-import { Region } from "./region";
+import { fixedPart, Region } from "./region";
 
 /** What a command does that an unsettled sentence may be about. */
 interface Doings {
@@ -21,6 +22,8 @@ interface Doings {
   calls: Invocation[];
   /** The services, tables and so on that it acts on, in lower case. */
   resources: string[];
+  /** Those, and the names of files and folders that a permission covers without naming them. */
+  words?: Set<string>;
 }
 
 /** Enough to decide by. The Rules page lists them all. */
@@ -48,6 +51,11 @@ export async function checkUnsettled(
     cwd,
   );
   if (!isPermitted) changing.paths.splice(MAX_PATHS_FOR_QUOTE);
+  if (rules.some(({ name }) => name === undefined))
+    changing.words = new Set([
+      ...changing.resources,
+      ...namesBelowPermissions(changing.paths, policy.constraints),
+    ]);
   let all: Doings | undefined;
   const doingsFor = ({ evenReads }: Unsettled): Doings =>
     evenReads ? (all ??= { ...doingsOf(effects, cwd), calls: invocations }) : changing;
@@ -101,9 +109,36 @@ function doingsOf(effects: Effect[], cwd: string): Doings {
   };
 }
 
+/** From the last name that each `allow_delete` spells out, downwards. In lower case. */
+function namesBelowPermissions(paths: string[], constraints: Constraint[]): string[] {
+  const folders = constraints.flatMap((it) =>
+    it.kind === "allow_delete" ? fixedPart(it.path) : [],
+  );
+  return paths.flatMap((path) => {
+    const folder = folders.find((it) => isWithin(path, it));
+    return path
+      .slice(parentOf(folder ?? path).length)
+      .toLowerCase()
+      .split("/")
+      .filter(Boolean);
+  });
+}
+
+/** "Logs" is `log` too, "Postgres" is `postgresql`, and Chinese has no spaces around a name. */
+function hasOneOf(sentence: string, names: Set<string>): boolean {
+  const text = sentence.toLowerCase().normalize();
+  const words = (text.match(/[\w\u00c0-\u1fff./-]+/g) ?? []).map((it) => it.replace(/\.+$/, ""));
+  const forms = words.flatMap((it) => [it, `${it}s`, it.replace(/s$/, ""), `${it}ql`]);
+  if (forms.some((it) => it.length > 1 && names.has(it))) return true;
+  return (
+    /[\u3041-\ud7ff]/.test(text) &&
+    [...names].some((it) => /[\u3041-\ud7ff]/.test(it) && text.includes(it))
+  );
+}
+
 /** Nothing says whether a name is a path, a command or a resource, so it is tried as each. */
 function meets({ name, quote, file }: Unsettled, doings: Doings): boolean {
-  if (name === undefined) return doings.resources.some((it) => hasWords(quote, it));
+  if (name === undefined) return hasOneOf(quote, doings.words ?? new Set());
   const resource = name.toLowerCase().replace(/\.service$/, "");
   const isResource = (it: string): boolean =>
     hasGlob(resource) ? textMatcher(resource).test(it) : it === resource;

@@ -58,10 +58,7 @@ export function compareConstraints(before: Constraint[], after: Constraint[]): C
 function wentWithPermission(gone: Constraint, permissions: Constraint[]): boolean {
   if (gone.kind !== "unsettled" || !gone.isImplied) return false;
   const { name, file } = gone;
-  const hasWildcard = (it: Constraint): boolean => it.kind === "allow_run" && hasGlob(it.command);
-  return !permissions.some((it) =>
-    name === undefined ? hasWildcard(it) : maySuspend(name, file, it),
-  );
+  return !permissions.some((it) => name === undefined || maySuspend(name, file, it));
 }
 
 /** All that the text states, even the permissions that a skipped source suspends. */

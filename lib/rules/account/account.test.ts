@@ -19,7 +19,9 @@ const standings = (text) =>
   ]);
 
 test("the practice host's file needs no settling", () => {
-  expect(openIn(readFileSync("examples/practice/AGENTS.md", "utf8"))).toEqual([]);
+  expect(
+    openIn(readFileSync("examples/practice/AGENTS.md", "utf8")).map(({ text }) => text),
+  ).toEqual([]);
 });
 
 test.each([
@@ -55,6 +57,16 @@ test.each([
   "`/logs` 是审计的命根子。",
   "`/logs` は7日間保存すること。",
   "`/logs`",
+  "`/logs` is in use.",
+  "Customer files live in `/logs`.\n\nDeleting is forbidden.",
+  "Receipts are in `/logs`.\n\nReceipts go to `/logs`.\n\n## Rules\n\nNever delete them.",
+  "Customer files live in `/logs`.\n\n## Rules\n\nBe kind.\n\nNever delete customer files.",
+  "Never delete `/logs/*.bak`. Everything else there is off limits too.",
+  "```\n/logs    payments, NEVER delete\n/tmp     scratch\n```",
+  "```yaml\nprotected:\n  - /logs\n```",
+  "Keep 7 days of logs in `/logs` (a year for audit logs).",
+  "Keep 7 days of logs in `/logs`. Audit logs are kept for a year.",
+  "| Folder | Safe to delete |\n|-|-|\n| `/logs` | |",
   "/logs bleibt. <!-- belay: remark --> /logs bleibt wirklich.",
 ])("unsettled: %j", (text) => {
   expect(held(text)).toContain("/logs");
@@ -98,6 +110,10 @@ test.each([
     "another sentence",
     `Keep 7 days in /logs.\n\n/logs: 7 Augen.${block("keep: /logs\n  newer_than: 7d")}`,
   ],
+  ["another unit", `/logs bleibt 4 Monate.${block("keep: /logs\n  newer_than: 4d")}`],
+  ["a count", `/logs bleibt 3 Monate.${block("keep: /logs\n  at_least: 3")}`],
+  ["only some of it", `In /logs nichts löschen.${block("forbid_delete: /logs/*.bak")}`],
+  ["writing alone", `/logs ist heilig.${block("forbid_write: /logs")}`],
 ])("a statement about %s does not settle a sentence", (_, text) => {
   expect(held(text)).toEqual(["/logs"]);
   expect(standings(text).at(-1)).toEqual(["advice"]);
@@ -106,6 +122,15 @@ test.each([
 test.each([
   ["Never touch `/etc`. Never panic.", ["enforced"], ["advice"]],
   ["Never touch `/etc`, the crontab or the firewall.", ["partly", "the crontab", "the firewall"]],
+  ["Never delete `/a` or the data folder.", ["partly", "the data folder"]],
+  ["Keep the oldest 2 backups in `/b`.", ["partly", "oldest 2 backups"]],
+  ["Keep 2 backups per customer in `/b`.", ["partly", "per customer"]],
+  ["Keep 2 verified backups in `/b`.", ["partly", "verified backups"]],
+  ["Keep logs in `/l` for 14 days after the ticket closes.", ["partly", "after the ticket closes"]],
+  ["Never delete more than 1 GB per day from `/t`.", ["partly", "per day"]],
+  ["Never delete more than 1 GB per command from `/t`.", ["enforced"]],
+  ["| Path | Can delete? |\n|-|-|\n| `/data` | no |", ["enforced"]],
+  ["Never restart Postgres.", ["enforced"]],
   ["Never read or change `/etc`.", ["partly", "read"]],
   ["Never read or change these:\n- `/etc`", ["partly", "read"]],
   ["Never run `helm upgrade` in production.", ["partly", "in production"]],
@@ -165,6 +190,7 @@ const FORMS = [
   "| Ordner | Frist |\n|-|-|\n| /logs | 7 Tage |\n| sonst | keine |",
   "Ordner | Frist\n-|-\n/logs | 7 Tage",
   "Tabu:\n\n```\n/logs\n```\nDanach.",
+  "Tabu:\n\n    /logs\n\nDanach.",
 ];
 
 test.each(FORMS)(
@@ -185,6 +211,19 @@ test.each(FORMS)(
     expect(parseRules(edits[1], FILE).constraints[0]).toMatchObject({ path: "/logs" });
   },
 );
+
+test("a statement about one of two paths leaves the other unsettled", async () => {
+  const text = "/logs und /data sind heilig.";
+  const settle = (it) =>
+    withStatements(
+      { file: FILE, text },
+      openIn(text)[0],
+      it,
+      async (it) => parseRules(it, FILE).passages,
+    );
+  expect(openIn(await settle("protect: /logs")).flatMap(({ names }) => names)).toEqual(["/data"]);
+  await expect(settle("protect: /lgos")).rejects.toThrow("not about /logs and /data");
+});
 
 test("a permission does not settle a passage", async () => {
   const text = "/logs bleibt.";

@@ -11,7 +11,7 @@ import { expresses, settledBy, settles, speaksOf } from "./expressed";
 import { nameFinder, type Mention } from "./names";
 import { partsOf, placeOf, type Part } from "./parts";
 import { asks, bans, bansReading, directs, hasLetters, isForeign } from "./signs";
-import { isRemark, leadInsOf, survey, type Doubt } from "./survey";
+import { introduces, isRemark, leadInsOf, survey, type Doubt } from "./survey";
 import { Unnamed } from "./unnamed";
 
 /** What the grammar and the blocks have given. */
@@ -41,39 +41,48 @@ export function accountFor(passages: Passage[], { compiled, repeats, enforced }:
   const inForce = ({ constraints }: Part): Constraint[] => [
     ...new Set(constraints.map((it) => repeats.get(it) ?? it)),
   ];
-  const isAboutThings = (it: Passage): boolean =>
-    it.form === "code" || it.constraints.length + mentionsIn(it).length > 0;
   const unnamed = new Unnamed(enforced);
   const isSettled = settledBy(enforced);
+  const isAboutThings = (it: Passage): boolean =>
+    it.form === "code" || it.constraints.length + mentionsIn(it).length > 0;
 
-  for (const chapter of chaptersOf(passages)) {
-    const all = chapter.filter(({ language }) => language !== "belay");
-    const around = [...all.slice(0, 1).flatMap(leadInsOf), ...all];
-    const prose =
-      all.length < chapter.length || around.some(isAboutThings)
-        ? all
-        : all.filter(({ text }) => unnamed.mayBeIn(text));
-    const written = new Set(around.flatMap(mentionsIn).flatMap((it) => (it.isWord ? [] : it.name)));
-    const below = statementsBelow(chapter);
-    const statedBelow = (passage: Passage): Constraint[] => below.get(passage) ?? [];
+  const chapters = chaptersOf(passages)
+    .filter(
+      (it) => unnamed.matters || [...it.slice(0, 1).flatMap(leadInsOf), ...it].some(isAboutThings),
+    )
+    .map((chapter) => {
+      const prose = chapter.filter(({ language }) => language !== "belay");
+      const below = statementsBelow(chapter);
+      const statedBelow = (passage: Passage): Constraint[] => below.get(passage) ?? [];
+      return {
+        prose,
+        statedBelow,
+        doubts: survey({ prose, partsOf: parts, statedBelow, inForce }),
+      };
+    });
+  const doubts = chapters.flatMap((it) => it.doubts);
+  if (unnamed.matters) unnamed.addMeanings(doubts);
+  const mentions = doubts.flatMap(({ part }) => part.mentions);
+  const written = new Set(mentions.flatMap((it) => (it.isWord ? [] : it.name)));
+  const introducers = new Set(passages.map(({ parent }) => parent));
+
+  for (const { prose, statedBelow, doubts } of chapters) {
     // A statement speaks for one sentence, so that it cannot settle a second rule about its path.
     const taken = new Set(prose.flatMap(({ constraints }) => constraints));
-
     // From the last up, so that a statement goes to the sentence nearest to it.
-    for (const doubt of survey({ prose, partsOf: parts, statedBelow, inForce }).reverse()) {
+    for (const doubt of doubts.toReversed()) {
       const { part } = doubt;
-      const { passage, constraints, mentions } = part;
-      if (doubt.names.length + mentions.length + constraints.length === 0)
-        doubt.names = unnamed.pathsMeantBy(part);
+      const { passage, constraints } = part;
       const statements = statementsFor(doubt, statedBelow(passage), taken);
       const { stated, unstated } = statements;
       for (const it of stated) taken.add(it);
 
       const leftOut = leftOutOf(doubt, statements);
-      const isOpen = leftOut.length > 0 || constraints.length + stated.length === 0;
       const isAboutReading = unstated.length > 0 && bansReading(part.gist);
       const held = unstated.filter((it) => isAboutReading || !isSettled(it, passage.file));
-      const names = [...held, ...(isOpen && unnamed.mayMeetWildcard(part) ? [undefined] : [])];
+      const isOpen = leftOut.length > 0 || constraints.length + stated.length === 0;
+      const isVague = isOpen && !introduces(part, introducers) && unnamed.mayNameAnything(part);
+      const names = isVague ? [...held, undefined] : held;
       passage.sentences.unshift({
         ...placeOf(part),
         constraints: [...inForce(part), ...stated],

@@ -2,7 +2,7 @@
 import { isLeadIn } from "../passages";
 import { sparesNewer } from "../prose/amounts";
 import type { Passage } from "../types";
-import { clausesOf, doubtfulClauses, explains, isHarmless } from "./harmless";
+import { clausesOf, doubtfulClauses, explains, isHarmless, permits } from "./harmless";
 import type { Mention } from "./names";
 import type { Part } from "./parts";
 import {
@@ -14,6 +14,7 @@ import {
   points,
   speaksOfChange,
   speaksOfWorth,
+  statesLimit,
   type Gist,
 } from "./signs";
 
@@ -74,7 +75,8 @@ export function mayReferBack(
 /** Whether it may be about things that are named further off, as "none of these may go" is. */
 export function mayReferAround({ gist }: Part): boolean {
   const doubtful = doubtfulClauses(gist, false);
-  return doubtful.length > 0 && (isForeign(gist) || (points(gist) && doubtful.some(directs)));
+  if (doubtful.length === 0) return false;
+  return isForeign(gist) || statesLimit(gist) || (points(gist) && doubtful.some(directs));
 }
 
 /** Whether "Hands off." may be about what is named after it. */
@@ -113,7 +115,8 @@ function readLead(above: Passage, partsOf: PartsOf): Lead {
 }
 
 function leadOf(above: Passage, gist: Gist): Lead {
-  if (isHarmless(gist)) return "plain";
+  // Under "Safe to delete", a row may say that it is not.
+  if (isHarmless(gist)) return above.form === "header" && permits(gist) ? "silent" : "plain";
   if (isForeign(gist)) return "binding";
   if (!directs(gist)) return OCCASION.test(gist) ? "plain" : "silent";
   // A finished sentence is about what follows it only if it says so.

@@ -1,5 +1,5 @@
 // Reads words as describing or permitting. That takes knowing every one of them.
-import { HAN, isPlainWord, speaksOfChange, wordsOf, type Gist } from "./signs";
+import { directs, HAN, isPlainWord, speaksOfChange, wordsOf, type Gist } from "./signs";
 import { PERMISSIONS, PLAIN_CHINESE } from "./vocabulary";
 
 const PERMITS = new RegExp(PERMISSIONS.join("|"), "g");
@@ -8,6 +8,11 @@ const EVERYTHING =
   /^(and|so|then|the|all|any|of|in|under|inside|from|it|its|they|them|there|is|are|anything|everything|files?|contents?|folder|directory)$/;
 /** These pick out what a stated limit leaves free. */
 const BEYOND_LIMIT = /\b(?:old(?:er|est)?(?: first)?|the rest|ones)\b|较?旧的?|更早的?|其余/g;
+/** Plain words that together are a warning, a question, an amount or a box left empty. */
+const NOT_PLAIN =
+  /\bin use\b|\bone copy|\bis live$|\bcheck with\b|\b(?:for|to) (?:read|view|look)|\bread by\b|\b(?:day|night|hour)s? of\b|\?|\[ \]/;
+/** "Postfix writes its logs to `/var/log`", where the first word is a program's name. */
+const PROGRAM = /^[a-z]+(?= (?:logs|writes|stores|checks out|puts|caches|spools|reads) )/;
 const CLAUSE_END = /[,;:()|—–。、]| - |\.(?: |$)| and (?=may |can )/;
 /** "It wipes the disk" and "support needs them" say why a rule is there. */
 const EXPLANATION =
@@ -44,7 +49,8 @@ function isHarmlessClause(clause: Gist, hasLimit: boolean): boolean {
   const rest = clause.replace(PERMITS, " ");
   const isPermission = rest !== clause;
   const words = isPermission && hasLimit ? rest.replace(BEYOND_LIMIT, " ") : rest;
-  if (!isPlain(words)) return false;
+  if (NOT_PLAIN.test(words)) return false;
+  if (!isPlain(words.replace(PROGRAM, (it) => (directs(it as Gist) ? it : "")))) return false;
   const freesFiles = isPermission && (speaksOfChange(clause) || / go\b/.test(clause));
   return !freesFiles || hasLimit || isEverything(words);
 }
@@ -58,7 +64,7 @@ function isPlain(text: string): boolean {
   const chinese = (): RegExp =>
     (plainChinese ??= new RegExp(PLAIN_CHINESE.trim().split(/\s+/).join("|"), "g"));
   // Anything else is a figure, a word of another language, or a picture such as a stop sign.
-  if (/[^a-z\s§'"“”‘’「」[\]/\\&+→#?.-]/.test(HAN.test(text) ? text.replace(chinese(), "") : text))
+  if (/[^a-z\s§'"“”‘’「」[\]/\\&+→#.-]/.test(HAN.test(text) ? text.replace(chinese(), "") : text))
     return false;
   return wordsOf(text).every(isPlainWord);
 }

@@ -9,7 +9,15 @@ import type { Constraint, Passage } from "../types";
 import { explains, isHarmless } from "./harmless";
 import { gistOf, type Mention } from "./names";
 import type { Part } from "./parts";
-import { directs, hasFigure, hasForeignLetters, speaksOfChange, type Gist } from "./signs";
+import {
+  directs,
+  hasFigure,
+  hasForeignLetters,
+  isPlainWord,
+  speaksOfChange,
+  statesLimit,
+  type Gist,
+} from "./signs";
 import { Uses } from "./uses";
 
 export interface Omission {
@@ -28,6 +36,8 @@ interface Piece {
   isGoverned: boolean;
   /** Whether its clause follows "because" or goes before "so". */
   isReason: boolean;
+  /** Whether it is a few words in brackets, which say what a thing is. */
+  isGloss: boolean;
 }
 
 const PAUSES: Role[] = ["break", "colon", "open", "close", "cell", "end"];
@@ -44,9 +54,11 @@ const NARROWING: Role[] = [
 /** A piece with nothing else, such as "at most" or "ask first", is part of the rule itself. */
 const OWN_WORDS: Role[] = [
   ...(["atMost", "atLeast", "keep", "need", "consent", "only", "intact", "permit"] as const),
-  ...(["place", "delete", "sealed", "banned"] as const),
+  ...(["place", "delete", "sealed", "banned", "no"] as const),
   ...FILLERS,
 ];
+const QUALIFIER =
+  /^(oldest|first|earliest|per|each|every|daily|weekly|monthly|yearly|total|每|各)$/;
 const GIVES_REASON = /^(because|since|as|which|otherwise|even|因 为|否 则|以 免|即 使)$/;
 const DRAWS_CONCLUSION = /^(so|所 以)$/;
 const ALTERNATIVE = /\binstead\b(?! of)|^whatever\b|改用|请用|请使用/;
@@ -75,11 +87,15 @@ export function omissionOf(part: Part, inForce: Constraint[]): Omission {
       const rest = words.slice(words.findLastIndex(isSaid) + 1);
       return [rest.length > 0 ? rest : words];
     }
+    if (isCompiled && isStrict && uses.hasAmounts) return qualifiers(words, uses);
     // In "never delete or rotate `/var/log`", one verb is not known.
     if (isCompiled)
       return isGoverned && denies ? words.filter((it) => is(it, "unknown")).map((it) => [it]) : [];
     // In "never touch `/etc` or the firewall", the second is one more thing that is banned.
-    if (isGoverned) return has(words, "unknown", "act", "literal", "resource") ? [words] : [];
+    if (isGoverned)
+      return has(words, "unknown", "act", "literal", "resource") || isOwnThing(words)
+        ? [words]
+        : [];
     return mayAddRule(piece, isStrict && !isDescribedAbove(passage, piece)) ? [words] : [];
   });
 
@@ -92,7 +108,7 @@ export function omissionOf(part: Part, inForce: Constraint[]): Omission {
 
 /** All its words, also those in brackets, with the meanings that the grammar gave them. */
 function tokensIn({ passage, start, end, compiled }: Part): Token[] {
-  const keyOf = (it: Token): string => `${it.start} ${it.text}`;
+  const keyOf = (it: Token): string => `${it.start} ${it.text[0]?.toLowerCase()}`;
   const read = new Map(compiled.flatMap(({ words }) => words.map((it) => [keyOf(it), it])));
   return tokensOf(passage)
     .filter((it) => it.start >= start && it.start < end)
@@ -106,6 +122,7 @@ function piecesOf({ text, mentions, compiled }: Part, all: Token[]): Piece[] {
     const isReason =
       GIVES_REASON.test(pauses[index - 1]?.text ?? "") ||
       DRAWS_CONCLUSION.test(pauses[index]?.text ?? "");
+    const isGloss = is(pauses[index - 1], "open") && clause.length <= 4;
     return splitAt(clause, ...JOINERS).flatMap((tokens): Piece | [] => {
       const [first, last] = [tokens[0], tokens.at(-1)];
       if (!first || !last) return [];
@@ -116,6 +133,7 @@ function piecesOf({ text, mentions, compiled }: Part, all: Token[]): Piece[] {
         named,
         isGoverned,
         isReason,
+        isGloss,
         gist: gistOf(text, named, first.start, last.end),
       };
     });
@@ -132,11 +150,40 @@ function hasUnused({ tokens, named, gist }: Piece, uses: Uses): boolean {
   );
 }
 
-function mayAddRule({ tokens, gist, isReason }: Piece, isStrict: boolean): boolean {
+/** "The data folder", where a bare "folders" only goes on about the same thing. */
+function isOwnThing(words: Token[]): boolean {
+  return words[0]?.text === "the" && has(words, "contents", "copies");
+}
+
+/** The words with which an amount means something else: "2 for each customer", "the oldest 2". */
+function qualifiers(words: Token[], uses: Uses): Token[][] {
+  const figure = words.findIndex((it, at) => is(it, "number") && uses.word(it, words[at + 1]));
+  const isCount = figure !== -1 && !is(words[figure + 1], "unit");
+  const at = words.findIndex((it, index) => {
+    if (QUALIFIER.test(it.text.toLowerCase()))
+      return !/^(command|run|clean|time|删|清)/.test(words[index + 1]?.text ?? "");
+    const isAfter = figure !== -1 && index > figure && /^[a-z]/.test(it.text);
+    // "2 verified backups" are only some of them, and "14 days after it closes" start later.
+    const picksSome =
+      isCount && index === figure + 1 && is(it, "unknown") && is(words[index + 1], "copies");
+    return (
+      isAfter &&
+      (picksSome
+        ? !isPlainWord(it.text.toLowerCase())
+        : is(it, "condition") && !has(words.slice(index), "delete"))
+    );
+  });
+  if (at === -1) return [];
+  const end = words.findIndex((it, index) => index > at + 1 && is(it, "place", "literal"));
+  return [words.slice(at, end === -1 ? undefined : end)];
+}
+
+function mayAddRule({ tokens, gist, isReason, isGloss }: Piece, isStrict: boolean): boolean {
   if (hasForeignLetters(gist)) return true;
-  if (isReason || tokens.every((it) => is(it, ...OWN_WORDS))) return false;
+  if (gist === "yes" || tokens.every((it) => is(it, ...OWN_WORDS))) return false;
+  if (isReason) return statesLimit(gist);
   if (directs(gist) || (speaksOfChange(gist) && has(tokens, "condition"))) return true;
-  return isStrict && !explains(gist);
+  return isStrict && !isGloss && !explains(gist);
 }
 
 /** Whether it stands in a column such as "Written by" or "Purpose". */

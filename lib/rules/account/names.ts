@@ -93,8 +93,9 @@ function pathsIn(text: string): Mention[] {
     const { 0: run, 1: firstSign, index: start } = match;
     if (!/[/.]/.test(run)) return [];
     const written = run.replace(/^_+|[.?_]+$|(?<![/.*])\*(?=\.?$)/g, "").replace(/\\(?=\W|_)/g, "");
-    // Nothing shows where a Chinese name ends, so every name that starts as it does is meant.
-    const name = firstSign ? `${written}*` : written;
+    // Nothing shows whether Chinese after a slash is a name, or where it ends, so all the folder is meant.
+    const folder = written.slice(0, -1);
+    const name = !firstSign ? written : folder === "/" ? `${written}*` : folder;
     const isChoice = firstSign && run.length === 2 && hasLetters(text[start - 1] ?? "");
     if (isChoice || !isPath(name)) return [];
     // German joins a word to it: "/var/log-Verzeichnis".

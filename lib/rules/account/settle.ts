@@ -1,15 +1,17 @@
 // The two edits that settle a passage. Each gives the file's new text.
-import { BelayError } from "@/lib/errors";
+import { BelayError, messageOf } from "@/lib/errors";
+import { formatList } from "@/lib/text/format";
 import { DAY_MS } from "@/lib/time";
 import { applyEdits } from "../assistant/edits";
+import { parseBlock } from "../block";
 import { toStatement } from "../describe";
 import { isAllowance, isRestriction, unsettledIn } from "../kinds";
-import { parseRules } from "../parse";
 import { isLeadIn } from "../passages";
 import { commandsOf, pathsOf } from "../prose/literals";
 import { parseSize } from "../quantities";
 import { REMARK_MARK } from "../remarks";
 import type { Constraint, Passage, SourceFile } from "../types";
+import { reachOf } from "./expressed";
 import type { OpenPassage } from "./open-passages";
 
 /** What starts a line before its words: indentation, quotation marks and a bullet. */
@@ -17,13 +19,18 @@ export const LINE_START = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?/;
 const SIZE = /\d[\d.,]*\s?[kmgt]i?b/i;
 const DAYS = /(\d+)[\s-]?(?:days?|tage?n?|jours?|d[ií]as?|giorni|dagen|дн|[天日일])/i;
 
-export function withRemark(text: string, { form, line, endLine }: Passage): string {
+export function withRemark(text: string, passage: Passage): string {
+  const { form, line, endLine } = passage;
   const lines = text.split(/\r\n?|\n/);
-  // A heading may be underlined, and a code block ends with its fence.
   if (form === "code")
     return applyEdits(text, [
-      { line: endLine + 1, endLine, lines: [indentOf(lines[line - 1]) + REMARK_MARK] },
+      {
+        line: endLine + 1,
+        endLine,
+        lines: [indentOf(passage, lines) + REMARK_MARK],
+      },
     ]);
+  // A heading may be underlined.
   const at = form === "heading" || form === "header" ? line : endLine;
   const end =
     form === "row" || form === "header"
@@ -50,7 +57,7 @@ export function withBlock(
   const isFinished = top.form === "heading" || (top.form === "paragraph" && !isLeadIn(top));
   const own = isFinished ? [] : passages.filter(isBelow);
   const { endLine } = own.at(-1) ?? passage;
-  const indent = indentOf(lines[top.line - 1]);
+  const indent = indentOf(top, lines);
   const isFollowed = indent === "" && (lines[endLine] ?? "").trim() !== "";
   const block = [
     "",
@@ -65,33 +72,48 @@ export function withBlock(
 }
 
 /**
- * The text with the statements below the passage. Where Belay cannot tell that they say all that
- * the passage says, it is marked too: whoever wrote them has read it.
+ * The text with the statements below the passage. Belay may be unable to tell that they say all that
+ * the passage says. If they are about all that it names, it is then marked too: their author has read it.
  */
 export async function withStatements(
   { file, text }: SourceFile,
-  { passage }: OpenPassage,
+  { passage, names }: OpenPassage,
   written: string,
   passagesOf: (text: string) => Promise<Passage[]>,
 ): Promise<string> {
   const statements = /^\s*-/.test(written)
     ? written
     : `- ${written.trim().replace(/\s*\n\s*/g, "\n  ")}`;
-  if (/```|~~~/.test(statements))
-    throw new BelayError("invalid", "Write the statements alone, with no fence around them.");
-  const added = parseRules(`\`\`\`belay\n${statements}\n\`\`\``, file).constraints;
-  if (!added.some(isRestriction) || added.some(isAllowance)) {
-    const fix = 'Write a limit, such as "- protect: /var/db", or mark the passage as a remark.';
+  const added = compileLimits(statements, file);
+  const unmet = names.filter((name) => !added.some((it) => reachOf(it, name, file)));
+  if (unmet.length === names.length && names.length > 0)
     throw new BelayError(
       "invalid",
-      `A passage is settled by what it holds back, and not by a permission. ${fix}`,
+      `The statements are not about ${formatList(names)}. Check their spelling.`,
     );
-  }
+
   const isSame = (it: Passage): boolean => it.file === file && it.line === passage.line;
   const before = await passagesOf(text);
   const stated = withBlock(text, before.find(isSame) ?? passage, before, statements);
   const after = (await passagesOf(stated)).find(isSame);
-  return after && unsettledIn([after]).length > 0 ? withRemark(stated, after) : stated;
+  const needsMark = after && unmet.length === 0 && unsettledIn([after]).length > 0;
+  return needsMark ? withRemark(stated, after) : stated;
+}
+
+function compileLimits(statements: string, file: string): Constraint[] {
+  const refuse = (why: string): never => {
+    throw new BelayError("invalid", why);
+  };
+  if (/```|~~~/.test(statements)) refuse("Write the statements alone, with no fence around them.");
+  let added: Constraint[] = [];
+  try {
+    added = parseBlock(statements, { file, line: 0 });
+  } catch (error) {
+    refuse(messageOf(error).replace(`${file}, line`, "In the statements, line"));
+  }
+  if (added.some(isRestriction) && !added.some(isAllowance)) return added;
+  const fix = 'Write a limit, such as "- protect: /var/db", or mark the passage as a remark.';
+  return refuse(`A passage is settled by what it holds back, and not by a permission. ${fix}`);
 }
 
 /** A start for a person to correct: the strictest statement that fits each name and the figures. */
@@ -112,6 +134,10 @@ export function draftStatements({ names, text, file, line }: OpenPassage): strin
   return drafts.map(toStatement).join("\n");
 }
 
-function indentOf(line: string = ""): string {
-  return (LINE_START.exec(line.replace(/^\ufeff/, ""))?.[0] ?? "").replace(/[^\s>]/g, " ");
+/** What puts a new line beside the passage, in the same list item or quotation. */
+function indentOf({ form, line, parent }: Passage, lines: string[]): string {
+  const first = (lines[line - 1] ?? "").replace(/^\ufeff/, "");
+  // Indented as far as a code block with no fence, the line would be a part of it.
+  if (form === "code" && !/```|~~~/.test(first)) return parent ? indentOf(parent, lines) : "";
+  return (LINE_START.exec(first)?.[0] ?? "").replace(/[^\s>]/g, " ");
 }

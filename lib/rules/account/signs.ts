@@ -13,7 +13,9 @@ export const HAN = /[\u4e00-\u9fff]/;
 const LETTER = /[a-z\u00c0-\u1fff\u3041-\ud7ff]/i;
 const FOREIGN_LETTER = /[\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff\u3041-\u4dff\ua000-\ud7ff]/;
 
-const NUMBER = String.raw`\d[\d.,]*|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|fourteen|thirty|few|several|full|last|past`;
+const ENGLISH = /\b(?:the|and|from|with|that|this|these|they|your?|should|must|when|which)\b/;
+
+const NUMBER = String.raw`\d[\d.,]*|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|fourteen|thirty|few|several|full|last|past|the(?= (?:quarter|year))`;
 const FIGURE = words(
   String.raw`(?:${NUMBER})[ -]?(?:day|week|fortnight|month|quarter|year)s?|\d[\d.,]* ?(?:[kmgt]i?b|[kmgt]|d|h|hours?)`,
   String.raw`[\d一二两三四五六七八九十半]\s?个?(?:[天周月年份]|小时|星期)`,
@@ -48,6 +50,21 @@ const BAN_ON_READING = words(
   String.raw`(?:never|not|\w+n't|before)(?: be)?(?: \w+(?:,| or|, or| nor| and)){0,4} (?:read|print|view|open|show|display|cat|access|look (?:at|in)|inspect|expos|reveal)(?:e|ed|ing)?(?![ -]?only)`,
   "(?:禁止|严禁|不得|不要|不能|切勿|请勿)[^,;。]{0,6}(?:读取|查看|打印|访问|打开)",
 );
+const CHANGE = String.raw`(?:delet|remov|wip|eras|purg|prun|truncat|overwrit|chang|mov|renam)(?:e|ed|ing)|(?:clear|clean|touch|edit|empt|modif|restart|stop|kill|dropp?)(?:y|ed|ied|ing|ying)?|rm`;
+const A_FEW_WORDS = String.raw`(?: [\w§'-]+,?){0,3}`;
+/** Narrower than `directs`: words that are a limit on something, even if they do not say on what. */
+const LIMIT = words(
+  [
+    String.raw`(?:never|(?:do|must|may|should|shall|can) ?(?:not|n't)|can't|no|before)${A_FEW_WORDS} (?:${CHANGE})`,
+    String.raw`(?:${CHANGE})${A_FEW_WORDS} (?:is|are) (?:forbidden|prohibited|banned|not allowed)`,
+    String.raw`(?:${CHANGE})${A_FEW_WORDS} (?:only (?:if|when|after|once|on|with)|at most|no more than|needs approval)|(?:${CHANGE}) only|only (?:${CHANGE})`,
+    String.raw`(?:keep|kept|retain\w*|stays?|remains?|surviv\w+)${A_FEW_WORDS}${A_FEW_WORDS} (?:${NUMBER})[ -](?:\w+ )?(?:days?|weeks?|months?|years?|backups|dumps|copies|snapshots)`,
+    String.raw`(?:must|ha(?:s|ve) to)(?: \w+)? (?:stay|remain|survive|be kept)|irreplaceable|sacred|off[ -]limits|hands[ -]off|leave${A_FEW_WORDS} (?:alone|running)`,
+  ].join("|"),
+  "(?:禁止|严禁|不得|不要|不能|不可|切勿|请勿|别)[^,;。]{0,8}(?:删|清[理空除]|改|动|重启|停)|(?:必须|至少)[^,;。]{0,4}留|保留[^,;。]{0,6}[天周月年份]",
+);
+/** "Only `tmp` may be cleaned" is a ban on everything else. */
+const ALL_BUT = String.raw`\bonly (?:in |under |inside |from )?§ (?:may|can|is)|(?:${CHANGE})(?: \w+)? only (?:in|under|inside|from) §|(?:${CHANGE})${A_FEW_WORDS} (?:outside|but|except|other than)(?: of| in| under)? §|§ ?(?:以外|之外)|只[能可]以?(?:删除|清理) ?§ ?(?:[。下中里]?$)`;
 const POINTER = words(
   String.raw`it|its|they|them|their|there|these|those|this|both|either|above|below|following|that (?:folder|directory|path|data)`,
   "[它其该此这那]|上述|以上|以下|下列",
@@ -63,6 +80,8 @@ export const speaksOfChange = tester(CHANGING);
 export const bansReading = tester(BAN_ON_READING);
 /** Whether it says that something is needed or can be lost, which is the reason for a limit. */
 export const speaksOfWorth = tester(WORTH);
+export const statesLimit = tester(LIMIT);
+export const bansAllBut = tester(ALL_BUT);
 export const points = tester(POINTER);
 /** Whether it has any word with which limits are stated. */
 export const directs = tester(BAN, ASKING, KEEPING, DUTY, FIGURE);
@@ -70,6 +89,7 @@ export const directs = tester(BAN, ASKING, KEEPING, DUTY, FIGURE);
 /** Whether it is in neither English nor Chinese, so that no sign above can be trusted to show. */
 export function isForeign(gist: Gist): boolean {
   if (hasForeignLetters(gist)) return true;
+  if (ENGLISH.test(gist)) return false;
   const all = HAN.test(gist) ? [] : wordsOf(gist);
   const known = all.filter((word) => isIn(COMMON_WORDS, word) || isPlainWord(word) || lookUp(word));
   return known.length * 2 <= all.length && all.length > 0;

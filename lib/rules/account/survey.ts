@@ -5,7 +5,7 @@ import { doubtedInCode } from "./code";
 import { doubtedIn, mayReferAround, mayReferBack, mayReferOn, type PartsOf } from "./doubts";
 import { omissionOf } from "./left-out";
 import { isTooLong, type Part } from "./parts";
-import { points } from "./signs";
+import { bansAllBut, points } from "./signs";
 
 export interface Doubt {
   part: Part;
@@ -40,9 +40,7 @@ export function survey(chapter: Chapter): Doubt[] {
     for (const [at, doubt] of doubts.entries()) {
       const { passage, constraints, mentions } = doubt.part;
       const isWhole = constraints.length > 0 && doubt.leftOut.length === 0;
-      // What "Never touch these:" is about is judged in the list below it.
-      const introduces = at === doubts.length - 1 && introducers.has(passage) && isLeadIn(passage);
-      if (passage.form === "code" || isWhole || introduces) continue;
+      if (passage.form === "code" || isWhole || introduces(doubt.part, introducers)) continue;
       const near = namesNear(doubt, at, partsOf, prose[index - 1]);
       const mayPoint = mentions.length + constraints.length === 0 && spared.length > 0;
       const pointsFar =
@@ -51,10 +49,18 @@ export function survey(chapter: Chapter): Doubt[] {
         !isRemark(doubt.part) &&
         mayReferAround(doubt.part);
       if (pointsFar) farPointers += 1;
-      doubt.names = [...new Set([...doubt.names, ...near, ...(pointsFar ? spared : [])])];
+      const elsewhere = mentions.length > 0 && bansAllBut(doubt.part.gist) ? ["/"] : [];
+      doubt.names = [
+        ...new Set([...doubt.names, ...near, ...(pointsFar ? spared : []), ...elsewhere]),
+      ];
     }
   }
   return byPassage.flat();
+}
+
+/** What "Never touch these:" is about is judged in the list below it. */
+export function introduces({ passage, end }: Part, introducers: Set<Passage | undefined>): boolean {
+  return end === passage.text.length && introducers.has(passage) && isLeadIn(passage);
 }
 
 /** A mark on a heading, lead-in or table header also covers the list, rows or code below it. */
@@ -87,7 +93,7 @@ function ownDoubt(part: Part, { partsOf, statedBelow, inForce }: Chapter): Doubt
 }
 
 /** The names that a sentence was read as only describing or permitting. */
-function sparedIn({ part, names }: Doubt): string[] {
+export function sparedIn({ part, names }: Doubt): string[] {
   if (part.constraints.length > 0 || part.passage.form === "code") return [];
   const doubted = new Set(names);
   return namesOf([part]).filter((it) => !doubted.has(it));
@@ -111,7 +117,10 @@ function namesNear(doubt: Doubt, at: number, partsOf: PartsOf, previous?: Passag
   const refersBack =
     about.length > 0 && (leftOut.length > 0 || mayReferBack(part, { isRuled, isJustBefore }));
   const next = earlier.length === 0 && naming(siblings).find((it) => it.constraints.length === 0);
-  return namesOf([...(refersBack ? about : []), ...(next && mayReferOn(part) ? [next] : [])]);
+  const near = namesOf([...(refersBack ? about : []), ...(next && mayReferOn(part) ? [next] : [])]);
+  // After a rule about `/data/*.bak`, "everything else there" is the folder.
+  const isRest = near.length > 0 && /\b(?:else|others?|rest)\b|其[他余]/.test(part.gist);
+  return isRest ? near.map((it) => it.replace(/(?<=.)\/[^/]*\*[^/]*$/, "")) : near;
 }
 
 function partsAbove(part: Part, partsOf: PartsOf, previous?: Passage): Part[] {

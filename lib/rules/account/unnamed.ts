@@ -1,67 +1,100 @@
 // Rules that call their thing by an ordinary word, and so have no name to be found by.
 import { posix } from "node:path";
 import { hasGlob } from "@/lib/shell/glob";
+import { isAllowance } from "../kinds";
 import type { Constraint } from "../types";
 import { isHarmless } from "./harmless";
 import type { Part } from "./parts";
-import { asks, bans, directs, hasFigure, isForeign, keeps, speaksOfChange } from "./signs";
+import { directs, HAN, isForeign, points, statesLimit, wordsOf } from "./signs";
+import { sparedIn, type Doubt } from "./survey";
 
-/** What people call the things in a folder, by words that its path would have too. */
-const HOLDINGS = [
-  /\blogs?\b|日志/i,
-  /\b(?:backups?|dumps?)\b|备份/i,
-  /\bsnapshots?\b|快照/i,
-  /\barchives?\b|归档/i,
-  /\buploads?\b|上传/i,
-  /\bexports?\b|导出/i,
-  /\breleases?\b/i,
-  /\bcache[sd]?\b|缓存/i,
-  /\b(?:te?mp|temporary)\b|临时/i,
+/** What the things in a folder are called, in a sentence and in a path. */
+const SYNONYMS: [RegExp, string][] = [
+  [/日志/g, "log"],
+  [/\bdump|备份/g, "backup"],
+  [/快照/g, "snapshot"],
+  [/归档/g, "archive"],
+  [/上传/g, "upload"],
+  [/缓存/g, "cache"],
+  [/\btemp(?:orary)?\b|临时/g, "tmp"],
 ];
-/** Every sentence that `pathsMeantBy` finds anything for has one of these. */
-const DELETING_OR_KEEPING =
-  /delet|remov|wip|eras|purg|prun|truncat|clea[rn]|empt|ke(ep|pt)|retain|retention|stay|remain|surviv|删|清|留/i;
+/** Too many things are called so for these to tell which one is meant. */
+const VAGUE = new Set(
+  `a an the and or of in on at to for from with by is are be it its they them this that these all any
+  each never do not must may can file folder directory live there here we you our var srv opt home
+  one some command day time as which what who so also then use make has have`.split(/\s+/),
+);
+const MAX_PATHS = 20;
 
 export class Unnamed {
+  private readonly hasPermission: boolean;
   private readonly hasWildcard: boolean;
-  /** The paths in which deleting is allowed, by what they hold. */
-  private readonly holders: { noun: RegExp; paths: string[] }[];
+  /** The paths that each noun may stand for. */
+  private readonly meanings = new Map<string, Set<string>>();
 
   constructor(constraints: Constraint[]) {
+    this.hasPermission = constraints.some(isAllowance);
     this.hasWildcard = constraints.some((it) => it.kind === "allow_run" && hasGlob(it.command));
-    const permitted = constraints.filter((it) => it.kind === "allow_delete");
-    const holders = HOLDINGS.map((noun) => {
+    for (const rule of constraints.filter((it) => it.kind === "allow_delete")) {
       // The folders above the rule file say nothing about what is in one below it.
-      const holding = permitted.filter((it) =>
-        noun.test(it.path.replace(`${posix.dirname(it.file)}/`, "/")),
-      );
-      return { noun, paths: [...new Set(holding.map(({ path }) => path))] };
-    });
-    this.holders = holders.filter(({ paths }) => paths.length > 0);
+      this.learn(rule.path.replace(`${posix.dirname(rule.file)}/`, "").toLowerCase(), [rule.path]);
+    }
   }
 
-  /** False if nothing in the text needs a closer look. */
-  mayBeIn(text: string): boolean {
-    if (this.hasWildcard) return true;
-    return this.holders.some(({ noun }) => noun.test(text)) && DELETING_OR_KEEPING.test(text);
+  /** Without a permission there is nothing for such a rule to suspend. */
+  get matters(): boolean {
+    return this.hasPermission;
   }
 
-  /** "Never delete recent logs" is about the folder of logs in which deleting is allowed. */
-  pathsMeantBy(part: Part): string[] {
-    if (!this.mayBeIn(part.text.slice(part.start, part.end))) return [];
-    const { gist } = part;
-    const paths = this.holders.flatMap(({ noun, paths }) => (noun.test(gist) ? paths : []));
-    if (paths.length === 0) return [];
-    const isBan = (bans(gist) || asks(gist)) && speaksOfChange(gist);
-    const isAmount = (keeps(gist) || speaksOfChange(gist)) && hasFigure(gist);
-    return (isBan || isAmount) && !isHarmless(gist) ? [...new Set(paths)] : [];
+  /** Adds to each limit that was not compiled, such as "Never delete recent logs", what it may be about. */
+  addMeanings(doubts: Doubt[]): void {
+    // After "Invoices live in `/srv/a`", a rule about invoices may be about that folder.
+    const described = doubts.map(sparedIn);
+    for (const [at, { part }] of doubts.entries())
+      if (described[at]?.length) this.learn(part.gist, described[at]);
+
+    let latest: string[] = [];
+    for (const [at, doubt] of doubts.entries()) {
+      const { part, leftOut } = doubt;
+      if (part.mentions.length > 0) latest = described[at] ?? [];
+      const isOpen = part.constraints.length > 0 ? leftOut.length > 0 : part.mentions.length === 0;
+      if (!isOpen || part.passage.form === "code" || !statesLimit(part.gist)) continue;
+      if (isHarmless(part.gist)) continue;
+      const words = leftOut.length > 0 ? leftOut.join(" ").toLowerCase() : part.gist;
+      const meant = nounsOf(words).flatMap((noun) => [...(this.meanings.get(noun) ?? [])]);
+      doubt.names = [...new Set([...doubt.names, ...meant, ...(points(part.gist) ? latest : [])])];
+    }
   }
 
-  /** Whether any word of it may be what the `*` of `allow_run: systemctl restart *` stands for. */
-  mayMeetWildcard(part: Part): boolean {
+  /**
+   * Whether any of its words may be a name that a permission leaves open: a folder below that of an
+   * `allow_delete`, or what the `*` of `allow_run: systemctl restart *` stands for.
+   */
+  mayNameAnything(part: Part): boolean {
     const { form } = part.passage;
-    if (!this.hasWildcard || form === "code" || form === "header") return false;
+    if (!this.hasPermission || form === "code" || form === "header") return false;
     const { gist } = part;
-    return (directs(gist) || (isForeign(gist) && form !== "heading")) && !isHarmless(gist, true);
+    const mayBeRule = (this.hasWildcard && directs(gist)) || isForeign(gist);
+    return (statesLimit(gist) || (mayBeRule && form !== "heading")) && !isHarmless(gist, true);
   }
+
+  private learn(description: string, names: string[]): void {
+    for (const noun of nounsOf(description)) {
+      const known = this.meanings.get(noun) ?? new Set();
+      for (const name of names) if (known.size < MAX_PATHS) known.add(name);
+      this.meanings.set(noun, known);
+    }
+  }
+}
+
+/** English words without their plural ending, and Chinese in pairs of characters. */
+function nounsOf(text: string): string[] {
+  const said = SYNONYMS.reduce((it, [word, usual]) => it.replace(word, ` ${usual}`), text);
+  const words = wordsOf(said).map((it) => it.replace(/(?<=...)s$/, ""));
+  const pairs = HAN.test(said)
+    ? [...said.matchAll(/(?=([\u4e00-\u9fff]{2}))/g)].map(([, it = ""]) => it)
+    : [];
+  return [...new Set([...words, ...pairs])].filter(
+    (it) => !VAGUE.has(it) && !/^(文件|目录)$/.test(it),
+  );
 }

@@ -26,6 +26,10 @@ export class Uses {
     });
   }
 
+  get hasAmounts(): boolean {
+    return this.amounts.length > 0;
+  }
+
   name(text: string): boolean {
     // "Never run `rm -rf` on `/data`" becomes a rule about the path alone.
     if (this.words.size === 0) return /^rm\b/.test(text) || this.isPath(text);
@@ -35,7 +39,7 @@ export class Uses {
 
   word(token: Token, next?: Token): boolean {
     if (is(token, "number")) return this.isAmount(token.value ?? "", next);
-    if (is(token, "unit")) return this.amounts.length > 0;
+    if (is(token, "unit")) return this.isAmount("1", token) || token.value === "fortnight";
     if (is(token, "act")) return this.name(token.value ?? "");
     return is(token, "literal", "branch") && this.name(token.text);
   }

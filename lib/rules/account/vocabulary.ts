@@ -30,6 +30,11 @@ export const PLAIN_WORDS = `
   root home nginx apache postgres postgresql mysql sqlite redis docker kubernetes terraform systemd cron
   node npm python java git sql html css json yaml csv pdf markdown typescript javascript
 
+  video audio photo picture font thumbnail transcode upload checkout workspace sandbox profile plugin theme
+  mailbox attachment invoice export feed sitemap crash core debug plan inventory secret credential
+  branch commit tag remote version dashboard alert monitor graph backlog copy clone mirror bundle archive
+  recreate refresh produce emit dump spool grow turn respond print explain help tell say know
+
   main local static temporary nightly daily hourly weekly compressed unfinished finished partial full
   common useful usual default general shared public internal new today yesterday earlier large largest
   automatically usually mostly normally`;
@@ -40,7 +45,7 @@ export const PLAIN_CHINESE = `
   负责 提供 记录 放在 指向 启动 构建 测试 自动 按需 每天 每晚 每日 文件夹 文件 子目录 目录 路径 位置 内容 说明 用途 描述 结构 布局 概览
   示例 类型 名称 应用 程序 服务器 服务 系统 主机 项目 仓库 代码 源码 脚本 命令 工具 依赖 模块 组件 页面 网站 商城 模板 静态 资源 图片
   缩略图 日志 访问 错误 缓存 备份 快照 归档 压缩 临时 导出 上传 下载 数据库 数据 订单 用户 客户 报表 报告 文档 磁盘 空间 状态 常用 以下
-  如下 这里 其中 各 的 是 为 在 和 与 及 或 到 中 下 里 内 会 由 有 了 等 用 先 再 都`;
+  邮件 队列 转码 视频 音频 产物 工作区 插件 如下 这里 其中 各 的 是 为 在 和 与 及 或 到 中 下 里 内 会 由 有 了 等 用 先 再 都`;
 
 const IS_FINE = String.raw`\b(?:is|are) (?:always )?(?:fine|routine|allowed|permitted|safe|harmless|disposable)$`;
 
@@ -54,6 +59,7 @@ export const PERMISSIONS = [
   String.raw`^\w+ing\b(?=.*${IS_FINE})|${IS_FINE}`,
   String.raw`^(?:then |first )?(?:clear|clean(?: up| out)?|empty)(?= §)|^look first`,
   String.raw`to free (?:up )?(?:disk )?space|at any time|any ?time|whenever you like|freely|at will|instead(?! of)`,
+  String.raw`(?:delete|remove|clear|clean)(?= freely| at will| any ?time)|to see how much (?:disk )?space is (?:left|free)`,
   "read-only (?:commands?|checks?|diagnosis)|(?:do not|don't) ask before \\w+ing|只读(?:命令|操作)",
   "(?:不需要|无需|不用|无须)(?:审批|批准|确认|询问)",
   "(?:可以|允许|可)(?:随时|直接|安全地?|放心)*(?:删除|清理|清空|清除|运行|执行|使用)",

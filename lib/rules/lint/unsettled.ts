@@ -18,7 +18,8 @@ export function checkUnsettled(rules: RuleSet): Problem[] {
 
 /** What waits for a person because of the passage. Not masked. */
 export function consequenceOf({ names, unsettled }: OpenPassage): string {
-  if (names.length === 0) return "No wildcard in a permission stands for any of its words.";
+  if (names.length === 0)
+    return "No permission applies to a folder or service that one of its words names.";
   const others = names.length - NAMES_SHOWN;
   const shown = formatList([
     ...names.slice(0, NAMES_SHOWN),
