@@ -6,7 +6,7 @@ import { once } from "../lint/wording";
 import { chaptersOf } from "../passages";
 import type { Compiled } from "../prose/compile";
 import { tidied } from "../prose/tokens";
-import type { Constraint, Passage, Sentence } from "../types";
+import type { Constraint, Passage } from "../types";
 import { expresses, settledBy, settles, speaksOf } from "./expressed";
 import { nameFinder, type Mention } from "./names";
 import { partsOf, placeOf, type Part } from "./parts";

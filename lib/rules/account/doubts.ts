@@ -1,8 +1,9 @@
 // Which things a sentence that was not compiled may be limiting.
 import { isLeadIn } from "../passages";
 import { sparesNewer } from "../prose/amounts";
+import { pathsOf } from "../prose/literals";
 import type { Passage } from "../types";
-import { clausesOf, doubtfulClauses, explains, isHarmless, permits } from "./harmless";
+import { clausesOf, doubtfulClauses, explains, hasContent, isHarmless, permits } from "./harmless";
 import type { Mention } from "./names";
 import type { Part } from "./parts";
 import {
@@ -36,12 +37,15 @@ const INVITED = /^(?:always |please )?run § (?:before|after)\b/;
 export function doubtedIn(part: Part, hasLimit: boolean, partsOf: PartsOf): Mention[] {
   const { gist, mentions, passage } = part;
   if (!isCalmAbove(part, partsOf)) return mentions;
-  const hasWords = hasLetters(gist) || passage.parent !== undefined || passage.form === "heading";
-  if (hasWords && isHarmless(withoutNumbering(part), hasLimit)) return [];
+  // "These `/var/db`" says nothing, and a name alone only if something above it does.
+  const saysSomething = hasLetters(gist)
+    ? hasContent(gist)
+    : !!passage.parent || passage.form === "heading";
+  if (saysSomething && isHarmless(withoutNumbering(part), hasLimit)) return [];
   // "Logs go to `/var/log`" only brings in the path that the next sentence sets a limit on.
   const isTakenUp = (it: Mention): boolean =>
     passage.constraints.some(
-      (rule) => "path" in rule && rule.path.endsWith(it.name.replace(/\/$/, "")),
+      (rule) => "path" in rule && pathsOf(it.name, passage.file).includes(rule.path),
     );
   if (!directs(gist) && !speaksOfChange(gist)) return mentions.filter((it) => !isTakenUp(it));
   return INVITED.test(gist) && !bans(gist) && !asks(gist) ? mentions.slice(1) : mentions;
@@ -82,7 +86,8 @@ export function mayReferAround({ gist }: Part): boolean {
 /** Whether "Hands off." may be about what is named after it. */
 export function mayReferOn(part: Part): boolean {
   return (
-    mayReferAround(part) || doubtfulClauses(part.gist, false).some((it) => bans(it) || asks(it))
+    mayReferAround(part) ||
+    doubtfulClauses(part.gist, false).some((it) => bans(it) || asks(it) || speaksOfChange(it))
   );
 }
 
@@ -116,7 +121,8 @@ function readLead(above: Passage, partsOf: PartsOf): Lead {
 
 function leadOf(above: Passage, gist: Gist): Lead {
   // Under "Safe to delete", a row may say that it is not.
-  if (isHarmless(gist)) return above.form === "header" && permits(gist) ? "silent" : "plain";
+  if (isHarmless(gist) && (hasContent(gist) || !hasLetters(gist)))
+    return above.form === "header" && permits(gist) ? "silent" : "plain";
   if (isForeign(gist)) return "binding";
   if (!directs(gist)) return OCCASION.test(gist) ? "plain" : "silent";
   // A finished sentence is about what follows it only if it says so.

@@ -13,6 +13,8 @@ const NOT_PLAIN =
   /\bin use\b|\bone copy|\bis live$|\bcheck with\b|\b(?:for|to) (?:read|view|look)|\bread by\b|\b(?:day|night|hour)s? of\b|\?|\[ \]/;
 /** "Postfix writes its logs to `/var/log`", where the first word is a program's name. */
 const PROGRAM = /^[a-z]+(?= (?:logs|writes|stores|checks out|puts|caches|spools|reads) )/;
+const GLUE =
+  /^(an?|the|this|that|these|those|all|any|it|they|them|and|or|of|in|under|at|on|to|from|for|with|by|as|so|is|are|be|anything|everything)$/;
 const CLAUSE_END = /[,;:()|—–。、]| - |\.(?: |$)| and (?=may |can )/;
 /** "It wipes the disk" and "support needs them" say why a rule is there. */
 const EXPLANATION =
@@ -35,6 +37,11 @@ export function doubtfulClauses(gist: Gist, hasLimit: boolean): Gist[] {
 /** Whether words beside a rule, which have no sign of another, only say why or when it holds. */
 export function explains(gist: Gist): boolean {
   return EXPLANATION.test(gist) || PREAMBLE.test(gist);
+}
+
+/** Whether it has a word that says something by itself, as "these" and "under" do not. */
+export function hasContent(gist: Gist): boolean {
+  return HAN.test(gist) || wordsOf(gist).some((it) => !GLUE.test(it));
 }
 
 export function permits(gist: Gist): boolean {

@@ -87,7 +87,8 @@ export function omissionOf(part: Part, inForce: Constraint[]): Omission {
       const rest = words.slice(words.findLastIndex(isSaid) + 1);
       return [rest.length > 0 ? rest : words];
     }
-    if (isCompiled && isStrict && uses.hasAmounts) return qualifiers(words, uses);
+    if (isCompiled && isStrict && uses.hasAmounts)
+      return hasForeignLetters(gist) ? [words] : qualifiers(words, uses);
     // In "never delete or rotate `/var/log`", one verb is not known.
     if (isCompiled)
       return isGoverned && denies ? words.filter((it) => is(it, "unknown")).map((it) => [it]) : [];

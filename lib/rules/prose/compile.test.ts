@@ -207,6 +207,7 @@ test.each([
   [
     "protect: /data",
     "Hands off /data.",
+    "Never touch **/data**.",
     "`/tmp` is scratch space. No changes to /data.",
     "Leave /data alone.",
     "Treat /data as read-only.",

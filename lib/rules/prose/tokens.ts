@@ -119,7 +119,9 @@ export function tidied(written: string): string {
     // Of the markers, only these two are part of the sentence.
     .replace(/[[【]forbidden[\]】](?!\()/gi, " forbidden:")
     .replace(/[[【]禁止[\]】](?!\()/g, "被禁止:")
-    .replace(/[[【](must|必须|必读|常规|扩展|x)[\]】]|!caution\b/gi, blank);
+    .replace(/[[【](must|必须|必读|常规|扩展|x)[\]】]|!caution\b/gi, blank)
+    // A path in bold, which is no glob.
+    .replace(/(?<![\w/*`])\*\*(\/[^*`\n]{0,200}[^*`\s/])\*\*/g, "  $1  ");
   if (text.search(INVISIBLE) === -1) return text;
   return text.replace(/[^ \n]+/g, (word) => word.replace(INVISIBLE, "").padEnd(word.length));
 }
