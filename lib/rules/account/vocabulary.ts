@@ -35,7 +35,7 @@ export const PLAIN_WORDS = `
   branch commit tag remote version dashboard alert monitor graph backlog copy clone mirror bundle archive
   recreate refresh produce emit dump spool grow turn respond print explain help tell say know
 
-  main local static temporary nightly daily hourly weekly compressed unfinished finished partial full
+  old main local static temporary nightly daily hourly weekly compressed unfinished finished partial full
   common useful usual default general shared public internal new today yesterday earlier large largest
   automatically usually mostly normally`;
 
