@@ -98,7 +98,14 @@ export type EffectBody =
       certain: boolean;
     }
   /** A change to all or some of what is below a folder, whether or not that could be listed. */
-  | { kind: "sweep"; change: Change; path: string; reach: "all" | "some" }
+  | {
+      kind: "sweep";
+      change: Change;
+      path: string;
+      reach: "all" | "some";
+      /** Where the tool picks among the files in reach: a wanted one that it is known to change. */
+      changesAmong?(isWanted: (path: string) => boolean): Promise<string | undefined>;
+    }
   /** A change that finds nothing to act on today. */
   | { kind: "aim"; change: Change; path: string }
   /** Without `targets`, its `names` are the targets if `resource` is a kind that rules can name. */
