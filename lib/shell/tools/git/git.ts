@@ -4,6 +4,7 @@ import { read } from "../../files/read";
 import { HOLE } from "../../holes";
 import { parseArguments, type Arguments } from "../../options";
 import { fixed } from "../../streams";
+import { narrowSweeps } from "../discarded";
 import { runSpec, type Family } from "../spec";
 import { COMMANDS, PLAIN_SETTING } from "./commands";
 import { followAlias } from "./aliases";
@@ -50,6 +51,7 @@ async function git(from: Call, args: Arguments): Promise<Status | undefined> {
   if (name === "subtree" && rest.includes("push")) await spellPush(repository, subtreeTarget(rest));
   if (name !== undefined && hasActed) {
     if (name === "clean" || name === "stash") await deleteUntracked(repository, name, rest, before);
+    narrowSweeps(repository, args.operands, before);
     if (name === "push") await spellPush(repository, rest);
     if (ON_BRANCH.test(name)) await repository.bindBranch();
   }
