@@ -1,4 +1,4 @@
-import { ofKind, type Effect } from "@/lib/shell/effects";
+import { ofKind, type Effect, type EffectOf } from "@/lib/shell/effects";
 import type { Entry } from "@/lib/shell/facts";
 import type { Disk } from "@/lib/shell/files/disk";
 import { LIMITS } from "@/lib/shell/limits";
@@ -56,23 +56,10 @@ export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<
   const { effects, changes, policy, disk, show } = theCase;
   const messages: string[] = [];
   const sweeps = ofKind(effects, "sweep").filter(({ reach }) => reach === "all");
-
-  for (const file of changes.all.length > 0 ? new Set(policy.ruleFiles) : []) {
-    const { path, via, node } = await disk.resolve(file, true);
-    const mounts = await disk.mounts();
-    const names = [path, ...mounts.otherNames(path)];
-    const isHit = [...names, ...via, ...via.flatMap((link) => mounts.otherNames(link))].some(
-      (own) => isWithin(own, changes.extent) && changes.all.some((it) => it.path === own),
-    );
-    const isAdded = (it: { path: string }): boolean =>
-      names.some((name) => isDocumentIn(name, it.path));
-    const added = node?.type === "folder" ? changes.all.find(isAdded) : undefined;
-    const isSwept = sweeps.some((it) => names.some((name) => isWithin(name, it.path)));
-    if (isHit || added || (node && isSwept)) {
-      messages.push(
-        `Would change the rule file ${show(added?.path ?? path)}. Only a person may edit it.`,
-      );
-    }
+  for (const file of changes.all.length + sweeps.length > 0 ? new Set(policy.ruleFiles) : []) {
+    const changed = await changedRuleFile(file, sweeps, theCase);
+    if (changed !== undefined)
+      messages.push(`Would change the rule file ${show(changed)}. Only a person may edit it.`);
   }
 
   const { dataDir = "", dataPlaces } = bounds;
@@ -96,6 +83,32 @@ export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<
     messages.push(`Would ${verb} Belay's own data in ${dataDir}, which no command may do.`);
   }
   return [...new Set(messages)].map((message) => ({ message, verdict: "deny", factor: "own" }));
+}
+
+/** `file` may be a folder of rules, and the result is then the document in it. */
+async function changedRuleFile(
+  file: string,
+  sweeps: EffectOf<"sweep">[],
+  { changes, disk }: Case,
+): Promise<string | undefined> {
+  const { path, via, node } = await disk.resolve(file, true);
+  const mounts = await disk.mounts();
+  const names = [path, ...mounts.otherNames(path)];
+  const isHit = [...names, ...via, ...via.flatMap((link) => mounts.otherNames(link))].some(
+    (own) => isWithin(own, changes.extent) && changes.all.some((it) => it.path === own),
+  );
+  if (isHit) return path;
+  const isDocument = (it: string): boolean => names.some((name) => isDocumentIn(name, it));
+  const added = node?.type === "folder" ? changes.all.find((it) => isDocument(it.path)) : undefined;
+  if (added || !node) return added?.path;
+
+  for (const sweep of sweeps.filter((it) => names.some((name) => isWithin(name, it.path)))) {
+    // A sweep of which nothing could be listed is not known to change the file, and waits anyway.
+    if (!sweep.changesAmong && changes.all.length > 0) return path;
+    const changed = await sweep.changesAmong?.((it) => names.includes(it) || isDocument(it));
+    if (changed !== undefined) return changed;
+  }
+  return undefined;
 }
 
 async function readsSharedData({ effects, disk }: Case, bounds: Boundaries): Promise<boolean> {
