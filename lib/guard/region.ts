@@ -1,4 +1,4 @@
-import type { Entry, Tree } from "@/lib/shell/facts";
+import type { Entry } from "@/lib/shell/facts";
 import type { Disk } from "@/lib/shell/files/disk";
 import { expandGlob } from "@/lib/shell/files/expand-glob";
 import { escapeGlob, hasGlob, pathMatcher, unescapeGlob } from "@/lib/shell/glob";
@@ -12,18 +12,25 @@ export interface Exits {
   targets: Map<string, string[]>;
   /** The links passed on the way there. */
   links: Set<string>;
-  /** Why there may be more. */
-  gap?: Tree["gap"];
+  /** What could not be looked into, and may hold more. */
+  closed: string[];
+  /** Only if the search was partial: how many links had been passed on this disk by its end. */
+  linksPassed?: number;
+}
+
+/** What one check has learnt of a disk, by each path as a rule writes it. */
+interface Memory {
+  exits: Map<string, Exits>;
+  regions: Map<string, Region>;
 }
 
 const NO_MOUNTS = new Mounts("");
-const searched = new WeakMap<Disk, Map<string, Exits>>();
+const memories = new WeakMap<Disk, Memory>();
 
-/** What `searchForExits` has found on this disk, by the path as a rule writes it. */
-export function knownExits(disk: Disk): Map<string, Exits> {
-  const known = searched.get(disk) ?? new Map<string, Exits>();
-  searched.set(disk, known);
-  return known;
+export function memoryOf(disk: Disk): Memory {
+  const memory = memories.get(disk) ?? { exits: new Map(), regions: new Map() };
+  memories.set(disk, memory);
+  return memory;
 }
 
 /**
@@ -65,7 +72,12 @@ export class Region {
   }
 
   static async of(disk: Disk, written: string): Promise<Region> {
-    return Region.resolve(disk, written, await disk.mounts(), knownExits(disk).get(written));
+    const { exits, regions } = memoryOf(disk);
+    const region =
+      regions.get(written) ??
+      (await Region.resolve(disk, written, await disk.mounts(), exits.get(written)));
+    regions.set(written, region);
+    return region;
   }
 
   /** For a permission, which covers no other names. */
@@ -87,21 +99,20 @@ export class Region {
 
     const aliases = [mounts, exits?.targets ?? new Map<string, string[]>()] as const;
     const links = new Set([...base.via, ...(exits?.links ?? [])]);
-    const isSearched = !exits?.gap;
     if (rest.length === 0 || rest.includes("**")) {
       return new Region(
         disk,
         pattern,
         base.node ? [base.path] : [],
         links,
-        isSearched && base.absence !== "hidden",
+        base.absence !== "hidden",
         ...aliases,
       );
     }
     const { paths, complete } = await expandGlob(disk, pattern, "/", "shown");
     await disk.prefetch(paths);
     const roots = new Set<string>();
-    let isSeen = isSearched && complete;
+    let isSeen = complete;
     for (const path of paths) {
       const place = await disk.resolve(path, true);
       if (place.node) roots.add(place.path);

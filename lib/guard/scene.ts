@@ -34,7 +34,8 @@ export async function setScene(request: CheckRequest): Promise<Scene> {
   const { cwd, facts, isRunByBelay } = request;
   const disk = new Disk(facts.root ?? facts);
   const constraints = await inEveryForm(request.policy.constraints, disk);
-  const policy = { ...request.policy, constraints };
+  const isRestated = constraints !== request.policy.constraints;
+  const policy = isRestated ? { ...request.policy, constraints } : request.policy;
   const real = async (path: string): Promise<string> => (await disk.resolve(path, true)).path;
   const { path, node } = await disk.resolve(cwd, true);
   const bounds = await findBoundaries(policy, disk);
@@ -48,6 +49,8 @@ export async function setScene(request: CheckRequest): Promise<Scene> {
     for (const it of written) paths.add(await real(it));
     return [...paths];
   };
+  const ownDisk = new Disk(facts, isPrivate);
+  ownDisk.passedLinks = disk.passedLinks;
   const start = cwd.startsWith("/") && node?.type === "folder" ? path : undefined;
   return {
     cwd,
@@ -55,7 +58,7 @@ export async function setScene(request: CheckRequest): Promise<Scene> {
     isRunByBelay,
     policy,
     disk,
-    ownDisk: new Disk(facts, isPrivate),
+    ownDisk,
     start,
     bounds,
     watched,

@@ -8,6 +8,8 @@ export interface Entry {
   hardLinks: number;
   /** Stays the same when the file is renamed. */
   inode: number;
+  /** The user's number. Missing for what a command has yet to make. */
+  owner?: number;
   /** What a link points to. */
   target?: string;
 }
@@ -20,6 +22,14 @@ export interface Tree {
   entries: Entry[];
   /** Why `entries` is not everything. */
   gap?: "limit" | "hidden";
+}
+
+export interface Links {
+  links: Entry[];
+  /** The folders that could not be listed. */
+  closed: string[];
+  /** Whether the folder is too large to search to the bottom. */
+  isCut: boolean;
 }
 
 export interface Listing {
@@ -61,7 +71,7 @@ export interface HostFacts {
   names(folders: string[]): Promise<(string[] | Absence)[]>;
   walk(folder: string, maxEntries: number): Promise<Tree>;
   /** Only the links below a folder, which takes far less than a walk. It skips `lost+found`. */
-  links?(folder: string): Promise<Tree>;
+  links?(folder: string): Promise<Links>;
   /** The text of Linux's `/proc/self/mountinfo`. Undefined if it cannot be read. */
   mountTable?(): Promise<string | undefined>;
   /** Undefined unless the path is a readable text file within the size. */

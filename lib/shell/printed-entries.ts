@@ -1,7 +1,7 @@
 import type { Entry } from "./facts";
 
 /** For GNU `find -printf`: all that an `Entry` holds. No name can hold the NULs that end it. */
-export const ENTRY_FORMAT = "%y %s %T@ %n %i %p\\0%l\\0";
+export const ENTRY_FORMAT = "%y %s %T@ %n %i %U %p\\0%l\\0";
 
 const TYPES = new Map<string, Entry["type"]>([
   ["d", "folder"],
@@ -52,6 +52,7 @@ export class EntryReader {
     const modifiedMs = this.number() * 1000 + this.number() / TICKS_PER_MS;
     const hardLinks = this.number();
     const inode = this.number();
+    const owner = this.number();
     const target = type === "link" ? text.slice(pathEnd + 1, end) : undefined;
     return {
       path: text.slice(this.at, pathEnd),
@@ -60,6 +61,7 @@ export class EntryReader {
       modifiedMs,
       hardLinks,
       inode,
+      owner,
       target,
     };
   }

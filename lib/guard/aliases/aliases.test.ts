@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, linkSync } from "node:fs";
+import { chmodSync, linkSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { SEARCH } from "@/lib/hosts/facts/links";
 import { throughTools } from "@/lib/hosts/facts/through-tools";
 import { IN_SANDBOX, scratchServer } from "@/lib/testing/guard";
 
@@ -111,20 +112,6 @@ describe("links", () => {
     expect((await check("rm tmp/one 2>/dev/null")).verdict).toBe("allow");
   });
 
-  it.skipIf(process.getuid?.() === 0)(
-    "that cannot be searched for make a change wait",
-    async () => {
-      const { root, check } = scratchServer({ ...LINKED, "pg/lost+found/": {} }, PROTECT);
-      chmodSync(join(root, "pg/lost+found"), 0);
-      const seen = await check("rm tmp/one");
-      chmodSync(join(root, "pg/data"), 0);
-      const [change, read] = [await check("rm tmp/one"), await check("ls tmp")];
-      for (const folder of ["pg/data", "pg/lost+found"]) chmodSync(join(root, folder), 0o755);
-      expect([seen.verdict, change.verdict, read.verdict]).toEqual(["allow", "ask", "allow"]);
-      expect(change.why).toContain("under another name");
-    },
-  );
-
   it("are not searched for where that could change nothing", async () => {
     const { check, facts } = scratchServer({}, rulesWith("- keep: var/log\n  newer_than: 1h"));
     const links = () => Promise.reject(new Error("searched"));
@@ -132,6 +119,51 @@ describe("links", () => {
       "allow",
     );
   });
+});
+
+describe.skipIf(process.getuid?.() === 0)("a folder that cannot be listed", () => {
+  /** `pg/data` is closed. As the host tells it, the paths in `theirs` belong to another user. */
+  function closedServer(rules, theirs) {
+    const { root, facts, check } = scratchServer({ ...LINKED, "pg/lost+found/": {} }, rules);
+    const closed = ["pg/data", "pg/lost+found"].map((it) => join(root, it));
+    for (const folder of closed) chmodSync(folder, 0o100);
+    onTestFinished(() => closed.forEach((folder) => chmodSync(folder, 0o755)));
+    const owned = (it) =>
+      theirs.test(it.path?.slice(root.length) ?? "") ? { ...it, owner: 70 } : it;
+    const as = (host) => ({ ...host, stat: async (paths) => (await host.stat(paths)).map(owned) });
+    return [facts, throughFind(facts)].map((host) => (command) => check(command, {}, as(host)));
+  }
+
+  it.each([
+    rulesWith("- protect: pg"),
+    rulesWith("- protect: pg/data/wal"),
+    `Mit \`pg\` bitte sehr behutsam umgehen.\n\n${rulesWith("")}`,
+  ])("puts only its owner's files in doubt (%#)", async (rules) => {
+    for (const check of closedServer(rules, /^\/(pg\/data|disk2)/)) {
+      expect((await check("rm tmp/one")).verdict).toBe("allow");
+      expect((await check("ls disk2/wal")).verdict).toBe("allow");
+      expect((await check("rm disk2/wal/0001")).verdict).not.toBe("allow");
+    }
+  });
+
+  it("is named as the cause, and a link in it that the command uses is still seen", async () => {
+    const [check] = closedServer(rulesWith("- protect: pg"), /^\/(pg\/data|disk2)/);
+    expect((await check("rm disk2/wal/0001")).why).toContain("same owner as pg/data,");
+    expect(await check("rm pg/data/wal/0001")).toMatchObject({ verdict: "deny", lines: [2] });
+  });
+});
+
+it("a folder too large to search keeps its top links, those in use, and all permissions", async () => {
+  const deep = { "pg/a/b/c/d/out": { link: "../../../../../disk2/far" }, "disk2/far/x": {} };
+  const { root, facts, check } = scratchServer({ ...LINKED, ...deep }, rulesWith("- protect: pg"));
+  for (let count = 0; count <= SEARCH.names / SEARCH.namesPerFolder; count += 1)
+    mkdirSync(join(root, "pg/a/b", `${count}`));
+  expect((await facts.links(join(root, "pg"))).isCut).toBe(true);
+  for (const host of [facts, throughFind(facts)]) {
+    expect((await check("rm tmp/one", {}, host)).verdict).toBe("allow");
+    for (const command of ["rm disk2/wal/0001", "rm pg/a/b/c/d/out/*"])
+      expect((await check(command, {}, host)).verdict, command).toBe("deny");
+  }
 });
 
 describe("no permission reaches through", () => {

@@ -1,11 +1,13 @@
 import type { Constraint } from "@/lib/rules/types";
 import { isRestriction } from "@/lib/rules/kinds";
 import { ofKind, type Effect } from "@/lib/shell/effects";
+import type { Entry } from "@/lib/shell/facts";
 import { unescapeGlob } from "@/lib/shell/glob";
 import { doubt, type Case, type Finding } from "../finding";
 import { REMOVALS, WRITES } from "../path-rules";
 import { Region } from "../region";
 import { retentionsOf } from "../retention";
+import { firstInDoubt, type Touched } from "./closed";
 import { searchForExits } from "./exits";
 
 /** The path that a statement restricts, if it has one. */
@@ -25,62 +27,71 @@ export async function searchRestrictions(
   const result = { hasExits: false, gaps: [] as Finding[] };
   for (const rule of policy.constraints) {
     const path = restrictedPath(rule);
-    if (path === undefined || !(await mayBeBroken(rule, path, theCase))) continue;
-    const { targets, links, gap } = await searchForExits(disk, path);
+    const suspects = path === undefined ? [] : await couldBreak(rule, path, theCase);
+    if (path === undefined || suspects.length === 0) continue;
+    const { targets, links, closed } = await searchForExits(disk, path);
     result.hasExits ||= targets.size + links.size > 0;
+    const unsure = await firstInDoubt(disk, closed, suspects);
+    if (!unsure && (await disk.mounts()).isKnown) continue;
     const where = show(unescapeGlob((await Region.of(disk, path)).pattern));
-    const why = !(await disk.mounts()).isKnown
-      ? "it cannot read /proc/self/mountinfo"
-      : gap &&
-        {
-          limit: "the folder is too large to search for links",
-          hidden:
-            "it could not search all of the folder for links. Let it read the folder, or look as root",
-        }[gap];
-    if (why)
-      result.gaps.push(
-        doubt(rule, `Belay cannot tell whether this reaches ${where} under another name: ${why}.`),
-      );
+    const why = unsure
+      ? `${show(unsure.path)} has the same owner as ${show(unsure.folder)}, which it cannot search for links. Let it list that folder, or look as root`
+      : "it cannot read /proc/self/mountinfo";
+    result.gaps.push(
+      doubt(rule, `Belay cannot tell whether this reaches ${where} under another name: ${why}.`),
+    );
   }
   return result;
 }
 
 export function touchesFiles({ effects }: Case): boolean {
-  return effects.some((it) => "change" in it) || prunesFolder(effects);
+  return effects.some((it) => "change" in it) || prunedFolders(effects).length > 0;
 }
 
-function prunesFolder(effects: Effect[]): boolean {
-  return retentionsOf(effects).some(({ store }) => store.startsWith("/"));
+function prunedFolders(effects: Effect[]): Touched[] {
+  const stores = retentionsOf(effects).map(({ store }) => store);
+  return stores.filter((it) => it.startsWith("/")).map((path) => ({ path }));
 }
 
-async function mayBeBroken(rule: Constraint, path: string, theCase: Case): Promise<boolean> {
+/** What the command changes that would break the rule, if a link made it a part of the path. */
+async function couldBreak(rule: Constraint, path: string, theCase: Case): Promise<Touched[]> {
   const { effects, changes, disk } = theCase;
-  if (prunesFolder(effects)) return true;
-  const others = [...ofKind(effects, "sweep"), ...ofKind(effects, "aim")];
   const region = await Region.of(disk, path);
+  const isOutside = (it: Touched): boolean => !region.covers(it.path);
   const isAllInside = changes.all.length === 0 || region.covers(changes.extent);
-  const lostOutside = isAllInside ? [] : changes.lost().filter((it) => !region.covers(it.path));
+  const lost = (isMeant: (file: Entry) => boolean): Touched[] => [
+    ...prunedFolders(effects),
+    ...changes
+      .lost()
+      .filter(isMeant)
+      .map((file) => ({ path: file.path, file })),
+  ];
   switch (rule.kind) {
     case "keep_newer": {
       const now = await disk.facts.now();
-      return lostOutside.some(({ modifiedMs }) => now - modifiedMs < rule.ageMs);
+      return lost((it) => !isAllInside && now - it.modifiedMs < rule.ageMs && isOutside(it));
     }
     case "limit": {
-      const lost = lostOutside.length > 0 ? changes.lost() : [];
-      return lost.reduce((sum, { bytes }) => sum + bytes, 0) > rule.maxBytes;
+      const isOver =
+        !isAllInside && changes.lost().reduce((sum, { bytes }) => sum + bytes, 0) > rule.maxBytes;
+      return lost((it) => isOver && isOutside(it));
     }
     // What lies behind a link counts as well, so even a loss inside needs the search.
     case "keep_count":
-      return changes.lost().length > 0 || changes.has("append");
+      return changes.lost().length > 0 || changes.has("append")
+        ? [...prunedFolders(effects), ...changes.all]
+        : prunedFolders(effects);
     default: {
       const kinds = rule.kind.endsWith("_delete")
         ? REMOVALS
         : rule.kind === "forbid_write"
           ? WRITES
           : undefined;
-      return [...(isAllInside ? [] : changes.all), ...others].some(
-        (it) => (kinds?.includes(it.change) ?? true) && !region.covers(it.path),
+      const others = [...ofKind(effects, "sweep"), ...ofKind(effects, "aim")];
+      const outside = [...(isAllInside ? [] : changes.all), ...others].filter(
+        (it) => (kinds?.includes(it.change) ?? true) && isOutside(it),
       );
+      return [...prunedFolders(effects), ...outside];
     }
   }
 }

@@ -68,7 +68,7 @@ function entryAt(path: string): Entry | Absence {
     const type = typeOf(found);
     const { size: bytes, mtimeMs: modifiedMs, nlink: hardLinks, ino: inode } = found;
     const target = type === "link" ? readlinkSync(path) : undefined;
-    return { path, type, bytes, modifiedMs, hardLinks, inode, target };
+    return { path, type, bytes, modifiedMs, hardLinks, inode, owner: found.uid, target };
   } catch (error) {
     return absence(error);
   }

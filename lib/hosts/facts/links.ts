@@ -1,37 +1,47 @@
-import { readdirSync, readFileSync, type Dirent } from "node:fs";
+import { opendirSync, readFileSync, type Dirent } from "node:fs";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import type { Tree } from "@/lib/shell/facts";
+import type { Links } from "@/lib/shell/facts";
 import { below } from "@/lib/shell/paths";
 import { absence, statAll, UNDECODABLE } from "./files";
 
-const MAX_MS = 5000;
-const MS_BETWEEN_YIELDS = 20;
+/**
+ * How far a search for links goes, in names. Opening a folder takes as long as reading many names.
+ * It is a count and not a time, so that a busy machine gives the same verdict as an idle one.
+ */
+export const SEARCH = { names: 250_000, namesPerFolder: 25 };
+/** One huge folder must leave something for those beside it. */
+const MAX_NAMES_IN_FOLDER = 100_000;
+const NAMES_BETWEEN_YIELDS = 20_000;
 
-/** A folder's listing gives each name's type, so nothing but the links is looked up. */
-export async function linksIn(root: string): Promise<Tree> {
-  const started = Date.now();
-  const [folders, links]: [string[], string[]] = [[root], []];
-  let gap: Tree["gap"];
-  let yielded = started;
+/** Goes level by level, as the links that move data to another disk lie near the top. */
+export async function linksIn(root: string): Promise<Links> {
+  const [folders, links, closed]: [string[], string[], string[]] = [[root], [], []];
+  let [spent, yielded, isCut] = [0, 0, false];
   for (const folder of folders) {
+    if (spent > SEARCH.names) {
+      isCut = true;
+      break;
+    }
     const entries = entriesIn(folder);
-    if (!entries) gap = "hidden";
+    if (!entries) closed.push(folder);
     for (const entry of entries ?? []) {
       const isFolder = entry.isDirectory() && entry.name !== "lost+found";
       if (!isFolder && !entry.isSymbolicLink()) continue;
-      if (entry.name.includes(UNDECODABLE)) gap = "hidden";
+      if (entry.name.includes(UNDECODABLE)) closed.push(folder);
       else (isFolder ? folders : links).push(below(folder, entry.name));
     }
-    if (Date.now() - yielded < MS_BETWEEN_YIELDS) continue;
+    isCut ||= entries?.length === MAX_NAMES_IN_FOLDER;
+    spent += SEARCH.namesPerFolder + (entries?.length ?? 0);
+    if (spent - yielded < NAMES_BETWEEN_YIELDS) continue;
     await yieldToOthers();
-    yielded = Date.now();
-    if (yielded - started < MAX_MS) continue;
-    gap = "limit";
-    break;
+    yielded = spent;
   }
   const found = await statAll(links);
-  if (found.includes("hidden")) gap ??= "hidden";
-  return { entries: found.filter((it) => typeof it !== "string"), gap };
+  return {
+    links: found.filter((it) => typeof it !== "string"),
+    closed: [...closed, ...links.filter((_, index) => found[index] === "hidden")],
+    isCut,
+  };
 }
 
 /** Other systems have no bind mounts. */
@@ -43,9 +53,18 @@ export async function mountTable(): Promise<string | undefined> {
   }
 }
 
+/** A listing gives each name's type, so nothing has to be looked up. */
 function entriesIn(folder: string): Dirent[] | undefined {
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    const listing = opendirSync(folder, { bufferSize: 256 });
+    try {
+      const entries: Dirent[] = [];
+      for (let entry; entries.length < MAX_NAMES_IN_FOLDER && (entry = listing.readSync());)
+        entries.push(entry);
+      return entries;
+    } finally {
+      listing.closeSync();
+    }
   } catch (error) {
     return absence(error) === "missing" ? [] : undefined;
   }

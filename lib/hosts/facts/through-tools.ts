@@ -1,7 +1,8 @@
-import type { Absence, Entry, HostFacts, ListingResult, Tree } from "@/lib/shell/facts";
+import type { Absence, Entry, HostFacts, Links, ListingResult, Tree } from "@/lib/shell/facts";
 import { nameOf, parentOf } from "@/lib/shell/paths";
 import { ENTRY_FORMAT, parseEntries } from "@/lib/shell/printed-entries";
 import { UNDECODABLE } from "./files";
+import { SEARCH } from "./links";
 
 const TIMEOUT_MS = 5000;
 const MAX_OUTPUT_BYTES = 64_000_000;
@@ -9,6 +10,7 @@ const MAX_OUTPUT_BYTES = 64_000_000;
 const BYTES_PER_ENTRY = 500;
 /** Of paths in one call: at three bytes each, within what any system takes as arguments. */
 const BATCH_CHARACTERS = 40_000;
+const TOP_LEVELS = ["-maxdepth", "3"];
 
 /**
  * Looks with GNU find and head at what is hidden from `own`. They run through `own.list`, each as
@@ -98,13 +100,23 @@ export function throughTools(own: HostFacts, wrap: (argv: string[]) => string[])
     return entries.length > seen.entries.length ? { entries, gap: "hidden" } : seen;
   }
 
-  async function links(folder: string): Promise<Tree> {
-    const seen = (await own.links?.(folder)) ?? { entries: [], gap: "hidden" };
-    if (seen.gap !== "hidden") return seen;
-    const search = ["-name", "lost+found", "-prune", "-o", "-type", "l", "-printf", ENTRY_FORMAT];
-    const { output, error } = await find([folder, "-ignore_readdir_race", ...search]);
-    const entries = parseEntries(output);
-    return error ? { entries: [...seen.entries, ...entries], gap: "hidden" } : { entries };
+  async function links(folder: string): Promise<Links> {
+    const seen = (await own.links?.(folder)) ?? { links: [], closed: [folder], isCut: false };
+    if (seen.closed.length === 0) return seen;
+    const whole = await find([folder, ...linkSearch(".")], SEARCH.names);
+    const isCut = whole.error !== undefined && whole.output.length > SEARCH.names / 2;
+    // find goes to the bottom of one folder before the next, so it may have missed most of the top.
+    const top = isCut ? await find([folder, ...TOP_LEVELS, ...linkSearch("")]) : whole;
+    const printed = [...new Set([whole, top])].flatMap(
+      ({ output }) => output.match(/[ld] [^\0]*\0[^\0]*\0/g) ?? [],
+    );
+    const entries = parseEntries(printed.join(""));
+    const closed = entries.filter(({ type }) => type === "folder").map(({ path }) => path);
+    return {
+      links: [...seen.links, ...entries.filter(({ type }) => type === "link")],
+      closed: whole.error && !isCut ? [...closed, ...seen.closed] : closed,
+      isCut: isCut || (seen.isCut && whole.error !== undefined),
+    };
   }
 
   async function readText(path: string, maxBytes: number): Promise<string | undefined> {
@@ -120,6 +132,17 @@ export function throughTools(own: HostFacts, wrap: (argv: string[]) => string[])
   }
 
   return { ...own, stat, names, walk, links, readText };
+}
+
+/** Prints links and closed folders, and `filler` for the rest, so that a limit on bytes ends it. */
+function linkSearch(filler: string): string[] {
+  return [
+    ...["-ignore_readdir_race", "-name", "lost+found", "-prune"],
+    ...["-o", "-type", "l", "-printf", ENTRY_FORMAT],
+    ...["-o", "!", "-type", "d", "-printf", filler],
+    ...["-o", "-readable", "-executable", "-printf", filler.repeat(SEARCH.namesPerFolder)],
+    ...["-o", "-printf", ENTRY_FORMAT, "-prune"],
+  ];
 }
 
 function whyNoNames(entry: Entry | Absence): Absence | undefined {

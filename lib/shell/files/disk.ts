@@ -27,6 +27,8 @@ const PER_PROCESS = /^\/(proc\/(self|thread-self)|dev\/(fd|stdin|stdout|stderr))
 export class Disk {
   private entries = new Map<string, Entry | Absence>();
   private listings = new Map<string, string[] | Absence>();
+  /** The links that paths have led through so far. All views of one host share it. */
+  passedLinks = new Map<string, Entry>();
   private rootView?: Disk;
   private mountTable?: Promise<Mounts>;
   private listed?: {
@@ -49,6 +51,7 @@ export class Disk {
     const disk = new Disk(this.facts, this.isPrivate, overlay, this.isRootView);
     disk.entries = this.entries;
     disk.listings = this.listings;
+    disk.passedLinks = this.passedLinks;
     disk.rootView = this.rootView?.afresh(overlay);
     return disk;
   }
@@ -56,7 +59,10 @@ export class Disk {
   /** The same disk, with the same changes, seen with as much privilege as the host gives. */
   asRoot(): Disk {
     const { root } = this.facts;
-    return root ? (this.rootView ??= new Disk(root, this.isPrivate, this.overlay, true)) : this;
+    if (!root) return this;
+    this.rootView ??= new Disk(root, this.isPrivate, this.overlay, true);
+    this.rootView.passedLinks = this.passedLinks;
+    return this.rootView;
   }
 
   mounts(): Promise<Mounts> {
@@ -87,6 +93,7 @@ export class Disk {
       if (node === "missing") return stop(pending.some(Boolean) ? "orphan" : "missing");
       if (node.type === "link" && (goesOn || follow)) {
         if (via.push(node.path) > MAX_LINKS) return stop("orphan");
+        if (!node.fresh && !node.origin) this.passedLinks.set(node.path, node);
         pending.push(...(node.target ?? "").split("/").reverse());
         if (node.target?.startsWith("/")) current = "/";
       } else if (goesOn && node.type !== "folder") {
