@@ -7,6 +7,7 @@ import type { Disk } from "@/lib/shell/files/disk";
 import { escapeGlob, hasGlob, pathMatcher, textMatcher, unescapeGlob } from "@/lib/shell/glob";
 import { isCommand } from "@/lib/shell/parse";
 import { isWithin, nameOf, parentOf } from "@/lib/shell/paths";
+import { firstInDoubt } from "./aliases/closed";
 import { searchForExits } from "./aliases/exits";
 import { callsMeeting } from "./command-rules";
 import { doubt, type Case, type Finding } from "./finding";
@@ -195,10 +196,12 @@ async function meetsOnDisk(
   for (const pattern of patternsOf(name)) {
     const path = posix.resolve(escapeGlob(posix.dirname(file)), pattern);
     if (!hasGlob(path) && !(await disk.resolve(unescapeGlob(path), false)).node) continue;
-    await searchForExits(disk, path);
+    const { closed } = await searchForExits(disk, path);
     const region = await Region.of(disk, path);
     if (paths.some((it) => region.covers(it) || region.passesThrough(it))) return true;
     if (trees.some((it) => region.covers(it) || region.liesWithin(it))) return true;
+    const touched = closed.length > 0 ? [...paths, ...trees].map((it) => ({ path: it })) : [];
+    if (await firstInDoubt(disk, closed, touched)) return true;
   }
   return false;
 }
