@@ -153,6 +153,9 @@ test("checks, rules and spend answer without starting anything", async () => {
   const { ctx, agent, as } = await open();
   const { body: check } = await agent("/checks", { host: "practice", command: "rm -r var/db" });
   expect(check).toMatchObject({ verdict: "deny", reasons: [{ line: expect.any(Number) }] });
+  // Its caller may run the command itself, with a terminal.
+  const { body: shell } = await agent("/checks", { host: "practice", command: "bash" });
+  expect(JSON.stringify(shell.reasons)).toContain("waiting for commands");
   expect((await agent("/rules?host=practice&task=clean+logs")).body.prompt).toContain("var/db");
   const { body: spend } = await (await as("viewer"))("/spend?month=2027-01");
   expect(spend).toMatchObject({ month: "2027-01", caps: [{ limit: "15" }, { limit: "23" }] });

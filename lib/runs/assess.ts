@@ -9,18 +9,22 @@ import type { RuleSet } from "@/lib/rules/types";
 import { constraintsOn } from "./host-constraints";
 import { withoutRepeats } from "./same-rules";
 
-/** Puts a command to the guard, against the host as it is now. */
+/**
+ * Puts a command to the guard, against the host as it is now. Whoever runs it themselves may do so
+ * in zsh or with a terminal, which Belay's executor never does.
+ */
 export async function assess(
   ctx: Context,
   host: Host,
   rules: RuleSet,
   command: string,
+  isRunByBelay: boolean = true,
 ): Promise<Assessment> {
   const hosts = await lastSeen(ctx);
   return checkCommand({
     command,
     cwd: host.cwd,
-    isRunByBelay: true,
+    isRunByBelay,
     facts: await machineOf(host, ctx.config).facts(),
     policy: {
       constraints: constraintsOn(host, withoutRepeats(rules.constraints)),

@@ -21,12 +21,18 @@ export async function previewCommand(
   input: unknown,
 ): Promise<Findings> {
   requireRole(actor, "approver");
-  return checkOnHost(ctx, input);
+  return checkOnHost(ctx, input, true);
 }
 
-export async function checkOnHost(ctx: Context, input: unknown): Promise<Findings> {
+/** By default for a caller who may go on to run the command in a shell of its own. */
+export async function checkOnHost(
+  ctx: Context,
+  input: unknown,
+  isRunByBelay: boolean = false,
+): Promise<Findings> {
   const { hostId, command } = parseInput(previewInput, input);
   const host = await getHost(ctx.db, hostId);
   const { rules } = await rulesInForce(ctx, host);
-  return toFindings(await assess(ctx, host, rules, command), rules, maskCommand(command).secrets);
+  const assessment = await assess(ctx, host, rules, command, isRunByBelay);
+  return toFindings(assessment, rules, maskCommand(command).secrets);
 }
