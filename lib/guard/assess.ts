@@ -1,3 +1,4 @@
+import { isUnsettled } from "@/lib/rules/kinds";
 import { ofKind, targetsOf, type Effect } from "@/lib/shell/effects";
 import { followCommand } from "@/lib/shell/follow";
 import { HOLE, showHoles } from "@/lib/shell/holes";
@@ -89,9 +90,10 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
     ]);
   const ruled = await underEveryName(object, theCase);
   const isDenied = ruled.some(({ verdict }) => verdict === "deny");
-  const unsettled = await gather(
-    isDenied ? [] : [() => checkUnsettled(theCase, start ?? cwd, grants.length > 0)],
-  );
+  const unsettled =
+    isDenied || !policy.constraints.some(isUnsettled)
+      ? []
+      : await gather([() => checkUnsettled(theCase, start ?? cwd, grants.length > 0)]);
   const objections = [...failures, ...ruled, ...unsettled, ...checkOutage(facts)];
   const denials = objections.filter(({ verdict }) => verdict === "deny");
   // The fence also refuses what is merely not known.

@@ -79,8 +79,10 @@ function resembles(
 
 /** `python` is any Python, and `python3` too. A version such as `python2` means just that one. */
 function sameProgram(name: string, program: string): boolean {
-  const family = (it: string): string => nameOf(it).replace(/^(python|pip)3(\.\d+)?$/, "$1");
-  return sameWord(nameOf(name), nameOf(program)) || family(name) === family(program);
+  const [wanted, given] = [nameOf(name), nameOf(program)];
+  if (sameWord(wanted, given)) return true;
+  const family = (it: string): string => it.replace(/^(python|pip)3(\.\d+)?$/, "$1");
+  return /^(python|pip)/.test(wanted) && family(wanted) === family(given);
 }
 
 function runsTask(pattern: string[], [program = "", ...args]: string[]): boolean {

@@ -40,6 +40,13 @@ export async function followCommand(
     doubt: 0,
     idle: false,
     elevated: false,
+    // A context is copied at every step, which is much faster if no copy adds a field.
+    by: undefined,
+    stage: undefined,
+    isLast: false,
+    isLate: false,
+    loop: undefined,
+    frame: undefined,
   };
   if (!isRunByBelay) at.stdin = openInput(at);
   at.scope.set("0", ["bash"]);

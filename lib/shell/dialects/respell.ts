@@ -28,13 +28,13 @@ const PLAIN_QUALIFIERS = /^[-./@*^,NDFoOnLlamcwhdsMkK\d[\]]*$|^[./]?[amcL][Mwhms
 const FINDERS: Record<OtherShell, Finder> = { zsh: inZsh, dash: inDash };
 
 /** Parses text as the shell at this point would read it. */
-export function parseAs(written: string, at: Context): Parsed & { text: string } {
+export function parseAs(written: string, at: Context): { parsed: Parsed; text: string } {
   const shell = mayBe(at, "zsh") ? "zsh" : mayBe(at, "dash") ? "dash" : undefined;
   let text = written;
   for (let round = 0; ; round += 1) {
     const parsed = parseAnySize(text);
     const found = shell && SIGNS[shell].test(text) ? differences(parsed, text, shell) : [];
-    if (!shell || found.length === 0 || !readsAs(at, shell)) return { ...parsed, text };
+    if (!shell || found.length === 0 || !readsAs(at, shell)) return { parsed, text };
 
     const before = text;
     text = round < MAX_ROUNDS ? respelled(text, found) : text;
@@ -42,7 +42,7 @@ export function parseAs(written: string, at: Context): Parsed & { text: string }
       const shown = it.text.slice(0, 40);
       unknown(at, `Belay cannot follow ${shown} in ${shell}, which does not read it as bash does.`);
     }
-    if (text === before) return { ...parsed, text };
+    if (text === before) return { parsed, text };
   }
 }
 

@@ -16,7 +16,8 @@ export async function evaluate(text: string, what: string, at: Context): Promise
   if (!budget.admitsScript(text)) return { ok: at.scope, fail: at.scope };
   const here = { ...at, isLate: budget.isSpent };
 
-  const { text: read, statements, error, nesting, isTooDeep = false } = parseAs(text, at);
+  const { parsed, text: read } = parseAs(text, at);
+  const { statements, error, nesting, isTooDeep = false } = parsed;
   if (text.length > LIMITS.characters.most) budget.pass("characters");
   if (nesting > LIMITS.nesting.most) budget.pass("nesting");
   budget.hasSkippedText ||= isTooDeep;
