@@ -120,6 +120,14 @@ it.each(["./wipe.sh", "./wipe.zsh", "dash wipe.sh", "=rm -r var/db", "noglob rm 
   },
 );
 
+it("does not doubt a command kept in a variable, which zsh merely fails to find", async () => {
+  const { check } = scratchServer({ "tmp/my wipe": { text: "rm -r var/db\n" } });
+  for (const command of ['K="kubectl -n shop"; $K get pods', 'L="/bin/ls -l var/log"; $L'])
+    expect((await check(command)).verdict, command).toBe("allow");
+  for (const command of ['L="ls -l"; $L || rm -r var/db', `zsh -c 'W="tmp/my wipe"; $W'`])
+    expect((await check(command)).lines, command).toContain(LINE.protect);
+});
+
 it("names the shell whose reading it refuses, unless Belay itself runs the command", async () => {
   const { check, root, facts, constraints } = scratchServer({ "var/log/a/b/new.txt": {} });
   const command = "rm -f var/log/**/*.txt";

@@ -20,6 +20,9 @@ it.each(
     su - postgres
     sudo -i
     sudo -u postgres -s
+    sudo -iu postgres
+    poetry shell
+    python3 -W ignore
     ssh web1
     ssh -t web1 sudo bash
     chroot /
@@ -72,6 +75,8 @@ it.each(
     sudo -i ls
     su -c ls
     nc -zv db 5432
+    nc -nvz db 5432
+    python3 -W ignore tool.py
     docker run --rm debian
     tmux new -d sleep 5`),
 )("%s is no open session", async (command) => {

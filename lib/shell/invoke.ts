@@ -1,7 +1,7 @@
 import { inDoubt, print, unknown, type Call, type Context, type Status } from "./context";
 import { describing } from "./described-program";
 import { applyDescriptions } from "./descriptions";
-import { shellNamed } from "./dialects/shell";
+import { readsAs, shellNamed } from "./dialects/shell";
 import { find } from "./files/locate";
 import { read, readInput } from "./files/read";
 import { HOLE, isKnown } from "./holes";
@@ -53,6 +53,8 @@ async function runStranger(word: string, call: Call): Promise<Status> {
   const namesakes = call.descriptions.filter(({ program }) => nameOf(program) === nameOf(word));
   const own = await describing(word, namesakes, call);
   const file = word.includes("/") ? word : await onPath(word, call);
+  // With `K="kubectl -n shop"`, zsh takes all of `$K` for one program's name, and finds none.
+  if (word.includes(" ") && (await isMissing(file, call)) && readsAs(call, "zsh")) return "fails";
   if (file && !DISTRIBUTED.test(file)) {
     await read(call, [file], "content");
     const text = await readInput(call, file);
@@ -82,6 +84,12 @@ async function runStranger(word: string, call: Call): Promise<Status> {
   await applyDescriptions(namesakes, inDoubt(call));
   await TOOLS.get(nameOf(word))?.({ ...inDoubt(call), name: nameOf(word) });
   return "either";
+}
+
+async function isMissing(file: string | undefined, call: Call): Promise<boolean> {
+  if (file === undefined) return true;
+  const place = await find(call, file, true);
+  return place !== undefined && !place.node && !place.unsure && place.absence !== "hidden";
 }
 
 async function onPath(name: string, call: Call): Promise<string | undefined> {

@@ -20,7 +20,9 @@ const unless =
 
 /** With no program to run, or told to go on after it. */
 const interpreter: Waits = (args) => {
-  const first = args.findIndex((word) => !/^-./.test(word));
+  const first = args.findIndex(
+    (word, at) => !/^-./.test(word) && !/^-[WX]$/.test(args[at - 1] ?? ""),
+  );
   const options = first === -1 ? args : args.slice(0, first);
   if (options.some((word) => /^(-[a-zA-Z]?i|--interactive)$/.test(word))) return true;
   const hasProgram = options.some((word) =>
@@ -38,20 +40,25 @@ const anyOf =
  * describes are not listed: it follows their input, and so notices when that is left open.
  */
 const READS_COMMANDS = byName({
-  "node nodejs deno bun lua luajit R julia ksh fish csh tcsh pwsh tclsh guile": interpreter,
+  "node nodejs deno bun lua luajit R julia ksh mksh rbash fish csh tcsh pwsh tclsh guile":
+    interpreter,
   python: anyOf(interpreter, saying(/^-m (code|pdb|asyncio|IPython)\b|manage\.py (db)?shell\w*$/)),
   // To these, `-i` means something else.
   "perl ruby": anyOf(saying(/^(-[wW]|-)?$/), saying(/^-de?\b/)),
   php: saying(/^(-a|--interactive)?$|^artisan tinker$/),
   "irb pry ipython bpython ghci erl iex jshell gdb lldb pdb ed ex ftp sftp lftp telnet nc ncat socat":
-    unless(/(^| )(-z\w*|-\wz|-b|--?batch)( |$)/),
+    unless(/(^| )(-[a-z46]*z\w*|-b|--?batch)( |$)/),
   "pgcli mycli litecli duckdb sqlplus sqlcmd cqlsh influx usql":
     unless(/(^| )-(c|e|f|Q|execute)\b/),
   "rails bundle rake django-admin flask manage.py": saying(
     /(^| )(c|(db)?(console|shell))( -\S+)*$/,
   ),
   "su runuser": unless(/(^| )(-[a-z]*c|--command|-u|--user)\b/),
-  "sudo doas": saying(/^(-[nEHk] )*(-[ug] ?\S+ )*(-[nEH]*[is]|--login|--shell)( -[ug] ?\S+)*$/),
+  "sudo doas": saying(
+    /^(-[nEHk] |-[ug] ?\S+ |--user=\S+ )*(-[nEH]*[is](u ?\S+)?|--login|--shell)( -[ug] ?\S+)*$/,
+  ),
+  "poetry pipenv hatch devbox machinectl": saying(/^shell( \S+)?$/),
+  "nix-shell": unless(/(^| )--run\b/),
   "script newgrp login unshare": saying(/^(-\S*[^c\s] ?)*(\/dev\/null)?$/),
   "docker podman nerdctl docker-compose kubectl oc": saying(
     /^(\S+ ){0,5}?(attach\b|start( \S+)* (-a?ia?|--interactive)\b)/,
