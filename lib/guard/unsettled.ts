@@ -195,7 +195,8 @@ async function meetsOnDisk(
   if (name === undefined || paths.length + trees.length === 0) return false;
   for (const pattern of patternsOf(name)) {
     const path = posix.resolve(escapeGlob(posix.dirname(file)), pattern);
-    if (!hasGlob(path) && !(await disk.resolve(unescapeGlob(path), false)).node) continue;
+    const place = hasGlob(path) ? undefined : await disk.resolve(unescapeGlob(path), false);
+    if (place && !place.node && place.absence !== "hidden") continue;
     const { closed } = await searchForExits(disk, path);
     const region = await Region.of(disk, path);
     if (paths.some((it) => region.covers(it) || region.passesThrough(it))) return true;

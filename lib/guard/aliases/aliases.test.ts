@@ -138,6 +138,7 @@ describe.skipIf(process.getuid?.() === 0)("a folder that cannot be listed", () =
     rulesWith("- protect: pg"),
     rulesWith("- protect: pg/data/wal"),
     `Mit \`pg\` bitte sehr behutsam umgehen.\n\n${rulesWith("")}`,
+    `Mit \`pg/data/wal/0001\` bitte sehr behutsam umgehen.\n\n${rulesWith("")}`,
   ])("puts only its owner's files in doubt (%#)", async (rules) => {
     for (const check of closedServer(rules, /^\/(pg\/data|disk2)/)) {
       expect((await check("rm tmp/one")).verdict).toBe("allow");
