@@ -111,7 +111,7 @@ async function compare({ ctx, model, small, makeCold }: Rig, task: string): Prom
     const size = `${it.countPrompt(messages)} tokens, ${cut} sections cut`;
     return [
       { name: `${name} (${size}), cold`, value: cold, target },
-      { name: `${name}, core sent ahead`, value: ahead },
+      { name: `${name}, its start sent ahead`, value: ahead },
       { name: `${name}, asked again`, value: again },
     ];
   }

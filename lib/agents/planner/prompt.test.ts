@@ -96,7 +96,12 @@ test.each(["free up disk space", "clean up old logs", "restart the application"]
     const { sectionIds } = selectRules(brief.rules, task);
     const cut = layout.sections.filter(didNotFit);
     expect(cut.filter(({ sectionId }) => sectionIds.includes(sectionId))).toEqual([]);
-    expect(buildPrompt(modelWith(8192), brief).layout.sections.filter(didNotFit)).toEqual([]);
+
+    const roomy = buildPrompt(modelWith(8192), brief);
+    expect(roomy.layout.sections.filter(didNotFit)).toEqual([]);
+    const [{ content: all }] = stablePrefix(modelWith(8192), brief.rules);
+    expect(all).toContain("Reporting your work");
+    expect(roomy.messages[0].content.slice(0, all.length)).toBe(all);
   },
 );
 

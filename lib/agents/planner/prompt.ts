@@ -13,6 +13,8 @@ const ANSWER_TOKENS = 256;
 const THINKING_TOKENS = 2048;
 /** Kept free for the sentence that a second try adds. */
 const REPAIR_TOKENS = 64;
+/** About what a new task adds to the rules: its own again, the host's facts and the question. */
+const TASK_TOKENS = 600;
 
 export interface Prompt {
   messages: ChatMessage[];
@@ -23,9 +25,19 @@ export interface Prompt {
 }
 
 /** How every prompt for these rules starts, whatever the task. Give it the masked rules. */
-export function stablePrefix(model: ChatModel, rules: RuleSet): ChatMessage[] {
-  const core = coreOf(rules, (text) => model.countTokens(text), INSTRUCTIONS);
-  return [{ role: "system", content: join(core.whole) }];
+export function stablePrefix(
+  model: ChatModel,
+  rules: RuleSet,
+  mutedExamples?: Set<string>,
+): ChatMessage[] {
+  const countTokens = rememberingCounts((text) => model.countTokens(text));
+  const core = join(coreOf(rules, countTokens, INSTRUCTIONS).whole);
+  const budget = model.window - answerTokensOf(model) - REPAIR_TOKENS - TASK_TOKENS;
+  if (budget <= countTokens(core)) return [{ role: "system", content: core }];
+  const selection: Selection = { via: "lexical", risk: "medium", sectionIds: [] };
+  const request = { rules, selection, budget, countTokens, mutedExamples, model: model.name };
+  const { shared } = packRules({ ...request, preamble: INSTRUCTIONS });
+  return [{ role: "system", content: shared.startsWith(core) ? shared : core }];
 }
 
 /** A prompt that is known to fit the window with its answer. Throws when there is none. */

@@ -4,6 +4,7 @@ import { stablePrefix } from "@/lib/agents/planner/prompt";
 import type { Context } from "@/lib/context";
 import type { Host } from "@/lib/db/generated/client";
 import { isBelayError } from "@/lib/errors";
+import { getHost } from "@/lib/inventory/hosts";
 import { giveWay, hasTask } from "@/lib/jobs/give-way";
 import { unlessAborted } from "@/lib/models/call";
 import { openModel } from "@/lib/settings/open-model";
@@ -12,6 +13,7 @@ import { lastSeen } from "../in-force";
 import type { VersionedRules } from "../state";
 import { onRulesInForce } from "../watch";
 import { chooseRules, maskedRules } from "./choose";
+import { mutedExamples } from "./examples";
 import { openEmbedder, vectorOf } from "./vectors";
 
 const FREQUENT_TASKS = 10;
@@ -87,7 +89,9 @@ async function sendPrefix(ctx: Context, hosts: HostRules[], signal: AbortSignal)
   const model = metered(ctx, warmUp, await openModel(ctx, signal));
   // An open task has its own, longer prompt in that cache, and will need it again.
   if (await hasTask(ctx.db, ["working", "waiting", "running"])) return;
-  await model.sendAhead(stablePrefix(model, maskedRules(ctx, host.rules)), signal);
+  const rules = maskedRules(ctx, host.rules);
+  const muted = await mutedExamples(ctx, await getHost(ctx.db, host.hostId), rules);
+  await model.sendAhead(stablePrefix(model, rules, muted), signal);
 }
 
 async function embedSections(ctx: Context, hosts: HostRules[], signal: AbortSignal): Promise<void> {

@@ -91,6 +91,23 @@ test("room goes to the task's sections, then related ones, the rest and last the
   expect(fates(100)).toEqual(["R4", "R3", "did_not_fit", "did_not_fit"]);
 });
 
+test("where a long file fits, tasks share all of it, and each ends with its own rules", () => {
+  const file = [0, 1, 2, 3, 4, 5]
+    .map((n) => `## Part ${n}\n!CRITICAL rule${n} ${words(90)}\n\nnote${n} ${words(150)}`)
+    .join("\n");
+  const [one, other] = ["part-4", "part-1"].map((id) => pack(file, { ids: [id] }));
+  expect(one.shared).toBe(other.shared);
+  expect(one.shared.match(/note\d/g).join()).toBe("note0,note1,note2,note3,note4,note5");
+  expect(other.text.startsWith(other.shared)).toBe(true);
+  const ending = other.text.slice(other.shared.length).match(/(note|rule)\d/g);
+  expect([ending[0], ending.at(-1)]).toEqual(["note1", "rule1"]);
+
+  // With no room to say them twice, the task's sections come first instead.
+  const tight = pack(file, { ids: ["part-4"], budget: one.tokens - 1 });
+  expect(tight.shared).toBe(tight.core);
+  expect(tight.text.match(/note\d/g).join()).toBe("note4,note0,note1,note2,note3,note5");
+});
+
 test("a warning names the first sections of a very long list, and counts the rest", () => {
   const titles = Array.from({ length: 100 }, (_, at) => `T${at}`);
   expect(nameSome(titles).slice(-2)).toEqual(["T29", "and 70 more"]);

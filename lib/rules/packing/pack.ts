@@ -9,6 +9,7 @@ import { draftOf } from "./draft";
 import { fill, type Filled } from "./fill";
 import { type PackedSection, recordSections } from "./record";
 import { inTiers, type Selection } from "./select";
+import { GAP } from "./wording";
 
 export { exampleKey } from "./examples";
 
@@ -33,6 +34,8 @@ export interface Packing {
   tokens: number;
   /** How the text starts. It is the same for every task, unless the budget made it shrink. */
   core: string;
+  /** The start that other tasks share: the core, and the sections too where all of them fit. */
+  shared: string;
   /** How the text ends: the last repeat of the critical rules, if there is one. */
   closing: string;
   /** How many times critical rules appear. */
@@ -52,10 +55,11 @@ interface Frame {
 const FIDELITY = { high: "full", medium: "medium", low: "low" } as const;
 /** Each new try allows for what the last was over by, and the last holds only the frame. */
 const TRIES = 8;
+const RECAP_LEAD_IN = `Again, for this task:${GAP}`;
 
 /**
- * A text within the budget that holds every critical rule, and as much else as fits, most needed
- * first. Throws when there is none.
+ * A text within the budget that holds every critical rule, and as much else as fits, giving room
+ * to the most needed first. Throws when there is none.
  */
 export function packRules(request: PackRequest): Packing {
   const { rules, selection, budget } = request;
@@ -65,6 +69,7 @@ export function packRules(request: PackRequest): Packing {
   const repeat = repeatOf(core, selection.sectionIds, countTokens, request.repeatTokens);
   const tiers = inTiers(rules, selection);
   const needed = new Set(tiers[0]);
+  const fidelity = FIDELITY[selection.risk];
 
   for (const frame of framesFor(repeat ? weights.repeats : 1)) {
     const start = frame.isBare ? core.bare : core.whole;
@@ -79,7 +84,7 @@ export function packRules(request: PackRequest): Packing {
     );
     let body: Filled[] = [];
     for (let tries = TRIES, over = 1; over > 0;) {
-      body = fill(drafts, room, FIDELITY[selection.risk], weights, countTokens);
+      body = fill(drafts, room, fidelity, weights, countTokens);
       // Parts that were counted apart can take more when they are joined.
       over = countTokens(join(layOut(body))) - budget;
       room = --tries > 1 ? body.reduce((sum, { tokens }) => sum + tokens, 0) - over : 0;
@@ -90,13 +95,25 @@ export function packRules(request: PackRequest): Packing {
     // A copy in the middle is worth less than a section that the task needs.
     if (frame.repeats > 2 && !holdsNeeded) continue;
 
-    const parts = layOut(body);
+    const closing = frame.repeats > 1 ? repeat : "";
+    let [shared, parts] = [start, layOut(body)];
+    if (isWorthCaching(body, core)) {
+      // A server caches a prompt up to its first change, so all that depends on the task goes last.
+      const anyRepeat = repeatOf(core, [], countTokens, request.repeatTokens);
+      const bulk = spread(inFileOrder(body, rules), anyRepeat, frame.repeats);
+      const opening = [...start, ...(frame.repeats > 1 ? bulk.slice(0, -1) : bulk)];
+      const own = drafts.slice(0, 1);
+      const recap = join(fill(own, core.zones.tailTokens, fidelity, weights, countTokens));
+      const whole = [...opening, { text: recap && RECAP_LEAD_IN + recap }, { text: closing }];
+      if (countTokens(join(whole)) <= budget) [shared, parts] = [opening, whole];
+    }
     const text = join(parts);
     return {
       text,
       tokens: countTokens(text),
       core: join(start),
-      closing: frame.repeats > 1 ? repeat : "",
+      shared: join(shared),
+      closing,
       repeats: core.critical.length > 0 ? frame.repeats : 0,
       holdsNeeded,
       sections: recordSections({ core, body, parts, countTokens }),
@@ -126,7 +143,19 @@ function framesFor(most: number): Frame[] {
   ];
 }
 
-/** The sections by rank, with the repeats spaced evenly among them and one at the end. */
+/** Whether every section is there, and they are too long to be read quickly for each task. */
+function isWorthCaching(body: Filled[], { zones }: Core): boolean {
+  const size = body.reduce((sum, { tokens }) => sum + tokens, 0);
+  const isWhole = body.every(({ why }) => why !== "did_not_fit");
+  return isWhole && size > zones.headTokens + zones.tailTokens;
+}
+
+function inFileOrder(body: Filled[], { sections }: RuleSet): Filled[] {
+  const bySection = new Map(body.map((it) => [it.section, it]));
+  return sections.flatMap((section) => bySection.get(section) ?? []);
+}
+
+/** The sections in their order, with the repeats spaced evenly among them and one at the end. */
 function spread(body: Filled[], repeat: string, repeats: number): Part[] {
   const sent = body.filter(({ text }) => text !== "");
   if (repeats === 1) return sent;
