@@ -127,6 +127,42 @@ holds("python manage.py flush", { deny: "python3 manage.py flush\n./manage.py fl
 holds("npx ledger books burn", { deny: "npx ledger books burn", ask: "yarn ledger books burn" });
 holds("yarn run test", { deny: "yarn test", allow: "npm run test" });
 
+holds("systemctl restart postgresql", {
+  deny: `systemctl restart postgresql@16-main.service
+    systemctl --no-block try-restart nginx postgresql
+    service postgresql restart
+    service postgresql@16-main condrestart`,
+  ask: `systemctl reload-or-restart postgresql
+    systemctl restart 'postgres*'
+    systemctl stop postgresql && systemctl start postgresql
+    supervisorctl restart postgresql
+    pg_ctl restart
+    ssh db1 systemctl force-reload postgresql
+    reboot`,
+  allow: `systemctl reload postgresql
+    systemctl status postgresql@16-main
+    systemctl restart postgresql-exporter
+    systemctl try-restart 'worker@*'
+    pkill -f worker`,
+});
+holds("systemctl stop postgresql", {
+  deny: `systemctl disable --now postgresql
+    systemctl --now mask postgresql@16-main
+    systemctl kill postgresql
+    service postgresql stop`,
+  ask: "systemctl kill -s KILL postgresql\nsystemctl freeze postgresql",
+  allow: "systemctl disable postgresql\nsystemctl restart postgresql\nsystemctl stop nginx",
+});
+holds("systemctl stop postgresql@16-main", {
+  ask: "systemctl stop postgresql",
+  allow: "systemctl stop postgresql@15-old",
+});
+holds("service nginx restart", { ask: "systemctl restart nginx" });
+holds("docker stop db", {
+  ask: "docker kill db\ndocker container stop db",
+  allow: "docker kill web",
+});
+
 holds("DROP TABLE", {
   deny: `psql shop -c 'select 1; drop  /* old */ table orders'
     psql -f drop.sql

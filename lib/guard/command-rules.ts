@@ -8,20 +8,24 @@ import { simpleCommands } from "@/lib/shell/parse";
 import { nameOf, parentOf } from "@/lib/shell/paths";
 import { isSystemFolder } from "@/lib/shell/variables";
 import { meetsCall, sameWord } from "./call-patterns";
-import { cite, type Case, type Finding } from "./finding";
+import { cite, doubt, type Case, type Finding } from "./finding";
 import type { Match } from "./query-rules";
+import { interruptedService } from "./service-rules";
 
 type CommandRule = Extract<Constraint, { command: string }>;
 
 const patterns = new WeakMap<object, string[][]>();
 
 /** The `forbid` and `confirm` statements that the command meets. */
-export function checkCommandRules({ policy, invocations }: Case): Finding[] {
+export function checkCommandRules({ policy, invocations, effects }: Case): Finding[] {
   return policy.constraints.flatMap((rule): Finding | [] => {
     if (rule.kind !== "forbid" && rule.kind !== "confirm") return [];
     const { calls, certain } = callsMeeting(rule, invocations);
     const quoted = spokenCommand(rule.command);
-    if (calls.length === 0) return [];
+    if (calls.length === 0) {
+      const service = interruptedService(rule.command, effects);
+      return service ? doubt(rule, `May interrupt ${service}, as ${quoted} would.`) : [];
+    }
     if (!certain) {
       const what = calls.find(({ unread }) => unread)?.unread?.what;
       const why = what === undefined ? "" : ` Belay cannot follow ${what}.`;

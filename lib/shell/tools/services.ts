@@ -1,9 +1,10 @@
 import type { Call, Status } from "../context";
 import type { Harm } from "../effects";
 import { HOLE } from "../holes";
-import type { Arguments } from "../options";
+import { parseArguments, type Arguments } from "../options";
 import { onEach, perform, target } from "./perform";
 import { acts, cannotFollow, OPAQUE, REPORTS, runSpec, type Family, type Spec } from "./spec";
+import { spell } from "./spellings";
 
 const SHUTS_DOWN = onEach(acts("Shuts down or restarts the", "machine", "outage"), () => [
   target("service", "*"),
@@ -53,7 +54,7 @@ const SYSTEMCTL: Spec = {
 };
 
 export const SERVICES: Family = {
-  systemctl: SYSTEMCTL,
+  systemctl: (call) => systemctl(call, call.args),
   "service rc-service": service,
   "systemd-analyze": {
     commands: {
@@ -209,5 +210,23 @@ async function service(call: Call): Promise<Status | undefined> {
 function asSystemctl(call: Call, args: string[]): Promise<Status | undefined> {
   const by = { program: "systemctl", args, parent: call.by };
   call.trace.invocations.push(by);
-  return runSpec(SYSTEMCTL, { ...call, by }, args);
+  return systemctl({ ...call, by }, args);
+}
+
+/** A ban on `restart postgresql` also means `try-restart`, and each instance of that unit. */
+function systemctl(call: Call, words: string[]): Promise<Status | undefined> {
+  const args = parseArguments(words, SYSTEMCTL);
+  const [verb = "", ...units] = args.operands;
+  const isNow = args.has("--now");
+  const stops = (isNow && /^(disable|mask)$/.test(verb)) || (verb === "kill" && !args.has("-s"));
+  const verbs = [
+    verb,
+    ...(/^(try-restart|condrestart)$/.test(verb) ? ["restart"] : []),
+    ...(stops ? ["stop"] : []),
+    ...(isNow && /^(re)?enable$/.test(verb) ? ["start"] : []),
+  ];
+  const names = new Set(units.flatMap((unit) => [unit, unit.replace(/@.*/s, "")]));
+  const options = args.options.map(({ name }) => name);
+  for (const it of verbs) spell(call, ["systemctl", it, ...names, ...options]);
+  return runSpec(SYSTEMCTL, call, words);
 }
