@@ -19,6 +19,7 @@ import { checkNamedRules } from "./named-rules";
 import { checkPathRules } from "./path-rules";
 import { explainOpen, findCoverage, isHarmless } from "./permissions";
 import { checkRetention } from "./retention";
+import { checkRewrites } from "./rewrites";
 import { scoreRisk } from "./risk";
 import { checkRuin } from "./ruin";
 import type { Scene } from "./scene";
@@ -75,6 +76,7 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
     gather([
       () => checkRuin(theCase),
       () => checkPathRules(theCase, pass.isCut),
+      () => checkRewrites(theCase),
       () => checkNamedRules(theCase),
       () => checkRetention(theCase),
       () => checkCommandRules(theCase),

@@ -74,6 +74,13 @@ export interface Invocation {
   unread?: { what: string; text: string };
   /** Belay cannot tell whether this call is among those that its parent makes. */
   isGuess?: boolean;
+  /** Files that it may bring up to date, as a merge does. Only restrictions look at these. */
+  rewrites?: Rewrite[];
+}
+
+export interface Rewrite {
+  change: Change;
+  path: string;
 }
 
 export interface Query {

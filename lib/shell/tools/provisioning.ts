@@ -1,8 +1,9 @@
 import { unknown, type Call, type Status } from "../context";
-import { absolute, locate } from "../files/locate";
+import { absolute, contents, locate } from "../files/locate";
 import { sweep } from "../files/record";
 import { HOLE } from "../holes";
 import type { Arguments } from "../options";
+import { below } from "../paths";
 import { dryRun, isOn, named } from "./choices";
 import { TERRAFORM_WORKSPACE, within } from "./destinations";
 import { runElsewhere } from "./elsewhere";
@@ -16,6 +17,9 @@ import {
   type Family,
   type Spec,
 } from "./spec";
+import { noteRewrites } from "./spellings";
+
+const TERRAFORM_FILE = /\.(tf|tofu|tfvars|tftest\.hcl|tfmock\.hcl)$/;
 
 /** What these tools reach is in their state, not in the command. */
 const ANYTHING: Behaviour = {
@@ -50,14 +54,7 @@ const TERRAFORM: Spec = {
       switches: "-check|--check -recursive -diff -no-color",
       answers: true,
       refine: dryRun("-check"),
-      also: async (call, args) => {
-        if (isOn(args, "-check")) return undefined;
-        for (const word of args.operands.length > 0 ? args.operands : ["."]) {
-          const place = await locate(call, word, true);
-          if (place) sweep(call, "overwrite", place.path, "some");
-        }
-        return undefined;
-      },
+      also: format,
     },
     plan: { ...PLANS, roles: { "-out|--out -generate-config-out": "overwrite" } },
     "init|get": {
@@ -200,6 +197,28 @@ export const PROVISIONING: Family = {
   },
   "ansible-vault": { commands: { view: { secret: "an Ansible vault" } } },
 };
+
+/** Only Terraform knows which of its files are not in form yet, so any of them may change. */
+async function format(call: Call, args: Arguments): Promise<undefined> {
+  if (isOn(args, "-check") || call.args.includes("-write=false")) return;
+  for (const word of args.operands.length > 0 ? args.operands : ["."]) {
+    const place = await locate(call, word, true);
+    if (!place) continue;
+    sweep(call, "overwrite", place.path, "some");
+    if (place.node?.type !== "folder") continue;
+    const names = await call.disk.names(place.path);
+    const paths = args.has("-recursive", "--recursive")
+      ? (await contents(call, place.path, "change")).map(({ path }) => path)
+      : (typeof names === "string" ? [] : names).map((name) => below(place.path, name));
+    const formatted = paths.filter(
+      (path) => TERRAFORM_FILE.test(path) && !path.includes("/.", place.path.length),
+    );
+    noteRewrites(
+      call,
+      formatted.map((path) => ({ change: "overwrite", path })),
+    );
+  }
+}
 
 async function checkInventory(call: Call, args: Arguments): Promise<undefined> {
   const isData = (it: string): boolean =>

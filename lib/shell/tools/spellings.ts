@@ -1,9 +1,14 @@
 // What a tool tells the bans about a call, beyond the words that were typed.
 import { idling, type Call, type Context } from "../context";
+import type { Rewrite } from "../effects";
 
 /** Notes another call that this one amounts to. */
 export function spell({ by }: Context, argv: string[]): void {
   if (by) (by.spellings ??= []).push(argv);
+}
+
+export function noteRewrites({ by }: Context, rewrites: Rewrite[]): void {
+  if (by) by.rewrites = [...(by.rewrites ?? []), ...rewrites];
 }
 
 /** Notes commands that the call runs and Belay did not follow. `text` holds them, or is a hole. */

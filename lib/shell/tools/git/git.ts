@@ -11,6 +11,7 @@ import { followAlias } from "./aliases";
 import { spellPush } from "./push";
 import { Repository } from "./repository";
 import { noteChanges } from "./switches";
+import { followTracked } from "./tracked";
 import { deleteUntracked } from "./untracked";
 import { touch } from "./worktree";
 
@@ -52,6 +53,7 @@ async function git(from: Call, args: Arguments): Promise<Status | undefined> {
   if (name !== undefined && hasActed) {
     if (name === "clean" || name === "stash") await deleteUntracked(repository, name, rest, before);
     narrowSweeps(repository, args.operands, before);
+    await followTracked(repository, name, rest);
     if (name === "push") await spellPush(repository, rest);
     if (ON_BRANCH.test(name)) await repository.bindBranch();
   }
