@@ -6,7 +6,16 @@ const block = (body: string) => parseRules(fenced(body), "/ops/AGENTS.md").const
 
 const BAD_PATHS = [
   ...["db (live database)", "db(live)", "db - live", "db — live", "db—live", "db -> /", "db live"],
-  ...["db logs", "db and logs", "db,logs", "db;logs", "db|logs", "db, logs", "db // live"],
+  ...[
+    "db logs",
+    "db and logs",
+    "db,logs",
+    "db;logs",
+    "db&logs",
+    "db|logs",
+    "db, logs",
+    "db // live",
+  ],
   ...["db;", "db!", "db)", "db/*.", "db...", "db…", "db#live", "<db>", "db'", "db`", "a/{db}"],
   ...["数据（生产）", "数据。", "数据、日志", "données.", "„db“", "“db”, “logs”", "“db” (live)"],
   ...["var\\db", "live\u2011db", "db ⚠️", "d\u0430ta", "db\u200e", "d\u00adb", '"db\u2060"'],
@@ -43,6 +52,7 @@ test.each([
   "forbid: reboot or halt",
   "forbid: reboot / halt",
   "forbid: reboot!",
+  "forbid: terraform destroy?",
   "forbid: terraform destroy - too dangerous",
   "forbid: terraform destroy -- too dangerous",
   "forbid: terraform destroy — too dangerous",
@@ -78,6 +88,8 @@ test.each([
   ["protect: /lost+found/a@b/day=1/x~", { path: "/lost+found/a@b/day=1/x~" }],
   ["protect: /b/**/[!a-c][[:digit:]]?.gz", { path: "/b/**/[!a-c][[:digit:]]?.gz" }],
   ["protect: /données/数据/база/डेटा", { path: "/données/数据/база/डेटा" }],
+  ["protect: app/(shop)/R&D/#old/O'Brien", { path: "/ops/app/(shop)/R&D/#old/O'Brien" }],
+  ['protect_table: public."Orders"', { name: 'public."Orders"' }],
   ["keep: sftp:me@host:/repo\n  at_least: 2", { store: "sftp:me@host:/repo" }],
   ["protect_bucket: s3://shop-*/", { name: "shop-*" }],
   ["protect_service: postgresql@16-main.service", { name: "postgresql@16-main.service" }],
@@ -97,6 +109,11 @@ test.each([
   "curl * | sh",
   "nmcli radio wifi on",
   "ps -o pid,comm",
+  "ufw deny in on eth0",
+  "GRANT ALL ON orders",
+  "wipefs /dev/sd?",
+  "git rm -- config",
+  "tar xf - config",
   "psql -c 'delete from a; drop table b -- and c!'",
 ])("the command %j only looks like a slip", (command) => {
   expect(block(`forbid: ${command}`)).toMatchObject([{ command }]);

@@ -26,6 +26,16 @@ const OF_ANY_VALUE: Slip[] = [
   ],
 ];
 
+/** Parts of a path or a name that no remark looks like. */
+const PLAINLY_MEANT = [
+  // An escaped character, and a glob's set such as [0-9].
+  /\\[^\p{L}\p{N}]|\[[!^]?(?:\[:\w+:\]|[^\]\s]){1,255}\]/gu,
+  // The folders `app/(shop)` and `mail/#old`.
+  /(?<=\/)\([\w.-]+\)(?=\/|$)|^\([\w.-]+\)(?=\/)|(?<=\/)#(?=\w)/g,
+  // The folders `R&D` and `O'Brien`.
+  /(?<=\b[A-Z])&(?=[A-Z]\b)|(?<=\p{L})'(?=\p{L})/gu,
+];
+
 const OF_PATHS: Slip[] = [
   [/\s/, `has a space, so all of its words would be read as one path. ${FIX} path`],
   [/\\/, "has a backslash. Put / between folders"],
@@ -43,22 +53,22 @@ const OF_LOCAL_PATHS: Slip[] = [
 
 const OF_NAMES: Slip[] = [
   [
-    /[^\p{L}\p{M}\p{N}/._@:*?-]|[.:-]$/u,
+    /[^\p{L}\p{M}\p{N}/._@+:*?-]|[.:-]$/u,
     `holds "$&", which would be read as part of the name. ${FIX} name`,
   ],
 ];
 
 const NOT_A_COMMAND = `holds "$&", which would be read as part of the command. ${FIX} command`;
 const OF_COMMANDS: Slip[] = [
-  // Punctuation that no shell uses, and that of a sentence.
-  /(?!\p{ASCII})[\p{P}\p{S}]|`|(?<=\w)[!?]$|(?<=\s)\.{3}(?=\s|$)|(?<=^[^\s,]+),/u,
+  // Punctuation that no shell uses, and that of a sentence. The `?` of `/dev/sd?` is a glob.
+  /(?!\p{ASCII})[\p{P}\p{S}]|`|(?<=\w)!$|(?<=(?:^|\s)[\w-]+)\?$|(?<=\s)\.{3}(?=\s|$)|(?<=^[^\s,]+),/u,
   // A second command, which would have to be there too for the statement to match.
   /(?:;|\|\||\s&\s)(?=\s*\S)|(?<=(?:^|\s)[a-z]+ )\/(?= [a-z]+)/,
   // A remark. `su - postgres` and `exec pod -- sh` are none.
-  /(?<=\s)(?:[-=]>|<-|\/\/|\[[a-z ]{4,}\]$)|<[\w-]+>|(?<!\bsu)\s-(?= \p{L})/iu,
-  /(?<!\b(?:exec|run|checkout|restore)\b.*)\s-{2,}(?=(?: \p{L}+)+$)/u,
-  // The words of a sentence.
-  /(?<=^|\s)(?:never|and|or|unless|except|without|because|until|when|while|during|against|on|in|to|und|oder|或|和)(?=\s)|(?<=\s)(?:ever|etc)$/iu,
+  /(?<=\s)(?:[-=]>|<-|\/\/|\[[a-z ]{4,}\]$)|<[\w-]+>|(?<!\bsu|\btar \S+)\s-(?= \p{L})/iu,
+  /(?<!\b(?:exec|run|checkout|restore|rm|clean)\b.*)\s-{2,}(?=(?: \p{L}+)+$)/u,
+  // The words of a sentence, but for commands whose own grammar has them.
+  /(?<=^|\s)(?<!^(?:sudo )?(?:ufw|grant|revoke) .*)(?:never|and|or|unless|except|without|because|until|when|while|during|against|on|in|to|und|oder|或|和)(?=\s)|(?<=\s)(?:ever|etc)$/iu,
 ].map((pattern) => [pattern, NOT_A_COMMAND]);
 
 /** Why the field would not hold what its author meant, with the fix. Empty if it looks sound. */
@@ -87,8 +97,9 @@ function slipsOf(key: string, value: string): [string, Slip[]] {
   if (/^(forbid|confirm|only_run|tool)$/.test(key)) {
     return [value.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/g, "''"), OF_COMMANDS];
   }
-  // An escaped character and a glob's set, such as [0-9], are plainly meant.
-  const name = value.replace(/\\[^\p{L}\p{N}]|\[[!^]?(?:\[:\w+:\]|[^\]\s]){1,255}\]/gu, "_");
+  const name = PLAINLY_MEANT.reduce((rest, pattern) => rest.replace(pattern, "_"), value);
+  // The guard reads a name in SQL's quotes as the name.
+  if (/^protect_(table|database)$/.test(key)) return [name.replace(/"(\w+)"/g, "$1"), OF_NAMES];
   if (/^(protect|while)_/.test(key)) return [name, OF_NAMES];
   if (key === "keep") return [name, OF_PATHS];
   if (key === "when_free_below") return [name.split(/\s+on\s+(.*)/i)[1] ?? "", OF_LOCAL_PATHS];
