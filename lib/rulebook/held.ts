@@ -34,5 +34,5 @@ export function explainHeld(config: Keys, held: Held, onDisk?: string): string {
   // The files mostly hold the very same mistake, which need not be told twice.
   return onDisk
     ? `${onDisk} Once that is mended, ${accept}, as version ${held.number} no longer compiles in this release.`
-    : `${held.cause} The files compile now, so have an admin accept them on the Rules page.`;
+    : `Version ${held.number} no longer compiles in this release. The files are mended, so have an admin accept them on the Rules page.`;
 }

@@ -7,7 +7,8 @@ import type { VersionView } from "@/lib/rulebook/history";
 export function VersionNotices({ version }: { version: VersionView }): ReactNode {
   const { status, held, baseHeld, tightened } = version;
   if (held) {
-    const title = held.isLost ? "This version cannot be shown" : "This version cannot be restored";
+    const limit = status === "in_force" ? "applies only in part" : "cannot be restored";
+    const title = `This version ${held.isLost ? "cannot be shown" : limit}`;
     return (
       <Notice tone="caution" title={title}>
         <Revealed text={held.cause} />
