@@ -4,7 +4,7 @@ import { hasGlob, textMatcher } from "@/lib/shell/glob";
 import { HOLE, isKnown } from "@/lib/shell/holes";
 import { nameOf } from "@/lib/shell/paths";
 import { TOOLS } from "@/lib/shell/tools";
-import { interpretedBy, launchOf } from "@/lib/shell/tools/runners/launchers";
+import { INTERPRETER, interpretedBy, launchOf } from "@/lib/shell/tools/runners/launchers";
 import { PACKAGE_RUNNERS } from "@/lib/shell/tools/runners/package-scripts";
 import { BUILTINS } from "@/lib/shell/walk/builtins";
 import { meetsQuery, type Match } from "./query-rules";
@@ -23,6 +23,9 @@ const TASK = /^[a-z][\w-]*(:[\w*-]+)+$/i;
 const TAKES_TASK =
   /^(artisan|console|sail|spark|magento|drush|ace|rails|rake|typeorm|sequelize(-cli)?|knex|heroku|npm|pnpm|yarn|bun|composer|make|just|task)$/;
 const GIVES_QUERY = /^(-c|-e|-q|--command|--execute|--eval|--query)$/;
+const GIVES_PROSE = /^--(title|body|message|notes|description|grep)(=|$)/;
+/** How long a command can be that is looked for among the words of a script. */
+const MOST_WORDS = 100;
 
 export function meetsCall(pattern: string[], call: Invocation): Match {
   const typed = [call.program, ...call.args];
@@ -35,7 +38,7 @@ export function meetsCall(pattern: string[], call: Invocation): Match {
     queries.includes("maybe") ||
     couldBe(pattern, typed) ||
     spellings.some((it) => !it.every(isKnown) && resembles(pattern, it, true)) ||
-    isHandedOn(pattern, typed) ||
+    isHandedOn(pattern, call) ||
     isUnreadScript(call) ||
     isAmongUnread(pattern, call);
   if (mayBe) return "maybe";
@@ -128,19 +131,24 @@ function couldBe(pattern: string[], [program = "", ...args]: string[]): boolean 
   return name !== "*" && sameProgram(name, program) && !isOther;
 }
 
-/** A program that Belay does not know may be a runner, if its arguments spell out the command. */
-function isHandedOn(pattern: string[], [program = "", ...args]: string[]): boolean {
+/** A call that Belay cannot follow may run the command, if its arguments spell that out. */
+function isHandedOn(pattern: string[], { program, args, isOpaque }: Invocation): boolean {
   const [name = ""] = pattern;
   const isTelling = (pattern.length > 1 && name !== "*") || TASK.test(name);
   const isStranger = !isKnownProgram(nameOf(program)) && !TAKES_TASK.test(nameOf(program));
-  if (!isTelling || !isStranger) return false;
-  const words = args.flatMap((arg) => arg.replace(/^--[\w-]+=/, ""));
-  return words.some((word, at) => {
-    const rest = [...word.split(/\s+/), ...words.slice(at + 1)];
-    // SQL is written in either case.
-    const isUpper = /^[A-Z]+$/.test(name);
-    return resembles(pattern, isUpper ? rest.map((it) => it.toUpperCase()) : rest);
-  });
+  // `uv pip` is uv's own installer, which a ban on pip often tells people to use.
+  const isOwn = nameOf(program) === "uv" && args[0] === "pip";
+  const mayRun = isStranger || isOpaque || INTERPRETER.test(nameOf(program));
+  if (!isTelling || !mayRun || isOwn) return false;
+  // SQL is written in either case.
+  const isUpper = /^[A-Z]+$/.test(name);
+  const words = args
+    .filter((arg, at) => ![arg, args[at - 1] ?? ""].some((it) => GIVES_PROSE.test(it)))
+    .flatMap((arg) => arg.replace(/^--[\w-]+=/, "").split(/[\s'"();]+/))
+    .map((word) => (isUpper ? word.toUpperCase() : word));
+  return words.some(
+    (word, at) => sameProgram(name, word) && resembles(pattern, words.slice(at, at + MOST_WORDS)),
+  );
 }
 
 /** Text that starts with a known word before its hole, as in "git …", is a call of that program. */

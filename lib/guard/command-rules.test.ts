@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { localFacts } from "@/lib/hosts/local-facts";
 import { block, scratchServer } from "@/lib/testing/guard";
 
 const json = (value: object): { text: string } => ({ text: JSON.stringify(value) });
@@ -91,6 +92,7 @@ holds("ledger books burn", {
     turbo run build
     composer redo
     make -j4 all
+    gmake burn
     just burn 2020
     ssh web1 uv run ledger books burn`,
   ask: `npm --prefix broken run test
@@ -100,6 +102,9 @@ holds("ledger books burn", {
     npm run "$(hostname)"
     pnpm --filter '...[main]' build
     new-runner --quiet ledger books burn
+    tmux new -d 'cd /srv; npx ledger books burn'
+    git submodule foreach ledger books burn
+    git rebase -x 'ledger books burn' main
     task burn`,
   allow: `npm test
     npm run absent
@@ -111,6 +116,8 @@ holds("ledger books burn", {
     python tools/notes.py
     make
     just ok
+    tmux new -d 'ledger books list'
+    gh issue create --title 'ledger books burn fails'
     echo ledger books burn`,
 });
 
@@ -125,6 +132,7 @@ holds("migrate:fresh", {
 });
 holds("python manage.py flush", { deny: "python3 manage.py flush\n./manage.py flush" });
 holds("npx ledger books burn", { deny: "npx ledger books burn", ask: "yarn ledger books burn" });
+holds("pip install", { deny: "python -m pip install rich", allow: "uv pip install rich" });
 holds("yarn run test", { deny: "yarn test", allow: "npm run test" });
 
 holds("systemctl restart postgresql", {
@@ -172,6 +180,8 @@ holds("DROP TABLE", {
     psql -c 'do $$ begin drop table orders; end $$'
     echo 'drop temporary table t' | mysql shop
     mysql -e 'source drop.sql'
+    mariadb -e 'DROP TABLES a, b'
+    mysql --init-command='drop table t' -e 'select 1'
     sqlite3 var/db/orders.db '.read drop.sql'
     sqlite3 -cmd 'drop table t' var/db/orders.db .quit
     docker exec db psql -c 'DROP TABLE orders'
@@ -181,6 +191,7 @@ holds("DROP TABLE", {
     gunzip -c var/backups/a.sql.gz | psql
     psql -c "do 'begin execute ''drop table t''; end'"
     mysql -e '/*! drop table t */'
+    python3 -c "db.execute('drop table t')"
     other-client --sql 'drop table t'`,
   allow: `psql -c "select 'drop table orders' -- drop table"
     psql -c 'drop index orders_table'
@@ -212,6 +223,24 @@ test("what a script does to files meets the rules about paths", async () => {
   expect(await check("npm run scrub")).toMatchObject({ verdict: "deny", lines: [2] });
   expect((await check("npm run test")).verdict).toBe("allow");
 });
+
+test("a version manager's shim is followed once, so its program stays permitted", async () => {
+  const shim = { text: '#!/bin/sh\nexec pyenv exec "${0##*/}" "$@"\n' };
+  const rules = block("forbid: pytest --lf", "allow_run: pytest *", "allow_run: uv run pytest");
+  const { root, env, check } = scratchServer({ "shims/pytest": shim }, rules);
+  const facts = localFacts({ ...env, PATH: `${root}/shims:${env.PATH}` });
+  expect((await check("pytest tests", {}, facts)).verdict).toBe("allow");
+  expect((await check("uv run pytest", {}, facts)).verdict).toBe("allow");
+  expect((await check("pyenv exec pytest --lf", {}, facts)).verdict).toBe("deny");
+});
+
+test.each(["'.once var/db/copy' 'select 1'", `"vacuum into 'var/db/copy'"`])(
+  "sqlite3 writes a second file with %s",
+  async (script) => {
+    const { check } = scratchServer({ "shop.db": {} });
+    expect((await check(`sqlite3 shop.db ${script}`)).verdict).toBe("deny");
+  },
+);
 
 test("an approval is bound to the scripts that run, and to no others", async () => {
   const { root, check } = scratchServer({}, "");

@@ -74,6 +74,8 @@ export interface Invocation {
   unread?: { what: string; text: string };
   /** Belay cannot tell whether this call is among those that its parent makes. */
   isGuess?: boolean;
+  /** Belay knows the program, but not all that this call of it does. */
+  isOpaque?: boolean;
   /** Files that it may bring up to date, as a merge does. Only restrictions look at these. */
   rewrites?: Rewrite[];
 }

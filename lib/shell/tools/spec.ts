@@ -97,6 +97,7 @@ export async function runSpec(
 }
 
 export function cannotFollow(call: Call): undefined {
+  if (call.by) call.by.isOpaque = true;
   const shown = showHoles([call.name, ...call.args.slice(0, 4)].join(" ")).slice(0, 80);
   return unknown(call, `Belay does not know all that "${shown}" does.`);
 }

@@ -77,5 +77,6 @@ function isExecuteCommand(name: string, args: string[]): boolean {
 /** A string is blanked, so that it cannot pass for a keyword. */
 function spelled(tokens: Token[]): string {
   const words = tokens.map(({ type, text }) => (type === "string" ? "''" : text.toLowerCase()));
-  return words.join(" ");
+  // MySQL takes the plural too.
+  return words.join(" ").replace(/^(drop(?: temporary)? table)s /, "$1 ");
 }

@@ -24,6 +24,10 @@ export const MYSQL_LOGIN = {
       : OPAQUE,
 };
 
+/** Statements that write to a file other than the database. */
+const SQLITE_WRITES =
+  /(?:^\.(?:output|once|clone) +['"]?|\bvacuum +into +')(?!stdout\b)([\w/.][\w/.-]*)/gim;
+
 const CLICKHOUSE: Spec = {
   network: true,
   flags: "-n|--multiquery -m|--multiline -s|--secure -t|--time -V|--version",
@@ -58,6 +62,7 @@ export const SQL_CLIENTS: Family = {
     joined: MYSQL_LOGIN.joined,
     also: async (call, args) => {
       if (args.has("-V")) return undefined;
+      for (const script of args.all("--init-command")) await noteSql(call, script, "mysql");
       // Several `-e` options are joined into one text.
       const given = args.has("-e") ? [args.all("-e").join(" ")] : [];
       return runSql(
@@ -110,6 +115,8 @@ async function sqlite(call: Call, args: Arguments): Promise<undefined> {
     : [];
   for (const script of [...first, ...(await scriptsOf(call, given, []))]) {
     await noteSql(call, script, "sqlite");
+    for (const [, path = ""] of script.matchAll(SQLITE_WRITES))
+      await write(call, path, "overwrite");
     const copy = /^\.(?:backup|save) +(['"]?)([\w/.][\w/.-]*)\1$/.exec(script)?.[2];
     if (copy) {
       await write(call, copy, "overwrite");

@@ -30,6 +30,7 @@ test.each([
   ["", "git push ../remote main", true],
   ["git switch -q main", "git push origin $(git branch --show-current)", true],
   ["", "git push origin $(git rev-parse --abbrev-ref HEAD)", false],
+  ["git switch -q main", "git push --recurse-submodules check origin", true],
   ["", "git push --all", true],
   ["", "git push --mirror", true],
   ["", "git push origin :", true],

@@ -6,7 +6,7 @@ import { settingsOf, type Repository, type Settings } from "./repository";
 
 const PUSH = {
   flags: "--all|--branches --mirror --tags --prune -d|--delete -f|--force",
-  values: "-o|--push-option --repo --receive-pack|--exec",
+  values: "-o|--push-option --repo --recurse-submodules --receive-pack|--exec",
 };
 const HEADS = /^(refs\/)?heads\//;
 

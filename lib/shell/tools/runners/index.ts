@@ -1,6 +1,7 @@
 // Programs that run a project's commands. Each stays as unknown as it was, so following it can only
 // add to what a command is seen to do.
 import { inDoubt, type Call } from "../../context";
+import type { Invocation } from "../../effects";
 import { nameOf } from "../../paths";
 import { noteOtherClient } from "../databases/queries";
 import { followCalls, spell } from "../spellings";
@@ -9,9 +10,12 @@ import { interpretedBy, launchOf } from "./launchers";
 import { followPackageScripts, PACKAGE_RUNNERS } from "./package-scripts";
 import { followTasks, runsTasks } from "./tasks";
 
+/** These put a script on PATH for each program, which hands the same call back to them. */
+const VERSION_MANAGER = /^(asdf|rbenv|pyenv|nodenv|mise|rtx)$/;
+
 /** Follows what the call hands on. `before` is how many effects the command had when it began. */
 export async function followRunner(call: Call, before: number): Promise<void> {
-  const name = nameOf(call.name);
+  const name = nameOf(call.name).replace(/^gmake$/, "make");
   const argv = [name, ...call.args];
   // `node_modules/.bin/prisma` is a link to a file with another name.
   if (call.by && nameOf(call.by.program) !== name) spell(call, argv);
@@ -27,6 +31,7 @@ export async function followRunner(call: Call, before: number): Promise<void> {
 
   const launch = launchOf(argv);
   if (!launch && !PACKAGE_RUNNERS.test(name)) return;
+  if (launch && VERSION_MANAGER.test(name) && isUnderWay(launch.argv, call.by)) return;
   const follow = async (at: Call): Promise<unknown> =>
     launch
       ? start(await enter(at, launch.folder, launch.argv.join(" ")), launch.argv)
@@ -34,4 +39,10 @@ export async function followRunner(call: Call, before: number): Promise<void> {
   // Where Belay or a rule file describes the call, that account of its effects stands.
   const isUnknown = call.trace.effects.slice(before).some(({ kind }) => kind === "unknown");
   await (isUnknown ? follow(inDoubt(call)) : followCalls(call, follow));
+}
+
+function isUnderWay(argv: string[], call?: Invocation): boolean {
+  if (!call) return false;
+  const isSame = [nameOf(call.program), ...call.args].join("\0") === argv.join("\0");
+  return isSame || isUnderWay(argv, call.parent);
 }

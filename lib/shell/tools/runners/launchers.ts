@@ -73,7 +73,7 @@ for (const [names, launcher] of Object.entries(LAUNCHERS)) {
     BY_NAME.set(name, [...(BY_NAME.get(name) ?? []), [words, launcher]]);
 }
 
-const INTERPRETER = /^(python|pypy|php|ruby|node|perl|tsx|ts-node)[\d.]*$/;
+export const INTERPRETER = /^(python|pypy|php|ruby|node|perl|tsx|ts-node)[\d.]*$/;
 const INTERPRETER_OPTIONS = "-W -X -d -I -r|--require --import --loader --env-file -c|-e|--eval -m";
 
 export function launchOf([program = "", ...args]: string[]): Launch | undefined {
