@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { formatCodePoint } from "@/lib/text/format";
 
 /** Characters that take no space, turn the text around or pass for a plain space. */
 const HIDDEN = /((?![\n\t ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}])/u;
@@ -15,7 +16,7 @@ export function Revealed({ text }: { text: string }): ReactNode {
         title="A hidden character"
         className="rounded-sm bg-bad px-0.5 text-on-accent"
       >
-        U+{part.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}
+        {formatCodePoint(part)}
       </mark>
     ),
   );

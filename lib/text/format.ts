@@ -41,9 +41,20 @@ export function formatUtc(at: Date): string {
   return at.toISOString().slice(0, 19).replace("T", " ");
 }
 
-/** "U+200B" */
+/** A byte of a file name that is not UTF-8 is carried as this code point plus the byte. */
+export const FIRST_RAW_BYTE = 0x10fe00;
+const RAW_BYTE = /[\u{10fe80}-\u{10feff}]/u;
+
+export function hasRawBytes(text: string): boolean {
+  return RAW_BYTE.test(text);
+}
+
+/** "U+200B", or "byte 0xE9" */
 export function formatCodePoint(character: string): string {
-  return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
+  const code = character.codePointAt(0) ?? 0;
+  const hex = (value: number): string => value.toString(16).toUpperCase();
+  if (hasRawBytes(character)) return `byte 0x${hex(code - FIRST_RAW_BYTE)}`;
+  return `U+${hex(code).padStart(4, "0")}`;
 }
 
 export function oneLine(text: string): string {

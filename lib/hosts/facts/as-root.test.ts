@@ -50,13 +50,13 @@ describe.skipIf(IS_ROOT || process.platform !== "linux")("facts as root", () => 
     expect((await check("sudo find tmp -name one -delete")).files).toEqual(["tmp/one"]);
   });
 
-  it("say when a tree is cut short, or holds a name that cannot be read", async () => {
+  it("say when a tree is cut short, and list a name that is not UTF-8", async () => {
     const server = scratchServer();
     writeFileSync(Buffer.from([...Buffer.from(`${server.root}/var/db/`), 0xff]), "");
     const { at, root } = lock(server);
     expect(await root.walk(at("var/log"), 2)).toMatchObject({ entries: [{}, {}], gap: "limit" });
-    expect((await root.walk(at("var/db"), 100)).gap).toBe("hidden");
-    expect(await root.names([at("var/db")])).toEqual(["hidden"]);
+    expect((await root.walk(at("var/db"), 100)).gap).toBeUndefined();
+    expect((await root.names([at("var/db")]))[0]).toContain("\u{10feff}");
   });
 
   it("let the guard judge a command exactly", async () => {

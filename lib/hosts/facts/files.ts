@@ -4,11 +4,18 @@ import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { systemCode } from "@/lib/errors";
 import type { Absence, Entry, Tree } from "@/lib/shell/facts";
 import { below, nameOf, parentOf } from "@/lib/shell/paths";
+import { hasRawBytes } from "@/lib/text/format";
+import { nameFromBytes, onDisk } from "@/lib/text/raw-bytes";
 
 /** Synchronous calls are several times faster, so they run in slices of this many. */
 const SLICE = 2000;
 /** What Node makes of bytes that are not UTF-8. Such a name cannot be looked up again. */
 export const UNDECODABLE = "\ufffd";
+
+/** Whether a name that Node decoded must be read again as bytes, which is slower. */
+function needsBytes(name: string): boolean {
+  return name.includes(UNDECODABLE) || hasRawBytes(name);
+}
 
 export async function statAll(paths: string[]): Promise<(Entry | Absence)[]> {
   const found: (Entry | Absence)[] = [];
@@ -23,8 +30,9 @@ export async function statAll(paths: string[]): Promise<(Entry | Absence)[]> {
 
 export function namesIn(folder: string): string[] | Absence {
   try {
-    const names = readdirSync(folder);
-    return names.some((name) => name.includes(UNDECODABLE)) ? "hidden" : names;
+    const names = readdirSync(onDisk(folder));
+    if (!names.some(needsBytes)) return names;
+    return readdirSync(onDisk(folder), "buffer").map(nameFromBytes);
   } catch (error) {
     return absence(error);
   }
@@ -51,10 +59,10 @@ export async function walkInProcess(root: string, maxEntries: number): Promise<T
 
 export async function readText(path: string, maxBytes: number): Promise<string | undefined> {
   try {
-    const found = await stat(path);
+    const found = await stat(onDisk(path));
     // The kernel's own files claim to be empty, and some never end.
     if (!found.isFile() || found.size > maxBytes || /^\/(proc|sys)\//.test(path)) return undefined;
-    const text = await readFile(path, "utf8");
+    const text = await readFile(onDisk(path), "utf8");
     return text.includes("\0") || text.includes(UNDECODABLE) ? undefined : text;
   } catch {
     return undefined;
@@ -63,11 +71,12 @@ export async function readText(path: string, maxBytes: number): Promise<string |
 
 function entryAt(path: string): Entry | Absence {
   try {
-    const found = lstatSync(path, { throwIfNoEntry: false });
+    const found = lstatSync(onDisk(path), { throwIfNoEntry: false });
     if (!found) return path.includes(UNDECODABLE) ? "hidden" : "missing";
     const type = typeOf(found);
     const { size: bytes, mtimeMs: modifiedMs, nlink: hardLinks, ino: inode } = found;
-    const target = type === "link" ? readlinkSync(path) : undefined;
+    const target =
+      type === "link" ? nameFromBytes(readlinkSync(onDisk(path), "buffer")) : undefined;
     return { path, type, bytes, modifiedMs, hardLinks, inode, owner: found.uid, target };
   } catch (error) {
     return absence(error);

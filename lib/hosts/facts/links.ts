@@ -2,6 +2,7 @@ import { opendirSync, readFileSync, type Dirent } from "node:fs";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Links } from "@/lib/shell/facts";
 import { below } from "@/lib/shell/paths";
+import { onDisk } from "@/lib/text/raw-bytes";
 import { absence, statAll, UNDECODABLE } from "./files";
 
 /**
@@ -56,7 +57,7 @@ export async function mountTable(): Promise<string | undefined> {
 /** A listing gives each name's type, so nothing has to be looked up. */
 function entriesIn(folder: string): Dirent[] | undefined {
   try {
-    const listing = opendirSync(folder, { bufferSize: 256 });
+    const listing = opendirSync(onDisk(folder), { bufferSize: 256 });
     try {
       const entries: Dirent[] = [];
       for (let entry; entries.length < MAX_NAMES_IN_FOLDER && (entry = listing.readSync());)

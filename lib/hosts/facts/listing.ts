@@ -2,13 +2,14 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { messageOf } from "@/lib/errors";
 import type { Listing, ListingResult } from "@/lib/shell/facts";
-import { formatBytes } from "@/lib/text/format";
-import { UNDECODABLE } from "./files";
+import { formatBytes, hasRawBytes } from "@/lib/text/format";
+import { NameDecoder, onDisk } from "@/lib/text/raw-bytes";
 
 type Environment = Record<string, string | undefined>;
 
 const SYSTEM_PATH = "/usr/bin:/bin";
 const MAX_COMPLAINT_CHARACTERS = 2000;
+const GARBLED = "a name is not valid UTF-8";
 
 export async function runListing(listing: Listing, hostEnv: Environment): Promise<ListingResult> {
   const pieces: string[] = [];
@@ -30,12 +31,15 @@ async function run(
   onOutput: (piece: string) => boolean,
 ): Promise<string | undefined> {
   const { argv, cwd, env, input, timeoutMs, maxBytes } = listing;
+  // Node can hand a program only UTF-8 as its arguments and folder.
+  if (hasRawBytes(cwd) || argv.some(hasRawBytes)) return GARBLED;
   const [program = "", ...args] = argv;
   const child = spawn(/*turbopackIgnore: true*/ program, args, {
     cwd,
     env: { ...hostEnv, ...env, PATH: searchPath(hostEnv) } as unknown as NodeJS.ProcessEnv,
   });
-  let [bytes, complaint, isGarbled] = [0, "", false];
+  const decoder = new NameDecoder();
+  let [bytes, complaint] = [0, ""];
   let stopped: string | undefined;
   const stop = (why: string): void => {
     stopped ??= why;
@@ -45,21 +49,22 @@ async function run(
     child.kill("SIGKILL");
   };
 
-  child.stdout.setEncoding("utf8").on("data", (piece: string) => {
-    bytes += Buffer.byteLength(piece);
-    isGarbled ||= piece.includes(UNDECODABLE);
+  child.stdout.on("data", (piece: Buffer) => {
+    bytes += piece.length;
     if (bytes > maxBytes) stop(`it is longer than the limit of ${formatBytes(maxBytes)}`);
-    else if (!onOutput(piece)) stop("no more was wanted");
+    else if (!onOutput(decoder.write(piece))) stop("no more was wanted");
   });
   child.stderr.setEncoding("utf8").on("data", (piece: string) => {
     if (complaint.length < MAX_COMPLAINT_CHARACTERS) complaint += piece;
   });
   // A tool such as `head` stops reading early.
-  child.stdin.on("error", () => undefined).end(input);
+  child.stdin.on("error", () => undefined).end(onDisk(input));
   const timer = setTimeout(() => stop("it ran past the time limit"), timeoutMs);
   const [status] = await once(child, "close").finally(() => clearTimeout(timer));
+  const rest = decoder.end();
+  if (rest !== "" && !stopped) onOutput(rest);
 
-  return stopped ?? findListingProblem(listing, status, complaint, isGarbled);
+  return stopped ?? findListingProblem(listing, status, complaint, false);
 }
 
 /** For a program that ended by itself. */
@@ -72,5 +77,5 @@ export function findListingProblem(
   const matchedNothing = program === "grep" && status === 1 && complaint === "";
   if (status !== 0 && !matchedNothing)
     return explain?.(complaint) || complaint.split("\n")[0] || `${program} failed`;
-  return isGarbled ? "a name is not valid UTF-8" : undefined;
+  return isGarbled ? GARBLED : undefined;
 }

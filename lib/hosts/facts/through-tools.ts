@@ -1,6 +1,7 @@
 import type { Absence, Entry, HostFacts, Links, ListingResult, Tree } from "@/lib/shell/facts";
 import { nameOf, parentOf } from "@/lib/shell/paths";
 import { ENTRY_FORMAT, parseEntries } from "@/lib/shell/printed-entries";
+import { hasRawBytes } from "@/lib/text/format";
 import { UNDECODABLE } from "./files";
 import { SEARCH } from "./links";
 
@@ -126,9 +127,8 @@ export function throughTools(own: HostFacts, wrap: (argv: string[]) => string[])
     const [entry] = await stat([path]);
     if (typeof entry !== "object" || entry.type !== "file" || entry.bytes > maxBytes) return;
     const { output, error } = await run(["head", "-c", `${maxBytes + 1}`, "--", path]);
-    return error || output.includes("\0") || Buffer.byteLength(output) > maxBytes
-      ? undefined
-      : output;
+    const isText = !output.includes("\0") && !hasRawBytes(output);
+    return error || !isText || Buffer.byteLength(output) > maxBytes ? undefined : output;
   }
 
   return { ...own, stat, names, walk, links, readText };

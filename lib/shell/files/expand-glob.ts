@@ -1,3 +1,4 @@
+import { hasRawBytes } from "@/lib/text/format";
 import { hasGlob, textMatcher, unescapeGlob } from "../glob";
 import { LIMITS } from "../limits";
 import { below } from "../paths";
@@ -38,6 +39,8 @@ export async function expandGlob(
       const names = place.node ? await disk.names(place.path) : (place.absence ?? "missing");
       const isOpen = place.unsure || disk.overlay.shakyFolders.has(place.path);
       if (names === "hidden" || isOpen) complete = false;
+      // In a name that is not UTF-8, shells differ on what one character is.
+      if (/[?[]/.test(segment) && Array.isArray(names) && names.some(hasRawBytes)) complete = false;
       const special = dots === "with-parent" ? [".", ".."] : [];
       for (const name of typeof names === "string" ? [] : [...special, ...names]) {
         if ((seesDots || name[0] !== ".") && matcher.test(name)) found.push(path + name + slash);
