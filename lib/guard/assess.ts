@@ -1,5 +1,5 @@
 import { isUnsettled } from "@/lib/rules/kinds";
-import { ofKind, targetsOf, type Effect } from "@/lib/shell/effects";
+import { LOSSES, ofKind, targetsOf, type Effect } from "@/lib/shell/effects";
 import { followCommand } from "@/lib/shell/follow";
 import { HOLE, showHoles } from "@/lib/shell/holes";
 import type { Pass } from "@/lib/shell/pass";
@@ -129,6 +129,10 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
       return { message: readable(message), ...(file === undefined ? {} : { file, line }) };
     }),
     affected,
+    structure: {
+      folders: changes.folders.filter((it) => LOSSES.has(it.change)).map(({ path }) => path),
+      moves: trace.moves,
+    },
     targets: ofKind(effects, "act").flatMap(targetsOf),
     changeKinds: [...new Set(changes.all.map(({ change }) => change))],
     ...listClusterChanges(trace),

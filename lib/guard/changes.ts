@@ -24,6 +24,7 @@ export class Changes {
   readonly extent: string;
   /** Those that are not to folders. */
   readonly files: { changes: FileChange[]; extent: string };
+  readonly folders: FileChange[];
   private readonly byKind: Map<Change, FileChange[]>;
   private readonly isPlainDeletion: boolean;
   private lostFiles?: Entry[];
@@ -32,6 +33,7 @@ export class Changes {
     const { true: folders = [], false: files = [] } = Object.fromEntries(
       groupBy(all, (it) => it.folder),
     );
+    this.folders = folders;
     this.files = { changes: files, extent: extentOf(files) };
     this.extent = extentOf(folders, files.length > 0 ? this.files.extent : undefined);
     this.isPlainDeletion = all.every(

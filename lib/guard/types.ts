@@ -1,6 +1,7 @@
 import type { Constraint } from "@/lib/rules/types";
 import type { Change, Target } from "@/lib/shell/effects";
 import type { ClusterChange } from "@/lib/shell/kubernetes";
+import type { Move } from "@/lib/shell/trace";
 
 export type { HostFacts } from "@/lib/shell/facts";
 
@@ -57,6 +58,8 @@ export interface Assessment {
   /** With a denial: the nearest command that the guard would not deny. It never does more. */
   suggestion?: string;
   affected: AffectedFile[];
+  /** What undo needs beyond `affected`: the folders that change, and the renames. Not masked. */
+  structure?: { folders: string[]; moves: Move[] };
   /** The named resources that it changes. */
   targets?: Target[];
   /** What it does to files and folders, which `affected` leaves out for a folder. */

@@ -27,7 +27,7 @@ export interface ClusterPreview {
 /** An assessment as it is stored and shown: masked, with its cited lines quoted. */
 export interface Findings extends Omit<
   Assessment,
-  "reasons" | "targets" | "changeKinds" | "cluster"
+  "reasons" | "structure" | "targets" | "changeKinds" | "cluster"
 > {
   reasons: (Reason & {
     quote?: string;
@@ -75,7 +75,7 @@ export function quoteRules(
 }
 
 export function maskFindings(
-  { targets, changeKinds, cluster, ...assessment }: Quoted,
+  { structure, targets, changeKinds, cluster, ...assessment }: Quoted,
   secrets: string[],
 ): Findings {
   const mask = (text: string): string => maskText(text, secrets);

@@ -4,6 +4,14 @@ import type { ClusterCalls } from "./kubernetes";
 import type { Budget } from "./budget";
 import type { Pass } from "./pass";
 
+/** One rename of a file or a whole folder. */
+export interface Move {
+  from: string;
+  to: string;
+  /** Where it is today, which is not `from` if the command has moved it before. */
+  origin: string;
+}
+
 /** All that following one command has turned up. */
 export class Trace {
   readonly effects: Effect[] = [];
@@ -15,6 +23,8 @@ export class Trace {
   readonly cluster: ClusterCalls = { changes: [], departures: new Set() };
   /** Changes to the content or mode of a file that has other names (hard links). */
   readonly sharedChanges: { effect: EffectOf<"change">; node: Node }[] = [];
+  /** In the order in which they happen. What the command itself made is left out. */
+  readonly moves: Move[] = [];
   /** Where the arguments of programs led, for the files that those change. */
   readonly operands: { by: Invocation; word: string; cwd: string; path: string }[] = [];
   /** Where the latest listing looked: the scope of an action that it feeds nothing. */

@@ -45,9 +45,11 @@ export async function askServer(address: string, asking: Asking): Promise<Answer
 }
 
 async function toReport(
-  { assessment, rules }: Checked,
+  { assessment: whole, rules }: Checked,
   cwd: string,
 ): Promise<Pick<HookCall, "ruleVersion" | "assessment">> {
+  // Only undo needs this, and it can be long.
+  const { structure, ...assessment } = whole;
   const files = assessment.affected.toSorted((a, b) => b.bytes - a.bytes);
   const isAll = files.length <= MOST_FILES_SENT;
   // Where some go unsent, a change to the set of all must still undo an approval.

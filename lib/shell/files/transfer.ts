@@ -48,6 +48,8 @@ export async function move(at: Context, from: string, to: string, clobber: Clobb
   const inside = node.type === "folder" ? await contents(at, node.path, "change") : [];
   if (node.type === "folder") sweep(here, "move", node.path, "all");
   if (target?.node) record(here, "overwrite", target.node);
+  if (target && !node.fresh)
+    at.trace.moves.push({ from: node.path, to: target.path, origin: node.origin ?? node.path });
   for (const entry of [node, ...inside]) {
     record(here, "move", entry);
     if (!target) continue;
