@@ -11,10 +11,10 @@ import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Button } from "@/components/ui/button";
 import { Command, Revealed } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
-import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
+import { Field, Input, VERBATIM } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
 import type { UndoOffer } from "@/lib/undo/offer";
-import { copyLabel } from "./copy-label";
+import { CopyChoice } from "./copy-choice";
 
 interface DecisionProps {
   approvalId: number;
@@ -42,37 +42,41 @@ export const ARMING_MS = 700;
 
 type ApproveProps = DecisionProps & {
   values: { approvalId: number; keepCopy: string; objectionsSeen: number };
+  copyChoice?: ReactNode;
 };
 
 export function Decision(props: DecisionProps): ReactNode {
   const { approvalId, undo, isCopyAsked, isHighRisk, mayApprove, mayBreakGlass, place } = props;
-  const [keepCopy, setKeepCopy] = useState(undo?.isDefault ?? false);
+  // This outlives a request that is voided and asked again. The buttons and dialogs do not.
+  const [chosen, setChosen] = useState<boolean>();
+  const keepCopy = !!undo?.fits && (chosen ?? undo.isDefault);
+  const copyChoice = undo && (
+    <CopyChoice
+      undo={undo}
+      isSettled={isCopyAsked}
+      wasWanted={chosen ?? undo.wasAsked ?? false}
+      keepCopy={keepCopy}
+      onChange={setChosen}
+    />
+  );
   const objectionsSeen = props.objections.length;
   const values = { approvalId, keepCopy: String(keepCopy), objectionsSeen };
   return (
     <div className="flex w-full flex-wrap items-center justify-end gap-3">
-      {undo && isCopyAsked && (
-        <p className="mr-auto text-muted">{copyLabel(undo)}: an approver has asked for it.</p>
+      {undo && (isCopyAsked || mayApprove || mayBreakGlass) && (
+        <div className="mr-auto max-md:w-full">{copyChoice}</div>
       )}
-      {undo && !isCopyAsked && (mayApprove || mayBreakGlass) && (
-        <Select
-          aria-label="Undo"
-          value={values.keepCopy}
-          onChange={(event) => setKeepCopy(event.target.value === "true")}
-          className="mr-auto max-md:w-full"
-        >
-          <option value="false">Free the space now, with no undo</option>
-          <option value="true" disabled={!undo.fits}>
-            {copyLabel(undo)}
-          </option>
-        </Select>
-      )}
-      <div className="grid grid-cols-2 gap-2 max-md:w-full max-md:*:last:odd:col-span-2 md:flex">
+      <div
+        key={approvalId}
+        className="grid grid-cols-2 gap-2 max-md:w-full max-md:*:last:odd:col-span-2 md:flex"
+      >
         {props.children}
-        {mayBreakGlass && <BreakGlass {...props} values={values} />}
+        {mayBreakGlass && <BreakGlass {...props} values={values} copyChoice={copyChoice} />}
         {objectionsSeen > 0 && props.hasPlanner && <SendBack approvalId={approvalId} />}
         <Reject {...props} />
-        {mayApprove && isHighRisk && <ConfirmedApprove {...props} values={values} />}
+        {mayApprove && isHighRisk && (
+          <ConfirmedApprove {...props} values={values} copyChoice={copyChoice} />
+        )}
         {mayApprove && !isHighRisk && (
           <Approve key={`${place} ${objectionsSeen}`} {...props} values={values} />
         )}
@@ -112,6 +116,7 @@ function ConfirmedApprove(props: ApproveProps): ReactNode {
       <ActionForm action={approveAction} values={values} className="grid gap-3">
         <Command text={command} />
         <Objections objections={objections} />
+        {props.copyChoice}
         <Confirmation hostName={hostName} />
         <Submit variant="danger">{isDecisive ? "Approve and run" : "Add my approval"}</Submit>
       </ActionForm>
@@ -130,6 +135,7 @@ function BreakGlass(props: ApproveProps): ReactNode {
       <ActionForm action={breakGlassAction} values={values} className="grid gap-3">
         <Command text={command} />
         <Objections objections={objections} />
+        {props.copyChoice}
         <Field label="Reason">
           <Input name="reason" required maxLength={500} autoComplete="off" />
         </Field>

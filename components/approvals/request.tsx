@@ -36,7 +36,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
       </div>
       {hasRole(actor, "approver") && (
         <Decision
-          key={approval.id}
+          key={step.id}
           place={place}
           undo={step.findings?.undo}
           isCopyAsked={approval.keepCopy}

@@ -1,22 +1,60 @@
 import type { ReactNode } from "react";
 import { freeCopyAction, restoreFilesAction } from "@/app/actions/runs";
+import { describeCopy } from "@/components/approvals/copy-label";
 import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Revealed } from "@/components/ui/code";
+import { Confirm } from "@/components/ui/confirm";
 import { Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/time";
+import type { SomePaths } from "@/lib/db/event-types";
 import type { Undo } from "@/lib/db/generated/client";
-import { formatBytes, plural } from "@/lib/text/format";
+import { formatNumber } from "@/lib/text/format";
+import type { Leftovers } from "@/lib/undo/leftovers";
 
-export function KeptCopy({ undo, mayAct }: { undo: Undo; mayAct: boolean }): ReactNode {
-  const { stepId, status, files, bytes, expiresAt } = undo;
-  const what = `${plural(files, "file")}, ${formatBytes(bytes)}`;
-  if (status === "restored") return <Notice tone="good" title={`Restored ${what}`} />;
-  if (status === "discarded")
-    return <p className="text-muted">The copy of {what} is no longer kept.</p>;
+interface KeptCopyProps {
+  undo: Undo;
+  leftovers?: Leftovers;
+  mayAct: boolean;
+}
+
+export function KeptCopy({ undo, leftovers, mayAct }: KeptCopyProps): ReactNode {
+  const { stepId, status, expiresAt } = undo;
+  const what = describeCopy(undo);
+  const notes = leftovers && (
+    <>
+      <Paths paths={leftovers.setAside}>What stood in the way was renamed to:</Paths>
+      <Paths paths={leftovers.sockets}>
+        A socket comes back only when its program is restarted:
+      </Paths>
+    </>
+  );
+  if (status === "restored") {
+    return (
+      <Notice tone="good" title={`Restored ${what}`}>
+        {notes}
+      </Notice>
+    );
+  }
+  if (status === "discarded") {
+    return (
+      <div className="text-muted">
+        <p>The copy of {what} is no longer kept.</p>
+        {notes}
+      </div>
+    );
+  }
   const actions = (
     <>
-      <ActionForm action={freeCopyAction} values={{ stepId }} errorsAsToast>
-        <Submit>Delete the copy</Submit>
-      </ActionForm>
+      <Confirm
+        verb="Delete"
+        noun="the copy"
+        name="the copy"
+        action={freeCopyAction}
+        values={{ stepId }}
+      >
+        This frees the space that the copy of {what} takes. The command can then no longer be
+        undone.
+      </Confirm>
       <ActionForm action={restoreFilesAction} values={{ stepId }} errorsAsToast>
         <Submit variant="primary">Restore</Submit>
       </ActionForm>
@@ -25,6 +63,25 @@ export function KeptCopy({ undo, mayAct }: { undo: Undo; mayAct: boolean }): Rea
   return (
     <Notice tone="active" title={`A copy is kept: ${what}`} actions={mayAct && actions}>
       It takes up space in Belay&apos;s data folder, and is deleted <RelativeTime at={expiresAt} />.
+      {notes}
     </Notice>
+  );
+}
+
+function Paths({ paths, children }: { paths: SomePaths; children: ReactNode }): ReactNode {
+  const { first, count } = paths;
+  if (count === 0) return null;
+  return (
+    <div className="mt-1 wrap-anywhere">
+      {children}
+      <ul>
+        {first.map((path) => (
+          <li key={path} className="font-mono text-xs text-ink">
+            <Revealed text={path} />
+          </li>
+        ))}
+        {count > first.length && <li>and {formatNumber(count - first.length)} more</li>}
+      </ul>
+    </div>
   );
 }

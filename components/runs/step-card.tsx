@@ -115,7 +115,9 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
           <Suggestion command={findings.suggestion} hostId={run.hostId} mayAct={mayAct && isOwn} />
         )}
         {rule && <Waive stepId={step.id} command={step.command} rule={rule} />}
-        {step.undo && status !== "running" && <KeptCopy undo={step.undo} mayAct={mayAct} />}
+        {step.undo && status !== "running" && (
+          <KeptCopy undo={step.undo} leftovers={step.leftovers} mayAct={mayAct} />
+        )}
         {status === "unknown" && mayAct && <SettleForm runId={run.id} />}
       </div>
       <Request run={run} step={step} actor={actor} summary={summary} place={place} />

@@ -3,7 +3,7 @@ import type { AffectedFile } from "@/lib/guard/types";
 import type { ClusterPreview } from "@/lib/runs/findings";
 import { maskText } from "@/lib/secrets/mask";
 import { formatBytes, plural } from "@/lib/text/format";
-import { isAtRisk } from "@/lib/undo/offer";
+import { isAtRisk } from "@/lib/undo/at-risk";
 
 /** A stored format. Older approvals hold only the key. */
 export type Covered = string | [key: string, bytes: number, modifiedMs: number, inode?: number];

@@ -20,7 +20,7 @@ export async function newExpiry(tx: Tx): Promise<Date> {
 export async function requestApproval(
   tx: Tx,
   step: StepKey,
-  { assessment, ...subject }: Subject & { assessmentDigest: string },
+  { assessment, ...subject }: Subject & { assessmentDigest: string; keepCopy?: boolean },
   escalation: Escalation,
 ): Promise<number> {
   const approval = await tx.approval.create({

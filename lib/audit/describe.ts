@@ -123,8 +123,10 @@ const WORDINGS: Wordings = {
 
   "rule.waived": ({ statement, reason }) => ["waived a rule", `${statement}\nReason: ${reason}`],
   "undo.kept": (copy) => `kept a copy of ${files(copy)}`,
-  "undo.restored": ({ restored, skipped }) =>
-    `restored ${plural(restored, "file")}${skipped > 0 ? `, and skipped ${skipped}` : ""}`,
+  "undo.restored": ({ restored, skipped, setAside }) => {
+    const said = `restored ${plural(restored, "file")}${skipped > 0 ? `, and skipped ${skipped}` : ""}`;
+    return setAside?.count ? [said, ["Set aside:", ...setAside.first].join("\n")] : said;
+  },
   "undo.discarded": () => "discarded a kept copy",
 
   "rules.version_recorded": ({ status }, { host, version }) => [

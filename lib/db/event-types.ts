@@ -107,6 +107,12 @@ interface OfVersion {
   versionId: number;
 }
 
+/** The start of a list that may be long. Masked. */
+export interface SomePaths {
+  first: string[];
+  count: number;
+}
+
 export interface EventData extends IncidentEventData {
   "run.started": { title: string; incidentId?: number };
   /** The same task held other goals, which became these runs. */
@@ -219,7 +225,7 @@ export interface EventData extends IncidentEventData {
 
   "rule.waived": { file?: string; line: number; statement: string; reason: string };
   "undo.kept": { files: number; bytes: number };
-  "undo.restored": { restored: number; skipped: number };
+  "undo.restored": { restored: number; skipped: number; setAside?: SomePaths; sockets?: SomePaths };
   "undo.discarded": Record<string, never>;
 
   "rules.version_recorded": OfVersion & { status: VersionStatus; origin: VersionOrigin };

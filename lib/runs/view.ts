@@ -5,6 +5,7 @@ import { readRunEvents } from "@/lib/db/events";
 import type { Tx } from "@/lib/db/store";
 import type { ChatMessage } from "@/lib/models/types";
 import { readOpinions, type StoredOpinion } from "@/lib/tiers/opinions";
+import { type Leftovers, readLeftovers } from "@/lib/undo/leftovers";
 import type { Findings } from "./findings";
 import { findBlocker, listGroup, type Member } from "./group";
 import { findRunInFront } from "./host-queue";
@@ -19,6 +20,7 @@ export type StepView = Omit<LoadedStep, "sealedCommand"> & {
   /** Only while it waits for approval. */
   tally: Tally | null;
   opinions: StoredOpinion[];
+  leftovers?: Leftovers;
 };
 
 export interface StepInRun {
@@ -87,6 +89,7 @@ export async function viewStep(db: Tx, { sealedCommand, ...step }: LoadedStep): 
     tally:
       step.status === "awaiting" && step.approval ? await readTally(db, step.approval.id) : null,
     opinions: step.approval ? await readOpinions(db, step.approval.id) : [],
+    leftovers: step.undo ? await readLeftovers(db, step.runId, step.undo) : undefined,
     output: step.result
       ? ((await findBulk(db, step.result.outputDigest)) ?? DELETED_TEXT)
       : step.liveOutput,

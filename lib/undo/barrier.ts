@@ -1,6 +1,7 @@
 import { accessSync, constants, lstatSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { onDisk } from "@/lib/text/raw-bytes";
 
 /**
  * What keeps Belay's user from undoing a change in full, gravest first: it cannot read a file, write
@@ -25,19 +26,22 @@ export async function findBarrier(files: { path: string }[]): Promise<Barrier | 
 function barrierAt(path: string): Barrier | undefined {
   let stats: Stats | undefined;
   try {
-    stats = lstatSync(path, { throwIfNoEntry: false });
+    stats = lstatSync(onDisk(path), { throwIfNoEntry: false });
   } catch {
     return "unreadable";
   }
   if (!stats) return undefined;
-  if (!stats.isSymbolicLink() && !may(constants.R_OK, path)) return "unreadable";
+  if (stats.isFile() && !may(constants.R_OK, path)) return "unreadable";
   if (!may(constants.W_OK, dirname(path))) return "unwritable";
-  return [0, stats.uid].includes(process.geteuid?.() ?? 0) ? undefined : "foreign";
+  const user = process.geteuid?.() ?? 0;
+  // Only root can make a device file.
+  if (user !== 0 && (stats.isBlockDevice() || stats.isCharacterDevice())) return "unwritable";
+  return [0, stats.uid].includes(user) ? undefined : "foreign";
 }
 
 function may(mode: number, path: string): boolean {
   try {
-    accessSync(path, mode);
+    accessSync(onDisk(path), mode);
     return true;
   } catch {
     return false;

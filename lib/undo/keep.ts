@@ -6,11 +6,12 @@ import { type Author, recordEvent } from "@/lib/db/events";
 import type { Step } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import type { Assessment } from "@/lib/guard/types";
-import { discardKept, keepAside, type KeptFile } from "@/lib/hosts/kept-files";
+import { type KeptFile, kindOf } from "@/lib/hosts/kept/entry";
+import { discardKept, keepAside } from "@/lib/hosts/kept/keep-aside";
 import { withHostLease } from "@/lib/jobs/host-lease";
 import { readLimits } from "@/lib/settings/limits";
 import { MINUTE_MS } from "@/lib/time";
-import { isAtRisk } from "./offer";
+import { findLosses } from "./at-risk";
 
 type StepKey = Pick<Step, "id" | "runId">;
 
@@ -18,14 +19,16 @@ export function undoFolder({ config }: Context, stepId: number | ""): string {
   return join(config.dataDir, "undo", String(stepId));
 }
 
-export function copyFilesAtRisk(
+export async function copyFilesAtRisk(
   ctx: Context,
   step: StepKey,
-  { affected }: Assessment,
+  assessment: Assessment,
   signal: AbortSignal,
 ): Promise<KeptFile[]> {
-  const paths = affected.filter(isAtRisk).map(({ path }) => path);
-  return keepAside(undoFolder(ctx, step.id), paths, signal);
+  const losses = findLosses(assessment);
+  if (!losses) return [];
+  const files = losses.files.map(({ path }) => path);
+  return keepAside(undoFolder(ctx, step.id), { ...losses, files }, signal);
 }
 
 export async function copyExpiry(tx: Tx): Promise<Date> {
@@ -33,7 +36,8 @@ export async function copyExpiry(tx: Tx): Promise<Date> {
 }
 
 export async function recordKept(tx: Tx, step: StepKey, kept: KeptFile[]): Promise<void> {
-  const data = { files: kept.length, bytes: kept.reduce((sum, { bytes }) => sum + bytes, 0) };
+  const files = kept.filter((it) => !it.move && !["folder", "socket"].includes(kindOf(it)));
+  const data = { files: files.length, bytes: files.reduce((sum, { bytes }) => sum + bytes, 0) };
   const expiresAt = await copyExpiry(tx);
   const listDigest = await putJson(tx, kept);
   await tx.undo.create({

@@ -1,7 +1,8 @@
 import { dirname } from "node:path";
-import type { AffectedFile, Assessment } from "@/lib/guard/types";
+import type { Assessment } from "@/lib/guard/types";
 import { isNearlyFull } from "@/lib/hosts/disk";
-import { spareBytes } from "@/lib/hosts/kept-files";
+import { spareBytes } from "@/lib/hosts/kept/keep-aside";
+import { findLosses } from "./at-risk";
 import { type Barrier, findBarrier } from "./barrier";
 
 export interface UndoOffer {
@@ -13,22 +14,23 @@ export interface UndoOffer {
   /** The command may lose more than the guard can list. */
   isPartial: boolean;
   barrier?: Barrier;
-}
-
-export function isAtRisk({ change }: AffectedFile): boolean {
-  return change === "delete" || change === "write";
+  /** An approver asked for a copy on an earlier request for this command, which was voided. */
+  wasAsked?: boolean;
 }
 
 /** Whether an approver can keep a copy, and whether that is chosen at first. */
 export async function offerUndo(
   dataDir: string,
   assessment: Assessment,
+  wasAsked: boolean = false,
 ): Promise<UndoOffer | undefined> {
-  const files = assessment.affected.filter(isAtRisk);
-  if (files.length === 0) return undefined;
-  const largest = files.reduce((a, b) => (b.bytes > a.bytes ? b : a));
+  const losses = findLosses(assessment);
+  if (!losses) return undefined;
+  const { files, folders } = losses;
+  const places = [...files, ...folders.map((path) => ({ path, bytes: 0 }))];
+  const largest = places.reduce((a, b) => (b.bytes > a.bytes ? b : a));
   const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
-  const barrier = await findBarrier(files);
+  const barrier = await findBarrier(places);
   const fits = barrier !== "unreadable" && bytes < (await spareBytes(dataDir));
   // What the rules call routine is deleted to gain space, and so is anything on a full disk.
   const wantsSpace = assessment.verdict === "allow" || (await isNearlyFull(dirname(largest.path)));
@@ -36,8 +38,9 @@ export async function offerUndo(
     files: files.length,
     bytes,
     fits,
-    isDefault: fits && !wantsSpace && !(await isNearlyFull(dataDir)),
+    isDefault: fits && (wasAsked || (!wantsSpace && !(await isNearlyFull(dataDir)))),
     isPartial: !assessment.exact,
     barrier,
+    wasAsked,
   };
 }

@@ -2,10 +2,14 @@ import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
 import type { Context } from "@/lib/context";
 import { getJson } from "@/lib/db/blobs";
+import type { SomePaths } from "@/lib/db/event-types";
 import { recordEvent } from "@/lib/db/events";
 import type { Host, Step, Undo } from "@/lib/db/generated/client";
 import { BelayError } from "@/lib/errors";
-import { discardKept, type KeptFile, putBack } from "@/lib/hosts/kept-files";
+import { reveal } from "@/lib/guard/characters";
+import type { KeptFile } from "@/lib/hosts/kept/entry";
+import { discardKept } from "@/lib/hosts/kept/keep-aside";
+import { putBack } from "@/lib/hosts/kept/put-back";
 import { requireInReach } from "@/lib/hosts/machine";
 import { parseInput, rowId } from "@/lib/input";
 import { withHostLease } from "@/lib/jobs/host-lease";
@@ -15,8 +19,9 @@ import { plural } from "@/lib/text/format";
 import { dropCopy, undoFolder } from "./keep";
 
 const stepInput = z.object({ stepId: rowId });
+const PATHS_SHOWN = 20;
 
-/** Puts back the files that a command deleted or overwrote, but never over something newer. */
+/** Puts back what a command deleted, overwrote or moved, but never over something newer. */
 export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "approver");
   if (await pausedBy(ctx.db))
@@ -30,8 +35,17 @@ export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): 
       where: { runId, stepId, type: { in: ["execution.started", "execution.ended"] } },
       orderBy: { seq: "desc" },
     });
-    const skipped = await putBack(undoFolder(ctx, stepId), kept, end.at);
-    const data = { restored: kept.length - skipped.length, skipped: skipped.length };
+    const { restored, skipped, setAside, sockets } = await putBack(
+      undoFolder(ctx, stepId),
+      kept,
+      end.at,
+    );
+    const data = {
+      restored,
+      skipped: skipped.length,
+      setAside: someOf(setAside),
+      sockets: someOf(sockets),
+    };
 
     await ctx.transact(async (tx) => {
       if (data.skipped === 0)
@@ -42,9 +56,13 @@ export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): 
     throw new BelayError(
       "conflict",
       `Restored ${plural(data.restored, "file")}, but not ${data.skipped} that changed since or cannot be ` +
-        `written, such as ${maskText(skipped[0] ?? "")}. Move that away and restore again: the copy is still kept.`,
+        `written, such as ${reveal(maskText(skipped[0] ?? ""))}. Move that away and restore again: the copy is still kept.`,
     );
   });
+}
+
+function someOf(paths: string[]): SomePaths {
+  return { first: paths.slice(0, PATHS_SHOWN).map((it) => maskText(it)), count: paths.length };
 }
 
 export async function freeCopy(ctx: Context, actor: Actor, input: unknown): Promise<void> {

@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import * as fs from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { Writable } from "node:stream";
 import { setTimeout } from "node:timers/promises";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { addLocalHost } from "@/lib/inventory/save-host";
 import { cancelRun } from "@/lib/runs/cancel";
 import { OLD_LOGS } from "@/lib/testing/answers";
@@ -143,15 +144,29 @@ test("two runs at once, on two hosts of one machine, cannot together break at_le
   expect(statuses.sort()).toEqual(["denied", "succeeded"]);
 });
 
-test("a restore sets aside, and never loses, a file that the command moved into place", async () => {
+test("the wish for a copy outlives an approval that is voided and asked again", async () => {
+  const belay = await withFiles("```belay\n- allow_delete: host/old\n```\n");
+  const runId = await belay.command("rm -r old", belay.host.id);
+  const first = await belay.pendingApproval(runId);
+  await belay.stopWorker();
+  await belay.approve(runId, { keepCopy: "true" });
+  fs.writeFileSync(belay.at("old/late"), "late");
+  belay.startWorker();
+  await expect.poll(async () => (await belay.pendingApproval(runId)).id).not.toBe(first.id);
+  await belay.approve(runId);
+  expect((await belay.ended(runId)).steps[0].undo).toMatchObject({ status: "kept", files: 3 });
+});
+
+test("the run says what a restore has set aside, and which socket it did not make", async () => {
   const belay = await withFiles();
-  const runId = await belay.command("mv 'old/a b' config", belay.host.id);
+  const listener = createServer().listen(belay.at("old/socket"));
+  onTestFinished(() => void listener.close());
+  const runId = await belay.command("rm -r old; echo new > config", belay.host.id);
   await belay.approve(runId, { keepCopy: "true" });
   const [{ id: stepId }] = (await belay.ended(runId)).steps;
   await restoreFiles(belay.ctx, belay.admin, { stepId });
-  const configs = fs.readdirSync(belay.host.cwd).filter((name) => name.startsWith("config"));
-  expect(configs.map((name) => fs.readFileSync(belay.at(name), "utf8"))).toEqual([
-    "second",
-    "first",
-  ]);
+  const [{ undo, leftovers }] = (await belay.ended(runId)).steps;
+  expect(undo).toMatchObject({ status: "restored", files: 3 });
+  expect(leftovers.sockets.first).toEqual([belay.at("old/socket")]);
+  expect(leftovers.setAside.first.map((it) => fs.readFileSync(it, "utf8"))).toEqual(["new\n"]);
 });

@@ -2,7 +2,7 @@
 import { expireApproval } from "@/lib/approvals/expire";
 import type { Context } from "@/lib/context";
 import { asExpected, isBelayError, messageOf } from "@/lib/errors";
-import type { KeptFile } from "@/lib/hosts/kept-files";
+import type { KeptFile } from "@/lib/hosts/kept/entry";
 import { isHostHeld, withHostLease } from "@/lib/jobs/host-lease";
 import { maskText } from "@/lib/secrets/mask";
 import { pausedBy } from "@/lib/settings/pause";

@@ -69,7 +69,7 @@ export async function checkStep(
   const status = verdict === "deny" ? "denied" : escalation ? "awaiting" : "ready";
   // Open files are found, and copies made, only on this machine.
   if (status === "awaiting" && run.host.kind !== "ssh") {
-    Object.assign(findings, await adviseApprover(ctx, assessment));
+    Object.assign(findings, await adviseApprover(ctx, step, assessment));
   }
   const timing = { last: step.status === "ready", durationMs: Date.now() - startedAt };
 
@@ -89,10 +89,12 @@ export async function checkStep(
       await voidApproval(tx, step, step.approval, escalation?.why ?? "The guard now denies it.");
     }
     if (status === "awaiting" && escalation) {
+      // The wish for a copy outlives the approval that it came with.
+      const keepCopy = findings.undo?.wasAsked && findings.undo.fits;
       const approvalId = await requestApproval(
         tx,
         step,
-        { ...subject, assessmentDigest },
+        { ...subject, assessmentDigest, keepCopy },
         escalation,
       );
       await callTiers(tx, { approvalId, stepId: step.id, runId: run.id }, assessment);
@@ -103,12 +105,14 @@ export async function checkStep(
 
 async function adviseApprover(
   ctx: Context,
+  step: LoadedStep,
   assessment: Assessment,
 ): Promise<Pick<Findings, "undo" | "heldOpen">> {
   const deleted = assessment.affected.filter(({ change }) => change === "delete");
   const heldOpen = await findHeldOpen(deleted.map(({ path }) => path));
+  const wishes = await ctx.db.approval.count({ where: { stepId: step.id, keepCopy: true } });
   return {
-    undo: await offerUndo(ctx.config.dataDir, assessment),
+    undo: await offerUndo(ctx.config.dataDir, assessment, wishes > 0),
     heldOpen: heldOpen.map((path) => maskText(path)),
   };
 }

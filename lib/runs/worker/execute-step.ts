@@ -9,7 +9,7 @@ import { BelayError, isBelayError, messageOf } from "@/lib/errors";
 import { type Audit, findBreaches, takeBaseline } from "@/lib/guard/audit";
 import type { Assessment, Reason } from "@/lib/guard/types";
 import { freeBytesAt, measureRemoved } from "@/lib/hosts/disk";
-import type { KeptFile } from "@/lib/hosts/kept-files";
+import type { KeptFile } from "@/lib/hosts/kept/entry";
 import { machineOf } from "@/lib/hosts/machine";
 import type { Execution } from "@/lib/hosts/types";
 import { openOwnIncident } from "@/lib/incidents/lifecycle";
