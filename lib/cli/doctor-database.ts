@@ -1,4 +1,5 @@
 import { databaseFile } from "@/lib/data/folder";
+import { requireWritable } from "@/lib/data/intact";
 import { findPostgres } from "@/lib/data/location";
 import type { PrismaClient } from "@/lib/db/generated/client";
 import { readMigrations } from "@/lib/db/history";
@@ -14,6 +15,7 @@ export async function lookAtDatabase(
 ): Promise<{ detail: string; db?: PrismaClient }> {
   const url = findPostgres(dataDir, process.env);
   if (url) return lookAtPostgres(url, dataDir);
+  requireWritable(dataDir);
   const file = databaseFile(dataDir);
   const pending = withCheckedFile(file, (db) => findPending(db, readMigrations(packageRoot)));
   const detail = `${file} is sound.`;

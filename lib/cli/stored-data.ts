@@ -1,6 +1,7 @@
 // For commands that work on the data folder, whether or not Belay runs.
 import { existsSync } from "node:fs";
 import { databaseFile } from "@/lib/data/folder";
+import { findLoss, requireNotLost } from "@/lib/data/intact";
 import { findPostgres, usesPostgres } from "@/lib/data/location";
 import { openData } from "@/lib/data/open";
 import { createStore, type Store } from "@/lib/db/store";
@@ -9,11 +10,12 @@ import { findDataDir } from "./data-dir";
 import { PACKAGE_ROOT as packageRoot } from "./package-root";
 
 export function isUsed(dataDir: string): boolean {
-  return existsSync(databaseFile(dataDir)) || usesPostgres(dataDir);
+  return existsSync(databaseFile(dataDir)) || usesPostgres(dataDir) || !!findLoss(dataDir);
 }
 
 export function findUsedDataDir(flag?: string): string {
   const dataDir = findDataDir(flag);
+  if (!usesPostgres(dataDir)) requireNotLost(dataDir);
   if (isUsed(dataDir)) return dataDir;
   throw new BelayError(
     "not_found",

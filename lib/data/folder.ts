@@ -7,12 +7,10 @@ import {
   realpathSync,
   renameSync,
   rmSync,
-  statSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import { BelayError, messageOf } from "@/lib/errors";
-import { practiceFolder } from "@/lib/hosts/practice/folder";
 import { readSecret, secretFile } from "./secret";
 
 export const DATABASE_FILES = ["belay.db", "belay.db-wal", "belay.db-shm"];
@@ -28,13 +26,6 @@ export function prepareDataDir(
 ): { dataDir: string; secret: string } {
   const secret = secretFile(folder);
   const database = databaseFile(folder);
-  // The practice host is made after the database, so this is no first start.
-  if (existsSync(practiceFolder(folder)) && existsSync(database) && statSync(database).size === 0) {
-    throw new BelayError(
-      "unavailable",
-      `The database ${database} is damaged: it has been emptied. Restore it from a backup, or delete it to start afresh.`,
-    );
-  }
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     ensureSecret(secret);

@@ -6,6 +6,7 @@ import { z } from "zod";
 import { BelayError } from "@/lib/errors";
 import { decodeText } from "@/lib/text/decode";
 import { databaseFile } from "./folder";
+import { findLoss, hasJournal, requireNotLost } from "./intact";
 
 type Env = Record<string, string | undefined>;
 
@@ -32,9 +33,12 @@ function usesSqlite(dataDir: string): boolean {
   return size > 0 && !usesPostgres(dataDir);
 }
 
-/** The address of the folder's PostgreSQL database, or undefined for SQLite. */
+/** The address of the folder's PostgreSQL database, or undefined for SQLite. Throws if that is lost. */
 export function findPostgres(dataDir: string, env: Env): string | undefined {
   const url = readPostgresUrl(env);
+  // A folder for PostgreSQL has no SQLite files, even if it has lost the file that names its database.
+  const mayBePostgres = url && findLoss(dataDir) === "missing" && !hasJournal(dataDir);
+  if (!usesPostgres(dataDir) && !mayBePostgres) requireNotLost(dataDir);
   if (url || !usesPostgres(dataDir)) return usesSqlite(dataDir) ? undefined : url;
   throw new BelayError(
     "invalid",

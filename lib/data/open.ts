@@ -4,11 +4,13 @@ import { readMigrations } from "@/lib/db/history";
 import { openDatabase, withSnapshot } from "@/lib/db/open";
 import { backupsFolder, makeBackup } from "./backup";
 import { databaseFile } from "./folder";
+import { requireWritable } from "./intact";
 import { holdsLock, lockDataDir } from "./lock";
 import { BEFORE_UPGRADE, discardBackup, keepBackup } from "./upgrade-backups";
 
 /** Connects to a data folder's database. An older one is backed up, and then upgraded. */
 export function openData(dataDir: string, packageRoot: string): PrismaClient {
+  requireWritable(dataDir);
   return openDatabase(databaseFile(dataDir), readMigrations(packageRoot), (upgrade) => {
     // An older Belay that still runs would not understand the result.
     if (!holdsLock(dataDir)) lockDataDir(dataDir);

@@ -69,7 +69,7 @@ function explain(file: string, cause: unknown): BelayError {
   const detail = messageOf(cause);
   const message = /malformed|not a database|corrupt/i.test(detail)
     ? `The database ${file} is damaged (${detail}). Belay has not changed it. Restore it from a ` +
-      "backup, salvage it with `sqlite3 FILE .recover`, or move it aside to start afresh."
+      "backup, salvage it with `sqlite3 FILE .recover`, or move its whole folder aside to start afresh."
     : `The database ${file} cannot be opened (${detail}). Check that its disk has space, that ` +
       "this user may write there, and that no other program holds it locked.";
   return new BelayError("unavailable", message, { cause });

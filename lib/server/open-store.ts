@@ -1,3 +1,4 @@
+import { requireWritable } from "@/lib/data/intact";
 import { lockDataDir } from "@/lib/data/lock";
 import type { Place } from "@/lib/data/location";
 import { reopenData } from "@/lib/data/open";
@@ -5,6 +6,7 @@ import { createStore, type Store } from "@/lib/db/store";
 import { dropLeases } from "@/lib/jobs/queue";
 
 export async function openOwnStore(dataDir: string, packageRoot: string): Promise<Store> {
+  requireWritable(dataDir);
   lockDataDir(dataDir);
   const db = await reopenData(dataDir, packageRoot);
   // The lock shows that whoever held these is gone.
