@@ -1,12 +1,10 @@
 import { statfs } from "node:fs/promises";
 import type { HostFacts } from "@/lib/shell/facts";
+import { spaceAt } from "./space";
 
 /** What an ordinary user may still write on the disk that holds `path`; null if it cannot be read. */
 export async function freeBytes(path: string): Promise<number | null> {
-  return statfs(path).then(
-    ({ bavail, bsize }) => bavail * bsize,
-    () => null,
-  );
+  return (await spaceAt(path))?.freeBytes ?? null;
 }
 
 /** The same, on any host. */

@@ -3,8 +3,9 @@ import { asRoot } from "./facts/as-root";
 import { namesIn, readText, statAll } from "./facts/files";
 import { linksIn, mountTable } from "./facts/links";
 import { runListing } from "./facts/listing";
-import { serviceState, spaceAt } from "./facts/state";
+import { serviceState } from "./facts/state";
 import { hasGnuFind, walk } from "./facts/walk";
+import { spaceAt } from "./space";
 
 /**
  * Facts about this machine, for one check. `env` is the environment that the command will run in.

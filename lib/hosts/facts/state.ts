@@ -1,5 +1,4 @@
-import { statfs } from "node:fs/promises";
-import type { HostFacts, Space } from "@/lib/shell/facts";
+import type { HostFacts } from "@/lib/shell/facts";
 
 /** Asks systemd. `is-active` would not do, as it calls a misspelt service inactive. */
 export async function serviceState(
@@ -12,13 +11,4 @@ export async function serviceState(
   if (error || !/^LoadState=(loaded|masked)$/m.test(output)) return undefined;
   if (/^ActiveState=(active|reloading)$/m.test(output)) return "active";
   return /^ActiveState=(inactive|failed)$/m.test(output) ? "inactive" : undefined;
-}
-
-export async function spaceAt(path: string): Promise<Space | undefined> {
-  const disk = await statfs(path).catch(() => undefined);
-  if (!disk?.blocks) return undefined;
-  return {
-    freeBytes: disk.bavail * disk.bsize,
-    usedBytes: (disk.blocks - disk.bfree) * disk.bsize,
-  };
 }

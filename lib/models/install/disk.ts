@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
-import { readdir, readFile, rm, stat, statfs } from "node:fs/promises";
+import { readdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { spaceAt } from "@/lib/hosts/space";
 import { formatBytes } from "@/lib/text/format";
 import { SetupError } from "../setup-error";
 
 /** The folder need not exist yet. */
 async function freeBytes(folder: string): Promise<number> {
   if (!existsSync(folder)) return freeBytes(dirname(folder));
-  const { bavail, bsize } = await statfs(folder);
-  return bavail * bsize;
+  // A disk that does not tell its size is no reason to refuse.
+  return (await spaceAt(folder))?.freeBytes ?? Infinity;
 }
 
 export async function requireSpace(folder: string, bytes: number, what: string): Promise<void> {
