@@ -9,11 +9,23 @@ interface Options {
   server?: string;
 }
 
-/** `belay approvals`. All that wait fit on one page, as open runs are limited to as many. */
+/** `belay approvals` */
 export async function listApprovals(options: Options & { json?: boolean }): Promise<void> {
-  const { approvals } = await new Remote(findServer(options.server)).get<{
-    approvals: ApprovalShape[];
-  }>("/approvals", { status: "pending", limit: "100" });
+  const remote = new Remote(findServer(options.server));
+  const approvals: ApprovalShape[] = [];
+  let cursor: string | null = null;
+  do {
+    const page: { approvals: ApprovalShape[]; next: string | null } = await remote.get(
+      "/approvals",
+      {
+        status: "pending",
+        limit: "100",
+        ...(cursor && { cursor }),
+      },
+    );
+    approvals.push(...page.approvals);
+    cursor = page.next;
+  } while (cursor);
   const oldestFirst = approvals.toReversed();
   if (options.json) return console.log(JSON.stringify(oldestFirst));
   if (approvals.length === 0) console.log("Nothing waits for approval.");

@@ -18,7 +18,7 @@ export async function openExternalRun(
   openKey: string,
 ): Promise<number> {
   // What the rules settle ends at once, so a full queue does not stop an agent's reads.
-  if (assessment.verdict === "ask") await requireRoom(tx, by);
+  if (assessment.verdict === "ask") await requireRoom(tx, by, { isHook: true });
   const title = maskCommand(command)
     .masked.slice(0, TITLE_CHARACTERS)
     .replace(/\p{Surrogate}/gu, "");
