@@ -9,7 +9,7 @@ import { spawnTethered, type Tethered } from "./programs";
 import { type Env, setting, type Setup } from "./setup";
 import { SetupError } from "./setup-error";
 
-const START_TIMEOUT_MS = 60_000;
+export const START_TIMEOUT_MS = 60_000;
 const ANSWER_TIMEOUT_MS = 5000;
 const MAX_LOG_BYTES = 5_000_000;
 

@@ -16,7 +16,7 @@ import { installOllama } from "./install/install-ollama";
 import { describeOffer } from "./install/offer";
 import { createLister } from "./installed";
 import { locateServer, requireSupported } from "./locate";
-import { type Server, startServer, stillAnswers } from "./server";
+import { askVersion, type Server, startServer, stillAnswers } from "./server";
 import { createSetup, type Job, type Setup, type SetupOptions } from "./setup";
 import { explainSetup, SetupError } from "./setup-error";
 import { createStatusFeed } from "./status-feed";
@@ -135,6 +135,7 @@ class OllamaService implements ModelService {
       const server = await this.connect();
       const choice = this.choice();
       const found = server && (await findInstalled(server.url, choice, this.life.signal));
+      if (!found && (await this.giveWay())) return await this.look();
       if (!found && this.preferred !== null) {
         throw new SetupError(
           `The model ${this.preferred}, which was chosen in Settings, is not installed.`,
@@ -166,6 +167,17 @@ class OllamaService implements ModelService {
     }
     if (this.server) requireSupported(this.server);
     return this.server;
+  }
+
+  /** Stops the Ollama that Belay started, if the usual one has come up since. Says whether it did. */
+  private async giveWay(): Promise<boolean> {
+    const process = this.server?.process;
+    if (!process) return false;
+    const url = this.setup.addresses.defaultOllama;
+    if (!(await askVersion(url, this.life.signal).catch(() => undefined))) return false;
+    this.server = undefined;
+    await process.stop();
+    return true;
   }
 
   private async installWhatIsMissing(): Promise<ModelStatus> {
