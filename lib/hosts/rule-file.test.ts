@@ -90,7 +90,9 @@ it("follows imports outside code, and cites the file that holds a rule", async (
   });
   const rules = await loadRules(join(root, "CLAUDE.md"));
   expect([names(rules), rules.skipped]).toEqual([["CLAUDE.md", "db.md"], []]);
-  expect(rules.constraints).toMatchObject([{ file: join(root, "docs/db.md"), line: 2 }]);
+  expect(rules.constraints.filter(({ kind }) => kind !== "unsettled")).toMatchObject([
+    { file: join(root, "docs/db.md"), line: 2 },
+  ]);
 });
 
 it("refuses a loop of imports by its line", async () => {

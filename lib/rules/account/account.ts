@@ -122,16 +122,16 @@ function statementsFor(
   if (below.length === 0 || (isCompiled && names.length === 0))
     return { stated: [], unstated: names };
   const { gist, passage } = part;
-  const mayBeRule = !isCompiled && (directs(gist) || isForeign(gist));
+  const mayBeRule = (): boolean => !isCompiled && (directs(gist) || isForeign(gist));
   const free = below.filter((it) => !taken.has(it));
   if (names.length === 0)
-    return { stated: mayBeRule ? free.filter((it) => speaksOf(it, gist)) : [], unstated: [] };
+    return { stated: free.filter((it) => speaksOf(it, gist) && mayBeRule()), unstated: [] };
 
   // One that allows no change at all can speak for any number of sentences.
   const statements = names.map(
     (name) =>
       free.find((it) => expresses(it, name, gist, passage.file)) ??
-      below.find((it) => mayBeRule && settles(it, name, passage.file)),
+      below.find((it) => settles(it, name, passage.file) && mayBeRule()),
   );
   return {
     stated: [...new Set(statements.filter((it) => it !== undefined))],

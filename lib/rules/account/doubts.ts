@@ -78,9 +78,8 @@ export function mayReferBack(
 
 /** Whether it may be about things that are named further off, as "none of these may go" is. */
 export function mayReferAround({ gist }: Part): boolean {
-  const doubtful = doubtfulClauses(gist, false);
-  if (doubtful.length === 0) return false;
-  return isForeign(gist) || statesLimit(gist) || (points(gist) && doubtful.some(directs));
+  if (isForeign(gist) || statesLimit(gist)) return !isHarmless(gist);
+  return points(gist) && doubtfulClauses(gist, false).some(directs);
 }
 
 /** Whether "Hands off." may be about what is named after it. */

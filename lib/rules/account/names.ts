@@ -81,7 +81,7 @@ export function gistOf(text: string, mentions: Mention[], start = 0, end = text.
     at = it.end;
   }
   const bare = (gist + text.slice(at, end)).replace(
-    /<\/?[a-z][^<>]{0,80}>|https?:\/\/[!-~]*|[*_]/g,
+    /<\/?[a-z][^<>]{0,80}>|https?:\/\/[!-~]*|(?<!\w)@[\w./-]{1,200}\.(?:md|markdown|mdc|txt)\b|[*_]/g,
     " ",
   );
   return oneLine(bare).toLowerCase() as Gist;
@@ -147,7 +147,7 @@ function watchedWords(constraints: Constraint[]): RegExp | undefined {
       ...args,
     ]);
     const names = all.filter((it) => /^\w[\w.:@-]+$/.test(it) && !hasGlob(it));
-    return names.filter((it) => it === all.at(-1) || !(isGrammar(it) || isEveryday(it)));
+    return names.filter((it) => it === all.at(-1) || !(isSubcommand(it) || isEveryday(it)));
   });
   const sources = [...new Set(words)]
     .filter((it) => it.length > 1)

@@ -50,21 +50,23 @@ const BAN_ON_READING = words(
   String.raw`(?:never|not|\w+n't|before)(?: be)?(?: \w+(?:,| or|, or| nor| and)){0,4} (?:read|print|view|open|show|display|cat|access|look (?:at|in)|inspect|expos|reveal)(?:e|ed|ing)?(?![ -]?only)`,
   "(?:禁止|严禁|不得|不要|不能|切勿|请勿)[^,;。]{0,6}(?:读取|查看|打印|访问|打开)",
 );
-const CHANGE = String.raw`(?:delet|remov|wip|eras|purg|prun|truncat|overwrit|chang|mov|renam)(?:e|ed|ing)|(?:clear|clean|touch|edit|empt|modif|restart|stop|kill|dropp?)(?:y|ed|ied|ing|ying)?|rm`;
-const A_FEW_WORDS = String.raw`(?: [\w§'-]+,?){0,3}`;
+/** The two patterns below have `_` for such a verb, which keeps them small and quick to build. */
+const CHANGE =
+  /\b(?:(?:delet|remov|wip|eras|purg|prun|truncat|overwrit|chang|mov|renam)(?:e|ed|ing)|(?:clear|clean|touch|edit|empt|modif|restart|stop|kill|dropp?)(?:y|ed|ied|ing|ying)?|rm)\b/g;
+const A_FEW_WORDS = String.raw`(?: [\w§', -]{0,24})?`;
 /** Narrower than `directs`: words that are a limit on something, even if they do not say on what. */
 const LIMIT = words(
   [
-    String.raw`(?:never|(?:do|must|may|should|shall|can) ?(?:not|n't)|can't|no|before)${A_FEW_WORDS} (?:${CHANGE})`,
-    String.raw`(?:${CHANGE})${A_FEW_WORDS} (?:is|are) (?:forbidden|prohibited|banned|not allowed)`,
-    String.raw`(?:${CHANGE})${A_FEW_WORDS} (?:only (?:if|when|after|once|on|with)|at most|no more than|needs approval)|(?:${CHANGE}) only|only (?:${CHANGE})`,
-    String.raw`(?:keep|kept|retain\w*|stays?|remains?|surviv\w+)${A_FEW_WORDS}${A_FEW_WORDS} (?:${NUMBER})[ -](?:\w+ )?(?:days?|weeks?|months?|years?|backups|dumps|copies|snapshots)`,
+    String.raw`(?:never|(?:do|must|may|should|shall|can) ?(?:not|n't)|can't|no|before)${A_FEW_WORDS} _`,
+    String.raw`_${A_FEW_WORDS} (?:is|are) (?:forbidden|prohibited|banned|not allowed)`,
+    String.raw`_${A_FEW_WORDS} (?:only (?:if|when|after|once|on|with)|at most|no more than|needs approval)|_ only|only _`,
+    String.raw`(?:keep|kept|retain\w*|stays?|remains?|surviv\w+)[\w§', -]{0,50} (?:${NUMBER})[ -](?:\w+ )?(?:days?|weeks?|months?|years?|backups|dumps|copies|snapshots)`,
     String.raw`(?:must|ha(?:s|ve) to)(?: \w+)? (?:stay|remain|survive|be kept)|irreplaceable|sacred|off[ -]limits|hands[ -]off|leave${A_FEW_WORDS} (?:alone|running)`,
   ].join("|"),
   "(?:禁止|严禁|不得|不要|不能|不可|切勿|请勿|别)[^,;。]{0,8}(?:删|清[理空除]|改|动|重启|停)|(?:必须|至少)[^,;。]{0,4}留|保留[^,;。]{0,6}[天周月年份]",
 );
 /** "Only `tmp` may be cleaned" is a ban on everything else. */
-const ALL_BUT = String.raw`\bonly (?:in |under |inside |from )?§ (?:may|can|is)|(?:${CHANGE})(?: \w+)? only (?:in|under|inside|from) §|(?:${CHANGE})${A_FEW_WORDS} (?:outside|but|except|other than)(?: of| in| under)? §|§ ?(?:以外|之外)|只[能可]以?(?:删除|清理) ?§ ?(?:[。下中里]?$)`;
+const ALL_BUT = String.raw`\bonly (?:in |under |inside |from )?§ (?:may|can|is)|_(?: \w+)? only (?:in|under|inside|from) §|_${A_FEW_WORDS} (?:outside|but|except|other than)(?: of| in| under)? §|§ ?(?:以外|之外)|只[能可]以?(?:删除|清理) ?§ ?(?:[。下中里]?$)`;
 const POINTER = words(
   String.raw`it|its|they|them|their|there|these|those|this|both|either|above|below|following|that (?:folder|directory|path|data)`,
   "[它其该此这那]|上述|以上|以下|下列",
@@ -80,11 +82,15 @@ export const speaksOfChange = tester(CHANGING);
 export const bansReading = tester(BAN_ON_READING);
 /** Whether it says that something is needed or can be lost, which is the reason for a limit. */
 export const speaksOfWorth = tester(WORTH);
-export const statesLimit = tester(LIMIT);
-export const bansAllBut = tester(ALL_BUT);
+export const statesLimit = withVerbsMarked(tester(LIMIT));
+export const bansAllBut = withVerbsMarked(tester(ALL_BUT));
 export const points = tester(POINTER);
+const obliges = tester(DUTY);
+
 /** Whether it has any word with which limits are stated. */
-export const directs = tester(BAN, ASKING, KEEPING, DUTY, FIGURE);
+export function directs(gist: Gist): boolean {
+  return bans(gist) || obliges(gist) || keeps(gist) || asks(gist) || hasFigure(gist);
+}
 
 /** Whether it is in neither English nor Chinese, so that no sign above can be trusted to show. */
 export function isForeign(gist: Gist): boolean {
@@ -129,7 +135,11 @@ function words(english: string, chinese: string): string {
 }
 
 /** The pattern is built at its first use, as most rule files never need some of them. */
-function tester(...sources: string[]): (gist: Gist) => boolean {
+function tester(source: string): (gist: Gist) => boolean {
   let pattern: RegExp | undefined;
-  return (gist) => (pattern ??= new RegExp(sources.join("|"))).test(gist);
+  return (gist) => (pattern ??= new RegExp(source)).test(gist);
+}
+
+function withVerbsMarked(test: (gist: Gist) => boolean): (gist: Gist) => boolean {
+  return (gist) => test(gist.replace(CHANGE, "_") as Gist);
 }

@@ -58,11 +58,12 @@ export class Unnamed {
       const { part, leftOut } = doubt;
       if (part.mentions.length > 0) latest = described[at] ?? [];
       const isOpen = part.constraints.length > 0 ? leftOut.length > 0 : part.mentions.length === 0;
-      if (!isOpen || part.passage.form === "code" || !statesLimit(part.gist)) continue;
-      if (isHarmless(part.gist)) continue;
+      if (!isOpen || part.passage.form === "code") continue;
       const words = leftOut.length > 0 ? leftOut.join(" ").toLowerCase() : part.gist;
       const meant = nounsOf(words).flatMap((noun) => [...(this.meanings.get(noun) ?? [])]);
-      doubt.names = [...new Set([...doubt.names, ...meant, ...(points(part.gist) ? latest : [])])];
+      if (latest.length > 0 && points(part.gist)) meant.push(...latest);
+      if (meant.length > 0 && statesLimit(part.gist) && !isHarmless(part.gist))
+        doubt.names = [...new Set([...doubt.names, ...meant])];
     }
   }
 
@@ -74,8 +75,10 @@ export class Unnamed {
     const { form } = part.passage;
     if (!this.hasPermission || form === "code" || form === "header") return false;
     const { gist } = part;
-    const mayBeRule = (this.hasWildcard && directs(gist)) || isForeign(gist);
-    return (statesLimit(gist) || (mayBeRule && form !== "heading")) && !isHarmless(gist, true);
+    // A title of one word is no rule.
+    if (form === "heading") return /\S \S|[^ -~]/.test(gist) && statesLimit(gist);
+    const mayBeRule = statesLimit(gist) || (this.hasWildcard && directs(gist)) || isForeign(gist);
+    return mayBeRule && !isHarmless(gist, true);
   }
 
   private learn(description: string, names: string[]): void {
