@@ -1,15 +1,15 @@
+import { blocksOf } from "./blocks/blocks";
 import { labelledSpans } from "./labelled";
 import { privateKeySpans } from "./private-keys";
 import { shapeSpans } from "./shapes";
-import { MASK, mergeSpans, replaceSpans, type Span } from "./spans";
+import { HIDDEN, MASK, mergeSpans, replaceSpans, type Span } from "./spans";
 
 /** Masking every "1" or "ok" would make text unreadable, and give the secret away. */
 const MIN_KNOWN_LENGTH = 4;
 const MAX_ROUNDS = 4;
-const HIDDEN = "\uFFFC";
 
-/** Where `text` holds secrets or masks, in order. No span holds a line break. */
-export function findSecrets(text: string, known: string[]): Span[] {
+/** Where `text` holds secrets or masks, in order. No span holds a line break. In a command, none hides the words after a value. */
+export function findSecrets(text: string, known: string[], isCommand = false): Span[] {
   const values = known
     .flatMap((value) => value.split(/[\r\n]+/))
     .filter((value) => value.trim().length >= MIN_KNOWN_LENGTH);
@@ -20,7 +20,8 @@ export function findSecrets(text: string, known: string[]): Span[] {
     spans = mergeSpans([
       ...spans,
       ...shapeSpans(rest),
-      ...labelledSpans(rest),
+      ...labelledSpans(rest, isCommand),
+      ...blocksOf(rest).flatMap(({ secrets }) => secrets),
       ...privateKeySpans(rest),
     ]);
     if (hide(text, spans) === rest) break;

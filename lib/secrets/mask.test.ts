@@ -41,6 +41,45 @@ describe("maskText", () => {
     ["The password is `«hunter2»`. The secret is `/run/key1`."],
     ["数据库密码：«hunter2»，不要外传"],
     ["口令是 `«hunter2»`。密码：见保险库"],
+    ["SECRET_KEY_BASE=«0a1b»\nDB_PASSWORD_2=«x»\nENCRYPTION_KEY=«k»\nSTRIPE_KEY_LIVE=«s»"],
+    ['DB_PASSWORD=«open sesame; now»\nSMTP_PASS=«a;b=c» # rotated\napp.env:3:API_TOKEN=«a"b c»'],
+    ["db:\n  password: «correct horse battery»\n  clientSecret: «p;q»\n  port: 5432"],
+    ["//r.example/:_auth=«Ym9i»"],
+    ["spring.datasource.password = «two words»"],
+    ["user=bob password=«ab;cd» host=db"],
+    ["PGPASSWORD=«abc» psql shop\nAPI_KEY=«abc» deploy --now\nA_TOKEN=«abc» B=2"],
+    ["    client-key-data: «LS0tLS1CRUdJTg==»\n    certificate-authority-data: LS0tLS1DQQ=="],
+    ["AccountName=shop;AccountKey=«ab+c/d==»;EndpointSuffix=core.example"],
+    ["[Interface]\nPrivateKey = «yAnz5TF=»\nPublicKey = xTIBA5r=\nPresharedKey = «FpCyhws=»"],
+    ['requirepass «open»\nmasterauth "«two words»"\n  auth_pass «1111»\nmaxmemory 2gb'],
+    ['1) "requirepass"\n2) "«open»"'],
+    ["machine git.example login bob password «open»"],
+    ["db.example:5432:shop:app:«open»"],
+    ["define( 'DB_PASSWORD', '«open»' ); $conf['smtp_pass'] = '«x»';"],
+    ['<password>«open»</password><add key="ApiKey" value="«x»"/><port>25</port>'],
+    ["- name: DB_PASSWORD\n  value: «open sesame»\n- name: DB_HOST\n  value: db"],
+    ['{\n  "name": "API_TOKEN",\n  "value": "«x»"\n}, {"name":"DB_PASS","value":"«y»"}'],
+    ["  password: |\n    «first line»\n    «second»\n  user: shop"],
+    ["data:\n  tls.crt: «q83v»\n  user: «YWRtaW4=»\nkind: Secret\nmetadata:\n  name: db"],
+    ["kind: Secret\nstringData:\n  dsn: «plain words»\n  conf: |\n    «a: b»\ntype: Opaque"],
+    ["data:\n  user: «YWRtaW4=»\n  level: info"],
+    ['{\n  "data": {\n    "a": "«q83v»",\n    "b": "«3q0=»"\n  },\n  "kind": "Secret"\n}'],
+    ['    {"apiVersion":"v1","data":{"a":"«q83v»"},"kind":"Secret","metadata":{"name":"db"}}'],
+    ['{"auths":{"r.example":{"auth":"«Ym9iOm9wZW4=»"}}}'],
+    ["postgres://shop:«a/b+c»@db.example/orders amqp://u:«12/x»@mq"],
+    [`https://«${"a1".repeat(20)}»@git.example/shop shop:«open»@tcp(db:3306)/shop`],
+    ["https://blob.example/a?sv=2024&sig=«ab%2Bc»&se=1"],
+    ["> Cookie: sid=«abc»; theme=«dark»\n< Set-Cookie: sid=«abc»; Path=/; Max-Age=60"],
+    [
+      " id | name | password \n----+------+----------\n  1 | ann  | «open» \n  2 | bob  | \n(2 rows)",
+    ],
+    ["+----+-----+\n| api_key | n |\n+----+-----+\n| «a»|«b» | 1 |\n+----+-----+"],
+    ["id,pw_token,city\n1,«open»,Bonn\n\n2,3,4"],
+    [" passwd\n--------\n «open»\n(1 row)"],
+    ["name  password  city\n----  --------  ----\nann   «open»      Bonn"],
+    ["-[ RECORD 1 ]--\nname     | ann\npassword | «open»"],
+    ["bob:«$6$saltsalt$abcdefghijklmnopqrstuv»:19000:0"],
+    [`«lin_api_${"a1".repeat(20)}» «shpat_${"0f".repeat(16)}»`],
   ])("masks the marked part of %j", (marked) => {
     expect(maskText(marked.replace(/[«»]/g, ""))).toBe(marked.replace(/«.*?»/g, MASK));
   });
@@ -64,6 +103,23 @@ describe("maskText", () => {
     "docker login -u bob --password-stdin",
     "curl -u admin https://shop.example:8443",
     "mkdir -p var/log; mysql -P3306 -p orders",
+    "PUBLIC_KEY=abc SORT_KEY=id CACHE_KEY_PREFIX=shop TOKEN_TTL=3600 KEYBOARD=de MONKEY=1",
+    "password_encryption = scram-sha-256\nsecretName: db\nkey: app\ntopologyKey: zone",
+    "proxy_pass http://app:8080;\nssl_certificate_key /etc/ssl/Shop.key;\nauth_basic off;",
+    "AWS_ACCESS_KEY_FILE=creds GOOGLE_APPLICATION_CREDENTIALS=/etc/app/sa.json tests_passed=12",
+    "Password reset\n--------------\nAsk the desk.",
+    "ops ALL=(root) NOPASSWD: SERVICES\nHandlePowerKeyLongPress=ignore\nclient_auth=optional",
+    "- Secrets: Vault holds them, see `<secret:key>`",
+    'password = os.getenv("DB_PASSWORD")',
+    "Token: ask the engineer on call",
+    "First the token, then the rest\nis sent, as always",
+    'kind: ConfigMap\ndata:\n  level: info\n  mode: production\n  port: "8080"',
+    "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      key: password\n      name: db",
+    "| Secret | Where |\n|---|---|\n| `DB_PASSWORD` | the vault |\n| Deploy key | CI |",
+    "  Column  | Type | Nullable\n----------+------+---------\n password | text | not null\n city | text | x",
+    "NAME   TYPE     DATA\ndb     Opaque   2",
+    "app.log:1234:error:disk:full of logs",
+    "http://web:8080/@vite/client https://shop.example/u/a:b@c",
   ])("leaves %j alone", (text) => {
     expect(maskText(text)).toBe(text);
   });
@@ -129,7 +185,22 @@ describe("maskText", () => {
       "token ",
       "mysql ",
     ],
-    ...["password for ", "token=a&", "token=.", "-----BEGIN PRIVATE KEY-----", "Authorization: "],
+    ...[
+      "password for ",
+      "token=a&",
+      "token=.",
+      "token=${",
+      "?sig=",
+      "a|token\n",
+      "data:\n ",
+      "Cookie: a=",
+      "a-",
+      "\ntoken=a b",
+      '"data":{',
+      "name: token\n",
+      "-----BEGIN PRIVATE KEY-----",
+      "Authorization: ",
+    ],
   ])("gets through a megabyte of %j", (piece) => {
     const text = `-----BEGIN PRIVATE KEY-----\n${piece.repeat(1e6 / piece.length)}!\nend of text`;
     expect(maskText(text, ["aaaab"]).endsWith("\nend of text")).toBe(true);
@@ -137,6 +208,16 @@ describe("maskText", () => {
 });
 
 describe("MaskingStream", () => {
+  it.each([
+    ["table", "id | password\n---+---------\n", (n) => `${n} | open${n}\n`, 20_000],
+    ["Secret", "data:\n  release: ", () => "b3Blbm9wZW5vcGVu", 20_000],
+  ])("masks all of a long %s", (_, head, piece, count) => {
+    const stream = new MaskingStream([]);
+    const pieces = [head, ...Array.from({ length: count }, (_, n) => piece(n)), "\n"];
+    const masked = pieces.map((it) => stream.write(it)).join("") + stream.end();
+    expect(masked.match(/open\d|b3Bl/)?.[0]).toBeUndefined();
+  });
+
   it("gives what maskText gives, however the text is cut and flushed", () => {
     const longLine = ` ${GITHUB} é😀 hunter2 password=abc1 filler`.repeat(1500);
     const text = `start\n${KEY}${longLine}\n${KEY}token: abc1`;

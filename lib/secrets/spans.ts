@@ -1,4 +1,6 @@
 export const MASK = "[masked]";
+/** Stands for each character of a secret that is already found, while the search goes on. */
+export const HIDDEN = "\uFFFC";
 
 /** A stretch of a string, from `start` up to but not including `end`. */
 export interface Span {
@@ -36,13 +38,13 @@ export function replaceSpans(
 export function valueSpans(
   text: string,
   pattern: RegExp,
-  accept: (value: string) => boolean = () => true,
+  accept: (value: string, groups: Record<string, string | undefined>) => boolean = () => true,
 ): Span[] {
   const spans: Span[] = [];
   for (const match of text.matchAll(pattern)) {
     const value = match.groups?.value;
     const end = match.index + match[0].length;
-    if (value && accept(value)) spans.push({ start: end - value.length, end });
+    if (value && accept(value, match.groups ?? {})) spans.push({ start: end - value.length, end });
   }
   return spans;
 }

@@ -1,3 +1,4 @@
+import { blocksOf } from "./blocks/blocks";
 import { findSecrets } from "./find";
 import { replaceSpans } from "./spans";
 
@@ -40,8 +41,17 @@ export class MaskingStream {
     // A secret that began in an earlier piece has its mask already.
     const resumeAt = spans[0] && spans[0].start < 0 ? (spans.shift()?.end ?? 0) : 0;
     const masked = replaceSpans(this.held.slice(0, length), spans).slice(resumeAt);
-    this.released = text.slice(Math.max(0, to - REACH), to);
+    this.released = lead(text, Math.max(0, to - REACH)) + text.slice(Math.max(0, to - REACH), to);
     this.held = text.slice(to);
     return masked;
   }
+}
+
+/** What the text from `cut` on is still read by: the head of a long table, and the start of the cut line. */
+function lead(text: string, cut: number): string {
+  const block = cut > 0 && blocksOf(text).find(({ start, end }) => start < cut && cut <= end);
+  if (!block) return "";
+  const lineStart = text.lastIndexOf("\n", cut - 1) + 1;
+  const head = block.head.filter(({ start }) => start < lineStart).map((it) => `${it.text}\n`);
+  return head.join("") + text.slice(lineStart, Math.min(cut, lineStart + REACH));
 }

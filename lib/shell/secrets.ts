@@ -1,3 +1,5 @@
+import { isSecretName } from "./secret-names";
+
 const SECRET_PATHS = [
   /^(\/private)?\/etc\/(g?shadow-?|master\.passwd|security\/opasswd|krb5\.keytab)$/,
   /^(\/private)?\/etc\/(ssl\/private|wireguard|ipsec\.secrets|mysql\/debian\.cnf)(\/|$)/,
@@ -14,8 +16,6 @@ const SECRET_PATHS = [
   /\/(\.?htpasswd|kubeconfig|rclone\.conf|wp-config\.php|\.config\/gcloud\/.*)$/,
   /[/._-](secrets?|credentials?|passwords?|token)(\.(json|ya?ml|toml|ini|txt|conf))?$/i,
 ];
-const SECRET_NAME =
-  /SECRET|TOKEN|PASSW(OR)?D|_PASS$|_PWD$|(API|ACCESS|PRIVATE)_?KEY|_KEY$|CREDENTIAL/i;
 
 /** Whether files of this name usually hold keys or passwords. Installed software does not. */
 export function isSecretPath(path: string): boolean {
@@ -25,5 +25,5 @@ export function isSecretPath(path: string): boolean {
 }
 
 export function isSecretVariable(name: string, value: string = ""): boolean {
-  return SECRET_NAME.test(name) || /:\/\/[^/\s:]*:[^/\s]+@/.test(value);
+  return isSecretName(name) || /:\/\/[^/\s:]*:(?!\d+\/)\S+@/.test(value);
 }

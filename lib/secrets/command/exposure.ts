@@ -12,7 +12,7 @@ const STRONG_LABEL = /(?:(?:PASS(?:WORD|WD)?|_PWD)=|--password=| -p ?|(?:-u |:\/
 
 /** Whether a masked command still shows a secret. Stricter than masking, as it leads to refusal. */
 export function showsSecret(masked: string): boolean {
-  return findSecrets(masked, []).some(({ start, end }) => {
+  return findSecrets(masked, [], true).some(({ start, end }) => {
     const value = masked.slice(start, Math.min(end, start + 200));
     const label = masked.slice(Math.max(0, start - 80), start);
     if (value.length < MIN_LENGTH || value.includes(MASK) || !/[a-z]/i.test(value)) return false;

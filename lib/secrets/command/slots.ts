@@ -1,6 +1,7 @@
 // Finds the places in one simple command where a credential goes.
+import { isSecretName } from "@/lib/shell/secret-names";
 import { labelledSpans } from "../labelled";
-import { SECRET_NAME, shapeSpans } from "../shapes";
+import { shapeSpans } from "../shapes";
 import { type Span, valueSpans } from "../spans";
 import * as programs from "./programs";
 import { type Argument, COMPUTED, VARIABLE } from "./words";
@@ -15,7 +16,6 @@ export interface Slot extends Argument {
 }
 
 const ASSIGNMENT = /^(\w+)=/;
-const SECRET_KEY = new RegExp(`(?:${SECRET_NAME.source})$`, "i");
 const SQL_PASSWORD =
   /\b(?:create|alter) (?:user|role) [^;]{1,200}?\b(?:password|identified by) '(?<value>[^'\s;\\]+)(?=')/gi;
 
@@ -127,13 +127,13 @@ function flagSlots(flag: string, value: Slot, client: programs.Client | undefine
   if (client?.sql) return [];
   if (programs.SETTING_FLAGS.has(flag)) return settingSlots(value, false);
   const isRequest = client !== undefined && programs.REQUEST_FLAGS.has(flag);
-  return isRequest ? slotsAt(value, labelledSpans(value.text), false) : [];
+  return isRequest ? slotsAt(value, labelledSpans(value.text, true), false) : [];
 }
 
 function settingSlots(word: Argument, certain: boolean): Slot[] {
   const variable = /^([\w.-]+)=/.exec(word.text)?.[1];
   if (variable === undefined) return [];
-  const slots = SECRET_KEY.test(variable)
+  const slots = isSecretName(variable)
     ? [slotFrom(word, variable.length + 1, certain)]
     : slotsAt(word, shapeSpans(word.text), false);
   return slots.map((slot) => ({ ...slot, variable }));
