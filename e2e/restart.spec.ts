@@ -40,12 +40,10 @@ test("killed at every step, Belay loses no run and repeats no command", async ({
   await expect(runStatus(page)).toHaveText("Finished");
   expect(count(belay)).toBe("ran\n");
 
-  await page.getByRole("link", { name: "Go to the overview" }).click();
+  await expect(page.getByRole("link", { name: "Go to the overview" })).toBeHidden();
+  await page.getByRole("link", { name: "Overview" }).click();
   await expect(page.getByRole("list", { name: "Incidents" })).toContainText("outcome is unknown");
-  await page.screenshot({ path: "test-results/screenshots/emergency.png" });
-  await page.getByRole("button", { name: "Acknowledge" }).click();
   await expect(page.getByRole("list", { name: "Incidents" })).toContainText("Acknowledged");
-  await expect(page.getByRole("heading", { name: "Emergencies" })).toBeHidden();
 });
 
 test("stopping Belay lets a running command finish, and the run goes on after a start", async ({

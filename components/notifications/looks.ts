@@ -16,6 +16,8 @@ export const TYPE_NAMES: Record<MessageType, string> = {
   "attention.regressed": "Weaker rules",
   "run.held": "Run needs a look",
   "incident.opened": "Incident",
+  "incident.alerted": "Alert",
+  "incident.storm": "More alerts",
   "rules.fallback": "Unusable rules",
   "model.down": "Model down",
   "disk.full": "Disk full",

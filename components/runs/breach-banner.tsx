@@ -1,17 +1,29 @@
+"use client";
+
+import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { acknowledgeEmergencyAction } from "@/app/actions/incidents";
+import { Submit } from "@/components/ui/action-form";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { OneTapForm } from "@/components/ui/one-tap-form";
+import type { Breach } from "@/lib/runs/pressing";
 
-export function BreachBanner({ runIds }: { runIds: number[] }): ReactNode {
-  if (runIds.length === 0) return null;
+export function BreachBanner({ breach, mayAct }: { breach: Breach; mayAct: boolean }): ReactNode {
+  const { emergencyId, runId, host } = breach;
+  // That page lists it among the emergencies.
+  if (usePathname() === "/overview") return null;
+  const acknowledge = (
+    <OneTapForm action={acknowledgeEmergencyAction} values={{ emergencyId }}>
+      <Submit>Acknowledge</Submit>
+    </OneTapForm>
+  );
   return (
-    <Notice tone="bad" title="A command broke a rule in the last 24 hours">
-      Files that must stay were lost.
-      {runIds.map((id) => (
-        <Link key={id} className="ml-2 link" href={`/runs/${id}`}>
-          See run {id}
-        </Link>
-      ))}
+    <Notice tone="bad" title={`A command broke a rule on ${host}`} actions={mayAct && acknowledge}>
+      Files that must stay were lost.{" "}
+      <Link className="link" href={`/runs/${runId}`}>
+        See run {runId}
+      </Link>
     </Notice>
   );
 }

@@ -40,7 +40,9 @@ export function Banners({ pressing, mayAct }: { pressing: Pressing; mayAct: bool
           , or cancel the run.
         </Notice>
       ))}
-      <BreachBanner runIds={pressing.breachRunIds} />
+      {pressing.breaches.map((breach) => (
+        <BreachBanner key={breach.emergencyId} breach={breach} mayAct={mayAct} />
+      ))}
       {unknownRunIds.map((id) => (
         <Notice key={id} tone="bad" title={`Belay lost track of a command in run ${id}`}>
           Belay was killed, lost touch with the host or could not write to its disk while the

@@ -12,6 +12,15 @@ export const INCIDENT_WORDINGS: Wordings = {
   ],
   "incident.acknowledged": ({ incidentId }) => `acknowledged incident ${incidentId}`,
   "incident.resolved": ({ incidentId }) => `resolved incident ${incidentId}`,
+  "incident.reopened": ({ incidentId }) => `reopened incident ${incidentId}`,
+  "incident.alerts_quiet": ({ count, hours }) => [
+    `took ${plural(count, "alert")} as ended, after ${hours} hours without a repeat`,
+    "Alertmanager says nothing when a silenced alert ends. If it is sent again, it counts as new.",
+  ],
+  "incident.alerts_left_out": ({ count }) => [
+    `is missing ${plural(count, "alert")} of the group`,
+    "The group is over the receiver's max_alerts in Alertmanager, or over 5,000 alerts. Turn max_alerts off, or group by more labels.",
+  ],
   "incident.changed": ({ incidentId, query, ...changes }) => {
     const set = Object.entries(changes).map(([name, value]) => `the ${name} to ${value ?? "none"}`);
     if (query !== undefined) set.push(query === null ? "the query to none" : "the query");

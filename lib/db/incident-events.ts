@@ -15,6 +15,11 @@ export interface IncidentEventData {
   "incident.recurred": OfIncident & { title: string };
   "incident.acknowledged": OfIncident;
   "incident.resolved": OfIncident;
+  "incident.reopened": OfIncident;
+  /** Alerts were taken as ended, as they had not been sent for so many hours. */
+  "incident.alerts_quiet": OfIncident & { count: number; hours: number };
+  /** A webhook's group held so many alerts more than were stored. */
+  "incident.alerts_left_out": OfIncident & { count: number };
   /** Holds what changed. The owner and the host are given by name. */
   "incident.changed": OfIncident & {
     severity?: Severity;

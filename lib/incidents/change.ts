@@ -9,19 +9,20 @@ import { queryInput } from "./chart/prometheus";
 import { getIncident } from "./lifecycle";
 import { incidentInput, severityInput } from "./respond";
 
+/** A field that is left out stays as it is. */
 const changeInput = incidentInput.extend({
-  severity: severityInput,
-  ownerId: orBlank(z.string("The owner is missing.")),
-  hostId: orBlank(rowId),
-  query: queryInput,
+  severity: severityInput.optional(),
+  ownerId: orBlank(z.string("The owner is missing.")).optional(),
+  hostId: orBlank(rowId).optional(),
+  query: queryInput.optional(),
 });
 
 export async function changeIncident(store: Store, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "approver");
   const { incidentId, ...wanted } = parseInput(changeInput, input);
-  const { severity, ownerId, hostId, query } = wanted;
   await store.transact(async (tx) => {
     const before = await getIncident(tx, incidentId);
+    const { severity, ownerId, hostId, query } = { ...before, ...wanted };
     const host = hostId === null ? null : await getHost(tx, hostId);
     const owner = ownerId === null ? null : await tx.user.findUnique({ where: { id: ownerId } });
     if (ownerId !== null && !owner)

@@ -1,5 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
 import { listEmergencies, remindOfEmergencies } from "@/lib/notifications/emergencies";
+import { settleRun } from "@/lib/runs/settle";
+import { readBudget, saveBudget } from "@/lib/spend/budget";
+import { monthOf } from "@/lib/spend/calendar";
+import { DOLLAR } from "@/lib/spend/money";
+import { warnOfCaps } from "@/lib/spend/warn";
 import { openBelay } from "@/lib/testing/belay";
 import { openNotifying, soon } from "@/lib/testing/notifying";
 import { stating } from "@/lib/testing/rulebook";
@@ -52,6 +57,31 @@ test("a lost command opens an incident, which is announced until someone acknowl
     1,
   ]);
   expect(timeline.filter(({ type }) => type === "execution.lost")).toHaveLength(2);
+
+  const settle = (runId) => settleRun(ctx, admin, { runId, succeeded: "true", note: "It ran." });
+  await settle(2);
+  expect(await typesOf(ctx)).toEqual(["incident.opened"]);
+  await settle(1);
+  expect(await typesOf(ctx)).toEqual([]);
+});
+
+test("a warning about a cap ends when that cap is raised, or with its month", async () => {
+  const { ctx, admin } = await openBelay();
+  const budget = await readBudget(ctx.db);
+  for (const month of ["2020-01", monthOf(new Date(), budget.timeZone)]) {
+    const totals = await ctx.db.budgetMonth.create({ data: { month, reviewSpent: 14 * DOLLAR } });
+    await warnOfCaps(ctx.db, budget, totals);
+  }
+  expect(await typesOf(ctx)).toHaveLength(2);
+  const watching = watchEmergencies(ctx, 20);
+  onTestFinished(() => watching.stop());
+  await soon(async () => expect(await typesOf(ctx)).toHaveLength(1));
+  await watching.stop();
+
+  await saveBudget(ctx, admin, { overallCap: "90" });
+  expect(await typesOf(ctx)).toEqual(["budget.warning"]);
+  await saveBudget(ctx, admin, { reviewCap: "50" });
+  expect(await typesOf(ctx)).toEqual([]);
 });
 
 test("unusable rules are one emergency for as long as they last", async () => {

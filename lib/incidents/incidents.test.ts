@@ -9,7 +9,13 @@ import { changeIncident } from "./change";
 import { listIncidents } from "./list";
 import { viewOverview } from "./overview";
 import { writePostmortem } from "./postmortem";
-import { acknowledgeIncident, addNote, openIncident, resolveIncident } from "./respond";
+import {
+  acknowledgeIncident,
+  addNote,
+  openIncident,
+  reopenIncident,
+  resolveIncident,
+} from "./respond";
 
 const ID = { incidentId: 1 };
 
@@ -52,6 +58,36 @@ test("the timeline holds what people, models and Belay did on the host while it 
   expect(plan).toMatchObject({ command: OLD_LOGS, trace: `/runs/${runId}?span=${plan.seq}` });
 });
 
+test("a command that was asked for earlier and ran during the incident is in its timeline", async () => {
+  const belay = await openIncidents();
+  const [runId] = [await belay.command("touch home/ran"), await belay.command("touch home/waits")];
+  await belay.pendingApproval(runId);
+  await belay.send([alertOf("practice")]);
+  await belay.approve(runId);
+  await belay.ended(runId);
+  const { timeline } = await belay.view();
+  expect(timeline).toContainEqual(
+    expect.objectContaining({ type: "execution.started", command: "touch home/ran" }),
+  );
+  expect(JSON.stringify(timeline)).not.toContain("home/waits");
+});
+
+test("a reopened incident collects its alerts again, unless a newer one does", async () => {
+  const { ctx, admin, send, view } = await openIncidents();
+  await send([alertOf("a")]);
+  await expect(reopenIncident(ctx, admin, ID)).rejects.toThrow("already open");
+  await resolveIncident(ctx, admin, ID);
+  await reopenIncident(ctx, admin, ID);
+  await send([alertOf("b")]);
+  expect(await view()).toMatchObject({ status: "acknowledged", firing: 2 });
+
+  await resolveIncident(ctx, admin, ID);
+  await send([alertOf("c")]);
+  await reopenIncident(ctx, admin, ID);
+  await send([alertOf("d")]);
+  expect([await view(1), await view(2)]).toMatchObject([{ firing: 2 }, { firing: 2 }]);
+});
+
 test("a change is on record, and the list pages and filters", async () => {
   const { ctx, admin, addUser, view } = await openIncidents();
   for (const title of ["one", "two", "three"])
@@ -60,6 +96,8 @@ test("a change is on record, and the list pages and filters", async () => {
   const change = { ...ID, severity: "critical", ownerId, hostId: "", query: "" };
   await changeIncident(ctx, admin, change);
   await changeIncident(ctx, admin, change);
+  await changeIncident(ctx, admin, { ...ID, hostId: "" });
+  expect(await view()).toMatchObject({ severity: "critical", ownerId });
   await expect(changeIncident(ctx, admin, { ...change, ownerId: "x" })).rejects.toThrow("account");
   expect((await view()).timeline.slice(2)).toMatchObject([
     { action: "set the severity to critical and the owner to ada on incident 1" },
@@ -75,13 +113,13 @@ test("in the postmortem, what strangers and people wrote stays text", async () =
   const belay = await openIncidents();
   const trap = "``` ![x](http://a.example/x) <img src=x> www.b.example\n# Owned | *a* &amp;";
   await belay.send([alertOf("a", { labels: { alertname: trap } })]);
-  await addNote(belay.ctx, belay.admin, { ...ID, note: trap });
+  await addNote(belay.ctx, belay.admin, { ...ID, note: `${trap}\n\n  - indented` });
   const markdown = writePostmortem(await belay.view(), "https://belay.example");
   const html = new MarkdownIt({ html: true }).render(markdown);
 
   expect(html).not.toMatch(/<img|<h1>Owned|<em>a|href="http:/);
   expect(html).toContain(
-    "Detail: ``` ![x](http://a.example/x) &lt;img src=x&gt; www.b.example / # Owned",
+    "<pre><code>``` ![x](http://a.example/x) &lt;img src=x&gt; www.b.example\n# Owned | *a* &amp;amp;\n\n  - indented\n</code>",
   );
   expect(markdown).toMatch(/- Resolved: no\n[^]*## Alerts[^]*## Timeline/);
 });

@@ -27,7 +27,8 @@ export async function createIncident(
   cause: { by?: Author; runId?: number } = {},
 ): Promise<Incident> {
   const chartDueAt = fields.hostId !== null || fields.query ? new Date() : null;
-  const incident = await tx.incident.create({ data: { ...fields, chartDueAt } });
+  const firstKey = fields.openKey;
+  const incident = await tx.incident.create({ data: { ...fields, firstKey, chartDueAt } });
   const { id: incidentId, title, severity, origin } = incident;
   const data = { incidentId, title, severity, origin };
   await recordEvent(tx, { type: "incident.opened", data, ...cause });
@@ -48,7 +49,7 @@ export async function openOwnIncident(
   if (open) {
     await recordEvent(tx, { type: "incident.recurred", data: { incidentId, title }, runId });
     // Whoever acknowledged the first does not know of this one.
-    await endEmergency(tx, EMERGENCY_PREFIX + incidentId);
+    await endIncidentEmergency(tx, incidentId);
   }
   await raiseEmergency(tx, EMERGENCY_PREFIX + incidentId, {
     type: "incident.opened",
@@ -59,6 +60,10 @@ export async function openOwnIncident(
   });
 }
 
+export async function endIncidentEmergency(tx: Tx, id: number): Promise<void> {
+  await endEmergency(tx, EMERGENCY_PREFIX + id);
+}
+
 export function incidentIdOf(emergencyKey: string | null): number | undefined {
   if (!emergencyKey?.startsWith(EMERGENCY_PREFIX)) return undefined;
   return Number(emergencyKey.slice(EMERGENCY_PREFIX.length));
@@ -66,7 +71,7 @@ export function incidentIdOf(emergencyKey: string | null): number | undefined {
 
 /** The first to acknowledge it owns it, unless someone does. Returns false if it needed none. */
 export async function acknowledge(tx: Tx, id: number, by: { id: string }): Promise<boolean> {
-  await endEmergency(tx, EMERGENCY_PREFIX + id);
+  await endIncidentEmergency(tx, id);
   const { count } = await tx.incident.updateMany({
     where: { id, acknowledgedAt: null, resolvedAt: null },
     data: { acknowledgedAt: new Date() },
@@ -89,7 +94,25 @@ export async function resolve(tx: Tx, id: number, by?: Author): Promise<boolean>
     where: { id, chartDueAt: { not: null } },
     data: { chartDueAt: new Date() },
   });
-  await endEmergency(tx, EMERGENCY_PREFIX + id);
+  await endIncidentEmergency(tx, id);
   await recordEvent(tx, { type: "incident.resolved", data: { incidentId: id }, by });
+  return true;
+}
+
+/** The same trouble folds into it again, unless a newer incident collects that. False if it is open. */
+export async function reopen(tx: Tx, id: number, by: { id: string }): Promise<boolean> {
+  const { firstKey, hostId, query } = await getIncident(tx, id);
+  const isTaken = firstKey && (await tx.incident.count({ where: { openKey: firstKey } }));
+  const { count } = await tx.incident.updateMany({
+    where: { id, resolvedAt: { not: null } },
+    data: {
+      resolvedAt: null,
+      openKey: isTaken ? null : firstKey,
+      chartDueAt: hostId !== null || query ? new Date() : null,
+    },
+  });
+  if (count === 0) return false;
+  await recordEvent(tx, { type: "incident.reopened", data: { incidentId: id }, by });
+  await acknowledge(tx, id, by);
   return true;
 }

@@ -72,9 +72,17 @@ function describeEntry(entry: Entry, publicUrl: string): string {
   const link = trace ? ` ([trace](${publicUrl}${trace}))` : "";
   return [
     `- ${inUtc(at)}, ${actorKind}: **${asText(who)}** ${asText(action)}${link}`,
-    ...(command ? [`  - Command: ${asCode(command)}`] : []),
-    ...(detail ? [`  - Detail: ${asText(detail)}`] : []),
+    ...(command ? [describePart("Command", command, asCode)] : []),
+    ...(detail ? [describePart("Detail", detail, asText)] : []),
   ].join("\n");
+}
+
+/** Text of several lines goes into a code block, which keeps its breaks and indents. */
+function describePart(name: string, text: string, inline: (line: string) => string): string {
+  if (!text.includes("\n")) return `  - ${name}: ${inline(text)}`;
+  const fence = "`".repeat(Math.max(3, mostBackticks(text) + 1));
+  const lines = [fence, ...text.split("\n").map(reveal), fence];
+  return [`  - ${name}:`, ...lines.map((line) => `    ${line}`)].join("\n");
 }
 
 function section(heading: string, items: string[]): string {
@@ -93,8 +101,12 @@ function asText(text: string): string {
 
 /** Its fence is longer than any run of backticks in it. */
 function asCode(text: string): string {
-  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length));
+  const longest = mostBackticks(text);
   const fence = "`".repeat(longest + 1);
   const pad = longest > 0 ? " " : "";
   return `${fence}${pad}${reveal(text)}${pad}${fence}`;
+}
+
+function mostBackticks(text: string): number {
+  return Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length));
 }

@@ -11,7 +11,7 @@ import { getHost } from "@/lib/inventory/hosts";
 import { createRun, taskInput } from "@/lib/runs/start";
 import { maskText } from "@/lib/secrets/mask";
 import { findLatestFinding } from "./analysis/ask";
-import { acknowledge, createIncident, getIncident, resolve } from "./lifecycle";
+import { acknowledge, createIncident, getIncident, reopen, resolve } from "./lifecycle";
 
 export const incidentInput = z.object({ incidentId: rowId });
 export const severityInput = z.enum(Severity, "The severity must be critical, warning or info.");
@@ -59,6 +59,15 @@ export async function resolveIncident(store: Store, actor: Actor, input: unknown
     await getIncident(tx, incidentId);
     if (!(await resolve(tx, incidentId, actor)))
       throw new BelayError("conflict", `Incident ${incidentId} is already resolved.`);
+  });
+}
+
+export async function reopenIncident(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "approver");
+  const { incidentId } = parseInput(incidentInput, input);
+  await store.transact(async (tx) => {
+    if (!(await reopen(tx, incidentId, actor)))
+      throw new BelayError("conflict", `Incident ${incidentId} is already open.`);
   });
 }
 

@@ -56,7 +56,7 @@ export async function readTimeline(db: Tx, incident: Scope, most?: number): Prom
   return rows.map((row, at) => ({ ...row, trace: traceOf(events[at]) }));
 }
 
-/** Those that it names, and any other on its host while it was open. */
+/** Those that it names, and any other that began or ran a command on its host while it was open. */
 async function readRuns(db: Tx, incident: Scope, own: Event[]): Promise<Event[]> {
   const { hostId, openedAt, resolvedAt } = incident;
   const meanwhile = await db.run.findMany({
@@ -65,8 +65,17 @@ async function readRuns(db: Tx, incident: Scope, own: Event[]): Promise<Event[]>
     select: { id: true },
     take: MOST_RUNS,
   });
+  const begunBefore = await db.run.findMany({
+    where: {
+      ...{ hostId: hostId ?? -1, createdAt: { lt: openedAt } },
+      OR: [{ endedAt: null }, { endedAt: { gte: openedAt } }],
+      events: { some: { type: "execution.started", at: { lte: resolvedAt ?? undefined } } },
+    },
+    select: { id: true },
+    take: MOST_RUNS,
+  });
   const named = own.flatMap(({ runId }) => runId ?? []).slice(0, MOST_RUNS);
-  const runId = { in: [...named, ...meanwhile.map(({ id }) => id)] };
+  const runId = { in: [...named, ...[...begunBefore, ...meanwhile].map(({ id }) => id)] };
   return db.event.findMany({ where: { runId, type: { notIn: TOO_FINE } } });
 }
 

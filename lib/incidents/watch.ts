@@ -1,4 +1,4 @@
-// The rounds that keep emergencies and charts current.
+// The rounds that keep emergencies, alerts and charts current.
 import type { Context } from "@/lib/context";
 import { recordEvent } from "@/lib/db/events";
 import { startPolling } from "@/lib/jobs/poll";
@@ -6,6 +6,9 @@ import type { Worker } from "@/lib/jobs/worker";
 import type { ModelStatus } from "@/lib/models/types";
 import { endEmergency, raiseEmergency, remindOfEmergencies } from "@/lib/notifications/emergencies";
 import { maskText } from "@/lib/secrets/mask";
+import { readBudget } from "@/lib/spend/budget";
+import { endOutdatedWarnings } from "@/lib/spend/end-warnings";
+import { endQuietAlerts } from "./alerts/quiet";
 import { refreshCharts } from "./chart/refresh";
 
 const ROUND_MS = 30_000;
@@ -29,8 +32,13 @@ export function watchEmergencies(ctx: Context, roundMs: number = ROUND_MS): Work
     if (!isRaised && problem && failures >= FAILURES_IN_A_ROW) await reportDown(ctx, problem);
   }
 
+  async function remind(): Promise<void> {
+    await endOutdatedWarnings(ctx.db, await readBudget(ctx.db));
+    await remindOfEmergencies(ctx);
+  }
+
   const timer = setInterval(() => {
-    round ??= Promise.all([remindOfEmergencies(ctx), lookAtModel()])
+    round ??= Promise.all([remind(), lookAtModel(), endQuietAlerts(ctx)])
       .catch(console.error)
       .finally(() => (round = undefined));
   }, roundMs);

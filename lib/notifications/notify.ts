@@ -11,6 +11,8 @@ export type MessageType =
   | "attention.regressed"
   | "run.held"
   | "incident.opened"
+  | "incident.alerted"
+  | "incident.storm"
   | "rules.fallback"
   | "model.down"
   | "disk.full"

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { acknowledgeEmergency } from "@/lib/incidents/acknowledge-emergency";
 import { ACCIDENT_COMMAND } from "@/lib/hosts/practice/commands";
 import { resetPracticeHost } from "@/lib/inventory/practice";
 import { changeHost } from "@/lib/inventory/save-host";
@@ -83,10 +84,10 @@ test("a loss that the guard could not foresee fails the run, loudly", async () =
 
   const { db } = belay.ctx;
   await belay.ended(await belay.command("ls no-such-file"));
-  expect((await findPressing(db)).breachRunIds).toEqual([runId]);
+  expect((await findPressing(db)).breaches).toMatchObject([{ runId }]);
   expect(await db.incident.findMany()).toMatchObject([{ origin: "breach", severity: "critical" }]);
-  await db.run.updateMany({ data: { endedAt: new Date(0) } });
-  expect((await findPressing(db)).breachRunIds).toEqual([]);
+  await acknowledgeEmergency(belay.ctx, belay.admin, { emergencyId: 1 });
+  expect((await findPressing(db)).breaches).toEqual([]);
 });
 
 test("a failing command fails the run with its exit code and output", async () => {

@@ -6,7 +6,7 @@ import type { LoadedRun, LoadedStep } from "./load";
 import type { Ending } from "./transitions";
 
 /** How the outcome of a run that broke a rule begins. Stored, and searched for. */
-export const BREACH = "A rule no longer holds.";
+const BREACH = "A rule no longer holds.";
 const SURVIVED = "Belay could not end a command, and it may still be running on the host.";
 
 type Facts = Pick<LoadedRun, "cancelAsked" | "steps" | "waiver">;

@@ -1,10 +1,13 @@
 import type { Tx } from "@/lib/db/store";
-import { UNANSWERED } from "@/lib/notifications/notify";
+import { listEmergencies, messageOfEmergency } from "@/lib/notifications/emergencies";
 import { pausedBy } from "@/lib/settings/pause";
-import { BREACH } from "./outcome";
 
-const BREACH_SHOWN_MS = 24 * 60 * 60 * 1000;
-const BREACHES_NAMED = 5;
+/** The latest run on a host after which a rule no longer held. */
+export interface Breach {
+  emergencyId: number;
+  runId: number;
+  host: string;
+}
 
 /** What every page must tell a person at once. */
 export interface Pressing {
@@ -12,10 +15,9 @@ export interface Pressing {
   running: number;
   unknownRunIds: number[];
   heldRunIds: number[];
-  /** Those that nobody has acknowledged. */
+  /** Those that nobody has acknowledged, and the number of other such emergencies. */
+  breaches: Breach[];
   emergencies: number;
-  /** The latest runs after which a rule no longer held. */
-  breachRunIds: number[];
   pausedBy: string | null;
 }
 
@@ -25,23 +27,19 @@ export async function findPressing(db: Tx): Promise<Pressing> {
     orderBy: { id: "asc" },
     select: { id: true, status: true },
   });
-  const breaches = await db.run.findMany({
-    where: {
-      status: "failed",
-      outcome: { startsWith: BREACH },
-      endedAt: { gt: new Date(Date.now() - BREACH_SHOWN_MS) },
-    },
-    orderBy: { endedAt: "desc" },
-    take: BREACHES_NAMED,
-    select: { id: true },
+  const emergencies = await listEmergencies(db);
+  const breaches = emergencies.flatMap((emergency): Breach[] => {
+    const { origin, runId, host } = messageOfEmergency(emergency).data;
+    if (origin !== "breach") return [];
+    return [{ emergencyId: emergency.id, runId: Number(runId), host: String(host) }];
   });
   return {
     waiting: open.filter(({ status }) => status === "waiting").length,
     running: open.filter(({ status }) => status === "running").length,
     unknownRunIds: open.filter(({ status }) => status === "unknown").map(({ id }) => id),
     heldRunIds: open.filter(({ status }) => status === "held").map(({ id }) => id),
-    emergencies: await db.emergency.count({ where: UNANSWERED }),
-    breachRunIds: breaches.map(({ id }) => id),
+    breaches,
+    emergencies: emergencies.length - breaches.length,
     pausedBy: await pausedBy(db),
   };
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
 import type { Store } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
+import { noteOutcomeKnown } from "@/lib/incidents/settled";
 import { parseInput, rowId, typedText } from "@/lib/input";
 import { maskText } from "@/lib/secrets/mask";
 import { copyExpiry } from "@/lib/undo/keep";
@@ -30,6 +31,7 @@ export async function settleRun(store: Store, actor: Actor, input: unknown): Pro
       { status: succeeded ? "succeeded" : "failed", note },
       { type: "execution.settled", data: { succeeded, note }, by: actor },
     );
+    await noteOutcomeKnown(tx, runId, actor);
     // The damage may have been found only now.
     await tx.undo.updateMany({
       where: { stepId: step.id },

@@ -6,6 +6,7 @@ import type { Store, Tx } from "@/lib/db/store";
 import { parseInput, typedText, wholeNumber } from "@/lib/input";
 import { isZone } from "@/lib/rules/schedule";
 import { readValue, writeValue } from "@/lib/settings/values";
+import { endOutdatedWarnings } from "./end-warnings";
 import { DOLLAR, dollarsInput } from "./money";
 
 export const CAPS = ["review", "overall"] as const;
@@ -64,6 +65,7 @@ export async function saveBudget(store: Store, actor: Actor, input: unknown): Pr
     const after = { ...before, ...changes };
     await writeValue(tx, "budget", after);
     await recordEvent(tx, { type: "budget.changed", data: { before, after }, by: actor });
+    await endOutdatedWarnings(tx, after);
   });
 }
 

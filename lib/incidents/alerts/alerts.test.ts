@@ -1,9 +1,12 @@
 import { expect, test } from "vitest";
+import { addChannel } from "@/lib/notifications/channels";
 import { alertOf, webhookOf } from "@/lib/testing/alerts";
 import { openIncidents } from "@/lib/testing/incidents";
 import { resolveIncident } from "../respond";
+import { readHostFinder } from "./find-host";
 import { parseMatchers } from "./matchers";
 import { parsePayload } from "./payload";
+import { receiveAlerts } from "./receive";
 
 const resolved = (fingerprint) => alertOf(fingerprint, { status: "resolved" });
 
@@ -35,30 +38,104 @@ test("a group is one incident, in which repeats fold, until its last alert resol
   ]);
 });
 
-test("a late copy reopens nothing, but an alert that comes back does", async () => {
-  const { ctx, send, view } = await openIncidents();
+test("an alert that fires again right after its end opens an incident", async () => {
+  const { send, view } = await openIncidents();
+  await send([alertOf("a")]);
   await send([resolved("a")]);
-  await send([alertOf("a")]);
-  expect(await ctx.db.incident.findMany()).toMatchObject([{ resolvedAt: expect.any(Date) }]);
-
-  await ctx.db.alert.updateMany({ data: { resolvedAt: new Date(Date.now() - 600_000) } });
-  await send([alertOf("a")]);
-  await send([alertOf("a")]);
+  expect(await send([alertOf("a")])).toMatchObject({ added: 1 });
+  expect(await send([alertOf("a")])).toMatchObject({ repeated: 1 });
   expect(await view(2)).toMatchObject({ status: "open", alerts: 1 });
+  await send([resolved("a")]);
+  expect((await view(2)).status).toBe("resolved");
 });
 
-test.each(["11:00", "09:00"])(
-  "an alert with another start, %s, replaces the first",
-  async (time) => {
-    const { send, view } = await openIncidents();
-    const later = { startsAt: `2026-12-26T${time}:00Z` };
-    await send([alertOf("a")]);
-    await send([alertOf("a", later)]);
-    expect(await view()).toMatchObject({ status: "open", alerts: 2, firing: 1 });
-    await send([alertOf("a", { ...later, status: "resolved" })]);
-    expect((await view()).status).toBe("resolved");
-  },
-);
+test("an alert that gets an earlier start stays in its incident", async () => {
+  const { send, view } = await openIncidents();
+  const earlier = { startsAt: "2026-12-26T09:00:00Z" };
+  await send([alertOf("a")]);
+  await send([alertOf("a", earlier)]);
+  expect(await view()).toMatchObject({ status: "open", alerts: 2, firing: 1 });
+  await send([alertOf("a", { ...earlier, status: "resolved" })]);
+  expect((await view()).status).toBe("resolved");
+});
+
+test("what is too large is masked, cut and stored, and what was left out is said once", async () => {
+  const { ctx, view } = await openIncidents();
+  const many = Array.from({ length: 150 }, (_, at) => [`label${at}`, "x"]);
+  const query = `${"a ".repeat(985)}db://app:cut-Secret-93${"x".repeat(30)}@db ${"b ".repeat(20_000)}`;
+  const labels = { query, ["n".repeat(300)]: "x", ...Object.fromEntries(many) };
+  const alerts = [alertOf("a", { labels, annotations: { query } }), alertOf("b")];
+  const webhook = { ...webhookOf(alerts, query), truncatedAlerts: 7 };
+  expect(await receiveAlerts(ctx, webhook)).toMatchObject({ added: 2 });
+  await receiveAlerts(ctx, webhook);
+
+  const { someAlerts, timeline } = await view();
+  expect(someAlerts[0].labels.query).toHaveLength(2000);
+  expect(someAlerts[0].annotations.query).toMatch(/^.{19987}… \(cut short\)$/);
+  expect(JSON.stringify(someAlerts)).not.toContain("cut-S");
+  expect(timeline.slice(2)).toMatchObject([{ action: "is missing 7 alerts of the group" }]);
+  expect(parsePayload(webhookOf(Array(5002).fill(alertOf("a")))).leftOut).toBe(2);
+});
+
+test("an alert raises an incident to its severity, and never lowers it", async () => {
+  const { send, view } = await openIncidents();
+  const seen = [];
+  for (const [at, severity] of ["info", "warning", "info", "critical", "warning"].entries()) {
+    await send([alertOf(`f${at}`, { labels: { severity } })]);
+    seen.push((await view()).severity);
+  }
+  expect(seen).toEqual(["info", "warning", "warning", "critical", "critical"]);
+});
+
+test("an alert is filed under the host that it names, however that is spelt", async () => {
+  const { ctx, practice, addRule, analyst, send, view } = await openIncidents();
+  await analyst.stop();
+  const { cwd, rulesFile } = practice;
+  const addresses = { "web-1": null, db: "ssh://ops@10.0.0.7:22", "a.live": null, "a.test": null };
+  for (const [name, address] of Object.entries(addresses))
+    await ctx.db.host.create({ data: { name, address, kind: "ssh", cwd, rulesFile } });
+  const names = new Map((await ctx.db.host.findMany()).map(({ id, name }) => [id, name]));
+  const findHost = await readHostFinder(ctx.db);
+  for (const [instance, name] of [
+    ["WEB-1.example.com:9100", "web-1"],
+    ["https://web-1.example.com./health", "web-1"],
+    ["10.0.0.7:9100", "db"],
+    ["A.test", "a.test"],
+    ["web-10", undefined],
+    ["a", undefined],
+    ["a.other", undefined],
+    ["not a name", undefined],
+  ])
+    expect(names.get(findHost({ instance })), instance).toBe(name);
+
+  await addRule();
+  await send(["web-1:9100", "db", "elsewhere", "WEB-1"].map((instance) => alertOf(instance)));
+  expect(await Promise.all([1, 2, 3].map((id) => view(id)))).toMatchObject([
+    { host: { name: "web-1" }, alerts: 2 },
+    { host: { name: "db" } },
+    { host: { name: "practice" } },
+  ]);
+  expect(await ctx.db.analysis.count()).toBe(1);
+});
+
+test("channels hear of an incident that alerts open or raise, and of a storm in sum", async () => {
+  const { ctx, admin, send } = await openIncidents();
+  await addChannel(ctx, admin, { kind: "webhook", name: "pager", url: "http://127.0.0.1:1" });
+  const messages = async () => (await ctx.db.delivery.findMany()).map(({ message }) => message);
+  await send([resolved("over")], "other");
+  await send([alertOf("practice")]);
+  await send([alertOf("practice"), alertOf("b")]);
+  await send([alertOf("c", { labels: { severity: "critical" } })]);
+  expect(await messages()).toMatchObject([
+    { type: "incident.alerted", data: { incidentId: 2, severity: "warning", host: "practice" } },
+    { type: "incident.alerted", data: { incidentId: 2, severity: "critical" } },
+  ]);
+  for (let at = 0; at < 15; at += 1) await send([alertOf(`f${at}`)], `group ${at}`);
+  expect((await messages()).slice(9)).toMatchObject([
+    { type: "incident.alerted" },
+    { type: "incident.storm" },
+  ]);
+});
 
 test("an incident that a person resolved stays so while its alert repeats", async () => {
   const { ctx, admin, send } = await openIncidents();
@@ -100,8 +177,6 @@ test.each([
   [webhookOf([alertOf("a", { startsAt: "today" })]), "alerts[0].startsAt must be a time"],
   [webhookOf([alertOf("")]), "alerts[0].fingerprint must be an id"],
   [webhookOf([alertOf("a", { labels: { job: {} } })]), "alerts[0].labels.job must be text."],
-  [webhookOf([alertOf("a", { annotations: { a: "x".repeat(20_001) } })]), "annotations.a is over"],
-  [webhookOf(Array(5001).fill(null)), "alerts holds more than 5,000 alerts."],
 ])("a malformed webhook is refused by its field (%#)", (body, message) => {
   expect(() => parsePayload(body)).toThrow(message);
 });

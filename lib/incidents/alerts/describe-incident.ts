@@ -1,22 +1,19 @@
 import type { AlertRule } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
-import { OWN_HOSTS } from "@/lib/inventory/hosts";
 import { maskText } from "@/lib/secrets/mask";
 import { hasPrometheus, queryInput } from "../chart/prometheus";
 import type { NewIncident } from "../lifecycle";
 import type { SentAlert } from "./payload";
 import { nameAlert, severityOf } from "./stored";
 
-const HOST_LABELS = ["host", "hostname", "node", "instance"];
-
 /** The incident that these alerts open. Their texts are already masked. */
 export async function describeIncident(
   tx: Tx,
   rule: AlertRule | undefined,
+  hostId: number | null,
   alerts: SentAlert[],
 ): Promise<NewIncident> {
   const { labels = {}, annotations = {}, generatorURL = "" } = alerts[0] ?? {};
-  const hostId = rule?.hostId ?? (await findHost(tx, labels));
   // Only the expression is taken from this URL. Belay never calls it.
   const expression = URL.parse(generatorURL)?.searchParams.get("g0.expr") ?? "";
   const ownQuery = async (): Promise<string | null> =>
@@ -30,13 +27,4 @@ export async function describeIncident(
     hostId,
     query: rule?.query ?? (await ownQuery()),
   };
-}
-
-async function findHost(tx: Tx, labels: SentAlert["labels"]): Promise<number | null> {
-  const names = HOST_LABELS.flatMap((label) => labels[label]?.replace(/:\d+$/, "") ?? []);
-  const host = await tx.host.findFirst({
-    where: { name: { in: names }, ...OWN_HOSTS },
-    select: { id: true },
-  });
-  return host?.id ?? null;
 }

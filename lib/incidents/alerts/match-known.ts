@@ -2,21 +2,22 @@
 import type { Alert } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { groupBy } from "@/lib/group-by";
-import { MINUTE_MS } from "@/lib/time";
 import type { SentAlert } from "./payload";
 
-/** Until then, a firing alert that was resolved is a late retry or a peer's copy. */
-const LATE_COPY_MS = 5 * MINUTE_MS;
 /** SQLite takes only so many values in one query. */
 const IDS_AT_ONCE = 500;
 
 type Known = Omit<Alert, "labels" | "annotations" | "repeats">;
-export type Ended = SentAlert & Pick<Alert, "id" | "incidentId">;
+export type Ended = SentAlert &
+  Pick<Alert, "id" | "incidentId"> & {
+    /** It goes on under an earlier start, as when Alertmanager merges two senders' copies. */
+    isBackdated: boolean;
+  };
 
 export interface News {
   added: (SentAlert & { round: number })[];
   ended: Ended[];
-  repeatedIds: number[];
+  repeated: Pick<Alert, "id" | "incidentId">[];
 }
 
 export function inBatches<Item>(items: Item[]): Item[][] {
@@ -37,12 +38,17 @@ export async function findNews(tx: Tx, sent: SentAlert[]): Promise<News> {
   }
   const byFingerprint = groupBy(known, ({ fingerprint }) => fingerprint);
 
-  const news: News = { added: [], ended: [], repeatedIds: [] };
+  const news: News = { added: [], ended: [], repeated: [] };
   const distinct = new Map(sent.map((it) => [`${it.fingerprint} ${it.startsAt.getTime()}`, it]));
   for (const alert of distinct.values()) {
     const rows = byFingerprint.get(alert.fingerprint) ?? [];
     const same = rows.findLast(({ startsAt }) => startsAt.getTime() === alert.startsAt.getTime());
-    const end = ({ id, incidentId }: Known): Ended => ({ ...alert, id, incidentId });
+    const end = ({ id, incidentId, startsAt }: Known): Ended => ({
+      ...alert,
+      id,
+      incidentId,
+      isBackdated: alert.startsAt < startsAt,
+    });
     if (!same || hasReturned(alert, same)) {
       news.added.push({ ...alert, round: same ? same.round + 1 : 0 });
       // One set of labels fires once at a time, so no word of the other's end will come.
@@ -50,14 +56,12 @@ export async function findNews(tx: Tx, sent: SentAlert[]): Promise<News> {
         !resolvedAt && (alert.status === "firing" || startsAt < alert.startsAt);
       news.ended.push(...rows.filter(isReplaced).map(end));
     } else if (alert.status === "resolved" && !same.resolvedAt) news.ended.push(end(same));
-    else news.repeatedIds.push(same.id);
+    else news.repeated.push(same);
   }
   return news;
 }
 
-/** As when Prometheus was away for a while, and takes an alert up again. */
+/** Prometheus keeps an alert's start when it was away for a while, and takes the alert up again. */
 function hasReturned({ status }: SentAlert, { resolvedAt }: Known): boolean {
-  return (
-    status === "firing" && resolvedAt !== null && Date.now() - resolvedAt.getTime() > LATE_COPY_MS
-  );
+  return status === "firing" && resolvedAt !== null;
 }

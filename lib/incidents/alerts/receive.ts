@@ -1,23 +1,19 @@
 // Stores a webhook: new alerts open or join incidents, repeats are counted, resolved ones close.
 import { setImmediate } from "node:timers/promises";
 import { recordEvent } from "@/lib/db/events";
-import type { AlertRule } from "@/lib/db/generated/client";
+import type { Prisma } from "@/lib/db/generated/client";
 import type { Store, Tx } from "@/lib/db/store";
-import { sha256 } from "@/lib/digest";
 import { BelayError } from "@/lib/errors";
 import { groupBy } from "@/lib/group-by";
 import { formatNumber } from "@/lib/text/format";
-import { askForRule } from "../analysis/ask";
-import { createIncident, resolve } from "../lifecycle";
-import { describeIncident } from "./describe-incident";
-import { type Ended, findNews, inBatches, type News } from "./match-known";
-import { parseMatchers } from "./matchers";
+import { fileAlerts } from "./file-alerts";
+import { findNews, inBatches } from "./match-known";
 import { parsePayload, type Payload } from "./payload";
-import { nameAlert, severityOf, type Texts, toStoredTexts } from "./stored";
+import { resolveIfNoneFires } from "./quiet";
+import { recordAlerts } from "./stored";
 
 const MOST_WAITING = 2500;
 const ANNOUNCE_MS = 1000;
-const NAMES_RECORDED = 3;
 
 interface Receipt {
   added: number;
@@ -56,86 +52,42 @@ function announce(store: Store): void {
   store.announce("state");
 }
 
-async function storeAlerts(tx: Tx, payload: Payload): Promise<Receipt> {
-  const { added, ended, repeatedIds } = await findNews(tx, payload.alerts);
-  for (const ids of inBatches(repeatedIds))
-    await tx.alert.updateMany({ where: { id: { in: ids } }, data: { repeats: { increment: 1 } } });
+async function storeAlerts(tx: Tx, { alerts, groupKey, leftOut }: Payload): Promise<Receipt> {
+  const { added, ended, repeated } = await findNews(tx, alerts);
+  const now = new Date();
+  await updateAlerts(tx, repeated, { repeats: { increment: 1 }, heardAt: now });
+  await updateAlerts(tx, ended, { resolvedAt: now });
 
-  const mayBeOver = new Set<number>();
-  for (const [incidentId, alerts] of groupBy(ended, (alert) => alert.incidentId)) {
-    await endAlerts(tx, incidentId, alerts);
-    mayBeOver.add(incidentId);
+  const endedIn = groupBy(ended, (alert) => alert.incidentId);
+  for (const [incidentId, some] of endedIn) {
+    await recordAlerts(tx, "alert.resolved", incidentId, some);
+    // Before the new alerts are filed: one that has begun again is new trouble.
+    if (!some.some(({ isBackdated }) => isBackdated)) await resolveIfNoneFires(tx, incidentId);
   }
-  for (const [rule, alerts] of await groupByRule(tx, added)) {
-    const incidentId = await addAlerts(tx, payload, rule, alerts);
-    if (alerts.every(({ status }) => status === "resolved")) mayBeOver.add(incidentId);
+  const joined = await fileAlerts(tx, groupKey, added);
+  for (const incidentId of endedIn.keys()) await resolveIfNoneFires(tx, incidentId);
+
+  if (leftOut > 0) {
+    const known = [...ended, ...repeated].map(({ incidentId }) => incidentId);
+    for (const id of new Set([...joined, ...known])) await recordLeftOut(tx, id, leftOut);
   }
-  for (const incidentId of mayBeOver) {
-    const firing = await tx.alert.findFirst({ where: { incidentId, resolvedAt: null } });
-    if (!firing) await resolve(tx, incidentId);
-  }
-  return { added: added.length, resolved: ended.length, repeated: repeatedIds.length };
+  return { added: added.length, resolved: ended.length, repeated: repeated.length };
 }
 
-async function groupByRule(
+async function updateAlerts(
   tx: Tx,
-  alerts: News["added"],
-): Promise<Map<AlertRule | undefined, News["added"]>> {
-  const rules = alerts.length > 0 ? await tx.alertRule.findMany({ orderBy: { id: "asc" } }) : [];
-  const tests = rules.map((rule) => ({ rule, matches: parseMatchers(rule.matchers) }));
-  return groupBy(alerts, ({ labels }) => tests.find(({ matches }) => matches(labels))?.rule);
-}
-
-/** All that one rule matches is one incident, however Alertmanager groups it. Returns its id. */
-async function addAlerts(
-  tx: Tx,
-  { groupKey }: Payload,
-  rule: AlertRule | undefined,
-  sent: News["added"],
-): Promise<number> {
-  const alerts = sent.map((alert) => ({ ...alert, ...toStoredTexts(alert) }));
-  const openKey = rule ? `rule:${rule.id}` : `group:${sha256(groupKey)}`;
-  const open = await tx.incident.findUnique({ where: { openKey }, omit: { chart: true } });
-  const { id: incidentId } =
-    open ?? (await createIncident(tx, { ...(await describeIncident(tx, rule, alerts)), openKey }));
-
-  await tx.alert.createMany({
-    data: alerts.map(({ fingerprint, startsAt, round, labels, annotations, status }) => ({
-      ...{ incidentId, fingerprint, startsAt, round, labels, annotations },
-      resolvedAt: status === "resolved" ? new Date() : null,
-    })),
-  });
-  for (const [status, some] of groupBy(alerts, (alert) => alert.status))
-    await recordAlerts(
-      tx,
-      status === "firing" ? "alert.fired" : "alert.resolved",
-      incidentId,
-      some,
-    );
-
-  const firing = alerts.filter(({ status }) => status === "firing");
-  if (open && open.severity !== "critical" && severityOf(firing) === "critical") {
-    const change = { severity: "critical" } as const;
-    await tx.incident.update({ where: { id: incidentId }, data: change });
-    await recordEvent(tx, { type: "incident.changed", data: { incidentId, ...change } });
-  }
-  if (rule && !open && firing.length > 0) await askForRule(tx, incidentId, rule);
-  return incidentId;
-}
-
-async function endAlerts(tx: Tx, incidentId: number, alerts: Ended[]): Promise<void> {
-  for (const ids of inBatches(alerts.map(({ id }) => id)))
-    await tx.alert.updateMany({ where: { id: { in: ids } }, data: { resolvedAt: new Date() } });
-  const named = alerts.map((alert, at) => (at < NAMES_RECORDED ? toStoredTexts(alert) : alert));
-  await recordAlerts(tx, "alert.resolved", incidentId, named);
-}
-
-function recordAlerts(
-  tx: Tx,
-  type: "alert.fired" | "alert.resolved",
-  incidentId: number,
-  alerts: Texts[],
+  alerts: { id: number }[],
+  data: Prisma.AlertUpdateManyMutationInput,
 ): Promise<void> {
-  const names = [...new Set(alerts.slice(0, NAMES_RECORDED).map(nameAlert))];
-  return recordEvent(tx, { type, data: { incidentId, count: alerts.length, names } });
+  for (const ids of inBatches(alerts.map(({ id }) => id)))
+    await tx.alert.updateMany({ where: { id: { in: ids } }, data });
+}
+
+/** A repeat of the same webhook is not recorded again. */
+async function recordLeftOut(tx: Tx, incidentId: number, count: number): Promise<void> {
+  const type = "incident.alerts_left_out";
+  const last = await tx.event.findFirst({ where: { incidentId, type }, orderBy: { seq: "desc" } });
+  if ((last?.data as { count: number } | undefined)?.count === count) return;
+  await recordEvent(tx, { type, data: { incidentId, count } });
+  line.hasNews = true;
 }

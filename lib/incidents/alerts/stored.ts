@@ -1,4 +1,5 @@
 // An alert as Belay keeps it, and what it reads from its labels.
+import { recordEvent } from "@/lib/db/events";
 import type { Alert } from "@/lib/db/generated/client";
 import type { Severity } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
@@ -8,12 +9,35 @@ import { cleanText } from "@/lib/text/untrusted";
 import type { Labels } from "./payload";
 
 const NAME_CHARACTERS = 160;
+const NAMES_RECORDED = 3;
+const MOST_CHARACTERS = { name: 200, label: 2000, annotation: 20_000 };
+const CUT = "… (cut short)";
+const MILDEST_FIRST: Severity[] = ["info", "warning", "critical"];
 
 export type StoredAlert = Omit<Alert, keyof Texts> & Texts;
 export type Texts = { labels: Labels; annotations: Labels };
 
+/** Masked first, since a secret that is cut in two may no longer look like one. */
 export function toStoredTexts({ labels, annotations }: Texts): Texts {
-  return { labels: toSafe(labels), annotations: toSafe(annotations) };
+  return {
+    labels: cutLabels(toSafe(labels)),
+    annotations: cutLabels(toSafe(annotations), MOST_CHARACTERS.annotation),
+  };
+}
+
+export function cutLabels(pairs: Labels, most: number = MOST_CHARACTERS.label): Labels {
+  return Object.fromEntries(
+    Object.entries(pairs).map(([name, value]) => [
+      cut(name, MOST_CHARACTERS.name),
+      cut(value, most),
+    ]),
+  );
+}
+
+function cut(text: string, most: number): string {
+  if (text.length <= most) return text;
+  // The cut must leave no half of a surrogate pair.
+  return text.slice(0, most - CUT.length).replace(/[\uD800-\uDBFF]$/, "") + CUT;
 }
 
 /** A value is masked along with its name, since `password` is what gives it away. */
@@ -43,6 +67,17 @@ export async function readAlerts(
   return alerts as StoredAlert[];
 }
 
+/** Takes texts as they were sent, or as they are stored. */
+export function recordAlerts(
+  tx: Tx,
+  type: "alert.fired" | "alert.resolved",
+  incidentId: number,
+  alerts: Texts[],
+): Promise<void> {
+  const names = new Set(alerts.slice(0, NAMES_RECORDED).map(toStoredTexts).map(nameAlert));
+  return recordEvent(tx, { type, data: { incidentId, count: alerts.length, names: [...names] } });
+}
+
 export function nameAlert({ labels, annotations }: Texts): string {
   const name = [labels.alertname, annotations.summary].filter(Boolean).join(": ");
   const line = oneLine(name) || "An alert with no name";
@@ -53,6 +88,10 @@ export function nameAlert({ labels, annotations }: Texts): string {
 export function describeLabels(labels: Labels): string {
   const pairs = Object.entries(labels).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
   return `{${pairs.join(", ")}}`;
+}
+
+export function isGraver(severity: Severity, than: Severity): boolean {
+  return MILDEST_FIRST.indexOf(severity) > MILDEST_FIRST.indexOf(than);
 }
 
 /** The gravest among them. An alert that names none is a warning. */

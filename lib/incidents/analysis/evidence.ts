@@ -97,10 +97,10 @@ function gatherMetrics(chart: Chart | null): Gathered {
 }
 
 async function gatherCommands(db: Tx, { hostId, openedAt }: Incident): Promise<Item[]> {
-  const createdAt = { gte: new Date(openedAt.getTime() - COMMANDS_BEFORE_MS) };
+  const endedAt = { gte: new Date(openedAt.getTime() - COMMANDS_BEFORE_MS) };
   const steps = await db.step.findMany({
     where: {
-      run: { hostId: hostId ?? -1, createdAt },
+      run: { hostId: hostId ?? -1, OR: [{ endedAt: null }, { endedAt }] },
       status: { in: ["succeeded", "failed", "unknown"] },
       readOnly: false,
     },

@@ -13,6 +13,7 @@ import type { KeptFile } from "@/lib/hosts/kept/entry";
 import { machineOf } from "@/lib/hosts/machine";
 import type { Execution } from "@/lib/hosts/types";
 import { openOwnIncident } from "@/lib/incidents/lifecycle";
+import { noteOutcomeKnown } from "@/lib/incidents/settled";
 import type { RuleSet } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { readLimits } from "@/lib/settings/limits";
@@ -88,6 +89,7 @@ export async function executeStep(
       { status: statusOf(execution), result: result as object, liveOutput: null },
       { type: "execution.ended", data: result },
     );
+    if (isLost) await noteOutcomeKnown(tx, run.id);
     if (result.audit?.breaches.length) await openOwnIncident(tx, "breach", run);
   });
 }

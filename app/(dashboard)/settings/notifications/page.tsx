@@ -24,7 +24,7 @@ export default async function NotificationsPage(): Promise<ReactNode> {
         <>
           <Section
             title="Channels"
-            lead="Each hears of every approval, once more before it expires, of rules that wait for an admin or are followed less well, of a run that needs a look, and of emergencies."
+            lead="Each hears of every approval, once more before it expires, of rules that wait for an admin or are followed less well, of a run that needs a look, of incidents that alerts open, and of emergencies."
           >
             <ChannelList channels={await listChannels(ctx.db, actor)} />
           </Section>
