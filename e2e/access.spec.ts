@@ -15,7 +15,7 @@ const ADMIN_ROUTES = ["/api/internal/audit"];
 const APPROVER_ACTIONS = `approve reject sendBack resubmit check refresh createKey revokeKey
   estimateMeasurement startMeasurement cancelMeasurement addProbe removeProbe
   openIncident acknowledgeIncident resolveIncident changeIncident addNote askAnalyst workOnIncident
-  acknowledgeEmergency startRun startGroupRun cancelRun cancelRunning refreshContext settleRun
+  reopenIncident acknowledgeEmergency startRun startGroupRun cancelRun cancelRunning refreshContext settleRun
   waiveRule restoreFiles freeCopy pause resume lookForModel resetPractice`
   .split(/\s+/)
   .map((name) => `${name}Action`);

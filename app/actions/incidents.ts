@@ -10,6 +10,7 @@ import {
   acknowledgeIncident,
   addNote,
   openIncident,
+  reopenIncident,
   resolveIncident,
   workOnIncident,
 } from "@/lib/incidents/respond";
@@ -24,6 +25,10 @@ export async function acknowledgeIncidentAction(form: FormData): Promise<ActionR
 
 export async function resolveIncidentAction(form: FormData): Promise<ActionResult> {
   return act(form, resolveIncident);
+}
+
+export async function reopenIncidentAction(form: FormData): Promise<ActionResult> {
+  return act(form, reopenIncident);
 }
 
 export async function changeIncidentAction(form: FormData): Promise<ActionResult> {

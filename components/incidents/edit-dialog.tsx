@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { changeIncidentAction } from "@/app/actions/incidents";
-import { ActionForm, Submit } from "@/components/ui/action-form";
+import { ActionForm, type ActionResult, Submit } from "@/components/ui/action-form";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Select, Textarea, VERBATIM } from "@/components/ui/fields";
@@ -18,38 +18,50 @@ export interface Choices {
 type Editable = Pick<IncidentRow, "id" | "severity" | "hostId" | "ownerId" | "query">;
 
 export function EditDialog(props: Editable & Choices): ReactNode {
-  const { id: incidentId, ownerId, query, people } = props;
   const [isOpen, setIsOpen] = useState(false);
   return (
     <Dialog
       open={isOpen}
       onOpenChange={setIsOpen}
       trigger={<Button>Edit…</Button>}
-      title={`Edit incident ${incidentId}`}
+      title={`Edit incident ${props.id}`}
       description="Another host or query replaces the saved chart."
     >
-      <ActionForm
-        action={changeIncidentAction}
-        values={{ incidentId }}
-        onDone={() => setIsOpen(false)}
-        className="grid gap-3"
-      >
-        <IncidentFields {...props} />
-        <Field label="Owner">
-          <Select name="ownerId" defaultValue={ownerId ?? ""}>
-            <Options of={[...people, { id: "", name: "Nobody" }]} />
-          </Select>
-        </Field>
-        <Field
-          label="Query for the chart"
-          hint="PromQL. Leave it empty for the host’s own samples."
-        >
-          <Textarea name="query" defaultValue={query ?? ""} {...VERBATIM} className="font-mono" />
-        </Field>
-        <Submit variant="primary" className="w-fit">
-          Save
-        </Submit>
-      </ActionForm>
+      <EditForm {...props} onDone={() => setIsOpen(false)} />
     </Dialog>
+  );
+}
+
+/** Sends only what was edited, so that it undoes nothing that others changed while it was open. */
+function EditForm(props: Editable & Choices & { onDone: () => void }): ReactNode {
+  const [atFirst] = useState(props);
+  const { id: incidentId, severity, hostId, ownerId, query, people } = atFirst;
+
+  function saveEdited(form: FormData): Promise<ActionResult> {
+    for (const [name, value] of Object.entries({ severity, hostId, ownerId, query }))
+      if (form.get(name) === String(value ?? "")) form.delete(name);
+    return changeIncidentAction(form);
+  }
+
+  return (
+    <ActionForm
+      action={saveEdited}
+      values={{ incidentId }}
+      onDone={props.onDone}
+      className="grid gap-3"
+    >
+      <IncidentFields {...atFirst} />
+      <Field label="Owner">
+        <Select name="ownerId" defaultValue={ownerId ?? ""}>
+          <Options of={[...people, { id: "", name: "Nobody" }]} />
+        </Select>
+      </Field>
+      <Field label="Query for the chart" hint="PromQL. Leave it empty for the host’s own samples.">
+        <Textarea name="query" defaultValue={query ?? ""} {...VERBATIM} className="font-mono" />
+      </Field>
+      <Submit variant="primary" className="w-fit">
+        Save
+      </Submit>
+    </ActionForm>
   );
 }

@@ -1,7 +1,5 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { acknowledgeIncidentAction, resolveIncidentAction } from "@/app/actions/incidents";
-import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Badge } from "@/components/ui/badge";
 import { buttonStyle } from "@/components/ui/button";
 import { Revealed } from "@/components/ui/code";
@@ -11,6 +9,7 @@ import type { IncidentRow } from "@/lib/incidents/list";
 import { formatDuration } from "@/lib/text/format";
 import { type Choices, EditDialog } from "./edit-dialog";
 import { ORIGINS, SEVERITY_LOOKS, STATUS_LOOKS } from "./looks";
+import { StatusButtons } from "./status-buttons";
 
 interface HeaderProps {
   incident: IncidentRow;
@@ -20,7 +19,6 @@ interface HeaderProps {
 
 export function IncidentHeader({ incident, choices }: HeaderProps): ReactNode {
   const { id, status, severity, openedAt, hostId, ownerId, query } = incident;
-  const values = { incidentId: id };
   const lead = (
     <div className="flex flex-wrap items-center gap-2">
       <span role="status" aria-label="Incident status">
@@ -34,16 +32,7 @@ export function IncidentHeader({ incident, choices }: HeaderProps): ReactNode {
   );
   const actions = (
     <div className="flex flex-wrap gap-2">
-      {choices && status === "open" && (
-        <ActionForm action={acknowledgeIncidentAction} values={values} errorsAsToast>
-          <Submit variant="primary">Acknowledge</Submit>
-        </ActionForm>
-      )}
-      {choices && status !== "resolved" && (
-        <ActionForm action={resolveIncidentAction} values={values} errorsAsToast>
-          <Submit>Resolve</Submit>
-        </ActionForm>
-      )}
+      {choices && <StatusButtons {...{ id, status }} firing={incident.firing} />}
       {choices && <EditDialog {...{ id, severity, hostId, ownerId, query }} {...choices} />}
       <a className={buttonStyle()} href={`/api/internal/incidents/${id}/postmortem`} download>
         <Download /> Postmortem

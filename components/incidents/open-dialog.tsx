@@ -18,7 +18,7 @@ export function OpenDialog({ hosts }: { hosts: Named[] }): ReactNode {
     >
       <ActionForm action={openIncidentAction} className="grid gap-3">
         <Field label="What is wrong?">
-          <Input name="title" required maxLength={200} autoComplete="off" />
+          <Input name="title" required autoComplete="off" />
         </Field>
         <IncidentFields severity="warning" hostId={hosts[0]?.id} hosts={hosts} />
         <Submit variant="primary" className="w-fit">

@@ -39,7 +39,7 @@ export function NoteForm(values: Props): ReactNode {
   return (
     <FreshForm action={addNoteAction} values={values} className={ROW}>
       <Field label="Note" className="grow basis-64">
-        <Textarea name="note" required maxLength={4000} />
+        <Textarea name="note" required />
       </Field>
       <Submit>Add note</Submit>
     </FreshForm>
