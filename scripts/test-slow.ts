@@ -10,6 +10,7 @@ import { ensureKubernetes } from "./kubernetes";
 import {
   ensureBrowser,
   ensureModel,
+  ensureMonitoring,
   ensurePostgres,
   ensureProxy,
   ensureSandbox,
@@ -103,7 +104,11 @@ const checks: Check[] = [
     passes: () => browseSlow("free-space"),
   },
   { name: "real agents", passes: guardsRealAgents },
+  { name: "incidents in a browser", passes: () => browseSlow("incident-pages") },
 ];
+if (ensureMonitoring())
+  checks.push({ name: "silenced alerts", passes: () => runSlowTests("alertmanager") });
+else skipped.push("silenced alerts. Put Prometheus and Alertmanager on PATH.");
 if (ensureSshd()) checks.push({ name: "SSH hosts", passes: () => runSlowTests("lib/hosts/ssh") });
 else skipped.push("SSH hosts. Install OpenSSH's server.");
 if (ensurePostgres()) checks.push({ name: "the workflows on PostgreSQL", passes: worksOnPostgres });

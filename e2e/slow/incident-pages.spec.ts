@@ -67,20 +67,30 @@ test("an incident's buttons and forms do only what was meant", async ({ belay, p
   await inspect(page, "incident-reopened");
 });
 
-test("a double click acknowledges one emergency, and a broken rule's banner can be", async ({
+test("a double click acknowledges one emergency, and a broken rule's banner goes once acknowledged", async ({
   belay,
+  folder,
   page,
 }) => {
-  const practice = join(belay.dataDir, "practice");
-  mkdirSync(join(practice, "var/db"), { recursive: true });
+  const [cwd, rulesFile] = [join(folder, "web"), join(folder, "AGENTS.md")];
+  mkdirSync(join(cwd, "db"), { recursive: true });
+  writeFileSync(rulesFile, "```belay\n- protect: web/db\n```\n");
+  await page.goto(`${belay.server.url}/settings/hosts`);
+  const form = page.getByRole("group", { name: "Add this machine" });
+  await comeAlive(form.getByLabel("Name"));
+  for (const [name, value] of Object.entries({ name: "web-1", cwd, rulesFile }))
+    await form.locator(`[name=${name}]`).fill(value);
+  await form.getByRole("button", { name: "Add host" }).click();
+  await expect(form.getByText("Added.")).toBeVisible();
+
   async function breakRule() {
-    writeFileSync(join(practice, "var/db/extra"), "precious");
-    await startRun(page, "Command", `node -e 'fs.rmSync("var/d" + "b/extra")'`);
-    await approve(page);
+    writeFileSync(join(cwd, "db/orders"), "precious");
+    await startRun(page, "Command", `node -e 'fs.rmSync("d" + "b/orders")'`, "web-1 (supervised)");
+    await approve(page, "web-1");
     await expect(runStatus(page)).toHaveText("Failed");
   }
   const buttons = page.getByRole("button", { name: "Acknowledge", exact: true });
-  const banner = page.getByText("A command broke a rule on practice");
+  const banner = page.getByText("A command broke a rule on web-1");
 
   await breakRule();
   await inspect(page, "breach-banner");
@@ -89,8 +99,7 @@ test("a double click acknowledges one emergency, and a broken rule's banner can 
 
   await breakRule();
   await expect(banner).toBeVisible();
-  writeFileSync(join(practice, "AGENTS.md"), "```belay\n- protekt: a\n```\n");
-  await visit(page, "/rules");
+  writeFileSync(rulesFile, "```belay\n- protekt: a\n```\n");
   await visit(page, "/overview");
   await expect(buttons).toHaveCount(2);
   await tapTwice(buttons.first(), () => expect(buttons).toHaveCount(1));
