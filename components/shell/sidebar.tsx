@@ -1,6 +1,5 @@
-import { LogOut, Pause } from "lucide-react";
+import { Pause } from "lucide-react";
 import type { ReactNode } from "react";
-import { signOutAction } from "@/app/actions/session";
 import { pauseAction } from "@/app/actions/settings";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Link } from "@/components/ui/link";
@@ -8,6 +7,7 @@ import { type Actor, hasRole } from "@/lib/auth/roles";
 import type { Pressing } from "@/lib/runs/pressing";
 import { Logo } from "./logo";
 import { Navigation } from "./navigation";
+import { SignOut } from "./sign-out";
 
 export function Sidebar({ actor, pressing }: { actor: Actor; pressing: Pressing }): ReactNode {
   return (
@@ -28,11 +28,7 @@ export function Sidebar({ actor, pressing }: { actor: Actor; pressing: Pressing 
           <p className="truncate font-medium">{actor.name}</p>
           <p className="text-xs text-muted capitalize">{actor.role}</p>
         </div>
-        <ActionForm action={signOutAction} errorsAsToast>
-          <Submit variant="quiet" aria-label="Sign out" title="Sign out">
-            <LogOut />
-          </Submit>
-        </ActionForm>
+        <SignOut />
       </div>
     </aside>
   );

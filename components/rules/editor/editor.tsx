@@ -23,13 +23,18 @@ const TYPING_MS = 400;
 const UNREACHABLE = "Belay did not answer. Check that it is running.";
 
 interface EditorProps {
+  /** Names this person's draft of this file. */
+  draftKey: string;
   place: { hostId: number; file: string };
   onDisk: OpenFile;
   hasModel: boolean;
 }
 
-export function Editor({ place, onDisk, hasModel }: EditorProps): ReactNode {
-  const { text, base, isEdited, edit, discard } = useDraft(JSON.stringify(place), onDisk);
+export function Editor({ draftKey, place, onDisk, hasModel }: EditorProps): ReactNode {
+  const { text, base, isEdited, isBehind, edit, discard, continueFrom } = useDraft(
+    draftKey,
+    onDisk,
+  );
   const [chosen, setChosen] = useState<Offer>();
   const [saved, setSaved] = useState<Saved>();
   const settled = useSettled(text, TYPING_MS);
@@ -46,7 +51,7 @@ export function Editor({ place, onDisk, hasModel }: EditorProps): ReactNode {
   async function save(): Promise<ActionResult> {
     const { answer, error } = await saveDraftAction({ ...place, text, baseDigest: base.digest });
     setSaved(answer);
-    if (answer) discard();
+    if (answer) continueFrom({ text, digest: answer.digest });
     return { error };
   }
 
@@ -92,7 +97,7 @@ export function Editor({ place, onDisk, hasModel }: EditorProps): ReactNode {
       </div>
 
       <div aria-busy={isOutdated} className="min-w-0 space-y-4">
-        {base.digest !== onDisk.digest && (
+        {isBehind && (
           <Notice tone="caution" title="The file has changed on disk">
             Copy what you need, and discard your changes to see it.
           </Notice>

@@ -16,6 +16,7 @@ export default async function EditRulesPage(props: RulesPageProps): Promise<Reac
   const { ctx, actor, isAdmin, host, hosts, file: chosen } = await readChoice(props);
   const files = await editableFiles(ctx, host);
   const place = { hostId: host.id, file: files.find((it) => it === chosen) ?? files[0] ?? "" };
+  const draftKey = JSON.stringify([actor.id, place]);
   const opened = await explained(async () => {
     const file = await openForEdit(ctx, actor, place);
     parseInput(draftInput, { ...place, ...file });
@@ -30,7 +31,8 @@ export default async function EditRulesPage(props: RulesPageProps): Promise<Reac
         <Notice tone="bad" title={opened.error} />
       ) : (
         <Editor
-          key={JSON.stringify(place)}
+          key={draftKey}
+          draftKey={draftKey}
           place={place}
           onDisk={opened}
           hasModel={ctx.models.status().state === "ready"}
