@@ -1,24 +1,19 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { createKeyAction } from "@/app/actions/keys";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
-import { ShownOnce } from "@/components/ui/shown-once";
+import { ShownOnce, useShownOnce } from "@/components/ui/shown-once";
 import { KeyRole } from "@/lib/db/generated/enums";
 
 export function KeyForm({ isAdmin }: { isAdmin: boolean }): ReactNode {
   const roles = Object.values(KeyRole).filter((role) => isAdmin || role !== "admin");
-  const [key, setKey] = useState<string>();
+  const { action, made, successes } = useShownOnce(createKeyAction, "name");
   return (
     <Card className="space-y-4 p-4">
-      <ActionForm
-        key={key}
-        action={createKeyAction}
-        onDone={({ value }) => setKey(value)}
-        className="flex flex-wrap items-end gap-3"
-      >
+      <ActionForm key={successes} action={action} className="flex flex-wrap items-end gap-3">
         <Field label="Name" className="grow basis-56">
           <Input name="name" required autoComplete="off" placeholder="For example: Alertmanager" />
         </Field>
@@ -39,7 +34,13 @@ export function KeyForm({ isAdmin }: { isAdmin: boolean }): ReactNode {
         )}
         <Submit variant="primary">Create key</Submit>
       </ActionForm>
-      {key && <ShownOnce label="The new key" advice="Give it to the program now." value={key} />}
+      {made && (
+        <ShownOnce
+          label={`The new key for ${made.owner}`}
+          advice="Give it to the program now."
+          value={made.value}
+        />
+      )}
     </Card>
   );
 }

@@ -1,22 +1,21 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { addChannelAction } from "@/app/actions/notifications";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
-import { ShownOnce } from "@/components/ui/shown-once";
+import { ShownOnce, useShownOnce } from "@/components/ui/shown-once";
 import { KIND_NAMES } from "./looks";
 
 export function ChannelForm(): ReactNode {
-  const [added, setAdded] = useState<{ count: number; secret?: string }>({ count: 0 });
+  const { action, made, successes } = useShownOnce(addChannelAction, "name");
   return (
     <Card className="space-y-4 p-4">
       <ActionForm
         // A fresh form, so that the URL leaves the screen.
-        key={added.count}
-        action={addChannelAction}
-        onDone={({ value }) => setAdded(({ count }) => ({ count: count + 1, secret: value }))}
+        key={successes}
+        action={action}
         className="flex flex-wrap items-end gap-3"
       >
         <Field label="Kind">
@@ -36,11 +35,11 @@ export function ChannelForm(): ReactNode {
         </Field>
         <Submit variant="primary">Add channel</Submit>
       </ActionForm>
-      {added.secret && (
+      {made && (
         <ShownOnce
-          label="Signing secret"
+          label={`Signing secret for ${made.owner}`}
           advice="Give it to the receiver now."
-          value={added.secret}
+          value={made.value}
         />
       )}
     </Card>
