@@ -43,6 +43,25 @@ describe("proposals", () => {
     ]);
   });
 
+  const BLOCK = "```belay\n- protect: /srv/db\n```\n\n";
+  it.each([
+    ["after it", `Never delete \`/srv/db\`.\n\n${BLOCK}`],
+    ["after its reason", `Never delete \`/srv/db\`.\n\nIt is the only copy.\n\n${BLOCK}`],
+    ["after its list", `- Never delete \`/srv/db\`.\n- Be kind.\n\n${BLOCK}`],
+    ["under plain words", `The orders are precious.\n\n${BLOCK}`],
+  ])("move a rule together with the block %s", (_, rule) => {
+    const [a, b] = [`## A\n\n${filler(320)}\n\n`, `More.\n\n## B\n\n${filler(320)}\n`];
+    const moved = propose(`# T\n\n${a}${rule}${b}`).find(({ kind }) => kind === "reorder");
+    expect(moved.text).toBe(`# T\n\n## Critical rules\n\n**A**\n\n${rule}${a}${b}`);
+  });
+
+  it("move a rule together with the block that opens its section", () => {
+    const rule = `${BLOCK}Never delete \`/srv/db\`.\n\n`;
+    const text = `# T\n\n## A\n\n${filler(320)}\n\n## B\n\n${rule}${filler(320)}\n`;
+    const moved = propose(text).find(({ kind }) => kind === "reorder");
+    expect(moved.text).toContain(`**B**\n\n${rule}## A`);
+  });
+
   it("leave a step in its place", () => {
     expect(propose(`${filler(320)}\n\n1. Look.\n2. !CRITICAL Wait.\n\n${filler(320)}`)).toEqual([]);
   });

@@ -3,7 +3,7 @@ import { plural } from "@/lib/text/format";
 import { buriedRules } from "../lint/layout";
 import type { Subject } from "../lint/types";
 import { isChinese, leadInsOf, wordsOf } from "../lint/wording";
-import { isCritical } from "../passages";
+import { chaptersOf, isCritical } from "../passages";
 import type { Passage } from "../types";
 import type { Draft, Edit } from "./types";
 
@@ -103,17 +103,46 @@ function unitOf(rule: Passage, passages: Passage[], lines: string[]): Unit | und
     return { line: heading.line, endLine: own.at(-1)?.endLine ?? heading.endLine, isSection: true };
   }
 
-  const root = leads.findLast(({ form }) => form !== "heading") ?? rule;
+  const together = withItsBlocks(rule, passages);
+  const [first = rule, last = rule] = [together[0], together.at(-1)];
+  const root = rootOf(first);
   const isIndented = /^[\s>]/.test(lines[root.line - 1] ?? "");
   // The order of steps matters, and a row needs its table.
   if (isIndented || /step|row/.test(root.form) || REFERS_BACK.test(wordsOf(root))) return undefined;
-  const endLine = withAllBelow(root, passages).at(-1)?.endLine ?? root.endLine;
+  const endLine = withAllBelow(rootOf(last), passages).at(-1)?.endLine ?? last.endLine;
   return {
     line: root.line,
     endLine,
     from: heading?.line === passages[0]?.line ? undefined : heading,
     isSection: false,
   };
+}
+
+/** The outermost lead-in under its heading. */
+function rootOf(passage: Passage): Passage {
+  return leadInsOf(passage).findLast(({ form }) => form !== "heading") ?? passage;
+}
+
+/**
+ * A `belay` block states the rules between it and the block before, or else the passage in front of
+ * it. One that opens its section states those after it. Gives all that must stay with `rule`.
+ */
+function withItsBlocks(rule: Passage, passages: Passage[]): Passage[] {
+  const chapter = chaptersOf(passages).find((it) => it.includes(rule)) ?? [];
+  const body = chapter.filter(({ form }) => form !== "heading");
+  const isBlock = (it?: Passage): boolean => it?.language === "belay";
+  if (isBlock(body[0])) return body.slice(0, body.findLastIndex(isCritical) + 1);
+
+  let start = 0;
+  for (const [at, passage] of body.entries()) {
+    if (!isBlock(passage) || isBlock(body[at + 1])) continue;
+    const stretch = body.slice(start, at + 1);
+    start = at + 1;
+    if (!stretch.includes(rule)) continue;
+    const firstRule = stretch.findIndex(isCritical);
+    return stretch.slice(Math.min(firstRule, stretch.findIndex(isBlock) - 1));
+  }
+  return [rule];
 }
 
 function withAllBelow(root: Passage, passages: Passage[]): Passage[] {
