@@ -39,10 +39,14 @@ export function Edit({ step }: { step: StepView }): ReactNode {
 /** Where a command came from or went, or else the ways to ask again for one that expired. */
 export function Resubmission({ step, mayAct }: { step: StepView; mayAct: boolean }): ReactNode {
   const { replaces, replacement } = step;
+  // A denied command gets a new run only through a waiver.
+  const from = replaces?.status === "denied" ? "First denied in" : "Resubmitted from";
+  const to =
+    step.status === "denied" ? "The rule was waived, and the command went on as" : "Resubmitted as";
   return (
     <>
-      {replaces && <RunNote text="Resubmitted from" runId={replaces.runId} />}
-      {replacement && <RunNote text="Resubmitted as" runId={replacement.runId} />}
+      {replaces && <RunNote text={from} runId={replaces.runId} />}
+      {replacement && <RunNote text={to} runId={replacement.runId} />}
       {step.status === "expired" && !replacement && mayAct && (
         <div className="flex gap-2">
           {!step.command.includes(MASK) && (

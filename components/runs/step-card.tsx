@@ -25,6 +25,8 @@ import { Measurements } from "./step-result";
 const OWN_CHECK =
   "Belay’s own check. The planner wanted to change files that only a text had named.";
 
+const WAIVED = { label: "Denied, then waived", tone: "caution" } as const;
+
 interface StepCardProps extends StepInRun {
   actor: Actor;
   /** Says which run this is, where the page does not. */
@@ -38,7 +40,9 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
   const mayAct = hasRole(actor, "approver");
   // Belay can neither start a hook's command nor show the rules of its machine.
   const isOwn = run.kind !== "external";
-  const rule = isOwn && findings && mayWaive(actor, run.host) && waivableRule(findings);
+  const wasWaived = status === "denied" && step.replacement !== null;
+  const rule =
+    isOwn && !wasWaived && findings && mayWaive(actor, run.host) && waivableRule(findings);
   const isWaiting = status === "awaiting";
   const summary = findings?.summary ?? "Not checked yet";
   return (
@@ -58,7 +62,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
           </div>
           <div className="flex gap-1.5">
             {findings && findings.risk > 0 && <RiskBadge risk={findings.risk} />}
-            <Badge {...STEP_LOOKS[status]} />
+            <Badge {...STEP_LOOKS[status]} {...(wasWaived && WAIVED)} />
           </div>
         </div>
         <Command text={step.command} />
@@ -111,7 +115,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
           <Measurements result={result} hostId={run.hostId} hasWaiver={run.waiver !== null} />
         )}
         <Resubmission step={step} mayAct={mayAct && isOwn} />
-        {findings?.suggestion && (
+        {findings?.suggestion && !wasWaived && (
           <Suggestion command={findings.suggestion} hostId={run.hostId} mayAct={mayAct && isOwn} />
         )}
         {rule && <Waive stepId={step.id} command={step.command} rule={rule} />}

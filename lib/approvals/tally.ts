@@ -46,17 +46,18 @@ export async function readTally(db: Tx, approvalId: number): Promise<Tally> {
   };
 }
 
-/** Someone else's requeue does not make a command any less its author's. An edit does. */
+/** Someone else's requeue does not make a command any less its author's. An edit or a waiver does. */
 async function requestersOf(db: Tx, stepId: number): Promise<string[]> {
   const { command, run, replaces } = await db.step.findUniqueOrThrow({
     where: { id: stepId },
     select: {
       command: true,
-      run: { select: { requesterId: true } },
+      run: { select: { requesterId: true, waiver: true } },
       replaces: { select: { id: true, command: true } },
     },
   });
-  const earlier = replaces?.command === command ? await requestersOf(db, replaces.id) : [];
+  const earlier =
+    replaces?.command === command && !run.waiver ? await requestersOf(db, replaces.id) : [];
   return run.requesterId === null ? earlier : [run.requesterId, ...earlier];
 }
 

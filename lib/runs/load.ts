@@ -22,7 +22,7 @@ export type LoadedStep = Omit<Step, "result" | "citedRules"> & {
   result: StepResult | null;
   citedRules: string[];
   undo: Undo | null;
-  replaces: { runId: number } | null;
+  replaces: Pick<Step, "runId" | "status"> | null;
   replacement: { runId: number } | null;
   /** The newest one, whatever became of it. */
   approval: LoadedApproval | null;
@@ -63,7 +63,7 @@ export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
         orderBy: { position: "asc" },
         include: {
           undo: true,
-          replaces: RUN_ID,
+          replaces: { select: { runId: true, status: true } },
           replacement: RUN_ID,
           approvals: { orderBy: { id: "asc" }, include: { decidedBy: NAME, votes: VOTES } },
         },

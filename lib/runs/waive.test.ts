@@ -42,6 +42,16 @@ test("a waiver lifts one rule for one command, on record, and a person still app
   expect((await belay.ended(await belay.command("rm -r var/log"))).status).toBe("stopped");
 });
 
+test("a denial is waived once, and points to the run that came of it", async () => {
+  const belay = await denied();
+  const results = await Promise.allSettled([belay.waive(), belay.waive()]);
+  expect(results.flatMap(({ reason }) => reason?.message ?? [])).toEqual([
+    "It was already waived, as run 2.",
+  ]);
+  expect((await belay.ended(1)).steps).toMatchObject([{ replacement: { runId: 2 } }]);
+  expect(await belay.ctx.db.run.count()).toBe(2);
+});
+
 test("an approver may waive only where the host allows it", async () => {
   const { ctx, admin, practice, addUser, waive } = await denied();
   const approver = await addUser("approver");

@@ -66,11 +66,17 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
   if (position === undefined) throw notWaivable();
 
   return ctx.transact(async (tx) => {
+    // Writes first, so that people who waive at once take turns in any database.
+    await tx.step.update({ where: { id: stepId }, data: { status: "denied" } });
+    const earlier = await tx.step.findUnique({ where: { replacesId: stepId } });
+    if (earlier)
+      throw new BelayError("conflict", `It was already waived, as run ${earlier.runId}.`);
     const runId = await createRun(tx, ctx.config, actor, {
       kind: "command",
       hostId: host.id,
       text: command,
     });
+    await tx.step.updateMany({ where: { runId }, data: { replacesId: stepId } });
     const data = { ...seen, file: seen.file === rules.root ? undefined : seen.file, reason };
     await tx.waiver.create({ data: { ...data, runId, position, ruleVersion: rules.version } });
     await recordEvent(tx, { type: "rule.waived", data, runId, by: actor });
