@@ -135,13 +135,24 @@ async function conclude(
     data: { status, decidedById: by.id, decidedAt: new Date(), expiresAt: await newExpiry(tx) },
   });
   const approved = status === "approved";
+  const uncounted = approved ? await dropLapsedVotes(tx, approvalId) : undefined;
   await moveStep(
     tx,
     { ...step, status: "awaiting" },
     { status: approved ? "ready" : "rejected", note: reason },
-    { type: "approval.decided", data: { approvalId, approved, reason }, by },
+    { type: "approval.decided", data: { approvalId, approved, reason, uncounted }, by },
   );
   await wake(tx, step.runId);
+}
+
+/** Leaves an approval with just the votes that carried it. The audit log keeps them all. */
+async function dropLapsedVotes(tx: Tx, approvalId: number): Promise<string[] | undefined> {
+  const lapsed = (await readTally(tx, approvalId)).votes.filter(({ counts }) => !counts);
+  if (lapsed.length === 0) return undefined;
+  await tx.vote.deleteMany({
+    where: { approvalId, userId: { in: lapsed.map((it) => it.userId) } },
+  });
+  return lapsed.map(({ name }) => name);
 }
 
 function placeOf({ step }: Pending): { runId: number; stepId: number } {

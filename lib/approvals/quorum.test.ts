@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
 import { expect, onTestFinished, test } from "vitest";
+import { listAudit } from "@/lib/audit/list";
 import { changeUser } from "@/lib/auth/people";
 import { readMigrations } from "@/lib/db/history";
 import { migrate } from "@/lib/db/migrate";
@@ -13,6 +14,7 @@ import { openTeam } from "@/lib/testing/team";
 import { findLapse } from "./binding";
 import { breakGlass, reject } from "./decide";
 import { findShortage, listCandidates } from "./policy";
+import { listRecent } from "./queue";
 import { resubmit } from "./resubmit";
 import { readTally } from "./tally";
 
@@ -83,7 +85,13 @@ test("a lapsed vote is not counted, and a lowered quorum starts nothing by itsel
   await setPolicy({ quorum: 1, highRiskQuorum: 1 });
   expect((await ctx.db.approval.findUnique({ where: { id: approvalId } })).status).toBe("pending");
   await yes(bo);
-  expect((await ended(runId)).status).toBe("finished");
+  const { status, steps } = await ended(runId);
+  expect(status).toBe("finished");
+  expect(steps[0].approval.votes).toMatchObject([{ userId: "bo" }]);
+  expect(await listRecent(ctx.db)).toMatchObject([{ by: "bo" }]);
+  expect((await listAudit(ctx, admin, {})).rows.map(({ detail }) => detail)).toContain(
+    "The yes of ada no longer counted.",
+  );
 });
 
 test.each([

@@ -2,7 +2,7 @@ import type { EventData } from "@/lib/db/event-types";
 import { describeCheck, describeRefresh } from "@/lib/runs/transcript/wording";
 import { describeBudgetChange, describePrice } from "@/lib/spend/describe";
 import { formatDollars } from "@/lib/spend/money";
-import { formatBytes, formatNumber, formatUtc, plural } from "@/lib/text/format";
+import { formatBytes, formatList, formatNumber, formatUtc, plural } from "@/lib/text/format";
 import { describePassedOver, describeStanding } from "@/lib/tiers/wording";
 import { INCIDENT_WORDINGS } from "./incident-wordings";
 import type { Names, Wording, Wordings } from "./wording";
@@ -42,6 +42,10 @@ const WORDINGS: Wordings = {
   "prompt.packed": ({ sent, leftOut }) =>
     `put ${plural(sent, "section")} of the rules in the prompt, and left out ${leftOut}`,
   "prompt.truncated": ({ message }) => ["could not fit all rules in the prompt", message],
+  "prompt.refused": ({ model, window, sections }) => [
+    `sent nothing to ${model}, as the task and its critical rules do not fit ${plural(window, "token")}`,
+    sections.join("; "),
+  ],
   "model.started": ({ model }) => `asked ${model} for the next step`,
   "model.answered": () => "answered",
   "model.failed": ({ error }) => ["got no answer from the model", error],
@@ -66,9 +70,9 @@ const WORDINGS: Wordings = {
   "retry.noticed": ({ message }) => ["noticed another try at something refused", message],
 
   "approval.requested": ({ why }) => ["asked for approval", why],
-  "approval.decided": ({ approved, reason }) => [
+  "approval.decided": ({ approved, reason, uncounted }) => [
     `${approved ? "approved" : "rejected"} a command`,
-    reason,
+    uncounted ? `The yes of ${formatList(uncounted)} no longer counted.` : reason,
   ],
   "approval.voted": ({ solo, missing, ...tiers }) => [
     (solo ? "voted for their own command, in solo mode" : "voted for a command") +

@@ -140,6 +140,8 @@ export interface EventData extends IncidentEventData {
     chosen?: RulesChosen;
   };
   "prompt.truncated": { message: string; sectionIds: string[] };
+  /** Not even the critical rules fit, so nothing was sent. `sections` are their titles. */
+  "prompt.refused": { model: string; window: number; sections: string[] };
   "model.started": { model: string; promptDigest: string; countedTokens: number };
   "model.answered": {
     replyDigest: string;
@@ -187,7 +189,13 @@ export interface EventData extends IncidentEventData {
     missing: number;
   };
   "approval.glass_broken": PassedOver & { approvalId: number; reason: string; quorum: number };
-  "approval.decided": { approvalId: number; approved: boolean; reason: string | null };
+  "approval.decided": {
+    approvalId: number;
+    approved: boolean;
+    reason: string | null;
+    /** The names of those whose yes no longer counted by then. */
+    uncounted?: string[];
+  };
   "approval.expired": { approvalId: number };
   /** The rules changed, but not what the guard finds, so the request stands. */
   "approval.rechecked": { approvalId: number; ruleVersion: string };

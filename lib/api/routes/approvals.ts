@@ -113,6 +113,8 @@ async function readApprovals({ db, config }: Context, ids: number[]): Promise<De
     approvals.map(async ({ step: { run, command }, votes, opinions, ...approval }) => {
       const { host, hookCall } = run;
       const findings = await getJson<Findings>(db, approval.assessmentDigest);
+      const tally = approval.status === "pending" ? await readTally(db, approval.id) : undefined;
+      const voters = tally?.votes.filter(({ counts }) => counts) ?? votes.map(({ user }) => user);
       return {
         ...approval,
         runId: run.id,
@@ -124,8 +126,8 @@ async function readApprovals({ db, config }: Context, ids: number[]): Promise<De
         requester: requesterOf(run).name,
         check: toCheck(findings),
         objections: describeObjections(opinions.map(toStoredOpinion)),
-        approvedBy: votes.map(({ user }) => user.name),
-        missing: approval.status === "pending" ? (await readTally(db, approval.id)).missing : 0,
+        approvedBy: voters.map(({ name }) => name),
+        missing: tally?.missing ?? 0,
         createdAt: approval.createdAt.toISOString(),
         expiresAt: approval.expiresAt.toISOString(),
         url: `${config.publicUrl}/runs/${run.id}`,
