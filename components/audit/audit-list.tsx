@@ -19,9 +19,10 @@ export function AuditList({ rows }: { rows: AuditRow[] }): ReactNode {
 }
 
 function AuditItem({ row }: { row: AuditRow }): ReactNode {
-  const { seq, at, runId, version } = row;
+  const { seq, at, runId, host, version } = row;
   return (
     <EventItem row={row}>
+      {host && <span className="wrap-anywhere">On {host}</span>}
       {runId !== null && (
         <Link className="link" href={`/runs/${runId}`}>
           Run {runId}

@@ -28,7 +28,12 @@ test("real runs read as plain words, verify, and leave no secret in the export",
   expect(sentences).toContain("Belay saw a command end with exit code 0");
   expect(JSON.stringify(rows)).not.toMatch(/undefined|unknown|recorded “/);
   expect(rows).toContainEqual(
-    expect.objectContaining({ action: "approved a command", command: "touch a", runId }),
+    expect.objectContaining({
+      action: "approved a command",
+      command: "touch a",
+      runId,
+      host: "scratch",
+    }),
   );
   expect(rows.filter(({ version }) => version).map(({ action }) => action)).toContain(
     "recorded version 1 of the rules of scratch",
@@ -69,6 +74,11 @@ test("the log is filtered and paged, and only for admins", async () => {
   expect(await found({ from: "9999-12-31" })).toEqual([]);
   expect(await found({ to: "2020-01-01" })).toEqual([]);
   expect(await found({ kind: "x", person: "", from: "2026-02-30", before: "-1" })).toHaveLength(4);
+  await ctx.db.user.update({ where: { id: approver.id }, data: { name: "Admin" } });
+  const { rows, people } = await list({});
+  const names = ["Admin (approver@example.com)", "admin (admin@example.com)"];
+  expect([rows[0].who, rows[3].who]).toEqual(names);
+  expect(people.map(({ name }) => name).sort()).toEqual(names);
   expect(await list({}, 2)).toMatchObject({ rows: [{ seq: 4 }, { seq: 3 }], next: 3 });
   expect(await list({ before: "3" }, 2)).toMatchObject({
     rows: [{ seq: 2 }, { seq: 1 }],

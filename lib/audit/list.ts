@@ -7,6 +7,7 @@ import type { Store } from "@/lib/db/store";
 import { rowId } from "@/lib/input";
 import { type Kind, KINDS } from "./kinds";
 import { typesOf, withinDays } from "./narrow";
+import { namePeople } from "./people";
 import { type AuditRow, toAuditRows } from "./rows";
 
 const PAGE_SIZE = 50;
@@ -60,10 +61,7 @@ export async function listAudit(
   }
   found.sort((a, b) => b.seq - a.seq);
   const events = found.slice(0, pageSize);
-  const people = await db.user.findMany({
-    select: { id: true, name: true },
-    orderBy: { name: "asc" },
-  });
+  const people = await namePeople(db);
   return {
     rows: await toAuditRows(db, events, people),
     next: found.length > pageSize ? events.at(-1)?.seq : undefined,

@@ -6,6 +6,8 @@ import { describeEvent, type Description } from "./describe";
 export type AuditRow = Pick<Event, "seq" | "at" | "type" | "actorKind" | "runId"> &
   Description & {
     who: string;
+    /** The one that the event names, or else that of its run or incident. */
+    host?: string;
     /** Of the step that the event is about. Masked. */
     command?: string;
     version?: { id: number; number: number };
@@ -22,7 +24,7 @@ export async function toAuditRows(
   const among = (ids: unknown[]): { id: { in: number[] } } => ({
     id: { in: ids.filter(Number.isSafeInteger) as number[] },
   });
-  const [hosts, versions, steps] = await Promise.all([
+  const [hosts, versions, steps, runs, incidents] = await Promise.all([
     db.host.findMany({ select: { id: true, name: true } }),
     db.ruleVersion.findMany({
       where: among(events.map((event) => mentionsOf(event).versionId)),
@@ -31,6 +33,14 @@ export async function toAuditRows(
     db.step.findMany({
       where: among(events.map(({ stepId }) => stepId)),
       select: { id: true, command: true },
+    }),
+    db.run.findMany({
+      where: among(events.map(({ runId }) => runId)),
+      select: { id: true, hostId: true },
+    }),
+    db.incident.findMany({
+      where: among(events.map(({ incidentId }) => incidentId)),
+      select: { id: true, hostId: true },
     }),
   ]);
   const nameOf = (userId: unknown): string => byId(people, userId)?.name ?? "an unknown person";
@@ -49,7 +59,9 @@ export async function toAuditRows(
       nameWithKey(person, keyOf(data))?.replace(/^the key/, "The key") ??
       (actorKind === "model" ? "The model" : "Belay");
     const command = ownCommand(event) ?? byId(steps, event.stepId)?.command;
-    return { seq, at, type, actorKind, runId, who, command, version, ...description };
+    const subject = byId(runs, runId) ?? byId(incidents, event.incidentId);
+    const host = byId(hosts, hostId ?? subject?.hostId)?.name;
+    return { seq, at, type, actorKind, runId, who, host, command, version, ...description };
   });
 }
 

@@ -1,5 +1,6 @@
 // One JSON object a line on standard output: what Belay prints, and each event of the audit log.
 import { format } from "node:util";
+import { namePeople } from "@/lib/audit/people";
 import { toAuditRows } from "@/lib/audit/rows";
 import type { Tx } from "@/lib/db/store";
 import type { Worker } from "@/lib/jobs/worker";
@@ -34,14 +35,18 @@ export async function logEvents(db: Tx): Promise<Worker> {
     const where = { seq: { gt: last } };
     const events = await db.event.findMany({ where, orderBy: { seq: "asc" }, take: BATCH });
     if (events.length === 0) return;
-    const people = await db.user.findMany({ select: { id: true, name: true } });
-    for (const { seq, at, type, who, action, detail, runId, command } of await toAuditRows(
+    const people = await namePeople(db);
+    for (const { seq, at, type, who, action, detail, runId, host, command } of await toAuditRows(
       db,
       events,
       people,
     )) {
       const message = `${who} ${action}`;
-      write("info", { message, event: type, seq, detail, runId: runId ?? undefined, command }, at);
+      write(
+        "info",
+        { message, event: type, seq, detail, runId: runId ?? undefined, host, command },
+        at,
+      );
       last = seq;
     }
     await catchUp();
