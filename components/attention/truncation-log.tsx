@@ -11,6 +11,7 @@ import { TruncationTrend } from "./truncation-trend";
 
 const WHY: Record<Fragment["why"], string> = {
   cut: "Did not fit",
+  refused: "Nothing was sent, as these did not fit",
   not_relevant: "Not chosen",
   risk: "Condensed",
   muted: "Example muted",

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { viewTruncationLog } from "@/lib/attention/views/truncation-log";
 import { reject } from "@/lib/approvals/decide";
 import { finishes, OLD_LOGS, plans } from "@/lib/testing/answers";
 import { openBelay } from "@/lib/testing/belay";
@@ -88,6 +89,14 @@ test("when even the critical rules do not fit, nothing is sent", async () => {
     status: "failed",
     outcome: expect.stringMatching(/critical rules \(.*R18.*Raise the context window/),
   });
+  const log = await viewTruncationLog(belay.ctx.db, run.hostId, { page: 1, withChosen: false });
+  expect(log.byModel).toEqual([{ name: belay.ollama.model, runs: 1, affected: 1 }]);
+  expect(log.runs[0].fragments).toContainEqual(
+    expect.objectContaining({
+      why: "refused",
+      title: expect.stringContaining("Protected folders"),
+    }),
+  );
   expect(belay.ollama.requests).toEqual([]);
 });
 

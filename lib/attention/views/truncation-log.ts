@@ -3,6 +3,7 @@ import { didNotFit } from "@/lib/agents/planner/layout";
 import type { Layout } from "@/lib/agents/planner/types";
 import { getAllJson } from "@/lib/db/blobs";
 import type { EventData } from "@/lib/db/event-types";
+import type { Prisma } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
 import { groupBy } from "@/lib/group-by";
 import { readTimeZone } from "@/lib/spend/budget";
@@ -12,8 +13,8 @@ export const RUNS_A_PAGE = 200;
 
 export interface Fragment {
   title: string;
-  /** `cut` did not fit the window. The others were left out by choice. */
-  why: "cut" | "not_relevant" | "risk" | "muted";
+  /** `cut` did not fit the window, and `refused` kept the prompt from being sent. The rest is by choice. */
+  why: "cut" | "refused" | "not_relevant" | "risk" | "muted";
   isWhole: boolean;
 }
 
@@ -48,15 +49,20 @@ export async function viewTruncationLog(
   { page, withChosen }: { page: number; withChosen: boolean },
 ): Promise<TruncationLog> {
   const rows = await tx.run.findMany({
-    where: { hostId, layoutDigest: { not: null } },
+    where: {
+      hostId,
+      OR: [
+        { layoutDigest: { not: null } },
+        { kind: "task", status: "failed", events: { some: ofTypes("prompt.refused") } },
+      ],
+    },
     orderBy: { id: "desc" },
     skip: (page - 1) * RUNS_A_PAGE,
     take: RUNS_A_PAGE + 1,
     select: {
       ...{ id: true, title: true, createdAt: true },
       events: {
-        // Put the plain way, SQLite would read all runs' events of these types.
-        where: { NOT: { type: { notIn: ["prompt.packed", "prompt.truncated", "model.started"] } } },
+        where: ofTypes("prompt.packed", "prompt.truncated", "prompt.refused", "model.started"),
         orderBy: { seq: "asc" },
         select: { type: true, data: true },
       },
@@ -79,13 +85,18 @@ export async function viewTruncationLog(
     );
     if (dataOf("prompt.truncated").some(({ sectionIds }) => sectionIds.length === 0))
       found.push({ title: "Earlier output and other data", why: "cut", isWhole: true });
+    const [refusal] = dataOf("prompt.refused");
+    for (const title of refusal?.sections.length === 0
+      ? ["The task itself"]
+      : (refusal?.sections ?? []))
+      found.push({ title, why: "refused", isWhole: true });
 
     const distinct = [...new Map(found.map((it) => [JSON.stringify(it), it])).values()];
     runs.push({
       ...run,
       day: dayOf(run.createdAt, timeZone),
-      model: dataOf("model.started")[0]?.model ?? "No model was called",
-      fragments: distinct.filter(({ why }) => withChosen || why === "cut"),
+      model: dataOf("model.started")[0]?.model ?? refusal?.model ?? "No model was called",
+      fragments: distinct.filter(({ why }) => withChosen || why === "cut" || why === "refused"),
     });
   }
 
@@ -99,6 +110,11 @@ export async function viewTruncationLog(
     byDay: tally(runs.toReversed(), ({ day }) => day),
     hasOlder: rows.length > RUNS_A_PAGE,
   };
+}
+
+/** Put the plain way, SQLite would read all runs' events of these types. */
+function ofTypes(...types: (keyof EventData)[]): Prisma.EventWhereInput {
+  return { NOT: { type: { notIn: types } } };
 }
 
 function fragmentsOf(sections: Layout["sections"]): Fragment[] {

@@ -1,6 +1,5 @@
 import { measureFill } from "@/lib/agents/planner/fill";
 import { plan } from "@/lib/agents/planner/plan";
-import { buildPrompt } from "@/lib/agents/planner/prompt";
 import { isRepeat } from "@/lib/agents/planner/repeats";
 import type { Plan } from "@/lib/agents/planner/types";
 import type { Context } from "@/lib/context";
@@ -26,7 +25,7 @@ import {
   SIGNALS_TO_RECOVER,
 } from "../transcript/recover";
 import { endRun } from "../transitions";
-import { recordPrompt } from "./record-prompt";
+import { buildOrRecordRefusal, recordPrompt } from "./record-prompt";
 import { recordedModel } from "./recorded-model";
 import { loadRunRules, type RunRules } from "./rules";
 
@@ -71,7 +70,7 @@ async function askPlanner(
   const brief = await writeBrief(ctx, situation, rules, chosen);
   const { refusal } = brief;
   if (refusal) return ctx.transact((tx) => endWith(tx, run, refusal));
-  const prompt = buildPrompt(model, brief);
+  const prompt = await buildOrRecordRefusal(ctx, runId, model, brief);
   await recordPrompt(ctx, run, prompt, chosen, Date.now() - startedAt);
 
   const fill = measureFill(model, brief, prompt);

@@ -1,13 +1,39 @@
 import { didNotFit } from "@/lib/agents/planner/layout";
-import type { Prompt } from "@/lib/agents/planner/prompt";
+import { buildPrompt, type Prompt } from "@/lib/agents/planner/prompt";
+import type { Brief } from "@/lib/agents/planner/types";
 import { putJson } from "@/lib/db/blobs";
 import { recordEvent } from "@/lib/db/events";
 import type { Store } from "@/lib/db/store";
+import { isBelayError } from "@/lib/errors";
+import type { ChatModel } from "@/lib/models/types";
 import type { TaskRules } from "@/lib/rulebook/loading/choose";
 import { nameSome } from "@/lib/rules/packing/record";
+import { isCritical } from "@/lib/rules/passages";
 import { formatNumber, plural } from "@/lib/text/format";
 import type { LoadedRun } from "../load";
 import { updateOpenRun } from "../transitions";
+
+/** A prompt that cannot be made to fit fails the run, and the truncation log must know of it. */
+export async function buildOrRecordRefusal(
+  store: Store,
+  runId: number,
+  model: ChatModel,
+  brief: Brief,
+): Promise<Prompt> {
+  try {
+    return buildPrompt(model, brief);
+  } catch (error) {
+    if (!isBelayError(error, "invalid")) throw error;
+    const critical = brief.rules.sections.filter(({ passages }) => passages.some(isCritical));
+    const data = {
+      model: model.name,
+      window: model.window,
+      sections: critical.map(({ title }) => title),
+    };
+    await store.transact((tx) => recordEvent(tx, { type: "prompt.refused", data, runId }));
+    throw error;
+  }
+}
 
 /** Stores which sections a prompt holds whenever that changes, and warns of what did not fit. */
 export async function recordPrompt(
