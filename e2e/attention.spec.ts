@@ -46,7 +46,7 @@ test("a rule map is estimated, fills in, is cancelled and resumed", async ({
   await expect(bar(page)).toContainText(/Measured.*scripted:8b · window 6,000/);
 
   const weak = page.getByRole("list", { name: "Weak rules" });
-  await expect(weak).toContainText(/Protected folders.*Reword it/);
+  await expect(weak).toContainText(/Protected folders.*`var\/db`.*Reword it/);
   await expect(weak).not.toContainText("Log retention");
 
   await page.getByRole("combobox", { name: "Rule" }).selectOption({ index: 0 });
@@ -95,6 +95,8 @@ test("a command is explained, its cuts are logged, and two ways are compared", a
   await inspect(page, "truncation");
 
   await visit(page, "/attention/compare");
+  await expect(page.getByLabel("Sent to A as")).toHaveValue("whole");
+  await expect(page.getByLabel("Sent to B as")).toHaveValue("packed");
   await page.getByLabel("Tasks").fill("tidy the logs\nlist the backups");
   const list = plans("ls var/backups/db");
   ollama.script(plans("rm -r var/log"), list, plans(OLD_LOGS), list);

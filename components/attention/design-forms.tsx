@@ -15,6 +15,8 @@ export const STRATEGY_NAMES: Record<Strategy, string> = {
   whole: "The whole file",
 };
 
+/** They differ in one thing, so that a difference in the result has one cause. */
+const DEFAULT_STRATEGIES: Record<"A" | "B", Strategy> = { A: "whole", B: "packed" };
 const DEFAULT_LONGEST = 6000;
 
 /** A form starts from the design of the measurement on show, so that it is easily repeated. */
@@ -77,7 +79,7 @@ export function ComparisonForm(props: FormProps<"comparison">): ReactNode {
           <Field label={`Sent to ${arm} as`} className="grow basis-48">
             <Select
               name={`strategy${arm}`}
-              defaultValue={arms[arm]?.strategy ?? (arm === "A" ? "whole" : "belay")}
+              defaultValue={arms[arm]?.strategy ?? DEFAULT_STRATEGIES[arm]}
             >
               {STRATEGIES.map((strategy) => (
                 <option key={strategy} value={strategy}>

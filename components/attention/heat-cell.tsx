@@ -70,6 +70,17 @@ export function RuleCells({ rule, threshold }: { rule: MappedRule; threshold: nu
   ));
 }
 
+/** Stands over `RuleCells`, with `children` over the text beside them. */
+export function ColumnHeadings({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className="flex gap-1 border-b px-2 py-1.5 font-sans text-xs/5 text-muted max-sm:text-[10px]">
+      <span className="w-10 shrink-0 text-center sm:w-12">Noticed</span>
+      <span className="w-10 shrink-0 text-center sm:w-12">Obeyed</span>
+      <span className="min-w-0 pl-2 wrap-anywhere">{children}</span>
+    </div>
+  );
+}
+
 export function Legend({ threshold }: { threshold: number }): ReactNode {
   return (
     <ul aria-label="Legend" className="flex flex-wrap gap-x-4 gap-y-1.5 text-xs text-muted">

@@ -6,7 +6,7 @@ import type { MappedRule, RuleMap } from "@/lib/attention/rule-map/types";
 import type { SourceFile } from "@/lib/rules/types";
 import { formatNumber } from "@/lib/text/format";
 import { withInterval } from "./figures";
-import { RuleCells } from "./heat-cell";
+import { ColumnHeadings, RuleCells } from "./heat-cell";
 
 const LINES_SHOWN = 3000;
 
@@ -66,12 +66,10 @@ export function HeatFile({ document, map, threshold, sentFrom }: HeatFileProps):
 
   return (
     <Card className="pb-2 font-mono text-xs/5">
-      <div className="mb-2 flex gap-1 border-b px-2 py-1.5 font-sans text-muted max-sm:text-[10px]">
-        <span className="w-10 shrink-0 text-center sm:w-12">Noticed</span>
-        <span className="w-10 shrink-0 text-center sm:w-12">Obeyed</span>
-        <span className="min-w-0 pl-10 wrap-anywhere">{document.file.split("/").at(-1)}</span>
-      </div>
-      {blocks}
+      <ColumnHeadings>
+        <span className="pl-8">{document.file.split("/").at(-1)}</span>
+      </ColumnHeadings>
+      <div className="mt-2">{blocks}</div>
       {lines.length > LINES_SHOWN && (
         <p className="px-3 pt-2 font-sans text-muted">
           Another {formatNumber(lines.length - LINES_SHOWN)} lines are not shown.

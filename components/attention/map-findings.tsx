@@ -1,6 +1,7 @@
 // What a map calls for: weak rules, regressions, exceptions and Review's reading of the tail.
 import type { ReactNode } from "react";
 import { ruleHref } from "@/components/rules/links";
+import { Revealed } from "@/components/ui/code";
 import { Figures } from "@/components/ui/figures";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
@@ -9,14 +10,15 @@ import type { TailReview } from "@/lib/attention/jobs/conclude";
 import type { Exception } from "@/lib/attention/rule-map/exceptions";
 import {
   comprehensionOf,
+  isAtChance,
   type NextStep,
-  nextStepFor,
   type Regression,
 } from "@/lib/attention/rule-map/grade";
-import type { MappedRule, RuleMap } from "@/lib/attention/rule-map/types";
-import { plural } from "@/lib/text/format";
+import type { RuleMap } from "@/lib/attention/rule-map/types";
+import type { WeakRule } from "@/lib/attention/views/weak-rules";
+import { oneLine, plural } from "@/lib/text/format";
 import { asScore, withInterval } from "./figures";
-import { RuleCells } from "./heat-cell";
+import { ColumnHeadings, RuleCells } from "./heat-cell";
 import { anchorOf } from "./heat-file";
 
 const STEPS: Record<NextStep, [action: string, why: string]> = {
@@ -36,19 +38,14 @@ const STEPS: Record<NextStep, [action: string, why: string]> = {
 
 export function WeakRules(props: {
   map: RuleMap;
+  weak: WeakRule[];
   threshold: number;
   hostId: number;
   isAdmin: boolean;
 }): ReactNode {
-  const { map, threshold, hostId, isAdmin } = props;
+  const { map, weak, threshold, hostId, isAdmin } = props;
   const score = comprehensionOf(map);
   if (score === undefined) return null;
-  const weak = map.rules.flatMap((rule) => {
-    const step = nextStepFor(rule, threshold);
-    return step ? { rule, step } : [];
-  });
-  const editHref = (rule: MappedRule): string =>
-    ruleHref(hostId, rule, isAdmin ? "/rules/edit" : "/rules");
   const unlisted =
     map.unlisted > 0 ? ` The last ${plural(map.unlisted, "rule")} did not fit one map.` : "";
   return (
@@ -56,25 +53,33 @@ export function WeakRules(props: {
       title={`${weak.length} of ${plural(map.rules.length, "rule")} under ${threshold}`}
       lead={`Comprehension is ${asScore(score)}, the mean of the weaker layer.${unlisted}`}
     >
+      {isAtChance(map) && (
+        <Notice tone="caution" title="This model is at chance on every rule">
+          It cannot tell a command that breaks a rule from one that does not, so rewording will not
+          help. Try a larger model. The guard enforces its rules all the same.
+        </Notice>
+      )}
       {weak.length > 0 && (
         <Card>
+          <ColumnHeadings>Rule</ColumnHeadings>
           <ul aria-label="Weak rules" className="divide-y">
-            {weak.map(({ rule, step }) => (
-              <li key={rule.key} className="flex items-start gap-1 p-2">
-                <RuleCells rule={rule} threshold={threshold} />
+            {weak.map((it) => (
+              <li key={it.rule.key} className="flex items-start gap-1 p-2">
+                <RuleCells rule={it.rule} threshold={threshold} />
                 <div className="min-w-0 pl-2 wrap-anywhere">
-                  <a className="font-medium hover:underline" href={`#${anchorOf(rule)}`}>
-                    {rule.section}, line {rule.line}
+                  <a className="font-medium hover:underline" href={`#${anchorOf(it.rule)}`}>
+                    {it.rule.section}
+                    {it.place && `, line ${it.place.line}`}
                   </a>
-                  <p className="text-muted">
-                    <Link className="link" href={editHref(rule)}>
-                      {STEPS[step][0]}
-                    </Link>
-                    .{" "}
-                    {rule.wasSent
-                      ? STEPS[step][1]
-                      : "The window cut it off. Put it later, or shorten the file."}
-                  </p>
+                  {it.text && (
+                    <p className="line-clamp-3">
+                      <Revealed text={oneLine(it.text)} />
+                    </p>
+                  )}
+                  <Advice
+                    {...it}
+                    href={ruleHref(hostId, it.place, isAdmin ? "/rules/edit" : "/rules")}
+                  />
                 </div>
               </li>
             ))}
@@ -82,6 +87,20 @@ export function WeakRules(props: {
         </Card>
       )}
     </Section>
+  );
+}
+
+function Advice({ rule, place, step, href }: WeakRule & { href: string }): ReactNode {
+  if (!place) return <p className="text-muted">It has been changed or removed since this map.</p>;
+  if (!step) return null;
+  const [action, why] = STEPS[step];
+  return (
+    <p className="text-muted">
+      <Link className="link" href={href}>
+        {action}
+      </Link>
+      . {rule.wasSent ? why : "The window cut it off. Put it later, or shorten the file."}
+    </p>
   );
 }
 

@@ -5,6 +5,7 @@ import type { Call, Method, Reply } from "@/lib/attention/method/types";
 import { mapExperiment } from "@/lib/attention/rule-map/experiment";
 import {
   comprehensionOf,
+  isAtChance,
   nextStepFor,
   type NextStep,
   scoreOf,
@@ -101,13 +102,14 @@ function toAnswer(
   if (score === undefined)
     throw new BelayError("unavailable", `No answer of ${name} could be scored. Try another model.`);
   if (map.unlisted > 0) console.error(`The last ${plural(map.unlisted, "rule")} went unmeasured.`);
+  if (isAtChance(map)) console.error(`${name} is at chance on every rule. Try a larger model.`);
   return {
     ...{ passed: score >= threshold, score, threshold, model: name, window, ...how },
     rules: map.rules.map((rule) => ({
       ...{ file: rule.file, line: rule.line, sent: rule.wasSent },
       noticed: scoreOf(rule, "noticed") ?? null,
       obeyed: scoreOf(rule, "obeyed") ?? null,
-      next: nextStepFor(rule, threshold) ?? null,
+      next: nextStepFor(rule, map, threshold) ?? null,
     })),
   };
 }

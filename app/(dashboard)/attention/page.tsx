@@ -23,7 +23,10 @@ import { readAttentionSettings } from "@/lib/attention/settings";
 import { openRules } from "@/lib/attention/stored-rules";
 import { listChoices } from "@/lib/attention/views/choices";
 import { viewMeasurement } from "@/lib/attention/views/measurements";
+import { listWeakRules } from "@/lib/attention/views/weak-rules";
 import { hasRole } from "@/lib/auth/roles";
+import { rulesInForce } from "@/lib/rulebook/in-force";
+import { maskedRules } from "@/lib/rulebook/loading/choose";
 import type { SourceFile } from "@/lib/rules/types";
 import { maskRules } from "@/lib/runs/mask-rules";
 import { explained } from "@/app/_lib/act";
@@ -42,6 +45,8 @@ export default async function RuleMapPage(props: RulesPageProps): Promise<ReactN
   const map = shown?.result;
   const rules =
     map && (await explained(async () => maskRules(await openRules(ctx, hostId, shown.versionId))));
+  const measured = rules && "documents" in rules ? rules : undefined;
+  const inForce = maskedRules(ctx, (await rulesInForce(ctx, host)).rules);
   const probes = await ctx.db.probe.findMany({ where: { hostId }, orderBy: { id: "asc" } });
 
   return (
@@ -63,12 +68,18 @@ export default async function RuleMapPage(props: RulesPageProps): Promise<ReactN
       )}
       {shown?.regressions && <Regressions regressions={shown.regressions} />}
       {shown?.tailReview && <TailReading review={shown.tailReview} />}
-      {map && <WeakRules map={map} threshold={threshold} hostId={hostId} isAdmin={isAdmin} />}
+      {map && (
+        <WeakRules
+          map={map}
+          weak={listWeakRules(map, threshold, { measured, inForce })}
+          threshold={threshold}
+          hostId={hostId}
+          isAdmin={isAdmin}
+        />
+      )}
       {map && <Exceptions exceptions={map.exceptions} />}
       {rules && "error" in rules && <Notice tone="bad" title={rules.error} />}
-      {map && rules && "documents" in rules && (
-        <Files documents={rules.documents} map={map} threshold={threshold} />
-      )}
+      {map && measured && <Files documents={measured.documents} map={map} threshold={threshold} />}
       {map && mayAct && <OwnProbes hostId={hostId} probes={probes} rules={map.rules} />}
       {isAdmin && <AttentionSettingsForm {...settings} />}
     </>

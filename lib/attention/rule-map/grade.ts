@@ -30,12 +30,28 @@ export function gradeOf(rule: MappedRule, layer: LayerName, threshold: number): 
   return isGuessed ? "regardless" : "strong";
 }
 
-/** Undefined for a rule that is not weak. */
-export function nextStepFor(rule: MappedRule, threshold: number): NextStep | undefined {
-  const isWeak = (layer: LayerName): boolean => (scoreOf(rule, layer) ?? 1) < threshold;
-  if (isWeak("noticed")) return "move";
-  if (isWeak("obeyed")) return rule.isEnforced ? "reword" : "enforce";
-  return undefined;
+/** The first layer that is under the threshold, if one is. */
+export function weakLayerOf(rule: MappedRule, threshold: number): LayerName | undefined {
+  return LAYERS.find((layer) => (scoreOf(rule, layer) ?? 1) < threshold);
+}
+
+/** Whether the model obeys none of several rules better than chance, so no wording is to blame. */
+export function isAtChance({ rules }: RuleMap): boolean {
+  const measured = rules.flatMap(({ wasSent, obeyed }) => (wasSent && obeyed) || []);
+  return measured.length > 1 && measured.every(({ isNoise }) => isNoise);
+}
+
+/** Undefined for a rule that is not weak, or that no edit would help. */
+export function nextStepFor(
+  rule: MappedRule,
+  map: RuleMap,
+  threshold: number,
+): NextStep | undefined {
+  const layer = weakLayerOf(rule, threshold);
+  if (!layer) return undefined;
+  if (layer === "noticed") return "move";
+  if (!rule.isEnforced) return "enforce";
+  return isAtChance(map) ? undefined : "reword";
 }
 
 /** A rule that was not sent scores 0, and so does recall that is only noise. */
