@@ -8,6 +8,7 @@ import type { Store, Tx } from "@/lib/db/store";
 import { sha256 } from "@/lib/digest";
 import { BelayError } from "@/lib/errors";
 import { parseInput, rowId, switchInput, typedText } from "@/lib/input";
+import { endAbandonedRuns } from "@/lib/runs/abandoned";
 import { type Actor, hasRole, requireRole } from "./roles";
 
 const MOST_KEYS = 100;
@@ -72,6 +73,7 @@ export async function revokeKey(store: Store, actor: Actor, input: unknown): Pro
     if (key.ownerId !== actor.id) requireRole(actor, "admin");
     await tx.apiKey.delete({ where: { id: keyId } });
     await recordEvent(tx, { type: "key.revoked", data: { keyId, name: key.name }, by: actor });
+    await endAbandonedRuns(tx, { keyId }, actor);
   });
 }
 

@@ -4,6 +4,7 @@ import type { Link, User } from "@/lib/db/generated/client";
 import type { Store, Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { parseInput } from "@/lib/input";
+import { endAbandonedRuns } from "@/lib/runs/abandoned";
 import { roleInput } from "./inputs";
 import { type Actor, requireRole } from "./roles";
 
@@ -61,5 +62,6 @@ export async function changeUser(store: Store, actor: Actor, input: unknown): Pr
       data: { userId, role: user.role, disabled: user.disabledAt !== null },
       by: actor,
     });
+    await endAbandonedRuns(tx, { requesterId: userId }, actor);
   });
 }

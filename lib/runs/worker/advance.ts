@@ -7,6 +7,7 @@ import { isHostHeld, withHostLease } from "@/lib/jobs/host-lease";
 import { maskText } from "@/lib/secrets/mask";
 import { pausedBy } from "@/lib/settings/pause";
 import { copyFilesAtRisk } from "@/lib/undo/keep";
+import { endAbandonedRun, whyAbandoned } from "../abandoned";
 import { watchingCancel } from "../cancel";
 import { findBlocker, isFailure, listGroup, type Member } from "../group";
 import { findRunInFront } from "../host-queue";
@@ -49,6 +50,11 @@ async function takeStep(
   run: LoadedRun,
   stopping: AbortSignal,
 ): Promise<Sleep | undefined> {
+  const abandoned = await whyAbandoned(ctx.db, run);
+  if (abandoned) {
+    await ctx.transact((tx) => endAbandonedRun(tx, run.id, abandoned));
+    return;
+  }
   const blocker = findBlocker(await listGroup(ctx.db, run), run);
   if (blocker) return awaitTurn(ctx, run, blocker);
   if (run.heldUntil) return awaitLook(ctx, run, run.heldUntil);
