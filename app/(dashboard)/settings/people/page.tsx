@@ -22,7 +22,7 @@ export default async function PeoplePage(): Promise<ReactNode> {
         <>
           <Section
             title="People"
-            lead="Disabling someone ends their sign-ins and keeps their history."
+            lead="Disabling someone ends their sign-ins and open runs, and keeps their history."
           >
             <PeopleList {...await listPeople(ctx, actor)} />
           </Section>
