@@ -71,5 +71,6 @@ export async function isModelWanted(tx: Tx): Promise<boolean> {
 
 /** The rules are part of the request, so an edit asks again only what it could change. */
 function keyOf({ model, request }: Call, edition = ""): string {
-  return sha256(JSON.stringify([model.digest, model.window, request, edition]));
+  const asked = model.thinks ? { ...request, thinks: true } : request;
+  return sha256(JSON.stringify([model.digest, model.window, asked, edition]));
 }
