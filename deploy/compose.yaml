@@ -8,7 +8,11 @@ services:
       - --host=0.0.0.0
       - --json-logs
       - --public-url=${BELAY_PUBLIC_URL:?Set it to an origin such as https://belay.example.com}
-    environment: { OLLAMA_HOST: "ollama:11434" }
+    environment:
+      OLLAMA_HOST: ollama:11434
+      # Unless OLLAMA_MODEL names one, Belay picks the model that suits this machine.
+      OLLAMA_MODEL: ${OLLAMA_MODEL:-}
+      BELAY_OLLAMA_IS_LOCAL: "1"
     volumes: [data:/data]
     depends_on: [ollama]
     restart: unless-stopped

@@ -1,14 +1,28 @@
+import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { expect, it } from "vitest";
-import { chooseModel, parseSource } from "./choice";
+import { parse } from "yaml";
+import { chooseModel, machineBehind, parseSource } from "./choice";
 
 it.each([
   [32e9, 8, "qwen3:8b"],
-  [8e9, 8, "qwen3:4b"],
-  [32e9, 4, "qwen3:4b"],
+  [8e9, 8, "qwen3:4b-instruct"],
+  [32e9, 4, "qwen3:4b-instruct"],
   [32e9, 2, "qwen3:1.7b"],
   [4e9, 16, "qwen3:1.7b"],
 ])("with %d bytes and %d cores chooses %s", (memory, cores, id) => {
   expect(chooseModel({ OLLAMA_MODEL: " " }, { memory, cores }).wanted.id).toBe(id);
+});
+
+it("suits the model to the machine under Compose, unless Ollama is given a GPU", () => {
+  const [plain, gpu] = ["compose.yaml", "compose.gpu.yaml"].map(
+    (name) => parse(readFileSync(`deploy/${name}`, "utf8")).services,
+  );
+  const env = plain.belay.environment;
+  const url = `http://${env.OLLAMA_HOST}`;
+  expect(machineBehind(url, env).cores).toBe(availableParallelism());
+  expect(machineBehind(url, { ...env, ...gpu.belay.environment }).cores).toBe(Infinity);
+  expect(gpu.ollama.deploy.resources.reservations.devices[0].capabilities).toEqual(["gpu"]);
 });
 
 it.each([

@@ -35,13 +35,15 @@ interface Machine {
 const SMALLEST = { id: "qwen3:1.7b", memory: 0, cores: 0 };
 const DEFAULTS = [
   { id: "qwen3:8b", memory: 12e9, cores: 6 },
-  { id: "qwen3:4b", memory: 7e9, cores: 4 },
+  { id: "qwen3:4b-instruct", memory: 7e9, cores: 4 },
   SMALLEST,
 ];
+/** It cannot stop thinking, so it is slow and gives no odds. Used if it is there, but never fetched. */
+const LAST_RESORT = "qwen3:4b";
 const FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
 const SIZES = new Map([
   ["qwen3:8b", 5.2e9],
-  ["qwen3:4b", 2.5e9],
+  ["qwen3:4b-instruct", 2.5e9],
   ["qwen3:1.7b", 1.4e9],
   [FALLBACK, 3.4e9],
   ["HuggingFaceTB/SmolLM2-360M-Instruct", 724e6],
@@ -59,13 +61,16 @@ export function chooseModel(env: Env, machine: Machine): Choice {
   );
   const wanted = parseSource((fitting ?? SMALLEST).id);
   const fallback = parseSource(FALLBACK);
-  const accepted = [wanted.name, ...DEFAULTS.map(({ id }) => id), fallback.name];
+  const accepted = [wanted.name, ...DEFAULTS.map(({ id }) => id), LAST_RESORT, fallback.name];
   return { wanted, fallback, accepted };
 }
 
 /** The machine that Ollama runs on. Another one cannot be seen, and is taken to be big enough. */
-export function machineBehind(url: string | undefined): Machine {
-  if (url !== undefined && !isLoopback(url)) return { memory: Infinity, cores: Infinity };
+export function machineBehind(url: string | undefined, env: Env): Machine {
+  // An Ollama in the next container has another address, but the same memory and cores.
+  const isHere =
+    url === undefined || isLoopback(url) || setting(env, "BELAY_OLLAMA_IS_LOCAL") === "1";
+  if (!isHere) return { memory: Infinity, cores: Infinity };
   const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
   return { memory, cores: availableParallelism() };
 }

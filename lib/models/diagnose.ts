@@ -54,7 +54,7 @@ function checkOllama(server: Server | undefined, { env, paths }: Setup): Outcome
     return {
       ok: false,
       detail: "Ollama is not running, not on PATH and not in Belay's data folder.",
-      remedy: `${SAY_YES} ${describeOffer(chooseModel(env, machineBehind(undefined)), true)}`,
+      remedy: `${SAY_YES} ${describeOffer(chooseModel(env, machineBehind(undefined, env)), true)}`,
     };
   }
   requireSupported(server);
@@ -73,7 +73,7 @@ async function checkModel(
   signal: AbortSignal,
   chosen?: string | null,
 ): Promise<Outcome> {
-  const usual = chooseModel(env, machineBehind(server?.url));
+  const usual = chooseModel(env, machineBehind(server?.url, env));
   const choice = chosen ? { ...usual, accepted: [chosen] } : usual;
   const id = chosen ?? choice.wanted.id;
   if (server === undefined) {

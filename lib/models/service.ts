@@ -126,7 +126,7 @@ class OllamaService implements ModelService {
   }
 
   private choice(): Choice {
-    const choice = chooseModel(this.setup.env, machineBehind(this.server?.url));
+    const choice = chooseModel(this.setup.env, machineBehind(this.server?.url, this.setup.env));
     return this.preferred === null ? choice : { ...choice, accepted: [this.preferred] };
   }
 
