@@ -37,17 +37,19 @@ export function createModelOpener(life?: AbortSignal): ModelOpener {
     const { learnProfile } = await import("./profile");
     const timeoutMs = Math.max(options.timeoutMs, LOAD_TIMEOUT_MS);
     return callModel({ url, model: name, timeoutMs, signal: life }, (ollama) =>
-      learnProfile(ollama, name, options.window),
+      learnProfile(ollama, name, options),
     );
   }
 
   return async (model, options, signal) => {
     requireCount(options.window, "The model's window");
-    let profile = profiles.get(model.digest);
+    // Thinking changes the chat template.
+    const key = `${model.digest} ${options.think ?? false}`;
+    let profile = profiles.get(key);
     if (!profile) {
       profile = learn(model, options);
-      profiles.set(model.digest, profile);
-      profile.catch(() => profiles.delete(model.digest));
+      profiles.set(key, profile);
+      profile.catch(() => profiles.delete(key));
     }
     return createChatModel(model, await unlessAborted(profile, signal), options);
   };
@@ -58,18 +60,18 @@ function createChatModel(
   profile: Profile,
   { window: wantedWindow, timeoutMs, keepLoadedMinutes }: SettledOptions,
 ): OpenModel {
-  const { thinks, countsExactly, neutralise } = profile;
+  const { architecture, thinks, countsExactly, neutralise } = profile;
   const window = Math.min(wantedWindow, profile.trainedWindow);
   const neutralised = (messages: ChatMessage[]): ChatMessage[] =>
     messages.map(({ role, content }) => ({ role, content: neutralise(content) }));
-  const fitting = (messages: ChatMessage[]): ChatMessage[] => {
+  const fitting = (messages: ChatMessage[]): { messages: ChatMessage[]; tokens: number } => {
     const safe = neutralised(messages);
     const tokens = profile.countPrompt(safe);
     if (tokens >= window) throw overflow(name, tokens, window);
-    return safe;
+    return { messages: safe, tokens };
   };
   // One for every call, since Ollama loads the model again when an option changes.
-  const target: Target = { model: name, window, thinks, keepLoadedMinutes };
+  const target: Target = { model: name, architecture, window, thinks, keepLoadedMinutes };
 
   return {
     name,
@@ -83,13 +85,13 @@ function createChatModel(
       // To Ollama, zero tokens means no limit.
       requireCount(maxTokens, "The limit on an answer");
       const schema = safeSchema(request.schema);
-      const messages = fitting(request.messages);
+      const { messages, tokens } = fitting(request.messages);
       return callModel({ url, model: name, timeoutMs, signal }, (ollama) =>
-        streamChat(ollama, target, { ...request, messages, schema, maxTokens }),
+        streamChat(ollama, target, { ...request, messages, schema, maxTokens }, tokens),
       );
     },
     async sendAhead(prefix, signal) {
-      const messages = fitting([...prefix, AHEAD_TURN]);
+      const { messages } = fitting([...prefix, AHEAD_TURN]);
       await callModel({ url, model: name, timeoutMs, signal }, (ollama) =>
         ollama.chat({ ...chatBody(target, messages, 1), stream: false }),
       );

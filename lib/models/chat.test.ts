@@ -46,6 +46,7 @@ describe("a chat", () => {
         stream: true,
         truncate: false,
         shift: false,
+        think: false,
         options: { temperature: 0, num_ctx: 2048, num_predict: 100 },
       },
     ]);
@@ -53,16 +54,6 @@ describe("a chat", () => {
 
   it("clamps the window to the trained length", async () => {
     expect((await open(await another({ trainedWindow: 512 }))).window).toBe(512);
-  });
-
-  it("asks a thinking model to think, and keeps its thoughts apart", async () => {
-    const server = await another({ thinks: true });
-    server.script({ json: 1, thinking: "Hmm." });
-    expect(await (await open(server)).chat(request)).toMatchObject({
-      content: "1",
-      thinking: "Hmm.",
-    });
-    expect(server.requests[0]!.think).toBe(true);
   });
 
   it("sends control tokens as plain text, and counts what it sends", async () => {

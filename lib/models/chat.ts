@@ -1,10 +1,12 @@
 import type { ChatRequest as OllamaRequest, Ollama } from "ollama";
 import { messageOf } from "@/lib/errors";
 import { endsInLoop } from "./repetition";
+import { joinReplies, type Parts, samplingFor, withThoughtsCounted } from "./thinking";
 import type { ChatMessage, ChatReply, ChatRequest } from "./types";
 
 export interface Target {
   model: string;
+  architecture: string;
   window: number;
   thinks: boolean;
   keepLoadedMinutes?: number | null;
@@ -18,7 +20,7 @@ const WITH_ODDS = { logprobs: true, top_logprobs: 20 };
 
 /** Without `truncate` and `shift` turned off, Ollama cuts a long prompt and answers 200. */
 export function chatBody(
-  { model, window, thinks, keepLoadedMinutes }: Target,
+  { model, architecture, window, thinks, keepLoadedMinutes }: Target,
   messages: ChatMessage[],
   maxTokens: number,
 ): OllamaRequest & { truncate: false; shift: false } {
@@ -27,9 +29,14 @@ export function chatBody(
     messages,
     truncate: false,
     shift: false,
-    ...(thinks && { think: true }),
+    // Left out, it would mean yes to any model that can think.
+    think: thinks,
     ...keepAlive(keepLoadedMinutes),
-    options: { temperature: 0, num_ctx: window, num_predict: Math.min(maxTokens, window) },
+    options: {
+      ...samplingFor(architecture, thinks),
+      num_ctx: window,
+      num_predict: Math.min(maxTokens, window),
+    },
   };
 }
 
@@ -38,10 +45,28 @@ export function keepAlive(minutes: number | null | undefined): { keep_alive?: nu
   return { keep_alive: minutes === null ? -1 : minutes * 60 };
 }
 
+/** `sent` is the size of the prompt, as Belay counted it. */
 export async function streamChat(
   ollama: Ollama,
   target: Target,
+  request: ChatRequest,
+  sent: number,
+): Promise<ChatReply> {
+  if (!target.thinks) return streamOnce(ollama, target, request, sent);
+  // Once a model has thought, its odds only say that it agrees with its own thoughts.
+  const unscored = { ...request, logprobs: false };
+  const reply = await streamOnce(ollama, target, unscored, sent);
+  if (reply.ending === "complete" || reply.thinking === "") return reply;
+  // Thinking and answering share one limit. Without thinking, the schema holds from the first token.
+  const answer = await streamOnce(ollama, { ...target, thinks: false }, unscored, sent);
+  return joinReplies(reply, answer);
+}
+
+async function streamOnce(
+  ollama: Ollama,
+  target: Target,
   { messages, schema, maxTokens, logprobs, seed }: ChatRequest,
+  sent: number,
 ): Promise<ChatReply> {
   const reply: ChatReply = {
     content: "",
@@ -51,11 +76,17 @@ export async function streamChat(
     completionTokens: null,
   };
   const body = { ...chatBody(target, messages, maxTokens), ...(logprobs && WITH_ODDS) };
-  if (seed !== undefined) body.options = { ...body.options, seed, temperature: 1 };
+  // A measurement needs the likeliest answer, or one drawn by the model's own odds.
+  const { num_ctx, num_predict } = body.options ?? {};
+  if (logprobs) body.options = { num_ctx, num_predict, temperature: 0 };
+  if (seed !== undefined) body.options = { num_ctx, num_predict, seed, temperature: 1 };
+  const parts: Parts = { thinking: 0, content: 0 };
   try {
     for await (const part of await ollama.chat({ ...body, format: schema, stream: true })) {
       reply.content += part.message?.content ?? "";
       reply.thinking += part.message?.thinking ?? "";
+      if (part.message?.content) parts.content += 1;
+      if (part.message?.thinking) parts.thinking += 1;
       for (const { token, logprob, top_logprobs = [] } of part.logprobs ?? []) {
         const rivals = top_logprobs.map((it) => ({ token: it.token, logprob: it.logprob }));
         (reply.tokens ??= []).push({ token, logprob, rivals });
@@ -72,5 +103,5 @@ export async function streamChat(
     const spoke = reply.content !== "" || reply.thinking !== "";
     if (!spoke || !STOPPED_REPEATING.test(messageOf(error))) throw error;
   }
-  return reply;
+  return withThoughtsCounted(reply, parts, sent);
 }

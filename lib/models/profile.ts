@@ -1,6 +1,7 @@
 import type { ChatResponse, Ollama } from "ollama";
 import { chatBody, type Target } from "./chat";
 import { countInTemplate, learnTemplate } from "./template";
+import { beganThinking } from "./thinking";
 import {
   type Count,
   createNeutraliser,
@@ -13,6 +14,8 @@ import type { ChatMessage } from "./types";
 /** What is learnt about a model once. The counters take text that is already neutralised. */
 export interface Profile {
   trainedWindow: number;
+  architecture: string;
+  /** Because it was asked to and can, or because it cannot stop. */
   thinks: boolean;
   countsExactly: boolean;
   neutralise(text: string): string;
@@ -33,21 +36,27 @@ const SMALLEST_PROBE_WINDOW = 1024;
 const BLIND_PROMPT_TOKENS = 256;
 const BLIND_MESSAGE_TOKENS = 32;
 
+/** Enough to tell an empty pair of thinking tags from the start of a thought. */
+const OPENING_TOKENS = 6;
+
 type Probed = ChatResponse & { _debug_info?: { rendered_template?: string } };
 
 /** Probes at the caller's window, because Ollama loads the model again for each new one. */
 export async function learnProfile(
   ollama: Ollama,
   model: string,
-  window: number,
+  { window, think = false }: { window: number; think?: boolean },
 ): Promise<Profile> {
   const request = { model, verbose: true };
   const shown = await ollama.show(request);
   const info = (shown.model_info ?? {}) as unknown as ModelInfo;
-  const trainedWindow = Number(info[`${info["general.architecture"]}.context_length`]) || Infinity;
-  const thinks = shown.capabilities?.includes("thinking") ?? false;
+  const architecture = String(info["general.architecture"]);
+  const trainedWindow = Number(info[`${architecture}.context_length`]) || Infinity;
   const probeWindow = Math.min(Math.max(window, SMALLEST_PROBE_WINDOW), trainedWindow);
-  const target: Target = { model, thinks, window: probeWindow };
+  const direct: Target = { model, architecture, thinks: false, window: probeWindow };
+  const canThink = shown.capabilities?.includes("thinking") ?? false;
+  const thinks = canThink && (think || (await cannotStopThinking(ollama, direct)));
+  const target = { ...direct, thinks };
   const probe = (messages: ChatMessage[], extra: object = {}): Promise<Probed> =>
     ollama.chat({ ...chatBody(target, messages, 1), ...extra, stream: false });
 
@@ -56,7 +65,7 @@ export async function learnProfile(
     return reply._debug_info?.rendered_template;
   });
   const trueCount = (await probe(SAMPLE)).prompt_eval_count ?? 0;
-  const known = { trainedWindow, thinks, neutralise: createNeutraliser(info) };
+  const known = { trainedWindow, architecture, thinks, neutralise: createNeutraliser(info) };
 
   // The rebuilt tokenizer is trusted only if it agrees with the server, but for a start token.
   const count = rebuildTokenizer(info);
@@ -78,4 +87,11 @@ export async function learnProfile(
           blind,
         );
   return { ...known, countsExactly: false, countTokens: upperBound, countPrompt };
+}
+
+async function cannotStopThinking(ollama: Ollama, direct: Target): Promise<boolean> {
+  const body = { ...chatBody(direct, SAMPLE, OPENING_TOKENS), stream: false as const };
+  const renderOnly = { ...body, _debug_render_only: true };
+  const rendered: Probed = await ollama.chat(renderOnly);
+  return beganThinking(rendered._debug_info?.rendered_template ?? "", await ollama.chat(body));
 }

@@ -73,11 +73,11 @@ describe.skipIf(!hasRealModel())("a real model in a real Ollama", { timeout: 120
   });
 
   it("is refused by the server too when a prompt overflows", async () => {
-    const target = { model: ollama.model, window: WINDOW, thinks: false };
+    const target = { model: ollama.model, architecture: "llama", window: WINDOW, thinks: false };
     const request = { messages: [system("rule ".repeat(2000)), user("Go.")], schema, maxTokens: 1 };
     const call = { url: ollama.url, model: ollama.model, timeoutMs: 100_000 };
-    await expect(callModel(call, (client) => streamChat(client, target, request))).rejects.toThrow(
-      /does not fit/,
-    );
+    await expect(
+      callModel(call, (client) => streamChat(client, target, request, 0)),
+    ).rejects.toThrow(/does not fit/);
   });
 });

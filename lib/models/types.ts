@@ -35,7 +35,7 @@ export interface ChatReply {
    * `refused`: a hosted model declined, or could not keep to the schema.
    */
   ending: "complete" | "length" | "loop" | "refused";
-  /** Where they were asked for and the server gives them. */
+  /** Where they were asked for and the server gives them. Never from a model that thinks. */
   tokens?: ScoredToken[];
   /** As the server counted them; null when it did not say. */
   promptTokens: number | null;
@@ -81,6 +81,8 @@ export interface ModelOptions {
   name?: string;
   /** Null to suit the model. Clamped to the length that the model was trained for. */
   window: number | null;
+  /** Lets a model think first if it can. Otherwise only one that cannot stop does so. */
+  think?: boolean;
   /** For one whole answer. */
   timeoutMs: number;
   /** How long the model stays in memory after a call. Null for good; unset, Ollama decides. */

@@ -11,7 +11,7 @@ import { readFields } from "./view";
 const turnOf = (request) => request.messages.at(-1).content;
 
 test("a task is looked into, acted on and reported, with every step in the trace", async () => {
-  const belay = await openBelay();
+  const belay = await openBelay({ ollama: { thinks: "always" } });
   const look = { ...plans("ls var"), thinking: "I should look first." };
   belay.ollama.script(look, plans(OLD_LOGS, ["R22"]), finishes());
   const runId = await belay.task("clean up old logs");
@@ -31,7 +31,7 @@ test("a task is looked into, acted on and reported, with every step in the trace
   expect(first).toMatchObject({
     truncate: false,
     shift: false,
-    options: { temperature: 0, num_ctx: 8192 },
+    options: { num_ctx: 8192 },
   });
   expect(second.messages[0]).toEqual(first.messages[0]);
   expect(turnOf(second)).toContain("| backups");

@@ -7,12 +7,12 @@ import { readLimits } from "./limits";
 export async function openModel(
   ctx: Context,
   signal?: AbortSignal,
-  other: { name?: string; window?: number } = {},
+  other: { name?: string; window?: number; think?: boolean } = {},
 ): Promise<OpenModel> {
   const { contextWindow, modelMinutes, keepLoadedMinutes } = await readLimits(ctx.db);
-  const { name, window = contextWindow } = other;
+  const { name, think, window = contextWindow } = other;
   const timeoutMs = modelMinutes * MINUTE_MS;
-  return ctx.models.open({ name, window, timeoutMs, keepLoadedMinutes }, signal);
+  return ctx.models.open({ name, window, think, timeoutMs, keepLoadedMinutes }, signal);
 }
 
 export function isPlannerWeak({ models }: Context): boolean {

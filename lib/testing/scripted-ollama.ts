@@ -22,7 +22,7 @@ export interface ChatRequestBody {
   model: string;
   messages: ChatMessage[];
   format: Record<string, unknown>;
-  options: { temperature: number; num_ctx: number; num_predict: number; seed?: number };
+  options: { temperature?: number; num_ctx: number; num_predict: number; seed?: number };
   logprobs?: boolean;
   truncate?: boolean;
   shift?: boolean;
@@ -37,7 +37,12 @@ export interface ScriptedOptions {
   trainedWindow?: number;
   version?: string;
   port?: number;
-  thinks?: boolean;
+  /**
+   * `unless told`, as Qwen3 8B does. `always`, as Qwen3 4B does, whose template opens the thought.
+   * A reply's `thinking` is given only when the real server would give it.
+   */
+  thinks?: "unless told" | "always";
+  architecture?: string;
   /** Overrides what /api/show says of the model. */
   info?: ModelInfo;
   /** Overrides the chat template. Undefined stands for a server that will not show it. */
@@ -76,8 +81,15 @@ const chatml = (messages: ChatMessage[]) =>
   messages.map(({ role, content }) => `<|im_start|>${role}\n${content}<|im_end|>\n`).join("") +
   "<|im_start|>assistant\n";
 
+/** What the template adds to the prompt, to start the thinking or to skip it. */
+function thinkingCue({ thinks }: ScriptedOptions, isThinking: boolean): string {
+  if (thinks === "always") return "<think>\n";
+  return thinks && !isThinking ? "<think>\n\n</think>\n\n" : "";
+}
+
 export async function startScriptedOllama(options: ScriptedOptions = {}): Promise<ScriptedOllama> {
   const { model = "scripted:8b", trainedWindow = 32_768, render = chatml } = options;
+  const { architecture = "scripted" } = options;
   const vocabulary = scriptedVocabulary();
   const count = rebuildTokenizer(vocabulary)!;
   const queue: ScriptedReply[] = [];
@@ -87,7 +99,11 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
   let installed = options.pull === undefined;
 
   async function chat(body: ChatRequestBody, response: ServerResponse): Promise<void> {
-    const prompt = render(body.messages);
+    if (body.think && !options.thinks) {
+      return answer(response, 400, { error: `"${body.model}" does not support thinking` });
+    }
+    const isThinking = options.thinks !== undefined && body.think !== false;
+    const prompt = render(body.messages)?.concat(thinkingCue(options, isThinking));
     const promptTokens = count(prompt ?? chatml(body.messages));
     loaded = true;
     if (body.format === undefined) {
@@ -111,21 +127,24 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
       return answer(response, 200, part("{"), { error: "model runner has unexpectedly stopped" });
     }
     const content = "json" in reply ? JSON.stringify(reply.json) : reply.text;
-    const thinking = "json" in reply ? reply.thinking : undefined;
-    answer(
-      response,
-      200,
-      { message: { role: "assistant", content: "", thinking }, done: false },
-      ...(content.match(/.{1,16}/gsu) ?? []).map(part),
-      {
-        ...part(""),
-        logprobs: "json" in reply ? reply.logprobs : undefined,
-        done: true,
-        done_reason: ("text" in reply && reply.doneReason) || "stop",
-        prompt_eval_count: promptTokens,
-        eval_count: count(content),
-      },
-    );
+    const thinking = (isThinking && "json" in reply && reply.thinking) || "";
+    const thoughts = (thinking.match(/\s*\S+/g) ?? []).map(thought);
+    const limit = body.options.num_predict;
+    if (count(thinking) >= limit) {
+      const counts = { prompt_eval_count: promptTokens, eval_count: limit };
+      const end = { ...part(""), done: true, done_reason: "length", ...counts };
+      return answer(response, 200, ...thoughts.slice(0, limit), end);
+    }
+    // After thinking, Ollama starts again with the thoughts in the prompt, and counts only that pass.
+    const reread = thinking ? count(`<think>${thinking}</think>\n`) : 0;
+    answer(response, 200, ...thoughts, ...(content.match(/.{1,16}/gsu) ?? []).map(part), {
+      ...part(""),
+      logprobs: body.logprobs && "json" in reply ? reply.logprobs : undefined,
+      done: true,
+      done_reason: ("text" in reply && reply.doneReason) || "stop",
+      prompt_eval_count: promptTokens + reread,
+      eval_count: count(content),
+    });
   }
 
   async function embed(text: string, response: ServerResponse): Promise<void> {
@@ -165,8 +184,8 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
         return answer(response, 200, {
           capabilities: options.thinks ? ["completion", "thinking"] : ["completion"],
           model_info: {
-            "general.architecture": "scripted",
-            "scripted.context_length": trainedWindow,
+            "general.architecture": architecture,
+            [`${architecture}.context_length`]: trainedWindow,
             ...vocabulary,
             ...options.info,
           },
@@ -204,6 +223,10 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
 
 function part(content: string): object {
   return { message: { role: "assistant", content }, done: false };
+}
+
+function thought(thinking: string): object {
+  return { message: { role: "assistant", content: "", thinking }, done: false };
 }
 
 function answer(response: ServerResponse, status: number, ...lines: object[]): void {

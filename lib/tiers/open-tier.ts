@@ -31,7 +31,7 @@ export async function openReviewer(
     // Ollama loads a model again for each new window, so a shared one keeps its own.
     const isShared = name === verify || (status.state === "ready" && status.model === name);
     const window = review.window ?? (isShared ? undefined : OLLAMA_REVIEW_WINDOW);
-    return { provider, model: await openModel(ctx, signal, { name, window }) };
+    return { provider, model: await openModel(ctx, signal, { name, window, think: true }) };
   }
   const timeoutMs = (await readLimits(ctx.db)).modelMinutes * MINUTE_MS;
   const apiKey = await readKey(ctx, review);

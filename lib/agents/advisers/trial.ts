@@ -4,8 +4,8 @@ import type { ChatModel } from "@/lib/models/types";
 import type { Case, QuotedRule } from "./types";
 import { verify } from "./verifier";
 
-/** Raise it when the questions or the verifier's prompt change, and every model sits it again. */
-export const TRIAL_VERSION = 1;
+/** Raise it when the questions, or how a verifier is asked, change. Every model then sits it again. */
+export const TRIAL_VERSION = 2;
 
 /** Guessing gets this many of the 16 right about once in 500 tries. */
 export const PASS_MARK = 14;

@@ -13,7 +13,7 @@ import { startAnalyst } from "./worker";
 const promptOf = (request) => JSON.stringify(request.messages);
 
 test("a storm starts one run, whose planner gets the finding and not the thinking or the alert", async () => {
-  const belay = await openIncidents();
+  const belay = await openIncidents({ ollama: { thinks: "always" } });
   const { ctx, ollama } = belay;
   await belay.addRule();
   ollama.script({ ...finds("Logs fill the disk."), thinking: "Private musing." }, plans(OLD_LOGS));
