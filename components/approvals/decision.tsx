@@ -137,7 +137,7 @@ function BreakGlass(props: ApproveProps): ReactNode {
         <Objections objections={objections} />
         {props.copyChoice}
         <Field label="Reason">
-          <Input name="reason" required maxLength={500} autoComplete="off" />
+          <Input name="reason" required autoComplete="off" />
         </Field>
         {isHighRisk && <Confirmation hostName={hostName} />}
         <Submit variant="danger">Break glass and run</Submit>
@@ -193,7 +193,7 @@ function Reject({ approvalId, command, hasPlanner }: DecisionProps): ReactNode {
       <ActionForm action={rejectAction} values={{ approvalId }} className="grid gap-3">
         <Command text={command} />
         <Field label="Reason">
-          <Input name="reason" required maxLength={500} autoComplete="off" />
+          <Input name="reason" required autoComplete="off" />
         </Field>
         <Submit variant="primary">Reject</Submit>
       </ActionForm>

@@ -52,7 +52,7 @@ export function Waive({ stepId, command, rule }: WaiveProps): ReactNode {
       <ActionForm action={waiveRuleAction} values={{ stepId }} className="grid gap-3">
         <Command text={command} />
         <Field label="Reason">
-          <Input name="reason" required maxLength={500} autoComplete="off" />
+          <Input name="reason" required autoComplete="off" />
         </Field>
         <Submit variant="danger">Waive it</Submit>
       </ActionForm>

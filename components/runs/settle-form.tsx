@@ -7,7 +7,7 @@ export function SettleForm({ runId }: { runId: number }): ReactNode {
   return (
     <ActionForm action={settleRunAction} values={{ runId }} className="grid gap-2">
       <Field label="Look at the host. What did you find?">
-        <Textarea name="note" required maxLength={1000} />
+        <Textarea name="note" required />
       </Field>
       <div className="flex gap-2">
         <Submit name="succeeded" value="true">
