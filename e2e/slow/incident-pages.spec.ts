@@ -94,8 +94,9 @@ test("a double click acknowledges one emergency, and a broken rule's banner goes
 
   await breakRule();
   await inspect(page, "breach-banner");
-  await press(page, "Acknowledge");
-  await expect(banner).toBeHidden();
+  // "Start again" moves to where the banner's button was.
+  await tapTwice(buttons, () => banner.waitFor({ state: "hidden" }));
+  await expect(page).toHaveURL(/runs\/1$/);
 
   await breakRule();
   await expect(banner).toBeVisible();
