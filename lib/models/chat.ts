@@ -56,8 +56,9 @@ export async function streamChat(
   // Once a model has thought, its odds only say that it agrees with its own thoughts.
   const unscored = { ...request, logprobs: false };
   const reply = await streamOnce(ollama, target, unscored, sent);
-  if (reply.ending === "complete" || reply.thinking === "") return reply;
-  // Thinking and answering share one limit. Without thinking, the schema holds from the first token.
+  if (reply.ending === "complete" && isJson(reply.content)) return reply;
+  // Thinking can use up the limit, and a model that skips it is never held to the schema.
+  // With thinking off, the schema holds from the first token.
   const answer = await streamOnce(ollama, { ...target, thinks: false }, unscored, sent);
   return joinReplies(reply, answer);
 }
@@ -104,4 +105,13 @@ async function streamOnce(
     if (!spoke || !STOPPED_REPEATING.test(messageOf(error))) throw error;
   }
   return withThoughtsCounted(reply, parts, sent);
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -62,6 +62,12 @@ describe("a model that can stop thinking", () => {
     expect(reply).toMatchObject({ content: "2", ending: "complete", completionTokens: 101 });
     expect(server.requests.map(({ think }) => think)).toEqual([true, false]);
   });
+
+  it("is asked again under the schema when it skips thinking and answers in prose", async () => {
+    const { server, model } = await open(QWEN, true);
+    server.script({ text: "Look at the logs." }, { json: 2 });
+    expect((await model.chat(request)).content).toBe("2");
+  });
 });
 
 describe("a model that cannot stop thinking", () => {

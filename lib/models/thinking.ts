@@ -46,7 +46,7 @@ export function withThoughtsCounted(reply: ChatReply, parts: Parts, sent: number
   return { ...reply, promptTokens, completionTokens, readMs: undefined, writeMs: undefined };
 }
 
-/** A reply that was all thinking, and the one that was asked for in its place, as one. */
+/** A reply that held no answer, and the one that was asked for in its place, as one. */
 export function joinReplies(spent: ChatReply, answer: ChatReply): ChatReply {
   const total = (field: "promptTokens" | "completionTokens"): number | null =>
     answer[field] === null ? null : answer[field] + (spent[field] ?? 0);
