@@ -35,7 +35,7 @@ export async function startScriptedHosted() {
     /** Answers when nothing is scripted. */
     otherwise: (_request: HostedRequest): HostedReply | Promise<HostedReply> => {
       void _request;
-      return { status: 500, error: "no reply is scripted" };
+      return { status: 501, error: "no reply is scripted" };
     },
   };
 

@@ -48,7 +48,14 @@ export const sendToAnthropic: Send = async (endpoint, { messages, schema, maxTok
     output_config: { format: { type: "json_schema", schema: format.schema } },
   };
   try {
-    const message = await client.messages.create(body, { signal });
+    // Thinking counts against `max_tokens`, and unbounded it can leave no room for the answer.
+    const brief = { ...body, output_config: { ...body.output_config, effort: "low" as const } };
+    const message = await client.messages.create(brief, { signal }).catch((error: unknown) => {
+      // An older model refuses the setting, and does not think unless it is asked to.
+      if (!(error instanceof Anthropic.BadRequestError && /effort/.test(error.message)))
+        throw error;
+      return client.messages.create(body, { signal });
+    });
     if (countedMessage.safeParse(message).success) return toReply(message);
     throw new Error("its answer is not an Anthropic message");
   } catch (error) {

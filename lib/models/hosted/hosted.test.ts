@@ -47,15 +47,28 @@ describe.each(["anthropic", "openai"])("a model at %s", (provider) => {
     expect(await model.chat(request)).toMatchObject({ ending, completionTokens: 100 });
   });
 
-  it.each([429, 529])("tries twice more after a %i, which is unbilled", async (status) => {
-    const { server, model, failure } = await open(provider);
-    server.script({ status, headers: NOW }, { json: {} });
-    expect((await model.chat(request)).ending).toBe("complete");
+  it.each([429, 500, 503, 529])(
+    "tries twice more after a %i, which is unbilled",
+    async (status) => {
+      const { server, model, failure } = await open(provider);
+      server.script({ status, headers: NOW }, { json: {} });
+      expect((await model.chat(request)).ending).toBe("complete");
 
-    server.otherwise = () => ({ status, headers: NOW });
-    const error = await failure();
-    expect(error.message).toContain(`answered ${status}`);
-    expect([isUnbilled(error), server.requests.length]).toEqual([true, 5]);
+      server.otherwise = () => ({ status, headers: NOW });
+      const error = await failure();
+      expect(error.message).toContain(`answered ${status}`);
+      expect([isUnbilled(error), server.requests.length]).toEqual([true, 5]);
+    },
+  );
+
+  it("asks for brief thinking, unless the model refuses that setting", async () => {
+    const { server, model } = await open(provider);
+    server.script({ status: 400, error: "reasoning_effort is not supported" }, { json: {} });
+    expect((await model.chat(request)).ending).toBe("complete");
+    const efforts = server.requests.map(
+      ({ body }) => body.reasoning_effort ?? body.output_config?.effort,
+    );
+    expect(efforts).toEqual(["low", undefined]);
   });
 
   it("does not wait out a long rate limit", async () => {
@@ -67,7 +80,7 @@ describe.each(["anthropic", "openai"])("a model at %s", (provider) => {
 
   it("never repeats a call that timed out or broke, as it may be billed", async () => {
     const { server, failure } = await open(provider, 500);
-    server.script({ hang: true }, { status: 500 });
+    server.script({ hang: true }, { status: 504 });
     const errors = [await failure(), await failure()];
     expect(errors[0].message).toContain("big did not answer within 500 ms.");
     expect([...errors.map(isUnbilled), server.requests.length]).toEqual([false, false, 2]);

@@ -13,7 +13,10 @@ const WINDOWS = { anthropic: 200_000, openai: 128_000 };
 const PROMPT_TOKENS = 1024;
 const MESSAGE_TOKENS = 32;
 
-const BUSY = [429, 529];
+/** The provider is busy or broken, did no work, and advises trying again. */
+const PASSING = [429, 500, 502, 503, 529];
+/** A proxy gave up waiting, and the model may have gone on. */
+const TIMED_OUT = [504, 524];
 const RETRY_WAITS_MS = [1000, 4000];
 const LONGEST_WAIT_MS = 30_000;
 /** Faults of looking up the name, of connecting and of the TLS handshake. */
@@ -84,7 +87,8 @@ async function chat(send: Send, endpoint: Endpoint, request: ChatRequest): Promi
 /** Only what was turned away unbilled is tried again. */
 function waitBeforeRetry(error: unknown, tries: number): number | undefined {
   const usualMs = RETRY_WAITS_MS[tries];
-  if (!(error instanceof HttpError) || !BUSY.includes(error.status) || !usualMs) return undefined;
+  if (!(error instanceof HttpError) || !PASSING.includes(error.status) || !usualMs)
+    return undefined;
   const askedMs = Number.parseFloat(error.retryAfter ?? "") * 1000;
   if (!(askedMs >= 0)) return usualMs;
   return askedMs <= LONGEST_WAIT_MS ? askedMs : undefined;
@@ -99,9 +103,7 @@ function explain(error: unknown, { baseUrl, apiKey }: Endpoint): BelayError {
     const { status } = cause;
     const remedy = REMEDIES[status] ?? REMEDIES_BY_CLASS[Math.floor(status / 100)];
     const message = `${host} answered ${status} (${reason.slice(0, 300)}). ${remedy ?? ""}`.trim();
-    return status < 500 || BUSY.includes(status)
-      ? unbilled(message)
-      : new BelayError("unavailable", message);
+    return TIMED_OUT.includes(status) ? new BelayError("unavailable", message) : unbilled(message);
   }
   const message = `The call to ${host} failed (${reason}). Check the address and the network.`;
   const wasConnecting = (cause as NodeJS.ErrnoException | undefined)?.syscall === "connect";

@@ -43,13 +43,20 @@ export const sendToOpenAi: Send = async (endpoint, { messages, schema, maxTokens
       signal,
     }).catch(rethrowPlainly);
 
-  // Most servers ignore the newer name and write without limit. Those that need it say so.
-  const response = await post({ max_tokens: maxTokens }).catch((error: unknown) => {
-    const wantsNewer =
-      error instanceof HttpError && error.status === 400 && /max_completion/.test(error.message);
-    if (!wantsNewer) throw error;
-    return post({ max_completion_tokens: maxTokens });
-  });
+  // Most servers ignore the newer name of the limit and write without one. Those that need it say so,
+  // as do those that cannot be told to think briefly, which leaves room for the answer.
+  const negotiate = (settings: Record<string, unknown>): Promise<IncomingMessage> =>
+    post(settings).catch((error: unknown) => {
+      const said =
+        error instanceof HttpError && [400, 422].includes(error.status) ? error.message : "";
+      const { max_tokens, reasoning_effort } = settings;
+      if (max_tokens && /max_completion/.test(said))
+        return negotiate({ ...settings, max_tokens: undefined, max_completion_tokens: max_tokens });
+      if (reasoning_effort && /reasoning|thinking/i.test(said))
+        return negotiate({ ...settings, reasoning_effort: undefined });
+      throw error;
+    });
+  const response = await negotiate({ max_tokens: maxTokens, reasoning_effort: "low" });
 
   const { choices, usage: reported } = await readCompletion(response);
   // A server that does not count reports zeros.
