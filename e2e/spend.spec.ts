@@ -24,7 +24,7 @@ test("a priced review shows on the page, in the export and against its cap", asy
   await openDialog(page, "Add a price");
   await page.getByLabel("Provider").selectOption("openai");
   await page.getByLabel("Model", { exact: true }).fill("=dear");
-  await page.getByLabel("Million tokens in").fill("0");
+  await page.getByLabel("Million tokens in").fill("0.01");
   await page.getByLabel("Million tokens out").fill("0");
   await page.getByLabel("Each call").fill("$12.50");
   await press("Save price");
@@ -33,7 +33,11 @@ test("a priced review shows on the page, in the export and against its cap", asy
 
   const hosted = await startScriptedHosted();
   try {
-    hosted.otherwise = () => reviewed("agrees", "It is routine.");
+    // With no count of tokens, the charge is assumed.
+    hosted.otherwise = () => ({
+      ...reviewed("agrees", "It is routine."),
+      usage: { input: 0, output: 0 },
+    });
     ollama.answerTier = ableVerifier(() => verdict(0.45));
     await visit(page, "/settings/models");
     await comeAlive(page.getByLabel("Provider"));
@@ -61,6 +65,11 @@ test("a priced review shows on the page, in the export and against its cap", asy
     /leave a note.*\$12\.50/,
   );
   await inspect(page, "spend");
+  await openDialog(page, "Correct…");
+  await page.getByLabel("Cost in dollars").fill("12.5");
+  await page.getByLabel("Reason").fill("From the usage page");
+  await press("Save cost");
+  await expect(page.getByText("is assumed")).toBeHidden();
 
   const download = page.waitForEvent("download");
   await page.getByRole("link", { name: "Export CSV" }).click();

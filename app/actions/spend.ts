@@ -3,10 +3,15 @@
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
 import { saveBudget } from "@/lib/spend/budget";
+import { correctCharge } from "@/lib/spend/correct";
 import { removePrice, savePrice } from "@/lib/spend/save-price";
 
 export async function saveBudgetAction(form: FormData): Promise<ActionResult> {
   return act(form, saveBudget);
+}
+
+export async function correctChargeAction(form: FormData): Promise<ActionResult> {
+  return act(form, correctCharge);
 }
 
 export async function savePriceAction(form: FormData): Promise<ActionResult> {

@@ -7,14 +7,13 @@ import { formatDollars } from "@/lib/spend/money";
 import { PACE_DAYS } from "@/lib/spend/report/forecast";
 import type { CapUse, Spend } from "@/lib/spend/report/view";
 import { isNearCap } from "@/lib/spend/warn";
-import { plural } from "@/lib/text/format";
 
 type Used = Pick<CapUse, "billed" | "estimated">;
 
 const TITLES = { review: "Review", overall: "Overall" };
 
 export function Caps({ spend }: { spend: Spend }): ReactNode {
-  const { caps, assumed } = spend;
+  const { caps } = spend;
   const isCurrent = spend.month === spend.currentMonth;
   return (
     <div className="space-y-2.5">
@@ -31,26 +30,23 @@ export function Caps({ spend }: { spend: Spend }): ReactNode {
           ? `The forecast carries the pace of the last ${PACE_DAYS} days to the end of the month.`
           : "The caps are today’s."}
       </p>
-      {assumed.billed > 0 && (
-        <Notice
-          tone="neutral"
-          title={`${formatDollars(assumed.billed)} of what is billed is assumed`}
-        >
-          {plural(assumed.calls, "call")} ended with no count of tokens, so Belay charged the most
-          that the provider could have. The real bill may be lower.
-        </Notice>
-      )}
     </div>
   );
 }
 
 function Warning({ use }: { use: CapUse }): ReactNode {
-  const { cap, limit, billed } = use;
-  if (!isNearCap(sum(use), limit)) return null;
+  const { cap, limit, billed, hasWarned } = use;
+  const isNear = isNearCap(sum(use), limit);
+  if (!isNear && !hasWarned) return null;
   const isSpent = billed > 0 && billed >= limit;
   const share = sum(use) >= limit ? "All" : `${Math.floor((100 * sum(use)) / limit)}%`;
   return (
-    <Notice tone={isSpent ? "bad" : "caution"} title={`${share} of the ${cap} cap is used`}>
+    <Notice
+      tone={isSpent ? "bad" : "caution"}
+      title={
+        isNear ? `${share} of the ${cap} cap is used` : `A call did not fit under the ${cap} cap`
+      }
+    >
       A paid call that could take billed dollars past it is not made, and its command goes to a
       person. An admin can{" "}
       <Link className="link" href="/settings/budget">

@@ -183,6 +183,10 @@ const WORDINGS: Wordings = {
     `changed the price of ${model}`,
     `Before: ${describePrice(before)}. After: ${describePrice(after)}.`,
   ],
+  "budget.charge_corrected": ({ model, before, after, reason }) => [
+    `corrected an assumed charge for ${model}`,
+    `${formatDollars(before)} to ${formatDollars(after)}: ${reason}`,
+  ],
   "budget.warned": ({ cap, month, limit, spent }) => [
     `warned about the ${cap} cap of ${month}`,
     `${formatDollars(spent)} of ${formatDollars(limit)} was used.`,

@@ -284,6 +284,13 @@ export interface EventData extends IncidentEventData {
     before: Price | null;
     after: Price | null;
   };
+  "budget.charge_corrected": {
+    callId: number;
+    model: string;
+    before: number;
+    after: number;
+    reason: string;
+  };
   "budget.warned": { cap: "review" | "overall"; month: string; limit: number; spent: number };
   /** Holds what changed: `planner`, `verify`, `review` or `triggers`. */
   "settings.tiers_changed": { hasNewKey: boolean; [changed: string]: unknown };

@@ -37,7 +37,8 @@ export async function settle(tx: Tx, call: ModelCall, settlement: Settlement): P
   });
   if (count === 0) return false;
 
-  const [taken, spent] = [{ increment: cost - hold }, { increment: cost - call.cost }];
+  const taken = { increment: cost - (call.charge === "held" ? hold : call.cost) };
+  const spent = { increment: cost - call.cost };
   const review = tier === REVIEW_TIER ? { reviewTaken: taken, reviewSpent: spent } : {};
   const totals = await tx.budgetMonth.update({
     where: { month },

@@ -1,5 +1,5 @@
 import type { Budget, EventData, Price } from "@/lib/db/event-types";
-import type { BudgetMonth, Prisma } from "@/lib/db/generated/client";
+import type { Prisma } from "@/lib/db/generated/client";
 import type { Provider, Purpose } from "@/lib/db/generated/enums";
 import type { Store, Tx } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
@@ -9,7 +9,7 @@ import type { Tier } from "./describe";
 import { holdDeadline, sweepHolds } from "./holds";
 import { formatDollars } from "./money";
 import { costOf, findPrice } from "./prices";
-import { warnOfCaps } from "./warn";
+import { warnOfCap, warnOfCaps } from "./warn";
 
 export interface Attribution {
   tier: Tier;
@@ -35,21 +35,21 @@ interface Reservation {
 }
 
 type Row = Prisma.ModelCallUncheckedCreateInput;
-type Entered = Reservation & { warned: boolean };
+type Entered = (Reservation | { refusal: string }) & { warned: boolean };
 
 /** Enters a call in the ledger before it is sent, or throws and enters nothing. */
 export async function reserve(store: Store, call: PlannedCall): Promise<Reservation> {
   const outcome = await store.db.$transaction((tx) => enter(tx, call));
+  if (outcome.warned) store.announce("state");
   if ("refusal" in outcome) {
     // A dead process's hold must show as spent on the page that the refusal sends people to.
     await sweepHolds(store);
     throw new BelayError("over_budget", outcome.refusal);
   }
-  if (outcome.warned) store.announce("state");
   return { id: outcome.id, price: outcome.price };
 }
 
-async function enter(tx: Tx, call: PlannedCall): Promise<Entered | { refusal: string }> {
+async function enter(tx: Tx, call: PlannedCall): Promise<Entered> {
   const { tier, provider, purpose, model, runId } = call;
   const budget = await readBudget(tx);
   const price = await findPrice(tx, budget, call);
@@ -84,7 +84,10 @@ async function enter(tx: Tx, call: PlannedCall): Promise<Entered | { refusal: st
 
   const hold = costOf(price, ...call.bounds());
   if (hold > 0 && !(await takeRoom(tx, budget, month, call, hold))) {
-    return { refusal: explainRefusal(budget, totals, call, hold) };
+    const room = (cap: Cap): number => ceiling(budget, cap, call) - Number(totals[`${cap}Taken`]);
+    const cap = capsOn(call).find((it) => room(it) < hold) ?? "overall";
+    const warned = purpose === "live" && (await warnOfCap(tx, budget, totals, cap));
+    return { refusal: explainRefusal(budget, month, call, { cap, room: room(cap), hold }), warned };
   }
   const held = await create({ charge: "held", cost: 0, hold, heldUntil: holdDeadline() });
   return { ...held, warned: false };
@@ -118,19 +121,17 @@ function ceiling(budget: Budget, cap: Cap, { purpose }: Attribution): number {
 
 function explainRefusal(
   budget: Budget,
-  totals: BudgetMonth,
+  month: string,
   call: Attribution,
-  hold: number,
+  { cap, room, hold }: { cap: Cap; room: number; hold: number },
 ): string {
-  const room = (cap: Cap): number => ceiling(budget, cap, call) - Number(totals[`${cap}Taken`]);
-  const cap = capsOn(call).find((it) => room(it) < hold) ?? "overall";
   const kept =
     call.purpose === "live"
       ? ""
       : ` for evaluations, as the last ${budget.livePercent}% is kept for live runs`;
   return (
-    `The ${cap} cap of ${formatDollars(budget[`${cap}Cap`])} for ${nameMonth(totals.month)} has ` +
-    `${formatDollars(Math.max(room(cap), 0))} left${kept}, and this call could cost ` +
+    `The ${cap} cap of ${formatDollars(budget[`${cap}Cap`])} for ${nameMonth(month)} has ` +
+    `${formatDollars(Math.max(room, 0))} left${kept}, and this call could cost ` +
     `${formatDollars(hold)}. An admin can raise the cap in Settings under Budget.`
   );
 }

@@ -2,8 +2,8 @@ import type { Budget } from "@/lib/db/event-types";
 import { recordEvent } from "@/lib/db/events";
 import type { BudgetMonth } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
-import { raiseEmergency } from "@/lib/notifications/emergencies";
-import { type Cap, CAPS } from "./budget";
+import { endEmergency, raiseEmergency } from "@/lib/notifications/emergencies";
+import { type Cap, CAPS, readBudget } from "./budget";
 import { nameMonth } from "./calendar";
 import { DOLLAR, formatDollars } from "./money";
 
@@ -20,24 +20,55 @@ export function isNearCap(spent: number, limit: number): boolean {
  * this transaction, whose lock keeps a second process from warning too. True if it warned.
  */
 export async function warnOfCaps(tx: Tx, budget: Budget, totals: BudgetMonth): Promise<boolean> {
-  const { month } = totals;
   let warned = false;
   for (const cap of CAPS) {
-    const [limit, spent] = [budget[`${cap}Cap`], Number(totals[`${cap}Spent`])];
-    if (!isNearCap(spent, limit) || totals[`${cap}WarnedCap`] >= limit) continue;
-    await tx.budgetMonth.update({ where: { month }, data: { [`${cap}WarnedCap`]: limit } });
-    await recordEvent(tx, { type: "budget.warned", data: { cap, month, limit, spent } });
-    await raiseEmergency(tx, `budget:${month}:${cap}:${limit}`, {
-      type: "budget.warning",
-      summary: `${Math.floor((100 * spent) / limit)}% of the ${cap} cap for ${nameMonth(month)} is used`,
-      details: [
-        `${formatDollars(spent)} of ${formatDollars(limit)} is ${COUNTED[cap]}.`,
-        "Paid calls stop when billed dollars reach the cap. An admin can raise it in Settings.",
-      ],
-      path: `/spend?month=${month}`,
-      data: { cap, month, capDollars: limit / DOLLAR, spentDollars: spent / DOLLAR },
-    });
-    warned = true;
+    if (!isNearCap(Number(totals[`${cap}Spent`]), budget[`${cap}Cap`])) continue;
+    if (await warnOfCap(tx, budget, totals, cap)) warned = true;
   }
   return warned;
+}
+
+/** After a correction, a cap that is no longer near has no warning, and can warn again. */
+export async function withdrawWarnings(tx: Tx, month: string): Promise<void> {
+  const budget = await readBudget(tx);
+  const totals = await tx.budgetMonth.findUniqueOrThrow({ where: { month } });
+  for (const cap of CAPS) {
+    const limit = budget[`${cap}Cap`];
+    if (isNearCap(Number(totals[`${cap}Spent`]), limit)) continue;
+    await tx.budgetMonth.update({ where: { month }, data: { [`${cap}WarnedCap`]: 0 } });
+    await endEmergency(tx, keyOf(month, cap, limit));
+  }
+}
+
+/** Also for a refused call: its hold is far more than it costs, so that can come long before 80%. */
+export async function warnOfCap(
+  tx: Tx,
+  budget: Budget,
+  totals: BudgetMonth,
+  cap: Cap,
+): Promise<boolean> {
+  const { month } = totals;
+  const [limit, spent] = [budget[`${cap}Cap`], Number(totals[`${cap}Spent`])];
+  if (totals[`${cap}WarnedCap`] >= limit) return false;
+  await tx.budgetMonth.update({ where: { month }, data: { [`${cap}WarnedCap`]: limit } });
+  await recordEvent(tx, { type: "budget.warned", data: { cap, month, limit, spent } });
+  const share = `${Math.floor((100 * spent) / limit)}% of the ${cap} cap for ${nameMonth(month)}`;
+  const isNear = isNearCap(spent, limit);
+  await raiseEmergency(tx, keyOf(month, cap, limit), {
+    type: "budget.warning",
+    summary: isNear ? `${share} is used` : `Paid calls are refused with ${share} used`,
+    details: [
+      `${formatDollars(spent)} of ${formatDollars(limit)} is ${COUNTED[cap]}.`,
+      isNear
+        ? "Paid calls stop when billed dollars reach the cap. An admin can raise it in Settings."
+        : "The most that a call could cost does not fit in the rest. An admin can raise the cap in Settings.",
+    ],
+    path: `/spend?month=${month}`,
+    data: { cap, month, capDollars: limit / DOLLAR, spentDollars: spent / DOLLAR },
+  });
+  return true;
+}
+
+function keyOf(month: string, cap: Cap, limit: number): string {
+  return `budget:${month}:${cap}:${limit}`;
 }

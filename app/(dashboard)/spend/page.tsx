@@ -2,6 +2,7 @@ import { Wallet } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
+import { AssumedCharges } from "@/components/spend/assumed-charges";
 import { Caps } from "@/components/spend/caps";
 import { CostTable } from "@/components/spend/cost-table";
 import { DailyCharts } from "@/components/spend/daily-charts";
@@ -10,6 +11,7 @@ import { LatencyTable, SettledTable, TopTierCard } from "@/components/spend/tier
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
+import { hasRole } from "@/lib/auth/roles";
 import { nameMonth } from "@/lib/spend/calendar";
 import { type Spend, viewSpend } from "@/lib/spend/report/view";
 
@@ -18,12 +20,13 @@ export const metadata: Metadata = { title: "Spend" };
 type Props = { searchParams: Promise<{ month?: unknown }> };
 
 export default async function SpendPage({ searchParams }: Props): Promise<ReactNode> {
-  const { ctx } = await requireCaller();
+  const { ctx, actor } = await requireCaller();
   const spend = await viewSpend(ctx, (await searchParams).month);
   return (
     <>
       <SpendHeader spend={spend} />
       <Caps spend={spend} />
+      <AssumedCharges spend={spend} isAdmin={hasRole(actor, "admin")} />
       {spend.total.calls > 0 ? <Month spend={spend} /> : <NoCalls spend={spend} />}
       {spend.months.length > 0 && (
         <CostTable

@@ -1,3 +1,4 @@
+import type { ModelCall } from "@/lib/db/generated/client";
 import type { Store, Tx } from "@/lib/db/store";
 import { type Cap, readBudget, REVIEW_TIER } from "../budget";
 import { addMonths, daysOf, isMonth, monthOf, startOf } from "../calendar";
@@ -14,6 +15,8 @@ import {
   type TopTier,
 } from "./tiers";
 
+const ASSUMED_SHOWN = 10;
+
 export interface CapUse {
   cap: Cap;
   limit: number;
@@ -22,9 +25,15 @@ export interface CapUse {
   estimated: number | null;
   /** For calls under way. */
   held: number;
+  /** Whether the team was told that it is near, or that a call did not fit under it. */
+  hasWarned: boolean;
   /** At the end of the month. Only the current month has one. */
   forecast: Pick<CapUse, "billed" | "estimated"> | null;
 }
+
+export type AssumedCall = Pick<ModelCall, "id" | "model" | "createdAt" | "error"> & {
+  cost: number;
+};
 
 export interface Day {
   day: string;
@@ -44,6 +53,8 @@ interface Totals {
 }
 
 export interface Spend extends Totals, Breakdowns {
+  /** The dearest ones. */
+  assumedCalls: AssumedCall[];
   months: Line[];
   runs: Line[];
   settled: Record<Settler, number>;
@@ -69,12 +80,23 @@ async function read(tx: Tx, asked: unknown, now: Date): Promise<Spend> {
   return {
     ...totals,
     ...(await breakDown(tx, month)),
+    assumedCalls: totals.assumed.calls > 0 ? await listAssumed(tx, month) : [],
     months: await listMonths(tx),
     runs: await listDearestRuns(tx, month, total),
     settled: await countSettled(tx, start, end),
     latencies: await measureLatency(tx, month),
     topTier: await priceAtTopTier(tx, await readBudget(tx), month),
   };
+}
+
+async function listAssumed(tx: Tx, month: string): Promise<AssumedCall[]> {
+  const calls = await tx.modelCall.findMany({
+    where: { month, charge: "assumed" },
+    select: { id: true, model: true, createdAt: true, error: true, cost: true },
+    orderBy: [{ cost: "desc" }, { id: "desc" }],
+    take: ASSUMED_SHOWN,
+  });
+  return calls.map((call) => ({ ...call, cost: Number(call.cost) }));
 }
 
 async function readTotals(tx: Tx, asked: unknown, now: Date): Promise<Totals> {
@@ -98,10 +120,14 @@ async function readTotals(tx: Tx, asked: unknown, now: Date): Promise<Totals> {
 
   const [total, review] = [addUp(groups), addUp(ofTier(REVIEW_TIER))];
   const ahead = month === currentMonth ? await forecast(tx, month, now, end) : null;
+  const warned = await tx.budgetMonth.findUnique({ where: { month } });
+  const hasWarned = (cap: Cap): boolean =>
+    budget[`${cap}Cap`] > 0 && (warned?.[`${cap}WarnedCap`] ?? 0) >= budget[`${cap}Cap`];
   const caps: CapUse[] = [
     {
       cap: "review",
       limit: budget.reviewCap,
+      hasWarned: hasWarned("review"),
       billed: review.billed,
       estimated: null,
       held: heldIn(ofTier(REVIEW_TIER)),
@@ -110,6 +136,7 @@ async function readTotals(tx: Tx, asked: unknown, now: Date): Promise<Totals> {
     {
       cap: "overall",
       limit: budget.overallCap,
+      hasWarned: hasWarned("overall"),
       billed: total.billed,
       estimated: total.estimated,
       held: heldIn(groups),

@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/auth/roles";
+import { recordEvent } from "@/lib/db/events";
+import type { Store } from "@/lib/db/store";
+import { BelayError } from "@/lib/errors";
+import { parseInput, rowId, typedText } from "@/lib/input";
+import { maskText } from "@/lib/secrets/mask";
+import { settle } from "./holds";
+import { dollarsInput } from "./money";
+import { withdrawWarnings } from "./warn";
+
+const MAX_COST = 10_000;
+
+const correctionInput = z.object({
+  callId: rowId,
+  cost: dollarsInput("The cost", MAX_COST),
+  reason: typedText("The reason", 500).overwrite((reason) => maskText(reason)),
+});
+
+/** Replaces a charge that Belay had to assume with what the provider's own records show. */
+export async function correctCharge(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const { callId, cost, reason } = parseInput(correctionInput, input);
+  await store.transact(async (tx) => {
+    const call = await tx.modelCall.findFirst({ where: { id: callId, charge: "assumed" } });
+    if (!call) throw new BelayError("conflict", "This charge is no longer assumed, so it stays.");
+    await settle(tx, call, { charge: "billed", cost });
+    await withdrawWarnings(tx, call.month);
+    const data = { callId, model: call.model, before: Number(call.cost), after: cost, reason };
+    await recordEvent(tx, { type: "budget.charge_corrected", data, by: actor });
+  });
+}
