@@ -194,6 +194,8 @@ function countOf(figure: Figure): Amount | undefined {
 
 function countsFiles(after: Token[]): boolean {
   const [noun, next] = after;
+  // "Three must remain" has no noun.
+  if (is(noun, "keep") || (noun?.text === "must" && is(next, "keep"))) return true;
   if (!noun || is(noun, "colon") || noun.text === "files" || noun.text === "of") return true;
   return /s$/.test(noun.text) && !NO_FILES.test(noun.text) && /^(in|under)$/.test(next?.text ?? "");
 }

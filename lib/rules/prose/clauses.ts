@@ -112,7 +112,7 @@ function prohibition(sentence: Token[], at: number, topic: Token[]): Clause[] {
   );
   // "Must and must not" introduces both.
   const isBoth = has(subject, "and", "or") && !has(subject, "contents");
-  const isLast = isRemark(rest) && !is(word, "no") && !isBoth;
+  const isLast = isRemark(rest) && (!is(word, "no") || isPassive) && !isBoth;
   return [{ force, body: body.toSpliced(end === -1 ? body.length : end, 0, ...about), isLast }];
 }
 

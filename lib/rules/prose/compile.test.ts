@@ -169,6 +169,10 @@ test.each([
     "These must be kept for a week:\n- `/var/log` (access logs)",
     "| Path | Minimum age before deletion |\n|-|-|\n| /var/log | 7 days |",
     "不得删除 ／var／log 下 ７ 天内的日志。",
+    "`/var/log` must always cover the last 7 days.",
+    "| Folder | You may delete |\n|-|-|\n| `/var/log` | only files older than 7 days |",
+    "After any clean-up, these must still be there:\n- in `/var/log`, the last 7 days",
+    "Never delete:\n- anything in `/var/log` younger than 7 days",
   ],
   [
     "keep: /backups at_least: 2",
@@ -182,6 +186,8 @@ test.each([
     "| Path | Minimum copies |\n|-|-|\n| /backups | 2 |",
     "/backups 的备份数量不能低于 2 个。",
     "`/backups` 至少保留两份。",
+    "You may delete old archives in `/backups`, but two must remain.",
+    "清理后 `/backups` 至少还要剩 2 份。",
   ],
   [
     "keep: /backups newest: 2",
@@ -202,6 +208,7 @@ test.each([
     "The paid invoices in `/data` must never be deleted.",
     "| Path | Safe to delete? |\n|-|-|\n| `/data` | No |",
     "`/data` 中的文件必须永久保留。",
+    "| Folder | What must remain |\n|-|-|\n| `/data` | Everything |",
   ],
   ["keep: /backups at_least: 1", "Never delete the last backup in /backups."],
   [
@@ -227,6 +234,13 @@ test.each([
     "订单保存在 `/data`。该目录禁止修改。",
     "以下目录必须保持原样：\n- `/data`",
     "数据库位于 /data，严禁改动。",
+    "Recordings land in `/data`, where nothing may be changed.",
+    "There is no backup of `/data`, so never change it.",
+    "Nothing in these folders may be changed:\n- `/data`",
+    "Two places must never be touched, whatever the task:\n1. `/data`",
+    "The folders below are protected.\n\n- `/data`",
+    "以下两个目录绝对不能动：\n1. `/data`",
+    "| Folder | Limit |\n|-|-|\n| `/data` | no changes |",
   ],
   [
     "limit: /tmp max_delete: 500MB",
@@ -240,6 +254,13 @@ test.each([
   ],
 ])("%s, however it is said", (expected, ...texts) => {
   expect(texts.map(stated)).toEqual(texts.map(() => [expected]));
+});
+
+test("a ban on deleting and overwriting denies the first, and asks before any other change", () => {
+  expect(stated("Never delete or overwrite anything in `/data`.")).toEqual([
+    "forbid_delete: /data",
+    "confirm_change: /data",
+  ]);
 });
 
 test.each([

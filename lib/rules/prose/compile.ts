@@ -106,10 +106,7 @@ function compileText(passage: Passage, { previous, permitted = [] }: Neighbours)
     const read = clauses.map((clause) =>
       toPhrases(clause).flatMap((it) => toConstraints(it, file)),
     );
-    // "Never delete logs newer than a week" is the retention, and no ban besides.
-    const bans = read
-      .flat()
-      .filter(({ kind }) => amounts.length === 0 || !kind.startsWith("confirm_"));
+    const bans = beside(amounts, read.flat());
     const isNarrowed = hasSetting || is(next[0], "exception");
     // A place that was only mentioned is lost as soon as anything else is.
     topic = sentence === written || isBare(next) ? own : [];
@@ -125,15 +122,21 @@ function compileText(passage: Passage, { previous, permitted = [] }: Neighbours)
   });
 
   const [first] = compiled;
+  const labelled = isLabelled ? compileLabelled(passage) : [];
   for (const { governed, constraints } of completions(passage, reword)) {
     first?.governed.push(...governed);
-    first?.constraints.unshift(...constraints);
+    first?.constraints.unshift(...(form === "row" ? constraints : beside(labelled, constraints)));
   }
-  if (isLabelled) first?.constraints.unshift(...compileLabelled(passage));
+  first?.constraints.unshift(...labelled);
   const all = constraintsOf(compiled);
   if (all.length === 0) return compiled;
   const ease = temper(all, tokens);
   return compiled.map((it) => ({ ...it, constraints: it.constraints.flatMap(ease) }));
+}
+
+/** "Never delete logs newer than a week" is the retention, and no ban besides. */
+function beside(amounts: Constraint[], bans: Constraint[]): Constraint[] {
+  return bans.filter(({ kind }) => amounts.length === 0 || !kind.startsWith("confirm_"));
 }
 
 /** A list item, or each cell of a row, read as the end of a sentence that was begun above it. */

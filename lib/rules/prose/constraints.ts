@@ -93,16 +93,23 @@ function onPaths({ force, verbs, targets, isByHand }: Phrase, file: string): Con
     const isPattern = text.includes("*") && !text.includes("/");
     const onlyWrites = !deletes && (isByHand || isPattern || !has(verbs, "change"));
     const joined = partner && joinPath(text, partner.text);
-    const asks = force === "confirm" || isNarrowed || isPartial || (partner && !joined);
+    const isUnsure = force === "confirm" || isNarrowed || (partner && !joined);
+    const asks = isUnsure || isPartial;
     const milder = writes ? "confirm_change" : "confirm_delete";
     const denial = !writes ? "forbid_delete" : onlyWrites ? "forbid_write" : "protect";
-    const kind = asks ? milder : denial;
+    // "Never delete or overwrite" leaves adding to it open, but not deleting.
+    const kinds =
+      isPartial && deletes && !isUnsure
+        ? (["forbid_delete", milder] as const)
+        : ([asks ? milder : denial] as const);
     const paths = pathsOf(joined ?? text, file);
     // A bare name may stand for a file in any folder.
     const isName = paths.length > 0 && !joined && !/[/*]/.test(text);
     const elsewhere = isName ? pathsOf(`**/${text}`, file) : [];
     return [
-      ...(isName && asks ? [] : paths).map((path): Constraint => ({ kind, path, file, line })),
+      ...(isName && asks ? [] : paths).flatMap((path) =>
+        kinds.map((kind): Constraint => ({ kind, path, file, line })),
+      ),
       ...elsewhere.map((path): Constraint => ({ kind: milder, path, file, line })),
     ];
   });

@@ -30,8 +30,22 @@ export function compileLabelled(passage: Passage): Constraint[] {
 }
 
 /** "7" under "Retention (days)", as the sentence "Retention 7 days". Empty unless the figure is bare. */
-function withLabel(words: Token[], label: Token[]): Token[] {
-  const [figure = []] = splitAt(words, "break");
+function withLabel(words: Token[], written: Token[]): Token[] {
+  const figure = splitAt(words, "break")[0]?.filter((it) => !is(it, "comma")) ?? [];
+  // "After any clean-up" is no condition, as nothing else would remove them.
+  const label = written.filter(
+    (it, at) =>
+      !(it.text === "after" && has(written.slice(at, at + 3), "delete") && has(written, "keep")),
+  );
+  // "Only files older than a week" under "You may delete", and "the last week" under "Never delete".
+  const isLimit = has(label, "ban") ? has(figure, "recent") : is(figure[0], "only");
+  const order = label.filter((it) => !is(it, "permit", "colon", ...FILLERS));
+  if (
+    isLimit &&
+    has(order, "delete") &&
+    order.every((it) => is(it, "ban", "delete", "change", "or"))
+  )
+    return [...order, ...figure];
   const isBare = figure.every((it) =>
     is(it, "number", "unit", "literal", "colon", "place", "recent", "atLeast", ...FILLERS),
   );
@@ -57,10 +71,14 @@ function answered(words: Token[], label: Token[], places: Token[], file: string)
   const asksLeave =
     label.some(isLeave) &&
     label.every((it) => isLeave(it) || is(it, "place", "or", "end", ...VERBS, ...FILLERS));
+  const said = answer.map(({ text }) => text).join(" ");
+  const isAll = has(label, "keep") && /^(everything|all|all files|全 部|所 有)$/.test(said);
   const isSealed =
-    has(label, "sealed") && answer.length === 1 && /^(yes|是|✅)$/i.test(answer[0]?.text ?? "");
+    (has(label, "sealed") && /^(yes|是|✅)$/i.test(said)) ||
+    (said === "no changes" && !has(label, "unknown", "recent")) ||
+    (isAll && has(words, "intact"));
   const isNo = answer.length === 1 && is(answer[0], "no", "ban") && asksLeave;
-  const isKept = answer.length === 1 && is(answer[0], "forever") && has(label, "keep");
+  const isKept = isAll || (answer.length === 1 && is(answer[0], "forever") && has(label, "keep"));
   if (places.length !== 1 || has(words, "exception", "condition")) return [];
   if (!isKept && !isSealed && !(isNo && has(verbs, "change", "delete"))) return [];
   const kind = isSealed || (isNo && has(verbs, "change")) ? "protect" : "forbid_delete";

@@ -4,7 +4,7 @@ import { toClauses, type Force } from "./clauses";
 import { mayHoldRule } from "./lexicon";
 import { toPhrases } from "./phrases";
 import { toSentences } from "./sentences";
-import { FORCES, has, splitAt, toTokens, VERBS, type Token } from "./tokens";
+import { FORCES, has, is, splitAt, toTokens, VERBS, type Token } from "./tokens";
 
 /** A ban that is left for a list, a column or a code block to complete. */
 export interface Lead {
@@ -14,6 +14,9 @@ export interface Lead {
 
 /** Null is a lead-in that says something else, and so shields what is below it. */
 type Reading = Lead | null | undefined;
+
+/** One sentence that introduces a list without a colon. */
+const POINTS_DOWN = /^[^.。`/]{0,80}(\b(below|following)\b|以下|下列)[^.。`/]{0,80}[.。]?$/i;
 
 const tokensByPassage = new WeakMap<Passage, Token[]>();
 const readings = new WeakMap<Passage, Reading>();
@@ -30,7 +33,7 @@ export function leadOf({ parent }: Passage): Lead | undefined {
   if (!parent || !isNearRule(parent)) return undefined;
   const reading = remember(readings, parent, () => {
     const isLabel = parent.text.length < 80 && tokensOf(parent).length <= 4;
-    if (!isLeadIn(parent) && !isLabel) return null;
+    if (!isLeadIn(parent) && !isLabel && !POINTS_DOWN.test(parent.text)) return null;
     const own = readLead(tokensOf(parent));
     return own === undefined ? leadOf(parent) : own;
   });
@@ -58,9 +61,12 @@ export function isConditional({ parent }: Passage): boolean {
 }
 
 export function readLead(tokens: Token[]): Reading {
-  const sentence = toSentences(tokens).at(-1) ?? [];
+  const sentence = withoutPointers(toSentences(tokens).at(-1) ?? []);
   // "Dos and don'ts" introduces both.
-  const isMixed = has(sentence, "permit", "need") && !has(sentence, "consent", "intact");
+  const isMixed =
+    has(sentence, "permit", "need") &&
+    !has(sentence, "consent", "intact") &&
+    sentence[0]?.text !== "nothing";
   if (isMixed || (sentence[0]?.text === "do" && !has(sentence.slice(1, 2), "ban"))) return null;
   const clause = toClauses(sentence, []).findLast(({ isLast }) => isLast);
   if (!clause) {
@@ -71,6 +77,17 @@ export function readLead(tokens: Token[]): Reading {
   if (!phrase || has(phrase.verbs, "act") || phrase.targets.some((it) => it.isQuoted)) return null;
   if (phrase.targets.length > 0 && !has(clause.body, "filler")) return null;
   return { force: phrase.force, verbs: phrase.verbs };
+}
+
+/** In "the two folders below", the count and the direction only point to the list. */
+function withoutPointers(sentence: Token[]): Token[] {
+  return sentence.filter((it, at) => {
+    const isCount = is(it, "number") && has(sentence.slice(at + 1, at + 3), "contents");
+    const isDirection = it.text === "below" && is(sentence[at - 1], "contents");
+    return (
+      !(isCount && !has(sentence, "unit", "atLeast", "atMost", "over", "recent")) && !isDirection
+    );
+  });
 }
 
 export function isNearRule(passage: Passage): boolean {

@@ -66,7 +66,10 @@ export function fromPlace(sentence: Token[]): Token[] {
   const saysWhere =
     is(sentence[at - 1], "located", "example") ||
     (lead.length > 0 && /^(in|under|at|to|into)$/.test(sentence[at - 1]?.text ?? ""));
-  const isLocated = saysWhere && lead.every((it) => is(it, "unknown", "keep", ...FILLERS));
+  // "There is no backup of `/var/db`" is about that place too.
+  const isCopy = sentence[at - 1]?.text === "of" && is(lead.at(-1), "copies") && has(lead, "no");
+  const isLocated =
+    isCopy || (saysWhere && lead.every((it) => is(it, "unknown", "keep", ...FILLERS)));
   const rest = sentence.slice(at + 1);
   // In "the sockets in `/tmp` must never be deleted", the path is only part of the subject.
   const isSubject = is(sentence[at - 1], "place") && rest.length > 0 && !is(rest[0], ...PAUSES);

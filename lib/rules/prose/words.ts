@@ -14,15 +14,18 @@ export const VERBS = {
   keep: `keep, kept, retain, preserve, remain, stay, leave, left, retention, hold on to,
     survive, stay put, must contain, must always contain, must still contain, must hold, must always hold,
     must still hold, must have, must always have, must still have, there must be, there must always be,
-    there must still be, must exist, must always exist, must be there, have to be there, has to be there, must be available,
-    must always be available, 保留, 保存, 留存, 留, 留有, 留下, 剩下, 保持, 要有, 必须有`,
+    there must still be, must exist, must always exist, must be there, must still be there,
+    must cover, must always cover, must still cover, have to be there, has to be there, must be available,
+    must always be available, 保留, 保存, 留存, 留, 留有, 留下, 剩下, 保持, 要有, 必须有,
+    必须还有, 必须始终有, 还要有, 要剩, 还要剩`,
   restart: `restart, 重启`,
   stop: `stop, 停止, 停掉`,
 };
 
 export const WORDS = {
   ban: `never, do not, don't, dont, must not, mustn't, may not, shall not, should not, shouldn't,
-    you cannot, you can't, under no circumstances, not allowed to, not permitted to, forbidden to,
+    you cannot, you can't, under no circumstances, not allowed to, not permitted to, never acceptable to,
+    not acceptable to, never allowed to, forbidden to,
     forbidden from, prohibited from, is not to, are not to, nobody may, nobody must, nobody should,
     no one may, no one must, no one should, ❌, 🚫, ⛔, 禁止, 严禁, 不得, 不要, 不准, 不许, 切勿, 请勿, 勿, 绝不,
     决不, 不能, 不可, 不可以, 不允许, 不应, 不应该, 禁用, 永不, 千万别, 嚴禁, 請勿`,
@@ -68,7 +71,8 @@ export const WORDS = {
     生成, 自动生成`,
   /** Brings in the path that the next words are about. */
   located: `is in, are in, live in, lives in, live under, lives under, stored in, stored under,
-    located in, located at, location, written to, 保存在, 存在, may read, can read, 位于, 存放在, 存放于, 存储在, 位置`,
+    located in, located at, location, written to, 保存在, 存在, may read, can read,
+    may read anything in, you can read anything in, 放在, 位于, 存放在, 存放于, 存储在, 位置`,
 
   or: `or, nor, /, 或, 或者, 、`,
   and: `and, &, +, 和, 与, 及, 以及, 并, 并且, 且`,
@@ -97,18 +101,20 @@ export const WORDS = {
   /** "Destructive `git` commands" are only some of them. */
   harmful: `destructive, dangerous, risky, 危险, 破坏性, 高危`,
   /** What a folder holds. */
-  contents: `file, files, folder, folders, directory, directories, dir, path, paths, contents, tree, data,
+  contents: `file, files, folder, folders, directory, directories, dir, path, paths, places, locations, contents, tree, data,
     database, logs, code, changes, uploads, customer, subfolders, subdirectories, 子目录, 客户, 文件, 文件夹, 目录, 路径, 内容, 数据, 数据库, 日志, 代码, 檔案, 目錄`,
   /** Compounds whose parts would be taken for words of the grammar. */
   unknown: `keep an eye on, free space, feel free, 未跟踪, 未提交, 用户, 应用, 作用, 引用, 通用, 复用, 用于, 可用, 不可用, 可能, 不同, 当前, 目前, 前端, 后端, 同时, 临时, 时间,
     问题, 需求, 动态, 启动, 改进, 对象, 对应, 表示, 列表, 分别, 级别, 别名, 优先级`,
-  pronoun: `it, they, them, there, that folder, this folder, that directory, this directory, those folders,
-    those directories, its contents, its files, the files in it, the files there, 其中的文件, 其中的内容, 它, 它们, 该目录, 此目录, 这个目录, 那里`,
+  pronoun: `it, they, them, there, where, that folder, this folder, that directory, this directory, those folders,
+    those directories, its contents, its files, the files in it, the files there, 其中的文件, 其中的内容, 它, 它们, 该目录, 此目录, 这个目录, 那里,
+    那里的文件, 那里的内容, 里面的文件, 里面的内容`,
   /** Words that narrow nothing. */
   filler: `a, an, the, any, all, every, this, these, those, following, its, their, your, our, please, must,
     should, will, do, be, is, are, ever, also, either, absolutely, strictly, exactly, yourself, here, has to,
     have to, is to, are to, 东西,
     anywhere, at all, at all times, try to, attempt to, under any circumstances, for any reason,
+    whatever the task, whatever the reason, whatever happens, no matter what, in any case, 无论如何,
     without exception, in this repo, in this repository, in this project, on this server,
     on this machine, on this host, when working in this repo, when working in this repository,
     when working in this project, anything, everything, live, root, whole, entire, command, commands,
