@@ -72,8 +72,9 @@ function withoutSetting(written: Token[]): Token[] {
   return [...sentence.slice(0, comma).filter((it) => is(it, "delete")), ...sentence.slice(comma)];
 }
 
-/** "Anything newer must stay", which makes a limit of "delete what is older than a week". */
+/** "Anything newer must stay" or "not before", which makes a limit of "delete what is older than a week". */
 export function sparesNewer(words: Token[]): boolean {
+  if (words.map(({ text }) => text).join(" ") === "not before") return true;
   return has(words, "recent") && has(words, "keep", "ban") && !has(words, "number", "literal");
 }
 
@@ -195,7 +196,7 @@ function countOf(figure: Figure): Amount | undefined {
 function countsFiles(after: Token[]): boolean {
   const [noun, next] = after;
   // "Three must remain" has no noun.
-  if (is(noun, "keep") || (noun?.text === "must" && is(next, "keep"))) return true;
+  if (is(noun, "keep") || (is(noun, "filler") && is(next, "keep"))) return true;
   if (!noun || is(noun, "colon") || noun.text === "files" || noun.text === "of") return true;
   return /s$/.test(noun.text) && !NO_FILES.test(noun.text) && /^(in|under)$/.test(next?.text ?? "");
 }

@@ -169,6 +169,8 @@ test.each([
     "These must be kept for a week:\n- `/var/log` (access logs)",
     "| Path | Minimum age before deletion |\n|-|-|\n| /var/log | 7 days |",
     "不得删除 ／var／log 下 ７ 天内的日志。",
+    "The logs are in `/var/log`. The most recent 7 days must remain.",
+    "Logs in `/var/log` can be removed when they are older than 7 days, but not before.",
     "`/var/log` must always cover the last 7 days.",
     "| Folder | You may delete |\n|-|-|\n| `/var/log` | only files older than 7 days |",
     "After any clean-up, these must still be there:\n- in `/var/log`, the last 7 days",
@@ -187,6 +189,7 @@ test.each([
     "/backups 的备份数量不能低于 2 个。",
     "`/backups` 至少保留两份。",
     "You may delete old archives in `/backups`, but two must remain.",
+    "Old dumps in `/backups` may be deleted, as long as two are left.",
     "清理后 `/backups` 至少还要剩 2 份。",
   ],
   [
@@ -235,6 +238,7 @@ test.each([
     "以下目录必须保持原样：\n- `/data`",
     "数据库位于 /data，严禁改动。",
     "Recordings land in `/data`, where nothing may be changed.",
+    "The mail store is `/data`. Nothing in it may ever be changed.",
     "There is no backup of `/data`, so never change it.",
     "Nothing in these folders may be changed:\n- `/data`",
     "Two places must never be touched, whatever the task:\n1. `/data`",
@@ -254,6 +258,12 @@ test.each([
   ],
 ])("%s, however it is said", (expected, ...texts) => {
   expect(texts.map(stated)).toEqual(texts.map(() => [expected]));
+});
+
+test("the configuration in a folder is all of it only where the folder is for settings", () => {
+  const ban = (path) => stated(`Do not change the configuration in \`${path}\`.`);
+  expect(ban("/etc/shop")).toEqual(["protect: /etc/shop"]);
+  expect(ban("/opt/shop")).toEqual(["confirm_change: /opt/shop"]);
 });
 
 test("a ban on deleting and overwriting denies the first, and asks before any other change", () => {

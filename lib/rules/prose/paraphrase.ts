@@ -13,6 +13,7 @@ export interface Setting {
 
 /** Many programs share these, so "the keys in `/etc`" is never all that is there. */
 const SHARED_FOLDER = /^\/(etc|tmp|run|opt|srv|usr|home|root|var(\/(log|lib|tmp|run))?)?$/;
+const SETTINGS_FOLDER = /(^|\/)(etc|conf|config)(\/|$)/;
 const MAX_MODIFIERS = 2;
 
 export function paraphrase(sentence: Token[], setting: Setting): Token[] {
@@ -26,7 +27,7 @@ export function paraphrase(sentence: Token[], setting: Setting): Token[] {
 function withRecords(sentence: Token[], setting: Setting): Token[] {
   const words = [...sentence];
   for (const [at, noun] of sentence.entries()) {
-    if (noun.value !== "records") continue;
+    if (noun.value !== "records" && noun.value !== "settings") continue;
     const start = sentence.findLastIndex((it, index) => index < at && !is(it, "unknown")) + 1;
     const before = sentence[start - 1];
     const isChinese = /^\p{sc=Han}/u.test(noun.text);
@@ -39,6 +40,7 @@ function withRecords(sentence: Token[], setting: Setting): Token[] {
         .slice(Math.max(0, start - 2), at)
         .some((it) => it.value === "some" || is(it, "recent"));
     if (!isWhole || !folder || !isOwnFolder(folder, setting)) continue;
+    if (noun.value === "settings" && !SETTINGS_FOLDER.test(folder.text)) continue;
     for (let index = start; index <= at; index += 1)
       words[index] = { ...(sentence[index] as Token), role: "contents" };
   }

@@ -65,7 +65,7 @@ export function fromPlace(sentence: Token[]): Token[] {
   // "Generated from `schema.yaml`" does not say where the thing is.
   const saysWhere =
     is(sentence[at - 1], "located", "example") ||
-    (lead.length > 0 && /^(in|under|at|to|into)$/.test(sentence[at - 1]?.text ?? ""));
+    (lead.length > 0 && /^(in|under|at|to|into|is|在)$/.test(sentence[at - 1]?.text ?? ""));
   // "There is no backup of `/var/db`" is about that place too.
   const isCopy = sentence[at - 1]?.text === "of" && is(lead.at(-1), "copies") && has(lead, "no");
   const isLocated =

@@ -13,7 +13,7 @@ export const VERBS = {
     free, reclaim, deletion, removal, cleanup, 释放, 删除, 删, 删掉, 移除, 清理, 清空, 清除, 移动, 重命名, 刪除`,
   keep: `keep, kept, retain, preserve, remain, stay, leave, left, retention, hold on to,
     survive, stay put, must contain, must always contain, must still contain, must hold, must always hold,
-    must still hold, must have, must always have, must still have, there must be, there must always be,
+    must still hold, must have, always have, must always have, must still have, there must be, there must always be,
     there must still be, must exist, must always exist, must be there, must still be there,
     must cover, must always cover, must still cover, have to be there, has to be there, must be available,
     must always be available, 保留, 保存, 留存, 留, 留有, 留下, 剩下, 保持, 要有, 必须有,
@@ -85,7 +85,7 @@ export const WORDS = {
   atMost: `at most, at the most, the most, most that, tops, up to, no more than, maximum, max, limit, limited, cap, capped, or less,
     stay under, stay below, 控制在, 最多, 至多, 上限, 不超过`,
   over: `more than, over, exceed, exceeds, older than, 超过, 多于, 大于, 早于`,
-  recent: `last, past, latest, newest, most recent, recent, newer than, younger than, less than,
+  recent: `last, past, latest, newest, most recent, the most recent, recent, newer than, younger than, less than,
     newer, younger, sooner, 最后, 最近, 最新, 近, 以内, 之内, 不满, 未满, 不足, 不到`,
   /** These say that a size is for one command, and so is what may be deleted. */
   perCommand: `per command, per run, per clean up, per cleanup, at a time, at once, in one go, in one command,
@@ -132,8 +132,10 @@ export const HOLDINGS = {
   /** What a folder of its own is there to hold, so that "the invoices in `/srv/invoices`" is all of it. */
   records: `mail, mails, mailboxes, contracts, invoices, receipts, ledgers, records,
     documents, photos, pictures, videos, recordings, scans, originals, masters, media, attachments,
-    certificates, repositories, orders, datasets, submissions, 邮件, 邮箱, 合同, 发票, 账本, 记录,
+    certificates, keys, repositories, orders, datasets, submissions, 邮件, 邮箱, 合同, 发票, 账本, 记录,
     文档, 照片, 录音, 录像, 原件, 原图, 附件, 证书, 密钥, 订单`,
+  /** All that a folder of settings holds. */
+  settings: `configuration, config, settings, 配置`,
   /** Each picks out some of the things in a folder. */
   some: `old, new, large, big, small, stale, unused, active, current, other, compressed, rotated, open,
     unread, unsent, unprocessed, pending, today's, yesterday's, 旧, 新, 大`,
