@@ -74,6 +74,21 @@ describe("past a limit, the rest is still judged", () => {
   });
 });
 
+describe("what waits for a file that is not there yet is judged", () => {
+  it.each([
+    "until test -e go; do sleep 1; done; rm",
+    "while [ ! -e go ]; do :; done; rm",
+    "while [[ -d var ]]; do sleep 1; done && rm",
+    "while true; do [ -f go ] && break; done; rm",
+    "sleep 60; [ -f go ] || exit; rm",
+    "sleep 60; test -e go && rm",
+  ])("%s", async (opening) => {
+    const { check } = scratchServer();
+    expect((await check(`${opening} -r var/db`)).lines).toContain(LINE.protect);
+    expect((await check(`${opening} var/backups/*`)).lines).toContain(LINE.count);
+  });
+});
+
 describe("where the walk gives up in another way, a denial stays a denial", () => {
   it.each([
     "ls tmp/one(om); rm -r var/db",

@@ -31,6 +31,8 @@ export class Trace {
   lastListed: string[] = [];
   /** How many times the command may have left early, which puts all that follows in doubt. */
   earlyExits = 0;
+  /** Whether it has let time pass, after which a test may find other files than today's. */
+  hasWaited = false;
 
   readonly budget: Budget;
 

@@ -82,6 +82,11 @@ async function repeat(loop: Loop, from: Context): Promise<Outcome> {
     if (!ok) break;
 
     const isEndless = at.stdin.offset === offset && count >= MAX_COUNTED_ROUNDS;
+    // Something outside the command ends such a loop, so what follows it still runs.
+    if (isEndless) {
+      at.trace.hasWaited = true;
+      exits.push(ok.fork());
+    }
     if (fail || isEndless || openRounds > 0) openRounds += 1;
     if (openRounds === 1) at = inDoubt(at);
     const after = await round(loop.body, { ...at, scope: ok }, exits);
