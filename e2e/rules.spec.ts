@@ -18,7 +18,9 @@ test("a rule typed in prose is enforced, and a model's block counts once it is a
   const added = "\n## Extra\n\n- Never run `du`.\n- What people keep at home must survive.\n";
   await editor.fill(readFileSync(fileOf(belay), "utf8") + added);
   await page.getByText("Advice only (").click();
-  const advice = page.getByRole("listitem").filter({ hasText: "must survive" });
+  const advice = page
+    .getByRole("listitem")
+    .filter({ hasText: "must survive", has: page.getByRole("button", { name: "Draft a block" }) });
   await expect(advice).toBeVisible();
   await inspect(page, "editor");
 
@@ -80,7 +82,7 @@ test("a passage that is not understood holds a command until it is settled", asy
   await page.getByRole("button", { name: "Accept" }).click();
   await expect(versionStatus(page)).toHaveText("In force");
   await visit(page, "/rules");
-  await expect(page.getByRole("heading", { name: "1 passage to settle" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "2 passages to settle" })).toBeVisible();
 });
 
 test("an edit on disk that loosens waits for an admin, and a broken one heals", async ({

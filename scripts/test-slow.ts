@@ -105,6 +105,9 @@ const checks: Check[] = [
   },
   { name: "real agents", passes: guardsRealAgents },
   { name: "incidents in a browser", passes: () => browseSlow("incident-pages") },
+  { name: "pages that outlive a change", passes: () => browseSlow("stale-pages") },
+  { name: "undo in a browser", passes: () => browseSlow("undo") },
+  { name: "a lost key in a browser", passes: () => browseSlow("lost-key") },
 ];
 if (ensureMonitoring())
   checks.push({ name: "silenced alerts", passes: () => runSlowTests("alertmanager") });
