@@ -44,3 +44,23 @@ test.each(migrations.slice(0, -1).map(({ name }, index) => [name, index + 1]))(
     });
   },
 );
+
+test("an alert that fires at the upgrade counts as just sent, and its incident keeps its key", async () => {
+  const file = join(scratchFolder(), "belay.db");
+  const raw = new Database(file);
+  const applied = migrations.findIndex(({ name }) => name.endsWith("quiet_alerts"));
+  migrate(raw, migrations.slice(0, applied));
+  raw.exec(`
+    INSERT INTO Incident (id, title, severity, origin, openKey) VALUES (1, 'Disk', 'warning', 'alert', 'rule:1');
+    INSERT INTO Alert (incidentId, fingerprint, startsAt, resolvedAt, labels, annotations)
+      VALUES (1, 'firing', ${NOW}, NULL, '{}', '{}'), (1, 'ended', ${NOW}, ${NOW}, '{}', '{}');`);
+
+  const beforeUpgrade = new Date(Date.now() - 1000);
+  const db = openDatabase(file, migrations);
+  onTestFinished(() => db.$disconnect());
+  const heard = await db.alert.findMany({ where: { heardAt: { gt: beforeUpgrade } } });
+  expect(heard).toMatchObject([{ fingerprint: "firing", resolvedAt: null }]);
+  expect(heard[0]?.heardAt?.getTime()).toBeLessThanOrEqual(Date.now());
+  expect(await db.alert.count()).toBe(2);
+  expect(await db.incident.findMany()).toMatchObject([{ openKey: "rule:1", firstKey: "rule:1" }]);
+});
