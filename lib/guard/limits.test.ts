@@ -74,14 +74,18 @@ describe("past a limit, the rest is still judged", () => {
   });
 });
 
-describe("what waits for a file that is not there yet is judged", () => {
+describe("what follows a wait for a file, or an exit that may fail, is judged", () => {
   it.each([
     "until test -e go; do sleep 1; done; rm",
     "while [ ! -e go ]; do :; done; rm",
     "while [[ -d var ]]; do sleep 1; done && rm",
     "while true; do [ -f go ] && break; done; rm",
     "sleep 60; [ -f go ] || exit; rm",
-    "sleep 60; test -e go && rm",
+    "env sleep 60; test -e go && rm",
+    "timeout 60 tail -f /dev/null; [ -e go ] || exit; rm",
+    "read -t 60; [ -e go ] || exit; rm",
+    "exit 1 2; rm",
+    "f() { return x; }; f; exit abc; rm",
   ])("%s", async (opening) => {
     const { check } = scratchServer();
     expect((await check(`${opening} -r var/db`)).lines).toContain(LINE.protect);

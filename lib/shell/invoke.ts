@@ -14,6 +14,9 @@ import { followRunner } from "./tools/runners";
 import { isSystemFolder } from "./variables";
 import { runScript } from "./walk/script";
 
+/** Programs that are run to let time pass. */
+const WAITS = /^(sleep|wait|timeout|ping|flock|inotifywait|vmstat|iostat)$/;
+
 const SHELL_SCRIPT =
   /^(?!#!)|^#!\s*(\/usr)?\/bin\/(env\s+)?(?<shell>(ba|da|z)?sh)(\s+-[eux]+)?[ \t]*(\n|$)/;
 /** The system's own scripts are tools like any other: they are described, or they are unknown. */
@@ -30,6 +33,7 @@ export async function invoke([word = "", ...args]: string[], from: Context): Pro
   const program = isSystemTool ? name : ((await find(from, word, true))?.path ?? HOLE);
   const by = { program, args, parent: from.by };
   from.trace.invocations.push(by);
+  from.trace.hasWaited ||= WAITS.test(name) || args.includes("wait");
 
   const call: Call = { ...from, depth: from.depth + 1, by, name, args };
   const printed = call.stdout.chunks.length;

@@ -44,8 +44,8 @@ export const BUILTINS = new Map<string, Builtin>(
     ".": source,
     trap,
     exec,
-    exit: async (call) => jump(call, []),
-    return: async (call) => jump(call, call.frame?.returned),
+    exit: async (call) => leave(call, []),
+    return: async (call) => leave(call, call.frame?.returned),
     break: async (call) => jump(call, loopLeftBy(call)?.broke),
     continue: async (call) => jump(call, loopLeftBy(call)?.continued),
   } satisfies Record<string, Builtin>),
@@ -58,6 +58,14 @@ function loopLeftBy(call: Call): Loop | undefined {
   let { loop } = call;
   for (let left = Number(count); left > 1 && loop?.outer; left -= 1) loop = loop.outer;
   return loop;
+}
+
+/** Given anything but one number, some shells complain and carry on. */
+function leave(call: Call, to: Scope[] | undefined): Outcome {
+  const [status = "0", ...others] = call.args;
+  const isSound = others.length === 0 && (/^-?\d+$/.test(status) || status === HOLE);
+  const left = jump(isSound ? call : inDoubt(call), to);
+  return isSound ? left : outcomeOf("fails", call.scope);
 }
 
 /** `to` collects the scopes that arrive where the jump lands. */

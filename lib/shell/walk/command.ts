@@ -101,8 +101,6 @@ async function dispatch(
   if (isRefused(argv, at)) return outcomeOf("fails", at.scope);
   if (STANDS_ALONE.test(name) && BUILTINS.has(args[0] ?? "")) return dispatch(args, at, true);
 
-  if (/(^|\/)sleep$/.test(name)) at.trace.hasWaited = true;
-
   const builtin = BUILTINS.get(name);
   if (!builtin) return noteSwitch(outcomeOf(await at.engine.invoke(argv, at), at.scope), at);
   at.trace.invocations.push({ program: name, args, parent: at.by });
