@@ -13,7 +13,7 @@ import { requireInReach } from "@/lib/hosts/machine";
 import { readRuleSources } from "@/lib/hosts/rule-file";
 import { fingerprintOf } from "@/lib/hosts/ssh/host-key";
 import { orBlank, parseInput, rowId, switchInput, typedText } from "@/lib/input";
-import { compileChecked } from "@/lib/rulebook/disk";
+import { compileChecked } from "@/lib/rulebook/compiled";
 import { inTurn, reconcile } from "@/lib/rulebook/reconcile";
 import { getHost } from "./hosts";
 import { checkKubeContext } from "./kube-context";
@@ -110,7 +110,7 @@ async function checkPlace(
     kind === "ssh" ? await checkSshPlace(config, input, stored) : await checkFolder(input);
   const { rulesFile } = parseInput(z.object({ rulesFile: absolutePath("The rule file") }), input);
   // A broken edit must not keep an admin from making the host stricter.
-  if (rulesFile !== stored?.rulesFile) compileChecked(await readRuleSources(rulesFile));
+  if (rulesFile !== stored?.rulesFile) await compileChecked(await readRuleSources(rulesFile));
   const machine = { kind, maySudo: false, address: null, hostKey: null, ...place };
   const kubeContext = await checkKubeContext(config, machine, input, stored);
   return { ...place, rulesFile, kubeContext };

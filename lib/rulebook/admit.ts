@@ -9,9 +9,10 @@ import { messageOf } from "@/lib/errors";
 import { notifyOfVersion } from "@/lib/notifications/messages";
 import type { RuleSet, RuleSources } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
+import { compileChecked } from "./compiled";
 import { textsOf } from "./diff";
-import { compareRules, countChanges } from "./differences";
-import { compileChecked, versionOf } from "./disk";
+import { compareInSlices, countChanges } from "./differences";
+import { versionOf } from "./disk";
 import {
   findLatest,
   type NewVersion,
@@ -49,7 +50,7 @@ export async function admit(
   if (lost) return lost.why;
   let rules: RuleSet;
   try {
-    rules = compileChecked(sources);
+    rules = await compileChecked(sources);
   } catch (error) {
     return messageOf(error);
   }
@@ -62,7 +63,8 @@ export async function admit(
   const row = current ?? (await findLatest(ctx.db, hostId, "in_force"));
   // What cannot be read whole cannot be compared. The digest still shows an unchanged text.
   const isBlind = current ? good?.mistake !== undefined : row !== null && row.digest !== digest;
-  const loosens = standard !== undefined && compareRules(standard, rules).loosened.length > 0;
+  const loosens =
+    standard !== undefined && (await compareInSlices(standard, rules)).loosened.length > 0;
   const waits = loosens || (isBlind && !isTrusted);
   if (waits) {
     // What seems to be gone may have moved to the file that could not be read.
@@ -76,7 +78,7 @@ export async function admit(
   }
 
   await enter(ctx, {
-    ...countChanges(current?.rules, rules),
+    ...(await countChanges(current?.rules, rules)),
     hostId,
     sources,
     status: waits ? "pending" : "in_force",

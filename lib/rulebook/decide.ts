@@ -5,7 +5,7 @@ import { recordEvent } from "@/lib/db/events";
 import type { RuleVersion } from "@/lib/db/generated/client";
 import { BelayError } from "@/lib/errors";
 import { parseInput, rowId } from "@/lib/input";
-import { compileChecked } from "./disk";
+import { compileChecked } from "./compiled";
 import { distrust, inTurn, reconcile } from "./reconcile";
 import { getVersion, retireCurrent, sourcesOf } from "./stored";
 
@@ -30,10 +30,11 @@ async function decide(
   const { versionId } = parseInput(decideInput, input);
   const version = await getVersion(ctx.db, versionId);
   const { hostId } = version;
-  // It may have waited through an upgrade, or the loss of the key.
-  if (accepted && version.status === "pending") compileChecked(sourcesOf(ctx.config, version));
 
   await inTurn(ctx, hostId, async () => {
+    // It may have waited through an upgrade, or the loss of the key.
+    if (accepted && version.status === "pending")
+      await compileChecked(sourcesOf(ctx.config, version));
     // An edit that nobody has noticed yet withdraws this version too.
     await reconcile(ctx, hostId);
     distrust(ctx, hostId);

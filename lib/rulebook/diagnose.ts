@@ -8,7 +8,8 @@ import { countEnforced } from "@/lib/rules/kinds";
 import type { RuleSet } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { plural } from "@/lib/text/format";
-import { compileChecked, versionOf } from "./disk";
+import { compileChecked } from "./compiled";
+import { versionOf } from "./disk";
 import { explainHeld, findHeld } from "./held";
 import { describeMeanwhile } from "./meanwhile";
 import type { Keys } from "./stored";
@@ -42,7 +43,7 @@ export async function diagnoseRules(
     new Error(`${problem} ${describeMeanwhile({ current, held })}`);
   let rules: RuleSet;
   try {
-    rules = compileChecked(await readRuleSources(rulesFile));
+    rules = await compileChecked(await readRuleSources(rulesFile));
   } catch (error) {
     const onDisk = maskText(messageOf(error));
     throw unusable(held ? explainHeld(keys, held, onDisk) : onDisk);

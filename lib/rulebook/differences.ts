@@ -1,24 +1,33 @@
 import {
   type Comparison,
   compareConstraints,
+  compareSteps,
   type Difference,
-  notImplied,
+  notImpliedSteps,
   statedConstraints,
 } from "@/lib/rules/compare";
 import type { Constraint, RuleSet } from "@/lib/rules/types";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
+import { inSlices } from "@/lib/steps";
 
 export function compareRules(before: RuleSet | undefined, after: RuleSet): Comparison {
   return compareConstraints(before ? statedConstraints(before) : [], statedConstraints(after));
 }
 
+/** The same, but other requests are answered meanwhile. */
+export function compareInSlices(before: RuleSet | undefined, after: RuleSet): Promise<Comparison> {
+  return inSlices(compareSteps(before ? statedConstraints(before) : [], statedConstraints(after)));
+}
+
 /** By meaning: a constraint counts unless one on the other side says all that it does. */
-export function countChanges(
+export async function countChanges(
   before: RuleSet | undefined,
   after: RuleSet,
-): { added: number; removed: number } {
+): Promise<{ added: number; removed: number }> {
   const [was, is] = [before ? statedConstraints(before) : [], statedConstraints(after)];
-  return { added: notImplied(is, was).length, removed: notImplied(was, is).length };
+  const added = await inSlices(notImpliedSteps(is, was));
+  const removed = await inSlices(notImpliedSteps(was, is));
+  return { added: added.length, removed: removed.length };
 }
 
 /** As a page may show them: a command, or the address of a store, can hold a password. */

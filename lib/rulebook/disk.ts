@@ -1,9 +1,7 @@
 import { sha256 } from "@/lib/digest";
 import { isBelayError } from "@/lib/errors";
 import { readRuleSources } from "@/lib/hosts/rule-file";
-import { compileRules } from "@/lib/rules/parse";
-import { readSettings } from "@/lib/rules/settings/read";
-import type { RuleSet, RuleSources } from "@/lib/rules/types";
+import type { RuleSources } from "@/lib/rules/types";
 
 /** What is on disk, read but not compiled. The fingerprint differs whenever the rest does. */
 export type OnDisk = { fingerprint: string } & (
@@ -25,11 +23,4 @@ export async function readDisk(rulesFile: string): Promise<OnDisk> {
 export function versionOf({ documents, settings, skipped }: RuleSources): string {
   const read = [...documents, ...settings].map(({ file, text }) => `${file}\n${text}`);
   return sha256([...read, ...skipped.map(({ file }) => file)].join("\0"));
-}
-
-/** Throws at a mistake in the rules or in the settings beside them. */
-export function compileChecked(sources: RuleSources): RuleSet {
-  const rules = compileRules(sources);
-  readSettings(rules);
-  return rules;
 }

@@ -9,12 +9,12 @@ import { pathsOf } from "@/lib/rules/sources";
 import { maskText } from "@/lib/secrets/mask";
 import { type Act, admit } from "./admit";
 import { builtInRules, rulesOnHold } from "./built-in";
-import { compareRules, maskDifferences } from "./differences";
+import { compareInSlices, maskDifferences } from "./differences";
 import { type OnDisk, readDisk, versionOf } from "./disk";
 import { explainHeld, findHeld } from "./held";
 import { withTightenings } from "./interim";
 import type { Held, Known, RulesInForce, VersionRef } from "./state";
-import { findLatest, type OpenVersion, readStanding, tryToOpen } from "./stored";
+import { findLatest, type OpenVersion, readStanding, tryToOpenInSlices } from "./stored";
 
 /** Runs `work` while nothing else looks at or changes the host's versions. */
 export function inTurn<T>(
@@ -41,7 +41,7 @@ export async function reconcile(ctx: Context, hostId: number, act?: Act): Promis
   if (isSeen && before.standing === (await readStanding(ctx.db, hostId))) return before;
   distrust(ctx, hostId);
 
-  const good = tryToOpen(ctx.config, await findLatest(ctx.db, hostId, "in_force"));
+  const good = await tryToOpenInSlices(ctx.config, await findLatest(ctx.db, hostId, "in_force"));
   // Where only another process has acted, the same files are not put forward again: two machines
   // that see them differently would do so for ever.
   const problem = isSeen
@@ -127,10 +127,10 @@ async function describe(
   const stillTightens =
     newest?.status === "pending" ||
     (newest?.status === "rejected" && (isOnDisk || problem !== undefined));
-  const newer = stillTightens ? tryToOpen(ctx.config, newest) : undefined;
+  const newer = stillTightens ? await tryToOpenInSlices(ctx.config, newest) : undefined;
 
   const inForce: RulesInForce = {
-    ...combine(current, newer, held),
+    ...(await combine(current, newer, held)),
     // Another process, with another key, may see nothing wrong.
     problem: problem ?? (held && explainHeld(ctx.config, held)),
   };
@@ -138,7 +138,13 @@ async function describe(
   const sources = [current?.rules, newer?.rules, disk.sources];
   const paths = new Set([host.rulesFile, ...sources.flatMap((it) => (it ? pathsOf(it) : []))]);
   const standing = await readStanding(ctx.db, host.id);
-  return { inForce, paths: [...paths], fingerprint: disk.fingerprint, standing };
+  return {
+    inForce,
+    paths: [...paths],
+    fingerprint: disk.fingerprint,
+    standing,
+    compiled: [current?.rules, newer?.rules],
+  };
 }
 
 async function openCurrent(
@@ -147,16 +153,21 @@ async function openCurrent(
   alreadyOpen?: OpenVersion,
 ): Promise<{ current?: OpenVersion; held?: Held }> {
   const row = await findLatest(ctx.db, hostId, "in_force");
-  const current = row?.id === alreadyOpen?.id ? alreadyOpen : tryToOpen(ctx.config, row);
+  const current =
+    row?.id === alreadyOpen?.id ? alreadyOpen : await tryToOpenInSlices(ctx.config, row);
   return { current, held: findHeld(ctx.config, row, current) };
 }
 
-function combine(current?: OpenVersion, newer?: OpenVersion, held?: Held): RulesInForce {
+async function combine(
+  current?: OpenVersion,
+  newer?: OpenVersion,
+  held?: Held,
+): Promise<RulesInForce> {
   const standIn = held ? rulesOnHold : builtInRules;
   const rules = current ? { ...current.rules, version: current.digest } : standIn();
   const state = { current: current && refTo(current), isBuiltIn: !current, held };
   if (!newer) return { ...state, rules };
-  const { loosened, tightened } = compareRules(current?.rules, newer.rules);
+  const { loosened, tightened } = await compareInSlices(current?.rules, newer.rules);
   return {
     ...state,
     rules: withTightenings(rules, newer, tightened),

@@ -11,7 +11,7 @@ import { parseInput, rowId } from "@/lib/input";
 import { getHost } from "@/lib/inventory/hosts";
 import type { RuleSources, SourceFile } from "@/lib/rules/types";
 import { textsOf } from "./diff";
-import { compileChecked } from "./disk";
+import { compileChecked } from "./compiled";
 import { keepUnrecorded, readText } from "./overwrite";
 import { inTurn, reconcile } from "./reconcile";
 import type { RulesInForce } from "./state";
@@ -45,7 +45,7 @@ export async function revertTo(ctx: Context, actor: Actor, input: unknown): Prom
     const host = await getHost(ctx.db, hostId);
     const version = await getVersion(ctx.db, versionId);
     const sources = sourcesOf(ctx.config, version);
-    requireRevertible(host, version, sources);
+    await requireRevertible(host, version, sources);
 
     const replaced = new Map<string, string>();
     const changed: SourceFile[] = [];
@@ -81,11 +81,11 @@ export async function revertTo(ctx: Context, actor: Actor, input: unknown): Prom
   });
 }
 
-function requireRevertible(
+async function requireRevertible(
   host: Host,
   { number, status }: RuleVersion,
   sources: RuleSources,
-): void {
+): Promise<void> {
   if (status === "kept") {
     const remedy = "Copy what you need from its diff into the editor.";
     throw new BelayError("invalid", `Version ${number} was never a valid set of rules. ${remedy}`);
@@ -94,5 +94,5 @@ function requireRevertible(
     const remedy = "Point the host at that path in Settings first.";
     throw new BelayError("conflict", `Version ${number} is of ${sources.root}. ${remedy}`);
   }
-  compileChecked(sources);
+  await compileChecked(sources);
 }

@@ -11,7 +11,7 @@ import { parseInput, rowId } from "@/lib/input";
 import { getHost } from "@/lib/inventory/hosts";
 import { tidyText } from "@/lib/rules/parse";
 import { formatBytes } from "@/lib/text/format";
-import { compileChecked } from "./disk";
+import { compileChecked } from "./compiled";
 import { keepUnrecorded, readText } from "./overwrite";
 import { inTurn, reconcile } from "./reconcile";
 import type { Known, RulesInForce } from "./state";
@@ -94,7 +94,7 @@ async function checkDraft(
   isBroken: boolean,
 ): Promise<void> {
   try {
-    compileChecked(await readRuleSources(root, new Map([[file, text]])));
+    await compileChecked(await readRuleSources(root, new Map([[file, text]])));
   } catch (error) {
     // Two broken files must be mendable one at a time.
     if (!(isBroken && isBelayError(error) && !error.message.includes(file))) throw error;

@@ -49,6 +49,8 @@ export interface Known {
   fingerprint?: string;
   /** Of the stored versions then, which another process may change. */
   standing: string;
+  /** Held here so that the next edit need not compile them again. */
+  compiled: (RuleSet | undefined)[];
 }
 
 export type RulesListener = (host: Host, inForce: RulesInForce) => void;

@@ -7,9 +7,9 @@ import type { VersionOrigin, VersionStatus } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { BelayError, isBelayError } from "@/lib/errors";
 import { isAllowance } from "@/lib/rules/kinds";
-import { compileRules } from "@/lib/rules/parse";
 import type { RuleSet, RuleSources } from "@/lib/rules/types";
 import { seal, unseal } from "@/lib/secrets/seal";
+import { compileInSlices, compileNow } from "./compiled";
 import { versionOf } from "./disk";
 
 export interface OpenVersion extends RuleVersion {
@@ -58,11 +58,10 @@ export function tryToRead(config: Keys, version: RuleVersion): RuleSources | und
 
 /** An earlier release may have taken what this one refuses, and the rest must still hold. */
 export function openVersion(config: Keys, version: RuleVersion): OpenVersion {
-  let mistake: string | undefined;
-  const rules = compileRules(sourcesOf(config, version), ({ message }) => (mistake ??= message));
+  const { rules, mistake } = compileNow(sourcesOf(config, version));
   if (mistake === undefined) return { ...version, rules };
   const constraints = rules.constraints.filter((it) => !isAllowance(it));
-  return { ...version, rules: { ...rules, constraints }, mistake };
+  return { ...version, rules: { ...rules, constraints }, mistake: mistake.message };
 }
 
 /** Empty if there is none, or if nothing of it can be read. */
@@ -73,6 +72,17 @@ export function tryToOpen(config: Keys, version: RuleVersion | null): OpenVersio
     if (isBelayError(error)) return undefined;
     throw error;
   }
+}
+
+/** The same, but other requests are answered meanwhile. */
+export async function tryToOpenInSlices(
+  config: Keys,
+  version: RuleVersion | null,
+): Promise<OpenVersion | undefined> {
+  const sources = version && tryToRead(config, version);
+  // A text that cannot be compiled at all fails again below.
+  if (sources) await compileInSlices(sources).catch(() => undefined);
+  return tryToOpen(config, version);
 }
 
 export function findLatest(

@@ -3,10 +3,11 @@ import { posix } from "node:path";
 import { hasGlob, pathMatcher, textMatcher, unescapeGlob } from "@/lib/shell/glob";
 import { simpleCommands } from "@/lib/shell/parse";
 import { isWithin } from "@/lib/shell/paths";
+import { atOnce, each, type Steps } from "@/lib/steps";
 import { settles } from "./account/expressed";
 import { maySuspend } from "./account/suspends";
 import { isAllowance, isRestriction, unsettledIn } from "./kinds";
-import type { Constraint, RuleSet, Scope } from "./types";
+import type { Constraint, Passage, RuleSet, Scope } from "./types";
 
 /** A constraint as it stands on its own side: a removed one cites the old text, an added one the new. */
 export interface Difference {
@@ -39,10 +40,18 @@ const OUTRANKS: Partial<Record<Kind, Kind[]>> = {
   forbid: ["confirm"],
 };
 
+const meanings = new WeakMap<Constraint, string>();
+const stated = new WeakMap<Passage[], Constraint[]>();
+
 export function compareConstraints(before: Constraint[], after: Constraint[]): Comparison {
+  return atOnce(compareSteps(before, after));
+}
+
+export function* compareSteps(before: Constraint[], after: Constraint[]): Steps<Comparison> {
   const permissions = after.filter(isAllowance);
-  const removed = notImplied(before, after).filter((it) => !wentWithPermission(it, permissions));
-  const added = notImplied(after, before);
+  const gone = yield* notImpliedSteps(before, after);
+  const removed = gone.filter((it) => !wentWithPermission(it, permissions));
+  const added = yield* notImpliedSteps(after, before);
   const as = (change: Difference["change"], list: Constraint[]): Difference[] =>
     list.map((constraint) => ({ change, constraint }));
   return {
@@ -63,18 +72,29 @@ function wentWithPermission(gone: Constraint, permissions: Constraint[]): boolea
 
 /** All that the text states, even the permissions that a skipped source suspends. */
 export function statedConstraints({ passages }: RuleSet): Constraint[] {
-  return [...passages.flatMap(({ constraints }) => constraints), ...unsettledIn(passages)];
+  const all = stated.get(passages) ?? [
+    ...passages.flatMap(({ constraints }) => constraints),
+    ...unsettledIn(passages),
+  ];
+  stated.set(passages, all);
+  return all;
 }
 
 /** The constraints of `list` that say something which none of `others` says. */
 export function notImplied(list: Constraint[], others: Constraint[]): Constraint[] {
-  const said = new Set(others.map(meaningOf));
-  return list.filter((it) => {
+  return atOnce(notImpliedSteps(list, others));
+}
+
+export function* notImpliedSteps(list: Constraint[], others: Constraint[]): Steps<Constraint[]> {
+  const said = new Set<string>();
+  yield* each(others, (it) => said.add(meaningOf(it)));
+  const areNew = yield* each(list, (it) => {
     const meaning = meaningOf(it);
     const isNew = !said.has(meaning) && !others.some((other) => implies(other, it));
     said.add(meaning);
     return isNew;
   });
+  return list.filter((_, at) => areNew[at]);
 }
 
 /** A description is taken on trust, and is also how restrictions see what its tool changes. */
@@ -175,7 +195,13 @@ function splitCall(call: string[]): { words: string[]; options: string[]; leadin
 }
 
 /** Equal for two constraints that differ only in where they stand. */
-export function meaningOf({ file, line, ...it }: Constraint): string {
+export function meaningOf(constraint: Constraint): string {
+  const meaning = meanings.get(constraint) ?? spellMeaning(constraint);
+  meanings.set(constraint, meaning);
+  return meaning;
+}
+
+function spellMeaning({ file, line, ...it }: Constraint): string {
   if (it.kind === "tool") return keyOf({ ...it, options: it.options.toSorted() });
   // Rewording a passage changes nothing as long as it names the same thing.
   if (it.kind === "unsettled" && it.name !== undefined)

@@ -1,3 +1,4 @@
+import { atOnce, each, type Steps } from "@/lib/steps";
 import { accountFor } from "./account/account";
 import { type OnMistake, parseBlock } from "./block";
 import { isAllowance, unsettledIn } from "./kinds";
@@ -10,11 +11,22 @@ import type { Passage, RuleSet, RuleSources, Section } from "./types";
 
 /** Throws an error that names the file and line of a mistake, unless `onMistake` takes it. */
 export function compileRules(sources: RuleSources, onMistake?: OnMistake): RuleSet {
-  const byDocument = sources.documents.map((document) => toPassages(blocksOf(document)));
+  return atOnce(compileSteps(sources, onMistake));
+}
+
+/** The guard needs no sections, so they are cut on first use, unless `needsSections`. */
+export function* compileSteps(
+  sources: RuleSources,
+  onMistake?: OnMistake,
+  needsSections: boolean = false,
+): Steps<RuleSet> {
+  const byDocument: Passage[][] = [];
+  for (const blocks of yield* each(sources.documents, blocksOf))
+    byDocument.push(yield* toPassages(blocks));
   const passages = byDocument.flat();
   const stated = passages.filter(({ language }) => language === "belay");
   const worded = passages.filter(({ language }) => language !== "belay");
-  for (const passage of stated) passage.constraints = parseBlock(passage.text, passage, onMistake);
+  yield* each(stated, (it) => (it.constraints = parseBlock(it.text, it, onMistake)));
   const statements = stated.flatMap((passage) => passage.constraints);
   const permitted = statements.flatMap((it) => (it.kind === "allow_delete" ? it.path : []));
   const compiled = new Map<Passage, Compiled[]>();
@@ -23,22 +35,26 @@ export function compileRules(sources: RuleSources, onMistake?: OnMistake): RuleS
     compiled.set(passage, sentences);
     passage.constraints = constraintsOf(sentences);
     if (passage.constraints.length > 0) passage.kind = "constraint";
+    yield;
   }
-  const repeats = findRepeats(passages);
-  for (const passage of worded)
+  const repeats = yield* findRepeats(passages);
+  for (const passage of worded) {
     passage.constraints = [...new Set(passage.constraints.map((it) => repeats.get(it) ?? it))];
+    yield;
+  }
   const enforced = [...new Set([...statements, ...worded.flatMap((it) => it.constraints)])];
-  accountFor(passages, { compiled, repeats, enforced });
+  yield;
+  yield* accountFor(passages, { compiled, repeats, enforced });
   const constraints = [...enforced, ...unsettledIn(passages)];
 
-  // The guard needs no sections, and counting their tokens is much of the work.
-  let sections: Section[] | undefined;
+  const cutting = toSections(sources.documents, byDocument);
+  let sections: Section[] | undefined = needsSections ? yield* cutting : undefined;
   const rules = {
     ...sources,
     passages,
     constraints,
     get sections() {
-      return (sections ??= toSections(sources.documents, byDocument));
+      return (sections ??= atOnce(cutting));
     },
   };
   // What was not read may have held the exception to any permission.

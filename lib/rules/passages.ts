@@ -1,3 +1,4 @@
+import type { Steps } from "@/lib/steps";
 import { isRestriction } from "./kinds";
 import type { Block } from "./markdown";
 import type { Passage, Priority } from "./types";
@@ -20,7 +21,7 @@ const EXAMPLE = /^\W*(for )?examples?\b|^\P{L}*(示例|例子|例如)|\bexamples
 const STEPS = /\b(steps|procedures?|workflows?|runbooks?|how to)\b|步骤|流程/i;
 
 /** Tells constraints, procedures and examples apart, and reads their markers. */
-export function toPassages(blocks: Block[]): Passage[] {
+export function* toPassages(blocks: Block[]): Steps<Passage[]> {
   const passages = new Map<Block, Passage>();
   for (const block of blocks) {
     const { file, line, endLine, form, text, language, remarkEnd } = block;
@@ -36,6 +37,7 @@ export function toPassages(blocks: Block[]): Passage[] {
     };
     passage.kind = kindOf(passage, words);
     passages.set(block, passage);
+    yield;
   }
   return [...passages.values()];
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { Steps } from "@/lib/steps";
 import { boundTokens } from "@/lib/text/tokens";
 import { bodyOf } from "./front-matter";
 import { blocksOf } from "./markdown";
@@ -12,7 +13,7 @@ const WORD = /[^][^ 。]{0,100}/gu;
 type Chunk = Pick<Section, "startLine" | "endLine" | "text">;
 
 /** Cuts each document at its headings, and again where that leaves a part too long. */
-export function toSections(documents: SourceFile[], passages: Passage[][]): Section[] {
+export function* toSections(documents: SourceFile[], passages: Passage[][]): Steps<Section[]> {
   const sections: Section[] = [];
   const uses = new Map<string, number>();
   let tag = 0;
@@ -48,6 +49,7 @@ export function toSections(documents: SourceFile[], passages: Passage[][]): Sect
           recipes,
           task,
         });
+        yield;
       }
     }
   }

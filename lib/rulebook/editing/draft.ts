@@ -10,7 +10,7 @@ import { tidyText } from "@/lib/rules/parse";
 import type { RuleSet } from "@/lib/rules/types";
 import { formatBytes } from "@/lib/text/format";
 import { hunksOf, type Hunk } from "../diff";
-import { compileChecked } from "../disk";
+import { compileChecked } from "../compiled";
 import { lastSeen } from "../in-force";
 
 /** The whole text travels at each pause in typing. */

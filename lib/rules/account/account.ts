@@ -1,5 +1,6 @@
 // Accounts for every sentence that has to do with a named thing. It is compiled, expressed by a
 // statement, read as describing or permitting, or marked as a remark. Otherwise it is unsettled.
+import { each, type Steps } from "@/lib/steps";
 import { oneLine } from "@/lib/text/format";
 import { isRestriction, type Unsettled } from "../kinds";
 import { once } from "../lint/wording";
@@ -34,34 +35,34 @@ const MAX_QUOTE = 2000;
 const MAX_STATEMENTS_BELOW = 100;
 
 /** Fills in the `sentences` of the passages that have to do with anything. */
-export function accountFor(passages: Passage[], { compiled, repeats, enforced }: Understood): void {
+export function* accountFor(
+  passages: Passage[],
+  { compiled, repeats, enforced }: Understood,
+): Steps<void> {
   const findNames = nameFinder(enforced);
+  yield;
   const mentionsIn = once((it): Mention[] => findNames(tidied(it.text)));
   const parts = once((it): Part[] => partsOf(it, mentionsIn(it), compiled.get(it) ?? []));
   const inForce = ({ constraints }: Part): Constraint[] => [
     ...new Set(constraints.map((it) => repeats.get(it) ?? it)),
   ];
   const unnamed = new Unnamed(enforced);
+  yield;
   const isSettled = settledBy(enforced);
   const isAboutThings = (it: Passage): boolean =>
     it.form === "code" || it.constraints.length + mentionsIn(it).length > 0;
 
-  const chapters = chaptersOf(passages)
-    .filter(
-      (it) => unnamed.matters || [...it.slice(0, 1).flatMap(leadInsOf), ...it].some(isAboutThings),
-    )
-    .map((chapter) => {
-      const prose = chapter.filter(({ language }) => language !== "belay");
-      const below = statementsBelow(chapter);
-      const statedBelow = (passage: Passage): Constraint[] => below.get(passage) ?? [];
-      return {
-        prose,
-        statedBelow,
-        doubts: survey({ prose, partsOf: parts, statedBelow, inForce }),
-      };
-    });
+  const surveyed = yield* each(chaptersOf(passages), (chapter) => {
+    const withLeadIns = (): Passage[] => [...chapter.slice(0, 1).flatMap(leadInsOf), ...chapter];
+    if (!unnamed.matters && !withLeadIns().some(isAboutThings)) return [];
+    const prose = chapter.filter(({ language }) => language !== "belay");
+    const below = statementsBelow(chapter);
+    const statedBelow = (passage: Passage): Constraint[] => below.get(passage) ?? [];
+    return { prose, statedBelow, doubts: survey({ prose, partsOf: parts, statedBelow, inForce }) };
+  });
+  const chapters = surveyed.flat();
   const doubts = chapters.flatMap((it) => it.doubts);
-  if (unnamed.matters) unnamed.addMeanings(doubts);
+  if (unnamed.matters) yield* unnamed.addMeanings(doubts);
   const mentions = doubts.flatMap(({ part }) => part.mentions);
   const written = new Set(mentions.flatMap((it) => (it.isWord ? [] : it.name)));
   const introducers = new Set(passages.map(({ parent }) => parent));
@@ -89,6 +90,7 @@ export function accountFor(passages: Passage[], { compiled, repeats, enforced }:
         leftOut,
         unsettled: names.length === 0 || isRemark(part) ? [] : toUnsettled(part, names, written),
       });
+      yield;
     }
   }
 }

@@ -1,6 +1,7 @@
 // Rules that call their thing by an ordinary word, and so have no name to be found by.
 import { posix } from "node:path";
 import { hasGlob } from "@/lib/shell/glob";
+import { each, type Steps } from "@/lib/steps";
 import { isAllowance } from "../kinds";
 import type { Constraint } from "../types";
 import { isHarmless } from "./harmless";
@@ -47,14 +48,16 @@ export class Unnamed {
   }
 
   /** Adds to each limit that was not compiled, such as "Never delete recent logs", what it may be about. */
-  addMeanings(doubts: Doubt[]): void {
+  *addMeanings(doubts: Doubt[]): Steps<void> {
     // After "Invoices live in `/srv/a`", a rule about invoices may be about that folder.
-    const described = doubts.map(sparedIn);
-    for (const [at, { part }] of doubts.entries())
+    const described = yield* each(doubts, sparedIn);
+    yield* each(doubts, ({ part }, at) => {
       if (described[at]?.length) this.learn(part.gist, described[at]);
+    });
 
     let latest: string[] = [];
     for (const [at, doubt] of doubts.entries()) {
+      yield;
       const { part, leftOut } = doubt;
       if (part.mentions.length > 0) latest = described[at] ?? [];
       const isOpen = part.constraints.length > 0 ? leftOut.length > 0 : part.mentions.length === 0;

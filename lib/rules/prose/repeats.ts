@@ -1,5 +1,6 @@
 import { hasGlob } from "@/lib/shell/glob";
 import { isWithin } from "@/lib/shell/paths";
+import { each, type Steps } from "@/lib/steps";
 import { chaptersOf } from "../passages";
 import type { Constraint, Passage } from "../types";
 
@@ -16,11 +17,11 @@ const STRONGER: Partial<Record<Constraint["kind"], Constraint["kind"]>> = {
  * For each constraint of prose, the statement that it repeats, which then takes its place. A waiver
  * lifts one constraint, so a rule that is said twice could otherwise never be waived.
  */
-export function findRepeats(passages: Passage[]): Map<Constraint, Constraint> {
+export function* findRepeats(passages: Passage[]): Steps<Map<Constraint, Constraint>> {
   const statementsIn = (some: Passage[]): Constraint[] =>
     some.flatMap((it) => (it.language === "belay" ? it.constraints : []));
   const repeats = new Map<Constraint, Constraint>();
-  const byRule = new Map(statementsIn(passages).map((it) => [keyOf(it), it]));
+  const byRule = new Map(yield* each(statementsIn(passages), (it) => [keyOf(it), it] as const));
   for (const chapter of byRule.size > 0 ? chaptersOf(passages) : []) {
     const near = statementsIn(chapter);
     for (const { language, constraints } of chapter) {
@@ -28,6 +29,7 @@ export function findRepeats(passages: Passage[]): Map<Constraint, Constraint> {
         const statement = byRule.get(keyOf(it)) ?? near.find((other) => restates(other, it));
         if (statement) repeats.set(it, statement);
       }
+      yield;
     }
   }
   return repeats;
