@@ -11,7 +11,7 @@ import type { RuleSet, RuleSources } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { compileChecked } from "./compiled";
 import { textsOf } from "./diff";
-import { compareInSlices, countChanges } from "./differences";
+import { compareRules, countChanges } from "./differences";
 import { versionOf } from "./disk";
 import {
   findLatest,
@@ -64,7 +64,7 @@ export async function admit(
   // What cannot be read whole cannot be compared. The digest still shows an unchanged text.
   const isBlind = current ? good?.mistake !== undefined : row !== null && row.digest !== digest;
   const loosens =
-    standard !== undefined && (await compareInSlices(standard, rules)).loosened.length > 0;
+    standard !== undefined && (await compareRules(standard, rules)).loosened.length > 0;
   const waits = loosens || (isBlind && !isTrusted);
   if (waits) {
     // What seems to be gone may have moved to the file that could not be read.
@@ -74,7 +74,7 @@ export async function admit(
     if (unread) return unread.why;
     // A rejected text is asked about again only when a person saves it again.
     const isKnown = newest?.digest === digest && (newest.status === "pending" || !act);
-    if (isKnown && tryToOpen(ctx.config, newest)) return undefined;
+    if (isKnown && (await tryToOpen(ctx.config, newest))) return undefined;
   }
 
   await enter(ctx, {

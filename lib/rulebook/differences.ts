@@ -1,6 +1,5 @@
 import {
   type Comparison,
-  compareConstraints,
   compareSteps,
   type Difference,
   notImpliedSteps,
@@ -10,12 +9,7 @@ import type { Constraint, RuleSet } from "@/lib/rules/types";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
 import { inSlices } from "@/lib/steps";
 
-export function compareRules(before: RuleSet | undefined, after: RuleSet): Comparison {
-  return compareConstraints(before ? statedConstraints(before) : [], statedConstraints(after));
-}
-
-/** The same, but other requests are answered meanwhile. */
-export function compareInSlices(before: RuleSet | undefined, after: RuleSet): Promise<Comparison> {
+export function compareRules(before: RuleSet | undefined, after: RuleSet): Promise<Comparison> {
   return inSlices(compareSteps(before ? statedConstraints(before) : [], statedConstraints(after)));
 }
 

@@ -80,12 +80,14 @@ export async function viewVersion(ctx: Context, id: number): Promise<VersionView
     where: { id },
     select: { ...ROW, base: true, host: { select: { id: true, name: true } } },
   });
-  const before = tryToOpen(ctx.config, base);
+  const before = await tryToOpen(ctx.config, base);
   const isKept = version.status === "kept";
-  const after = isKept ? undefined : tryToOpen(ctx.config, version);
+  const after = isKept ? undefined : await tryToOpen(ctx.config, version);
   const held = isKept ? undefined : findHeld(ctx.config, version, after);
   const sources = after?.rules ?? tryToRead(ctx.config, version);
-  const { loosened = [], tightened = [] } = after ? compareRules(before?.rules, after.rules) : {};
+  const { loosened = [], tightened = [] } = after
+    ? await compareRules(before?.rules, after.rules)
+    : {};
   const onDisk = inForce.problem
     ? undefined
     : (inForce.pending ?? inForce.rejected ?? inForce.current);

@@ -26,8 +26,11 @@ export async function keepUnrecorded(
   texts: Map<string, string>,
 ): Promise<void> {
   const hostId = host.id;
-  const current = tryToOpen(ctx.config, await findLatest(ctx.db, hostId, "in_force"));
-  const refused = tryToOpen(ctx.config, await findLatest(ctx.db, hostId, "pending", "rejected"));
+  const current = await tryToOpen(ctx.config, await findLatest(ctx.db, hostId, "in_force"));
+  const refused = await tryToOpen(
+    ctx.config,
+    await findLatest(ctx.db, hostId, "pending", "rejected"),
+  );
   const held = [current, refused].map((it) => textsOf(it?.rules));
   const loose = [...texts].filter(
     ([file, text]) => text !== "" && !held.some((it) => it.get(file) === text),

@@ -9,12 +9,12 @@ import { pathsOf } from "@/lib/rules/sources";
 import { maskText } from "@/lib/secrets/mask";
 import { type Act, admit } from "./admit";
 import { builtInRules, rulesOnHold } from "./built-in";
-import { compareInSlices, maskDifferences } from "./differences";
+import { compareRules, maskDifferences } from "./differences";
 import { type OnDisk, readDisk, versionOf } from "./disk";
 import { explainHeld, findHeld } from "./held";
 import { withTightenings } from "./interim";
 import type { Held, Known, RulesInForce, VersionRef } from "./state";
-import { findLatest, type OpenVersion, readStanding, tryToOpenInSlices } from "./stored";
+import { findLatest, type OpenVersion, readStanding, tryToOpen } from "./stored";
 
 /** Runs `work` while nothing else looks at or changes the host's versions. */
 export function inTurn<T>(
@@ -41,7 +41,7 @@ export async function reconcile(ctx: Context, hostId: number, act?: Act): Promis
   if (isSeen && before.standing === (await readStanding(ctx.db, hostId))) return before;
   distrust(ctx, hostId);
 
-  const good = await tryToOpenInSlices(ctx.config, await findLatest(ctx.db, hostId, "in_force"));
+  const good = await tryToOpen(ctx.config, await findLatest(ctx.db, hostId, "in_force"));
   // Where only another process has acted, the same files are not put forward again: two machines
   // that see them differently would do so for ever.
   const problem = isSeen
@@ -127,7 +127,7 @@ async function describe(
   const stillTightens =
     newest?.status === "pending" ||
     (newest?.status === "rejected" && (isOnDisk || problem !== undefined));
-  const newer = stillTightens ? await tryToOpenInSlices(ctx.config, newest) : undefined;
+  const newer = stillTightens ? await tryToOpen(ctx.config, newest) : undefined;
 
   const inForce: RulesInForce = {
     ...(await combine(current, newer, held)),
@@ -153,8 +153,7 @@ async function openCurrent(
   alreadyOpen?: OpenVersion,
 ): Promise<{ current?: OpenVersion; held?: Held }> {
   const row = await findLatest(ctx.db, hostId, "in_force");
-  const current =
-    row?.id === alreadyOpen?.id ? alreadyOpen : await tryToOpenInSlices(ctx.config, row);
+  const current = row?.id === alreadyOpen?.id ? alreadyOpen : await tryToOpen(ctx.config, row);
   return { current, held: findHeld(ctx.config, row, current) };
 }
 
@@ -167,7 +166,7 @@ async function combine(
   const rules = current ? { ...current.rules, version: current.digest } : standIn();
   const state = { current: current && refTo(current), isBuiltIn: !current, held };
   if (!newer) return { ...state, rules };
-  const { loosened, tightened } = await compareInSlices(current?.rules, newer.rules);
+  const { loosened, tightened } = await compareRules(current?.rules, newer.rules);
   return {
     ...state,
     rules: withTightenings(rules, newer, tightened),

@@ -42,7 +42,7 @@ export async function replayPast(ctx: Context, actor: Actor, input: unknown): Pr
   requireRole(actor, "approver");
   const version = await getVersion(ctx.db, parseInput(replayInput, input).versionId);
   const host = await getHost(ctx.db, version.hostId);
-  const base = tryToOpen(
+  const base = await tryToOpen(
     ctx.config,
     version.status === "in_force"
       ? await ctx.db.ruleVersion.findFirst({ where: { successors: { some: { id: version.id } } } })

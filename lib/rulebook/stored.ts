@@ -6,10 +6,10 @@ import type { RuleVersion } from "@/lib/db/generated/client";
 import type { VersionOrigin, VersionStatus } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { BelayError, isBelayError } from "@/lib/errors";
-import { isAllowance } from "@/lib/rules/kinds";
+import { withoutPermissions } from "@/lib/rules/parse";
 import type { RuleSet, RuleSources } from "@/lib/rules/types";
 import { seal, unseal } from "@/lib/secrets/seal";
-import { compileInSlices, compileNow } from "./compiled";
+import { type Compiled, compileInSlices, compileNow } from "./compiled";
 import { versionOf } from "./disk";
 
 export interface OpenVersion extends RuleVersion {
@@ -56,33 +56,28 @@ export function tryToRead(config: Keys, version: RuleVersion): RuleSources | und
   }
 }
 
-/** An earlier release may have taken what this one refuses, and the rest must still hold. */
 export function openVersion(config: Keys, version: RuleVersion): OpenVersion {
-  const { rules, mistake } = compileNow(sourcesOf(config, version));
-  if (mistake === undefined) return { ...version, rules };
-  const constraints = rules.constraints.filter((it) => !isAllowance(it));
-  return { ...version, rules: { ...rules, constraints }, mistake: mistake.message };
+  return withRules(version, compileNow(sourcesOf(config, version)));
 }
 
-/** Empty if there is none, or if nothing of it can be read. */
-export function tryToOpen(config: Keys, version: RuleVersion | null): OpenVersion | undefined {
+/** Empty if there is none, or if nothing of it can be read. Other requests are answered meanwhile. */
+export async function tryToOpen(
+  config: Keys,
+  version: RuleVersion | null,
+): Promise<OpenVersion | undefined> {
+  if (!version) return undefined;
   try {
-    return version ? openVersion(config, version) : undefined;
+    return withRules(version, await compileInSlices(sourcesOf(config, version)));
   } catch (error) {
     if (isBelayError(error)) return undefined;
     throw error;
   }
 }
 
-/** The same, but other requests are answered meanwhile. */
-export async function tryToOpenInSlices(
-  config: Keys,
-  version: RuleVersion | null,
-): Promise<OpenVersion | undefined> {
-  const sources = version && tryToRead(config, version);
-  // A text that cannot be compiled at all fails again below.
-  if (sources) await compileInSlices(sources).catch(() => undefined);
-  return tryToOpen(config, version);
+/** An earlier release may have taken what this one refuses, and the rest must still hold. */
+function withRules(version: RuleVersion, { rules, mistake }: Compiled): OpenVersion {
+  if (mistake === undefined) return { ...version, rules };
+  return { ...version, rules: withoutPermissions(rules), mistake: mistake.message };
 }
 
 export function findLatest(

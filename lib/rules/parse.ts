@@ -72,7 +72,7 @@ export function tidyText(source: string): string {
 }
 
 /** With these rules, every change waits for a person. */
-function withoutPermissions<Rules extends RuleSet>(rules: Rules): Rules {
+export function withoutPermissions<Rules extends RuleSet>(rules: Rules): Rules {
   const constraints = rules.constraints.filter((it) => !isAllowance(it));
   return { ...rules, constraints };
 }

@@ -7,6 +7,7 @@ import { COMMON_WORDS } from "@/lib/text/common-words";
 import { oneLine } from "@/lib/text/format";
 import { escapeRegExp } from "@/lib/text/regexp";
 import { isEveryday, isService, isSubcommand, lookUp } from "../prose/lexicon";
+import { blank } from "../prose/tokens";
 import { DATABASE_COMMAND, PROGRAMS, SERVICES } from "../prose/words";
 import type { Constraint } from "../types";
 import { hasLetters, isPlainWord, SPACED_LETTERS, type Gist } from "./signs";
@@ -170,8 +171,4 @@ function watchedWords(constraints: Constraint[]): RegExp | undefined {
 function isGrammar(word: string): boolean {
   const role = lookUp(word.toLowerCase())?.role;
   return role !== undefined && !["unknown", "contents", "copies", "resource", "act"].includes(role);
-}
-
-function blank(text: string): string {
-  return " ".repeat(text.length);
 }

@@ -22,7 +22,7 @@ import { soften, temper } from "./temper";
 import { FILLERS, FORCES, has, is, splitAt, type Token } from "./tokens";
 
 /** Longer text is no rule, but a log or a data file. */
-export const MAX_PASSAGE = 100_000;
+const MAX_PASSAGE = 100_000;
 /** Japanese shares characters with Chinese, and the grammar would misread them. */
 const KANA = /^[\u3040-\u30ff]/;
 

@@ -113,7 +113,6 @@ function toPieces(written: string, firstLine: number): Token[] {
 
 /** The text as the grammar reads it. Every word stays where it was, so that it can be quoted. */
 export function tidied(written: string): string {
-  const blank = (text: string): string => " ".repeat(text.length);
   const text = halfWidth(written)
     .replace(/(?<=\w)\u2019(?=\w)/g, "'")
     // Of the markers, only these two are part of the sentence.
@@ -124,6 +123,10 @@ export function tidied(written: string): string {
     .replace(/(?<![\w/*`])\*\*(\/[^*`\n]{0,200}[^*`\s/])\*\*/g, "  $1  ");
   if (text.search(INVISIBLE) === -1) return text;
   return text.replace(/[^ \n]+/g, (word) => word.replace(INVISIBLE, "").padEnd(word.length));
+}
+
+export function blank(text: string): string {
+  return " ".repeat(text.length);
 }
 
 /** Rules are often written one to a line, with no full stops. A wrapped line does not start so. */
