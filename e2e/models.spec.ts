@@ -24,6 +24,8 @@ test("an admin chooses and tests each tier, and it lasts", async ({ belay, ollam
   await page.getByLabel("Planner").first().selectOption("second:7b");
   await press("Save planner");
   await shows("Planning with second:7b");
+  // The finished save replaces the test button, and drops the result of an earlier click.
+  await expect(page.locator("form", { hasText: "Save planner" })).toContainText("Saved.");
   await press("Test Plan");
   await shows("second:7b answered in");
 
