@@ -4,6 +4,9 @@ import { setImmediate as yieldToOthers } from "node:timers/promises";
 /** Work that yields wherever it may be paused. */
 export type Steps<Result> = Generator<void, Result, void>;
 
+/** For between two pieces of work that cannot be paused. Awaiting SQLite lets nobody else in. */
+export { yieldToOthers };
+
 const SLICE_MS = 10;
 
 export function atOnce<Result>(steps: Steps<Result>): Result {
@@ -31,6 +34,21 @@ export function* each<Item, Result>(
   const results: Result[] = [];
   for (const [index, item] of items.entries()) {
     results.push(work(item, index));
+    yield;
+  }
+  return results;
+}
+
+/** `flatMap`, with a step for each item. */
+export function* flatEach<Item, Result>(
+  items: Item[],
+  work: (item: Item, index: number) => Result | Result[],
+): Steps<Result[]> {
+  const results: Result[] = [];
+  for (const [index, item] of items.entries()) {
+    const found = work(item, index);
+    if (Array.isArray(found)) for (const it of found) results.push(it);
+    else results.push(found);
     yield;
   }
   return results;

@@ -89,7 +89,7 @@ function toField(
     .replace(/^[|>].*/, "")
     .trim()
     .includes("\n");
-  return { ...at, key, value, source, isQuoted, spansLines };
+  return { key, value, source, isQuoted, spansLines, ...at };
 }
 
 /** Full-width characters as plain ones, but in a Chinese name, which may really hold them. */

@@ -29,8 +29,18 @@ export function* toPassages(blocks: Block[]): Steps<Passage[]> {
     const words = form === "code" ? "" : plain(text).replace(/`[^`]*`/g, "``");
     const [marker, priority = inherited(parent)] =
       MARKERS.find(([, , spelling]) => spelling.test(words)) ?? [];
+    // Not begun with a spread, for which Node 20 gives each object a hidden class of its own.
     const passage: Passage = {
-      ...{ file, line, endLine, form, text, language, remarkEnd, parent, marker, priority },
+      file,
+      line,
+      endLine,
+      form,
+      text,
+      language,
+      remarkEnd,
+      parent,
+      marker,
+      priority,
       kind: "note",
       constraints: [],
       sentences: [],

@@ -7,16 +7,26 @@ import { gistOf, isOrdinaryWord, type Mention } from "./names";
 import { directs, isForeign, type Gist } from "./signs";
 
 /** A sentence, or all of a table row or code block. */
-export interface Part {
-  passage: Passage;
-  /** The passage's text as the grammar reads it, of which this is the part from `start` to `end`. */
-  text: string;
-  start: number;
-  end: number;
-  readonly gist: Gist;
-  mentions: Mention[];
-  compiled: Compiled[];
-  constraints: Constraint[];
+export class Part {
+  readonly constraints: Constraint[];
+  private knownGist?: Gist;
+
+  constructor(
+    readonly passage: Passage,
+    /** The passage's text as the grammar reads it, of which this is the part from `start` to `end`. */
+    readonly text: string,
+    readonly start: number,
+    readonly end: number,
+    readonly mentions: Mention[],
+    readonly compiled: Compiled[],
+  ) {
+    this.constraints = [...new Set(compiled.flatMap((it) => it.constraints))];
+  }
+
+  /** Most sentences are never looked at this closely. */
+  get gist(): Gist {
+    return (this.knownGist ??= gistOf(this.text, this.mentions, this.start, this.end));
+  }
 }
 
 /** Each sentence is held against the others of its passage. */
@@ -38,20 +48,7 @@ export function partsOf(passage: Passage, mentions: Mention[], compiled: Compile
       !it || (it.start >= start && it.start < end);
     const named = namesAmong(text, mentions.filter(isInside), start, end);
     const own = compiled.filter(({ words }) => isInside(words[0]));
-    let gist: Gist | undefined;
-    return {
-      passage,
-      text,
-      start,
-      end,
-      mentions: named,
-      compiled: own,
-      constraints: [...new Set(own.flatMap((it) => it.constraints))],
-      // Most sentences are never looked at this closely.
-      get gist() {
-        return (gist ??= gistOf(text, named, start, end));
-      },
-    };
+    return new Part(passage, text, start, end, named, own);
   });
 }
 

@@ -53,7 +53,7 @@ export function readAmounts(written: Token[], { context, next, file }: Surroundi
       // Of several places that it may be about, none is meant for sure.
       const places = borrowed.length === 1 ? borrowed : own;
       return places.flatMap(({ text, line }) =>
-        pathsOf(text, file).map((path) => ({ ...amount, path, file, line })),
+        pathsOf(text, file).map((path) => Object.assign({}, amount, { path, file, line })),
       );
     }),
   );

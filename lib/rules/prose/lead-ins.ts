@@ -28,6 +28,11 @@ export function tokensOf(passage: Passage): Token[] {
   return remember(tokensByPassage, passage, () => toTokens(passage.text, passage.line));
 }
 
+/** Once a passage is compiled. Its tokens weigh more than all else that is kept of it. */
+export function forgetTokens(passage: Passage): void {
+  tokensByPassage.delete(passage);
+}
+
 /** The ban that the nearest heading or lead-in with a view of its own leaves open. */
 export function leadOf({ parent }: Passage): Lead | undefined {
   if (!parent || !isNearRule(parent)) return undefined;
