@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/group-by";
 import type { Inspection } from "@/lib/rulebook/editing/inspect";
 import { describeConstraint } from "@/lib/rules/describe";
 import type { Standing } from "@/lib/rules/standing";
+import type { Source } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import type { RemarkProps } from "./remark";
 
@@ -27,6 +28,7 @@ export interface Annotation {
 
 export function annotate(
   file: string,
+  lastLine: number,
   { rules, worded, findings, flagged }: Inspection,
 ): Map<number, Annotation> {
   const annotations = new Map<number, Annotation>();
@@ -35,7 +37,8 @@ export function annotate(
     annotations.set(line, annotation);
     return annotation;
   };
-  const passages = rules.passages.filter((it) => it.file === file);
+  const isShown = (it: Source): boolean => it.file === file && it.line <= lastLine;
+  const passages = rules.passages.filter(isShown);
 
   for (const { startLine, tag } of rules.sections.filter((it) => it.file === file))
     at(startLine).tag ??= tag;
@@ -44,7 +47,7 @@ export function annotate(
       Object.assign(at(line), { standing: "enforced", isTinted: true });
   }
   for (const [passage, own] of groupBy(
-    worded.filter((it) => it.passage.file === file),
+    worded.filter((it) => isShown(it.passage)),
     (it) => it.passage,
   )) {
     const standings = new Set(own.map(({ standing }) => standing));

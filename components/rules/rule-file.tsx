@@ -10,7 +10,7 @@ const LINES_SHOWN = 5000;
 
 /** The file as written, with each rule marked as enforced or advice, and lint's findings in place. */
 export function RuleFile(props: { document: SourceFile; inspection: Inspection }): ReactNode {
-  const annotations = annotate(props.document.file, props.inspection);
+  const annotations = annotate(props.document.file, LINES_SHOWN, props.inspection);
   const lines = props.document.text.trimEnd().split("\n");
   const shown = lines
     .slice(0, LINES_SHOWN)

@@ -11,7 +11,7 @@ export async function openRules(
 ): Promise<RuleSet> {
   const version =
     versionId && (await ctx.db.ruleVersion.findFirst({ where: { id: versionId, hostId } }));
-  if (version) return openVersion(ctx.config, version).rules;
+  if (version) return (await openVersion(ctx.config, version)).rules;
   throw new BelayError(
     "not_found",
     "This host has no such version of its rules. See its Rules page.",

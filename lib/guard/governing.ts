@@ -1,7 +1,7 @@
 // Answers "which rules govern this path or command?" from the rule graph.
 import { posix } from "node:path";
 import { BelayError } from "@/lib/errors";
-import { claimsOf, placeOf } from "@/lib/rules/graph/claims";
+import { claimsOf, claimSteps, placeOf } from "@/lib/rules/graph/claims";
 import { bars, findClashes, isPermission } from "@/lib/rules/graph/infer";
 import { coverOf } from "@/lib/rules/graph/paths";
 import type { Claim, Predicate } from "@/lib/rules/graph/types";
@@ -14,6 +14,7 @@ import { escapeGlob, textMatcher, unescapeGlob } from "@/lib/shell/glob";
 import { isCommand } from "@/lib/shell/parse";
 import { parentOf } from "@/lib/shell/paths";
 import { isSystemFolder } from "@/lib/shell/variables";
+import { flatEach, inSlices } from "@/lib/steps";
 import { formatNumber } from "@/lib/text/format";
 import { reveal } from "./characters";
 import { callsMeeting, permitsCall } from "./command-rules";
@@ -65,10 +66,13 @@ export async function governing(
   const match =
     path === undefined ? await commandMatcher(asked, cwd, rules) : pathMatcher(path, cwd);
 
-  const found = claimsOf(rules).flatMap((claim) => {
-    const how = match(claim);
-    return how ? { claim, ...how } : [];
-  });
+  const all = await inSlices(claimSteps(rules));
+  const found = await inSlices(
+    flatEach(all, (claim) => {
+      const how = match(claim);
+      return how ? { claim, ...how } : [];
+    }),
+  );
   const claims = found.map(({ claim }) => claim);
   const clashes = await findClashes(claims, exampleJudge(rules));
   // A permission may hold elsewhere, and still be of no use for what was asked about.

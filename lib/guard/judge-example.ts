@@ -4,6 +4,7 @@ import { folderOf } from "@/lib/rules/sources";
 import type { Constraint, RuleSet } from "@/lib/rules/types";
 import { LOSSES, ofKind } from "@/lib/shell/effects";
 import { escapeGlob } from "@/lib/shell/glob";
+import { flatEach, inSlices } from "@/lib/steps";
 import { callsMeeting, permitsCall } from "./command-rules";
 import { engulfs, imagine, type Touch } from "./imagine";
 import { actsOn } from "./named-rules";
@@ -19,17 +20,23 @@ export function exampleJudge(rules: RuleSet): Judge {
   const { constraints } = rules;
   const cwd = folderOf(rules);
   const covers = new Map<string, (inner: string) => boolean>();
-  for (const rule of constraints) if ("path" in rule) covers.set(rule.path, coverOf(rule.path));
+  const cover = (pattern: string): ((inner: string) => boolean) => {
+    const found = covers.get(pattern) ?? coverOf(pattern);
+    covers.set(pattern, found);
+    return found;
+  };
   const hits = (touch: Touch, pattern: string): boolean =>
-    covers.get(pattern)?.(escapeGlob(touch.path)) || engulfs(touch, pattern);
+    cover(pattern)(escapeGlob(touch.path)) || engulfs(touch, pattern);
 
   return async (command) => {
     if (constraints.length === 0) return [];
     const imagined = await imagine(command, cwd, constraints);
-    return constraints.flatMap((rule) => {
-      const verdict = verdictOf(rule, imagined, hits);
-      return verdict ? { file: rule.file, line: rule.line, verdict } : [];
-    });
+    return inSlices(
+      flatEach(constraints, (rule) => {
+        const verdict = verdictOf(rule, imagined, hits);
+        return verdict ? { file: rule.file, line: rule.line, verdict } : [];
+      }),
+    );
   };
 }
 

@@ -5,6 +5,7 @@ import { mistake } from "@/lib/rules/fields";
 import { compileRules, tidyText } from "@/lib/rules/parse";
 import { chooseFiles, importsOf, SETTINGS_FILES } from "@/lib/rules/sources";
 import type { RuleSet, RuleSources, Source, SourceFile } from "@/lib/rules/types";
+import { inSlices } from "@/lib/steps";
 import { formatBytes } from "@/lib/text/format";
 import { badSource, MAX_RULE_BYTES, readSource } from "./read-source";
 
@@ -76,7 +77,7 @@ class SourceReader {
     if (this.characters > MAX_RULE_BYTES) throw this.tooMuch(formatBytes(MAX_RULE_BYTES));
     this.sources.documents.push(document);
 
-    const imports = importsOf(document).map(({ path, at }) => {
+    const imports = (await inSlices(importsOf(document))).map(({ path, at }) => {
       const expanded = path.replace(/^~(?=\/)/, process.env.HOME ?? "~");
       return { file: resolve(dirname(document.file), expanded), task: document.task, at };
     });

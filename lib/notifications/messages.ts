@@ -47,7 +47,10 @@ function reminderTime({ createdAt, expiresAt }: Approval): Date {
   return new Date(expiresAt.getTime() - Math.min(quarter, LONGEST_NOTICE_MS));
 }
 
-export async function notifyOfVersion(tx: Tx, { id, hostId, number }: RuleVersion): Promise<void> {
+export async function notifyOfVersion(
+  tx: Tx,
+  { id, hostId, number }: Pick<RuleVersion, "id" | "hostId" | "number">,
+): Promise<void> {
   const { name: host } = await tx.host.findUniqueOrThrow({ where: { id: hostId } });
   const message: Message = {
     type: "rules.pending",

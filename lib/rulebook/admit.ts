@@ -2,24 +2,26 @@
 import type { Actor } from "@/lib/auth/roles";
 import type { Context } from "@/lib/context";
 import { recordEvent } from "@/lib/db/events";
-import type { RuleVersion } from "@/lib/db/generated/client";
 import type { VersionOrigin } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { messageOf } from "@/lib/errors";
 import { notifyOfVersion } from "@/lib/notifications/messages";
 import type { RuleSet, RuleSources } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
+import { yieldToOthers } from "@/lib/steps";
 import { compileChecked } from "./compiled";
 import { textsOf } from "./diff";
 import { compareRules, countChanges } from "./differences";
 import { versionOf } from "./disk";
 import {
-  findLatest,
+  getVersion,
   type NewVersion,
   type OpenVersion,
+  peekLatest,
   recordVersion,
   retireCurrent,
   tryToOpen,
+  type VersionHead,
   withdrawPending,
 } from "./stored";
 
@@ -55,12 +57,12 @@ export async function admit(
     return messageOf(error);
   }
 
-  const newest = await findLatest(ctx.db, hostId, "in_force", "pending", "rejected");
+  const newest = await peekLatest(ctx.db, hostId, "in_force", "pending", "rejected");
   if (digest === good?.digest) {
     if (newest?.status === "pending") await ctx.transact((tx) => withdrawPending(tx, hostId));
     return undefined;
   }
-  const row = current ?? (await findLatest(ctx.db, hostId, "in_force"));
+  const row = current ?? (await peekLatest(ctx.db, hostId, "in_force"));
   // What cannot be read whole cannot be compared. The digest still shows an unchanged text.
   const isBlind = current ? good?.mistake !== undefined : row !== null && row.digest !== digest;
   const loosens =
@@ -74,7 +76,8 @@ export async function admit(
     if (unread) return unread.why;
     // A rejected text is asked about again only when a person saves it again.
     const isKnown = newest?.digest === digest && (newest.status === "pending" || !act);
-    if (isKnown && (await tryToOpen(ctx.config, newest))) return undefined;
+    if (isKnown && (await tryToOpen(ctx.config, await getVersion(ctx.db, newest.id))))
+      return undefined;
   }
 
   await enter(ctx, {
@@ -89,9 +92,10 @@ export async function admit(
   return undefined;
 }
 
-function enter(ctx: Context, fields: NewVersion): Promise<void> {
+async function enter(ctx: Context, fields: NewVersion): Promise<void> {
   const { hostId, status, sources } = fields;
-  return ctx.transact(async (tx) => {
+  await yieldToOthers();
+  await ctx.transact(async (tx) => {
     await withdrawPending(tx, hostId);
     if (status === "in_force") await retireCurrent(tx, hostId);
     const version = await recordVersion(tx, ctx.config, fields);
@@ -102,10 +106,11 @@ function enter(ctx: Context, fields: NewVersion): Promise<void> {
       await recordEvent(tx, { type: "rules.source_skipped", data });
     }
   });
+  await yieldToOthers();
 }
 
 /** Runs from before versions were kept know their rules by digest. */
-async function linkEarlierRuns(tx: Tx, { id, hostId, digest }: RuleVersion): Promise<void> {
+async function linkEarlierRuns(tx: Tx, { id, hostId, digest }: VersionHead): Promise<void> {
   const runs = await tx.run.findMany({
     where: { hostId, ruleVersion: digest },
     select: { id: true },

@@ -1,6 +1,9 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { lintRules } from "@/lib/rules/lint/lint";
 import { parseRules } from "@/lib/rules/parse";
-import { compileChecked, compileInSlices, compileNow } from "./compiled";
+import { boundTokens } from "@/lib/text/tokens";
+import { compileChecked, compileInSlices } from "./compiled";
+import { lint } from "./editing/measure";
 
 const FILE = "/srv/AGENTS.md";
 const sourcesOf = (text) => {
@@ -21,13 +24,33 @@ test("other work runs while a long file compiles, and the rules are the same", a
 
 test("a text is compiled once, and a changed one anew", async () => {
   const rules = await compileChecked(sourcesOf("Never run `halt`."));
-  expect(compileNow(sourcesOf("Never run `halt`.")).rules).toBe(rules);
-  const other = compileNow(sourcesOf("Never run `reboot`.")).rules;
+  expect((await compileInSlices(sourcesOf("Never run `halt`."))).rules).toBe(rules);
+  const other = (await compileInSlices(sourcesOf("Never run `reboot`."))).rules;
   expect(other.constraints).toMatchObject([{ command: "reboot" }]);
 });
 
 test("a mistake is refused every time, though the text is known", async () => {
   const broken = sourcesOf("```belay\n- protekt: db\n```");
-  expect(compileNow(broken).mistake?.message).toContain("protekt");
+  expect((await compileInSlices(broken)).mistake?.message).toContain("protekt");
   await expect(compileChecked(broken)).rejects.toThrow("protekt");
+});
+
+test("other work runs all the while that a long file is linted", async () => {
+  const rule = (_, at) =>
+    `Never run \`halt ${at}\`.\n\nFor example:\n\n\`\`\`sh\nls ${at}\n\`\`\`\n`;
+  const rules = parseRules(Array.from({ length: 150 }, rule).join("\n"), FILE);
+  let turns = 0;
+  const timer = setInterval(() => (turns += 1), 1);
+  await lint(rules, { countTokens: boundTokens }).finally(() => clearInterval(timer));
+  expect(turns).toBeGreaterThan(1);
+});
+
+test("past the most commands that it may check, lint says that it left some out", async () => {
+  const rules = parseRules("For example:\n\n```sh\nls a\nls b\nls c\n```\n", FILE);
+  const judge = vi.fn(async () => []);
+  const { findings } = await lintRules(rules, { countTokens: boundTokens, judge, maxCommands: 2 });
+  expect(judge).toHaveBeenCalledTimes(2);
+  expect(findings.map(({ message }) => message)).toContain(
+    "Only the first 2 of 3 commands were held against the rules.",
+  );
 });

@@ -1,11 +1,12 @@
-// A large rule file takes seconds to compile. So each text is compiled once, and in slices where possible.
+// A large rule file takes seconds to compile. So each text is compiled once, and in slices.
 import { sha256 } from "@/lib/digest";
 import type { BelayError } from "@/lib/errors";
-import { meaningOf, statedConstraints } from "@/lib/rules/compare";
+import { meaningOf, statedSteps } from "@/lib/rules/compare";
 import { compileSteps } from "@/lib/rules/parse";
 import { readSettings } from "@/lib/rules/settings/read";
+import { indexSections } from "@/lib/rules/settings/section-names";
 import type { RuleSet, RuleSources } from "@/lib/rules/types";
-import { atOnce, each, inSlices, type Steps } from "@/lib/steps";
+import { each, inSlices, type Steps, yieldToOthers } from "@/lib/steps";
 
 export interface Compiled {
   /** Shared, so never alter it. */
@@ -20,11 +21,8 @@ const byText = new Map<string, WeakRef<RuleSet>>();
 const newest: RuleSet[] = [];
 const mistakes = new WeakMap<RuleSet, BelayError | undefined>();
 
-export function compileNow(sources: RuleSources): Compiled {
-  return atOnce(compileOnce(sources));
-}
-
-export function compileInSlices(sources: RuleSources): Promise<Compiled> {
+export async function compileInSlices(sources: RuleSources): Promise<Compiled> {
+  await yieldToOthers();
   return inSlices(compileOnce(sources));
 }
 
@@ -32,6 +30,7 @@ export function compileInSlices(sources: RuleSources): Promise<Compiled> {
 export async function compileChecked(sources: RuleSources): Promise<RuleSet> {
   const { rules, mistake } = await compileInSlices(sources);
   if (mistake) throw mistake;
+  if (rules.settings.length > 0) await inSlices(indexSections(rules));
   readSettings(rules);
   return rules;
 }
@@ -39,13 +38,14 @@ export async function compileChecked(sources: RuleSources): Promise<RuleSet> {
 function* compileOnce({ root, documents, settings, skipped }: RuleSources): Steps<Compiled> {
   const sources = { root, documents, settings, skipped };
   const key = sha256(JSON.stringify(sources));
+  yield;
   const known = byText.get(key)?.deref();
   if (known) return { rules: known, mistake: mistakes.get(known) };
 
   let mistake: BelayError | undefined;
   const rules = yield* compileSteps(sources, (error) => (mistake ??= error), true);
   // These are remembered, which makes it quick to compare two versions.
-  yield* each(statedConstraints(rules), meaningOf);
+  yield* each(yield* statedSteps(rules), meaningOf);
 
   for (const [other, it] of byText) if (!it.deref()) byText.delete(other);
   byText.set(key, new WeakRef(rules));

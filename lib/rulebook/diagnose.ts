@@ -38,7 +38,7 @@ export async function diagnoseRules(
   keys: Keys,
 ): Promise<string> {
   const current = ruleVersions.find(({ status }) => status === "in_force");
-  const held = findHeld(keys, current);
+  const held = await findHeld(keys, current);
   const unusable = (problem: string): Error =>
     new Error(`${problem} ${describeMeanwhile({ current, held })}`);
   let rules: RuleSet;

@@ -7,7 +7,7 @@ import {
 } from "@/lib/rules/compare";
 import type { Constraint, RuleSet } from "@/lib/rules/types";
 import { maskCommand, maskText } from "@/lib/secrets/mask";
-import { inSlices } from "@/lib/steps";
+import { each, inSlices } from "@/lib/steps";
 
 export function compareRules(before: RuleSet | undefined, after: RuleSet): Promise<Comparison> {
   return inSlices(compareSteps(before ? statedConstraints(before) : [], statedConstraints(after)));
@@ -25,14 +25,16 @@ export async function countChanges(
 }
 
 /** As a page may show them: a command, or the address of a store, can hold a password. */
-export function maskDifferences(differences: Difference[]): Difference[] {
+export function maskDifferences(differences: Difference[]): Promise<Difference[]> {
   const mask = (key: string, value: unknown): unknown =>
     key === "command" || key === "store"
       ? maskCommand(String(value)).masked
       : key === "quote" || key === "name"
         ? maskText(String(value))
         : value;
-  return differences.map(({ change, constraint }) => {
-    return { change, constraint: JSON.parse(JSON.stringify(constraint), mask) as Constraint };
-  });
+  return inSlices(
+    each(differences, ({ change, constraint }) => {
+      return { change, constraint: JSON.parse(JSON.stringify(constraint), mask) as Constraint };
+    }),
+  );
 }

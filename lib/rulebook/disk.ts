@@ -19,8 +19,16 @@ export async function readDisk(rulesFile: string): Promise<OnDisk> {
   }
 }
 
+const versions = new WeakMap<RuleSources, string>();
+
 /** A stored format. Paths count too, as relative paths in the files depend on them. */
-export function versionOf({ documents, settings, skipped }: RuleSources): string {
+export function versionOf(sources: RuleSources): string {
+  const version = versions.get(sources) ?? digestOf(sources);
+  versions.set(sources, version);
+  return version;
+}
+
+function digestOf({ documents, settings, skipped }: RuleSources): string {
   const read = [...documents, ...settings].map(({ file, text }) => `${file}\n${text}`);
   return sha256([...read, ...skipped.map(({ file }) => file)].join("\0"));
 }

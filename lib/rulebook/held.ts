@@ -7,15 +7,15 @@ import type { Held } from "./state";
 import { type Keys, openVersion, type OpenVersion } from "./stored";
 
 /** Why the version cannot be used whole, if so. `open` saves opening it again. */
-export function findHeld(
+export async function findHeld(
   config: Keys,
   version: RuleVersion | null | undefined,
   open?: OpenVersion,
-): Held | undefined {
+): Promise<Held | undefined> {
   if (!version) return undefined;
   const { number } = version;
   try {
-    const { mistake } = open ?? openVersion(config, version);
+    const { mistake } = open ?? (await openVersion(config, version));
     if (mistake === undefined) return undefined;
     const cause = `Version ${number} no longer compiles in this release: ${mistake}`;
     return { number, isLost: false, cause: maskText(cause) };

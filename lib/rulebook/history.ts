@@ -1,8 +1,9 @@
 import type { Context } from "@/lib/context";
 import type { Host, Prisma, Run, RuleVersion } from "@/lib/db/generated/client";
 import { getHost } from "@/lib/inventory/hosts";
-import { type Comparison, compareConstraints } from "@/lib/rules/compare";
+import { type Comparison, compareSteps } from "@/lib/rules/compare";
 import type { RuleSet, Skipped } from "@/lib/rules/types";
+import { inSlices } from "@/lib/steps";
 import { diffSources, type FileDiff } from "./diff";
 import { compareRules, maskDifferences } from "./differences";
 import { findHeld } from "./held";
@@ -83,7 +84,7 @@ export async function viewVersion(ctx: Context, id: number): Promise<VersionView
   const before = await tryToOpen(ctx.config, base);
   const isKept = version.status === "kept";
   const after = isKept ? undefined : await tryToOpen(ctx.config, version);
-  const held = isKept ? undefined : findHeld(ctx.config, version, after);
+  const held = isKept ? undefined : await findHeld(ctx.config, version, after);
   const sources = after?.rules ?? tryToRead(ctx.config, version);
   const { loosened = [], tightened = [] } = after
     ? await compareRules(before?.rules, after.rules)
@@ -99,10 +100,10 @@ export async function viewVersion(ctx: Context, id: number): Promise<VersionView
     files: sources ? diffSources(before?.rules, sources) : [],
     skipped: sources?.skipped ?? [],
     held,
-    baseHeld: findHeld(ctx.config, base, before),
-    revert: canRevert ? previewRevert(inForce.rules, after.rules) : undefined,
-    loosened: maskDifferences(loosened),
-    tightened: maskDifferences(tightened),
+    baseHeld: await findHeld(ctx.config, base, before),
+    revert: canRevert ? await previewRevert(inForce.rules, after.rules) : undefined,
+    loosened: await maskDifferences(loosened),
+    tightened: await maskDifferences(tightened),
     runs: await ctx.db.run.findMany({
       where: { ruleUses: { some: { versionId: id } } },
       select: { id: true, title: true, status: true, createdAt: true },
@@ -113,11 +114,11 @@ export async function viewVersion(ctx: Context, id: number): Promise<VersionView
 }
 
 /** The rules that hold now include the bans of a version that waits or was rejected. */
-function previewRevert(now: VersionedRules, then: RuleSet): VersionView["revert"] {
-  const { loosened, tightened } = compareConstraints(now.constraints, then.constraints);
+async function previewRevert(now: VersionedRules, then: RuleSet): Promise<VersionView["revert"]> {
+  const { loosened, tightened } = await inSlices(compareSteps(now.constraints, then.constraints));
   return {
-    loosened: maskDifferences(loosened),
-    tightened: maskDifferences(tightened),
+    loosened: await maskDifferences(loosened),
+    tightened: await maskDifferences(tightened),
     against: now.version,
   };
 }

@@ -1,15 +1,16 @@
 import { sha256 } from "@/lib/digest";
 import { type Difference, notImplied } from "@/lib/rules/compare";
 import type { Source } from "@/lib/rules/types";
+import { each, type Steps } from "@/lib/steps";
 import type { VersionedRules } from "./state";
 import type { OpenVersion } from "./stored";
 
 /** While a version waits or stands rejected, the rules in force are tightened as it would. */
-export function withTightenings(
+export function* withTightenings(
   current: VersionedRules,
   pending: OpenVersion,
   tightened: Difference[],
-): VersionedRules {
+): Steps<VersionedRules> {
   if (tightened.length === 0) return current;
 
   // The same line of the same file says something else in each version.
@@ -19,7 +20,8 @@ export function withTightenings(
   const those = (change: Difference["change"]): Difference["constraint"][] =>
     tightened.filter((it) => it.change === change).map(({ constraint }) => constraint);
   const withdrawn = those("removed");
-  const kept = current.constraints.filter((it) => notImplied([it], withdrawn).length > 0);
+  const stays = yield* each(current.constraints, (it) => notImplied([it], withdrawn).length > 0);
+  const kept = current.constraints.filter((_, at) => stays[at]);
   return {
     ...current,
     constraints: [...kept, ...those("added").map(renamed)],

@@ -7,6 +7,7 @@ import { wake } from "@/lib/jobs/queue";
 import { endEmergency, raiseEmergency } from "@/lib/notifications/emergencies";
 import { pathsOf } from "@/lib/rules/sources";
 import { maskText } from "@/lib/secrets/mask";
+import { inSlices, yieldToOthers } from "@/lib/steps";
 import { type Act, admit } from "./admit";
 import { builtInRules, rulesOnHold } from "./built-in";
 import { compareRules, maskDifferences } from "./differences";
@@ -14,7 +15,14 @@ import { type OnDisk, readDisk, versionOf } from "./disk";
 import { explainHeld, findHeld } from "./held";
 import { withTightenings } from "./interim";
 import type { Held, Known, RulesInForce, VersionRef } from "./state";
-import { findLatest, type OpenVersion, readStanding, tryToOpen } from "./stored";
+import {
+  findLatest,
+  getVersion,
+  type OpenVersion,
+  peekLatest,
+  readStanding,
+  tryToOpen,
+} from "./stored";
 
 /** Runs `work` while nothing else looks at or changes the host's versions. */
 export function inTurn<T>(
@@ -40,6 +48,7 @@ export async function reconcile(ctx: Context, hostId: number, act?: Act): Promis
   const isSeen = !act && before?.fingerprint === disk.fingerprint;
   if (isSeen && before.standing === (await readStanding(ctx.db, hostId))) return before;
   distrust(ctx, hostId);
+  await yieldToOthers();
 
   const good = await tryToOpen(ctx.config, await findLatest(ctx.db, hostId, "in_force"));
   // Where only another process has acted, the same files are not put forward again: two machines
@@ -121,13 +130,15 @@ async function describe(
   problem: string | undefined,
 ): Promise<Known> {
   const { current, held } = await openCurrent(ctx, host.id, alreadyOpen);
-  const newest = await findLatest(ctx.db, host.id, "in_force", "pending", "rejected");
+  const newest = await peekLatest(ctx.db, host.id, "in_force", "pending", "rejected");
   const isOnDisk = disk.sources !== undefined && newest?.digest === versionOf(disk.sources);
   // Rejecting what a version loosens does not reject its bans. They last until it is replaced.
   const stillTightens =
     newest?.status === "pending" ||
     (newest?.status === "rejected" && (isOnDisk || problem !== undefined));
-  const newer = stillTightens ? await tryToOpen(ctx.config, newest) : undefined;
+  const newer = stillTightens
+    ? await tryToOpen(ctx.config, await getVersion(ctx.db, newest.id))
+    : undefined;
 
   const inForce: RulesInForce = {
     ...(await combine(current, newer, held)),
@@ -152,9 +163,11 @@ async function openCurrent(
   hostId: number,
   alreadyOpen?: OpenVersion,
 ): Promise<{ current?: OpenVersion; held?: Held }> {
-  const row = await findLatest(ctx.db, hostId, "in_force");
-  const current = row?.id === alreadyOpen?.id ? alreadyOpen : await tryToOpen(ctx.config, row);
-  return { current, held: findHeld(ctx.config, row, current) };
+  const head = await peekLatest(ctx.db, hostId, "in_force");
+  const isOpen = head?.id === alreadyOpen?.id;
+  const row = isOpen ? alreadyOpen : head && (await getVersion(ctx.db, head.id));
+  const current = isOpen ? alreadyOpen : await tryToOpen(ctx.config, row ?? null);
+  return { current, held: await findHeld(ctx.config, row, current) };
 }
 
 async function combine(
@@ -169,9 +182,9 @@ async function combine(
   const { loosened, tightened } = await compareRules(current?.rules, newer.rules);
   return {
     ...state,
-    rules: withTightenings(rules, newer, tightened),
+    rules: await inSlices(withTightenings(rules, newer, tightened)),
     ...(newer.status === "pending"
-      ? { pending: { ...refTo(newer), loosened: current ? maskDifferences(loosened) : [] } }
+      ? { pending: { ...refTo(newer), loosened: current ? await maskDifferences(loosened) : [] } }
       : { rejected: { ...refTo(newer), tightenings: tightened.length } }),
   };
 }

@@ -48,7 +48,8 @@ export async function replayPast(ctx: Context, actor: Actor, input: unknown): Pr
       ? await ctx.db.ruleVersion.findFirst({ where: { successors: { some: { id: version.id } } } })
       : await findLatest(ctx.db, host.id, "in_force"),
   );
-  const [old, fresh] = [base?.rules ?? builtInRules(), openVersion(ctx.config, version).rules];
+  const old = base?.rules ?? builtInRules();
+  const { rules: fresh } = await openVersion(ctx.config, version);
   const past = await ctx.db.step.groupBy({
     by: "command",
     where: { run: { hostId: host.id } },

@@ -2,14 +2,15 @@
 import type { Actor } from "@/lib/auth/roles";
 import type { Config } from "@/lib/context";
 import { recordEvent } from "@/lib/db/events";
-import type { RuleVersion } from "@/lib/db/generated/client";
+import type { Prisma, RuleVersion } from "@/lib/db/generated/client";
 import type { VersionOrigin, VersionStatus } from "@/lib/db/generated/enums";
 import type { Tx } from "@/lib/db/store";
 import { BelayError, isBelayError } from "@/lib/errors";
 import { withoutPermissions } from "@/lib/rules/parse";
 import type { RuleSet, RuleSources } from "@/lib/rules/types";
 import { seal, unseal } from "@/lib/secrets/seal";
-import { type Compiled, compileInSlices, compileNow } from "./compiled";
+import { yieldToOthers } from "@/lib/steps";
+import { type Compiled, compileInSlices } from "./compiled";
 import { versionOf } from "./disk";
 
 export interface OpenVersion extends RuleVersion {
@@ -17,6 +18,8 @@ export interface OpenVersion extends RuleVersion {
   /** The first statement that this release refuses. The version's permissions then do not count. */
   mistake?: string;
 }
+
+export type VersionHead = Omit<RuleVersion, "sealedSources">;
 
 export type Keys = Pick<Config, "secret" | "dataDir">;
 
@@ -56,18 +59,20 @@ export function tryToRead(config: Keys, version: RuleVersion): RuleSources | und
   }
 }
 
-export function openVersion(config: Keys, version: RuleVersion): OpenVersion {
-  return withRules(version, compileNow(sourcesOf(config, version)));
+/** Other requests are answered meanwhile. */
+export async function openVersion(config: Keys, version: RuleVersion): Promise<OpenVersion> {
+  await yieldToOthers();
+  return withRules(version, await compileInSlices(sourcesOf(config, version)));
 }
 
-/** Empty if there is none, or if nothing of it can be read. Other requests are answered meanwhile. */
+/** Empty if there is none, or if nothing of it can be read. */
 export async function tryToOpen(
   config: Keys,
   version: RuleVersion | null,
 ): Promise<OpenVersion | undefined> {
   if (!version) return undefined;
   try {
-    return withRules(version, await compileInSlices(sourcesOf(config, version)));
+    return await openVersion(config, version);
   } catch (error) {
     if (isBelayError(error)) return undefined;
     throw error;
@@ -85,10 +90,23 @@ export function findLatest(
   hostId: number,
   ...statuses: VersionStatus[]
 ): Promise<RuleVersion | null> {
-  return tx.ruleVersion.findFirst({
-    where: { hostId, status: { in: statuses } },
-    orderBy: { number: "desc" },
-  });
+  return tx.ruleVersion.findFirst(latest(hostId, statuses));
+}
+
+/** Without its text, which may be megabytes. */
+export function peekLatest(
+  tx: Tx,
+  hostId: number,
+  ...statuses: VersionStatus[]
+): Promise<VersionHead | null> {
+  return tx.ruleVersion.findFirst({ ...latest(hostId, statuses), omit: { sealedSources: true } });
+}
+
+function latest(
+  hostId: number,
+  statuses: VersionStatus[],
+): Pick<Prisma.RuleVersionFindFirstArgs, "where" | "orderBy"> {
+  return { where: { hostId, status: { in: statuses } }, orderBy: { number: "desc" } };
 }
 
 /** Changes whenever a version comes, is decided or is withdrawn. */
@@ -105,7 +123,7 @@ export async function recordVersion(
   tx: Tx,
   { secret }: Config,
   { sources, by, ...fields }: NewVersion,
-): Promise<RuleVersion> {
+): Promise<VersionHead> {
   const { hostId, status, origin } = fields;
   // A rule set is its sources and more, and only the sources are stored.
   const { root, documents, settings, skipped } = sources;
@@ -117,6 +135,7 @@ export async function recordVersion(
       sealedSources: seal(JSON.stringify({ root, documents, settings, skipped }), secret),
       authorId: by?.id,
     },
+    omit: { sealedSources: true },
   });
   const data = { hostId, versionId: version.id, status, origin };
   await recordEvent(tx, { type: "rules.version_recorded", data, by });
@@ -132,9 +151,13 @@ export async function retireCurrent(tx: Tx, hostId: number): Promise<void> {
 }
 
 export async function withdrawPending(tx: Tx, hostId: number): Promise<void> {
-  const pending = await findLatest(tx, hostId, "pending");
+  const pending = await peekLatest(tx, hostId, "pending");
   if (!pending) return;
-  await tx.ruleVersion.update({ where: { id: pending.id }, data: { status: "withdrawn" } });
+  await tx.ruleVersion.update({
+    where: { id: pending.id },
+    data: { status: "withdrawn" },
+    select: { id: true },
+  });
   const data = { hostId, versionId: pending.id };
   await recordEvent(tx, { type: "rules.version_withdrawn", data });
 }

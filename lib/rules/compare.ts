@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { hasGlob, pathMatcher, textMatcher, unescapeGlob } from "@/lib/shell/glob";
 import { simpleCommands } from "@/lib/shell/parse";
 import { isWithin } from "@/lib/shell/paths";
-import { atOnce, each, type Steps } from "@/lib/steps";
+import { atOnce, each, flatEach, type Steps } from "@/lib/steps";
 import { settles } from "./account/expressed";
 import { maySuspend } from "./account/suspends";
 import { isAllowance, isRestriction, unsettledIn } from "./kinds";
@@ -50,12 +50,17 @@ export function compareConstraints(before: Constraint[], after: Constraint[]): C
 export function* compareSteps(before: Constraint[], after: Constraint[]): Steps<Comparison> {
   const permissions = after.filter(isAllowance);
   const gone = yield* notImpliedSteps(before, after);
-  const removed = gone.filter((it) => !wentWithPermission(it, permissions));
+  const removed = yield* flatEach(gone, (it) => (wentWithPermission(it, permissions) ? [] : it));
   const added = yield* notImpliedSteps(after, before);
   const as = (change: Difference["change"], list: Constraint[]): Difference[] =>
     list.map((constraint) => ({ change, constraint }));
+  const loosened = [
+    ...as("removed", removed.filter(restricts)),
+    ...as("added", added.filter(permits)),
+  ];
+  yield;
   return {
-    loosened: [...as("removed", removed.filter(restricts)), ...as("added", added.filter(permits))],
+    loosened,
     tightened: [
       ...as("added", added.filter(onlyRestricts)),
       ...as("removed", removed.filter(onlyPermits)),
@@ -71,10 +76,14 @@ function wentWithPermission(gone: Constraint, permissions: Constraint[]): boolea
 }
 
 /** All that the text states, even the permissions that a skipped source suspends. */
-export function statedConstraints({ passages }: RuleSet): Constraint[] {
+export function statedConstraints(rules: RuleSet): Constraint[] {
+  return atOnce(statedSteps(rules));
+}
+
+export function* statedSteps({ passages }: RuleSet): Steps<Constraint[]> {
   const all = stated.get(passages) ?? [
-    ...passages.flatMap(({ constraints }) => constraints),
-    ...unsettledIn(passages),
+    ...(yield* flatEach(passages, ({ constraints }) => constraints)),
+    ...(yield* flatEach(passages, (it) => unsettledIn([it]))),
   ];
   stated.set(passages, all);
   return all;

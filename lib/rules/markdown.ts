@@ -1,8 +1,10 @@
-import MarkdownIt, { type Token } from "markdown-it";
+import type { Token } from "markdown-it";
+import { atOnce, type Steps } from "@/lib/steps";
 import { mistake } from "./fields";
 import { bodyOf } from "./front-matter";
-import { readHtml, UNCLOSED_COMMENT } from "./html";
+import { UNCLOSED_COMMENT } from "./html";
 import { readRemarks } from "./remarks";
+import { tokenize } from "./tokenize";
 import type { Passage, Source, SourceFile } from "./types";
 
 /** A passage before its meaning is worked out. */
@@ -17,49 +19,67 @@ export type Block = Pick<
 
 const BELAY_FENCE = /^[\s>]*([`｀]{3,}|~{3,})\s*belay\b/i;
 const NEARLY_BELAY = /^\W*(ya?ml\W+)?belay(\W+ya?ml)?\W*$/i;
-const INDENTED_LIST = /^(?:[-*+]|\d+[.)])[ \t]/;
 /** Text from a web page has no-break spaces here, with which Markdown sees no bullet or heading. */
 const LINE_MARK = /^[ \u00a0]{0,200}(?:[-*+]|\d{1,9}[.)]|#{1,6})\u00a0/gm;
 /** markdown-it drops what lies deeper than this. A list takes two levels, and a quotation one. */
 const MAX_NESTING = 100;
 
-// Only the block structure is needed. "[禁止]: 删库" is a rule, and not the definition of a link.
-const markdown = new MarkdownIt({ html: true }).disable("reference");
-markdown.core.ruler.enableOnly(["normalize", "block"]);
-markdown.block.ruler.at("html_block", readHtml, { alt: ["paragraph", "blockquote"] });
-
 const parsed = new WeakMap<SourceFile, Block[]>();
 
 /** The blocks of a Markdown file, in order. Front matter and comments are none. */
 export function blocksOf(document: SourceFile): Block[] {
-  const blocks = parsed.get(document) ?? readBlocks(document);
+  return atOnce(blockSteps(document));
+}
+
+export function* blockSteps(document: SourceFile): Steps<Block[]> {
+  const blocks = parsed.get(document) ?? (yield* readBlocks(document));
   parsed.set(document, blocks);
   return blocks;
 }
 
-function readBlocks({ file, text }: SourceFile): Block[] {
+function* readBlocks({ file, text }: SourceFile): Steps<Block[]> {
   const outline = new Outline();
-  const tokens = tokenize(
+  const tokens = yield* tokenize(
     bodyOf(text).replace(LINE_MARK, (mark) => mark.replaceAll("\u00a0", " ")),
   );
   let row: Block | undefined;
   for (const [index, token] of tokens.entries()) {
     const [start = 0, endLine = 0] = token.map ?? [];
-    const at = { file, line: start + 1, endLine };
-    refuseLoss(token, { file, line: at.line });
+    const line = start + 1;
+    refuseLoss(token, { file, line });
+    if (token.level === 0) yield;
 
     if (token.type === "heading_open") {
       const level = token.level === 0 ? Number(token.tag.slice(1)) : undefined;
-      outline.add({ ...at, form: "heading", text: tokens[index + 1]?.content ?? "", level });
+      outline.add({
+        file,
+        line,
+        endLine,
+        form: "heading",
+        text: tokens[index + 1]?.content ?? "",
+        level,
+      });
     } else if (token.type === "paragraph_open") {
-      outline.add({ ...at, form: "paragraph", text: tokens[index + 1]?.content ?? "" });
+      outline.add({
+        file,
+        line,
+        endLine,
+        form: "paragraph",
+        text: tokens[index + 1]?.content ?? "",
+      });
     } else if (token.type === "fence" || token.type === "code_block") {
       const [language] = token.info.trim().toLowerCase().split(/\s/);
-      outline.add({ ...at, form: "code", text: token.content, language });
+      outline.add({ file, line, endLine, form: "code", text: token.content, language });
     } else if (token.type === "html_block") {
-      outline.add({ ...at, form: "paragraph", text: token.content.trimEnd() });
+      outline.add({ file, line, endLine, form: "paragraph", text: token.content.trimEnd() });
     } else if (token.type === "tr_open") {
-      row = { ...at, form: tokens[index - 1]?.type === "thead_open" ? "header" : "row", text: "" };
+      row = {
+        file,
+        line,
+        endLine,
+        form: tokens[index - 1]?.type === "thead_open" ? "header" : "row",
+        text: "",
+      };
       outline.add(row);
     } else if (row && /^t[hd]_open$/.test(token.type)) {
       const isFirst = tokens[index - 1]?.type === "tr_open";
@@ -75,27 +95,9 @@ function readBlocks({ file, text }: SourceFile): Block[] {
     if (block.form !== "code")
       Object.assign(block, readRemarks(block.text, lines?.[block.endLine]));
     else block.remarkEnd = readRemarks(" ", lines?.[block.endLine]).remarkEnd && block.text.length;
+    yield;
   }
   return outline.blocks;
-}
-
-/** A list that is indented with a tab is still a list, though Markdown takes it for code. */
-function tokenize(body: string): Token[] {
-  const tokens = markdown.parse(body, {});
-  const lists = tokens.filter(
-    ({ type, level, content }) =>
-      type === "code_block" &&
-      level === 0 &&
-      INDENTED_LIST.test(content) &&
-      !/```|~~~/.test(content),
-  );
-  if (lists.length === 0) return tokens;
-  const lines = body.split("\n");
-  for (const { map, content } of lists) {
-    const [start = 0] = map ?? [];
-    for (const [at, line] of content.trimEnd().split("\n").entries()) lines[start + at] = line;
-  }
-  return markdown.parse(lines.join("\n"), {});
 }
 
 /** Gives each block the one that introduces it. */

@@ -1,10 +1,11 @@
-import { atOnce, each, type Steps } from "@/lib/steps";
+import { atOnce, each, flatEach, type Steps } from "@/lib/steps";
 import { accountFor } from "./account/account";
 import { type OnMistake, parseBlock } from "./block";
 import { isAllowance, unsettledIn } from "./kinds";
-import { blocksOf } from "./markdown";
+import { blockSteps } from "./markdown";
 import { toPassages } from "./passages";
 import { type Compiled, compileSentences, constraintsOf } from "./prose/compile";
+import { forgetTokens } from "./prose/lead-ins";
 import { findRepeats } from "./prose/repeats";
 import { toSections } from "./sections";
 import type { Passage, RuleSet, RuleSources, Section } from "./types";
@@ -21,14 +22,16 @@ export function* compileSteps(
   needsSections: boolean = false,
 ): Steps<RuleSet> {
   const byDocument: Passage[][] = [];
-  for (const blocks of yield* each(sources.documents, blocksOf))
-    byDocument.push(yield* toPassages(blocks));
+  for (const document of sources.documents)
+    byDocument.push(yield* toPassages(yield* blockSteps(document)));
   const passages = byDocument.flat();
   const stated = passages.filter(({ language }) => language === "belay");
   const worded = passages.filter(({ language }) => language !== "belay");
   yield* each(stated, (it) => (it.constraints = parseBlock(it.text, it, onMistake)));
-  const statements = stated.flatMap((passage) => passage.constraints);
-  const permitted = statements.flatMap((it) => (it.kind === "allow_delete" ? it.path : []));
+  const statements = yield* flatEach(stated, (passage) => passage.constraints);
+  const permitted = yield* flatEach(statements, (it) =>
+    it.kind === "allow_delete" ? it.path : [],
+  );
   const compiled = new Map<Passage, Compiled[]>();
   for (const [index, passage] of worded.entries()) {
     const sentences = compileSentences(passage, { previous: worded[index - 1], permitted });
@@ -42,10 +45,12 @@ export function* compileSteps(
     passage.constraints = [...new Set(passage.constraints.map((it) => repeats.get(it) ?? it))];
     yield;
   }
-  const enforced = [...new Set([...statements, ...worded.flatMap((it) => it.constraints)])];
+  const inWords = yield* flatEach(worded, (it) => it.constraints);
+  const enforced = [...new Set([...statements, ...inWords])];
   yield;
   yield* accountFor(passages, { compiled, repeats, enforced });
-  const constraints = [...enforced, ...unsettledIn(passages)];
+  yield* each(worded, forgetTokens);
+  const constraints = [...enforced, ...(yield* flatEach(passages, (it) => unsettledIn([it])))];
 
   const cutting = toSections(sources.documents, byDocument);
   let sections: Section[] | undefined = needsSections ? yield* cutting : undefined;
@@ -63,8 +68,12 @@ export function* compileSteps(
 
 /** The rules of one text. `file` is its absolute path, which relative paths start from. */
 export function parseRules(source: string, file: string): RuleSet {
+  return atOnce(parseSteps(source, file));
+}
+
+export function parseSteps(source: string, file: string): Steps<RuleSet> {
   const documents = [{ file, text: tidyText(source) }];
-  return compileRules({ root: file, documents, settings: [], skipped: [] });
+  return compileSteps({ root: file, documents, settings: [], skipped: [] });
 }
 
 export function tidyText(source: string): string {

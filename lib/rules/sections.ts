@@ -20,6 +20,7 @@ export function* toSections(documents: SourceFile[], passages: Passage[][]): Ste
   for (const [index, document] of documents.entries()) {
     const { file, task } = document;
     const lines = bodyOf(document.text).split("\n");
+    yield;
     const own = passages[index] ?? [];
     const breaks = new Set(own.map(({ line }) => line));
     const prefix = index === 0 && !task ? "" : `${slug(task ?? posix.parse(file).name)}/`;

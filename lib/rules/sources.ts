@@ -1,6 +1,7 @@
 // Which files make up a set of rules.
 import { posix } from "node:path";
-import { blocksOf } from "./markdown";
+import { each, type Steps } from "@/lib/steps";
+import { blockSteps } from "./markdown";
 import type { RuleSources, Source, SourceFile } from "./types";
 
 export const SETTINGS_FILES = ["priority_mapping.yaml", "attention_weights.yaml"];
@@ -13,9 +14,9 @@ const VERSIONED = /^(.+)_v?(\d+(?:[.-]\d+)*)\.md$/i;
 const NOT_RULES = /^(\.|(readme|changelog|license|contributing)\b)/i;
 
 /** The `@path` mentions outside code, as written. */
-export function importsOf(document: SourceFile): { path: string; at: Source }[] {
+export function* importsOf(document: SourceFile): Steps<{ path: string; at: Source }[]> {
   if (!document.text.includes("@")) return [];
-  return blocksOf(document).flatMap(({ form, text, file, line }) => {
+  const byBlock = yield* each(yield* blockSteps(document), ({ form, text, file, line }) => {
     const lines = form === "code" ? [] : text.replace(/`[^`]*`/g, blank).split("\n");
     return lines.flatMap((words, offset) =>
       [...words.matchAll(IMPORT)].flatMap(([mention, path = ""]) => {
@@ -25,6 +26,7 @@ export function importsOf(document: SourceFile): { path: string; at: Source }[] 
       }),
     );
   });
+  return byBlock.flat();
 }
 
 /** Of a folder's Markdown files: the main ones first, and of each task only its latest version. */

@@ -1,4 +1,5 @@
 // How far the guard enforces each rule that is written in words.
+import { flatEach, type Steps } from "@/lib/steps";
 import { oneLine } from "@/lib/text/format";
 import { isHarmless, permits } from "./account/harmless";
 import { gistOf } from "./account/names";
@@ -23,9 +24,9 @@ export interface WordedRule {
   standing: Standing;
 }
 
-export function wordedRulesOf(passages: Passage[]): WordedRule[] {
+export function wordedRulesOf(passages: Passage[]): Steps<WordedRule[]> {
   const introducers = new Set(passages.map(({ parent }) => parent));
-  return passages.flatMap((passage) =>
+  return flatEach(passages, (passage) =>
     sentencesOf(passage).flatMap((sentence, index, all): WordedRule | [] => {
       const { constraints, leftOut, unsettled, start, end } = sentence;
       const text = oneLine(passage.text.slice(start, end));

@@ -1,5 +1,6 @@
 import type { Passage, RuleSet } from "@/lib/rules/types";
-import { maskCommand, maskText } from "@/lib/secrets/mask";
+import { maskCommand, maskText, maskTextSteps } from "@/lib/secrets/mask";
+import { atOnce, each, type Steps } from "@/lib/steps";
 
 const FENCES = /^\s*(```|~~~).*\n?/gm;
 
@@ -8,8 +9,13 @@ const FENCES = /^\s*(```|~~~).*\n?/gm;
  * as they are, so whatever puts one into words must mask those.
  */
 export function maskRules<Rules extends RuleSet>(rules: Rules): Rules {
+  return atOnce(maskSteps(rules));
+}
+
+export function* maskSteps<Rules extends RuleSet>(rules: Rules): Steps<Rules> {
   // Masked as a whole, since a private key spans lines. Masking keeps the line numbers.
-  const documents = rules.documents.map((it) => ({ ...it, text: maskText(it.text) }));
+  const documents: RuleSet["documents"] = [];
+  for (const it of rules.documents) documents.push({ ...it, text: yield* maskTextSteps(it.text) });
   const linesOf = (sources: RuleSet["documents"]): Map<string, string[]> =>
     new Map(sources.map(({ file, text }) => [file, text.split("\n")]));
   const [before, after] = [linesOf(rules.documents), linesOf(documents)];
@@ -30,8 +36,9 @@ export function maskRules<Rules extends RuleSet>(rules: Rules): Rules {
     // The lines of a code block include its fences, which its text does not.
     const bare = form === "code" && text !== passage.text ? text.replace(FENCES, "") : text;
     passages.set(passage, { ...passage, text: bare, parent: parent && passages.get(parent) });
+    yield;
   }
-  const sections = rules.sections.map((section) => ({
+  const sections = yield* each(rules.sections, (section) => ({
     ...section,
     // An id spells out its heading.
     id: maskText(section.title) === section.title ? section.id : section.tag.toLowerCase(),

@@ -1,3 +1,4 @@
+import { atOnce, type Steps } from "@/lib/steps";
 import { blocksOf } from "./blocks/blocks";
 import { labelledSpans } from "./labelled";
 import { privateKeySpans } from "./private-keys";
@@ -10,6 +11,10 @@ const MAX_ROUNDS = 4;
 
 /** Where `text` holds secrets or masks, in order. No span holds a line break. In a command, none hides the words after a value. */
 export function findSecrets(text: string, known: string[], isCommand = false): Span[] {
+  return atOnce(secretSteps(text, known, isCommand));
+}
+
+export function* secretSteps(text: string, known: string[], isCommand = false): Steps<Span[]> {
   const values = known
     .flatMap((value) => value.split(/[\r\n]+/))
     .filter((value) => value.trim().length >= MIN_KNOWN_LENGTH);
@@ -17,13 +22,13 @@ export function findSecrets(text: string, known: string[], isCommand = false): S
   // Hiding one secret can bring another into view, so search until masking again would find none.
   for (let round = 0; round < MAX_ROUNDS; round += 1) {
     const rest = hide(text, spans);
-    spans = mergeSpans([
-      ...spans,
-      ...shapeSpans(rest),
-      ...labelledSpans(rest, isCommand),
-      ...blocksOf(rest).flatMap(({ secrets }) => secrets),
-      ...privateKeySpans(rest),
-    ]);
+    const shaped = shapeSpans(rest);
+    yield;
+    const labelled = labelledSpans(rest, isCommand);
+    yield;
+    const inBlocks = blocksOf(rest).flatMap(({ secrets }) => secrets);
+    yield;
+    spans = mergeSpans([...spans, ...shaped, ...labelled, ...inBlocks, ...privateKeySpans(rest)]);
     if (hide(text, spans) === rest) break;
   }
   return spans;

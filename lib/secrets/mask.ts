@@ -1,4 +1,5 @@
-import { findSecrets } from "./find";
+import type { Steps } from "@/lib/steps";
+import { findSecrets, secretSteps } from "./find";
 import { replaceSpans } from "./spans";
 
 export { maskCommand } from "./command/mask";
@@ -10,4 +11,9 @@ export { MASK } from "./spans";
  */
 export function maskText(text: string, known: string[] = []): string {
   return replaceSpans(text, findSecrets(text, known));
+}
+
+/** For a text of megabytes. */
+export function* maskTextSteps(text: string): Steps<string> {
+  return replaceSpans(text, yield* secretSteps(text, []));
 }

@@ -15,6 +15,7 @@ import type { Passage } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
 import { openModel } from "@/lib/settings/open-model";
 import { metered, PLANNER } from "@/lib/spend/meter";
+import { inSlices } from "@/lib/steps";
 import { draftInput, openDraft, toOffer, type Offer } from "./draft";
 
 const askInput = draftInput.extend({
@@ -38,7 +39,7 @@ export async function askModel(ctx: Context, actor: Actor, input: unknown): Prom
   const after = await compile(text).catch((error: unknown) => {
     throw isBelayError(error) ? refusal(model, `is not valid. ${error.message}`) : error;
   });
-  const lost = lostInRewrite(before, after);
+  const lost = await inSlices(lostInRewrite(before, after));
   if (lost.length > 0) throw refusal(model, `was refused. ${lost.join(" ")}`);
 
   const added = compareConstraints(before.constraints, after.constraints).tightened;

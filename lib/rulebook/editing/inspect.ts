@@ -1,16 +1,17 @@
 import type { Context } from "@/lib/context";
 import type { Host } from "@/lib/db/generated/client";
-import { openPassagesOf, type OpenPassage } from "@/lib/rules/account/open-passages";
+import { openPassageSteps, type OpenPassage } from "@/lib/rules/account/open-passages";
 import type { LintReport } from "@/lib/rules/lint/types";
 import { wordedRulesOf, type WordedRule } from "@/lib/rules/standing";
 import type { RuleSet } from "@/lib/rules/types";
-import { maskRules } from "@/lib/runs/mask-rules";
+import { maskSteps } from "@/lib/runs/mask-rules";
 import { maskText } from "@/lib/secrets/mask";
+import { each, inSlices } from "@/lib/steps";
 import { rulesInForce, type RulesInForce } from "../in-force";
 import { flaggedExamples, type FlaggedExample } from "../loading/examples";
 import type { VersionRef } from "../state";
 import { getVersion, openVersion } from "../stored";
-import { findCounter, lint } from "./measure";
+import { type Counter, findCounter, lint } from "./measure";
 
 interface Reading extends LintReport {
   /** Masked. */
@@ -30,22 +31,14 @@ export interface Inspection extends Reading, Omit<RulesInForce, "rules"> {
 }
 
 /** A page is rendered again at every event, and the rules seldom change between two. */
-const readings = new WeakMap<RuleSet, Reading>();
+const readings = new WeakMap<RuleSet, { model?: string; reading: Promise<Reading> }>();
 const stillOpen = new WeakMap<VersionRef, Set<string>>();
 
 /** The rules in force on a host as people may see them, with all that is wrong with them. */
 export async function inspectRules(ctx: Context, host: Host): Promise<Inspection> {
   const { rules, ...state } = await rulesInForce(ctx, host);
   const counter = await findCounter(ctx);
-  let reading = readings.get(rules);
-  if (!reading || reading.model !== counter.model) {
-    reading = {
-      ...{ rules: maskRules(rules), model: counter.model, ...(await lint(rules, counter)) },
-      open: openPassagesOf(rules),
-      worded: wordedRulesOf(rules.passages).map((it) => ({ ...it, text: maskText(it.text) })),
-    };
-    readings.set(rules, reading);
-  }
+  const reading = await readOnce(rules, counter);
   const flagged = await flaggedExamples(ctx, host, rules);
   if (!state.pending || reading.open.length === 0) return { ...state, ...reading, flagged };
   const openInPending = stillOpen.get(state.pending) ?? (await openIn(ctx, state.pending));
@@ -53,7 +46,29 @@ export async function inspectRules(ctx: Context, host: Host): Promise<Inspection
   return { ...state, ...reading, flagged, openInPending };
 }
 
+/** A large file takes a while, so those who come meanwhile wait for the same reading. */
+function readOnce(rules: RuleSet, counter: Counter): Promise<Reading> {
+  const known = readings.get(rules);
+  if (known && known.model === counter.model) return known.reading;
+  const reading = read(rules, counter);
+  readings.set(rules, { model: counter.model, reading });
+  reading.catch(() => readings.delete(rules));
+  return reading;
+}
+
+async function read(rules: RuleSet, counter: Counter): Promise<Reading> {
+  const worded = await inSlices(wordedRulesOf(rules.passages));
+  return {
+    ...(await lint(rules, counter)),
+    model: counter.model,
+    rules: await inSlices(maskSteps(rules)),
+    open: await inSlices(openPassageSteps(rules.passages)),
+    worded: await inSlices(each(worded, (it) => ({ ...it, text: maskText(it.text) }))),
+  };
+}
+
 async function openIn(ctx: Context, { id }: VersionRef): Promise<Set<string>> {
-  const { rules } = openVersion(ctx.config, await getVersion(ctx.db, id));
-  return new Set(openPassagesOf(rules).map(({ passage }) => passage.text));
+  const { rules } = await openVersion(ctx.config, await getVersion(ctx.db, id));
+  const open = await inSlices(openPassageSteps(rules.passages));
+  return new Set(open.map(({ passage }) => passage.text));
 }

@@ -6,7 +6,10 @@ import type { RuleSet } from "@/lib/rules/types";
 import { openModel } from "@/lib/settings/open-model";
 import { boundTokens, type CountTokens } from "@/lib/text/tokens";
 
-interface Counter {
+/** Commands times constraints. Without it, a page would wait for minutes on a file of megabytes. */
+const MAX_JUDGEMENTS = 5_000_000;
+
+export interface Counter {
   countTokens: CountTokens;
   /** Whose tokens they are. Missing where the counts are an upper bound. */
   model?: string;
@@ -21,5 +24,6 @@ export async function findCounter(ctx: Context): Promise<Counter> {
 }
 
 export function lint(rules: RuleSet, { countTokens }: Counter): Promise<LintReport> {
-  return lintRules(rules, { countTokens, judge: exampleJudge(rules) });
+  const maxCommands = Math.floor(MAX_JUDGEMENTS / rules.constraints.length);
+  return lintRules(rules, { countTokens, judge: exampleJudge(rules), maxCommands });
 }

@@ -3,18 +3,18 @@ import type { Context } from "@/lib/context";
 import { parseInput } from "@/lib/input";
 import { getHost } from "@/lib/inventory/hosts";
 import { proposeEdits } from "@/lib/rules/assistant/propose";
-import type { Proposal } from "@/lib/rules/assistant/types";
-import { compareConstraints, type Difference } from "@/lib/rules/compare";
+import { compareSteps, type Difference } from "@/lib/rules/compare";
 import { describeConstraint } from "@/lib/rules/describe";
 import type { Finding } from "@/lib/rules/lint/types";
 import { plain } from "@/lib/rules/passages";
 import { ruledPassagesOf } from "@/lib/rules/standing";
+import { inSlices } from "@/lib/steps";
 import { rulesInForce } from "../in-force";
 import { draftInput, openDraft, toOffer, type Offer } from "./draft";
 import { findCounter, lint } from "./measure";
 
 const MAX_LISTED = 50;
-/** Each proposal is compiled to check it, while the server does nothing else. */
+/** Each proposal is compiled to check it, and the editor waits for them all. */
 const MAX_PROPOSING_CHARACTERS = 60_000;
 
 export interface Review {
@@ -41,8 +41,12 @@ export async function reviewDraft(ctx: Context, actor: Actor, input: unknown): P
   const counter = await findCounter(ctx);
   const { countTokens, model } = counter;
   const isMarkdown = rules.documents.some((it) => it.file === file);
-  const propose = (): Proposal[] => (isMarkdown ? proposeEdits(text, file, { countTokens }) : []);
+  const offer = async (): Promise<Offer[]> => {
+    const proposals = isMarkdown ? await inSlices(proposeEdits(text, file, { countTokens })) : [];
+    return proposals.map((it) => toOffer(text, it));
+  };
   const before = inForce.isBuiltIn ? [] : inForce.rules.constraints;
+  const { loosened } = await inSlices(compareSteps(before, rules.constraints));
 
   return {
     model,
@@ -56,13 +60,12 @@ export async function reviewDraft(ctx: Context, actor: Actor, input: unknown): P
         tokens: countTokens(it.text),
       })),
     findings: (await lint(rules, counter)).findings.filter((it) => it.file === file),
-    offers:
-      text.length > MAX_PROPOSING_CHARACTERS ? undefined : propose().map((it) => toOffer(text, it)),
+    offers: text.length > MAX_PROPOSING_CHARACTERS ? undefined : await offer(),
     advice: ruledPassagesOf(rules.passages)
       .filter(({ passage, constraints }) => passage.file === file && constraints.length === 0)
       .slice(0, MAX_LISTED)
       .map(({ passage }) => ({ line: passage.line, text: plain(passage.text) })),
-    loosened: compareConstraints(before, rules.constraints).loosened.map(inWords),
+    loosened: loosened.map(inWords),
   };
 }
 

@@ -3,8 +3,9 @@ import { messageOf } from "@/lib/errors";
 import { unlessAborted } from "@/lib/models/call";
 import { selectRules } from "@/lib/rules/packing/select";
 import type { RuleSet } from "@/lib/rules/types";
-import { maskRules } from "@/lib/runs/mask-rules";
+import { maskRules, maskSteps } from "@/lib/runs/mask-rules";
 import { maskText } from "@/lib/secrets/mask";
+import { inSlices } from "@/lib/steps";
 import type { VersionedRules } from "../state";
 import type { Choice } from "./state";
 import { cosine, openEmbedder, vectorOf } from "./vectors";
@@ -23,7 +24,7 @@ export async function chooseRules(
   inForce: VersionedRules,
   task: string,
 ): Promise<TaskRules> {
-  const rules = maskedRules(ctx, inForce);
+  const rules = await maskAhead(ctx, inForce);
   const key = `${inForce.version}\n${task}`;
   const cached = ctx.loading.choices.get(key);
   if (cached) return { ...cached, rules, wasCached: true };
@@ -36,6 +37,13 @@ export async function chooseRules(
 
 export function maskedRules({ loading }: Context, inForce: VersionedRules): RuleSet {
   const rules = loading.masked.get(inForce.version) ?? maskRules(inForce);
+  loading.masked.set(inForce.version, rules);
+  return rules;
+}
+
+/** The same, while other requests are answered. */
+export async function maskAhead({ loading }: Context, inForce: VersionedRules): Promise<RuleSet> {
+  const rules = loading.masked.get(inForce.version) ?? (await inSlices(maskSteps(inForce)));
   loading.masked.set(inForce.version, rules);
   return rules;
 }

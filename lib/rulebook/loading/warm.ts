@@ -12,7 +12,7 @@ import { metered, PLANNER } from "@/lib/spend/meter";
 import { lastSeen } from "../in-force";
 import type { VersionedRules } from "../state";
 import { onRulesInForce } from "../watch";
-import { chooseRules, maskedRules } from "./choose";
+import { chooseRules, maskAhead } from "./choose";
 import { mutedExamples } from "./examples";
 import { openEmbedder, vectorOf } from "./vectors";
 
@@ -89,7 +89,7 @@ async function sendPrefix(ctx: Context, hosts: HostRules[], signal: AbortSignal)
   const model = metered(ctx, warmUp, await openModel(ctx, signal));
   // An open task has its own, longer prompt in that cache, and will need it again.
   if (await hasTask(ctx.db, ["working", "waiting", "running"])) return;
-  const rules = maskedRules(ctx, host.rules);
+  const rules = await maskAhead(ctx, host.rules);
   const muted = await mutedExamples(ctx, await getHost(ctx.db, host.hostId), rules);
   await model.sendAhead(stablePrefix(model, rules, muted), signal);
 }
@@ -97,7 +97,8 @@ async function sendPrefix(ctx: Context, hosts: HostRules[], signal: AbortSignal)
 async function embedSections(ctx: Context, hosts: HostRules[], signal: AbortSignal): Promise<void> {
   const embedder = await unlessAborted(openEmbedder(ctx), signal);
   if (!embedder) return;
-  for (const { text } of hosts.flatMap(({ rules }) => maskedRules(ctx, rules).sections)) {
+  const masked = await Promise.all(hosts.map(({ rules }) => maskAhead(ctx, rules)));
+  for (const { text } of masked.flatMap(({ sections }) => sections)) {
     await giveWay(ctx.db, signal);
     await unlessAborted(vectorOf(ctx, embedder, text), signal);
   }

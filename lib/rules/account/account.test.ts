@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { atOnce } from "@/lib/steps";
 import { compareConstraints, statedConstraints } from "../compare";
 import { parseRules } from "../parse";
 import { wordedRulesOf } from "../standing";
@@ -13,7 +14,7 @@ const PERMITTED = `\n\n## Routine${block("allow_delete: /logs")}`;
 const openIn = (text) => openPassagesOf(parseRules(text, FILE));
 const held = (text) => [...new Set(openIn(text + PERMITTED).flatMap(({ names }) => names))];
 const standings = (text) =>
-  wordedRulesOf(parseRules(text, FILE).passages).map(({ standing, sentence }) => [
+  atOnce(wordedRulesOf(parseRules(text, FILE).passages)).map(({ standing, sentence }) => [
     standing,
     ...sentence.leftOut,
   ]);

@@ -1,13 +1,13 @@
 // Accounts for every sentence that has to do with a named thing. It is compiled, expressed by a
 // statement, read as describing or permitting, or marked as a remark. Otherwise it is unsettled.
-import { each, type Steps } from "@/lib/steps";
+import { each, flatEach, type Steps } from "@/lib/steps";
 import { oneLine } from "@/lib/text/format";
-import { isRestriction, type Unsettled } from "../kinds";
+import { isAllowance, isRestriction, type Unsettled } from "../kinds";
 import { once } from "../lint/wording";
 import { chaptersOf } from "../passages";
 import type { Compiled } from "../prose/compile";
 import { tidied } from "../prose/tokens";
-import type { Constraint, Passage } from "../types";
+import type { Constraint, Passage, Sentence } from "../types";
 import { expresses, settledBy, settles, speaksOf } from "./expressed";
 import { nameFinder, type Mention } from "./names";
 import { partsOf, placeOf, type Part } from "./parts";
@@ -39,20 +39,25 @@ export function* accountFor(
   passages: Passage[],
   { compiled, repeats, enforced }: Understood,
 ): Steps<void> {
-  const findNames = nameFinder(enforced);
+  const permissions = enforced.filter(isAllowance);
+  const findNames = nameFinder(permissions);
   yield;
-  const mentionsIn = once((it): Mention[] => findNames(tidied(it.text)));
-  const parts = once((it): Part[] => partsOf(it, mentionsIn(it), compiled.get(it) ?? []));
+  // Strong maps, as the collector stops everything to follow what a weak one holds.
+  const mentionsIn = once((it): Mention[] => findNames(tidied(it.text)), new Map());
+  const parts = once(
+    (it): Part[] => partsOf(it, mentionsIn(it), compiled.get(it) ?? []),
+    new Map(),
+  );
   const inForce = ({ constraints }: Part): Constraint[] => [
     ...new Set(constraints.map((it) => repeats.get(it) ?? it)),
   ];
-  const unnamed = new Unnamed(enforced);
+  const unnamed = new Unnamed(permissions);
   yield;
-  const isSettled = settledBy(enforced);
+  const isSettled = yield* settledBy(enforced);
   const isAboutThings = (it: Passage): boolean =>
     it.form === "code" || it.constraints.length + mentionsIn(it).length > 0;
 
-  const surveyed = yield* each(chaptersOf(passages), (chapter) => {
+  const chapters = yield* flatEach(chaptersOf(passages), (chapter) => {
     const withLeadIns = (): Passage[] => [...chapter.slice(0, 1).flatMap(leadInsOf), ...chapter];
     if (!unnamed.matters && !withLeadIns().some(isAboutThings)) return [];
     const prose = chapter.filter(({ language }) => language !== "belay");
@@ -60,11 +65,11 @@ export function* accountFor(
     const statedBelow = (passage: Passage): Constraint[] => below.get(passage) ?? [];
     return { prose, statedBelow, doubts: survey({ prose, partsOf: parts, statedBelow, inForce }) };
   });
-  const chapters = surveyed.flat();
-  const doubts = chapters.flatMap((it) => it.doubts);
+  const doubts = yield* flatEach(chapters, (it) => it.doubts);
   if (unnamed.matters) yield* unnamed.addMeanings(doubts);
-  const mentions = doubts.flatMap(({ part }) => part.mentions);
-  const written = new Set(mentions.flatMap((it) => (it.isWord ? [] : it.name)));
+  const mentions = yield* flatEach(doubts, ({ part }) => part.mentions);
+  const written = new Set<string>();
+  yield* each(mentions, (it) => it.isWord || written.add(it.name));
   const introducers = new Set(passages.map(({ parent }) => parent));
 
   for (const { prose, statedBelow, doubts } of chapters) {
@@ -84,12 +89,18 @@ export function* accountFor(
       const isOpen = leftOut.length > 0 || constraints.length + stated.length === 0;
       const isVague = isOpen && !introduces(part, introducers) && unnamed.mayNameAnything(part);
       const names = isVague ? [...held, undefined] : held;
-      passage.sentences.unshift({
-        ...placeOf(part),
+      const { file, line, endLine, start, end } = placeOf(part);
+      const sentence: Sentence = {
+        file,
+        line,
+        endLine,
+        start,
+        end,
         constraints: [...inForce(part), ...stated],
         leftOut,
         unsettled: names.length === 0 || isRemark(part) ? [] : toUnsettled(part, names, written),
-      });
+      };
+      passage.sentences = [sentence].concat(passage.sentences);
       yield;
     }
   }
@@ -152,10 +163,18 @@ function toUnsettled(part: Part, names: (string | undefined)[], written: Set<str
   const mayBan = isCode || !hasLetters(gist) || bans(gist) || asks(gist) || isForeign(gist);
   const isAboutReading = !isCode && bansReading(gist);
   return names.map((name): Unsettled => {
-    const rule = { kind: "unsettled", file, line, quote } as const;
-    if (name === undefined) return { ...rule, isImplied: true };
+    const kind = "unsettled";
+    if (name === undefined) return { kind, file, line, quote, isImplied: true };
     const evenReads = /^\w[\w./-]* ./.test(name) ? mayBan : isAboutReading;
     const isImplied = !isCode && !written.has(name);
-    return { ...rule, name, ...(evenReads && { evenReads }), ...(isImplied && { isImplied }) };
+    return {
+      kind,
+      file,
+      line,
+      quote,
+      name,
+      ...(evenReads && { evenReads }),
+      ...(isImplied && { isImplied }),
+    };
   });
 }

@@ -1,8 +1,8 @@
 // Finds the statement that says what a sentence says, so that the sentence needs no settling.
 import { posix } from "node:path";
-import { groupBy } from "@/lib/group-by";
 import { escapeGlob, hasGlob, textMatcher } from "@/lib/shell/glob";
 import { isWithin, nameOf } from "@/lib/shell/paths";
+import type { Steps } from "@/lib/steps";
 import { coverOf, PathIndex } from "../graph/paths";
 import type { Constraint } from "../types";
 import { figuresAgree } from "./figures";
@@ -25,23 +25,24 @@ export function settles(rule: Constraint, name: string, file: string): boolean {
 }
 
 /** Gives a test of whether any of the constraints settles a name, which does not try them all. */
-export function settledBy(constraints: Constraint[]): (name: string, file: string) => boolean {
-  let byPath: PathIndex | undefined;
-  const sealed = constraints.flatMap((it) =>
-    it.kind === "protect" || it.kind === "confirm_change" ? it.path : [],
-  );
-  const byFirstWord = groupBy(constraints, (it) => {
-    return "command" in it ? it.command.replace(/^\* /, "").split(" ", 1)[0] : it.kind;
-  });
+export function* settledBy(
+  constraints: Constraint[],
+): Steps<(name: string, file: string) => boolean> {
+  const sealed = new PathIndex();
+  const byFirstWord = new Map<string | undefined, Constraint[]>();
+  for (const it of constraints) {
+    if (it.kind === "protect" || it.kind === "confirm_change") sealed.add(it.path);
+    const word = "command" in it ? it.command.replace(/^\* /, "").split(" ", 1)[0] : it.kind;
+    const alike = byFirstWord.get(word) ?? [];
+    alike.push(it);
+    byFirstWord.set(word, alike);
+    yield;
+  }
   return (name, file) => {
-    const others = [name.split(" ", 1)[0], "protect_named"].flatMap(
-      (it) => byFirstWord.get(it) ?? [],
-    );
-    if (others.some((it) => settles(it, name, file))) return true;
-    return (
-      mayBePath(name) &&
-      (byPath ??= new PathIndex(sealed)).covering(patternOf(name, file)).length > 0
-    );
+    const isSettledAmong = (word?: string): boolean =>
+      byFirstWord.get(word)?.some((it) => settles(it, name, file)) ?? false;
+    if (isSettledAmong(name.split(" ", 1)[0]) || isSettledAmong("protect_named")) return true;
+    return mayBePath(name) && sealed.covering(patternOf(name, file)).length > 0;
   };
 }
 

@@ -1,5 +1,6 @@
 // The passages that someone has to settle, those that cost the most first.
 import { groupBy } from "@/lib/group-by";
+import { atOnce, flatEach, type Steps } from "@/lib/steps";
 import { oneLine } from "@/lib/text/format";
 import { isAllowance, unsettledIn, type Unsettled } from "../kinds";
 import type { Constraint, Passage, RuleSet, Source } from "../types";
@@ -19,6 +20,10 @@ export interface OpenPassage extends Source {
 }
 
 export function openPassagesOf({ passages }: Pick<RuleSet, "passages">): OpenPassage[] {
+  return atOnce(openPassageSteps(passages));
+}
+
+export function* openPassageSteps(passages: Passage[]): Steps<OpenPassage[]> {
   const permissions = passages.flatMap(({ constraints }) => constraints.filter(isAllowance));
   const known = new Map<string, Constraint[]>();
   const suspendedBy = ({ name, file }: Unsettled): Constraint[] => {
@@ -30,7 +35,7 @@ export function openPassagesOf({ passages }: Pick<RuleSet, "passages">): OpenPas
       );
     return known.get(key) ?? [];
   };
-  const open = passages.flatMap((passage): OpenPassage | [] => {
+  const open = yield* flatEach(passages, (passage): OpenPassage | [] => {
     const unsettled = unsettledIn([passage]);
     const [first] = unsettled;
     if (!first) return [];

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { atOnce } from "@/lib/steps";
 import { parseRules } from "../parse";
 import { lostInRewrite } from "./lost";
 import { proposeEdits } from "./propose";
@@ -7,8 +8,10 @@ import { proposeEdits } from "./propose";
 const FILE = "/srv/team/AGENTS.md";
 const countTokens = (text) => text.match(/\S+/g)?.length ?? 0;
 const filler = (words) => "word ".repeat(words).trim();
-const propose = (text, thresholds?) => proposeEdits(text, FILE, { countTokens, thresholds });
-const lost = (before, after) => lostInRewrite(parseRules(before, FILE), parseRules(after, FILE));
+const propose = (text, thresholds?) =>
+  atOnce(proposeEdits(text, FILE, { countTokens, thresholds }));
+const lost = (before, after) =>
+  atOnce(lostInRewrite(parseRules(before, FILE), parseRules(after, FILE)));
 
 describe("proposals", () => {
   it.each([

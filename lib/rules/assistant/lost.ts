@@ -1,6 +1,7 @@
 import { groupBy } from "@/lib/group-by";
 import { maskText } from "@/lib/secrets/mask";
-import { compareConstraints, statedConstraints } from "../compare";
+import { each, type Steps } from "@/lib/steps";
+import { compareSteps, statedConstraints } from "../compare";
 import { describeConstraint } from "../describe";
 import { isUnsettled } from "../kinds";
 import { revealHidden } from "../lint/hidden";
@@ -12,8 +13,8 @@ import { adviceOf, type Advice } from "./advice";
 const MAX_CANDIDATES_PER_TERM = 50;
 
 /** What a rewrite loses, each as a sentence. Empty if the new text says all that the old did. */
-export function lostInRewrite(before: RuleSet, after: RuleSet): string[] {
-  const { loosened } = compareConstraints(statedConstraints(before), statedConstraints(after));
+export function* lostInRewrite(before: RuleSet, after: RuleSet): Steps<string[]> {
+  const { loosened } = yield* compareSteps(statedConstraints(before), statedConstraints(after));
   // What is unsettled is advice, and is compared as that below.
   const enforced = loosened
     .filter((it) => !isUnsettled(it.constraint))
@@ -25,13 +26,13 @@ export function lostInRewrite(before: RuleSet, after: RuleSet): string[] {
   const unread = before.documents
     .filter(({ file }) => !read.has(file) && before.root === after.root)
     .map(({ file }) => `${file} is no longer read.`);
-  return [...enforced, ...unread, ...lostAdvice(before, after)].map((it) =>
+  return [...enforced, ...unread, ...(yield* lostAdvice(before, after))].map((it) =>
     revealHidden(maskText(it)),
   );
 }
 
-function lostAdvice(before: RuleSet, after: RuleSet): string[] {
-  const [old, now] = [adviceOf(before), adviceOf(after)];
+function* lostAdvice(before: RuleSet, after: RuleSet): Steps<string[]> {
+  const [old = [], now = []] = yield* each([before, after], adviceOf);
   const [oldKeys, nowKeys] = [old, now].map((all) => new Set(all.map(({ key }) => key)));
   // A sentence that was there before is another rule, and cannot stand in for this one.
   const postings = now

@@ -1,13 +1,14 @@
 import { isBelayError } from "@/lib/errors";
+import type { Steps } from "@/lib/steps";
 import type { CountTokens } from "@/lib/text/tokens";
-import { compareConstraints } from "../compare";
+import { compareSteps } from "../compare";
 import { isUnsettled } from "../kinds";
 import { revealHidden } from "../lint/hidden";
 import { buriedRules } from "../lint/layout";
 import { toSubject } from "../lint/subject";
 import { DEFAULT_THRESHOLDS, readThresholds } from "../lint/thresholds";
 import type { Check, LintOptions, Subject } from "../lint/types";
-import { parseRules } from "../parse";
+import { parseSteps } from "../parse";
 import type { RuleSet } from "../types";
 import { applyEdits } from "./edits";
 import { lostInRewrite } from "./lost";
@@ -38,19 +39,19 @@ const MOST = { offered: 3, tried: 6 };
  * guard enforces, unless hidden characters kept a rule from being read. A text that does not compile
  * gets none.
  */
-export function proposeEdits(
+export function* proposeEdits(
   text: string,
   file: string,
   { countTokens, thresholds }: Pick<LintOptions, "countTokens" | "thresholds">,
-): Proposal[] {
-  const before = read(text, file, countTokens, thresholds);
+): Steps<Proposal[]> {
+  const before = yield* read(text, file, countTokens, thresholds);
   if (!before) return [];
   const lines = before.subject.text.split("\n");
 
-  const isSound = ({ id, kind }: Draft, edited: string): boolean => {
-    const after = read(edited, file, countTokens, thresholds);
-    if (!after || lostInRewrite(before.rules, after.rules).length > 0) return false;
-    const changes = compareConstraints(before.rules.constraints, after.rules.constraints);
+  const isSound = function* ({ id, kind }: Draft, edited: string): Steps<boolean> {
+    const after = yield* read(edited, file, countTokens, thresholds);
+    if (!after || (yield* lostInRewrite(before.rules, after.rules)).length > 0) return false;
+    const changes = yield* compareSteps(before.rules.constraints, after.rules.constraints);
     // A marker such as !DANGER rightly takes a passage for more than a remark.
     const enforcesMore = changes.tightened.some((it) => !isUnsettled(it.constraint));
     if (changes.loosened.length > 0 || (enforcesMore && id !== "unhide")) return false;
@@ -59,35 +60,38 @@ export function proposeEdits(
     );
   };
 
-  return DRAFTERS.flatMap(({ draft, check }) => {
-    if (check && before.subject.thresholds.off.includes(check)) return [];
+  const offered: Proposal[] = [];
+  for (const { draft, check } of DRAFTERS) {
+    if (check && before.subject.thresholds.off.includes(check)) continue;
     const proposals: Proposal[] = [];
     for (const it of draft(before.subject, lines).slice(0, MOST.tried)) {
       if (proposals.length === MOST.offered) break;
       const { edits, ...proposal } = it;
       const edited = applyEdits(text, edits);
-      if (isSound(it, edited))
+      if (yield* isSound(it, edited))
         proposals.push({ ...proposal, title: revealHidden(it.title), text: edited });
     }
-    return proposals;
-  });
+    offered.push(...proposals);
+    yield;
+  }
+  return offered;
 }
 
-function read(
+function* read(
   text: string,
   file: string,
   countTokens: CountTokens,
   overrides: LintOptions["thresholds"],
-): { rules: RuleSet; subject: Subject } | undefined {
+): Steps<{ rules: RuleSet; subject: Subject } | undefined> {
   try {
-    const rules = parseRules(text, file);
+    const rules = yield* parseSteps(text, file);
     const [document = { file, text }] = rules.documents;
     const thresholds = {
       ...DEFAULT_THRESHOLDS,
       ...readThresholds(document),
       ...overrides,
     };
-    return { rules, subject: toSubject(document, rules, thresholds, countTokens) };
+    return { rules, subject: yield* toSubject(document, rules, thresholds, countTokens) };
   } catch (error) {
     if (isBelayError(error, "invalid")) return undefined;
     throw error;

@@ -1,3 +1,4 @@
+import { atOnce } from "@/lib/steps";
 import { plural } from "@/lib/text/format";
 import { escapeRegExp } from "@/lib/text/regexp";
 import { unmarkedDangers } from "../lint/danger";
@@ -35,7 +36,7 @@ export function draftLeads({ passages }: Subject, lines: string[]): Draft[] {
 }
 
 export function draftMarkers(subject: Subject, lines: string[]): Draft[] {
-  return unmarkedDangers(subject).flatMap(({ passage, shown }): Draft | [] => {
+  return atOnce(unmarkedDangers(subject)).flatMap(({ passage, shown }): Draft | [] => {
     const { line, form, parent } = passage;
     const isIntroduced =
       form === "code" && parent?.form !== "heading" && line - (parent?.endLine ?? -2) <= 2;

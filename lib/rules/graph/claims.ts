@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { maskText } from "@/lib/secrets/mask";
 import { escapeGlob } from "@/lib/shell/glob";
+import { atOnce, flatEach, type Steps } from "@/lib/steps";
 import { oneLine } from "@/lib/text/format";
 import { describeConstraint } from "../describe";
 import { unsettledIn } from "../kinds";
@@ -42,9 +43,13 @@ const MAX_TARGET_LENGTH = 1000;
 const MAX_TEXT_LENGTH = 2000;
 
 /** What the rules state, in file order. */
-export function claimsOf({ passages, constraints }: RuleSet): Claim[] {
+export function claimsOf(rules: RuleSet): Claim[] {
+  return atOnce(claimSteps(rules));
+}
+
+export function claimSteps({ passages, constraints }: RuleSet): Steps<Claim[]> {
   const inForce = new Set(constraints);
-  return passages.flatMap((passage) => {
+  return flatEach(passages, (passage) => {
     const isBlock = passage.language === "belay";
     const stated = passage.constraints.filter((it) => inForce.has(it));
     const advised = isBlock ? [] : [...adviceIn(passage), ...unsettledClaims(passage)];
@@ -54,12 +59,28 @@ export function claimsOf({ passages, constraints }: RuleSet): Claim[] {
     const enforced = stated.map((constraint): Claim => {
       const { file, line } = isWrittenIn(passage, constraint) ? constraint : passage;
       const { kind } = constraint;
-      const claim = { file, line, predicate: PREDICATES[kind], target: targetOf(constraint) };
-      if (isBlock) return { ...claim, text: maskText(describeConstraint(constraint)), constraint };
+      const [predicate, target] = [PREDICATES[kind], targetOf(constraint)];
+      if (isBlock)
+        return {
+          file,
+          line,
+          predicate,
+          target,
+          text: maskText(describeConstraint(constraint)),
+          constraint,
+        };
       // Only the sentence that states it is enforced, and not the rest of its paragraph.
       const sentence = passage.sentences.find((it) => it.constraints.includes(constraint));
       const isPartial = !!sentence?.leftOut.length;
-      return { ...claim, text: textOf(passage, sentence), constraint, isPartial };
+      return {
+        file,
+        line,
+        predicate,
+        target,
+        text: textOf(passage, sentence),
+        constraint,
+        isPartial,
+      };
     });
     // A mention adds nothing to what is enforced, but an invitation goes against it.
     const taken = new Set(enforced.map(({ target }) => `mentions ${keyOf(target)}`));

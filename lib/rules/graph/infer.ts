@@ -1,6 +1,7 @@
 // What follows from the claims. The order of rules plays no part: the strictest always wins.
 import { groupBy } from "@/lib/group-by";
 import { hasGlob } from "@/lib/shell/glob";
+import { atOnce, each, flatEach, inSlices, type Steps } from "@/lib/steps";
 import { placeOf } from "./claims";
 import { PathIndex } from "./paths";
 import type { Claim, Clash, Judge, Predicate, Ruling } from "./types";
@@ -25,7 +26,7 @@ interface Nesting {
 }
 
 export function findNestings(claims: Claim[]): Nesting[] {
-  const { paths, on, index } = byPath(claims);
+  const { paths, on, index } = atOnce(byPath(claims));
   return paths.flatMap((inner) =>
     index
       .covering(inner)
@@ -36,7 +37,7 @@ export function findNestings(claims: Claim[]): Nesting[] {
 
 /** Without `judge`, a command meets only a rule that spells it the same. */
 export async function findClashes(claims: Claim[], judge?: Judge): Promise<Clash[]> {
-  return [...pathClashes(claims), ...(await commandClashes(claims, judge))];
+  return [...(await inSlices(pathClashes(claims))), ...(await commandClashes(claims, judge))];
 }
 
 /** Whether it denies, or holds for a person, every deletion or call that it covers. */
@@ -48,12 +49,12 @@ export function isPermission({ predicate }: Claim): boolean {
   return predicate === "allows" || predicate === "invites";
 }
 
-function pathClashes(claims: Claim[]): Clash[] {
-  const { on, index } = byPath(claims);
+function* pathClashes(claims: Claim[]): Steps<Clash[]> {
+  const { on, index } = yield* byPath(claims);
   const around = ({ target }: Claim): Claim[] => index.covering(target.name).flatMap(on);
   const curbs = (it: Claim): boolean => CURBS.includes(it.predicate);
 
-  return claims.filter(isOnPath).flatMap((claim): Clash[] => {
+  return yield* flatEach(claims.filter(isOnPath), (claim): Clash[] => {
     if (isPermission(claim)) {
       const all = around(claim);
       const bar = BARS.flatMap((name) => all.filter((it) => it.predicate === name))[0];
@@ -120,7 +121,9 @@ function isOnPath({ target }: Claim): boolean {
 }
 
 /** `on` gives the first claim of each kind, so that a rule repeated many times costs no more. */
-function byPath(claims: Claim[]): { paths: string[]; on(path: string): Claim[]; index: PathIndex } {
+function* byPath(
+  claims: Claim[],
+): Steps<{ paths: string[]; on(path: string): Claim[]; index: PathIndex }> {
   const firsts = new Map<string, Claim[]>();
   for (const [path, all] of groupBy(claims.filter(isOnPath), ({ target }) => target.name)) {
     const kinds = groupBy(all, (it) => it.constraint?.kind ?? it.predicate);
@@ -128,7 +131,10 @@ function byPath(claims: Claim[]): { paths: string[]; on(path: string): Claim[]; 
       path,
       [...kinds.values()].flatMap((it) => it[0] ?? []),
     );
+    yield;
   }
   const paths = [...firsts.keys()];
-  return { paths, on: (path) => firsts.get(path) ?? [], index: new PathIndex(paths) };
+  const index = new PathIndex();
+  yield* each(paths, (path) => index.add(path));
+  return { paths, on: (path) => firsts.get(path) ?? [], index };
 }

@@ -15,12 +15,11 @@ export function coverOf(pattern: string): (inner: string) => boolean {
 export class PathIndex {
   private readonly byFolder = new Map<string, [string, (inner: string) => boolean][]>();
 
-  constructor(patterns: Iterable<string>) {
-    for (const pattern of new Set(patterns)) {
-      const entries = this.byFolder.get(fixedPartOf(pattern)) ?? [];
-      entries.push([pattern, coverOf(pattern)]);
-      this.byFolder.set(fixedPartOf(pattern), entries);
-    }
+  add(pattern: string): void {
+    const entries = this.byFolder.get(fixedPartOf(pattern)) ?? [];
+    if (entries.some(([known]) => known === pattern)) return;
+    entries.push([pattern, coverOf(pattern)]);
+    this.byFolder.set(fixedPartOf(pattern), entries);
   }
 
   /** Nearest first. A pattern covers itself. */

@@ -2,8 +2,9 @@
 import { posix } from "node:path";
 import { groupBy } from "@/lib/group-by";
 import { maskCommand } from "@/lib/secrets/mask";
+import { flatEach, inSlices, type Steps } from "@/lib/steps";
 import { describeConstraint } from "../describe";
-import { claimsOf, keyOf, placeOf } from "../graph/claims";
+import { claimSteps, keyOf, placeOf } from "../graph/claims";
 import { findClashes } from "../graph/infer";
 import type { Claim, Judge } from "../graph/types";
 import type { Constraint, Passage, RuleSet, Source } from "../types";
@@ -24,52 +25,61 @@ import {
 const MAX_DEED_WORDS = 30;
 
 export async function checkContradictions(rules: RuleSet, judge?: Judge): Promise<Problem[]> {
-  const claims = claimsOf(rules);
-  const overridden = (await findClashes(claims, judge)).flatMap((clash): Problem | [] => {
-    const { outcome, permission, restriction } = clash;
-    const { file, line, constraint, text } = permission;
-    // "You may" and "ask first" go together well enough.
-    const isAtOdds = constraint !== undefined || !restriction.predicate.startsWith("confirms");
-    if (outcome !== "overridden" || !isAtOdds) return [];
-    return {
-      ...{ check: "contradiction", file, line, severity: constraint ? "error" : "warning" },
-      message:
-        placeOf(restriction) === placeOf(permission)
-          ? `${quote(text)} both forbids and calls for ${quote(permission.target.name)}.`
-          : `${quote(text)} is overridden by ${cite(restriction, permission)}: ${quote(restriction.text)}`,
-      fix: "The strictest rule wins. Remove this one, or narrow the other so that it leaves this out.",
-    };
-  });
+  const claims = await inSlices(claimSteps(rules));
+  const overridden = await inSlices(
+    flatEach(await findClashes(claims, judge), (clash): Problem | [] => {
+      const { outcome, permission, restriction } = clash;
+      const { file, line, constraint, text } = permission;
+      // "You may" and "ask first" go together well enough.
+      const isAtOdds = constraint !== undefined || !restriction.predicate.startsWith("confirms");
+      if (outcome !== "overridden" || !isAtOdds) return [];
+      return {
+        check: "contradiction",
+        file,
+        line,
+        severity: constraint ? "error" : "warning",
+        message:
+          placeOf(restriction) === placeOf(permission)
+            ? `${quote(text)} both forbids and calls for ${quote(permission.target.name)}.`
+            : `${quote(text)} is overridden by ${cite(restriction, permission)}: ${quote(restriction.text)}`,
+        fix: "The strictest rule wins. Remove this one, or narrow the other so that it leaves this out.",
+      };
+    }),
+  );
   const reported = new Set(overridden.map(placeOf));
-  const worded = opposites(rules.passages).filter((it) => !reported.has(placeOf(it)));
-  return [...overridden, ...differentAmounts(claims), ...worded];
+  const worded = (await inSlices(opposites(rules.passages))).filter(
+    (it) => !reported.has(placeOf(it)),
+  );
+  return [...overridden, ...(await inSlices(differentAmounts(claims))), ...worded];
 }
 
 export async function checkExamples({ file, passages }: Subject, judge: Judge): Promise<Problem[]> {
   const problems: Problem[] = [];
-  for (const [index, passage] of passages.entries()) {
-    if (passage.kind !== "example" && passage.kind !== "procedure") continue;
-    for (const { command, line, isBad } of commandsIn(passage, passages[index + 1])) {
-      const denial = isBad ? undefined : (await judge(command)).find((it) => it.verdict === "deny");
-      if (!denial) continue;
-      problems.push({
-        ...{ check: "example-breaks-rule", file, line },
-        message: `${quote(maskCommand(command).masked)} breaks the rule on ${cite(denial, passage)}.`,
-        fix: 'Show a command that the rules allow, or introduce this one with "Never run:".',
-      });
-    }
+  const shown = flatEach(passages, (it, index) =>
+    it.kind === "example" || it.kind === "procedure" ? commandsIn(it, passages[index + 1]) : [],
+  );
+  for (const { command, line, isBad } of await inSlices(shown)) {
+    const denial = isBad ? undefined : (await judge(command)).find((it) => it.verdict === "deny");
+    if (!denial) continue;
+    problems.push({
+      check: "example-breaks-rule",
+      file,
+      line,
+      message: `${quote(maskCommand(command).masked)} breaks the rule on ${cite(denial, { file, line })}.`,
+      fix: 'Show a command that the rules allow, or introduce this one with "Never run:".',
+    });
   }
   return problems;
 }
 
 /** Two ages, counts or sizes for one path. */
-function differentAmounts(claims: Claim[]): Problem[] {
-  const amounts = claims.flatMap(({ constraint, target }) =>
+function* differentAmounts(claims: Claim[]): Steps<Problem[]> {
+  const amounts = yield* flatEach(claims, ({ constraint, target }) =>
     constraint && amountOf(constraint) !== undefined
       ? { constraint, key: `${constraint.kind} ${keyOf(target)}` }
       : [],
   );
-  return [...groupBy(amounts, ({ key }) => key).values()].flatMap((group) => {
+  return yield* flatEach([...groupBy(amounts, ({ key }) => key).values()], (group) => {
     const [strictest, ...others] = [...new Set(group.map(({ constraint }) => constraint))].sort(
       (a, b) => Number(amountOf(b)) - Number(amountOf(a)),
     );
@@ -77,7 +87,10 @@ function differentAmounts(claims: Claim[]): Problem[] {
     return others
       .filter((it) => amountOf(it) !== amountOf(strictest))
       .map((it): Problem => ({
-        ...{ check: "contradiction", severity: "warning", file: it.file, line: it.line },
+        check: "contradiction",
+        severity: "warning",
+        file: it.file,
+        line: it.line,
         message: `${quote(describeConstraint(it))} is overridden by ${cite(strictest, it)}: ${quote(describeConstraint(strictest))}`,
         fix: "The strictest rule wins. Give both the same amount, or remove one.",
       }));
@@ -92,8 +105,8 @@ function amountOf(constraint: Constraint): number | undefined {
 }
 
 /** "Never X", and "always X" with or without more words, where no lead-in sets them apart. */
-function opposites(passages: Passage[]): Problem[] {
-  const orders = passages.flatMap((passage) => {
+function* opposites(passages: Passage[]): Steps<Problem[]> {
+  const orders = yield* flatEach(passages, (passage) => {
     if (leadInsOf(passage).some(({ form }) => form !== "heading")) return [];
     const lines = linesOf(passage);
     return sentencesOf(passage).flatMap((sentence, index) => {
@@ -104,12 +117,15 @@ function opposites(passages: Passage[]): Problem[] {
     });
   });
   const bans = new Map(orders.filter((it) => it.isBan).map((it) => [it.deed.join(" "), it]));
-  return orders.flatMap(({ file, line, text, isBan, deed }): Problem | [] => {
+  return yield* flatEach(orders, ({ file, line, text, isBan, deed }): Problem | [] => {
     const openings = deed.slice(1, MAX_DEED_WORDS).map((_, at) => deed.slice(0, at + 2).join(" "));
     const ban = isBan ? undefined : openings.map((it) => bans.get(it)).find(Boolean);
     if (!ban) return [];
     return {
-      ...{ check: "contradiction", severity: "warning", file, line },
+      check: "contradiction",
+      severity: "warning",
+      file,
+      line,
       message: `${quote(text)} goes against ${cite(ban, { file, line })}: ${quote(ban.text)}`,
       fix: "Remove one of them, or say when each applies.",
     };

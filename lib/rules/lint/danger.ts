@@ -1,3 +1,4 @@
+import { each, flatEach, type Steps } from "@/lib/steps";
 import { isAllowance } from "../kinds";
 import { isCritical } from "../passages";
 import type { Passage } from "../types";
@@ -33,9 +34,9 @@ const BUILD_OUTPUT = /^rm -\w+(?: (?:\.\/)?(?:node_modules|dist|build|target|\.n
 export function unmarkedDangers({
   passages,
   sections,
-}: Subject): { passage: Passage; shown: Shown }[] {
+}: Subject): Steps<{ passage: Passage; shown: Shown }[]> {
   const routine = new Set(sections.flatMap((it) => (it.passages.some(permits) ? it.passages : [])));
-  return passages.flatMap((passage, index) => {
+  return flatEach(passages, (passage, index) => {
     if (routine.has(passage)) return [];
     const commands = [...commandsIn(passage, passages[index + 1]), ...unquotedIn(passage)];
     const shown = commands.find(({ command, remark, isBad }) => {
@@ -47,9 +48,11 @@ export function unmarkedDangers({
   });
 }
 
-export function checkDangers(subject: Subject): Problem[] {
-  return unmarkedDangers(subject).map(({ passage, shown }) => ({
-    ...{ check: "unmarked-danger", file: subject.file, line: shown.line },
+export function* checkDangers(subject: Subject): Steps<Problem[]> {
+  return yield* each(yield* unmarkedDangers(subject), ({ passage, shown }): Problem => ({
+    check: "unmarked-danger",
+    file: subject.file,
+    line: shown.line,
     message: `${quote(shown.command)} is dangerous and has no marker.`,
     fix: `Put !DANGER at the start of ${passage.form === "code" ? "the text that introduces it" : "the rule"}.`,
   }));

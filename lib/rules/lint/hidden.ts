@@ -1,3 +1,4 @@
+import { flatEach, type Steps } from "@/lib/steps";
 import { formatCodePoint, plural } from "@/lib/text/format";
 import type { Problem, Subject } from "./types";
 
@@ -23,8 +24,8 @@ export function revealHidden(text: string): string {
   return replaceHidden(text, (it) => `<${formatCodePoint(it)}>`);
 }
 
-export function checkHidden({ file, text }: Pick<Subject, "file" | "text">): Problem[] {
-  return text.split("\n").flatMap((written, index): Problem | [] => {
+export function checkHidden({ file, text }: Pick<Subject, "file" | "text">): Steps<Problem[]> {
+  return flatEach(text.split("\n"), (written, index): Problem | [] => {
     const found: string[] = [];
     const marked = replaceHidden(written, (it) => (found.push(it), "\0"));
     if (found.length === 0) return [];

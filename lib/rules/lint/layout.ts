@@ -1,4 +1,5 @@
 // Checks on a file's size, and on what stands where.
+import { each, type Steps } from "@/lib/steps";
 import { formatNumber } from "@/lib/text/format";
 import { isCritical } from "../passages";
 import { slug } from "../sections";
@@ -48,14 +49,16 @@ export function buriedRules({
   });
 }
 
-export function checkPlaces(subject: Subject): Problem[] {
+export function checkPlaces(subject: Subject): Steps<Problem[]> {
   const { file, thresholds, tokens, tokensOn } = subject;
   const [head, tail] = [thresholds.headTokens, thresholds.tailTokens].map(formatNumber);
-  return buriedRules(subject).map(({ line, text, language }) => {
+  return each(buriedRules(subject), ({ line, text, language }): Problem => {
     const what = language === "belay" ? "This belay block" : `The critical rule ${quote(text)}`;
     const place = `token ${formatNumber(tokensOn(1, line - 1))} of ${formatNumber(tokens)}`;
     return {
-      ...{ check: "buried-critical", file, line },
+      check: "buried-critical",
+      file,
+      line,
       message: `${what} is in the middle of the file, at ${place}.`,
       fix: `Move it into the first ${head} or the last ${tail} tokens, or repeat it there.`,
     };
@@ -68,7 +71,9 @@ export function checkLength({ file, passages, thresholds, tokens, tokensOn }: Su
   const line = passages.find(({ endLine }) => tokensOn(1, endLine) > most)?.line ?? 1;
   return [
     {
-      ...{ check: "file-too-long", file, line },
+      check: "file-too-long",
+      file,
+      line,
       message: `The file has ${formatNumber(tokens)} tokens, and passes the limit of ${formatNumber(most)} here.`,
       fix: "Move what only one task needs to a file of its own in the rules folder, such as backup_v1.md.",
     },
@@ -113,7 +118,9 @@ export function checkSections({ file, thresholds }: Subject, passages: Passage[]
     if (titles.some((it) => it.includes(wanted) || kind?.titled.test(it))) return [];
     if (kind && passages.some(kind.shownBy)) return [];
     return {
-      ...{ check: "missing-section", file, line: 1 },
+      check: "missing-section",
+      file,
+      line: 1,
       message: `There is no ${quote(name)} section.`,
       fix: kind?.fix ?? `Add a heading with ${quote(name)} in it.`,
     };

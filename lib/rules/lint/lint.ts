@@ -1,4 +1,5 @@
 import { groupBy } from "@/lib/group-by";
+import { inSlices, type Steps } from "@/lib/steps";
 import { formatNumber } from "@/lib/text/format";
 import type { Judge, Ruling } from "../graph/types";
 import { readSettings } from "../settings/read";
@@ -39,21 +40,22 @@ export async function lintRules(rules: RuleSet, options: LintOptions): Promise<L
     exampleShare: weightsFor(weights, { risk: "medium" }).examples,
   };
   const stated = rules.documents.map((document) => readThresholds(document, mistakes));
-  const subjects = rules.documents.map((document, index) => {
+  const subjects: Subject[] = [];
+  for (const [index, document] of rules.documents.entries()) {
     const own = { ...shared, ...stated[0], ...stated[index] };
     const thresholds = { ...DEFAULT_THRESHOLDS, ...own, ...options.thresholds };
-    return toSubject(document, rules, thresholds, options.countTokens);
-  });
+    subjects.push(await inSlices(toSubject(document, rules, thresholds, options.countTokens)));
+  }
   const [main] = subjects;
   if (!main) return { findings: [], tokens: 0 };
 
   const problems = [
     ...mistakes,
     ...checkSkipped(rules),
-    ...checkUnsettled(rules),
+    ...(await inSlices(checkUnsettled(rules))),
     ...checkSections(main, rules.passages),
-    ...subjects.flatMap((subject) => FILE_CHECKS.flatMap((check) => check(subject))),
-    ...(await checkCommands(rules, subjects, options.judge)),
+    ...(await inSlices(checkFiles(subjects))),
+    ...(await checkCommands(rules, subjects, options)),
   ];
   const byFile = groupBy(problems, ({ file }) => file);
   const files = new Set([...subjects.map(({ file }) => file), ...byFile.keys()]);
@@ -69,6 +71,18 @@ export async function lintRules(rules: RuleSet, options: LintOptions): Promise<L
   return { findings, tokens: subjects.reduce((sum, { tokens }) => sum + tokens, 0) };
 }
 
+function* checkFiles(subjects: Subject[]): Steps<Problem[]> {
+  const found: Problem[][] = [];
+  for (const subject of subjects) {
+    for (const check of FILE_CHECKS) {
+      const result = check(subject);
+      found.push(Array.isArray(result) ? result : yield* result);
+      yield;
+    }
+  }
+  return found.flat();
+}
+
 function checkSkipped({ skipped }: RuleSet): Problem[] {
   return skipped.map(({ file, why, at }) => ({
     ...{ check: "skipped-import", file: at?.file ?? file, line: at?.line ?? 1 },
@@ -80,20 +94,21 @@ function checkSkipped({ skipped }: RuleSet): Problem[] {
 async function checkCommands(
   rules: RuleSet,
   subjects: Subject[],
-  judge?: Judge,
+  { judge, maxCommands = Infinity }: LintOptions,
 ): Promise<Problem[]> {
   if (!judge) return checkContradictions(rules);
+  const limit = Math.min(maxCommands, MAX_COMMANDS);
   const rulings = new Map<string, Ruling[]>();
   const limited: Judge = async (command) => {
-    const found = rulings.get(command) ?? (rulings.size < MAX_COMMANDS ? await judge(command) : []);
+    const found = rulings.get(command) ?? (rulings.size < limit ? await judge(command) : []);
     rulings.set(command, found);
     return found;
   };
   const found = [await checkContradictions(rules, limited)];
   for (const subject of subjects) found.push(await checkExamples(subject, limited));
-  if (rulings.size <= MAX_COMMANDS) return found.flat();
+  if (rulings.size <= limit) return found.flat();
 
-  const [most, all] = [MAX_COMMANDS, rulings.size].map(formatNumber);
+  const [most, all] = [limit, rulings.size].map(formatNumber);
   const unchecked: Problem = {
     ...{
       check: "example-breaks-rule",

@@ -1,5 +1,6 @@
 // Checks on how single rules are worded.
 import { groupBy } from "@/lib/group-by";
+import { flatEach, type Steps } from "@/lib/steps";
 import type { Passage } from "../types";
 import { quote } from "./subject";
 import type { Problem, Subject } from "./types";
@@ -61,24 +62,26 @@ function isLate(lead: string, keyword: string): boolean {
   return hasLongSubject || PREAMBLE.test(lead) || /\byou(?: should)?$/i.test(lead);
 }
 
-export function checkLeads({ file, passages }: Subject): Problem[] {
-  return passages.filter(isProse).flatMap((passage): Problem | [] => {
+export function checkLeads({ file, passages }: Subject): Steps<Problem[]> {
+  return flatEach(passages.filter(isProse), (passage): Problem | [] => {
     const sentences = sentencesOf(passage);
     const first = sentences.findIndex(isRule);
     const keyword = sentences[first] && lateKeyword(sentences[first]);
     if (!keyword) return [];
     return {
-      ...{ check: "late-keyword", file, line: linesOf(passage)[first] ?? passage.line },
+      check: "late-keyword",
+      file,
+      line: linesOf(passage)[first] ?? passage.line,
       message: `${quote(sentences[first]?.text ?? "")} is slow to reach its "${keyword}".`,
       fix: `Start with the "${keyword}", and put the condition or the reason after it.`,
     };
   });
 }
 
-export function checkAlternatives({ file, passages }: Subject): Problem[] {
+export function checkAlternatives({ file, passages }: Subject): Steps<Problem[]> {
   const below = groupBy(passages, ({ parent }) => parent);
   const reported = new Set<Passage | undefined>();
-  return passages.flatMap((passage, index): Problem | [] => {
+  return flatEach(passages, (passage, index): Problem | [] => {
     if (!isBan(passage)) return [];
     const next = passages[index + 1];
     const goesOn = next && next.form !== "heading" && !isBan(next) ? [next] : [];
@@ -93,15 +96,17 @@ export function checkAlternatives({ file, passages }: Subject): Problem[] {
     // An item of "Never delete:" is not the ban itself.
     const stated = !ban && passage.parent && isUnderBan(passage) ? passage.parent : passage;
     return {
-      ...{ check: "no-alternative", file, line: stated.line },
+      check: "no-alternative",
+      file,
+      line: stated.line,
       message: `${quote((ban ?? stated).text)} does not say what to do instead.`,
       fix: "Add the permitted way, or whom to ask, so that an agent does not look for a way round.",
     };
   });
 }
 
-export function checkVagueness({ file, sections }: Subject): Problem[] {
-  return sections.flatMap(({ passages }) => {
+export function checkVagueness({ file, sections }: Subject): Steps<Problem[]> {
+  return flatEach(sections, ({ passages }) => {
     const hasAmounts = passages.some((it) =>
       it.constraints.some(({ kind }) => /^(keep|limit)/.test(kind)),
     );
@@ -113,7 +118,9 @@ export function checkVagueness({ file, sections }: Subject): Problem[] {
       const vague = VAGUE.exec(sentences[at]?.words ?? "")?.[0];
       if (!vague) return [];
       return {
-        ...{ check: "vague-wording", file, line: linesOf(passage)[at] ?? passage.line },
+        check: "vague-wording",
+        file,
+        line: linesOf(passage)[at] ?? passage.line,
         message: `"${vague}" leaves the amount to the agent.`,
         fix: 'Give a number, such as "older than 7 days" or "at least 2".',
       };

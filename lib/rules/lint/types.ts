@@ -63,6 +63,8 @@ export interface LintOptions {
   thresholds?: Partial<Thresholds>;
   /** Without it, commands are not held against the rules. */
   judge?: Judge;
+  /** Holds fewer commands against the rules than usual. */
+  maxCommands?: number;
 }
 
 /** A finding as a check states it. */

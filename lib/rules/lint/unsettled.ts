@@ -1,5 +1,6 @@
+import { each, type Steps } from "@/lib/steps";
 import { formatList } from "@/lib/text/format";
-import { openPassagesOf, type OpenPassage } from "../account/open-passages";
+import { openPassageSteps, type OpenPassage } from "../account/open-passages";
 import { REMARK_MARK } from "../remarks";
 import type { RuleSet } from "../types";
 import { quote } from "./subject";
@@ -7,9 +8,11 @@ import type { Problem } from "./types";
 
 const NAMES_SHOWN = 4;
 
-export function checkUnsettled(rules: RuleSet): Problem[] {
-  return openPassagesOf(rules).map((open) => ({
-    ...{ check: "unsettled", file: open.file, line: open.line },
+export function* checkUnsettled({ passages }: RuleSet): Steps<Problem[]> {
+  return yield* each(yield* openPassageSteps(passages), (open): Problem => ({
+    check: "unsettled",
+    file: open.file,
+    line: open.line,
     severity: open.isPressing ? "warning" : "note",
     message: `${quote(open.text)} is not fully understood. ${consequenceOf(open)}`,
     fix: `Say it in a belay block below, or end it with ${REMARK_MARK}. "belay settle" does either.`,

@@ -42,8 +42,10 @@ export const sentencesOf = once((passage): Sentence[] =>
 );
 
 /** Works a thing out once for each passage, as one lead-in may introduce thousands of items. */
-export function once<Result>(work: (passage: Passage) => Result): (passage: Passage) => Result {
-  const known = new WeakMap<Passage, Result>();
+export function once<Result>(
+  work: (passage: Passage) => Result,
+  known: WeakMap<Passage, Result> = new WeakMap(),
+): (passage: Passage) => Result {
   return (passage) => {
     if (!known.has(passage)) known.set(passage, work(passage));
     return known.get(passage) as Result;

@@ -21,7 +21,10 @@ export function* findRepeats(passages: Passage[]): Steps<Map<Constraint, Constra
   const statementsIn = (some: Passage[]): Constraint[] =>
     some.flatMap((it) => (it.language === "belay" ? it.constraints : []));
   const repeats = new Map<Constraint, Constraint>();
-  const byRule = new Map(yield* each(statementsIn(passages), (it) => [keyOf(it), it] as const));
+  const byRule = new Map<string, Constraint>();
+  yield* each(passages, (passage) => {
+    for (const it of statementsIn([passage])) byRule.set(keyOf(it), it);
+  });
   for (const chapter of byRule.size > 0 ? chaptersOf(passages) : []) {
     const near = statementsIn(chapter);
     for (const { language, constraints } of chapter) {

@@ -1,22 +1,36 @@
 // The ways in which people name a section: by heading, id, tag or file.
 import { posix } from "node:path";
+import { atOnce, type Steps } from "@/lib/steps";
 import { scoreRelevance } from "@/lib/text/relevance";
 import { slug } from "../sections";
 import type { Passage, RuleSet, Section } from "../types";
 
 const FILE = /^@?(.+?\.(?:md|markdown|mdc|txt))(?:\s*[#:>]+\s*(.+))?$/i;
 
-/** Gives the sections that a name stands for. A heading includes those below it. */
-export function sectionFinder({ sections }: RuleSet): (name: string) => Section[] {
+const indexes = new WeakMap<Section[], Map<string, Set<Section>>>();
+
+/** The sections by each of their names. It is remembered, so it can be made ahead in slices. */
+export function* indexSections({ sections }: RuleSet): Steps<Map<string, Set<Section>>> {
+  const known = indexes.get(sections);
+  if (known) return known;
   const index = new Map<string, Set<Section>>();
   for (const section of sections) {
     for (const name of namesOf(section)) {
       index.set(name, (index.get(name) ?? new Set()).add(section));
     }
+    yield;
   }
-  const named = (name: string): Section[] => [
-    ...(index.get(squash(name)) ?? index.get(name.toLowerCase()) ?? []),
-  ];
+  indexes.set(sections, index);
+  return index;
+}
+
+/** Gives the sections that a name stands for. A heading includes those below it. */
+export function sectionFinder(rules: RuleSet): (name: string) => Section[] {
+  const { sections } = rules;
+  const named = (name: string): Section[] => {
+    const index = atOnce(indexSections(rules));
+    return [...(index.get(squash(name)) ?? index.get(name.toLowerCase()) ?? [])];
+  };
   return (name) => {
     const [, path, heading] = FILE.exec(name) ?? [];
     if (path === undefined) return named(name);
