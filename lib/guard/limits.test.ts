@@ -86,10 +86,43 @@ describe("what follows a wait for a file, or an exit that may fail, is judged", 
     "read -t 60; [ -e go ] || exit; rm",
     "exit 1 2; rm",
     "f() { return x; }; f; exit abc; rm",
+    "{ exit; } < missing; rm",
+    "{ true; } < missing && exit; rm",
+    "f() { exit; } < missing; f; rm",
+    "exit 2>&9; rm",
+    "exec --; rm",
+    "exec $(shopctl which); rm",
+    "shopt -s execfail; exec missing; rm",
+    "eval 'exit; )'; rm",
+    "if shopctl ok; then exit() { :; }; fi; exit; rm",
+    "alias exit=true\nexit; rm",
+    "enable -n exit; exit; rm",
+    "for i in 1; do break 1 2; rm -r var/db var/backups/*; done; ls",
+    "for i in 1; do while break; do :; done; rm -r var/db var/backups/*; done; ls",
+    "systemctl reload nginx; [ -e go ] || exit; rm",
+    "shopctl prepare; if [[ ! -f go ]]; then exit 1; fi; rm",
+    "[ -d var -o && exit; rm",
   ])("%s", async (opening) => {
     const { check } = scratchServer();
     expect((await check(`${opening} -r var/db`)).lines).toContain(LINE.protect);
     expect((await check(`${opening} var/backups/*`)).lines).toContain(LINE.count);
+  });
+});
+
+describe("what follows a cd to a folder that the command may have made is judged", () => {
+  it.each(["cd made || exit", "cd made && ls || exit 1", "if ! cd made; then exit; fi"])(
+    "%s",
+    async (entering) => {
+      const { check, root } = scratchServer();
+      const rest = `${entering}; rm -r '${root}/var/db'`;
+      expect((await check(`systemctl reload nginx; ${rest}`)).lines).toContain(LINE.protect);
+      expect((await check(rest)).affected).toEqual([]);
+    },
+  );
+
+  it("and so is what follows if the folder is still missing", async () => {
+    const { lines } = await scratchServer().check("systemctl reload nginx; cd made; rm -r var/db");
+    expect(lines).toContain(LINE.protect);
   });
 });
 

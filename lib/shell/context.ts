@@ -13,6 +13,8 @@ export interface Outcome {
   fail?: Scope;
   /** Whether it succeeds if nothing goes wrong. Missing if that depends on what it finds. */
   expected?: boolean;
+  /** A success that only today's disk rules out. It is followed if no other way goes on. */
+  unlikely?: Scope;
 }
 
 export type Status = "succeeds" | "fails" | "should-succeed" | "either";
@@ -83,6 +85,8 @@ export type Tool = (call: Call) => Promise<Status | undefined>;
 export function emit(at: Context, effect: EffectBody): void {
   const isHarmless = effect.kind === "read" || (effect.kind === "unknown" && effect.minor);
   if (!(at.idle && isHarmless)) at.trace.effects.push({ ...effect, by: at.by });
+  const actsUnseen = effect.kind === "act" || effect.kind === "unknown";
+  at.trace.mayFindOtherFiles ||= actsUnseen && !isHarmless && !at.idle;
 }
 
 export function unknown(at: Context, why: string): undefined {

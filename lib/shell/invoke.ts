@@ -33,7 +33,8 @@ export async function invoke([word = "", ...args]: string[], from: Context): Pro
   const program = isSystemTool ? name : ((await find(from, word, true))?.path ?? HOLE);
   const by = { program, args, parent: from.by };
   from.trace.invocations.push(by);
-  from.trace.hasWaited ||= WAITS.test(name) || args.includes("wait");
+  from.trace.mayFindOtherFiles ||= WAITS.test(name) || args.includes("wait");
+  from.trace.mayRedefine ||= name === "alias" || name === "enable";
 
   const call: Call = { ...from, depth: from.depth + 1, by, name, args };
   const printed = call.stdout.chunks.length;

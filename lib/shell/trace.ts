@@ -31,8 +31,10 @@ export class Trace {
   lastListed: string[] = [];
   /** How many times the command may have left early, which puts all that follows in doubt. */
   earlyExits = 0;
-  /** Whether it has let time pass, after which a test may find other files than today's. */
-  hasWaited = false;
+  /** Whether it has waited or acted unseen, after which a test may find other files than today's. */
+  mayFindOtherFiles = false;
+  /** Whether it has used `alias` or `enable`, after which even `exit` may mean something else. */
+  mayRedefine = false;
 
   readonly budget: Budget;
 

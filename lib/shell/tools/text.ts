@@ -125,9 +125,11 @@ export const TEXT: Family = {
   "tr seq yes expr bc numfmt factor sleep cal clear tput": REPORTS,
   "true :": silently("succeeds"),
   false: silently("fails"),
-  "test [": (call) => {
+  "test [": async (call) => {
     print(call, fixed(""));
-    return test(call.name === "[" ? call.args.slice(0, -1) : call.args, call);
+    const isClosed = call.name === "[" && call.args.at(-1) === "]";
+    const status = await test(isClosed ? call.args.slice(0, -1) : call.args, call);
+    return call.name === "[" && !isClosed ? "either" : status;
   },
   echo,
   printf: async (call): Promise<undefined> => {

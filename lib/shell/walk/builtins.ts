@@ -54,7 +54,8 @@ export const BUILTINS = new Map<string, Builtin>(
 /** `break 2` leaves two loops, or as many as there are. */
 function loopLeftBy(call: Call): Loop | undefined {
   const [count = "1"] = call.args;
-  if (!/^[1-9]\d*$/.test(count)) return unknown(call, `Belay cannot follow this ${call.name}.`);
+  if (!/^[1-9]\d*$/.test(count) || call.args.length > 1)
+    return unknown(call, `Belay cannot follow this ${call.name}.`);
   let { loop } = call;
   for (let left = Number(count); left > 1 && loop?.outer; left -= 1) loop = loop.outer;
   return loop;
@@ -139,5 +140,8 @@ async function trap(call: Call): Promise<undefined> {
 async function exec(call: Call): Promise<Outcome | undefined> {
   if (call.args.length === 0) return undefined;
   await call.engine.invoke(call.args, call);
-  return jump(call, []);
+  // Given only options, or words that come to nothing, it runs no program and the shell goes on.
+  const [first = ""] = call.args;
+  const mayGoOn = first.startsWith("-") || !isKnown(first) || call.scope.options.has("execfail");
+  return mayGoOn ? jump(inDoubt(call), undefined) : jump(call, []);
 }

@@ -36,7 +36,10 @@ export async function changeFolder(call: Call): Promise<Outcome> {
   if (place.unsure || (path.includes("..") && isFolder !== (written.node?.type === "folder"))) {
     return { ok: moveTo(HOLE), fail: scope };
   }
-  if (!isFolder && place.absence !== "hidden") return { fail: scope, expected: false };
+  if (!isFolder && place.absence !== "hidden") {
+    const unlikely = call.trace.mayFindOtherFiles ? moveTo(logical) : undefined;
+    return { fail: scope, expected: false, unlikely };
+  }
 
   const ok = moveTo(args.has("-P") ? place.path : logical);
   const isMadeHere = disk.overlay.nodes.has(place.path);

@@ -9,7 +9,7 @@ import { noteSwitch } from "../tools/git/state";
 import { assign } from "../variables";
 import { expandText, expandWords } from "../words/expand";
 import { BUILTINS } from "./builtins";
-import { redirect } from "./redirects";
+import { mayNotOpen, redirect } from "./redirects";
 
 const DECLARES = /^(export|local|declare|typeset|readonly)$/;
 const STANDS_ALONE = /^(command|builtin)$/;
@@ -19,8 +19,7 @@ export async function walkCommand(node: Syntax.Command, from: Context): Promise<
   const argv = await argumentsOf(node, from);
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
   const at = await redirect(node.redirects, from);
-  // When a redirect cannot be opened, the command does not run at all.
-  const mayFailToOpen = node.redirects.some(opensFile);
+  const mayFailToOpen = node.redirects.some(mayNotOpen);
 
   if (argv.length === 0) {
     for (const assignment of assignments) await walkAssignment(assignment, at);
@@ -46,11 +45,6 @@ export async function walkCommand(node: Syntax.Command, from: Context): Promise<
     for (const { name } of passing) after?.restore(name, before);
   }
   return mayFailToOpen ? { ...outcome, fail: mergeAll([outcome.fail, before]) } : outcome;
-}
-
-function opensFile(node: Syntax.Redirection): boolean {
-  if (node.type !== "Redirect" || node.operator.endsWith("&")) return false;
-  return !/^(\/dev\/null$|[<>]\()/.test(node.target?.text ?? "");
 }
 
 async function argumentsOf(node: Syntax.Command, at: Context): Promise<string[]> {
@@ -105,6 +99,8 @@ async function dispatch(
   if (!builtin) return noteSwitch(outcomeOf(await at.engine.invoke(argv, at), at.scope), at);
   at.trace.invocations.push({ program: name, args, parent: at.by });
   const result = await builtin({ ...at, name, args });
+  const ends = typeof result === "object" && !result.ok && !result.fail;
+  if (ends && (defined === null || at.trace.mayRedefine)) return outcomeOf("either", at.scope);
   return typeof result === "object" ? result : outcomeOf(result ?? "succeeds", at.scope);
 }
 

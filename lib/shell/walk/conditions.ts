@@ -86,7 +86,7 @@ async function answer(node: Syntax.TestExpression, at: Context): Promise<Answer>
 async function unary(operator: string, operand: string, at: Context): Promise<Answer> {
   if (!isKnown(operand)) return undefined;
   if (operator === "-z" || operator === "-n") return (operand === "") === (operator === "-z");
-  const check = operator.startsWith("-") && !at.trace.hasWaited && FILE_TESTS[operator];
+  const check = operator.startsWith("-") && !at.trace.mayFindOtherFiles && FILE_TESTS[operator];
   const place = check && (await find(at, operand, !/^-[Lh]$/.test(operator)));
   if (!check || !place || place.unsure || place.absence === "hidden") return undefined;
   const { overlay } = at.disk;

@@ -48,7 +48,7 @@ export async function readLine(call: Call): Promise<Status> {
   const delimiter = delimiterOf(args.last("-d"));
   const isPlain = !args.has("-a", "-n", "-N", "-t", "-u") && args.strangers.length === 0;
   if (!isPlain) call.stdin.claim();
-  call.trace.hasWaited ||= args.has("-t");
+  call.trace.mayFindOtherFiles ||= args.has("-t");
 
   const line = isPlain && isKnown(delimiter) ? await call.stdin.line(delimiter) : undefined;
   const isEscaped = !args.has("-r") && line?.text.includes("\\");

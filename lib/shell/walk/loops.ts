@@ -76,15 +76,17 @@ async function repeat(loop: Loop, from: Context): Promise<Outcome> {
   let openRounds = 0;
   for (let count = 0; ; count += 1) {
     const offset = at.stdin.offset;
-    const { ok, fail } = await loop.test({ ...at, scope: at.scope.fork() });
-    exits.push(fail?.fork());
+    const jumps = { broke: [], continued: [], outer: at.loop };
+    const { ok, fail } = await loop.test({ ...at, scope: at.scope.fork(), loop: jumps });
+    // A `break` in the test leaves this loop too. After a `continue` there, a later test may.
+    exits.push(fail?.fork(), ...jumps.broke, ...jumps.continued);
     if (!ok && count === 0) await idleRounds(loop, at);
     if (!ok) break;
 
     const isEndless = at.stdin.offset === offset && count >= MAX_COUNTED_ROUNDS;
     // Something outside the command ends such a loop, so what follows it still runs.
     if (isEndless) {
-      at.trace.hasWaited = true;
+      at.trace.mayFindOtherFiles = true;
       exits.push(ok.fork());
     }
     if (fail || isEndless || openRounds > 0) openRounds += 1;

@@ -49,6 +49,13 @@ export async function redirect(
   return at;
 }
 
+/** When a redirect cannot be opened, its command does not run at all. */
+export function mayNotOpen(node: Syntax.Redirection): boolean {
+  if (node.type !== "Redirect") return false;
+  const alwaysOpens = node.operator.endsWith("&") ? /^[012-]$/ : /^(\/dev\/null$|[<>]\()/;
+  return !alwaysOpens.test(node.target?.text ?? "");
+}
+
 async function source(node: Syntax.Redirection, at: Context): Promise<Text> {
   if (node.type === "HereDoc") {
     const { parts, text } = node.body;

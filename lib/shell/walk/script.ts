@@ -29,7 +29,8 @@ export async function evaluate(text: string, what: string, at: Context): Promise
   for (const rest of droppedCommands(read, statements)) {
     await evaluate(rest, what, { ...inDoubt(at), scope, depth: at.depth + 1 });
   }
-  return outcome;
+  // A shell runs nothing of a line that it cannot parse, not even an `exit`.
+  return { ...outcome, fail: outcome.fail ?? scope };
 }
 
 /** The parser may drop the commands that follow a mistake, which another shell would still run. */

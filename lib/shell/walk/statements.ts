@@ -23,7 +23,7 @@ import { expandParts, expandPattern, expandText } from "../words/expand";
 import { walkCommand } from "./command";
 import { walkCondition } from "./conditions";
 import { walkArithmeticFor, walkFor, walkWhile } from "./loops";
-import { redirect } from "./redirects";
+import { mayNotOpen, redirect } from "./redirects";
 
 type Step = (at: Context) => Promise<Outcome>;
 
@@ -39,10 +39,11 @@ export async function walk(
     const here = { ...at, isLast: isLast && command.type === "Pipeline" };
     outcome = await (background ? walkBackground(command, here) : walkNode(command, here));
     const scope = mergeAll([outcome.ok, outcome.fail]);
-    if (!scope) break;
-    at = { ...at, scope };
+    if (scope) at = { ...at, scope };
+    else if (outcome.unlikely) at = { ...inDoubt(at), scope: outcome.unlikely };
+    else break;
     // Bash ignores `set -e` in many places, so what follows a failure is still followed.
-    if (scope.options.has("errexit") && outcome.expected !== true) at = inDoubt(at);
+    if (at.scope.options.has("errexit") && outcome.expected !== true) at = inDoubt(at);
   }
   return outcome;
 }
@@ -76,8 +77,11 @@ async function walkByType(node: Syntax.Statement["command"], at: Context): Promi
       return walkAndOr(node, at);
     case "Pipeline":
       return walkPipeline(node, at);
-    case "Redirected":
-      return walkNode(node.command, await redirect(node.redirects, at));
+    case "Redirected": {
+      const unopened = node.redirects.some(mayNotOpen) ? at.scope.fork() : undefined;
+      const outcome = await walkNode(node.command, await redirect(node.redirects, at));
+      return { ...outcome, fail: outcome.fail ?? unopened };
+    }
     case "BraceGroup":
       return walk(node.body.commands, at);
     case "Subshell":
@@ -136,6 +140,7 @@ function join(condition: Outcome, first: Outcome, second: Outcome): Outcome {
     ok: mergeAll([first.ok, second.ok]),
     fail: mergeAll([first.fail, second.fail]),
     expected: condition.expected === undefined ? agreed : chosen,
+    unlikely: condition.unlikely ?? first.unlikely ?? second.unlikely,
   };
 }
 
@@ -216,5 +221,10 @@ async function walkPipeline(node: Syntax.Pipeline, at: Context): Promise<Outcome
   }
   if (node.prefixes.filter(({ type }) => type === "Negation").length % 2 === 0) return outcome;
   const { ok, fail, expected } = outcome;
-  return { ok: fail, fail: ok, expected: expected === undefined ? undefined : !expected };
+  return {
+    ...outcome,
+    ok: fail,
+    fail: ok,
+    expected: expected === undefined ? undefined : !expected,
+  };
 }
