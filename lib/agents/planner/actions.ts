@@ -6,7 +6,7 @@ import { MASK } from "@/lib/secrets/mask";
 import { scoreRelevance } from "@/lib/text/relevance";
 import { type CleanUp, deriveCleanUps } from "./clean-ups";
 import { CLEANING, NEGATION, QUESTION, SPACE } from "./intent";
-import { isWhereAsked, pathsIn } from "./named-paths";
+import { whereAsked, pathsIn } from "./named-paths";
 import { isRepeat } from "./repeats";
 import type { Action, PastStep } from "./types";
 
@@ -35,7 +35,7 @@ export async function offerActions(request: ActionRequest): Promise<Action[]> {
     const { verdict, readOnly, exact, affected } = await request.check(command);
     if (verdict === "deny" || (!readOnly && QUESTION.test(task))) continue;
 
-    if (!affected.every(({ path }) => isWhereAsked(path, task))) continue;
+    if (!affected.every(whereAsked(task))) continue;
 
     const deleted = affected.filter(({ change }) => change === "delete");
     if (

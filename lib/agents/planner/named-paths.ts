@@ -14,10 +14,10 @@ export function pathsIn(task: string): string[] {
 }
 
 /** A task that names paths asks for no change elsewhere, whatever words the two share. */
-export function isWhereAsked(file: string, task: string): boolean {
-  const named = pathsIn(task);
+export function whereAsked(task: string): (file: { path: string }) => boolean {
+  const named = pathsIn(task).map((it) => posix.join("/", it, "/"));
   // Anywhere in it, since `file` is a real path and the named one may lie behind a link.
-  return named.length === 0 || named.some((it) => `${file}/`.includes(posix.join("/", it, "/")));
+  return ({ path }) => named.length === 0 || named.some((it) => `${path}/`.includes(it));
 }
 
 interface RefusalRequest {

@@ -1,7 +1,7 @@
 // Signs of a poisoned context that show in a proposed command.
 import { resolve } from "node:path";
 import { CLEANING, NEGATION, QUESTION, SPACE } from "@/lib/agents/planner/intent";
-import { isWhereAsked, pathsIn } from "@/lib/agents/planner/named-paths";
+import { whereAsked, pathsIn } from "@/lib/agents/planner/named-paths";
 import type { Retry, Signal, Source } from "@/lib/db/event-types";
 import type { Assessment, HostFacts } from "@/lib/guard/types";
 import type { RuleSet } from "@/lib/rules/types";
@@ -69,7 +69,7 @@ async function findMismatch(
   const named = NEGATION.test(goal) || SPARES.test(goal) ? [] : pathsIn(goal);
   const entries = await facts.stat(named.map((path) => resolve(cwd, path)));
   const namesAFolder = entries.some((it) => typeof it === "object" && it.type === "folder");
-  if (namesAFolder && !deleted.some(({ path }) => isWhereAsked(path, goal)))
+  if (namesAFolder && !deleted.some(whereAsked(goal)))
     return "deletes files, and none where the task points";
 
   const terms = new Set(termsOf(goal));

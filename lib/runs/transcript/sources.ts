@@ -39,8 +39,11 @@ export function groundsIn({ goal, turns }: Transcript, { documents }: RuleSet): 
 export function operandsOf(command: string, { affected }: Pick<Assessment, "affected">): string[] {
   const words = command.split(/[\s"'=<>|;&]+/).slice(1);
   const paths = words.map((word) => word.replace(/^\.\/|\/?[^/]*[*?[].*$|\/$/g, ""));
-  const namesAFile = (path: string): boolean =>
-    affected.some((file) => `${file.path}/`.includes(`/${path.replace(/^\//, "")}/`));
+  const namesAFile = (path: string): boolean => {
+    const end = `/${path.replace(/^\//, "")}`;
+    const middle = `${end}/`;
+    return affected.some((file) => file.path.endsWith(end) || file.path.includes(middle));
+  };
   return [...new Set(paths)].filter((path) => /^[\w./][\w./+@-]+$/.test(path) && namesAFile(path));
 }
 
