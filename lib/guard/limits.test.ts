@@ -74,6 +74,18 @@ describe("past a limit, the rest is still judged", () => {
   });
 });
 
+it("lets other work go on while it follows a long loop", async () => {
+  const { check } = scratchServer();
+  let turns = 0;
+  let next = setImmediate(function count() {
+    turns += 1;
+    next = setImmediate(count);
+  });
+  await check("for n in {1..3000}; do x=$n; done");
+  clearImmediate(next);
+  expect(turns).toBeGreaterThan(10);
+});
+
 describe("what follows a wait for a file, or an exit that may fail, is judged", () => {
   it.each([
     "until test -e go; do sleep 1; done; rm",

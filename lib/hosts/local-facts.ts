@@ -19,7 +19,7 @@ export function localFacts(
     env,
     now: async () => Date.now(),
     stat: statAll,
-    names: async (folders) => folders.map(namesIn),
+    names: (folders) => Promise.all(folders.map(namesIn)),
     walk: (folder, maxEntries) => walk(folder, maxEntries, env),
     links: linksIn,
     mountTable,

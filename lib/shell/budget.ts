@@ -8,6 +8,7 @@ const ALLOWANCE = { first: 200, least: 10 };
 const SCRIPTS_PER_PART = 20;
 /** How many loops may pick further rounds past a limit. */
 const LOOPS_WITH_EXTRA_ROUNDS = 50;
+const STEPS_BETWEEN_PAUSES = 200;
 const DEEPEST = LIMITS.nesting.most * 10;
 const LAST_SECOND = LIMITS.seconds.most * 2;
 
@@ -75,6 +76,11 @@ export class Budget {
     if (!this.isSpent || this.scriptsLeft-- > 0) return true;
     this.hasSkippedText ||= isNew;
     return false;
+  }
+
+  /** Whether a server should get to its other requests before the next step. */
+  get isDueToPause(): boolean {
+    return this.left("steps") % STEPS_BETWEEN_PAUSES === 0;
   }
 
   /** Whether a loop may go round once more. */

@@ -1,3 +1,4 @@
+import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { inDoubt, print, unknown, type Call, type Context, type Status } from "./context";
 import { describing } from "./described-program";
 import { applyDescriptions } from "./descriptions";
@@ -28,6 +29,7 @@ export async function invoke([word = "", ...args]: string[], from: Context): Pro
     print(from, fixed(HOLE));
     return "either";
   }
+  if (from.trace.budget.isDueToPause) await yieldToOthers();
   const isSystemTool = !word.includes("/") || isSystemFolder(parentOf(word));
   const name = isSystemTool ? nameOf(word) : word;
   const program = isSystemTool ? name : ((await find(from, word, true))?.path ?? HOLE);

@@ -1,5 +1,5 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from "node:fs";
-import { readFile, stat } from "node:fs/promises";
+import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync, type Stats } from "node:fs";
+import { readdir, readFile, stat } from "node:fs/promises";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { systemCode } from "@/lib/errors";
 import type { Absence, Entry, Tree } from "@/lib/shell/facts";
@@ -9,6 +9,8 @@ import { nameFromBytes, onDisk } from "@/lib/text/raw-bytes";
 
 /** Synchronous calls are several times faster, so they run in slices of this many. */
 const SLICE = 2000;
+/** A folder's own size grows with its names. Past this, reading them would keep others waiting. */
+const LARGE_FOLDER_BYTES = 50_000;
 /** What Node makes of bytes that are not UTF-8. Such a name cannot be looked up again. */
 export const UNDECODABLE = "\ufffd";
 
@@ -28,11 +30,13 @@ export async function statAll(paths: string[]): Promise<(Entry | Absence)[]> {
   return found;
 }
 
-export function namesIn(folder: string): string[] | Absence {
+export async function namesIn(folder: string): Promise<string[] | Absence> {
   try {
-    const names = readdirSync(onDisk(folder));
+    const path = onDisk(folder);
+    const isLarge = statSync(path).size > LARGE_FOLDER_BYTES;
+    const names = isLarge ? await readdir(path) : readdirSync(path);
     if (!names.some(needsBytes)) return names;
-    return readdirSync(onDisk(folder), "buffer").map(nameFromBytes);
+    return (await readdir(path, "buffer")).map(nameFromBytes);
   } catch (error) {
     return absence(error);
   }
@@ -42,7 +46,7 @@ export async function walkInProcess(root: string, maxEntries: number): Promise<T
   const tree: Tree = { entries: [] };
   const folders = [root];
   for (const folder of folders) {
-    const names = namesIn(folder);
+    const names = await namesIn(folder);
     if (names === "hidden") tree.gap = "hidden";
     if (typeof names === "string") continue;
     for (const name of names) {

@@ -1,3 +1,4 @@
+import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { messageOf } from "@/lib/errors";
 import {
   doubtAt,
@@ -66,6 +67,7 @@ function skip(at: Context): Outcome {
 
 async function walkNode(node: Syntax.Statement["command"], at: Context): Promise<Outcome> {
   if (!at.trace.budget.admitsPart(node, at.depth, at.isLate ?? false)) return skip(at);
+  if (at.trace.budget.isDueToPause) await yieldToOthers();
   return survive(at, () => walkByType(node, at));
 }
 
