@@ -1,9 +1,11 @@
 import { createHmac } from "node:crypto";
 import { getJson } from "@/lib/db/blobs";
 import type { Approval, Host } from "@/lib/db/generated/client";
+import { getList } from "@/lib/db/lists";
 import type { Tx } from "@/lib/db/store";
 import type { Assessment } from "@/lib/guard/types";
 import type { Findings } from "@/lib/runs/findings";
+import { inSlices } from "@/lib/steps";
 import { type Covered, findDrift, findGrowth } from "./coverage";
 import { readTally } from "./tally";
 
@@ -34,8 +36,8 @@ export async function findChange(
     return { trigger: "changed", why: "The rules changed while it waited, so it is asked anew." };
   }
   const shown = await getJson<Findings>(tx, approval.assessmentDigest);
-  const covered = await getJson<Covered[]>(tx, approval.affectedDigest);
-  const growth = findGrowth(covered, assessment.affected);
+  const covered = await getList<Covered>(tx, approval.affectedDigest);
+  const growth = await inSlices(findGrowth(covered, assessment.affected));
   const drift = findDrift(shown.cluster, cluster);
   const hasMoved = !!shown.surroundings && !!surroundings && shown.surroundings !== surroundings;
   const lapse = await findLapse(tx, approval);

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { atOnce } from "@/lib/steps";
 import { findGrowth, toCovered } from "./coverage";
+
+const growthOf = (covered, affected) => atOnce(findGrowth(covered, affected));
 
 const file = (changes) => ({
   path: "/log",
@@ -17,22 +20,22 @@ test.each([
   ["shrank", { bytes: 1 }, "/log has been replaced or rewritten"],
   ["got older", { modifiedMs: 1 }, "/log has been replaced or rewritten"],
 ])("a file that %s", (_, changes, expected) => {
-  expect(findGrowth([toCovered(file({}))], [file(changes)])).toEqual(expected);
+  expect(growthOf([toCovered(file({}))], [file(changes)])).toEqual(expected);
 });
 
 test("small files share the 1 MB, and a large one lends them nothing", () => {
   const files = (bytes) => [file({}), file({ path: "/a", bytes }), file({ path: "/b", bytes })];
   const covered = files(0).map(toCovered);
-  expect(findGrowth(covered, files(500_000))).toBeUndefined();
-  expect(findGrowth(covered, files(600_000))).toContain("grown by 1.2 MB");
+  expect(growthOf(covered, files(500_000))).toBeUndefined();
+  expect(growthOf(covered, files(600_000))).toContain("grown by 1.2 MB");
 });
 
 test("growth counts only where contents are lost", () => {
   const moved = (bytes) => file({ change: "move", bytes });
-  expect(findGrowth([toCovered(moved(0))], [moved(1e9)])).toBeUndefined();
+  expect(growthOf([toCovered(moved(0))], [moved(1e9)])).toBeUndefined();
 });
 
 test("an approval that holds only paths still covers just those", () => {
-  expect(findGrowth(["delete /log"], [file({})])).toBeUndefined();
-  expect(findGrowth(["delete /other"], [file({})])).toContain("1 more file");
+  expect(growthOf(["delete /log"], [file({})])).toBeUndefined();
+  expect(growthOf(["delete /other"], [file({})])).toContain("1 more file");
 });

@@ -1,7 +1,10 @@
 // The files and objects that an approval covers, and how far they may change before it no longer does.
+import { putList } from "@/lib/db/lists";
+import type { Tx } from "@/lib/db/store";
 import type { AffectedFile } from "@/lib/guard/types";
 import type { ClusterPreview } from "@/lib/runs/findings";
 import { maskText } from "@/lib/secrets/mask";
+import { each, inSlices, type Steps } from "@/lib/steps";
 import { formatBytes, plural } from "@/lib/text/format";
 import { isAtRisk } from "@/lib/undo/at-risk";
 
@@ -16,18 +19,26 @@ export function toCovered(file: AffectedFile): Covered {
   return [keyOf(file), file.bytes, file.modifiedMs, file.inode];
 }
 
+/** Returns the digest of the list. */
+export async function storeCovered(db: Tx, affected: AffectedFile[]): Promise<string> {
+  return putList(db, await inSlices(each(affected, toCovered)));
+}
+
 /** How the effect on files has outgrown what was shown, if it has. */
-export function findGrowth(covered: Covered[], affected: AffectedFile[]): string | undefined {
-  const shown = new Map(
-    covered.map((it) => (typeof it === "string" ? [it, undefined] : [it[0], it])),
-  );
-  const added = affected.filter((file) => !shown.has(keyOf(file)));
+export function* findGrowth(
+  covered: Covered[],
+  affected: AffectedFile[],
+): Steps<string | undefined> {
+  const shown = new Map<string, Covered>();
+  yield* each(covered, (it) => shown.set(typeof it === "string" ? it : it[0], it));
+  const earlier = yield* each(affected, (file) => shown.get(keyOf(file)));
+  const added = earlier.filter((it) => it === undefined);
   if (added.length > 0) return `it has come to affect ${plural(added.length, "more file")}`;
 
   const growth = { inAll: 0, pastShare: 0 };
-  for (const file of affected.filter(isAtRisk)) {
-    const before = shown.get(keyOf(file));
-    if (!before) continue;
+  for (const [index, file] of affected.entries()) {
+    const before = earlier[index];
+    if (!isAtRisk(file) || typeof before !== "object") continue;
     const [, bytes, modifiedMs, inode] = before;
     // A new file may get a freed inode, but one that is only added to never shrinks or gets older.
     if (file.inode !== inode || file.bytes < bytes || file.modifiedMs < modifiedMs) {

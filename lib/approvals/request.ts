@@ -1,4 +1,3 @@
-import { putJson } from "@/lib/db/blobs";
 import type { EventData } from "@/lib/db/event-types";
 import { recordEvent } from "@/lib/db/events";
 import type { Approval, Step } from "@/lib/db/generated/client";
@@ -7,11 +6,17 @@ import { notifyOfApproval } from "@/lib/notifications/messages";
 import { readLimits } from "@/lib/settings/limits";
 import { MINUTE_MS } from "@/lib/time";
 import type { Subject } from "./binding";
-import { toCovered } from "./coverage";
 
 export type Escalation = Omit<EventData["approval.requested"], "approvalId">;
 
 type StepKey = Pick<Step, "id" | "runId">;
+
+interface Request extends Subject {
+  assessmentDigest: string;
+  /** From `storeCovered`. */
+  affectedDigest: string;
+  keepCopy?: boolean;
+}
 
 export async function newExpiry(tx: Tx): Promise<Date> {
   return new Date(Date.now() + (await readLimits(tx)).approvalMinutes * MINUTE_MS);
@@ -20,7 +25,7 @@ export async function newExpiry(tx: Tx): Promise<Date> {
 export async function requestApproval(
   tx: Tx,
   step: StepKey,
-  { assessment, ...subject }: Subject & { assessmentDigest: string; keepCopy?: boolean },
+  { assessment, ...subject }: Request,
   escalation: Escalation,
 ): Promise<number> {
   const approval = await tx.approval.create({
@@ -29,7 +34,6 @@ export async function requestApproval(
       stepId: step.id,
       status: "pending",
       risk: assessment.risk,
-      affectedDigest: await putJson(tx, assessment.affected.map(toCovered)),
       why: escalation.why,
       expiresAt: await newExpiry(tx),
     },

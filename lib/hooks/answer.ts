@@ -2,6 +2,7 @@
 // an approval is used only if it still covers what the command would do.
 import { createHmac } from "node:crypto";
 import { findChange } from "@/lib/approvals/binding";
+import { storeCovered } from "@/lib/approvals/coverage";
 import { type Escalation, requestApproval, voidApproval } from "@/lib/approvals/request";
 import type { Context } from "@/lib/context";
 import { putJson } from "@/lib/db/blobs";
@@ -105,7 +106,8 @@ async function ask(tx: Tx, asking: Asking, escalation: Escalation): Promise<Answ
   const { assessment, ruleVersion } = call;
   const assessmentDigest = await recordCheck(tx, asking, "awaiting");
   if (step.approval) await voidApproval(tx, step, step.approval, escalation.why);
-  const subject = { binding, ruleVersion, assessment, assessmentDigest };
+  const affectedDigest = await storeCovered(tx, assessment.affected);
+  const subject = { binding, ruleVersion, assessment, assessmentDigest, affectedDigest };
   await requestApproval(tx, step, subject, escalation);
   // The worker sees to its expiry.
   await wake(tx, run.id);

@@ -1,5 +1,6 @@
 import { statfs } from "node:fs/promises";
 import type { HostFacts } from "@/lib/shell/facts";
+import { each, inSlices } from "@/lib/steps";
 import { spaceAt } from "./space";
 
 /** What an ordinary user may still write on the disk that holds `path`; null if it cannot be read. */
@@ -17,7 +18,8 @@ export async function measureRemoved(
   files: { path: string; bytes: number }[],
   facts: HostFacts,
 ): Promise<{ files: number; bytes: number }> {
-  const sizes = new Map(files.map(({ path, bytes }) => [path, bytes]));
+  const sizes = new Map<string, number>();
+  await inSlices(each(files, ({ path, bytes }) => sizes.set(path, bytes)));
   const found = await (facts.root ?? facts).stat([...sizes.keys()]);
   const gone = [...sizes.values()].filter((_, index) => found[index] === "missing");
   return { files: gone.length, bytes: gone.reduce((sum, bytes) => sum + bytes, 0) };

@@ -1,7 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Context } from "@/lib/context";
-import { putJson } from "@/lib/db/blobs";
 import { type Author, recordEvent } from "@/lib/db/events";
 import type { Step } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
@@ -35,11 +34,16 @@ export async function copyExpiry(tx: Tx): Promise<Date> {
   return new Date(Date.now() + (await readLimits(tx)).undoHours * 60 * MINUTE_MS);
 }
 
-export async function recordKept(tx: Tx, step: StepKey, kept: KeptFile[]): Promise<void> {
+/** `listDigest` names `kept`, as `putList` has stored it. */
+export async function recordKept(
+  tx: Tx,
+  step: StepKey,
+  kept: KeptFile[],
+  listDigest: string,
+): Promise<void> {
   const files = kept.filter((it) => !it.move && !["folder", "socket"].includes(kindOf(it)));
   const data = { files: files.length, bytes: files.reduce((sum, { bytes }) => sum + bytes, 0) };
   const expiresAt = await copyExpiry(tx);
-  const listDigest = await putJson(tx, kept);
   await tx.undo.create({
     data: { ...data, stepId: step.id, status: "kept", listDigest, expiresAt },
   });

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/auth/roles";
 import type { Context } from "@/lib/context";
-import { getJson } from "@/lib/db/blobs";
 import type { SomePaths } from "@/lib/db/event-types";
 import { recordEvent } from "@/lib/db/events";
 import type { Host, Step, Undo } from "@/lib/db/generated/client";
+import { getList } from "@/lib/db/lists";
 import { BelayError } from "@/lib/errors";
 import { reveal } from "@/lib/guard/characters";
 import type { KeptFile } from "@/lib/hosts/kept/entry";
@@ -29,7 +29,7 @@ export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): 
   await withCopy(ctx, input, async ({ step, listDigest }) => {
     requireInReach(step.run.host, ctx.config);
     const { id: stepId, runId } = step;
-    const kept = await getJson<KeptFile[]>(ctx.db, listDigest);
+    const kept = await getList<KeptFile>(ctx.db, listDigest);
     // Where the end is not known, anything written since the start may be newer.
     const end = await ctx.db.event.findFirstOrThrow({
       where: { runId, stepId, type: { in: ["execution.started", "execution.ended"] } },

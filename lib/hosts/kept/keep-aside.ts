@@ -5,6 +5,7 @@ import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { BelayError, messageOf } from "@/lib/errors";
 import type { Move } from "@/lib/shell/trace";
+import { each, inSlices } from "@/lib/steps";
 import { onDisk } from "@/lib/text/raw-bytes";
 import { freeBytes } from "../disk";
 import { copyOf, type KeptFile, kindOf, lookAt } from "./entry";
@@ -58,10 +59,13 @@ async function describe(
 ): Promise<KeptFile[]> {
   const named = [...files, ...folders];
   // A folder's time changes with the names in it.
-  const parents = [...named, ...moves.flatMap(({ from, to }) => [from, to])].map(dirname);
-  const [copied, changedFolders] = [new Set(files), new Set(folders)];
+  const ends = moves.flatMap(({ from, to }) => [from, to]);
+  const paths = new Set<string>();
+  await inSlices(each(named, (path) => paths.add(path)));
+  await inSlices(each([...named, ...ends], (path) => paths.add(dirname(path))));
+  const [copied, changedFolders] = [new Set(moves.length > 0 ? files : []), new Set(folders)];
   const wanted: Pick<KeptFile, "path" | "move">[] = [
-    ...[...new Set([...named, ...parents])].map((path) => ({ path })),
+    ...[...paths].map((path) => ({ path })),
     ...moves.map(({ origin, from, to }) => {
       const isCopied = copied.has(origin) || changedFolders.has(to);
       return { path: origin, move: { from, to, isCopied } };

@@ -1,4 +1,5 @@
 import { bindingOf, findChange } from "@/lib/approvals/binding";
+import { storeCovered } from "@/lib/approvals/coverage";
 import { type Escalation, requestApproval, voidApproval } from "@/lib/approvals/request";
 import { digestSurroundings } from "@/lib/approvals/surroundings";
 import type { Context } from "@/lib/context";
@@ -71,6 +72,7 @@ export async function checkStep(
   if (status === "awaiting" && run.host.kind !== "ssh") {
     Object.assign(findings, await adviseApprover(ctx, step, assessment));
   }
+  const affectedDigest = status === "awaiting" && (await storeCovered(ctx.db, assessment.affected));
   const timing = { last: step.status === "ready", durationMs: Date.now() - startedAt };
 
   await ctx.transact(async (tx) => {
@@ -88,13 +90,13 @@ export async function checkStep(
     if (status !== "ready" && step.approval) {
       await voidApproval(tx, step, step.approval, escalation?.why ?? "The guard now denies it.");
     }
-    if (status === "awaiting" && escalation) {
+    if (affectedDigest && escalation) {
       // The wish for a copy outlives the approval that it came with.
       const keepCopy = findings.undo?.wasAsked && findings.undo.fits;
       const approvalId = await requestApproval(
         tx,
         step,
-        { ...subject, assessmentDigest, keepCopy },
+        { ...subject, assessmentDigest, affectedDigest, keepCopy },
         escalation,
       );
       await callTiers(tx, { approvalId, stepId: step.id, runId: run.id }, assessment);

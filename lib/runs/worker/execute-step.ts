@@ -4,6 +4,7 @@ import type { Context } from "@/lib/context";
 import { putBulk } from "@/lib/db/blobs";
 import type { StepResult } from "@/lib/db/event-types";
 import type { StepStatus } from "@/lib/db/generated/enums";
+import { putList } from "@/lib/db/lists";
 import type { Store, Tx } from "@/lib/db/store";
 import { BelayError, isBelayError, messageOf } from "@/lib/errors";
 import { type Audit, findBreaches, takeBaseline } from "@/lib/guard/audit";
@@ -44,10 +45,11 @@ export async function executeStep(
   const baseline = assessment.readOnly ? null : await takeBaseline(constraints, facts);
   const freeBytesBefore = await freeBytesAt(host.cwd, facts);
   const timeoutMs = (await readLimits(ctx.db)).commandMinutes * MINUTE_MS;
+  const listDigest = kept.length > 0 && (await putList(ctx.db, kept));
 
   // On disk before the command starts: a crash from here on leaves "unknown", never a second run.
   await ctx.transact(async (tx) => {
-    if (kept.length > 0) await recordKept(tx, step, kept);
+    if (listDigest) await recordKept(tx, step, kept, listDigest);
     await markStarted(tx, run, step);
   });
   const ran = await watchingCancel(ctx, run.id, (signal) =>
