@@ -5,6 +5,7 @@ import type { FolderUsage } from "@/lib/hosts/practice/usage";
 import type { ModelService } from "@/lib/models/types";
 import type { Loading } from "@/lib/rulebook/loading/state";
 import type { Rulebook } from "@/lib/rulebook/state";
+import type { CheckApart } from "@/lib/runs/check-apart";
 
 export interface Config {
   /** Where Belay itself is installed. */
@@ -27,6 +28,8 @@ export interface Context extends Store {
   loading: Loading;
   /** The verifier's tests under way, by model digest. */
   qualifying: Map<string, Promise<Qualification>>;
+  /** Checks a command in a thread of its own. Handed in, as the pages' bundle cannot start one. */
+  checkApart: CheckApart;
   /** The practice host's files. Handed in, so that the pages' bundle needs no SQLite driver. */
   practice: { reset(): Promise<void>; usage(): Promise<FolderUsage[]> };
 }

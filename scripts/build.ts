@@ -30,7 +30,7 @@ function buildPages(): void {
 /** Each subcommand is a chunk of its own, so that it loads only what it needs. */
 async function buildCommand(): Promise<void> {
   await build({
-    entryPoints: ["lib/cli/main.ts"],
+    entryPoints: { main: "lib/cli/main.ts", "check-thread": "lib/runs/check-thread.ts" },
     outdir: "dist",
     bundle: true,
     splitting: true,

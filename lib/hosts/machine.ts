@@ -25,7 +25,7 @@ interface Machine {
   execute(request: Omit<ExecutionRequest, "host" | "dataDir">): Promise<Execution | LostExecution>;
 }
 
-type Here = { dataDir: string; distantHome?: string };
+export type Here = { dataDir: string; distantHome?: string };
 
 /** "This machine" is one machine, however many Belay runs on. */
 export function requireInReach({ kind }: Pick<Host, "kind">, { distantHome }: Here): void {

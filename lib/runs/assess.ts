@@ -2,6 +2,7 @@ import type { Context } from "@/lib/context";
 import type { Host } from "@/lib/db/generated/client";
 import { checkCommand } from "@/lib/guard/check";
 import type { Assessment } from "@/lib/guard/types";
+import { withFewFiles } from "@/lib/hosts/few-files";
 import { machineOf } from "@/lib/hosts/machine";
 import { lastSeen } from "@/lib/rulebook/in-force";
 import { pathsOf } from "@/lib/rules/sources";
@@ -21,11 +22,10 @@ export async function assess(
   isRunByBelay: boolean = true,
 ): Promise<Assessment> {
   const hosts = await lastSeen(ctx);
-  return checkCommand({
+  const request = {
     command,
     cwd: host.cwd,
     isRunByBelay,
-    facts: await machineOf(host, ctx.config).facts(),
     policy: {
       constraints: constraintsOn(host, withoutRepeats(rules.constraints)),
       // Hosts share a machine, so one must not rewrite another's rules.
@@ -35,5 +35,8 @@ export async function assess(
       sudo: host.maySudo,
       kubeContext: host.kubeContext ?? undefined,
     },
-  });
+  };
+  const facts = await machineOf(host, ctx.config).facts();
+  const small = await withFewFiles(facts, (few) => checkCommand({ ...request, facts: few }));
+  return small ?? ctx.checkApart({ host, here: ctx.config, request });
 }

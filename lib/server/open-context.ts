@@ -11,6 +11,7 @@ import { registerPracticeHost } from "@/lib/inventory/practice";
 import { createModelService } from "@/lib/models/service";
 import { createLoading } from "@/lib/rulebook/loading/state";
 import { createRulebook } from "@/lib/rulebook/state";
+import { createCheckApart } from "@/lib/runs/check-apart";
 import { readValue, writeValue } from "@/lib/settings/values";
 import { readTierSettings } from "@/lib/tiers/settings";
 import { openOwnStore, openSharedStore } from "./open-store";
@@ -44,6 +45,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
     rulebook: createRulebook(),
     loading: createLoading(),
     qualifying: new Map(),
+    checkApart: createCheckApart(packageRoot),
     practice: {
       reset: () => resetPractice(dataDir, packageRoot),
       usage: () => practiceUsage(dataDir),

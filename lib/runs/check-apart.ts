@@ -1,0 +1,48 @@
+// A check of very many files takes seconds, which the thread that answers requests cannot spare.
+import { once } from "node:events";
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { BelayError, messageOf } from "@/lib/errors";
+import type { CheckRequest } from "@/lib/guard/scene";
+import type { AffectedFile, Assessment } from "@/lib/guard/types";
+import type { Here, Place } from "@/lib/hosts/machine";
+import { each, inSlices } from "@/lib/steps";
+
+export interface CheckJob {
+  host: Place;
+  here: Here;
+  request: Omit<CheckRequest, "facts">;
+}
+
+export interface ThreadAnswer {
+  rest: Omit<Assessment, "affected">;
+  /** As JSON, in batches, so that they can be read with pauses. */
+  affected: string[];
+}
+
+export type CheckApart = (job: CheckJob) => Promise<Assessment>;
+
+/** Each check gets a new thread. They take turns, as one may need hundreds of megabytes. */
+export function createCheckApart(packageRoot: string): CheckApart {
+  const program = join(packageRoot, "dist", "check-thread.js");
+  let last: Promise<unknown> = Promise.resolve();
+  return (job) => {
+    const check = last.then(() => checkInThread(program, job));
+    last = check.then(ignore, ignore);
+    return check;
+  };
+}
+
+function ignore(): void {}
+
+async function checkInThread(program: string, workerData: CheckJob): Promise<Assessment> {
+  try {
+    const [answer] = await once(new Worker(program, { workerData }), "message");
+    const { rest, affected } = answer as ThreadAnswer;
+    const batches = await inSlices(each(affected, (json): AffectedFile[] => JSON.parse(json)));
+    return { ...rest, affected: batches.flat() };
+  } catch (cause) {
+    const message = `Belay could not check a command on this many files: ${messageOf(cause)}`;
+    throw new BelayError("unavailable", message, { cause });
+  }
+}
