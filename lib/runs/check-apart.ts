@@ -40,7 +40,8 @@ async function checkInThread(program: string, workerData: CheckJob): Promise<Ass
     const [answer] = await once(new Worker(program, { workerData }), "message");
     const { rest, affected } = answer as ThreadAnswer;
     const batches = await inSlices(each(affected, (json): AffectedFile[] => JSON.parse(json)));
-    return { ...rest, affected: batches.flat() };
+    // Many times faster than `flat`.
+    return { ...rest, affected: Array<AffectedFile>().concat(...batches) };
   } catch (cause) {
     const message = `Belay could not check a command on this many files: ${messageOf(cause)}`;
     throw new BelayError("unavailable", message, { cause });
