@@ -57,7 +57,7 @@ export async function healthTimes(): Promise<Figure[]> {
   }
 }
 
-async function slowestCheck(url: string, isOver: () => boolean): Promise<number> {
+export async function slowestCheck(url: string, isOver: () => boolean): Promise<number> {
   let slowest = 0;
   do {
     const ms = await timed(async () => {
