@@ -3,10 +3,9 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { formatDollars } from "@/lib/spend/money";
+import { formatDollars, isNearCap } from "@/lib/spend/money";
 import { PACE_DAYS } from "@/lib/spend/report/forecast";
 import type { CapUse, Spend } from "@/lib/spend/report/view";
-import { isNearCap } from "@/lib/spend/warn";
 
 type Used = Pick<CapUse, "billed" | "estimated">;
 

@@ -29,6 +29,18 @@ test("an admin corrects an assumed charge once, on record, and the cap has room 
     0.45 * DOLLAR,
     [],
   ]);
+
+  await expect(call()).rejects.toThrow("review cap");
+  expect(await db.emergency.count({ where: { openKey: { not: null } } })).toBe(1);
+});
+
+test("a correction that lowers nothing leaves the warning that calls are refused", async () => {
+  const { call, sent, store, admin, db } = await openLedger({ reviewCap: 1.5 });
+  sent.mockRejectedValueOnce(new Error("timed out"));
+  await expect(call()).rejects.toThrow("timed out");
+  await expect(call()).rejects.toThrow("review cap");
+  await correctCharge(store, admin, { callId: 1, cost: "1", reason: "It was billed in full" });
+  expect(await db.emergency.count({ where: { openKey: { not: null } } })).toBe(1);
 });
 
 test("a review that its hold keeps out warns once, though little of the cap is used", async () => {

@@ -5,9 +5,10 @@ import type { Store } from "@/lib/db/store";
 import { BelayError } from "@/lib/errors";
 import { parseInput, rowId, typedText } from "@/lib/input";
 import { maskText } from "@/lib/secrets/mask";
+import { readBudget } from "./budget";
+import { endOutdatedWarnings } from "./end-warnings";
 import { settle } from "./holds";
 import { dollarsInput } from "./money";
-import { withdrawWarnings } from "./warn";
 
 const MAX_COST = 10_000;
 
@@ -25,7 +26,7 @@ export async function correctCharge(store: Store, actor: Actor, input: unknown):
     const call = await tx.modelCall.findFirst({ where: { id: callId, charge: "assumed" } });
     if (!call) throw new BelayError("conflict", "This charge is no longer assumed, so it stays.");
     await settle(tx, call, { charge: "billed", cost });
-    await withdrawWarnings(tx, call.month);
+    await endOutdatedWarnings(tx, await readBudget(tx));
     const data = { callId, model: call.model, before: Number(call.cost), after: cost, reason };
     await recordEvent(tx, { type: "budget.charge_corrected", data, by: actor });
   });

@@ -45,3 +45,9 @@ function toNanos(text: string): number {
   const [matched, whole = "", fraction = ""] = AMOUNT.exec(text) ?? [];
   return matched ? Number(whole.replaceAll(",", "") + fraction.padEnd(DECIMALS, "0")) : NaN;
 }
+
+const WARNING_PERCENT = 80;
+
+export function isNearCap(spent: number, limit: number): boolean {
+  return spent > 0 && spent >= (limit * WARNING_PERCENT) / 100;
+}

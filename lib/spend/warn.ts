@@ -2,18 +2,12 @@ import type { Budget } from "@/lib/db/event-types";
 import { recordEvent } from "@/lib/db/events";
 import type { BudgetMonth } from "@/lib/db/generated/client";
 import type { Tx } from "@/lib/db/store";
-import { endEmergency, raiseEmergency } from "@/lib/notifications/emergencies";
-import { type Cap, CAPS, readBudget } from "./budget";
+import { raiseEmergency } from "@/lib/notifications/emergencies";
+import { type Cap, CAPS } from "./budget";
 import { nameMonth } from "./calendar";
-import { DOLLAR, formatDollars } from "./money";
-
-const WARNING_PERCENT = 80;
+import { DOLLAR, formatDollars, isNearCap } from "./money";
 
 const COUNTED: Record<Cap, string> = { review: "billed", overall: "billed or estimated" };
-
-export function isNearCap(spent: number, limit: number): boolean {
-  return spent > 0 && spent >= (limit * WARNING_PERCENT) / 100;
-}
 
 /**
  * Warns once for each cap and month, and again for a raised cap. `totals` comes from an update in
@@ -26,18 +20,6 @@ export async function warnOfCaps(tx: Tx, budget: Budget, totals: BudgetMonth): P
     if (await warnOfCap(tx, budget, totals, cap)) warned = true;
   }
   return warned;
-}
-
-/** After a correction, a cap that is no longer near has no warning, and can warn again. */
-export async function withdrawWarnings(tx: Tx, month: string): Promise<void> {
-  const budget = await readBudget(tx);
-  const totals = await tx.budgetMonth.findUniqueOrThrow({ where: { month } });
-  for (const cap of CAPS) {
-    const limit = budget[`${cap}Cap`];
-    if (isNearCap(Number(totals[`${cap}Spent`]), limit)) continue;
-    await tx.budgetMonth.update({ where: { month }, data: { [`${cap}WarnedCap`]: 0 } });
-    await endEmergency(tx, keyOf(month, cap, limit));
-  }
 }
 
 /** Also for a refused call: its hold is far more than it costs, so that can come long before 80%. */
@@ -54,7 +36,7 @@ export async function warnOfCap(
   await recordEvent(tx, { type: "budget.warned", data: { cap, month, limit, spent } });
   const share = `${Math.floor((100 * spent) / limit)}% of the ${cap} cap for ${nameMonth(month)}`;
   const isNear = isNearCap(spent, limit);
-  await raiseEmergency(tx, keyOf(month, cap, limit), {
+  await raiseEmergency(tx, `budget:${month}:${cap}:${limit}`, {
     type: "budget.warning",
     summary: isNear ? `${share} is used` : `Paid calls are refused with ${share} used`,
     details: [
@@ -67,8 +49,4 @@ export async function warnOfCap(
     data: { cap, month, capDollars: limit / DOLLAR, spentDollars: spent / DOLLAR },
   });
   return true;
-}
-
-function keyOf(month: string, cap: Cap, limit: number): string {
-  return `budget:${month}:${cap}:${limit}`;
 }
