@@ -3,7 +3,7 @@ import { startScriptedOllama } from "@/lib/testing/scripted-ollama";
 import { ableVerifier, verdict } from "@/lib/testing/tiers";
 import { expect, test } from "./support/fixtures";
 import { inspect } from "./support/inspect";
-import { visit } from "./support/steps";
+import { holdBack, visit } from "./support/steps";
 
 const KEY = "sk-typed-key-123";
 
@@ -22,11 +22,11 @@ test("an admin chooses and tests each tier, and it lasts", async ({ belay, ollam
   await visit(page, "/settings/models");
 
   await page.getByLabel("Planner").first().selectOption("second:7b");
+  const release = await holdBack(page, /settings\/models/);
   await press("Save planner");
-  await shows("Planning with second:7b");
-  // The finished save replaces the test button, and drops the result of an earlier click.
-  await expect(page.locator("form", { hasText: "Save planner" })).toContainText("Saved.");
   await press("Test Plan");
+  release();
+  await shows("Planning with second:7b");
   await shows("second:7b answered in");
 
   await shows("The verifier has not sat its test");

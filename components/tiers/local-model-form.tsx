@@ -2,8 +2,7 @@ import type { ReactNode } from "react";
 import { chooseLocalModelAction } from "@/app/actions/tiers";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Select } from "@/components/ui/fields";
-import { Card } from "@/components/ui/layout";
-import { TryButton } from "./try-button";
+import { WithTryButton } from "./try-button";
 
 const WORDS = {
   planner: { label: "Planner", blank: "OLLAMA_MODEL, or what suits the machine" },
@@ -25,7 +24,7 @@ export function LocalModelForm({
 }: LocalModelFormProps): ReactNode {
   const { label, blank } = WORDS[tier];
   return (
-    <Card>
+    <WithTryButton tier={tier} mayTry={mayEdit}>
       <ActionForm
         action={chooseLocalModelAction}
         values={{ tier }}
@@ -45,7 +44,6 @@ export function LocalModelForm({
         </Field>
         {mayEdit && <Submit variant="primary">Save {label.toLowerCase()}</Submit>}
       </ActionForm>
-      {mayEdit && <TryButton key={chosen} tier={tier} />}
-    </Card>
+    </WithTryButton>
   );
 }

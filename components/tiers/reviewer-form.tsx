@@ -4,10 +4,9 @@ import { type ReactNode, useState } from "react";
 import { saveReviewerAction } from "@/app/actions/tiers";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
-import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import type { Reviewer } from "@/lib/tiers/settings";
-import { TryButton } from "./try-button";
+import { WithTryButton } from "./try-button";
 
 type Provider = Reviewer["provider"];
 
@@ -30,7 +29,7 @@ export function ReviewerForm({ review, hasKey, installed, mayEdit }: ReviewerFor
   const [saves, setSaves] = useState(0);
   const saved = review?.provider === provider ? review : undefined;
   return (
-    <Card>
+    <WithTryButton tier="review" mayTry={mayEdit && !!saved}>
       <ActionForm
         action={saveReviewerAction}
         done="Saved."
@@ -62,8 +61,7 @@ export function ReviewerForm({ review, hasKey, installed, mayEdit }: ReviewerFor
         </fieldset>
         {mayEdit && <Submit variant="primary">Save review</Submit>}
       </ActionForm>
-      {mayEdit && saved && <TryButton key={saves} tier="review" />}
-    </Card>
+    </WithTryButton>
   );
 }
 

@@ -3,10 +3,32 @@
 import { type ReactNode, useState } from "react";
 import { tryTierAction } from "@/app/actions/tiers";
 import { ActionForm, Submit } from "@/components/ui/action-form";
+import { Card } from "@/components/ui/layout";
 
 const NAMES = { planner: "Plan", verify: "Verify", review: "Review" };
 
-export function TryButton({ tier }: { tier: keyof typeof NAMES }): ReactNode {
+interface WithTryButtonProps {
+  tier: keyof typeof NAMES;
+  mayTry: boolean;
+  /** The form that saves the tier's model. */
+  children: ReactNode;
+}
+
+/**
+ * A result is cleared when a save starts, not when it ends: a test that is asked for during a save
+ * runs after it, and so is about the new model.
+ */
+export function WithTryButton({ tier, mayTry, children }: WithTryButtonProps): ReactNode {
+  const [saves, setSaves] = useState(0);
+  return (
+    <Card>
+      <div onSubmit={() => setSaves(saves + 1)}>{children}</div>
+      {mayTry && <TryButton key={saves} tier={tier} />}
+    </Card>
+  );
+}
+
+function TryButton({ tier }: Pick<WithTryButtonProps, "tier">): ReactNode {
   const [outcome, setOutcome] = useState<string>();
   return (
     <ActionForm
