@@ -3,6 +3,7 @@ import {
   Check,
   CircleHelp,
   CircleSlash,
+  CornerDownRight,
   Eye,
   Hourglass,
   LoaderCircle,
@@ -27,6 +28,12 @@ export const RUN_LOOKS: Record<RunStatus, Look> = {
   failed: { label: "Failed", tone: "bad", icon: X },
   cancelled: { label: "Cancelled", tone: "neutral", icon: CircleSlash },
 };
+
+/** A run that a denial stopped reads as waived once its command has gone on in another run. */
+export function lookOfRun(status: RunStatus, wasWaived: boolean): Look {
+  const isWaived = status === "stopped" && wasWaived;
+  return isWaived ? { label: "Waived", tone: "caution", icon: CornerDownRight } : RUN_LOOKS[status];
+}
 
 export const STEP_LOOKS: Record<StepStatus, Look> = {
   proposed: { ...RUN_LOOKS.working, label: "Checking" },

@@ -7,15 +7,16 @@ import { PageHeader } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
 import type { RunView } from "@/lib/runs/view";
-import { RUN_LOOKS } from "./looks";
+import { lookOfRun } from "./looks";
 
 const FENCE = "```";
 
 export function RunHeader({ run, mayAct }: { run: RunView; mayAct: boolean }): ReactNode {
+  const wasWaived = run.steps.some(({ status, replacement }) => status === "denied" && replacement);
   const lead = (
     <div className="flex flex-wrap items-center gap-2">
       <span role="status" aria-label="Run status">
-        <Badge {...RUN_LOOKS[run.status]} />
+        <Badge {...lookOfRun(run.status, wasWaived)} />
       </span>
       <span>
         Run {run.id} on {run.hookCall?.machine ?? run.host.name}, started by {run.requester.name}{" "}

@@ -5,10 +5,10 @@ import { Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
-import type { RunRow } from "@/lib/runs/list";
-import { RUN_LOOKS } from "./looks";
+import type { ListedRun } from "@/lib/runs/list";
+import { lookOfRun } from "./looks";
 
-export function RunList({ runs }: { runs: RunRow[] }): ReactNode {
+export function RunList({ runs }: { runs: ListedRun[] }): ReactNode {
   return (
     <Card>
       <ul aria-label="Runs" className="divide-y">
@@ -18,7 +18,7 @@ export function RunList({ runs }: { runs: RunRow[] }): ReactNode {
               href={`/runs/${run.id}`}
               className="grid grid-cols-[auto_minmax(0,1fr)] items-start gap-x-3 gap-y-1.5 px-3 py-2.5 hover:bg-sunken/60 lg:grid-cols-[8.5rem_minmax(0,1fr)_14rem]"
             >
-              <Badge {...RUN_LOOKS[run.status]} />
+              <Badge {...lookOfRun(run.status, run.wasWaived)} />
               <div className="min-w-0 max-lg:order-last max-lg:col-span-2">
                 <p
                   className={clsx(

@@ -25,12 +25,15 @@ export type RunFilter = z.output<typeof runFilter>;
 
 export type RunRow = Run & { host: { name: string }; requester: { name: string } };
 
+/** `wasWaived`: a command of it was denied, and then went on in another run. */
+export type ListedRun = RunRow & { wasWaived: boolean };
+
 /** Newest first. `next` is the `before` of the following page. */
 export async function listRuns(
   db: Tx,
   { q = "", status, host, before, keyId }: RunFilter & { keyId?: number },
   pageSize: number = PAGE_SIZE,
-): Promise<{ runs: RunRow[]; next: number | undefined }> {
+): Promise<{ runs: ListedRun[]; next: number | undefined }> {
   const words = toSearchText(q).split(/\s+/).filter(Boolean);
   const found = await db.run.findMany({
     where: {
@@ -40,10 +43,18 @@ export async function listRuns(
       id: { lt: before },
       AND: words.map((word) => ({ searchText: { contains: word } })),
     },
-    include: { host: { select: { name: true } }, requester: { select: { name: true } } },
+    include: {
+      host: { select: { name: true } },
+      requester: { select: { name: true } },
+      steps: { where: { status: "denied", replacement: { isNot: null } }, select: { id: true } },
+    },
     orderBy: { id: "desc" },
     take: pageSize + 1,
   });
-  const runs = found.slice(0, pageSize).map((run) => ({ ...run, requester: requesterOf(run) }));
+  const runs = found.slice(0, pageSize).map(({ steps, ...run }) => ({
+    ...run,
+    requester: requesterOf(run),
+    wasWaived: steps.length > 0,
+  }));
   return { runs, next: found.length > pageSize ? runs.at(-1)?.id : undefined };
 }
