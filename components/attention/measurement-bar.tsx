@@ -96,6 +96,6 @@ function describeStatus(it: Standing): string {
     case "failed":
       return `Failed after ${soFar}. ${it.problem}`;
     case "done":
-      return "Measured.";
+      return it.problem ? `Outdated. ${it.problem}` : "Measured.";
   }
 }

@@ -64,3 +64,21 @@ test("an alert that fires at the upgrade counts as just sent, and its incident k
   expect(await db.alert.count()).toBe(2);
   expect(await db.incident.findMany()).toMatchObject([{ openKey: "rule:1", firstKey: "rule:1" }]);
 });
+
+test("maps that a model made while it was left to think become outdated", async () => {
+  const file = join(scratchFolder(), "belay.db");
+  const raw = new Database(file);
+  const applied = migrations.findIndex(({ name }) => name.endsWith("outdated_measurements"));
+  migrate(raw, migrations.slice(0, applied));
+  raw.exec("INSERT INTO Host (name, kind, cwd, rulesFile) VALUES ('web-1', 'local', '/', '/a.md')");
+  const thinking = ["qwen3:8b", "hf.co/Qwen/Qwen3-1.7B-GGUF", "deepseek-r1:7b"];
+  const insert = raw.prepare(`
+    INSERT INTO Measurement (kind, status, cause, hostId, design, model, modelDigest, window, method, calls, callsDone, estimateMs)
+      VALUES ('map', 'done', 'person', 1, '{}', ?, 'd', 4096, 'logprobs', 1, 1, 0)`);
+  for (const model of [...thinking, "qwen3:4b-instruct", "llama3.2"]) insert.run([model]);
+
+  const db = openDatabase(file, migrations);
+  onTestFinished(() => db.$disconnect());
+  const outdated = await db.measurement.findMany({ where: { problem: { contains: "think" } } });
+  expect(outdated.map(({ model }) => model)).toEqual(thinking);
+});

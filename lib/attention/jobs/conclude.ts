@@ -47,8 +47,8 @@ export async function reportRegressions(tx: Tx, id: number): Promise<void> {
   const isAlike = (it: MapDesign, name: string): boolean =>
     (it.model === model || name === later.model) && it.window === window && it.depth === depth;
   const last = await findLastMap(tx, { hostId, id: { lt: id } }, isAlike);
-  // A rate of samples and a share of surprise are not on one scale.
-  if (last?.method !== later.method) return;
+  // A rate of samples and a share of surprise are not on one scale, nor is an outdated map.
+  if (last?.method !== later.method || last.problem) return;
 
   const earlier = await tx.measurement.findUniqueOrThrow({ where: { id: last.id } });
   const mapOf = ({ result }: Measurement): RuleMap => result as unknown as RuleMap;

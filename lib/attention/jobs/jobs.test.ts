@@ -165,6 +165,15 @@ test("adopted zones govern lint and packing, and leave the other weights alone",
   expect(readFileSync(weights, "utf8")).toMatch(/file_tokens: \d+\n# Ours\nrepeats: 2\n$/);
 });
 
+test("an outdated map is made again, and is no yardstick for the new one", async () => {
+  const { ctx, host, measure, scheduled } = await openLab();
+  await measure();
+  await ctx.db.measurement.updateMany({ data: { problem: "Measure again." } });
+  expect(await listModelRows(ctx.db, host.id, 0.7)).toEqual([]);
+  expect(await scheduled()).toMatchObject({ status: "done", problem: null, regressions: null });
+  expect(await scheduled()).toBeUndefined();
+});
+
 test("a planned command is weighed against the prompt that it came from", async () => {
   const { ctx, ollama, host, measure, task, ended } = await openLab(
     `${RULES}\n## Checks\n\`\`\`sh\nuname -srm\n\`\`\`\n`,

@@ -71,7 +71,7 @@ async function queueIfDue(
   const has = async (where: Prisma.MeasurementWhereInput): Promise<boolean> =>
     (await ctx.db.measurement.count({ where: { hostId, kind: "map", ...where } })) > 0;
   let cause: MeasurementCause | undefined;
-  if (last.modelDigest !== modelDigest) cause = "model_changed";
+  if (last.modelDigest !== modelDigest || last.problem) cause = "model_changed";
   else if (last.versionId !== versionId) cause = "rules_changed";
   // One that was cancelled is not tried again until something changes. One that failed is, next day.
   const stands = {

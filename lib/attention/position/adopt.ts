@@ -22,6 +22,7 @@ export async function adoptZones(ctx: Context, actor: Actor, input: unknown): Pr
   const zones = measured && deriveZones(measured.result as unknown as PositionMap, threshold);
   if (!zones)
     throw new BelayError("invalid", "Zones come only from a position map that is complete.");
+  if (measured.problem) throw new BelayError("invalid", measured.problem);
 
   const { rules } = await rulesInForce(ctx, measured.host);
   const place = {

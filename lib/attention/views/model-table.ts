@@ -17,7 +17,7 @@ export interface ModelRow {
   perThousandCalls: number;
 }
 
-/** Each model's newest finished map of a host. */
+/** Each model's newest finished map of a host that is not outdated. */
 export async function listModelRows(
   tx: Tx,
   hostId: number,
@@ -25,7 +25,7 @@ export async function listModelRows(
 ): Promise<ModelRow[]> {
   const newest = await tx.measurement.groupBy({
     by: "model",
-    where: { hostId, kind: "map", status: "done" },
+    where: { hostId, kind: "map", status: "done", problem: null },
     _max: { id: true },
   });
   const where = { id: { in: newest.flatMap(({ _max }) => _max.id ?? []) } };

@@ -53,7 +53,9 @@ export default async function PositionPage(props: RulesPageProps): Promise<React
           </EmptyState>
         </Card>
       )}
-      {zones && <ZonesOffer id={shown.id} zones={zones} inForce={inForce} mayAdopt={isAdmin} />}
+      {zones && !shown.problem && (
+        <ZonesOffer id={shown.id} zones={zones} inForce={inForce} mayAdopt={isAdmin} />
+      )}
       {map && longest && (
         <>
           <Section
