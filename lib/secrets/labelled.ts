@@ -29,6 +29,8 @@ const LABELS: Label[] = [
   },
   // A line of .netrc, and the signature of a signed address.
   { pattern: /\bmachine \S{1,200} login \S{1,200} password |[?&]sig=/g, isProse: () => false },
+  // A user in a Redis ACL, and a community in snmpd.conf.
+  { pattern: /^user (?:\S{1,200} ){1,10}?>|^r[ow]community6? +/gm, isProse: () => false },
 ];
 const OTHER_WORDS = "(?:[^\\n|;&]{0,200}? )?";
 const CLIENT_FLAGS = [

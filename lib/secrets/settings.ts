@@ -17,6 +17,11 @@ const ASSIGNMENT = new RegExp(
 const PAIRS = [
   // A variable of a Kubernetes pod, in YAML or JSON, and a setting of .NET.
   String.raw`(?:name|key)${QUOTE} ?[:=] ?${QUOTE}(?<name>${NAME})${QUOTE},?\s{0,200}(?:[\w./-]{0,100}\d[-:][ \t]{0,200})?${QUOTE}(?:parameter)?value${QUOTE} ?[:=] ?`,
+  // The same with the value first.
+  String.raw`^${GAP}- value: (?=[^\n]{1,4000}\n${GAP}name: ${QUOTE}(?<name>${NAME}))`,
+  String.raw`\{\s{0,200}"value": ?(?="[^"\n]{1,4000}",\s{0,200}"name": ?"(?<name>${NAME}))`,
+  // YAML, with one word or a quoted value on the line below.
+  String.raw`^(?<indent>${GAP})(?<name>${NAME}):\r?\n\k<indent>[ \t]{1,40}(?=(?:"[^"\n]{1,4000}"|\w\S{0,4000}(?<!:))\r?$)`,
   String.raw`\bdefine\( ?["'](?<name>${NAME})["'], ?`,
   // Redis, asked for a setting.
   String.raw`^(?:1\) ")?(?<name>requirepass|masterauth)"?\r?\n(?:2\) )?`,
@@ -29,6 +34,8 @@ const DIRECTIVE = new RegExp(
 );
 /** What may stand before a setting that has a line to itself: grep's file and number, a bullet, `export`. */
 const LINE_START = /(?:^|\n)(?:[\w./-]+[:-](?:\d+[:-])?)?[ \t#+-]*(?:export )?$/;
+/** A variable that is quoted whole, as in a systemd unit, a Compose file or `docker inspect`. */
+const QUOTED_VARIABLE = /(?:Environment=|[[,"] ?|(?:^|\n)[ \t-]*)(["'])$/;
 const REST_OF_LINE = /[^\r\n]{0,4000}/y;
 /** What follows a value and is no part of it: a comment, a further setting, or the command that it is for. */
 const BEYOND_VALUE =
@@ -53,8 +60,10 @@ export function settingSpans(text: string, isCommand: boolean): Span[] {
     // In a document, "Secrets: Vault holds them" goes on as a sentence.
     const isTitle = sign === ":" && /^[A-Z][a-z]+$/.test(name) && /^[A-Za-z]+$/.test(value.text);
     const ownsLine = !isCommand && !value.isQuoted && !isTitle && LINE_START.test(before);
-    const whole = ownsLine ? toLineEnd(text, value, name) : value;
     const isTight = lead.endsWith(name) && match[0] === "=";
+    const quote =
+      isTight && !isCommand && !value.isQuoted ? QUOTED_VARIABLE.exec(before)?.[1] : undefined;
+    const whole = ownsLine || quote ? toLineEnd(text, value, name, quote) : value;
     if (value.isQuoted || isTight || !isProse(text, whole, name, ownsLine)) spans.push(whole);
   }
   for (const [value] of PAIRS.flatMap((it) => [...values(it)]))
@@ -70,10 +79,10 @@ export function settingSpans(text: string, isCommand: boolean): Span[] {
 }
 
 /** A password in a settings file can hold spaces, semicolons and quotation marks. */
-function toLineEnd(text: string, value: Value, name: string): Value {
+function toLineEnd(text: string, value: Value, name: string, closingQuote = "\n"): Value {
   // What was masked as one word of a command is whole.
   if (value.text.startsWith(HIDDEN)) return value;
-  const rest = matchAt(REST_OF_LINE, text, value.end)?.[0] ?? "";
+  const [rest = ""] = matchAt(REST_OF_LINE, text, value.end)?.[0].split(closingQuote, 1) ?? [];
   // Only a variable's value goes on past ";Timeout=5".
   const isConnectionString = /^;[\w ]+=/.test(rest) && name !== name.toUpperCase();
   if (PROGRAM.test(rest) || isConnectionString || /^&[\w-]+=|^[;,]?\s*$/.test(rest)) return value;
