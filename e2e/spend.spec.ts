@@ -74,4 +74,12 @@ test("a priced review shows on the page, in the export and against its cap", asy
   const download = page.waitForEvent("download");
   await page.getByRole("link", { name: "Export CSV" }).click();
   expect(readFileSync(await (await download).path(), "utf8")).toMatch(/'=dear.*12\.5/);
+
+  const emergency = page.getByRole("link", { name: "Go to the overview" });
+  await visit(page, "/settings/budget");
+  await expect(emergency).toBeVisible();
+  await comeAlive(page.getByLabel("Review cap"));
+  await page.getByLabel("Review cap").fill("20");
+  await press("Save budget");
+  await expect(emergency).toBeHidden();
 });

@@ -106,6 +106,8 @@ const checks: Check[] = [
   { name: "real agents", passes: guardsRealAgents },
   { name: "incidents in a browser", passes: () => browseSlow("incident-pages") },
   { name: "pages that outlive a change", passes: () => browseSlow("stale-pages") },
+  { name: "changes while a request waits", passes: () => browseSlow("waiting-requests") },
+  { name: "secrets in a browser", passes: () => browseSlow("masked-output") },
   { name: "undo in a browser", passes: () => browseSlow("undo") },
   { name: "a lost key in a browser", passes: () => browseSlow("lost-key") },
 ];

@@ -1,9 +1,9 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { alertOf, webhookOf } from "@/lib/testing/alerts";
+import { signedAs } from "../support/agents";
 import { expect, test } from "../support/fixtures";
 import { inspect } from "../support/inspect";
-import { runBelay } from "../support/server";
 import {
   approve,
   comeAlive,
@@ -26,13 +26,45 @@ async function tapTwice(button, hasAnswered: () => Promise<void>) {
   await button.page().waitForTimeout(1500);
 }
 
-test("an incident's buttons and forms do only what was meant", async ({ belay, page, request }) => {
-  const key = runBelay(["token", "create", "--data", belay.dataDir, "--role", "agent"]).stdout;
-  const send = (alert) =>
+function alertSender(belay, request) {
+  const headers = { authorization: `Bearer ${signedAs(belay, "agent").BELAY_KEY}` };
+  return (alert) =>
     request.post(`${belay.server.url}/api/v1/alerts/alertmanager`, {
-      headers: { authorization: `Bearer ${key.trim()}` },
+      headers,
       data: { ...webhookOf([alert]), truncatedAlerts: 3 },
     });
+}
+
+test("a command from before an incident is on its chart, and in its postmortem with a note's lines", async ({
+  belay,
+  page,
+  request,
+}) => {
+  await startRun(page, "Command", "touch tmp/early");
+  await expect(runStatus(page)).toHaveText("Needs approval");
+  await alertSender(belay, request)(alertOf("practice"));
+  await approve(page);
+  await expect(runStatus(page)).toHaveText("Finished");
+
+  await visit(page, "/incidents/1");
+  await expect(page.getByRole("list", { name: "Timeline" })).toContainText("touch tmp/early");
+  // The chart waits for the host's first sample.
+  test.slow();
+  const marks = page.getByRole("list", { name: "Commands on the chart" });
+  await expect(marks).toContainText("touch tmp/early", { timeout: 120_000 });
+  await comeAlive(page.getByLabel("Note"));
+  await page.getByLabel("Note").fill("First this.\nThen that.");
+  await press(page, "Add note");
+  await expect(page.getByRole("list", { name: "Timeline" })).toContainText("Then that.");
+  const download = page.waitForEvent("download");
+  await page.getByRole("link", { name: "Postmortem" }).click();
+  const postmortem = readFileSync(await (await download).path(), "utf8");
+  expect(postmortem).toContain("touch tmp/early");
+  expect(postmortem).toMatch(/First this\.\r?\n *Then that\./);
+});
+
+test("an incident's buttons and forms do only what was meant", async ({ belay, page, request }) => {
+  const send = alertSender(belay, request);
   await send(alertOf("a"));
   await page.setViewportSize({ width: 375, height: 740 });
   await visit(page, "/incidents/1");
@@ -67,45 +99,60 @@ test("an incident's buttons and forms do only what was meant", async ({ belay, p
   await inspect(page, "incident-reopened");
 });
 
-test("a double click acknowledges one emergency, and a broken rule's banner goes once acknowledged", async ({
+/** Adds a host on this machine whose `db` folder is protected. */
+async function addHost(page, folder: string, name: string) {
+  const [cwd, rulesFile] = [join(folder, name), join(folder, `${name}.md`)];
+  mkdirSync(join(cwd, "db"), { recursive: true });
+  writeFileSync(rulesFile, `\`\`\`belay\n- protect: ${name}/db\n\`\`\`\n`);
+  await visit(page, "/settings/hosts");
+  const form = page.getByRole("group", { name: "Add this machine" });
+  await comeAlive(form.getByLabel("Name"));
+  for (const [field, value] of Object.entries({ name, cwd, rulesFile }))
+    await form.locator(`[name=${field}]`).fill(value);
+  await form.getByRole("button", { name: "Add host" }).click();
+  await expect(form.getByText("Added.")).toBeVisible();
+  return { cwd, rulesFile };
+}
+
+const acknowledgeButtons = (page) => page.getByRole("button", { name: "Acknowledge", exact: true });
+
+test("a double click acknowledges one emergency", async ({ belay, folder, page }) => {
+  void belay;
+  // Two of one height, so that the second one's button could land just where the first one's was.
+  const hosts = [await addHost(page, folder, "web-1"), await addHost(page, folder, "web-2")];
+  for (const { rulesFile } of hosts) writeFileSync(rulesFile, "```belay\n- protekt: a\n```\n");
+  await visit(page, "/overview");
+  const buttons = acknowledgeButtons(page);
+  await expect(buttons).toHaveCount(2);
+  await buttons.first().scrollIntoViewIfNeeded();
+  await tapTwice(buttons.first(), () => expect(buttons).toHaveCount(1));
+  await expect(buttons).toHaveCount(1);
+  await inspect(page, "emergencies");
+  await page.reload();
+  await expect(buttons).toHaveCount(1);
+});
+
+test("a broken rule's banner goes once acknowledged, and is back for the next", async ({
   belay,
   folder,
   page,
 }) => {
-  const [cwd, rulesFile] = [join(folder, "web"), join(folder, "AGENTS.md")];
-  mkdirSync(join(cwd, "db"), { recursive: true });
-  writeFileSync(rulesFile, "```belay\n- protect: web/db\n```\n");
-  await page.goto(`${belay.server.url}/settings/hosts`);
-  const form = page.getByRole("group", { name: "Add this machine" });
-  await comeAlive(form.getByLabel("Name"));
-  for (const [name, value] of Object.entries({ name: "web-1", cwd, rulesFile }))
-    await form.locator(`[name=${name}]`).fill(value);
-  await form.getByRole("button", { name: "Add host" }).click();
-  await expect(form.getByText("Added.")).toBeVisible();
-
+  void belay;
+  const { cwd } = await addHost(page, folder, "web-1");
   async function breakRule() {
     writeFileSync(join(cwd, "db/orders"), "precious");
     await startRun(page, "Command", `node -e 'fs.rmSync("d" + "b/orders")'`, "web-1 (supervised)");
     await approve(page, "web-1");
     await expect(runStatus(page)).toHaveText("Failed");
   }
-  const buttons = page.getByRole("button", { name: "Acknowledge", exact: true });
   const banner = page.getByText("A command broke a rule on web-1");
 
   await breakRule();
   await inspect(page, "breach-banner");
   // "Start again" moves to where the banner's button was.
-  await tapTwice(buttons, () => banner.waitFor({ state: "hidden" }));
+  await tapTwice(acknowledgeButtons(page), () => banner.waitFor({ state: "hidden" }));
   await expect(page).toHaveURL(/runs\/1$/);
 
   await breakRule();
   await expect(banner).toBeVisible();
-  writeFileSync(rulesFile, "```belay\n- protekt: a\n```\n");
-  await visit(page, "/overview");
-  await expect(buttons).toHaveCount(2);
-  await tapTwice(buttons.first(), () => expect(buttons).toHaveCount(1));
-  await expect(buttons).toHaveCount(1);
-  await inspect(page, "emergencies");
-  await page.reload();
-  await expect(buttons).toHaveCount(1);
 });
