@@ -1,13 +1,11 @@
 // Long work that is written once, and run either at once or with pauses for other requests.
-import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { setImmediate, setTimeout } from "node:timers/promises";
 
 /** Work that yields wherever it may be paused. */
 export type Steps<Result> = Generator<void, Result, void>;
 
-/** For between two pieces of work that cannot be paused. Awaiting SQLite lets nobody else in. */
-export { yieldToOthers };
-
 const SLICE_MS = 10;
+const OVERRUN_MS = 30;
 
 export function atOnce<Result>(steps: Steps<Result>): Result {
   for (;;) {
@@ -21,9 +19,23 @@ export async function inSlices<Result>(steps: Steps<Result>): Promise<Result> {
     const step = steps.next();
     if (step.done) return step.value;
     if (performance.now() - began < SLICE_MS) continue;
-    await yieldToOthers();
+    await restAfter(began);
     began = performance.now();
   }
+}
+
+/** For work that cannot be paused, such as a query of SQLite. Others have their turn around it. */
+export async function inOnePiece<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+  await setImmediate();
+  const began = performance.now();
+  const result = await work();
+  await restAfter(began);
+  return result;
+}
+
+/** An answer takes several turns of the event loop, so one that has waited long is given them all. */
+function restAfter(began: number): Promise<void> {
+  return performance.now() - began > OVERRUN_MS ? setTimeout(OVERRUN_MS) : setImmediate();
 }
 
 /** `map`, with a step for each item. */

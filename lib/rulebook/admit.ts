@@ -8,7 +8,7 @@ import { messageOf } from "@/lib/errors";
 import { notifyOfVersion } from "@/lib/notifications/messages";
 import type { RuleSet, RuleSources } from "@/lib/rules/types";
 import { maskText } from "@/lib/secrets/mask";
-import { yieldToOthers } from "@/lib/steps";
+import { inOnePiece } from "@/lib/steps";
 import { compileChecked } from "./compiled";
 import { textsOf } from "./diff";
 import { compareRules, countChanges } from "./differences";
@@ -80,7 +80,7 @@ export async function admit(
       return undefined;
   }
 
-  await enter(ctx, {
+  const fields: NewVersion = {
     ...(await countChanges(current?.rules, rules)),
     hostId,
     sources,
@@ -88,14 +88,14 @@ export async function admit(
     origin: act?.origin ?? "disk",
     by: act?.by,
     baseId: row?.id,
-  });
+  };
+  await inOnePiece(() => enter(ctx, fields));
   return undefined;
 }
 
-async function enter(ctx: Context, fields: NewVersion): Promise<void> {
+function enter(ctx: Context, fields: NewVersion): Promise<void> {
   const { hostId, status, sources } = fields;
-  await yieldToOthers();
-  await ctx.transact(async (tx) => {
+  return ctx.transact(async (tx) => {
     await withdrawPending(tx, hostId);
     if (status === "in_force") await retireCurrent(tx, hostId);
     const version = await recordVersion(tx, ctx.config, fields);
@@ -106,7 +106,6 @@ async function enter(ctx: Context, fields: NewVersion): Promise<void> {
       await recordEvent(tx, { type: "rules.source_skipped", data });
     }
   });
-  await yieldToOthers();
 }
 
 /** Runs from before versions were kept know their rules by digest. */

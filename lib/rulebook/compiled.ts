@@ -6,7 +6,7 @@ import { compileSteps } from "@/lib/rules/parse";
 import { readSettings } from "@/lib/rules/settings/read";
 import { indexSections } from "@/lib/rules/settings/section-names";
 import type { RuleSet, RuleSources } from "@/lib/rules/types";
-import { each, inSlices, type Steps, yieldToOthers } from "@/lib/steps";
+import { each, inSlices, type Steps } from "@/lib/steps";
 
 export interface Compiled {
   /** Shared, so never alter it. */
@@ -21,8 +21,7 @@ const byText = new Map<string, WeakRef<RuleSet>>();
 const newest: RuleSet[] = [];
 const mistakes = new WeakMap<RuleSet, BelayError | undefined>();
 
-export async function compileInSlices(sources: RuleSources): Promise<Compiled> {
-  await yieldToOthers();
+export function compileInSlices(sources: RuleSources): Promise<Compiled> {
   return inSlices(compileOnce(sources));
 }
 

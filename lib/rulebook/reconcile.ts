@@ -7,7 +7,7 @@ import { wake } from "@/lib/jobs/queue";
 import { endEmergency, raiseEmergency } from "@/lib/notifications/emergencies";
 import { pathsOf } from "@/lib/rules/sources";
 import { maskText } from "@/lib/secrets/mask";
-import { inSlices, yieldToOthers } from "@/lib/steps";
+import { inOnePiece, inSlices } from "@/lib/steps";
 import { type Act, admit } from "./admit";
 import { builtInRules, rulesOnHold } from "./built-in";
 import { compareRules, maskDifferences } from "./differences";
@@ -43,14 +43,14 @@ export function inTurn<T>(
 /** Only in the host's turn. It does nothing if the disk is as it was and nobody has acted. */
 export async function reconcile(ctx: Context, hostId: number, act?: Act): Promise<Known> {
   const host = await getHost(ctx.db, hostId);
-  const disk = await readDisk(host.rulesFile);
+  const disk = await inOnePiece(() => readDisk(host.rulesFile));
   const before = ctx.rulebook.known.get(hostId);
   const isSeen = !act && before?.fingerprint === disk.fingerprint;
   if (isSeen && before.standing === (await readStanding(ctx.db, hostId))) return before;
   distrust(ctx, hostId);
-  await yieldToOthers();
 
-  const good = await tryToOpen(ctx.config, await findLatest(ctx.db, hostId, "in_force"));
+  const row = await inOnePiece(() => findLatest(ctx.db, hostId, "in_force"));
+  const good = await tryToOpen(ctx.config, row);
   // Where only another process has acted, the same files are not put forward again: two machines
   // that see them differently would do so for ever.
   const problem = isSeen
@@ -165,7 +165,7 @@ async function openCurrent(
 ): Promise<{ current?: OpenVersion; held?: Held }> {
   const head = await peekLatest(ctx.db, hostId, "in_force");
   const isOpen = head?.id === alreadyOpen?.id;
-  const row = isOpen ? alreadyOpen : head && (await getVersion(ctx.db, head.id));
+  const row = isOpen ? alreadyOpen : head && (await inOnePiece(() => getVersion(ctx.db, head.id)));
   const current = isOpen ? alreadyOpen : await tryToOpen(ctx.config, row ?? null);
   return { current, held: await findHeld(ctx.config, row, current) };
 }

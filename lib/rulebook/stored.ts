@@ -9,7 +9,7 @@ import { BelayError, isBelayError } from "@/lib/errors";
 import { withoutPermissions } from "@/lib/rules/parse";
 import type { RuleSet, RuleSources } from "@/lib/rules/types";
 import { seal, unseal } from "@/lib/secrets/seal";
-import { yieldToOthers } from "@/lib/steps";
+import { inOnePiece } from "@/lib/steps";
 import { type Compiled, compileInSlices } from "./compiled";
 import { versionOf } from "./disk";
 
@@ -61,8 +61,8 @@ export function tryToRead(config: Keys, version: RuleVersion): RuleSources | und
 
 /** Other requests are answered meanwhile. */
 export async function openVersion(config: Keys, version: RuleVersion): Promise<OpenVersion> {
-  await yieldToOthers();
-  return withRules(version, await compileInSlices(sourcesOf(config, version)));
+  const sources = await inOnePiece(() => sourcesOf(config, version));
+  return withRules(version, await compileInSlices(sources));
 }
 
 /** Empty if there is none, or if nothing of it can be read. */
