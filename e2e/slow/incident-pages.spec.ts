@@ -120,10 +120,18 @@ test("a double click acknowledges one emergency", async ({ belay, folder, page }
   void belay;
   // Two of one height, so that the second one's button could land just where the first one's was.
   const hosts = [await addHost(page, folder, "web-1"), await addHost(page, folder, "web-2")];
+  // Only rules that have been in force can be fallen back to.
+  for (const name of ["web-1", "web-2"]) {
+    await startRun(page, "Command", "ls", `${name} (supervised)`);
+    await expect(runStatus(page)).toHaveText("Finished");
+  }
   for (const { rulesFile } of hosts) writeFileSync(rulesFile, "```belay\n- protekt: a\n```\n");
-  await visit(page, "/overview");
   const buttons = acknowledgeButtons(page);
-  await expect(buttons).toHaveCount(2);
+  // A visit is what finds the broken files, so the first may not list both.
+  await expect(async () => {
+    await visit(page, "/overview");
+    if ((await buttons.count()) < 2) throw new Error("Not both emergencies are listed.");
+  }).toPass({ timeout: 25_000 });
   await buttons.first().scrollIntoViewIfNeeded();
   await tapTwice(buttons.first(), () => expect(buttons).toHaveCount(1));
   await expect(buttons).toHaveCount(1);
