@@ -218,6 +218,28 @@ describe("maskText", () => {
   });
 });
 
+describe("a value that goes on below its name", () => {
+  it.each([
+    [
+      'passwords:\n  - hunter2\n  - "two words"\nport: 80',
+      `passwords:\n  - ${MASK}\n  - "${MASK}"\nport: 80`,
+    ],
+    ["api_keys:\n- abc123\n- def456", `api_keys:\n- ${MASK}\n- ${MASK}`],
+    ['SIGNING_KEY="one\ntwo\nthree"\nPORT=80', `SIGNING_KEY="${MASK}\n${MASK}\n${MASK}"\nPORT=80`],
+    ["SALT=a9f3k2\nOTP_SEED=JBSWY3DP", `SALT=${MASK}\nOTP_SEED=${MASK}`],
+  ])("is masked in %j", (text, masked) => expect(maskText(text)).toBe(masked));
+
+  it.each([
+    "secrets:\n  - db_password",
+    "Passwords:\n- Rotate\n- Audit",
+    "imagePullSecrets:\n  - name: registry",
+    "sort_keys:\n  - created_at",
+    'MOTD="hello\nthere"',
+    "RANDOM_SEED=42",
+    'TOKEN="$(\nvault2 read app)"',
+  ])("stays readable in %j", (text) => expect(maskText(text)).toBe(text));
+});
+
 describe("MaskingStream", () => {
   it.each([
     ["table", "id | password\n---+---------\n", (n) => `${n} | open${n}\n`, 20_000],

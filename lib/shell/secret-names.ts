@@ -28,15 +28,20 @@ const QUESTION = set(
 const VARIANTS =
   set(`base data value b hex pem json raw encoded prod production live test staging dev old
   new previous current primary secondary backup v`);
-const ANY_STEM = /pass|pw|secret|token|cred|key|auth|psk|salt|pepper|cookie|sig|sess|hook/i;
+const ANY_STEM = /pass|pw|secret|token|cred|key|auth|psk|salt|pepper|seed|cookie|sig|sess|hook/i;
 
 /** Whether a name in any style, such as `DB_PASSWORD_2`, `client-key-data` or `AccountKey`, tells of a secret. */
 export function isSecretName(name: string): boolean {
   if (!ANY_STEM.test(name) || name === "NOPASSWD") return false;
-  if (name === "_auth") return true;
+  if (name === "_auth" || name === "SALT") return true;
   const spaced = name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/([A-Z])([A-Z][a-z])/g, "$1 $2");
   const words = spaced.toLowerCase().match(/s3|[a-z]+/g) ?? [];
-  if (/\b(?:secret id|webhook url|authentication string)$/.test(words.join(" "))) return true;
+  if (
+    /\b(?:secret id|[th]?otp seed|mfa seed|webhook url|authentication string)$/.test(
+      words.join(" "),
+    )
+  )
+    return true;
   const at = words.findLastIndex((word, index) => {
     const before = words[index - 1];
     const isTelling =

@@ -1,4 +1,5 @@
 // Secrets on the lines below a line that tells of them: a table's column, or a block of YAML or JSON.
+import { continuedAt } from "./continued";
 import { indentedAt, inlineData, secretFinder } from "./manifests";
 import { recordAt, tableAt } from "./tables";
 import type { Block, Line } from "./types";
@@ -13,7 +14,7 @@ export function blocksOf(text: string): Block[] {
   const isInSecret = secretFinder(text);
   const blocks: Block[] = [];
   for (let at = 0; at < lines.length; at += 1) {
-    const found = tableAt(lines, at) ?? indentedAt(lines, at, isInSecret);
+    const found = tableAt(lines, at) ?? indentedAt(lines, at, isInSecret) ?? continuedAt(lines, at);
     const { head, secrets = recordAt(lines[at] as Line), last = at } = found ?? {};
     if (head || secrets.length > 0)
       blocks.push({
