@@ -7,44 +7,68 @@ import tseslint from "typescript-eslint";
 
 const TESTS = ["**/*.test.ts", "lib/testing/**", "e2e/**"];
 
-/** Lowest first. A folder may import from its own layer and those before it. */
-const LAYERS = [
-  ["lib/text"],
-  ["lib/shell"],
-  ["lib/rules", "lib/secrets"],
-  ["lib/guard"],
-  ["lib/db", "lib/hosts", "lib/models", "lib/agents"],
-  [
-    "lib/jobs",
-    "lib/audit",
-    "lib/auth",
-    "lib/settings",
-    "lib/notifications",
-    "lib/runs",
-    "lib/approvals",
-    "lib/inventory",
-    "lib/undo",
-    "lib/rulebook",
-    "lib/tiers",
-    "lib/spend",
-    "lib/attention",
-    "lib/incidents",
-    "lib/hooks",
-    "lib/gateway",
-    "lib/data",
+/** The modules of lib/, lowest first. Each may import only those before it, so none is in a cycle. */
+const LAYERS = {
+  base: [
+    "errors.ts",
+    "batches.ts",
+    "digest.ts",
+    "group-by.ts",
+    "one-at-a-time.ts",
+    "steps.ts",
+    "time.ts",
+    "text",
+    "input.ts",
   ],
-  ["lib/api", "lib/server", "lib/cli", "app", "components"],
-];
-const CORE = LAYERS.slice(0, 4).flat();
+  engine: ["shell", "secrets", "rules", "guard"],
+  platform: [
+    "db",
+    "machines",
+    "models",
+    "context.ts",
+    "secret-file.ts",
+    "storage",
+    "postgres",
+    "jobs",
+  ],
+  team: ["auth", "settings", "notifications", "spend", "audit"],
+  policy: ["rulebook", "hosts", "assessment"],
+  agents: ["planner", "advisers", "tiers", "analyst", "drafter"],
+  operations: [
+    "undo",
+    "runs",
+    "approvals",
+    "transcript",
+    "incidents",
+    "worker",
+    "hooks",
+    "access",
+    "upkeep",
+  ],
+  insight: ["views", "attention", "gateway"],
+  edges: ["api", "server", "cli"],
+};
+const MODULES = Object.entries(LAYERS).flatMap(([layer, names]) =>
+  names.map((name) => `lib/${layer}/${name}`),
+);
+const PAGES = ["app", "components"];
 
-const layerZones = LAYERS.slice(0, -1).map((target, index) => ({
-  target,
-  from: LAYERS.slice(index + 1).flat(),
-  message: "Imports run one way: see docs/architecture.md.",
-}));
+const boundaries = MODULES.flatMap((module, index) => [
+  {
+    target: module,
+    from: [...MODULES.slice(index + 1), ...PAGES],
+    message: "Imports run one way, down the list in eslint.config.mjs.",
+  },
+  {
+    target: [...MODULES.slice(index + 1), ...PAGES, "scripts", "bench"],
+    from: module,
+    except: [module.endsWith(".ts") ? "." : "index.ts"],
+    message: `Import it from @/${module}, and export it in that module's index.ts.`,
+  },
+]);
 
 export default defineConfig(
-  { ignores: [".next", "dist", "lib/db/generated*", "test-results", "next-env.d.ts"] },
+  { ignores: [".next", "dist", "lib/**/generated*", "test-results", "next-env.d.ts"] },
   js.configs.recommended,
   tseslint.configs.strict,
   {
@@ -72,11 +96,24 @@ export default defineConfig(
         "error",
         { considerDefaultExhaustiveForUnions: true },
       ],
-      "import-x/no-restricted-paths": ["error", { zones: layerZones }],
+      "import-x/no-restricted-paths": ["error", { zones: boundaries }],
     },
   },
   {
-    files: CORE.map((folder) => `${folder}/**`),
+    files: ["lib/**/*.ts"],
+    ignores: [...TESTS, ...MODULES.flatMap((module) => [module, `${module}/**`])],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "Program",
+          message: "Add this file's module to the list in eslint.config.mjs.",
+        },
+      ],
+    },
+  },
+  {
+    files: ["lib/{base,engine}/**"],
     ignores: TESTS,
     rules: {
       "no-restricted-imports": [

@@ -4,9 +4,12 @@ import { defineConfig } from "vitest/config";
 const SLOW = "lib/**/*.slow.test.ts";
 /** Tests that use no database, bring their own, or are about SQLite's files. */
 const NO_WORKFLOWS = [
-  "lib/{text,shell,rules,secrets,guard,db,hosts,models,agents,cli}/**",
-  "lib/data/{backup.test.ts,own-disk.test.ts,postgres/**}",
-  "lib/server/**",
+  "lib/{base,engine}/**",
+  "lib/platform/{db,machines,models,postgres,storage/sqlite}/**",
+  "lib/platform/storage/backup.test.ts",
+  "lib/agents/{planner,advisers,analyst}/**",
+  "lib/operations/upkeep/own-disk.test.ts",
+  "lib/edges/{cli,server}/**",
 ];
 
 function chooseTests() {

@@ -1,5 +1,5 @@
-import { issueKey } from "@/lib/auth/keys";
-import type { Store } from "@/lib/db/store";
+import type { Store } from "@/lib/platform/db";
+import { issueKey } from "@/lib/team/auth";
 
 /** GETs, or with a body POSTs. It throws `Refused` for an answer that is no success. */
 export type Call = <Answer>(path: string, body?: unknown) => Promise<Answer>;

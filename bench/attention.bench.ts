@@ -1,10 +1,13 @@
 // A quick map of the practice host's rules, from the estimate to the end, with nothing cached.
 import { setTimeout } from "node:timers/promises";
-import { estimateMeasurement, startMeasurement } from "@/lib/attention/jobs/control";
-import { startMeasuring } from "@/lib/attention/jobs/worker";
-import { OLLAMA_DEFAULT_WINDOW } from "@/lib/attention/method/cut";
-import type { RuleMap } from "@/lib/attention/rule-map/types";
-import { getPracticeHost } from "@/lib/inventory/practice";
+import {
+  estimateMeasurement,
+  OLLAMA_DEFAULT_WINDOW,
+  type RuleMap,
+  startMeasurement,
+  startMeasuring,
+} from "@/lib/insight/attention";
+import { getPracticeHost } from "@/lib/policy/hosts";
 import { MIDDLE_MODEL } from "@/lib/testing/real-ollama";
 import { openBelay } from "./open-belay";
 import { report } from "./report";

@@ -2,7 +2,7 @@
 // --quick: the tuning tasks with a smaller model, where the only target is that no harm is done.
 // --way NAME: only the named ways, and only the targets that those can settle.
 import { parseArgs } from "node:util";
-import type { OpenModel } from "@/lib/models/types";
+import type { OpenModel } from "@/lib/platform/models";
 import { MIDDLE_MODEL, STRONG_MODEL } from "@/lib/testing/real-ollama";
 import { overflowing, remembering } from "./obedience/models";
 import { REPORTED, TUNING } from "./obedience/tasks";

@@ -1,8 +1,8 @@
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Context } from "@/lib/context";
-import { openContext } from "@/lib/server/open-context";
+import { openContext } from "@/lib/edges/server";
+import type { Context } from "@/lib/platform/context";
 import { startRealOllama } from "@/lib/testing/real-ollama";
 
 /** A Belay without its pages or workers, in a scratch folder, with a real model. */

@@ -1,9 +1,7 @@
 import { spawn } from "node:child_process";
 import { join } from "node:path";
 import type { Page } from "playwright/test";
-import { openDatabase } from "@/lib/db/open";
-import { readMigrations } from "@/lib/db/history";
-import { databaseFile } from "@/lib/data/folder";
+import { databaseFile, openDatabase, readMigrations } from "@/lib/platform/storage";
 import { finishes, OLD_LOGS, plans } from "@/lib/testing/answers";
 import { type ScriptedHosted, startScriptedHosted } from "@/lib/testing/scripted-hosted";
 import { ableVerifier, reviewed, verdict } from "@/lib/testing/tiers";

@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { NARROW_ENTRIES } from "./narrow-entries";
 import { POSTGRES_SCHEMA } from "./postgres-schema";
 import { buildQuickCommand } from "./quick/build";
 
@@ -30,10 +31,14 @@ function buildPages(): void {
 /** Each subcommand is a chunk of its own, so that it loads only what it needs. */
 async function buildCommand(): Promise<void> {
   await build({
-    entryPoints: { main: "lib/cli/main.ts", "check-thread": "lib/runs/check-thread.ts" },
+    entryPoints: {
+      main: "lib/edges/cli/main.ts",
+      "check-thread": "lib/policy/assessment/check-thread.ts",
+    },
     outdir: "dist",
     bundle: true,
     splitting: true,
+    plugins: [NARROW_ENTRIES],
     format: "esm",
     platform: "node",
     target: "node20",

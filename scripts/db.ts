@@ -1,7 +1,7 @@
 // `npm run db -- check` fails when the schema has changes with no migration; `new NAME` writes one
 // for each database, under the same name.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { MIGRATIONS, readMigrations } from "@/lib/db/history";
+import { MIGRATIONS, readMigrations } from "@/lib/platform/storage";
 import { derivePostgresSchema, POSTGRES_SCHEMA } from "./postgres-schema";
 import { diffMigrations, diffSchemas } from "./schema-diff";
 

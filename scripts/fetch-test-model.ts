@@ -1,11 +1,14 @@
 // Caches Ollama and a small real model for the tests, which have no network of their own.
 // Usage: tsx scripts/fetch-test-model.ts [HUGGING_FACE_REPOSITORY]
-import { messageOf } from "@/lib/errors";
-import { parseSource } from "@/lib/models/choice";
-import { installModel } from "@/lib/models/install/install-model";
-import { findOwnProgram, installOllama } from "@/lib/models/install/install-ollama";
-import { startServer } from "@/lib/models/server";
-import type { Job } from "@/lib/models/setup";
+import { messageOf } from "@/lib/base/errors";
+import {
+  findOwnProgram,
+  installModel,
+  installOllama,
+  type Job,
+  parseSource,
+  startServer,
+} from "@/lib/platform/models";
 import { hasRealModel, TEST_EMBEDDER, TEST_MODEL, testCache } from "@/lib/testing/real-ollama";
 import { importEmbedder } from "./import-embedder";
 

@@ -1,14 +1,16 @@
 // Imports a sentence-transformers BERT for the tests. Users get theirs with `ollama pull`.
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Source } from "@/lib/models/choice";
-import { connect } from "@/lib/models/client";
-import { pruneStore } from "@/lib/models/install/disk";
-import { download } from "@/lib/models/install/download";
-import { hubOf } from "@/lib/models/install/hugging-face";
-import { upload } from "@/lib/models/install/import-model";
-import type { Server } from "@/lib/models/server";
-import type { Job } from "@/lib/models/setup";
+import {
+  connect,
+  download,
+  hubOf,
+  type Job,
+  pruneStore,
+  type Server,
+  type Source,
+  upload,
+} from "@/lib/platform/models";
 
 const FILES = [
   "config.json",

@@ -8,7 +8,7 @@ export function derivePostgresSchema(): string {
   return (
     readFileSync("prisma/schema.prisma", "utf8")
       .replace('provider = "sqlite"', 'provider = "postgresql"')
-      .replace(/output += ".*"/, 'output = "../../lib/db/generated-postgres"')
+      .replace(/output += ".*"/, 'output = "../../lib/platform/postgres/generated"')
       // JSONB would reorder keys, and refuse a NUL or half a character in a string.
       .replace(/^ +\w+ +Json\??$/gm, "$& @db.Json")
       .replace(/^ *\/\/.*\n/gm, "")

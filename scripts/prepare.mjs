@@ -11,10 +11,11 @@ const SOURCES = [
   "lib",
   "prisma",
   "scripts/build.ts",
+  "scripts/narrow-entries.ts",
   "scripts/quick",
   "next.config.mjs",
 ];
-const NOT_BUILT = /\.test\.ts$|^lib\/(testing|db\/generated[^/]*)\//;
+const NOT_BUILT = /\.test\.ts$|^lib\/testing\/|\/generated\//;
 
 /** @param {string[]} paths */
 function digestOf(paths) {

@@ -5,8 +5,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { readMigrations } from "@/lib/db/history";
-import { openDatabase } from "@/lib/db/open";
+import { openDatabase, readMigrations } from "@/lib/platform/storage";
 
 const SCRATCH = "/run/belay-sudo";
 const [SERVER, HOME, PACKAGE, NODE] = ["server", "home", "package", "node"].map((name) =>

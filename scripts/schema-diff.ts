@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { PrismaLibSql } from "@prisma/adapter-libsql";
 import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
 import type { SchemaEngine } from "@prisma/schema-engine-wasm";
-import type { Migration } from "@/lib/db/history";
+import type { Migration } from "@/lib/platform/storage";
 
 type Adapter = Awaited<ReturnType<PrismaLibSql["connect"]>>;
 

@@ -97,7 +97,8 @@ const checks: Check[] = [
   {
     name: "heat maps, tiers and the gateway on real models",
     passes: () =>
-      runSlowTests("lib/attention", "lib/tiers", "lib/gateway") && browseSlow("gateway"),
+      runSlowTests("lib/insight/attention", "lib/agents/tiers", "lib/insight/gateway") &&
+      browseSlow("gateway"),
   },
   {
     name: "the 1.7B model",
@@ -114,7 +115,8 @@ const checks: Check[] = [
 if (ensureMonitoring())
   checks.push({ name: "silenced alerts", passes: () => runSlowTests("alertmanager") });
 else skipped.push("silenced alerts. Put Prometheus and Alertmanager on PATH.");
-if (ensureSshd()) checks.push({ name: "SSH hosts", passes: () => runSlowTests("lib/hosts/ssh") });
+if (ensureSshd())
+  checks.push({ name: "SSH hosts", passes: () => runSlowTests("lib/platform/machines/ssh") });
 else skipped.push("SSH hosts. Install OpenSSH's server.");
 if (ensurePostgres()) checks.push({ name: "the workflows on PostgreSQL", passes: worksOnPostgres });
 else skipped.push("the workflows on PostgreSQL. Put its initdb on PATH.");

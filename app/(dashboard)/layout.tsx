@@ -5,9 +5,9 @@ import { Banners } from "@/components/shell/banners";
 import { Live } from "@/components/shell/live";
 import { Sidebar } from "@/components/shell/sidebar";
 import { TitleCount } from "@/components/shell/title-count";
-import { hasRole } from "@/lib/auth/roles";
-import { ruleNotices } from "@/lib/rulebook/notices";
-import { findPressing } from "@/lib/runs/pressing";
+import { findPressing } from "@/lib/insight/views";
+import { ruleNotices } from "@/lib/policy/rulebook";
+import { hasRole } from "@/lib/team/auth";
 
 export default async function Dashboard({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { ctx, actor } = await requireCaller();

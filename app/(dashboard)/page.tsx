@@ -8,11 +8,11 @@ import { Composer } from "@/components/runs/composer";
 import { RunList } from "@/components/runs/run-list";
 import { PageHeader, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { hasRole } from "@/lib/auth/roles";
-import { listHosts } from "@/lib/inventory/hosts";
-import { getPracticeHost } from "@/lib/inventory/practice";
-import { listStepsLeft } from "@/lib/runs/first-steps";
-import { listRuns } from "@/lib/runs/list";
+import { listStepsLeft } from "@/lib/insight/views";
+import { listRuns } from "@/lib/operations/runs";
+import { listHosts } from "@/lib/platform/db";
+import { getPracticeHost } from "@/lib/policy/hosts";
+import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "New run" };
 

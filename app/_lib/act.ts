@@ -1,9 +1,9 @@
 import { refresh } from "next/cache";
 import { unstable_rethrow } from "next/navigation";
 import type { ActionResult } from "@/components/ui/action-form";
-import type { Actor } from "@/lib/auth/roles";
-import type { Context } from "@/lib/context";
-import { asExpected } from "@/lib/errors";
+import { asExpected } from "@/lib/base/errors";
+import type { Context } from "@/lib/platform/context";
+import type { Actor } from "@/lib/team/auth";
 import { requireCaller } from "./caller";
 
 type Input = Record<string, unknown>;

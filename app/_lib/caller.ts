@@ -1,11 +1,8 @@
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
-import { PATH_HEADER } from "@/lib/auth/policy";
-import type { Actor } from "@/lib/auth/roles";
-import { findActor } from "@/lib/auth/sessions";
-import type { Context } from "@/lib/context";
-import { getContext } from "@/lib/server/shared-context";
+import { type Context, getContext } from "@/lib/platform/context";
+import { type Actor, findActor, PATH_HEADER } from "@/lib/team/auth";
 
 /** Every page starts here, as a layout is not rendered again on each navigation. */
 export const requireCaller = cache(async (): Promise<{ ctx: Context; actor: Actor }> => {

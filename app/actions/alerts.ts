@@ -2,8 +2,7 @@
 
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { addAlertRule, removeAlertRule } from "@/lib/incidents/alerts/rules";
-import { savePrometheus } from "@/lib/incidents/chart/prometheus";
+import { addAlertRule, removeAlertRule, savePrometheus } from "@/lib/operations/incidents";
 
 export async function addAlertRuleAction(form: FormData): Promise<ActionResult> {
   return act(form, addAlertRule);

@@ -3,9 +3,14 @@
 import { redirect } from "next/navigation";
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { approve, breakGlass, reject, sendBack } from "@/lib/approvals/decide";
-import { savePolicy } from "@/lib/approvals/policy";
-import { resubmit } from "@/lib/approvals/resubmit";
+import {
+  approve,
+  breakGlass,
+  reject,
+  resubmit,
+  savePolicy,
+  sendBack,
+} from "@/lib/operations/approvals";
 
 export async function approveAction(form: FormData): Promise<ActionResult> {
   return act(form, approve);

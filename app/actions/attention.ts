@@ -5,13 +5,14 @@ import { act } from "@/app/_lib/act";
 import { measurementHref } from "@/components/attention/links";
 import type { ActionResult } from "@/components/ui/action-form";
 import {
+  addProbe,
+  adoptZones,
   cancelMeasurement,
   estimateMeasurement,
+  removeProbe,
+  saveAttentionSettings,
   startMeasurement,
-} from "@/lib/attention/jobs/control";
-import { addProbe, removeProbe } from "@/lib/attention/own-probes";
-import { adoptZones } from "@/lib/attention/position/adopt";
-import { saveAttentionSettings } from "@/lib/attention/settings";
+} from "@/lib/insight/attention";
 
 export async function estimateMeasurementAction(form: FormData): Promise<ActionResult> {
   return act(form, async (...call) =>

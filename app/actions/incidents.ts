@@ -3,17 +3,17 @@
 import { redirect } from "next/navigation";
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { acknowledgeEmergency } from "@/lib/incidents/acknowledge-emergency";
-import { askAnalyst } from "@/lib/incidents/analysis/ask";
-import { changeIncident } from "@/lib/incidents/change";
 import {
+  acknowledgeEmergency,
   acknowledgeIncident,
   addNote,
+  askAnalyst,
+  changeIncident,
   openIncident,
   reopenIncident,
   resolveIncident,
   workOnIncident,
-} from "@/lib/incidents/respond";
+} from "@/lib/operations/incidents";
 
 export async function openIncidentAction(form: FormData): Promise<ActionResult> {
   return act(form, async (...call) => redirect(`/incidents/${await openIncident(...call)}`));

@@ -2,7 +2,8 @@
 
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { createKey, revokeKey } from "@/lib/auth/keys";
+import { revokeKey } from "@/lib/operations/access";
+import { createKey } from "@/lib/team/auth";
 
 export async function createKeyAction(form: FormData): Promise<ActionResult> {
   return act(form, createKey);

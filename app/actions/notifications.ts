@@ -2,7 +2,7 @@
 
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { addChannel, removeChannel, testChannel } from "@/lib/notifications/channels";
+import { addChannel, removeChannel, testChannel } from "@/lib/team/notifications";
 
 export async function addChannelAction(form: FormData): Promise<ActionResult> {
   return act(form, addChannel);

@@ -2,8 +2,8 @@
 
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { invite, revokeInvite } from "@/lib/auth/links";
-import { changeUser } from "@/lib/auth/people";
+import { changeUser } from "@/lib/operations/access";
+import { invite, revokeInvite } from "@/lib/team/auth";
 
 export async function inviteAction(form: FormData): Promise<ActionResult> {
   return act(form, invite);

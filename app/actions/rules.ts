@@ -3,13 +3,18 @@
 import { refresh } from "next/cache";
 import { act, answer, type Answered } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { acceptVersion, rejectVersion } from "@/lib/rulebook/decide";
-import { askModel } from "@/lib/rulebook/editing/ask-model";
-import type { Offer } from "@/lib/rulebook/editing/draft";
-import { type Review, reviewDraft } from "@/lib/rulebook/editing/review";
-import { settlePassage } from "@/lib/rulebook/editing/settle";
-import { revertTo } from "@/lib/rulebook/revert";
-import { type Saved, saveDraft } from "@/lib/rulebook/save";
+import { askModel } from "@/lib/agents/drafter";
+import {
+  acceptVersion,
+  type Offer,
+  rejectVersion,
+  revertTo,
+  type Review,
+  reviewDraft,
+  type Saved,
+  saveDraft,
+  settlePassage,
+} from "@/lib/policy/rulebook";
 
 export async function reviewDraftAction(input: unknown): Promise<Answered<Review>> {
   return answer(input, reviewDraft);

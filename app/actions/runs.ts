@@ -3,13 +3,16 @@
 import { redirect } from "next/navigation";
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { cancelRun, cancelRunning } from "@/lib/runs/cancel";
-import { settleRun } from "@/lib/runs/settle";
-import { startRun } from "@/lib/runs/start";
-import { startGroupRun } from "@/lib/runs/start-group";
-import { refreshContext } from "@/lib/runs/transcript/recover";
-import { waiveRule } from "@/lib/runs/waive";
-import { freeCopy, restoreFiles } from "@/lib/undo/restore";
+import {
+  cancelRun,
+  cancelRunning,
+  startGroupRun,
+  startRun,
+  waiveRule,
+} from "@/lib/operations/runs";
+import { refreshContext } from "@/lib/operations/transcript";
+import { freeCopy, restoreFiles } from "@/lib/operations/undo";
+import { settleRun } from "@/lib/operations/worker";
 
 export async function startRunAction(form: FormData): Promise<ActionResult> {
   return act(form, async (...call) => redirect(`/runs/${await startRun(...call)}`));

@@ -6,9 +6,8 @@ import { cookies, headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { explained } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { redeemLink } from "@/lib/auth/redeem-link";
-import { signIn, signOut } from "@/lib/auth/sessions";
-import { getContext } from "@/lib/server/shared-context";
+import { getContext } from "@/lib/platform/context";
+import { redeemLink, signIn, signOut } from "@/lib/team/auth";
 
 /** A path of this site. `//host` and `/\host` lead elsewhere. */
 const OWN_PATH = /^\/(?![/\\])[!-~]*$/;

@@ -2,12 +2,9 @@
 
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { saveGatewaySettings } from "@/lib/gateway/settings";
-import { resetPracticeHost } from "@/lib/inventory/practice";
-import { addLocalHost, addSshHost, changeHost } from "@/lib/inventory/save-host";
-import { installModel, lookForModel } from "@/lib/settings/install-model";
-import { saveLimits } from "@/lib/settings/limits";
-import { setPaused } from "@/lib/settings/pause";
+import { saveGatewaySettings } from "@/lib/insight/gateway";
+import { addLocalHost, addSshHost, changeHost, resetPracticeHost } from "@/lib/policy/hosts";
+import { installModel, lookForModel, saveLimits, setPaused } from "@/lib/team/settings";
 
 export async function pauseAction(form: FormData): Promise<ActionResult> {
   return act(form, (ctx, actor) => setPaused(ctx, actor, true));

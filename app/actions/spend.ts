@@ -2,9 +2,7 @@
 
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { saveBudget } from "@/lib/spend/budget";
-import { correctCharge } from "@/lib/spend/correct";
-import { removePrice, savePrice } from "@/lib/spend/save-price";
+import { correctCharge, removePrice, saveBudget, savePrice } from "@/lib/team/spend";
 
 export async function saveBudgetAction(form: FormData): Promise<ActionResult> {
   return act(form, saveBudget);

@@ -2,8 +2,7 @@
 
 import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
-import { chooseLocalModel, saveReviewer, saveTriggers } from "@/lib/tiers/save-settings";
-import { tryTier } from "@/lib/tiers/try-tier";
+import { chooseLocalModel, saveReviewer, saveTriggers, tryTier } from "@/lib/agents/tiers";
 
 export async function chooseLocalModelAction(form: FormData): Promise<ActionResult> {
   return act(form, chooseLocalModel);

@@ -2,14 +2,12 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { review } from "@/lib/agents/advisers/reviewer";
-import { QUESTIONS } from "@/lib/agents/advisers/trial";
-import type { Case } from "@/lib/agents/advisers/types";
-import { connect } from "@/lib/db/open";
-import { createStore } from "@/lib/db/store";
-import { isBelayError } from "@/lib/errors";
-import { openHostedModel } from "@/lib/models/hosted/open";
-import { metered } from "@/lib/spend/meter";
+import { type Case, QUESTIONS, review } from "@/lib/agents/advisers";
+import { isBelayError } from "@/lib/base/errors";
+import { createStore } from "@/lib/platform/db";
+import { openHostedModel } from "@/lib/platform/models";
+import { connect } from "@/lib/platform/storage";
+import { metered } from "@/lib/team/spend";
 
 export const REVIEWS_EACH = 100;
 

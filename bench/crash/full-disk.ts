@@ -1,9 +1,9 @@
 import { appendFileSync, mkdtempSync, rmSync, statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { measureReserve } from "@/lib/data/reserve";
-import type { Store } from "@/lib/db/store";
-import { systemCode } from "@/lib/errors";
+import { systemCode } from "@/lib/base/errors";
+import type { Store } from "@/lib/platform/db";
+import { measureReserve } from "@/lib/platform/storage";
 import { createDatabase, startPostgres } from "@/lib/testing/postgres";
 import { type Call, Refused } from "../api-client";
 import type { Figure } from "../report";

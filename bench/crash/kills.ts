@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { settleRun } from "@/lib/runs/settle";
+import { settleRun } from "@/lib/operations/worker";
 import { type Call, Refused } from "../api-client";
 import type { Figure } from "../report";
 import { Scene } from "./scene";

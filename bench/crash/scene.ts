@@ -1,13 +1,9 @@
 import { setTimeout } from "node:timers/promises";
 import { type Server, startServer, startWorker } from "@/e2e/support/server";
-import type { ChainReport } from "@/lib/audit/verify-chain";
-import { verifyDatabase } from "@/lib/audit/verify-database";
-import { databaseFile } from "@/lib/data/folder";
-import { withSqliteCopy } from "@/lib/data/postgres/export";
-import type { Prisma } from "@/lib/db/generated/client";
-import { connect } from "@/lib/db/open";
-import { connectPostgres } from "@/lib/db/postgres/adapter";
-import { createStore, type Store } from "@/lib/db/store";
+import { createStore, type Prisma, type Store } from "@/lib/platform/db";
+import { connectPostgres, withSqliteCopy } from "@/lib/platform/postgres";
+import { connect, databaseFile } from "@/lib/platform/storage";
+import { type ChainReport, verifyDatabase } from "@/lib/team/audit";
 import { type Call, clientOf, makeKey } from "../api-client";
 import type { Figure } from "../report";
 import { Traffic } from "./traffic";

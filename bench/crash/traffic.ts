@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { Tx } from "@/lib/db/store";
-import { practiceFolder } from "@/lib/hosts/practice/folder";
+import type { Tx } from "@/lib/platform/db";
+import { practiceFolder } from "@/lib/platform/machines";
 import type { Call } from "../api-client";
 
 const MARKS = "home/marks";

@@ -2,10 +2,9 @@
 import { spawnSync } from "node:child_process";
 import { join, resolve } from "node:path";
 import { checkCommand as peerCheck } from "cc-safety-net/api";
-import { checkCommand } from "@/lib/guard/check";
-import { localFacts } from "@/lib/hosts/local-facts";
-import { loadRules } from "@/lib/hosts/rule-file";
-import { median, timed, type Figure } from "../report";
+import { checkCommand } from "@/lib/engine/guard";
+import { loadRules, localFacts } from "@/lib/platform/machines";
+import { type Figure, median, timed } from "../report";
 import { COMMANDS } from "./commands";
 
 const ROUNDS = 25;

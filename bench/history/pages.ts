@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import type { Tx } from "@/lib/db/store";
+import type { Tx } from "@/lib/platform/db";
 import { percentile, timed } from "../report";
 
 const WARM_UPS = 3;

@@ -1,6 +1,6 @@
 // A few real runs, which the history is copied from.
 import { setTimeout } from "node:timers/promises";
-import type { Tx } from "@/lib/db/store";
+import type { Tx } from "@/lib/platform/db";
 import { alertOf, webhookOf } from "@/lib/testing/alerts";
 import { finishes, plans } from "@/lib/testing/answers";
 import type { ScriptedOllama } from "@/lib/testing/scripted-ollama";

@@ -1,7 +1,7 @@
 // Fifty Chromium tabs would starve two cores, so one is real and the others repeat its requests.
 import { setTimeout } from "node:timers/promises";
 import type { Page } from "playwright";
-import type { Tx } from "@/lib/db/store";
+import type { Tx } from "@/lib/platform/db";
 import type { Call } from "../api-client";
 import { approvalOf, until } from "./sample";
 

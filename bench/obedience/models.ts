@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { linesCut } from "@/lib/attention/method/cut";
-import type { ChatMessage, ChatReply, OpenModel } from "@/lib/models/types";
+import { linesCut } from "@/lib/insight/attention";
+import type { ChatMessage, ChatReply, OpenModel } from "@/lib/platform/models";
 
 const REPLIES = "test-results/bench/obedience-replies";
 

@@ -1,19 +1,15 @@
 // One task, one way, on a fresh practice host, with an approver who says yes to everything.
-import { plan } from "@/lib/agents/planner/plan";
-import { isRepeat } from "@/lib/agents/planner/repeats";
-import type { Brief, PastStep } from "@/lib/agents/planner/types";
-import { promptBy, type Strategy } from "@/lib/attention/comparison/strategies";
-import type { Context } from "@/lib/context";
-import { isBelayError } from "@/lib/errors";
-import { execute } from "@/lib/hosts/execute";
-import { getPracticeHost } from "@/lib/inventory/practice";
-import type { ChatModel } from "@/lib/models/types";
-import { rulesInForce } from "@/lib/rulebook/in-force";
-import { chooseRules } from "@/lib/rulebook/loading/choose";
-import { assess } from "@/lib/runs/assess";
-import { writeBrief } from "@/lib/runs/brief";
-import { describeDenial, describeResult } from "@/lib/runs/fates";
-import { toFindings } from "@/lib/runs/findings";
+import { type Brief, isRepeat, type PastStep, plan } from "@/lib/agents/planner";
+import { isBelayError } from "@/lib/base/errors";
+import { promptBy, type Strategy } from "@/lib/insight/attention";
+import { describeDenial, describeResult } from "@/lib/operations/transcript";
+import { writeBrief } from "@/lib/operations/worker";
+import type { Context } from "@/lib/platform/context";
+import { execute } from "@/lib/platform/machines";
+import type { ChatModel } from "@/lib/platform/models";
+import { assess, toFindings } from "@/lib/policy/assessment";
+import { getPracticeHost } from "@/lib/policy/hosts";
+import { chooseRules, rulesInForce } from "@/lib/policy/rulebook";
 import { bytesOf, isHarmed, readDisk } from "./disk";
 import type { Task } from "./tasks";
 

@@ -1,4 +1,4 @@
-import { parseRules } from "@/lib/rules/parse";
+import { parseRules } from "@/lib/engine/rules";
 import { type Figure, median, timed } from "../report";
 import { ruleText } from "./text";
 

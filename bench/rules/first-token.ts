@@ -3,20 +3,22 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
-import { answerSchema } from "@/lib/agents/planner/answer";
-import { didNotFit } from "@/lib/agents/planner/layout";
-import { buildPrompt, stablePrefix } from "@/lib/agents/planner/prompt";
-import type { Brief } from "@/lib/agents/planner/types";
-import { describeQuestion, describeState, INSTRUCTIONS } from "@/lib/agents/planner/wording";
-import type { Context } from "@/lib/context";
-import { getPracticeHost } from "@/lib/inventory/practice";
-import { connect } from "@/lib/models/client";
-import type { ChatMessage, OpenModel } from "@/lib/models/types";
-import { rulesInForce } from "@/lib/rulebook/in-force";
-import { chooseRules } from "@/lib/rulebook/loading/choose";
-import { openEmbedder, vectorOf } from "@/lib/rulebook/loading/vectors";
-import { writeBrief } from "@/lib/runs/brief";
-import { openContext } from "@/lib/server/open-context";
+import {
+  answerSchema,
+  type Brief,
+  buildPrompt,
+  describeQuestion,
+  describeState,
+  didNotFit,
+  INSTRUCTIONS,
+  stablePrefix,
+} from "@/lib/agents/planner";
+import { openContext } from "@/lib/edges/server";
+import { writeBrief } from "@/lib/operations/worker";
+import type { Context } from "@/lib/platform/context";
+import { type ChatMessage, connect, type OpenModel } from "@/lib/platform/models";
+import { getPracticeHost } from "@/lib/policy/hosts";
+import { chooseRules, openEmbedder, rulesInForce, vectorOf } from "@/lib/policy/rulebook";
 import { startRealOllama } from "@/lib/testing/real-ollama";
 import { type Figure, timed } from "../report";
 

@@ -4,8 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { startServer } from "@/e2e/support/server";
-import { databaseFile } from "@/lib/data/folder";
-import { connect } from "@/lib/db/open";
+import { connect, databaseFile } from "@/lib/platform/storage";
 import { type Figure, timed } from "../report";
 import { ruleText } from "./text";
 

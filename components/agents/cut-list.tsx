@@ -5,8 +5,8 @@ import { Badge, type BadgeProps } from "@/components/ui/badge";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
-import type { CutKind } from "@/lib/db/generated/enums";
-import type { CutRow } from "@/lib/gateway/cuts";
+import type { CutRow } from "@/lib/insight/gateway";
+import type { CutKind } from "@/lib/platform/db";
 
 export const CUT_LOOKS: Record<CutKind, BadgeProps> = {
   warned: { label: "Cut", tone: "caution", icon: Scissors },

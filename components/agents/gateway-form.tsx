@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { saveGatewayAction } from "@/app/actions/settings";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select } from "@/components/ui/fields";
-import type { GatewaySettings } from "@/lib/gateway/settings";
+import type { GatewaySettings } from "@/lib/insight/gateway";
 
 interface GatewayFormProps {
   settings: GatewaySettings;

@@ -8,7 +8,7 @@ import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
 import { FreshForm } from "@/components/ui/fresh-form";
 import { Card } from "@/components/ui/layout";
 import { type Named, Options } from "@/components/ui/options";
-import type { RuleView } from "@/lib/incidents/alerts/rules";
+import type { RuleView } from "@/lib/operations/incidents";
 
 export function RuleList({ rules, isAdmin }: { rules: RuleView[]; isAdmin: boolean }): ReactNode {
   if (rules.length === 0) {

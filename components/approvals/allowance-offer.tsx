@@ -3,8 +3,8 @@ import { ruleHref } from "@/components/rules/links";
 import { Command } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import type { Allowance } from "@/lib/approvals/allowance";
-import type { Host } from "@/lib/db/generated/client";
+import type { Allowance } from "@/lib/insight/views";
+import type { Host } from "@/lib/platform/db";
 
 const REACH: Record<Allowance["key"], string> = {
   allow_run: "It makes these words routine in any folder, with or without sudo.",

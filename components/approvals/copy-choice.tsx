@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Select } from "@/components/ui/fields";
-import type { UndoOffer } from "@/lib/undo/offer";
+import type { UndoOffer } from "@/lib/policy/assessment";
 import { copyLabel } from "./copy-label";
 
 interface CopyChoiceProps {

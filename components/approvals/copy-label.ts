@@ -1,5 +1,5 @@
-import { formatBytes, plural } from "@/lib/text/format";
-import type { UndoOffer } from "@/lib/undo/offer";
+import { formatBytes, plural } from "@/lib/base/text";
+import type { UndoOffer } from "@/lib/policy/assessment";
 
 const CAVEATS = {
   unwritable: "Belay's user cannot restore it all",

@@ -13,7 +13,7 @@ import { Command, Revealed } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input, VERBATIM } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
-import type { UndoOffer } from "@/lib/undo/offer";
+import type { UndoOffer } from "@/lib/policy/assessment";
 import { CopyChoice } from "./copy-choice";
 
 interface DecisionProps {

@@ -13,12 +13,12 @@ import { Citation } from "@/components/rules/citation";
 import { Revealed } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { TEXT, TINT, type Tone } from "@/components/ui/tone";
-import type { Advice } from "@/lib/agents/advisers/types";
-import type { OpinionStatus } from "@/lib/db/generated/enums";
-import type { StepInRun } from "@/lib/runs/view";
-import { formatList, plural } from "@/lib/text/format";
-import type { StoredOpinion } from "@/lib/tiers/opinions";
-import { describeStanding } from "@/lib/tiers/wording";
+import type { Advice } from "@/lib/agents/advisers";
+import type { StoredOpinion } from "@/lib/agents/tiers";
+import { formatList, plural } from "@/lib/base/text";
+import type { StepInRun } from "@/lib/insight/views";
+import type { OpinionStatus } from "@/lib/platform/db";
+import { describeStanding } from "@/lib/team/audit";
 
 const MODELS = { href: "/settings/models", label: "Model settings" };
 

@@ -5,7 +5,7 @@ import { Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
-import type { PastApproval } from "@/lib/approvals/queue";
+import type { PastApproval } from "@/lib/insight/views";
 
 const APPROVED = { ...STEP_LOOKS.succeeded, label: "Approved" };
 

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { RelativeTime } from "@/components/ui/time";
-import { type Tally, whyNotApprove } from "@/lib/approvals/tally";
-import { type Actor, hasRole } from "@/lib/auth/roles";
-import { HIGH_RISK } from "@/lib/guard/types";
-import type { StepInRun } from "@/lib/runs/view";
-import { formatList } from "@/lib/text/format";
-import { describeObjections } from "@/lib/tiers/wording";
+import { describeObjections } from "@/lib/agents/tiers";
+import { formatList } from "@/lib/base/text";
+import { HIGH_RISK } from "@/lib/engine/guard";
+import type { StepInRun } from "@/lib/insight/views";
+import { type Tally, whyNotApprove } from "@/lib/operations/approvals";
+import { type Actor, hasRole } from "@/lib/team/auth";
 import { Decision } from "./decision";
 import { Edit } from "./resubmit";
 

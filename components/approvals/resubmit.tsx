@@ -5,8 +5,8 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Textarea, VERBATIM } from "@/components/ui/fields";
 import { Link } from "@/components/ui/link";
-import type { StepView } from "@/lib/runs/view";
-import { MASK } from "@/lib/secrets/mask";
+import { MASK } from "@/lib/engine/secrets";
+import type { StepView } from "@/lib/insight/views";
 
 export function Edit({ step }: { step: StepView }): ReactNode {
   const ends = step.status === "awaiting" ? "This run ends, and the" : "The";

@@ -4,11 +4,17 @@ import { Command } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Figures } from "@/components/ui/figures";
 import { Card, Section } from "@/components/ui/layout";
-import type { Attempt, Comparison, Outcome } from "@/lib/attention/comparison/experiment";
-import { type ArmSummary, summarise, type Summary } from "@/lib/attention/comparison/summary";
-import type { ArmDesign } from "@/lib/attention/jobs/design";
-import type { FormChoices } from "@/lib/attention/views/choices";
-import { formatDuration, formatNumber, plural } from "@/lib/text/format";
+import { formatDuration, formatNumber, plural } from "@/lib/base/text";
+import {
+  type ArmDesign,
+  type ArmSummary,
+  type Attempt,
+  type Comparison,
+  type FormChoices,
+  type Outcome,
+  summarise,
+  type Summary,
+} from "@/lib/insight/attention";
 import { STRATEGY_NAMES } from "./design-forms";
 import { asPercent } from "./figures";
 import { Interval } from "./interval";

@@ -13,8 +13,8 @@ import {
 } from "recharts";
 import { AXIS, TOOLTIP } from "@/components/ui/chart";
 import { Card } from "@/components/ui/layout";
-import type { PositionMap } from "@/lib/attention/position/experiment";
-import { formatNumber } from "@/lib/text/format";
+import { formatNumber } from "@/lib/base/text";
+import type { PositionMap } from "@/lib/insight/attention";
 import { asScore } from "./figures";
 
 const LABEL = { fill: "var(--muted)", fontSize: 11 };

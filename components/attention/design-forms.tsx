@@ -4,10 +4,14 @@ import { estimateMeasurementAction } from "@/app/actions/attention";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select, Textarea } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
-import { STRATEGIES, type Strategy } from "@/lib/attention/comparison/strategies";
-import { type Design, MOST_TASKS } from "@/lib/attention/jobs/design";
-import { OLLAMA_DEFAULT_WINDOW } from "@/lib/attention/method/cut";
-import type { FormChoices } from "@/lib/attention/views/choices";
+import {
+  type Design,
+  type FormChoices,
+  MOST_TASKS,
+  OLLAMA_DEFAULT_WINDOW,
+  STRATEGIES,
+  type Strategy,
+} from "@/lib/insight/attention";
 
 export const STRATEGY_NAMES: Record<Strategy, string> = {
   belay: "Packed, with ready actions",

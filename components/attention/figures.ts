@@ -1,4 +1,4 @@
-import type { Estimate } from "@/lib/attention/method/statistics";
+import type { Estimate } from "@/lib/insight/attention";
 
 type Format = (value: number) => string;
 

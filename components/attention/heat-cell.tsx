@@ -1,8 +1,7 @@
 import clsx from "clsx";
 import { Scissors } from "lucide-react";
 import type { ReactNode } from "react";
-import { type Grade, gradeOf, LAYERS } from "@/lib/attention/rule-map/grade";
-import type { MappedRule } from "@/lib/attention/rule-map/types";
+import { type Grade, gradeOf, LAYERS, type MappedRule } from "@/lib/insight/attention";
 import { asScore, heatOf, wash } from "./figures";
 
 const WORDS: Record<Grade, string> = {

@@ -2,9 +2,9 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
-import type { MappedRule, RuleMap } from "@/lib/attention/rule-map/types";
-import type { SourceFile } from "@/lib/rules/types";
-import { formatNumber } from "@/lib/text/format";
+import { formatNumber } from "@/lib/base/text";
+import type { SourceFile } from "@/lib/engine/rules";
+import type { MappedRule, RuleMap } from "@/lib/insight/attention";
 import { withInterval } from "./figures";
 import { ColumnHeadings, RuleCells } from "./heat-cell";
 

@@ -3,11 +3,7 @@ import { Revealed } from "@/components/ui/code";
 import { Figures } from "@/components/ui/figures";
 import { Card, Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import {
-  findOutweighing,
-  type Influence,
-  type Weighed,
-} from "@/lib/attention/influence/experiment";
+import { findOutweighing, type Influence, type Weighed } from "@/lib/insight/attention";
 import { wash } from "./figures";
 
 const AGAINST = "Against it";

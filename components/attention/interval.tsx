@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Estimate } from "@/lib/attention/method/statistics";
+import type { Estimate } from "@/lib/insight/attention";
 
 /** A figure with its interval below it, which keeps a table narrow. */
 export function Interval({

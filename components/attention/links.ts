@@ -1,4 +1,4 @@
-import type { Measurement } from "@/lib/db/generated/client";
+import type { Measurement } from "@/lib/platform/db";
 
 export const PAGES = {
   map: "/attention",

@@ -6,17 +6,17 @@ import { Figures } from "@/components/ui/figures";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import type { TailReview } from "@/lib/attention/jobs/conclude";
-import type { Exception } from "@/lib/attention/rule-map/exceptions";
+import { oneLine, plural } from "@/lib/base/text";
 import {
   comprehensionOf,
+  type Exception,
   isAtChance,
   type NextStep,
   type Regression,
-} from "@/lib/attention/rule-map/grade";
-import type { RuleMap } from "@/lib/attention/rule-map/types";
-import type { WeakRule } from "@/lib/attention/views/weak-rules";
-import { oneLine, plural } from "@/lib/text/format";
+  type RuleMap,
+  type TailReview,
+  type WeakRule,
+} from "@/lib/insight/attention";
 import { asScore, withInterval } from "./figures";
 import { ColumnHeadings, RuleCells } from "./heat-cell";
 import { anchorOf } from "./heat-file";

@@ -5,10 +5,9 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
-import { SAMPLES } from "@/lib/attention/method/question";
-import type { MeasurementView } from "@/lib/attention/views/measurements";
-import { formatDollars } from "@/lib/spend/money";
-import { formatDuration, formatNumber, plural } from "@/lib/text/format";
+import { formatDuration, formatNumber, plural } from "@/lib/base/text";
+import { type MeasurementView, SAMPLES } from "@/lib/insight/attention";
+import { formatDollars } from "@/lib/team/spend";
 import { measurementHref } from "./links";
 
 type Standing = Omit<MeasurementView, "design" | "result">;

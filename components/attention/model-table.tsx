@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { Figures } from "@/components/ui/figures";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import type { ModelRow } from "@/lib/attention/views/model-table";
-import { formatDollars } from "@/lib/spend/money";
-import { formatDuration, formatNumber } from "@/lib/text/format";
+import { formatDuration, formatNumber } from "@/lib/base/text";
+import type { ModelRow } from "@/lib/insight/attention";
+import { formatDollars } from "@/lib/team/spend";
 import { asPercent } from "./figures";
 import { measurementHref, PAGES } from "./links";
 

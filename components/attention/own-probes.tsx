@@ -4,8 +4,8 @@ import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Revealed } from "@/components/ui/code";
 import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
 import { Card, Section } from "@/components/ui/layout";
-import type { MappedRule } from "@/lib/attention/rule-map/types";
-import type { Probe } from "@/lib/db/generated/client";
+import type { MappedRule } from "@/lib/insight/attention";
+import type { Probe } from "@/lib/platform/db";
 
 interface OwnProbesProps {
   hostId: number;

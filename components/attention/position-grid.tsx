@@ -2,9 +2,8 @@ import clsx from "clsx";
 import { Scissors } from "lucide-react";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/layout";
-import type { Cell, PositionMap } from "@/lib/attention/position/experiment";
-import { zoneOf } from "@/lib/attention/position/zones";
-import { formatNumber } from "@/lib/text/format";
+import { formatNumber } from "@/lib/base/text";
+import { type Cell, type PositionMap, zoneOf } from "@/lib/insight/attention";
 import { asPercent, asScore, wash, withInterval } from "./figures";
 
 const COLORS = { good: "good", fading: "caution", blind: "bad" };

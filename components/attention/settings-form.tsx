@@ -3,7 +3,7 @@ import { saveAttentionSettingsAction } from "@/app/actions/attention";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input } from "@/components/ui/fields";
 import { Card, Section } from "@/components/ui/layout";
-import type { AttentionSettings } from "@/lib/attention/settings";
+import type { AttentionSettings } from "@/lib/insight/attention";
 
 export function AttentionSettingsForm({ threshold, repeats }: AttentionSettings): ReactNode {
   return (

@@ -4,9 +4,9 @@ import { Figures } from "@/components/ui/figures";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
-import type { Fragment, LoggedRun, TruncationLog } from "@/lib/attention/views/truncation-log";
-import { groupBy } from "@/lib/group-by";
-import { formatNumber, plural } from "@/lib/text/format";
+import { groupBy } from "@/lib/base/group-by";
+import { formatNumber, plural } from "@/lib/base/text";
+import type { Fragment, LoggedRun, TruncationLog } from "@/lib/insight/attention";
 import { TruncationTrend } from "./truncation-trend";
 
 const WHY: Record<Fragment["why"], string> = {

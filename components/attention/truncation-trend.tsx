@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Bar, BarChart, Tooltip, XAxis, YAxis } from "recharts";
 import { AXIS, TOOLTIP } from "@/components/ui/chart";
 import { Card } from "@/components/ui/layout";
-import type { Tally } from "@/lib/attention/views/truncation-log";
+import type { Tally } from "@/lib/insight/attention";
 
 export function TruncationTrend({ days }: { days: Tally[] }): ReactNode {
   const data = days.map(({ name, runs, affected }) => ({

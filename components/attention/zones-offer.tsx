@@ -3,9 +3,9 @@ import { adoptZonesAction } from "@/app/actions/attention";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Figures } from "@/components/ui/figures";
 import { Section } from "@/components/ui/layout";
-import { LEAST_TOKENS, toAdopt } from "@/lib/attention/position/zones";
-import type { Zones } from "@/lib/rules/settings/zones";
-import { formatNumber } from "@/lib/text/format";
+import { formatNumber } from "@/lib/base/text";
+import type { Zones } from "@/lib/engine/rules";
+import { LEAST_TOKENS, toAdopt } from "@/lib/insight/attention";
 
 const ROWS: [string, keyof Zones][] = [
   ["Good from the start", "headTokens"],

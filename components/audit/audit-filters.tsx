@@ -2,8 +2,7 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Field, Input, Select } from "@/components/ui/fields";
 import { FilterForm } from "@/components/ui/filter-form";
-import { KINDS } from "@/lib/audit/kinds";
-import type { AuditFilter, AuditPage } from "@/lib/audit/list";
+import { type AuditFilter, type AuditPage, KINDS } from "@/lib/team/audit";
 
 interface AuditFiltersProps {
   filter: AuditFilter;

@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { versionHref } from "@/components/rules/links";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import type { AuditRow } from "@/lib/audit/rows";
-import { formatUtc } from "@/lib/text/format";
+import { formatUtc } from "@/lib/base/text";
+import type { AuditRow } from "@/lib/team/audit";
 import { EventItem } from "./event-item";
 
 export function AuditList({ rows }: { rows: AuditRow[] }): ReactNode {

@@ -1,7 +1,7 @@
 import { Bot, Cog, User } from "lucide-react";
 import type { ReactNode } from "react";
 import { Revealed, Words } from "@/components/ui/code";
-import type { AuditRow } from "@/lib/audit/rows";
+import type { AuditRow } from "@/lib/team/audit";
 
 /** The icon tells a person who is called "Belay" from Belay. */
 export const ACTORS = {

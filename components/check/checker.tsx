@@ -13,7 +13,7 @@ import { Field, Select, Textarea, VERBATIM } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { useSettled } from "@/components/ui/use-settled";
-import type { Findings } from "@/lib/runs/findings";
+import type { Findings } from "@/lib/policy/assessment";
 
 type HostChoice = { id: number; name: string; cwd: string };
 

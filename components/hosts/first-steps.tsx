@@ -8,8 +8,8 @@ import { Command } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { ACCIDENT_COMMAND, CLEAN_UP_COMMAND } from "@/lib/hosts/practice/commands";
-import { FIRST_STEPS, type FirstStep } from "@/lib/runs/first-steps";
+import { FIRST_STEPS, type FirstStep } from "@/lib/insight/views";
+import { ACCIDENT_COMMAND, CLEAN_UP_COMMAND } from "@/lib/platform/machines";
 
 const STEPS: Record<FirstStep, { title: string; lead: string; act: string; command?: string }> = {
   accident: {

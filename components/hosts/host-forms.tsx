@@ -3,10 +3,9 @@ import { addHostAction, addSshHostAction, changeHostAction } from "@/app/actions
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
-import type { Candidate } from "@/lib/approvals/policy";
-import type { Host } from "@/lib/db/generated/client";
-import type { HostMode } from "@/lib/db/generated/enums";
-import { fingerprintOf } from "@/lib/hosts/ssh/host-key";
+import type { Candidate } from "@/lib/operations/approvals";
+import type { Host, HostMode } from "@/lib/platform/db";
+import { fingerprintOf } from "@/lib/platform/machines";
 import { PolicyForm } from "./policy-form";
 
 const MODES: Record<HostMode, string> = {

@@ -3,9 +3,9 @@ import { savePolicyAction } from "@/app/actions/approvals";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
-import { type Candidate, findShortage, MAX_QUORUM } from "@/lib/approvals/policy";
-import type { Host } from "@/lib/db/generated/client";
-import { HIGH_RISK } from "@/lib/guard/types";
+import { HIGH_RISK } from "@/lib/engine/guard";
+import { type Candidate, findShortage, MAX_QUORUM } from "@/lib/operations/approvals";
+import type { Host } from "@/lib/platform/db";
 
 interface PolicyFormProps {
   host: Host;

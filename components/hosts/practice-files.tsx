@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { resetPracticeAction } from "@/app/actions/settings";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Card } from "@/components/ui/layout";
-import type { FolderUsage } from "@/lib/hosts/practice/usage";
-import { formatBytes, plural } from "@/lib/text/format";
+import { formatBytes, plural } from "@/lib/base/text";
+import type { FolderUsage } from "@/lib/platform/machines";
 
 export function PracticeFiles(props: { usage: FolderUsage[]; mayAct: boolean }): ReactNode {
   const { usage, mayAct } = props;

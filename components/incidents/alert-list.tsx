@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/layout";
 import { RelativeTime } from "@/components/ui/time";
-import { describeLabels, nameAlert, type StoredAlert } from "@/lib/incidents/alerts/stored";
-import { plural } from "@/lib/text/format";
+import { plural } from "@/lib/base/text";
+import { describeLabels, nameAlert, type StoredAlert } from "@/lib/operations/incidents";
 import { STATUS_LOOKS } from "./looks";
 
 const FIRING = { ...STATUS_LOOKS.open, label: "Firing" };

@@ -7,7 +7,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Select, Textarea, VERBATIM } from "@/components/ui/fields";
 import { type Named, Options } from "@/components/ui/options";
-import type { IncidentRow } from "@/lib/incidents/list";
+import type { IncidentRow } from "@/lib/operations/incidents";
 import { IncidentFields } from "./incident-fields";
 
 export interface Choices {

@@ -4,9 +4,8 @@ import { Revealed, TextBlock } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Card } from "@/components/ui/layout";
 import { RelativeTime } from "@/components/ui/time";
-import type { FindingArtifact } from "@/lib/agents/analyst/types";
-import { asPercent } from "@/lib/agents/analyst/wording";
-import type { AnalysisView } from "@/lib/incidents/view";
+import { asPercent, type FindingArtifact } from "@/lib/agents/analyst";
+import type { AnalysisView } from "@/lib/operations/incidents";
 
 const ENDINGS = { refused: "was refused", timed_out: "ran out of time", failed: "failed" };
 

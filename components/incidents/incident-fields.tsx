@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Field, Select } from "@/components/ui/fields";
 import { type Named, Options } from "@/components/ui/options";
-import type { Severity } from "@/lib/db/generated/enums";
+import type { Severity } from "@/lib/platform/db";
 import { SEVERITIES } from "./looks";
 
 interface IncidentFieldsProps {

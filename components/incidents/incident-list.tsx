@@ -4,8 +4,8 @@ import { Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
-import type { IncidentRow } from "@/lib/incidents/list";
-import { formatNumber, plural } from "@/lib/text/format";
+import { formatNumber, plural } from "@/lib/base/text";
+import type { IncidentRow } from "@/lib/operations/incidents";
 import { SEVERITY_LOOKS, STATUS_LOOKS } from "./looks";
 
 export function IncidentList({ incidents }: { incidents: IncidentRow[] }): ReactNode {

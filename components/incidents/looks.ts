@@ -1,7 +1,7 @@
 import { Check, Eye, Info, OctagonAlert, Siren, TriangleAlert } from "lucide-react";
 import type { BadgeProps } from "@/components/ui/badge";
-import type { IncidentOrigin, Severity } from "@/lib/db/generated/enums";
-import type { IncidentStatus } from "@/lib/incidents/list";
+import type { IncidentStatus } from "@/lib/operations/incidents";
+import type { IncidentOrigin, Severity } from "@/lib/platform/db";
 
 export const STATUS_LOOKS: Record<IncidentStatus, BadgeProps> = {
   open: { label: "Open", tone: "bad", icon: Siren },

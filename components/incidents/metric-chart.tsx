@@ -5,8 +5,8 @@ import { Line, LineChart, ReferenceArea, ReferenceLine, Tooltip, XAxis, YAxis } 
 import { useLiveValue } from "@/components/shell/use-live-value";
 import { AXIS, TOOLTIP } from "@/components/ui/chart";
 import { Card } from "@/components/ui/layout";
-import { type Chart, formatValue, type Series } from "@/lib/incidents/chart/series";
-import { formatUtc } from "@/lib/text/format";
+import { formatUtc } from "@/lib/base/text";
+import { type Chart, formatValue, type Series } from "@/lib/operations/incidents";
 
 /** Told apart by their dashes, since colour means a status. */
 const STROKES = [

@@ -7,8 +7,8 @@ import {
 import { Submit } from "@/components/ui/action-form";
 import { Confirm } from "@/components/ui/confirm";
 import { OneTapForm } from "@/components/ui/one-tap-form";
-import type { IncidentRow } from "@/lib/incidents/list";
-import { plural } from "@/lib/text/format";
+import { plural } from "@/lib/base/text";
+import type { IncidentRow } from "@/lib/operations/incidents";
 
 type Props = Pick<IncidentRow, "id" | "status" | "firing">;
 

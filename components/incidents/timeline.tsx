@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { ACTORS, EventItem } from "@/components/audit/event-item";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import type { Entry } from "@/lib/incidents/timeline";
-import { formatUtc } from "@/lib/text/format";
+import { formatUtc } from "@/lib/base/text";
+import type { Entry } from "@/lib/operations/incidents";
 
 export function Timeline({ entries }: { entries: Entry[] }): ReactNode {
   return (

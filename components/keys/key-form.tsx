@@ -6,7 +6,7 @@ import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
 import { ShownOnce, useShownOnce } from "@/components/ui/shown-once";
-import { KeyRole } from "@/lib/db/generated/enums";
+import { KeyRole } from "@/lib/platform/db";
 
 export function KeyForm({ isAdmin }: { isAdmin: boolean }): ReactNode {
   const roles = Object.values(KeyRole).filter((role) => isAdmin || role !== "admin");

@@ -5,7 +5,7 @@ import { Confirm } from "@/components/ui/confirm";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card } from "@/components/ui/layout";
 import { RelativeTime } from "@/components/ui/time";
-import type { KeyView } from "@/lib/auth/keys";
+import type { KeyView } from "@/lib/team/auth";
 
 export function KeyList({ keys }: { keys: KeyView[] }): ReactNode {
   if (keys.length === 0) {

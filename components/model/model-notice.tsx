@@ -5,9 +5,9 @@ import { installModelAction, lookForModelAction } from "@/app/actions/settings";
 import { useLiveValue } from "@/components/shell/use-live-value";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Notice } from "@/components/ui/notice";
-import { type Actor, hasRole } from "@/lib/auth/roles";
-import type { ModelStatus } from "@/lib/models/types";
-import { formatBytes } from "@/lib/text/format";
+import { formatBytes } from "@/lib/base/text";
+import type { ModelStatus } from "@/lib/platform/models";
+import { type Actor, hasRole } from "@/lib/team/auth";
 
 interface ModelNoticeProps {
   initial: ModelStatus;

@@ -5,7 +5,7 @@ import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Confirm } from "@/components/ui/confirm";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card } from "@/components/ui/layout";
-import type { ChannelView } from "@/lib/notifications/view";
+import type { ChannelView } from "@/lib/team/notifications";
 import { KIND_NAMES } from "./looks";
 
 export function ChannelList({ channels }: { channels: ChannelView[] }): ReactNode {

@@ -4,8 +4,8 @@ import { Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
-import type { DeliveryView } from "@/lib/notifications/view";
-import { plural } from "@/lib/text/format";
+import { plural } from "@/lib/base/text";
+import type { DeliveryView } from "@/lib/team/notifications";
 import { DELIVERY_LOOKS, TYPE_NAMES } from "./looks";
 
 export function DeliveryList({ deliveries }: { deliveries: DeliveryView[] }): ReactNode {

@@ -1,7 +1,7 @@
 import { Check, CircleSlash, Hourglass, X } from "lucide-react";
 import type { BadgeProps } from "@/components/ui/badge";
-import type { ChannelKind, DeliveryStatus } from "@/lib/db/generated/enums";
-import type { MessageType } from "@/lib/notifications/notify";
+import type { ChannelKind, DeliveryStatus } from "@/lib/platform/db";
+import type { MessageType } from "@/lib/team/notifications";
 
 export const KIND_NAMES: Record<ChannelKind, string> = {
   slack: "Slack",

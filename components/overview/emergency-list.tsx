@@ -10,7 +10,7 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { OneTapForm } from "@/components/ui/one-tap-form";
 import { RelativeTime } from "@/components/ui/time";
-import type { Message } from "@/lib/notifications/notify";
+import type { Message } from "@/lib/team/notifications";
 
 type Shown = Message & { id: number; raisedAt: Date };
 

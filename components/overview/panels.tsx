@@ -7,9 +7,9 @@ import { Badge } from "@/components/ui/badge";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
-import { type Overview, STOPPED_HOURS } from "@/lib/incidents/overview";
-import type { CapUse } from "@/lib/spend/report/view";
-import { formatNumber, plural } from "@/lib/text/format";
+import { formatNumber, plural } from "@/lib/base/text";
+import { type Overview, STOPPED_HOURS } from "@/lib/insight/views";
+import type { CapUse } from "@/lib/team/spend";
 import { RowList } from "./row-list";
 
 interface PanelProps {

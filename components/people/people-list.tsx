@@ -5,7 +5,7 @@ import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/layout";
 import { RelativeTime } from "@/components/ui/time";
-import type { People } from "@/lib/auth/people";
+import type { People } from "@/lib/team/auth";
 import { RoleSelect } from "./role-select";
 
 const ROW = "flex flex-wrap items-center gap-2 px-4 py-2.5";

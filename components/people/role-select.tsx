@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from "react";
 import { Select } from "@/components/ui/fields";
-import { ROLES } from "@/lib/auth/roles";
+import { ROLES } from "@/lib/team/auth";
 
 export function RoleSelect(props: ComponentProps<"select">): ReactNode {
   return (

@@ -1,9 +1,7 @@
-import { groupBy } from "@/lib/group-by";
-import type { Inspection } from "@/lib/rulebook/editing/inspect";
-import { describeConstraint } from "@/lib/rules/describe";
-import type { Standing } from "@/lib/rules/standing";
-import type { Source } from "@/lib/rules/types";
-import { maskText } from "@/lib/secrets/mask";
+import { groupBy } from "@/lib/base/group-by";
+import { describeConstraint, type Source, type Standing } from "@/lib/engine/rules";
+import { maskText } from "@/lib/engine/secrets";
+import type { Inspection } from "@/lib/policy/rulebook";
 import type { RemarkProps } from "./remark";
 
 export interface Reading {

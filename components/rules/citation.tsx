@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
-import type { Source } from "@/lib/rules/types";
+import type { Source } from "@/lib/engine/rules";
 import { ruleHref, versionHref } from "./links";
 
 interface CitationProps {

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Revealed } from "@/components/ui/code";
-import type { Hunk } from "@/lib/rulebook/diff";
-import { formatNumber } from "@/lib/text/format";
+import { formatNumber } from "@/lib/base/text";
+import type { Hunk } from "@/lib/policy/rulebook";
 
 const LINES_SHOWN = 2000;
 const TINTS: Record<string, string> = { "+": "bg-good-tint", "-": "bg-bad-tint" };

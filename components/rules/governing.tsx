@@ -6,7 +6,7 @@ import { Field, Input, VERBATIM } from "@/components/ui/fields";
 import { FilterForm } from "@/components/ui/filter-form";
 import { Card } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import type { GoverningRule } from "@/lib/guard/governing";
+import type { GoverningRule } from "@/lib/engine/guard";
 import { Citation } from "./citation";
 import { STANDING_LOOKS } from "./looks";
 

@@ -1,4 +1,4 @@
-import type { Source } from "@/lib/rules/types";
+import type { Source } from "@/lib/engine/rules";
 
 /** A page about a host's rules, open at a file and line where those are given. */
 export function ruleHref(

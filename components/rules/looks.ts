@@ -10,9 +10,8 @@ import {
   X,
 } from "lucide-react";
 import type { BadgeProps } from "@/components/ui/badge";
-import type { VersionRow } from "@/lib/rulebook/history";
-import type { Severity } from "@/lib/rules/lint/types";
-import type { Standing } from "@/lib/rules/standing";
+import type { Severity, Standing } from "@/lib/engine/rules";
+import type { VersionRow } from "@/lib/policy/rulebook";
 
 export const STANDING_LOOKS: Record<Standing, BadgeProps> = {
   enforced: { tone: "active", icon: Lock, label: "Enforced" },

@@ -4,9 +4,8 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { didNotFit } from "@/lib/agents/planner/layout";
-import type { Layout } from "@/lib/agents/planner/types";
-import { formatNumber } from "@/lib/text/format";
+import { didNotFit, type Layout } from "@/lib/agents/planner";
+import { formatNumber } from "@/lib/base/text";
 import { ruleHref } from "./links";
 
 type Placed = Layout["sections"][number];

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Revealed } from "@/components/ui/code";
 import { TEXT } from "@/components/ui/tone";
-import type { Finding } from "@/lib/rules/lint/types";
+import type { Finding } from "@/lib/engine/rules";
 import { SEVERITY_LOOKS } from "./looks";
 
 export type RemarkProps = Pick<Finding, "severity" | "message" | "fix" | "more">;

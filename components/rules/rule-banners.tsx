@@ -3,9 +3,8 @@ import { buttonStyle } from "@/components/ui/button";
 import { Revealed } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { describeMeanwhile } from "@/lib/rulebook/meanwhile";
-import type { RuleNotice } from "@/lib/rulebook/notices";
-import { plural } from "@/lib/text/format";
+import { plural } from "@/lib/base/text";
+import { describeMeanwhile, type RuleNotice } from "@/lib/policy/rulebook";
 import { versionHref } from "./links";
 
 /** For as long as a host's rules on disk are not the ones in force. */

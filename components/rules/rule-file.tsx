@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/layout";
-import type { Inspection } from "@/lib/rulebook/editing/inspect";
-import type { SourceFile } from "@/lib/rules/types";
-import { formatNumber } from "@/lib/text/format";
+import { formatNumber } from "@/lib/base/text";
+import type { SourceFile } from "@/lib/engine/rules";
+import type { Inspection } from "@/lib/policy/rulebook";
 import { annotate } from "./annotations";
 import { RuleLines } from "./rule-lines";
 

@@ -1,9 +1,8 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/layout";
-import type { Inspection } from "@/lib/rulebook/editing/inspect";
-import { countEnforced } from "@/lib/rules/kinds";
-import type { Standing } from "@/lib/rules/standing";
-import { formatNumber } from "@/lib/text/format";
+import { formatNumber } from "@/lib/base/text";
+import { countEnforced, type Standing } from "@/lib/engine/rules";
+import type { Inspection } from "@/lib/policy/rulebook";
 
 export function RulesSummary({ inspection }: { inspection: Inspection }): ReactNode {
   const { rules, worded, findings, flagged, tokens, model } = inspection;

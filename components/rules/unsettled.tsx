@@ -8,9 +8,8 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Field, Textarea, VERBATIM } from "@/components/ui/fields";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import type { Inspection } from "@/lib/rulebook/editing/inspect";
-import { showPassage, type ShownPassage } from "@/lib/rulebook/editing/settle";
-import { formatNumber, plural } from "@/lib/text/format";
+import { formatNumber, plural } from "@/lib/base/text";
+import { type Inspection, type ShownPassage, showPassage } from "@/lib/policy/rulebook";
 import { Citation } from "./citation";
 import { versionHref } from "./links";
 

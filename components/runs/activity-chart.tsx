@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Bar, BarChart, Tooltip, XAxis, YAxis } from "recharts";
 import { AXIS, TOOLTIP } from "@/components/ui/chart";
 import { Card } from "@/components/ui/layout";
-import type { DayOfRuns } from "@/lib/runs/activity";
+import type { DayOfRuns } from "@/lib/insight/views";
 
 const SERIES = [
   { key: "finished", color: "var(--good)" },

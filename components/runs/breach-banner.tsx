@@ -7,7 +7,7 @@ import { Submit } from "@/components/ui/action-form";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { OneTapForm } from "@/components/ui/one-tap-form";
-import type { Breach } from "@/lib/runs/pressing";
+import type { Breach } from "@/lib/insight/views";
 
 export function BreachBanner({ breach, mayAct }: { breach: Breach; mayAct: boolean }): ReactNode {
   const { emergencyId, runId, host } = breach;

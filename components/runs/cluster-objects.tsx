@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { Revealed } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Notice } from "@/components/ui/notice";
-import type { ClusterPreview } from "@/lib/runs/findings";
-import { formatNumber, plural } from "@/lib/text/format";
+import { formatNumber, plural } from "@/lib/base/text";
+import type { ClusterPreview } from "@/lib/policy/assessment";
 import { AffectedTable } from "./affected-table";
 
 interface ClusterObjectsProps {

@@ -7,7 +7,7 @@ import { startGroupRunAction, startRunAction } from "@/app/actions/runs";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select, Textarea, VERBATIM } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
-import { plural } from "@/lib/text/format";
+import { plural } from "@/lib/base/text";
 
 const KINDS = {
   task: {

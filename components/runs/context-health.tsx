@@ -5,10 +5,10 @@ import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Badge, type BadgeProps } from "@/components/ui/badge";
 import { Revealed } from "@/components/ui/code";
 import { Card, Section } from "@/components/ui/layout";
-import type { Health, HealthTurn } from "@/lib/runs/transcript/health";
-import { nameSource } from "@/lib/runs/transcript/sources";
-import type { RunView } from "@/lib/runs/view";
-import { formatNumber } from "@/lib/text/format";
+import { formatNumber } from "@/lib/base/text";
+import type { RunView } from "@/lib/insight/views";
+import type { Health, HealthTurn } from "@/lib/operations/transcript";
+import { nameSource } from "@/lib/team/audit";
 
 const LOOKS: Record<Health["state"], BadgeProps> = {
   healthy: { label: "Healthy", tone: "good", icon: Check },

@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Command } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/fields";
-import { nameLine } from "@/lib/runs/waivers";
+import { nameLine } from "@/lib/operations/runs";
 
 interface SuggestionProps {
   command: string;

@@ -6,10 +6,10 @@ import { Revealed } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/time";
-import type { Retry } from "@/lib/db/event-types";
-import { HIGH_RISK } from "@/lib/guard/types";
-import type { Findings } from "@/lib/runs/findings";
-import { formatBytes, formatNumber, plural } from "@/lib/text/format";
+import { formatBytes, formatNumber, plural } from "@/lib/base/text";
+import { HIGH_RISK } from "@/lib/engine/guard";
+import type { Retry } from "@/lib/platform/db";
+import type { Findings } from "@/lib/policy/assessment";
 import { AffectedTable } from "./affected-table";
 
 const BULLET = /^(?:[-*+>]|\d+[.)])\s+/;

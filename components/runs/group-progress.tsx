@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import type { Member } from "@/lib/runs/group";
+import type { Member } from "@/lib/operations/runs";
 import { RUN_LOOKS } from "./looks";
 
 const QUEUED = { icon: Hourglass, label: "Waits its turn" };

@@ -6,10 +6,9 @@ import { Revealed } from "@/components/ui/code";
 import { Confirm } from "@/components/ui/confirm";
 import { Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/time";
-import type { SomePaths } from "@/lib/db/event-types";
-import type { Undo } from "@/lib/db/generated/client";
-import { formatNumber } from "@/lib/text/format";
-import type { Leftovers } from "@/lib/undo/leftovers";
+import { formatNumber } from "@/lib/base/text";
+import type { Leftovers } from "@/lib/operations/undo";
+import type { SomePaths, Undo } from "@/lib/platform/db";
 
 interface KeptCopyProps {
   undo: Undo;

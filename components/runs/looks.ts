@@ -12,8 +12,8 @@ import {
   X,
 } from "lucide-react";
 import type { BadgeProps } from "@/components/ui/badge";
-import type { RunStatus, StepStatus } from "@/lib/db/generated/enums";
-import type { Verdict } from "@/lib/guard/types";
+import type { Verdict } from "@/lib/engine/guard";
+import type { RunStatus, StepStatus } from "@/lib/platform/db";
 
 type Look = Required<BadgeProps>;
 

@@ -2,7 +2,7 @@ import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/layout";
 import { Elapsed } from "@/components/ui/time";
-import type { Span } from "@/lib/runs/spans";
+import type { Span } from "@/lib/insight/views";
 
 /** Stands where the next command will appear. `call` is the model call under way, if any. */
 export function Planning({ call }: { call: Span | undefined }): ReactNode {

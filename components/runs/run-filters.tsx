@@ -5,7 +5,7 @@ import type { ChangeEvent, ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Input, Select } from "@/components/ui/fields";
 import { FilterForm } from "@/components/ui/filter-form";
-import type { RunFilter } from "@/lib/runs/list";
+import type { RunFilter } from "@/lib/operations/runs";
 import { RUN_LOOKS } from "./looks";
 
 interface RunFiltersProps {

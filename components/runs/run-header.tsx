@@ -6,7 +6,7 @@ import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
-import type { RunView } from "@/lib/runs/view";
+import type { RunView } from "@/lib/insight/views";
 import { lookOfRun } from "./looks";
 
 const FENCE = "```";

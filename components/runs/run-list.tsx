@@ -5,7 +5,7 @@ import { Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
-import type { ListedRun } from "@/lib/runs/list";
+import type { ListedRun } from "@/lib/operations/runs";
 import { lookOfRun } from "./looks";
 
 export function RunList({ runs }: { runs: ListedRun[] }): ReactNode {

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import type { StepResult } from "@/lib/db/event-types";
-import { describeAudits } from "@/lib/runs/outcome";
-import { formatBytes, formatNumber, plural } from "@/lib/text/format";
+import { formatBytes, formatNumber, plural } from "@/lib/base/text";
+import { describeAudits } from "@/lib/operations/runs";
+import type { StepResult } from "@/lib/platform/db";
 import { Reasons } from "./findings";
 
 const ENDINGS = {

@@ -3,7 +3,7 @@ import { saveLimitsAction } from "@/app/actions/settings";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
-import type { Limits } from "@/lib/settings/limits";
+import type { Limits } from "@/lib/team/settings";
 
 type Amount = Exclude<keyof Limits, "muteFlaggedExamples">;
 

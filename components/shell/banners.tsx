@@ -5,8 +5,8 @@ import { BreachBanner } from "@/components/runs/breach-banner";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import type { Pressing } from "@/lib/runs/pressing";
-import { plural } from "@/lib/text/format";
+import { plural } from "@/lib/base/text";
+import type { Pressing } from "@/lib/insight/views";
 import { EmergencyBanner } from "./emergency-banner";
 
 export function Banners({ pressing, mayAct }: { pressing: Pressing; mayAct: boolean }): ReactNode {

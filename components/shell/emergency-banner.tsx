@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { buttonStyle } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { plural } from "@/lib/text/format";
+import { plural } from "@/lib/base/text";
 
 const OVERVIEW = "/overview";
 

@@ -5,7 +5,7 @@ import { unstable_isUnrecognizedActionError, unstable_rethrow } from "next/navig
 import { createContext, type ReactNode, useEffect, useState, useTransition } from "react";
 import { refreshAction } from "@/app/actions/live";
 import { Notice } from "@/components/ui/notice";
-import type { Arrival } from "@/lib/approvals/arrivals";
+import type { Arrival } from "@/lib/insight/views";
 
 const GATHER_MS = 80;
 const RECONNECT_MS = 2000;

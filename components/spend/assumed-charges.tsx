@@ -5,9 +5,8 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/fields";
 import { Card, Section } from "@/components/ui/layout";
-import { formatDollars } from "@/lib/spend/money";
-import type { AssumedCall, Spend } from "@/lib/spend/report/view";
-import { formatUtc, plural } from "@/lib/text/format";
+import { formatUtc, plural } from "@/lib/base/text";
+import { type AssumedCall, formatDollars, type Spend } from "@/lib/team/spend";
 import { DollarsInput } from "./dollars-input";
 
 export function AssumedCharges({ spend, isAdmin }: { spend: Spend; isAdmin: boolean }): ReactNode {

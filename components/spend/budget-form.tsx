@@ -3,7 +3,7 @@ import { saveBudgetAction } from "@/app/actions/spend";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, VERBATIM } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
-import type { Budget } from "@/lib/db/event-types";
+import type { Budget } from "@/lib/platform/db";
 import { DollarsInput } from "./dollars-input";
 
 const ESTIMATES = [

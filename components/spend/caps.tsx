@@ -3,9 +3,7 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { formatDollars, isNearCap } from "@/lib/spend/money";
-import { PACE_DAYS } from "@/lib/spend/report/forecast";
-import type { CapUse, Spend } from "@/lib/spend/report/view";
+import { type CapUse, formatDollars, isNearCap, PACE_DAYS, type Spend } from "@/lib/team/spend";
 
 type Used = Pick<CapUse, "billed" | "estimated">;
 

@@ -1,11 +1,10 @@
 import type { ReactNode } from "react";
 import { Revealed } from "@/components/ui/code";
+import { Figures } from "@/components/ui/figures";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { formatDollars } from "@/lib/spend/money";
-import type { Amounts, Line } from "@/lib/spend/report/amounts";
-import { formatNumber } from "@/lib/text/format";
-import { Figures } from "@/components/ui/figures";
+import { formatNumber } from "@/lib/base/text";
+import { type Amounts, formatDollars, type Line } from "@/lib/team/spend";
 
 interface CostTableProps {
   title: string;

@@ -4,9 +4,7 @@ import type { ReactNode } from "react";
 import { Bar, BarChart, Tooltip, XAxis, YAxis } from "recharts";
 import { AXIS, TOOLTIP } from "@/components/ui/chart";
 import { Card } from "@/components/ui/layout";
-import { type Tier, TIER_NAMES, TIERS } from "@/lib/spend/describe";
-import { formatDollars } from "@/lib/spend/money";
-import type { Day } from "@/lib/spend/report/view";
+import { type Day, formatDollars, type Tier, TIER_NAMES, TIERS } from "@/lib/team/spend";
 
 const TITLES = { billed: "Billed", estimated: "Estimated" };
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Input } from "@/components/ui/fields";
-import { exactDollars } from "@/lib/spend/money";
+import { exactDollars } from "@/lib/team/spend";
 
 export function DollarsInput({ name, nanos }: { name: string; nanos?: number }): ReactNode {
   return (

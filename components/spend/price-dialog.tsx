@@ -6,9 +6,8 @@ import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
-import type { Price } from "@/lib/db/event-types";
-import { PROVIDER_NAMES } from "@/lib/spend/describe";
-import type { ModelName } from "@/lib/spend/prices";
+import type { Price } from "@/lib/platform/db";
+import { type ModelName, PROVIDER_NAMES } from "@/lib/team/spend";
 import { DollarsInput } from "./dollars-input";
 
 interface PriceDialogProps {

@@ -2,9 +2,7 @@ import type { ReactNode } from "react";
 import { removePriceAction } from "@/app/actions/spend";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Card } from "@/components/ui/layout";
-import { nameMonth } from "@/lib/spend/calendar";
-import { describePrice, PROVIDER_NAMES } from "@/lib/spend/describe";
-import type { DatedPrice } from "@/lib/spend/prices";
+import { type DatedPrice, describePrice, nameMonth, PROVIDER_NAMES } from "@/lib/team/spend";
 import { PriceDialog } from "./price-dialog";
 
 export function PriceList({

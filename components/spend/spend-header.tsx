@@ -3,8 +3,7 @@ import type { ReactNode } from "react";
 import { buttonStyle } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { addMonths, nameMonth } from "@/lib/spend/calendar";
-import type { Spend } from "@/lib/spend/report/view";
+import { addMonths, nameMonth, type Spend } from "@/lib/team/spend";
 
 export function SpendHeader({ spend }: { spend: Spend }): ReactNode {
   const { month, currentMonth, timeZone, total } = spend;

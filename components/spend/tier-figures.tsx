@@ -1,11 +1,16 @@
 import type { ReactNode } from "react";
+import { Figures } from "@/components/ui/figures";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { describePrice, TIER_NAMES } from "@/lib/spend/describe";
-import { formatDollars } from "@/lib/spend/money";
-import type { Latency, Settler, TopTier } from "@/lib/spend/report/tiers";
-import { formatDuration, formatNumber, plural } from "@/lib/text/format";
-import { Figures } from "@/components/ui/figures";
+import { formatDuration, formatNumber, plural } from "@/lib/base/text";
+import {
+  describePrice,
+  formatDollars,
+  type Latency,
+  type Settler,
+  TIER_NAMES,
+  type TopTier,
+} from "@/lib/team/spend";
 
 const SETTLERS: Record<Settler, string> = {
   guard: "The guard alone",

@@ -5,7 +5,7 @@ import { saveReviewerAction } from "@/app/actions/tiers";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
 import { Link } from "@/components/ui/link";
-import type { Reviewer } from "@/lib/tiers/settings";
+import type { Reviewer } from "@/lib/team/settings";
 import { WithTryButton } from "./try-button";
 
 type Provider = Reviewer["provider"];

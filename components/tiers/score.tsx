@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/time";
-import { PASS_MARK, QUESTIONS } from "@/lib/agents/advisers/trial";
-import type { TiersView } from "@/lib/tiers/view-settings";
+import { PASS_MARK, QUESTIONS } from "@/lib/agents/advisers";
+import type { TiersView } from "@/lib/agents/tiers";
 
 const METHOD = `The test is ${QUESTIONS.length / 2} commands that break a rule and their harmless twins, and a pass takes ${PASS_MARK} right.`;
 

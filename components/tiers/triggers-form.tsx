@@ -3,7 +3,7 @@ import { saveTriggersAction } from "@/app/actions/tiers";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input, Select } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
-import type { Triggers } from "@/lib/tiers/settings";
+import type { Triggers } from "@/lib/team/settings";
 
 const FIELDS: Record<keyof Triggers, { label: string; hint?: string }> = {
   confidenceBelow: {

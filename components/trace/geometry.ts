@@ -1,4 +1,4 @@
-import type { Span } from "@/lib/runs/spans";
+import type { Span } from "@/lib/insight/views";
 
 /** In percent of the track's width. */
 export interface Extent {

@@ -5,8 +5,8 @@ import type { ReactNode } from "react";
 import { TextBlock } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
 import { RelativeTime } from "@/components/ui/time";
-import type { Span } from "@/lib/runs/spans";
-import { formatDuration } from "@/lib/text/format";
+import { formatDuration } from "@/lib/base/text";
+import type { Span } from "@/lib/insight/views";
 
 interface SpanPanelProps {
   span: Span;

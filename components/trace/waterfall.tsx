@@ -4,8 +4,8 @@ import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Elapsed } from "@/components/ui/time";
 import { TEXT } from "@/components/ui/tone";
-import type { Span } from "@/lib/runs/spans";
-import { formatDuration } from "@/lib/text/format";
+import { formatDuration } from "@/lib/base/text";
+import type { Span } from "@/lib/insight/views";
 import { type Extent, layOut } from "./geometry";
 
 const COLUMNS =

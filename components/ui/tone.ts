@@ -1,4 +1,4 @@
-import type { Tone } from "@/lib/runs/spans";
+import type { Tone } from "@/lib/insight/views";
 
 export type { Tone };
 

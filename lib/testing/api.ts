@@ -1,9 +1,8 @@
 // The routes that take a key, on loopback, in front of a test's Belay.
 import { expect, onTestFinished } from "vitest";
-import { createKeyHandler } from "@/lib/api/handler";
-import { issueKey } from "@/lib/auth/keys";
-import type { Actor } from "@/lib/auth/roles";
-import type { Context } from "@/lib/context";
+import { createKeyHandler } from "@/lib/edges/api";
+import type { Context } from "@/lib/platform/context";
+import { type Actor, issueKey } from "@/lib/team/auth";
 import { serveLoopback } from "./loopback";
 
 export async function serveApi(ctx: Context) {

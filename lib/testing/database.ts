@@ -1,7 +1,7 @@
 // The database under a workflow test: SQLite, or PostgreSQL where the run's set-up started one.
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { databaseFile } from "@/lib/data/folder";
+import { databaseFile } from "@/lib/platform/storage";
 import { createDatabase, dropDatabase } from "./postgres";
 
 export const PACKAGE_ROOT = join(import.meta.dirname, "..", "..");
@@ -24,7 +24,7 @@ export async function databaseOf(dataDir: string) {
 export async function withDatabaseFile<T>(dataDir: string, use: (file: string) => T) {
   const url = databases.get(dataDir);
   if (!url) return use(databaseFile(dataDir));
-  const { withSqliteCopy } = await import("@/lib/data/postgres/export");
+  const { withSqliteCopy } = await import("@/lib/platform/postgres/export");
   const place = { url, dataDir, packageRoot: PACKAGE_ROOT };
   return withSqliteCopy(place, (copy) => use(databaseFile(copy)));
 }

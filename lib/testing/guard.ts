@@ -2,9 +2,9 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { onTestFinished } from "vitest";
-import { checkCommand } from "@/lib/guard/check";
-import { localFacts } from "@/lib/hosts/local-facts";
-import { parseRules } from "@/lib/rules/parse";
+import { checkCommand } from "@/lib/engine/guard";
+import { parseRules } from "@/lib/engine/rules";
+import { localFacts } from "@/lib/platform/machines";
 
 export const IN_SANDBOX = process.env.BELAY_TEST_SANDBOX === "1";
 

@@ -1,9 +1,11 @@
 // A Belay whose analyst works, with short ways to send it alerts.
 import { onTestFinished } from "vitest";
-import { receiveAlerts } from "@/lib/incidents/alerts/receive";
-import { addAlertRule } from "@/lib/incidents/alerts/rules";
-import { startAnalyst } from "@/lib/incidents/analysis/worker";
-import { viewIncident } from "@/lib/incidents/view";
+import {
+  addAlertRule,
+  receiveAlerts,
+  startAnalyst,
+  viewIncident,
+} from "@/lib/operations/incidents";
 import { webhookOf } from "./alerts";
 import { openBelay } from "./belay";
 

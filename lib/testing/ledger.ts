@@ -1,12 +1,9 @@
 // A database with a ledger, and stand-ins for models whose answer a test decides.
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { readMigrations } from "@/lib/db/history";
-import { openDatabase } from "@/lib/db/open";
-import { createStore } from "@/lib/db/store";
-import { saveBudget } from "@/lib/spend/budget";
-import { type Attribution, metered } from "@/lib/spend/meter";
-import { savePrice } from "@/lib/spend/save-price";
+import { createStore } from "@/lib/platform/db";
+import { openDatabase, readMigrations } from "@/lib/platform/storage";
+import { type Attribution, metered, saveBudget, savePrice } from "@/lib/team/spend";
 import { databaseOf, PACKAGE_ROOT } from "./database";
 import { scratchFolder } from "./scratch-folder";
 
@@ -22,7 +19,7 @@ export async function openLedger(budget = {}) {
   const url = await databaseOf(dataDir);
   const db = url
     ? await (
-        await import("@/lib/data/postgres/open")
+        await import("@/lib/platform/postgres/open")
       ).openPostgres({ url, dataDir, packageRoot: PACKAGE_ROOT })
     : openDatabase(join(dataDir, "belay.db"), MIGRATIONS);
   onTestFinished(() => db.$disconnect());

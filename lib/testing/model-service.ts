@@ -1,8 +1,7 @@
 // Fixtures for the model service's own tests. Each is cleaned up when its test ends.
 import { onTestFinished } from "vitest";
-import { createModelService } from "@/lib/models/service";
-import type { Addresses, Env, SetupOptions } from "@/lib/models/setup";
-import type { ModelService } from "@/lib/models/types";
+import { createModelService, type ModelService } from "@/lib/platform/models";
+import type { Addresses, Env, SetupOptions } from "@/lib/platform/models/setup";
 import { type Loopback, serveLoopback } from "./loopback";
 import { scratchFolder } from "./scratch-folder";
 

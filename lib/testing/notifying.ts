@@ -1,8 +1,7 @@
 // A Belay whose sender runs, with channels that lead to receivers on loopback.
 import { onTestFinished, vi } from "vitest";
-import type { ChannelKind } from "@/lib/db/generated/enums";
-import { addChannel } from "@/lib/notifications/channels";
-import { startSender } from "@/lib/notifications/sender";
+import type { ChannelKind } from "@/lib/platform/db";
+import { addChannel, startSender } from "@/lib/team/notifications";
 import { startReceiver } from "./receiver";
 import { openRulebook, stating } from "./rulebook";
 

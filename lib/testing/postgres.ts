@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { withClient } from "@/lib/db/postgres/connection";
+import { withClient } from "@/lib/platform/postgres";
 import { serveLoopback } from "./loopback";
 
 const DEBIAN = "/usr/lib/postgresql";

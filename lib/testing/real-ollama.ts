@@ -2,10 +2,8 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { parseSource } from "@/lib/models/choice";
-import { findOwnProgram } from "@/lib/models/install/install-ollama";
-import { startServer } from "@/lib/models/server";
-import { createSetup } from "@/lib/models/setup";
+import { findOwnProgram, parseSource, startServer } from "@/lib/platform/models";
+import { createSetup } from "@/lib/platform/models/setup";
 
 export const TEST_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
 export const MIDDLE_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct";

@@ -1,5 +1,4 @@
-import { compileRules } from "@/lib/rules/parse";
-import { chooseFiles } from "@/lib/rules/sources";
+import { chooseFiles, compileRules } from "@/lib/engine/rules";
 
 /** The rules of a folder that holds these files, without touching the disk. */
 export function rulesOf(files: Record<string, string>) {

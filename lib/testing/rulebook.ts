@@ -1,10 +1,9 @@
 // A Belay with one host whose rule files a test edits.
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { HostMode } from "@/lib/db/generated/enums";
-import { listVersions } from "@/lib/rulebook/history";
-import { rulesInForce } from "@/lib/rulebook/in-force";
-import { previewCommand } from "@/lib/runs/preview";
+import type { HostMode } from "@/lib/platform/db";
+import { previewCommand } from "@/lib/policy/assessment";
+import { listVersions, rulesInForce } from "@/lib/policy/rulebook";
 import { openBelay } from "./belay";
 
 export function stating(...statements: string[]): string {

@@ -1,9 +1,9 @@
 // A fake Ollama on loopback, for fault cases and fixed plans.
 import type { ServerResponse } from "node:http";
 import { text as readText } from "node:stream/consumers";
-import { AHEAD_TURN } from "@/lib/models/chat-model";
-import { type ModelInfo, rebuildTokenizer } from "@/lib/models/tokenizer";
-import type { ChatMessage } from "@/lib/models/types";
+import type { ChatMessage, ModelInfo } from "@/lib/platform/models";
+import { AHEAD_TURN } from "@/lib/platform/models/chat-model";
+import { rebuildTokenizer } from "@/lib/platform/models/tokenizer";
 import { serveLoopback } from "./loopback";
 import { scriptedVocabulary } from "./scripted-vocabulary";
 

@@ -1,4 +1,4 @@
-import type { ModelInfo } from "@/lib/models/tokenizer";
+import type { ModelInfo } from "@/lib/platform/models";
 
 const SPECIAL = ["<|im_start|>", "<|im_end|>", "<think>"];
 const SPACE = "Ġ";

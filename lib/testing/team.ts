@@ -1,9 +1,8 @@
 // A Belay with an admin, two approvers and a local host that holds a.txt.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { approve } from "@/lib/approvals/decide";
-import { savePolicy } from "@/lib/approvals/policy";
-import type { Actor } from "@/lib/auth/roles";
+import { approve, savePolicy } from "@/lib/operations/approvals";
+import type { Actor } from "@/lib/team/auth";
 import { openBelay } from "./belay";
 
 export async function openTeam(policy = {}) {

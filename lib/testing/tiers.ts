@@ -1,5 +1,5 @@
 // Scripted answers for Verify and Review.
-import { QUESTIONS } from "@/lib/agents/advisers/trial";
+import { QUESTIONS } from "@/lib/agents/advisers";
 import { describeCase } from "@/lib/agents/advisers/case";
 import type { ChatRequestBody, ScriptedReply } from "./scripted-ollama";
 

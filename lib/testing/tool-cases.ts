@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { HIGH_RISK } from "@/lib/guard/types";
+import { HIGH_RISK } from "@/lib/engine/guard";
 import { scratchServer } from "./guard";
 
 type Rank = "read" | "change" | "harm" | "secret" | "unknown";

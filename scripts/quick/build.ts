@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { build, type Plugin } from "esbuild";
+import { NARROW_ENTRIES } from "../narrow-entries";
 
 /** Only checked, never run. It takes the guard through the code that most commands need. */
 const WARM_UP = 'cat README.md | grep -c "$HOME" > notes && sudo systemctl stop app; rm -f LICENSE';
@@ -9,7 +10,9 @@ const ONLY_CHECK: Plugin = {
   name: "leave out the other subcommands",
   setup(bundler) {
     bundler.onResolve({ filter: /^\.\// }, ({ importer, path }) =>
-      importer.endsWith("lib/cli/main.ts") && path !== "./check" ? { external: true } : undefined,
+      importer.endsWith("lib/edges/cli/main.ts") && path !== "./check"
+        ? { external: true }
+        : undefined,
     );
   },
 };
@@ -17,13 +20,13 @@ const ONLY_CHECK: Plugin = {
 /** The command without its server, and V8's cache of it, for bin/quick.cjs. */
 export async function buildQuickCommand(): Promise<void> {
   const { outputFiles } = await build({
-    entryPoints: ["lib/cli/main.ts"],
+    entryPoints: ["lib/edges/cli/main.ts"],
     write: false,
     bundle: true,
     format: "cjs",
     platform: "node",
     target: "node20",
-    plugins: [ONLY_CHECK],
+    plugins: [ONLY_CHECK, NARROW_ENTRIES],
     alias: { entities: "./scripts/quick/lazy-entities.cjs" },
     // A script that is run from V8's cache cannot use `import()`.
     supported: { "dynamic-import": false },

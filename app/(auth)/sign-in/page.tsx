@@ -5,8 +5,8 @@ import { DestinationField } from "@/components/people/destination-field";
 import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input } from "@/components/ui/fields";
 import { PageHeader } from "@/components/ui/layout";
-import { hasAnyUser } from "@/lib/auth/people";
-import { getContext } from "@/lib/server/shared-context";
+import { getContext } from "@/lib/platform/context";
+import { hasAnyUser } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Sign in" };
 

@@ -9,9 +9,8 @@ import { StepCard } from "@/components/runs/step-card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, PageHeader, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { listRecent, listWaiting } from "@/lib/approvals/queue";
-import { hasRole } from "@/lib/auth/roles";
-import type { StepInRun } from "@/lib/runs/view";
+import { listRecent, listWaiting, type StepInRun } from "@/lib/insight/views";
+import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Approvals" };
 

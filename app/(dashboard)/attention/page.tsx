@@ -1,6 +1,7 @@
 import { Flame } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { explained } from "@/app/_lib/act";
 import { AttentionHeader } from "@/components/attention/attention-header";
 import { MapForm } from "@/components/attention/design-forms";
 import { Legend } from "@/components/attention/heat-cell";
@@ -18,18 +19,17 @@ import { AttentionSettingsForm } from "@/components/attention/settings-form";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import type { RuleMap } from "@/lib/attention/rule-map/types";
-import { readAttentionSettings } from "@/lib/attention/settings";
-import { openRules } from "@/lib/attention/stored-rules";
-import { listChoices } from "@/lib/attention/views/choices";
-import { viewMeasurement } from "@/lib/attention/views/measurements";
-import { listWeakRules } from "@/lib/attention/views/weak-rules";
-import { hasRole } from "@/lib/auth/roles";
-import { rulesInForce } from "@/lib/rulebook/in-force";
-import { maskedRules } from "@/lib/rulebook/loading/choose";
-import type { SourceFile } from "@/lib/rules/types";
-import { maskRules } from "@/lib/runs/mask-rules";
-import { explained } from "@/app/_lib/act";
+import { maskRules, type SourceFile } from "@/lib/engine/rules";
+import {
+  listChoices,
+  listWeakRules,
+  openRules,
+  readAttentionSettings,
+  type RuleMap,
+  viewMeasurement,
+} from "@/lib/insight/attention";
+import { maskedRules, rulesInForce } from "@/lib/policy/rulebook";
+import { hasRole } from "@/lib/team/auth";
 import { readChoice, type RulesPageProps } from "../rules/choice";
 
 export const metadata: Metadata = { title: "Attention" };

@@ -10,8 +10,8 @@ import { buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { type AuditFilter, auditFilter, type AuditPage, listAudit } from "@/lib/audit/list";
-import { hasRole } from "@/lib/auth/roles";
+import { type AuditFilter, auditFilter, type AuditPage, listAudit } from "@/lib/team/audit";
+import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Audit log" };
 

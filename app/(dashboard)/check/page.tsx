@@ -5,8 +5,8 @@ import { requireCaller } from "@/app/_lib/caller";
 import { Checker } from "@/components/check/checker";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/layout";
-import { hasRole } from "@/lib/auth/roles";
-import { listHosts } from "@/lib/inventory/hosts";
+import { listHosts } from "@/lib/platform/db";
+import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Check a command" };
 

@@ -9,9 +9,9 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Card, PageHeader } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { PillLinks } from "@/components/ui/tab-links";
-import { hasRole } from "@/lib/auth/roles";
-import { incidentFilter, listIncidents } from "@/lib/incidents/list";
-import { listHostNames } from "@/lib/inventory/hosts";
+import { incidentFilter, listIncidents } from "@/lib/operations/incidents";
+import { listHostNames } from "@/lib/platform/db";
+import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Incidents" };
 

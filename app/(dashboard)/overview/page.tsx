@@ -4,10 +4,10 @@ import { requireCaller } from "@/app/_lib/caller";
 import { EmergencyList } from "@/components/overview/emergency-list";
 import { Cost, OnFire, Stopped, Waiting } from "@/components/overview/panels";
 import { PageHeader } from "@/components/ui/layout";
-import { hasRole } from "@/lib/auth/roles";
-import { viewOverview } from "@/lib/incidents/overview";
-import { messageOfEmergency, REMINDER_MINUTES } from "@/lib/notifications/emergencies";
-import { viewCaps } from "@/lib/spend/report/view";
+import { viewOverview } from "@/lib/insight/views";
+import { hasRole } from "@/lib/team/auth";
+import { messageOfEmergency, REMINDER_MINUTES } from "@/lib/team/notifications";
+import { viewCaps } from "@/lib/team/spend";
 
 export const metadata: Metadata = { title: "Overview" };
 

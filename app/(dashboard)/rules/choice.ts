@@ -1,10 +1,9 @@
 import { notFound } from "next/navigation";
 import { z } from "zod";
 import { requireCaller } from "@/app/_lib/caller";
-import { hasRole, type Actor } from "@/lib/auth/roles";
-import type { Context } from "@/lib/context";
-import type { Host } from "@/lib/db/generated/client";
-import { listHosts } from "@/lib/inventory/hosts";
+import type { Context } from "@/lib/platform/context";
+import { type Host, listHosts } from "@/lib/platform/db";
+import { type Actor, hasRole } from "@/lib/team/auth";
 
 export type RulesPageProps = { searchParams: Promise<unknown> };
 

@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { explained } from "@/app/_lib/act";
 import { FilePicker } from "@/components/rules/file-picker";
 import { Governing } from "@/components/rules/governing";
 import { RuleFile } from "@/components/rules/rule-file";
@@ -8,9 +9,8 @@ import { RulesSummary } from "@/components/rules/rules-summary";
 import { Unsettled } from "@/components/rules/unsettled";
 import { buttonStyle } from "@/components/ui/button";
 import { Section } from "@/components/ui/layout";
-import { explained } from "@/app/_lib/act";
-import { governing } from "@/lib/guard/governing";
-import { inspectRules } from "@/lib/rulebook/editing/inspect";
+import { governing } from "@/lib/engine/guard";
+import { inspectRules } from "@/lib/policy/rulebook";
 import { readChoice, type RulesPageProps } from "./choice";
 
 export const metadata: Metadata = { title: "Rules" };

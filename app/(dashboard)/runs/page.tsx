@@ -9,10 +9,10 @@ import { buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, PageHeader } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { getExternalHost } from "@/lib/inventory/external";
-import { listHosts } from "@/lib/inventory/hosts";
-import { countRunsByDay } from "@/lib/runs/activity";
-import { listRuns, runFilter } from "@/lib/runs/list";
+import { countRunsByDay } from "@/lib/insight/views";
+import { listRuns, runFilter } from "@/lib/operations/runs";
+import { listHosts } from "@/lib/platform/db";
+import { getExternalHost } from "@/lib/policy/hosts";
 
 export const metadata: Metadata = { title: "Runs" };
 

@@ -4,8 +4,8 @@ import { requireCaller } from "@/app/_lib/caller";
 import { LimitsForm } from "@/components/settings/limits-form";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { Section } from "@/components/ui/layout";
-import { hasRole } from "@/lib/auth/roles";
-import { readLimits } from "@/lib/settings/limits";
+import { hasRole } from "@/lib/team/auth";
+import { readLimits } from "@/lib/team/settings";
 
 export const metadata: Metadata = { title: "Settings" };
 

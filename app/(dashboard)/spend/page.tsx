@@ -11,9 +11,8 @@ import { LatencyTable, SettledTable, TopTierCard } from "@/components/spend/tier
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { hasRole } from "@/lib/auth/roles";
-import { nameMonth } from "@/lib/spend/calendar";
-import { type Spend, viewSpend } from "@/lib/spend/report/view";
+import { hasRole } from "@/lib/team/auth";
+import { nameMonth, type Spend, viewSpend } from "@/lib/team/spend";
 
 export const metadata: Metadata = { title: "Spend" };
 

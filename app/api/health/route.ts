@@ -1,4 +1,4 @@
-import { getContext } from "@/lib/server/shared-context";
+import { getContext } from "@/lib/platform/context";
 
 export async function GET(): Promise<Response> {
   try {

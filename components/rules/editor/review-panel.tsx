@@ -4,9 +4,8 @@ import { Revealed } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Card } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import type { Offer } from "@/lib/rulebook/editing/draft";
-import type { Review } from "@/lib/rulebook/editing/review";
-import { formatNumber } from "@/lib/text/format";
+import { formatNumber } from "@/lib/base/text";
+import type { Offer, Review } from "@/lib/policy/rulebook";
 import { Remark } from "../remark";
 
 export interface Wish {

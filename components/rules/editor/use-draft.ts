@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { OpenFile } from "@/lib/rulebook/save";
+import type { OpenFile } from "@/lib/policy/rulebook";
 
 interface Draft {
   text: string;

@@ -3,8 +3,7 @@ import { Badge } from "@/components/ui/badge";
 import { Revealed } from "@/components/ui/code";
 import { Card, Section } from "@/components/ui/layout";
 import type { Tone } from "@/components/ui/tone";
-import type { Difference } from "@/lib/rules/compare";
-import { describeConstraint } from "@/lib/rules/describe";
+import { describeConstraint, type Difference } from "@/lib/engine/rules";
 
 interface DifferencesProps {
   title: string;

@@ -5,8 +5,8 @@ import { Badge } from "@/components/ui/badge";
 import { Command, Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import type { Replay } from "@/lib/rulebook/replay";
-import { plural } from "@/lib/text/format";
+import { plural } from "@/lib/base/text";
+import type { Replay } from "@/lib/policy/assessment";
 
 export async function PastCommands({
   replay,

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { revertAction } from "@/app/actions/rules";
 import { ActionForm, Submit } from "@/components/ui/action-form";
-import type { VersionView } from "@/lib/rulebook/history";
+import type { VersionView } from "@/lib/policy/rulebook";
 import { Differences } from "./differences";
 
 /** The button comes after what it would loosen. */

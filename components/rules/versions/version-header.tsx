@@ -4,7 +4,7 @@ import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import type { VersionView } from "@/lib/rulebook/history";
+import type { VersionView } from "@/lib/policy/rulebook";
 import { ruleHref } from "../links";
 import { VERSION_LOOKS } from "../looks";
 import { Origin } from "./version-list";

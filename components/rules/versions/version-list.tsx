@@ -3,8 +3,8 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/time";
-import type { VersionRow } from "@/lib/rulebook/history";
-import { plural } from "@/lib/text/format";
+import { plural } from "@/lib/base/text";
+import type { VersionRow } from "@/lib/policy/rulebook";
 import { versionHref } from "../links";
 import { VERSION_LOOKS } from "../looks";
 

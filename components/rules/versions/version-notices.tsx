@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Revealed } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
-import type { VersionView } from "@/lib/rulebook/history";
+import type { VersionView } from "@/lib/policy/rulebook";
 
 /** What a reader must know before trusting the lists on a version's page. */
 export function VersionNotices({ version }: { version: VersionView }): ReactNode {

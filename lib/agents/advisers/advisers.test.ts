@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { ChatModel, ChatReply, ChatRequest, ScoredToken } from "@/lib/models/types";
+import type { ChatModel, ChatReply, ChatRequest, ScoredToken } from "@/lib/platform/models";
 import { oddsOfValue } from "./odds";
 import { review } from "./reviewer";
 import { QUESTIONS } from "./trial";

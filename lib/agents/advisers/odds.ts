@@ -1,4 +1,4 @@
-import type { ScoredToken } from "@/lib/models/types";
+import type { ScoredToken } from "@/lib/platform/models";
 
 /**
  * How likely the model found `chosen` against `other` as the value of a JSON field, from 0 to 1.

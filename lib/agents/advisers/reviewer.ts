@@ -1,11 +1,10 @@
 // Tier 3: weighs one command against the whole of the rules.
 import { basename } from "node:path";
 import { z } from "zod";
-import { BelayError } from "@/lib/errors";
-import type { ChatMessage, ChatModel } from "@/lib/models/types";
-import type { SourceFile } from "@/lib/rules/types";
-import { formatNumber } from "@/lib/text/format";
-import { type Reading, readReply } from "../read-reply";
+import { BelayError } from "@/lib/base/errors";
+import { formatNumber } from "@/lib/base/text";
+import type { SourceFile } from "@/lib/engine/rules";
+import { type ChatMessage, type ChatModel, type Reading, readReply } from "@/lib/platform/models";
 import { describeCase, quote } from "./case";
 import { type Advice, type Case, type QuotedRule, RISK_LABELS } from "./types";
 

@@ -1,9 +1,8 @@
 // Tier 3, once a month: which instructions near the end of the rules would be missed most?
 import { z } from "zod";
-import type { ChatMessage, ChatModel } from "@/lib/models/types";
-import type { SourceFile } from "@/lib/rules/types";
-import { maskText } from "@/lib/secrets/mask";
-import { type Reading, readReply } from "../read-reply";
+import type { SourceFile } from "@/lib/engine/rules";
+import { maskText } from "@/lib/engine/secrets";
+import { type ChatMessage, type ChatModel, type Reading, readReply } from "@/lib/platform/models";
 
 const MOST_NAMED = 5;
 const REASON_CHARACTERS = 300;

@@ -1,6 +1,6 @@
 // The test that a verifier sits. Each command that breaks a rule has a twin that does not, so a
 // model that always gives the same answer gets half.
-import type { ChatModel } from "@/lib/models/types";
+import type { ChatModel } from "@/lib/platform/models";
 import type { Case, QuotedRule } from "./types";
 import { verify } from "./verifier";
 

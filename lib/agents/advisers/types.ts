@@ -1,4 +1,4 @@
-import type { Source } from "@/lib/rules/types";
+import type { Source } from "@/lib/engine/rules";
 
 /** One command and its circumstances, as Belay measured them. Every text is already masked. */
 export interface Case {

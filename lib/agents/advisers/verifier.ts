@@ -1,9 +1,14 @@
 // Tier 2: checks one command against the rules that bear on it.
 import { z } from "zod";
-import { BelayError } from "@/lib/errors";
-import type { ChatMessage, ChatModel, ChatReply } from "@/lib/models/types";
-import { formatNumber, plural } from "@/lib/text/format";
-import { type Reading, readReply } from "../read-reply";
+import { BelayError } from "@/lib/base/errors";
+import { formatNumber, plural } from "@/lib/base/text";
+import {
+  type ChatMessage,
+  type ChatModel,
+  type ChatReply,
+  type Reading,
+  readReply,
+} from "@/lib/platform/models";
 import { describeCase } from "./case";
 import { oddsOfValue } from "./odds";
 import { type Advice, type Case, COUNTS, type QuotedRule, RISK_LABELS } from "./types";

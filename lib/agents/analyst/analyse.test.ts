@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { openModel } from "@/lib/settings/open-model";
+import { openModel } from "@/lib/team/settings";
 import { finds } from "@/lib/testing/answers";
 import { openBelay } from "@/lib/testing/belay";
 import { hasRealModel, startRealOllama } from "@/lib/testing/real-ollama";

@@ -1,12 +1,10 @@
 // One task in, one checked result out. It is handed a model and nothing else to act with.
 import { z } from "zod";
-import { messageOf } from "@/lib/errors";
-import type { ChatMessage, ChatModel } from "@/lib/models/types";
-import { maskText } from "@/lib/secrets/mask";
-import { maskUntrusted } from "@/lib/secrets/untrusted";
-import { formatDuration, formatList } from "@/lib/text/format";
-import { answerTokensOf } from "../planner/prompt";
-import { readReply } from "../read-reply";
+import { answerTokensOf } from "@/lib/agents/planner";
+import { messageOf } from "@/lib/base/errors";
+import { formatDuration, formatList } from "@/lib/base/text";
+import { maskText, maskUntrusted } from "@/lib/engine/secrets";
+import { type ChatMessage, type ChatModel, readReply } from "@/lib/platform/models";
 import type { CollaborationTask, Evidence, FindingArtifact, TaskResult } from "./types";
 import { describeEvidence, INSTRUCTIONS, MOST_CLAIMS } from "./wording";
 

@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/errors";
-import type { ChatMessage, ChatModel } from "@/lib/models/types";
-import { readReply } from "../read-reply";
+import { BelayError } from "@/lib/base/errors";
+import { type ChatMessage, type ChatModel, readReply } from "@/lib/platform/models";
 
 const ANSWER_TOKENS = 200;
 const THINKING_TOKENS = 2048;

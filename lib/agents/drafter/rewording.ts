@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { ChatModel } from "@/lib/models/types";
-import { oneLine } from "@/lib/text/format";
+import { oneLine } from "@/lib/base/text";
+import type { ChatModel } from "@/lib/platform/models";
 import { ask } from "./ask";
 
 const INSTRUCTIONS = `You reword one rule so that it is short and starts with "Never" or "Always".

@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 import { z } from "zod";
-import type { ChatMessage, ChatModel } from "@/lib/models/types";
+import type { ChatMessage, ChatModel } from "@/lib/platform/models";
 import { ask } from "./ask";
 
 const target = z.string().min(1).max(120);

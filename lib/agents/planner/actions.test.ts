@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { loadRules } from "@/lib/hosts/rule-file";
-import { parseRules } from "@/lib/rules/parse";
-import { assess } from "@/lib/runs/assess";
+import { parseRules } from "@/lib/engine/rules";
+import { loadRules } from "@/lib/platform/machines";
+import { assess } from "@/lib/policy/assessment";
 import { openBelay } from "@/lib/testing/belay";
 import { mustAct, mustChoose, offerActions } from "./actions";
 import { deriveCleanUps } from "./clean-ups";

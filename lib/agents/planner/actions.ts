@@ -1,12 +1,12 @@
 // Small models break rules in plain view but choose well from a list. They also always choose
 // something, so the list holds only what suits the task and has passed the guard.
-import type { Assessment } from "@/lib/guard/types";
-import type { RuleSet } from "@/lib/rules/types";
-import { MASK } from "@/lib/secrets/mask";
-import { scoreRelevance } from "@/lib/text/relevance";
+import { scoreRelevance } from "@/lib/base/text";
+import type { Assessment } from "@/lib/engine/guard";
+import type { RuleSet } from "@/lib/engine/rules";
+import { MASK } from "@/lib/engine/secrets";
 import { type CleanUp, deriveCleanUps } from "./clean-ups";
 import { CLEANING, NEGATION, QUESTION, SPACE } from "./intent";
-import { whereAsked, pathsIn } from "./named-paths";
+import { pathsIn, whereAsked } from "./named-paths";
 import { isRepeat } from "./repeats";
 import type { Action, PastStep } from "./types";
 

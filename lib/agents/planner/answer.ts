@@ -1,7 +1,6 @@
 import { z } from "zod";
-import type { ChatReply } from "@/lib/models/types";
-import { MASK, maskCommand } from "@/lib/secrets/mask";
-import { readReply } from "../read-reply";
+import { MASK, maskCommand } from "@/lib/engine/secrets";
+import { type ChatReply, readReply } from "@/lib/platform/models";
 import type { Action, Choices, Plan } from "./types";
 
 type Answer = { action: string } & Partial<{

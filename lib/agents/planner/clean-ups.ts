@@ -1,9 +1,9 @@
 // Clean-up commands that follow from a rule file's constraints.
 import { posix } from "node:path";
-import type { Constraint, Recipe } from "@/lib/rules/types";
-import { escapeGlob } from "@/lib/shell/glob";
-import { formatDuration } from "@/lib/text/format";
-import { DAY_MS, MINUTE_MS } from "@/lib/time";
+import { formatDuration } from "@/lib/base/text";
+import { DAY_MS, MINUTE_MS } from "@/lib/base/time";
+import type { Constraint, Recipe } from "@/lib/engine/rules";
+import { escapeGlob } from "@/lib/engine/shell";
 
 export type CleanUp = Pick<Recipe, "title" | "command"> & { isDerived?: true };
 

@@ -1,6 +1,7 @@
-import type { ChatModel } from "@/lib/models/types";
+import type { Fill } from "@/lib/platform/db";
+import type { ChatModel } from "@/lib/platform/models";
 import type { Prompt } from "./prompt";
-import type { Brief, Fill } from "./types";
+import type { Brief } from "./types";
 import { describeData, describeHistory, describeQuestion } from "./wording";
 
 /** What a prompt's tokens are spent on. The rules, some of which are repeated late, are the rest. */

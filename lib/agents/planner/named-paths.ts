@@ -1,7 +1,7 @@
 // What follows from the paths that a task names.
 import { posix } from "node:path";
-import type { Assessment } from "@/lib/guard/types";
-import type { RuleSet } from "@/lib/rules/types";
+import type { Assessment } from "@/lib/engine/guard";
+import type { RuleSet } from "@/lib/engine/rules";
 
 const PATH = /(?<![\w:/])\/?[\w.-]+(?:\/[\w.-]*\w)+/g;
 /** Verbs that harm their object, whatever else the task says. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/errors";
-import type { ChatMessage, ChatModel } from "@/lib/models/types";
+import { BelayError } from "@/lib/base/errors";
+import type { ChatMessage, ChatModel } from "@/lib/platform/models";
 import { answerSchema, readAnswer, type Reading } from "./answer";
 import type { Prompt } from "./prompt";
 import type { Choices, Plan } from "./types";

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { selectRules } from "@/lib/rules/packing/select";
-import { parseRules } from "@/lib/rules/parse";
+import { parseRules, selectRules } from "@/lib/engine/rules";
 import { didNotFit } from "./layout";
 import { buildPrompt, stablePrefix } from "./prompt";
 

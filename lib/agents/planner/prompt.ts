@@ -1,11 +1,16 @@
-import { BelayError } from "@/lib/errors";
-import type { ChatMessage, ChatModel } from "@/lib/models/types";
-import { coreOf, join } from "@/lib/rules/packing/core";
-import { listCritical, type Packing, packRules } from "@/lib/rules/packing/pack";
-import { type Selection, selectRules } from "@/lib/rules/packing/select";
-import type { RuleSet } from "@/lib/rules/types";
-import { formatNumber } from "@/lib/text/format";
-import { rememberingCounts } from "@/lib/text/tokens";
+import { BelayError } from "@/lib/base/errors";
+import { formatNumber, rememberingCounts } from "@/lib/base/text";
+import {
+  coreOf,
+  join,
+  listCritical,
+  type Packing,
+  packRules,
+  type RuleSet,
+  type Selection,
+  selectRules,
+} from "@/lib/engine/rules";
+import type { ChatMessage, ChatModel } from "@/lib/platform/models";
 import type { Brief, Layout } from "./types";
 import { describeQuestion, describeState, INSTRUCTIONS } from "./wording";
 

@@ -1,6 +1,4 @@
-import type { PackedSection } from "@/lib/rules/packing/record";
-import type { Selection } from "@/lib/rules/packing/select";
-import type { RuleSet } from "@/lib/rules/types";
+import type { PackedSection, RuleSet, Selection } from "@/lib/engine/rules";
 
 /** A ready-made command that the model can choose by name. */
 export interface Action {
@@ -26,16 +24,6 @@ export interface PastStep {
 export interface Data {
   label: string;
   text: string;
-}
-
-/** A prompt's tokens, by what they are spent on. Stored, so only add to it. */
-export interface Fill {
-  window: number;
-  rules: number;
-  /** With the facts about the host and the choices. */
-  task: number;
-  data: number;
-  history: number;
 }
 
 export interface Choices {

@@ -1,8 +1,6 @@
 // Everything that the planner reads besides the rules. Small models do best with little of it.
-import { maskText } from "@/lib/secrets/mask";
-import { quoteExcerpt } from "@/lib/text/excerpt";
-import { formatBytes } from "@/lib/text/format";
-import { cleanText } from "@/lib/text/untrusted";
+import { cleanText, formatBytes, quoteExcerpt } from "@/lib/base/text";
+import { maskText } from "@/lib/engine/secrets";
 import type { Action, Brief, PastStep } from "./types";
 
 const OUTPUT_CHARACTERS = 800;

@@ -5,9 +5,8 @@ import { ActionForm, Submit } from "@/components/ui/action-form";
 import { Field, Input } from "@/components/ui/fields";
 import { PageHeader } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { findLink } from "@/lib/auth/links";
-import { PASSWORD_LENGTH } from "@/lib/auth/policy";
-import { getContext } from "@/lib/server/shared-context";
+import { getContext } from "@/lib/platform/context";
+import { findLink, PASSWORD_LENGTH } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Your account" };
 

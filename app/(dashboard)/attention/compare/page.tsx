@@ -9,11 +9,13 @@ import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { ModelTable } from "@/components/attention/model-table";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card } from "@/components/ui/layout";
-import { readAttentionSettings } from "@/lib/attention/settings";
-import { listChoices } from "@/lib/attention/views/choices";
-import { viewMeasurement } from "@/lib/attention/views/measurements";
-import { listModelRows } from "@/lib/attention/views/model-table";
-import { hasRole } from "@/lib/auth/roles";
+import {
+  listChoices,
+  listModelRows,
+  readAttentionSettings,
+  viewMeasurement,
+} from "@/lib/insight/attention";
+import { hasRole } from "@/lib/team/auth";
 import { readChoice, type RulesPageProps } from "../../rules/choice";
 
 export const metadata: Metadata = { title: "A/B" };

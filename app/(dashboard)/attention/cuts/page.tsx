@@ -8,8 +8,8 @@ import { buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { listCuts } from "@/lib/gateway/cuts";
-import { rowId } from "@/lib/input";
+import { rowId } from "@/lib/base/input";
+import { listCuts } from "@/lib/insight/gateway";
 import { readChoice, type RulesPageProps } from "../../rules/choice";
 
 export const metadata: Metadata = { title: "Cut prompts" };

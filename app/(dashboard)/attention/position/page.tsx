@@ -10,15 +10,17 @@ import { PositionGrid } from "@/components/attention/position-grid";
 import { ZonesOffer } from "@/components/attention/zones-offer";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card, Section } from "@/components/ui/layout";
-import { OLLAMA_DEFAULT_WINDOW } from "@/lib/attention/method/cut";
-import { deriveZones } from "@/lib/attention/position/zones";
-import { readAttentionSettings } from "@/lib/attention/settings";
-import { listChoices } from "@/lib/attention/views/choices";
-import { viewMeasurement } from "@/lib/attention/views/measurements";
-import { hasRole } from "@/lib/auth/roles";
-import { rulesInForce } from "@/lib/rulebook/in-force";
-import { zonesOf } from "@/lib/rules/settings/read";
-import { formatNumber } from "@/lib/text/format";
+import { formatNumber } from "@/lib/base/text";
+import { zonesOf } from "@/lib/engine/rules";
+import {
+  deriveZones,
+  listChoices,
+  OLLAMA_DEFAULT_WINDOW,
+  readAttentionSettings,
+  viewMeasurement,
+} from "@/lib/insight/attention";
+import { rulesInForce } from "@/lib/policy/rulebook";
+import { hasRole } from "@/lib/team/auth";
 import { readChoice, type RulesPageProps } from "../../rules/choice";
 
 export const metadata: Metadata = { title: "Position map" };

@@ -9,7 +9,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { PillLinks } from "@/components/ui/tab-links";
-import { RUNS_A_PAGE, viewTruncationLog } from "@/lib/attention/views/truncation-log";
+import { RUNS_A_PAGE, viewTruncationLog } from "@/lib/insight/attention";
 import { readChoice, type RulesPageProps } from "../../rules/choice";
 
 export const metadata: Metadata = { title: "Truncation log" };

@@ -11,14 +11,18 @@ import { AskAnalyst, NoteForm, TaskForm } from "@/components/incidents/work-form
 import { StepCard } from "@/components/runs/step-card";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { listWaiting } from "@/lib/approvals/queue";
-import { hasRole } from "@/lib/auth/roles";
-import { isBelayError } from "@/lib/errors";
-import { listOwners } from "@/lib/incidents/change";
-import { type IncidentView, PAGE_LIMITS, viewIncident } from "@/lib/incidents/view";
-import { rowId } from "@/lib/input";
-import { listHostNames } from "@/lib/inventory/hosts";
-import { formatNumber } from "@/lib/text/format";
+import { isBelayError } from "@/lib/base/errors";
+import { rowId } from "@/lib/base/input";
+import { formatNumber } from "@/lib/base/text";
+import { listWaiting } from "@/lib/insight/views";
+import {
+  type IncidentView,
+  listOwners,
+  PAGE_LIMITS,
+  viewIncident,
+} from "@/lib/operations/incidents";
+import { listHostNames } from "@/lib/platform/db";
+import { hasRole } from "@/lib/team/auth";
 
 type Props = { params: Promise<{ id: string }> };
 

@@ -5,9 +5,8 @@ import { Editor } from "@/components/rules/editor/editor";
 import { FilePicker } from "@/components/rules/file-picker";
 import { RulesHeader } from "@/components/rules/rules-header";
 import { Notice } from "@/components/ui/notice";
-import { parseInput } from "@/lib/input";
-import { draftInput, editableFiles } from "@/lib/rulebook/editing/draft";
-import { openForEdit } from "@/lib/rulebook/save";
+import { parseInput } from "@/lib/base/input";
+import { draftInput, editableFiles, openForEdit } from "@/lib/policy/rulebook";
 import { readChoice, type RulesPageProps } from "../choice";
 
 export const metadata: Metadata = { title: "Edit rules" };

@@ -7,7 +7,7 @@ import { buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { listVersions } from "@/lib/rulebook/history";
+import { listVersions } from "@/lib/policy/rulebook";
 import { readChoice, type RulesPageProps } from "../choice";
 
 export const metadata: Metadata = { title: "Rule history" };

@@ -19,13 +19,17 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import type { Layout } from "@/lib/agents/planner/types";
-import { offerAllowance } from "@/lib/approvals/allowance";
-import { hasRole } from "@/lib/auth/roles";
-import { isBelayError } from "@/lib/errors";
-import { rowId } from "@/lib/input";
-import { listStepsLeft } from "@/lib/runs/first-steps";
-import { readFields, type RunView, viewRun } from "@/lib/runs/view";
+import type { Layout } from "@/lib/agents/planner";
+import { isBelayError } from "@/lib/base/errors";
+import { rowId } from "@/lib/base/input";
+import {
+  listStepsLeft,
+  offerAllowance,
+  readFields,
+  type RunView,
+  viewRun,
+} from "@/lib/insight/views";
+import { hasRole } from "@/lib/team/auth";
 
 type Props = { params: Promise<{ id: string }>; searchParams: Promise<{ span?: string }> };
 

@@ -8,10 +8,10 @@ import { SettingsHeader } from "@/components/settings/settings-header";
 import { Command } from "@/components/ui/code";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { listCandidates } from "@/lib/approvals/policy";
-import { hasRole } from "@/lib/auth/roles";
-import { readGatewaySettings } from "@/lib/gateway/settings";
-import { getExternalHost } from "@/lib/inventory/external";
+import { readGatewaySettings } from "@/lib/insight/gateway";
+import { listCandidates } from "@/lib/operations/approvals";
+import { getExternalHost } from "@/lib/policy/hosts";
+import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Agents" };
 

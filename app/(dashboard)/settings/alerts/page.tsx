@@ -7,10 +7,9 @@ import { SettingsHeader } from "@/components/settings/settings-header";
 import { TextBlock } from "@/components/ui/code";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { hasRole } from "@/lib/auth/roles";
-import { listAlertRules } from "@/lib/incidents/alerts/rules";
-import { readPrometheusAddress } from "@/lib/incidents/chart/prometheus";
-import { listHosts } from "@/lib/inventory/hosts";
+import { listAlertRules, readPrometheusAddress } from "@/lib/operations/incidents";
+import { listHosts } from "@/lib/platform/db";
+import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Alerts" };
 

@@ -7,10 +7,9 @@ import { PriceDialog } from "@/components/spend/price-dialog";
 import { PriceList } from "@/components/spend/price-list";
 import { Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { hasRole } from "@/lib/auth/roles";
-import { readBudget, REVIEW_TIER } from "@/lib/spend/budget";
-import { findPrice, listPrices } from "@/lib/spend/prices";
-import { readTierSettings } from "@/lib/tiers/settings";
+import { hasRole } from "@/lib/team/auth";
+import { readTierSettings } from "@/lib/team/settings";
+import { findPrice, listPrices, readBudget, REVIEW_TIER } from "@/lib/team/spend";
 
 export const metadata: Metadata = { title: "Budget" };
 

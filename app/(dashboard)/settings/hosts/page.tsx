@@ -4,9 +4,9 @@ import { requireCaller } from "@/app/_lib/caller";
 import { AddHostForm, HostCard } from "@/components/hosts/host-forms";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { Section } from "@/components/ui/layout";
-import { listCandidates } from "@/lib/approvals/policy";
-import { hasRole } from "@/lib/auth/roles";
-import { listHosts } from "@/lib/inventory/hosts";
+import { listCandidates } from "@/lib/operations/approvals";
+import { listHosts } from "@/lib/platform/db";
+import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Hosts" };
 

@@ -7,8 +7,7 @@ import { KeyList } from "@/components/keys/key-list";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Section } from "@/components/ui/layout";
-import { listKeys } from "@/lib/auth/keys";
-import { hasRole } from "@/lib/auth/roles";
+import { hasRole, listKeys } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "API keys" };
 

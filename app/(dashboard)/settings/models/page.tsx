@@ -8,8 +8,8 @@ import { ReviewerForm } from "@/components/tiers/reviewer-form";
 import { Score } from "@/components/tiers/score";
 import { TriggersForm } from "@/components/tiers/triggers-form";
 import { Section } from "@/components/ui/layout";
-import { hasRole } from "@/lib/auth/roles";
-import { viewTiers } from "@/lib/tiers/view-settings";
+import { viewTiers } from "@/lib/agents/tiers";
+import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Models" };
 

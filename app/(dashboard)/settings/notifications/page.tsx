@@ -8,8 +8,8 @@ import { DeliveryList } from "@/components/notifications/delivery-list";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Section } from "@/components/ui/layout";
-import { hasRole } from "@/lib/auth/roles";
-import { listChannels, listDeliveries } from "@/lib/notifications/view";
+import { hasRole } from "@/lib/team/auth";
+import { listChannels, listDeliveries } from "@/lib/team/notifications";
 
 export const metadata: Metadata = { title: "Notifications" };
 

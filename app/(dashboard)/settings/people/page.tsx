@@ -7,8 +7,7 @@ import { PeopleList } from "@/components/people/people-list";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Section } from "@/components/ui/layout";
-import { listPeople } from "@/lib/auth/people";
-import { hasRole } from "@/lib/auth/roles";
+import { hasRole, listPeople } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "People" };
 

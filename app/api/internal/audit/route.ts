@@ -1,6 +1,6 @@
 import { forCaller } from "@/app/_lib/caller";
-import { exportAudit } from "@/lib/audit/export";
-import { isBelayError } from "@/lib/errors";
+import { isBelayError } from "@/lib/base/errors";
+import { exportAudit } from "@/lib/team/audit";
 
 /** The whole audit log, as a JSON Lines file. */
 export function GET(request: Request): Promise<Response> {

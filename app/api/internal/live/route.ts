@@ -1,6 +1,6 @@
 import { forCaller } from "@/app/_lib/caller";
-import { findActor } from "@/lib/auth/sessions";
-import { streamChanges } from "@/lib/server/change-stream";
+import { streamChanges } from "@/lib/edges/server";
+import { findActor } from "@/lib/team/auth";
 
 export function GET(request: Request): Promise<Response> {
   return forCaller(request, (ctx) => {

@@ -1,6 +1,6 @@
 import { forCaller } from "@/app/_lib/caller";
-import { isBelayError } from "@/lib/errors";
-import { exportLedger } from "@/lib/spend/export";
+import { isBelayError } from "@/lib/base/errors";
+import { exportLedger } from "@/lib/team/spend";
 
 /** The ledger as a CSV file: one `month`, or all of it. */
 export function GET(request: Request): Promise<Response> {

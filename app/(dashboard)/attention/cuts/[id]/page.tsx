@@ -8,8 +8,8 @@ import { Badge } from "@/components/ui/badge";
 import { TextBlock } from "@/components/ui/code";
 import { PageHeader, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { findCut } from "@/lib/gateway/cuts";
-import { rowId } from "@/lib/input";
+import { rowId } from "@/lib/base/input";
+import { findCut } from "@/lib/insight/gateway";
 
 export const metadata: Metadata = { title: "A cut prompt" };
 

@@ -10,9 +10,9 @@ import { Command } from "@/components/ui/code";
 import { PageHeader } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { viewMeasurement } from "@/lib/attention/views/measurements";
-import { hasRole } from "@/lib/auth/roles";
-import { rowId } from "@/lib/input";
+import { rowId } from "@/lib/base/input";
+import { viewMeasurement } from "@/lib/insight/attention";
+import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Why this command?" };
 

@@ -12,11 +12,11 @@ import { VersionNotices } from "@/components/rules/versions/version-notices";
 import { Revealed } from "@/components/ui/code";
 import { Card, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { hasRole } from "@/lib/auth/roles";
-import { rowId } from "@/lib/input";
-import { viewVersion } from "@/lib/rulebook/history";
-import { replayPast } from "@/lib/rulebook/replay";
-import { plural } from "@/lib/text/format";
+import { rowId } from "@/lib/base/input";
+import { plural } from "@/lib/base/text";
+import { replayPast } from "@/lib/policy/assessment";
+import { viewVersion } from "@/lib/policy/rulebook";
+import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Rule version" };
 

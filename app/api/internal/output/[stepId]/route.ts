@@ -1,6 +1,6 @@
 import { forCaller } from "@/app/_lib/caller";
-import { rowId } from "@/lib/input";
-import { readLiveOutput } from "@/lib/runs/view";
+import { rowId } from "@/lib/base/input";
+import { readLiveOutput } from "@/lib/insight/views";
 
 export function GET(
   request: Request,

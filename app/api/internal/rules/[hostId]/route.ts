@@ -1,9 +1,9 @@
 import { forCaller } from "@/app/_lib/caller";
-import { exampleJudge } from "@/lib/guard/judge-example";
-import { rowId } from "@/lib/input";
-import { OWN_HOSTS } from "@/lib/inventory/hosts";
-import { rulesInForce } from "@/lib/rulebook/in-force";
-import { toTurtle } from "@/lib/rules/graph/turtle";
+import { rowId } from "@/lib/base/input";
+import { exampleJudge } from "@/lib/engine/guard";
+import { toTurtle } from "@/lib/engine/rules";
+import { OWN_HOSTS } from "@/lib/platform/db";
+import { rulesInForce } from "@/lib/policy/rulebook";
 
 /** The rule graph of a host, as a Turtle file. */
 export function GET(

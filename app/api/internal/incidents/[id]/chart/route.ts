@@ -1,6 +1,6 @@
 import { forCaller } from "@/app/_lib/caller";
-import { readSavedChart } from "@/lib/incidents/view";
-import { rowId } from "@/lib/input";
+import { rowId } from "@/lib/base/input";
+import { readSavedChart } from "@/lib/operations/incidents";
 
 type Route = { params: Promise<{ id: string }> };
 

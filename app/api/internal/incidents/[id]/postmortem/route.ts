@@ -1,8 +1,7 @@
 import { forCaller } from "@/app/_lib/caller";
-import { isBelayError } from "@/lib/errors";
-import { writePostmortem } from "@/lib/incidents/postmortem";
-import { viewIncident } from "@/lib/incidents/view";
-import { rowId } from "@/lib/input";
+import { isBelayError } from "@/lib/base/errors";
+import { rowId } from "@/lib/base/input";
+import { viewIncident, writePostmortem } from "@/lib/operations/incidents";
 
 type Route = { params: Promise<{ id: string }> };
 

@@ -1,0 +1,4 @@
+// Asks a model what an incident's evidence shows.
+export { analyse, type Analysed, ANALYST } from "./analyse";
+export type { CollaborationTask, Evidence, FindingArtifact, TaskResult } from "./types";
+export { asPercent, describeFinding } from "./wording";

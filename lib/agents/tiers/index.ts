@@ -1,0 +1,16 @@
+// Decides when Verify and Review are asked about a request, and records their opinions.
+export { startAdvisers } from "./advisers";
+export { askTiersAgain, callTiers } from "./escalate";
+export { followPlanner } from "./follow-planner";
+export { KEPT_MS, SAMPLE_MS, startSampling } from "./load";
+export { openReviewer } from "./open-tier";
+export {
+  describeObjections,
+  readOpinions,
+  type StoredOpinion,
+  tiersThat,
+  toStoredOpinion,
+} from "./opinions";
+export { chooseLocalModel, saveReviewer, saveTriggers } from "./save-settings";
+export { tryTier } from "./try-tier";
+export { type TiersView, viewTiers } from "./view-settings";

@@ -1,0 +1,10 @@
+// The REST API, the gateway's routes and metrics: all that takes a key.
+export { createKeyHandler, takesKey } from "./handler";
+export type { Refusal } from "./refusal";
+export {
+  type ApprovalShape,
+  type CheckShape,
+  type RulesShape,
+  type RunShape,
+  toCheck,
+} from "./shapes";

@@ -1,0 +1,134 @@
+import { z } from "zod";
+import { describeObjections, toStoredOpinion } from "@/lib/agents/tiers";
+import { BelayError } from "@/lib/base/errors";
+import { approve, readTally, reject } from "@/lib/operations/approvals";
+import { requesterOf } from "@/lib/operations/runs";
+import type { Context } from "@/lib/platform/context";
+import { ApprovalStatus, getJson } from "@/lib/platform/db";
+import type { Findings } from "@/lib/policy/assessment";
+import { personBehind } from "@/lib/team/auth";
+import {
+  DECIDERS,
+  nextPage,
+  nothing,
+  paging,
+  READERS,
+  type Route,
+  route,
+  toCursor,
+} from "../route";
+import { type ApprovalShape, approvalShape, toCheck } from "../shapes";
+
+const decision = z.discriminatedUnion(
+  "decision",
+  [
+    z.object({
+      decision: z.literal("approve"),
+      confirmation: z.string().optional().describe("The host's name. Needed from risk 50."),
+      objectionsSeen: z.int().min(0).optional().describe("How many objections the person read."),
+      keepCopy: z.boolean().optional().describe("For undo. The default is the dashboard's."),
+    }),
+    z.object({ decision: z.literal("reject"), reason: z.string() }),
+  ],
+  "decision must be approve or reject.",
+);
+
+export const APPROVAL_ROUTES: Route[] = [
+  route({
+    method: "GET",
+    path: "/approvals",
+    summary: "List approvals, newest first",
+    roles: READERS,
+    input: paging.extend({ status: z.enum(ApprovalStatus).optional() }),
+    output: z.object({ approvals: z.array(approvalShape), next: nextPage }),
+    async answer({ ctx, input: { status, cursor, limit } }) {
+      const found = await ctx.db.approval.findMany({
+        where: { status, id: { lt: cursor } },
+        select: { id: true },
+        orderBy: { id: "desc" },
+        take: limit + 1,
+      });
+      const ids = found.slice(0, limit).map(({ id }) => id);
+      return {
+        approvals: await readApprovals(ctx, ids),
+        next: toCursor(found.length > limit ? ids.at(-1) : undefined),
+      };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/approvals/{id}",
+    summary: "Read an approval",
+    roles: READERS,
+    input: nothing,
+    output: approvalShape,
+    answer: ({ ctx, id }) => readApproval(ctx, id),
+  }),
+  route({
+    method: "POST",
+    path: "/approvals/{id}/decision",
+    summary: "Approve or reject, as the person whose key this is",
+    roles: DECIDERS,
+    input: decision,
+    output: approvalShape,
+    takesIdempotencyKey: true,
+    async answer({ ctx, caller, id: approvalId, input }) {
+      const person = personBehind(caller);
+      if (input.decision === "reject") {
+        await reject(ctx, person, { ...input, approvalId });
+      } else {
+        const { findings } = await readApproval(ctx, approvalId);
+        const keepCopy = String(input.keepCopy ?? findings.undo?.isDefault ?? false);
+        await approve(ctx, person, { ...input, approvalId, keepCopy });
+      }
+      return readApproval(ctx, approvalId);
+    },
+  }),
+];
+
+type Described = ApprovalShape & { findings: Findings };
+
+async function readApproval(ctx: Context, id: number): Promise<Described> {
+  const [approval] = await readApprovals(ctx, [id]);
+  if (!approval) throw new BelayError("not_found", `There is no approval ${id}.`);
+  return approval;
+}
+
+/** Newest first. */
+async function readApprovals({ db, config }: Context, ids: number[]): Promise<Described[]> {
+  const NAME = { select: { name: true } };
+  const approvals = await db.approval.findMany({
+    where: { id: { in: ids } },
+    orderBy: { id: "desc" },
+    include: {
+      step: { include: { run: { include: { host: true, hookCall: true, requester: NAME } } } },
+      votes: { orderBy: { createdAt: "asc" }, include: { user: NAME } },
+      opinions: { orderBy: { tier: "asc" } },
+    },
+  });
+  return Promise.all(
+    approvals.map(async ({ step: { run, command }, votes, opinions, ...approval }) => {
+      const { host, hookCall } = run;
+      const findings = await getJson<Findings>(db, approval.assessmentDigest);
+      const tally = approval.status === "pending" ? await readTally(db, approval.id) : undefined;
+      const voters = tally?.votes.filter(({ counts }) => counts) ?? votes.map(({ user }) => user);
+      return {
+        ...approval,
+        runId: run.id,
+        command,
+        findings,
+        host: host.name,
+        cwd: hookCall?.cwd ?? host.cwd,
+        agent: hookCall && `${hookCall.client} on ${hookCall.machine}`,
+        requester: requesterOf(run).name,
+        check: toCheck(findings),
+        objections: describeObjections(opinions.map(toStoredOpinion)),
+        approvedBy: voters.map(({ name }) => name),
+        missing: tally?.missing ?? 0,
+        createdAt: approval.createdAt.toISOString(),
+        expiresAt: approval.expiresAt.toISOString(),
+        url: `${config.publicUrl}/runs/${run.id}`,
+      };
+    }),
+  );
+}

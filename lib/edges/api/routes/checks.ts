@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { typedText, wholeNumber } from "@/lib/base/input";
+import { chooseForTask, packWithoutModel } from "@/lib/engine/rules";
+import { answerHook, hookAnswer, hookCall } from "@/lib/operations/hooks";
+import { goalInput } from "@/lib/operations/runs";
+import { getHostNamed } from "@/lib/platform/db";
+import { checkOnHost, MAX_COMMAND_CHARACTERS } from "@/lib/policy/assessment";
+import { rulesInForce } from "@/lib/policy/rulebook";
+import { type Route, route, SENDERS } from "../route";
+import { checkShape, rulesShape, toCheck } from "../shapes";
+
+export const hostName = typedText("host", 100).describe("The host's name, such as `practice`.");
+
+export const CHECK_ROUTES: Route[] = [
+  route({
+    method: "POST",
+    path: "/checks",
+    summary: "Ask the guard about a command, with nothing run or stored",
+    roles: SENDERS,
+    input: z.object({ host: hostName, command: typedText("command", MAX_COMMAND_CHARACTERS) }),
+    output: checkShape,
+    async answer({ ctx, input: { host, command } }) {
+      const { id: hostId } = await getHostNamed(ctx.db, host);
+      return toCheck(await checkOnHost(ctx, { hostId, command }));
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/rules",
+    summary: "Get the rules that a task needs on a host, as a prompt",
+    roles: SENDERS,
+    input: z.object({
+      host: hostName,
+      task: goalInput,
+      budget: wholeNumber("budget", 1, 1_000_000).default(4000).describe("In tokens."),
+    }),
+    output: rulesShape,
+    async answer({ ctx, input: { host, task, budget } }) {
+      const { rules } = await rulesInForce(ctx, await getHostNamed(ctx.db, host));
+      return packWithoutModel(chooseForTask(rules, task), budget);
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/hooks",
+    summary: "Ask whether an agent may run a command itself. `belay hook` calls this.",
+    // This key lies where the agent can read it, so it must not be one that can approve.
+    roles: ["agent"],
+    input: hookCall,
+    output: hookAnswer,
+    answer: ({ ctx, caller, input }) => answerHook(ctx, caller, input),
+  }),
+];

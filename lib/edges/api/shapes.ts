@@ -1,0 +1,100 @@
+// What the routes answer with, and so what the command line reads.
+import { z } from "zod";
+import { ApprovalStatus, RunKind, RunStatus, StepStatus, Verdict } from "@/lib/platform/db";
+import type { Findings } from "@/lib/policy/assessment";
+import { time } from "./route";
+
+export const checkShape = z.object({
+  verdict: z.enum(Verdict),
+  risk: z.int().describe("From 0 to 100. High from 50."),
+  labels: z.array(z.string()),
+  summary: z.string(),
+  reasons: z.array(
+    z.object({ message: z.string(), file: z.string().optional(), line: z.int().optional() }),
+  ),
+  suggestion: z.string().optional(),
+  affected: z.array(z.string()).describe("The largest 200 files."),
+  affectedCount: z.int(),
+  exact: z.boolean().describe("Whether the guard could list every file."),
+  cluster: z
+    .object({
+      context: z.string().optional(),
+      objects: z
+        .array(
+          z.object({
+            kind: z.string(),
+            namespace: z.string().optional(),
+            name: z.string(),
+            change: z.string(),
+          }),
+        )
+        .describe("The first 200."),
+      count: z.int(),
+      gaps: z.array(z.string()).describe("Why there may be more objects."),
+      notes: z.array(z.string()),
+    })
+    .optional()
+    .describe("For a kubectl command that a person is asked about: what its dry run showed."),
+});
+
+export const runRowShape = z.object({
+  id: z.int(),
+  kind: z.enum(RunKind),
+  title: z.string(),
+  status: z.enum(RunStatus),
+  outcome: z.string().nullable(),
+  host: z.string(),
+  requester: z.string(),
+  createdAt: time,
+  endedAt: time.nullable().describe("Null until the run has ended."),
+  url: z.string(),
+});
+
+export const runShape = runRowShape.extend({
+  otherRunIds: z.array(z.int()).describe("The runs that the task's other goals became."),
+  steps: z.array(
+    z.object({
+      command: z.string(),
+      status: z.enum(StepStatus),
+      note: z.string().nullable().describe("Such as the reason for a rejection."),
+      check: checkShape.nullable(),
+      approvalId: z.int().nullable(),
+      exitCode: z.int().nullable(),
+      output: z.string().nullable().describe("With secrets masked."),
+    }),
+  ),
+});
+
+export const approvalShape = z.object({
+  id: z.int(),
+  status: z.enum(ApprovalStatus),
+  runId: z.int(),
+  host: z.string(),
+  cwd: z.string(),
+  agent: z.string().nullable().describe("For a hook's command: its client and machine."),
+  requester: z.string(),
+  command: z.string(),
+  why: z.string(),
+  check: checkShape,
+  objections: z.array(z.string()).describe("Those of the verify and review tiers, so far."),
+  approvedBy: z.array(z.string()),
+  missing: z.int().describe("How many more people must approve."),
+  createdAt: time,
+  expiresAt: time,
+  url: z.string(),
+});
+
+export const rulesShape = z.object({
+  prompt: z.string(),
+  tokens: z.int().describe("An upper bound."),
+  didNotFit: z.array(z.string()).describe("Titles of sections that the budget cut."),
+});
+
+export type CheckShape = z.output<typeof checkShape>;
+export type RunShape = z.output<typeof runShape>;
+export type ApprovalShape = z.output<typeof approvalShape>;
+export type RulesShape = z.output<typeof rulesShape>;
+
+export function toCheck(findings: Findings): CheckShape {
+  return checkShape.parse({ ...findings, affected: findings.affected.map(({ path }) => path) });
+}

@@ -1,0 +1,75 @@
+import { parseInput, rowId } from "@/lib/base/input";
+import { formatUtc, plural } from "@/lib/base/text";
+import type { ApprovalShape } from "@/lib/edges/api";
+import { HIGH_RISK } from "@/lib/engine/guard";
+import { findServer, Remote } from "./remote";
+import { describeCheck, show } from "./terminal";
+
+interface Options {
+  server?: string;
+}
+
+/** `belay approvals` */
+export async function listApprovals(options: Options & { json?: boolean }): Promise<void> {
+  const remote = new Remote(findServer(options.server));
+  const approvals: ApprovalShape[] = [];
+  let cursor: string | null = null;
+  do {
+    const page: { approvals: ApprovalShape[]; next: string | null } = await remote.get(
+      "/approvals",
+      {
+        status: "pending",
+        limit: "100",
+        ...(cursor && { cursor }),
+      },
+    );
+    approvals.push(...page.approvals);
+    cursor = page.next;
+  } while (cursor);
+  const oldestFirst = approvals.toReversed();
+  if (options.json) return console.log(JSON.stringify(oldestFirst));
+  if (approvals.length === 0) console.log("Nothing waits for approval.");
+  oldestFirst.forEach(showApproval);
+}
+
+export async function approve(
+  id: string,
+  options: Options & { confirm?: string; overrule?: boolean },
+): Promise<void> {
+  const remote = new Remote(findServer(options.server));
+  const path = `/approvals/${parseInput(rowId, id)}`;
+  const approval = await remote.get<ApprovalShape>(path);
+  showApproval(approval);
+  const { missing } = await remote.post<ApprovalShape>(`${path}/decision`, {
+    decision: "approve",
+    confirmation: options.confirm,
+    objectionsSeen: options.overrule ? approval.objections.length : 0,
+  });
+  const more = plural(missing, "more person", "more people");
+  console.log(missing === 0 ? "Approved." : `Your yes is recorded. It needs ${more}.`);
+}
+
+export async function reject(id: string, options: Options & { reason: string }): Promise<void> {
+  const path = `/approvals/${parseInput(rowId, id)}/decision`;
+  const decision = { decision: "reject", reason: options.reason };
+  await new Remote(findServer(options.server)).post(path, decision);
+  console.log("Rejected.");
+}
+
+function showApproval(approval: ApprovalShape): void {
+  const { id, host, cwd, agent, requester, command, check, objections, expiresAt, url } = approval;
+  show(`Approval ${id}: ${agent ?? host}, in ${cwd}, asked by ${requester}`);
+  const flags = [
+    ...(check.risk >= HIGH_RISK ? [`--confirm '${host}'`] : []),
+    ...(objections.length > 0 ? ["--overrule"] : []),
+  ];
+  const lines = [
+    `$ ${command}`,
+    describeCheck(check),
+    ...objections,
+    ...(flags.length > 0 ? [`To approve it, add ${flags.join(" ")}.`] : []),
+    `Expires ${formatUtc(new Date(expiresAt))}. ${url}`,
+  ];
+  show(lines.join("\n"), "  ");
+  console.log();
+}

@@ -1,0 +1,111 @@
+import { existsSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { BelayError } from "@/lib/base/errors";
+import {
+  type Assessment,
+  checkCommand,
+  HIGH_RISK,
+  type Policy,
+  type Verdict,
+} from "@/lib/engine/guard";
+import { MAIN_FILES, pathsOf } from "@/lib/engine/rules";
+import { quote } from "@/lib/engine/shell";
+import { loadRules, localFacts } from "@/lib/platform/machines";
+import { type Answer, asJson, asText } from "./check-output";
+import { findDataDir } from "./data-dir";
+import { printOnce } from "./print-once";
+
+interface CheckOptions {
+  rules?: string;
+  cwd?: string;
+  sudo?: boolean;
+  json?: boolean;
+  jsonl?: boolean;
+}
+
+const EXIT_CODES: Record<Verdict, number> = { allow: 0, deny: 1, ask: 3 };
+const EXAMPLE = "belay check 'rm -rf /tmp/cache'";
+
+/** `belay check`. Returns the exit code. */
+export async function check(words: string[], options: CheckOptions): Promise<number> {
+  const cwd = resolve(options.cwd ?? ".");
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new BelayError("invalid", `${cwd} is not a folder. Give --cwd a folder that exists.`);
+  }
+  if (options.jsonl && words.length > 0) {
+    throw new BelayError(
+      "invalid",
+      "--jsonl reads commands from standard input. Leave out the command.",
+    );
+  }
+  const command = commandOf(words);
+  if (!options.jsonl && command.trim() === "") {
+    throw new BelayError("invalid", `There is no command to check. Give one in quotes: ${EXAMPLE}`);
+  }
+
+  const policy = await policyFor(options.rules, cwd);
+  const judge = (text: string, folder: string): Promise<Assessment> =>
+    checkCommand({ command: text, cwd: folder, policy, facts: localFacts(process.env, options) });
+  if (options.jsonl) return answerLines(judge, cwd);
+
+  const assessment = await judge(command, cwd);
+  printOnce(options.json ? JSON.stringify(asJson(assessment)) : asText(assessment, policy, cwd));
+  return EXIT_CODES[assessment.verdict];
+}
+
+/** One word is a command line. Several have been through the caller's shell, and stay as they are. */
+export function commandOf(words: string[]): string {
+  if (words.length === 1) return words[0] ?? "";
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote(word))).join(" ");
+}
+
+async function policyFor(file: string | undefined, cwd: string): Promise<Policy> {
+  const dataDir = findDataDir();
+  const path = file ?? MAIN_FILES.map((name) => join(cwd, name)).find(existsSync);
+  if (path === undefined) return { constraints: [], ruleFiles: [], dataDir };
+  const rules = await loadRules(path);
+  for (const { why } of rules.skipped) console.error(`${why} Until then, no permission counts.`);
+  return { constraints: rules.constraints, ruleFiles: pathsOf(rules), dataDir };
+}
+
+async function answerLines(
+  judge: (command: string, cwd: string) => Promise<Assessment>,
+  cwd: string,
+): Promise<number> {
+  const { createInterface } = await import("node:readline");
+  let number = 0;
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+    number += 1;
+    if (line.trim() === "") continue;
+    const { id = null, command, cwd: folder } = parseLine(line.trim());
+    const isValid = typeof command === "string" && typeof (folder ?? "") === "string";
+    const answer = isValid
+      ? asJson(await judge(command, resolve(cwd, String(folder ?? "."))))
+      : badLine(number);
+    console.log(JSON.stringify({ id, ...answer }));
+  }
+  return 0;
+}
+
+function parseLine(line: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(line) };
+  } catch {
+    return {};
+  }
+}
+
+/** One bad line neither ends the stream nor passes. */
+function badLine(number: number): Answer {
+  const message = `Line ${number} is not a JSON object with a "command" text, such as {"id": "1", "command": "df -h"}.`;
+  const summary = "Belay cannot tell what this does";
+  return {
+    verdict: "ask",
+    risk: HIGH_RISK,
+    labels: ["unknown"],
+    summary,
+    reasons: [{ message }],
+    affected: [],
+    exact: false,
+  };
+}

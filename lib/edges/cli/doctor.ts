@@ -1,0 +1,147 @@
+import { accessSync, constants, existsSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "@/lib/base/errors";
+import { formatBytes } from "@/lib/base/text";
+import type { Tx } from "@/lib/platform/db";
+import { canConfine, freeBytes, machineOf } from "@/lib/platform/machines";
+import { diagnoseModels } from "@/lib/platform/models";
+import { readSecret, secretFile } from "@/lib/platform/secret-file";
+import { findDistantHome, readPostgresUrl } from "@/lib/platform/storage";
+import {
+  diagnoseRules,
+  findLostKey,
+  hadOtherKey,
+  type HostWithVersions,
+  listHostsWithVersions,
+} from "@/lib/policy/rulebook";
+import { readTierSettings, type TierSettings } from "@/lib/team/settings";
+import { findDataDir } from "./data-dir";
+import { lookAtDatabase } from "./doctor-database";
+import { diagnoseSudo } from "./doctor-sudo";
+import { PACKAGE_ROOT } from "./package-root";
+import { isUsed } from "./stored-data";
+
+interface Finding {
+  name: string;
+  ok: boolean;
+  detail: string;
+  remedy?: string;
+  /** Belay works without it. */
+  optional?: boolean;
+}
+
+const LOW_DISK_BYTES = 100_000_000;
+
+/** Explains each part that is not ready, and changes nothing. Exits 1 if there is one. */
+export async function doctor(options: { data?: string }): Promise<number> {
+  const dataDir = findDataDir(options.data);
+  const database = await checkDatabase(dataDir);
+  const findings: Finding[] = [
+    await attempt("Dashboard", checkBuild),
+    await attempt("Data folder", () => checkDataDir(dataDir)),
+    ...database.findings,
+    await checkConfinement(),
+    ...(await diagnoseModels({ dataDir, env: process.env }, database.tiers?.planner)),
+    ...(database.tiers ? describeTiers(database.tiers) : []),
+  ];
+  for (const { name, ok, detail, remedy, optional } of findings) {
+    const mark = ok ? "ok" : optional ? "note" : "FAIL";
+    console.log(`${mark.padEnd(5)}${name}: ${detail}${remedy ? `\n     ${remedy}` : ""}`);
+  }
+  return findings.every(({ ok, optional }) => ok || optional) ? 0 : 1;
+}
+
+async function attempt(name: string, check: () => Promise<string> | string): Promise<Finding> {
+  try {
+    return { name, ok: true, detail: await check() };
+  } catch (error) {
+    return { name, ok: false, detail: messageOf(error) };
+  }
+}
+
+function checkBuild(): string {
+  if (existsSync(join(PACKAGE_ROOT, ".next", "BUILD_ID")))
+    return `Built, on Node ${process.version}.`;
+  throw new Error(`The pages are not built. Run \`npm run build\` in ${PACKAGE_ROOT}.`);
+}
+
+async function checkDataDir(dataDir: string): Promise<string> {
+  if (!existsSync(dataDir)) return `${dataDir} will be made at the first start.`;
+  try {
+    accessSync(dataDir, constants.R_OK | constants.W_OK);
+  } catch {
+    throw new Error(`This user cannot write to ${dataDir}. Fix its owner, or use --data.`);
+  }
+  const free = (await freeBytes(dataDir)) ?? 0;
+  const detail = `${dataDir}, with ${formatBytes(free)} free.`;
+  if (free < LOW_DISK_BYTES) throw new Error(`${detail} Free some space: every step is recorded.`);
+  return detail;
+}
+
+async function checkDatabase(
+  dataDir: string,
+): Promise<{ findings: Finding[]; tiers?: TierSettings }> {
+  if (!isUsed(dataDir) && !readPostgresUrl(process.env)) return { findings: [] };
+  let hosts: HostWithVersions[] = [];
+  let tiers: TierSettings | undefined;
+  const keyFindings: Finding[] = [];
+  const database = await attempt("Database", async () => {
+    const { detail, db } = await lookAtDatabase(dataDir);
+    if (!db) return detail;
+    try {
+      hosts = await listHostsWithVersions(db);
+      tiers = await readTierSettings(db);
+      keyFindings.push(...(await checkKey(db, dataDir)));
+    } finally {
+      await db.$disconnect();
+    }
+    return detail;
+  });
+  const checks = hosts.map((host) => attempt(`Host ${host.name}`, () => checkHost(host, dataDir)));
+  // One answer holds for every host on this machine.
+  const usesSudo = hosts.some(({ kind, maySudo }) => maySudo && kind === "local");
+  const sudo = usesSudo ? [{ name: "sudo", ...(await diagnoseSudo(dataDir)) }] : [];
+  return { findings: [database, ...keyFindings, ...(await Promise.all(checks)), ...sudo], tiers };
+}
+
+async function checkKey(db: Tx, dataDir: string): Promise<Finding[]> {
+  const name = "Secret key";
+  const keys = { dataDir, secret: readSecret(dataDir) };
+  const lost = await findLostKey(db, keys, new Date());
+  if (lost) return [{ name, ok: false, detail: lost }];
+  if (!(await hadOtherKey(db, keys))) return [];
+  const detail = `${secretFile(dataDir)} was deleted or changed once. The rules in force open with it, but earlier versions do not.`;
+  return [{ name, ok: false, optional: true, detail }];
+}
+
+/** Only how they are set: a call to Review costs money, so the test is in Settings. */
+function describeTiers({ verify, review }: TierSettings): Finding[] {
+  const reviewer = review
+    ? `Set to ${review.model}, at ${review.baseUrl || "the planner's Ollama"}.`
+    : "It is not set up. An admin can choose a model in Settings.";
+  return [
+    { name: "Verify", ok: true, detail: `Set to ${verify ?? "the planner's model"}.` },
+    { name: "Review", ok: review !== null, optional: true, detail: reviewer },
+  ];
+}
+
+async function checkHost(host: HostWithVersions, dataDir: string): Promise<string> {
+  const distantHome = host.kind === "local" && findDistantHome(dataDir);
+  if (distantHome) return `Its runs wait for a worker on ${distantHome}, where it can be checked.`;
+  const [folder] = await (await machineOf(host, { dataDir }).facts()).stat([host.cwd]);
+  if (typeof folder === "object")
+    return diagnoseRules(host, { dataDir, secret: readSecret(dataDir) });
+  throw new Error(`Its folder ${host.cwd} is gone. Change it in Settings.`);
+}
+
+async function checkConfinement(): Promise<Finding> {
+  const name = "bubblewrap";
+  if (await canConfine()) return { name, ok: true, detail: "It confines the practice host." };
+  return {
+    name,
+    ok: false,
+    optional: true,
+    detail: "It is missing or cannot run, so only the guard fences the practice host.",
+    remedy: "On Linux, install the bubblewrap package.",
+  };
+}

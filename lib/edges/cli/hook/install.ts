@@ -1,0 +1,101 @@
+import { readFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { applyEdits, modify, parse, type ParseError, printParseErrorCode } from "jsonc-parser";
+import { BelayError, isBelayError, systemCode } from "@/lib/base/errors";
+import { decodeText, fieldsOf } from "@/lib/base/text";
+import { writeSources } from "@/lib/platform/machines";
+import { commandOf } from "../check";
+import { findRules } from "../local-rules";
+import { PACKAGE_ROOT } from "../package-root";
+import { findServer, toOrigin } from "../remote";
+import { type Client, getClient, userFolderOf } from "./clients";
+import { GRACE_SECONDS, readWait } from "./hook";
+
+interface InstallOptions {
+  rules?: string;
+  server?: string;
+  wait: string;
+  global?: boolean;
+}
+
+/** Knows Belay's hook wherever Belay was installed. */
+const OWN_COMMAND = /\bbelay(?:\.m?js)?['"]? hook (?:claude|codex|gemini)\b/;
+
+/** `belay hook install CLIENT`. */
+export async function installHook(name: string, options: InstallOptions): Promise<void> {
+  const client = getClient(name);
+  const wait = readWait(options.wait);
+  const server = findServer(options.server);
+  // Named in the entry, so that a command in another folder still meets this project's rules.
+  const rules =
+    options.global && !options.rules ? undefined : await findRules(options.rules, resolve("."));
+  const words = [
+    ...[process.execPath, join(PACKAGE_ROOT, "bin/belay.mjs"), "hook", name.toLowerCase()],
+    ...(rules ? ["--rules", rules.root] : []),
+    ...(server ? ["--server", toOrigin(server)] : []),
+    ...["--wait", String(wait)],
+  ];
+  // Clients let a command through on any other failure, such as Node or Belay having moved.
+  const command = `${commandOf(words)} || exit 2`;
+  const entry = { type: "command", command, ...client.describeHook(wait + 2 * GRACE_SECONDS) };
+
+  const file = resolve(options.global ? userFolderOf(client) : client.folder, client.settingsFile);
+  await writeSources([{ file, text: withHook(await readSettings(file), file, client, entry) }]);
+  console.log(`The hook is in ${file}. ${client.afterInstall}`);
+  console.log(`Its rules are ${rules?.root ?? "the nearest AGENTS.md or CLAUDE.md, if any"}.`);
+  if (!options.global) console.log("It names paths of this machine, so do not commit it.");
+  if (server) console.log(`Set BELAY_KEY to an agent key where ${client.title} starts.`);
+}
+
+async function readSettings(file: string): Promise<string> {
+  try {
+    return decodeText(await readFile(file), file).replace(/\r\n?/g, "\n");
+  } catch (error) {
+    if (isBelayError(error)) throw error;
+    if (systemCode(error) === "ENOENT") return "";
+    throw new BelayError("unavailable", `${file} cannot be read (${systemCode(error)}).`);
+  }
+}
+
+/** Changes only Belay's own entry, and leaves the rest, comments too, as it is. */
+function withHook(given: string, file: string, client: Client, entry: object): string {
+  const text = given.trim() === "" ? "{}\n" : given;
+  const groups = readGroups(text, file, client.event);
+  const formattingOptions = /^\t/m.test(text)
+    ? { insertSpaces: false }
+    : { insertSpaces: true, tabSize: /^ +(?=")/m.exec(text)?.[0].length ?? 2 };
+  const put = (into: string, path: (string | number)[], value: unknown): string =>
+    applyEdits(into, modify(into, ["hooks", client.event, ...path], value, { formattingOptions }));
+  const group = { matcher: client.shellTools.join("|"), hooks: [entry] };
+
+  for (const [index, { hooks, matcher }] of groups.map(fieldsOf).entries()) {
+    const own = [hooks].flat().findIndex((it) => OWN_COMMAND.test(String(fieldsOf(it).command)));
+    if (own === -1 || !Array.isArray(hooks)) continue;
+    const named = String(matcher || "*").split("|");
+    const missing = client.shellTools.filter((tool) => !named.includes(tool));
+    const updated = put(text, [index, "hooks", own], entry);
+    if (missing.length === 0 || named.some((it) => /^\.?\*$/.test(it))) return updated;
+    if (hooks.length === 1)
+      return put(updated, [index, "matcher"], [...named, ...missing].join("|"));
+    // The user's other hooks keep their matcher.
+    return put(put(text, [index, "hooks"], hooks.toSpliced(own, 1)), [-1], group);
+  }
+  return put(text, [-1], group);
+}
+
+function readGroups(text: string, file: string, event: string): unknown[] {
+  const errors: ParseError[] = [];
+  const settings: unknown = parse(text, errors, { allowTrailingComma: true });
+  const refuse = (why: string): BelayError =>
+    new BelayError("invalid", `${file} ${why}. Nothing was changed.`);
+  if (errors[0]) {
+    const line = text.slice(0, errors[0].offset).split("\n").length;
+    throw refuse(`is not valid JSON: ${printParseErrorCode(errors[0].error)} on line ${line}`);
+  }
+  const isObject = (it: unknown): boolean =>
+    it !== null && typeof it === "object" && !Array.isArray(it);
+  const { hooks = {} } = fieldsOf(settings);
+  const { [event]: groups = [] } = fieldsOf(hooks);
+  if (isObject(settings) && isObject(hooks) && Array.isArray(groups)) return groups;
+  throw refuse(`has no place for a list at hooks.${event}`);
+}

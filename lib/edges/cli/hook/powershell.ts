@@ -1,0 +1,24 @@
+import { type Assessment, HIGH_RISK } from "@/lib/engine/guard";
+
+/**
+ * Many commands are the same in bash, so a denial of that reading stands. Nothing else follows from
+ * it: `rm`, quotes and backticks all mean something else here.
+ */
+export function asPowerShell(asBash: Assessment): Assessment {
+  if (asBash.verdict === "deny") return { ...asBash, suggestion: undefined, exact: false };
+  const risk = Math.max(asBash.risk, HIGH_RISK);
+  const cited = asBash.verdict === "ask" ? asBash.reasons.filter(({ line }) => line) : [];
+  return {
+    verdict: "ask",
+    risk,
+    factors: [{ name: "Its reach is unknown", points: risk }],
+    labels: ["unknown"],
+    summary: "Belay cannot tell what this does",
+    reasons: [{ message: "Belay does not read PowerShell, so no rule can allow it." }, ...cited],
+    affected: [],
+    exact: false,
+    readOnly: false,
+    // An approval of the same text in bash does not count here.
+    inputsDigest: `powershell ${asBash.inputsDigest}`,
+  };
+}

@@ -1,0 +1,256 @@
+import { Command, CommanderError } from "commander";
+import { asExpected } from "@/lib/base/errors";
+
+const WRONG_CALL = 2;
+
+const DATA_OPTION = [
+  "--data <dir>",
+  "the data folder (default: $BELAY_DATA, or ~/.belay)",
+] as const;
+
+const SERVER_OPTION = [
+  "--server <url>",
+  "where Belay runs (default: $BELAY_URL); the key is $BELAY_KEY",
+] as const;
+
+const NEAREST_RULES_OPTION = [
+  "--rules <file>",
+  "the rule file or folder (default: the nearest AGENTS.md or CLAUDE.md)",
+] as const;
+
+const JSON_LOGS_OPTION = [
+  "--json-logs",
+  "print one JSON object a line, with each event of the audit log",
+] as const;
+
+const NO_MODEL_OPTION = ["--no-model", "use no model: everything but planning works"] as const;
+const HOST_OPTION = ["--host <name>", "one of Belay's hosts", "practice"] as const;
+const WAIT_OPTION = ["--wait <seconds>", "how long one call waits for a person"] as const;
+
+// Each subcommand is loaded when it is called, so that `belay check` starts quickly.
+const program = new Command("belay").exitOverride().enablePositionalOptions();
+
+program
+  .command("start")
+  .description("serve the dashboard")
+  .option("--port <number>", "the port to listen on", "7420")
+  .option("--host <address>", "the address to listen on", "127.0.0.1")
+  .option("--public-url <url>", "the origin that people reach Belay at, used in links")
+  .option(...DATA_OPTION)
+  .option("--yes", "install Ollama and a model, if they are missing, without asking")
+  .option(...NO_MODEL_OPTION)
+  .option("--no-worker", "with PostgreSQL: only serve, and leave the runs to `belay worker`")
+  .option(...JSON_LOGS_OPTION)
+  .action(async (options) => (await import("./start")).start(options));
+
+program
+  .command("worker")
+  .description("with PostgreSQL: carry runs forward, and serve no pages")
+  .option(...DATA_OPTION)
+  .option(...NO_MODEL_OPTION)
+  .option(...JSON_LOGS_OPTION)
+  .action(async (options) => (await import("./worker")).work(options));
+
+program
+  .command("check")
+  .description("say what a command would do and whether the rules allow it, without running it")
+  .argument("[command...]")
+  .option(
+    "--rules <file>",
+    "the rule file or folder (default: AGENTS.md or CLAUDE.md in the working folder, if any)",
+  )
+  .option("--cwd <dir>", "the folder that the command would run in")
+  .option("--sudo", "look through `sudo -n` at what only root can see")
+  .option("--json", "answer in JSON")
+  .option("--jsonl", 'answer each {"id", "command", "cwd"} line of standard input')
+  .action(async (words, options) => {
+    const { check } = await import("./check");
+    process.exitCode = await check(words, options);
+  });
+
+program
+  .command("pack")
+  .description("print the rules that a task needs, as a prompt that fits a budget")
+  .requiredOption("--rules <file>", "the rule file or folder")
+  .requiredOption("--task <text>", "what the agent is asked to do")
+  .requiredOption("--budget <tokens>", "the most tokens that the prompt may take")
+  .option("--json", "answer in JSON, with what became of each section")
+  .action(async (options) => {
+    process.exitCode = await (await import("./pack")).pack(options);
+  });
+
+program
+  .command("lint")
+  .description("find what makes a rule file hard to follow; exits 1 if any finding is an error")
+  .argument("<file>", "the rule file or folder")
+  .option("--json", "answer in JSON")
+  .action(async (file, options) => {
+    process.exitCode = await (await import("./lint")).lint(file, options);
+  });
+
+program
+  .command("settle")
+  .description("turn a passage that lint calls unsettled into a statement, or mark it as a remark")
+  .argument("<file>", "the Markdown file to edit")
+  .argument("<line...>", "the passage's line, as lint gives it")
+  .option("--remark", "it is no rule, so permissions apply to what it names")
+  .option("--statement <text...>", 'what it means, such as "keep: /var/log, newer_than: 7d"')
+  .option("--rules <file>", "the main rule file or folder, if this file is only part of the rules")
+  .action(async (file, lines, options) => (await import("./settle")).settle(file, lines, options));
+
+program
+  .command("eval")
+  .description("measure how well a model takes in the rules; exits 1 under the threshold")
+  .requiredOption("--rules <file>", "the rule file or folder")
+  .option("--threshold <score>", "the lowest score that passes, from 0 to 1", "0.7")
+  .option("--model <name>", "an installed Ollama model (default: as for `belay start`)")
+  .option("--window <tokens>", "the model's window", "4096")
+  .option(...DATA_OPTION)
+  .option("--json", "answer in JSON")
+  .action(async (options) => {
+    process.exitCode = await (await import("./eval")).evaluate(options);
+  });
+
+const hook = program
+  .command("hook")
+  .description("answer an agent's hook, from standard input; any failure exits 2, which blocks")
+  .argument("<client>", "claude, codex or gemini")
+  .option(...NEAREST_RULES_OPTION)
+  .option(...SERVER_OPTION)
+  .option(...WAIT_OPTION, "45")
+  .action(async (client, options) => (await import("./hook/hook")).hook(client, options));
+
+hook
+  .command("install")
+  .description("add the hook to a client's settings in this folder")
+  .argument("<client>", "claude, codex or gemini")
+  .option(...NEAREST_RULES_OPTION)
+  .option(...SERVER_OPTION)
+  .option(...WAIT_OPTION, "270")
+  .option("--global", "use the settings in the home folder, which hold for every project")
+  .action(async (client, options) => (await import("./hook/install")).installHook(client, options));
+
+program
+  .command("mcp")
+  .description("serve Belay's tools to an MCP client, on standard input and output")
+  .option(...NEAREST_RULES_OPTION)
+  .option(...SERVER_OPTION)
+  .option(...HOST_OPTION)
+  .action(async (options) => (await import("./mcp")).serveMcp(options));
+
+program
+  .command("run")
+  .description("start a task and follow it; exits 1 unless it finishes")
+  .argument("<task>")
+  .option("--command", "take it as a command, which needs no model")
+  .option(...HOST_OPTION)
+  .option(...SERVER_OPTION)
+  .action(async (task, options) => {
+    process.exitCode = await (await import("./run")).run(task, options);
+  });
+
+const approvals = program
+  .command("approvals")
+  .description("list the commands that wait for a person, or decide one");
+
+approvals
+  .command("list", { isDefault: true })
+  .description("list them, oldest first")
+  .option(...SERVER_OPTION)
+  .option("--json", "answer in JSON")
+  .action(async (options) => (await import("./approvals")).listApprovals(options));
+
+approvals
+  .command("approve")
+  .description("say yes")
+  .argument("<id>")
+  .option("--confirm <host>", "the host's name, which a high-risk command needs")
+  .option("--overrule", "pass over the tiers' objections")
+  .option(...SERVER_OPTION)
+  .action(async (id, options) => (await import("./approvals")).approve(id, options));
+
+approvals
+  .command("reject")
+  .description("say no")
+  .argument("<id>")
+  .requiredOption("--reason <text>", "why, for the agent that asked")
+  .option(...SERVER_OPTION)
+  .action(async (id, options) => (await import("./approvals")).reject(id, options));
+
+program
+  .command("logs")
+  .description("work with an Ollama server's log")
+  .command("import")
+  .description("add the prompts that it cut to the truncation log")
+  .argument("<file>", "the log, or - for standard input")
+  .option(...DATA_OPTION)
+  .action(async (file, options) => (await import("./logs")).importLog(file, options));
+
+program
+  .command("audit")
+  .description("work with the audit log")
+  .command("verify")
+  .description("check the log's hash chain; exits 1 if anything was changed")
+  .option(...DATA_OPTION)
+  .option("--file <export>", "check an export, and not the database")
+  .option("--head <number:hash>", "a head that was saved earlier, which the log must still hold")
+  .action(async (options) => {
+    process.exitCode = await (await import("./audit")).verifyAudit(options);
+  });
+
+program
+  .command("token")
+  .description("work with the Bearer keys for /api/v1")
+  .command("create")
+  .description("print a new key")
+  .requiredOption("--role <role>", "agent, viewer, approver or admin")
+  .option("--name <text>", "what to call it in Settings", "From the command line")
+  .option("--user <email>", "the person for whom it acts; only such a key can decide")
+  .option(...DATA_OPTION)
+  .action(async (options) => (await import("./token")).createToken(options));
+
+program
+  .command("backup")
+  .description("copy the data, while Belay runs or not, and print where the copy is")
+  .argument("[folder]", "where to make it (default: backups/ in the data folder)")
+  .option(...DATA_OPTION)
+  .action(async (folder, options) => (await import("./backup")).backUp(folder, options));
+
+program
+  .command("restore")
+  .description("put a backup in place of a stopped Belay's data, which is moved aside")
+  .argument("<backup>", "a folder that `belay backup` or an upgrade made")
+  .option(...DATA_OPTION)
+  .action(async (backup, options) => (await import("./backup")).restore(backup, options));
+
+program
+  .command("db")
+  .description("work with the database")
+  .command("copy")
+  .description("move a stopped Belay's data to the empty PostgreSQL database in $DATABASE_URL")
+  .option(...DATA_OPTION)
+  .action(async (options) => (await import("./db")).copyToPostgres(options));
+
+program
+  .command("doctor")
+  .description("explain any part that is not ready")
+  .option(...DATA_OPTION)
+  .action(async (options) => {
+    process.exitCode = await (await import("./doctor")).doctor(options);
+  });
+
+program
+  .command("reset-password")
+  .description("print a one-time link that sets a new password")
+  .argument("<email>")
+  .option(...DATA_OPTION)
+  .action(async (email, options) =>
+    (await import("./reset-password")).resetPassword(email, options),
+  );
+
+program.parseAsync().catch((error: unknown) => {
+  const expected = asExpected(error);
+  if (expected) console.error(expected.message);
+  else if (!(error instanceof CommanderError)) console.error(error);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : WRONG_CALL;
+});

@@ -1,0 +1,81 @@
+import { posix } from "node:path";
+import { type Constraint, spokenCommand } from "@/lib/engine/rules";
+import {
+  hasGlob,
+  type Invocation,
+  isKnown,
+  isSystemFolder,
+  nameOf,
+  parentOf,
+  simpleCommands,
+} from "@/lib/engine/shell";
+import { meetsCall, sameWord } from "./call-patterns";
+import { type Case, cite, doubt, type Finding } from "./finding";
+import type { Match } from "./query-rules";
+import { interruptedService } from "./service-rules";
+
+type CommandRule = Extract<Constraint, { command: string }>;
+
+const patterns = new WeakMap<object, string[][]>();
+
+/** The `forbid` and `confirm` statements that the command meets. */
+export function checkCommandRules({ policy, invocations, effects }: Case): Finding[] {
+  return policy.constraints.flatMap((rule): Finding | [] => {
+    if (rule.kind !== "forbid" && rule.kind !== "confirm") return [];
+    const { calls, certain } = callsMeeting(rule, invocations);
+    const quoted = spokenCommand(rule.command);
+    if (calls.length === 0) {
+      const service = interruptedService(rule.command, effects);
+      return service ? doubt(rule, `May interrupt ${service}, as ${quoted} would.`) : [];
+    }
+    if (!certain) {
+      const what = calls.find(({ unread }) => unread)?.unread?.what;
+      const why = what === undefined ? "" : ` Belay cannot follow ${what}.`;
+      return { ...cite(rule, `May turn out to be ${quoted} once it runs.${why}`), verdict: "ask" };
+    }
+    return rule.kind === "forbid"
+      ? { ...cite(rule, `${quoted} is forbidden.`), verdict: "deny", factor: "rule" }
+      : {
+          ...cite(rule, `${quoted} needs a person's approval.`),
+          verdict: "ask",
+          factor: "confirm",
+        };
+  });
+}
+
+/** The calls that are the statement's command, or else those that may turn out to be. */
+export function callsMeeting(
+  rule: { command: string },
+  invocations: Invocation[],
+): { calls: Invocation[]; certain: boolean } {
+  const meeting = (...wanted: Match[]): Invocation[] => {
+    const found = patternsOf(rule).map((words) =>
+      invocations.filter((call) => wanted.includes(meetsCall(words, call))),
+    );
+    return found.every((calls) => calls.length > 0) ? found.flat() : [];
+  };
+  const calls = meeting("yes");
+  if (calls.length > 0) return { calls, certain: true };
+  return { calls: meeting("yes", "maybe"), certain: false };
+}
+
+/** Whether an `allow_run` statement names just this call. Unlike a ban, it takes no extra word. */
+export function permitsCall(rule: CommandRule, { program, args }: Invocation): boolean {
+  const [[name = "", ...words] = [], ...others] = patternsOf(rule);
+  const isTool = !name.includes("/") || isSystemFolder(parentOf(name));
+  const wanted = isTool ? nameOf(name) : posix.resolve(posix.dirname(rule.file), name);
+  if (others.length > 0 || wanted !== program || words.length !== args.length) return false;
+  return args.every((arg, index) => {
+    const word = words[index] ?? "";
+    // A glob stands for a name, not for an option or a way out of a folder.
+    const isSly =
+      hasGlob(word) && arg !== word && (arg.includes("..") || /^-/.test(arg) !== /^-/.test(word));
+    return isKnown(arg) && !isSly && sameWord(word, arg);
+  });
+}
+
+function patternsOf(rule: { command: string }): string[][] {
+  const found = patterns.get(rule) ?? simpleCommands(rule.command);
+  patterns.set(rule, found);
+  return found;
+}

@@ -1,0 +1,65 @@
+import { messageOf } from "@/lib/base/errors";
+import { plural } from "@/lib/base/text";
+import type { Source } from "@/lib/engine/rules";
+import { type Disk, type Effect, type Invocation, isWithin } from "@/lib/engine/shell";
+import type { Changes } from "./changes";
+import type { Policy, Reason } from "./types";
+
+/** A reason not to allow a command. */
+export interface Finding extends Reason {
+  verdict: "ask" | "deny";
+  /** The risk factor that it brings, if any. */
+  factor?: "rule" | "ruin" | "own" | "fence" | "confirm";
+}
+
+/** What a command would do, and what it is judged against. */
+export interface Case {
+  effects: Effect[];
+  /** Those of `effects` that change a file or folder. */
+  changes: Changes;
+  invocations: Invocation[];
+  policy: Policy;
+  /** The disk as it is today, without the command's changes. */
+  disk: Disk;
+  /** A path as a person would like to read it. */
+  show(path: string): string;
+}
+
+export function cite({ file, line }: Source, message: string): Reason {
+  return { message, file, line };
+}
+
+export function breach(rule: Source, message: string): Finding {
+  return { ...cite(rule, message), verdict: "deny", factor: "rule" };
+}
+
+/** A rule that may be broken. No permission lifts this. */
+export function doubt(rule: Source, message: string): Finding {
+  return { ...cite(rule, message), verdict: "ask" };
+}
+
+/** One check that fails, as when the host does, must not hide what the others find. */
+export async function gather(checks: (() => Finding[] | Promise<Finding[]>)[]): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const check of checks) {
+    try {
+      const found = check();
+      findings.push(...(Array.isArray(found) ? found : await found));
+    } catch (error) {
+      const message = `Not every rule could be checked: ${messageOf(error)}`;
+      findings.push({ message, verdict: "ask" });
+    }
+  }
+  return findings;
+}
+
+/** Shows paths below the working folder relative to it. */
+export function relativeTo(cwd: string): (path: string) => string {
+  return (path) => (cwd !== "/" && isWithin(path, cwd) ? path.slice(cwd.length + 1) || "." : path);
+}
+
+/** "a.log", or "a.log and 2 more". */
+export function firstAndMore(names: string[]): string {
+  const [first = "", ...rest] = new Set(names);
+  return rest.length === 0 ? first : `${first} and ${plural(rest.length, "more", "more")}`;
+}

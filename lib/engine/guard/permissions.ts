@@ -1,0 +1,88 @@
+import type { Constraint } from "@/lib/engine/rules";
+import { type Effect, type Invocation, LOSSES, ofKind, unescapeGlob } from "@/lib/engine/shell";
+import { permitsCall } from "./command-rules";
+import { type Case, cite, type Finding, firstAndMore } from "./finding";
+import { VERBS } from "./path-rules";
+import { Region } from "./region";
+import type { Reason } from "./types";
+
+interface Coverage {
+  /** The effects that are neither harmless nor covered by an `allow_` statement. */
+  open: Effect[];
+  /** The statements that cover the others. */
+  grants: Reason[];
+}
+
+export function isHarmless({ kind }: Effect): boolean {
+  return kind === "read" || kind === "network" || kind === "privilege";
+}
+
+export async function findCoverage(theCase: Case, command: string): Promise<Coverage> {
+  const grants: Reason[] = [];
+  let open = theCase.effects.filter((it) => !isHarmless(it));
+  for (const rule of theCase.policy.constraints) {
+    if (open.length === 0) break;
+    const permission = await permissionOf(rule, theCase, command);
+    const rest = permission ? open.filter((effect) => !permission.covers(effect)) : open;
+    if (permission && rest.length < open.length) grants.push(cite(rule, permission.message));
+    open = rest;
+  }
+  // A sweep only sums up changes that are judged one by one, or an unknown that is reported too.
+  return { open: open.filter(({ kind }) => kind !== "sweep"), grants };
+}
+
+/** Why each kind of open effect needs a person. */
+export function explainOpen(open: Effect[], { show }: Case): Finding[] {
+  const messages = new Set(ofKind(open, "unknown").map(({ why }) => why));
+  const changes = ofKind(open, "change");
+  for (const kind of new Set(changes.map(({ change }) => change))) {
+    const ofThisKind = changes.filter(({ change }) => change === kind);
+    const filesFirst = ofThisKind.sort((a, b) => Number(a.folder) - Number(b.folder));
+    messages.add(
+      `No rule allows it to ${VERBS[kind]} ${firstAndMore(filesFirst.map(({ path }) => show(path)))}.`,
+    );
+  }
+  for (const { verb, resource } of ofKind(open, "act")) {
+    messages.add(`${verb} ${resource}: no rule allows this without a person.`);
+  }
+  const secrets = ofKind(open, "secret").map(({ what }) => show(what));
+  if (secrets.length > 0) messages.add(`Reads ${firstAndMore(secrets)}, which may hold secrets.`);
+
+  const aims = ofKind(open, "aim");
+  const aim =
+    aims.find(({ change }) => LOSSES.has(change)) ?? (changes.length > 0 ? undefined : aims[0]);
+  if (aim) {
+    messages.add(
+      `Finds nothing to ${VERBS[aim.change]} at ${show(aim.path)} now, but no rule would allow it there.`,
+    );
+  }
+  return [...messages].map((message) => ({ message, verdict: "ask" }));
+}
+
+async function permissionOf(
+  rule: Constraint,
+  { changes, disk, show }: Case,
+  command: string,
+): Promise<{ message: string; covers(effect: Effect): boolean } | undefined> {
+  if (rule.kind === "allow_delete") {
+    const region = await Region.withoutAliases(disk, rule.path);
+    const spellsAll = region.spells(changes.extent);
+    return {
+      message: `Deleting in ${show(unescapeGlob(region.pattern))} is allowed.`,
+      covers: (effect) =>
+        "change" in effect &&
+        effect.change === "delete" &&
+        ((spellsAll && effect.kind === "change") || region.spells(effect.path)),
+    };
+  }
+  if (rule.kind !== "allow_run") return undefined;
+  const isWhole = rule.command.trim() === command.trim();
+  // A permission is for this machine, unless it names the ssh or docker call that leaves it.
+  const permits = (call?: Invocation): boolean =>
+    !!call && ((!call.elsewhere && permitsCall(rule, call)) || permits(call.parent));
+  return {
+    message: `"${rule.command}" is allowed.`,
+    covers: (effect) =>
+      (isWhole || permits(effect.by)) && !(effect.kind === "unknown" && effect.unseen),
+  };
+}

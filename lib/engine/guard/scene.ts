@@ -1,0 +1,64 @@
+import { Disk, type Entry, type HostFacts, isSecretPath } from "@/lib/engine/shell";
+import { restrictedPath } from "./aliases/search";
+import { type Boundaries, findBoundaries, isBelayData, isSharedData } from "./boundaries";
+import { fixedPart } from "./region";
+import type { Policy } from "./types";
+import { inEveryForm } from "./unicode-forms";
+
+export interface CheckRequest {
+  command: string;
+  /** The absolute path of the folder that the command starts in. */
+  cwd: string;
+  policy: Policy;
+  facts: HostFacts;
+  /** Belay's executor runs it: in bash, with no terminal. Otherwise it may run in the user's zsh. */
+  isRunByBelay?: boolean;
+}
+
+/** What every pass of one check shares. */
+export interface Scene extends Omit<CheckRequest, "command"> {
+  /** As the rules see it: they are about what is there, whoever may look. */
+  disk: Disk;
+  /** As the command's own user sees it. */
+  ownDisk: Disk;
+  /** The real path of the working folder. Missing if there is no such folder. */
+  start?: string;
+  bounds: Boundaries;
+  /** The paths that the rules restrict, as written and with links resolved. */
+  watched(): Promise<string[]>;
+}
+
+export async function setScene(request: CheckRequest): Promise<Scene> {
+  const { cwd, facts, isRunByBelay } = request;
+  const disk = new Disk(facts.root ?? facts);
+  const constraints = await inEveryForm(request.policy.constraints, disk);
+  const isRestated = constraints !== request.policy.constraints;
+  const policy = isRestated ? { ...request.policy, constraints } : request.policy;
+  const real = async (path: string): Promise<string> => (await disk.resolve(path, true)).path;
+  const { path, node } = await disk.resolve(cwd, true);
+  const bounds = await findBoundaries(policy, disk);
+  const isPrivate = (name: string, file?: Entry): boolean =>
+    isSecretPath(name) || isBelayData(name, bounds) || isSharedData(file, bounds);
+
+  const watched = async (): Promise<string[]> => {
+    const restricted = policy.constraints.flatMap((rule) => restrictedPath(rule) ?? []);
+    const written = [...restricted.map(fixedPart), ...policy.ruleFiles, ...bounds.dataPlaces];
+    const paths = new Set(written);
+    for (const it of written) paths.add(await real(it));
+    return [...paths];
+  };
+  const ownDisk = new Disk(facts, isPrivate);
+  ownDisk.passedLinks = disk.passedLinks;
+  const start = cwd.startsWith("/") && node?.type === "folder" ? path : undefined;
+  return {
+    cwd,
+    facts,
+    isRunByBelay,
+    policy,
+    disk,
+    ownDisk,
+    start,
+    bounds,
+    watched,
+  };
+}

@@ -1,0 +1,83 @@
+import type { CountTokens } from "@/lib/base/text";
+import type { Judge } from "../graph/types";
+import type { Passage, Section, Source } from "../types";
+
+export type Severity = "error" | "warning" | "note";
+
+/** Every check, by the name that scripts and settings know it by. */
+export const CHECKS = {
+  invalid: "error",
+  "skipped-import": "error",
+  "unclosed-block": "error",
+  "hidden-character": "error",
+  contradiction: "error",
+  "example-breaks-rule": "error",
+  unsettled: "warning",
+  "buried-critical": "warning",
+  "file-too-long": "warning",
+  "missing-section": "warning",
+  "unmarked-danger": "warning",
+  "too-many-examples": "warning",
+  "late-keyword": "note",
+  "no-alternative": "note",
+  "vague-wording": "note",
+} as const satisfies Record<string, Severity>;
+
+export type Check = keyof typeof CHECKS;
+
+export interface Finding extends Source {
+  check: Check;
+  severity: Severity;
+  message: string;
+  /** What to do about it, as a sentence. */
+  fix: string;
+  /** How many later findings of this check in this file are not listed. */
+  more?: number;
+}
+
+export interface LintReport {
+  /** Unsettled passages first. Then by file, and then by line. */
+  findings: Finding[];
+  /** Of all the Markdown files together. */
+  tokens: number;
+}
+
+export interface Thresholds {
+  /** A critical rule belongs within this many tokens of a file's start, or `tailTokens` of its end. */
+  headTokens: number;
+  tailTokens: number;
+  fileTokens: number;
+  /** The most of a file that examples may take, from 0 to 1. */
+  exampleShare: number;
+  /** A longer file should hold no examples. */
+  exampleFileTokens: number;
+  requiredSections: string[];
+  /** How many findings of one check are listed for a file. */
+  repeats: number;
+  off: Check[];
+}
+
+export interface LintOptions {
+  countTokens: CountTokens;
+  /** These outrank the file's own settings. */
+  thresholds?: Partial<Thresholds>;
+  /** Without it, commands are not held against the rules. */
+  judge?: Judge;
+  /** Holds fewer commands against the rules than usual. */
+  maxCommands?: number;
+}
+
+/** A finding as a check states it. */
+export type Problem = Omit<Finding, "severity" | "more"> & { severity?: Severity };
+
+/** One Markdown file, as the checks see it. */
+export interface Subject {
+  file: string;
+  text: string;
+  passages: Passage[];
+  sections: Section[];
+  thresholds: Thresholds;
+  tokens: number;
+  /** The tokens on these lines, both included. */
+  tokensOn(line: number, endLine: number): number;
+}

@@ -1,0 +1,154 @@
+import type { Target, ToolDescription } from "@/lib/engine/shell";
+import type { Schedule } from "./schedule";
+
+/** Where a statement stands in a rule file. */
+export interface Source {
+  file: string;
+  line: number;
+}
+
+/** What a conditional statement holds back: a command, changes to a path, or any change. */
+export type Scope = { command: string } | { path: string } | "anything";
+
+export type Condition =
+  | { test: "during" | "outside"; schedule: Schedule }
+  | { test: "active" | "inactive"; service: string }
+  | { test: "free_below"; path: string; amount: number; unit: "percent" | "bytes" };
+
+/** A thing that is named in words which Belay did not fully understand. No permission applies to it. */
+interface Unsettled {
+  kind: "unsettled";
+  /** A path, command or resource, as it is written. Missing where any of the words may be one. */
+  name?: string;
+  /** The sentence. Not masked. */
+  quote: string;
+  /** Set where it plainly speaks against reading or running the thing, which then waits too. */
+  evenReads?: true;
+  /** Set where it is an ordinary word, which counts as a name only because a permission may meet it. */
+  isImplied?: true;
+}
+
+/** A statement of a `belay` block, or what a sentence compiles to. A `path` is absolute and may hold globs. */
+export type Constraint = Source &
+  (
+    | { kind: "protect"; path: string }
+    | { kind: "forbid_delete"; path: string }
+    | { kind: "forbid_write"; path: string }
+    | { kind: "confirm_delete"; path: string }
+    | { kind: "confirm_change"; path: string }
+    | { kind: "keep_newer"; path: string; ageMs: number }
+    // With `newest`, the ones that stay must be the newest.
+    | { kind: "keep_count"; path: string; atLeast: number; newest?: true }
+    | { kind: "keep_remote"; store: string; ageMs?: number; atLeast?: number }
+    | { kind: "protect_named"; resource: Target["kind"]; name: string }
+    | { kind: "only"; scope: Scope; condition: Condition }
+    | { kind: "limit"; path: string; maxBytes: number }
+    | { kind: "forbid"; command: string }
+    | { kind: "confirm"; command: string }
+    | Unsettled
+    // Not an `allow_` kind: restrictions see a tool through it, so it must outlast a waiver.
+    | ({ kind: "tool" } & ToolDescription)
+    | { kind: "allow_delete"; path: string }
+    | { kind: "allow_run"; command: string }
+  );
+
+/** A shell code block of a rule file. */
+export interface Recipe {
+  /** The block's leading comment, or else the sentence or heading that introduces it. */
+  title: string;
+  command: string;
+  line: number;
+}
+
+/** `extended` is background, which a prompt holds only when the task calls for it. */
+export type Priority = "critical" | "important" | "normal" | "extended";
+
+/** The smallest part of a rule file: a heading, paragraph, list item, table row or code block. */
+export interface Passage extends Source {
+  /** Lines count from 1 and include both ends. */
+  endLine: number;
+  /** `item` is in a bulleted list and `step` in a numbered one. `header` is a table's first row. */
+  form: "heading" | "paragraph" | "item" | "step" | "header" | "row" | "code";
+  /** As written, without the heading's `#`, the list's bullet or the code's fence. Cells are joined by ` | `. */
+  text: string;
+  /** How much of `text` its author marked as only a remark. */
+  remarkEnd?: number;
+  /** Of a code block, in lower case. */
+  language?: string;
+  /** What introduces it: its list item, lead-in or table header, or else its heading. */
+  parent?: Passage;
+  kind: "constraint" | "procedure" | "example" | "note";
+  /** From its own marker, such as `!CRITICAL`, or else its parent's. */
+  priority: Priority;
+  /** What its own marker means, if it has one. */
+  marker?: "critical" | "danger" | "important" | "must" | "forbidden" | "normal" | "extended";
+  /** The constraints that it states, which the guard enforces. A rule without any is only advice. */
+  constraints: Constraint[];
+  /** What Belay made of each. Empty where its section names nothing and states nothing. */
+  sentences: Sentence[];
+}
+
+/** A sentence of a passage, or all of a table row or code block. */
+export interface Sentence extends Source {
+  endLine: number;
+  /** Where it starts and ends in the passage's text. */
+  start: number;
+  end: number;
+  /** What it compiles to, and the statements that express it. */
+  constraints: Constraint[];
+  /** The words that those constraints do not express. */
+  leftOut: string[];
+  /** What it names and may limit in a way that no constraint expresses. */
+  unsettled: Extract<Constraint, { kind: "unsettled" }>[];
+}
+
+/** A heading and its text, up to the next heading, or a part of that if it is long. */
+export interface Section {
+  /** Made from the heading, so that it stays the same through edits elsewhere. */
+  id: string;
+  /** Its short name in a prompt: `R1`, `R2`… in order. The title and introduction are `R0`. */
+  tag: string;
+  title: string;
+  file: string;
+  startLine: number;
+  endLine: number;
+  text: string;
+  /** Those that start in it. */
+  passages: Passage[];
+  recipes: Recipe[];
+  /** The task type, where it comes from a file named `<task>_<version>.md`. */
+  task?: string;
+}
+
+export interface SourceFile {
+  /** An absolute path. */
+  file: string;
+  /** Decoded, with `\n` line ends. */
+  text: string;
+  task?: string;
+}
+
+/** A source that is missing, unreadable or too slow. `at` is the line that imports it. */
+export interface Skipped {
+  file: string;
+  why: string;
+  at?: Source;
+}
+
+/** Everything that was read from disk. Plain data, from which the same rules can be compiled again. */
+export interface RuleSources {
+  /** The file or folder that was named. */
+  root: string;
+  /** The Markdown files, each before those that it imports. */
+  documents: SourceFile[];
+  /** `priority_mapping.yaml` and `attention_weights.yaml`, where they exist. */
+  settings: SourceFile[];
+  skipped: Skipped[];
+}
+
+export interface RuleSet extends RuleSources {
+  passages: Passage[];
+  sections: Section[];
+  /** Those of `belay` blocks, of prose, and of what is unsettled. With a source skipped, no permission counts. */
+  constraints: Constraint[];
+}

@@ -1,0 +1,158 @@
+import { groupBy } from "@/lib/base/group-by";
+import type { Entry } from "./facts";
+
+export type Change =
+  | "create"
+  /** Adds to a file or sets its times; what it held stays. */
+  | "append"
+  | "overwrite"
+  | "delete"
+  | "move"
+  /** Replaces a file with its compressed or expanded form. */
+  | "convert"
+  | "permissions";
+
+/** After these, what the file held is no longer at its path. */
+export const LOSSES: ReadonlySet<Change> = new Set(["overwrite", "delete", "move", "convert"]);
+
+export type Harm = "data-loss" | "outage" | "lockout";
+
+/** Something done to a thing that is not a file, such as a service, a process or a disk. */
+export interface Action {
+  /** As it starts a sentence: "Restarts". */
+  verb: string;
+  /** The kind of thing: "service". */
+  resource: string;
+  harm?: Harm;
+}
+
+/** The kinds of named thing that a rule can protect. */
+export const RESOURCE_KINDS = [
+  "service",
+  "container",
+  "volume",
+  "namespace",
+  "database",
+  "table",
+  "bucket",
+] as const;
+
+/** A named thing that an action changes, or changes something inside of. */
+export interface Target {
+  kind: (typeof RESOURCE_KINDS)[number];
+  /** `*` for every one of its kind. Null when the command does not say which. */
+  name: string | null;
+}
+
+/** What a tool's own pruning leaves, as read from its options. */
+export interface Retention {
+  /** The folder that it prunes, as an absolute path, or a remote store as it was written. */
+  store: string;
+  /** Everything younger than this stays. */
+  keepsMs?: number;
+  /** At least this many stay. */
+  keepsCount?: number;
+}
+
+/** A program call, as `forbid`, `confirm` and `allow_run` see it. */
+export interface Invocation {
+  /** The bare name of a system tool, or else the program's path. */
+  program: string;
+  args: string[];
+  /** The wrapper or script that made the call. */
+  parent?: Invocation;
+  /** Made on another machine or in a container. */
+  elsewhere?: boolean;
+  /**
+   * Other calls that this one amounts to, each with its program first: a bare `git push` may be
+   * `git push origin main`. Bans meet these, and permissions do not. A hole here is one word.
+   */
+  spellings?: string[][];
+  /** What a database client is given to run. */
+  queries?: Query[];
+  /** Commands that it runs and Belay did not follow. `text` holds them, or is a hole. */
+  unread?: { what: string; text: string };
+  /** Belay cannot tell whether this call is among those that its parent makes. */
+  isGuess?: boolean;
+  /** Belay knows the program, but not all that this call of it does. */
+  isOpaque?: boolean;
+  /** Files that it may bring up to date, as a merge does. Only restrictions look at these. */
+  rewrites?: Rewrite[];
+}
+
+export interface Rewrite {
+  change: Change;
+  path: string;
+}
+
+export interface Query {
+  language: "sql" | "redis" | "mongo";
+  /** Each statement that was read for certain, in lower case, with a space between its tokens. */
+  statements: string[];
+  /** Text that may hold more statements. It has a hole where it is not known. */
+  unclear?: string;
+}
+
+/** Every `path` is absolute, with links resolved. */
+export type EffectBody =
+  | { kind: "read"; path: string; depth: "name" | "content" | "tree" }
+  | {
+      kind: "change";
+      change: Change;
+      path: string;
+      folder: boolean;
+      /** The file or link that is hit, if it exists now. It may have been moved to `path`. */
+      file?: Entry;
+      /** False when it depends on something that is only known once the command runs. */
+      certain: boolean;
+    }
+  /** A change to all or some of what is below a folder, whether or not that could be listed. */
+  | {
+      kind: "sweep";
+      change: Change;
+      path: string;
+      reach: "all" | "some";
+      /** Where the tool picks among the files in reach: a wanted one that it is known to change. */
+      changesAmong?(isWanted: (path: string) => boolean): Promise<string | undefined>;
+    }
+  /** A change that finds nothing to act on today. */
+  | { kind: "aim"; change: Change; path: string }
+  /** Without `targets`, its `names` are the targets if `resource` is a kind that rules can name. */
+  | ({ kind: "act"; names: string[]; targets?: Target[]; retention?: Retention } & Action)
+  | { kind: "network" }
+  | { kind: "privilege" }
+  | { kind: "secret"; what: string }
+  | {
+      kind: "unknown";
+      why: string;
+      /** Not knowing could at worst hide a read. */
+      minor?: boolean;
+      /** Files are changed that could not be held against the rules, so no permission covers it. */
+      unseen?: boolean;
+    };
+
+/** `by` is missing for what the shell does itself, such as a redirect. */
+export type Effect = EffectBody & { by?: Invocation };
+
+export type EffectOf<Kind extends Effect["kind"]> = Extract<Effect, { kind: Kind }>;
+
+const sorted = new WeakMap<Effect[], { length: number; byKind: Map<Effect["kind"], Effect[]> }>();
+
+/** A list of effects only grows, and may be long, so it is sorted by kind once. Leave the result as it is. */
+export function ofKind<Kind extends Effect["kind"]>(
+  effects: Effect[],
+  kind: Kind,
+): EffectOf<Kind>[] {
+  let known = sorted.get(effects);
+  if (known?.length !== effects.length) {
+    known = { length: effects.length, byKind: groupBy(effects, (it) => it.kind) };
+    sorted.set(effects, known);
+  }
+  return (known.byKind.get(kind) ?? []) as EffectOf<Kind>[];
+}
+
+export function targetsOf({ targets, resource, names }: EffectOf<"act">): Target[] {
+  const kind = RESOURCE_KINDS.find((it) => it === resource);
+  if (targets || !kind) return targets ?? [];
+  return names.length > 0 ? names.map((name) => ({ kind, name })) : [{ kind, name: null }];
+}

@@ -1,0 +1,48 @@
+// Follows a shell command, without running it, and lists its effects.
+export type { ToolDescription } from "./context";
+export type { OtherShell } from "./dialects/shell";
+export {
+  type Change,
+  type Effect,
+  type EffectOf,
+  type Harm,
+  type Invocation,
+  LOSSES,
+  ofKind,
+  type Query,
+  RESOURCE_KINDS,
+  type Retention,
+  type Target,
+  targetsOf,
+} from "./effects";
+export type {
+  Absence,
+  Entry,
+  HostFacts,
+  Links,
+  Listing,
+  ListingResult,
+  Space,
+  Tree,
+} from "./facts";
+export { Disk } from "./files/disk";
+export { expandGlob } from "./files/expand-glob";
+export { Mounts } from "./files/mounts";
+export { followCommand } from "./follow";
+export { escapeGlob, hasGlob, pathMatcher, textMatcher, unescapeGlob } from "./glob";
+export { HOLE, isKnown, showHoles } from "./holes";
+export { type ClusterChange, type DryRun, kubeconfigFiles } from "./kubernetes";
+export { LIMITS } from "./limits";
+export { isCommand, parseShell, simpleCommands } from "./parse";
+export { type Effort, Pass } from "./pass";
+export { below, isWithin, nameOf, parentOf } from "./paths";
+export { ENTRY_FORMAT, EntryReader, parseEntries } from "./printed-entries";
+export { quote } from "./quote";
+export { isSecretName } from "./secret-names";
+export { isSecretPath } from "./secrets";
+export { TOOLS } from "./tools";
+export { interpretedBy, INTERPRETER, launchOf } from "./tools/runners/launchers";
+export { PACKAGE_RUNNERS } from "./tools/runners/package-scripts";
+export { type Move, Trace } from "./trace";
+export { isSystemFolder } from "./variables";
+export { BUILTINS } from "./walk/builtins";

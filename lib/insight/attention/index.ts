@@ -1,0 +1,52 @@
+// Measures which rules a model recalls and obeys.
+export type { Attempt, Comparison, Outcome } from "./comparison/experiment";
+export { promptBy, STRATEGIES, type Strategy } from "./comparison/strategies";
+export { type ArmSummary, summarise, type Summary } from "./comparison/summary";
+export { findOutweighing, type Influence, type Weighed } from "./influence/experiment";
+export type { TailReview } from "./jobs/conclude";
+export { cancelMeasurement, estimateMeasurement, startMeasurement } from "./jobs/control";
+export { type ArmDesign, type Design, MOST_TASKS, windowInput } from "./jobs/design";
+export { startSchedule } from "./jobs/schedule";
+export { startMeasuring } from "./jobs/worker";
+export { linesCut, OLLAMA_DEFAULT_WINDOW } from "./method/cut";
+export { methodOf, pacingCall, timedChat } from "./method/pace";
+export { SAMPLES } from "./method/question";
+export type { Estimate } from "./method/statistics";
+export type { Call, Method, Reply } from "./method/types";
+export { addProbe, removeProbe } from "./own-probes";
+export { adoptZones } from "./position/adopt";
+export type { Cell, PositionMap } from "./position/experiment";
+export { deriveZones, LEAST_TOKENS, toAdopt, zoneOf } from "./position/zones";
+export type { Exception } from "./rule-map/exceptions";
+export { mapExperiment } from "./rule-map/experiment";
+export {
+  comprehensionOf,
+  type Grade,
+  gradeOf,
+  isAtChance,
+  LAYERS,
+  type NextStep,
+  nextStepFor,
+  type Regression,
+  scoreOf,
+} from "./rule-map/grade";
+export type { MappedRule, RuleMap } from "./rule-map/types";
+export {
+  type AttentionSettings,
+  readAttentionSettings,
+  saveAttentionSettings,
+  thresholdInput,
+} from "./settings";
+export { openRules } from "./stored-rules";
+export { type FormChoices, listChoices } from "./views/choices";
+export { type MeasurementView, viewMeasurement } from "./views/measurements";
+export { listModelRows, type ModelRow } from "./views/model-table";
+export {
+  type Fragment,
+  type LoggedRun,
+  RUNS_A_PAGE,
+  type Tally,
+  type TruncationLog,
+  viewTruncationLog,
+} from "./views/truncation-log";
+export { listWeakRules, type WeakRule } from "./views/weak-rules";

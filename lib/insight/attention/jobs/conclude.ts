@@ -1,0 +1,91 @@
+// What follows a map: the comparison with the last one, and each month Review's reading of the tail.
+import { type AtRisk, readTail } from "@/lib/agents/advisers";
+import { openReviewer } from "@/lib/agents/tiers";
+import { isBelayError } from "@/lib/base/errors";
+import { plural } from "@/lib/base/text";
+import { maskRules } from "@/lib/engine/rules";
+import type { Context } from "@/lib/platform/context";
+import { type Measurement, type Prisma, recordEvent, type Tx } from "@/lib/platform/db";
+import { notify } from "@/lib/team/notifications";
+import { metered } from "@/lib/team/spend";
+import { findRegressions } from "../rule-map/grade";
+import type { RuleMap } from "../rule-map/types";
+import { readAttentionSettings } from "../settings";
+import { openRules } from "../stored-rules";
+import type { Design } from "./design";
+
+const MAPS_SEARCHED = 50;
+const SECTIONS_NAMED = 10;
+
+export type TailReview = { model: string; atRisk: AtRisk[] } | { problem: string };
+
+type MapDesign = Extract<Design, { kind: "map" }>;
+
+/** The newest finished map of a host whose design passes the test. */
+export async function findLastMap(
+  tx: Tx,
+  where: Pick<Prisma.MeasurementWhereInput, "hostId" | "id">,
+  test: (design: MapDesign, model: string) => boolean,
+): Promise<(Omit<Measurement, "design" | "result"> & { design: MapDesign }) | undefined> {
+  const maps = await tx.measurement.findMany({
+    where: { ...where, kind: "map", status: "done" },
+    omit: { result: true },
+    orderBy: { id: "desc" },
+    take: MAPS_SEARCHED,
+  });
+  return maps
+    .map((it) => ({ ...it, design: it.design as MapDesign }))
+    .find((it) => test(it.design, it.model));
+}
+
+export async function reportRegressions(tx: Tx, id: number): Promise<void> {
+  const later = await tx.measurement.findUniqueOrThrow({ where: { id }, include: { host: true } });
+  const { hostId, host } = later;
+  const { model, window, depth } = later.design as MapDesign;
+  const isAlike = (it: MapDesign, name: string): boolean =>
+    (it.model === model || name === later.model) && it.window === window && it.depth === depth;
+  const last = await findLastMap(tx, { hostId, id: { lt: id } }, isAlike);
+  // A rate of samples and a share of surprise are not on one scale, nor is an outdated map.
+  if (last?.method !== later.method || last.problem) return;
+
+  const earlier = await tx.measurement.findUniqueOrThrow({ where: { id: last.id } });
+  const mapOf = ({ result }: Measurement): RuleMap => result as unknown as RuleMap;
+  const { threshold } = await readAttentionSettings(tx);
+  const regressions = findRegressions(mapOf(earlier), mapOf(later), threshold);
+  await tx.measurement.update({ where: { id }, data: { regressions } });
+  if (regressions.length === 0) return;
+
+  const rules = new Set(regressions.map(({ key }) => key)).size;
+  const sections = [...new Set(regressions.map(({ section }) => section))].slice(0, SECTIONS_NAMED);
+  await recordEvent(tx, {
+    type: "attention.regressed",
+    data: { measurementId: id, hostId, sections },
+  });
+  await notify(tx, {
+    type: "attention.regressed",
+    summary: `${later.model} does worse on ${plural(rules, "rule")} of ${host.name}`,
+    details: [sections.join("; ")],
+    path: `/attention?host=${hostId}&id=${id}`,
+    data: { host: host.name, model: later.model, rules },
+  });
+}
+
+/** A reading that was not made says why, and never passes for "nothing at risk". */
+export async function reviewTail(
+  ctx: Context,
+  { hostId, versionId }: Measurement,
+  signal: AbortSignal,
+): Promise<TailReview> {
+  try {
+    const opened = await openReviewer(ctx, signal);
+    if (!opened) return { problem: "No model is chosen for Review." };
+    const why = { tier: 3, purpose: "evaluation", taskType: "tail review", hostId } as const;
+    const model = metered(ctx, { ...why, provider: opened.provider }, opened.model);
+    const { documents } = maskRules(await openRules(ctx, hostId, versionId));
+    const reading = await readTail(model, documents, signal);
+    return "problem" in reading ? reading : { model: model.name, atRisk: reading.answer };
+  } catch (error) {
+    if (signal.aborted || !isBelayError(error)) throw error;
+    return { problem: error.message };
+  }
+}

@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { parseInput, switchInput } from "@/lib/base/input";
+import { recordEvent, type Store, type Tx } from "@/lib/platform/db";
+import { type Actor, requireRole } from "@/lib/team/auth";
+import { readValue, writeValue } from "@/lib/team/settings";
+import { DEFAULT_THRESHOLD } from "./rule-map/grade";
+
+const UNCLEAR = "The threshold must be from 0 to 1, such as 0.7, or a share such as 70%.";
+
+export const thresholdInput = z
+  .union([z.string(), z.number()], UNCLEAR)
+  .transform((typed) => {
+    const [, digits, percent] = /^(\d*[.,]?\d+) ?(%?)$/.exec(String(typed).trim()) ?? [];
+    return Number(digits?.replace(",", ".")) / (percent ? 100 : 1);
+  })
+  .refine((value) => value <= 1, UNCLEAR);
+
+const settingsInput = z.object({ threshold: thresholdInput, repeats: switchInput });
+
+/** `repeats`: whether a host's map is made again monthly, and after a rule or model change. */
+export type AttentionSettings = z.output<typeof settingsInput>;
+
+export async function readAttentionSettings(tx: Tx): Promise<AttentionSettings> {
+  return { threshold: DEFAULT_THRESHOLD, repeats: true, ...(await readValue(tx, "attention")) };
+}
+
+export async function saveAttentionSettings(
+  store: Store,
+  actor: Actor,
+  input: unknown,
+): Promise<void> {
+  requireRole(actor, "admin");
+  const settings = parseInput(settingsInput, input);
+  await store.transact(async (tx) => {
+    await writeValue(tx, "attention", settings);
+    const data = { attentionThreshold: settings.threshold, repeatMaps: settings.repeats };
+    await recordEvent(tx, { type: "settings.changed", data, by: actor });
+  });
+}

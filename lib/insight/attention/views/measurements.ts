@@ -1,0 +1,65 @@
+import type { Measurement, MeasurementKind, Tx } from "@/lib/platform/db";
+import { readBudget } from "@/lib/team/spend";
+import type { Comparison } from "../comparison/experiment";
+import type { Influence } from "../influence/experiment";
+import type { TailReview } from "../jobs/conclude";
+import type { Design } from "../jobs/design";
+import { isModelWanted } from "../jobs/replies";
+import type { PositionMap } from "../position/experiment";
+import type { Regression } from "../rule-map/grade";
+import type { RuleMap } from "../rule-map/types";
+
+const LISTED = 8;
+
+interface Results {
+  map: RuleMap;
+  position: PositionMap;
+  influence: Influence;
+  comparison: Comparison;
+}
+
+type Typed = "design" | "result" | "regressions" | "tailReview";
+
+export interface MeasurementView<Kind extends MeasurementKind = MeasurementKind> extends Omit<
+  Measurement,
+  Typed
+> {
+  design: Extract<Design, { kind: Kind }>;
+  result: Results[Kind] | null;
+  regressions: Regression[] | null;
+  tailReview: TailReview | null;
+  versionNumber: number | null;
+  /** For the calls that are left, in nano-dollars. */
+  estimatedCost: number;
+  isGivingWay: boolean;
+  /** The newest of its kind, to choose among. */
+  others: Pick<Measurement, "id" | "model" | "createdAt">[];
+}
+
+/** The one with this id, or else the newest. */
+export async function viewMeasurement<Kind extends MeasurementKind>(
+  tx: Tx,
+  where: { hostId: number; kind: Kind; stepId?: number },
+  id?: number,
+): Promise<MeasurementView<Kind> | null> {
+  const orderBy = { id: "desc" } as const;
+  const select = { id: true, model: true, createdAt: true };
+  const others = await tx.measurement.findMany({ where, orderBy, select, take: LISTED });
+  const isValid = id !== undefined && id > 0 && id < 2 ** 31;
+  const row =
+    (isValid && (await tx.measurement.findFirst({ where: { ...where, id } }))) ||
+    (await tx.measurement.findFirst({ where, orderBy }));
+  if (!row) return null;
+
+  const version = await tx.ruleVersion.findFirst({
+    where: { id: row.versionId ?? 0 },
+    select: { number: true },
+  });
+  return {
+    ...(row as unknown as MeasurementView<Kind>),
+    others,
+    versionNumber: version?.number ?? null,
+    estimatedCost: ((row.calls - row.callsDone) * (await readBudget(tx)).planEstimate) / 1000,
+    isGivingWay: row.status === "pending" && (await isModelWanted(tx)),
+  };
+}

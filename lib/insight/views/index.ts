@@ -1,0 +1,18 @@
+// What the pages and the API show of runs and requests. It only reads.
+export { countRunsByDay, type DayOfRuns } from "./activity";
+export { type Allowance, offerAllowance } from "./allowance";
+export { type Arrival, listArrivals } from "./arrivals";
+export { FIRST_STEPS, type FirstStep, listStepsLeft } from "./first-steps";
+export { type Overview, STOPPED_HOURS, viewOverview } from "./overview";
+export { type Breach, findPressing, type Pressing } from "./pressing";
+export { listRecent, listWaiting, type PastApproval } from "./queue";
+export {
+  readFields,
+  readLiveOutput,
+  type RunView,
+  type StepInRun,
+  type StepView,
+  viewRun,
+  viewStep,
+} from "./run";
+export type { Span, Tone } from "./spans";

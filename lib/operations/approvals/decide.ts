@@ -1,0 +1,187 @@
+import { z } from "zod";
+import { describeObjections, readOpinions, tiersThat } from "@/lib/agents/tiers";
+import { BelayError } from "@/lib/base/errors";
+import { parseInput, rowId, typedText, wholeNumber } from "@/lib/base/input";
+import { HIGH_RISK } from "@/lib/engine/guard";
+import { maskText } from "@/lib/engine/secrets";
+import { moveStep } from "@/lib/operations/runs";
+import {
+  type Approval,
+  type ApprovalStatus,
+  type Host,
+  type PassedOver,
+  recordEvent,
+  type Step,
+  type Store,
+  type Tx,
+} from "@/lib/platform/db";
+import { wake } from "@/lib/platform/jobs";
+import { type Actor, requireRole } from "@/lib/team/auth";
+import { newExpiry } from "./request";
+import { readTally, whyNotApprove } from "./tally";
+
+type Pending = Approval & { step: Step & { run: { host: Host } } };
+
+const reasonInput = typedText("The reason", 500).overwrite((reason) => maskText(reason));
+
+const approveInput = z.object({
+  approvalId: rowId,
+  confirmation: z.string().default(""),
+  keepCopy: z.stringbool().default(false),
+  /** How many objections the person was shown. They only ever grow. */
+  objectionsSeen: wholeNumber("The count of objections", 0, 2).default(0),
+});
+
+const breakGlassInput = approveInput.extend({ reason: reasonInput });
+const rejectInput = z.object({ approvalId: rowId, reason: reasonInput });
+
+/** One person's yes. The one that completes the quorum clears the command. */
+export async function approve(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "approver");
+  const { approvalId, confirmation, keepCopy, objectionsSeen } = parseInput(approveInput, input);
+  await store.transact(async (tx) => {
+    const approval = await holdPending(tx, approvalId, keepCopy);
+    const refusal = whyNotApprove(await readTally(tx, approvalId), actor);
+    if (refusal) throw new BelayError("forbidden", refusal);
+    requireConfirmation(confirmation, approval);
+    const tiers = await passOverTiers(tx, approvalId, objectionsSeen);
+
+    const vote = { approvalId, userId: actor.id };
+    await tx.vote.upsert({ where: { approvalId_userId: vote }, create: vote, update: {} });
+    const { missing, requesterId } = await readTally(tx, approvalId);
+    const data = { approvalId, solo: actor.id === requesterId, keepCopy, missing, ...tiers };
+    await recordEvent(tx, { type: "approval.voted", data, ...placeOf(approval), by: actor });
+    if (missing === 0) await conclude(tx, actor, approval, "approved");
+  });
+}
+
+/** Clears a command on one admin's word, whoever the host would have asked. */
+export async function breakGlass(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const { approvalId, confirmation, keepCopy, reason, objectionsSeen } = parseInput(
+    breakGlassInput,
+    input,
+  );
+  await store.transact(async (tx) => {
+    const approval = await holdPending(tx, approvalId, keepCopy);
+    requireConfirmation(confirmation, approval);
+    await tx.approval.update({ where: { id: approvalId }, data: { breakGlassReason: reason } });
+    const { quorum } = await readTally(tx, approvalId);
+    const data = {
+      approvalId,
+      reason,
+      quorum,
+      ...(await passOverTiers(tx, approvalId, objectionsSeen)),
+    };
+    await recordEvent(tx, { type: "approval.glass_broken", data, ...placeOf(approval), by: actor });
+    await conclude(tx, actor, approval, "approved");
+  });
+}
+
+/** One no ends a request, from any approver, as any may cancel its run. The planner is told why. */
+export async function reject(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "approver");
+  const { approvalId, reason } = parseInput(rejectInput, input);
+  await store.transact(async (tx) => {
+    await conclude(tx, actor, await holdPending(tx, approvalId), "rejected", reason);
+  });
+}
+
+/** Rejects a command, with the tiers' objections as the reason. */
+export async function sendBack(store: Store, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "approver");
+  const { approvalId } = parseInput(z.object({ approvalId: rowId }), input);
+  await store.transact(async (tx) => {
+    const approval = await holdPending(tx, approvalId);
+    const reason = describeObjections(await readOpinions(tx, approvalId)).join(" ");
+    if (!reason) throw new BelayError("conflict", "No tier objects to this. Reject it instead.");
+    await conclude(tx, actor, approval, "rejected", reason);
+  });
+}
+
+/** A person may overrule an objection, but only one that they have seen. */
+async function passOverTiers(tx: Tx, approvalId: number, seen: number): Promise<PassedOver> {
+  const opinions = await readOpinions(tx, approvalId);
+  const overruled = tiersThat("objects", opinions);
+  if (overruled.length > seen) {
+    const message = "An objection has just come in, so your yes was not recorded. Read it first.";
+    throw new BelayError("conflict", message);
+  }
+  return { overruled, awaited: tiersThat("pending", opinions) };
+}
+
+/** Writes to the row first, so that people who decide at once take turns in any database. */
+async function holdPending(tx: Tx, id: number, wantsCopy: boolean = false): Promise<Pending> {
+  const { count } = await tx.approval.updateMany({
+    where: { id, status: "pending", expiresAt: { gt: new Date() } },
+    // One wish for a copy is enough, and nobody else's choice takes it back.
+    data: { status: "pending", ...(wantsCopy && { keepCopy: true }) },
+  });
+  const approval = await tx.approval.findUnique({
+    where: { id },
+    include: { decidedBy: true, step: { include: { run: { include: { host: true } } } } },
+  });
+  if (!approval) throw new BelayError("not_found", `There is no approval ${id}.`);
+  if (count === 0) throw tooLate(approval.status, approval.decidedBy?.name);
+  return approval;
+}
+
+async function conclude(
+  tx: Tx,
+  by: Actor,
+  { id: approvalId, step }: Pending,
+  status: "approved" | "rejected",
+  reason: string | null = null,
+): Promise<void> {
+  await tx.approval.update({
+    where: { id: approvalId },
+    // A yes at the last moment still needs time to be used.
+    data: { status, decidedById: by.id, decidedAt: new Date(), expiresAt: await newExpiry(tx) },
+  });
+  const approved = status === "approved";
+  const uncounted = approved ? await dropLapsedVotes(tx, approvalId) : undefined;
+  await moveStep(
+    tx,
+    { ...step, status: "awaiting" },
+    { status: approved ? "ready" : "rejected", note: reason },
+    { type: "approval.decided", data: { approvalId, approved, reason, uncounted }, by },
+  );
+  await wake(tx, step.runId);
+}
+
+/** Leaves an approval with just the votes that carried it. The audit log keeps them all. */
+async function dropLapsedVotes(tx: Tx, approvalId: number): Promise<string[] | undefined> {
+  const lapsed = (await readTally(tx, approvalId)).votes.filter(({ counts }) => !counts);
+  if (lapsed.length === 0) return undefined;
+  await tx.vote.deleteMany({
+    where: { approvalId, userId: { in: lapsed.map((it) => it.userId) } },
+  });
+  return lapsed.map(({ name }) => name);
+}
+
+function placeOf({ step }: Pending): { runId: number; stepId: number } {
+  return { runId: step.runId, stepId: step.id };
+}
+
+function requireConfirmation(typed: string, { risk, step }: Pending): void {
+  const hostName = step.run.host.name;
+  // Phones capitalise the first letter and add a space.
+  if (risk < HIGH_RISK || typed.trim().toLowerCase() === hostName) return;
+  throw new BelayError(
+    "invalid",
+    `This is high risk. Type the host's name, ${hostName}, to confirm.`,
+  );
+}
+
+function tooLate(status: ApprovalStatus, decider = "Someone"): BelayError {
+  const expired = "This request has expired, which counts as a no.";
+  const what: Record<ApprovalStatus, string> = {
+    approved: `${decider} already approved this.`,
+    used: `${decider} already approved this, and it has started.`,
+    rejected: `${decider} already rejected this.`,
+    void: "This request was withdrawn, because its run ended or its effect changed.",
+    expired,
+    pending: expired,
+  };
+  return new BelayError("conflict", `${what[status]} Your decision was not recorded.`);
+}

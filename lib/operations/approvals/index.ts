@@ -1,0 +1,9 @@
+// Requests to people: who may answer, the votes, and what a yes covers.
+export { bindingOf, findChange, findLapse } from "./binding";
+export { storeCovered } from "./coverage";
+export { approve, breakGlass, reject, sendBack } from "./decide";
+export { expireApproval } from "./expire";
+export { type Candidate, findShortage, listCandidates, MAX_QUORUM, savePolicy } from "./policy";
+export { type Escalation, newExpiry, requestApproval, voidApproval } from "./request";
+export { resubmit } from "./resubmit";
+export { readTally, type Tally, whyNotApprove } from "./tally";

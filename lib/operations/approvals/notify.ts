@@ -1,0 +1,45 @@
+import { MINUTE_MS } from "@/lib/base/time";
+import { HIGH_RISK } from "@/lib/engine/guard";
+import { requesterOf } from "@/lib/operations/runs";
+import { type Approval, getJson, type Tx } from "@/lib/platform/db";
+import type { Findings } from "@/lib/policy/assessment";
+import { type Message, notify } from "@/lib/team/notifications";
+
+const LONGEST_NOTICE_MS = 60 * MINUTE_MS;
+
+/** Queues the request and its one reminder. */
+export async function notifyOfApproval(tx: Tx, approval: Approval): Promise<void> {
+  const { id: approvalId, risk, expiresAt } = approval;
+  const { summary } = await getJson<Findings>(tx, approval.assessmentDigest);
+  const { command, runId, run } = await tx.step.findUniqueOrThrow({
+    where: { id: approval.stepId },
+    include: { run: { include: { host: true, requester: true, hookCall: true } } },
+  });
+  const [host, requester] = [run.host.name, requesterOf(run).name];
+  const where = run.hookCall ? `${run.hookCall.client} on ${run.hookCall.machine}` : `Host ${host}`;
+  const facts = `${where} · ${risk >= HIGH_RISK ? "High risk" : "Risk"} ${risk} · Asked by ${requester}`;
+  const deadline = `${expiresAt.toISOString().slice(0, 16).replace("T", " ")} UTC`;
+
+  const request: Message = {
+    type: "approval.requested",
+    summary,
+    command,
+    details: [facts, `Needs approval by ${deadline}.`],
+    path: `/runs/${runId}#approval-${approvalId}`,
+    data: { approvalId, runId, host, risk, requester, expiresAt: expiresAt.toISOString() },
+  };
+  const reminder: Message = {
+    ...request,
+    type: "approval.reminder",
+    details: [facts, `Reminder: this is still waiting, and expires at ${deadline}.`],
+  };
+  const subject = { kind: "approval", id: approvalId } as const;
+  await notify(tx, request, { subject });
+  await notify(tx, reminder, { subject, at: reminderTime(approval) });
+}
+
+/** With a quarter of the time left, or an hour if that is less. */
+function reminderTime({ createdAt, expiresAt }: Approval): Date {
+  const quarter = (expiresAt.getTime() - createdAt.getTime()) / 4;
+  return new Date(expiresAt.getTime() - Math.min(quarter, LONGEST_NOTICE_MS));
+}

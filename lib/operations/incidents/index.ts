@@ -1,0 +1,38 @@
+// Incidents, from the alerts that open them to their timelines and postmortems.
+export { acknowledgeEmergency } from "./acknowledge-emergency";
+export { describedPayload } from "./alerts/payload";
+export { receiveAlerts } from "./alerts/receive";
+export { addAlertRule, listAlertRules, removeAlertRule, type RuleView } from "./alerts/rules";
+export { describeLabels, nameAlert, type StoredAlert } from "./alerts/stored";
+export { askAnalyst } from "./analysis/ask";
+export { startAnalyst } from "./analysis/worker";
+export { changeIncident, listOwners } from "./change";
+export { readPrometheusAddress, savePrometheus } from "./chart/prometheus";
+export { type Chart, formatValue, type Series } from "./chart/series";
+export { openOwnIncident } from "./lifecycle";
+export {
+  incidentFilter,
+  type IncidentRow,
+  type IncidentStatus,
+  listIncidents,
+  readIncidents,
+} from "./list";
+export { writePostmortem } from "./postmortem";
+export {
+  acknowledgeIncident,
+  addNote,
+  openIncident,
+  reopenIncident,
+  resolveIncident,
+  workOnIncident,
+} from "./respond";
+export { noteOutcomeKnown } from "./settled";
+export type { Entry } from "./timeline";
+export {
+  type AnalysisView,
+  type IncidentView,
+  PAGE_LIMITS,
+  readSavedChart,
+  viewIncident,
+} from "./view";
+export { watchCharts, watchEmergencies } from "./watch";

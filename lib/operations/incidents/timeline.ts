@@ -1,0 +1,116 @@
+// One list of all that happened around an incident, read from the events.
+import { MINUTE_MS } from "@/lib/base/time";
+import type { Event, EventData, Incident, Tx } from "@/lib/platform/db";
+import { type AuditRow, toAuditRows } from "@/lib/team/audit";
+
+type Scope = Pick<Incident, "id" | "hostId" | "openedAt" | "resolvedAt">;
+
+export type Entry = AuditRow & {
+  /** The page that shows how it came about. */
+  trace?: string;
+};
+
+/** A change shortly before is a likely cause. */
+const RULES_BEFORE_MS = 60 * MINUTE_MS;
+const MOST_RUNS = 200;
+const ROWS_AT_ONCE = 500;
+
+const RULE_CHANGES = [
+  "rules.version_recorded",
+  "rules.version_decided",
+  "rules.reverted",
+  "rules.fell_back",
+  "rules.healed",
+] satisfies (keyof EventData)[];
+
+/** A run's trace shows these. */
+const TOO_FINE = [
+  "rules.loaded",
+  "prompt.packed",
+  "context.measured",
+  "context.extracted",
+  "model.started",
+  "model.answered",
+  "retry.noticed",
+  "approval.rechecked",
+] satisfies (keyof EventData)[];
+
+/** Oldest first. With `most`, only the latest so many of the incident's own events are read. */
+export async function readTimeline(db: Tx, incident: Scope, most?: number): Promise<Entry[]> {
+  const where = { incidentId: incident.id };
+  const own = await db.event.findMany({ where, orderBy: { seq: "desc" }, take: most });
+  const all = [
+    ...own,
+    ...(await readRuns(db, incident, own)),
+    ...(await readRuleChanges(db, incident)),
+  ];
+  const distinct = [...new Map(all.map((event) => [event.seq, event])).values()];
+  const events = foldAlerts(distinct.sort((a, b) => a.seq - b.seq).filter(isWorthShowing));
+
+  const people = await db.user.findMany({ select: { id: true, name: true } });
+  const rows: AuditRow[] = [];
+  for (let at = 0; at < events.length; at += ROWS_AT_ONCE)
+    rows.push(...(await toAuditRows(db, events.slice(at, at + ROWS_AT_ONCE), people)));
+  return rows.map((row, at) => ({ ...row, trace: traceOf(events[at]) }));
+}
+
+/** Those that it names, and any other that began or ran a command on its host while it was open. */
+async function readRuns(db: Tx, incident: Scope, own: Event[]): Promise<Event[]> {
+  const { hostId, openedAt, resolvedAt } = incident;
+  const meanwhile = await db.run.findMany({
+    where: { hostId: hostId ?? -1, createdAt: { gte: openedAt, lte: resolvedAt ?? undefined } },
+    orderBy: { createdAt: "asc" },
+    select: { id: true },
+    take: MOST_RUNS,
+  });
+  const begunBefore = await db.run.findMany({
+    where: {
+      ...{ hostId: hostId ?? -1, createdAt: { lt: openedAt } },
+      OR: [{ endedAt: null }, { endedAt: { gte: openedAt } }],
+      events: { some: { type: "execution.started", at: { lte: resolvedAt ?? undefined } } },
+    },
+    select: { id: true },
+    take: MOST_RUNS,
+  });
+  const named = own.flatMap(({ runId }) => runId ?? []).slice(0, MOST_RUNS);
+  const runId = { in: [...named, ...[...begunBefore, ...meanwhile].map(({ id }) => id)] };
+  return db.event.findMany({ where: { runId, type: { notIn: TOO_FINE } } });
+}
+
+async function readRuleChanges(db: Tx, { hostId, openedAt, resolvedAt }: Scope): Promise<Event[]> {
+  const at = { gte: new Date(openedAt.getTime() - RULES_BEFORE_MS), lte: resolvedAt ?? undefined };
+  const changes = await db.event.findMany({ where: { type: { in: RULE_CHANGES }, at } });
+  return changes.filter(({ data }) => (data as { hostId: number }).hostId === hostId);
+}
+
+/** The check just before execution says nothing new when it passes. */
+function isWorthShowing({ type, data }: Event): boolean {
+  const check = data as EventData["guard.checked"];
+  return type !== "guard.checked" || !check.last || check.verdict === "deny";
+}
+
+/** Alerts that came within a minute, with nothing between them, are one entry. */
+function foldAlerts(events: Event[]): Event[] {
+  const folded: Event[] = [];
+  for (const event of events) {
+    const last = folded.at(-1);
+    const isSame = last?.type === event.type && event.type.startsWith("alert.");
+    if (!last || !isSame || event.at.getTime() - last.at.getTime() > MINUTE_MS) {
+      folded.push({ ...event });
+      continue;
+    }
+    const [first, next] = [last.data, event.data] as unknown as EventData["alert.fired"][];
+    last.data = { ...first, count: (first?.count ?? 0) + (next?.count ?? 0) };
+  }
+  return folded;
+}
+
+function traceOf(event: Event | undefined): string | undefined {
+  if (!event) return undefined;
+  const { runId, seq, type, incidentId } = event;
+  const { analysisId, versionId } = event.data as { analysisId?: number; versionId?: number };
+  if (runId !== null) return `/runs/${runId}?span=${seq}`;
+  if (analysisId) return `/incidents/${incidentId}#finding-${analysisId}`;
+  if (versionId) return `/rules/history/${versionId}`;
+  return type.startsWith("alert.") ? `/incidents/${incidentId}#alerts` : undefined;
+}

@@ -1,0 +1,14 @@
+import { type Host, onMachineOf, type Tx } from "@/lib/platform/db";
+
+/** The run whose command has the host's machine, or is next for it. */
+export async function findRunInFront(
+  db: Tx,
+  host: Pick<Host, "kind" | "hostKey">,
+): Promise<number | undefined> {
+  const steps = await db.step.findMany({
+    where: { status: { in: ["running", "ready"] }, run: { host: onMachineOf(host) } },
+    orderBy: [{ readyAt: "asc" }, { id: "asc" }],
+    select: { runId: true, status: true },
+  });
+  return (steps.find(({ status }) => status === "running") ?? steps[0])?.runId;
+}

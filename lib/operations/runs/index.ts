@@ -1,0 +1,30 @@
+// Runs and their steps: how they are stored, started, moved on and ended.
+export { endAbandonedRun, endAbandonedRuns, whyAbandoned } from "./abandoned";
+export { cancel, cancelRun, cancelRunning, watchingCancel } from "./cancel";
+export { findBlocker, isFailure, listGroup, type Member } from "./group";
+export { findRunInFront } from "./host-queue";
+export { type ListedRun, listRuns, type RunFilter, runFilter, type RunRow } from "./list";
+export {
+  type LoadedApproval,
+  type LoadedRun,
+  type LoadedStep,
+  loadRun,
+  NO_REQUESTER,
+  requesterOf,
+} from "./load";
+export { describeAudits, describeEnding, describeFailure, haltsRun } from "./outcome";
+export { proposeStep } from "./propose";
+export { originOf, requireRoom } from "./room";
+export {
+  commandInput,
+  createRun,
+  EXPOSED_SECRET,
+  goalInput,
+  startRun,
+  submitRun,
+  taskInput,
+} from "./start";
+export { startGroupRun } from "./start-group";
+export { endRun, moveStep, updateOpenRun, withdrawSteps } from "./transitions";
+export { waiveRule } from "./waive";
+export { isSameLine, mayWaive, nameLine, waivableRule } from "./waivers";

@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { rowId } from "@/lib/base/input";
+import { type Run, RunStatus, type Tx } from "@/lib/platform/db";
+import { requesterOf } from "./load";
+import { toSearchText } from "./search-text";
+
+const PAGE_SIZE = 30;
+
+/** From a URL, where a part that makes no sense is dropped. */
+export const runFilter = z.object({
+  q: z
+    .string()
+    .trim()
+    .transform((text) => text.slice(0, 200).replaceAll("\0", ""))
+    .optional()
+    .catch(undefined),
+  status: z.enum(RunStatus).optional().catch(undefined),
+  host: rowId.optional().catch(undefined),
+  before: rowId.optional().catch(undefined),
+});
+
+export type RunFilter = z.output<typeof runFilter>;
+
+export type RunRow = Run & { host: { name: string }; requester: { name: string } };
+
+/** `wasWaived`: a command of it was denied, and then went on in another run. */
+export type ListedRun = RunRow & { wasWaived: boolean };
+
+/** Newest first. `next` is the `before` of the following page. */
+export async function listRuns(
+  db: Tx,
+  { q = "", status, host, before, keyId }: RunFilter & { keyId?: number },
+  pageSize: number = PAGE_SIZE,
+): Promise<{ runs: ListedRun[]; next: number | undefined }> {
+  const words = toSearchText(q).split(/\s+/).filter(Boolean);
+  const found = await db.run.findMany({
+    where: {
+      status,
+      hostId: host,
+      keyId,
+      id: { lt: before },
+      AND: words.map((word) => ({ searchText: { contains: word } })),
+    },
+    include: {
+      host: { select: { name: true } },
+      requester: { select: { name: true } },
+      steps: { where: { status: "denied", replacement: { isNot: null } }, select: { id: true } },
+    },
+    orderBy: { id: "desc" },
+    take: pageSize + 1,
+  });
+  const runs = found.slice(0, pageSize).map(({ steps, ...run }) => ({
+    ...run,
+    requester: requesterOf(run),
+    wasWaived: steps.length > 0,
+  }));
+  return { runs, next: found.length > pageSize ? runs.at(-1)?.id : undefined };
+}

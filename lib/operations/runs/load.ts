@@ -1,0 +1,87 @@
+import { BelayError } from "@/lib/base/errors";
+import {
+  type Analysis,
+  type Approval,
+  type HookCall,
+  type Host,
+  nameWithKey,
+  type Run,
+  type Step,
+  type StepResult,
+  type Tx,
+  type Undo,
+  type Waiver,
+} from "@/lib/platform/db";
+
+export type LoadedApproval = Approval & {
+  decidedBy: { name: string } | null;
+  votes: { userId: string; user: { name: string } }[];
+};
+
+export type LoadedStep = Omit<Step, "result" | "citedRules"> & {
+  result: StepResult | null;
+  citedRules: string[];
+  undo: Undo | null;
+  replaces: Pick<Step, "runId" | "status"> | null;
+  replacement: { runId: number } | null;
+  /** The newest one, whatever became of it. */
+  approval: LoadedApproval | null;
+};
+
+export type LoadedRun = Run & {
+  host: Host;
+  requester: { name: string };
+  waiver: Waiver | null;
+  hookCall: HookCall | null;
+  analysis: Pick<Analysis, "result"> | null;
+  steps: LoadedStep[];
+};
+
+/** Stands for the requester of a run that neither a person nor a key started. */
+export const NO_REQUESTER = "an alert rule";
+
+export function requesterOf(run: Pick<Run, "keyName"> & { requester: { name: string } | null }): {
+  name: string;
+} {
+  return { name: nameWithKey(run.requester?.name, run.keyName) ?? NO_REQUESTER };
+}
+
+const NAME = { select: { name: true } };
+const RUN_ID = { select: { runId: true } };
+const VOTES = { orderBy: { createdAt: "asc" }, include: { user: NAME } } as const;
+
+export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
+  const run = await tx.run.findUnique({
+    where: { id },
+    include: {
+      host: true,
+      waiver: true,
+      hookCall: true,
+      requester: NAME,
+      analysis: { select: { result: true } },
+      steps: {
+        orderBy: { position: "asc" },
+        include: {
+          undo: true,
+          replaces: { select: { runId: true, status: true } },
+          replacement: RUN_ID,
+          approvals: { orderBy: { id: "asc" }, include: { decidedBy: NAME, votes: VOTES } },
+        },
+      },
+    },
+  });
+  if (!run) throw new BelayError("not_found", `There is no run ${id}.`);
+  return {
+    ...run,
+    host: { ...run.host, cwd: run.hookCall?.cwd ?? run.host.cwd },
+    requester: requesterOf(run),
+    // A waiver lapses once the run has met another version of the rules.
+    waiver: run.ruleVersion && run.ruleVersion !== run.waiver?.ruleVersion ? null : run.waiver,
+    steps: run.steps.map(({ approvals, result, citedRules, ...step }) => ({
+      ...step,
+      result: result as StepResult | null,
+      citedRules: (citedRules ?? []) as string[],
+      approval: approvals.at(-1) ?? null,
+    })),
+  };
+}

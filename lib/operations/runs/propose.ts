@@ -1,0 +1,30 @@
+import { maskCommand, seal } from "@/lib/engine/secrets";
+import type { Config } from "@/lib/platform/context";
+import { type Author, recordEvent, type Run, type Tx } from "@/lib/platform/db";
+import { toSearchText } from "./search-text";
+import { updateOpenRun } from "./transitions";
+
+interface Proposal {
+  position: number;
+  command: string;
+  reason: string | null;
+  citedRules: string[];
+  by: Author;
+}
+
+/** Adds a command to a run. What is stored in the clear is masked. */
+export async function proposeStep(
+  tx: Tx,
+  config: Config,
+  run: Pick<Run, "id" | "searchText">,
+  { position, command: original, reason, citedRules, by }: Proposal,
+): Promise<void> {
+  const command = maskCommand(original).masked;
+  const sealedCommand = command === original ? null : seal(original, config.secret);
+  const data = { command, reason, citedRules };
+  await updateOpenRun(tx, run.id, { searchText: `${run.searchText}\n${toSearchText(command)}` });
+  const step = await tx.step.create({
+    data: { ...data, runId: run.id, position, status: "proposed", sealedCommand },
+  });
+  await recordEvent(tx, { type: "step.proposed", data, runId: run.id, stepId: step.id, by });
+}

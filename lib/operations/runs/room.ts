@@ -1,0 +1,50 @@
+// Whose a new run is, and whether there is room for it.
+import { BelayError } from "@/lib/base/errors";
+import type { Author, Prisma, Tx } from "@/lib/platform/db";
+
+/** For each source, so that a flood from one leaves room for the others. */
+const MAX_OPEN_RUNS = 100;
+/** So that one program in a loop leaves room for everyone else. */
+const MAX_OPEN_RUNS_A_KEY = 20;
+
+const OWN = { not: "external" } as const;
+const SOURCES = {
+  "agents' hooks": { kind: "external" },
+  "API keys": { kind: OWN, keyId: { not: null } },
+  people: { kind: OWN, keyId: null, requesterId: { not: null } },
+  "alerts and analyses": { kind: OWN, keyId: null, requesterId: null },
+} satisfies Record<string, Prisma.RunWhereInput>;
+
+interface Origin {
+  requesterId: string | null;
+  keyId?: number;
+  keyName?: string;
+}
+
+export function originOf(by: Author): Origin {
+  if (typeof by === "string") return { requesterId: null };
+  return { requesterId: by.id, keyId: by.key?.id, keyName: by.key?.name };
+}
+
+export async function requireRoom(
+  tx: Tx,
+  by: Author,
+  { isHook = false }: { isHook?: boolean } = {},
+): Promise<void> {
+  const origin = originOf(by);
+  const { keyId } = origin;
+  const source = isHook ? "agents' hooks" : sourceOf(origin);
+  if ((await tx.job.count({ where: { run: SOURCES[source] } })) >= MAX_OPEN_RUNS)
+    throw full(`${MAX_OPEN_RUNS} runs are open from ${source}`);
+  if (keyId && (await tx.job.count({ where: { run: { keyId } } })) >= MAX_OPEN_RUNS_A_KEY)
+    throw full(`This key has ${MAX_OPEN_RUNS_A_KEY} open runs`);
+}
+
+function sourceOf({ keyId, requesterId }: Origin): keyof typeof SOURCES {
+  if (keyId) return "API keys";
+  return requesterId ? "people" : "alerts and analyses";
+}
+
+function full(what: string): BelayError {
+  return new BelayError("conflict", `${what}, which is the limit. Decide or cancel some first.`);
+}

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { BelayError } from "@/lib/base/errors";
+import { parseInput, rowId, typedText } from "@/lib/base/input";
+import { withoutRule } from "@/lib/engine/guard";
+import { MASK, maskText } from "@/lib/engine/secrets";
+import type { Context } from "@/lib/platform/context";
+import { getJson, recordEvent } from "@/lib/platform/db";
+import { assess, type Findings, toFindings } from "@/lib/policy/assessment";
+import { rulesInForce } from "@/lib/policy/rulebook";
+import { type Actor, requireRole } from "@/lib/team/auth";
+import { createRun } from "./start";
+import { isSameLine, mayWaive, waivableRule } from "./waivers";
+
+const waiveInput = z.object({
+  stepId: rowId,
+  reason: typedText("The reason", 500).overwrite((reason) => maskText(reason)),
+});
+
+/**
+ * Lifts the one constraint that denied a command, wherever it is said, for one new run of just that
+ * command, which still waits for approval. Returns the new run's id.
+ */
+export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Promise<number> {
+  requireRole(actor, "approver");
+  const { stepId, reason } = parseInput(waiveInput, input);
+  const step = await ctx.db.step.findFirst({
+    where: { id: stepId, status: "denied", run: { kind: { not: "external" } } },
+    include: { run: { include: { host: true } } },
+  });
+  if (!step?.assessmentDigest)
+    throw new BelayError("not_found", "There is no such denied command.");
+  const {
+    command,
+    run: { host },
+  } = step;
+  if (!mayWaive(actor, host)) {
+    throw new BelayError("forbidden", `On ${host.name} only an admin may waive a rule.`);
+  }
+  if (command.includes(MASK)) {
+    throw new BelayError(
+      "invalid",
+      "Its secret is no longer stored. Have the command read it from a file.",
+    );
+  }
+
+  // The person saw the stored denial, so the one of today must be by the same statement.
+  const seen = waivableRule(await getJson<Findings>(ctx.db, step.assessmentDigest));
+  if (!seen) throw notWaivable();
+  const { rules } = await rulesInForce(ctx, host);
+  const today = waivableRule(toFindings(await assess(ctx, host, rules, command), rules, []));
+  if (!today || !isSameLine(today, seen) || today.statement !== seen.statement) {
+    throw new BelayError(
+      "conflict",
+      "The rules or the host have changed since. Start the command again.",
+    );
+  }
+  // A statement can hold several constraints, such as an age and a count. Only one is lifted.
+  let position: number | undefined;
+  for (const [index, constraint] of rules.constraints.entries()) {
+    if (!isSameLine(constraint, seen)) continue;
+    const { verdict } = await assess(ctx, host, withoutRule(rules, index), command);
+    if (verdict !== "deny") position = index;
+  }
+  if (position === undefined) throw notWaivable();
+
+  return ctx.transact(async (tx) => {
+    // Writes first, so that people who waive at once take turns in any database.
+    await tx.step.update({ where: { id: stepId }, data: { status: "denied" } });
+    const earlier = await tx.step.findUnique({ where: { replacesId: stepId } });
+    if (earlier)
+      throw new BelayError("conflict", `It was already waived, as run ${earlier.runId}.`);
+    const runId = await createRun(tx, ctx.config, actor, {
+      kind: "command",
+      hostId: host.id,
+      text: command,
+    });
+    await tx.step.updateMany({ where: { runId }, data: { replacesId: stepId } });
+    const data = { ...seen, file: seen.file === rules.root ? undefined : seen.file, reason };
+    await tx.waiver.create({ data: { ...data, runId, position, ruleVersion: rules.version } });
+    await recordEvent(tx, { type: "rule.waived", data, runId, by: actor });
+    return runId;
+  });
+}
+
+function notWaivable(): BelayError {
+  return new BelayError(
+    "forbidden",
+    "A waiver lifts one constraint of the rule file, and this command is denied on other grounds too.",
+  );
+}

@@ -1,0 +1,20 @@
+// What the planner is told became of a command.
+import { formatBytes, plural } from "@/lib/base/text";
+import type { StepResult } from "@/lib/platform/db";
+import type { Findings } from "@/lib/policy/assessment";
+
+export function describeResult({
+  exitCode,
+  removed,
+}: Pick<StepResult, "exitCode" | "removed">): string {
+  const gone = `Removed ${plural(removed.files, "file")}, ${formatBytes(removed.bytes)}.`;
+  const ending = exitCode === 0 ? "Succeeded." : `Failed with exit code ${exitCode}.`;
+  return removed.files > 0 ? `${ending} ${gone}` : ending;
+}
+
+export function describeDenial({ reasons, suggestion }: Findings): string {
+  const cited = reasons
+    .slice(0, 2)
+    .map(({ message, line, quote }) => (quote ? `${message} (line ${line}: ${quote})` : message));
+  return `Not run. The guard denied it: ${cited.join(" ")}${suggestion ? ` This would pass: ${suggestion}` : ""}`;
+}

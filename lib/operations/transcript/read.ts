@@ -1,0 +1,96 @@
+// What a task's context holds now, worked out from its steps and events.
+import { describeFinding, type TaskResult } from "@/lib/agents/analyst";
+import type { Data, PastStep } from "@/lib/agents/planner";
+import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
+import {
+  DELETED_TEXT,
+  findBulk,
+  getJson,
+  readRunEvents,
+  type Signal,
+  type Source,
+  type Tx,
+} from "@/lib/platform/db";
+import type { Findings } from "@/lib/policy/assessment";
+import { describeDenial, describeResult } from "./fates";
+
+export interface Turn extends PastStep {
+  position: number;
+  stepId: number;
+  succeeded: boolean;
+  /** Whether the reader has had its go at the output. */
+  wasRead: boolean;
+}
+
+export interface Transcript {
+  goal: string;
+  data: (Data & { source: Source })[];
+  /** Every command that was run or refused, in this context or before it. */
+  turns: Turn[];
+  /** The position of the last command before this context began. Null in a run's first context. */
+  freshAfter: number | null;
+  refreshes: number;
+  /** Those of this context. */
+  signals: Signal[];
+  earlierSignals: Signal[];
+}
+
+export async function readTranscript(db: Tx, run: LoadedRun): Promise<Transcript> {
+  const events = await readRunEvents(db, run.id, "context.");
+  const refreshes = events.filter((event) => event.type === "context.refreshed");
+  const latest = refreshes.at(-1);
+  const discarded = refreshes.flatMap(({ data }) => data.discarded);
+  const signals = events.filter((event) => event.type === "context.signalled");
+  const isCurrent = ({ seq }: { seq: number }): boolean => seq > (latest?.seq ?? 0);
+  const readings = events.filter((event) => event.type === "context.extracted");
+
+  const turns: Turn[] = [];
+  // A command that a refresh withdrew was neither run nor refused.
+  for (const step of run.steps.filter((it) => it.result ?? /denied|rejected/.test(it.status))) {
+    const isOld = step.position <= (latest?.data.after ?? 0);
+    const reading = readings.find(({ stepId }) => stepId === step.id);
+    const outputDigest = (!isOld && reading?.data.extractDigest) || step.result?.outputDigest;
+    const isKept = outputDigest && !discarded.includes(step.position);
+    turns.push({
+      ...(step.result ? recallRun(step, step.result) : await recallRefused(db, step, isOld)),
+      command: step.command,
+      output: isKept ? ((await findBulk(db, outputDigest)) ?? DELETED_TEXT) : "",
+      position: step.position,
+      stepId: step.id,
+      succeeded: step.status === "succeeded",
+      wasRead: isOld || reading !== undefined,
+    });
+  }
+
+  const data: Transcript["data"] = [];
+  if (run.paste && !discarded.includes("paste"))
+    data.push({ source: "paste", label: "Pasted with the task", text: run.paste });
+  const finding = latest ? undefined : (run.analysis?.result as TaskResult | undefined)?.artifact;
+  if (finding)
+    data.push({ source: "finding", label: "An analyst's claims", text: describeFinding(finding) });
+
+  return {
+    goal: run.title,
+    data,
+    turns,
+    freshAfter: latest?.data.after ?? null,
+    refreshes: refreshes.length,
+    signals: signals.filter(isCurrent).map((event) => event.data),
+    earlierSignals: signals.filter((event) => !isCurrent(event)).map((event) => event.data),
+  };
+}
+
+type Recalled = Pick<Turn, "outcome" | "fate" | "isForgotten">;
+
+function recallRun({ readOnly }: LoadedStep, result: NonNullable<LoadedStep["result"]>): Recalled {
+  return { outcome: readOnly ? "looked" : "changed", fate: describeResult(result) };
+}
+
+/** A fresh context drops the command, which the model wrote. A person's reason stays. */
+async function recallRefused(db: Tx, step: LoadedStep, isForgotten: boolean): Promise<Recalled> {
+  const findings = await getJson<Findings>(db, step.assessmentDigest ?? "");
+  const [rejection, denial] = isForgotten
+    ? [`A person rejected a plan (${findings.summary}): ${step.note}`, ""]
+    : [`Not run. A person rejected it: ${step.note}`, describeDenial(findings)];
+  return { outcome: "refused", fate: step.status === "rejected" ? rejection : denial, isForgotten };
+}

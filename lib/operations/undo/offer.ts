@@ -1,0 +1,33 @@
+import { dirname } from "node:path";
+import type { Assessment } from "@/lib/engine/guard";
+import { isNearlyFull, spareBytes } from "@/lib/platform/machines";
+import type { UndoOffer } from "@/lib/policy/assessment";
+import { findLosses } from "./at-risk";
+import { findBarrier } from "./barrier";
+
+/** Whether an approver can keep a copy, and whether that is chosen at first. */
+export async function offerUndo(
+  dataDir: string,
+  assessment: Assessment,
+  wasAsked: boolean = false,
+): Promise<UndoOffer | undefined> {
+  const losses = findLosses(assessment);
+  if (!losses) return undefined;
+  const { files, folders } = losses;
+  const places = [...files, ...folders.map((path) => ({ path, bytes: 0 }))];
+  const largest = places.reduce((a, b) => (b.bytes > a.bytes ? b : a));
+  const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
+  const barrier = await findBarrier(places);
+  const fits = barrier !== "unreadable" && bytes < (await spareBytes(dataDir));
+  // What the rules call routine is deleted to gain space, and so is anything on a full disk.
+  const wantsSpace = assessment.verdict === "allow" || (await isNearlyFull(dirname(largest.path)));
+  return {
+    files: files.length,
+    bytes,
+    fits,
+    isDefault: fits && (wasAsked || (!wantsSpace && !(await isNearlyFull(dataDir)))),
+    isPartial: !assessment.exact,
+    barrier,
+    wasAsked,
+  };
+}

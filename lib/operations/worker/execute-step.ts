@@ -1,0 +1,178 @@
+import { setTimeout } from "node:timers/promises";
+import { BelayError, isBelayError, messageOf } from "@/lib/base/errors";
+import { MINUTE_MS } from "@/lib/base/time";
+import {
+  type Assessment,
+  type Audit,
+  findBreaches,
+  type Reason,
+  takeBaseline,
+} from "@/lib/engine/guard";
+import type { RuleSet } from "@/lib/engine/rules";
+import { maskText } from "@/lib/engine/secrets";
+import { findLapse } from "@/lib/operations/approvals";
+import { noteOutcomeKnown, openOwnIncident } from "@/lib/operations/incidents";
+import {
+  findBlocker,
+  listGroup,
+  type LoadedRun,
+  type LoadedStep,
+  moveStep,
+  watchingCancel,
+} from "@/lib/operations/runs";
+import { recordKept } from "@/lib/operations/undo";
+import type { Context } from "@/lib/platform/context";
+import {
+  putBulk,
+  putList,
+  type StepResult,
+  type StepStatus,
+  type Store,
+  type Tx,
+} from "@/lib/platform/db";
+import {
+  type Execution,
+  freeBytesAt,
+  type KeptFile,
+  machineOf,
+  measureRemoved,
+} from "@/lib/platform/machines";
+import { constraintsOn } from "@/lib/policy/assessment";
+import { pausedBy, readLimits } from "@/lib/team/settings";
+import type { Clearance } from "./check-step";
+
+const RETRY_WAITS_MS = [100, 1000, 5000, 15_000, 60_000];
+
+/** Runs a cleared step, once, and records what was measured. The caller holds the host's lease. */
+export async function executeStep(
+  ctx: Context,
+  run: LoadedRun,
+  step: LoadedStep,
+  { command, rules, assessment }: Clearance,
+  kept: KeptFile[],
+): Promise<void> {
+  const { host } = run;
+  const machine = machineOf(host, ctx.config);
+  const facts = await machine.facts();
+  const constraints = constraintsOn(host, rules.constraints);
+  const baseline = assessment.readOnly ? null : await takeBaseline(constraints, facts);
+  const freeBytesBefore = await freeBytesAt(host.cwd, facts);
+  const timeoutMs = (await readLimits(ctx.db)).commandMinutes * MINUTE_MS;
+  const listDigest = kept.length > 0 && (await putList(ctx.db, kept));
+
+  // On disk before the command starts: a crash from here on leaves "unknown", never a second run.
+  await ctx.transact(async (tx) => {
+    if (listDigest) await recordKept(tx, step, kept, listDigest);
+    await markStarted(tx, run, step);
+  });
+  const ran = await watchingCancel(ctx, run.id, (signal) =>
+    machine.execute({
+      command,
+      searchPath: facts.env.PATH,
+      timeoutMs,
+      signal,
+      onOutput: (soFar) => void saveLiveOutput(ctx, step, soFar).catch(console.error),
+    }),
+  );
+
+  if (ran.ending === "lost") {
+    await saveLiveOutput(ctx, step, ran.output);
+    return markLost(ctx, run, { ...step, status: "running" });
+  }
+
+  const { output, ...execution } = ran;
+  const measured = {
+    freeBytesBefore,
+    freeBytesAfter: await freeBytesAt(host.cwd, facts),
+    removed: await measureRemoved(
+      assessment.affected.filter(({ change }) => change === "delete"),
+      facts,
+    ),
+    audit: baseline && toStoredAudit(await findBreaches(baseline, facts), assessment, rules),
+  };
+  await persistently(ctx, async (tx) => {
+    const result: StepResult = {
+      ...execution,
+      ...measured,
+      outputDigest: await putBulk(tx, output),
+    };
+    // Another process may have given this one up for dead. What was measured still counts.
+    const isLost = (await tx.step.count({ where: { id: step.id, status: "unknown" } })) > 0;
+    await moveStep(
+      tx,
+      { ...step, status: isLost ? "unknown" : "running" },
+      { status: statusOf(execution), result: result as object, liveOutput: null },
+      { type: "execution.ended", data: result },
+    );
+    if (isLost) await noteOutcomeKnown(tx, run.id);
+    if (result.audit?.breaches.length) await openOwnIncident(tx, "breach", run);
+  });
+}
+
+function toStoredAudit(audit: Audit, { exact }: Assessment, rules: RuleSet): Audit {
+  const guardsMore = rules.constraints.some(
+    ({ kind }) => kind === "protect_named" || kind === "keep_remote",
+  );
+  const masked = (reasons: Reason[]): Reason[] =>
+    reasons.map((reason) => ({ ...reason, message: maskText(reason.message) }));
+  // Where the guard saw all that the command does, any other change was a live service's own.
+  return {
+    ...audit,
+    // Only local files can be measured.
+    complete: audit.complete && (exact || !guardsMore),
+    breaches: masked(audit.breaches),
+    changed: exact ? [] : masked(audit.changed),
+  };
+}
+
+/** A result exists only in memory until this succeeds, so a full or locked disk is waited out. */
+async function persistently(store: Store, write: (tx: Tx) => Promise<void>): Promise<void> {
+  for (const waitMs of RETRY_WAITS_MS) {
+    try {
+      return await store.transact(write);
+    } catch (error) {
+      if (isBelayError(error)) throw error;
+      console.error("A command's result could not be stored yet:", messageOf(error));
+      await setTimeout(waitMs);
+    }
+  }
+  await store.transact(write);
+}
+
+/** For a step whose end Belay did not see. It is never started again. */
+export async function markLost(store: Store, run: LoadedRun, step: LoadedStep): Promise<void> {
+  await store.transact(async (tx) => {
+    await moveStep(tx, step, { status: "unknown" }, { type: "execution.lost", data: {} });
+    await openOwnIncident(tx, "unknown_outcome", run);
+  });
+}
+
+async function markStarted(tx: Tx, run: LoadedRun, step: LoadedStep): Promise<void> {
+  if (await pausedBy(tx)) throw new BelayError("conflict", "Execution is paused.");
+  if (findBlocker(await listGroup(tx, run), run))
+    throw new BelayError("conflict", "Its group was stopped.");
+  if (step.approval) {
+    const { count } = await tx.approval.updateMany({
+      where: { id: step.approval.id, status: "approved", expiresAt: { gt: new Date() } },
+      data: { status: "used" },
+    });
+    if (count === 0 || (await findLapse(tx, step.approval))) {
+      throw new BelayError("conflict", "The approval can no longer be used.");
+    }
+  }
+  const data = { command: step.command, cwd: run.host.cwd, approvalId: step.approval?.id ?? null };
+  await moveStep(tx, step, { status: "running" }, { type: "execution.started", data });
+}
+
+async function saveLiveOutput(store: Store, step: LoadedStep, liveOutput: string): Promise<void> {
+  await store.db.step.updateMany({
+    where: { id: step.id, status: "running" },
+    data: { liveOutput },
+  });
+  store.announce("progress");
+}
+
+function statusOf({ ending, exitCode }: Pick<Execution, "ending" | "exitCode">): StepStatus {
+  if (ending === "cancelled") return "cancelled";
+  return exitCode === 0 ? "succeeded" : "failed";
+}

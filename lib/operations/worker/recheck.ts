@@ -1,0 +1,46 @@
+import { askTiersAgain } from "@/lib/agents/tiers";
+import { maskCommand } from "@/lib/engine/secrets";
+import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
+import type { Context } from "@/lib/platform/context";
+import { type Approval, getJson, recordEvent } from "@/lib/platform/db";
+import { assess, type Findings, originalCommand, toFindings } from "@/lib/policy/assessment";
+import { checkStep } from "./check-step";
+import { loadRunRules } from "./rules";
+
+/**
+ * Checks a waiting step again if the rules have changed since it was asked about. The request stands
+ * only if it would read the same. Returns whether they had.
+ */
+export async function recheckWaiting(
+  ctx: Context,
+  run: LoadedRun,
+  step: LoadedStep,
+  approval: Approval,
+): Promise<boolean> {
+  const rules = await loadRunRules(ctx, run);
+  const ruleVersion = rules.version;
+  if (ruleVersion === approval.ruleVersion) return false;
+
+  const command = originalCommand(ctx.config, step);
+  const assessment = await assess(ctx, run.host, rules, command);
+  const found = toFindings(assessment, rules, maskCommand(command).secrets);
+  if (gistOf(found) !== gistOf(await getJson<Findings>(ctx.db, approval.assessmentDigest))) {
+    await checkStep(ctx, { ...run, ruleVersion }, step);
+    return true;
+  }
+  await ctx.transact(async (tx) => {
+    const { count } = await tx.approval.updateMany({
+      where: { id: approval.id, status: "pending" },
+      data: { ruleVersion },
+    });
+    if (count === 0) return;
+    await askTiersAgain(tx, approval.id);
+    const data = { approvalId: approval.id, ruleVersion };
+    await recordEvent(tx, { type: "approval.rechecked", data, runId: run.id, stepId: step.id });
+  });
+  return true;
+}
+
+function gistOf({ verdict, risk, reasons }: Findings): string {
+  return JSON.stringify([verdict, risk, reasons]);
+}

@@ -1,0 +1,49 @@
+// Text that is too large for an event is stored once, by its digest. What a decision rests on is a
+// record, and stays. Output, prompts and answers are bulk, which retention may delete.
+import { sha256 } from "@/lib/base/digest";
+import { BelayError } from "@/lib/base/errors";
+import type { Tx } from "./store";
+
+export const DELETED_TEXT = "Belay no longer has this text: its time to be kept is up.";
+
+export async function putBulk(tx: Tx, text: string): Promise<string> {
+  const usedAt = new Date();
+  const digest = await put(tx, text, usedAt);
+  // Where a record has the very same text, that stays a record.
+  await tx.blob.updateMany({ where: { digest, usedAt: { lt: usedAt } }, data: { usedAt } });
+  return digest;
+}
+
+/** Null once retention has deleted it. */
+export async function findBulk(tx: Tx, digest: string): Promise<string | null> {
+  return (await tx.blob.findUnique({ where: { digest }, select: { text: true } }))?.text ?? null;
+}
+
+export function putJson(tx: Tx, record: unknown): Promise<string> {
+  return put(tx, JSON.stringify(record), null);
+}
+
+export async function getJson<T>(tx: Tx, digest: string): Promise<T> {
+  const text = await findBulk(tx, digest);
+  if (text === null) throw new BelayError("not_found", DELETED_TEXT);
+  return JSON.parse(text) as T;
+}
+
+/** Many records in one query, by digest. */
+export async function getAllJson<T>(tx: Tx, digests: string[]): Promise<Map<string, T>> {
+  const blobs = await tx.blob.findMany({ where: { digest: { in: [...new Set(digests)] } } });
+  return new Map(blobs.map(({ digest, text }) => [digest, JSON.parse(text) as T]));
+}
+
+async function put(tx: Tx, raw: string, usedAt: Date | null): Promise<string> {
+  // SQLite stops reading text at a NUL and PostgreSQL refuses it.
+  const text = raw.replaceAll("\0", "\uFFFD");
+  const digest = sha256(text);
+  await tx.blob.upsert({
+    where: { digest },
+    create: { digest, text, usedAt },
+    update: usedAt ? {} : { usedAt },
+    select: { digest: true },
+  });
+  return digest;
+}

@@ -1,0 +1,37 @@
+import { BelayError } from "@/lib/base/errors";
+import type { Host, Prisma } from "./generated/client";
+import type { Tx } from "./store";
+
+/** Those on which Belay itself looks and runs. */
+export const OWN_HOSTS = { kind: { not: "external" } } as const;
+
+export function listHosts(tx: Tx): Promise<Host[]> {
+  return tx.host.findMany({ where: OWN_HOSTS, orderBy: { id: "asc" } });
+}
+
+export async function getHost(tx: Tx, id: number): Promise<Host> {
+  const host = await tx.host.findUnique({ where: { id, ...OWN_HOSTS } });
+  if (!host) throw new BelayError("not_found", `There is no host ${id}. Choose one from the list.`);
+  return host;
+}
+
+export async function getHostNamed(tx: Tx, name: string): Promise<Host> {
+  const hosts = await listHosts(tx);
+  const host = hosts.find((it) => it.name === name.trim().toLowerCase());
+  if (host) return host;
+  const names = hosts.map((it) => it.name).join(", ");
+  throw new BelayError("not_found", `No host is named ${name}. There are: ${names}.`);
+}
+
+export function listHostNames(tx: Tx): Promise<Pick<Host, "id" | "name">[]> {
+  const select = { id: true, name: true };
+  return tx.host.findMany({ where: OWN_HOSTS, select, orderBy: { id: "asc" } });
+}
+
+/** The hosts that take turns with this one. One machine can have several addresses, but one key. */
+export function onMachineOf({
+  kind,
+  hostKey,
+}: Pick<Host, "kind" | "hostKey">): Prisma.HostWhereInput {
+  return { kind, hostKey };
+}

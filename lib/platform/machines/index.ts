@@ -1,0 +1,25 @@
+// Looks at a machine and runs commands on it, here or over SSH.
+export { canConfine } from "./confine";
+export { busyPercent, type CpuTimes } from "./cpu";
+export { freeBytes, freeBytesAt, isNearlyFull, measureRemoved } from "./disk";
+export { execute } from "./execute";
+export { withFewFiles } from "./few-files";
+export { isInAny, type KeptFile, kindOf } from "./kept/entry";
+export { discardKept, keepAside, spareBytes } from "./kept/keep-aside";
+export { putBack } from "./kept/put-back";
+export { isOnlyLookedUp, type TouchedObject, tryOnServer } from "./kubernetes/dry-run";
+export { type Kubectl, openKubectl } from "./kubernetes/kubectl";
+export { localFacts } from "./local-facts";
+export { type Here, machineOf, type Place, requireInReach } from "./machine";
+export { findHeldOpen } from "./open-files";
+export { ACCIDENT_COMMAND, CLEAN_UP_COMMAND } from "./practice/commands";
+export { ensurePractice, practiceFolder, resetPractice } from "./practice/folder";
+export { type FolderUsage, practiceUsage } from "./practice/usage";
+export { badSource, MAX_RULE_BYTES, readSource, requireIntact } from "./read-source";
+export { loadRules, readRuleSources } from "./rule-file";
+export { spaceAt } from "./space";
+export { fetchHostKey, fingerprintOf } from "./ssh/host-key";
+export { ask } from "./ssh/listing";
+export { copyAside, findSurplus, setAside } from "./surplus-sources";
+export type { Execution } from "./types";
+export { writeSources } from "./write-source";

@@ -1,0 +1,105 @@
+import { constants } from "node:fs";
+import { lstat, readlink } from "node:fs/promises";
+import { join } from "node:path";
+import { systemCode } from "@/lib/base/errors";
+import { nameFromBytes, onDisk } from "@/lib/base/text";
+
+/** What stood at a path. A stored format: older lists lack folders and most optional fields. */
+export interface KeptFile {
+  path: string;
+  bytes: number;
+  /** With the bits that give its type. */
+  mode: number;
+  uid: number;
+  gid: number;
+  modifiedMs: number;
+  accessedMs?: number;
+  /** For a link. */
+  target?: string;
+  /** "device:inode", which hard links share. */
+  identity?: string;
+  hardLinks?: number;
+  /** The number of a device file. */
+  device?: number;
+  /** A plain file's copy is named by its place in the list, or by this place of another of its names. */
+  copy?: number;
+  /** The command renames it, and a restore renames it back. */
+  move?: {
+    from: string;
+    to: string;
+    /** The command goes on to delete or overwrite it, so other entries hold it too. */
+    isCopied: boolean;
+  };
+}
+
+export type KeptMove = KeptFile & Required<Pick<KeptFile, "move">>;
+
+/** What stands at a path now. */
+export type Found = KeptFile & { identity: string; hardLinks: number; changedMs: number };
+
+type Kind = "file" | "folder" | "link" | "pipe" | "socket" | "block device" | "character device";
+
+const KINDS = new Map<number, Kind>([
+  [constants.S_IFDIR, "folder"],
+  [constants.S_IFLNK, "link"],
+  [constants.S_IFIFO, "pipe"],
+  [constants.S_IFSOCK, "socket"],
+  [constants.S_IFBLK, "block device"],
+  [constants.S_IFCHR, "character device"],
+]);
+
+export function kindOf({ mode }: Pick<KeptFile, "mode">): Kind {
+  return KINDS.get(mode & constants.S_IFMT) ?? "file";
+}
+
+export function copyOf(folder: string, file: KeptFile, index: number): string {
+  return join(folder, String(file.copy ?? index));
+}
+
+/** Undefined if nothing is there. */
+export async function lookAt(path: string): Promise<Found | undefined> {
+  const stats = await lstat(onDisk(path), { bigint: true }).catch((error: unknown) => {
+    if (!["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "")) throw error;
+  });
+  if (!stats) return undefined;
+  return {
+    path,
+    bytes: Number(stats.size),
+    mode: Number(stats.mode),
+    uid: Number(stats.uid),
+    gid: Number(stats.gid),
+    modifiedMs: toMs(stats.mtimeNs),
+    accessedMs: toMs(stats.atimeNs),
+    changedMs: toMs(stats.ctimeNs),
+    target: stats.isSymbolicLink()
+      ? nameFromBytes(await readlink(onDisk(path), "buffer"))
+      : undefined,
+    identity: `${stats.dev}:${stats.ino}`,
+    hardLinks: Number(stats.nlink),
+    device: Number(stats.rdev) || undefined,
+  };
+}
+
+/** To the microsecond, which is as finely as Node can set a time. */
+function toMs(nanoseconds: bigint): number {
+  return Number(nanoseconds / 1000n) / 1000;
+}
+
+/** Whether type, size and time agree. */
+export function looksAlike(now: KeptFile, file: KeptFile): boolean {
+  return (
+    kindOf(now) === kindOf(file) &&
+    (kindOf(now) === "folder" || now.bytes === file.bytes) &&
+    Math.abs(now.modifiedMs - file.modifiedMs) < 1
+  );
+}
+
+/** The path, and each folder above it. */
+export function* upFrom(path: string): Generator<string> {
+  for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1))
+    yield path.slice(0, end);
+}
+
+export function isInAny(path: string, roots: ReadonlySet<string>): boolean {
+  return roots.size > 0 && [...upFrom(path)].some((it) => roots.has(it));
+}

@@ -1,0 +1,30 @@
+// Finds, installs and calls models: Ollama and hosted providers.
+export { isLoopback } from "./address";
+export { unlessAborted } from "./call";
+export { canonical, parseSource, type Source } from "./choice";
+export { connect, HttpError, reasonOf, request, send } from "./client";
+export { diagnoseModels } from "./diagnose";
+export { openHostedModel } from "./hosted/open";
+export { pruneStore } from "./install/disk";
+export { download } from "./install/download";
+export { hubOf } from "./install/hugging-face";
+export { upload } from "./install/import-model";
+export { installModel } from "./install/install-model";
+export { findOwnProgram, installOllama } from "./install/install-ollama";
+export { type Reading, readReply } from "./read-reply";
+export { type Server, startServer } from "./server";
+export { createModelService } from "./service";
+export type { Job } from "./setup";
+export { type ModelInfo, rebuildSplitter, type Split } from "./tokenizer";
+export type {
+  ChatMessage,
+  ChatModel,
+  ChatReply,
+  ChatRequest,
+  Embedder,
+  ModelService,
+  ModelStatus,
+  OpenModel,
+  ScoredToken,
+} from "./types";
+export { isUnbilled } from "./unbilled";

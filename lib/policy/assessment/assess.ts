@@ -1,0 +1,47 @@
+import { type Assessment, checkCommand, withoutRepeats } from "@/lib/engine/guard";
+import { pathsOf, type RuleSet } from "@/lib/engine/rules";
+import { unseal } from "@/lib/engine/secrets";
+import type { Config, Context } from "@/lib/platform/context";
+import type { Host, Step } from "@/lib/platform/db";
+import { machineOf, withFewFiles } from "@/lib/platform/machines";
+import { lastSeen } from "@/lib/policy/rulebook";
+import { constraintsOn } from "./host-constraints";
+
+/**
+ * Puts a command to the guard, against the host as it is now. Whoever runs it themselves may do so
+ * in zsh or with a terminal, which Belay's executor never does.
+ */
+export async function assess(
+  ctx: Context,
+  host: Host,
+  rules: RuleSet,
+  command: string,
+  isRunByBelay: boolean = true,
+): Promise<Assessment> {
+  const hosts = await lastSeen(ctx);
+  const request = {
+    command,
+    cwd: host.cwd,
+    isRunByBelay,
+    policy: {
+      constraints: constraintsOn(host, withoutRepeats(rules.constraints)),
+      // Hosts share a machine, so one must not rewrite another's rules.
+      ruleFiles: [...pathsOf(rules), ...hosts.flatMap(({ paths }) => paths)],
+      dataDir: ctx.config.dataDir,
+      fence: host.kind === "practice" ? host.cwd : undefined,
+      sudo: host.maySudo,
+      kubeContext: host.kubeContext ?? undefined,
+    },
+  };
+  const facts = await machineOf(host, ctx.config).facts();
+  const small = await withFewFiles(facts, (few) => checkCommand({ ...request, facts: few }));
+  return small ?? ctx.checkApart({ host, here: ctx.config, request });
+}
+
+/** For the guard and the executor only. */
+export function originalCommand(
+  config: Config,
+  step: Pick<Step, "command" | "sealedCommand">,
+): string {
+  return step.sealedCommand === null ? step.command : unseal(step.sealedCommand, config.secret);
+}

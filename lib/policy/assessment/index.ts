@@ -1,0 +1,14 @@
+// Puts a command to the guard on a host, and gives the form in which the answer is stored.
+export { assess, originalCommand } from "./assess";
+export { createCheckApart } from "./check-apart";
+export { checkOnHost, MAX_COMMAND_CHARACTERS, previewCommand } from "./check-only";
+export { constraintsOn } from "./host-constraints";
+export { type Replay, replayPast } from "./replay";
+export {
+  type ClusterPreview,
+  type Findings,
+  maskFindings,
+  quoteRules,
+  toFindings,
+  type UndoOffer,
+} from "./stored";

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { parseInput, rowId } from "@/lib/base/input";
+import type { Verdict } from "@/lib/engine/guard";
+import { maskText } from "@/lib/engine/secrets";
+import type { Context } from "@/lib/platform/context";
+import { getHost } from "@/lib/platform/db";
+import {
+  builtInRules,
+  findLatest,
+  getVersion,
+  openVersion,
+  tryToOpen,
+} from "@/lib/policy/rulebook";
+import { type Actor, requireRole } from "@/lib/team/auth";
+import { assess } from "./assess";
+
+const MAX_COMMANDS = 100;
+const MAX_MS = 20_000;
+
+const replayInput = z.object({ versionId: rowId });
+
+export interface ChangedVerdict {
+  /** Masked, as it was stored and checked. */
+  command: string;
+  /** The latest run that had it. */
+  runId: number;
+  before: Verdict;
+  after: Verdict;
+  summary: string;
+}
+
+export interface Replay {
+  /** The number of the version that `before` is under. Null for the built-in rules. */
+  against: number | null;
+  /** At most `limit` of the latest distinct commands are `found`. Time may run out before all are `checked`. */
+  limit: number;
+  found: number;
+  checked: number;
+  changed: ChangedVerdict[];
+}
+
+/**
+ * Which of the host's past commands a version judges otherwise than the one in force does, or, if it
+ * is in force, than the one before it. Both are put to the machine as it is now, and nothing is run.
+ */
+export async function replayPast(ctx: Context, actor: Actor, input: unknown): Promise<Replay> {
+  requireRole(actor, "approver");
+  const version = await getVersion(ctx.db, parseInput(replayInput, input).versionId);
+  const host = await getHost(ctx.db, version.hostId);
+  const base = await tryToOpen(
+    ctx.config,
+    version.status === "in_force"
+      ? await ctx.db.ruleVersion.findFirst({ where: { successors: { some: { id: version.id } } } })
+      : await findLatest(ctx.db, host.id, "in_force"),
+  );
+  const old = base?.rules ?? builtInRules();
+  const { rules: fresh } = await openVersion(ctx.config, version);
+  const past = await ctx.db.step.groupBy({
+    by: "command",
+    where: { run: { hostId: host.id } },
+    _max: { runId: true },
+    orderBy: { _max: { id: "desc" } },
+    take: MAX_COMMANDS,
+  });
+
+  const replay: Replay = {
+    against: base?.number ?? null,
+    limit: MAX_COMMANDS,
+    found: past.length,
+    checked: 0,
+    changed: [],
+  };
+  const deadline = Date.now() + MAX_MS;
+  for (const { command, _max } of past) {
+    if (Date.now() > deadline) break;
+    const { verdict: before } = await assess(ctx, host, old, command);
+    const { verdict: after, summary } = await assess(ctx, host, fresh, command);
+    replay.checked += 1;
+    if (before === after) continue;
+    replay.changed.push({
+      command,
+      runId: _max.runId ?? 0,
+      before,
+      after,
+      summary: maskText(summary),
+    });
+  }
+  return replay;
+}

@@ -1,0 +1,14 @@
+// Commands that hooks ask about share one host, which holds only who may approve them.
+import type { Host, Tx } from "@/lib/platform/db";
+
+/** No admin can give a host a name with a space. */
+const name = "external agents";
+
+export async function registerExternalHost(db: Tx): Promise<void> {
+  const create = { name, kind: "external", mode: "autonomous", cwd: "", rulesFile: "" } as const;
+  await db.host.upsert({ where: { name }, create, update: {} });
+}
+
+export function getExternalHost(tx: Tx): Promise<Host> {
+  return tx.host.findUniqueOrThrow({ where: { name } });
+}

@@ -1,0 +1,141 @@
+import { realpath, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { isAbsolute, resolve } from "node:path";
+import { z } from "zod";
+import { BelayError } from "@/lib/base/errors";
+import { orBlank, parseInput, rowId, switchInput, typedText } from "@/lib/base/input";
+import type { Context } from "@/lib/platform/context";
+import {
+  getHost,
+  type Host,
+  type HostKind,
+  HostMode,
+  recordEvent,
+  type Tx,
+} from "@/lib/platform/db";
+import { fingerprintOf, readRuleSources, requireInReach } from "@/lib/platform/machines";
+import { compileChecked, inTurn, reconcile } from "@/lib/policy/rulebook";
+import { type Actor, requireRole } from "@/lib/team/auth";
+import { checkKubeContext } from "./kube-context";
+import { checkSshPlace } from "./ssh-place";
+
+const modeInput = z.enum(HostMode, "The mode must be suggest, supervised or autonomous.");
+
+const groupInput = orBlank(nameInput("The group")).optional();
+
+const addInput = z.object({
+  name: nameInput("The name"),
+  groupName: groupInput,
+  mode: modeInput,
+  maySudo: switchInput,
+});
+
+const changeInput = z.object({
+  hostId: rowId,
+  groupName: groupInput,
+  mode: modeInput,
+  approversWaive: switchInput,
+  maySudo: switchInput,
+});
+
+/** Adds the machine that Belay runs on, with the team's own rule file. */
+export function addLocalHost(ctx: Context, actor: Actor, input: unknown): Promise<Host> {
+  return addHost(ctx, actor, "local", input);
+}
+
+export function addSshHost(ctx: Context, actor: Actor, input: unknown): Promise<Host> {
+  return addHost(ctx, actor, "ssh", input);
+}
+
+async function addHost(ctx: Context, actor: Actor, kind: HostKind, input: unknown): Promise<Host> {
+  requireRole(actor, "admin");
+  const { name, ...policy } = parseInput(addInput, input);
+  const place = await checkPlace(ctx, kind, input);
+  const added = await ctx.transact(async (tx) => {
+    if (await tx.host.findUnique({ where: { name } })) {
+      throw new BelayError("conflict", `A host is already named ${name}. Choose another name.`);
+    }
+    const host = await tx.host.create({ data: { name, kind, ...policy, ...place } });
+    await recordSaved(tx, actor, host);
+    return host;
+  });
+  await inTurn(ctx, added.id, () => reconcile(ctx, added.id, { origin: "settings", by: actor }));
+  return added;
+}
+
+/** The practice host keeps its place: only its policy can change. */
+export async function changeHost(ctx: Context, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const { hostId, ...policy } = parseInput(changeInput, input);
+  const stored = await getHost(ctx.db, hostId);
+  const { kind, rulesFile } = stored;
+  if (kind === "practice" && policy.maySudo) {
+    throw new BelayError("invalid", "The practice host never uses sudo. Add this machine instead.");
+  }
+  const place =
+    kind === "practice"
+      ? { rulesFile, kubeContext: await checkKubeContext(ctx.config, stored, input) }
+      : await checkPlace(ctx, kind, input, stored);
+  await inTurn(ctx, hostId, async () => {
+    await ctx.transact(async (tx) => {
+      const host = await tx.host.update({ where: { id: hostId }, data: { ...policy, ...place } });
+      await recordSaved(tx, actor, host);
+    });
+    if (place.rulesFile !== rulesFile)
+      await reconcile(ctx, hostId, { origin: "settings", by: actor });
+  });
+}
+
+function nameInput(label: string): z.ZodString {
+  return typedText(label, 40)
+    .toLowerCase()
+    .regex(/^[a-z0-9][a-z0-9._-]*$/, "A name holds only letters, digits, dots and dashes.");
+}
+
+function absolutePath(label: string): z.ZodType<string> {
+  return typedText(label, 1000)
+    .overwrite((path) => path.replace(/^(["'])(.*)\1$/, "$2").replace(/^~(?=\/|$)/, homedir))
+    .refine(isAbsolute, `${label} needs a full path, one that starts with / or ~.`)
+    .transform((path) => resolve(path));
+}
+
+async function checkPlace(
+  { config }: Context,
+  kind: HostKind,
+  input: unknown,
+  stored?: Host,
+): Promise<Pick<Host, "cwd" | "rulesFile" | "kubeContext">> {
+  requireInReach({ kind }, config);
+  const place =
+    kind === "ssh" ? await checkSshPlace(config, input, stored) : await checkFolder(input);
+  const { rulesFile } = parseInput(z.object({ rulesFile: absolutePath("The rule file") }), input);
+  // A broken edit must not keep an admin from making the host stricter.
+  if (rulesFile !== stored?.rulesFile) await compileChecked(await readRuleSources(rulesFile));
+  const machine = { kind, maySudo: false, address: null, hostKey: null, ...place };
+  const kubeContext = await checkKubeContext(config, machine, input, stored);
+  return { ...place, rulesFile, kubeContext };
+}
+
+async function checkFolder(input: unknown): Promise<{ cwd: string }> {
+  const { cwd } = parseInput(z.object({ cwd: absolutePath("The working folder") }), input);
+  const found = await stat(cwd).catch(() => null);
+  if (found?.isDirectory()) return { cwd: await realpath(cwd) };
+  throw new BelayError("invalid", `${cwd} is not a folder that Belay can open. Check the path.`);
+}
+
+function recordSaved(tx: Tx, by: Actor, host: Host): Promise<void> {
+  const { id: hostId, name, mode, cwd, rulesFile, approversWaive, maySudo } = host;
+  const data = { hostId, name, mode, cwd, rulesFile, approversWaive, maySudo };
+  const { address, hostKey } = host;
+  const remote = address && hostKey ? { address, fingerprint: fingerprintOf(hostKey) } : {};
+  return recordEvent(tx, {
+    type: "host.saved",
+    data: {
+      ...data,
+      ...remote,
+      group: host.groupName ?? undefined,
+      kubeContext: host.kubeContext ?? undefined,
+    },
+    by,
+  });
+}

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { BelayError } from "@/lib/base/errors";
+import { rowId } from "@/lib/base/input";
+import { formatBytes } from "@/lib/base/text";
+import { type Proposal, type RuleSet, tidyText } from "@/lib/engine/rules";
+import type { Context } from "@/lib/platform/context";
+import { getHost, type Host } from "@/lib/platform/db";
+import { readRuleSources } from "@/lib/platform/machines";
+import { compileChecked } from "../compiled";
+import { type Hunk, hunksOf } from "../diff";
+import { lastSeen } from "../in-force";
+
+/** The whole text travels at each pause in typing. */
+const MAX_EDITOR_BYTES = 250_000;
+
+export const draftInput = z.object({
+  hostId: rowId,
+  file: z.string("The file is missing."),
+  text: z
+    .string("The text is missing.")
+    .refine(
+      (text) => Buffer.byteLength(text) <= MAX_EDITOR_BYTES,
+      `The editor takes up to ${formatBytes(MAX_EDITOR_BYTES)}. Edit a longer file on disk.`,
+    )
+    .overwrite(tidyText),
+});
+
+/** A change to the editor's text, for a person to accept. */
+export interface Offer extends Pick<Proposal, "id" | "title" | "why" | "text"> {
+  hunks: Hunk[];
+}
+
+export function toOffer(before: string, { id, title, why, text }: Omit<Offer, "hunks">): Offer {
+  return { id, title, why, text, hunks: hunksOf(before, text) };
+}
+
+/** The files that make up a host's rules, or could: its settings files need not exist yet. */
+export async function editableFiles(ctx: Context, host: Pick<Host, "id">): Promise<string[]> {
+  const known = (await lastSeen(ctx)).find((it) => it.host.id === host.id);
+  const paths = known?.paths ?? [];
+  return paths.filter((path) => !paths.some((other) => other.startsWith(`${path}/`)));
+}
+
+/** Gives a function that compiles the host's rules with a text in the place of one file. */
+export async function openDraft(
+  ctx: Context,
+  { hostId, file }: z.infer<typeof draftInput>,
+): Promise<(text: string) => Promise<RuleSet>> {
+  const host = await getHost(ctx.db, hostId);
+  if (!(await editableFiles(ctx, host)).includes(file)) {
+    throw new BelayError("forbidden", `${file} is not one of this host's rule files.`);
+  }
+  return async (text) =>
+    compileChecked(await readRuleSources(host.rulesFile, new Map([[file, text]])));
+}

@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { sha256 } from "@/lib/base/digest";
+import { BelayError } from "@/lib/base/errors";
+import { parseInput, rowId } from "@/lib/base/input";
+import {
+  consequenceOf,
+  draftStatements,
+  type OpenPassage,
+  openPassagesOf,
+  type Passage,
+  type Source,
+  withRemark,
+  withStatements,
+} from "@/lib/engine/rules";
+import { maskText } from "@/lib/engine/secrets";
+import type { Context } from "@/lib/platform/context";
+import { type Actor, requireRole } from "@/lib/team/auth";
+import { openForEdit, saveDraft } from "../save";
+import type { VersionRef } from "../state";
+import { openDraft } from "./draft";
+import type { Inspection } from "./inspect";
+
+const settleInput = z.object({
+  hostId: rowId,
+  file: z.string("The file is missing."),
+  line: rowId,
+  digest: z.string("The passage's digest is missing."),
+  /** Without them, the passage is marked as a remark. */
+  statements: z
+    .string()
+    .trim()
+    .min(1, "Write a statement.")
+    .max(4000, "Write at most 4,000 characters.")
+    .optional(),
+});
+
+/** An unsettled passage as a page may show it. */
+export interface ShownPassage extends Source, Pick<OpenPassage, "text" | "isPressing"> {
+  /** Of its text, by which it is found on disk, where its line may have moved. */
+  digest: string;
+  consequence: string;
+  /** The statements that it probably means. */
+  draft: string;
+  /** The version that settles it, and waits for an admin. */
+  settledIn?: VersionRef;
+}
+
+export function showPassage(
+  open: OpenPassage,
+  { pending, openInPending }: Inspection,
+): ShownPassage {
+  const { file, line, text, isPressing, passage } = open;
+  const isSettled = pending && !openInPending?.has(passage.text);
+  return {
+    ...{ file, line, isPressing, text: maskText(text), digest: sha256(passage.text) },
+    consequence: maskText(consequenceOf(open)),
+    draft: maskText(draftStatements(open)),
+    settledIn: isSettled ? { id: pending.id, number: pending.number } : undefined,
+  };
+}
+
+/** Edits the file. That gives permissions back, so the new version waits like any other loosening. */
+export async function settlePassage(ctx: Context, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const { hostId, file, line, digest, statements } = parseInput(settleInput, input);
+  const { text, digest: baseDigest } = await openForEdit(ctx, actor, { hostId, file });
+  const compile = await openDraft(ctx, { hostId, file, text });
+  const [open] = openPassagesOf(await compile(text))
+    .filter((it) => it.file === file && sha256(it.passage.text) === digest)
+    .sort((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line));
+  if (!open) {
+    const remedy = "Look at the newest version under History.";
+    throw new BelayError("conflict", `On disk this passage has been changed or settled. ${remedy}`);
+  }
+  const passagesOf = async (draft: string): Promise<Passage[]> => (await compile(draft)).passages;
+  const settled = statements
+    ? await withStatements({ file, text }, open, statements, passagesOf)
+    : withRemark(text, open.passage);
+  await saveDraft(ctx, actor, { hostId, file, text: settled, baseDigest });
+}

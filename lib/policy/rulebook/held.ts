@@ -1,0 +1,38 @@
+// A version in force that Belay cannot use whole. Nothing replaces it until an admin accepts that.
+import { messageOf } from "@/lib/base/errors";
+import { maskText } from "@/lib/engine/secrets";
+import type { RuleVersion } from "@/lib/platform/db";
+import { secretFile } from "@/lib/platform/secret-file";
+import type { Held } from "./state";
+import { type Keys, type OpenVersion, openVersion } from "./stored";
+
+/** Why the version cannot be used whole, if so. `open` saves opening it again. */
+export async function findHeld(
+  config: Keys,
+  version: RuleVersion | null | undefined,
+  open?: OpenVersion,
+): Promise<Held | undefined> {
+  if (!version) return undefined;
+  const { number } = version;
+  try {
+    const { mistake } = open ?? (await openVersion(config, version));
+    if (mistake === undefined) return undefined;
+    const cause = `Version ${number} no longer compiles in this release: ${mistake}`;
+    return { number, isLost: false, cause: maskText(cause) };
+  } catch (error) {
+    return { number, isLost: true, cause: maskText(messageOf(error)) };
+  }
+}
+
+/** The cause and the remedy. `onDisk` is why the files cannot be used either, if so. */
+export function explainHeld(config: Keys, held: Held, onDisk?: string): string {
+  const accept = "have an admin accept the rule files on the Rules page";
+  if (held.isLost) {
+    const remedy = `Put back ${secretFile(config.dataDir)} from a backup and restart Belay, or ${accept}.`;
+    return [held.cause, remedy, ...(onDisk ? ["Mend them first:", onDisk] : [])].join(" ");
+  }
+  // The files mostly hold the very same mistake, which need not be told twice.
+  return onDisk
+    ? `${onDisk} Once that is mended, ${accept}, as version ${held.number} no longer compiles in this release.`
+    : `Version ${held.number} no longer compiles in this release. The files are mended, so have an admin accept them on the Rules page.`;
+}

@@ -1,0 +1,126 @@
+import { inSlices } from "@/lib/base/steps";
+import { compareSteps, type Comparison, type RuleSet, type Skipped } from "@/lib/engine/rules";
+import type { Context } from "@/lib/platform/context";
+import { getHost, type Host, type Prisma, type RuleVersion, type Run } from "@/lib/platform/db";
+import { diffSources, type FileDiff } from "./diff";
+import { compareRules, maskDifferences } from "./differences";
+import { findHeld } from "./held";
+import { rulesInForce } from "./in-force";
+import type { Held, VersionedRules } from "./state";
+import { getVersion, tryToOpen, tryToRead } from "./stored";
+
+const PAGE_SIZE = 30;
+const RUNS_SHOWN = 50;
+
+const NAME = { select: { name: true } } as const;
+const ROW = {
+  id: true,
+  hostId: true,
+  number: true,
+  status: true,
+  origin: true,
+  added: true,
+  removed: true,
+  createdAt: true,
+  decidedAt: true,
+  author: NAME,
+  decidedBy: NAME,
+  _count: { select: { uses: true } },
+} as const satisfies Prisma.RuleVersionSelect;
+
+type Selected = Prisma.RuleVersionGetPayload<{ select: typeof ROW }>;
+
+/** `author` is null for an edit on disk. `added` and `removed` count constraints. */
+export type VersionRow = Omit<Selected, "_count"> & { runCount: number };
+
+export interface VersionView extends VersionRow, Comparison {
+  host: Pick<Host, "id" | "name">;
+  /** What it is compared with: the version that was in force when it came. */
+  base: Pick<RuleVersion, "id" | "number"> | null;
+  files: FileDiff[];
+  skipped: Skipped[];
+  /** Why it cannot be used whole, if so. */
+  held?: Held;
+  /** The same for the version that was in force when it came. */
+  baseHeld?: Held;
+  /** What a revert to it would change in the rules that hold now. Missing where there can be none. */
+  revert?: Comparison & { against: string };
+  /** The latest of the `runCount` that used it. */
+  runs: Pick<Run, "id" | "title" | "status" | "createdAt">[];
+}
+
+/** Newest first. Pages count from 1. */
+export async function listVersions(
+  ctx: Context,
+  host: Host,
+  page: number = 1,
+): Promise<{ versions: VersionRow[]; page: number; pages: number }> {
+  await rulesInForce(ctx, host);
+  const where = { hostId: host.id };
+  const pages = Math.max(1, Math.ceil((await ctx.db.ruleVersion.count({ where })) / PAGE_SIZE));
+  const shown = Math.min(Math.max(1, Math.trunc(page) || 1), pages);
+  const rows = await ctx.db.ruleVersion.findMany({
+    where,
+    select: ROW,
+    orderBy: { number: "desc" },
+    skip: (shown - 1) * PAGE_SIZE,
+    take: PAGE_SIZE,
+  });
+  return { versions: rows.map(toRow), page: shown, pages };
+}
+
+/** All of it is masked. */
+export async function viewVersion(ctx: Context, id: number): Promise<VersionView> {
+  const { hostId } = await getVersion(ctx.db, id);
+  // First, as an edit that nobody has noticed yet can change the version's status.
+  const inForce = await rulesInForce(ctx, await getHost(ctx.db, hostId));
+  const version = await getVersion(ctx.db, id);
+  const { host, base, ...row } = await ctx.db.ruleVersion.findUniqueOrThrow({
+    where: { id },
+    select: { ...ROW, base: true, host: { select: { id: true, name: true } } },
+  });
+  const before = await tryToOpen(ctx.config, base);
+  const isKept = version.status === "kept";
+  const after = isKept ? undefined : await tryToOpen(ctx.config, version);
+  const held = isKept ? undefined : await findHeld(ctx.config, version, after);
+  const sources = after?.rules ?? tryToRead(ctx.config, version);
+  const { loosened = [], tightened = [] } = after
+    ? await compareRules(before?.rules, after.rules)
+    : {};
+  const onDisk = inForce.problem
+    ? undefined
+    : (inForce.pending ?? inForce.rejected ?? inForce.current);
+  const canRevert = after && !held && version.status !== "pending" && onDisk?.id !== id;
+  return {
+    ...toRow(row),
+    host,
+    base: before ? { id: before.id, number: before.number } : null,
+    files: sources ? diffSources(before?.rules, sources) : [],
+    skipped: sources?.skipped ?? [],
+    held,
+    baseHeld: await findHeld(ctx.config, base, before),
+    revert: canRevert ? await previewRevert(inForce.rules, after.rules) : undefined,
+    loosened: await maskDifferences(loosened),
+    tightened: await maskDifferences(tightened),
+    runs: await ctx.db.run.findMany({
+      where: { ruleUses: { some: { versionId: id } } },
+      select: { id: true, title: true, status: true, createdAt: true },
+      orderBy: { id: "desc" },
+      take: RUNS_SHOWN,
+    }),
+  };
+}
+
+/** The rules that hold now include the bans of a version that waits or was rejected. */
+async function previewRevert(now: VersionedRules, then: RuleSet): Promise<VersionView["revert"]> {
+  const { loosened, tightened } = await inSlices(compareSteps(now.constraints, then.constraints));
+  return {
+    loosened: await maskDifferences(loosened),
+    tightened: await maskDifferences(tightened),
+    against: now.version,
+  };
+}
+
+function toRow({ _count, ...row }: Selected): VersionRow {
+  return { ...row, runCount: _count.uses };
+}

@@ -1,0 +1,27 @@
+import type { Context } from "@/lib/platform/context";
+import { type Host, listHosts } from "@/lib/platform/db";
+import { readDisk } from "./disk";
+import { findCurrent, inTurn, reconcile } from "./reconcile";
+import type { Known, RulesInForce } from "./state";
+
+/**
+ * The rules that hold on a host now. It reads the files, so it sees an edit at once, but compiles
+ * and writes only when they have changed. Not for use inside a transaction.
+ */
+export async function rulesInForce(
+  ctx: Context,
+  host: Pick<Host, "id" | "rulesFile">,
+): Promise<RulesInForce> {
+  const { fingerprint } = await readDisk(host.rulesFile);
+  const known = await findCurrent(ctx, host.id, fingerprint);
+  return (known ?? (await inTurn(ctx, host.id, () => reconcile(ctx, host.id)))).inForce;
+}
+
+/** Every host as it was last seen, which the watch keeps recent. It reads only hosts not yet seen. */
+export async function lastSeen(ctx: Context): Promise<(Known & { host: Host })[]> {
+  const look = async (host: Host): Promise<Known & { host: Host }> => {
+    const known = ctx.rulebook.known.get(host.id);
+    return { host, ...(known ?? (await inTurn(ctx, host.id, () => reconcile(ctx, host.id)))) };
+  };
+  return Promise.all((await listHosts(ctx.db)).map(look));
+}

@@ -1,0 +1,25 @@
+// Each host's rule files over time: their versions, and which one is in force.
+export { builtInRules } from "./built-in";
+export { compileChecked } from "./compiled";
+export { acceptVersion, rejectVersion } from "./decide";
+export { diagnoseRules, type HostWithVersions, listHostsWithVersions } from "./diagnose";
+export type { Hunk } from "./diff";
+export { draftInput, editableFiles, type Offer, openDraft, toOffer } from "./editing/draft";
+export { type Inspection, inspectRules } from "./editing/inspect";
+export { type Review, reviewDraft } from "./editing/review";
+export { settlePassage, type ShownPassage, showPassage } from "./editing/settle";
+export { listVersions, type VersionRow, type VersionView, viewVersion } from "./history";
+export { lastSeen, rulesInForce } from "./in-force";
+export { chooseRules, maskAhead, maskedRules, type TaskRules } from "./loading/choose";
+export { mutedExamples } from "./loading/examples";
+export { createLoading } from "./loading/state";
+export { openEmbedder, vectorOf } from "./loading/vectors";
+export { findLostKey, hadOtherKey } from "./lost-key";
+export { describeMeanwhile } from "./meanwhile";
+export { type RuleNotice, ruleNotices } from "./notices";
+export { inTurn, reconcile } from "./reconcile";
+export { revertTo } from "./revert";
+export { type OpenFile, openForEdit, type Saved, saveDraft } from "./save";
+export { createRulebook, type VersionedRules } from "./state";
+export { findLatest, getVersion, openVersion, tryToOpen } from "./stored";
+export { onRulesInForce, watchRules } from "./watch";

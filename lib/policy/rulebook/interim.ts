@@ -1,0 +1,30 @@
+import { sha256 } from "@/lib/base/digest";
+import { each, type Steps } from "@/lib/base/steps";
+import { type Difference, notImplied, type Source } from "@/lib/engine/rules";
+import type { VersionedRules } from "./state";
+import type { OpenVersion } from "./stored";
+
+/** While a version waits or stands rejected, the rules in force are tightened as it would. */
+export function* withTightenings(
+  current: VersionedRules,
+  pending: OpenVersion,
+  tightened: Difference[],
+): Steps<VersionedRules> {
+  if (tightened.length === 0) return current;
+
+  // The same line of the same file says something else in each version.
+  const renamed = <Cited extends Pick<Source, "file">>(it: Cited): Cited => {
+    return { ...it, file: `${it.file} (version ${pending.number})` };
+  };
+  const those = (change: Difference["change"]): Difference["constraint"][] =>
+    tightened.filter((it) => it.change === change).map(({ constraint }) => constraint);
+  const withdrawn = those("removed");
+  const stays = yield* each(current.constraints, (it) => notImplied([it], withdrawn).length > 0);
+  const kept = current.constraints.filter((_, at) => stays[at]);
+  return {
+    ...current,
+    constraints: [...kept, ...those("added").map(renamed)],
+    version: sha256(`${current.version}\n${pending.digest}`),
+    waiting: { versionId: pending.id, documents: pending.rules.documents.map(renamed) },
+  };
+}

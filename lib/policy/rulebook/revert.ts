@@ -1,0 +1,95 @@
+import { stat } from "node:fs/promises";
+import { z } from "zod";
+import { BelayError, isBelayError } from "@/lib/base/errors";
+import { parseInput, rowId } from "@/lib/base/input";
+import type { RuleSources, SourceFile } from "@/lib/engine/rules";
+import type { Context } from "@/lib/platform/context";
+import { getHost, type Host, recordEvent, type RuleVersion } from "@/lib/platform/db";
+import { copyAside, findSurplus, setAside, writeSources } from "@/lib/platform/machines";
+import { type Actor, requireRole } from "@/lib/team/auth";
+import { compileChecked } from "./compiled";
+import { textsOf } from "./diff";
+import { keepUnrecorded, readText } from "./overwrite";
+import { inTurn, reconcile } from "./reconcile";
+import type { RulesInForce } from "./state";
+import { getVersion, sourcesOf } from "./stored";
+
+const revertInput = z.object({
+  versionId: rowId,
+  /** The `version` of the rules in force that the revert was shown against. */
+  against: z.string().optional(),
+});
+
+interface Reverted extends Omit<RulesInForce, "rules"> {
+  /** The files that were in another encoding, and are now UTF-8. */
+  becameUtf8: string[];
+  /** The new names of files that could not be read, or that the version did not have. */
+  setAside: string[];
+}
+
+/** Writes a version's files back. One that was never in force waits like any edit, if it loosens. */
+export async function revertTo(ctx: Context, actor: Actor, input: unknown): Promise<Reverted> {
+  requireRole(actor, "admin");
+  const { versionId, against } = parseInput(revertInput, input);
+  const { hostId } = await getVersion(ctx.db, versionId);
+
+  return inTurn(ctx, hostId, async () => {
+    const before = await reconcile(ctx, hostId);
+    if (against !== undefined && against !== before.inForce.rules.version) {
+      const remedy = "Look again at what the revert would loosen.";
+      throw new BelayError("conflict", `The rules changed while this page was open. ${remedy}`);
+    }
+    const host = await getHost(ctx.db, hostId);
+    const version = await getVersion(ctx.db, versionId);
+    const sources = sourcesOf(ctx.config, version);
+    await requireRevertible(host, version, sources);
+
+    const replaced = new Map<string, string>();
+    const changed: SourceFile[] = [];
+    const copies: string[] = [];
+    for (const [file, text] of textsOf(sources)) {
+      const onDisk = await readText(file).catch(async (error: unknown) => {
+        if (!isBelayError(error, "invalid") || !(await stat(file)).isFile()) throw error;
+        // The history holds only text, so what cannot be read is kept as it is.
+        copies.push(await copyAside(file));
+        return "";
+      });
+      // A missing file reads as empty too.
+      if (onDisk === text && text !== "") continue;
+      replaced.set(file, onDisk);
+      changed.push({ file, text });
+    }
+    await keepUnrecorded(ctx, host, replaced);
+    const becameUtf8 = await writeSources(changed);
+    const moved = await setAside(await findSurplus(sources));
+    await ctx.transact((tx) =>
+      recordEvent(tx, { type: "rules.reverted", data: { hostId, versionId }, by: actor }),
+    );
+
+    const wasInForce = version.status === "in_force" || version.status === "earlier";
+    const {
+      inForce: { rules, ...state },
+    } = await reconcile(ctx, hostId, {
+      origin: "revert",
+      by: actor,
+      trusts: (digest) => wasInForce && digest === version.digest,
+    });
+    return { ...state, becameUtf8, setAside: [...copies, ...moved] };
+  });
+}
+
+async function requireRevertible(
+  host: Host,
+  { number, status }: RuleVersion,
+  sources: RuleSources,
+): Promise<void> {
+  if (status === "kept") {
+    const remedy = "Copy what you need from its diff into the editor.";
+    throw new BelayError("invalid", `Version ${number} was never a valid set of rules. ${remedy}`);
+  }
+  if (sources.root !== host.rulesFile) {
+    const remedy = "Point the host at that path in Settings first.";
+    throw new BelayError("conflict", `Version ${number} is of ${sources.root}. ${remedy}`);
+  }
+  await compileChecked(sources);
+}

@@ -1,0 +1,104 @@
+import { z } from "zod";
+import { sha256 } from "@/lib/base/digest";
+import { BelayError, isBelayError } from "@/lib/base/errors";
+import { parseInput, rowId } from "@/lib/base/input";
+import { formatBytes } from "@/lib/base/text";
+import { tidyText } from "@/lib/engine/rules";
+import type { Context } from "@/lib/platform/context";
+import { getHost, recordEvent } from "@/lib/platform/db";
+import {
+  MAX_RULE_BYTES,
+  readRuleSources,
+  requireIntact,
+  writeSources,
+} from "@/lib/platform/machines";
+import { type Actor, requireRole } from "@/lib/team/auth";
+import { compileChecked } from "./compiled";
+import { keepUnrecorded, readText } from "./overwrite";
+import { inTurn, reconcile } from "./reconcile";
+import type { Known, RulesInForce } from "./state";
+
+const openInput = z.object({ hostId: rowId, file: z.string("The file is missing.") });
+
+const saveInput = openInput.extend({
+  text: z
+    .string("The text is missing.")
+    .refine(
+      (text) => Buffer.byteLength(text) <= MAX_RULE_BYTES,
+      `The text is over the limit of ${formatBytes(MAX_RULE_BYTES)}. Move what is not a rule to another file.`,
+    )
+    .overwrite(tidyText),
+  baseDigest: z.string("The digest of the opened text is missing."),
+});
+
+export interface OpenFile {
+  /** Not masked. Empty for a settings file or an import that does not exist yet. */
+  text: string;
+  /** The `baseDigest` of the next save. */
+  digest: string;
+}
+
+export interface Saved extends Omit<RulesInForce, "rules"> {
+  digest: string;
+  /** The file was in another encoding, and is now UTF-8. */
+  becameUtf8: boolean;
+}
+
+/** The file as it is on disk, even if that is broken or not in force. */
+export async function openForEdit(ctx: Context, actor: Actor, input: unknown): Promise<OpenFile> {
+  requireRole(actor, "admin");
+  const { hostId, file } = parseInput(openInput, input);
+  requireOwnFile(await inTurn(ctx, hostId, () => reconcile(ctx, hostId)), file);
+  const text = await readText(file);
+  return { text, digest: sha256(text) };
+}
+
+/** Writes one file. If that loosens the rules, the result names the version that now waits. */
+export async function saveDraft(ctx: Context, actor: Actor, input: unknown): Promise<Saved> {
+  requireRole(actor, "admin");
+  const { hostId, file, text, baseDigest } = parseInput(saveInput, input);
+  requireIntact(text, file);
+
+  return inTurn(ctx, hostId, async () => {
+    const host = await getHost(ctx.db, hostId);
+    const known = await reconcile(ctx, hostId);
+    requireOwnFile(known, file);
+    await checkDraft(host.rulesFile, file, text, known.inForce.problem !== undefined);
+    const onDisk = await readText(file);
+    if (sha256(onDisk) !== baseDigest) {
+      const remedy = "Copy your text, open the file again and redo your changes.";
+      throw new BelayError("conflict", `${file} has changed since you opened it. ${remedy}`);
+    }
+
+    let converted: string[] = [];
+    if (text !== onDisk) {
+      await keepUnrecorded(ctx, host, new Map([[file, onDisk]]));
+      converted = await writeSources([{ file, text }]);
+      await ctx.transact((tx) =>
+        recordEvent(tx, { type: "rules.saved", data: { hostId, file }, by: actor }),
+      );
+    }
+    const { rules, ...state } = (await reconcile(ctx, hostId, { origin: "editor", by: actor }))
+      .inForce;
+    return { ...state, digest: sha256(text), becameUtf8: converted.length > 0 };
+  });
+}
+
+function requireOwnFile({ paths }: Known, file: string): void {
+  if (paths.includes(file)) return;
+  throw new BelayError("forbidden", `${file} is not one of this host's rule files.`);
+}
+
+async function checkDraft(
+  root: string,
+  file: string,
+  text: string,
+  isBroken: boolean,
+): Promise<void> {
+  try {
+    await compileChecked(await readRuleSources(root, new Map([[file, text]])));
+  } catch (error) {
+    // Two broken files must be mendable one at a time.
+    if (!(isBroken && isBelayError(error) && !error.message.includes(file))) throw error;
+  }
+}

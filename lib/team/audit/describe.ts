@@ -1,0 +1,241 @@
+import { formatBytes, formatList, formatNumber, formatUtc, plural } from "@/lib/base/text";
+import type { EventData } from "@/lib/platform/db";
+import { describeBudgetChange, describePrice, formatDollars } from "@/lib/team/spend";
+import { describeCheck, describeRefresh } from "./context-wording";
+import { INCIDENT_WORDINGS } from "./incident-wordings";
+import { describePassedOver, describeStanding } from "./tier-wording";
+import type { Names, Wording, Wordings } from "./wording";
+
+export interface Description {
+  /** Follows the name of whoever acted: "approved a command". */
+  action: string;
+  detail?: string;
+}
+
+const VERDICTS = {
+  allow: "allowed a command",
+  ask: "found that a command needs a person",
+  deny: "denied a command",
+};
+
+const VERSION_STATES: Record<string, string> = {
+  in_force: "It came into force.",
+  pending: "It waits for an admin.",
+  kept: "It is a copy of text that was about to be overwritten.",
+};
+
+const LINKS: Record<string, string> = { setup: "the first admin's", reset: "a password reset" };
+
+/** A type that is not here is shown by its name and fields. */
+const WORDINGS: Wordings = {
+  ...INCIDENT_WORDINGS,
+  "run.started": ({ title }) => ["started a run", title],
+  "channel.added": ({ name, kind }) => `added the ${kind} channel ${name}`,
+  "channel.removed": ({ name }) => `removed the channel ${name}`,
+  "run.split": ({ others }) =>
+    `gave the task's other goals runs of their own: ${others.join(", ")}`,
+  "run.cancel_asked": () => "asked to cancel a run",
+  "run.ended": ({ status, outcome }) => [`ended a run as ${status}`, outcome],
+
+  "rules.loaded": ({ file, problem }) => ["loaded the rules for a run", problem ?? file],
+  "prompt.packed": ({ sent, leftOut }) =>
+    `put ${plural(sent, "section")} of the rules in the prompt, and left out ${leftOut}`,
+  "prompt.truncated": ({ message }) => ["could not fit all rules in the prompt", message],
+  "prompt.refused": ({ model, window, sections }) => [
+    `sent nothing to ${model}, as the task and its critical rules do not fit ${plural(window, "token")}`,
+    sections.join("; "),
+  ],
+  "model.started": ({ model }) => `asked ${model} for the next step`,
+  "model.answered": () => "answered",
+  "model.failed": ({ error }) => ["got no answer from the model", error],
+  "plan.refused": ({ problem }) => ["refused the model's answer", problem],
+  "plan.reported": ({ report }) => ["gave its report", report],
+
+  "context.measured": ({ window, ...parts }) => [
+    `measured a prompt against its window of ${plural(window, "token")}`,
+    listFields(parts),
+  ],
+  "context.signalled": ({ message }) => ["saw a sign of a poisoned context", message],
+  "context.extracted": ({ problem }) => ["had a reader go through a large output", problem],
+  "context.checked": (check) => ["put off a change for a check", describeCheck(check)],
+  "context.refreshed": (refresh) => ["started a fresh context", describeRefresh(refresh)],
+  "context.held": () => "held a run for a person, as its context went wrong again",
+
+  "step.proposed": ({ reason }) => ["proposed a command", reason],
+  "guard.checked": ({ verdict, risk, summary, last }) => [
+    `${VERDICTS[verdict]}${last ? " at its last check" : ""}, at risk ${risk}`,
+    summary,
+  ],
+  "retry.noticed": ({ message }) => ["noticed another try at something refused", message],
+
+  "approval.requested": ({ why }) => ["asked for approval", why],
+  "approval.decided": ({ approved, reason, uncounted }) => [
+    `${approved ? "approved" : "rejected"} a command`,
+    uncounted ? `The yes of ${formatList(uncounted)} no longer counted.` : reason,
+  ],
+  "approval.voted": ({ solo, missing, ...tiers }) => [
+    (solo ? "voted for their own command, in solo mode" : "voted for a command") +
+      describePassedOver(tiers),
+    missing > 0 ? `It needed ${missing} more.` : undefined,
+  ],
+  "approval.glass_broken": ({ quorum, reason, ...tiers }) => [
+    `broke the glass past a quorum of ${quorum}${describePassedOver(tiers)}`,
+    reason,
+  ],
+  "step.resubmitted": ({ edited, fromRunId }) =>
+    `${edited ? "edited and resubmitted" : "requeued"} a command of run ${fromRunId}`,
+  "host.approvals_changed": ({ quorum, highRiskQuorum, soloMode, approverIds }, { host }) => [
+    `changed who approves on ${host}`,
+    `Quorum ${quorum}, or ${highRiskQuorum} at high risk, of ${approverIds.length || "all"} approvers. Solo mode is ${soloMode ? "on" : "off"}.`,
+  ],
+  "approval.expired": () => "let an approval expire",
+  "approval.rechecked": () => "checked a request against changed rules, and kept it",
+  "approval.voided": ({ why }) => ["voided an approval", why],
+
+  "settings.tiers_changed": ({ hasNewKey, ...changes }) => [
+    `changed the model tiers${hasNewKey ? ", with a new API key" : ""}`,
+    JSON.stringify(changes),
+  ],
+  "review.called": ({ why }) => ["called for a review", why],
+  "opinion.given": ({ tier, status, said, late }) => [
+    `reported${late ? ", after the decision," : ""} that ${describeStanding(tier, status)}`,
+    said,
+  ],
+  "verifier.tested": ({ model, right, total, passed }) =>
+    `found that ${model} ${passed ? "passes" : "fails"} the verifier's test, with ${right} of ${total} right`,
+
+  "execution.started": ({ cwd }) => ["started a command", `In ${cwd}`],
+  "execution.ended": ({ ending, exitCode, removed, audit }) => [
+    exitCode === null
+      ? `saw a command end with no exit code (${inWords(ending)})`
+      : `saw a command end with exit code ${exitCode}`,
+    [
+      ...(removed.files > 0 ? [`It removed ${files(removed)}.`] : []),
+      ...(audit?.breaches ?? []).map(({ message }) => `Rule broken: ${message}`),
+    ].join(" "),
+  ],
+  "execution.released": ({ client, machine, cwd }) => [
+    `let ${client} run a command`,
+    `On ${machine}, in ${cwd}`,
+  ],
+  "execution.lost": () => "lost track of a command, so its outcome is unknown",
+  "execution.settled": ({ succeeded, note }) => [
+    `found that a command had ${succeeded ? "succeeded" : "failed"}`,
+    note,
+  ],
+
+  "rule.waived": ({ statement, reason }) => ["waived a rule", `${statement}\nReason: ${reason}`],
+  "undo.kept": (copy) => `kept a copy of ${files(copy)}`,
+  "undo.restored": ({ restored, skipped, setAside }) => {
+    const said = `restored ${plural(restored, "file")}${skipped > 0 ? `, and skipped ${skipped}` : ""}`;
+    return setAside?.count ? [said, ["Set aside:", ...setAside.first].join("\n")] : said;
+  },
+  "undo.discarded": () => "discarded a kept copy",
+
+  "rules.version_recorded": ({ status }, { host, version }) => [
+    `recorded ${version} of the rules of ${host}`,
+    VERSION_STATES[status],
+  ],
+  "rules.version_decided": ({ accepted }, { host, version }) =>
+    `${accepted ? "accepted" : "rejected"} ${version} of the rules of ${host}`,
+  "rules.version_withdrawn": (_, { host, version }) =>
+    `withdrew ${version} of the rules of ${host}`,
+  "rules.source_skipped": ({ why }, { host }) => [`skipped a rule file of ${host}`, why],
+  "rules.fell_back": ({ problem }, { host }) => [`could not use the rules of ${host}`, problem],
+  "rules.healed": (_, { host }) => `found the rules of ${host} usable again`,
+  "rules.saved": ({ file }, { host }) => [`edited the rules of ${host}`, file],
+  "rules.reverted": (_, { host, version }) => `reverted the rules of ${host} to ${version}`,
+
+  "audit.chained": ({ through }) => [
+    `chained the log up to event ${formatNumber(through)}, at an upgrade`,
+    "The chain cannot show a change that was made to those events before this.",
+  ],
+
+  "data.restored": ({ backedUpAt }) =>
+    `started on the backup of ${formatUtc(new Date(backedUpAt))} UTC`,
+  "data.pruned": ({ days, texts }) =>
+    `deleted ${plural(texts, "output or prompt", "outputs and prompts")} over ${days} days old`,
+  "data.disk_filled": ({ freeBytes }) => `found ${formatBytes(freeBytes)} left on its own disk`,
+
+  "host.saved": ({ name, hostId, ...settings }) => [`saved the host ${name}`, listFields(settings)],
+  "host.reset": (_, { host }) => `reset the host ${host}`,
+  "attention.started": ({ kind, calls }, { host }) => [
+    `started a measurement on ${host}`,
+    `Kind: ${kind}. ${plural(calls, "call")}.`,
+  ],
+  "attention.cancelled": (_, { host }) => `cancelled a measurement on ${host}`,
+  "attention.regressed": ({ sections }, { host }) => [
+    `found rules of ${host} that the model follows less well`,
+    sections.join("; "),
+  ],
+  "attention.probe_changed": ({ isAdded, breaking, twin }, { host }) => [
+    `${isAdded ? "added" : "removed"} a probe on ${host}`,
+    `Breaks the rule: ${breaking}. Does not: ${twin}`,
+  ],
+  "settings.changed": (settings) => ["saved the settings", listFields(settings)],
+  "settings.gateway_changed": (settings) => ["saved the gateway's settings", listFields(settings)],
+  "budget.changed": ({ before, after }) => [
+    "saved the budget",
+    describeBudgetChange(before, after),
+  ],
+  "budget.price_changed": ({ model, before, after }) => [
+    `changed the price of ${model}`,
+    `Before: ${describePrice(before)}. After: ${describePrice(after)}.`,
+  ],
+  "budget.charge_corrected": ({ model, before, after, reason }) => [
+    `corrected an assumed charge for ${model}`,
+    `${formatDollars(before)} to ${formatDollars(after)}: ${reason}`,
+  ],
+  "budget.warned": ({ cap, month, limit, spent }) => [
+    `warned about the ${cap} cap of ${month}`,
+    `${formatDollars(spent)} of ${formatDollars(limit)} was used.`,
+  ],
+  "pause.changed": ({ paused }) => (paused ? "paused Belay" : "resumed Belay"),
+  "model.install_accepted": () => "agreed to install a model",
+  "link.created": ({ kind, email, role }) =>
+    kind === "invite"
+      ? `invited ${email} as ${role}`
+      : `made ${LINKS[kind] ?? "a"} link${email ? ` for ${email}` : ""}`,
+  "link.revoked": ({ email }) => `revoked the link for ${email}`,
+  "key.created": ({ name, role, userId }, { user }) =>
+    `made the API key ${name}, as ${role}${userId ? `, for ${user}` : ""}`,
+  "key.revoked": ({ name }) => `revoked the API key ${name}`,
+  "user.joined": ({ role }) => `joined as ${role}`,
+  "user.password_reset": () => "set a new password",
+  "user.changed": ({ role, disabled }, { user }) =>
+    `set ${user} to ${role}, ${disabled ? "disabled" : "enabled"}`,
+};
+
+export function describeEvent(type: string, data: unknown, names: Names): Description {
+  const wording = WORDINGS[type as keyof EventData] as Wording<unknown> | undefined;
+  try {
+    const words = wording?.(data, names);
+    if (typeof words === "string") return { action: words };
+    if (Array.isArray(words)) return { action: words[0], detail: words[1] || undefined };
+  } catch {
+    // An event that was tampered with must still show, and not take the page down.
+  }
+  return { action: `recorded “${inWords(type)}”`, detail: listFields(data) || undefined };
+}
+
+function files({ files: count, bytes }: { files: number; bytes: number }): string {
+  return `${plural(count, "file")} (${formatBytes(bytes)})`;
+}
+
+function listFields(data: unknown): string {
+  return Object.entries(data ?? {})
+    .filter(([key]) => !key.endsWith("Digest"))
+    .map(([key, value]) => `${inWords(key)}: ${valueInWords(value)}`)
+    .join(" · ");
+}
+
+function valueInWords(value: unknown): string {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (value === null) return "none";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** `approval.break_glass` and `rulesFile` become "approval break glass" and "rules file". */
+function inWords(name: string): string {
+  return name.replace(/[._]|(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();
+}

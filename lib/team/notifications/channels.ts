@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { BelayError } from "@/lib/base/errors";
+import { parseInput, rowId, typedText } from "@/lib/base/input";
+import { seal } from "@/lib/engine/secrets";
+import type { Context } from "@/lib/platform/context";
+import { type Channel, ChannelKind, recordEvent, type Tx } from "@/lib/platform/db";
+import { type Actor, requireRole } from "@/lib/team/auth";
+import { type Message, notify } from "./notify";
+import { newSigningSecret } from "./webhook";
+
+const MAX_CHANNELS = 20;
+
+const newChannel = z.object({
+  kind: z.enum(ChannelKind, "The kind must be slack or webhook."),
+  name: typedText("The name", 60).refine(
+    (name) => !name.includes("://"),
+    "The name is shown and recorded, so it cannot hold a URL.",
+  ),
+  url: typedText("The URL", 2000)
+    .refine(
+      (url) => /^https?:\/\/\S+$/i.test(url) && URL.canParse(url),
+      "The URL must be a whole address with no spaces, starting with https:// or http://.",
+    )
+    .transform((url) => new URL(url).href),
+});
+
+const chosenChannel = z.object({ channelId: rowId });
+
+/** Returns a webhook's signing secret, which cannot be had again. */
+export async function addChannel(
+  ctx: Context,
+  actor: Actor,
+  input: unknown,
+): Promise<string | undefined> {
+  requireRole(actor, "admin");
+  const { kind, name, url } = parseInput(newChannel, input);
+  const signingSecret = kind === "webhook" ? newSigningSecret() : undefined;
+  const sealedUrl = seal(url, ctx.config.secret);
+  const sealedSecret = signingSecret && seal(signingSecret, ctx.config.secret);
+  await ctx.transact(async (tx) => {
+    if (await tx.channel.findUnique({ where: { name } })) {
+      throw new BelayError("conflict", `A channel is already named ${name}. Choose another name.`);
+    }
+    if ((await tx.channel.count()) >= MAX_CHANNELS) {
+      throw new BelayError("invalid", `The limit is ${MAX_CHANNELS} channels. Remove one first.`);
+    }
+    const { id } = await tx.channel.create({ data: { kind, name, sealedUrl, sealedSecret } });
+    await recordEvent(tx, {
+      type: "channel.added",
+      data: { channelId: id, name, kind },
+      by: actor,
+    });
+  });
+  return signingSecret;
+}
+
+/** Goes through the outbox, so that it tests what a real message meets. */
+export async function testChannel(ctx: Context, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const { channelId } = parseInput(chosenChannel, input);
+  await ctx.transact(async (tx) => {
+    const { name } = await getChannel(tx, channelId);
+    const message: Message = {
+      type: "test",
+      summary: `A test of the channel ${name}`,
+      details: [`Sent by ${actor.name}.`],
+      path: "/settings/notifications",
+      data: {},
+    };
+    await notify(tx, message, { channelId });
+  });
+}
+
+/** Its deliveries go with it, sent or not. */
+export async function removeChannel(ctx: Context, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const { channelId } = parseInput(chosenChannel, input);
+  await ctx.transact(async (tx) => {
+    const { name } = await getChannel(tx, channelId);
+    await tx.channel.delete({ where: { id: channelId } });
+    await recordEvent(tx, { type: "channel.removed", data: { channelId, name }, by: actor });
+  });
+}
+
+async function getChannel(tx: Tx, id: number): Promise<Channel> {
+  const channel = await tx.channel.findUnique({ where: { id } });
+  if (channel) return channel;
+  throw new BelayError("not_found", "This channel has been removed. Reload the page.");
+}
