@@ -6,7 +6,7 @@ const SLOW = "lib/**/*.slow.test.ts";
 const NO_WORKFLOWS = [
   "lib/{base,engine}/**",
   "lib/platform/{db,machines,models,postgres,storage/sqlite}/**",
-  "lib/platform/storage/backup.test.ts",
+  "lib/platform/storage/{backup,released}.test.ts",
   "lib/agents/{planner,advisers,analyst}/**",
   "lib/operations/upkeep/own-disk.test.ts",
   "lib/edges/{cli,server}/**",
