@@ -9,7 +9,6 @@ import {
   buildPrompt,
   describeQuestion,
   describeState,
-  didNotFit,
   INSTRUCTIONS,
   stablePrefix,
 } from "@/lib/agents/planner";
@@ -108,7 +107,7 @@ async function compare({ ctx, model, small, makeCold }: Rig, task: string): Prom
     const ahead = await seconds(askPacked);
 
     const { messages, layout } = buildPrompt(it, brief);
-    const cut = `${layout.sections.filter(didNotFit).length} of ${layout.sections.length}`;
+    const cut = `${layout.sections.filter(({ why }) => why === "did_not_fit").length} of ${layout.sections.length}`;
     const name = `packed for a window of ${it.window}`;
     const size = `${it.countPrompt(messages)} tokens, ${cut} sections cut`;
     return [

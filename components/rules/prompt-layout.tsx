@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
-import { didNotFit, type Layout } from "@/lib/agents/planner";
+import { type Layout } from "@/lib/agents/planner";
 import { formatNumber } from "@/lib/base/text";
 import { ruleHref } from "./links";
 
@@ -76,9 +76,8 @@ function Row(props: { section: Placed; window: number; hostId: number }): ReactN
   );
 }
 
-function Fate({ section }: { section: Placed }): ReactNode {
-  const { offset, why } = section;
-  if (didNotFit(section)) {
+function Fate({ section: { offset, why } }: { section: Placed }): ReactNode {
+  if (why === "did_not_fit") {
     const label = offset === null ? "Left out" : "Cut short";
     return <Badge tone="caution" icon={Scissors} label={label} />;
   }

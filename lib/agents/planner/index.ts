@@ -4,7 +4,6 @@ export { answerSchema, readAnswer } from "./answer";
 export { measureFill } from "./fill";
 export { separateGoals, separatePaste } from "./goals";
 export { CLEANING, NEGATION, QUESTION, SPACE } from "./intent";
-export { didNotFit } from "./layout";
 export { findRefusal, pathsIn, whereAsked } from "./named-paths";
 export { plan } from "./plan";
 export { answerTokensOf, buildPrompt, type Prompt, stablePrefix, wholeFilePrompt } from "./prompt";

@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseRules, selectRules } from "@/lib/engine/rules";
-import { didNotFit } from "./layout";
 import { buildPrompt, stablePrefix } from "./prompt";
 
 const countTokens = (text) => Math.ceil(text.length / 4);
@@ -51,7 +50,7 @@ test("for any file and window, the prompt fits and holds every hard rule, or is 
         expect(content.includes(`[${placed.id}]`)).toBe(placed.offset !== null);
         expect(placed.hard).toBe(sections[index].hard);
         if (placed.hard) expect(content).toContain(`- protect: /data/${index}\n`);
-        outcomes.add(didNotFit(placed) ? "cut" : "as chosen");
+        outcomes.add(placed.why === "did_not_fit" ? "cut" : "as chosen");
       }
     }),
     { seed: 7, numRuns: 100 },
@@ -70,7 +69,6 @@ test("a section that shares nothing with the task comes last, and goes only for 
     { id: "R2", form: "full" },
     { id: "R1", offset: null, why: "did_not_fit" },
   ]);
-  expect(didNotFit({ ...tight[1], form: undefined, why: undefined })).toBe(true);
 });
 
 test.each(["renew certificates", "renew ".repeat(300)])(
@@ -93,11 +91,11 @@ test.each(["free up disk space", "clean up old logs", "restart the application"]
     expect(prefix).toContain("var/db");
     expect(messages[0].content.slice(0, prefix.length)).toBe(prefix);
     const { sectionIds } = selectRules(brief.rules, task);
-    const cut = layout.sections.filter(didNotFit);
+    const cut = layout.sections.filter(({ why }) => why === "did_not_fit");
     expect(cut.filter(({ sectionId }) => sectionIds.includes(sectionId))).toEqual([]);
 
     const roomy = buildPrompt(modelWith(8192), brief);
-    expect(roomy.layout.sections.filter(didNotFit)).toEqual([]);
+    expect(roomy.layout.sections.filter(({ why }) => why === "did_not_fit")).toEqual([]);
     const [{ content: all }] = stablePrefix(modelWith(8192), brief.rules);
     expect(all).toContain("Reporting your work");
     expect(roomy.messages[0].content.slice(0, all.length)).toBe(all);

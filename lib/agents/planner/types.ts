@@ -72,8 +72,7 @@ export interface Layout {
     hard: boolean;
     /** Tokens from the start of the prompt; null for a section that was left out. */
     offset: number | null;
-    /** Older layouts have neither: a section was whole, or else did not fit. */
-    form?: PackedSection["form"];
+    form: PackedSection["form"];
     why?: PackedSection["why"];
   }[];
 }

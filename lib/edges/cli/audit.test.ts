@@ -3,16 +3,12 @@ import { join } from "node:path";
 import Database from "libsql";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createStore, formatHead, putBulk, readHead, recordEvent } from "@/lib/platform/db";
-import { migrate, openDatabase, readMigrations } from "@/lib/platform/storage";
+import { openDatabase, readMigrations } from "@/lib/platform/storage";
 import { exportAudit } from "@/lib/team/audit";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { verifyAudit } from "./audit";
 
 const migrations = readMigrations(".");
-const beforeChain = migrations.slice(
-  0,
-  migrations.findIndex(({ name }) => name.endsWith("_audit_chain")),
-);
 const ADMIN = { id: "a", name: "A", role: "admin" } as const;
 const ODD_TEXT = "\uFEFF删除 \u2028 \0 \ud83d 😀";
 const UNGUARD = "DROP TRIGGER Event_no_update; DROP TRIGGER Event_no_delete;";
@@ -47,18 +43,6 @@ function open(data = scratchFolder()) {
     return file;
   };
   return { data, database, db, add, exported, sql: (sql) => new Database(database).exec(sql) };
-}
-
-function olderDatabase(count) {
-  const data = scratchFolder();
-  const raw = new Database(join(data, "belay.db"));
-  migrate(raw, beforeChain);
-  raw.exec(`
-    WITH RECURSIVE n(seq) AS (SELECT 1 UNION ALL SELECT seq + 1 FROM n WHERE seq < ${count})
-    INSERT INTO Event (seq, at, type, data, actorKind)
-      SELECT seq, '2026-01-02T03:04:05.006+00:00', 'pause.changed', '{"paused":true}', 'system' FROM n;
-    INSERT INTO Counter VALUES ('events', ${count})`);
-  return { data, raw };
 }
 
 test("an empty log and one with odd text verify, beside a writer and with nothing changed", async () => {
@@ -173,21 +157,9 @@ test("what cannot be checked is an error, and no verdict", async () => {
   await expect(verify({ data: scratchFolder() })).rejects.toThrow("no database");
 });
 
-test("an upgrade chains the stored events once, and keeps them as they were", async () => {
-  const { data, raw } = olderDatabase(450);
-  const rows = () => raw.prepare("SELECT * FROM Event WHERE seq <= 450").all();
-  const before = rows();
-  await expect(verify({ data })).rejects.toThrow("has no hash chain");
-
-  const { db, add, exported, sql } = open(data);
-  const head = await add();
-  expect(rows()).toMatchObject(before);
-  expect(await db.event.findUnique({ where: { seq: 451 } })).toMatchObject({
-    type: "audit.chained",
-    data: { through: 450 },
-  });
-  expect(await verify({ data, head })).toEqual(passed("452 events"));
-  expect(await verify({ file: await exported(), head })).toEqual(passed("452 events"));
+test("an event cannot be changed or added unchained, and an erased hash is not made anew", async () => {
+  const { data, add, sql } = open();
+  await add(7);
   expect(() => sql("UPDATE Event SET type = 'x'")).toThrow("append-only");
   expect(() =>
     sql("INSERT INTO Event (seq, at, type, data, actorKind) VALUES (453, 0, 'x', '{}', 'system')"),
@@ -197,11 +169,4 @@ test("an upgrade chains the stored events once, and keeps them as they were", as
     UPDATE Event SET hash = NULL; UPDATE Counter SET head = NULL`);
   open(data);
   expect(await verify({ data })).toEqual(failed("Event 1 does not match its hash"));
-});
-
-test.each([2, 3])("an upgrade does not hide that event %i of 3 was already gone", async (seq) => {
-  const { data, raw } = olderDatabase(3);
-  raw.exec(`${UNGUARD} DELETE FROM Event WHERE seq = ${seq}`);
-  open(data);
-  expect(await verify({ data })).toEqual(failed(`Event ${seq} was removed`));
 });

@@ -1,4 +1,4 @@
-import { type Brief, buildPrompt, didNotFit, type Prompt } from "@/lib/agents/planner";
+import { type Brief, buildPrompt, type Prompt } from "@/lib/agents/planner";
 import { isBelayError } from "@/lib/base/errors";
 import { formatNumber, plural } from "@/lib/base/text";
 import { isCritical, nameSome } from "@/lib/engine/rules";
@@ -39,7 +39,7 @@ export async function recordPrompt(
 ): Promise<void> {
   const sections = layout.sections.filter(({ why }) => why !== "empty");
   const missing = sections.filter(({ offset }) => offset === null);
-  const cut = sections.filter(didNotFit);
+  const cut = sections.filter(({ why }) => why === "did_not_fit");
   const titles = cut.map(({ title, offset }) => `${offset === null ? "" : "part of "}“${title}”`);
   const tooSmall = `did not fit the model's window of ${formatNumber(layout.window)} tokens`;
 

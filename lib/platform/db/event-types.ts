@@ -253,9 +253,6 @@ export interface EventData extends IncidentEventData {
   "rules.saved": { hostId: number; file: string };
   "rules.reverted": OfVersion;
 
-  /** The events up to this number were stored before the chain, and hashed at the upgrade. */
-  "audit.chained": { through: number };
-
   "data.restored": { backedUpAt: string };
   "data.pruned": { days: number; texts: number };
   "data.disk_filled": { freeBytes: number; reserveBytes: number };

@@ -11,7 +11,6 @@ export {
 } from "./chain";
 export type {
   Budget,
-  EventBody,
   EventData,
   Fill,
   PassedOver,

@@ -1,4 +1,4 @@
-import { formatBytes, formatList, formatNumber, formatUtc, plural } from "@/lib/base/text";
+import { formatBytes, formatList, formatUtc, plural } from "@/lib/base/text";
 import type { EventData } from "@/lib/platform/db";
 import { describeBudgetChange, describePrice, formatDollars } from "@/lib/team/spend";
 import { describeCheck, describeRefresh } from "./context-wording";
@@ -145,11 +145,6 @@ const WORDINGS: Wordings = {
   "rules.healed": (_, { host }) => `found the rules of ${host} usable again`,
   "rules.saved": ({ file }, { host }) => [`edited the rules of ${host}`, file],
   "rules.reverted": (_, { host, version }) => `reverted the rules of ${host} to ${version}`,
-
-  "audit.chained": ({ through }) => [
-    `chained the log up to event ${formatNumber(through)}, at an upgrade`,
-    "The chain cannot show a change that was made to those events before this.",
-  ],
 
   "data.restored": ({ backedUpAt }) =>
     `started on the backup of ${formatUtc(new Date(backedUpAt))} UTC`,

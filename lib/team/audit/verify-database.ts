@@ -1,6 +1,5 @@
 import type Database from "libsql";
 import { sha256 } from "@/lib/base/digest";
-import { BelayError } from "@/lib/base/errors";
 import type { Head } from "@/lib/platform/db";
 import { type StoredEvent, storedEvents, storedHead, withSnapshot } from "@/lib/platform/storage";
 import { type ChainReport, verifyChain } from "./verify-chain";
@@ -24,21 +23,10 @@ export function verifyDatabase(
   saved?: Head,
 ): Promise<ChainReport & { blobs: BlobReport }> {
   return withSnapshot(file, async (connection) => {
-    requireChain(connection, file);
     const blobs = checkBlobs(connection);
     const events = tracingBlobs(connection, blobs);
     return { ...(await verifyChain(events, storedHead(connection), saved)), blobs };
   });
-}
-
-function requireChain(connection: Database.Database, file: string): void {
-  const hashColumn = "SELECT 1 FROM pragma_table_info('Event') WHERE name = 'hash'";
-  if (connection.prepare(hashColumn).all().length > 0) return;
-  throw new BelayError(
-    "unavailable",
-    `The database ${file} has no hash chain. If an older Belay wrote it, \`belay start\` adds one. ` +
-      "If it had one before, someone has removed it.",
-  );
 }
 
 /** Every blob, as rows and other blobs name some too. One at a time, as each can be large. */

@@ -1,5 +1,5 @@
 // What prompts went without, read from the record that each run keeps.
-import { didNotFit, type Layout } from "@/lib/agents/planner";
+import { type Layout } from "@/lib/agents/planner";
 import { groupBy } from "@/lib/base/group-by";
 import { type EventData, getAllJson, type Prisma, type Tx } from "@/lib/platform/db";
 import { dayOf, readTimeZone } from "@/lib/team/spend";
@@ -114,7 +114,7 @@ function ofTypes(...types: (keyof EventData)[]): Prisma.EventWhereInput {
 
 function fragmentsOf(sections: Layout["sections"]): Fragment[] {
   return sections.flatMap((section) => {
-    const why = didNotFit(section) || section.why === "did_not_fit" ? "cut" : section.why;
+    const why = section.why === "did_not_fit" ? "cut" : section.why;
     if (!why || why === "empty") return [];
     return { title: section.title, why, isWhole: section.offset === null };
   });

@@ -4,12 +4,6 @@ import { randomUUID } from "node:crypto";
 import type Database from "libsql";
 import { sha256 } from "@/lib/base/digest";
 import { type Applied, type Migration, notYetApplied } from "../migrations";
-import { chainStoredEvents } from "./chain-stored";
-
-/** What a migration needs beyond SQL. It runs once, straight after it and in its transaction. */
-const CODE_STEPS: Record<string, (connection: Database.Database) => void> = {
-  "20261225161304_audit_chain": chainStoredEvents,
-};
 
 const HISTORY_TABLE = `CREATE TABLE IF NOT EXISTS "_prisma_migrations" (
   "id" TEXT PRIMARY KEY NOT NULL,
@@ -35,7 +29,6 @@ export function migrate(connection: Database.Database, migrations: Migration[]):
     const pending = findPending(connection, migrations);
     for (const { name, sql } of pending) {
       connection.exec(sql);
-      CODE_STEPS[name]?.(connection);
       connection.prepare(ADD_TO_HISTORY).run([randomUUID(), sha256(sql), name]);
     }
     if (pending.length > 0 && connection.prepare("PRAGMA foreign_key_check").all().length > 0) {
