@@ -5,7 +5,10 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Toasts } from "@/components/ui/toasts";
 
-export const metadata: Metadata = { title: { default: "Belay", template: "%s · Belay" } };
+export const metadata: Metadata = {
+  title: { default: "Belay", template: "%s · Belay" },
+  icons: { icon: { url: "/icon.svg", type: "image/svg+xml" } },
+};
 
 // Every page depends on who asks, and carries a nonce.
 export const dynamic = "force-dynamic";

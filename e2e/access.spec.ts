@@ -8,7 +8,7 @@ import { inviteAs, runStatus, signIn, startRun, visit } from "./support/steps";
 const built = (file) =>
   JSON.parse(readFileSync(join(import.meta.dirname, "../.next", file), "utf8"));
 
-const OPEN_ROUTES = /^\/(_|icon|sign-in|join|api\/health)/;
+const OPEN_ROUTES = /^\/(_|sign-in|join|api\/health)/;
 const OPEN_ACTIONS = ["signInAction", "redeemLinkAction", "signOutAction"];
 const ADMIN_ROUTES = ["/api/internal/audit"];
 /** Every other action is an admin's alone. */

@@ -9,7 +9,8 @@ function makeNextRelease(folder) {
   const [root, next] = [dirname(dirname(BIN)), join(folder, "next")];
   for (const name of ["bin", "dist", "prisma", "examples", "package.json", "next.config.mjs"])
     cpSync(join(root, name), join(next, name), { recursive: true });
-  for (const name of [".next", "node_modules"]) symlinkSync(join(root, name), join(next, name));
+  for (const name of [".next", "public", "node_modules"])
+    symlinkSync(join(root, name), join(next, name));
   const migration = join(next, "prisma/migrations/99990101000000_next");
   mkdirSync(migration);
   writeFileSync(join(migration, "migration.sql"), 'ALTER TABLE "Approval" ADD "next" TEXT;');
