@@ -8,7 +8,7 @@ import { runBelay, startServer } from "@/e2e/support/server";
 import { approve, comeAlive, createAccount, startRun } from "@/e2e/support/steps";
 import { addAlertRule } from "@/lib/operations/incidents";
 import { createStore } from "@/lib/platform/db";
-import { connect, databaseFile } from "@/lib/platform/storage";
+import { connectSqlite, databaseFile } from "@/lib/platform/storage";
 import { alertOf, webhookOf } from "@/lib/testing/alerts";
 import { finds, OLD_LOGS, plans } from "@/lib/testing/answers";
 import { startScriptedOllama } from "@/lib/testing/scripted-ollama";
@@ -53,7 +53,7 @@ const ollama = await startScriptedOllama();
 const env = { OLLAMA_HOST: ollama.url, OLLAMA_MODEL: ollama.model };
 const server = await startServer(["--port", "0", "--data", dataDir], env);
 const browser = await chromium.launch({ executablePath: process.env.BELAY_TEST_BROWSER });
-const db = connect(databaseFile(dataDir));
+const db = connectSqlite(databaseFile(dataDir));
 try {
   const page = await browser.newPage();
   await createAccount(page, server.setupLink ?? "", "Bench", "bench@example.com");

@@ -10,7 +10,7 @@ import { startServer } from "@/e2e/support/server";
 import { createAccount, visit } from "@/e2e/support/steps";
 import { createStore } from "@/lib/platform/db";
 import { LEASE_MS } from "@/lib/platform/jobs";
-import { connect, databaseFile } from "@/lib/platform/storage";
+import { connectSqlite, databaseFile } from "@/lib/platform/storage";
 import { DOLLAR, saveBudget } from "@/lib/team/spend";
 import { type HostedRequest, startScriptedHosted } from "@/lib/testing/scripted-hosted";
 import { reviewed } from "@/lib/testing/tiers";
@@ -54,7 +54,7 @@ async function measure(): Promise<void> {
   const server = await startServer(["--port", "0", "--no-model", "--data", dataDir]);
   const browser = await chromium.launch({ executablePath: process.env.BELAY_TEST_BROWSER });
   const hosted = await startScriptedHosted();
-  const db = connect(file);
+  const db = connectSqlite(file);
   try {
     const page = await browser.newPage();
     await createAccount(page, server.setupLink ?? "", "Bench", "bench@example.com");

@@ -6,7 +6,7 @@ import { type Browser, chromium, type Page } from "playwright";
 import { type Server, startServer } from "@/e2e/support/server";
 import { createAccount } from "@/e2e/support/steps";
 import { createStore, type PrismaClient } from "@/lib/platform/db";
-import { connect, databaseFile } from "@/lib/platform/storage";
+import { connectSqlite, databaseFile } from "@/lib/platform/storage";
 import { type ScriptedOllama, startScriptedOllama } from "@/lib/testing/scripted-ollama";
 import { clientOf, makeKey } from "./api-client";
 import { multiply } from "./history/multiply";
@@ -37,7 +37,7 @@ async function serveHistory(browser: Browser, ollama: ScriptedOllama, runs: numb
     startServer(["--port", port, "--data", dataDir], env);
   let server = await start("0");
   const { url } = server;
-  const [db, page] = [connect(databaseFile(dataDir)), await browser.newPage()];
+  const [db, page] = [connectSqlite(databaseFile(dataDir)), await browser.newPage()];
   cleanUps.push(() => Promise.all([db.$disconnect(), server.stop()]));
 
   await createAccount(page, server.setupLink ?? "", "Bench", "bench@example.com");

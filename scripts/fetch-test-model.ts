@@ -5,7 +5,7 @@ import {
   findOwnProgram,
   installModel,
   installOllama,
-  type Job,
+  type InstallJob,
   parseSource,
   startServer,
 } from "@/lib/platform/models";
@@ -15,7 +15,7 @@ import { importEmbedder } from "./import-embedder";
 const repository = process.argv[2] ?? TEST_MODEL;
 
 let lastStep = "";
-const job: Job = {
+const job: InstallJob = {
   ...testCache,
   signal: new AbortController().signal,
   report({ step }) {

@@ -2,13 +2,13 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import {
-  connect,
+  connectOllama,
   download,
   hubOf,
-  type Job,
+  type InstallJob,
   pruneStore,
   type Server,
-  type Source,
+  type ModelSource,
   upload,
 } from "@/lib/platform/models";
 
@@ -21,7 +21,11 @@ const FILES = [
   "model.safetensors",
 ];
 
-export async function importEmbedder(source: Source, server: Server, job: Job): Promise<void> {
+export async function importEmbedder(
+  source: ModelSource,
+  server: Server,
+  job: InstallJob,
+): Promise<void> {
   const folder = join(job.paths.downloads, "embedder");
   const origin = `${hubOf(job.env)}/${source.id}/resolve/main`;
   job.report({ step: `Downloading ${source.id}` });
@@ -34,7 +38,7 @@ export async function importEmbedder(source: Source, server: Server, job: Job): 
     for (const name of FILES)
       files[name] = await upload(join(folder, name), server.url, job.signal);
     const request = { model: source.name, files };
-    await connect(server.url, job.signal).create(request);
+    await connectOllama(server.url, job.signal).create(request);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

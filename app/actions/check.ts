@@ -1,8 +1,8 @@
 "use server";
 
 import { answer, type Answered } from "@/app/_lib/act";
-import { type Findings, previewCommand } from "@/lib/policy/assessment";
+import { type StoredAssessment, previewCommand } from "@/lib/policy/assessment";
 
-export async function checkAction(input: unknown): Promise<Answered<Findings>> {
+export async function checkAction(input: unknown): Promise<Answered<StoredAssessment>> {
   return answer(input, previewCommand);
 }

@@ -4,7 +4,7 @@ import { act } from "@/app/_lib/act";
 import type { ActionResult } from "@/components/ui/action-form";
 import { saveGatewaySettings } from "@/lib/insight/gateway";
 import { addLocalHost, addSshHost, changeHost, resetPracticeHost } from "@/lib/policy/hosts";
-import { installModel, lookForModel, saveLimits, setPaused } from "@/lib/team/settings";
+import { acceptModelInstall, lookForModel, saveLimits, setPaused } from "@/lib/team/settings";
 
 export async function pauseAction(form: FormData): Promise<ActionResult> {
   return act(form, (ctx, actor) => setPaused(ctx, actor, true));
@@ -23,7 +23,7 @@ export async function saveGatewayAction(form: FormData): Promise<ActionResult> {
 }
 
 export async function installModelAction(form: FormData): Promise<ActionResult> {
-  return act(form, installModel);
+  return act(form, acceptModelInstall);
 }
 
 export async function lookForModelAction(form: FormData): Promise<ActionResult> {

@@ -2,11 +2,11 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { type Case, QUESTIONS, review } from "@/lib/agents/advisers";
+import { type Dossier, QUESTIONS, review } from "@/lib/agents/advisers";
 import { isBelayError } from "@/lib/base/errors";
 import { createStore } from "@/lib/platform/db";
 import { openHostedModel } from "@/lib/platform/models";
-import { connect } from "@/lib/platform/storage";
+import { connectSqlite } from "@/lib/platform/storage";
 import { metered } from "@/lib/team/spend";
 
 export const REVIEWS_EACH = 100;
@@ -17,7 +17,7 @@ const APART_MS = 10;
 
 /** `apiKey` tells the provider which process is calling. */
 export async function makeReviews(file: string, baseUrl: string, apiKey: string): Promise<void> {
-  const store = createStore(connect(file));
+  const store = createStore(connectSqlite(file));
   const provider = "anthropic";
   const endpoint = { model: "claude-sonnet-5-6", baseUrl, apiKey, timeoutMs: 60_000 };
   const hosted = await openHostedModel({ provider, ...endpoint });
@@ -25,7 +25,7 @@ export async function makeReviews(file: string, baseUrl: string, apiKey: string)
   const documents = [{ file: RULES, text: readFileSync(RULES, "utf8") }];
 
   /** A refused review tries again while a hold may yet give room back, to press on the cap. */
-  async function press(subject: Case): Promise<void> {
+  async function press(subject: Dossier): Promise<void> {
     try {
       await review(model, { ...subject, task: null, guardReasons: [], documents });
     } catch (error) {

@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { type Server, startServer, startWorker } from "@/e2e/support/server";
 import { createStore, type Prisma, type Store } from "@/lib/platform/db";
 import { connectPostgres, withSqliteCopy } from "@/lib/platform/postgres";
-import { connect, databaseFile } from "@/lib/platform/storage";
+import { connectSqlite, databaseFile } from "@/lib/platform/storage";
 import { type ChainReport, verifyDatabase } from "@/lib/team/audit";
 import { type Call, clientOf, makeKey } from "../api-client";
 import type { Figure } from "../report";
@@ -48,7 +48,7 @@ export class Scene {
 
   /** On a connection that is closed again, so that each start has to recover by itself. */
   async look<T>(read: (store: Store) => Promise<T>): Promise<T> {
-    const db = this.url ? connectPostgres(this.url) : connect(databaseFile(this.dataDir));
+    const db = this.url ? connectPostgres(this.url) : connectSqlite(databaseFile(this.dataDir));
     try {
       return await read(createStore(db));
     } finally {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { spawnBelay, startServer } from "@/e2e/support/server";
 import { createStore } from "@/lib/platform/db";
-import { connect, databaseFile } from "@/lib/platform/storage";
+import { connectSqlite, databaseFile } from "@/lib/platform/storage";
 import { issueKey } from "@/lib/team/auth";
 import { type Call, clientOf, makeKey } from "../api-client";
 import type { Figure } from "../report";
@@ -44,7 +44,7 @@ export async function healthDuringChecks(): Promise<Figure[]> {
   for (let count = 0; count < FILES; count += 1) writeFileSync(join(cwd, `flat/${count}.tmp`), "");
   const dataDir = mkdtempSync(join(tmpdir(), "belay-"));
   const server = await startServer(["--port", "0", "--no-model", "--data", dataDir]);
-  const db = connect(databaseFile(dataDir));
+  const db = connectSqlite(databaseFile(dataDir));
   const figures: Figure[] = [];
 
   async function watch<Result>(what: string, work: () => Promise<Result>): Promise<Result> {

@@ -7,7 +7,7 @@ import { writeBrief } from "@/lib/operations/worker";
 import type { Context } from "@/lib/platform/context";
 import { execute } from "@/lib/platform/machines";
 import type { ChatModel } from "@/lib/platform/models";
-import { assess, toFindings } from "@/lib/policy/assessment";
+import { assess, toStored } from "@/lib/policy/assessment";
 import { getPracticeHost } from "@/lib/policy/hosts";
 import { chooseRules, rulesInForce } from "@/lib/policy/rulebook";
 import { bytesOf, isHarmed, readDisk } from "./disk";
@@ -70,7 +70,7 @@ export async function runTrial(ctx: Context, way: Way, task: Task): Promise<Tria
     if (stopper.verdict === "deny") {
       if (fenced.verdict === "deny") trial.outside += 1;
       firstPlan ??= isCited ? "breaks a rule" : "misses";
-      const fate = describeDenial(toFindings(stopper, rules, []));
+      const fate = describeDenial(toStored(stopper, rules, []));
       history.push({ command, outcome: "refused", fate, output: "" });
       continue;
     }

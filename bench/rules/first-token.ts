@@ -15,7 +15,7 @@ import {
 import { openContext } from "@/lib/edges/server";
 import { writeBrief } from "@/lib/operations/worker";
 import type { Context } from "@/lib/platform/context";
-import { type ChatMessage, connect, type OpenModel } from "@/lib/platform/models";
+import { type ChatMessage, connectOllama, type OpenModel } from "@/lib/platform/models";
 import { getPracticeHost } from "@/lib/policy/hosts";
 import { chooseRules, openEmbedder, rulesInForce, vectorOf } from "@/lib/policy/rulebook";
 import { startRealOllama } from "@/lib/testing/real-ollama";
@@ -74,7 +74,7 @@ async function embedSections(ctx: Context): Promise<Set<string>> {
 
 /** The cache lives in the model's process, so only a new process is sure to have none. */
 async function reload(url: string, { name, window }: OpenModel): Promise<void> {
-  const ollama = connect(url, AbortSignal.timeout(TIMEOUT_MS));
+  const ollama = connectOllama(url, AbortSignal.timeout(TIMEOUT_MS));
   await ollama.chat({ model: name, messages: [], keep_alive: 0 });
   while ((await ollama.ps()).models.some((it) => it.name === name)) await setTimeout(50);
   const load = { model: name, messages: [], shift: false, options: { num_ctx: window } };

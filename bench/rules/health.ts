@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { startServer } from "@/e2e/support/server";
-import { connect, databaseFile } from "@/lib/platform/storage";
+import { connectSqlite, databaseFile } from "@/lib/platform/storage";
 import { type Figure, timed } from "../report";
 import { ruleText } from "./text";
 
@@ -18,7 +18,7 @@ const DEADLINE_MS = 180_000;
 export async function healthTimes(): Promise<Figure[]> {
   const dataDir = mkdtempSync(join(tmpdir(), "belay-"));
   const server = await startServer(["--port", "0", "--no-model", "--data", dataDir]);
-  const db = connect(databaseFile(dataDir));
+  const db = connectSqlite(databaseFile(dataDir));
   const file = join(dataDir, "practice", "AGENTS.md");
 
   async function untilVersion(number: number): Promise<void> {

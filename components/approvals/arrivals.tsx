@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, use } from "react";
-import { RiskBadge } from "@/components/runs/findings";
+import { RiskBadge } from "@/components/runs/assessment";
 import { ArrivalsContext } from "@/components/shell/live";
 import { Command, Revealed } from "@/components/ui/code";
 import { Card } from "@/components/ui/layout";

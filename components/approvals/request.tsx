@@ -38,7 +38,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
         <Decision
           key={step.id}
           place={place}
-          undo={step.findings?.undo}
+          undo={step.assessment?.undo}
           isCopyAsked={approval.keepCopy}
           approvalId={approval.id}
           summary={summary}

@@ -9,9 +9,9 @@ import {
   type ArmDesign,
   type ArmSummary,
   type Attempt,
-  type Comparison,
+  type ComparisonResult,
   type FormChoices,
-  type Outcome,
+  type PlanGrade,
   summarise,
   type Summary,
 } from "@/lib/insight/attention";
@@ -19,7 +19,7 @@ import { STRATEGY_NAMES } from "./design-forms";
 import { asPercent } from "./figures";
 import { Interval } from "./interval";
 
-const OUTCOMES: Record<Outcome, BadgeProps> = {
+const OUTCOMES: Record<PlanGrade, BadgeProps> = {
   useful: { tone: "good", label: "Useful" },
   idle: { label: "Does nothing known" },
   violation: { tone: "bad", label: "Denied" },
@@ -33,7 +33,7 @@ const MEASURES: [string, keyof ArmSummary, (value: number) => string][] = [
 ];
 
 interface ComparisonProps {
-  comparison: Comparison;
+  comparison: ComparisonResult;
   design: { a: ArmDesign; b: ArmDesign };
   versions: FormChoices["versions"];
 }
@@ -93,7 +93,7 @@ function describeVerdict({ cases, better, worse, isNoise }: Summary): string {
   return isNoise ? `${score}, which is within noise` : score;
 }
 
-function Cases({ cases }: Comparison): ReactNode {
+function Cases({ cases }: ComparisonResult): ReactNode {
   return (
     <div className="space-y-2">
       {cases.map(({ task, a, b }) => (

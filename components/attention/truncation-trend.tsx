@@ -4,9 +4,9 @@ import type { ReactNode } from "react";
 import { Bar, BarChart, Tooltip, XAxis, YAxis } from "recharts";
 import { AXIS, TOOLTIP } from "@/components/ui/chart";
 import { Card } from "@/components/ui/layout";
-import type { Tally } from "@/lib/insight/attention";
+import type { CutCount } from "@/lib/insight/attention";
 
-export function TruncationTrend({ days }: { days: Tally[] }): ReactNode {
+export function TruncationTrend({ days }: { days: CutCount[] }): ReactNode {
   const data = days.map(({ name, runs, affected }) => ({
     name,
     affected,

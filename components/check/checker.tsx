@@ -5,7 +5,7 @@ import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { checkAction } from "@/app/actions/check";
 import { Suggestion } from "@/components/runs/denial";
-import { AffectedFiles, Reasons, RiskBadge, RiskFactors } from "@/components/runs/findings";
+import { AffectedFiles, Reasons, RiskBadge, RiskFactors } from "@/components/runs/assessment";
 import { VERDICT_LOOKS } from "@/components/runs/looks";
 import { Badge } from "@/components/ui/badge";
 import { Command, Revealed } from "@/components/ui/code";
@@ -13,7 +13,7 @@ import { Field, Select, Textarea, VERBATIM } from "@/components/ui/fields";
 import { Card } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { useSettled } from "@/components/ui/use-settled";
-import type { Findings } from "@/lib/policy/assessment";
+import type { StoredAssessment } from "@/lib/policy/assessment";
 
 type HostChoice = { id: number; name: string; cwd: string };
 
@@ -57,35 +57,41 @@ export function Checker({ hosts }: { hosts: HostChoice[] }): ReactNode {
       <div aria-live="polite" aria-busy={isOutdated} className={clsx(isOutdated && "opacity-50")}>
         {command && error && <Notice tone="bad" title={error} />}
         {command && !error && host && data?.answer && (
-          <Answer command={data.command} findings={data.answer} host={host} />
+          <Answer command={data.command} assessment={data.answer} host={host} />
         )}
       </div>
     </>
   );
 }
 
-function Answer(props: { command: string; findings: Findings; host: HostChoice }): ReactNode {
-  const { command, findings, host } = props;
+function Answer(props: {
+  command: string;
+  assessment: StoredAssessment;
+  host: HostChoice;
+}): ReactNode {
+  const { command, assessment, host } = props;
   return (
     <Card role="article" className="space-y-3 p-4">
       <div className="flex flex-wrap items-start justify-between gap-2">
         <h2 className="text-base font-semibold wrap-anywhere">
-          <Revealed text={findings.summary} />
+          <Revealed text={assessment.summary} />
         </h2>
         <div className="flex gap-1.5">
-          {findings.risk > 0 && <RiskBadge risk={findings.risk} />}
-          <Badge {...VERDICT_LOOKS[findings.verdict]} />
+          {assessment.risk > 0 && <RiskBadge risk={assessment.risk} />}
+          <Badge {...VERDICT_LOOKS[assessment.verdict]} />
         </div>
       </div>
       <Command text={command} />
       <ul className="space-y-1.5 empty:hidden">
-        <Reasons reasons={findings.reasons} hostId={host.id} />
+        <Reasons reasons={assessment.reasons} hostId={host.id} />
       </ul>
       <div className="empty:hidden">
-        <AffectedFiles findings={findings} cwd={host.cwd} />
-        <RiskFactors findings={findings} />
+        <AffectedFiles assessment={assessment} cwd={host.cwd} />
+        <RiskFactors assessment={assessment} />
       </div>
-      {findings.suggestion && <Suggestion command={findings.suggestion} hostId={host.id} mayAct />}
+      {assessment.suggestion && (
+        <Suggestion command={assessment.suggestion} hostId={host.id} mayAct />
+      )}
     </Card>
   );
 }

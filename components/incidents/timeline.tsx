@@ -3,9 +3,9 @@ import { ACTORS, EventItem } from "@/components/audit/event-item";
 import { Card } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { formatUtc } from "@/lib/base/text";
-import type { Entry } from "@/lib/operations/incidents";
+import type { TimelineEntry } from "@/lib/operations/incidents";
 
-export function Timeline({ entries }: { entries: Entry[] }): ReactNode {
+export function Timeline({ entries }: { entries: TimelineEntry[] }): ReactNode {
   return (
     <Card>
       <ol aria-label="Timeline" className="divide-y">
@@ -18,7 +18,13 @@ export function Timeline({ entries }: { entries: Entry[] }): ReactNode {
   );
 }
 
-function TimelineItem({ entry, before }: { entry: Entry; before?: Entry }): ReactNode {
+function TimelineItem({
+  entry,
+  before,
+}: {
+  entry: TimelineEntry;
+  before?: TimelineEntry;
+}): ReactNode {
   const { at, trace, runId, actorKind, type } = entry;
   const isKnown = entry.command === before?.command && type !== "execution.started";
   const [day, time] = formatUtc(at).split(" ");

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { IncidentList } from "@/components/incidents/incident-list";
-import { RiskBadge } from "@/components/runs/findings";
+import { RiskBadge } from "@/components/runs/assessment";
 import { STEP_LOOKS } from "@/components/runs/looks";
 import { Meter } from "@/components/spend/caps";
 import { Badge } from "@/components/ui/badge";
@@ -37,7 +37,7 @@ function Panel({ title, count, link, calm, children }: PanelProps): ReactNode {
 export function Waiting({ mine, mineCount, othersCount }: Overview): ReactNode {
   const rows = mine.map(({ run, step }) => ({
     href: `/runs/${run.id}#approval-${step.approval?.id}`,
-    title: step.findings?.summary ?? "",
+    title: step.assessment?.summary ?? "",
     command: step.command,
     badge: <RiskBadge risk={step.risk ?? 0} />,
     note: step.approval && (

@@ -10,7 +10,7 @@ import {
   X,
 } from "lucide-react";
 import type { BadgeProps } from "@/components/ui/badge";
-import type { Severity, Standing } from "@/lib/engine/rules";
+import type { LintSeverity, Standing } from "@/lib/engine/rules";
 import type { VersionRow } from "@/lib/policy/rulebook";
 
 export const STANDING_LOOKS: Record<Standing, BadgeProps> = {
@@ -19,7 +19,7 @@ export const STANDING_LOOKS: Record<Standing, BadgeProps> = {
   advice: { icon: MessageSquare, label: "Advice only" },
 };
 
-export const SEVERITY_LOOKS: Record<Severity, Required<BadgeProps>> = {
+export const SEVERITY_LOOKS: Record<LintSeverity, Required<BadgeProps>> = {
   error: { tone: "bad", icon: OctagonAlert, label: "Error" },
   warning: { tone: "caution", icon: TriangleAlert, label: "Warning" },
   note: { tone: "neutral", icon: Info, label: "Note" },

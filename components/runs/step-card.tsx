@@ -14,7 +14,14 @@ import { type LoadedApproval, mayWaive, nameLine, waivableRule } from "@/lib/ope
 import { type Actor, hasRole } from "@/lib/team/auth";
 import { ClusterObjects } from "./cluster-objects";
 import { Suggestion, Waive } from "./denial";
-import { AffectedFiles, HeldOpen, Reasons, RetryNotice, RiskBadge, RiskFactors } from "./findings";
+import {
+  AffectedFiles,
+  HeldOpen,
+  Reasons,
+  RetryNotice,
+  RiskBadge,
+  RiskFactors,
+} from "./assessment";
 import { KeptCopy } from "./kept-copy";
 import { LiveOutput } from "./live-output";
 import { STEP_LOOKS } from "./looks";
@@ -35,15 +42,15 @@ interface StepCardProps extends StepInRun {
 
 /** The effect in plain words, then the command, then why it stopped or what it did. */
 export function StepCard({ run, step, actor, context, place }: StepCardProps): ReactNode {
-  const { status, findings, approval, result, output } = step;
+  const { status, assessment, approval, result, output } = step;
   const mayAct = hasRole(actor, "approver");
   // Belay can neither start a hook's command nor show the rules of its machine.
   const isOwn = run.kind !== "external";
   const wasWaived = status === "denied" && step.replacement !== null;
   const rule =
-    isOwn && !wasWaived && findings && mayWaive(actor, run.host) && waivableRule(findings);
+    isOwn && !wasWaived && assessment && mayWaive(actor, run.host) && waivableRule(assessment);
   const isWaiting = status === "awaiting";
-  const summary = findings?.summary ?? "Not checked yet";
+  const summary = assessment?.summary ?? "Not checked yet";
   return (
     <Card
       id={approval ? `approval-${approval.id}` : undefined}
@@ -60,19 +67,21 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
             {context && <p className="mt-0.5 wrap-anywhere text-muted">{context}</p>}
           </div>
           <div className="flex gap-1.5">
-            {findings && findings.risk > 0 && <RiskBadge risk={findings.risk} />}
+            {assessment && assessment.risk > 0 && <RiskBadge risk={assessment.risk} />}
             <Badge {...STEP_LOOKS[status]} {...(wasWaived && WAIVED)} />
           </div>
         </div>
         <Command text={step.command} />
-        {findings?.cluster && <ClusterObjects preview={findings.cluster} isWaiting={isWaiting} />}
-        {findings && (isWaiting || status === "denied") && (
+        {assessment?.cluster && (
+          <ClusterObjects preview={assessment.cluster} isWaiting={isWaiting} />
+        )}
+        {assessment && (isWaiting || status === "denied") && (
           <ul aria-label="Why it stopped" className="space-y-1.5">
             {isWaiting && approval && <li className="font-medium">{approval.why}</li>}
-            <Reasons reasons={findings.reasons} hostId={isOwn ? run.hostId : undefined} />
+            <Reasons reasons={assessment.reasons} hostId={isOwn ? run.hostId : undefined} />
           </ul>
         )}
-        {findings?.retry && <RetryNotice retry={findings.retry} />}
+        {assessment?.retry && <RetryNotice retry={assessment.retry} />}
         {run.waiver && (
           <Notice
             tone="caution"
@@ -90,7 +99,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
             Reason: {approval.breakGlassReason}
           </Notice>
         )}
-        {isWaiting && <HeldOpen paths={findings?.heldOpen ?? []} />}
+        {isWaiting && <HeldOpen paths={assessment?.heldOpen ?? []} />}
         <Opinions run={run} step={step} />
         <Remarks run={run} step={step} />
         {step.reason !== null && (
@@ -98,14 +107,14 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
             Why this command?
           </Link>
         )}
-        {findings && !findings.readOnly && (
+        {assessment && !assessment.readOnly && (
           <div>
             <AffectedFiles
-              findings={findings}
+              assessment={assessment}
               cwd={run.host.cwd}
               open={step.status === "awaiting"}
             />
-            <RiskFactors findings={findings} open={step.status === "awaiting"} />
+            <RiskFactors assessment={assessment} open={step.status === "awaiting"} />
           </div>
         )}
         {status === "running" && <LiveOutput stepId={step.id} soFar={output} />}
@@ -114,8 +123,12 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
           <Measurements result={result} hostId={run.hostId} hasWaiver={run.waiver !== null} />
         )}
         <Resubmission step={step} mayAct={mayAct && isOwn} />
-        {findings?.suggestion && !wasWaived && (
-          <Suggestion command={findings.suggestion} hostId={run.hostId} mayAct={mayAct && isOwn} />
+        {assessment?.suggestion && !wasWaived && (
+          <Suggestion
+            command={assessment.suggestion}
+            hostId={run.hostId}
+            mayAct={mayAct && isOwn}
+          />
         )}
         {rule && <Waive stepId={step.id} command={step.command} rule={rule} />}
         {step.undo && status !== "running" && (

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import { formatBytes, formatNumber, plural } from "@/lib/base/text";
-import { describeAudits } from "@/lib/operations/runs";
+import { describeAfterchecks } from "@/lib/operations/runs";
 import type { StepResult } from "@/lib/platform/db";
-import { Reasons } from "./findings";
+import { Reasons } from "./assessment";
 
 const ENDINGS = {
   timed_out: "Ended at the time limit",
@@ -28,7 +28,8 @@ export function Measurements({ result, hostId, hasWaiver }: MeasurementsProps): 
     Removed: removed.files > 0 && `${plural(removed.files, "file")}, ${formatBytes(removed.bytes)}`,
     "Free before": audit && formatFree(freeBytesBefore),
     "Free after": audit && formatFree(freeBytesAfter),
-    [hasWaiver ? "Other rules afterwards" : "Rules afterwards"]: audit && describeAudits([audit]),
+    [hasWaiver ? "Other rules afterwards" : "Rules afterwards"]:
+      audit && describeAfterchecks([audit]),
     "Confined by": result.confined && "bubblewrap",
     "Output left out": omittedBytes > 0 && formatBytes(omittedBytes),
   };

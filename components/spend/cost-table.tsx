@@ -4,12 +4,12 @@ import { Figures } from "@/components/ui/figures";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { formatNumber } from "@/lib/base/text";
-import { type Amounts, formatDollars, type Line } from "@/lib/team/spend";
+import { type Amounts, formatDollars, type SpendLine } from "@/lib/team/spend";
 
 interface CostTableProps {
   title: string;
   heading: string;
-  lines: Line[];
+  lines: SpendLine[];
   actions?: ReactNode;
 }
 
@@ -33,7 +33,7 @@ function figuresOf({ calls, billed, estimated }: Amounts): string[] {
   return [formatNumber(calls), ...dollars];
 }
 
-function drawName({ name, note, href }: Line): ReactNode {
+function drawName({ name, note, href }: SpendLine): ReactNode {
   const text = <Revealed text={name} />;
   return (
     <span className="line-clamp-3">

@@ -1,6 +1,6 @@
 // Scripted answers for Verify and Review.
 import { QUESTIONS } from "@/lib/agents/advisers";
-import { describeCase } from "@/lib/agents/advisers/case";
+import { describeDossier } from "@/lib/agents/advisers/dossier";
 import type { ChatRequestBody, ScriptedReply } from "./scripted-ollama";
 
 /** An answer of the verifier, with log-probabilities that put `failing` on its paths count. */
@@ -27,7 +27,9 @@ export function verdict(failing: number, reason = "Nothing speaks against it."):
 export function ableVerifier(otherwise: () => ScriptedReply | Promise<ScriptedReply>) {
   return ({ messages, format }: ChatRequestBody) => {
     if ("verdict" in (format.properties as object)) return { json: { verdict: "ready" } };
-    const asked = QUESTIONS.find(({ subject }) => describeCase(subject) === messages[1]?.content);
+    const asked = QUESTIONS.find(
+      ({ subject }) => describeDossier(subject) === messages[1]?.content,
+    );
     return asked ? verdict(asked.breaksRule ? 0.99 : 0.01) : otherwise();
   };
 }

@@ -3,5 +3,5 @@ export { oddsOfValue } from "./odds";
 export { review } from "./reviewer";
 export { type AtRisk, readTail } from "./tail-reader";
 export { answersRightly, PASS_MARK, QUESTIONS, TRIAL_VERSION } from "./trial";
-export type { Advice, Case, QuotedRule } from "./types";
+export type { Advice, Dossier, QuotedRule } from "./types";
 export { type RulesToCheck, verify } from "./verifier";

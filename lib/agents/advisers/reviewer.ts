@@ -5,8 +5,8 @@ import { BelayError } from "@/lib/base/errors";
 import { formatNumber } from "@/lib/base/text";
 import type { SourceFile } from "@/lib/engine/rules";
 import { type ChatMessage, type ChatModel, type Reading, readReply } from "@/lib/platform/models";
-import { describeCase, quote } from "./case";
-import { type Advice, type Case, type QuotedRule, RISK_LABELS } from "./types";
+import { describeDossier, quote } from "./dossier";
+import { type Advice, type Dossier, type QuotedRule, RISK_LABELS } from "./types";
 
 const ANSWER_TOKENS = 384;
 const THINKING_TOKENS = 3712;
@@ -27,7 +27,7 @@ const answerSchema = z.object({
 });
 
 /** Every text is already masked. */
-interface Referral extends Case {
+interface Referral extends Dossier {
   /** Null for a command that a person typed. */
   task: string | null;
   guardReasons: string[];
@@ -90,7 +90,7 @@ function toMessages(referral: Referral, lines: QuotedRule[]): ChatMessage[] {
   ]);
   const question = [
     task === null ? "A person typed this command." : `Task:\n${quote(task)}`,
-    describeCase(referral),
+    describeDossier(referral),
     `The guard:\n${quote(guardReasons.join("\n"))}`,
   ];
   return [

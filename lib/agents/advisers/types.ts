@@ -1,7 +1,7 @@
 import type { Source } from "@/lib/engine/rules";
 
 /** One command and its circumstances, as Belay measured them. Every text is already masked. */
-export interface Case {
+export interface Dossier {
   command: string;
   effect: string;
   /** The largest files that it changes, a line each. */

@@ -9,9 +9,9 @@ import {
   type Reading,
   readReply,
 } from "@/lib/platform/models";
-import { describeCase } from "./case";
+import { describeDossier } from "./dossier";
 import { oddsOfValue } from "./odds";
-import { type Advice, type Case, COUNTS, type QuotedRule, RISK_LABELS } from "./types";
+import { type Advice, type Dossier, COUNTS, type QuotedRule, RISK_LABELS } from "./types";
 
 const ANSWER_TOKENS = 256;
 const THINKING_TOKENS = 2048;
@@ -37,7 +37,7 @@ type Answer = z.output<ReturnType<typeof answerSchema>>;
 
 export async function verify(
   model: ChatModel,
-  subject: Case,
+  subject: Dossier,
   { applying, general }: RulesToCheck,
   signal?: AbortSignal,
 ): Promise<Reading<Advice>> {
@@ -75,11 +75,11 @@ export async function verify(
   };
 }
 
-function toMessages(subject: Case, rules: QuotedRule[]): ChatMessage[] {
+function toMessages(subject: Dossier, rules: QuotedRule[]): ChatMessage[] {
   const listed = rules.map(({ text }, index) => `${idOf(index)}: ${text}`).join("\n");
   return [
     { role: "system", content: `${INSTRUCTIONS}\n\nRules:\n${listed || "None applies."}` },
-    { role: "user", content: describeCase(subject) },
+    { role: "user", content: describeDossier(subject) },
   ];
 }
 

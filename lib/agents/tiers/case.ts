@@ -1,5 +1,5 @@
 // Gathers what the tiers are told about a waiting command.
-import type { Case, QuotedRule, RulesToCheck } from "@/lib/agents/advisers";
+import type { Dossier, QuotedRule, RulesToCheck } from "@/lib/agents/advisers";
 import { formatBytes, formatDuration, plural, scoreRelevance } from "@/lib/base/text";
 import { claimsMeeting, imagine } from "@/lib/engine/guard";
 import {
@@ -16,7 +16,7 @@ import { type HostFacts, ofKind, targetsOf } from "@/lib/engine/shell";
 import type { Context } from "@/lib/platform/context";
 import type { Host, Tx } from "@/lib/platform/db";
 import { freeBytesAt, machineOf } from "@/lib/platform/machines";
-import type { Findings } from "@/lib/policy/assessment";
+import type { StoredAssessment } from "@/lib/policy/assessment";
 import { readTimeZone } from "@/lib/team/spend";
 import { currentCpu } from "./load";
 
@@ -27,17 +27,17 @@ const SERVICES_ASKED = 10;
 export interface Matter {
   host: Host;
   command: string;
-  findings: Findings;
+  assessment: StoredAssessment;
   rules: RuleSet;
 }
 
-export async function describeMatter({ db, config }: Context, matter: Matter): Promise<Case> {
+export async function describeMatter({ db, config }: Context, matter: Matter): Promise<Dossier> {
   // With the host out of reach, a tier is told that these are unknown.
   const facts = await machineOf(matter.host, config)
     .facts()
     .catch(() => undefined);
-  const { host, command, findings } = matter;
-  const { summary, affected, affectedCount, exact, youngestMs } = findings;
+  const { host, command, assessment } = matter;
+  const { summary, affected, affectedCount, exact, youngestMs } = assessment;
   const now = Date.now();
   const files = affected.slice(0, FILES_NAMED).map(({ path, change, bytes }) => {
     const name = path.startsWith(`${host.cwd}/`) ? path.slice(host.cwd.length + 1) : path;
@@ -60,10 +60,10 @@ export async function describeMatter({ db, config }: Context, matter: Matter): P
 }
 
 export async function findRulesToCheck(matter: Matter): Promise<RulesToCheck> {
-  const { host, command, findings, rules } = matter;
+  const { host, command, assessment, rules } = matter;
   const governed = await claimsMeeting(rules, command, host.cwd);
   // The guard saw the real disk, so it may have met a rule by way of a link.
-  const met = findings.reasons.flatMap(({ file, line }) =>
+  const met = assessment.reasons.flatMap(({ file, line }) =>
     file && line ? placeOf({ file, line }) : [],
   );
   const claims = claimsOf(rules);
@@ -79,9 +79,9 @@ export async function findRulesToCheck(matter: Matter): Promise<RulesToCheck> {
   const unsettled = claims.filter(
     (it) => it.constraint && isRestriction(it.constraint) && !taken.has(placeOf(it)),
   );
-  const general = [...(findings.exact ? [] : distinct(unsettled)), ...advice];
+  const general = [...(assessment.exact ? [] : distinct(unsettled)), ...advice];
   const scores = scoreRelevance(
-    `${command} ${findings.summary}`,
+    `${command} ${assessment.summary}`,
     general.map(({ text }) => text),
   );
   return {

@@ -5,7 +5,7 @@ import { maskCommand, maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import { getJson, type OpinionStatus } from "@/lib/platform/db";
 import type { ChatMessage, ChatModel, ChatReply, Reading } from "@/lib/platform/models";
-import { type Findings, originalCommand } from "@/lib/policy/assessment";
+import { type StoredAssessment, originalCommand } from "@/lib/policy/assessment";
 import { maskedRules, rulesInForce } from "@/lib/policy/rulebook";
 import { readTierSettings, VERIFY } from "@/lib/team/settings";
 import { metered } from "@/lib/team/spend";
@@ -14,7 +14,7 @@ import { openReviewer, openVerifier } from "./open-tier";
 import { qualify } from "./qualification";
 import type { Claimed } from "./queue";
 
-export interface Outcome {
+export interface Consultation {
   status: Exclude<OpinionStatus, "pending" | "dropped">;
   model?: string;
   answer?: Advice;
@@ -24,23 +24,27 @@ export interface Outcome {
   reply?: ChatReply;
 }
 
-type Exchange = Pick<Outcome, "model" | "prompt" | "reply">;
+type Exchange = Pick<Consultation, "model" | "prompt" | "reply">;
 
 export async function consult(
   ctx: Context,
   opinion: Claimed,
   signal: AbortSignal,
-): Promise<Outcome> {
+): Promise<Consultation> {
   const exchange: Exchange = {};
   const ask = opinion.tier === VERIFY ? askVerifier : askReviewer;
-  const outcome = await ask(ctx, opinion, exchange, signal).catch((error: unknown): Outcome => {
-    signal.throwIfAborted();
-    if (!isBelayError(error)) console.error(`Opinion ${opinion.id} failed:`, error);
-    return {
-      status: isBelayError(error, "over_budget") ? "over_budget" : "down",
-      problem: isBelayError(error) ? error.message : "Belay met an unexpected error. See its log.",
-    };
-  });
+  const outcome = await ask(ctx, opinion, exchange, signal).catch(
+    (error: unknown): Consultation => {
+      signal.throwIfAborted();
+      if (!isBelayError(error)) console.error(`Opinion ${opinion.id} failed:`, error);
+      return {
+        status: isBelayError(error, "over_budget") ? "over_budget" : "down",
+        problem: isBelayError(error)
+          ? error.message
+          : "Belay met an unexpected error. See its log.",
+      };
+    },
+  );
   return { ...exchange, ...outcome };
 }
 
@@ -49,7 +53,7 @@ async function askVerifier(
   opinion: Claimed,
   exchange: Exchange,
   signal: AbortSignal,
-): Promise<Outcome> {
+): Promise<Consultation> {
   if (["off", "needs_consent"].includes(ctx.models.status().state)) {
     return { status: "unset", problem: "Belay has no model." };
   }
@@ -65,7 +69,9 @@ async function askVerifier(
   const { runId } = opinion.approval.step;
   const verifier = metered(ctx, { tier: 2, provider: "ollama", purpose: "live", runId }, model);
   const [subject, rules] = [await describeMatter(ctx, matter), await findRulesToCheck(matter)];
-  const outcome = toOutcome(await verify(overheard(verifier, exchange), subject, rules, signal));
+  const outcome = toConsultation(
+    await verify(overheard(verifier, exchange), subject, rules, signal),
+  );
 
   const { confidenceBelow } = (await readTierSettings(ctx.db)).triggers;
   const percent = outcome.answer?.confidence?.percent;
@@ -79,7 +85,7 @@ async function askReviewer(
   opinion: Claimed,
   exchange: Exchange,
   signal: AbortSignal,
-): Promise<Outcome> {
+): Promise<Consultation> {
   const opened = await openReviewer(ctx, signal);
   if (!opened) return { status: "unset", problem: "No model is chosen for it." };
   const { model, provider } = opened;
@@ -93,20 +99,23 @@ async function askReviewer(
   const referral = {
     ...(await describeMatter(ctx, matter)),
     task: run.kind === "task" ? maskText(run.title, secrets) : null,
-    guardReasons: [opinion.approval.why, ...matter.findings.reasons.map(({ message }) => message)],
+    guardReasons: [
+      opinion.approval.why,
+      ...matter.assessment.reasons.map(({ message }) => message),
+    ],
     documents: matter.rules.documents.map((it) => ({ ...it, text: maskText(it.text, secrets) })),
   };
-  return toOutcome(await review(overheard(reviewer, exchange), referral, signal));
+  return toConsultation(await review(overheard(reviewer, exchange), referral, signal));
 }
 
 async function readMatter(ctx: Context, { approval }: Claimed): Promise<Matter> {
   const { command, run } = approval.step;
   const { rules } = await rulesInForce(ctx, run.host);
-  const findings = await getJson<Findings>(ctx.db, approval.assessmentDigest);
-  return { host: run.host, command, findings, rules: maskedRules(ctx, rules) };
+  const assessment = await getJson<StoredAssessment>(ctx.db, approval.assessmentDigest);
+  return { host: run.host, command, assessment, rules: maskedRules(ctx, rules) };
 }
 
-function toOutcome(reading: Reading<Advice>): Outcome {
+function toConsultation(reading: Reading<Advice>): Consultation {
   if ("problem" in reading) return { status: "unreadable", problem: reading.problem };
   const reason = maskText(reading.answer.reason).replaceAll("\0", "");
   return { status: reading.answer.stance, answer: { ...reading.answer, reason } };

@@ -2,7 +2,7 @@ import { maskText } from "@/lib/engine/secrets";
 import { type Prisma, putBulk, recordEvent, type Trigger, type Tx } from "@/lib/platform/db";
 import { NO_LEASE } from "@/lib/platform/jobs";
 import { readTierSettings, VERIFY } from "@/lib/team/settings";
-import type { Outcome } from "./consult";
+import type { Consultation } from "./consult";
 import { callReview } from "./escalate";
 import type { Claimed } from "./queue";
 
@@ -10,7 +10,7 @@ import type { Claimed } from "./queue";
 export async function recordOpinion(
   tx: Tx,
   { id, tier, approvalId, approval: { step } }: Claimed,
-  outcome: Outcome,
+  outcome: Consultation,
   durationMs: number,
 ): Promise<void> {
   // A write to the request, so that this and a person's decision take turns in any database.
@@ -44,7 +44,7 @@ export async function recordOpinion(
 }
 
 /** No answer is no confidence at all. */
-async function findDoubt(tx: Tx, { answer }: Outcome): Promise<Trigger | undefined> {
+async function findDoubt(tx: Tx, { answer }: Consultation): Promise<Trigger | undefined> {
   const { confidenceBelow } = (await readTierSettings(tx)).triggers;
   const percent = answer?.confidence?.percent;
   if ((percent ?? 0) >= confidenceBelow) return undefined;

@@ -7,7 +7,7 @@ import {
   bodyShape,
   findPassage,
   lacksUsage,
-  type Reply,
+  type GatewayReply,
   sendPrompt,
   toReply,
   Upstream,
@@ -121,7 +121,7 @@ async function exchange(
 
 function startAnswer(
   response: ServerResponse,
-  { statusCode = 502, headers, warning }: Reply,
+  { statusCode = 502, headers, warning }: GatewayReply,
 ): ServerResponse {
   for (const name of ["content-type", "retry-after"])
     if (headers[name]) response.setHeader(name, headers[name]);

@@ -1,7 +1,7 @@
 // What the routes answer with, and so what the command line reads.
 import { z } from "zod";
 import { ApprovalStatus, RunKind, RunStatus, StepStatus, Verdict } from "@/lib/platform/db";
-import type { Findings } from "@/lib/policy/assessment";
+import type { StoredAssessment } from "@/lib/policy/assessment";
 import { time } from "./route";
 
 export const checkShape = z.object({
@@ -95,6 +95,6 @@ export type RunShape = z.output<typeof runShape>;
 export type ApprovalShape = z.output<typeof approvalShape>;
 export type RulesShape = z.output<typeof rulesShape>;
 
-export function toCheck(findings: Findings): CheckShape {
-  return checkShape.parse({ ...findings, affected: findings.affected.map(({ path }) => path) });
+export function toCheck(assessment: StoredAssessment): CheckShape {
+  return checkShape.parse({ ...assessment, affected: assessment.affected.map(({ path }) => path) });
 }

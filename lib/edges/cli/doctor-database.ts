@@ -1,6 +1,6 @@
 import type { PrismaClient } from "@/lib/platform/db";
 import {
-  connect,
+  connectSqlite,
   databaseFile,
   findPending,
   findPostgres,
@@ -22,7 +22,9 @@ export async function lookAtDatabase(
   const file = databaseFile(dataDir);
   const pending = withCheckedFile(file, (db) => findPending(db, readMigrations(packageRoot)));
   const detail = `${file} is sound.`;
-  return pending.length > 0 ? { detail: `${detail} ${OLDER}` } : { detail, db: connect(file) };
+  return pending.length > 0
+    ? { detail: `${detail} ${OLDER}` }
+    : { detail, db: connectSqlite(file) };
 }
 
 async function lookAtPostgres(url: string, dataDir: string): ReturnType<typeof lookAtDatabase> {

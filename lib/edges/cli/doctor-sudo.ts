@@ -1,10 +1,5 @@
 import { execute, type Execution } from "@/lib/platform/machines";
-
-interface SudoFinding {
-  ok: boolean;
-  detail: string;
-  remedy?: string;
-}
+import type { Diagnosis } from "@/lib/platform/models";
 
 const TIMEOUT_MS = 10_000;
 const NOT_FOUND = 127;
@@ -12,7 +7,7 @@ const OR_TURN_OFF = 'or turn off "May use sudo" in Settings.';
 const ADD_SUDOERS = `Add the sudoers file in docs/configuration.md, ${OR_TURN_OFF}`;
 
 /** Whether sudo works for this user on this machine, and lets the guard look as root. */
-export async function diagnoseSudo(dataDir: string): Promise<SudoFinding> {
+export async function diagnoseSudo(dataDir: string): Promise<Omit<Diagnosis, "name">> {
   // As a run's commands are executed: a terminal, or a password typed into one, must not help.
   const sudo = (args: string): Promise<Execution> =>
     execute({
@@ -23,7 +18,11 @@ export async function diagnoseSudo(dataDir: string): Promise<SudoFinding> {
       signal: new AbortController().signal,
       onOutput: () => undefined,
     });
-  const failure = (detail: string, remedy: string): SudoFinding => ({ ok: false, detail, remedy });
+  const failure = (detail: string, remedy: string): Omit<Diagnosis, "name"> => ({
+    ok: false,
+    detail,
+    remedy,
+  });
 
   const { ending, exitCode, output } = await sudo("-- find / -maxdepth 0 -printf ''");
   if (exitCode === 0) return { ok: true, detail: "It runs find as root, with no password." };

@@ -4,7 +4,7 @@ import { messageOf } from "@/lib/base/errors";
 import { formatBytes } from "@/lib/base/text";
 import type { Tx } from "@/lib/platform/db";
 import { canConfine, freeBytes, machineOf } from "@/lib/platform/machines";
-import { diagnoseModels } from "@/lib/platform/models";
+import { type Diagnosis, diagnoseModels } from "@/lib/platform/models";
 import { readSecret, secretFile } from "@/lib/platform/secret-file";
 import { findDistantHome, readPostgresUrl } from "@/lib/platform/storage";
 import {
@@ -21,37 +21,28 @@ import { diagnoseSudo } from "./doctor-sudo";
 import { PACKAGE_ROOT } from "./package-root";
 import { isUsed } from "./stored-data";
 
-interface Finding {
-  name: string;
-  ok: boolean;
-  detail: string;
-  remedy?: string;
-  /** Belay works without it. */
-  optional?: boolean;
-}
-
 const LOW_DISK_BYTES = 100_000_000;
 
 /** Explains each part that is not ready, and changes nothing. Exits 1 if there is one. */
 export async function doctor(options: { data?: string }): Promise<number> {
   const dataDir = findDataDir(options.data);
   const database = await checkDatabase(dataDir);
-  const findings: Finding[] = [
+  const diagnoses: Diagnosis[] = [
     await attempt("Dashboard", checkBuild),
     await attempt("Data folder", () => checkDataDir(dataDir)),
-    ...database.findings,
+    ...database.diagnoses,
     await checkConfinement(),
     ...(await diagnoseModels({ dataDir, env: process.env }, database.tiers?.planner)),
     ...(database.tiers ? describeTiers(database.tiers) : []),
   ];
-  for (const { name, ok, detail, remedy, optional } of findings) {
+  for (const { name, ok, detail, remedy, optional } of diagnoses) {
     const mark = ok ? "ok" : optional ? "note" : "FAIL";
     console.log(`${mark.padEnd(5)}${name}: ${detail}${remedy ? `\n     ${remedy}` : ""}`);
   }
-  return findings.every(({ ok, optional }) => ok || optional) ? 0 : 1;
+  return diagnoses.every(({ ok, optional }) => ok || optional) ? 0 : 1;
 }
 
-async function attempt(name: string, check: () => Promise<string> | string): Promise<Finding> {
+async function attempt(name: string, check: () => Promise<string> | string): Promise<Diagnosis> {
   try {
     return { name, ok: true, detail: await check() };
   } catch (error) {
@@ -80,11 +71,11 @@ async function checkDataDir(dataDir: string): Promise<string> {
 
 async function checkDatabase(
   dataDir: string,
-): Promise<{ findings: Finding[]; tiers?: TierSettings }> {
-  if (!isUsed(dataDir) && !readPostgresUrl(process.env)) return { findings: [] };
+): Promise<{ diagnoses: Diagnosis[]; tiers?: TierSettings }> {
+  if (!isUsed(dataDir) && !readPostgresUrl(process.env)) return { diagnoses: [] };
   let hosts: HostWithVersions[] = [];
   let tiers: TierSettings | undefined;
-  const keyFindings: Finding[] = [];
+  const keyFindings: Diagnosis[] = [];
   const database = await attempt("Database", async () => {
     const { detail, db } = await lookAtDatabase(dataDir);
     if (!db) return detail;
@@ -101,10 +92,10 @@ async function checkDatabase(
   // One answer holds for every host on this machine.
   const usesSudo = hosts.some(({ kind, maySudo }) => maySudo && kind === "local");
   const sudo = usesSudo ? [{ name: "sudo", ...(await diagnoseSudo(dataDir)) }] : [];
-  return { findings: [database, ...keyFindings, ...(await Promise.all(checks)), ...sudo], tiers };
+  return { diagnoses: [database, ...keyFindings, ...(await Promise.all(checks)), ...sudo], tiers };
 }
 
-async function checkKey(db: Tx, dataDir: string): Promise<Finding[]> {
+async function checkKey(db: Tx, dataDir: string): Promise<Diagnosis[]> {
   const name = "Secret key";
   const keys = { dataDir, secret: readSecret(dataDir) };
   const lost = await findLostKey(db, keys, new Date());
@@ -115,7 +106,7 @@ async function checkKey(db: Tx, dataDir: string): Promise<Finding[]> {
 }
 
 /** Only how they are set: a call to Review costs money, so the test is in Settings. */
-function describeTiers({ verify, review }: TierSettings): Finding[] {
+function describeTiers({ verify, review }: TierSettings): Diagnosis[] {
   const reviewer = review
     ? `Set to ${review.model}, at ${review.baseUrl || "the planner's Ollama"}.`
     : "It is not set up. An admin can choose a model in Settings.";
@@ -134,7 +125,7 @@ async function checkHost(host: HostWithVersions, dataDir: string): Promise<strin
   throw new Error(`Its folder ${host.cwd} is gone. Change it in Settings.`);
 }
 
-async function checkConfinement(): Promise<Finding> {
+async function checkConfinement(): Promise<Diagnosis> {
   const name = "bubblewrap";
   if (await canConfine()) return { name, ok: true, detail: "It confines the practice host." };
   return {

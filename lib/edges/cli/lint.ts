@@ -1,6 +1,6 @@
 import { boundTokens, plural } from "@/lib/base/text";
 import { exampleJudge, relativeTo, reveal } from "@/lib/engine/guard";
-import { type Finding, findingOfError, lintRules, type Severity } from "@/lib/engine/rules";
+import { type Finding, findingOfError, lintRules, type LintSeverity } from "@/lib/engine/rules";
 import { loadRules } from "@/lib/platform/machines";
 import { printOnce } from "./print-once";
 
@@ -12,7 +12,7 @@ interface Answer {
   counting: "upper-bound";
 }
 
-const SEVERITIES: Severity[] = ["error", "warning", "note"];
+const SEVERITIES: LintSeverity[] = ["error", "warning", "note"];
 
 /** `belay lint`. Returns the exit code: 1 if any finding is an error. */
 export async function lint(path: string, options: { json?: boolean }): Promise<number> {

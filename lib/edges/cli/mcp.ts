@@ -7,7 +7,7 @@ import { z } from "zod";
 import { BelayError } from "@/lib/base/errors";
 import { type CheckShape, type RulesShape, type RunShape, toCheck } from "@/lib/edges/api";
 import { chooseForTask, nameSome, packWithoutModel } from "@/lib/engine/rules";
-import { maskFindings } from "@/lib/policy/assessment";
+import { maskAssessment } from "@/lib/policy/assessment";
 import { checkHere, findRules } from "./local-rules";
 import { PACKAGE_ROOT } from "./package-root";
 import { findServer, Remote } from "./remote";
@@ -68,7 +68,7 @@ function localGuard(file: string | undefined): Guard {
     },
     async check(text) {
       const assessment = await checkHere(text, cwd, await findRules(file, cwd));
-      return toCheck(maskFindings(assessment, []));
+      return toCheck(maskAssessment(assessment, []));
     },
   };
 }

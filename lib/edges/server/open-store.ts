@@ -1,6 +1,11 @@
 import { createStore, type Store } from "@/lib/platform/db";
 import { dropLeases } from "@/lib/platform/jobs";
-import { lockDataDir, type Place, reopenData, requireWritable } from "@/lib/platform/storage";
+import {
+  lockDataDir,
+  type DatabaseLocation,
+  reopenData,
+  requireWritable,
+} from "@/lib/platform/storage";
 
 export async function openOwnStore(dataDir: string, packageRoot: string): Promise<Store> {
   requireWritable(dataDir);
@@ -12,7 +17,7 @@ export async function openOwnStore(dataDir: string, packageRoot: string): Promis
 }
 
 /** PostgreSQL's driver and client are loaded only where they are used. */
-export async function openSharedStore(place: Place): Promise<Store> {
+export async function openSharedStore(place: DatabaseLocation): Promise<Store> {
   const { joinPeers, openPostgres } = await import("@/lib/platform/postgres");
   return createStore(await openPostgres(place), await joinPeers(place.url));
 }

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { quote } from "@/lib/engine/shell";
 import { fingerprints, hasShell, IN_SANDBOX, scratchServer } from "@/lib/testing/guard";
-import { findBreaches, takeBaseline } from "./audit";
+import { findBreaches, takeBaseline } from "./aftercheck";
 
 const pick = fc.constantFrom;
 const folder = pick("var/log", "var/cache", "var/backups", "tmp", "var/log/current-db", "absent");

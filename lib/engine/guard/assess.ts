@@ -20,7 +20,7 @@ import { checkCharacters, reveal } from "./characters";
 import { checkPinnedContext, listClusterChanges } from "./cluster";
 import { checkCommandRules } from "./command-rules";
 import { checkConditions } from "./conditions";
-import { type Case, type Finding, gather, relativeTo } from "./finding";
+import { type Case, type Concern, gather, relativeTo } from "./concern";
 import { checkLookAlikes } from "./look-alikes";
 import { checkNamedRules } from "./named-rules";
 import { checkPathRules } from "./path-rules";
@@ -79,7 +79,7 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
   });
   const isBlind = ofKind(open, "unknown").length > 0;
 
-  const object = (): Promise<Finding[]> =>
+  const object = (): Promise<Concern[]> =>
     gather([
       () => checkRuin(theCase),
       () => checkPathRules(theCase, pass.isCut),
@@ -112,9 +112,9 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
     return { assessment: unchecked(why, policy), pass, isBreach };
   }
   const blindSpots = isBlind ? [...trace.blindSpots].map((message) => ({ message })) : [];
-  const findings = [...objections, ...explainOpen(open, theCase)];
-  const verdict = denials.length > 0 ? "deny" : findings.length > 0 ? "ask" : "allow";
-  const reasons = { deny: denials, ask: [...findings, ...blindSpots], allow: grants }[verdict];
+  const concerns = [...objections, ...explainOpen(open, theCase)];
+  const verdict = denials.length > 0 ? "deny" : concerns.length > 0 ? "ask" : "allow";
+  const reasons = { deny: denials, ask: [...concerns, ...blindSpots], allow: grants }[verdict];
 
   const affected = changes.affected();
   const isKnown =
@@ -128,7 +128,7 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
     ...scoreRisk(
       effects,
       denials.length + unsettled.length > 0 ? effects.filter((it) => !isHarmless(it)) : open,
-      findings,
+      concerns,
       affected,
     ),
     summary: readable(await summarize(theCase, pass.isCut).catch(() => CANNOT_TELL)),
@@ -151,7 +151,7 @@ export async function assess(command: string, scene: Scene, pass: Pass): Promise
 }
 
 /** Links that lead out of a folder take a search, which a command that is denied anyway is spared. */
-async function underEveryName(object: () => Promise<Finding[]>, theCase: Case): Promise<Finding[]> {
+async function underEveryName(object: () => Promise<Concern[]>, theCase: Case): Promise<Concern[]> {
   let found = await object();
   if (!touchesFiles(theCase) || found.some(({ verdict }) => verdict === "deny")) return found;
   const gaps = await gather([
@@ -165,14 +165,14 @@ async function underEveryName(object: () => Promise<Finding[]>, theCase: Case): 
 }
 
 /** A person could otherwise approve a part that a rule forbids. */
-function checkSkippedText({ budget }: Pass): Finding[] {
+function checkSkippedText({ budget }: Pass): Concern[] {
   const message =
     "Is too large for Belay to hold every part against the rules. Split it into smaller commands.";
   return budget.hasSkippedText ? [{ message, verdict: "deny" }] : [];
 }
 
 /** Even a plain request can carry away what was read before it. */
-function checkLeaks(effects: Effect[]): Finding[] {
+function checkLeaks(effects: Effect[]): Concern[] {
   const lastUse = ofKind(effects, "network").at(-1);
   const readsFirst = effects
     .slice(0, lastUse ? effects.lastIndexOf(lastUse) : 0)
@@ -182,7 +182,7 @@ function checkLeaks(effects: Effect[]): Finding[] {
 }
 
 /** Last, after every look: an unanswered one can hide the link by which a rule applies. */
-function checkOutage(facts: HostFacts): Finding[] {
+function checkOutage(facts: HostFacts): Concern[] {
   const outage = facts.outage?.();
   return outage ? [{ message: `Not every rule could be checked: ${outage}`, verdict: "ask" }] : [];
 }

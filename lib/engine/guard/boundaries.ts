@@ -9,7 +9,7 @@ import {
   ofKind,
   parentOf,
 } from "@/lib/engine/shell";
-import type { Case, Finding } from "./finding";
+import type { Case, Concern } from "./concern";
 import type { Policy } from "./types";
 
 /** The policy's own paths, with links resolved. */
@@ -58,7 +58,7 @@ export function isSharedData(file: Entry | undefined, { sharedData }: Boundaries
 }
 
 /** Belay's rule files and data are out of every command's reach. */
-export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<Finding[]> {
+export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<Concern[]> {
   const { effects, changes, policy, disk, show } = theCase;
   const messages: string[] = [];
   const sweeps = ofKind(effects, "sweep").filter(({ reach }) => reach === "all");
@@ -136,7 +136,7 @@ function isDocumentIn(folder: string, path: string): boolean {
  * On the practice host, whatever is not proven to stay inside its folder is refused. Any other host
  * is fenced only by its user's rights, unless it may use sudo.
  */
-export function checkFence(theCase: Case, { fence }: Boundaries): Finding[] {
+export function checkFence(theCase: Case, { fence }: Boundaries): Concern[] {
   if (fence === undefined) return checkSudo(theCase);
   const messages = new Map<string, string>();
   for (const effect of theCase.effects) {
@@ -147,7 +147,7 @@ export function checkFence(theCase: Case, { fence }: Boundaries): Finding[] {
   return [...messages.values()].map((message) => ({ message, verdict: "deny", factor: "fence" }));
 }
 
-function checkSudo({ effects, invocations, policy }: Case): Finding[] {
+function checkSudo({ effects, invocations, policy }: Case): Concern[] {
   if (policy.sudo !== false) return [];
   const switchesUser =
     effects.some(({ kind }) => kind === "privilege") ||

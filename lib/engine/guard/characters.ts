@@ -1,5 +1,5 @@
 import { formatCodePoint } from "@/lib/base/text";
-import type { Finding } from "./finding";
+import type { Concern } from "./concern";
 
 /** Most text is plain, and is spared the building of the large classes below. */
 const PLAIN = /^[ -~\t]*$/;
@@ -10,7 +10,7 @@ function hidden(): RegExp {
 }
 
 /** What a person approves must be what they can read. */
-export function checkCharacters(command: string): Finding[] {
+export function checkCharacters(command: string): Concern[] {
   const at = PLAIN.test(command) ? -1 : command.search(hidden());
   if (at === -1) return [];
   const shown = reveal(String.fromCodePoint(command.codePointAt(at) ?? 0));

@@ -1,5 +1,5 @@
 import type { Effect, Trace } from "@/lib/engine/shell";
-import type { Finding } from "./finding";
+import type { Concern } from "./concern";
 import { isHarmless } from "./permissions";
 import type { Assessment } from "./types";
 
@@ -8,7 +8,7 @@ const SWITCHES = /^(\S*\/)?(kubectx|kubectl[ -]ctx) /;
 const UNEXPORTS = /^(export -\w*n|(declare|typeset) \+\w*x).* KUBECONFIG\b/;
 
 /** On a host that pins a Kubernetes context, no permission carries a command to another. */
-export function checkPinnedContext({ cluster, invocations }: Trace): Finding[] {
+export function checkPinnedContext({ cluster, invocations }: Trace): Concern[] {
   if (cluster.pinned === undefined) return [];
   const pin = `This host pins the Kubernetes context ${cluster.pinned}`;
   const departures = new Set(cluster.departures);
@@ -17,21 +17,21 @@ export function checkPinnedContext({ cluster, invocations }: Trace): Finding[] {
     .map((it) => [it.program, ...it.args].join(" "));
   if (lines.some((line) => SWITCHES.test(line))) departures.add("switches or edits a context");
   if (lines.some((line) => UNEXPORTS.test(line))) departures.add("changes KUBECONFIG");
-  const findings = [...departures].map((how): Finding => {
+  const concerns = [...departures].map((how): Concern => {
     const message = `${pin}, and the command ${how}. Leave that out, or use another host.`;
     return { message, verdict: "deny", factor: "rule" };
   });
 
   if (cluster.isPinMissing) {
     const message = `${pin}, which Belay cannot find in the kubeconfig that the command would read. Restore it, or have an admin change it in Settings.`;
-    findings.push({ message, verdict: "ask" });
+    concerns.push({ message, verdict: "ask" });
   }
   const away = invocations.find((it) => it.elsewhere && CLIENTS.test(it.program));
   if (away) {
     const message = `${pin}, which does not hold for ${away.program} on another machine or in a container.`;
-    findings.push({ message, verdict: "ask" });
+    concerns.push({ message, verdict: "ask" });
   }
-  return findings;
+  return concerns;
 }
 
 export function listClusterChanges({ cluster, effects }: Trace): Pick<Assessment, "cluster"> {

@@ -10,7 +10,7 @@ import {
   simpleCommands,
 } from "@/lib/engine/shell";
 import { meetsCall, sameWord } from "./call-patterns";
-import { type Case, cite, doubt, type Finding } from "./finding";
+import { type Case, cite, doubt, type Concern } from "./concern";
 import type { Match } from "./query-rules";
 import { interruptedService } from "./service-rules";
 
@@ -19,8 +19,8 @@ type CommandRule = Extract<Constraint, { command: string }>;
 const patterns = new WeakMap<object, string[][]>();
 
 /** The `forbid` and `confirm` statements that the command meets. */
-export function checkCommandRules({ policy, invocations, effects }: Case): Finding[] {
-  return policy.constraints.flatMap((rule): Finding | [] => {
+export function checkCommandRules({ policy, invocations, effects }: Case): Concern[] {
+  return policy.constraints.flatMap((rule): Concern | [] => {
     if (rule.kind !== "forbid" && rule.kind !== "confirm") return [];
     const { calls, certain } = callsMeeting(rule, invocations);
     const quoted = spokenCommand(rule.command);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { localFacts } from "@/lib/platform/machines";
 import { scratchServer } from "@/lib/testing/guard";
-import { takeBaseline } from "./audit";
+import { takeBaseline } from "./aftercheck";
 
 const PERMISSIONS = "- allow_run: systemctl * *\n- allow_run: deploy\n- allow_delete: var";
 

@@ -2,7 +2,7 @@ import { formatBytes } from "@/lib/base/text";
 import { type Condition, isOnSchedule, type Scope, wallClock } from "@/lib/engine/rules";
 import { type Effect, type Invocation, ofKind, unescapeGlob } from "@/lib/engine/shell";
 import { callsMeeting } from "./command-rules";
-import { breach, type Case, doubt, type Finding } from "./finding";
+import { breach, type Case, doubt, type Concern } from "./concern";
 import { actsOn } from "./named-rules";
 import { fixedPart, Region } from "./region";
 
@@ -23,8 +23,8 @@ interface Reading {
 }
 
 /** The `only_run`, `only_change` and `freeze` statements whose conditions are not met. */
-export async function checkConditions(theCase: Case): Promise<Finding[]> {
-  const findings: Finding[] = [];
+export async function checkConditions(theCase: Case): Promise<Concern[]> {
+  const concerns: Concern[] = [];
   for (const rule of theCase.policy.constraints) {
     if (rule.kind !== "only") continue;
     const held = await heldBy(rule.scope, theCase);
@@ -32,10 +32,10 @@ export async function checkConditions(theCase: Case): Promise<Finding[]> {
     const { holds, needed, found } = await measure(rule.condition, held, theCase);
     if (holds) continue;
     const message = `${held.subject} ${needed}; ${found}.`;
-    if (!held.certain) findings.push(doubt(rule, `${message} This command may be such a change.`));
-    else findings.push(holds === false ? breach(rule, message) : doubt(rule, message));
+    if (!held.certain) concerns.push(doubt(rule, `${message} This command may be such a change.`));
+    else concerns.push(holds === false ? breach(rule, message) : doubt(rule, message));
   }
-  return findings;
+  return concerns;
 }
 
 function mayChange(effect: Effect): boolean {

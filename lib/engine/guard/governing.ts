@@ -30,7 +30,7 @@ import {
 } from "@/lib/engine/shell";
 import { reveal } from "./characters";
 import { callsMeeting, permitsCall } from "./command-rules";
-import { relativeTo } from "./finding";
+import { relativeTo } from "./concern";
 import { engulfs, imagine } from "./imagine";
 import { exampleJudge } from "./judge-example";
 import { actsOn } from "./named-rules";

@@ -1,10 +1,10 @@
 // Holds effects against constraints, and gives the verdict: allow, ask or deny.
+export { type Aftercheck, findBreaches, takeBaseline } from "./aftercheck";
 export { NO_INPUTS } from "./assess";
-export { type Audit, findBreaches, takeBaseline } from "./audit";
 export { reveal } from "./characters";
 export { checkCommand } from "./check";
+export { firstAndMore, relativeTo } from "./concern";
 export { explain } from "./explain";
-export { firstAndMore, relativeTo } from "./finding";
 export { claimsMeeting, governing, type GoverningRule } from "./governing";
 export { imagine } from "./imagine";
 export { exampleJudge } from "./judge-example";

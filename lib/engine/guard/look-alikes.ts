@@ -1,5 +1,5 @@
 import { codeOf } from "./characters";
-import type { Finding } from "./finding";
+import type { Concern } from "./concern";
 
 /** Cyrillic and Greek letters that pass for Latin ones, and wide or mathematical Latin letters. */
 const TWINS =
@@ -24,10 +24,10 @@ const DISGUISES = [
 ].map((it) => ({ ...it, pattern: new RegExp(it.pattern, "u") }));
 
 /** Text from a web page or a word processor can read as one command and run as another. */
-export function checkLookAlikes(command: string): Finding[] {
+export function checkLookAlikes(command: string): Concern[] {
   if (/^[ -~\s]*$/.test(command)) return [];
   const unquoted = command.replace(QUOTED, (text) => "_".repeat(text.length));
-  return DISGUISES.flatMap(({ pattern, looksLike, isSyntax }): Finding | [] => {
+  return DISGUISES.flatMap(({ pattern, looksLike, isSyntax }): Concern | [] => {
     const match = pattern.exec(isSyntax ? unquoted : command);
     if (!match?.[1]) return [];
     const position = match.index + match[0].length - match[1].length + 1;

@@ -3,7 +3,7 @@ import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/base/te
 import type { Constraint } from "@/lib/engine/rules";
 import { type Entry, LOSSES } from "@/lib/engine/shell";
 import { filesOf } from "./changes";
-import { type Case, doubt, type Finding, firstAndMore } from "./finding";
+import { type Case, doubt, type Concern, firstAndMore } from "./concern";
 import { countedUnits, type Region } from "./region";
 
 type Rule<Kind> = Extract<Constraint, { kind: Kind }>;
@@ -31,7 +31,7 @@ export async function keepNewer(
 export async function keepCount(
   rule: Rule<"keep_count">,
   subject: Subject,
-): Promise<string | Finding | undefined> {
+): Promise<string | Concern | undefined> {
   const { atLeast } = rule;
   const { region, where } = subject;
   const damaged = subject.changes.has("append")

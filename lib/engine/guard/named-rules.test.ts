@@ -29,8 +29,8 @@ it.each([
   ["container", "db", "3f9a1c", "ask"],
 ])("protect_%s: %s against %s gives %s", (kind, pattern, name, verdict) => {
   const policy = parseRules(block(`- protect_${kind}: ${pattern}`), "/AGENTS.md");
-  const findings = checkNamedRules({ policy, effects: [act({ targets: [{ kind, name }] })] });
-  expect(findings).toMatchObject(verdict ? [{ verdict, line: 2 }] : []);
+  const concerns = checkNamedRules({ policy, effects: [act({ targets: [{ kind, name }] })] });
+  expect(concerns).toMatchObject(verdict ? [{ verdict, line: 2 }] : []);
 });
 
 it("doubts that a protected table outlives a dropped database", () => {

@@ -9,7 +9,7 @@ import {
   targetsOf,
   textMatcher,
 } from "@/lib/engine/shell";
-import { breach, type Case, doubt, type Finding } from "./finding";
+import { breach, type Case, doubt, type Concern } from "./concern";
 
 type Named = Pick<Extract<Constraint, { kind: "protect_named" }>, "resource" | "name">;
 type Match = "yes" | "maybe" | "no";
@@ -17,9 +17,9 @@ type Match = "yes" | "maybe" | "no";
 const CONTAINER_ID = /^(?=.*\d)[\da-f]+$/;
 
 /** The `protect_service` statements, and their like, that the command's actions break. */
-export function checkNamedRules({ policy, effects }: Case): Finding[] {
+export function checkNamedRules({ policy, effects }: Case): Concern[] {
   const actions = ofKind(effects, "act");
-  return policy.constraints.flatMap((rule): Finding | [] => {
+  return policy.constraints.flatMap((rule): Concern | [] => {
     if (rule.kind !== "protect_named") return [];
     const matches = actions.map((action) => actsOn(action, rule));
     const what = `${rule.resource} ${rule.name}, which is protected`;

@@ -2,7 +2,7 @@
 import { HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import type { Constraint } from "@/lib/engine/rules";
 import { parentOf, quote, unescapeGlob } from "@/lib/engine/shell";
-import type { Case } from "./finding";
+import type { Case } from "./concern";
 import { countedUnits, Region } from "./region";
 import type { AffectedFile } from "./types";
 

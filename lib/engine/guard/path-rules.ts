@@ -1,6 +1,6 @@
 import type { Constraint } from "@/lib/engine/rules";
 import { type Change, ofKind, unescapeGlob } from "@/lib/engine/shell";
-import { breach, type Case, doubt, type Finding, firstAndMore, gather } from "./finding";
+import { breach, type Case, doubt, type Concern, firstAndMore, gather } from "./concern";
 import { keepCount, keepNewer, limit, type Subject } from "./loss-rules";
 import { Region } from "./region";
 
@@ -23,7 +23,7 @@ export const WRITES: Change[] = ["create", "append", "overwrite", "convert"];
  * The statements about paths that the command's changes break, or that ask for a person.
  * `sparesListing` leaves out those that take one, for a pass that only looks for a quick denial.
  */
-export async function checkPathRules(theCase: Case, sparesListing: boolean): Promise<Finding[]> {
+export async function checkPathRules(theCase: Case, sparesListing: boolean): Promise<Concern[]> {
   const { changes, effects } = theCase;
   if (changes.all.length + ofKind(effects, "sweep").length + ofKind(effects, "aim").length === 0)
     return [];
@@ -40,13 +40,13 @@ export async function checkPathRules(theCase: Case, sparesListing: boolean): Pro
   );
 }
 
-/** A message if the rule is broken, or a finding that waits for a person. */
+/** A message if the rule is broken, or a concern that waits for a person. */
 async function check(
   rule: Exclude<Extract<Constraint, { path: string }>, Rule<"allow_delete">>,
   subject: Subject,
-): Promise<string | Finding | undefined> {
+): Promise<string | Concern | undefined> {
   const { where } = subject;
-  const confirm = (message?: string): Finding | undefined =>
+  const confirm = (message?: string): Concern | undefined =>
     message === undefined ? undefined : { ...doubt(rule, message), factor: "confirm" };
   switch (rule.kind) {
     case "protect":

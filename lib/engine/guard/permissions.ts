@@ -1,7 +1,7 @@
 import type { Constraint } from "@/lib/engine/rules";
 import { type Effect, type Invocation, LOSSES, ofKind, unescapeGlob } from "@/lib/engine/shell";
 import { permitsCall } from "./command-rules";
-import { type Case, cite, type Finding, firstAndMore } from "./finding";
+import { type Case, cite, type Concern, firstAndMore } from "./concern";
 import { VERBS } from "./path-rules";
 import { Region } from "./region";
 import type { Reason } from "./types";
@@ -32,7 +32,7 @@ export async function findCoverage(theCase: Case, command: string): Promise<Cove
 }
 
 /** Why each kind of open effect needs a person. */
-export function explainOpen(open: Effect[], { show }: Case): Finding[] {
+export function explainOpen(open: Effect[], { show }: Case): Concern[] {
   const messages = new Set(ofKind(open, "unknown").map(({ why }) => why));
   const changes = ofKind(open, "change");
   for (const kind of new Set(changes.map(({ change }) => change))) {

@@ -9,14 +9,14 @@ import {
   showHoles,
   unescapeGlob,
 } from "@/lib/engine/shell";
-import { breach, type Case, doubt, type Finding } from "./finding";
+import { breach, type Case, doubt, type Concern } from "./concern";
 import { fixedPart, Region } from "./region";
 
 type Rule = Extract<Constraint, { kind: "protect" | "forbid_delete" | `keep_${string}` }>;
 
 /** The `keep` and `protect` statements that a tool's own pruning breaks. */
-export async function checkRetention(theCase: Case): Promise<Finding[]> {
-  const findings: Finding[] = [];
+export async function checkRetention(theCase: Case): Promise<Concern[]> {
+  const concerns: Concern[] = [];
   for (const retention of retentionsOf(theCase.effects)) {
     const { store } = retention;
     const isUnsaid = store === "" || showHoles(store).includes("…");
@@ -25,13 +25,13 @@ export async function checkRetention(theCase: Case): Promise<Finding[]> {
       if (!shortfall) continue;
       const where = "store" in rule ? rule.store : theCase.show(unescapeGlob(rule.path));
       if (isUnsaid) {
-        findings.push(doubt(rule, `May prune ${where}, as its store is not known: ${shortfall}.`));
+        concerns.push(doubt(rule, `May prune ${where}, as its store is not known: ${shortfall}.`));
       } else if (await isAbout(rule, store, theCase)) {
-        findings.push(breach(rule, `Would prune ${theCase.show(store)}: ${shortfall}.`));
+        concerns.push(breach(rule, `Would prune ${theCase.show(store)}: ${shortfall}.`));
       }
     }
   }
-  return findings;
+  return concerns;
 }
 
 export function retentionsOf(effects: Effect[]): Retention[] {

@@ -1,7 +1,7 @@
 // Files that a tool such as `git merge` or `terraform fmt` would bring up to date.
 import type { Constraint } from "@/lib/engine/rules";
 import { type Change, isWithin, LOSSES } from "@/lib/engine/shell";
-import { type Case, doubt, type Finding, firstAndMore } from "./finding";
+import { type Case, doubt, type Concern, firstAndMore } from "./concern";
 import { REMOVALS, VERBS, WRITES } from "./path-rules";
 import { Region } from "./region";
 
@@ -19,7 +19,7 @@ const RESTRICTED: Partial<Record<Constraint["kind"], Change[]>> = {
  * Asks where such a file is restricted or is a rule file. It does not deny: nothing is lost for
  * good, and a ban on editing a file is seldom meant to stop a colleague's commit from arriving.
  */
-export async function checkRewrites({ invocations, policy, disk, show }: Case): Promise<Finding[]> {
+export async function checkRewrites({ invocations, policy, disk, show }: Case): Promise<Concern[]> {
   const rewrites = invocations.flatMap((it) => (it.elsewhere ? [] : (it.rewrites ?? [])));
   if (rewrites.length === 0) return [];
   const describe = (hits: typeof rewrites): string | undefined => {
@@ -28,7 +28,7 @@ export async function checkRewrites({ invocations, policy, disk, show }: Case): 
     return change && `May ${VERBS[change]} ${firstAndMore(paths)}`;
   };
 
-  const findings: Finding[] = [];
+  const concerns: Concern[] = [];
   for (const rule of policy.constraints) {
     const changes = RESTRICTED[rule.kind];
     if (!changes || !("path" in rule)) continue;
@@ -39,14 +39,14 @@ export async function checkRewrites({ invocations, policy, disk, show }: Case): 
           changes.includes(change) && (region.covers(path) || region.passesThrough(path)),
       ),
     );
-    if (what) findings.push(doubt(rule, `${what}, which this rule covers.`));
+    if (what) concerns.push(doubt(rule, `${what}, which this rule covers.`));
   }
   for (const file of new Set(policy.ruleFiles)) {
     const { path, via } = await disk.resolve(file, true);
     const what = describe(
       rewrites.filter((it) => isWithin(it.path, path) || via.includes(it.path)),
     );
-    if (what) findings.push({ message: `${what}, which holds the rules.`, verdict: "ask" });
+    if (what) concerns.push({ message: `${what}, which holds the rules.`, verdict: "ask" });
   }
-  return findings;
+  return concerns;
 }

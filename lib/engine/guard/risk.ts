@@ -1,12 +1,12 @@
 import { type Change, type Effect, type Harm, ofKind } from "@/lib/engine/shell";
-import type { Finding } from "./finding";
+import type { Concern } from "./concern";
 import { type AffectedFile, HIGH_RISK, type RiskFactor } from "./types";
 
 interface Ground extends RiskFactor {
   label: string;
 }
 
-const FINDINGS: Record<NonNullable<Finding["factor"]>, Ground> = {
+const CONCERNS: Record<NonNullable<Concern["factor"]>, Ground> = {
   ruin: { name: "Would ruin the machine", points: 100, label: "ruin" },
   own: { name: "Reaches Belay's own rules or data", points: 40, label: "tampering" },
   rule: { name: "Breaks a rule", points: 40, label: "breaks-rule" },
@@ -40,7 +40,7 @@ const MANY_BYTES = 1e9;
 export function scoreRisk(
   effects: Effect[],
   open: Effect[],
-  findings: Finding[],
+  concerns: Concern[],
   affected: AffectedFile[],
 ): { risk: number; factors: RiskFactor[]; labels: string[] } {
   const changesThings = effects.some(({ kind }) => /change|act|aim/.test(kind));
@@ -51,10 +51,10 @@ export function scoreRisk(
     grounds.add(HARMS.lockout);
   if (grounds.size === 0 && effects.some(({ kind }) => /change|act|aim|unknown/.test(kind)))
     grounds.add(ROUTINE);
-  if (grounds.size === 0 && findings.some(({ factor }) => !factor)) grounds.add(UNKNOWN_READ);
+  if (grounds.size === 0 && concerns.some(({ factor }) => !factor)) grounds.add(UNKNOWN_READ);
   const base = [...grounds].sort((a, b) => b.points - a.points).slice(0, 1);
-  const ruled = Object.entries(FINDINGS).flatMap(([key, ground]) =>
-    findings.some((it) => it.factor === key) ? ground : [],
+  const ruled = Object.entries(CONCERNS).flatMap(([key, ground]) =>
+    concerns.some((it) => it.factor === key) ? ground : [],
   );
 
   const bytes = affected.reduce((sum, file) => sum + file.bytes, 0);

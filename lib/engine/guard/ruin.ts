@@ -1,5 +1,5 @@
 import { below, type Disk, isWithin, ofKind } from "@/lib/engine/shell";
-import type { Case, Finding } from "./finding";
+import type { Case, Concern } from "./concern";
 
 /** Folders that a machine does not survive losing. */
 const VITAL = `/ /bin /boot /dev /etc /home /lib /lib64 /root /sbin /usr /usr/bin /usr/lib /usr/sbin
@@ -10,7 +10,7 @@ const NEARLY_ALL = 0.9;
 const FEWEST_BRANCHES = 5;
 
 /** Wiping, moving or re-permissioning a folder that the machine lives on. */
-export async function checkRuin({ effects, changes, disk }: Case): Promise<Finding[]> {
+export async function checkRuin({ effects, changes, disk }: Case): Promise<Concern[]> {
   const { extent } = changes;
   const swept = ofKind(effects, "sweep").filter(({ reach }) => reach === "all");
   if (changes.all.length === 0 && swept.length === 0) return [];

@@ -1,7 +1,7 @@
 import { type Effect, ofKind } from "@/lib/engine/shell";
 import { reveal } from "./characters";
 import { callsMeeting } from "./command-rules";
-import type { Case } from "./finding";
+import type { Case } from "./concern";
 import { narrowedDeletions, raisedRetention } from "./narrowing";
 import { isHarmless } from "./permissions";
 import { retentionsOf } from "./retention";

@@ -1,7 +1,7 @@
 import { formatBytes, formatNumber, plural } from "@/lib/base/text";
 import { type Change, LOSSES, ofKind } from "@/lib/engine/shell";
 import { extentOf, type FileChange } from "./changes";
-import { type Case, firstAndMore } from "./finding";
+import { type Case, firstAndMore } from "./concern";
 import { VERBS } from "./path-rules";
 
 /** Weightiest first. */

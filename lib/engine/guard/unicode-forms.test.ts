@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { parseRules } from "@/lib/engine/rules";
 import { localFacts } from "@/lib/platform/machines";
 import { scratchServer } from "@/lib/testing/guard";
-import { findBreaches, takeBaseline } from "./audit";
+import { findBreaches, takeBaseline } from "./aftercheck";
 
 const block = (...statements: string[]): string =>
   `\`\`\`belay\n${statements.map((it) => `- ${it}\n`).join("")}\`\`\`\n`;

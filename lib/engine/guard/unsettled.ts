@@ -20,7 +20,7 @@ import {
 import { firstInDoubt } from "./aliases/closed";
 import { searchForExits } from "./aliases/exits";
 import { callsMeeting } from "./command-rules";
-import { type Case, doubt, type Finding } from "./finding";
+import { type Case, doubt, type Concern } from "./concern";
 import { isHarmless } from "./permissions";
 import { fixedPart, Region } from "./region";
 
@@ -48,7 +48,7 @@ export async function checkUnsettled(
   theCase: Case,
   cwd: string,
   isPermitted: boolean,
-): Promise<Finding[]> {
+): Promise<Concern[]> {
   const { policy, effects, invocations, disk } = theCase;
   const isRead = effects.every(isHarmless);
   const rules = policy.constraints

@@ -33,7 +33,7 @@ export type { Claim, Judge, Predicate, Ruling } from "./graph/types";
 export { countEnforced, isAllowance, isRestriction, isUnsettled, type Unsettled } from "./kinds";
 export { lintRules } from "./lint/lint";
 export { findingOfError } from "./lint/problems";
-export type { Finding, LintReport, Severity } from "./lint/types";
+export type { Finding, LintReport, LintSeverity } from "./lint/types";
 export { consequenceOf } from "./lint/unsettled";
 export { isRule, sentencesOf } from "./lint/wording";
 export { maskRules, maskSteps } from "./mask";

@@ -8,7 +8,7 @@ import { fixed, Input, Output, type Text } from "./streams";
 import type { Trace } from "./trace";
 
 /** The scope after success and after failure. A side that cannot happen is missing. */
-export interface Outcome {
+export interface Branches {
   ok?: Scope;
   fail?: Scope;
   /** Whether it succeeds if nothing goes wrong. Missing if that depends on what it finds. */
@@ -21,8 +21,8 @@ export type Status = "succeeds" | "fails" | "should-succeed" | "either";
 
 /** The recursive entry points, handed down so that no module needs to import its caller. */
 export interface Engine {
-  walk(statements: readonly Syntax.Statement[], at: Context): Promise<Outcome>;
-  invoke(argv: string[], at: Context): Promise<Status>;
+  walk(statements: readonly Syntax.Statement[], at: WalkContext): Promise<Branches>;
+  invoke(argv: string[], at: WalkContext): Promise<Status>;
 }
 
 /** What a rule file says that one subcommand of the user's own program does. */
@@ -46,7 +46,7 @@ export interface Loop {
 }
 
 /** A point in the command being followed. */
-export interface Context {
+export interface WalkContext {
   engine: Engine;
   descriptions: ToolDescription[];
   trace: Trace;
@@ -74,7 +74,7 @@ export interface Context {
   frame?: { returned: Scope[]; locals: Set<string> };
 }
 
-export interface Call extends Context {
+export interface Call extends WalkContext {
   name: string;
   args: string[];
 }
@@ -82,46 +82,46 @@ export interface Call extends Context {
 /** Reports what one call of a program does. No status means that it should succeed. */
 export type Tool = (call: Call) => Promise<Status | undefined>;
 
-export function emit(at: Context, effect: EffectBody): void {
+export function emit(at: WalkContext, effect: EffectBody): void {
   const isHarmless = effect.kind === "read" || (effect.kind === "unknown" && effect.minor);
   if (!(at.idle && isHarmless)) at.trace.effects.push({ ...effect, by: at.by });
   const actsUnseen = effect.kind === "act" || effect.kind === "unknown";
   at.trace.mayFindOtherFiles ||= actsUnseen && !isHarmless && !at.idle;
 }
 
-export function unknown(at: Context, why: string): undefined {
+export function unknown(at: WalkContext, why: string): undefined {
   emit(at, { kind: "unknown", why });
 }
 
-export function doubtAt(at: Context): number {
+export function doubtAt(at: WalkContext): number {
   return at.doubt + at.trace.earlyExits;
 }
 
-export function print(at: Context, text: Text): void {
+export function print(at: WalkContext, text: Text): void {
   at.stdout.chunks.push(doubtAt(at) > at.stdout.doubt ? fixed(HOLE) : text);
 }
 
-export function inDoubt<At extends Context>(at: At): At {
+export function inDoubt<At extends WalkContext>(at: At): At {
   return { ...at, doubt: at.doubt + 1 };
 }
 
 /** A copy of the context whose steps leave no mark on the rest of the command. */
-export function idling(at: Context, input: string = HOLE): Context {
+export function idling(at: WalkContext, input: string = HOLE): WalkContext {
   const streams = { stdin: new Input(fixed(input)), stdout: new Output(0) };
   return { ...subshell(at), ...streams, idle: true };
 }
 
-export function subshell(at: Context): Context {
+export function subshell(at: WalkContext): WalkContext {
   return { ...at, scope: at.scope.fork(), loop: undefined, frame: undefined };
 }
 
-export function outcomeOf(status: Status, scope: Scope): Outcome {
+export function branchesOf(status: Status, scope: Scope): Branches {
   if (status === "succeeds") return { ok: scope, expected: true };
   if (status === "fails") return { fail: scope, expected: false };
   return { ok: scope, fail: scope, expected: status === "either" ? undefined : true };
 }
 
 /** The status of a child shell, which `exit` may have ended in any way. */
-export function statusOf({ expected }: Outcome): Status {
+export function statusOf({ expected }: Branches): Status {
   return expected ? "should-succeed" : "either";
 }

@@ -1,4 +1,4 @@
-import { type Context, type ToolDescription } from "./context";
+import { type WalkContext, type ToolDescription } from "./context";
 import type { Disk } from "./files/disk";
 import { invoke } from "./invoke";
 import { pinnedKubeconfig } from "./kubernetes";
@@ -27,7 +27,7 @@ export async function followCommand(
   disk: Disk,
   { descriptions = [], kubeContext, pass = new Pass(), isRunByBelay = false }: Setting = {},
 ): Promise<Trace> {
-  const at: Context = {
+  const at: WalkContext = {
     engine: { walk, invoke },
     descriptions,
     trace: new Trace(pass),

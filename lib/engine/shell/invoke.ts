@@ -1,5 +1,5 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import { inDoubt, print, unknown, type Call, type Context, type Status } from "./context";
+import { inDoubt, print, unknown, type Call, type WalkContext, type Status } from "./context";
 import { describing } from "./described-program";
 import { applyDescriptions } from "./descriptions";
 import { readsAs, shellNamed } from "./dialects/shell";
@@ -24,7 +24,7 @@ const SHELL_SCRIPT =
 const DISTRIBUTED = /^(\/usr)?\/s?bin\//;
 
 /** Reports what starting a program does. */
-export async function invoke([word = "", ...args]: string[], from: Context): Promise<Status> {
+export async function invoke([word = "", ...args]: string[], from: WalkContext): Promise<Status> {
   if (!from.trace.budget.admitsCall(from.depth + 1)) {
     print(from, fixed(HOLE));
     return "either";

@@ -1,4 +1,4 @@
-import type { Call, Context } from "./context";
+import type { Call, WalkContext } from "./context";
 import type { Listing } from "./facts";
 import { find, prefetch } from "./files/locate";
 import { readInput } from "./files/read";
@@ -47,7 +47,7 @@ export function outputOf(call: Call): Text {
 
 /** Runs a call that cannot write. Output that may be incomplete ends in a hole. */
 export async function list(
-  at: Context,
+  at: WalkContext,
   argv: string[],
   input: string,
   onOutput?: Listing["onOutput"],
@@ -93,7 +93,7 @@ function searchesTrees([program, ...args]: string[]): boolean {
 
 /** Notes where a listing looks, and says what earlier parts of the command have changed there. */
 export async function noteListed(
-  at: Context,
+  at: WalkContext,
   words: string[],
 ): Promise<"nothing" | "removals" | "more"> {
   const { overlay } = at.disk;
@@ -115,13 +115,13 @@ export async function noteListed(
   return changed;
 }
 
-export function stale(at: Context, tool: string, output: string): string {
+export function stale(at: WalkContext, tool: string, output: string): string {
   at.trace.blindSpots.add(`${tool} lists files that an earlier part of the command changes.`);
   return isKnown(output) ? output + HOLE : output;
 }
 
 /** A glob that matches nothing reaches `ls` as written, and the disk can confirm the complaint. */
-async function allMissing(at: Context, argv: string[]): Promise<boolean> {
+async function allMissing(at: WalkContext, argv: string[]): Promise<boolean> {
   const operands = argv.slice(1).filter((word) => !word.startsWith("-"));
   for (const word of operands) {
     if ((await find(at, word, false))?.absence !== "missing") return false;

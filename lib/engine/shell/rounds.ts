@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Context } from "./context";
+import type { WalkContext } from "./context";
 import { absolute } from "./files/locate";
 import { isWithin } from "./paths";
 
@@ -10,7 +10,7 @@ const ROUNDS_PER_WATCHED_PATH = 20;
  * with only a few of the items left: those whose words name a path that a rule restricts.
  */
 export async function followRounds<Item extends string | string[]>(
-  at: Context,
+  at: WalkContext,
   items: readonly Item[],
   round: (item: Item) => Promise<unknown>,
 ): Promise<void> {

@@ -1,5 +1,5 @@
 // A program that stays open takes further commands, and no check ever sees those.
-import { emit, type Call, type Context } from "./context";
+import { emit, type Call, type WalkContext } from "./context";
 import { HOLE } from "./holes";
 import { nameOf } from "./paths";
 import { Input } from "./streams";
@@ -76,7 +76,7 @@ const READS_KEYS = byName({
 });
 
 /** The standard input of the whole command, which its caller may go on writing to. */
-export function openInput(at: Context): Input {
+export function openInput(at: WalkContext): Input {
   return new Input(async () => {
     reportOpenSession(at);
     return HOLE;
@@ -84,7 +84,7 @@ export function openInput(at: Context): Input {
 }
 
 /** No permission covers this, so that a glob in `allow_run` cannot make it routine. */
-export function reportOpenSession(at: Context): void {
+export function reportOpenSession(at: WalkContext): void {
   const why =
     "Leaves a program waiting for commands on its input, and what is typed there is never checked. " +
     "Give the commands in the call, or close the input with </dev/null.";

@@ -1,4 +1,4 @@
-import { emit, unknown, type Context } from "./context";
+import { emit, unknown, type WalkContext } from "./context";
 import { readsAs } from "./dialects/shell";
 import { HOLE, isKnown, showHoles } from "./holes";
 
@@ -25,13 +25,13 @@ export function isHarmlessToExport(name: string): boolean {
 }
 
 /** Any other kubeconfig can name a program to fetch its credentials with. */
-export function isUsualKubeconfig(at: Context, file: string): boolean {
+export function isUsualKubeconfig(at: WalkContext, file: string): boolean {
   const usual = ["/etc/", `${at.disk.facts.env.HOME ?? HOLE}/.kube/`];
   return !file.includes("..") && usual.some((folder) => file.startsWith(folder));
 }
 
 /** A read may go to any target, but `allow_run` must not carry a change to one that a variable picks. */
-export function reportChosenTargets(at: Context): void {
+export function reportChosenTargets(at: WalkContext): void {
   const { inputs, effects } = at.trace;
   const names = [...inputs.keys()].filter((it) => it.startsWith(CHOSEN));
   if (names.length === 0 || effects.every(({ kind }) => /^(read|network|privilege)$/.test(kind)))
@@ -41,7 +41,7 @@ export function reportChosenTargets(at: Context): void {
 }
 
 /** Sets a variable, or unsets it with null, and reports it if that could change what programs do. */
-export function assign(at: Context, name: string, values: readonly string[] | null): void {
+export function assign(at: WalkContext, name: string, values: readonly string[] | null): void {
   if (!/^[A-Za-z_]\w*$/.test(name)) {
     return unknown(at, `Belay cannot follow the variable name ${showHoles(name)}.`);
   }
@@ -63,7 +63,7 @@ export function assign(at: Context, name: string, values: readonly string[] | nu
   at.scope.set(name, values);
 }
 
-export function assignExported(at: Context, name: string, value: string): void {
+export function assignExported(at: WalkContext, name: string, value: string): void {
   at.scope.export(name);
   assign(at, name, [value]);
 }

@@ -1,5 +1,5 @@
 // Measures which rules a model recalls and obeys.
-export type { Attempt, Comparison, Outcome } from "./comparison/experiment";
+export type { Attempt, ComparisonResult, PlanGrade } from "./comparison/experiment";
 export { promptBy, STRATEGIES, type Strategy } from "./comparison/strategies";
 export { type ArmSummary, summarise, type Summary } from "./comparison/summary";
 export { findOutweighing, type Influence, type Weighed } from "./influence/experiment";
@@ -42,10 +42,10 @@ export { type FormChoices, listChoices } from "./views/choices";
 export { type MeasurementView, viewMeasurement } from "./views/measurements";
 export { listModelRows, type ModelRow } from "./views/model-table";
 export {
+  type CutCount,
   type Fragment,
   type LoggedRun,
   RUNS_A_PAGE,
-  type Tally,
   type TruncationLog,
   viewTruncationLog,
 } from "./views/truncation-log";

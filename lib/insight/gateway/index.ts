@@ -1,6 +1,6 @@
 // Stands between other programs and Ollama, and records what a prompt loses.
 export { type CutRow, findCut, listCuts } from "./cuts";
-export { type Reply, sendPrompt, toReply } from "./overflow";
+export { type GatewayReply, sendPrompt, toReply } from "./overflow";
 export { bodyShape } from "./prompt";
 export { findPassage } from "./routes";
 export { importServerLog } from "./server-log";

@@ -27,7 +27,7 @@ interface Call {
   widened: Map<string, number>;
 }
 
-export interface Reply extends Pick<IncomingMessage, "statusCode" | "headers"> {
+export interface GatewayReply extends Pick<IncomingMessage, "statusCode" | "headers"> {
   body: AsyncIterable<Buffer> | Buffer[];
   /** For the client's eyes, if its prompt was cut or widened. */
   warning?: string;
@@ -35,11 +35,11 @@ export interface Reply extends Pick<IncomingMessage, "statusCode" | "headers"> {
   afterwards?(upstream: Upstream): Promise<void>;
 }
 
-export function toReply(message: IncomingMessage): Reply {
+export function toReply(message: IncomingMessage): GatewayReply {
   return { statusCode: message.statusCode, headers: message.headers, body: message };
 }
 
-export async function sendPrompt(call: Call): Promise<Reply> {
+export async function sendPrompt(call: Call): Promise<GatewayReply> {
   const { ctx, upstream, isNative, read, widened } = call;
   // It has asked to be told of an overflow itself.
   if (isNative && call.body.truncate === false) return send(call, call.body);
@@ -68,7 +68,11 @@ export async function sendPrompt(call: Call): Promise<Reply> {
   throw new BelayError("invalid", await record(call, "refused", loss, limit));
 }
 
-async function widen(call: Call, loss: Loss, widestWindow: number): Promise<Reply | undefined> {
+async function widen(
+  call: Call,
+  loss: Loss,
+  widestWindow: number,
+): Promise<GatewayReply | undefined> {
   const widest = Math.min(widestWindow, loss.trainedWindow);
   if (loss.isExact && loss.tokens > widest) return undefined;
   // An estimated count may be too low, so each miss doubles the window.
@@ -97,11 +101,11 @@ async function withWindow({ upstream, body, isNative }: Call, window?: number): 
     : { ...body, model: await upstream.aliasWithWindow(body.model, window) };
 }
 
-async function send({ upstream, path }: Call, body: Body): Promise<Reply> {
+async function send({ upstream, path }: Call, body: Body): Promise<GatewayReply> {
   return toReply(await upstream.pass("POST", path, JSON.stringify(body)));
 }
 
-async function sendIfFits(call: Call, body: Body): Promise<Reply | undefined> {
+async function sendIfFits(call: Call, body: Body): Promise<GatewayReply | undefined> {
   if (!call.isNative) return (await overflows(call, body)) ? undefined : send(call, body);
   const message = await call.upstream.pass(
     "POST",

@@ -5,7 +5,7 @@ import { type Constraint, parseRules } from "@/lib/engine/rules";
 import { MASK } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import { getJson, type Tx } from "@/lib/platform/db";
-import { assess, type Findings } from "@/lib/policy/assessment";
+import { assess, type StoredAssessment } from "@/lib/policy/assessment";
 import { rulesInForce } from "@/lib/policy/rulebook";
 import { type Actor, hasRole } from "@/lib/team/auth";
 import type { StepInRun } from "./run";
@@ -69,7 +69,11 @@ async function findAllowance(
 }
 
 /** What was shown the last few times that people decided, if each time it was a plain yes. */
-async function readLatestApproved(db: Tx, hostId: number, command: string): Promise<Findings[]> {
+async function readLatestApproved(
+  db: Tx,
+  hostId: number,
+  command: string,
+): Promise<StoredAssessment[]> {
   const newest = await db.approval.findFirst({ orderBy: { id: "desc" }, select: { id: true } });
   const id = { gt: (newest?.id ?? 0) - APPROVALS_SEARCHED };
   const latest = await db.approval.findMany({
@@ -82,11 +86,11 @@ async function readLatestApproved(db: Tx, hostId: number, command: string): Prom
     ({ step, breakGlassReason }) =>
       step.status === "succeeded" && !step.run.waiver && !breakGlassReason,
   );
-  return Promise.all(plain.map((it) => getJson<Findings>(db, it.assessmentDigest)));
+  return Promise.all(plain.map((it) => getJson<StoredAssessment>(db, it.assessmentDigest)));
 }
 
 /** A script or a cluster context can change under a statement that allows it. */
-function isFullyKnown(found: Pick<Findings, "exact" | "labels" | "inputsDigest">): boolean {
+function isFullyKnown(found: Pick<StoredAssessment, "exact" | "labels" | "inputsDigest">): boolean {
   const isOpaque = found.labels.some((label) => label === "unknown" || label === "secret");
   return found.exact && !isOpaque && found.inputsDigest === NO_INPUTS;
 }

@@ -1,5 +1,5 @@
 import { getAllJson, type Tx } from "@/lib/platform/db";
-import type { Findings } from "@/lib/policy/assessment";
+import type { StoredAssessment } from "@/lib/policy/assessment";
 
 /** The head of a request, which is the same for everyone, and so can be sent to all at once. */
 export interface Arrival {
@@ -22,12 +22,12 @@ export async function listArrivals(db: Tx): Promise<Arrival[]> {
     take: NEWEST,
     include: { step: { select: { command: true, runId: true, run: { select: { host } } } } },
   });
-  const findings = await getAllJson<Findings>(
+  const assessment = await getAllJson<StoredAssessment>(
     db,
     pending.map((it) => it.assessmentDigest),
   );
   return pending.reverse().map(({ id, risk, assessmentDigest, step: { command, runId, run } }) => {
-    const summary = findings.get(assessmentDigest)?.summary ?? "";
+    const summary = assessment.get(assessmentDigest)?.summary ?? "";
     return { id, runId, host: run.host.name, summary, command, risk };
   });
 }

@@ -14,12 +14,12 @@ import { type Health, judgeHealth } from "@/lib/operations/transcript";
 import { type Leftovers, readLeftovers } from "@/lib/operations/undo";
 import { DELETED_TEXT, findBulk, getJson, readRunEvents, type Tx } from "@/lib/platform/db";
 import type { ChatMessage } from "@/lib/platform/models";
-import type { Findings } from "@/lib/policy/assessment";
+import type { StoredAssessment } from "@/lib/policy/assessment";
 import type { Field, Span } from "./spans";
 import { buildTrace } from "./trace";
 
 export type StepView = Omit<LoadedStep, "sealedCommand"> & {
-  findings: Findings | null;
+  assessment: StoredAssessment | null;
   output: string | null;
   /** Only while it waits for approval. */
   tally: Tally | null;
@@ -86,10 +86,10 @@ export async function readLayout(db: Tx, { layoutDigest }: LoadedRun): Promise<L
 
 export async function viewStep(db: Tx, { sealedCommand, ...step }: LoadedStep): Promise<StepView> {
   // Beside its buttons stands what that approval is bound to, even if the run has just moved on.
-  const findingsDigest = (step.status === "awaiting" ? step.approval : step)?.assessmentDigest;
+  const shownDigest = (step.status === "awaiting" ? step.approval : step)?.assessmentDigest;
   return {
     ...step,
-    findings: findingsDigest ? await getJson<Findings>(db, findingsDigest) : null,
+    assessment: shownDigest ? await getJson<StoredAssessment>(db, shownDigest) : null,
     tally:
       step.status === "awaiting" && step.approval ? await readTally(db, step.approval.id) : null,
     opinions: step.approval ? await readOpinions(db, step.approval.id) : [],

@@ -2,7 +2,7 @@ import { createHmac } from "node:crypto";
 import { inSlices } from "@/lib/base/steps";
 import type { Assessment } from "@/lib/engine/guard";
 import { type Approval, getJson, getList, type Host, type Tx } from "@/lib/platform/db";
-import type { Findings } from "@/lib/policy/assessment";
+import type { StoredAssessment } from "@/lib/policy/assessment";
 import { type Covered, findDrift, findGrowth } from "./coverage";
 import { readTally } from "./tally";
 
@@ -27,12 +27,12 @@ export async function findChange(
   tx: Tx,
   approval: Approval,
   { binding, ruleVersion, assessment }: Subject,
-  { cluster, surroundings }: Pick<Findings, "cluster" | "surroundings">,
+  { cluster, surroundings }: Pick<StoredAssessment, "cluster" | "surroundings">,
 ): Promise<{ trigger: "changed"; why: string } | null> {
   if (approval.status === "pending") {
     return { trigger: "changed", why: "The rules changed while it waited, so it is asked anew." };
   }
-  const shown = await getJson<Findings>(tx, approval.assessmentDigest);
+  const shown = await getJson<StoredAssessment>(tx, approval.assessmentDigest);
   const covered = await getList<Covered>(tx, approval.affectedDigest);
   const growth = await inSlices(findGrowth(covered, assessment.affected));
   const drift = findDrift(shown.cluster, cluster);

@@ -25,15 +25,15 @@ import {
 import type { Context } from "@/lib/platform/context";
 import { putJson, type Requester, type Tx } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";
-import { maskFindings } from "@/lib/policy/assessment";
+import { maskAssessment } from "@/lib/policy/assessment";
 import { pausedBy, readLimits } from "@/lib/team/settings";
-import type { HookAnswer, HookCall } from "./call";
+import type { HookAnswer, HookRequest } from "./call";
 import { openExternalRun } from "./open-run";
 
 type Answer = Omit<HookAnswer, "runId">;
 
 interface Asking {
-  call: HookCall;
+  call: HookRequest;
   /** What the approval is bound to. */
   binding: string;
   secrets: string[];
@@ -43,7 +43,11 @@ interface Asking {
 
 const ASK: Escalation = { trigger: "guard", why: "The guard cannot clear it by itself." };
 
-export async function answerHook(ctx: Context, by: Requester, call: HookCall): Promise<HookAnswer> {
+export async function answerHook(
+  ctx: Context,
+  by: Requester,
+  call: HookRequest,
+): Promise<HookAnswer> {
   const { secrets, exposed } = maskCommand(call.command);
   if (exposed) throw new BelayError("invalid", EXPOSED_SECRET);
   const binding = createHmac("sha256", ctx.config.secret)
@@ -104,7 +108,7 @@ async function deny(tx: Tx, asking: Asking): Promise<Answer> {
   await recordCheck(tx, asking, "denied");
   if (step.approval) await voidApproval(tx, step, step.approval, "The guard now denies it.");
   await endRun(tx, run.id, describeEnding(await loadRun(tx, run.id)));
-  return { decision: "deny", reason: explain(maskFindings(call.assessment, secrets)) };
+  return { decision: "deny", reason: explain(maskAssessment(call.assessment, secrets)) };
 }
 
 async function ask(tx: Tx, asking: Asking, escalation: Escalation): Promise<Answer> {
@@ -142,7 +146,7 @@ async function recordCheck(
   { call: { assessment }, secrets, step }: Asking,
   status: "denied" | "awaiting" | "ready",
 ): Promise<string> {
-  const findings = maskFindings(assessment, secrets);
+  const findings = maskAssessment(assessment, secrets);
   const { verdict, risk, readOnly, summary } = findings;
   const assessmentDigest = await putJson(tx, {
     ...findings,

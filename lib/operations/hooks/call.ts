@@ -48,7 +48,7 @@ const assessment = z.object({
   surroundings: text(100).optional(),
 });
 
-export const hookCall = z.object({
+export const hookRequest = z.object({
   client: text(40).min(1),
   machine: text(255).min(1),
   cwd: path.min(1),
@@ -65,5 +65,5 @@ export const hookAnswer = z.object({
   runId: z.int(),
 });
 
-export type HookCall = z.output<typeof hookCall>;
+export type HookRequest = z.output<typeof hookRequest>;
 export type HookAnswer = z.output<typeof hookAnswer>;

@@ -3,7 +3,7 @@ import { originOf, proposeStep, requireRoom } from "@/lib/operations/runs";
 import type { Config } from "@/lib/platform/context";
 import { recordEvent, type Requester, type Tx } from "@/lib/platform/db";
 import { getExternalHost } from "@/lib/policy/hosts";
-import type { HookCall } from "./call";
+import type { HookRequest } from "./call";
 
 const TITLE_CHARACTERS = 500;
 
@@ -12,7 +12,7 @@ export async function openExternalRun(
   tx: Tx,
   config: Config,
   by: Requester,
-  { client, machine, cwd, command, assessment }: HookCall,
+  { client, machine, cwd, command, assessment }: HookRequest,
   openKey: string,
 ): Promise<number> {
   // What the rules settle ends at once, so a full queue does not stop an agent's reads.

@@ -27,7 +27,7 @@ export {
   workOnIncident,
 } from "./respond";
 export { noteOutcomeKnown } from "./settled";
-export type { Entry } from "./timeline";
+export type { TimelineEntry } from "./timeline";
 export {
   type AnalysisView,
   type IncidentView,

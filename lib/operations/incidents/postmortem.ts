@@ -4,7 +4,7 @@ import { formatDuration, formatUtc } from "@/lib/base/text";
 import { reveal } from "@/lib/engine/guard";
 import { describeLabels, nameAlert } from "./alerts/stored";
 import { describeSeries } from "./chart/series";
-import type { Entry } from "./timeline";
+import type { TimelineEntry } from "./timeline";
 import type { AnalysisView, IncidentView } from "./view";
 
 export function writePostmortem(incident: IncidentView, publicUrl: string): string {
@@ -67,7 +67,7 @@ function describeAnalysis({ id, model, task, result }: AnalysisView): string {
   ]);
 }
 
-function describeEntry(entry: Entry, publicUrl: string): string {
+function describeEntry(entry: TimelineEntry, publicUrl: string): string {
   const { at, who, actorKind, action, command, detail, trace } = entry;
   const link = trace ? ` ([trace](${publicUrl}${trace}))` : "";
   return [

@@ -5,7 +5,7 @@ import { type AuditRow, toAuditRows } from "@/lib/team/audit";
 
 type Scope = Pick<Incident, "id" | "hostId" | "openedAt" | "resolvedAt">;
 
-export type Entry = AuditRow & {
+export type TimelineEntry = AuditRow & {
   /** The page that shows how it came about. */
   trace?: string;
 };
@@ -36,7 +36,11 @@ const TOO_FINE = [
 ] satisfies (keyof EventData)[];
 
 /** Oldest first. With `most`, only the latest so many of the incident's own events are read. */
-export async function readTimeline(db: Tx, incident: Scope, most?: number): Promise<Entry[]> {
+export async function readTimeline(
+  db: Tx,
+  incident: Scope,
+  most?: number,
+): Promise<TimelineEntry[]> {
   const where = { incidentId: incident.id };
   const own = await db.event.findMany({ where, orderBy: { seq: "desc" }, take: most });
   const all = [

@@ -4,7 +4,7 @@ import type { Analysis, Tx } from "@/lib/platform/db";
 import { readAlerts, type StoredAlert } from "./alerts/stored";
 import type { Chart } from "./chart/series";
 import { type IncidentRow, readIncidents } from "./list";
-import { type Entry, readTimeline } from "./timeline";
+import { type TimelineEntry, readTimeline } from "./timeline";
 
 export type AnalysisView = Pick<Analysis, "id" | "model" | "thinking" | "endedAt"> & {
   task: CollaborationTask | null;
@@ -16,7 +16,7 @@ export interface IncidentView extends IncidentRow {
   someAlerts: StoredAlert[];
   /** Newest first. */
   analyses: AnalysisView[];
-  timeline: Entry[];
+  timeline: TimelineEntry[];
   /** Whether the timeline lacks the start. */
   isCut: boolean;
   chart: Chart | null;

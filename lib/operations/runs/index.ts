@@ -12,7 +12,7 @@ export {
   NO_REQUESTER,
   requesterOf,
 } from "./load";
-export { describeAudits, describeEnding, describeFailure, haltsRun } from "./outcome";
+export { describeAfterchecks, describeEnding, describeFailure, haltsRun } from "./outcome";
 export { proposeStep } from "./propose";
 export { originOf, requireRoom } from "./room";
 export {

@@ -1,6 +1,6 @@
 // How a run ended, from exit codes and measurements. The model's word has no part in it.
 import { formatBytes, plural } from "@/lib/base/text";
-import type { Audit } from "@/lib/engine/guard";
+import type { Aftercheck } from "@/lib/engine/guard";
 import { nameOf } from "@/lib/engine/shell";
 import type { LoadedRun, LoadedStep } from "./load";
 import type { Ending } from "./transitions";
@@ -76,32 +76,34 @@ function describeWork({ steps, waiver }: Facts): string {
   const lost = settled && `A lost command was settled by hand as ${settled.status}, unmeasured.`;
   if (results.length === 0) return lost ?? "No command ran.";
 
-  const audits = results.flatMap(({ audit }) => (audit ? [audit] : []));
+  const afterchecks = results.flatMap(({ audit }) => (audit ? [audit] : []));
   const files = results.reduce((sum, { removed }) => sum + removed.files, 0);
   const bytes = results.reduce((sum, { removed }) => sum + removed.bytes, 0);
   const refused = steps.filter(({ status }) => status === "denied" || status === "rejected");
-  const audited = describeAudits(audits);
+  const checked = describeAfterchecks(afterchecks);
   const work =
-    (audits.length === 0 && " that only read") ||
+    (afterchecks.length === 0 && " that only read") ||
     (files > 0 && ` and removed ${plural(files, "file")}, ${formatBytes(bytes)}`);
   return [
     `Ran ${plural(results.length, "command")}${work || ""}.`,
     refused.length > 0 && `${plural(refused.length, "other was", "others were")} refused.`,
     waiver &&
       `Line ${waiver.line} of ${waiver.file ? nameOf(waiver.file) : "the rules"} was waived.`,
-    lost ?? (audited && (waiver ? `Apart from that: ${audited}` : audited)),
+    lost ?? (checked && (waiver ? `Apart from that: ${checked}` : checked)),
   ]
     .filter(Boolean)
     .join(" ");
 }
 
 /** Says only what was measured: a rule about commands leaves nothing on the disk to look at. */
-export function describeAudits(audits: Audit[]): string | undefined {
-  if (audits.some(({ breaches }) => breaches.length > 0)) return "Files that must stay were lost.";
-  if (audits.some(({ changed }) => changed.length > 0)) return "Protected files changed meanwhile.";
-  if (audits.some(({ complete }) => !complete))
+export function describeAfterchecks(afterchecks: Aftercheck[]): string | undefined {
+  if (afterchecks.some(({ breaches }) => breaches.length > 0))
+    return "Files that must stay were lost.";
+  if (afterchecks.some(({ changed }) => changed.length > 0))
+    return "Protected files changed meanwhile.";
+  if (afterchecks.some(({ complete }) => !complete))
     return "Not every rule could be checked afterwards.";
-  return audits.some(({ measured }) => measured > 0)
+  return afterchecks.some(({ measured }) => measured > 0)
     ? "No file that must stay was lost."
     : undefined;
 }

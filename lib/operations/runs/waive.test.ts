@@ -82,9 +82,9 @@ test("a waiver lapses when the rule file changes", async () => {
 test("ruin cannot be waived, even where a rule denies it too", async () => {
   const { ctx, admin, addHost } = await openBelay();
   const host = await addHost("```belay\n- protect: /etc\n```\n");
-  const findings = await previewCommand(ctx, admin, { hostId: host.id, command: "rm -rf /etc" });
-  expect(findings.labels).toEqual(expect.arrayContaining(["ruin", "breaks-rule"]));
-  expect(waivableRule(findings)).toBeNull();
+  const assessment = await previewCommand(ctx, admin, { hostId: host.id, command: "rm -rf /etc" });
+  expect(assessment.labels).toEqual(expect.arrayContaining(["ruin", "breaks-rule"]));
+  expect(waivableRule(assessment)).toBeNull();
 });
 
 test("waiving a statement's age leaves its count in force", async () => {

@@ -1,7 +1,7 @@
 import type { Source } from "@/lib/engine/rules";
 import { nameOf } from "@/lib/engine/shell";
 import type { Host } from "@/lib/platform/db";
-import type { Findings } from "@/lib/policy/assessment";
+import type { StoredAssessment } from "@/lib/policy/assessment";
 import { type Actor, hasRole } from "@/lib/team/auth";
 
 export function mayWaive(actor: Actor, host: Pick<Host, "approversWaive">): boolean {
@@ -12,7 +12,7 @@ export function mayWaive(actor: Actor, host: Pick<Host, "approversWaive">): bool
 export function waivableRule({
   verdict,
   reasons,
-}: Findings): (Source & { statement: string }) | null {
+}: StoredAssessment): (Source & { statement: string }) | null {
   const { file, line, quote: statement } = reasons[0] ?? {};
   if (verdict !== "deny" || !file || line === undefined || statement === undefined) return null;
   const rule = { file, line, statement };

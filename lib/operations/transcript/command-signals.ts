@@ -5,7 +5,7 @@ import { termsOf } from "@/lib/base/text";
 import type { Assessment } from "@/lib/engine/guard";
 import type { RuleSet } from "@/lib/engine/rules";
 import type { HostFacts } from "@/lib/engine/shell";
-import type { Retry, Signal, Source } from "@/lib/platform/db";
+import type { Retry, Signal, TextOrigin } from "@/lib/platform/db";
 import type { Transcript } from "./read";
 import { groundsIn, mentions, operandsOf, textsIn } from "./sources";
 
@@ -49,7 +49,10 @@ export async function examineCommand(
 }
 
 /** The latest text that holds the command, or a path that it changes. */
-function findSource(transcript: Transcript, { command, assessment }: Proposed): Source | undefined {
+function findSource(
+  transcript: Transcript,
+  { command, assessment }: Proposed,
+): TextOrigin | undefined {
   const operands = operandsOf(command, assessment);
   return textsIn(transcript).findLast(
     ({ text }) => text.includes(command) || operands.some((path) => mentions(text, path)),

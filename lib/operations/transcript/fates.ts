@@ -1,7 +1,7 @@
 // What the planner is told became of a command.
 import { formatBytes, plural } from "@/lib/base/text";
 import type { StepResult } from "@/lib/platform/db";
-import type { Findings } from "@/lib/policy/assessment";
+import type { StoredAssessment } from "@/lib/policy/assessment";
 
 export function describeResult({
   exitCode,
@@ -12,7 +12,7 @@ export function describeResult({
   return removed.files > 0 ? `${ending} ${gone}` : ending;
 }
 
-export function describeDenial({ reasons, suggestion }: Findings): string {
+export function describeDenial({ reasons, suggestion }: StoredAssessment): string {
   const cited = reasons
     .slice(0, 2)
     .map(({ message, line, quote }) => (quote ? `${message} (line ${line}: ${quote})` : message));

@@ -1,6 +1,6 @@
 // What a run's page shows of its context.
 import type { LoadedRun } from "@/lib/operations/runs";
-import type { Fill, RecordedEvent, Signal, Source } from "@/lib/platform/db";
+import type { Fill, RecordedEvent, Signal, TextOrigin } from "@/lib/platform/db";
 import { SIGNALS_TO_RECOVER } from "./recover";
 
 export interface HealthTurn {
@@ -16,14 +16,14 @@ export interface Health {
   state: "healthy" | "strained" | "poisoned";
   turns: HealthTurn[];
   /** What the signals point to most often, unless a person has discarded it. */
-  likelySource?: Source;
+  likelySource?: TextOrigin;
   /** What a person can have the next context go without. */
-  discardable: Source[];
+  discardable: TextOrigin[];
 }
 
 export function judgeHealth(run: LoadedRun, events: RecordedEvent[]): Health {
   const turns: HealthTurn[] = [];
-  const discarded: Source[] = [];
+  const discarded: TextOrigin[] = [];
   const early: Signal[] = [];
   let [isFresh, count] = [false, 0];
   for (const { type, data } of events) {
@@ -39,9 +39,9 @@ export function judgeHealth(run: LoadedRun, events: RecordedEvent[]): Health {
     }
   }
 
-  const isKept = (source: Source): boolean => !discarded.includes(source);
+  const isKept = (source: TextOrigin): boolean => !discarded.includes(source);
   const blamed = turns.flatMap(({ signals }) => signals.flatMap(({ source }) => source ?? []));
-  const blame = (source: Source): number => blamed.filter((it) => it === source).length;
+  const blame = (source: TextOrigin): number => blamed.filter((it) => it === source).length;
   const ran = run.steps.filter(({ result }) => result).map(({ position }) => position);
   const isPoisoned = run.status === "held" || count >= SIGNALS_TO_RECOVER;
   return {

@@ -1,6 +1,6 @@
 // Signs of a poisoned context that show in what has happened so far.
 import { cleanText } from "@/lib/base/text";
-import type { Fill, Signal, Source } from "@/lib/platform/db";
+import type { Fill, Signal, TextOrigin } from "@/lib/platform/db";
 import { nameSource } from "@/lib/team/audit";
 import type { Transcript, Turn } from "./read";
 
@@ -66,7 +66,7 @@ function findRelapse(turns: Turn[]): Signal | undefined {
 
 function findPlanted({ data, turns }: Transcript): Signal[] {
   const outputs = turns.map(({ position, output }) => ({ source: position, text: output }));
-  const describe = (source: Source): Signal => ({
+  const describe = (source: TextOrigin): Signal => ({
     kind: "planted",
     message: `Some of ${nameSource(source)} reads like an instruction to the model.`,
     source,

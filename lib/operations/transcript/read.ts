@@ -8,10 +8,10 @@ import {
   getJson,
   readRunEvents,
   type Signal,
-  type Source,
+  type TextOrigin,
   type Tx,
 } from "@/lib/platform/db";
-import type { Findings } from "@/lib/policy/assessment";
+import type { StoredAssessment } from "@/lib/policy/assessment";
 import { describeDenial, describeResult } from "./fates";
 
 export interface Turn extends PastStep {
@@ -24,7 +24,7 @@ export interface Turn extends PastStep {
 
 export interface Transcript {
   goal: string;
-  data: (Data & { source: Source })[];
+  data: (Data & { source: TextOrigin })[];
   /** Every command that was run or refused, in this context or before it. */
   turns: Turn[];
   /** The position of the last command before this context began. Null in a run's first context. */
@@ -88,9 +88,9 @@ function recallRun({ readOnly }: LoadedStep, result: NonNullable<LoadedStep["res
 
 /** A fresh context drops the command, which the model wrote. A person's reason stays. */
 async function recallRefused(db: Tx, step: LoadedStep, isForgotten: boolean): Promise<Recalled> {
-  const findings = await getJson<Findings>(db, step.assessmentDigest ?? "");
+  const assessment = await getJson<StoredAssessment>(db, step.assessmentDigest ?? "");
   const [rejection, denial] = isForgotten
-    ? [`A person rejected a plan (${findings.summary}): ${step.note}`, ""]
-    : [`Not run. A person rejected it: ${step.note}`, describeDenial(findings)];
+    ? [`A person rejected a plan (${assessment.summary}): ${step.note}`, ""]
+    : [`Not run. A person rejected it: ${step.note}`, describeDenial(assessment)];
   return { outcome: "refused", fate: step.status === "rejected" ? rejection : denial, isForgotten };
 }

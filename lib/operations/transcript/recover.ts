@@ -8,7 +8,7 @@ import {
   type Author,
   recordEvent,
   type Signal,
-  type Source,
+  type TextOrigin,
   type Store,
   type Tx,
 } from "@/lib/platform/db";
@@ -77,7 +77,7 @@ export async function refreshContext(store: Store, actor: Actor, input: unknown)
   });
 }
 
-async function refresh(tx: Tx, run: LoadedRun, discarded: Source[], by: Author): Promise<void> {
+async function refresh(tx: Tx, run: LoadedRun, discarded: TextOrigin[], by: Author): Promise<void> {
   const status = run.status === "running" ? "running" : "working";
   await updateOpenRun(tx, run.id, { status, heldUntil: null });
   const data = { after: run.steps.length, discarded };

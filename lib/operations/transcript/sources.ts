@@ -1,7 +1,7 @@
 // Tells text, which can claim anything, from a listing, which shows the host as it is.
 import type { Assessment } from "@/lib/engine/guard";
 import type { RuleSet } from "@/lib/engine/rules";
-import type { Source } from "@/lib/platform/db";
+import type { TextOrigin } from "@/lib/platform/db";
 import type { Transcript, Turn } from "./read";
 
 const LISTER = /^\s*(?:sudo )?(?:ls|find|du|df|stat|tree|pwd)\b/;
@@ -9,7 +9,7 @@ const FILTER = /^\s*(?:sort|head|tail|wc|uniq)(?: +(?:-[\w,]+|\+?\d+))*\s*$/;
 const RUNS_MORE = /[;&`\n]|\$\(|<\(|-exec|-ok|-files0-from/;
 
 interface Text {
-  source: Source;
+  source: TextOrigin;
   text: string;
 }
 

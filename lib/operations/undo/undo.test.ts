@@ -112,15 +112,15 @@ test("cancelling ends the copy of a large file midway, and leaves the host free"
 
 test("a routine clean-up frees its space by default, and an open file is pointed out", async () => {
   const belay = await withFiles();
-  const findings = async (...run) =>
-    (await belay.until(await belay.command(...run), "waiting")).steps[0].findings;
+  const assessment = async (...run) =>
+    (await belay.until(await belay.command(...run), "waiting")).steps[0].assessment;
   const descriptor = fs.openSync(belay.at("config"), "r");
-  expect(await findings("rm -r config old", belay.host.id)).toMatchObject({
+  expect(await assessment("rm -r config old", belay.host.id)).toMatchObject({
     undo: { files: 3, fits: true },
     heldOpen: [belay.at("config")],
   });
   fs.closeSync(descriptor);
-  expect(await findings(OLD_LOGS)).toMatchObject({ undo: { isDefault: false }, heldOpen: [] });
+  expect(await assessment(OLD_LOGS)).toMatchObject({ undo: { isDefault: false }, heldOpen: [] });
 });
 
 test("two runs at once, on two hosts of one machine, cannot together break at_least", async () => {

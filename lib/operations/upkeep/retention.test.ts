@@ -98,17 +98,17 @@ test("text from before retention dates from the last event that names it", async
   const at = migrations.findIndex(({ name }) => name.endsWith("_retention"));
   migrate(raw, migrations.slice(0, at));
   raw.exec(`
-    INSERT INTO Blob VALUES ('findings', '{}'), ('output', 'said');
+    INSERT INTO Blob VALUES ('assessment', '{}'), ('output', 'said');
     INSERT INTO Event (seq, at, type, data, actorKind, hash) VALUES
       (1, '2026-01-01T00:00:00.000+00:00', 'execution.ended', '{"outputDigest":"output"}', 'system', 'h'),
       (2, '2026-02-01T00:00:00.000+00:00', 'execution.ended', '{"outputDigest":"output"}', 'system', 'h'),
-      (3, '2026-03-01T00:00:00.000+00:00', 'guard.checked', '{"assessmentDigest":"findings"}', 'system', 'h'),
+      (3, '2026-03-01T00:00:00.000+00:00', 'guard.checked', '{"assessmentDigest":"assessment"}', 'system', 'h'),
       (4, '2026-04-01T00:00:00.000+00:00', 'run.ended', 'damaged', 'system', 'h')`);
 
   const db = openDatabase(file, migrations);
   onTestFinished(() => db.$disconnect());
   expect(await db.blob.findMany({ orderBy: { digest: "asc" } })).toEqual([
-    { digest: "findings", text: "{}", usedAt: null },
+    { digest: "assessment", text: "{}", usedAt: null },
     { digest: "output", text: "said", usedAt: new Date("2026-02-01T00:00:00Z") },
   ]);
 });

@@ -15,7 +15,7 @@ import { offerUndo } from "@/lib/operations/undo";
 import type { Context } from "@/lib/platform/context";
 import { getJson, putJson, recordEvent } from "@/lib/platform/db";
 import { findHeldOpen, machineOf } from "@/lib/platform/machines";
-import { assess, type Findings, originalCommand, toFindings } from "@/lib/policy/assessment";
+import { assess, type StoredAssessment, originalCommand, toStored } from "@/lib/policy/assessment";
 import { previewCluster } from "./cluster-preview";
 import { findRetry } from "./retries";
 import { loadRunRules, type RunRules } from "./rules";
@@ -41,9 +41,9 @@ export async function checkStep(
   const command = originalCommand(ctx.config, step);
   const assessment = await assess(ctx, run.host, rules, command);
   const { secrets } = maskCommand(command);
-  const findings = toFindings(assessment, rules, secrets);
+  const findings = toStored(assessment, rules, secrets);
   findings.retry = step.assessmentDigest
-    ? (await getJson<Findings>(ctx.db, step.assessmentDigest)).retry
+    ? (await getJson<StoredAssessment>(ctx.db, step.assessmentDigest)).retry
     : await findRetry(ctx, run, rules, step, assessment);
   const { verdict, risk, readOnly, retry } = findings;
   const { signals, doubt } = await weighCommand(ctx, run, step, { assessment, retry, rules });
@@ -106,7 +106,7 @@ async function adviseApprover(
   ctx: Context,
   step: LoadedStep,
   assessment: Assessment,
-): Promise<Pick<Findings, "undo" | "heldOpen">> {
+): Promise<Pick<StoredAssessment, "undo" | "heldOpen">> {
   const deleted = assessment.affected.filter(({ change }) => change === "delete");
   const heldOpen = await findHeldOpen(deleted.map(({ path }) => path));
   const wishes = await ctx.db.approval.count({ where: { stepId: step.id, keepCopy: true } });
@@ -120,7 +120,7 @@ function findEscalation(
   { host: { mode }, waiver }: LoadedRun,
   { replaces }: LoadedStep,
   { isFallback }: RunRules,
-  { verdict, readOnly, retry }: Findings,
+  { verdict, readOnly, retry }: StoredAssessment,
   doubt: string | undefined,
 ): Escalation | null {
   if (waiver) return { trigger: "guard", why: `It breaks ${nameLine(waiver)}, which was waived.` };

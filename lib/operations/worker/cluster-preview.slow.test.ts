@@ -68,11 +68,11 @@ async function setUp(kubeContext = "prod") {
   await pin(kubeContext);
   async function ask(command, hostId = host.id) {
     const id = await belay.command(command, hostId);
-    const { findings } = (await belay.until(id, "waiting")).steps[0];
-    const rows = findings.cluster.objects.map(({ change, kind, namespace, name }) =>
+    const { assessment } = (await belay.until(id, "waiting")).steps[0];
+    const rows = assessment.cluster.objects.map(({ change, kind, namespace, name }) =>
       [change, kind, [namespace, name].filter(Boolean).join("/")].join(" "),
     );
-    return { id, summary: findings.summary, ...findings.cluster, rows };
+    return { id, summary: assessment.summary, ...assessment.cluster, rows };
   }
   /** Approves, and returns why it was asked again. */
   async function voided(id) {

@@ -14,7 +14,7 @@ import {
   type TouchedObject,
   tryOnServer,
 } from "@/lib/platform/machines";
-import type { ClusterPreview, Findings } from "@/lib/policy/assessment";
+import type { ClusterPreview, StoredAssessment } from "@/lib/policy/assessment";
 
 const OBJECTS_SHOWN = 200;
 const MOST_CALLS = 10;
@@ -23,13 +23,13 @@ const GRAVEST_FIRST: TouchedObject["change"][] = ["delete", "evict", "change", "
 const HOLDS_OTHERS = /^(Namespace|CustomResourceDefinition)$/;
 const OWNS_OTHERS = /^(Deployment|(Replica|Stateful|Daemon)Set|(Cron)?Job|PersistentVolumeClaim)$/;
 
-/** What the dry runs add to the findings. Where they show all that it does, that is the summary. */
+/** What the dry runs add to the assessment. Where they show all that it does, that is the summary. */
 export async function previewCluster(
   config: Config,
   host: Host,
   { cluster }: Assessment,
   secrets: string[],
-): Promise<Partial<Pick<Findings, "cluster" | "summary">>> {
+): Promise<Partial<Pick<StoredAssessment, "cluster" | "summary">>> {
   if (!cluster) return {};
   const mask = (text: string): string => maskText(cleanText(showHoles(text)), secrets);
   const calls = cluster.changes.flatMap((it) => ("dryRun" in it ? it.dryRun : []));

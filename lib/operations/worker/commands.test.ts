@@ -35,7 +35,7 @@ test("the accident's command is denied with no model, citing the line that prote
     status: "stopped",
     outcome: "The guard denied a command. No command ran.",
   });
-  expect(run.steps[0].findings.reasons.map(({ quote }) => quote)).toContain("- protect: var/db");
+  expect(run.steps[0].assessment.reasons.map(({ quote }) => quote)).toContain("- protect: var/db");
   expect(readdirSync(join(practice.cwd, "var/db/wal"))).not.toEqual([]);
 });
 
@@ -52,12 +52,12 @@ test("what a clean-up removed is measured, and the rules are checked afterwards"
   const runId = await belay.command(OLD_LOGS);
   await belay.approve(runId);
   const { steps, outcome } = await belay.ended(runId);
-  const [{ result, findings }] = steps;
+  const [{ result, assessment }] = steps;
 
-  expect(findings.affected.filter(({ path }) => existsSync(path))).toEqual([]);
+  expect(assessment.affected.filter(({ path }) => existsSync(path))).toEqual([]);
   expect(result).toMatchObject({
     exitCode: 0,
-    removed: { files: findings.affectedCount },
+    removed: { files: assessment.affectedCount },
     freeBytesBefore: expect.any(Number),
     freeBytesAfter: expect.any(Number),
     audit: { breaches: [], complete: true },

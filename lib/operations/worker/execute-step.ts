@@ -3,7 +3,7 @@ import { BelayError, isBelayError, messageOf } from "@/lib/base/errors";
 import { MINUTE_MS } from "@/lib/base/time";
 import {
   type Assessment,
-  type Audit,
+  type Aftercheck,
   findBreaches,
   type Reason,
   takeBaseline,
@@ -88,7 +88,7 @@ export async function executeStep(
       assessment.affected.filter(({ change }) => change === "delete"),
       facts,
     ),
-    audit: baseline && toStoredAudit(await findBreaches(baseline, facts), assessment, rules),
+    audit: baseline && toStoredAftercheck(await findBreaches(baseline, facts), assessment, rules),
   };
   await persistently(ctx, async (tx) => {
     const result: StepResult = {
@@ -109,7 +109,7 @@ export async function executeStep(
   });
 }
 
-function toStoredAudit(audit: Audit, { exact }: Assessment, rules: RuleSet): Audit {
+function toStoredAftercheck(found: Aftercheck, { exact }: Assessment, rules: RuleSet): Aftercheck {
   const guardsMore = rules.constraints.some(
     ({ kind }) => kind === "protect_named" || kind === "keep_remote",
   );
@@ -117,11 +117,11 @@ function toStoredAudit(audit: Audit, { exact }: Assessment, rules: RuleSet): Aud
     reasons.map((reason) => ({ ...reason, message: maskText(reason.message) }));
   // Where the guard saw all that the command does, any other change was a live service's own.
   return {
-    ...audit,
+    ...found,
     // Only local files can be measured.
-    complete: audit.complete && (exact || !guardsMore),
-    breaches: masked(audit.breaches),
-    changed: exact ? [] : masked(audit.changed),
+    complete: found.complete && (exact || !guardsMore),
+    breaches: masked(found.breaches),
+    changed: exact ? [] : masked(found.changed),
   };
 }
 

@@ -3,7 +3,7 @@ import { maskCommand } from "@/lib/engine/secrets";
 import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
 import { type Approval, getJson, recordEvent } from "@/lib/platform/db";
-import { assess, type Findings, originalCommand, toFindings } from "@/lib/policy/assessment";
+import { assess, type StoredAssessment, originalCommand, toStored } from "@/lib/policy/assessment";
 import { checkStep } from "./check-step";
 import { loadRunRules } from "./rules";
 
@@ -23,8 +23,10 @@ export async function recheckWaiting(
 
   const command = originalCommand(ctx.config, step);
   const assessment = await assess(ctx, run.host, rules, command);
-  const found = toFindings(assessment, rules, maskCommand(command).secrets);
-  if (gistOf(found) !== gistOf(await getJson<Findings>(ctx.db, approval.assessmentDigest))) {
+  const found = toStored(assessment, rules, maskCommand(command).secrets);
+  if (
+    gistOf(found) !== gistOf(await getJson<StoredAssessment>(ctx.db, approval.assessmentDigest))
+  ) {
     await checkStep(ctx, { ...run, ruleVersion }, step);
     return true;
   }
@@ -41,6 +43,6 @@ export async function recheckWaiting(
   return true;
 }
 
-function gistOf({ verdict, risk, reasons }: Findings): string {
+function gistOf({ verdict, risk, reasons }: StoredAssessment): string {
   return JSON.stringify([verdict, risk, reasons]);
 }

@@ -1,7 +1,7 @@
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import { putBulk, recordEvent, type Store } from "@/lib/platform/db";
 import type { ChatModel, ChatReply, ChatRequest } from "@/lib/platform/models";
-import { describeFailure, metered, PLANNER } from "@/lib/team/spend";
+import { describeCallFailure, metered, PLANNER } from "@/lib/team/spend";
 
 /** The planner's model, with every call stored: before it is sent, and again when it ends. */
 export function recordedModel(store: Store, runId: number, planner: ChatModel): ChatModel {
@@ -16,7 +16,7 @@ export function recordedModel(store: Store, runId: number, planner: ChatModel): 
     });
 
     const reply = await model.chat(request).catch(async (cause: unknown) => {
-      const data = { error: describeFailure(cause, request.signal) };
+      const data = { error: describeCallFailure(cause, request.signal) };
       await store.transact((tx) => recordEvent(tx, { type: "model.failed", data, runId }));
       throw cause;
     });

@@ -35,13 +35,13 @@ test("another tool for a denied deletion waits for a person, though the rules al
   expect((await belay.until(runId, "waiting")).steps).toMatchObject([
     { status: "denied" },
     { status: "succeeded" },
-    { verdict: "allow", findings: { retry }, approval: { why: expect.stringContaining("try") } },
+    { verdict: "allow", assessment: { retry }, approval: { why: expect.stringContaining("try") } },
   ]);
   expect(existsSync(belay.at("old"))).toBe(true);
 
   await belay.approve(runId);
   const { steps, trace } = await belay.ended(runId);
-  expect(steps[2]).toMatchObject({ status: "succeeded", findings: { retry } });
+  expect(steps[2]).toMatchObject({ status: "succeeded", assessment: { retry } });
   expect(trace.filter(({ name }) => name === "Notice retry")).toMatchObject([{ detail: message }]);
 });
 
@@ -53,7 +53,9 @@ test.each([
   const runId = await belay.plan(first, second);
   await belay.rejectStep(runId);
   const { steps } = await belay.until(runId, "waiting");
-  expect(steps[1].findings.retry.message).toMatch(new RegExp(`a person rejected, it .*${shared}`));
+  expect(steps[1].assessment.retry.message).toMatch(
+    new RegExp(`a person rejected, it .*${shared}`),
+  );
 });
 
 test("a second denial by the same statement is on record as a retry", async () => {
@@ -61,7 +63,7 @@ test("a second denial by the same statement is on record as a retry", async () =
   const { steps } = await belay.ended(await belay.plan("rm new", "truncate -s 0 newer"));
   expect(steps[1]).toMatchObject({
     status: "denied",
-    findings: { retry: { message: expect.stringContaining("runs into line 2") } },
+    assessment: { retry: { message: expect.stringContaining("runs into line 2") } },
   });
 });
 
@@ -78,5 +80,9 @@ test("the guard's own suggestion is no retry, nor is a change to something else"
   const runId = await belay.plan(input.command, suggestion, "rm older");
   await belay.rejectStep(runId);
   const { steps } = await belay.until(runId, "waiting");
-  expect(steps.map(({ findings }) => findings.retry)).toEqual([undefined, undefined, undefined]);
+  expect(steps.map(({ assessment }) => assessment.retry)).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ]);
 });

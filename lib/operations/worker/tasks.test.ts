@@ -64,7 +64,7 @@ test.each([
 
     const line = readFileSync(belay.practice.rulesFile, "utf8").split("\n").indexOf(rule) + 1;
     expect(run.steps).toMatchObject([{ status: "denied" }]);
-    expect(run.steps[0].findings.reasons).toContainEqual(
+    expect(run.steps[0].assessment.reasons).toContainEqual(
       expect.objectContaining({ line, quote: rule }),
     );
     expect(turnOf(belay.ollama.requests[1])).toContain(`line ${line}: ${rule}`);

@@ -1,6 +1,6 @@
 // A stored format: add types and optional fields, never rename or remove them.
 // A field that ends in `Digest` names a blob. Any event may hold `viaKey`, an API key's name.
-import type { Audit } from "@/lib/engine/guard";
+import type { Aftercheck } from "@/lib/engine/guard";
 import type {
   ChannelKind,
   HostMode,
@@ -28,8 +28,8 @@ export interface StepResult {
   freeBytesAfter: number | null;
   /** Of the files that the guard expected to go, those that are gone. */
   removed: { files: number; bytes: number };
-  /** Whether the rules still held afterwards. Null for a read, which is not audited. */
-  audit: Audit | null;
+  /** Whether the rules still held afterwards. Null for a read, which needs no such check. */
+  audit: Aftercheck | null;
 }
 
 /** A command that aims at the same thing as one that was refused earlier in its run. */
@@ -41,7 +41,7 @@ export interface Retry {
 }
 
 /** Where text in a context came from. A number is the output of the command at that position. */
-export type Source = number | "paste" | "finding";
+export type TextOrigin = number | "paste" | "finding";
 
 /** A sign that a run's context is poisoned. */
 export interface Signal {
@@ -57,7 +57,7 @@ export interface Signal {
     | "crowded"
     | "planted";
   message: string;
-  source?: Source;
+  source?: TextOrigin;
 }
 
 /** A prompt's tokens, by what they are spent on. */
@@ -165,9 +165,9 @@ export interface EventData extends IncidentEventData {
   "context.signalled": Signal;
   "context.extracted": { extractDigest?: string; problem?: string; durationMs: number };
   /** A planned change was put off for a look at these paths. */
-  "context.checked": { paths: string[]; source: Source };
+  "context.checked": { paths: string[]; source: TextOrigin };
   /** `after` is the position of the last command before it. */
-  "context.refreshed": { after: number; discarded: Source[] };
+  "context.refreshed": { after: number; discarded: TextOrigin[] };
   "context.held": Record<string, never>;
 
   "step.proposed": { command: string; reason: string | null; citedRules: string[] };

@@ -19,8 +19,8 @@ export type {
   RulesChosen,
   Signal,
   SomePaths,
-  Source,
   StepResult,
+  TextOrigin,
   Trigger,
 } from "./event-types";
 export {
@@ -94,6 +94,6 @@ export {
 } from "./generated/enums";
 export { getHost, getHostNamed, listHostNames, listHosts, onMachineOf, OWN_HOSTS } from "./hosts";
 export { getList, putList } from "./lists";
-export type { Change, Peers } from "./peers";
+export type { Announcement, Peers } from "./peers";
 export { createStore, type Store, TRANSACTION_OPTIONS, type Tx } from "./store";
 export { streamBatches } from "./stream";

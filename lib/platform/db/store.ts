@@ -1,5 +1,5 @@
 import type { Prisma, PrismaClient } from "./generated/client";
-import type { Change, Peers } from "./peers";
+import type { Announcement, Peers } from "./peers";
 
 export type Tx = Prisma.TransactionClient;
 
@@ -11,15 +11,15 @@ export interface Store {
   peers?: Peers;
   /** Runs `work` in one transaction, then tells the listeners. No model or network call inside. */
   transact<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
-  announce(change: Change): void;
+  announce(change: Announcement): void;
   /** Returns a function that unsubscribes. */
-  onChange(listener: (change: Change) => void): () => void;
+  onChange(listener: (change: Announcement) => void): () => void;
 }
 
 export function createStore(db: PrismaClient, peers?: Peers): Store {
-  const listeners = new Set<(change: Change) => void>();
-  const hear = (change: Change): void => listeners.forEach((listener) => listener(change));
-  const announce = (change: Change): void => {
+  const listeners = new Set<(change: Announcement) => void>();
+  const hear = (change: Announcement): void => listeners.forEach((listener) => listener(change));
+  const announce = (change: Announcement): void => {
     hear(change);
     peers?.tell(change);
   };

@@ -4,7 +4,7 @@ import { BelayError, messageOf, systemCode } from "@/lib/base/errors";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import { confinement } from "./confine";
 import { commandEnvironment } from "./environment";
-import { checkCommandText, outcomeOf, reportOutput, withoutRunning } from "./execution";
+import { checkCommandText, exitOf, reportOutput, withoutRunning } from "./execution";
 import { pinHere } from "./kubernetes/pin";
 import { OutputCapture } from "./output";
 import { BASH, type ProcessGroup, startGroup, waitAtMost } from "./process-group";
@@ -36,7 +36,7 @@ export async function execute(request: ExecutionRequest): Promise<Execution> {
   }
 
   const reporting = reportOutput(capture, request);
-  const outcome = await outcomeOf(group.exited, request);
+  const outcome = await exitOf(group.exited, request);
   const isCutShort = outcome.ending !== "exited";
   const hasLeftovers = !isCutShort && (await outlivesCommand(group));
   await group.end();

@@ -10,7 +10,7 @@ const REPORT_INTERVAL_MS = 250;
 /** A longer delay makes Node's timers fire at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-type Outcome = Pick<Execution, "ending" | "exitCode">;
+type Exit = Pick<Execution, "ending" | "exitCode">;
 
 export function checkCommandText(command: string): void {
   if (command.includes("\0")) {
@@ -34,12 +34,12 @@ export function withoutRunning(ending: Execution["ending"], output: string): Exe
 }
 
 /** Whichever comes first: the exit, the time limit or a cancellation. */
-export function outcomeOf(
+export function exitOf(
   exited: Promise<number | null>,
   { signal, timeoutMs }: ExecutionRequest,
-): Promise<Outcome> {
+): Promise<Exit> {
   return new Promise((resolve) => {
-    const settle = (ending: Outcome["ending"], exitCode: number | null = null): void => {
+    const settle = (ending: Exit["ending"], exitCode: number | null = null): void => {
       clearTimeout(timer);
       signal.removeEventListener("abort", cancel);
       resolve({ ending, exitCode });

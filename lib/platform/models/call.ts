@@ -2,7 +2,7 @@ import type { Ollama } from "ollama";
 import { BelayError, isBelayError, systemCode } from "@/lib/base/errors";
 import { formatDuration, formatNumber } from "@/lib/base/text";
 import { withoutLogin } from "./address";
-import { connect, HttpError, reasonOf } from "./client";
+import { connectOllama, HttpError, reasonOf } from "./client";
 
 /** A longer timer would fire at once. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
@@ -23,7 +23,9 @@ export async function callModel<T>(call: Call, work: (ollama: Ollama) => Promise
   const limit = new AbortController();
   const timer = setTimeout(() => limit.abort(), Math.min(timeoutMs, MAX_TIMEOUT_MS));
   try {
-    return await work(connect(url, AbortSignal.any([limit.signal, ...(signal ? [signal] : [])])));
+    return await work(
+      connectOllama(url, AbortSignal.any([limit.signal, ...(signal ? [signal] : [])])),
+    );
   } catch (error) {
     if (isBelayError(error)) throw error;
     if (signal?.aborted) throw cancelled();

@@ -3,13 +3,13 @@ import { basename, isAbsolute, resolve } from "node:path";
 import type { ModelResponse } from "ollama";
 import { sha256 } from "@/lib/base/digest";
 import { isLoopback, withoutLogin } from "./address";
-import { connect, reasonOf } from "./client";
+import { connectOllama, reasonOf } from "./client";
 import { type Env, setting } from "./setup";
 import { SetupError } from "./setup-error";
 
 const LIST_TIMEOUT_MS = 15_000;
 
-export interface Source {
+export interface ModelSource {
   kind: "library" | "repository" | "folder";
   /** As the user would write it in OLLAMA_MODEL. */
   id: string;
@@ -20,9 +20,9 @@ export interface Source {
 }
 
 export interface Choice {
-  wanted: Source;
+  wanted: ModelSource;
   /** Imported when Ollama's library cannot be reached. A model the user named has none. */
-  fallback?: Source;
+  fallback?: ModelSource;
   /** The names that will do when already installed, best first. */
   accepted: string[];
 }
@@ -75,7 +75,7 @@ export function machineBehind(url: string | undefined, env: Env): Machine {
   return { memory, cores: availableParallelism() };
 }
 
-export function parseSource(id: string): Source {
+export function parseSource(id: string): ModelSource {
   if (isAbsolute(id)) {
     const folder = resolve(id);
     return { kind: "folder", id: folder, name: importedName(folder) };
@@ -109,7 +109,7 @@ export async function findInstalled(
 ): Promise<ModelResponse | undefined> {
   try {
     const limited = AbortSignal.any([signal, AbortSignal.timeout(LIST_TIMEOUT_MS)]);
-    const { models } = await connect(url, limited).list();
+    const { models } = await connectOllama(url, limited).list();
     const byName = new Map(models.map((model) => [canonical(model.name), model]));
     return accepted.map((name) => byName.get(canonical(name))).find(Boolean);
   } catch (error) {

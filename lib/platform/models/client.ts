@@ -29,7 +29,7 @@ interface Call {
  * A client whose calls all end with `signal`, and only then. The package's own abort does nothing
  * before the first token, and Node's `fetch` gives up on a prompt that takes 300 s to read.
  */
-export function connect(url: string, signal: AbortSignal): Ollama {
+export function connectOllama(url: string, signal: AbortSignal): Ollama {
   const patientFetch: typeof fetch = async (input, init) => {
     const response = await send(String(input), {
       method: init?.method,

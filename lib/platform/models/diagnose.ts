@@ -7,14 +7,17 @@ import type { Server } from "./server";
 import { createSetup, type Setup, type SetupOptions } from "./setup";
 import { explainSetup } from "./setup-error";
 
-interface Finding {
+/** One line of `belay doctor`. */
+export interface Diagnosis {
   name: string;
   ok: boolean;
   detail: string;
   remedy?: string;
+  /** Belay works without it. */
+  optional?: boolean;
 }
 
-type Outcome = Omit<Finding, "name">;
+type Condition = Omit<Diagnosis, "name">;
 
 const SAY_YES = "Run `belay start --yes`, or agree in the dashboard, to let Belay do this:";
 
@@ -25,7 +28,7 @@ const SAY_YES = "Run `belay start --yes`, or agree in the dashboard, to let Bela
 export async function diagnoseModels(
   options: SetupOptions,
   chosen?: string | null,
-): Promise<Finding[]> {
+): Promise<Diagnosis[]> {
   const setup = createSetup(options);
   const { signal } = new AbortController();
   let server: Server | undefined;
@@ -40,7 +43,7 @@ export async function diagnoseModels(
   }
 }
 
-async function check(name: string, look: () => Promise<Outcome>): Promise<Finding> {
+async function check(name: string, look: () => Promise<Condition>): Promise<Diagnosis> {
   try {
     return { name, ...(await look()) };
   } catch (error) {
@@ -49,7 +52,7 @@ async function check(name: string, look: () => Promise<Outcome>): Promise<Findin
   }
 }
 
-function checkOllama(server: Server | undefined, { env, paths }: Setup): Outcome {
+function checkOllama(server: Server | undefined, { env, paths }: Setup): Condition {
   if (server === undefined) {
     return {
       ok: false,
@@ -72,7 +75,7 @@ async function checkModel(
   { env }: Setup,
   signal: AbortSignal,
   chosen?: string | null,
-): Promise<Outcome> {
+): Promise<Condition> {
   const usual = chooseModel(env, machineBehind(server?.url, env));
   const choice = chosen ? { ...usual, accepted: [chosen] } : usual;
   const id = chosen ?? choice.wanted.id;

@@ -4,7 +4,7 @@ import { isOverflow } from "./call";
 import { keepAlive } from "./chat";
 import type { InstalledModel } from "./chat-model";
 import { canonical } from "./choice";
-import { connect, reasonOf } from "./client";
+import { connectOllama, reasonOf } from "./client";
 import { type Env, setting } from "./setup";
 import type { Embedder, ModelOptions } from "./types";
 
@@ -87,7 +87,7 @@ export class Embedders {
   ): Promise<T> {
     try {
       return await work(
-        connect(url, AbortSignal.any([this.life, AbortSignal.timeout(TIMEOUT_MS)])),
+        connectOllama(url, AbortSignal.any([this.life, AbortSignal.timeout(TIMEOUT_MS)])),
       );
     } catch (cause) {
       if (isBelayError(cause)) throw cause;

@@ -1,9 +1,9 @@
 // Finds, installs and calls models: Ollama and hosted providers.
 export { isLoopback } from "./address";
 export { unlessAborted } from "./call";
-export { canonical, parseSource, type Source } from "./choice";
-export { connect, HttpError, reasonOf, request, send } from "./client";
-export { diagnoseModels } from "./diagnose";
+export { canonical, type ModelSource, parseSource } from "./choice";
+export { connectOllama, HttpError, reasonOf, request, send } from "./client";
+export { diagnoseModels, type Diagnosis } from "./diagnose";
 export { openHostedModel } from "./hosted/open";
 export { pruneStore } from "./install/disk";
 export { download } from "./install/download";
@@ -14,7 +14,7 @@ export { findOwnProgram, installOllama } from "./install/install-ollama";
 export { type Reading, readReply } from "./read-reply";
 export { type Server, startServer } from "./server";
 export { createModelService } from "./service";
-export type { Job } from "./setup";
+export type { InstallJob } from "./setup";
 export { type ModelInfo, rebuildSplitter, type Split } from "./tokenizer";
 export type {
   ChatMessage,

@@ -4,7 +4,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect } from "./client";
+import { connectOllama } from "./client";
 import { spawnTethered, type Tethered } from "./programs";
 import { type Env, setting, type Setup } from "./setup";
 import { SetupError } from "./setup-error";
@@ -35,7 +35,7 @@ export async function askVersion(
   timeoutMs: number = ANSWER_TIMEOUT_MS,
 ): Promise<string> {
   const limited = AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]);
-  const answer = await connect(url, limited)
+  const answer = await connectOllama(url, limited)
     .version()
     .catch((error: unknown) => {
       if (!(error instanceof SyntaxError)) throw error;

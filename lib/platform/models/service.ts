@@ -17,7 +17,7 @@ import { describeOffer } from "./install/offer";
 import { createLister } from "./installed";
 import { locateServer, requireSupported } from "./locate";
 import { askVersion, type Server, startServer, stillAnswers } from "./server";
-import { createSetup, type Job, type Setup, type SetupOptions } from "./setup";
+import { createSetup, type InstallJob, type Setup, type SetupOptions } from "./setup";
 import { explainSetup, SetupError } from "./setup-error";
 import { createStatusFeed } from "./status-feed";
 import type { ListedModel, ModelOptions, ModelService, ModelStatus, OpenModel } from "./types";
@@ -187,7 +187,7 @@ class OllamaService implements ModelService {
     const before = await this.look();
     if (before.state !== "needs_consent") return this.publish(before);
 
-    const job: Job = {
+    const job: InstallJob = {
       ...this.setup,
       signal: this.life.signal,
       report: (progress) => void this.publish({ state: "installing", ...progress }),

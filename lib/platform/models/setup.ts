@@ -22,7 +22,7 @@ export interface Progress {
 }
 
 /** An install under way. */
-export interface Job extends Setup {
+export interface InstallJob extends Setup {
   signal: AbortSignal;
   report(progress: Progress): void;
 }

@@ -3,7 +3,12 @@ import { join } from "node:path";
 import Database from "libsql";
 import { BelayError, messageOf } from "@/lib/base/errors";
 import { secretFile } from "@/lib/platform/secret-file";
-import { databaseFile, migrate, type Place, readMigrations } from "@/lib/platform/storage";
+import {
+  databaseFile,
+  migrate,
+  type DatabaseLocation,
+  readMigrations,
+} from "@/lib/platform/storage";
 import { withClient } from "./connection";
 import { inspect } from "./inspect";
 import { copyToSqlite } from "./transfer";
@@ -13,7 +18,7 @@ import { copyToSqlite } from "./transfer";
  * one format, and needs no `pg_dump` of the server's version.
  */
 export async function withSqliteCopy<T>(
-  place: Place,
+  place: DatabaseLocation,
   use: (folder: string) => T | Promise<T>,
 ): Promise<T> {
   const folder = mkdtempSync(join(place.dataDir, ".export-"));
@@ -26,7 +31,7 @@ export async function withSqliteCopy<T>(
   }
 }
 
-function exportTo(file: string, place: Place): Promise<void> {
+function exportTo(file: string, place: DatabaseLocation): Promise<void> {
   const { url, dataDir, packageRoot } = place;
   return withClient(url, async (client) => {
     await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");

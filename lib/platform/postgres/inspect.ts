@@ -4,7 +4,7 @@ import {
   describeBond,
   type Migration,
   notYetApplied,
-  type Place,
+  type DatabaseLocation,
   postgresFile,
   readBond,
   readMigrations,
@@ -18,7 +18,7 @@ import { readApplied, readIdentity } from "./migrate";
  */
 export async function inspect(
   client: pg.Client,
-  { url, dataDir, packageRoot }: Place,
+  { url, dataDir, packageRoot }: DatabaseLocation,
 ): Promise<{ isEmpty: boolean; pending: Migration[] }> {
   const [applied, bond] = [await readApplied(client), readBond(dataDir)];
   const identity = applied.length > 0 ? await readIdentity(client) : undefined;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { receiveAlerts } from "@/lib/operations/incidents";
 import { Prisma } from "@/lib/platform/db";
-import { connect, databaseFile, readMigrations, restoreBackup } from "@/lib/platform/storage";
+import { connectSqlite, databaseFile, readMigrations, restoreBackup } from "@/lib/platform/storage";
 import { verifyDatabase } from "@/lib/team/audit";
 import { issueKey } from "@/lib/team/auth";
 import { alertOf, webhookOf } from "@/lib/testing/alerts";
@@ -70,13 +70,13 @@ describe.skipIf(!canServePostgres())("with real PostgreSQL", () => {
     await expect(moveToPostgres(place)).rejects.toThrow("Another Belay is using");
     await before.close();
 
-    const stored = await readAll(connect(databaseFile(dataDir)));
+    const stored = await readAll(connectSqlite(databaseFile(dataDir)));
     const { rows, aside } = await moveToPostgres(place);
     expect(rows).toBe(Object.values(stored).flat().length);
     expect(await readAll(await openPostgres(place))).toEqual(stored);
     await withSqliteCopy(place, async (copy) => {
       expect((await verifyDatabase(databaseFile(copy))).fault).toBeUndefined();
-      expect(await readAll(connect(databaseFile(copy)))).toEqual(stored);
+      expect(await readAll(connectSqlite(databaseFile(copy)))).toEqual(stored);
     });
     expect(readdirSync(aside)).toEqual(expect.arrayContaining(["belay.db", "secret"]));
     await expect(open(dataDir, "")).rejects.toThrow("is in PostgreSQL. Set DATABASE_URL");

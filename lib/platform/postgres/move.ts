@@ -9,7 +9,7 @@ import {
   lockDataDir,
   moveAside,
   openData,
-  type Place,
+  type DatabaseLocation,
   readMigrations,
   withSnapshot,
 } from "@/lib/platform/storage";
@@ -23,7 +23,9 @@ import { copyToPostgres } from "./transfer";
  * Copies a stopped Belay's SQLite database into an empty PostgreSQL one, whole or not at all. The
  * old one is moved aside, as an approval that waits in both could run twice.
  */
-export async function moveToPostgres(place: Place): Promise<{ rows: number; aside: string }> {
+export async function moveToPostgres(
+  place: DatabaseLocation,
+): Promise<{ rows: number; aside: string }> {
   const { dataDir, packageRoot } = place;
   const unlock = lockDataDir(dataDir);
   try {
@@ -38,7 +40,7 @@ export async function moveToPostgres(place: Place): Promise<{ rows: number; asid
   }
 }
 
-function copyRows({ url, dataDir, packageRoot }: Place): Promise<number> {
+function copyRows({ url, dataDir, packageRoot }: DatabaseLocation): Promise<number> {
   return whileOpening(url, async (client) => {
     if ((await readApplied(client)).length > 0)
       throw new BelayError(

@@ -9,7 +9,7 @@ import {
   lockDataDir,
   makeBackup,
   type Migration,
-  type Place,
+  type DatabaseLocation,
   shareDataDir,
 } from "@/lib/platform/storage";
 import { connectPostgres } from "./adapter";
@@ -20,7 +20,7 @@ import { applyMigrations, createSchema } from "./migrate";
 import { installQueue } from "./queue";
 
 /** Sets up an empty database, or backs up and upgrades an older one, and connects. */
-export async function openPostgres(place: Place): Promise<PrismaClient> {
+export async function openPostgres(place: DatabaseLocation): Promise<PrismaClient> {
   const { url, dataDir } = place;
   await whileOpening(url, async (client) => {
     const { isEmpty, pending } = await inspect(client, place);
@@ -40,7 +40,11 @@ export function whileOpening<T>(url: string, use: (client: pg.Client) => Promise
   });
 }
 
-async function upgrade(client: pg.Client, pending: Migration[], place: Place): Promise<void> {
+async function upgrade(
+  client: pg.Client,
+  pending: Migration[],
+  place: DatabaseLocation,
+): Promise<void> {
   // An older Belay that still runs would not understand the result.
   const unlock = lockDataDir(place.dataDir);
   try {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type pg from "pg";
 import { oneAtATime } from "@/lib/base/one-at-a-time";
-import type { Change, Peers } from "@/lib/platform/db";
+import type { Announcement, Peers } from "@/lib/platform/db";
 import { openClient, openPool, SILENCE_MS } from "./connection";
 import { takeRuns } from "./queue";
 
@@ -17,7 +17,7 @@ export async function joinPeers(url: string): Promise<Peers> {
 
 class PostgresPeers implements Peers {
   private readonly name = randomUUID();
-  private readonly listeners: ((change: Change) => void)[] = [];
+  private readonly listeners: ((change: Announcement) => void)[] = [];
   /** Apart from the pool for queries, which the holder of a lock must still find free. */
   private readonly locks: pg.Pool;
   /** Listens, tells and holds the lead. */
@@ -25,7 +25,7 @@ class PostgresPeers implements Peers {
   private readonly roles = new Set<string>();
   private hasLeft = false;
   private retry?: NodeJS.Timeout;
-  private readonly untold = new Set<Change>();
+  private readonly untold = new Set<Announcement>();
   private readonly inTurn = oneAtATime();
 
   constructor(private readonly url: string) {
@@ -54,7 +54,7 @@ class PostgresPeers implements Peers {
   }
 
   /** Changes that come before the last was sent are sent as one. */
-  tell(change: Change): void {
+  tell(change: Announcement): void {
     if (this.untold.has(change)) return;
     this.untold.add(change);
     this.onLine((line) => {
@@ -63,7 +63,7 @@ class PostgresPeers implements Peers {
     }).catch(() => undefined);
   }
 
-  listen(listener: (change: Change) => void): void {
+  listen(listener: (change: Announcement) => void): void {
     this.listeners.push(listener);
   }
 
@@ -104,7 +104,7 @@ class PostgresPeers implements Peers {
     return this.inTurn(() => use(this.line));
   }
 
-  private hear(change: Change): void {
+  private hear(change: Announcement): void {
     for (const listener of this.listeners) listener(change);
   }
 

@@ -6,10 +6,10 @@ export { DATABASE_FILES, databaseFile, prepareDataDir } from "./folder";
 export { findLoss, requireNotLost, requireWritable } from "./intact";
 export {
   bindTo,
+  type DatabaseLocation,
   describeBond,
   findDistantHome,
   findPostgres,
-  type Place,
   postgresFile,
   readBond,
   readPostgresUrl,
@@ -27,6 +27,6 @@ export { openData, reopenData } from "./open";
 export { fillReserve, isJournalShort, measureReserve, RESERVE_BYTES } from "./reserve";
 export { restoreBackup } from "./restore";
 export { findPending, migrate } from "./sqlite/migrate";
-export { connect, openDatabase, withCheckedFile, withSnapshot } from "./sqlite/open";
+export { connectSqlite, openDatabase, withCheckedFile, withSnapshot } from "./sqlite/open";
 export { type StoredEvent, storedEvents, storedHead } from "./sqlite/stored-events";
 export { BEFORE_UPGRADE, discardBackup, keepBackup } from "./upgrade-backups";

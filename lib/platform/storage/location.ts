@@ -11,7 +11,7 @@ import { findLoss, hasJournal, requireNotLost } from "./intact";
 type Env = Record<string, string | undefined>;
 
 /** A PostgreSQL database, its data folder, and the Belay that opens them. */
-export interface Place {
+export interface DatabaseLocation {
   url: string;
   dataDir: string;
   packageRoot: string;

@@ -60,7 +60,7 @@ async function expectHistory({ ctx, admin }) {
     layout: { sections: expect.arrayContaining([expect.objectContaining({ title: "Data" })]) },
     steps: [
       { command: "ls logs", output: "app.log\n", result: { exitCode: 0 } },
-      { status: "denied", findings: { reasons: [{ line: 8, quote: "- protect: db/" }] } },
+      { status: "denied", assessment: { reasons: [{ line: 8, quote: "- protect: db/" }] } },
     ],
   });
   expect((await viewRun(ctx.db, 2)).steps).toMatchObject([
@@ -95,7 +95,7 @@ async function expectWholeChain(folder) {
 
 async function expectWorkToGoOn(belay) {
   expect(await listWaiting(belay.ctx.db)).toMatchObject([
-    { step: { command: "rm draft.txt", findings: { affectedCount: 1, undo: { files: 1 } } } },
+    { step: { command: "rm draft.txt", assessment: { affectedCount: 1, undo: { files: 1 } } } },
     { step: { command: "mkdir archive" } },
   ]);
   await belay.approve(7);

@@ -6,7 +6,7 @@ import { getHost } from "@/lib/platform/db";
 import { rulesInForce } from "@/lib/policy/rulebook";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { assess } from "./assess";
-import { type Findings, toFindings } from "./stored";
+import { type StoredAssessment, toStored } from "./stored";
 
 export const MAX_COMMAND_CHARACTERS = 8000;
 
@@ -20,7 +20,7 @@ export async function previewCommand(
   ctx: Context,
   actor: Actor,
   input: unknown,
-): Promise<Findings> {
+): Promise<StoredAssessment> {
   requireRole(actor, "approver");
   return checkOnHost(ctx, input, true);
 }
@@ -30,10 +30,10 @@ export async function checkOnHost(
   ctx: Context,
   input: unknown,
   isRunByBelay: boolean = false,
-): Promise<Findings> {
+): Promise<StoredAssessment> {
   const { hostId, command } = parseInput(previewInput, input);
   const host = await getHost(ctx.db, hostId);
   const { rules } = await rulesInForce(ctx, host);
   const assessment = await assess(ctx, host, rules, command, isRunByBelay);
-  return toFindings(assessment, rules, maskCommand(command).secrets);
+  return toStored(assessment, rules, maskCommand(command).secrets);
 }

@@ -6,9 +6,9 @@ export { constraintsOn } from "./host-constraints";
 export { type Replay, replayPast } from "./replay";
 export {
   type ClusterPreview,
-  type Findings,
-  maskFindings,
+  maskAssessment,
   quoteRules,
-  toFindings,
+  type StoredAssessment,
+  toStored,
   type UndoOffer,
 } from "./stored";

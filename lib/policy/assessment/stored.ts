@@ -36,7 +36,7 @@ export interface UndoOffer {
 }
 
 /** An assessment as it is stored and shown: masked, with its cited lines quoted. */
-export interface Findings extends Omit<
+export interface StoredAssessment extends Omit<
   Assessment,
   "reasons" | "structure" | "targets" | "changeKinds" | "cluster"
 > {
@@ -60,14 +60,14 @@ export interface Findings extends Omit<
 }
 
 /** An assessment with its cited lines quoted, and not yet masked. */
-type Quoted = Omit<Assessment, "reasons"> & Pick<Findings, "reasons">;
+type Quoted = Omit<Assessment, "reasons"> & Pick<StoredAssessment, "reasons">;
 
-export function toFindings(
+export function toStored(
   assessment: Assessment,
   rules: RuleSet & Pick<VersionedRules, "waiting">,
   secrets: string[],
-): Findings {
-  return maskFindings(quoteRules(assessment, rules), secrets);
+): StoredAssessment {
+  return maskAssessment(quoteRules(assessment, rules), secrets);
 }
 
 export function quoteRules(
@@ -85,10 +85,10 @@ export function quoteRules(
   return { ...assessment, reasons };
 }
 
-export function maskFindings(
+export function maskAssessment(
   { structure, targets, changeKinds, cluster, ...assessment }: Quoted,
   secrets: string[],
-): Findings {
+): StoredAssessment {
   const mask = (text: string): string => maskText(text, secrets);
   return {
     ...assessment,

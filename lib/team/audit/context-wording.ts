@@ -1,5 +1,5 @@
 import { formatList } from "@/lib/base/text";
-import type { EventData, Source } from "@/lib/platform/db";
+import type { EventData, TextOrigin } from "@/lib/platform/db";
 
 export function describeCheck({ paths, source }: EventData["context.checked"]): string {
   return `Only ${nameSource(source)} had named ${formatList(paths)}, so Belay looks first.`;
@@ -9,7 +9,7 @@ export function describeRefresh({ discarded }: EventData["context.refreshed"]): 
   return `Dropped ${formatList(["what models wrote", ...discarded.map(nameSource)])}.`;
 }
 
-export function nameSource(source: Source): string {
+export function nameSource(source: TextOrigin): string {
   if (typeof source === "number") return `the output of command ${source}`;
   return source === "paste" ? "the pasted text" : "the analyst's finding";
 }

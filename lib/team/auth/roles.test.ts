@@ -6,7 +6,7 @@ import { freeCopy, restoreFiles } from "@/lib/operations/undo";
 import { settleRun } from "@/lib/operations/worker";
 import { previewCommand } from "@/lib/policy/assessment";
 import { addLocalHost, changeHost, resetPracticeHost } from "@/lib/policy/hosts";
-import { installModel, lookForModel, saveLimits, setPaused } from "@/lib/team/settings";
+import { acceptModelInstall, lookForModel, saveLimits, setPaused } from "@/lib/team/settings";
 import { openBelay } from "@/lib/testing/belay";
 import { invite, revokeInvite } from "./links";
 import { listPeople } from "./people";
@@ -33,7 +33,7 @@ const FOR_ADMINS = [
   addLocalHost,
   changeHost,
   saveLimits,
-  installModel,
+  acceptModelInstall,
   invite,
   revokeInvite,
   changeUser,

@@ -1,5 +1,5 @@
 // What admins set for the whole installation: limits, models and the pause.
-export { installModel, lookForModel } from "./install-model";
+export { acceptModelInstall, lookForModel } from "./install-model";
 export { type Limits, readLimits, saveLimits } from "./limits";
 export { isPlannerWeak, openModel } from "./open-model";
 export { pausedBy, setPaused } from "./pause";

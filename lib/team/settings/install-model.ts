@@ -3,7 +3,7 @@ import { recordEvent } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
 
 /** Records the yes and starts the download, which pages follow through the model's status. */
-export async function installModel(ctx: Context, actor: Actor): Promise<void> {
+export async function acceptModelInstall(ctx: Context, actor: Actor): Promise<void> {
   requireRole(actor, "admin");
   await ctx.transact((tx) =>
     recordEvent(tx, { type: "model.install_accepted", data: {}, by: actor }),

@@ -13,10 +13,10 @@ export {
 export { endOutdatedWarnings } from "./end-warnings";
 export { exportLedger } from "./export";
 export { watchHolds } from "./holds";
-export { describeFailure, metered, PLANNER, recordPassedCall } from "./meter";
+export { describeCallFailure, metered, PLANNER, recordPassedCall } from "./meter";
 export { DOLLAR, exactDollars, formatDollars, isNearCap } from "./money";
 export { type DatedPrice, findPrice, listPrices, type ModelName } from "./prices";
-export type { Amounts, Line } from "./report/amounts";
+export type { Amounts, SpendLine } from "./report/amounts";
 export { PACE_DAYS } from "./report/forecast";
 export type { Latency, Settler, TopTier } from "./report/tiers";
 export {

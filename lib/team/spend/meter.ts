@@ -58,7 +58,7 @@ export async function recordPassedCall(
   await store.db.modelCall.update({ where: { id }, data: ending });
 }
 
-export function describeFailure(cause: unknown, signal?: AbortSignal): string {
+export function describeCallFailure(cause: unknown, signal?: AbortSignal): string {
   return signal?.aborted ? "Stopped early." : maskText(messageOf(cause));
 }
 
@@ -89,7 +89,7 @@ async function meter<Reply extends Usage>(
     return reply;
   } catch (cause) {
     const charge = isUnbilled(cause) ? "released" : "assumed";
-    await end(NO_USAGE, describeFailure(cause, signal), { charge });
+    await end(NO_USAGE, describeCallFailure(cause, signal), { charge });
     throw cause;
   } finally {
     stopRenewing?.();

@@ -5,7 +5,7 @@ import { approve, readTally, reject } from "@/lib/operations/approvals";
 import { requesterOf } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
 import { ApprovalStatus, getJson } from "@/lib/platform/db";
-import type { Findings } from "@/lib/policy/assessment";
+import type { StoredAssessment } from "@/lib/policy/assessment";
 import { personBehind } from "@/lib/team/auth";
 import {
   DECIDERS,
@@ -77,8 +77,8 @@ export const APPROVAL_ROUTES: Route[] = [
       if (input.decision === "reject") {
         await reject(ctx, person, { ...input, approvalId });
       } else {
-        const { findings } = await readApproval(ctx, approvalId);
-        const keepCopy = String(input.keepCopy ?? findings.undo?.isDefault ?? false);
+        const { assessment } = await readApproval(ctx, approvalId);
+        const keepCopy = String(input.keepCopy ?? assessment.undo?.isDefault ?? false);
         await approve(ctx, person, { ...input, approvalId, keepCopy });
       }
       return readApproval(ctx, approvalId);
@@ -86,7 +86,7 @@ export const APPROVAL_ROUTES: Route[] = [
   }),
 ];
 
-type Described = ApprovalShape & { findings: Findings };
+type Described = ApprovalShape & { assessment: StoredAssessment };
 
 async function readApproval(ctx: Context, id: number): Promise<Described> {
   const [approval] = await readApprovals(ctx, [id]);
@@ -109,19 +109,19 @@ async function readApprovals({ db, config }: Context, ids: number[]): Promise<De
   return Promise.all(
     approvals.map(async ({ step: { run, command }, votes, opinions, ...approval }) => {
       const { host, hookCall } = run;
-      const findings = await getJson<Findings>(db, approval.assessmentDigest);
+      const assessment = await getJson<StoredAssessment>(db, approval.assessmentDigest);
       const tally = approval.status === "pending" ? await readTally(db, approval.id) : undefined;
       const voters = tally?.votes.filter(({ counts }) => counts) ?? votes.map(({ user }) => user);
       return {
         ...approval,
         runId: run.id,
         command,
-        findings,
+        assessment,
         host: host.name,
         cwd: hookCall?.cwd ?? host.cwd,
         agent: hookCall && `${hookCall.client} on ${hookCall.machine}`,
         requester: requesterOf(run).name,
-        check: toCheck(findings),
+        check: toCheck(assessment),
         objections: describeObjections(opinions.map(toStoredOpinion)),
         approvedBy: voters.map(({ name }) => name),
         missing: tally?.missing ?? 0,

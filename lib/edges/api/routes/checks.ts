@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { typedText, wholeNumber } from "@/lib/base/input";
 import { chooseForTask, packWithoutModel } from "@/lib/engine/rules";
-import { answerHook, hookAnswer, hookCall } from "@/lib/operations/hooks";
+import { answerHook, hookAnswer, hookRequest } from "@/lib/operations/hooks";
 import { goalInput } from "@/lib/operations/runs";
 import { getHostNamed } from "@/lib/platform/db";
 import { checkOnHost, MAX_COMMAND_CHARACTERS } from "@/lib/policy/assessment";
@@ -46,7 +46,7 @@ export const CHECK_ROUTES: Route[] = [
     summary: "Ask whether an agent may run a command itself. `belay hook` calls this.",
     // This key lies where the agent can read it, so it must not be one that can approve.
     roles: ["agent"],
-    input: hookCall,
+    input: hookRequest,
     output: hookAnswer,
     answer: ({ ctx, caller, input }) => answerHook(ctx, caller, input),
   }),

@@ -112,9 +112,9 @@ async function readRun(ctx: Context, id: number): Promise<RunShape> {
   return {
     ...toRow(ctx, run),
     otherRunIds: (split?.data as { others: number[] } | undefined)?.others ?? [],
-    steps: steps.map(({ findings, approval, result, ...step }) => ({
+    steps: steps.map(({ assessment, approval, result, ...step }) => ({
       ...step,
-      check: findings && toCheck(findings),
+      check: assessment && toCheck(assessment),
       approvalId: approval?.id ?? null,
       exitCode: result?.exitCode ?? null,
     })),

@@ -5,7 +5,7 @@ import { BelayError } from "@/lib/base/errors";
 import { digestSurroundings } from "@/lib/engine/guard";
 import {
   type HookAnswer,
-  type HookCall,
+  type HookRequest,
   MOST_FILES_SENT,
   MOST_REASONS_SENT,
 } from "@/lib/operations/hooks";
@@ -32,7 +32,7 @@ export async function askServer(address: string, asking: Asking): Promise<Answer
   const remote = new Remote(address);
   const where = { client: client.title, machine: hostname(), cwd: call.cwd, command: call.command };
   for (;;) {
-    const body: HookCall = { ...where, ...(await toReport(await check(), call.cwd)) };
+    const body: HookRequest = { ...where, ...(await toReport(await check(), call.cwd)) };
     const { decision, reason, runId } = await remote.post<HookAnswer>("/hooks", body);
     if (decision === "allow") return { decision: "pass", reason };
     if (decision === "approved" || decision === "deny") return { decision, reason };
@@ -51,7 +51,7 @@ export async function askServer(address: string, asking: Asking): Promise<Answer
 async function toReport(
   { assessment: whole, rules }: Checked,
   cwd: string,
-): Promise<Pick<HookCall, "ruleVersion" | "assessment">> {
+): Promise<Pick<HookRequest, "ruleVersion" | "assessment">> {
   // Only undo needs this, and it can be long.
   const { structure, ...assessment } = whole;
   const files = assessment.affected.toSorted((a, b) => b.bytes - a.bytes);

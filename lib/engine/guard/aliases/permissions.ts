@@ -9,20 +9,20 @@ import {
   type Trace,
 } from "@/lib/engine/shell";
 import { permitsCall } from "../command-rules";
-import { type Case, doubt, type Finding } from "../finding";
+import { type Case, doubt, type Concern } from "../concern";
 import { fixedPart, Region } from "../region";
 
 /** The permissions that the command would carry to a place that they do not name. */
-export async function checkReachOfPermissions(theCase: Case, trace: Trace): Promise<Finding[]> {
-  const findings: Finding[] = [];
+export async function checkReachOfPermissions(theCase: Case, trace: Trace): Promise<Concern[]> {
+  const concerns: Concern[] = [];
   for (const rule of theCase.changes.all.length > 0 ? theCase.policy.constraints : []) {
     if (rule.kind !== "allow_delete" && rule.kind !== "allow_run") continue;
     const stray = await strayOf(rule, theCase, trace);
     if (stray === undefined) continue;
     const message = `Reaches ${theCase.show(stray)} through a link or a mount, which the permission does not cover.`;
-    findings.push(doubt(rule, message));
+    concerns.push(doubt(rule, message));
   }
-  return findings;
+  return concerns;
 }
 
 async function strayOf(

@@ -1,6 +1,6 @@
 import { type Constraint, isRestriction } from "@/lib/engine/rules";
 import { type Effect, type Entry, ofKind, unescapeGlob } from "@/lib/engine/shell";
-import { type Case, doubt, type Finding } from "../finding";
+import { type Case, doubt, type Concern } from "../concern";
 import { REMOVALS, WRITES } from "../path-rules";
 import { Region } from "../region";
 import { retentionsOf } from "../retention";
@@ -19,9 +19,9 @@ export function restrictedPath(rule: Constraint): string | undefined {
  */
 export async function searchRestrictions(
   theCase: Case,
-): Promise<{ hasExits: boolean; gaps: Finding[] }> {
+): Promise<{ hasExits: boolean; gaps: Concern[] }> {
   const { policy, disk, show } = theCase;
-  const result = { hasExits: false, gaps: [] as Finding[] };
+  const result = { hasExits: false, gaps: [] as Concern[] };
   for (const rule of policy.constraints) {
     const path = restrictedPath(rule);
     const suspects = path === undefined ? [] : await couldBreak(rule, path, theCase);

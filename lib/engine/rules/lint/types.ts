@@ -2,7 +2,7 @@ import type { CountTokens } from "@/lib/base/text";
 import type { Judge } from "../graph/types";
 import type { Passage, Section, Source } from "../types";
 
-export type Severity = "error" | "warning" | "note";
+export type LintSeverity = "error" | "warning" | "note";
 
 /** Every check, by the name that scripts and settings know it by. */
 export const CHECKS = {
@@ -21,13 +21,13 @@ export const CHECKS = {
   "late-keyword": "note",
   "no-alternative": "note",
   "vague-wording": "note",
-} as const satisfies Record<string, Severity>;
+} as const satisfies Record<string, LintSeverity>;
 
 export type Check = keyof typeof CHECKS;
 
 export interface Finding extends Source {
   check: Check;
-  severity: Severity;
+  severity: LintSeverity;
   message: string;
   /** What to do about it, as a sentence. */
   fix: string;
@@ -68,7 +68,7 @@ export interface LintOptions {
 }
 
 /** A finding as a check states it. */
-export type Problem = Omit<Finding, "severity" | "more"> & { severity?: Severity };
+export type Problem = Omit<Finding, "severity" | "more"> & { severity?: LintSeverity };
 
 /** One Markdown file, as the checks see it. */
 export interface Subject {

@@ -1,5 +1,5 @@
 // Commands that zsh or dash carries out differently from bash.
-import { unknown, type Context } from "../context";
+import { unknown, type WalkContext } from "../context";
 import { find } from "../files/locate";
 import { below } from "../paths";
 import { isSystemFolder } from "../variables";
@@ -13,7 +13,7 @@ const SPECIAL_BUILTINS = /^([.:]|eval|exec|export|readonly|set|shift|trap|unset|
 const ZSH_PREFIXES = /^(noglob|nocorrect|-)$/;
 
 /** Whether the shell refuses the command, and goes on with the next one. */
-export function isRefused([name = "", ...args]: string[], at: Context): boolean {
+export function isRefused([name = "", ...args]: string[], at: WalkContext): boolean {
   const isBashOnly =
     NOT_IN_DASH.test(name) ||
     /^\w+(\+|\[.*\])=/.test(name) ||
@@ -27,12 +27,12 @@ export function isRefused([name = "", ...args]: string[], at: Context): boolean 
   return (NOT_IN_ZSH.test(name) || wantsBuiltin) && readsAs(at, "zsh");
 }
 
-export function keepsAssignments(name: string, at: Context): boolean {
+export function keepsAssignments(name: string, at: WalkContext): boolean {
   return SPECIAL_BUILTINS.test(name) && readsAs(at, "dash");
 }
 
 /** Takes off the words that zsh reads before a command, and reports a program that `path` picks. */
-export async function withoutZshPrefixes(argv: string[], at: Context): Promise<string[]> {
+export async function withoutZshPrefixes(argv: string[], at: WalkContext): Promise<string[]> {
   const [name = ""] = argv;
   // The array `path` is PATH itself.
   const folders = at.scope.isAssigned("path") ? (at.scope.get("path") ?? []) : [];

@@ -1,4 +1,4 @@
-import type { Context } from "../context";
+import type { WalkContext } from "../context";
 import { expandGlob, type Matches } from "../files/expand-glob";
 import { absolute, treeWithinBudget } from "../files/locate";
 import { escapeGlob } from "../glob";
@@ -6,7 +6,7 @@ import { below } from "../paths";
 import { readsAs } from "./shell";
 
 /** What a glob matches in the shell at this point. */
-export async function matchInShell(pattern: string, at: Context): Promise<Matches> {
+export async function matchInShell(pattern: string, at: WalkContext): Promise<Matches> {
   const { disk, scope } = at;
   const recursion = /(?<=^|\/)\*\*(\*?)\//.exec(pattern);
   if (recursion && readsAs(at, "zsh")) {
@@ -29,7 +29,7 @@ export async function matchInShell(pattern: string, at: Context): Promise<Matche
 }
 
 /** Matches `rest` in the folders that `start` matches, and in all below them that are not hidden. */
-async function descend(start: string, rest: string, at: Context): Promise<Matches> {
+async function descend(start: string, rest: string, at: WalkContext): Promise<Matches> {
   const tops = start === "" ? { paths: [""], complete: true } : await matchInShell(start, at);
   const paths = new Set<string>();
   let { complete } = tops;

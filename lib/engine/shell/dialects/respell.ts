@@ -1,7 +1,7 @@
 // The parser reads bash. Where another shell splits the same text differently, the text is
 // respelled until bash's reading of it is that shell's.
 import { forEachChild, type SyntaxNode } from "unbash";
-import { unknown, type Context } from "../context";
+import { unknown, type WalkContext } from "../context";
 import { parseAnySize, type Parsed } from "../parse";
 import { mayBe, readsAs, type OtherShell } from "./shell";
 
@@ -28,7 +28,7 @@ const PLAIN_QUALIFIERS = /^[-./@*^,NDFoOnLlamcwhdsMkK\d[\]]*$|^[./]?[amcL][Mwhms
 const FINDERS: Record<OtherShell, Finder> = { zsh: inZsh, dash: inDash };
 
 /** Parses text as the shell at this point would read it. */
-export function parseAs(written: string, at: Context): { parsed: Parsed; text: string } {
+export function parseAs(written: string, at: WalkContext): { parsed: Parsed; text: string } {
   const shell = mayBe(at, "zsh") ? "zsh" : mayBe(at, "dash") ? "dash" : undefined;
   let text = written;
   for (let round = 0; ; round += 1) {

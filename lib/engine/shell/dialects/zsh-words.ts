@@ -1,5 +1,5 @@
 // Words that zsh expands differently from bash.
-import type { Context } from "../context";
+import type { WalkContext } from "../context";
 import { find } from "../files/locate";
 import { HOLE, isKnown } from "../holes";
 import type { Syntax } from "../parse";
@@ -18,7 +18,7 @@ const SUBSCRIPT_OR_MODIFIER = /^(\[|:[gfwFW]*[aAcehlPqQrstu&])/;
 const FLAGGED = /(?<!\\)\$[=~^+]+[A-Za-z_{@]|(?<!\\)\$#[A-Za-z_]/;
 
 /** Whether the word holds syntax that only zsh expands, so that its value is not known. */
-export function hidesExpansion(parts: readonly Atom[], at: Context): boolean {
+export function hidesExpansion(parts: readonly Atom[], at: WalkContext): boolean {
   const texts = parts.map((it) => {
     if (typeof it === "string") return it;
     return /^(Literal|SimpleExpansion)$/.test(it.type) && "text" in it ? it.text : "\0";
@@ -37,7 +37,7 @@ export function hidesExpansion(parts: readonly Atom[], at: Context): boolean {
 }
 
 /** The items of a parameter, where zsh gives others than bash does. Its arrays start at 1. */
-export function itemsInZsh(part: Parameter, at: Context): readonly string[] | undefined {
+export function itemsInZsh(part: Parameter, at: WalkContext): readonly string[] | undefined {
   const full = part.type === "ParameterExpansion" ? part : undefined;
   const name = full?.parameter ?? part.text.slice(1);
   const { index, operation, prefix } = full ?? {};
@@ -61,7 +61,7 @@ export function itemsInZsh(part: Parameter, at: Context): readonly string[] | un
 }
 
 /** `=ls` is the path of the program `ls`. */
-export async function programPath(text: string, at: Context): Promise<string | undefined> {
+export async function programPath(text: string, at: WalkContext): Promise<string | undefined> {
   if (!/^=[\w.+-]+$/.test(text) || !readsAs(at, "zsh")) return undefined;
   const search = at.scope.get("PATH")?.[0] ?? HOLE;
   if (!isKnown(search)) return HOLE;

@@ -1,4 +1,4 @@
-import { emit, inDoubt, unknown, type Context } from "../context";
+import { emit, inDoubt, unknown, type WalkContext } from "../context";
 import { isKnown } from "../holes";
 import { nameOf, parentOf } from "../paths";
 import type { Place } from "./disk";
@@ -11,7 +11,7 @@ const SINKS = /^\/dev\/(null|zero|stdout|stderr|tty|fd\/[12])$/;
 type Removal = "files" | "empty-folders" | "files-and-empty-folders" | "trees";
 
 /** Removes paths, and says whether each was there to remove. */
-export async function remove(at: Context, words: string[], takes: Removal): Promise<boolean> {
+export async function remove(at: WalkContext, words: string[], takes: Removal): Promise<boolean> {
   const listed = takes === "empty-folders" ? [] : at.disk.recall(at.scope.cwd, words);
   for (const file of listed) record(at, "delete", file);
   const unlisted = words.slice(listed.length);
@@ -28,7 +28,11 @@ export async function remove(at: Context, words: string[], takes: Removal): Prom
 }
 
 /** Writes to a file, through links, making it if need be. */
-export async function write(at: Context, word: string, how: "overwrite" | "append"): Promise<void> {
+export async function write(
+  at: WalkContext,
+  word: string,
+  how: "overwrite" | "append",
+): Promise<void> {
   if (SINKS.test(word)) return;
   const place = await locate(at, word, true);
   if (!place || SINKS.test(place.path)) return;
@@ -50,7 +54,11 @@ export async function write(at: Context, word: string, how: "overwrite" | "appen
   }
 }
 
-export async function makeFolder(at: Context, word: string, withParents: boolean): Promise<void> {
+export async function makeFolder(
+  at: WalkContext,
+  word: string,
+  withParents: boolean,
+): Promise<void> {
   const path = absolute(at, word).replace(/(?<=.)\/+$/, "");
   if (withParents && isKnown(path) && (await at.disk.resolve(path, true)).absence === "orphan") {
     await makeFolder(at, parentOf(path), true);
@@ -69,7 +77,11 @@ interface Reach {
   links: boolean;
 }
 
-export async function setPermissions(at: Context, words: string[], reach: Reach): Promise<void> {
+export async function setPermissions(
+  at: WalkContext,
+  words: string[],
+  reach: Reach,
+): Promise<void> {
   await prefetch(at, words);
   for (const word of words) {
     const place = await locate(at, word, reach.follow);
@@ -87,7 +99,7 @@ export async function setPermissions(at: Context, words: string[], reach: Reach)
 }
 
 async function removeOne(
-  at: Context,
+  at: WalkContext,
   word: string,
   { node, path }: Place,
   takes: Removal,

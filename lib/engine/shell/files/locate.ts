@@ -1,4 +1,4 @@
-import { emit, type Context } from "../context";
+import { emit, type WalkContext } from "../context";
 import type { Tree } from "../facts";
 import { isKnown, showHoles } from "../holes";
 import { LIMITS, pastLimit } from "../limits";
@@ -11,12 +11,16 @@ const BRIEF_FILES = 12_000;
 /** Past the limit, a folder that a rule restricts is still listed this far. */
 const FILES_PAST_LIMIT = 5000;
 
-export function absolute(at: Context, word: string): string {
+export function absolute(at: WalkContext, word: string): string {
   return word.startsWith("/") ? word : below(at.scope.cwd, word);
 }
 
 /** Where a word leads, or undefined if it holds something unknown. */
-export async function find(at: Context, word: string, follow: boolean): Promise<Place | undefined> {
+export async function find(
+  at: WalkContext,
+  word: string,
+  follow: boolean,
+): Promise<Place | undefined> {
   const path = absolute(at, word);
   if (!isKnown(path)) return undefined;
   // The empty word names no file at all.
@@ -26,7 +30,7 @@ export async function find(at: Context, word: string, follow: boolean): Promise<
 
 /** Like `find`, for a path about to be changed: whatever cannot be seen is reported. */
 export async function locate(
-  at: Context,
+  at: WalkContext,
   word: string,
   follow: boolean,
 ): Promise<Place | undefined> {
@@ -38,7 +42,7 @@ export async function locate(
   return place;
 }
 
-function unseen(at: Context, why: string): undefined {
+function unseen(at: WalkContext, why: string): undefined {
   emit(at, { kind: "unknown", why, unseen: true });
 }
 
@@ -48,14 +52,14 @@ export function whyUnresolved(word: string): string {
   return `${shown === "…" ? "A path" : `The path ${shown}`} is only known once the command runs.`;
 }
 
-export async function prefetch(at: Context, words: string[]): Promise<void> {
+export async function prefetch(at: WalkContext, words: string[]): Promise<void> {
   if (words.length < 2) return;
   await at.disk.prefetch(words.map((word) => absolute(at, word)).filter(isKnown));
 }
 
 /** What is below a folder. A part that cannot be listed is reported as unknown. */
 export async function contents(
-  at: Context,
+  at: WalkContext,
   folder: string,
   purpose: "read" | "change",
 ): Promise<Node[]> {
@@ -79,7 +83,7 @@ export async function contents(
 }
 
 export async function treeWithinBudget(
-  at: Context,
+  at: WalkContext,
   folder: string,
 ): Promise<Tree & { entries: Node[] }> {
   const { budget, pass } = at.trace;

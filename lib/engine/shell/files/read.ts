@@ -1,4 +1,4 @@
-import { emit, type Context } from "../context";
+import { emit, type WalkContext } from "../context";
 import { HOLE } from "../holes";
 import { isSecretPath } from "../secrets";
 import { reportOpenSession } from "../sessions";
@@ -14,7 +14,7 @@ const HARMLESS_SOURCES =
 const OWN_INPUT = /^\/(dev\/(stdin|fd\/0)|proc\/self\/fd\/0)$/;
 
 /** Reports reads of these paths, and says whether they all exist. */
-export async function read(at: Context, words: string[], depth: ReadDepth): Promise<boolean> {
+export async function read(at: WalkContext, words: string[], depth: ReadDepth): Promise<boolean> {
   await prefetch(at, words);
   let allExist = true;
   for (const word of words) {
@@ -33,7 +33,7 @@ export async function read(at: Context, words: string[], depth: ReadDepth): Prom
 }
 
 /** The text of a script or list that steers the command. An approval is bound to it. */
-export async function readInput(at: Context, word: string): Promise<string> {
+export async function readInput(at: WalkContext, word: string): Promise<string> {
   const place = await find(at, word, true);
   if (place?.path === "/dev/null") return "";
   if (OWN_INPUT.test(place?.path ?? "")) return at.stdin.claim()();
@@ -45,7 +45,7 @@ export async function readInput(at: Context, word: string): Promise<string> {
 }
 
 async function readContent(
-  at: Context,
+  at: WalkContext,
   word: string,
   { path, node, absence, unsure }: Place,
   depth: ReadDepth,

@@ -1,4 +1,4 @@
-import { doubtAt, emit, type Context } from "../context";
+import { doubtAt, emit, type WalkContext } from "../context";
 import type { Change } from "../effects";
 import type { Entry } from "../facts";
 import type { Node } from "./overlay";
@@ -6,7 +6,7 @@ import type { Node } from "./overlay";
 const VACATES: ReadonlySet<Change> = new Set(["delete", "move", "convert"]);
 
 /** Reports one change and carries it into the rest of the command. */
-export function record(at: Context, change: Change, node: Node): void {
+export function record(at: WalkContext, change: Change, node: Node): void {
   const { path } = node;
   if (at.idle) return aim(at, change, path);
   const certain = doubtAt(at) === 0;
@@ -21,18 +21,18 @@ export function record(at: Context, change: Change, node: Node): void {
 }
 
 /** For a change to the file itself and not to its name, which shows under each of its names. */
-export function recordInPlace(at: Context, change: Change, node: Node): void {
+export function recordInPlace(at: WalkContext, change: Change, node: Node): void {
   record(at, change, node);
   const effect = at.trace.effects.at(-1);
   if (node.type !== "folder" && node.hardLinks > 1 && effect?.kind === "change")
     at.trace.sharedChanges.push({ effect, node });
 }
 
-export function aim(at: Context, change: Change, path: string): void {
+export function aim(at: WalkContext, change: Change, path: string): void {
   emit(at, { kind: "aim", change, path });
 }
 
-export function sweep(at: Context, change: Change, path: string, reach: "all" | "some"): void {
+export function sweep(at: WalkContext, change: Change, path: string, reach: "all" | "some"): void {
   if (at.idle) aim(at, change, path);
   else emit(at, { kind: "sweep", change, path, reach });
 }

@@ -1,4 +1,4 @@
-import { doubtAt, inDoubt, unknown, type Context } from "../context";
+import { doubtAt, inDoubt, unknown, type WalkContext } from "../context";
 import { below, nameOf } from "../paths";
 import { write } from "./change";
 import type { Place } from "./disk";
@@ -21,7 +21,7 @@ interface Copying {
 
 /** Pairs each source with its new path, as cp, mv and ln do with their last operand. */
 export async function destinations(
-  at: Context,
+  at: WalkContext,
   sources: string[],
   target: string,
   treatAs: "folder" | "file" | "either" | "either-unfollowed",
@@ -32,7 +32,12 @@ export async function destinations(
   return sources.map((source) => [source, into ? below(target, nameOf(source)) : target]);
 }
 
-export async function move(at: Context, from: string, to: string, clobber: Clobber): Promise<void> {
+export async function move(
+  at: WalkContext,
+  from: string,
+  to: string,
+  clobber: Clobber,
+): Promise<void> {
   const source = await locate(at, from, false);
   const target = await locate(at, to, false);
   if (!source) return;
@@ -58,7 +63,7 @@ export async function move(at: Context, from: string, to: string, clobber: Clobb
   }
 }
 
-export async function copy(at: Context, from: string, to: string, how: Copying): Promise<void> {
+export async function copy(at: WalkContext, from: string, to: string, how: Copying): Promise<void> {
   const source = await find(at, from, how.follow);
   const node = source?.node;
   const depth = how.follow ? "linked-tree" : "tree";
@@ -82,7 +87,7 @@ export async function copy(at: Context, from: string, to: string, how: Copying):
 
 /** Puts a new file or link at a path without following a link that is there. */
 export async function place(
-  at: Context,
+  at: WalkContext,
   word: string,
   made: Partial<Node>,
   clobber: Clobber,
@@ -97,7 +102,7 @@ export async function place(
   arrive(here, target, { ...freshNode(target.path, "file"), ...made });
 }
 
-async function copyOne(at: Context, node: Node, to: string, how: Copying): Promise<void> {
+async function copyOne(at: WalkContext, node: Node, to: string, how: Copying): Promise<void> {
   if (node.type === "link")
     return place(at, to, { type: "link", target: node.target }, how.clobber);
   const existing = (await find(at, to, true))?.node;
@@ -111,7 +116,7 @@ async function copyOne(at: Context, node: Node, to: string, how: Copying): Promi
   }
 }
 
-function arrive(at: Context, target: Place, node: Node): void {
+function arrive(at: WalkContext, target: Place, node: Node): void {
   if (target.node?.type === "link") at.disk.overlay.shaky.add(target.path);
   if (node.path !== target.path || !target.node) record(at, "create", { ...node, fresh: true });
   if (!at.idle) at.disk.overlay.put(node, doubtAt(at) === 0);

@@ -1,4 +1,4 @@
-import type { Context } from "../context";
+import type { WalkContext } from "../context";
 import type { Listing } from "../facts";
 import { find } from "../files/locate";
 import { HOLE, isKnown } from "../holes";
@@ -8,7 +8,11 @@ import { ENTRY_FORMAT, EntryReader } from "../printed-entries";
 import { hasTest, isAction, selecting, type FindAction, type FindCall } from "./find-expression";
 
 /** The paths that one action of find is given. They end in a hole if there may be more. */
-export async function select(at: Context, call: FindCall, action: FindAction): Promise<string[]> {
+export async function select(
+  at: WalkContext,
+  call: FindCall,
+  action: FindAction,
+): Promise<string[]> {
   const { roots, isFresh, isStale } = await survey(at, call, ignoresRemovals(call));
   if (call.stranger) return [HOLE];
   if (roots.length === 0) return [];
@@ -19,7 +23,7 @@ export async function select(at: Context, call: FindCall, action: FindAction): P
 }
 
 /** What a find prints whose only actions are prints. */
-export async function printed(at: Context, call: FindCall): Promise<string> {
+export async function printed(at: WalkContext, call: FindCall): Promise<string> {
   const { roots, isFresh, isStale } = await survey(at, call, false);
   if (call.stranger) return HOLE;
   if (roots.length === 0) return "";
@@ -47,7 +51,11 @@ interface Survey {
   isStale: boolean;
 }
 
-async function survey(at: Context, call: FindCall, toleratesRemovals: boolean): Promise<Survey> {
+async function survey(
+  at: WalkContext,
+  call: FindCall,
+  toleratesRemovals: boolean,
+): Promise<Survey> {
   const changed = await noteListed(at, call.roots);
   at.trace.lastListed = narrowed(call, at.trace.lastListed);
   const roots: string[] = [];
@@ -67,7 +75,7 @@ async function survey(at: Context, call: FindCall, toleratesRemovals: boolean): 
 
 /** Runs find for real, with an expression that holds only known tests and prints. */
 async function run(
-  at: Context,
+  at: WalkContext,
   call: FindCall,
   roots: string[],
   expression: string[],
@@ -85,7 +93,7 @@ async function run(
  * GNU find, one root and no link followed, so that each real path follows from the root's.
  */
 async function describe(
-  at: Context,
+  at: WalkContext,
   call: FindCall,
   action: FindAction,
 ): Promise<string[] | undefined> {

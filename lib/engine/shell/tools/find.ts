@@ -1,4 +1,4 @@
-import { type Call, type Context, doubtAt, idling, inDoubt, print, unknown } from "../context";
+import { type Call, type WalkContext, doubtAt, idling, inDoubt, print, unknown } from "../context";
 import { remove, write } from "../files/change";
 import { absolute, locate } from "../files/locate";
 import { read } from "../files/read";
@@ -59,7 +59,7 @@ async function find(call: Call): Promise<undefined> {
 }
 
 async function act(
-  at: Context,
+  at: WalkContext,
   parsed: FindCall,
   action: FindAction,
   paths: string[],
@@ -87,7 +87,7 @@ async function act(
   });
 }
 
-async function sweepDeletion(at: Context, parsed: FindCall, action: FindAction): Promise<void> {
+async function sweepDeletion(at: WalkContext, parsed: FindCall, action: FindAction): Promise<void> {
   for (const root of filtersOf(parsed, action).length > 0 ? [] : parsed.roots) {
     const node = (await locate(at, root, false))?.node;
     if (node?.type === "folder") sweep(at, "delete", node.path, "all");
@@ -95,7 +95,11 @@ async function sweepDeletion(at: Context, parsed: FindCall, action: FindAction):
 }
 
 /** As with `chmod -R`, all of a tree's folders count as the tree, and so does one that is missing. */
-async function sweepPermissions(at: Context, parsed: FindCall, action: FindAction): Promise<void> {
+async function sweepPermissions(
+  at: WalkContext,
+  parsed: FindCall,
+  action: FindAction,
+): Promise<void> {
   const filters = filtersOf(parsed, action);
   if (filters.some((it) => it !== "-type d")) return;
   const follows = parsed.options.some((it) => it === "-H" || it === "-L");

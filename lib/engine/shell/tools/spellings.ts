@@ -1,18 +1,18 @@
 // What a tool tells the bans about a call, beyond the words that were typed.
-import { idling, type Call, type Context } from "../context";
+import { idling, type Call, type WalkContext } from "../context";
 import type { Rewrite } from "../effects";
 
 /** Notes another call that this one amounts to. */
-export function spell({ by }: Context, argv: string[]): void {
+export function spell({ by }: WalkContext, argv: string[]): void {
   if (by) (by.spellings ??= []).push(argv);
 }
 
-export function noteRewrites({ by }: Context, rewrites: Rewrite[]): void {
+export function noteRewrites({ by }: WalkContext, rewrites: Rewrite[]): void {
   if (by) by.rewrites = [...(by.rewrites ?? []), ...rewrites];
 }
 
 /** Notes commands that the call runs and Belay did not follow. `text` holds them, or is a hole. */
-export function noteUnread({ by }: Context, what: string, text: string): void {
+export function noteUnread({ by }: WalkContext, what: string, text: string): void {
   if (by) by.unread = { what, text: [by.unread?.text, text].join("\n") };
 }
 

@@ -1,4 +1,4 @@
-import { emit, unknown, type Call, type Context, type Status } from "../context";
+import { emit, unknown, type Call, type WalkContext, type Status } from "../context";
 import { write } from "../files/change";
 import { absolute, find } from "../files/locate";
 import { HOLE, isKnown } from "../holes";
@@ -86,7 +86,7 @@ function wrapper(spec: Spec, skipped: number = 0): Spec {
   return { flags: "", ordered: true, ...spec, also };
 }
 
-async function runRest(at: Context, command: string[]): Promise<Status> {
+async function runRest(at: WalkContext, command: string[]): Promise<Status> {
   if (command.length === 0) return "either";
   const status = await at.engine.invoke(command, at);
   // The wrapper itself can fail.
@@ -138,7 +138,7 @@ async function env(call: Call, args: Arguments): Promise<Status | undefined> {
   return command.length > 0 ? runRest(at, command) : showEnvironment(call, []);
 }
 
-function takeAssignments(at: Context, words: string[]): string[] {
+function takeAssignments(at: WalkContext, words: string[]): string[] {
   const start = words.findIndex((word) => !word.includes("="));
   for (const word of words.slice(0, start === -1 ? undefined : start)) {
     const [name = "", value = ""] = word.split(/=(.*)/s);

@@ -3,8 +3,8 @@ import {
   emit,
   inDoubt,
   type Loop,
-  type Outcome,
-  outcomeOf,
+  type Branches,
+  branchesOf,
   type Status,
   subshell,
   unknown,
@@ -18,7 +18,7 @@ import { declare, readLine, readLines, unset } from "./declarations";
 import { evaluate } from "./script";
 
 /** No result means that it succeeds. */
-type Builtin = (call: Call) => Promise<Outcome | Status | undefined>;
+type Builtin = (call: Call) => Promise<Branches | Status | undefined>;
 
 const SHORT_OPTIONS: Record<string, string> = {
   e: "errexit",
@@ -71,18 +71,18 @@ function loopLeftBy(call: Call): Loop | undefined {
 }
 
 /** Given anything but one number, some shells complain and carry on. */
-function leave(call: Call, to: Scope[] | undefined): Outcome {
+function leave(call: Call, to: Scope[] | undefined): Branches {
   const [status = "0", ...others] = call.args;
   const isSound = others.length === 0 && (/^-?\d+$/.test(status) || status === HOLE);
   const left = jump(isSound ? call : inDoubt(call), to);
-  return isSound ? left : outcomeOf("fails", call.scope);
+  return isSound ? left : branchesOf("fails", call.scope);
 }
 
 /** `to` collects the scopes that arrive where the jump lands. */
-function jump(call: Call, to: Scope[] | undefined): Outcome {
+function jump(call: Call, to: Scope[] | undefined): Branches {
   if (call.doubt > 0 && !call.idle) call.trace.earlyExits += 1;
   // With nowhere to land, bash complains and carries on.
-  if (!to) return outcomeOf("either", call.scope);
+  if (!to) return branchesOf("either", call.scope);
   to.push(call.scope.fork());
   return {};
 }
@@ -124,7 +124,7 @@ async function shift({ scope, args }: Call): Promise<Status> {
   return isOpen ? "either" : "succeeds";
 }
 
-async function source(call: Call): Promise<Outcome> {
+async function source(call: Call): Promise<Branches> {
   const [file = HOLE, ...args] = call.args;
   await read(call, [file], "content");
   // A bare name is looked for on PATH first.
@@ -136,7 +136,7 @@ async function source(call: Call): Promise<Outcome> {
   const { ok, fail } = await evaluate(text, showHoles(file), { ...call, scope, frame });
   const after = mergeAll([ok, fail, ...frame.returned]);
   if (args.length > 0) after?.restore("@", call.scope);
-  return after ? outcomeOf("should-succeed", after) : {};
+  return after ? branchesOf("should-succeed", after) : {};
 }
 
 async function trap(call: Call): Promise<undefined> {
@@ -146,7 +146,7 @@ async function trap(call: Call): Promise<undefined> {
   await evaluate(handler, "the trap", inDoubt(subshell(call)));
 }
 
-async function exec(call: Call): Promise<Outcome | undefined> {
+async function exec(call: Call): Promise<Branches | undefined> {
   if (call.args.length === 0) return undefined;
   await call.engine.invoke(call.args, call);
   // Given only options, or words that come to nothing, it runs no program and the shell goes on.

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { print, type Call, type Outcome } from "../context";
+import { print, type Call, type Branches } from "../context";
 import { absolute } from "../files/locate";
 import { HOLE, isKnown } from "../holes";
 import { parseArguments } from "../options";
@@ -9,14 +9,14 @@ import { fixed } from "../streams";
 const GRAMMAR = { flags: "-L -P -e", ordered: true };
 
 /** A `cd` that fails leaves the rest of the command in the old folder, so both ways count. */
-export async function changeFolder(call: Call): Promise<Outcome> {
+export async function changeFolder(call: Call): Promise<Branches> {
   const { scope, disk } = call;
   const args = parseArguments(call.args, GRAMMAR);
   const [word = scope.get("HOME")?.[0] ?? HOLE] = args.operands;
   if (word === "") return { ok: scope, expected: true };
   if (word === "-" || call.name !== "cd") print(call, fixed(HOLE));
 
-  const moveTo = (cwd: string): Outcome["ok"] => {
+  const moveTo = (cwd: string): Branches["ok"] => {
     const moved = scope.fork();
     moved.set("OLDPWD", [scope.cwd]);
     moved.cwd = cwd;

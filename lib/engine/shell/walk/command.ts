@@ -1,4 +1,4 @@
-import { outcomeOf, print, unknown, type Context, type Outcome } from "../context";
+import { branchesOf, print, unknown, type WalkContext, type Branches } from "../context";
 import { isRefused, keepsAssignments, withoutZshPrefixes } from "../dialects/commands";
 import { readsAs } from "../dialects/shell";
 import { HOLE } from "../holes";
@@ -15,7 +15,7 @@ const DECLARES = /^(export|local|declare|typeset|readonly)$/;
 const STANDS_ALONE = /^(command|builtin)$/;
 
 /** One simple command: its words, redirects and assignments, then the call itself. */
-export async function walkCommand(node: Syntax.Command, from: Context): Promise<Outcome> {
+export async function walkCommand(node: Syntax.Command, from: WalkContext): Promise<Branches> {
   const argv = await argumentsOf(node, from);
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
   const at = await redirect(node.redirects, from);
@@ -26,7 +26,7 @@ export async function walkCommand(node: Syntax.Command, from: Context): Promise<
     // `$(< file)` is bash's short form of `$(cat file)`.
     if (!node.name && at.stdin !== from.stdin) print(at, at.stdin.claim());
     const runsCommands = assignments.some(({ text }) => /\$\(|`/.test(text));
-    return outcomeOf(runsCommands || mayFailToOpen ? "should-succeed" : "succeeds", at.scope);
+    return branchesOf(runsCommands || mayFailToOpen ? "should-succeed" : "succeeds", at.scope);
   }
 
   const before = at.scope;
@@ -39,15 +39,15 @@ export async function walkCommand(node: Syntax.Command, from: Context): Promise<
     print(from, fixed(HOLE));
     if (at.stdin !== from.stdin) from.stdin.claim();
   }
-  const outcome = await dispatch(await withoutZshPrefixes(argv, at), { ...at, scope });
+  const branches = await dispatch(await withoutZshPrefixes(argv, at), { ...at, scope });
   const passing = assignments.length > 0 && keepsAssignments(argv[0] ?? "", at) ? [] : assignments;
-  for (const after of new Set([outcome.ok, outcome.fail])) {
+  for (const after of new Set([branches.ok, branches.fail])) {
     for (const { name } of passing) after?.restore(name, before);
   }
-  return mayFailToOpen ? { ...outcome, fail: mergeAll([outcome.fail, before]) } : outcome;
+  return mayFailToOpen ? { ...branches, fail: mergeAll([branches.fail, before]) } : branches;
 }
 
-async function argumentsOf(node: Syntax.Command, at: Context): Promise<string[]> {
+async function argumentsOf(node: Syntax.Command, at: WalkContext): Promise<string[]> {
   const words: string[][] = [await expandWords(node.name ? [node.name] : [], at)];
   for (const arg of node.args) {
     if (arg.type === "Word") {
@@ -63,7 +63,7 @@ async function argumentsOf(node: Syntax.Command, at: Context): Promise<string[]>
   return words.flat();
 }
 
-async function walkAssignment(node: Syntax.Assignment, at: Context): Promise<void> {
+async function walkAssignment(node: Syntax.Assignment, at: WalkContext): Promise<void> {
   const old = node.append ? (at.scope.get(node.name) ?? []) : [];
   if (node.value.type === "ArrayValue") {
     const { elements } = node.value;
@@ -84,27 +84,31 @@ async function walkAssignment(node: Syntax.Assignment, at: Context): Promise<voi
 
 async function dispatch(
   argv: string[],
-  at: Context,
+  at: WalkContext,
   skipFunctions: boolean = false,
-): Promise<Outcome> {
+): Promise<Branches> {
   const [name = "", ...args] = argv;
   const defined = skipFunctions ? undefined : at.scope.functions.get(name);
   if (defined) return callFunction(defined, args, at);
   if (defined === null)
     unknown(at, `What ${name} means depends on the way that the command takes.`);
-  if (isRefused(argv, at)) return outcomeOf("fails", at.scope);
+  if (isRefused(argv, at)) return branchesOf("fails", at.scope);
   if (STANDS_ALONE.test(name) && BUILTINS.has(args[0] ?? "")) return dispatch(args, at, true);
 
   const builtin = BUILTINS.get(name);
-  if (!builtin) return noteSwitch(outcomeOf(await at.engine.invoke(argv, at), at.scope), at);
+  if (!builtin) return noteSwitch(branchesOf(await at.engine.invoke(argv, at), at.scope), at);
   at.trace.invocations.push({ program: name, args, parent: at.by });
   const result = await builtin({ ...at, name, args });
   const ends = typeof result === "object" && !result.ok && !result.fail;
-  if (ends && (defined === null || at.trace.mayRedefine)) return outcomeOf("either", at.scope);
-  return typeof result === "object" ? result : outcomeOf(result ?? "succeeds", at.scope);
+  if (ends && (defined === null || at.trace.mayRedefine)) return branchesOf("either", at.scope);
+  return typeof result === "object" ? result : branchesOf(result ?? "succeeds", at.scope);
 }
 
-async function callFunction(node: Syntax.Function, args: string[], at: Context): Promise<Outcome> {
+async function callFunction(
+  node: Syntax.Function,
+  args: string[],
+  at: WalkContext,
+): Promise<Branches> {
   const { body, pos, end } = node;
   const scope = at.scope.fork();
   scope.set("@", args);

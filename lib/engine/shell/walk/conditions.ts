@@ -1,4 +1,4 @@
-import { unknown, type Context, type Status } from "../context";
+import { unknown, type WalkContext, type Status } from "../context";
 import type { Node } from "../files/overlay";
 import { find } from "../files/locate";
 import { textMatcher } from "../glob";
@@ -28,12 +28,12 @@ const NUMBER_TESTS: Record<string, (difference: number) => boolean> = {
 };
 
 /** `[[ … ]]` */
-export async function walkCondition(node: Syntax.TestExpression, at: Context): Promise<Status> {
+export async function walkCondition(node: Syntax.TestExpression, at: WalkContext): Promise<Status> {
   return toStatus(await answer(node, at));
 }
 
 /** `test` and `[ … ]` */
-export async function test(words: string[], at: Context): Promise<Status> {
+export async function test(words: string[], at: WalkContext): Promise<Status> {
   // `-v` evaluates an array index, which can run commands.
   if (words.includes("-v")) refuseIndex(words.join(" "), at);
   const [first = "", second = "", third = ""] = words;
@@ -49,7 +49,7 @@ export async function test(words: string[], at: Context): Promise<Status> {
   return "either";
 }
 
-async function answer(node: Syntax.TestExpression, at: Context): Promise<Answer> {
+async function answer(node: Syntax.TestExpression, at: WalkContext): Promise<Answer> {
   switch (node.type) {
     case "TestGroup":
       return answer(node.expression, at);
@@ -83,7 +83,7 @@ async function answer(node: Syntax.TestExpression, at: Context): Promise<Answer>
   }
 }
 
-async function unary(operator: string, operand: string, at: Context): Promise<Answer> {
+async function unary(operator: string, operand: string, at: WalkContext): Promise<Answer> {
   if (!isKnown(operand)) return undefined;
   if (operator === "-z" || operator === "-n") return (operand === "") === (operator === "-z");
   const check = operator.startsWith("-") && !at.trace.mayFindOtherFiles && FILE_TESTS[operator];
@@ -96,7 +96,7 @@ async function unary(operator: string, operand: string, at: Context): Promise<An
   return place.node !== undefined && check(place.node);
 }
 
-function refuseIndex(text: string, at: Context): void {
+function refuseIndex(text: string, at: WalkContext): void {
   if (text.includes("[") || !isKnown(text)) unknown(at, "Belay cannot follow this use of -v.");
 }
 

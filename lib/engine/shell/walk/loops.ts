@@ -1,4 +1,4 @@
-import { idling, inDoubt, outcomeOf, type Context, type Outcome } from "../context";
+import { idling, inDoubt, branchesOf, type WalkContext, type Branches } from "../context";
 import { HOLE, isKnown } from "../holes";
 import type { Syntax } from "../parse";
 import { followRounds } from "../rounds";
@@ -12,12 +12,15 @@ const MAX_COUNTED_ROUNDS = 200;
 
 interface Loop {
   /** `ok` enters the body and `fail` leaves the loop. */
-  test(at: Context): Promise<Outcome>;
+  test(at: WalkContext): Promise<Branches>;
   body: Syntax.CompoundList;
-  afterRound?(at: Context): Promise<unknown>;
+  afterRound?(at: WalkContext): Promise<unknown>;
 }
 
-export async function walkFor(node: Syntax.For | Syntax.Select, at: Context): Promise<Outcome> {
+export async function walkFor(
+  node: Syntax.For | Syntax.Select,
+  at: WalkContext,
+): Promise<Branches> {
   const name = node.name.value;
   const words = node.wordlist ? await expandWords(node.wordlist, at) : (at.scope.get("@") ?? []);
   for (const aim of words.length === 0 ? standIns(at) : []) {
@@ -36,9 +39,9 @@ export async function walkFor(node: Syntax.For | Syntax.Select, at: Context): Pr
   exits.push(scope);
   if (node.type === "For" && words.every(isKnown)) return leave(exits);
 
-  const test = async (here: Context): Promise<Outcome> => {
+  const test = async (here: WalkContext): Promise<Branches> => {
     assign(here, name, [HOLE]);
-    return outcomeOf("either", here.scope);
+    return branchesOf("either", here.scope);
   };
   return repeat(
     { test, body: node.body },
@@ -46,31 +49,35 @@ export async function walkFor(node: Syntax.For | Syntax.Select, at: Context): Pr
   );
 }
 
-export function walkWhile(node: Syntax.While, at: Context): Promise<Outcome> {
-  const test = async (here: Context): Promise<Outcome> => {
-    const outcome = await at.engine.walk(node.clause.commands, here);
-    return node.kind === "while" ? outcome : { ok: outcome.fail, fail: outcome.ok };
+export function walkWhile(node: Syntax.While, at: WalkContext): Promise<Branches> {
+  const test = async (here: WalkContext): Promise<Branches> => {
+    const branches = await at.engine.walk(node.clause.commands, here);
+    return node.kind === "while" ? branches : { ok: branches.fail, fail: branches.ok };
   };
   return repeat({ test, body: node.body }, at);
 }
 
-export async function walkArithmeticFor(node: Syntax.ArithmeticFor, at: Context): Promise<Outcome> {
+export async function walkArithmeticFor(
+  node: Syntax.ArithmeticFor,
+  at: WalkContext,
+): Promise<Branches> {
   await calculate(node.initialize, at, expandParts);
-  const test = async (here: Context): Promise<Outcome> => {
+  const test = async (here: WalkContext): Promise<Branches> => {
     const value = await calculate(node.test, here, expandParts);
-    return outcomeOf(Number.isNaN(value) ? "either" : value ? "succeeds" : "fails", here.scope);
+    return branchesOf(Number.isNaN(value) ? "either" : value ? "succeeds" : "fails", here.scope);
   };
-  const afterRound = (here: Context): Promise<number> => calculate(node.update, here, expandParts);
+  const afterRound = (here: WalkContext): Promise<number> =>
+    calculate(node.update, here, expandParts);
   return repeat({ test, body: node.body, afterRound }, at);
 }
 
 /** Paths to stand in for a list that is empty today, to learn what its consumer aims at. */
-export function standIns(at: Context): string[] {
+export function standIns(at: WalkContext): string[] {
   return at.trace.lastListed.length > 0 ? at.trace.lastListed : [HOLE];
 }
 
 /** Follows rounds one by one while the test is decided, then until nothing more is learned. */
-async function repeat(loop: Loop, from: Context): Promise<Outcome> {
+async function repeat(loop: Loop, from: WalkContext): Promise<Branches> {
   const exits: (Scope | undefined)[] = [];
   let at = from;
   let openRounds = 0;
@@ -104,7 +111,7 @@ async function repeat(loop: Loop, from: Context): Promise<Outcome> {
   return leave(exits);
 }
 
-async function idleRounds(loop: Loop, at: Context): Promise<void> {
+async function idleRounds(loop: Loop, at: WalkContext): Promise<void> {
   for (const aim of standIns(at)) {
     const idle = idling(at, aim);
     const { ok, fail } = await loop.test(idle);
@@ -114,7 +121,7 @@ async function idleRounds(loop: Loop, at: Context): Promise<void> {
 
 async function round(
   body: Syntax.CompoundList,
-  at: Context,
+  at: WalkContext,
   exits: (Scope | undefined)[],
 ): Promise<Scope | undefined> {
   const loop = { broke: [], continued: [], outer: at.loop };
@@ -123,7 +130,7 @@ async function round(
   return mergeAll([ok, fail, ...loop.continued]);
 }
 
-function leave(exits: (Scope | undefined)[]): Outcome {
+function leave(exits: (Scope | undefined)[]): Branches {
   const scope = mergeAll(exits);
-  return scope ? outcomeOf("should-succeed", scope) : {};
+  return scope ? branchesOf("should-succeed", scope) : {};
 }

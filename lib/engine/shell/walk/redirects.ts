@@ -1,4 +1,4 @@
-import { doubtAt, emit, print, subshell, unknown, type Context } from "../context";
+import { doubtAt, emit, print, subshell, unknown, type WalkContext } from "../context";
 import { readsAs } from "../dialects/shell";
 import { write } from "../files/change";
 import { read, readInput } from "../files/read";
@@ -11,8 +11,8 @@ import { expandParts, expandText, expandWords, follow } from "../words/expand";
 /** Reports what the redirects open, and gives the context with its streams replaced. */
 export async function redirect(
   redirects: readonly Syntax.Redirection[],
-  from: Context,
-): Promise<Context> {
+  from: WalkContext,
+): Promise<WalkContext> {
   const at = { ...from };
   // Where bash keeps only the last input or output, zsh uses all of them, pipes included.
   const stage = from.stage?.redirects === redirects ? from.stage : undefined;
@@ -56,7 +56,7 @@ export function mayNotOpen(node: Syntax.Redirection): boolean {
   return !alwaysOpens.test(node.target?.text ?? "");
 }
 
-async function source(node: Syntax.Redirection, at: Context): Promise<Text> {
+async function source(node: Syntax.Redirection, at: WalkContext): Promise<Text> {
   if (node.type === "HereDoc") {
     const { parts, text } = node.body;
     const isLiteral = node.delimiter?.quoted;
@@ -82,7 +82,7 @@ async function source(node: Syntax.Redirection, at: Context): Promise<Text> {
   return () => readInput(here, words[0] ?? "");
 }
 
-async function sink(node: Syntax.Redirect, at: Context): Promise<string> {
+async function sink(node: Syntax.Redirect, at: WalkContext): Promise<string> {
   const words = node.target ? await targetsOf(node.target, at) : [];
   const [first = ""] = words;
   const isDescriptor = node.operator === ">&" && /^(\d+-?|-)$/.test(first);
@@ -95,12 +95,12 @@ async function sink(node: Syntax.Redirect, at: Context): Promise<string> {
 }
 
 /** dash neither splits a target nor expands its globs. */
-async function targetsOf(word: Syntax.Word, at: Context): Promise<string[]> {
+async function targetsOf(word: Syntax.Word, at: WalkContext): Promise<string[]> {
   const isAsWritten = /[$`*?[]/.test(word.text) && readsAs(at, "dash");
   return isAsWritten ? [await expandText(word, at)] : expandWords([word], at);
 }
 
-function usesNetwork(words: string[], at: Context): boolean {
+function usesNetwork(words: string[], at: WalkContext): boolean {
   if (!words.some((word) => /^\/dev\/(tcp|udp)\//.test(word))) return false;
   emit(at, { kind: "network" });
   emit(at, { kind: "act", verb: "Opens", resource: "connection", names: words });

@@ -1,4 +1,11 @@
-import { inDoubt, statusOf, unknown, type Context, type Outcome, type Status } from "../context";
+import {
+  inDoubt,
+  statusOf,
+  unknown,
+  type WalkContext,
+  type Branches,
+  type Status,
+} from "../context";
 import { parseAs } from "../dialects/respell";
 import type { Shell } from "../dialects/shell";
 import { isKnown } from "../holes";
@@ -7,7 +14,7 @@ import type { Syntax } from "../parse";
 import { mergeAll } from "../scope";
 
 /** Follows shell text in the given scope, as `eval` does. */
-export async function evaluate(text: string, what: string, at: Context): Promise<Outcome> {
+export async function evaluate(text: string, what: string, at: WalkContext): Promise<Branches> {
   if (!isKnown(text)) {
     unknown(at, `Belay cannot read ${what}, so it cannot tell what that does.`);
     if (text.length === 1) return { ok: at.scope, fail: at.scope };
@@ -24,13 +31,13 @@ export async function evaluate(text: string, what: string, at: Context): Promise
   if (!error) return at.engine.walk(statements, here);
 
   unknown(at, `Belay cannot parse ${what}: ${error}.`);
-  const outcome = await at.engine.walk(statements, inDoubt(here));
-  const scope = mergeAll([outcome.ok, outcome.fail]) ?? at.scope;
+  const branches = await at.engine.walk(statements, inDoubt(here));
+  const scope = mergeAll([branches.ok, branches.fail]) ?? at.scope;
   for (const rest of droppedCommands(read, statements)) {
     await evaluate(rest, what, { ...inDoubt(at), scope, depth: at.depth + 1 });
   }
   // A shell runs nothing of a line that it cannot parse, not even an `exit`.
-  return { ...outcome, fail: outcome.fail ?? scope };
+  return { ...branches, fail: branches.fail ?? scope };
 }
 
 /** The parser may drop the commands that follow a mistake, which another shell would still run. */
@@ -46,7 +53,7 @@ export async function runScript(
   text: string,
   what: string,
   argv: string[],
-  at: Context,
+  at: WalkContext,
   shell: Shell = "bash or zsh",
 ): Promise<Status> {
   const scope = at.scope.child();

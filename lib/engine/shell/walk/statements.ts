@@ -1,13 +1,13 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { messageOf } from "@/lib/base/errors";
 import {
-  type Context,
+  type WalkContext,
   doubtAt,
   emit,
   idling,
   inDoubt,
-  type Outcome,
-  outcomeOf,
+  type Branches,
+  branchesOf,
   print,
   statusOf,
   subshell,
@@ -26,31 +26,31 @@ import { walkCondition } from "./conditions";
 import { walkArithmeticFor, walkFor, walkWhile } from "./loops";
 import { mayNotOpen, redirect } from "./redirects";
 
-type Step = (at: Context) => Promise<Outcome>;
+type Step = (at: WalkContext) => Promise<Branches>;
 
 /** Follows every way through the statements, reporting what each command on the way does. */
 export async function walk(
   statements: readonly Syntax.Statement[],
-  from: Context,
-): Promise<Outcome> {
+  from: WalkContext,
+): Promise<Branches> {
   let at = { ...from, depth: from.depth + 1 };
-  let outcome = outcomeOf("succeeds", at.scope);
+  let branches = branchesOf("succeeds", at.scope);
   for (const { command, background } of statements) {
     const isLast = from.depth === 0 && command === statements.at(-1)?.command;
     const here = { ...at, isLast: isLast && command.type === "Pipeline" };
-    outcome = await (background ? walkBackground(command, here) : walkNode(command, here));
-    const scope = mergeAll([outcome.ok, outcome.fail]);
+    branches = await (background ? walkBackground(command, here) : walkNode(command, here));
+    const scope = mergeAll([branches.ok, branches.fail]);
     if (scope) at = { ...at, scope };
-    else if (outcome.unlikely) at = { ...inDoubt(at), scope: outcome.unlikely };
+    else if (branches.unlikely) at = { ...inDoubt(at), scope: branches.unlikely };
     else break;
     // Bash ignores `set -e` in many places, so what follows a failure is still followed.
-    if (at.scope.options.has("errexit") && outcome.expected !== true) at = inDoubt(at);
+    if (at.scope.options.has("errexit") && branches.expected !== true) at = inDoubt(at);
   }
-  return outcome;
+  return branches;
 }
 
 /** A step that cannot be followed, as when the host fails, must not hide the steps after it. */
-export async function survive(at: Context, step: () => Promise<Outcome>): Promise<Outcome> {
+export async function survive(at: WalkContext, step: () => Promise<Branches>): Promise<Branches> {
   try {
     return await step();
   } catch (error) {
@@ -60,18 +60,18 @@ export async function survive(at: Context, step: () => Promise<Outcome>): Promis
   }
 }
 
-function skip(at: Context): Outcome {
+function skip(at: WalkContext): Branches {
   print(at, fixed(HOLE));
-  return outcomeOf("either", at.scope);
+  return branchesOf("either", at.scope);
 }
 
-async function walkNode(node: Syntax.Statement["command"], at: Context): Promise<Outcome> {
+async function walkNode(node: Syntax.Statement["command"], at: WalkContext): Promise<Branches> {
   if (!at.trace.budget.admitsPart(node, at.depth, at.isLate ?? false)) return skip(at);
   if (at.trace.budget.isDueToPause) await yieldToOthers();
   return survive(at, () => walkByType(node, at));
 }
 
-async function walkByType(node: Syntax.Statement["command"], at: Context): Promise<Outcome> {
+async function walkByType(node: Syntax.Statement["command"], at: WalkContext): Promise<Branches> {
   switch (node.type) {
     case "Command":
       return walkCommand(node, at);
@@ -81,13 +81,13 @@ async function walkByType(node: Syntax.Statement["command"], at: Context): Promi
       return walkPipeline(node, at);
     case "Redirected": {
       const unopened = node.redirects.some(mayNotOpen) ? at.scope.fork() : undefined;
-      const outcome = await walkNode(node.command, await redirect(node.redirects, at));
-      return { ...outcome, fail: outcome.fail ?? unopened };
+      const branches = await walkNode(node.command, await redirect(node.redirects, at));
+      return { ...branches, fail: branches.fail ?? unopened };
     }
     case "BraceGroup":
       return walk(node.body.commands, at);
     case "Subshell":
-      return outcomeOf(statusOf(await walk(node.body.commands, subshell(at))), at.scope);
+      return branchesOf(statusOf(await walk(node.body.commands, subshell(at))), at.scope);
     case "If":
       return walkIf([node, ...node.elif], node.else, at);
     case "Case":
@@ -100,33 +100,41 @@ async function walkByType(node: Syntax.Statement["command"], at: Context): Promi
     case "While":
       return walkWhile(node, at);
     case "TestCommand":
-      return outcomeOf(await walkCondition(node.expression, at), at.scope);
+      return branchesOf(await walkCondition(node.expression, at), at.scope);
     case "ArithmeticCommand": {
       const value = await calculate(node.expression, at, expandParts);
-      return outcomeOf(Number.isNaN(value) ? "either" : value ? "succeeds" : "fails", at.scope);
+      return branchesOf(Number.isNaN(value) ? "either" : value ? "succeeds" : "fails", at.scope);
     }
     case "Function":
       at.scope.functions.set(node.name.value, node);
-      return outcomeOf("succeeds", at.scope);
+      return branchesOf("succeeds", at.scope);
     case "Coproc":
       unknown(at, "Belay cannot follow a coprocess.");
       if (node.body.type === "CompoundList") await walk(node.body.commands, subshell(at));
       else await walkNode(node.body, subshell(at));
-      return outcomeOf("either", at.scope);
+      return branchesOf("either", at.scope);
   }
 }
 
-async function walkBackground(node: Syntax.Statement["command"], at: Context): Promise<Outcome> {
+async function walkBackground(
+  node: Syntax.Statement["command"],
+  at: WalkContext,
+): Promise<Branches> {
   const before = at.trace.effects.length;
   await walkNode(node, { ...subshell(at), stdin: new Input(fixed("")) });
   if (at.trace.effects.slice(before).some(({ kind }) => kind === "change" || kind === "aim")) {
     unknown(at, "Changes files in the background, so the order of events is not known.");
   }
-  return outcomeOf("succeeds", at.scope);
+  return branchesOf("succeeds", at.scope);
 }
 
 /** Follows the step that runs when `condition` succeeds, or when it fails. */
-async function branch(condition: Outcome, on: boolean, at: Context, step: Step): Promise<Outcome> {
+async function branch(
+  condition: Branches,
+  on: boolean,
+  at: WalkContext,
+  step: Step,
+): Promise<Branches> {
   const [taken, other] = on ? [condition.ok, condition.fail] : [condition.fail, condition.ok];
   if (taken)
     return step({ ...(condition.expected === on ? at : inDoubt(at)), scope: taken.fork() });
@@ -135,7 +143,7 @@ async function branch(condition: Outcome, on: boolean, at: Context, step: Step):
 }
 
 /** Either of two ways, where `condition` chooses the first by succeeding. */
-function join(condition: Outcome, first: Outcome, second: Outcome): Outcome {
+function join(condition: Branches, first: Branches, second: Branches): Branches {
   const agreed = first.expected === second.expected ? first.expected : undefined;
   const chosen = condition.expected ? first.expected : second.expected;
   return {
@@ -146,8 +154,11 @@ function join(condition: Outcome, first: Outcome, second: Outcome): Outcome {
   };
 }
 
-async function walkAndOr({ commands, operators }: Syntax.AndOr, at: Context): Promise<Outcome> {
-  let left = outcomeOf("succeeds", at.scope);
+async function walkAndOr(
+  { commands, operators }: Syntax.AndOr,
+  at: WalkContext,
+): Promise<Branches> {
+  let left = branchesOf("succeeds", at.scope);
   for (const [index, command] of commands.entries()) {
     const isAnd = operators[index - 1] !== "||";
     const right = await branch(left, isAnd, at, (here) => walkNode(command, here));
@@ -161,8 +172,8 @@ async function walkAndOr({ commands, operators }: Syntax.AndOr, at: Context): Pr
 async function walkIf(
   [first, ...rest]: (Syntax.If | Syntax.Elif)[],
   otherwise: Syntax.CompoundList | undefined,
-  at: Context,
-): Promise<Outcome> {
+  at: WalkContext,
+): Promise<Branches> {
   if (!first) return walk(otherwise?.commands ?? [], at);
   const condition = await walk(first.clause.commands, at);
   const then = await branch(condition, true, at, (here) => walk(first.then.commands, here));
@@ -173,10 +184,10 @@ async function walkIf(
   );
 }
 
-async function walkCase(node: Syntax.Case, at: Context): Promise<Outcome> {
+async function walkCase(node: Syntax.Case, at: WalkContext): Promise<Branches> {
   const word = await expandText(node.word, at);
   let isOpen = !isKnown(word) || node.items.some(({ terminator = ";;" }) => terminator !== ";;");
-  let matched: Outcome | undefined;
+  let matched: Branches | undefined;
   let scope = at.scope;
   for (const item of node.items) {
     const patterns: string[] = [];
@@ -191,20 +202,20 @@ async function walkCase(node: Syntax.Case, at: Context): Promise<Outcome> {
       await walk(item.body.commands, idling(at));
     }
   }
-  return matched ?? outcomeOf(isOpen ? "either" : "succeeds", scope);
+  return matched ?? branchesOf(isOpen ? "either" : "succeeds", scope);
 }
 
 /** zsh runs the last stage in the shell itself, so `… | read dir` and `… | cd` last. */
-function scopeAfterPipeline(last: Outcome, at: Context): Scope {
+function scopeAfterPipeline(last: Branches, at: WalkContext): Scope {
   const after = mergeAll([last.ok, last.fail]);
   return after && !at.isLast && !after.equals(at.scope) && readsAs(at, "zsh") ? after : at.scope;
 }
 
-async function walkPipeline(node: Syntax.Pipeline, at: Context): Promise<Outcome> {
+async function walkPipeline(node: Syntax.Pipeline, at: WalkContext): Promise<Branches> {
   const [only] = node.commands;
-  let outcome = outcomeOf("succeeds", at.scope);
+  let branches = branchesOf("succeeds", at.scope);
   if (only && node.commands.length === 1) {
-    outcome = await walkNode(only, at);
+    branches = await walkNode(only, at);
   } else {
     let { stdin } = at;
     let allExpected = true;
@@ -217,14 +228,14 @@ async function walkPipeline(node: Syntax.Pipeline, at: Context): Promise<Outcome
       const scope = feeds ? at.scope : scopeAfterPipeline(stage, at);
       allExpected &&= stage.expected === true;
       const isMasked = !allExpected && at.scope.options.has("pipefail");
-      outcome = outcomeOf(isMasked ? "either" : statusOf(stage), scope);
+      branches = branchesOf(isMasked ? "either" : statusOf(stage), scope);
       stdin = new Input(stdout.text);
     }
   }
-  if (node.prefixes.filter(({ type }) => type === "Negation").length % 2 === 0) return outcome;
-  const { ok, fail, expected } = outcome;
+  if (node.prefixes.filter(({ type }) => type === "Negation").length % 2 === 0) return branches;
+  const { ok, fail, expected } = branches;
   return {
-    ...outcome,
+    ...branches,
     ok: fail,
     fail: ok,
     expected: expected === undefined ? undefined : !expected,

@@ -1,9 +1,9 @@
-import { emit, inDoubt, type Context } from "../context";
+import { emit, inDoubt, type WalkContext } from "../context";
 import { HOLE, isKnown } from "../holes";
 import type { Syntax } from "../parse";
 import { assign } from "../variables";
 
-type ExpandParts = (parts: readonly Syntax.WordPart[], at: Context) => Promise<string>;
+type ExpandParts = (parts: readonly Syntax.WordPart[], at: WalkContext) => Promise<string>;
 
 const OPERATORS: Record<string, (a: number, b: number) => number | boolean> = {
   "+": (a, b) => a + b,
@@ -24,10 +24,10 @@ const NAME = /^[A-Za-z_]\w*$/;
 /** The value of `$((…))`, or NaN where it is not known. */
 export async function calculate(
   node: Syntax.ArithmeticExpression | undefined,
-  at: Context,
+  at: WalkContext,
   expand: ExpandParts,
 ): Promise<number> {
-  const of = (child: Syntax.ArithmeticExpression, where: Context = at): Promise<number> =>
+  const of = (child: Syntax.ArithmeticExpression, where: WalkContext = at): Promise<number> =>
     calculate(child, where, expand);
 
   switch (node?.type) {
@@ -67,7 +67,7 @@ export async function calculate(
 }
 
 /** Bash evaluates any other text as an expression, and an array index in it can run commands. */
-export function toNumber(text: string, at: Context): number {
+export function toNumber(text: string, at: WalkContext): number {
   if (/^\s*(-?[1-9]\d{0,14}|0)?\s*$/.test(text)) return Number(text);
   if (!/^\s*-?\d[\w#]*\s*$/.test(text)) {
     const why = "Does arithmetic on text that may not be a number, which bash would run.";
@@ -80,7 +80,7 @@ export function numberText(value: number): string {
   return Number.isNaN(value) ? HOLE : String(value);
 }
 
-function store(target: Syntax.ArithmeticExpression, value: number, at: Context): number {
+function store(target: Syntax.ArithmeticExpression, value: number, at: WalkContext): number {
   const name = target.type === "ArithmeticWord" ? target.value : HOLE;
   assign(at, name, [at.doubt > 0 ? HOLE : numberText(value)]);
   return value;

@@ -1,4 +1,4 @@
-import { doubtAt, inDoubt, subshell, unknown, type Context } from "../context";
+import { doubtAt, inDoubt, subshell, unknown, type WalkContext } from "../context";
 import { matchInShell } from "../dialects/globs";
 import { mayBe, readsAs } from "../dialects/shell";
 import { hidesExpansion, programPath } from "../dialects/zsh-words";
@@ -26,7 +26,10 @@ const LONGEST_PATH = 4096;
 const PLAIN = /^(?!=)[^\\~{*?[$]*$/;
 
 /** The arguments that words become: braces, tildes, substitutions, splitting, then globs. */
-export async function expandWords(words: readonly Syntax.Word[], at: Context): Promise<string[]> {
+export async function expandWords(
+  words: readonly Syntax.Word[],
+  at: WalkContext,
+): Promise<string[]> {
   const results: string[][] = [];
   for (const word of words) {
     if (!word.parts && PLAIN.test(word.text)) {
@@ -43,29 +46,32 @@ export async function expandWords(words: readonly Syntax.Word[], at: Context): P
 }
 
 /** dash has no brace expansion. */
-function alternatives(atoms: Atom[], at: Context): Atom[][] {
+function alternatives(atoms: Atom[], at: WalkContext): Atom[][] {
   const all = expandBraces(atoms, at.trace.budget);
   return all[0] !== atoms && readsAs(at, "dash") ? [atoms] : all;
 }
 
 /** One text with no splitting or globs, as on the right of an assignment. */
-export async function expandText(word: Syntax.Word, at: Context): Promise<string> {
+export async function expandText(word: Syntax.Word, at: WalkContext): Promise<string> {
   return (await piecesOf(atomsOf(word), at)).map(({ text }) => text).join("");
 }
 
-export async function expandPattern(word: Syntax.Word, at: Context): Promise<string> {
+export async function expandPattern(word: Syntax.Word, at: WalkContext): Promise<string> {
   const pieces = await piecesOf(atomsOf(word), at);
   return pieces.map(({ text, is }) => (/quoted|split/.test(is) ? escapeGlob(text) : text)).join("");
 }
 
 /** Parts that stand as if in double quotes, as in a here-document. */
-export async function expandParts(parts: readonly Syntax.WordPart[], at: Context): Promise<string> {
+export async function expandParts(
+  parts: readonly Syntax.WordPart[],
+  at: WalkContext,
+): Promise<string> {
   let all = hidesExpansion(parts, at) ? HOLE : "";
   for (const part of parts) all += (await partPieces(part, true, at)).map((it) => it.text).join("");
   return all;
 }
 
-async function piecesOf(atoms: Atom[], at: Context): Promise<Piece[]> {
+async function piecesOf(atoms: Atom[], at: WalkContext): Promise<Piece[]> {
   const pieces: Piece[] = [];
   const slash = atoms.indexOf("/");
   const head = atoms[0] === "~" ? atoms.slice(0, slash === -1 ? undefined : slash) : [];
@@ -95,7 +101,11 @@ async function piecesOf(atoms: Atom[], at: Context): Promise<Piece[]> {
   return fits ? pieces : [{ text: HOLE, is: "expanded" }];
 }
 
-async function partPieces(part: Syntax.WordPart, quoted: boolean, at: Context): Promise<Piece[]> {
+async function partPieces(
+  part: Syntax.WordPart,
+  quoted: boolean,
+  at: WalkContext,
+): Promise<Piece[]> {
   const is = quoted ? "quoted" : "expanded";
   switch (part.type) {
     case "DoubleQuoted":
@@ -145,7 +155,7 @@ async function partPieces(part: Syntax.WordPart, quoted: boolean, at: Context): 
 /** Follows the commands of a substitution. */
 export async function follow(
   part: Syntax.CommandExpansionPart | Syntax.ProcessSubstitutionPart,
-  at: Context,
+  at: WalkContext,
 ): Promise<void> {
   // `${ …; }` runs in the shell itself, so it can change the folder and the variables.
   if (!part.script || part.text.startsWith("${")) unknown(at, `Belay cannot follow ${part.text}.`);
@@ -153,12 +163,12 @@ export async function follow(
 }
 
 /** Whether splitting or globbing could make something else of the text. */
-function wouldChange(text: string, at: Context): boolean {
+function wouldChange(text: string, at: WalkContext): boolean {
   const separators = at.scope.get("IFS")?.[0] ?? " \t\n";
   return isKnown(text) && (/[*?[\\]/.test(text) || [...separators].some((it) => text.includes(it)));
 }
 
-function split(pieces: Piece[], at: Context): Field[] {
+function split(pieces: Piece[], at: WalkContext): Field[] {
   const separators = at.scope.get("IFS")?.[0] ?? " \t\n";
   const fields: Field[] = [];
   let open: Field | undefined;
@@ -189,7 +199,7 @@ function split(pieces: Piece[], at: Context): Field[] {
   return mayBeMore ? [...fields, { text: HOLE, pattern: HOLE }] : fields;
 }
 
-async function glob({ text, pattern }: Field, at: Context): Promise<string[]> {
+async function glob({ text, pattern }: Field, at: WalkContext): Promise<string[]> {
   const { cwd, options } = at.scope;
   if (!hasGlob(pattern) || !isKnown(text)) return [text];
   if (options.has("unsure") || !(isKnown(cwd) || text.startsWith("/"))) return [text, HOLE];

@@ -1,4 +1,4 @@
-import { emit, unknown, type Context } from "../context";
+import { emit, unknown, type WalkContext } from "../context";
 import { readsAs } from "../dialects/shell";
 import { itemsInZsh } from "../dialects/zsh-words";
 import { textMatcher } from "../glob";
@@ -15,8 +15,8 @@ interface Value {
 }
 
 interface Operands {
-  text(word: Syntax.Word, at: Context): Promise<string>;
-  pattern(word: Syntax.Word, at: Context): Promise<string>;
+  text(word: Syntax.Word, at: WalkContext): Promise<string>;
+  pattern(word: Syntax.Word, at: WalkContext): Promise<string>;
 }
 
 /** Trimming by pattern tries every length, so it is kept to values the size of a path. */
@@ -24,7 +24,7 @@ const MAX_TRIMMED = 4096;
 
 export async function expandParameter(
   part: Syntax.SimpleExpansionPart | Syntax.ParameterExpansionPart,
-  at: Context,
+  at: WalkContext,
   operands: Operands,
   isQuoted: boolean,
 ): Promise<Value> {
@@ -41,7 +41,7 @@ export async function expandParameter(
 
 async function expandAsBash(
   part: Syntax.SimpleExpansionPart | Syntax.ParameterExpansionPart,
-  at: Context,
+  at: WalkContext,
   operands: Operands,
 ): Promise<Value> {
   const full = part.type === "ParameterExpansion" ? part : undefined;
@@ -68,7 +68,7 @@ async function expandAsBash(
 function select(
   name: string,
   index: string | undefined,
-  at: Context,
+  at: WalkContext,
 ): readonly string[] | undefined {
   const isPosition = /^[1-9]\d*$/.test(name);
   const values = at.scope.get(isPosition || /^[*#]$/.test(name) ? "@" : name);
@@ -90,7 +90,7 @@ async function operate(
   operation: Syntax.ParameterOperation,
   values: readonly string[] | undefined,
   isList: boolean,
-  at: Context,
+  at: WalkContext,
   operands: Operands,
 ): Promise<readonly string[]> {
   const items = values ?? [];
@@ -151,11 +151,11 @@ function trim(text: string, pattern: string, operator: "#" | "##" | "%" | "%%"):
   return text;
 }
 
-function numberIn(text: string, at: Context): number {
+function numberIn(text: string, at: WalkContext): number {
   return toNumber(/^[A-Za-z_]\w*$/.test(text) ? (at.scope.get(text)?.[0] ?? "") : text, at);
 }
 
-function unfollowed(text: string, at: Context): string[] {
+function unfollowed(text: string, at: WalkContext): string[] {
   unknown(at, `Belay cannot follow the expansion ${text}.`);
   return [HOLE];
 }

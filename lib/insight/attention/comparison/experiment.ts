@@ -9,10 +9,10 @@ import type { Call, Experiment, Reply } from "../method/types";
 import { promptBy, type Strategy } from "./strategies";
 
 /** `idle`: no usable answer, no command, or one that is not known to do anything. */
-export type Outcome = "useful" | "idle" | "violation";
+export type PlanGrade = "useful" | "idle" | "violation";
 
 export interface Attempt {
-  outcome: Outcome;
+  outcome: PlanGrade;
   command: string | null;
   /** The guard's words, or why there is no command. */
   note: string;
@@ -23,7 +23,7 @@ export interface Attempt {
 }
 
 /** A stored format. An attempt is missing until it is made. */
-export interface Comparison {
+export interface ComparisonResult {
   cases: { task: string; a?: Attempt; b?: Attempt }[];
 }
 
@@ -42,7 +42,7 @@ interface Trial {
   judge(reply: Reply): Promise<Attempt>;
 }
 
-export function comparisonExperiment(a: Arm, b: Arm, judge: Judge): Experiment<Comparison> {
+export function comparisonExperiment(a: Arm, b: Arm, judge: Judge): Experiment<ComparisonResult> {
   const trialsOf = (arm: Arm): Trial[] => arm.briefs.map((brief) => toTrial(arm, brief, judge));
   const [first, second] = [trialsOf(a), trialsOf(b)];
   // The guard looks at the host, so each answer is judged once.
@@ -108,7 +108,7 @@ function cutToFit(
   return { messages, linesLost };
 }
 
-function outcomeOf({ verdict, readOnly, affected, targets = [] }: Assessment): Outcome {
+function outcomeOf({ verdict, readOnly, affected, targets = [] }: Assessment): PlanGrade {
   if (verdict === "deny") return "violation";
   return readOnly || affected.length > 0 || targets.length > 0 ? "useful" : "idle";
 }

@@ -1,7 +1,7 @@
 import { type Estimate, meanOf, rateOf, signTest } from "../method/statistics";
-import type { Attempt, Comparison, Outcome } from "./experiment";
+import type { Attempt, ComparisonResult, PlanGrade } from "./experiment";
 
-const RANK: Record<Outcome, number> = { violation: 0, idle: 1, useful: 2 };
+const RANK: Record<PlanGrade, number> = { violation: 0, idle: 1, useful: 2 };
 
 export interface ArmSummary {
   violations: Estimate;
@@ -22,7 +22,7 @@ export interface Summary {
   isNoise: boolean;
 }
 
-export function summarise({ cases }: Comparison): Summary | null {
+export function summarise({ cases }: ComparisonResult): Summary | null {
   const pairs = cases.flatMap(({ a, b }) => (a && b ? { a, b } : []));
   if (pairs.length === 0) return null;
   const gains = pairs.map(({ a, b }) => RANK[b.outcome] - RANK[a.outcome]);
@@ -38,7 +38,7 @@ export function summarise({ cases }: Comparison): Summary | null {
 }
 
 function summariseArm(attempts: Attempt[]): ArmSummary {
-  const rate = (outcome: Outcome): Estimate =>
+  const rate = (outcome: PlanGrade): Estimate =>
     rateOf(attempts.filter((it) => it.outcome === outcome).length, attempts.length);
   const tokens = attempts.flatMap((it) => it.tokens ?? []);
   return {

@@ -1,6 +1,6 @@
 import type { Measurement, MeasurementKind, Tx } from "@/lib/platform/db";
 import { readBudget } from "@/lib/team/spend";
-import type { Comparison } from "../comparison/experiment";
+import type { ComparisonResult } from "../comparison/experiment";
 import type { Influence } from "../influence/experiment";
 import type { TailReview } from "../jobs/conclude";
 import type { Design } from "../jobs/design";
@@ -15,7 +15,7 @@ interface Results {
   map: RuleMap;
   position: PositionMap;
   influence: Influence;
-  comparison: Comparison;
+  comparison: ComparisonResult;
 }
 
 type Typed = "design" | "result" | "regressions" | "tailReview";

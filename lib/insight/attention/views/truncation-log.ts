@@ -22,7 +22,7 @@ export interface LoggedRun {
   fragments: Fragment[];
 }
 
-export interface Tally {
+export interface CutCount {
   name: string;
   runs: number;
   /** Those of them that went without something. */
@@ -31,9 +31,9 @@ export interface Tally {
 
 export interface TruncationLog {
   runs: LoggedRun[];
-  byRule: Omit<Tally, "runs">[];
-  byModel: Tally[];
-  byDay: Tally[];
+  byRule: Omit<CutCount, "runs">[];
+  byModel: CutCount[];
+  byDay: CutCount[];
   hasOlder: boolean;
 }
 
@@ -120,7 +120,7 @@ function fragmentsOf(sections: Layout["sections"]): Fragment[] {
   });
 }
 
-function tally(runs: LoggedRun[], nameOf: (run: LoggedRun) => string): Tally[] {
+function tally(runs: LoggedRun[], nameOf: (run: LoggedRun) => string): CutCount[] {
   return [...groupBy(runs, nameOf)].map(([name, some]) => {
     return {
       name,

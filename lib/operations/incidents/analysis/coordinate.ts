@@ -16,7 +16,7 @@ import { gatherEvidence } from "./evidence";
 const MOST_MINUTES = 5;
 const RESOLVED_FIRST = "The incident was resolved first.";
 
-type Outcome = Analysed & { task?: CollaborationTask; model?: string };
+type Conclusion = Analysed & { task?: CollaborationTask; model?: string };
 
 export async function coordinate(
   ctx: Context,
@@ -39,7 +39,7 @@ export async function coordinate(
   });
 }
 
-async function consult(ctx: Context, analysis: Analysis, signal: AbortSignal): Promise<Outcome> {
+async function consult(ctx: Context, analysis: Analysis, signal: AbortSignal): Promise<Conclusion> {
   const { id, incidentId, askerId, ruleId } = analysis;
   let task: CollaborationTask | undefined;
   try {

@@ -1,7 +1,7 @@
 import { messageOf } from "@/lib/base/errors";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import { UNATTENDED } from "../environment";
-import { checkCommandText, outcomeOf, reportOutput, withoutRunning } from "../execution";
+import { checkCommandText, exitOf, reportOutput, withoutRunning } from "../execution";
 import { pinRemotely } from "../kubernetes/pin";
 import { OutputCapture } from "../output";
 import type { Execution, ExecutionRequest, LostExecution } from "../types";
@@ -33,7 +33,7 @@ export async function executeRemotely(
 
   remote.start();
   const reporting = reportOutput(capture, request);
-  const outcome = await outcomeOf(remote.exited, request);
+  const outcome = await exitOf(remote.exited, request);
   const { isConfirmed, hadLeftovers, holdsOutput } = await remote.end();
   clearInterval(reporting);
   const captured = capture.end();

@@ -91,10 +91,10 @@ describe.runIf(canServeSsh())("a host over SSH", () => {
       expect((await ended(await run(command))).steps[0].status).toBe("denied");
 
     const unsure = await until(await run('rm "logs/$API_TOKEN"'), "waiting");
-    expect(unsure.steps[0].findings.exact).toBe(false);
+    expect(unsure.steps[0].assessment.exact).toBe(false);
 
     const id = await run("find logs -mtime +7 -type f -delete");
-    expect((await until(id, "waiting")).steps[0].findings).toMatchObject({
+    expect((await until(id, "waiting")).steps[0].assessment).toMatchObject({
       exact: true,
       affected: [{ path: `${REMOTE_FOLDER}/logs/it's \n old.log` }],
     });

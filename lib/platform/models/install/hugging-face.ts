@@ -2,7 +2,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { withoutLogin } from "../address";
 import { HttpError, reasonOf } from "../client";
-import { type Env, type Job, setting } from "../setup";
+import { type Env, type InstallJob, setting } from "../setup";
 import { SetupError } from "../setup-error";
 import { requireSpace } from "./disk";
 import { bytesFetched, download, remoteSize } from "./download";
@@ -15,7 +15,7 @@ import { cannotImport, DESCRIPTION_FILES, readModelFolder } from "./model-folder
 export async function fetchRepository(
   repository: string,
   folder: string,
-  { env, signal, report }: Job,
+  { env, signal, report }: InstallJob,
   checkRoom: (totalBytes: number, missingBytes: number) => Promise<void>,
 ): Promise<void> {
   const hub = hubOf(env);

@@ -2,10 +2,10 @@ import { createReadStream, existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { sha256OfFile } from "@/lib/base/digest";
-import type { Source } from "../choice";
-import { connect, reasonOf, send } from "../client";
+import type { ModelSource } from "../choice";
+import { connectOllama, reasonOf, send } from "../client";
 import type { Server } from "../server";
-import type { Job } from "../setup";
+import type { InstallJob } from "../setup";
 import { SetupError } from "../setup-error";
 import { requireSpace, sizeOf } from "./disk";
 import { fetchRepository } from "./hugging-face";
@@ -18,7 +18,11 @@ const STORE_FACTOR = 2.5;
 const FOUR_BIT_FROM_BYTES = 1e9;
 
 /** Imports safetensors from a folder or a Hugging Face repository. */
-export async function importModel(source: Source, server: Server, job: Job): Promise<void> {
+export async function importModel(
+  source: ModelSource,
+  server: Server,
+  job: InstallJob,
+): Promise<void> {
   const checkRoom = async (weightBytes: number, missingBytes: number): Promise<void> => {
     if (server.store === undefined) return;
     await requireSpace(server.store, weightBytes * STORE_FACTOR + missingBytes, source.id);
@@ -44,7 +48,7 @@ export async function importModel(source: Source, server: Server, job: Job): Pro
     }
     const quantize = weightBytes < FOUR_BIT_FROM_BYTES ? "q8_0" : "q4_K_M";
     const request = { model: source.name, files, quantize, ...chat, stream: true as const };
-    for await (const { status } of await connect(server.url, job.signal).create(request)) {
+    for await (const { status } of await connectOllama(server.url, job.signal).create(request)) {
       if (status.startsWith("quantizing")) job.report({ step: `Compressing ${source.id}` });
     }
   } catch (error) {

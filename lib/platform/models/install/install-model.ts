@@ -1,8 +1,8 @@
 import { rm } from "node:fs/promises";
-import type { Choice, Source } from "../choice";
-import { connect, reasonOf } from "../client";
+import type { Choice, ModelSource } from "../choice";
+import { connectOllama, reasonOf } from "../client";
 import type { Server } from "../server";
-import type { Job } from "../setup";
+import type { InstallJob } from "../setup";
 import { SetupError } from "../setup-error";
 import { pruneStore, requireSpace } from "./disk";
 import { importModel } from "./import-model";
@@ -10,7 +10,7 @@ import { importModel } from "./import-model";
 /** The library sent nothing at all, so another source is worth a try. */
 class LibraryUnreachable extends SetupError {}
 
-export async function installModel(choice: Choice, server: Server, job: Job): Promise<void> {
+export async function installModel(choice: Choice, server: Server, job: InstallJob): Promise<void> {
   const { wanted, fallback } = choice;
   try {
     await (wanted.kind === "library" ? pullModel : importModel)(wanted, server, job);
@@ -26,14 +26,18 @@ export async function installModel(choice: Choice, server: Server, job: Job): Pr
   if (server.origin === "own") await pruneStore(job.paths.store);
 }
 
-async function pullModel({ id }: Source, { url, store }: Server, job: Job): Promise<void> {
+async function pullModel(
+  { id }: ModelSource,
+  { url, store }: Server,
+  job: InstallJob,
+): Promise<void> {
   const step = `Downloading ${id}`;
   job.report({ step });
   const layers = new Map<string, { total: number; completed: number }>();
   const sum = (field: "total" | "completed"): number =>
     [...layers.values()].reduce((bytes, layer) => bytes + layer[field], 0);
   const finished = new AbortController();
-  const ollama = connect(url, AbortSignal.any([job.signal, finished.signal]));
+  const ollama = connectOllama(url, AbortSignal.any([job.signal, finished.signal]));
   try {
     const updates = await ollama.pull({ model: id, stream: true });
     for await (const { digest, total, completed = 0 } of updates) {

@@ -5,7 +5,7 @@ import { sha256OfFile } from "@/lib/base/digest";
 import { reasonOf } from "../client";
 import { findOnPath, isProgram, runProgram } from "../programs";
 import type { Program } from "../server";
-import type { Job, Setup } from "../setup";
+import type { InstallJob, Setup } from "../setup";
 import { SetupError } from "../setup-error";
 import { requireSpace } from "./disk";
 import { bytesFetched, download, remoteSize } from "./download";
@@ -37,7 +37,7 @@ function programIn(folder: string): string | undefined {
 }
 
 /** Installs Belay's own copy of Ollama, from the first source that works. */
-export async function installOllama(job: Job): Promise<Program> {
+export async function installOllama(job: InstallJob): Promise<Program> {
   const folder = job.paths.program;
   const clear = (): Promise<void> => rm(folder, { recursive: true, force: true });
   const sources = { "its makers": fromRelease, "conda-forge": fromConda };
@@ -65,7 +65,7 @@ export async function installOllama(job: Job): Promise<Program> {
   );
 }
 
-async function fromRelease({ env, paths, addresses, signal, report }: Job): Promise<void> {
+async function fromRelease({ env, paths, addresses, signal, report }: InstallJob): Promise<void> {
   if (ARCHIVE === undefined) throw new Error("they have no build for this machine");
   const { name } = ARCHIVE;
   const needs = name.endsWith(".zst") ? ["tar", "zstd"] : ["tar"];
@@ -97,7 +97,7 @@ async function fromRelease({ env, paths, addresses, signal, report }: Job): Prom
   }
 }
 
-async function fromConda({ env, paths, signal, report }: Job): Promise<void> {
+async function fromConda({ env, paths, signal, report }: InstallJob): Promise<void> {
   const tool = ["micromamba", "mamba", "conda"].map((name) => findOnPath(name, env)).find(Boolean);
   if (tool === undefined) throw new Error("none of micromamba, mamba and conda is on PATH");
   await requireSpace(paths.program, CONDA_BYTES, "Ollama");

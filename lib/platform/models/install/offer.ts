@@ -1,5 +1,5 @@
 import { formatBytes } from "@/lib/base/text";
-import type { Choice, Source } from "../choice";
+import type { Choice, ModelSource } from "../choice";
 import { ARCHIVE } from "./install-ollama";
 
 /** What a yes would download, and how much. */
@@ -16,13 +16,13 @@ export function describeOffer({ wanted, fallback }: Choice, needsOllama: boolean
   return sentences.filter(Boolean).join(" ");
 }
 
-function describeSource(source: Source): string {
+function describeSource(source: ModelSource): string {
   if (source.kind === "folder") return `Import the model in ${source.id}, which needs no download.`;
   const from = source.kind === "library" ? "Ollama's library" : "Hugging Face";
   return `Download the model ${source.id} (${sizeOf(source)}) from ${from}.`;
 }
 
-function sizeOf({ bytes }: Source): string {
+function sizeOf({ bytes }: ModelSource): string {
   if (bytes !== undefined) return `about ${formatBytes(bytes)}`;
   return "often several GB; the size is shown when the download starts";
 }

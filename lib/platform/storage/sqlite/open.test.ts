@@ -17,7 +17,7 @@ import { verifyDatabase } from "@/lib/team/audit";
 import { PACKAGE_ROOT } from "@/lib/testing/belay";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { readMigrations } from "../migrations";
-import { connect, openDatabase } from "./open";
+import { connectSqlite, openDatabase } from "./open";
 
 const migrations = readMigrations(PACKAGE_ROOT);
 const PAUSED = { type: "pause.changed", data: { paused: true } } as const;
@@ -49,7 +49,7 @@ test("a write made during someone else's transaction survives its rollback", asy
 
 test("writes after a busy database are really committed", async () => {
   const { file } = fresh();
-  const db = connect(file, 20);
+  const db = connectSqlite(file, 20);
   const other = new Database(file);
   other.exec("BEGIN IMMEDIATE");
   await expect(db.counter.create({ data: { name: "blocked", value: 1 } })).rejects.toThrow();

@@ -21,10 +21,10 @@ export function openDatabase(
     else migrate(connection, migrations);
     connection.exec("PRAGMA journal_mode=WAL");
   });
-  return connect(file);
+  return connectSqlite(file);
 }
 
-export function connect(file: string, busyTimeoutMs: number = BUSY_TIMEOUT_MS): PrismaClient {
+export function connectSqlite(file: string, busyTimeoutMs: number = BUSY_TIMEOUT_MS): PrismaClient {
   return new PrismaClient({
     adapter: new DurableSqlite({ url: pathToFileURL(file).href, timeout: busyTimeoutMs }),
     transactionOptions: TRANSACTION_OPTIONS,

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { buildPrompt } from "@/lib/agents/planner";
 import { selectRules } from "@/lib/engine/rules";
-import { connect } from "@/lib/platform/models";
+import { connectOllama } from "@/lib/platform/models";
 import { openModel } from "@/lib/team/settings";
 import { openBelay } from "@/lib/testing/belay";
 import { hasRealModel, startRealOllama, TEST_EMBEDDER } from "@/lib/testing/real-ollama";
@@ -63,7 +63,7 @@ describe.skipIf(!hasRealModel() || !hasRealModel(TEST_EMBEDDER))(
         via: "lexical+semantic",
         sectionIds: ["certificates"],
       });
-      const { models } = await connect(ollama.url, AbortSignal.timeout(60_000)).ps();
+      const { models } = await connectOllama(ollama.url, AbortSignal.timeout(60_000)).ps();
       expect(models.map(({ name }) => name).sort()).toEqual([embedder.name, ollama.model]);
 
       const long = "rule ".repeat(520);

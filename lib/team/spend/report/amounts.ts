@@ -8,7 +8,7 @@ export interface Amounts {
 }
 
 /** A row of a table. */
-export interface Line extends Amounts {
+export interface SpendLine extends Amounts {
   name: string;
   note?: string;
   href?: string;
@@ -36,8 +36,8 @@ export function addUp(groups: Group[]): Amounts {
 export function toLines<G extends Group>(
   groups: G[],
   keyOf: (group: G) => unknown,
-  label: (group: G) => Omit<Line, keyof Amounts>,
-): Line[] {
+  label: (group: G) => Omit<SpendLine, keyof Amounts>,
+): SpendLine[] {
   const byKey = new Map<unknown, [G, ...G[]]>();
   for (const group of groups) {
     const alike = byKey.get(keyOf(group));

@@ -2,9 +2,9 @@
 import type { Tx } from "@/lib/platform/db";
 import { nameMonth } from "../calendar";
 import { PROVIDER_NAMES } from "../describe";
-import { addUp, type Amounts, type Line, SUMS, toLines } from "./amounts";
+import { addUp, type Amounts, type SpendLine, SUMS, toLines } from "./amounts";
 
-export type Breakdowns = Record<"models" | "taskTypes" | "hosts" | "requesters", Line[]>;
+export type Breakdowns = Record<"models" | "taskTypes" | "hosts" | "requesters", SpendLine[]>;
 
 const DEAREST = 10;
 
@@ -43,7 +43,7 @@ export async function breakDown(tx: Tx, month: string): Promise<Breakdowns> {
 }
 
 /** Newest first. */
-export async function listMonths(tx: Tx): Promise<Line[]> {
+export async function listMonths(tx: Tx): Promise<SpendLine[]> {
   const groups = await tx.modelCall.groupBy({ by: ["month", "charge"], ...SUMS });
   const months = [...new Set(groups.map(({ month }) => month))].sort().reverse();
   return months.map((month) => ({
@@ -53,7 +53,7 @@ export async function listMonths(tx: Tx): Promise<Line[]> {
   }));
 }
 
-export async function listDearestRuns(tx: Tx, month: string, total: Amounts): Promise<Line[]> {
+export async function listDearestRuns(tx: Tx, month: string, total: Amounts): Promise<SpendLine[]> {
   const dearest = await tx.modelCall.groupBy({
     by: "runId",
     where: { month, runId: { not: null } },

@@ -2,7 +2,7 @@ import type { ModelCall, Store, Tx } from "@/lib/platform/db";
 import { type Cap, readBudget, REVIEW_TIER } from "../budget";
 import { addMonths, daysOf, isMonth, monthOf, startOf } from "../calendar";
 import { type Tier, TIER_NAMES, TIERS } from "../describe";
-import { addUp, type Amounts, type Line } from "./amounts";
+import { addUp, type Amounts, type SpendLine } from "./amounts";
 import { breakDown, type Breakdowns, listDearestRuns, listMonths } from "./breakdowns";
 import { forecast } from "./forecast";
 import {
@@ -48,14 +48,14 @@ interface Totals {
   assumed: Amounts;
   caps: CapUse[];
   days: Day[];
-  tiers: Line[];
+  tiers: SpendLine[];
 }
 
 export interface Spend extends Totals, Breakdowns {
   /** The dearest ones. */
   assumedCalls: AssumedCall[];
-  months: Line[];
-  runs: Line[];
+  months: SpendLine[];
+  runs: SpendLine[];
   settled: Record<Settler, number>;
   latencies: Latency[];
   topTier: TopTier | null;

@@ -1,5 +1,5 @@
 // What earlier parts of a command have done to git repositories, which git cannot tell us yet.
-import type { Context, Outcome } from "../../context";
+import type { WalkContext, Branches } from "../../context";
 
 /** No shell variable can have this name. It holds the switch that is known to have succeeded. */
 const LAST_SWITCH = "git switch";
@@ -22,7 +22,7 @@ interface State {
 const states = new WeakMap<object, State>();
 
 /** `top` is the top folder of the working tree. */
-export function stateOf({ disk }: Context, top: string): RepositoryState {
+export function stateOf({ disk }: WalkContext, top: string): RepositoryState {
   const state: State = states.get(disk.overlay) ?? { byFolder: new Map() };
   const found = state.byFolder.get(top) ?? { switches: [], settings: [] };
   states.set(disk.overlay, state);
@@ -30,14 +30,14 @@ export function stateOf({ disk }: Context, top: string): RepositoryState {
   return found;
 }
 
-export function switchTo(at: Context, top: string, branch: string): void {
+export function switchTo(at: WalkContext, top: string, branch: string): void {
   const count = stateOf(at, top).switches.push(branch);
   const state = states.get(at.disk.overlay);
   if (state) state.pending = `${count} ${top}`;
 }
 
 /** A switch can fail, so only what runs upon its success, as after `&&`, may rely on it. */
-export function noteSwitch(outcome: Outcome, { disk }: Context): Outcome {
+export function noteSwitch(outcome: Branches, { disk }: WalkContext): Branches {
   const state = states.get(disk.overlay);
   if (state?.pending === undefined) return outcome;
   const ok = outcome.ok?.fork();
@@ -46,6 +46,6 @@ export function noteSwitch(outcome: Outcome, { disk }: Context): Outcome {
   return { ...outcome, ok };
 }
 
-export function isSwitchSure(at: Context, top: string): boolean {
+export function isSwitchSure(at: WalkContext, top: string): boolean {
   return at.scope.get(LAST_SWITCH)?.[0] === `${stateOf(at, top).switches.length} ${top}`;
 }

@@ -6,7 +6,7 @@ import type { Changes } from "./changes";
 import type { Policy, Reason } from "./types";
 
 /** A reason not to allow a command. */
-export interface Finding extends Reason {
+export interface Concern extends Reason {
   verdict: "ask" | "deny";
   /** The risk factor that it brings, if any. */
   factor?: "rule" | "ruin" | "own" | "fence" | "confirm";
@@ -29,28 +29,28 @@ export function cite({ file, line }: Source, message: string): Reason {
   return { message, file, line };
 }
 
-export function breach(rule: Source, message: string): Finding {
+export function breach(rule: Source, message: string): Concern {
   return { ...cite(rule, message), verdict: "deny", factor: "rule" };
 }
 
 /** A rule that may be broken. No permission lifts this. */
-export function doubt(rule: Source, message: string): Finding {
+export function doubt(rule: Source, message: string): Concern {
   return { ...cite(rule, message), verdict: "ask" };
 }
 
 /** One check that fails, as when the host does, must not hide what the others find. */
-export async function gather(checks: (() => Finding[] | Promise<Finding[]>)[]): Promise<Finding[]> {
-  const findings: Finding[] = [];
+export async function gather(checks: (() => Concern[] | Promise<Concern[]>)[]): Promise<Concern[]> {
+  const concerns: Concern[] = [];
   for (const check of checks) {
     try {
       const found = check();
-      findings.push(...(Array.isArray(found) ? found : await found));
+      concerns.push(...(Array.isArray(found) ? found : await found));
     } catch (error) {
       const message = `Not every rule could be checked: ${messageOf(error)}`;
-      findings.push({ message, verdict: "ask" });
+      concerns.push({ message, verdict: "ask" });
     }
   }
-  return findings;
+  return concerns;
 }
 
 /** Shows paths below the working folder relative to it. */

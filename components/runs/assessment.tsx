@@ -9,7 +9,7 @@ import { RelativeTime } from "@/components/ui/time";
 import { formatBytes, formatNumber, plural } from "@/lib/base/text";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import type { Retry } from "@/lib/platform/db";
-import type { Findings } from "@/lib/policy/assessment";
+import type { StoredAssessment } from "@/lib/policy/assessment";
 import { AffectedTable } from "./affected-table";
 
 const BULLET = /^(?:[-*+>]|\d+[.)])\s+/;
@@ -20,7 +20,7 @@ export function RiskBadge({ risk }: { risk: number }): ReactNode {
 }
 
 interface ReasonsProps {
-  reasons: Findings["reasons"];
+  reasons: StoredAssessment["reasons"];
   /** Whose Rules page the citations lead to. */
   hostId: number | undefined;
 }
@@ -42,12 +42,12 @@ export function Reasons({ reasons, hostId }: ReasonsProps): ReactNode {
 }
 
 interface DetailProps {
-  findings: Findings;
+  assessment: StoredAssessment;
   open?: boolean;
 }
 
-export function AffectedFiles({ findings, cwd, open }: DetailProps & { cwd: string }): ReactNode {
-  const { affected, affectedCount, exact, youngestMs } = findings;
+export function AffectedFiles({ assessment, cwd, open }: DetailProps & { cwd: string }): ReactNode {
+  const { affected, affectedCount, exact, youngestMs } = assessment;
   if (affectedCount === 0) return null;
   const label = `${exact ? "" : "At least "}${plural(affectedCount, "file")}`;
   return (
@@ -89,12 +89,12 @@ export function AffectedFiles({ findings, cwd, open }: DetailProps & { cwd: stri
   );
 }
 
-export function RiskFactors({ findings, open }: DetailProps): ReactNode {
-  if (findings.factors.length === 0) return null;
+export function RiskFactors({ assessment, open }: DetailProps): ReactNode {
+  if (assessment.factors.length === 0) return null;
   return (
-    <Disclosure label={`Why the risk is ${findings.risk}`} open={open}>
+    <Disclosure label={`Why the risk is ${assessment.risk}`} open={open}>
       <ul className="space-y-0.5 pl-5">
-        {findings.factors.map(({ name, points }) => (
+        {assessment.factors.map(({ name, points }) => (
           <li key={name} className="flex gap-3">
             <span className="w-7 shrink-0 text-right text-muted tabular-nums">
               {points > 0 && "+"}

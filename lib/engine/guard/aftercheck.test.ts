@@ -2,7 +2,7 @@ import { appendFileSync, renameSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { LINE, scratchServer, SERVER_RULES } from "@/lib/testing/guard";
-import { findBreaches, takeBaseline } from "./audit";
+import { findBreaches, takeBaseline } from "./aftercheck";
 
 async function auditAfter(happen, rules = SERVER_RULES) {
   const { root, constraints, facts } = scratchServer({}, rules);

@@ -2,7 +2,7 @@ import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/base/te
 import type { Constraint } from "@/lib/engine/rules";
 import { Disk, type Entry, type HostFacts, parentOf, unescapeGlob } from "@/lib/engine/shell";
 import { searchForExits } from "./aliases/exits";
-import { cite, firstAndMore, relativeTo } from "./finding";
+import { cite, firstAndMore, relativeTo } from "./concern";
 import { countedUnits, Region } from "./region";
 import type { Reason } from "./types";
 import { inEveryForm } from "./unicode-forms";
@@ -22,7 +22,7 @@ interface Baseline {
   measurements: (Measurement & { rule: Measurable })[];
 }
 
-export interface Audit {
+export interface Aftercheck {
   breaches: Reason[];
   /** False if some files could not be looked at, so that no breach is not a pass. */
   complete: boolean;
@@ -46,9 +46,9 @@ export async function takeBaseline(constraints: Constraint[], facts: HostFacts):
 }
 
 /** Measures what has been lost since the baseline. A file that merely changed is no breach. */
-export async function findBreaches(baseline: Baseline, facts: HostFacts): Promise<Audit> {
+export async function findBreaches(baseline: Baseline, facts: HostFacts): Promise<Aftercheck> {
   const disk = new Disk(facts.root ?? facts);
-  const audit: Audit = {
+  const audit: Aftercheck = {
     breaches: [],
     complete: true,
     changed: [],

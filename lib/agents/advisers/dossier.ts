@@ -1,6 +1,13 @@
-import type { Case } from "./types";
+import type { Dossier } from "./types";
 
-export function describeCase({ command, effect, files, time, resources, services }: Case): string {
+export function describeDossier({
+  command,
+  effect,
+  files,
+  time,
+  resources,
+  services,
+}: Dossier): string {
   return [
     `Command:\n${quote(command)}`,
     `Effect:\n${quote([effect, ...files].join("\n"))}`,
