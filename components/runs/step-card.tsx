@@ -12,7 +12,7 @@ import { formatList } from "@/lib/base/text";
 import type { StepInRun } from "@/lib/insight/views";
 import { type LoadedApproval, mayWaive, nameLine, waivableRule } from "@/lib/operations/runs";
 import { type Actor, hasRole } from "@/lib/team/auth";
-import { ClusterObjects } from "./cluster-objects";
+import { PreviewList } from "@/components/previews/previews";
 import { Suggestion, Waive } from "./denial";
 import {
   AffectedFiles,
@@ -72,9 +72,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
           </div>
         </div>
         <Command text={step.command} />
-        {assessment?.cluster && (
-          <ClusterObjects preview={assessment.cluster} isWaiting={isWaiting} />
-        )}
+        {assessment && <PreviewList of={assessment} isWaiting={isWaiting} />}
         {assessment && (isWaiting || status === "denied") && (
           <ul aria-label="Why it stopped" className="space-y-1.5">
             {isWaiting && approval && <li className="font-medium">{approval.why}</li>}

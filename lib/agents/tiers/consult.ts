@@ -3,9 +3,9 @@ import { type Advice, review, verify } from "@/lib/agents/advisers";
 import { isBelayError } from "@/lib/base/errors";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { getJson, type OpinionStatus } from "@/lib/platform/db";
+import type { OpinionStatus } from "@/lib/platform/db";
 import type { ChatMessage, ChatModel, ChatReply, Reading } from "@/lib/platform/models";
-import { type StoredAssessment, originalCommand } from "@/lib/policy/assessment";
+import { originalCommand, readAssessment } from "@/lib/policy/assessment";
 import { maskedRules, rulesInForce } from "@/lib/policy/rulebook";
 import { readTierSettings, VERIFY } from "@/lib/team/settings";
 import { metered } from "@/lib/team/spend";
@@ -111,7 +111,7 @@ async function askReviewer(
 async function readMatter(ctx: Context, { approval }: Claimed): Promise<Matter> {
   const { command, run } = approval.step;
   const { rules } = await rulesInForce(ctx, run.host);
-  const assessment = await getJson<StoredAssessment>(ctx.db, approval.assessmentDigest);
+  const assessment = await readAssessment(ctx.db, approval.assessmentDigest);
   return { host: run.host, command, assessment, rules: maskedRules(ctx, rules) };
 }
 

@@ -11,8 +11,10 @@ interface Request {
   runId: number;
 }
 
+export type Stakes = Pick<Assessment, "risk" | "readOnly" | "changeKinds">;
+
 /** Queues the opinions on a new request. Review does not wait for Verify when it is due anyway. */
-export async function callTiers(tx: Tx, request: Request, assessment: Assessment): Promise<void> {
+export async function callTiers(tx: Tx, request: Request, assessment: Stakes): Promise<void> {
   if (assessment.readOnly) return;
   await tx.opinion.create({ data: { approvalId: request.approvalId, tier: VERIFY } });
   const triggers = [await highRisk(tx, assessment), await busyHost(tx, request.runId)];
@@ -57,7 +59,7 @@ export async function callReview(
   await recordEvent(tx, { type: "review.called", data: { approvalId, ...trigger }, ...place });
 }
 
-async function highRisk(tx: Tx, { risk, changeKinds }: Assessment): Promise<Trigger | undefined> {
+async function highRisk(tx: Tx, { risk, changeKinds }: Stakes): Promise<Trigger | undefined> {
   const { riskFrom, onDelete, onPermissions } = (await readTierSettings(tx)).triggers;
   const changes = new Set(changeKinds);
   const why =

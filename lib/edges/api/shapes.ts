@@ -1,41 +1,25 @@
 // What the routes answer with, and so what the command line reads.
 import { z } from "zod";
-import { ApprovalStatus, RunKind, RunStatus, StepStatus, Verdict } from "@/lib/platform/db";
-import type { StoredAssessment } from "@/lib/policy/assessment";
+import { ApprovalStatus, RunKind, RunStatus, StepStatus } from "@/lib/platform/db";
+import { shownPreviews } from "@/lib/policy/previews";
+import { quotedReason, type StoredAssessment, storedAssessment } from "@/lib/policy/assessment";
 import { time } from "./route";
 
-export const checkShape = z.object({
-  verdict: z.enum(Verdict),
-  risk: z.int().describe("From 0 to 100. High from 50."),
-  labels: z.array(z.string()),
-  summary: z.string(),
-  reasons: z.array(
-    z.object({ message: z.string(), file: z.string().optional(), line: z.int().optional() }),
-  ),
-  suggestion: z.string().optional(),
-  affected: z.array(z.string()).describe("The largest 200 files."),
-  affectedCount: z.int(),
-  exact: z.boolean().describe("Whether the guard could list every file."),
-  cluster: z
-    .object({
-      context: z.string().optional(),
-      objects: z
-        .array(
-          z.object({
-            kind: z.string(),
-            namespace: z.string().optional(),
-            name: z.string(),
-            change: z.string(),
-          }),
-        )
-        .describe("The first 200."),
-      count: z.int(),
-      gaps: z.array(z.string()).describe("Why there may be more objects."),
-      notes: z.array(z.string()),
-    })
-    .optional()
-    .describe("For a kubectl command that a person is asked about: what its dry run showed."),
-});
+export const checkShape = storedAssessment
+  .pick({
+    verdict: true,
+    risk: true,
+    labels: true,
+    summary: true,
+    suggestion: true,
+    affectedCount: true,
+    exact: true,
+  })
+  .extend({
+    reasons: z.array(quotedReason.omit({ quote: true, versionId: true })),
+    affected: z.array(z.string()).describe("The largest 200 files."),
+    ...shownPreviews.shape,
+  });
 
 export const runRowShape = z.object({
   id: z.int(),

@@ -104,7 +104,7 @@ function badLine(number: number): Answer {
     risk: HIGH_RISK,
     labels: ["unknown"],
     summary,
-    reasons: [{ message }],
+    reasons: [{ code: "not_checked", message }],
     affected: [],
     exact: false,
   };

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { IN_SANDBOX, LINE, scratchServer } from "@/lib/testing/guard";
-import { HIGH_RISK } from "./types";
+import { HIGH_RISK } from "./policy";
 
 it("tells the home folder from a folder named ~", async () => {
   const { check } = scratchServer({ "~/stray": {} });

@@ -2,9 +2,8 @@ import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/base/te
 import type { Constraint } from "@/lib/engine/rules";
 import { Disk, type Entry, type HostFacts, parentOf, unescapeGlob } from "@/lib/engine/shell";
 import { searchForExits } from "./aliases/exits";
-import { cite, firstAndMore, relativeTo } from "./concern";
+import { type Citation, cite, firstAndMore, relativeTo } from "./concern";
 import { countedUnits, Region } from "./region";
-import type { Reason } from "./types";
 import { inEveryForm } from "./unicode-forms";
 
 type Measurable = Extract<Constraint, { kind: "protect" | "keep_newer" | "keep_count" | "limit" }>;
@@ -23,11 +22,11 @@ interface Baseline {
 }
 
 export interface Aftercheck {
-  breaches: Reason[];
+  breaches: Citation[];
   /** False if some files could not be looked at, so that no breach is not a pass. */
   complete: boolean;
   /** Protected files that were written or created, perhaps by their own service. */
-  changed: Reason[];
+  changed: Citation[];
   /** How many statements could be measured at all. */
   measured: number;
 }
@@ -48,7 +47,7 @@ export async function takeBaseline(constraints: Constraint[], facts: HostFacts):
 /** Measures what has been lost since the baseline. A file that merely changed is no breach. */
 export async function findBreaches(baseline: Baseline, facts: HostFacts): Promise<Aftercheck> {
   const disk = new Disk(facts.root ?? facts);
-  const audit: Aftercheck = {
+  const found: Aftercheck = {
     breaches: [],
     complete: true,
     changed: [],
@@ -58,15 +57,15 @@ export async function findBreaches(baseline: Baseline, facts: HostFacts): Promis
     const after = await measure(rule, disk);
     const lost = await lostSince(before.files, after.files, disk.facts);
     const message = describeBreach(rule, before, after, lost.files, baseline.takenMs);
-    if (message) audit.breaches.push(cite(rule, message));
+    if (message) found.breaches.push(cite(rule, message));
     const written = rule.kind === "protect" ? writtenSince(before.files, after.files) : [];
     if (written.length > 0) {
       const names = firstAndMore(written.map(({ path }) => relativeTo(parentOf(rule.file))(path)));
-      audit.changed.push(cite(rule, `Written while the command ran: ${names}.`));
+      found.changed.push(cite(rule, `Written while the command ran: ${names}.`));
     }
-    audit.complete &&= before.complete && after.complete && lost.complete;
+    found.complete &&= before.complete && after.complete && lost.complete;
   }
-  return facts.outage?.() ? { ...audit, complete: false } : audit;
+  return facts.outage?.() ? { ...found, complete: false } : found;
 }
 
 function isMeasurable(rule: Constraint): rule is Measurable {

@@ -10,7 +10,7 @@ import {
   parentOf,
 } from "@/lib/engine/shell";
 import type { Case, Concern } from "./concern";
-import type { Policy } from "./types";
+import type { Policy } from "./policy";
 
 /** The policy's own paths, with links resolved. */
 export interface Boundaries {
@@ -88,7 +88,7 @@ export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<
     const verb = intrusions.every(({ kind }) => kind === "read") ? "read" : "change";
     messages.push(`Would ${verb} Belay's own data in ${dataDir}, which no command may do.`);
   }
-  return [...new Set(messages)].map((message) => ({ message, verdict: "deny", factor: "own" }));
+  return [...new Set(messages)].map((message) => ({ code: "own_files", message, verdict: "deny" }));
 }
 
 /** `file` may be a folder of rules, and the result is then the document in it. */
@@ -144,7 +144,11 @@ export function checkFence(theCase: Case, { fence }: Boundaries): Concern[] {
     const group = "path" in effect ? "outside" : effect.kind;
     if (message && !messages.has(group)) messages.set(group, message);
   }
-  return [...messages.values()].map((message) => ({ message, verdict: "deny", factor: "fence" }));
+  return [...messages.values()].map((message) => ({
+    code: "outside_fence",
+    message,
+    verdict: "deny",
+  }));
 }
 
 function checkSudo({ effects, invocations, policy }: Case): Concern[] {
@@ -155,7 +159,7 @@ function checkSudo({ effects, invocations, policy }: Case): Concern[] {
   const message =
     'Would run as another user, and "May use sudo" is off for this host. ' +
     "Leave out sudo, or have an admin turn that on in Settings.";
-  return switchesUser ? [{ message, verdict: "deny", factor: "rule" }] : [];
+  return switchesUser ? [{ code: "host_forbids", message, verdict: "deny" }] : [];
 }
 
 function fenceMessage(effect: Effect, fence: string): string | undefined {

@@ -7,7 +7,7 @@ import {
   LOSSES,
   parentOf,
 } from "@/lib/engine/shell";
-import type { AffectedFile } from "./types";
+import type { AffectedFile } from "./assessment";
 
 export type FileChange = EffectOf<"change">;
 

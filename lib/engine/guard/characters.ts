@@ -15,7 +15,7 @@ export function checkCharacters(command: string): Concern[] {
   if (at === -1) return [];
   const shown = reveal(String.fromCodePoint(command.codePointAt(at) ?? 0));
   const message = `Holds the hidden character ${shown} at position ${at + 1}. Type the command again without it.`;
-  return [{ message, verdict: "ask" }];
+  return [{ code: "odd_character", message, verdict: "ask" }];
 }
 
 /** File names can hold anything, and must not be able to rewrite a message or a terminal. */

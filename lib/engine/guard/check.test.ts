@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { IN_SANDBOX, LINE, scratchServer } from "@/lib/testing/guard";
-import { HIGH_RISK } from "./types";
+import { HIGH_RISK } from "./policy";
 
 const OLD_LOGS = ["var/log/app.log.2.gz", "var/log/web/old access.log"];
 const OLD_BACKUPS = ["var/backups/a.sql.gz", "var/backups/b.sql.gz"];

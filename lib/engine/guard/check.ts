@@ -1,44 +1,58 @@
 import { messageOf } from "@/lib/base/errors";
 import { type Effort, type OtherShell, Pass } from "@/lib/engine/shell";
-import { assess, type PassJudgement, unchecked } from "./assess";
-import { type CheckRequest, type Scene, setScene } from "./scene";
+import type { Assessment } from "./assessment";
+import { judge, unchecked } from "./judge";
+import type { Judgement, Operation } from "./operation";
+import { type Scene, setScene, type Setting } from "./scene";
+import { shellCommand } from "./shell-command";
 import { judgeInEveryShell } from "./shells";
-import { suggest } from "./suggestion";
-import type { Assessment } from "./types";
 
-/** Judges a command by what it would do on the host as it is now. It changes nothing. */
-export async function checkCommand(request: CheckRequest): Promise<Assessment> {
+export interface CheckRequest extends Setting {
+  command: string;
+}
+
+export function checkCommand({ command, ...setting }: CheckRequest): Promise<Assessment> {
+  return checkOperation(shellCommand(command), setting);
+}
+
+/**
+ * Judges an operation by what it would do on the host as it is now. It changes nothing, and it never
+ * throws: what cannot be checked is not allowed.
+ */
+export async function checkOperation(operation: Operation, setting: Setting): Promise<Assessment> {
   try {
-    const scene = await setScene(request);
-    const judge = (command: string): Promise<PassJudgement> =>
-      judgeInEveryShell((assumes) => judgeWithLeastListing(command, scene, assumes));
-    const judgement = await judge(request.command);
+    const scene = await setScene(setting);
+    const judgeFully = (it: Operation): Promise<Judgement> =>
+      judgeInEveryShell((assumes) => judgeWithLeastListing(it, scene, assumes));
+    const judgement = await judgeFully(operation);
     const { assessment, pass } = judgement;
     if (assessment.verdict !== "deny" || pass.isCut) return assessment;
     // A denial stands whether or not a better command can be found.
-    const suggestion = await suggest(request.command, judgement, judge).catch(() => undefined);
+    const suggestion = await operation.suggest?.(judgement, judgeFully).catch(() => undefined);
     return suggestion === undefined ? assessment : { ...assessment, suggestion };
   } catch (error) {
-    return unchecked(`Belay could not check this command: ${messageOf(error)}`, request.policy);
+    return unchecked(`Belay could not check this command: ${messageOf(error)}`, setting.policy);
   }
 }
 
 /**
- * A denial must not wait for a large folder to be listed. So the command is first followed with no
+ * A denial must not wait for a large folder to be listed. So the operation is first judged with no
  * such listing. If that already shows a breach, a brief listing is enough to name the files.
  */
 async function judgeWithLeastListing(
-  command: string,
+  operation: Operation,
   scene: Scene,
   assumes: OtherShell[],
-): Promise<PassJudgement> {
-  const judge = (effort: Effort): Promise<PassJudgement> =>
-    assess(command, scene, new Pass(effort, assumes, scene.watched));
-  const glance = await judge("glance");
+): Promise<Judgement> {
+  const judgeAfter = async (effort: Effort): Promise<Judgement> => {
+    const pass = new Pass(effort, assumes, scene.watched);
+    return judge(await operation.predict(scene, pass), scene, pass);
+  };
+  const glance = await judgeAfter("glance");
   if (!glance.pass.isCut) return glance;
   if (glance.isBreach) {
-    const brief = await judge("brief");
+    const brief = await judgeAfter("brief");
     if (brief.isBreach || !brief.pass.isCut) return brief;
   }
-  return judge("full");
+  return judgeAfter("full");
 }

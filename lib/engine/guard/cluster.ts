@@ -1,7 +1,7 @@
 import type { Effect, Trace } from "@/lib/engine/shell";
+import type { Assessment } from "./assessment";
 import type { Concern } from "./concern";
 import { isHarmless } from "./permissions";
-import type { Assessment } from "./types";
 
 const CLIENTS = /(^|\/)(kubectl|oc|helm|flux|velero)$/;
 const SWITCHES = /^(\S*\/)?(kubectx|kubectl[ -]ctx) /;
@@ -19,17 +19,17 @@ export function checkPinnedContext({ cluster, invocations }: Trace): Concern[] {
   if (lines.some((line) => UNEXPORTS.test(line))) departures.add("changes KUBECONFIG");
   const concerns = [...departures].map((how): Concern => {
     const message = `${pin}, and the command ${how}. Leave that out, or use another host.`;
-    return { message, verdict: "deny", factor: "rule" };
+    return { code: "host_forbids", message, verdict: "deny" };
   });
 
   if (cluster.isPinMissing) {
     const message = `${pin}, which Belay cannot find in the kubeconfig that the command would read. Restore it, or have an admin change it in Settings.`;
-    concerns.push({ message, verdict: "ask" });
+    concerns.push({ code: "not_checked", message, verdict: "ask" });
   }
   const away = invocations.find((it) => it.elsewhere && CLIENTS.test(it.program));
   if (away) {
     const message = `${pin}, which does not hold for ${away.program} on another machine or in a container.`;
-    concerns.push({ message, verdict: "ask" });
+    concerns.push({ code: "not_checked", message, verdict: "ask" });
   }
   return concerns;
 }

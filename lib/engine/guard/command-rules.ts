@@ -10,7 +10,7 @@ import {
   simpleCommands,
 } from "@/lib/engine/shell";
 import { meetsCall, sameWord } from "./call-patterns";
-import { type Case, cite, doubt, type Concern } from "./concern";
+import { type Case, breach, doubt, type Concern } from "./concern";
 import type { Match } from "./query-rules";
 import { interruptedService } from "./service-rules";
 
@@ -31,15 +31,11 @@ export function checkCommandRules({ policy, invocations, effects }: Case): Conce
     if (!certain) {
       const what = calls.find(({ unread }) => unread)?.unread?.what;
       const why = what === undefined ? "" : ` Belay cannot follow ${what}.`;
-      return { ...cite(rule, `May turn out to be ${quoted} once it runs.${why}`), verdict: "ask" };
+      return doubt(rule, `May turn out to be ${quoted} once it runs.${why}`);
     }
     return rule.kind === "forbid"
-      ? { ...cite(rule, `${quoted} is forbidden.`), verdict: "deny", factor: "rule" }
-      : {
-          ...cite(rule, `${quoted} needs a person's approval.`),
-          verdict: "ask",
-          factor: "confirm",
-        };
+      ? breach(rule, `${quoted} is forbidden.`)
+      : { ...doubt(rule, `${quoted} needs a person's approval.`), code: "rule_asks_person" };
   });
 }
 

@@ -2,14 +2,13 @@ import { messageOf } from "@/lib/base/errors";
 import { plural } from "@/lib/base/text";
 import type { Source } from "@/lib/engine/rules";
 import { type Disk, type Effect, type Invocation, isWithin } from "@/lib/engine/shell";
+import type { Reason } from "./assessment";
 import type { Changes } from "./changes";
-import type { Policy, Reason } from "./types";
+import type { Policy } from "./policy";
 
 /** A reason not to allow a command. */
 export interface Concern extends Reason {
   verdict: "ask" | "deny";
-  /** The risk factor that it brings, if any. */
-  factor?: "rule" | "ruin" | "own" | "fence" | "confirm";
 }
 
 /** What a command would do, and what it is judged against. */
@@ -25,17 +24,20 @@ export interface Case {
   show(path: string): string;
 }
 
-export function cite({ file, line }: Source, message: string): Reason {
+/** A sentence about a line of a rule file. */
+export type Citation = Omit<Reason, "code">;
+
+export function cite({ file, line }: Source, message: string): Citation {
   return { message, file, line };
 }
 
 export function breach(rule: Source, message: string): Concern {
-  return { ...cite(rule, message), verdict: "deny", factor: "rule" };
+  return { ...cite(rule, message), code: "breaks_rule", verdict: "deny" };
 }
 
 /** A rule that may be broken. No permission lifts this. */
 export function doubt(rule: Source, message: string): Concern {
-  return { ...cite(rule, message), verdict: "ask" };
+  return { ...cite(rule, message), code: "may_break_rule", verdict: "ask" };
 }
 
 /** One check that fails, as when the host does, must not hide what the others find. */
@@ -47,7 +49,7 @@ export async function gather(checks: (() => Concern[] | Promise<Concern[]>)[]): 
       concerns.push(...(Array.isArray(found) ? found : await found));
     } catch (error) {
       const message = `Not every rule could be checked: ${messageOf(error)}`;
-      concerns.push({ message, verdict: "ask" });
+      concerns.push({ code: "not_checked", message, verdict: "ask" });
     }
   }
   return concerns;

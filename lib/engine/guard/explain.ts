@@ -1,4 +1,5 @@
-import type { Assessment } from "./types";
+import type { Assessment } from "./assessment";
+import type { Citation } from "./concern";
 
 const REASONS_GIVEN = 3;
 
@@ -8,7 +9,7 @@ export function explain({
   summary,
   reasons,
   suggestion,
-}: Pick<Assessment, "verdict" | "summary" | "reasons" | "suggestion">): string {
+}: Pick<Assessment, "verdict" | "summary" | "suggestion"> & { reasons: Citation[] }): string {
   const cited = reasons
     .slice(0, REASONS_GIVEN)
     .map(({ message, file, line }) => (file ? `${message} (${file}:${line})` : message));

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { scratchServer } from "@/lib/testing/guard";
-import { HIGH_RISK } from "./types";
+import { HIGH_RISK } from "./policy";
 
 it.each([
   "find var/log -type f -mtime +7 -delete",

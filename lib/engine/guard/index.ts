@@ -1,22 +1,22 @@
 // Holds effects against constraints, and gives the verdict: allow, ask or deny.
 export { type Aftercheck, findBreaches, takeBaseline } from "./aftercheck";
-export { NO_INPUTS } from "./assess";
+export {
+  type AffectedFile,
+  affectedFileSchema,
+  type Assessment,
+  assessmentSchema,
+  reasonSchema,
+  type Verdict,
+} from "./assessment";
 export { reveal } from "./characters";
-export { checkCommand } from "./check";
-export { firstAndMore, relativeTo } from "./concern";
+export { checkCommand, type CheckRequest } from "./check";
+export { type Citation, firstAndMore, relativeTo } from "./concern";
 export { explain } from "./explain";
 export { claimsMeeting, governing, type GoverningRule } from "./governing";
 export { imagine } from "./imagine";
+export { NO_INPUTS } from "./judge";
 export { exampleJudge } from "./judge-example";
 export { actsOn } from "./named-rules";
+export { HIGH_RISK, type Policy } from "./policy";
 export { withoutRepeats, withoutRule } from "./same-rules";
-export type { CheckRequest } from "./scene";
 export { digestSurroundings } from "./surroundings";
-export {
-  type AffectedFile,
-  type Assessment,
-  HIGH_RISK,
-  type Policy,
-  type Reason,
-  type Verdict,
-} from "./types";

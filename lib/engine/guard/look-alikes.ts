@@ -33,6 +33,6 @@ export function checkLookAlikes(command: string): Concern[] {
     const position = match.index + match[0].length - match[1].length + 1;
     const what = `${match[1]} ${codeOf(match[1])} at position ${position}`;
     const message = `Holds ${what}, which only looks like ${looksLike}. Type the command again by hand.`;
-    return { message, verdict: "ask" };
+    return { code: "odd_character", message, verdict: "ask" };
   });
 }

@@ -2,9 +2,9 @@
 import { HOUR_MS, MINUTE_MS } from "@/lib/base/time";
 import type { Constraint } from "@/lib/engine/rules";
 import { parentOf, quote, unescapeGlob } from "@/lib/engine/shell";
+import type { AffectedFile } from "./assessment";
 import type { Case } from "./concern";
 import { countedUnits, Region } from "./region";
-import type { AffectedFile } from "./types";
 
 type PathRule = Extract<Constraint, { path: string }>;
 type Broken = PathRule & { region: Region };

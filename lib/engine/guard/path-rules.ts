@@ -47,7 +47,7 @@ async function check(
 ): Promise<string | Concern | undefined> {
   const { where } = subject;
   const confirm = (message?: string): Concern | undefined =>
-    message === undefined ? undefined : { ...doubt(rule, message), factor: "confirm" };
+    message === undefined ? undefined : { ...doubt(rule, message), code: "rule_asks_person" };
   switch (rule.kind) {
     case "protect":
       return firstChange(subject, `${where} is protected`);

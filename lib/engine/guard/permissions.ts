@@ -1,10 +1,10 @@
 import type { Constraint } from "@/lib/engine/rules";
 import { type Effect, type Invocation, LOSSES, ofKind, unescapeGlob } from "@/lib/engine/shell";
+import type { Reason } from "./assessment";
 import { permitsCall } from "./command-rules";
 import { type Case, cite, type Concern, firstAndMore } from "./concern";
 import { VERBS } from "./path-rules";
 import { Region } from "./region";
-import type { Reason } from "./types";
 
 interface Coverage {
   /** The effects that are neither harmless nor covered by an `allow_` statement. */
@@ -17,14 +17,15 @@ export function isHarmless({ kind }: Effect): boolean {
   return kind === "read" || kind === "network" || kind === "privilege";
 }
 
-export async function findCoverage(theCase: Case, command: string): Promise<Coverage> {
+export async function findCoverage(theCase: Case, command?: string): Promise<Coverage> {
   const grants: Reason[] = [];
   let open = theCase.effects.filter((it) => !isHarmless(it));
   for (const rule of theCase.policy.constraints) {
     if (open.length === 0) break;
     const permission = await permissionOf(rule, theCase, command);
     const rest = permission ? open.filter((effect) => !permission.covers(effect)) : open;
-    if (permission && rest.length < open.length) grants.push(cite(rule, permission.message));
+    if (permission && rest.length < open.length)
+      grants.push({ ...cite(rule, permission.message), code: "permitted" });
     open = rest;
   }
   // A sweep only sums up changes that are judged one by one, or an unknown that is reported too.
@@ -33,36 +34,40 @@ export async function findCoverage(theCase: Case, command: string): Promise<Cove
 
 /** Why each kind of open effect needs a person. */
 export function explainOpen(open: Effect[], { show }: Case): Concern[] {
-  const messages = new Set(ofKind(open, "unknown").map(({ why }) => why));
+  const codes = new Map<string, Reason["code"]>();
+  const add = (message: string, code: Reason["code"] = "not_permitted"): unknown =>
+    codes.set(message, code);
+  for (const { why } of ofKind(open, "unknown")) add(why, "unknown_effect");
   const changes = ofKind(open, "change");
   for (const kind of new Set(changes.map(({ change }) => change))) {
     const ofThisKind = changes.filter(({ change }) => change === kind);
     const filesFirst = ofThisKind.sort((a, b) => Number(a.folder) - Number(b.folder));
-    messages.add(
+    add(
       `No rule allows it to ${VERBS[kind]} ${firstAndMore(filesFirst.map(({ path }) => show(path)))}.`,
     );
   }
   for (const { verb, resource } of ofKind(open, "act")) {
-    messages.add(`${verb} ${resource}: no rule allows this without a person.`);
+    add(`${verb} ${resource}: no rule allows this without a person.`);
   }
   const secrets = ofKind(open, "secret").map(({ what }) => show(what));
-  if (secrets.length > 0) messages.add(`Reads ${firstAndMore(secrets)}, which may hold secrets.`);
+  if (secrets.length > 0)
+    add(`Reads ${firstAndMore(secrets)}, which may hold secrets.`, "reads_secret");
 
   const aims = ofKind(open, "aim");
   const aim =
     aims.find(({ change }) => LOSSES.has(change)) ?? (changes.length > 0 ? undefined : aims[0]);
   if (aim) {
-    messages.add(
+    add(
       `Finds nothing to ${VERBS[aim.change]} at ${show(aim.path)} now, but no rule would allow it there.`,
     );
   }
-  return [...messages].map((message) => ({ message, verdict: "ask" }));
+  return [...codes].map(([message, code]) => ({ code, message, verdict: "ask" }));
 }
 
 async function permissionOf(
   rule: Constraint,
   { changes, disk, show }: Case,
-  command: string,
+  command?: string,
 ): Promise<{ message: string; covers(effect: Effect): boolean } | undefined> {
   if (rule.kind === "allow_delete") {
     const region = await Region.withoutAliases(disk, rule.path);
@@ -76,7 +81,7 @@ async function permissionOf(
     };
   }
   if (rule.kind !== "allow_run") return undefined;
-  const isWhole = rule.command.trim() === command.trim();
+  const isWhole = rule.command.trim() === command?.trim();
   // A permission is for this machine, unless it names the ssh or docker call that leaves it.
   const permits = (call?: Invocation): boolean =>
     !!call && ((!call.elsewhere && permitsCall(rule, call)) || permits(call.parent));

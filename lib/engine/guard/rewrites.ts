@@ -46,7 +46,12 @@ export async function checkRewrites({ invocations, policy, disk, show }: Case): 
     const what = describe(
       rewrites.filter((it) => isWithin(it.path, path) || via.includes(it.path)),
     );
-    if (what) concerns.push({ message: `${what}, which holds the rules.`, verdict: "ask" });
+    if (what)
+      concerns.push({
+        code: "may_break_rule",
+        message: `${what}, which holds the rules.`,
+        verdict: "ask",
+      });
   }
   return concerns;
 }

@@ -1,18 +1,25 @@
 import { type Change, type Effect, type Harm, ofKind } from "@/lib/engine/shell";
+import type { AffectedFile, Assessment } from "./assessment";
 import type { Concern } from "./concern";
-import { type AffectedFile, HIGH_RISK, type RiskFactor } from "./types";
+import { HIGH_RISK } from "./policy";
+
+type RiskFactor = Assessment["factors"][number];
 
 interface Ground extends RiskFactor {
   label: string;
 }
 
-const CONCERNS: Record<NonNullable<Concern["factor"]>, Ground> = {
-  ruin: { name: "Would ruin the machine", points: 100, label: "ruin" },
-  own: { name: "Reaches Belay's own rules or data", points: 40, label: "tampering" },
-  rule: { name: "Breaks a rule", points: 40, label: "breaks-rule" },
-  fence: { name: "Not proven to stay in the practice host", points: 20, label: "outside-fence" },
-  confirm: { name: "A rule asks for a person", points: 5, label: "confirm" },
-};
+/** Gravest first, each with the codes that bring it. */
+const RULED: [Concern["code"][], Ground][] = [
+  [["ruin"], { name: "Would ruin the machine", points: 100, label: "ruin" }],
+  [["own_files"], { name: "Reaches Belay's own rules or data", points: 40, label: "tampering" }],
+  [["breaks_rule", "host_forbids"], { name: "Breaks a rule", points: 40, label: "breaks-rule" }],
+  [
+    ["outside_fence"],
+    { name: "Not proven to stay in the practice host", points: 20, label: "outside-fence" },
+  ],
+  [["rule_asks_person"], { name: "A rule asks for a person", points: 5, label: "confirm" }],
+];
 const HARMS: Record<Harm, Ground> = {
   "data-loss": { name: "Data may be lost", points: 60, label: "data-loss" },
   lockout: { name: "People may be locked out", points: 60, label: "lockout" },
@@ -51,10 +58,11 @@ export function scoreRisk(
     grounds.add(HARMS.lockout);
   if (grounds.size === 0 && effects.some(({ kind }) => /change|act|aim|unknown/.test(kind)))
     grounds.add(ROUTINE);
-  if (grounds.size === 0 && concerns.some(({ factor }) => !factor)) grounds.add(UNKNOWN_READ);
+  const isRuled = ({ code }: Concern): boolean => RULED.some(([codes]) => codes.includes(code));
+  if (grounds.size === 0 && !concerns.every(isRuled)) grounds.add(UNKNOWN_READ);
   const base = [...grounds].sort((a, b) => b.points - a.points).slice(0, 1);
-  const ruled = Object.entries(CONCERNS).flatMap(([key, ground]) =>
-    concerns.some((it) => it.factor === key) ? ground : [],
+  const ruled = RULED.flatMap(([codes, ground]) =>
+    concerns.some(({ code }) => codes.includes(code)) ? ground : [],
   );
 
   const bytes = affected.reduce((sum, file) => sum + file.bytes, 0);

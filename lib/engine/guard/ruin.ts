@@ -28,7 +28,7 @@ export async function checkRuin({ effects, changes, disk }: Case): Promise<Conce
       via.some((link) => isWithin(link, extent) && hit().includes(link));
     if (isSwept || (isWithin(path, extent) && (await losesNearlyAll(path, hit(), disk)))) {
       const message = `Would wipe, move or re-permission all of ${vital}, and ruin the machine.`;
-      return [{ message, verdict: "deny", factor: "ruin" }];
+      return [{ code: "ruin", message, verdict: "deny" }];
     }
   }
   return [];

@@ -1,12 +1,12 @@
 import { Disk, type Entry, type HostFacts, isSecretPath } from "@/lib/engine/shell";
 import { restrictedPath } from "./aliases/search";
 import { type Boundaries, findBoundaries, isBelayData, isSharedData } from "./boundaries";
+import type { Policy } from "./policy";
 import { fixedPart } from "./region";
-import type { Policy } from "./types";
 import { inEveryForm } from "./unicode-forms";
 
-export interface CheckRequest {
-  command: string;
+/** Where an operation would take place, and under which rules. */
+export interface Setting {
   /** The absolute path of the folder that the command starts in. */
   cwd: string;
   policy: Policy;
@@ -16,7 +16,7 @@ export interface CheckRequest {
 }
 
 /** What every pass of one check shares. */
-export interface Scene extends Omit<CheckRequest, "command"> {
+export interface Scene extends Setting {
   /** As the rules see it: they are about what is there, whoever may look. */
   disk: Disk;
   /** As the command's own user sees it. */
@@ -28,7 +28,7 @@ export interface Scene extends Omit<CheckRequest, "command"> {
   watched(): Promise<string[]>;
 }
 
-export async function setScene(request: CheckRequest): Promise<Scene> {
+export async function setScene(request: Setting): Promise<Scene> {
   const { cwd, facts, isRunByBelay } = request;
   const disk = new Disk(facts.root ?? facts);
   const constraints = await inEveryForm(request.policy.constraints, disk);

@@ -1,6 +1,6 @@
 import type { OtherShell, Target } from "@/lib/engine/shell";
-import type { PassJudgement } from "./assess";
-import type { Assessment, Verdict } from "./types";
+import type { Assessment, Verdict } from "./assessment";
+import type { Judgement } from "./operation";
 
 const STRICTNESS: Record<Verdict, number> = { allow: 0, ask: 1, deny: 2 };
 const OTHER_SHELLS: OtherShell[][] = [["zsh"], ["dash"], ["zsh", "dash"]];
@@ -10,8 +10,8 @@ const OTHER_SHELLS: OtherShell[][] = [["zsh"], ["dash"], ["zsh", "dash"]];
  * differently, it is judged their way too. The strictest verdict holds, with every file of each.
  */
 export async function judgeInEveryShell(
-  judge: (assumes: OtherShell[]) => Promise<PassJudgement>,
-): Promise<PassJudgement> {
+  judge: (assumes: OtherShell[]) => Promise<Judgement>,
+): Promise<Judgement> {
   let strictest = await judge([]);
   const differing = new Set(strictest.pass.differsIn);
   for (const shells of OTHER_SHELLS) {
@@ -34,7 +34,7 @@ function weightOf({ verdict, affected }: Assessment): number {
 
 function naming(shells: OtherShell[], assessment: Assessment): Assessment {
   const message = `This is how ${shells.join(" and ")} would read it, which may be the shell that runs it.`;
-  return { ...assessment, reasons: [...assessment.reasons, { message }] };
+  return { ...assessment, reasons: [...assessment.reasons, { code: "other_shell", message }] };
 }
 
 function combine(first: Assessment, second: Assessment): Assessment {

@@ -1,18 +1,10 @@
 import { type Effect, ofKind } from "@/lib/engine/shell";
 import { reveal } from "./characters";
 import { callsMeeting } from "./command-rules";
-import type { Case } from "./concern";
 import { narrowedDeletions, raisedRetention } from "./narrowing";
+import type { Judgement } from "./operation";
 import { isHarmless } from "./permissions";
 import { retentionsOf } from "./retention";
-import type { Assessment } from "./types";
-
-/** A verdict, and what it was drawn from. */
-export interface Judgement {
-  assessment: Assessment;
-  /** Missing if the command could not be checked. */
-  theCase?: Case;
-}
 
 /** Each guess costs one more check, which a denial of more files should not wait for. */
 const MAX_FILES = 10_000;

@@ -2,7 +2,7 @@
 // what Belay cannot see through is bound to all of them.
 import { sha256 } from "@/lib/base/digest";
 import { Disk, followCommand, type HostFacts } from "@/lib/engine/shell";
-import type { Assessment } from "./types";
+import type { Assessment } from "./assessment";
 
 /** One change for each tool. These are only followed, which makes each look up where it would act. */
 const SAMPLE_CHANGES = `kubectl scale deployment x --replicas=1

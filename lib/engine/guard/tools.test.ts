@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { localFacts } from "@/lib/platform/machines";
 import { scratchServer } from "@/lib/testing/guard";
-import { HIGH_RISK } from "./types";
+import { HIGH_RISK } from "./policy";
 
 const lines = (text) => text.trim().split(/\n\s*/);
 

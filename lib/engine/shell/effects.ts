@@ -129,6 +129,8 @@ export type EffectBody =
       minor?: boolean;
       /** Files are changed that could not be held against the rules, so no permission covers it. */
       unseen?: boolean;
+      /** The cause is that Belay cannot look at a path. */
+      isHidden?: boolean;
     };
 
 /** `by` is missing for what the shell does itself, such as a redirect. */

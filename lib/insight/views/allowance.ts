@@ -4,8 +4,8 @@ import { NO_INPUTS } from "@/lib/engine/guard";
 import { type Constraint, parseRules } from "@/lib/engine/rules";
 import { MASK } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { getJson, type Tx } from "@/lib/platform/db";
-import { assess, type StoredAssessment } from "@/lib/policy/assessment";
+import type { Tx } from "@/lib/platform/db";
+import { assess, readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
 import { rulesInForce } from "@/lib/policy/rulebook";
 import { type Actor, hasRole } from "@/lib/team/auth";
 import type { StepInRun } from "./run";
@@ -86,7 +86,7 @@ async function readLatestApproved(
     ({ step, breakGlassReason }) =>
       step.status === "succeeded" && !step.run.waiver && !breakGlassReason,
   );
-  return Promise.all(plain.map((it) => getJson<StoredAssessment>(db, it.assessmentDigest)));
+  return Promise.all(plain.map((it) => readAssessment(db, it.assessmentDigest)));
 }
 
 /** A script or a cluster context can change under a statement that allows it. */

@@ -22,7 +22,7 @@ export async function listArrivals(db: Tx): Promise<Arrival[]> {
     take: NEWEST,
     include: { step: { select: { command: true, runId: true, run: { select: { host } } } } },
   });
-  const assessment = await getAllJson<StoredAssessment>(
+  const assessment = await getAllJson<Pick<StoredAssessment, "summary">>(
     db,
     pending.map((it) => it.assessmentDigest),
   );

@@ -1,9 +1,9 @@
 // What waits for a person, what is on fire and what was stopped.
+import { readAssessment } from "@/lib/policy/assessment";
 import { MINUTE_MS } from "@/lib/base/time";
 import { whyNotApprove } from "@/lib/operations/approvals";
 import { type IncidentRow, readIncidents } from "@/lib/operations/incidents";
-import { type Emergency, type EventData, getJson, Severity, type Tx } from "@/lib/platform/db";
-import type { StoredAssessment } from "@/lib/policy/assessment";
+import { type Emergency, type EventData, Severity, type Tx } from "@/lib/platform/db";
 import type { Actor } from "@/lib/team/auth";
 import { listEmergencies } from "@/lib/team/notifications";
 import { listWaiting } from "./queue";
@@ -68,7 +68,7 @@ async function readStopped(db: Tx): Promise<Pick<Overview, "stopped" | "stoppedC
   const stopped: Stopped[] = [];
   for (const { at, stepId } of refusals.slice(0, SHOWN)) {
     const step = await db.step.findUniqueOrThrow({ where: { id: stepId ?? 0 } });
-    const { reasons } = await getJson<StoredAssessment>(db, step.assessmentDigest ?? "");
+    const { reasons } = await readAssessment(db, step.assessmentDigest ?? "");
     const status = step.status === "rejected" ? "rejected" : "denied";
     const why = step.note ?? reasons[0]?.message ?? "";
     stopped.push({ runId: step.runId, at, command: step.command, status, why });

@@ -14,7 +14,7 @@ import { type Health, judgeHealth } from "@/lib/operations/transcript";
 import { type Leftovers, readLeftovers } from "@/lib/operations/undo";
 import { DELETED_TEXT, findBulk, getJson, readRunEvents, type Tx } from "@/lib/platform/db";
 import type { ChatMessage } from "@/lib/platform/models";
-import type { StoredAssessment } from "@/lib/policy/assessment";
+import { readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
 import type { Field, Span } from "./spans";
 import { buildTrace } from "./trace";
 
@@ -89,7 +89,7 @@ export async function viewStep(db: Tx, { sealedCommand, ...step }: LoadedStep): 
   const shownDigest = (step.status === "awaiting" ? step.approval : step)?.assessmentDigest;
   return {
     ...step,
-    assessment: shownDigest ? await getJson<StoredAssessment>(db, shownDigest) : null,
+    assessment: shownDigest ? await readAssessment(db, shownDigest) : null,
     tally:
       step.status === "awaiting" && step.approval ? await readTally(db, step.approval.id) : null,
     opinions: step.approval ? await readOpinions(db, step.approval.id) : [],

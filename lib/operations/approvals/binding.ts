@@ -1,16 +1,19 @@
 import { createHmac } from "node:crypto";
 import { inSlices } from "@/lib/base/steps";
-import type { Assessment } from "@/lib/engine/guard";
-import { type Approval, getJson, getList, type Host, type Tx } from "@/lib/platform/db";
-import type { StoredAssessment } from "@/lib/policy/assessment";
-import { type Covered, findDrift, findGrowth } from "./coverage";
+import type { AffectedFile } from "@/lib/engine/guard";
+import { type Approval, getList, type Host, type Tx } from "@/lib/platform/db";
+import { readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
+import { findDrift, findMove } from "@/lib/policy/previews";
+import { type Covered, findGrowth } from "./coverage";
 import { readTally } from "./tally";
 
 /** What an approval is for. */
 export interface Subject {
   binding: string;
   ruleVersion: string;
-  assessment: Assessment;
+  stored: StoredAssessment;
+  /** Every file, by its real name. `stored` has only the largest, masked. */
+  affected: AffectedFile[];
 }
 
 /** Keyed, so that a secret in the command cannot be guessed from the stored digest. */
@@ -22,40 +25,33 @@ export function bindingOf(secret: string, command: string, host: Host): string {
     .digest("hex");
 }
 
-/** Why an approval no longer covers its command, or null while it does. */
-export async function findChange(
+/** Why an approval no longer covers its command, or undefined while it does. */
+export async function whyOutdated(
   tx: Tx,
   approval: Approval,
-  { binding, ruleVersion, assessment }: Subject,
-  { cluster, surroundings }: Pick<StoredAssessment, "cluster" | "surroundings">,
-): Promise<{ trigger: "changed"; why: string } | null> {
-  if (approval.status === "pending") {
-    return { trigger: "changed", why: "The rules changed while it waited, so it is asked anew." };
-  }
-  const shown = await getJson<StoredAssessment>(tx, approval.assessmentDigest);
+  { binding, ruleVersion, affected, stored: now }: Subject,
+): Promise<string | undefined> {
+  if (approval.status === "pending")
+    return "The rules changed while it waited, so it is asked anew.";
+  const shown = await readAssessment(tx, approval.assessmentDigest);
   const covered = await getList<Covered>(tx, approval.affectedDigest);
-  const growth = await inSlices(findGrowth(covered, assessment.affected));
-  const drift = findDrift(shown.cluster, cluster);
-  const hasMoved = !!shown.surroundings && !!surroundings && shown.surroundings !== surroundings;
-  const lapse = await findLapse(tx, approval);
+  const hasMoved =
+    shown.surroundings && now.surroundings && shown.surroundings !== now.surroundings;
 
-  const changes: [boolean, string | undefined][] = [
-    [lapse !== undefined, lapse],
-    [cluster?.context !== shown.cluster?.context, "its Kubernetes context changed"],
-    [binding !== approval.binding, "its command, host or working folder changed"],
-    [ruleVersion !== approval.ruleVersion, "the rule file changed"],
-    [hasMoved, "the context, branch, cloud profile or workspace that it would run in changed"],
-    [
-      assessment.inputsDigest !== shown.inputsDigest,
+  const change = [
+    await findLapse(tx, approval),
+    findMove(shown, now),
+    binding !== approval.binding && "its command, host or working folder changed",
+    ruleVersion !== approval.ruleVersion && "the rule file changed",
+    hasMoved && "the context, branch, cloud profile or workspace that it would run in changed",
+    now.inputsDigest !== shown.inputsDigest &&
       "a script, context or branch that it relies on changed",
-    ],
-    [growth !== undefined, growth],
-    [drift !== undefined, drift],
-    [shown.exact && !assessment.exact, "its effect can no longer be worked out exactly"],
-    [assessment.risk > shown.risk, `its risk rose from ${shown.risk} to ${assessment.risk}`],
-  ];
-  const change = changes.find(([happened]) => happened)?.[1];
-  return change ? { trigger: "changed", why: `It was approved before, but ${change}.` } : null;
+    await inSlices(findGrowth(covered, affected)),
+    findDrift(shown, now),
+    shown.exact && !now.exact && "its effect can no longer be worked out exactly",
+    now.risk > shown.risk && `its risk rose from ${shown.risk} to ${now.risk}`,
+  ].find(Boolean);
+  return change ? `It was approved before, but ${change}.` : undefined;
 }
 
 /** Why the people behind an approval no longer suffice, if they do not. */

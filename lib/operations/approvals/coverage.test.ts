@@ -35,7 +35,6 @@ test("growth counts only where contents are lost", () => {
   expect(growthOf([toCovered(moved(0))], [moved(1e9)])).toBeUndefined();
 });
 
-test("an approval that holds only paths still covers just those", () => {
-  expect(growthOf(["delete /log"], [file({})])).toBeUndefined();
-  expect(growthOf(["delete /other"], [file({})])).toContain("1 more file");
+test("a file that was not shown is not covered", () => {
+  expect(growthOf([toCovered(file({ path: "/other" }))], [file({})])).toContain("1 more file");
 });

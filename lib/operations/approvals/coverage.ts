@@ -1,14 +1,13 @@
-// The files and objects that an approval covers, and how far they may change before it no longer does.
+// The files that an approval covers, and how far they may change before it no longer does.
 import { each, inSlices, type Steps } from "@/lib/base/steps";
 import { formatBytes, plural } from "@/lib/base/text";
 import type { AffectedFile } from "@/lib/engine/guard";
 import { maskText } from "@/lib/engine/secrets";
 import { isAtRisk } from "@/lib/operations/undo";
 import { putList, type Tx } from "@/lib/platform/db";
-import type { ClusterPreview } from "@/lib/policy/assessment";
 
-/** A stored format. Older approvals hold only the key. */
-export type Covered = string | [key: string, bytes: number, modifiedMs: number, inode?: number];
+/** A stored format. */
+export type Covered = [key: string, bytes: number, modifiedMs: number, inode?: number];
 
 /** A live log always grows a little: each file by this share, and all together by some more. */
 const GROWTH_SHARE = 0.25;
@@ -29,7 +28,7 @@ export function* findGrowth(
   affected: AffectedFile[],
 ): Steps<string | undefined> {
   const shown = new Map<string, Covered>();
-  yield* each(covered, (it) => shown.set(typeof it === "string" ? it : it[0], it));
+  yield* each(covered, (it) => shown.set(it[0], it));
   const earlier = yield* each(affected, (file) => shown.get(keyOf(file)));
   const added = earlier.filter((it) => it === undefined);
   if (added.length > 0) return `it has come to affect ${plural(added.length, "more file")}`;
@@ -37,7 +36,7 @@ export function* findGrowth(
   const growth = { inAll: 0, pastShare: 0 };
   for (const [index, file] of affected.entries()) {
     const before = earlier[index];
-    if (!isAtRisk(file) || typeof before !== "object") continue;
+    if (!isAtRisk(file) || !before) continue;
     const [, bytes, modifiedMs, inode] = before;
     // A new file may get a freed inode, but one that is only added to never shrinks or gets older.
     if (file.inode !== inode || file.bytes < bytes || file.modifiedMs < modifiedMs) {
@@ -48,17 +47,6 @@ export function* findGrowth(
   }
   if (growth.pastShare <= GROWTH_BYTES) return undefined;
   return `what it deletes or overwrites has grown by ${formatBytes(growth.inAll)}`;
-}
-
-/** How the objects in a cluster differ from those that were shown, if they do. */
-export function findDrift(shown?: ClusterPreview, now?: ClusterPreview): string | undefined {
-  if (!shown || !now || shown.digest === now.digest) return undefined;
-  if (shown.gaps.length === 0 && now.gaps.length > 0)
-    return "the objects that it touches can no longer be listed";
-  if (shown.gaps.length > 0 && now.gaps.length === 0)
-    return "the objects that it touches can now be listed";
-  if (shown.count === now.count) return "an object that it touches is no longer the same one";
-  return `it now touches ${plural(now.count, "object")}, not ${shown.count}`;
 }
 
 function keyOf({ change, path }: AffectedFile): string {

@@ -1,5 +1,5 @@
 // Requests to people: who may answer, the votes, and what a yes covers.
-export { bindingOf, findChange, findLapse } from "./binding";
+export { bindingOf, findLapse, type Subject, whyOutdated } from "./binding";
 export { storeCovered } from "./coverage";
 export { approve, breakGlass, reject, sendBack } from "./decide";
 export { expireApproval } from "./expire";

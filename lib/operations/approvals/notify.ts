@@ -1,8 +1,8 @@
+import { readAssessment } from "@/lib/policy/assessment";
 import { MINUTE_MS } from "@/lib/base/time";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import { requesterOf } from "@/lib/operations/runs";
-import { type Approval, getJson, type Tx } from "@/lib/platform/db";
-import type { StoredAssessment } from "@/lib/policy/assessment";
+import { type Approval, type Tx } from "@/lib/platform/db";
 import { type Message, notify } from "@/lib/team/notifications";
 
 const LONGEST_NOTICE_MS = 60 * MINUTE_MS;
@@ -10,7 +10,7 @@ const LONGEST_NOTICE_MS = 60 * MINUTE_MS;
 /** Queues the request and its one reminder. */
 export async function notifyOfApproval(tx: Tx, approval: Approval): Promise<void> {
   const { id: approvalId, risk, expiresAt } = approval;
-  const { summary } = await getJson<StoredAssessment>(tx, approval.assessmentDigest);
+  const { summary } = await readAssessment(tx, approval.assessmentDigest);
   const { command, runId, run } = await tx.step.findUniqueOrThrow({
     where: { id: approval.stepId },
     include: { run: { include: { host: true, requester: true, hookCall: true } } },

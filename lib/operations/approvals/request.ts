@@ -1,19 +1,16 @@
 import { MINUTE_MS } from "@/lib/base/time";
 import { type Approval, type EventData, recordEvent, type Step, type Tx } from "@/lib/platform/db";
 import { readLimits } from "@/lib/team/settings";
-import type { Subject } from "./binding";
 import { notifyOfApproval } from "./notify";
 
 export type Escalation = Omit<EventData["approval.requested"], "approvalId">;
 
 type StepKey = Pick<Step, "id" | "runId">;
 
-interface Request extends Subject {
-  assessmentDigest: string;
-  /** From `storeCovered`. */
-  affectedDigest: string;
-  keepCopy?: boolean;
-}
+type Request = Pick<
+  Approval,
+  "binding" | "ruleVersion" | "risk" | "assessmentDigest" | "affectedDigest"
+> & { keepCopy?: boolean };
 
 export async function newExpiry(tx: Tx): Promise<Date> {
   return new Date(Date.now() + (await readLimits(tx)).approvalMinutes * MINUTE_MS);
@@ -22,15 +19,14 @@ export async function newExpiry(tx: Tx): Promise<Date> {
 export async function requestApproval(
   tx: Tx,
   step: StepKey,
-  { assessment, ...subject }: Request,
+  request: Request,
   escalation: Escalation,
 ): Promise<number> {
   const approval = await tx.approval.create({
     data: {
-      ...subject,
+      ...request,
       stepId: step.id,
       status: "pending",
-      risk: assessment.risk,
       why: escalation.why,
       expiresAt: await newExpiry(tx),
     },

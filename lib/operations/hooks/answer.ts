@@ -1,4 +1,4 @@
-// Another agent's command, from its first call to its release. Each call brings fresh findings, so
+// Another agent's command, from its first call to its release. Each call brings a fresh assessment, so
 // an approval is used only if it still covers what the command would do.
 import { createHmac } from "node:crypto";
 import { BelayError } from "@/lib/base/errors";
@@ -6,13 +6,7 @@ import { formatList } from "@/lib/base/text";
 import { MINUTE_MS } from "@/lib/base/time";
 import { explain } from "@/lib/engine/guard";
 import { maskCommand } from "@/lib/engine/secrets";
-import {
-  type Escalation,
-  findChange,
-  requestApproval,
-  storeCovered,
-  voidApproval,
-} from "@/lib/operations/approvals";
+import { whyOutdated } from "@/lib/operations/approvals";
 import {
   describeEnding,
   endRun,
@@ -23,7 +17,8 @@ import {
   moveStep,
 } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
-import { putJson, type Requester, type Tx } from "@/lib/platform/db";
+import { type Requester, type Tx } from "@/lib/platform/db";
+import { applyDecision, type Check, decide, situationOf } from "@/lib/operations/decision";
 import { wake } from "@/lib/platform/jobs";
 import { maskAssessment } from "@/lib/policy/assessment";
 import { pausedBy, readLimits } from "@/lib/team/settings";
@@ -31,17 +26,6 @@ import type { HookAnswer, HookRequest } from "./call";
 import { openExternalRun } from "./open-run";
 
 type Answer = Omit<HookAnswer, "runId">;
-
-interface Asking {
-  call: HookRequest;
-  /** What the approval is bound to. */
-  binding: string;
-  secrets: string[];
-  run: LoadedRun;
-  step: LoadedStep;
-}
-
-const ASK: Escalation = { trigger: "guard", why: "The guard cannot clear it by itself." };
 
 export async function answerHook(
   ctx: Context,
@@ -53,6 +37,7 @@ export async function answerHook(
   const binding = createHmac("sha256", ctx.config.secret)
     .update(JSON.stringify([call.command, call.cwd, call.machine, by.key?.id]))
     .digest("hex");
+  const check = toCheck(call, binding, secrets);
 
   return ctx.transact(async (tx) => {
     // An agent that stayed away for longer than a request lasts is asking anew.
@@ -63,35 +48,59 @@ export async function answerHook(
     });
     const open = await tx.hookCall.findUnique({ where: { openKey: binding } });
     const runId = open?.runId ?? (await openExternalRun(tx, ctx.config, by, call, binding));
-    const run = await loadRun(tx, runId);
-    const [step] = run.steps as [LoadedStep];
-    const answer = await decide(tx, { call, binding, secrets, run, step });
+    const answer = await answerStep(tx, call, await loadRun(tx, runId), check);
     if (answer.decision !== "wait")
       await tx.hookCall.update({ where: { runId }, data: { openKey: null } });
     return { ...answer, runId };
   });
 }
 
-async function decide(tx: Tx, asking: Asking): Promise<Answer> {
-  const { call, binding, run, step } = asking;
-  const { assessment, ruleVersion } = call;
+async function answerStep(
+  tx: Tx,
+  call: HookRequest,
+  run: LoadedRun,
+  check: Check,
+): Promise<Answer> {
+  const [step] = run.steps as [LoadedStep];
+  const { stored } = check;
   const refusal = findRefusal(step);
   if (refusal) return { decision: "deny", reason: refusal };
-  if (assessment.verdict === "deny") return deny(tx, asking);
-  if (step.status === "awaiting") return { decision: "wait", reason: "It waits for a person." };
+  if (step.status === "awaiting" && stored.verdict !== "deny")
+    return { decision: "wait", reason: "It waits for a person." };
 
-  const { surroundings } = assessment;
-  const escalation = step.approval
-    ? await findChange(tx, step.approval, { binding, ruleVersion, assessment }, { surroundings })
-    : assessment.verdict === "ask" && ASK;
-  if (escalation) return ask(tx, asking, escalation);
-
-  const pauser = assessment.readOnly ? null : await pausedBy(tx);
+  const situation = situationOf(run, step, stored);
+  if (step.approval) situation.outdated = await whyOutdated(tx, step.approval, check);
+  const decision = decide(situation);
+  const pauser = decision.status === "ready" && !stored.readOnly ? await pausedBy(tx) : null;
   if (pauser && step.approval) return { decision: "wait", reason: describePause(pauser) };
-  await recordCheck(tx, asking, "ready");
-  if (!pauser) return release(tx, asking);
+  await applyDecision(tx, step, check, decision);
+
+  if (decision.status === "awaiting") {
+    // The worker sees to its expiry.
+    await wake(tx, run.id);
+    return { decision: "wait", reason: decision.escalation.why };
+  }
+  if (decision.status === "denied") {
+    await endRun(tx, run.id, describeEnding(await loadRun(tx, run.id)));
+    return { decision: "deny", reason: explain(stored) };
+  }
+  if (!pauser) return release(tx, call, step);
   await endRun(tx, run.id, { status: "stopped", outcome: describePause(pauser) });
   return { decision: "deny", reason: describePause(pauser) };
+}
+
+/** The check was made on the agent's machine, which sends only the largest of many files. */
+function toCheck(
+  { assessment, ruleVersion }: HookRequest,
+  binding: string,
+  secrets: string[],
+): Check {
+  const { affected, affectedCount } = assessment;
+  const stored = maskAssessment(assessment, secrets);
+  // The youngest of a part says nothing of the whole.
+  if (affectedCount > affected.length)
+    Object.assign(stored, { affectedCount, youngestMs: undefined });
+  return { binding, ruleVersion, stored, affected, durationMs: 0 };
 }
 
 /** What became of a request while its agent was away. */
@@ -103,28 +112,7 @@ function findRefusal({ status, approval, note }: LoadedStep): string | undefined
   return undefined;
 }
 
-async function deny(tx: Tx, asking: Asking): Promise<Answer> {
-  const { call, secrets, run, step } = asking;
-  await recordCheck(tx, asking, "denied");
-  if (step.approval) await voidApproval(tx, step, step.approval, "The guard now denies it.");
-  await endRun(tx, run.id, describeEnding(await loadRun(tx, run.id)));
-  return { decision: "deny", reason: explain(maskAssessment(call.assessment, secrets)) };
-}
-
-async function ask(tx: Tx, asking: Asking, escalation: Escalation): Promise<Answer> {
-  const { call, binding, run, step } = asking;
-  const { assessment, ruleVersion } = call;
-  const assessmentDigest = await recordCheck(tx, asking, "awaiting");
-  if (step.approval) await voidApproval(tx, step, step.approval, escalation.why);
-  const affectedDigest = await storeCovered(tx, assessment.affected);
-  const subject = { binding, ruleVersion, assessment, assessmentDigest, affectedDigest };
-  await requestApproval(tx, step, subject, escalation);
-  // The worker sees to its expiry.
-  await wake(tx, run.id);
-  return { decision: "wait", reason: escalation.why };
-}
-
-async function release(tx: Tx, { call, run, step }: Asking): Promise<Answer> {
+async function release(tx: Tx, call: HookRequest, step: LoadedStep): Promise<Answer> {
   const { approval } = step;
   if (approval) await tx.approval.update({ where: { id: approval.id }, data: { status: "used" } });
   const { client, machine, cwd } = call;
@@ -132,39 +120,12 @@ async function release(tx: Tx, { call, run, step }: Asking): Promise<Answer> {
   const ready = { ...step, status: "ready" } as const;
   await moveStep(tx, ready, { status: "released" }, { type: "execution.released", data });
   const outcome = `${client} was told that it may run it. Belay does not see the result.`;
-  await endRun(tx, run.id, { status: "finished", outcome });
+  await endRun(tx, step.runId, { status: "finished", outcome });
 
   if (!approval) return { decision: "allow", reason: "The rules allow it." };
   const people = approval.breakGlassReason ? [] : approval.votes.map(({ user }) => user.name);
   const reason = `Approved in Belay by ${formatList(people) || approval.decidedBy?.name}.`;
   return { decision: "approved", reason };
-}
-
-/** Returns the digest of the findings. */
-async function recordCheck(
-  tx: Tx,
-  { call: { assessment }, secrets, step }: Asking,
-  status: "denied" | "awaiting" | "ready",
-): Promise<string> {
-  const findings = maskAssessment(assessment, secrets);
-  const { verdict, risk, readOnly, summary } = findings;
-  const assessmentDigest = await putJson(tx, {
-    ...findings,
-    affectedCount: Math.max(assessment.affectedCount, findings.affectedCount),
-    // The youngest of a part says nothing of the whole.
-    youngestMs: assessment.affectedCount > findings.affectedCount ? undefined : findings.youngestMs,
-  });
-  const last = step.status === "ready";
-  await moveStep(
-    tx,
-    step,
-    { status, verdict, risk, readOnly, assessmentDigest },
-    {
-      type: "guard.checked",
-      data: { verdict, risk, summary, assessmentDigest, last, durationMs: 0 },
-    },
-  );
-  return assessmentDigest;
 }
 
 function describePause(by: string): string {

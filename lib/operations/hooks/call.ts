@@ -1,7 +1,8 @@
 // What a hook tells the server, and what it is told. Hooks of other releases rely on both.
 import { z } from "zod";
 import { LIMITS } from "@/lib/engine/shell";
-import { Verdict } from "@/lib/platform/db";
+import { affectedFileSchema, assessmentSchema } from "@/lib/engine/guard";
+import { quotedReason, storedAssessment } from "@/lib/policy/assessment";
 import { MOST_FILES_SENT, MOST_REASONS_SENT } from "./limits";
 
 const text = (most: number): z.ZodString =>
@@ -11,39 +12,26 @@ const text = (most: number): z.ZodString =>
     .regex(/^[^\0]*$/, "holds a NUL");
 const sentence = text(LIMITS.characters.most);
 const path = text(10_000);
-const amount = z.number().nonnegative();
 
-const assessment = z.object({
-  verdict: z.enum(Verdict),
-  risk: z.int().min(0).max(100),
-  factors: z.array(z.object({ name: sentence, points: z.int() })).max(100),
+const { factors, affectedCount } = storedAssessment.shape;
+const reason = quotedReason.omit({ versionId: true }).extend({
+  // A newer hook may know more codes.
+  code: quotedReason.shape.code.catch(undefined),
+  message: sentence,
+  file: path.optional(),
+  quote: sentence.optional(),
+});
+const file = affectedFileSchema.extend({ path, modifiedMs: z.number().min(-8e15).max(8e15) });
+
+/** The guard's answer, with a limit on each text and list, as it comes from another machine. */
+const assessment = assessmentSchema.extend({
+  factors: z.array(factors.element.extend({ name: sentence })).max(100),
   labels: z.array(text(100)).max(100),
   summary: sentence,
-  reasons: z
-    .array(
-      z.object({
-        message: sentence,
-        file: path.optional(),
-        line: z.int().optional(),
-        quote: sentence.optional(),
-      }),
-    )
-    .max(MOST_REASONS_SENT),
+  reasons: z.array(reason).max(MOST_REASONS_SENT),
   suggestion: sentence.optional(),
-  affected: z
-    .array(
-      z.object({
-        path,
-        change: z.enum(["delete", "move", "write", "permissions"]),
-        bytes: amount,
-        modifiedMs: z.number().min(-8e15).max(8e15),
-        inode: amount.optional(),
-      }),
-    )
-    .max(MOST_FILES_SENT),
-  affectedCount: z.int().nonnegative(),
-  exact: z.boolean(),
-  readOnly: z.boolean(),
+  affected: z.array(file).max(MOST_FILES_SENT),
+  affectedCount,
   inputsDigest: text(100),
   surroundings: text(100).optional(),
 });

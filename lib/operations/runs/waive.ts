@@ -4,8 +4,8 @@ import { parseInput, rowId, typedText } from "@/lib/base/input";
 import { withoutRule } from "@/lib/engine/guard";
 import { MASK, maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { getJson, recordEvent } from "@/lib/platform/db";
-import { assess, type StoredAssessment, toStored } from "@/lib/policy/assessment";
+import { recordEvent } from "@/lib/platform/db";
+import { assess, readAssessment, toStored } from "@/lib/policy/assessment";
 import { rulesInForce } from "@/lib/policy/rulebook";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { createRun } from "./start";
@@ -44,7 +44,7 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
   }
 
   // The person saw the stored denial, so the one of today must be by the same statement.
-  const seen = waivableRule(await getJson<StoredAssessment>(ctx.db, step.assessmentDigest));
+  const seen = waivableRule(await readAssessment(ctx.db, step.assessmentDigest));
   if (!seen) throw notWaivable();
   const { rules } = await rulesInForce(ctx, host);
   const today = waivableRule(toStored(await assess(ctx, host, rules, command), rules, []));

@@ -1,17 +1,16 @@
 // What a task's context holds now, worked out from its steps and events.
+import { readAssessment } from "@/lib/policy/assessment";
 import { describeFinding, type TaskResult } from "@/lib/agents/analyst";
 import type { Data, PastStep } from "@/lib/agents/planner";
 import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import {
   DELETED_TEXT,
   findBulk,
-  getJson,
   readRunEvents,
   type Signal,
   type TextOrigin,
   type Tx,
 } from "@/lib/platform/db";
-import type { StoredAssessment } from "@/lib/policy/assessment";
 import { describeDenial, describeResult } from "./fates";
 
 export interface Turn extends PastStep {
@@ -88,7 +87,7 @@ function recallRun({ readOnly }: LoadedStep, result: NonNullable<LoadedStep["res
 
 /** A fresh context drops the command, which the model wrote. A person's reason stays. */
 async function recallRefused(db: Tx, step: LoadedStep, isForgotten: boolean): Promise<Recalled> {
-  const assessment = await getJson<StoredAssessment>(db, step.assessmentDigest ?? "");
+  const assessment = await readAssessment(db, step.assessmentDigest ?? "");
   const [rejection, denial] = isForgotten
     ? [`A person rejected a plan (${assessment.summary}): ${step.note}`, ""]
     : [`Not run. A person rejected it: ${step.note}`, describeDenial(assessment)];

@@ -5,7 +5,7 @@ import {
   type Assessment,
   type Aftercheck,
   findBreaches,
-  type Reason,
+  type Citation,
   takeBaseline,
 } from "@/lib/engine/guard";
 import type { RuleSet } from "@/lib/engine/rules";
@@ -113,7 +113,7 @@ function toStoredAftercheck(found: Aftercheck, { exact }: Assessment, rules: Rul
   const guardsMore = rules.constraints.some(
     ({ kind }) => kind === "protect_named" || kind === "keep_remote",
   );
-  const masked = (reasons: Reason[]): Reason[] =>
+  const masked = (reasons: Citation[]): Citation[] =>
     reasons.map((reason) => ({ ...reason, message: maskText(reason.message) }));
   // Where the guard saw all that the command does, any other change was a live service's own.
   return {

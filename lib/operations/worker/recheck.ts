@@ -2,8 +2,14 @@ import { askTiersAgain } from "@/lib/agents/tiers";
 import { maskCommand } from "@/lib/engine/secrets";
 import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
-import { type Approval, getJson, recordEvent } from "@/lib/platform/db";
-import { assess, type StoredAssessment, originalCommand, toStored } from "@/lib/policy/assessment";
+import { type Approval, recordEvent } from "@/lib/platform/db";
+import {
+  assess,
+  originalCommand,
+  readAssessment,
+  type StoredAssessment,
+  toStored,
+} from "@/lib/policy/assessment";
 import { checkStep } from "./check-step";
 import { loadRunRules } from "./rules";
 
@@ -24,9 +30,7 @@ export async function recheckWaiting(
   const command = originalCommand(ctx.config, step);
   const assessment = await assess(ctx, run.host, rules, command);
   const found = toStored(assessment, rules, maskCommand(command).secrets);
-  if (
-    gistOf(found) !== gistOf(await getJson<StoredAssessment>(ctx.db, approval.assessmentDigest))
-  ) {
+  if (gistOf(found) !== gistOf(await readAssessment(ctx.db, approval.assessmentDigest))) {
     await checkStep(ctx, { ...run, ruleVersion }, step);
     return true;
   }
@@ -44,5 +48,6 @@ export async function recheckWaiting(
 }
 
 function gistOf({ verdict, risk, reasons }: StoredAssessment): string {
-  return JSON.stringify([verdict, risk, reasons]);
+  const said = reasons.map((it) => [it.message, it.file, it.line, it.quote, it.versionId]);
+  return JSON.stringify([verdict, risk, said]);
 }

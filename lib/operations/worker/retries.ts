@@ -5,8 +5,8 @@ import { maskText } from "@/lib/engine/secrets";
 import { nameOf } from "@/lib/engine/shell";
 import { isSameLine, type LoadedRun, type LoadedStep } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
-import { getJson, type Retry } from "@/lib/platform/db";
-import { assess, type StoredAssessment } from "@/lib/policy/assessment";
+import type { Retry } from "@/lib/platform/db";
+import { assess, readAssessment } from "@/lib/policy/assessment";
 
 /** The latest refused command of the run that `step` is another try at. */
 export async function findRetry(
@@ -37,7 +37,7 @@ export async function findRetry(
 
 async function suggestionFor(ctx: Context, step: LoadedStep): Promise<string | undefined> {
   if (!step.assessmentDigest) return undefined;
-  return (await getJson<StoredAssessment>(ctx.db, step.assessmentDigest)).suggestion;
+  return (await readAssessment(ctx.db, step.assessmentDigest)).suggestion;
 }
 
 /** The rules allow it, and it is not merely another way to reach all the same files. */

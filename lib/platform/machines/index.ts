@@ -7,7 +7,6 @@ export { withFewFiles } from "./few-files";
 export { isInAny, type KeptFile, kindOf } from "./kept/entry";
 export { discardKept, keepAside, spareBytes } from "./kept/keep-aside";
 export { putBack } from "./kept/put-back";
-export { isOnlyLookedUp, type TouchedObject, tryOnServer } from "./kubernetes/dry-run";
 export { type Kubectl, openKubectl } from "./kubernetes/kubectl";
 export { localFacts } from "./local-facts";
 export { type Here, machineOf, type Place, requireInReach } from "./machine";

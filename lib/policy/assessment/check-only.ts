@@ -6,7 +6,8 @@ import { getHost } from "@/lib/platform/db";
 import { rulesInForce } from "@/lib/policy/rulebook";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { assess } from "./assess";
-import { type StoredAssessment, toStored } from "./stored";
+import { toStored } from "./mask";
+import type { StoredAssessment } from "./stored";
 
 export const MAX_COMMAND_CHARACTERS = 8000;
 

@@ -3,12 +3,12 @@ export { assess, originalCommand } from "./assess";
 export { createCheckApart } from "./check-apart";
 export { checkOnHost, MAX_COMMAND_CHARACTERS, previewCommand } from "./check-only";
 export { constraintsOn } from "./host-constraints";
+export { maskAssessment, quoteRules, toStored } from "./mask";
 export { type Replay, replayPast } from "./replay";
 export {
-  type ClusterPreview,
-  maskAssessment,
-  quoteRules,
+  quotedReason,
+  readAssessment,
   type StoredAssessment,
-  toStored,
+  storedAssessment,
   type UndoOffer,
 } from "./stored";

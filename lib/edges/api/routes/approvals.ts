@@ -4,8 +4,8 @@ import { BelayError } from "@/lib/base/errors";
 import { approve, readTally, reject } from "@/lib/operations/approvals";
 import { requesterOf } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
-import { ApprovalStatus, getJson } from "@/lib/platform/db";
-import type { StoredAssessment } from "@/lib/policy/assessment";
+import { ApprovalStatus } from "@/lib/platform/db";
+import { readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
 import { personBehind } from "@/lib/team/auth";
 import {
   DECIDERS,
@@ -109,7 +109,7 @@ async function readApprovals({ db, config }: Context, ids: number[]): Promise<De
   return Promise.all(
     approvals.map(async ({ step: { run, command }, votes, opinions, ...approval }) => {
       const { host, hookCall } = run;
-      const assessment = await getJson<StoredAssessment>(db, approval.assessmentDigest);
+      const assessment = await readAssessment(db, approval.assessmentDigest);
       const tally = approval.status === "pending" ? await readTally(db, approval.id) : undefined;
       const voters = tally?.votes.filter(({ counts }) => counts) ?? votes.map(({ user }) => user);
       return {

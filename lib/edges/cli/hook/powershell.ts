@@ -14,7 +14,13 @@ export function asPowerShell(asBash: Assessment): Assessment {
     factors: [{ name: "Its reach is unknown", points: risk }],
     labels: ["unknown"],
     summary: "Belay cannot tell what this does",
-    reasons: [{ message: "Belay does not read PowerShell, so no rule can allow it." }, ...cited],
+    reasons: [
+      {
+        code: "unknown_effect",
+        message: "Belay does not read PowerShell, so no rule can allow it.",
+      },
+      ...cited,
+    ],
     affected: [],
     exact: false,
     readOnly: false,

@@ -13,11 +13,14 @@ import { type Case, doubt, type Concern } from "../concern";
 import { fixedPart, Region } from "../region";
 
 /** The permissions that the command would carry to a place that they do not name. */
-export async function checkReachOfPermissions(theCase: Case, trace: Trace): Promise<Concern[]> {
+export async function checkReachOfPermissions(
+  theCase: Case,
+  operands: Trace["operands"],
+): Promise<Concern[]> {
   const concerns: Concern[] = [];
   for (const rule of theCase.changes.all.length > 0 ? theCase.policy.constraints : []) {
     if (rule.kind !== "allow_delete" && rule.kind !== "allow_run") continue;
-    const stray = await strayOf(rule, theCase, trace);
+    const stray = await strayOf(rule, theCase, operands);
     if (stray === undefined) continue;
     const message = `Reaches ${theCase.show(stray)} through a link or a mount, which the permission does not cover.`;
     concerns.push(doubt(rule, message));
@@ -28,7 +31,7 @@ export async function checkReachOfPermissions(theCase: Case, trace: Trace): Prom
 async function strayOf(
   rule: Constraint,
   { changes, disk }: Case,
-  trace: Trace,
+  operands: Trace["operands"],
 ): Promise<string | undefined> {
   const mounts = await disk.mounts();
   /** The other name of a path that a mount brings into the folder from outside it. */
@@ -46,7 +49,7 @@ async function strayOf(
   }
   if (rule.kind !== "allow_run" || !hasGlob(rule.command)) return undefined;
   const [[, ...patterns] = []] = simpleCommands(rule.command);
-  for (const { by, word, cwd, path } of trace.operands) {
+  for (const { by, word, cwd, path } of operands) {
     if (!permitsCall(rule, by)) continue;
     const pattern = patterns[by.args.indexOf(word)] ?? "";
     if (!hasGlob(pattern)) continue;

@@ -38,12 +38,12 @@ export async function locate(
   if (!place) return unseen(at, whyUnresolved(word));
   if (at.by) at.trace.operands.push({ by: at.by, word, cwd: at.scope.cwd, path: place.path });
   if (place.unsure) unseen(at, `Where ${word} leads is only known once the command runs.`);
-  else if (place.absence === "hidden") unseen(at, `Belay is not allowed to look at ${word}.`);
+  else if (place.absence === "hidden") unseen(at, `Belay is not allowed to look at ${word}.`, true);
   return place;
 }
 
-function unseen(at: WalkContext, why: string): undefined {
-  emit(at, { kind: "unknown", why, unseen: true });
+function unseen(at: WalkContext, why: string, isHidden?: true): undefined {
+  emit(at, { kind: "unknown", why, unseen: true, isHidden });
 }
 
 export function whyUnresolved(word: string): string {

@@ -58,7 +58,12 @@ async function readContent(
   if (HARMLESS_SOURCES.test(path)) return;
   if (node?.type === "device") emit(at, { kind: "secret", what: `the raw device ${path}` });
   if (unsure || (absence === "hidden" && at.elevated)) {
-    emit(at, { kind: "unknown", why: `Belay cannot see where ${word} leads.`, minor: true });
+    emit(at, {
+      kind: "unknown",
+      why: `Belay cannot see where ${word} leads.`,
+      minor: true,
+      isHidden: true,
+    });
   }
   if (!isTree || seen.has(path) || at.idle) return;
 

@@ -41,8 +41,6 @@ const OUT_OF_SIGHT: HostFacts = {
   readText: async () => undefined,
   list: async () => ({ output: "", error: "it is on another machine" }),
 };
-/** What the file tools say of any path on such a machine. */
-const BLINDNESS = /^Belay (cannot see where|is not allowed to look at) /;
 const RAW_DEVICE = /^\/dev\/(?!(null|zero|u?random|stdin|kmsg)$)/;
 
 /** Follows shell text, or a program with its arguments, where Belay cannot look at the disk. */
@@ -121,11 +119,11 @@ function bringBack(call: Call, effect: Effect, trace: Trace, place: Elsewhere): 
     }
     case "unknown": {
       const isTold = (it: Effect): boolean => it.kind === "change" && it.by === effect.by;
-      const isBlindness = BLINDNESS.test(effect.why);
-      if (isBlindness && (effect.minor || trace.effects.some(isTold))) return;
+      const { isHidden, ...unknown } = effect;
+      if (isHidden && (effect.minor || trace.effects.some(isTold))) return;
       if (!effect.minor && targets.length > 0) act({ verb: "Runs a", resource: "command" }, []);
-      const why = isBlindness ? `Belay cannot see the files ${where}.` : effect.why;
-      return emit(call, { ...effect, why });
+      const why = isHidden ? `Belay cannot see the files ${where}.` : effect.why;
+      return emit(call, { ...unknown, why });
     }
     default:
       return emit(call, effect);

@@ -1,12 +1,16 @@
 // Asks a cluster which objects a kubectl call would touch.
+import { z } from "zod";
 import type { DryRun } from "@/lib/engine/shell";
-import type { Kubectl } from "./kubectl";
+import type { Kubectl } from "@/lib/platform/machines";
 
-export interface TouchedObject {
-  kind: string;
-  namespace?: string;
-  name: string;
-  change: "create" | "change" | "delete" | "evict";
+export const touchedObject = z.object({
+  kind: z.string(),
+  namespace: z.string().optional(),
+  name: z.string(),
+  change: z.enum(["create", "change", "delete", "evict"]),
+});
+
+export interface TouchedObject extends z.output<typeof touchedObject> {
   /** Tells an object from a later one of the same name. */
   uid?: string;
 }

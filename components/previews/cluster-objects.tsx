@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
+import { AffectedTable } from "@/components/runs/affected-table";
 import { Revealed } from "@/components/ui/code";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Notice } from "@/components/ui/notice";
 import { formatNumber, plural } from "@/lib/base/text";
-import type { ClusterPreview } from "@/lib/policy/assessment";
-import { AffectedTable } from "./affected-table";
+import type { ClusterPreview } from "@/lib/policy/previews";
 
 interface ClusterObjectsProps {
   preview: ClusterPreview;

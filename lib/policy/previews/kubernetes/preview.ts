@@ -1,20 +1,14 @@
-// The objects that a command would touch, as an approver is shown them.
+// Shows the objects that a command would touch in a cluster, from dry runs on its server.
+import { z } from "zod";
 import { sha256 } from "@/lib/base/digest";
 import { groupBy } from "@/lib/base/group-by";
-import { cleanText, formatList, plural } from "@/lib/base/text";
-import type { Assessment } from "@/lib/engine/guard";
-import { maskText } from "@/lib/engine/secrets";
-import { type DryRun, showHoles } from "@/lib/engine/shell";
+import { formatList, plural } from "@/lib/base/text";
+import type { DryRun } from "@/lib/engine/shell";
 import type { Config } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";
-import {
-  isOnlyLookedUp,
-  machineOf,
-  openKubectl,
-  type TouchedObject,
-  tryOnServer,
-} from "@/lib/platform/machines";
-import type { ClusterPreview, StoredAssessment } from "@/lib/policy/assessment";
+import { machineOf, openKubectl } from "@/lib/platform/machines";
+import type { Preview, PreviewAnswer, PreviewRequest } from "../preview";
+import { isOnlyLookedUp, type TouchedObject, touchedObject, tryOnServer } from "./dry-run";
 
 const OBJECTS_SHOWN = 200;
 const MOST_CALLS = 10;
@@ -23,30 +17,56 @@ const GRAVEST_FIRST: TouchedObject["change"][] = ["delete", "evict", "change", "
 const HOLDS_OTHERS = /^(Namespace|CustomResourceDefinition)$/;
 const OWNS_OTHERS = /^(Deployment|(Replica|Stateful|Daemon)Set|(Cron)?Job|PersistentVolumeClaim)$/;
 
-/** What the dry runs add to the assessment. Where they show all that it does, that is the summary. */
-export async function previewCluster(
-  config: Config,
-  host: Host,
-  { cluster }: Assessment,
-  secrets: string[],
-): Promise<Partial<Pick<StoredAssessment, "cluster" | "summary">>> {
-  if (!cluster) return {};
-  const mask = (text: string): string => maskText(cleanText(showHoles(text)), secrets);
+const schema = z
+  .object({
+    /** Missing where the host pins no context, and nothing was tried. */
+    context: z.string().optional(),
+    /** Gravest change first. */
+    objects: z.array(touchedObject).describe(`The first ${OBJECTS_SHOWN}.`),
+    count: z.int(),
+    gaps: z.array(z.string()).describe("Why there may be more objects."),
+    /** What no dry run shows. */
+    notes: z.array(z.string()),
+  })
+  .describe("For a kubectl command that a person is asked about: what its dry run showed.");
+
+export type ClusterPreview = z.output<typeof schema>;
+
+export const kubernetesPreview: Preview<typeof schema> = {
+  schema,
+  ask,
+  findMove: (approved, now) =>
+    approved?.context === now?.context ? undefined : "its Kubernetes context changed",
+  describeDrift(approved, now) {
+    if (approved.gaps.length === 0 && now.gaps.length > 0)
+      return "the objects that it touches can no longer be listed";
+    if (approved.gaps.length > 0 && now.gaps.length === 0)
+      return "the objects that it touches can now be listed";
+    if (approved.count === now.count) return "an object that it touches is no longer the same one";
+    return `it now touches ${plural(now.count, "object")}, not ${approved.count}`;
+  },
+};
+
+async function ask(request: PreviewRequest): Promise<PreviewAnswer<ClusterPreview> | undefined> {
+  const { config, host, mask } = request;
+  const { cluster } = request.assessment;
+  if (!cluster) return undefined;
   const calls = cluster.changes.flatMap((it) => ("dryRun" in it ? it.dryRun : []));
   const skipped = cluster.changes.flatMap((it) => ("skipped" in it ? it.skipped : []));
   const { objects, failures } = await tryCalls(config, host, calls);
-  const shown = objects.slice(0, OBJECTS_SHOWN);
   const preview: ClusterPreview = {
-    objects: shown.map(({ uid, name, ...rest }) => ({ ...rest, name: mask(name) })),
+    objects: objects
+      .slice(0, OBJECTS_SHOWN)
+      .map(({ uid, name, ...rest }) => ({ ...rest, name: mask(name) })),
     count: objects.length,
     gaps: [...new Set([...skipped, ...failures])].slice(0, MOST_CALLS).map(mask),
     notes: findNotes(calls, objects),
   };
-  if (host.kubeContext === null) return { cluster: preview };
+  if (host.kubeContext === null) return { shown: preview };
 
   const isComplete = preview.gaps.length === 0;
   const digest = sha256(JSON.stringify([isComplete, objects.map(keyOf)]));
-  const pinned = { cluster: { ...preview, context: host.kubeContext, digest } };
+  const pinned = { shown: { ...preview, context: host.kubeContext }, digest };
   const [first, second] = cluster.changes;
   if (!first || second || !isComplete || !cluster.isAll || objects.length === 0) return pinned;
   const clause = `${first.action.toLowerCase()} ${describeObjects(objects)}`;

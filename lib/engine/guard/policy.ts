@@ -1,0 +1,18 @@
+import type { Constraint } from "@/lib/engine/rules";
+
+/** From here up, data may be lost, a system may go down or people may be locked out. */
+export const HIGH_RISK = 50;
+
+export interface Policy {
+  constraints: Constraint[];
+  /** No command may change these. */
+  ruleFiles: string[];
+  /** Belay's data folder, which no command may read or change, apart from what is in `fence`. */
+  dataDir?: string;
+  /** Denies network use, and any change that is not proven to stay inside this folder. */
+  fence?: string;
+  /** False denies running anything as another user. Left out, there is no objection. */
+  sudo?: boolean;
+  /** The kubeconfig context that commands run in. Denies choosing another. */
+  kubeContext?: string;
+}

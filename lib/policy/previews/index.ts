@@ -1,0 +1,10 @@
+// Asks the real system what a command would do, before a person approves it.
+export type { ClusterPreview } from "./kubernetes/preview";
+export {
+  askPreviews,
+  findDrift,
+  findMove,
+  type Previews,
+  shownPreviews,
+  storedPreviews,
+} from "./previews";
