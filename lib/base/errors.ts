@@ -27,6 +27,17 @@ export class BelayError extends Error {
   }
 }
 
+/** A mistake at one line of a user's file. */
+export class LineError extends BelayError {
+  constructor(readonly at: { file: string; line: number; problem: string }) {
+    super("invalid", `${at.file}, line ${at.line}: ${at.problem}`);
+  }
+}
+
+export function isLineError(error: unknown): error is LineError {
+  return isBelayError(error) && "at" in error;
+}
+
 /** The pages and the server are bundled apart, so `instanceof BelayError` would miss. */
 export function isBelayError(error: unknown, code?: ErrorCode): error is BelayError {
   if (!(error instanceof Error) || error.name !== "BelayError") return false;

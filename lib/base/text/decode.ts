@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { BelayError } from "@/lib/base/errors";
+import { LineError } from "@/lib/base/errors";
 
 /** What a decoder leaves in place of bytes that it cannot read. */
 export const REPLACEMENT = "\ufffd";
@@ -21,7 +21,7 @@ export function decodeText(bytes: Uint8Array, name: string = "The text"): string
   const cause = text.includes("\0")
     ? "this is not text, or is UTF-16 with no byte order mark"
     : "this line is not valid UTF-8";
-  throw new BelayError("invalid", `${name}, line ${lineOf(text, at)}: ${cause}. ${SAVE_AS_UTF8}`);
+  throw new LineError({ file: name, line: lineOf(text, at), problem: `${cause}. ${SAVE_AS_UTF8}` });
 }
 
 /** The line, from 1, of the character at `offset`. */

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { BelayError } from "@/lib/base/errors";
+import { type BelayError, LineError } from "@/lib/base/errors";
 import { escapeGlob, LIMITS, parseShell, simpleCommands } from "@/lib/engine/shell";
 import type { Source } from "./types";
 
@@ -11,7 +11,7 @@ export interface Field extends Source {
 }
 
 export function mistake({ file, line }: Source, message: string): BelayError {
-  return new BelayError("invalid", `${file}, line ${line}: ${message}`);
+  return new LineError({ file, line, problem: message });
 }
 
 export function onPath(field: Field): Source & { path: string } {

@@ -5,7 +5,6 @@ import { nameOf } from "@/lib/engine/shell";
 import type { LoadedRun, LoadedStep } from "./load";
 import type { Ending } from "./transitions";
 
-/** How the outcome of a run that broke a rule begins. Stored, and searched for. */
 const BREACH = "A rule no longer holds.";
 const SURVIVED = "Belay could not end a command, and it may still be running on the host.";
 

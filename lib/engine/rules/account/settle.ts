@@ -1,5 +1,5 @@
 // The two edits that settle a passage. Each gives the file's new text.
-import { BelayError, messageOf } from "@/lib/base/errors";
+import { BelayError, isLineError } from "@/lib/base/errors";
 import { formatList } from "@/lib/base/text";
 import { DAY_MS } from "@/lib/base/time";
 import { applyEdits } from "../assistant/edits";
@@ -109,7 +109,8 @@ function compileLimits(statements: string, file: string): Constraint[] {
   try {
     added = parseBlock(statements, { file, line: 0 });
   } catch (error) {
-    refuse(messageOf(error).replace(`${file}, line`, "In the statements, line"));
+    if (!isLineError(error)) throw error;
+    refuse(`In the statements, line ${error.at.line}: ${error.at.problem}`);
   }
   if (added.some(isRestriction) && !added.some(isAllowance)) return added;
   const fix = 'Write a limit, such as "- protect: /var/db", or mark the passage as a remark.';

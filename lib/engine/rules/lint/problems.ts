@@ -1,5 +1,5 @@
 // How what the checks found is reported.
-import { messageOf } from "@/lib/base/errors";
+import { isLineError } from "@/lib/base/errors";
 import { groupBy } from "@/lib/base/group-by";
 import { formatNumber } from "@/lib/base/text";
 import { maskText } from "@/lib/engine/secrets";
@@ -10,13 +10,13 @@ const MAX_PRESSING = 200;
 
 /** The finding for an error that names a file and a line, as those of `compileRules` do. */
 export function findingOfError(error: unknown): Finding | undefined {
-  const [, file, line, problem] = /^(.+?), line (\d+): ([^]*)$/.exec(messageOf(error)) ?? [];
-  if (!file || !problem) return undefined;
+  if (!isLineError(error)) return undefined;
+  const { file, line, problem } = error.at;
   // These errors give the cause, and then the remedy.
   const [cause = "", ...remedy] = problem.split(/(?<=\.) (?=[A-Z])/);
   const message = cause.replace(/^[a-z](?=[a-z]* )/, (it) => it.toUpperCase());
   const fix = remedy.join(" ") || "Correct this line.";
-  return toFinding({ check: "invalid", file, line: Number(line), message, fix });
+  return toFinding({ check: "invalid", file, line, message, fix });
 }
 
 /** What `read` returns, or else nothing, with its mistake added to `problems`. */
