@@ -1,8 +1,6 @@
 "use server";
 
-import { redirect } from "next/navigation";
-import { act } from "@/app/_lib/act";
-import type { ActionResult } from "@/components/ui/action-form";
+import { formAction, thenOpen } from "@/app/_lib/act";
 import {
   approve,
   breakGlass,
@@ -12,27 +10,9 @@ import {
   sendBack,
 } from "@/lib/operations/approvals";
 
-export async function approveAction(form: FormData): Promise<ActionResult> {
-  return act(form, approve);
-}
-
-export async function rejectAction(form: FormData): Promise<ActionResult> {
-  return act(form, reject);
-}
-
-export async function sendBackAction(form: FormData): Promise<ActionResult> {
-  return act(form, sendBack);
-}
-
-export async function breakGlassAction(form: FormData): Promise<ActionResult> {
-  return act(form, breakGlass);
-}
-
-export async function resubmitAction(form: FormData): Promise<ActionResult> {
-  return act(form, async (...call) => redirect(`/runs/${await resubmit(...call)}`));
-}
-
-export async function savePolicyAction(form: FormData): Promise<ActionResult> {
-  const approverIds = form.getAll("approverIds");
-  return act(form, (ctx, actor, input) => savePolicy(ctx, actor, { ...input, approverIds }));
-}
+export const approveAction = formAction(approve);
+export const rejectAction = formAction(reject);
+export const sendBackAction = formAction(sendBack);
+export const breakGlassAction = formAction(breakGlass);
+export const resubmitAction = formAction(thenOpen("/runs", resubmit));
+export const savePolicyAction = formAction(savePolicy, "approverIds");

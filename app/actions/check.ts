@@ -1,8 +1,6 @@
 "use server";
 
-import { answer, type Answered } from "@/app/_lib/act";
-import { type StoredAssessment, previewCommand } from "@/lib/policy/assessment";
+import { dataAction } from "@/app/_lib/act";
+import { previewCommand } from "@/lib/policy/assessment";
 
-export async function checkAction(input: unknown): Promise<Answered<StoredAssessment>> {
-  return answer(input, previewCommand);
-}
+export const checkAction = dataAction(previewCommand);

@@ -1,14 +1,8 @@
 "use server";
 
-import { act } from "@/app/_lib/act";
-import type { ActionResult } from "@/components/ui/action-form";
+import { formAction } from "@/app/_lib/act";
 import { revokeKey } from "@/lib/operations/access";
 import { createKey } from "@/lib/team/auth";
 
-export async function createKeyAction(form: FormData): Promise<ActionResult> {
-  return act(form, createKey);
-}
-
-export async function revokeKeyAction(form: FormData): Promise<ActionResult> {
-  return act(form, revokeKey);
-}
+export const createKeyAction = formAction(createKey);
+export const revokeKeyAction = formAction(revokeKey);

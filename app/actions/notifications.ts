@@ -1,17 +1,8 @@
 "use server";
 
-import { act } from "@/app/_lib/act";
-import type { ActionResult } from "@/components/ui/action-form";
+import { formAction } from "@/app/_lib/act";
 import { addChannel, removeChannel, testChannel } from "@/lib/team/notifications";
 
-export async function addChannelAction(form: FormData): Promise<ActionResult> {
-  return act(form, addChannel);
-}
-
-export async function testChannelAction(form: FormData): Promise<ActionResult> {
-  return act(form, testChannel);
-}
-
-export async function removeChannelAction(form: FormData): Promise<ActionResult> {
-  return act(form, removeChannel);
-}
+export const addChannelAction = formAction(addChannel);
+export const testChannelAction = formAction(testChannel);
+export const removeChannelAction = formAction(removeChannel);

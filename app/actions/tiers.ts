@@ -1,21 +1,9 @@
 "use server";
 
-import { act } from "@/app/_lib/act";
-import type { ActionResult } from "@/components/ui/action-form";
+import { formAction } from "@/app/_lib/act";
 import { chooseLocalModel, saveReviewer, saveTriggers, tryTier } from "@/lib/agents/tiers";
 
-export async function chooseLocalModelAction(form: FormData): Promise<ActionResult> {
-  return act(form, chooseLocalModel);
-}
-
-export async function saveReviewerAction(form: FormData): Promise<ActionResult> {
-  return act(form, saveReviewer);
-}
-
-export async function saveTriggersAction(form: FormData): Promise<ActionResult> {
-  return act(form, saveTriggers);
-}
-
-export async function tryTierAction(form: FormData): Promise<ActionResult> {
-  return act(form, tryTier);
-}
+export const chooseLocalModelAction = formAction(chooseLocalModel);
+export const saveReviewerAction = formAction(saveReviewer);
+export const saveTriggersAction = formAction(saveTriggers);
+export const tryTierAction = formAction(tryTier);
