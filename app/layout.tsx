@@ -3,7 +3,7 @@ import "@fontsource-variable/jetbrains-mono";
 import "./globals.css";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { Toasts } from "@/components/ui/toasts";
+import { Toasts } from "@/components/ui";
 
 export const metadata: Metadata = {
   title: { default: "Belay", template: "%s · Belay" },

@@ -1,7 +1,6 @@
 import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Link } from "@/components/ui/link";
+import { EmptyState, Link } from "@/components/ui";
 
 export default function NotFound(): ReactNode {
   return (

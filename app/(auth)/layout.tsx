@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Logo } from "@/components/shell/logo";
-import { Card } from "@/components/ui/layout";
+import { Card } from "@/components/ui";
 
 export default function AuthLayout({ children }: { children: ReactNode }): ReactNode {
   return (

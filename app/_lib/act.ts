@@ -1,6 +1,6 @@
 import { refresh } from "next/cache";
 import { redirect, unstable_rethrow } from "next/navigation";
-import type { ActionResult } from "@/components/ui/action-form";
+import type { ActionResult } from "@/components/ui";
 import { asExpected } from "@/lib/base/errors";
 import type { Context } from "@/lib/platform/context";
 import type { Actor } from "@/lib/team/auth";

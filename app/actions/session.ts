@@ -5,7 +5,7 @@ import { parseSetCookieHeader, toCookieOptions } from "better-auth/cookies";
 import { cookies, headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { explained } from "@/app/_lib/act";
-import type { ActionResult } from "@/components/ui/action-form";
+import type { ActionResult } from "@/components/ui";
 import { getContext } from "@/lib/platform/context";
 import { redeemLink, signIn, signOut } from "@/lib/team/auth";
 

@@ -1,10 +1,7 @@
 import { FileText, MoveHorizontal, Scissors, ShieldX } from "lucide-react";
 import type { ReactNode } from "react";
 import { PAGES } from "@/components/attention/links";
-import { Badge, type BadgeProps } from "@/components/ui/badge";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { RelativeTime } from "@/components/ui/time";
+import { Badge, type BadgeProps, Card, Link, RelativeTime } from "@/components/ui";
 import type { CutRow } from "@/lib/insight/gateway";
 import type { CutKind } from "@/lib/platform/db";
 

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { saveGatewayAction } from "@/app/actions/settings";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input, Select } from "@/components/ui/fields";
+import { ActionForm, Field, Input, Select, Submit } from "@/components/ui";
 import type { GatewaySettings } from "@/lib/insight/gateway";
 
 interface GatewayFormProps {

@@ -1,13 +1,19 @@
 import { Siren } from "lucide-react";
 import type { ReactNode } from "react";
 import { addAlertRuleAction, removeAlertRuleAction } from "@/app/actions/alerts";
-import { Submit } from "@/components/ui/action-form";
-import { Confirm } from "@/components/ui/confirm";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
-import { FreshForm } from "@/components/ui/fresh-form";
-import { Card } from "@/components/ui/layout";
-import { type Named, Options } from "@/components/ui/options";
+import {
+  Card,
+  Confirm,
+  EmptyState,
+  Field,
+  FreshForm,
+  Input,
+  type Named,
+  Options,
+  Select,
+  Submit,
+  VERBATIM,
+} from "@/components/ui";
 import type { RuleView } from "@/lib/operations/incidents";
 
 export function RuleList({ rules, isAdmin }: { rules: RuleView[]; isAdmin: boolean }): ReactNode {

@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
 import { savePrometheusAction } from "@/app/actions/alerts";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input, VERBATIM } from "@/components/ui/fields";
-import { Card } from "@/components/ui/layout";
+import { ActionForm, Card, Field, Input, Submit, VERBATIM } from "@/components/ui";
 
 export function PrometheusForm({ address }: { address: string | null }): ReactNode {
   return (

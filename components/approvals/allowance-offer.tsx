@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
 import { ruleHref } from "@/components/rules/links";
-import { Command } from "@/components/ui/code";
-import { Link } from "@/components/ui/link";
-import { Notice } from "@/components/ui/notice";
+import { Command, Link, Notice } from "@/components/ui";
 import type { Allowance } from "@/lib/insight/views";
 import type { Host } from "@/lib/platform/db";
 

@@ -3,9 +3,7 @@
 import { type ReactNode, use } from "react";
 import { RiskBadge } from "@/components/runs/assessment";
 import { ArrivalsContext } from "@/components/shell/live";
-import { Command, Revealed } from "@/components/ui/code";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { Card, Command, Link, Revealed } from "@/components/ui";
 
 /** Requests that are newer than the page, until it has their whole cards. With none, `children`. */
 export function Arrivals({

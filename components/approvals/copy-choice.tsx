@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Select } from "@/components/ui/fields";
+import { Select } from "@/components/ui";
 import type { UndoOffer } from "@/lib/policy/assessment";
 import { copyLabel } from "./copy-label";
 

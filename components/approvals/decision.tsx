@@ -7,12 +7,18 @@ import {
   rejectAction,
   sendBackAction,
 } from "@/app/actions/approvals";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Button } from "@/components/ui/button";
-import { Command, Revealed } from "@/components/ui/code";
-import { Dialog } from "@/components/ui/dialog";
-import { Field, Input, VERBATIM } from "@/components/ui/fields";
-import { Notice } from "@/components/ui/notice";
+import {
+  ActionForm,
+  Button,
+  Command,
+  Dialog,
+  Field,
+  Input,
+  Notice,
+  Revealed,
+  Submit,
+  VERBATIM,
+} from "@/components/ui";
 import type { UndoOffer } from "@/lib/policy/assessment";
 import { CopyChoice } from "./copy-choice";
 

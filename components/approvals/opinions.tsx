@@ -10,9 +10,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Citation } from "@/components/rules/citation";
-import { Revealed } from "@/components/ui/code";
-import { Link } from "@/components/ui/link";
-import { TEXT, TINT, type Tone } from "@/components/ui/tone";
+import { Link, Revealed, TEXT, TINT, type Tone } from "@/components/ui";
 import type { Advice } from "@/lib/agents/advisers";
 import type { StoredOpinion } from "@/lib/agents/tiers";
 import { formatList, plural } from "@/lib/base/text";

@@ -1,10 +1,6 @@
 import type { ReactNode } from "react";
 import { STEP_LOOKS } from "@/components/runs/looks";
-import { Badge, type BadgeProps } from "@/components/ui/badge";
-import { Revealed } from "@/components/ui/code";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { RelativeTime } from "@/components/ui/time";
+import { Badge, type BadgeProps, Card, Link, RelativeTime, Revealed } from "@/components/ui";
 import type { PastApproval } from "@/lib/insight/views";
 
 const APPROVED = { ...STEP_LOOKS.succeeded, label: "Approved" };

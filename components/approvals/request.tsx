@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { RelativeTime } from "@/components/ui/time";
+import { RelativeTime } from "@/components/ui";
 import { describeObjections } from "@/lib/agents/tiers";
 import { formatList } from "@/lib/base/text";
 import { HIGH_RISK } from "@/lib/engine/guard";

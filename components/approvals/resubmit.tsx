@@ -1,10 +1,15 @@
 import type { ReactNode } from "react";
 import { resubmitAction } from "@/app/actions/approvals";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
-import { Field, Textarea, VERBATIM } from "@/components/ui/fields";
-import { Link } from "@/components/ui/link";
+import {
+  ActionForm,
+  Button,
+  Dialog,
+  Field,
+  Link,
+  Submit,
+  Textarea,
+  VERBATIM,
+} from "@/components/ui";
 import { MASK } from "@/lib/engine/secrets";
 import type { StepView } from "@/lib/insight/views";
 

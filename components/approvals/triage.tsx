@@ -2,8 +2,7 @@
 
 import { Keyboard } from "lucide-react";
 import { Fragment, type ReactNode, useEffect, useRef, useState } from "react";
-import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
+import { Button, Dialog } from "@/components/ui";
 import { ARMING_MS } from "./decision";
 
 const KEYS = {

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { PageHeader } from "@/components/ui/layout";
-import { PillLinks, TabLinks } from "@/components/ui/tab-links";
+import { PageHeader, PillLinks, TabLinks } from "@/components/ui";
 import { PAGES } from "./links";
 
 type HostName = { id: number; name: string };

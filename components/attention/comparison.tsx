@@ -1,9 +1,13 @@
 import type { ReactNode } from "react";
-import { Badge, type BadgeProps } from "@/components/ui/badge";
-import { Command } from "@/components/ui/code";
-import { Disclosure } from "@/components/ui/disclosure";
-import { Figures } from "@/components/ui/figures";
-import { Card, Section } from "@/components/ui/layout";
+import {
+  Badge,
+  type BadgeProps,
+  Card,
+  Command,
+  Disclosure,
+  Figures,
+  Section,
+} from "@/components/ui";
 import { formatDuration, formatNumber, plural } from "@/lib/base/text";
 import {
   type ArmDesign,

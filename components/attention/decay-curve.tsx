@@ -11,8 +11,7 @@ import {
   XAxis,
   YAxis,
 } from "recharts";
-import { AXIS, TOOLTIP } from "@/components/ui/chart";
-import { Card } from "@/components/ui/layout";
+import { AXIS, Card, TOOLTIP } from "@/components/ui";
 import { formatNumber } from "@/lib/base/text";
 import type { PositionMap } from "@/lib/insight/attention";
 import { asScore } from "./figures";

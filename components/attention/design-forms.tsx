@@ -1,9 +1,7 @@
 // One form for each kind of measurement. Sending it only makes an estimate.
 import type { ReactNode } from "react";
 import { estimateMeasurementAction } from "@/app/actions/attention";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input, Select, Textarea } from "@/components/ui/fields";
-import { Card } from "@/components/ui/layout";
+import { ActionForm, Card, Field, Input, Select, Submit, Textarea } from "@/components/ui";
 import {
   type Design,
   type FormChoices,

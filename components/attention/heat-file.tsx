@@ -1,7 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { Revealed } from "@/components/ui/code";
-import { Card } from "@/components/ui/layout";
+import { Card, Revealed } from "@/components/ui";
 import { formatNumber } from "@/lib/base/text";
 import type { SourceFile } from "@/lib/engine/rules";
 import type { MappedRule, RuleMap } from "@/lib/insight/attention";

@@ -1,8 +1,5 @@
 import type { ReactNode } from "react";
-import { Revealed } from "@/components/ui/code";
-import { Figures } from "@/components/ui/figures";
-import { Card, Section } from "@/components/ui/layout";
-import { Notice } from "@/components/ui/notice";
+import { Card, Figures, Notice, Revealed, Section } from "@/components/ui";
 import { findOutweighing, type Influence, type Weighed } from "@/lib/insight/attention";
 import { wash } from "./figures";
 

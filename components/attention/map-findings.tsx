@@ -1,11 +1,7 @@
 // What a map calls for: weak rules, regressions, exceptions and Review's reading of the tail.
 import type { ReactNode } from "react";
 import { ruleHref } from "@/components/rules/links";
-import { Revealed } from "@/components/ui/code";
-import { Figures } from "@/components/ui/figures";
-import { Card, Section } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { Notice } from "@/components/ui/notice";
+import { Card, Figures, Link, Notice, Revealed, Section } from "@/components/ui";
 import { oneLine, plural } from "@/lib/base/text";
 import {
   comprehensionOf,

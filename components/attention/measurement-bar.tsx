@@ -1,10 +1,6 @@
 import type { ReactNode } from "react";
 import { cancelMeasurementAction, startMeasurementAction } from "@/app/actions/attention";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Disclosure } from "@/components/ui/disclosure";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { RelativeTime } from "@/components/ui/time";
+import { ActionForm, Card, Disclosure, Link, RelativeTime, Submit } from "@/components/ui";
 import { formatDuration, formatNumber, plural } from "@/lib/base/text";
 import { type MeasurementView, SAMPLES } from "@/lib/insight/attention";
 import { formatDollars } from "@/lib/team/spend";

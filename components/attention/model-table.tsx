@@ -1,7 +1,5 @@
 import type { ReactNode } from "react";
-import { Figures } from "@/components/ui/figures";
-import { Section } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { Figures, Link, Section } from "@/components/ui";
 import { formatDuration, formatNumber } from "@/lib/base/text";
 import type { ModelRow } from "@/lib/insight/attention";
 import { formatDollars } from "@/lib/team/spend";

@@ -1,9 +1,16 @@
 import type { ReactNode } from "react";
 import { addProbeAction, removeProbeAction } from "@/app/actions/attention";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Revealed } from "@/components/ui/code";
-import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
-import { Card, Section } from "@/components/ui/layout";
+import {
+  ActionForm,
+  Card,
+  Field,
+  Input,
+  Revealed,
+  Section,
+  Select,
+  Submit,
+  VERBATIM,
+} from "@/components/ui";
 import type { MappedRule } from "@/lib/insight/attention";
 import type { Probe } from "@/lib/platform/db";
 

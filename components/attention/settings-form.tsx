@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
 import { saveAttentionSettingsAction } from "@/app/actions/attention";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input } from "@/components/ui/fields";
-import { Card, Section } from "@/components/ui/layout";
+import { ActionForm, Card, Field, Input, Section, Submit } from "@/components/ui";
 import type { AttentionSettings } from "@/lib/insight/attention";
 
 export function AttentionSettingsForm({ threshold, repeats }: AttentionSettings): ReactNode {

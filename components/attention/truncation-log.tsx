@@ -1,9 +1,5 @@
 import type { ReactNode } from "react";
-import { Revealed } from "@/components/ui/code";
-import { Figures } from "@/components/ui/figures";
-import { Card, Section } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { RelativeTime } from "@/components/ui/time";
+import { Card, Figures, Link, RelativeTime, Revealed, Section } from "@/components/ui";
 import { groupBy } from "@/lib/base/group-by";
 import { formatNumber, plural } from "@/lib/base/text";
 import type { Fragment, LoggedRun, TruncationLog } from "@/lib/insight/attention";

@@ -2,8 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Bar, BarChart, Tooltip, XAxis, YAxis } from "recharts";
-import { AXIS, TOOLTIP } from "@/components/ui/chart";
-import { Card } from "@/components/ui/layout";
+import { AXIS, Card, TOOLTIP } from "@/components/ui";
 import type { CutCount } from "@/lib/insight/attention";
 
 export function TruncationTrend({ days }: { days: CutCount[] }): ReactNode {

@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
 import { adoptZonesAction } from "@/app/actions/attention";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Figures } from "@/components/ui/figures";
-import { Section } from "@/components/ui/layout";
+import { ActionForm, Figures, Section, Submit } from "@/components/ui";
 import { formatNumber } from "@/lib/base/text";
 import type { Zones } from "@/lib/engine/rules";
 import { LEAST_TOKENS, toAdopt } from "@/lib/insight/attention";

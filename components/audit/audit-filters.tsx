@@ -1,7 +1,5 @@
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
-import { Field, Input, Select } from "@/components/ui/fields";
-import { FilterForm } from "@/components/ui/filter-form";
+import { Button, Field, FilterForm, Input, Select } from "@/components/ui";
 import { type AuditFilter, type AuditPage, KINDS } from "@/lib/team/audit";
 
 interface AuditFiltersProps {

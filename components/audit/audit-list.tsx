@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { versionHref } from "@/components/rules/links";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { Card, Link } from "@/components/ui";
 import { formatUtc } from "@/lib/base/text";
 import type { AuditRow } from "@/lib/team/audit";
 import { EventItem } from "./event-item";

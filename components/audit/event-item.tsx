@@ -1,6 +1,6 @@
 import { Bot, Cog, User } from "lucide-react";
 import type { ReactNode } from "react";
-import { Revealed, Words } from "@/components/ui/code";
+import { Revealed, Words } from "@/components/ui";
 import type { AuditRow } from "@/lib/team/audit";
 
 /** The icon tells a person who is called "Belay" from Belay. */

@@ -7,12 +7,18 @@ import { checkAction } from "@/app/actions/check";
 import { Suggestion } from "@/components/runs/denial";
 import { AffectedFiles, Reasons, RiskBadge, RiskFactors } from "@/components/runs/assessment";
 import { VERDICT_LOOKS } from "@/components/runs/looks";
-import { Badge } from "@/components/ui/badge";
-import { Command, Revealed } from "@/components/ui/code";
-import { Field, Select, Textarea, VERBATIM } from "@/components/ui/fields";
-import { Card } from "@/components/ui/layout";
-import { Notice } from "@/components/ui/notice";
-import { useSettled } from "@/components/ui/use-settled";
+import {
+  Badge,
+  Card,
+  Command,
+  Field,
+  Notice,
+  Revealed,
+  Select,
+  Textarea,
+  useSettled,
+  VERBATIM,
+} from "@/components/ui";
 import type { StoredAssessment } from "@/lib/policy/assessment";
 
 type HostChoice = { id: number; name: string; cwd: string };

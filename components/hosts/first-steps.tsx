@@ -1,13 +1,16 @@
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import { startRunAction } from "@/app/actions/runs";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Badge } from "@/components/ui/badge";
-import { buttonStyle } from "@/components/ui/button";
-import { Command } from "@/components/ui/code";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { Notice } from "@/components/ui/notice";
+import {
+  ActionForm,
+  Badge,
+  buttonStyle,
+  Card,
+  Command,
+  Link,
+  Notice,
+  Submit,
+} from "@/components/ui";
 import { FIRST_STEPS, type FirstStep } from "@/lib/insight/views";
 import { ACCIDENT_COMMAND, CLEAN_UP_COMMAND } from "@/lib/platform/machines";
 

@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
 import { addHostAction, addSshHostAction, changeHostAction } from "@/app/actions/settings";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
-import { Card } from "@/components/ui/layout";
+import { ActionForm, Card, Field, Input, Select, Submit, VERBATIM } from "@/components/ui";
 import type { Candidate } from "@/lib/operations/approvals";
 import type { Host, HostMode } from "@/lib/platform/db";
 import { fingerprintOf } from "@/lib/platform/machines";

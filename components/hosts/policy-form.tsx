@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
 import { savePolicyAction } from "@/app/actions/approvals";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input, Select } from "@/components/ui/fields";
-import { Notice } from "@/components/ui/notice";
+import { ActionForm, Field, Input, Notice, Select, Submit } from "@/components/ui";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import { type Candidate, findShortage, MAX_QUORUM } from "@/lib/operations/approvals";
 import type { Host } from "@/lib/platform/db";

@@ -1,8 +1,7 @@
 import { RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import { resetPracticeAction } from "@/app/actions/settings";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Card } from "@/components/ui/layout";
+import { ActionForm, Card, Submit } from "@/components/ui";
 import { formatBytes, plural } from "@/lib/base/text";
 import type { FolderUsage } from "@/lib/platform/machines";
 

@@ -1,7 +1,5 @@
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import { Card } from "@/components/ui/layout";
-import { RelativeTime } from "@/components/ui/time";
+import { Badge, Card, RelativeTime } from "@/components/ui";
 import { plural } from "@/lib/base/text";
 import { describeLabels, nameAlert, type StoredAlert } from "@/lib/operations/incidents";
 import { STATUS_LOOKS } from "./looks";

@@ -2,11 +2,19 @@
 
 import { type ReactNode, useState } from "react";
 import { changeIncidentAction } from "@/app/actions/incidents";
-import { ActionForm, type ActionResult, Submit } from "@/components/ui/action-form";
-import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
-import { Field, Select, Textarea, VERBATIM } from "@/components/ui/fields";
-import { type Named, Options } from "@/components/ui/options";
+import {
+  ActionForm,
+  type ActionResult,
+  Button,
+  Dialog,
+  Field,
+  type Named,
+  Options,
+  Select,
+  Submit,
+  Textarea,
+  VERBATIM,
+} from "@/components/ui";
 import type { IncidentRow } from "@/lib/operations/incidents";
 import { IncidentFields } from "./incident-fields";
 

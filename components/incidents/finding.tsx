@@ -1,9 +1,6 @@
 import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
-import { Revealed, TextBlock } from "@/components/ui/code";
-import { Disclosure } from "@/components/ui/disclosure";
-import { Card } from "@/components/ui/layout";
-import { RelativeTime } from "@/components/ui/time";
+import { Card, Disclosure, RelativeTime, Revealed, TextBlock } from "@/components/ui";
 import { asPercent, type FindingArtifact } from "@/lib/agents/analyst";
 import type { AnalysisView } from "@/lib/operations/incidents";
 

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { Field, Select } from "@/components/ui/fields";
-import { type Named, Options } from "@/components/ui/options";
+import { Field, type Named, Options, Select } from "@/components/ui";
 import type { Severity } from "@/lib/platform/db";
 import { SEVERITIES } from "./looks";
 

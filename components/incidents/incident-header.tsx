@@ -1,10 +1,6 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import { buttonStyle } from "@/components/ui/button";
-import { Revealed } from "@/components/ui/code";
-import { Card, PageHeader } from "@/components/ui/layout";
-import { RelativeTime } from "@/components/ui/time";
+import { Badge, buttonStyle, Card, PageHeader, RelativeTime, Revealed } from "@/components/ui";
 import { formatDuration } from "@/lib/base/text";
 import type { IncidentRow } from "@/lib/operations/incidents";
 import { type Choices, EditDialog } from "./edit-dialog";

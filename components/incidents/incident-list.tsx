@@ -1,9 +1,5 @@
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import { Revealed } from "@/components/ui/code";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { RelativeTime } from "@/components/ui/time";
+import { Badge, Card, Link, RelativeTime, Revealed } from "@/components/ui";
 import { formatNumber, plural } from "@/lib/base/text";
 import type { IncidentRow } from "@/lib/operations/incidents";
 import { SEVERITY_LOOKS, STATUS_LOOKS } from "./looks";

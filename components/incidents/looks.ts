@@ -1,5 +1,5 @@
 import { Check, Eye, Info, OctagonAlert, Siren, TriangleAlert } from "lucide-react";
-import type { BadgeProps } from "@/components/ui/badge";
+import type { BadgeProps } from "@/components/ui";
 import type { IncidentStatus } from "@/lib/operations/incidents";
 import type { IncidentOrigin, Severity } from "@/lib/platform/db";
 

@@ -3,8 +3,7 @@
 import type { ReactNode } from "react";
 import { Line, LineChart, ReferenceArea, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { useLiveValue } from "@/components/shell/use-live-value";
-import { AXIS, TOOLTIP } from "@/components/ui/chart";
-import { Card } from "@/components/ui/layout";
+import { AXIS, Card, TOOLTIP } from "@/components/ui";
 import { formatUtc } from "@/lib/base/text";
 import { type Chart, formatValue, type Series } from "@/lib/operations/incidents";
 

@@ -2,11 +2,7 @@
 
 import type { ReactNode } from "react";
 import { openIncidentAction } from "@/app/actions/incidents";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
-import { Field, Input } from "@/components/ui/fields";
-import type { Named } from "@/components/ui/options";
+import { ActionForm, Button, Dialog, Field, Input, type Named, Submit } from "@/components/ui";
 import { IncidentFields } from "./incident-fields";
 
 export function OpenDialog({ hosts }: { hosts: Named[] }): ReactNode {

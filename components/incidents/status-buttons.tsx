@@ -4,9 +4,7 @@ import {
   reopenIncidentAction,
   resolveIncidentAction,
 } from "@/app/actions/incidents";
-import { Submit } from "@/components/ui/action-form";
-import { Confirm } from "@/components/ui/confirm";
-import { OneTapForm } from "@/components/ui/one-tap-form";
+import { Confirm, OneTapForm, Submit } from "@/components/ui";
 import { plural } from "@/lib/base/text";
 import type { IncidentRow } from "@/lib/operations/incidents";
 

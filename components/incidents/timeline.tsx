@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { ACTORS, EventItem } from "@/components/audit/event-item";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { Card, Link } from "@/components/ui";
 import { formatUtc } from "@/lib/base/text";
 import type { TimelineEntry } from "@/lib/operations/incidents";
 

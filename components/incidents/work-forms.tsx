@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
 import { addNoteAction, askAnalystAction, workOnIncidentAction } from "@/app/actions/incidents";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input, Textarea } from "@/components/ui/fields";
-import { FreshForm } from "@/components/ui/fresh-form";
+import { ActionForm, Field, FreshForm, Input, Submit, Textarea } from "@/components/ui";
 
 type Props = { incidentId: number };
 

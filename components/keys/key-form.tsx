@@ -2,10 +2,16 @@
 
 import type { ReactNode } from "react";
 import { createKeyAction } from "@/app/actions/keys";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input, Select } from "@/components/ui/fields";
-import { Card } from "@/components/ui/layout";
-import { ShownOnce, useShownOnce } from "@/components/ui/shown-once";
+import {
+  ActionForm,
+  Card,
+  Field,
+  Input,
+  Select,
+  ShownOnce,
+  Submit,
+  useShownOnce,
+} from "@/components/ui";
 import { KeyRole } from "@/lib/platform/db";
 
 export function KeyForm({ isAdmin }: { isAdmin: boolean }): ReactNode {

@@ -1,10 +1,7 @@
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { revokeKeyAction } from "@/app/actions/keys";
-import { Confirm } from "@/components/ui/confirm";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Card } from "@/components/ui/layout";
-import { RelativeTime } from "@/components/ui/time";
+import { Card, Confirm, EmptyState, RelativeTime } from "@/components/ui";
 import type { KeyView } from "@/lib/team/auth";
 
 export function KeyList({ keys }: { keys: KeyView[] }): ReactNode {

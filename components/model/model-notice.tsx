@@ -3,8 +3,7 @@
 import type { ReactNode } from "react";
 import { installModelAction, lookForModelAction } from "@/app/actions/settings";
 import { useLiveValue } from "@/components/shell/use-live-value";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Notice } from "@/components/ui/notice";
+import { ActionForm, Notice, Submit } from "@/components/ui";
 import { formatBytes } from "@/lib/base/text";
 import type { ModelStatus } from "@/lib/platform/models";
 import { type Actor, hasRole } from "@/lib/team/auth";

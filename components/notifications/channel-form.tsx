@@ -2,10 +2,17 @@
 
 import type { ReactNode } from "react";
 import { addChannelAction } from "@/app/actions/notifications";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
-import { Card } from "@/components/ui/layout";
-import { ShownOnce, useShownOnce } from "@/components/ui/shown-once";
+import {
+  ActionForm,
+  Card,
+  Field,
+  Input,
+  Select,
+  ShownOnce,
+  Submit,
+  useShownOnce,
+  VERBATIM,
+} from "@/components/ui";
 import { KIND_NAMES } from "./looks";
 
 export function ChannelForm(): ReactNode {

@@ -1,10 +1,7 @@
 import { Bell } from "lucide-react";
 import type { ReactNode } from "react";
 import { removeChannelAction, testChannelAction } from "@/app/actions/notifications";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Confirm } from "@/components/ui/confirm";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Card } from "@/components/ui/layout";
+import { ActionForm, Card, Confirm, EmptyState, Submit } from "@/components/ui";
 import type { ChannelView } from "@/lib/team/notifications";
 import { KIND_NAMES } from "./looks";
 

@@ -1,9 +1,5 @@
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import { Revealed } from "@/components/ui/code";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { RelativeTime } from "@/components/ui/time";
+import { Badge, Card, Link, RelativeTime, Revealed } from "@/components/ui";
 import { plural } from "@/lib/base/text";
 import type { DeliveryView } from "@/lib/team/notifications";
 import { DELIVERY_LOOKS, TYPE_NAMES } from "./looks";

@@ -1,5 +1,5 @@
 import { Check, CircleSlash, Hourglass, X } from "lucide-react";
-import type { BadgeProps } from "@/components/ui/badge";
+import type { BadgeProps } from "@/components/ui";
 import type { ChannelKind, DeliveryStatus } from "@/lib/platform/db";
 import type { MessageType } from "@/lib/team/notifications";
 

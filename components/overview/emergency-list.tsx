@@ -2,14 +2,16 @@
 
 import { type ReactNode, useState } from "react";
 import { acknowledgeEmergencyAction } from "@/app/actions/incidents";
-import { Submit } from "@/components/ui/action-form";
-import { buttonStyle } from "@/components/ui/button";
-import { Revealed } from "@/components/ui/code";
-import { Section } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { Notice } from "@/components/ui/notice";
-import { OneTapForm } from "@/components/ui/one-tap-form";
-import { RelativeTime } from "@/components/ui/time";
+import {
+  buttonStyle,
+  Link,
+  Notice,
+  OneTapForm,
+  RelativeTime,
+  Revealed,
+  Section,
+  Submit,
+} from "@/components/ui";
 import type { Message } from "@/lib/team/notifications";
 
 type Shown = Message & { id: number; raisedAt: Date };

@@ -1,7 +1,5 @@
 import type { ReactNode } from "react";
-import { Revealed } from "@/components/ui/code";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { Card, Link, Revealed } from "@/components/ui";
 
 interface Row {
   href: string;

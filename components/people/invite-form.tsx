@@ -2,10 +2,7 @@
 
 import type { ReactNode } from "react";
 import { inviteAction } from "@/app/actions/people";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input } from "@/components/ui/fields";
-import { Card } from "@/components/ui/layout";
-import { ShownOnce, useShownOnce } from "@/components/ui/shown-once";
+import { ActionForm, Card, Field, Input, ShownOnce, Submit, useShownOnce } from "@/components/ui";
 import { RoleSelect } from "./role-select";
 
 export function InviteForm(): ReactNode {

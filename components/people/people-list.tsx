@@ -1,10 +1,7 @@
 import { Ban, Hourglass } from "lucide-react";
 import type { ReactNode } from "react";
 import { changeUserAction, revokeInviteAction } from "@/app/actions/people";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Badge } from "@/components/ui/badge";
-import { Card } from "@/components/ui/layout";
-import { RelativeTime } from "@/components/ui/time";
+import { ActionForm, Badge, Card, RelativeTime, Submit } from "@/components/ui";
 import type { People } from "@/lib/team/auth";
 import { RoleSelect } from "./role-select";
 

@@ -1,5 +1,5 @@
 import type { ComponentProps, ReactNode } from "react";
-import { Select } from "@/components/ui/fields";
+import { Select } from "@/components/ui";
 import { ROLES } from "@/lib/team/auth";
 
 export function RoleSelect(props: ComponentProps<"select">): ReactNode {

@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
 import { AffectedTable } from "@/components/runs/affected-table";
-import { Revealed } from "@/components/ui/code";
-import { Disclosure } from "@/components/ui/disclosure";
-import { Notice } from "@/components/ui/notice";
+import { Disclosure, Notice, Revealed } from "@/components/ui";
 import { formatNumber, plural } from "@/lib/base/text";
 import type { ClusterPreview } from "@/lib/policy/previews";
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Link } from "@/components/ui/link";
+import { Link } from "@/components/ui";
 import type { Source } from "@/lib/engine/rules";
 import { ruleHref, versionHref } from "./links";
 

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { Revealed } from "@/components/ui/code";
+import { Revealed } from "@/components/ui";
 import { formatNumber } from "@/lib/base/text";
 import type { Hunk } from "@/lib/policy/rulebook";
 

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { ReactNode } from "react";
-import { PillLinks } from "@/components/ui/tab-links";
+import { PillLinks } from "@/components/ui";
 import { ruleHref } from "./links";
 
 interface FilePickerProps {

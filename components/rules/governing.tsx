@@ -1,11 +1,15 @@
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
-import { Revealed } from "@/components/ui/code";
-import { Field, Input, VERBATIM } from "@/components/ui/fields";
-import { FilterForm } from "@/components/ui/filter-form";
-import { Card } from "@/components/ui/layout";
-import { Notice } from "@/components/ui/notice";
+import {
+  Badge,
+  Button,
+  Card,
+  Field,
+  FilterForm,
+  Input,
+  Notice,
+  Revealed,
+  VERBATIM,
+} from "@/components/ui";
 import type { GoverningRule } from "@/lib/engine/guard";
 import { Citation } from "./citation";
 import { STANDING_LOOKS } from "./looks";

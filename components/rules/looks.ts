@@ -9,7 +9,7 @@ import {
   TriangleAlert,
   X,
 } from "lucide-react";
-import type { BadgeProps } from "@/components/ui/badge";
+import type { BadgeProps } from "@/components/ui";
 import type { LintSeverity, Standing } from "@/lib/engine/rules";
 import type { VersionRow } from "@/lib/policy/rulebook";
 

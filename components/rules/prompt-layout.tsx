@@ -1,9 +1,7 @@
 import clsx from "clsx";
 import { Lock, Scissors } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { Badge, Card, Link } from "@/components/ui";
 import { type Layout } from "@/lib/agents/planner";
 import { formatNumber } from "@/lib/base/text";
 import { ruleHref } from "./links";

@@ -1,7 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { Revealed } from "@/components/ui/code";
-import { TEXT } from "@/components/ui/tone";
+import { Revealed, TEXT } from "@/components/ui";
 import type { Finding } from "@/lib/engine/rules";
 import { SEVERITY_LOOKS } from "./looks";
 

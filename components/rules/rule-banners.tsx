@@ -1,8 +1,5 @@
 import type { ReactNode } from "react";
-import { buttonStyle } from "@/components/ui/button";
-import { Revealed } from "@/components/ui/code";
-import { Link } from "@/components/ui/link";
-import { Notice } from "@/components/ui/notice";
+import { buttonStyle, Link, Notice, Revealed } from "@/components/ui";
 import { plural } from "@/lib/base/text";
 import { describeMeanwhile, type RuleNotice } from "@/lib/policy/rulebook";
 import { versionHref } from "./links";

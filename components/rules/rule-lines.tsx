@@ -3,8 +3,7 @@
 import clsx from "clsx";
 import { CircleSlash, CornerDownRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import { Revealed } from "@/components/ui/code";
+import { Badge, Revealed } from "@/components/ui";
 import type { Annotation, Reading } from "./annotations";
 import { STANDING_LOOKS } from "./looks";
 import { Remark } from "./remark";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Card } from "@/components/ui/layout";
+import { Card } from "@/components/ui";
 import { formatNumber } from "@/lib/base/text";
 import { countEnforced, type Standing } from "@/lib/engine/rules";
 import type { Inspection } from "@/lib/policy/rulebook";

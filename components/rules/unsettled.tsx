@@ -1,13 +1,19 @@
 import type { ReactNode } from "react";
 import { settlePassageAction } from "@/app/actions/rules";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Button } from "@/components/ui/button";
-import { Revealed } from "@/components/ui/code";
-import { Dialog } from "@/components/ui/dialog";
-import { Disclosure } from "@/components/ui/disclosure";
-import { Field, Textarea, VERBATIM } from "@/components/ui/fields";
-import { Card, Section } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import {
+  ActionForm,
+  Button,
+  Card,
+  Dialog,
+  Disclosure,
+  Field,
+  Link,
+  Revealed,
+  Section,
+  Submit,
+  Textarea,
+  VERBATIM,
+} from "@/components/ui";
 import { formatNumber, plural } from "@/lib/base/text";
 import { type Inspection, type ShownPassage, showPassage } from "@/lib/policy/rulebook";
 import { Citation } from "./citation";

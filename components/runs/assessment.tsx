@@ -1,11 +1,7 @@
 import { ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Citation } from "@/components/rules/citation";
-import { Badge } from "@/components/ui/badge";
-import { Revealed } from "@/components/ui/code";
-import { Disclosure } from "@/components/ui/disclosure";
-import { Notice } from "@/components/ui/notice";
-import { RelativeTime } from "@/components/ui/time";
+import { Badge, Disclosure, Notice, RelativeTime, Revealed } from "@/components/ui";
 import { formatBytes, formatNumber, plural } from "@/lib/base/text";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import type { Retry } from "@/lib/platform/db";

@@ -3,10 +3,7 @@
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { acknowledgeEmergencyAction } from "@/app/actions/incidents";
-import { Submit } from "@/components/ui/action-form";
-import { Link } from "@/components/ui/link";
-import { Notice } from "@/components/ui/notice";
-import { OneTapForm } from "@/components/ui/one-tap-form";
+import { Link, Notice, OneTapForm, Submit } from "@/components/ui";
 import type { Breach } from "@/lib/insight/views";
 
 export function BreachBanner({ breach, mayAct }: { breach: Breach; mayAct: boolean }): ReactNode {

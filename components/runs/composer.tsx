@@ -4,9 +4,16 @@ import clsx from "clsx";
 import { RadioGroup } from "radix-ui";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { startGroupRunAction, startRunAction } from "@/app/actions/runs";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input, Select, Textarea, VERBATIM } from "@/components/ui/fields";
-import { Card } from "@/components/ui/layout";
+import {
+  ActionForm,
+  Card,
+  Field,
+  Input,
+  Select,
+  Submit,
+  Textarea,
+  VERBATIM,
+} from "@/components/ui";
 import { plural } from "@/lib/base/text";
 
 const KINDS = {

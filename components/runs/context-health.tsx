@@ -1,10 +1,15 @@
 import { Check, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { refreshContextAction } from "@/app/actions/runs";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Badge, type BadgeProps } from "@/components/ui/badge";
-import { Revealed } from "@/components/ui/code";
-import { Card, Section } from "@/components/ui/layout";
+import {
+  ActionForm,
+  Badge,
+  type BadgeProps,
+  Card,
+  Revealed,
+  Section,
+  Submit,
+} from "@/components/ui";
 import { formatNumber } from "@/lib/base/text";
 import type { RunView } from "@/lib/insight/views";
 import type { Health, HealthTurn } from "@/lib/operations/transcript";

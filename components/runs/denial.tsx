@@ -1,10 +1,6 @@
 import type { ReactNode } from "react";
 import { startRunAction, waiveRuleAction } from "@/app/actions/runs";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Button } from "@/components/ui/button";
-import { Command } from "@/components/ui/code";
-import { Dialog } from "@/components/ui/dialog";
-import { Field, Input } from "@/components/ui/fields";
+import { ActionForm, Button, Command, Dialog, Field, Input, Submit } from "@/components/ui";
 import { nameLine } from "@/lib/operations/runs";
 
 interface SuggestionProps {

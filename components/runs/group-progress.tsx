@@ -1,8 +1,6 @@
 import { Hourglass } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import { Card, Section } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { Badge, Card, Link, Section } from "@/components/ui";
 import type { Member } from "@/lib/operations/runs";
 import { RUN_LOOKS } from "./looks";
 

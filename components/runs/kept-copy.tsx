@@ -1,11 +1,7 @@
 import type { ReactNode } from "react";
 import { freeCopyAction, restoreFilesAction } from "@/app/actions/runs";
 import { describeCopy } from "@/components/approvals/copy-label";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Revealed } from "@/components/ui/code";
-import { Confirm } from "@/components/ui/confirm";
-import { Notice } from "@/components/ui/notice";
-import { RelativeTime } from "@/components/ui/time";
+import { ActionForm, Confirm, Notice, RelativeTime, Revealed, Submit } from "@/components/ui";
 import { formatNumber } from "@/lib/base/text";
 import type { Leftovers } from "@/lib/operations/undo";
 import type { SomePaths, Undo } from "@/lib/platform/db";

@@ -11,7 +11,7 @@ import {
   TimerOff,
   X,
 } from "lucide-react";
-import type { BadgeProps } from "@/components/ui/badge";
+import type { BadgeProps } from "@/components/ui";
 import type { Verdict } from "@/lib/engine/guard";
 import type { RunStatus, StepStatus } from "@/lib/platform/db";
 

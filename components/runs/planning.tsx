@@ -1,7 +1,6 @@
 import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
-import { Card } from "@/components/ui/layout";
-import { Elapsed } from "@/components/ui/time";
+import { Card, Elapsed } from "@/components/ui";
 import type { Span } from "@/lib/insight/views";
 
 /** Stands where the next command will appear. `call` is the model call under way, if any. */

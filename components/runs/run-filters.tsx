@@ -2,9 +2,7 @@
 
 import { Search } from "lucide-react";
 import type { ChangeEvent, ReactNode } from "react";
-import { Button } from "@/components/ui/button";
-import { Input, Select } from "@/components/ui/fields";
-import { FilterForm } from "@/components/ui/filter-form";
+import { Button, FilterForm, Input, Select } from "@/components/ui";
 import type { RunFilter } from "@/lib/operations/runs";
 import { RUN_LOOKS } from "./looks";
 

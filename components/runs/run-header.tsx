@@ -1,11 +1,7 @@
 import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { cancelRunAction, startRunAction } from "@/app/actions/runs";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Badge } from "@/components/ui/badge";
-import { PageHeader } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { RelativeTime } from "@/components/ui/time";
+import { ActionForm, Badge, Link, PageHeader, RelativeTime, Submit } from "@/components/ui";
 import type { RunView } from "@/lib/insight/views";
 import { lookOfRun } from "./looks";
 

@@ -1,10 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import { Revealed } from "@/components/ui/code";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { RelativeTime } from "@/components/ui/time";
+import { Badge, Card, Link, RelativeTime, Revealed } from "@/components/ui";
 import type { ListedRun } from "@/lib/operations/runs";
 import { lookOfRun } from "./looks";
 

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { settleRunAction } from "@/app/actions/runs";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Textarea } from "@/components/ui/fields";
+import { ActionForm, Field, Submit, Textarea } from "@/components/ui";
 
 export function SettleForm({ runId }: { runId: number }): ReactNode {
   return (

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui";
 import { formatBytes, formatNumber, plural } from "@/lib/base/text";
 import { describeAfterchecks } from "@/lib/operations/runs";
 import type { StepResult } from "@/lib/platform/db";

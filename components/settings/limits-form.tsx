@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
 import { saveLimitsAction } from "@/app/actions/settings";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input, Select } from "@/components/ui/fields";
-import { Card } from "@/components/ui/layout";
+import { ActionForm, Card, Field, Input, Select, Submit } from "@/components/ui";
 import type { Limits } from "@/lib/team/settings";
 
 type Amount = Exclude<keyof Limits, "muteFlaggedExamples">;

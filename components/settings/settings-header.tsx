@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { PageHeader } from "@/components/ui/layout";
-import { TabLinks } from "@/components/ui/tab-links";
+import { PageHeader, TabLinks } from "@/components/ui";
 
 const TABS = [
   { href: "/settings", label: "Limits" },

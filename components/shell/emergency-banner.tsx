@@ -2,9 +2,7 @@
 
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import { buttonStyle } from "@/components/ui/button";
-import { Link } from "@/components/ui/link";
-import { Notice } from "@/components/ui/notice";
+import { buttonStyle, Link, Notice } from "@/components/ui";
 import { plural } from "@/lib/base/text";
 
 const OVERVIEW = "/overview";

@@ -4,7 +4,7 @@ import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { unstable_isUnrecognizedActionError, unstable_rethrow } from "next/navigation";
 import { createContext, type ReactNode, useEffect, useState, useTransition } from "react";
 import { refreshAction } from "@/app/actions/live";
-import { Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui";
 import type { Arrival } from "@/lib/insight/views";
 
 const GATHER_MS = 80;

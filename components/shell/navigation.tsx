@@ -17,7 +17,7 @@ import {
 import { usePathname } from "next/navigation";
 import { DropdownMenu } from "radix-ui";
 import type { ReactNode } from "react";
-import { Link } from "@/components/ui/link";
+import { Link } from "@/components/ui";
 
 const PAGES = [
   { href: "/overview", label: "Overview", icon: LayoutDashboard },

@@ -2,8 +2,7 @@
 
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { Button } from "@/components/ui/button";
-import { EmptyState } from "@/components/ui/empty-state";
+import { Button, EmptyState } from "@/components/ui";
 
 export function PageError(): ReactNode {
   useEffect(reloadAfterOutage, []);

@@ -1,8 +1,7 @@
 import { Pause } from "lucide-react";
 import type { ReactNode } from "react";
 import { pauseAction } from "@/app/actions/settings";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Link } from "@/components/ui/link";
+import { ActionForm, Link, Submit } from "@/components/ui";
 import type { Pressing } from "@/lib/insight/views";
 import { type Actor, hasRole } from "@/lib/team/auth";
 import { Logo } from "./logo";

@@ -4,7 +4,7 @@ import { LogOut } from "lucide-react";
 import type { ReactNode } from "react";
 import { signOutAction } from "@/app/actions/session";
 import { forgetDrafts } from "@/components/rules/editor/use-draft";
-import { ActionForm, Submit } from "@/components/ui/action-form";
+import { ActionForm, Submit } from "@/components/ui";
 
 export function SignOut(): ReactNode {
   return (

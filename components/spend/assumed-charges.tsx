@@ -1,10 +1,6 @@
 import type { ReactNode } from "react";
 import { correctChargeAction } from "@/app/actions/spend";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
-import { Field, Input } from "@/components/ui/fields";
-import { Card, Section } from "@/components/ui/layout";
+import { ActionForm, Button, Card, Dialog, Field, Input, Section, Submit } from "@/components/ui";
 import { formatUtc, plural } from "@/lib/base/text";
 import { type AssumedCall, formatDollars, type Spend } from "@/lib/team/spend";
 import { DollarsInput } from "./dollars-input";

@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
 import { saveBudgetAction } from "@/app/actions/spend";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input, VERBATIM } from "@/components/ui/fields";
-import { Card } from "@/components/ui/layout";
+import { ActionForm, Card, Field, Input, Submit, VERBATIM } from "@/components/ui";
 import type { Budget } from "@/lib/platform/db";
 import { DollarsInput } from "./dollars-input";
 

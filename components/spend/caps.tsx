@@ -1,8 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { Notice } from "@/components/ui/notice";
+import { Card, Link, Notice } from "@/components/ui";
 import { type CapUse, formatDollars, isNearCap, PACE_DAYS, type Spend } from "@/lib/team/spend";
 
 type Used = Pick<CapUse, "billed" | "estimated">;

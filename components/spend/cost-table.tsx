@@ -1,8 +1,5 @@
 import type { ReactNode } from "react";
-import { Revealed } from "@/components/ui/code";
-import { Figures } from "@/components/ui/figures";
-import { Section } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { Figures, Link, Revealed, Section } from "@/components/ui";
 import { formatNumber } from "@/lib/base/text";
 import { type Amounts, formatDollars, type SpendLine } from "@/lib/team/spend";
 

@@ -2,8 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Bar, BarChart, Tooltip, XAxis, YAxis } from "recharts";
-import { AXIS, TOOLTIP } from "@/components/ui/chart";
-import { Card } from "@/components/ui/layout";
+import { AXIS, Card, TOOLTIP } from "@/components/ui";
 import { type Day, formatDollars, type Tier, TIER_NAMES, TIERS } from "@/lib/team/spend";
 
 const TITLES = { billed: "Billed", estimated: "Estimated" };

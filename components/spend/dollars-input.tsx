@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Input } from "@/components/ui/fields";
+import { Input } from "@/components/ui";
 import { exactDollars } from "@/lib/team/spend";
 
 export function DollarsInput({ name, nanos }: { name: string; nanos?: number }): ReactNode {

@@ -2,10 +2,16 @@
 
 import { type ReactNode, useState } from "react";
 import { savePriceAction } from "@/app/actions/spend";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
-import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
+import {
+  ActionForm,
+  Button,
+  Dialog,
+  Field,
+  Input,
+  Select,
+  Submit,
+  VERBATIM,
+} from "@/components/ui";
 import type { Price } from "@/lib/platform/db";
 import { type ModelName, PROVIDER_NAMES } from "@/lib/team/spend";
 import { DollarsInput } from "./dollars-input";

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { removePriceAction } from "@/app/actions/spend";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Card } from "@/components/ui/layout";
+import { ActionForm, Card, Submit } from "@/components/ui";
 import { type DatedPrice, describePrice, nameMonth, PROVIDER_NAMES } from "@/lib/team/spend";
 import { PriceDialog } from "./price-dialog";
 

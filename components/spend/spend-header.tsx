@@ -1,8 +1,6 @@
 import { ChevronLeft, ChevronRight, Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { buttonStyle } from "@/components/ui/button";
-import { PageHeader } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { buttonStyle, Link, PageHeader } from "@/components/ui";
 import { addMonths, nameMonth, type Spend } from "@/lib/team/spend";
 
 export function SpendHeader({ spend }: { spend: Spend }): ReactNode {

@@ -1,7 +1,5 @@
 import type { ReactNode } from "react";
-import { Figures } from "@/components/ui/figures";
-import { Card, Section } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { Card, Figures, Link, Section } from "@/components/ui";
 import { formatDuration, formatNumber, plural } from "@/lib/base/text";
 import {
   describePrice,

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { chooseLocalModelAction } from "@/app/actions/tiers";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Select } from "@/components/ui/fields";
+import { ActionForm, Field, Select, Submit } from "@/components/ui";
 import { WithTryButton } from "./try-button";
 
 const WORDS = {

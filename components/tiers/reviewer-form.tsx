@@ -2,9 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { saveReviewerAction } from "@/app/actions/tiers";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input, Select, VERBATIM } from "@/components/ui/fields";
-import { Link } from "@/components/ui/link";
+import { ActionForm, Field, Input, Link, Select, Submit, VERBATIM } from "@/components/ui";
 import type { Reviewer } from "@/lib/team/settings";
 import { WithTryButton } from "./try-button";
 

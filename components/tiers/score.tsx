@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { Notice } from "@/components/ui/notice";
-import { RelativeTime } from "@/components/ui/time";
+import { Notice, RelativeTime } from "@/components/ui";
 import { PASS_MARK, QUESTIONS } from "@/lib/agents/advisers";
 import type { TiersView } from "@/lib/agents/tiers";
 

@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
 import { saveTriggersAction } from "@/app/actions/tiers";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input, Select } from "@/components/ui/fields";
-import { Card } from "@/components/ui/layout";
+import { ActionForm, Card, Field, Input, Select, Submit } from "@/components/ui";
 import type { Triggers } from "@/lib/team/settings";
 
 const FIELDS: Record<keyof Triggers, { label: string; hint?: string }> = {

@@ -2,8 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { tryTierAction } from "@/app/actions/tiers";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Card } from "@/components/ui/layout";
+import { ActionForm, Card, Submit } from "@/components/ui";
 
 const NAMES = { planner: "Plan", verify: "Verify", review: "Review" };
 

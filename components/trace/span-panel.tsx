@@ -2,9 +2,7 @@
 
 import { usePathname, useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { TextBlock } from "@/components/ui/code";
-import { Dialog } from "@/components/ui/dialog";
-import { RelativeTime } from "@/components/ui/time";
+import { Dialog, RelativeTime, TextBlock } from "@/components/ui";
 import { formatDuration } from "@/lib/base/text";
 import type { Span } from "@/lib/insight/views";
 

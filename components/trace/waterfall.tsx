@@ -1,9 +1,6 @@
 import clsx from "clsx";
 import type { CSSProperties, ReactNode } from "react";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { Elapsed } from "@/components/ui/time";
-import { TEXT } from "@/components/ui/tone";
+import { Card, Elapsed, Link, TEXT } from "@/components/ui";
 import { formatDuration } from "@/lib/base/text";
 import type { Span } from "@/lib/insight/views";
 import { type Extent, layOut } from "./geometry";

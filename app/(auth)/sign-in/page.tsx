@@ -2,9 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { signInAction } from "@/app/actions/session";
 import { DestinationField } from "@/components/people/destination-field";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input } from "@/components/ui/fields";
-import { PageHeader } from "@/components/ui/layout";
+import { ActionForm, Field, Input, PageHeader, Submit } from "@/components/ui";
 import { getContext } from "@/lib/platform/context";
 import { hasAnyUser } from "@/lib/team/auth";
 

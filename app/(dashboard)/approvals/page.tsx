@@ -6,9 +6,7 @@ import { Arrivals } from "@/components/approvals/arrivals";
 import { RecentDecisions } from "@/components/approvals/recent-decisions";
 import { Triage } from "@/components/approvals/triage";
 import { StepCard } from "@/components/runs/step-card";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Card, PageHeader, Section } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { Card, EmptyState, Link, PageHeader, Section } from "@/components/ui";
 import { listRecent, listWaiting, type StepInRun } from "@/lib/insight/views";
 import { hasRole } from "@/lib/team/auth";
 

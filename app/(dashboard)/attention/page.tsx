@@ -16,9 +16,7 @@ import {
 import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { OwnProbes } from "@/components/attention/own-probes";
 import { AttentionSettingsForm } from "@/components/attention/settings-form";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Card, Section } from "@/components/ui/layout";
-import { Notice } from "@/components/ui/notice";
+import { Card, EmptyState, Notice, Section } from "@/components/ui";
 import { maskRules, type SourceFile } from "@/lib/engine/rules";
 import {
   listChoices,

@@ -6,10 +6,7 @@ import { AuditFilters } from "@/components/audit/audit-filters";
 import { AuditList } from "@/components/audit/audit-list";
 import { ChainHead } from "@/components/audit/chain-head";
 import { SettingsHeader } from "@/components/settings/settings-header";
-import { buttonStyle } from "@/components/ui/button";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Card, Section } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { buttonStyle, Card, EmptyState, Link, Section } from "@/components/ui";
 import { type AuditFilter, auditFilter, type AuditPage, listAudit } from "@/lib/team/audit";
 import { hasRole } from "@/lib/team/auth";
 

@@ -3,8 +3,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { Checker } from "@/components/check/checker";
-import { EmptyState } from "@/components/ui/empty-state";
-import { PageHeader } from "@/components/ui/layout";
+import { EmptyState, PageHeader } from "@/components/ui";
 import { listHosts } from "@/lib/platform/db";
 import { hasRole } from "@/lib/team/auth";
 

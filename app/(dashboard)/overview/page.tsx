@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { EmergencyList } from "@/components/overview/emergency-list";
 import { Cost, OnFire, Stopped, Waiting } from "@/components/overview/panels";
-import { PageHeader } from "@/components/ui/layout";
+import { PageHeader } from "@/components/ui";
 import { viewOverview } from "@/lib/insight/views";
 import { hasRole } from "@/lib/team/auth";
 import { messageOfEmergency, REMINDER_MINUTES } from "@/lib/team/notifications";

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { LimitsForm } from "@/components/settings/limits-form";
 import { SettingsHeader } from "@/components/settings/settings-header";
-import { Section } from "@/components/ui/layout";
+import { Section } from "@/components/ui";
 import { hasRole } from "@/lib/team/auth";
 import { readLimits } from "@/lib/team/settings";
 

@@ -8,9 +8,7 @@ import { CostTable } from "@/components/spend/cost-table";
 import { DailyCharts } from "@/components/spend/daily-charts";
 import { SpendHeader } from "@/components/spend/spend-header";
 import { LatencyTable, SettledTable, TopTierCard } from "@/components/spend/tier-figures";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Card, Section } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { Card, EmptyState, Link, Section } from "@/components/ui";
 import { hasRole } from "@/lib/team/auth";
 import { nameMonth, type Spend, viewSpend } from "@/lib/team/spend";
 

@@ -5,11 +5,15 @@ import clsx from "clsx";
 import { LoaderCircle } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { askModelAction, reviewDraftAction, saveDraftAction } from "@/app/actions/rules";
-import { ActionForm, type ActionResult, Submit } from "@/components/ui/action-form";
-import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
-import { Notice } from "@/components/ui/notice";
-import { useSettled } from "@/components/ui/use-settled";
+import {
+  ActionForm,
+  type ActionResult,
+  Button,
+  Dialog,
+  Notice,
+  Submit,
+  useSettled,
+} from "@/components/ui";
 import { plural } from "@/lib/base/text";
 import type { Offer, OpenFile, Saved } from "@/lib/policy/rulebook";
 import { Diff } from "../diff";

@@ -1,9 +1,5 @@
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
-import { Revealed } from "@/components/ui/code";
-import { Disclosure } from "@/components/ui/disclosure";
-import { Card } from "@/components/ui/layout";
-import { Notice } from "@/components/ui/notice";
+import { Button, Card, Disclosure, Notice, Revealed } from "@/components/ui";
 import { formatNumber } from "@/lib/base/text";
 import type { Offer, Review } from "@/lib/policy/rulebook";
 import { Remark } from "../remark";

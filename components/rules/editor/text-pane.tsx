@@ -1,7 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { VERBATIM } from "@/components/ui/fields";
-import { TINT, type Tone } from "@/components/ui/tone";
+import { TINT, type Tone, VERBATIM } from "@/components/ui";
 
 interface TextPaneProps {
   text: string;

@@ -1,8 +1,5 @@
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import { Revealed } from "@/components/ui/code";
-import { Card, Section } from "@/components/ui/layout";
-import type { Tone } from "@/components/ui/tone";
+import { Badge, Card, Revealed, Section, type Tone } from "@/components/ui";
 import { describeConstraint, type Difference } from "@/lib/engine/rules";
 
 interface DifferencesProps {

@@ -1,10 +1,7 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { VERDICT_LOOKS } from "@/components/runs/looks";
-import { Badge } from "@/components/ui/badge";
-import { Command, Revealed } from "@/components/ui/code";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { Badge, Card, Command, Link, Revealed } from "@/components/ui";
 import { plural } from "@/lib/base/text";
 import type { Replay } from "@/lib/policy/assessment";
 

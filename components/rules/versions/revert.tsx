@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { revertAction } from "@/app/actions/rules";
-import { ActionForm, Submit } from "@/components/ui/action-form";
+import { ActionForm, Submit } from "@/components/ui";
 import type { VersionView } from "@/lib/policy/rulebook";
 import { Differences } from "./differences";
 

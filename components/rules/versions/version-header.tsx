@@ -1,9 +1,6 @@
 import type { ReactNode } from "react";
 import { acceptVersionAction, rejectVersionAction } from "@/app/actions/rules";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Badge } from "@/components/ui/badge";
-import { PageHeader } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { ActionForm, Badge, Link, PageHeader, Submit } from "@/components/ui";
 import type { VersionView } from "@/lib/policy/rulebook";
 import { ruleHref } from "../links";
 import { VERSION_LOOKS } from "../looks";

@@ -1,8 +1,5 @@
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { RelativeTime } from "@/components/ui/time";
+import { Badge, Card, Link, RelativeTime } from "@/components/ui";
 import { plural } from "@/lib/base/text";
 import type { VersionRow } from "@/lib/policy/rulebook";
 import { versionHref } from "../links";

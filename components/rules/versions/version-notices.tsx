@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { Revealed } from "@/components/ui/code";
-import { Notice } from "@/components/ui/notice";
+import { Notice, Revealed } from "@/components/ui";
 import type { VersionView } from "@/lib/policy/rulebook";
 
 /** What a reader must know before trusting the lists on a version's page. */

@@ -1,10 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { redeemLinkAction } from "@/app/actions/session";
-import { ActionForm, Submit } from "@/components/ui/action-form";
-import { Field, Input } from "@/components/ui/fields";
-import { PageHeader } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { ActionForm, Field, Input, Link, PageHeader, Submit } from "@/components/ui";
 import { getContext } from "@/lib/platform/context";
 import { findLink, PASSWORD_LENGTH } from "@/lib/team/auth";
 

@@ -7,8 +7,7 @@ import { ComparisonForm } from "@/components/attention/design-forms";
 import { PAGES } from "@/components/attention/links";
 import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { ModelTable } from "@/components/attention/model-table";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Card } from "@/components/ui/layout";
+import { Card, EmptyState } from "@/components/ui";
 import {
   listChoices,
   listModelRows,

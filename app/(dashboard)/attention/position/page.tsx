@@ -8,8 +8,7 @@ import { PAGES } from "@/components/attention/links";
 import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { PositionGrid } from "@/components/attention/position-grid";
 import { ZonesOffer } from "@/components/attention/zones-offer";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Card, Section } from "@/components/ui/layout";
+import { Card, EmptyState, Section } from "@/components/ui";
 import { formatNumber } from "@/lib/base/text";
 import { zonesOf } from "@/lib/engine/rules";
 import {

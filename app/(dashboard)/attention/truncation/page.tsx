@@ -4,11 +4,7 @@ import type { ReactNode } from "react";
 import { AttentionHeader } from "@/components/attention/attention-header";
 import { PAGES } from "@/components/attention/links";
 import { TruncationLogView } from "@/components/attention/truncation-log";
-import { buttonStyle } from "@/components/ui/button";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
-import { PillLinks } from "@/components/ui/tab-links";
+import { buttonStyle, Card, EmptyState, Link, PillLinks } from "@/components/ui";
 import { RUNS_A_PAGE, viewTruncationLog } from "@/lib/insight/attention";
 import { readChoice, type RulesPageProps } from "../../rules/choice";
 

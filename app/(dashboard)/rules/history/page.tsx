@@ -3,10 +3,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { RulesHeader } from "@/components/rules/rules-header";
 import { VersionList } from "@/components/rules/versions/version-list";
-import { buttonStyle } from "@/components/ui/button";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Card } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { buttonStyle, Card, EmptyState, Link } from "@/components/ui";
 import { listVersions } from "@/lib/policy/rulebook";
 import { readChoice, type RulesPageProps } from "../choice";
 

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { AddHostForm, HostCard } from "@/components/hosts/host-forms";
 import { SettingsHeader } from "@/components/settings/settings-header";
-import { Section } from "@/components/ui/layout";
+import { Section } from "@/components/ui";
 import { listCandidates } from "@/lib/operations/approvals";
 import { listHosts } from "@/lib/platform/db";
 import { hasRole } from "@/lib/team/auth";

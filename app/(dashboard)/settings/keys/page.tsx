@@ -5,8 +5,7 @@ import { requireCaller } from "@/app/_lib/caller";
 import { KeyForm } from "@/components/keys/key-form";
 import { KeyList } from "@/components/keys/key-list";
 import { SettingsHeader } from "@/components/settings/settings-header";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Section } from "@/components/ui/layout";
+import { EmptyState, Section } from "@/components/ui";
 import { hasRole, listKeys } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "API keys" };

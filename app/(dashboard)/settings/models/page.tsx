@@ -7,7 +7,7 @@ import { LocalModelForm } from "@/components/tiers/local-model-form";
 import { ReviewerForm } from "@/components/tiers/reviewer-form";
 import { Score } from "@/components/tiers/score";
 import { TriggersForm } from "@/components/tiers/triggers-form";
-import { Section } from "@/components/ui/layout";
+import { Section } from "@/components/ui";
 import { viewTiers } from "@/lib/agents/tiers";
 import { hasRole } from "@/lib/team/auth";
 

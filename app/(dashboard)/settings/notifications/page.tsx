@@ -6,8 +6,7 @@ import { ChannelForm } from "@/components/notifications/channel-form";
 import { ChannelList } from "@/components/notifications/channel-list";
 import { DeliveryList } from "@/components/notifications/delivery-list";
 import { SettingsHeader } from "@/components/settings/settings-header";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Section } from "@/components/ui/layout";
+import { EmptyState, Section } from "@/components/ui";
 import { hasRole } from "@/lib/team/auth";
 import { listChannels, listDeliveries } from "@/lib/team/notifications";
 

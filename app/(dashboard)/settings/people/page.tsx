@@ -5,8 +5,7 @@ import { requireCaller } from "@/app/_lib/caller";
 import { InviteForm } from "@/components/people/invite-form";
 import { PeopleList } from "@/components/people/people-list";
 import { SettingsHeader } from "@/components/settings/settings-header";
-import { EmptyState } from "@/components/ui/empty-state";
-import { Section } from "@/components/ui/layout";
+import { EmptyState, Section } from "@/components/ui";
 import { hasRole, listPeople } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "People" };

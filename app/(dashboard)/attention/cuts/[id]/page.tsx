@@ -4,10 +4,7 @@ import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { CUT_LOOKS, CutOrigin } from "@/components/agents/cut-list";
 import { PAGES } from "@/components/attention/links";
-import { Badge } from "@/components/ui/badge";
-import { TextBlock } from "@/components/ui/code";
-import { PageHeader, Section } from "@/components/ui/layout";
-import { Link } from "@/components/ui/link";
+import { Badge, Link, PageHeader, Section, TextBlock } from "@/components/ui";
 import { rowId } from "@/lib/base/input";
 import { findCut } from "@/lib/insight/gateway";
 
