@@ -127,7 +127,13 @@ export default defineConfig(
     files: ["{app,components}/**"],
     ignores: ["components/ui/link.tsx"],
     rules: {
-      "no-restricted-imports": ["error", { name: "next/link", message: "Use components/ui/link." }],
+      "no-restricted-imports": [
+        "error",
+        {
+          paths: [{ name: "next/link", message: "Use the Link of components/ui." }],
+          patterns: [{ group: ["@/components/ui/*"], message: "Import it from @/components/ui." }],
+        },
+      ],
     },
   },
   { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },

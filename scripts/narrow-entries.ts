@@ -20,8 +20,10 @@ export const NARROW_ENTRIES: Plugin = {
     bundler.onLoad({ filter: /index\.ts$/ }, ({ path, suffix }) => {
       if (!suffix) return undefined;
       const wanted = suffix.slice(1).split(",");
-      const lines = [...readFileSync(path, "utf8").matchAll(/^export \{([^}]*)\}.*/gm)];
-      const kept = lines.filter((line) => valuesIn(line).some((name) => wanted.includes(name)));
+      const lines = [...readFileSync(path, "utf8").matchAll(/^export (?:\{([^}]*)\}|\*).*/gm)];
+      const kept = lines.filter(
+        (line) => !line[1] || valuesIn(line).some((it) => wanted.includes(it)),
+      );
       return { contents: kept.map(([line]) => line).join("\n"), loader: "ts" };
     });
   },

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Card } from "@/components/ui/layout";
+import { Card } from "./layout";
 
 type Row = [name: ReactNode, ...figures: ReactNode[]];
 

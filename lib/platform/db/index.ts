@@ -1,4 +1,7 @@
 // Rows, transactions, events and blobs, alike in SQLite and PostgreSQL. It opens no database.
+export type * from "./generated/client";
+export { Prisma, PrismaClient } from "./generated/client";
+export * from "./generated/enums";
 export { DELETED_TEXT, findBulk, getAllJson, getJson, putBulk, putJson } from "./blobs";
 export {
   type ChainedFields,
@@ -34,64 +37,6 @@ export {
   recordEvent,
   type Requester,
 } from "./events";
-export {
-  type Alert,
-  type AlertRule,
-  type Analysis,
-  type ApiKey,
-  type Approval,
-  type BudgetMonth,
-  type Channel,
-  type CutPrompt,
-  type Delivery,
-  type Emergency,
-  type Event,
-  type HookCall,
-  type Host,
-  type Incident,
-  type Job,
-  type Link,
-  type LoadSample,
-  type Measurement,
-  type ModelCall,
-  type Opinion,
-  Prisma,
-  PrismaClient,
-  type Probe,
-  type Qualification,
-  type RuleVersion,
-  type Run,
-  type Step,
-  type Undo,
-  type User,
-  type Waiver,
-} from "./generated/client";
-export {
-  ApprovalStatus,
-  ChannelKind,
-  type Charge,
-  CutKind,
-  type DeliveryStatus,
-  type HostKind,
-  HostMode,
-  IncidentOrigin,
-  KeyRole,
-  type MeasurementCause,
-  type MeasurementKind,
-  type MeasurementStatus,
-  type OpinionStatus,
-  type Provider,
-  type Purpose,
-  type Role,
-  RunKind,
-  RunStatus,
-  Severity,
-  StepStatus,
-  type SubjectKind,
-  Verdict,
-  type VersionOrigin,
-  type VersionStatus,
-} from "./generated/enums";
 export { getHost, getHostNamed, listHostNames, listHosts, onMachineOf, OWN_HOSTS } from "./hosts";
 export { getList, putList } from "./lists";
 export type { Announcement, Peers } from "./peers";
