@@ -4,7 +4,7 @@ import { inOnePiece } from "@/lib/base/steps";
 import type { RuleSet, RuleSources } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { recordEvent, type Tx, type VersionOrigin } from "@/lib/platform/db";
+import { recordEvent, type VersionOrigin } from "@/lib/platform/db";
 import type { Actor } from "@/lib/team/auth";
 import { compileChecked } from "./compiled";
 import { textsOf } from "./diff";
@@ -19,7 +19,6 @@ import {
   recordVersion,
   retireCurrent,
   tryToOpen,
-  type VersionHead,
   withdrawPending,
 } from "./stored";
 
@@ -98,19 +97,9 @@ function enter(ctx: Context, fields: NewVersion): Promise<void> {
     if (status === "in_force") await retireCurrent(tx, hostId);
     const version = await recordVersion(tx, ctx.config, fields);
     if (status === "pending") await notifyOfVersion(tx, version);
-    if (version.number === 1) await linkEarlierRuns(tx, version);
     for (const { file, why } of sources.skipped) {
       const data = { hostId, file, why: maskText(why) };
       await recordEvent(tx, { type: "rules.source_skipped", data });
     }
   });
-}
-
-/** Runs from before versions were kept know their rules by digest. */
-async function linkEarlierRuns(tx: Tx, { id, hostId, digest }: VersionHead): Promise<void> {
-  const runs = await tx.run.findMany({
-    where: { hostId, ruleVersion: digest },
-    select: { id: true },
-  });
-  await tx.ruleUse.createMany({ data: runs.map((run) => ({ versionId: id, runId: run.id })) });
 }

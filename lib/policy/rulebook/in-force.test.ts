@@ -5,7 +5,6 @@ import { previewCommand } from "@/lib/policy/assessment";
 import { openBelay } from "@/lib/testing/belay";
 import { openRulebook, stating } from "@/lib/testing/rulebook";
 import { diagnoseRules, listHostsWithVersions } from "./diagnose";
-import { listVersions } from "./history";
 import { rulesInForce } from "./in-force";
 import { ruleNotices } from "./notices";
 import { createRulebook } from "./state";
@@ -116,24 +115,6 @@ test("no command reaches a file that another host's rules import", async () => {
     command: "rm shared.md",
   });
   expect(reasons[0].message).toContain("Would change the rule file");
-});
-
-test("a request from before versions were kept survives, and its run is counted", async () => {
-  const belay = await openRulebook(GOOD);
-  const { ctx, host } = belay;
-  const runId = await belay.command("touch c", host.id);
-  await belay.pendingApproval(runId);
-  await belay.stopWorker();
-  await ctx.db.ruleUse.deleteMany();
-  await ctx.db.ruleVersion.deleteMany();
-  ctx.rulebook = createRulebook();
-  belay.startWorker();
-
-  expect((await listVersions(ctx, host)).versions).toMatchObject([
-    { status: "in_force", runCount: 1 },
-  ]);
-  await belay.approve(runId);
-  expect((await belay.until(runId, "finished", "waiting")).status).toBe("finished");
 });
 
 test("the watch notices an edit by itself, and tells its listeners", async () => {
