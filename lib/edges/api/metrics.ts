@@ -1,7 +1,6 @@
 // Prometheus's text format. Every figure is read from the database, so a restart resets none.
-import { Verdict } from "@/lib/engine/guard";
 import type { Context } from "@/lib/platform/context";
-import { CutKind, RunStatus } from "@/lib/platform/db";
+import { CutKind, RunStatus, Verdict } from "@/lib/platform/db";
 import { pausedBy } from "@/lib/team/settings";
 import { DOLLAR, viewCaps } from "@/lib/team/spend";
 
