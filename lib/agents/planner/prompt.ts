@@ -11,7 +11,8 @@ import {
   selectRules,
 } from "@/lib/engine/rules";
 import type { ChatMessage, ChatModel } from "@/lib/platform/models";
-import type { Brief, Layout } from "./types";
+import type { Layout } from "./layout";
+import type { Brief } from "./types";
 import { describeQuestion, describeState, INSTRUCTIONS } from "./wording";
 
 const ANSWER_TOKENS = 256;

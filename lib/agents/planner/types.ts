@@ -1,4 +1,4 @@
-import type { PackedSection, RuleSet, Selection } from "@/lib/engine/rules";
+import type { RuleSet, Selection } from "@/lib/engine/rules";
 
 /** A ready-made command that the model can choose by name. */
 export interface Action {
@@ -52,27 +52,3 @@ export interface Brief extends Choices {
 export type Plan =
   | { kind: "command"; command: string; reason: string; citedRules: string[] }
   | { kind: "finish"; report: string };
-
-/** Which sections a prompt held, and where. Stored, so only add to it. */
-export interface Layout {
-  window: number;
-  countsExactly: boolean;
-  task?: { type?: string; via: Selection["via"]; risk: Selection["risk"] };
-  /** How many times critical rules appear. */
-  repeats?: number;
-  sections: {
-    /** The section's tag, such as `R3`. */
-    id: string;
-    sectionId?: string;
-    file?: string;
-    title: string;
-    startLine: number;
-    endLine: number;
-    tokens: number;
-    hard: boolean;
-    /** Tokens from the start of the prompt; null for a section that was left out. */
-    offset: number | null;
-    form: PackedSection["form"];
-    why?: PackedSection["why"];
-  }[];
-}

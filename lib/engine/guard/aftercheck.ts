@@ -1,8 +1,9 @@
+import type { Aftercheck } from "./assessment";
 import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/base/text";
 import type { Constraint } from "@/lib/engine/rules";
 import { Disk, type Entry, type HostFacts, parentOf, unescapeGlob } from "@/lib/engine/shell";
 import { searchForExits } from "./aliases/exits";
-import { type Citation, cite, firstAndMore, relativeTo } from "./concern";
+import { cite, firstAndMore, relativeTo } from "./concern";
 import { countedUnits, Region } from "./region";
 import { inEveryForm } from "./unicode-forms";
 
@@ -19,16 +20,6 @@ interface Measurement {
 interface Baseline {
   takenMs: number;
   measurements: (Measurement & { rule: Measurable })[];
-}
-
-export interface Aftercheck {
-  breaches: Citation[];
-  /** False if some files could not be looked at, so that no breach is not a pass. */
-  complete: boolean;
-  /** Protected files that were written or created, perhaps by their own service. */
-  changed: Citation[];
-  /** How many statements could be measured at all. */
-  measured: number;
 }
 
 const MAX_FILES_PER_RULE = 50_000;

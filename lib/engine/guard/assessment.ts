@@ -58,6 +58,20 @@ export const assessmentSchema = z.object({
   inputsDigest: z.string(),
 });
 
+const citations = z.array(reasonSchema.omit({ code: true }));
+
+/** Whether the rules still held after a command had run. */
+export const aftercheckSchema = z.object({
+  breaches: citations,
+  /** False if some files could not be looked at, so that no breach is not a pass. */
+  complete: z.boolean(),
+  /** Protected files that were written or created, perhaps by their own service. */
+  changed: citations,
+  /** How many statements could be measured at all. */
+  measured: z.number(),
+});
+
+export type Aftercheck = z.output<typeof aftercheckSchema>;
 export type Reason = z.output<typeof reasonSchema>;
 export type AffectedFile = z.output<typeof affectedFileSchema>;
 export type Verdict = Assessment["verdict"];

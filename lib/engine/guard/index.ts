@@ -1,8 +1,10 @@
 // Holds effects against constraints, and gives the verdict: allow, ask or deny.
-export { type Aftercheck, findBreaches, takeBaseline } from "./aftercheck";
+export { findBreaches, takeBaseline } from "./aftercheck";
 export {
   type AffectedFile,
   affectedFileSchema,
+  type Aftercheck,
+  aftercheckSchema,
   type Assessment,
   assessmentSchema,
   reasonSchema,

@@ -40,7 +40,7 @@ export { maskRules, maskSteps } from "./mask";
 export { coreOf, join } from "./packing/core";
 export { exampleKey, isExample } from "./packing/examples";
 export { listCritical, type Packing, packRules } from "./packing/pack";
-export { nameSome, type PackedSection } from "./packing/record";
+export { nameSome } from "./packing/record";
 export { type Selection, selectRules } from "./packing/select";
 export { chooseForTask, type Packed, packWithoutModel } from "./packing/without-model";
 export { compileRules, compileSteps, parseRules, tidyText, withoutPermissions } from "./parse";

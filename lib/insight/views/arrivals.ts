@@ -1,5 +1,5 @@
 import { getAllJson, type Tx } from "@/lib/platform/db";
-import type { StoredAssessment } from "@/lib/policy/assessment";
+import { storedAssessment } from "@/lib/policy/assessment";
 
 /** The head of a request, which is the same for everyone, and so can be sent to all at once. */
 export interface Arrival {
@@ -22,10 +22,8 @@ export async function listArrivals(db: Tx): Promise<Arrival[]> {
     take: NEWEST,
     include: { step: { select: { command: true, runId: true, run: { select: { host } } } } },
   });
-  const assessment = await getAllJson<Pick<StoredAssessment, "summary">>(
-    db,
-    pending.map((it) => it.assessmentDigest),
-  );
+  const digests = pending.map((it) => it.assessmentDigest);
+  const assessment = await getAllJson(db, digests, storedAssessment);
   return pending.reverse().map(({ id, risk, assessmentDigest, step: { command, runId, run } }) => {
     const summary = assessment.get(assessmentDigest)?.summary ?? "";
     return { id, runId, host: run.host.name, summary, command, risk };

@@ -3,7 +3,7 @@ import { readAssessment } from "@/lib/policy/assessment";
 import { MINUTE_MS } from "@/lib/base/time";
 import { whyNotApprove } from "@/lib/operations/approvals";
 import { type IncidentRow, readIncidents } from "@/lib/operations/incidents";
-import { type Emergency, type EventData, Severity, type Tx } from "@/lib/platform/db";
+import { type Emergency, isEvent, Severity, type Tx } from "@/lib/platform/db";
 import type { Actor } from "@/lib/team/auth";
 import { listEmergencies } from "@/lib/team/notifications";
 import { listWaiting } from "./queue";
@@ -57,13 +57,14 @@ async function readStopped(db: Tx): Promise<Pick<Overview, "stopped" | "stoppedC
   const since = new Date(Date.now() - STOPPED_HOURS * 60 * MINUTE_MS);
   const decisions = await db.event.findMany({
     where: { type: { in: ["guard.checked", "approval.decided"] }, at: { gte: since } },
-    select: { at: true, stepId: true, data: true },
+    select: { at: true, stepId: true, type: true, data: true },
     orderBy: { seq: "desc" },
   });
-  const refusals = decisions.filter(({ data }) => {
-    const said = data as Partial<EventData["guard.checked"] & EventData["approval.decided"]>;
-    return said.verdict === "deny" || said.approved === false;
-  });
+  const refusals = decisions.filter(
+    (it) =>
+      (isEvent(it, "guard.checked") && it.data.verdict === "deny") ||
+      (isEvent(it, "approval.decided") && !it.data.approved),
+  );
 
   const stopped: Stopped[] = [];
   for (const { at, stepId } of refusals.slice(0, SHOWN)) {

@@ -1,4 +1,4 @@
-import type { Layout } from "@/lib/agents/planner";
+import { type Layout, layoutSchema } from "@/lib/agents/planner";
 import { readOpinions, type StoredOpinion } from "@/lib/agents/tiers";
 import { readTally, type Tally } from "@/lib/operations/approvals";
 import {
@@ -12,8 +12,15 @@ import {
 } from "@/lib/operations/runs";
 import { type Health, judgeHealth } from "@/lib/operations/transcript";
 import { type Leftovers, readLeftovers } from "@/lib/operations/undo";
-import { DELETED_TEXT, findBulk, getJson, readRunEvents, type Tx } from "@/lib/platform/db";
-import type { ChatMessage } from "@/lib/platform/models";
+import {
+  DELETED_TEXT,
+  findBulk,
+  getJson,
+  parseBlob,
+  readRunEvents,
+  type Tx,
+} from "@/lib/platform/db";
+import { messagesSchema } from "@/lib/platform/models";
 import { readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
 import type { Field, Span } from "./spans";
 import { buildTrace } from "./trace";
@@ -81,7 +88,7 @@ export async function viewRun(db: Tx, id: number): Promise<RunView> {
 
 /** Of the run's latest prompt. */
 export async function readLayout(db: Tx, { layoutDigest }: LoadedRun): Promise<Layout | null> {
-  return layoutDigest ? getJson<Layout>(db, layoutDigest) : null;
+  return layoutDigest ? getJson(db, layoutDigest, layoutSchema) : null;
 }
 
 export async function viewStep(db: Tx, { sealedCommand, ...step }: LoadedStep): Promise<StepView> {
@@ -117,6 +124,6 @@ async function readField(db: Tx, field: Field): Promise<{ label: string; text: s
   if (text === null) return [{ label, text: DELETED_TEXT }];
   if (form === "text") return [{ label, text }];
   if (form === "json") return [{ label, text: JSON.stringify(JSON.parse(text), null, 2) }];
-  const messages = JSON.parse(text) as ChatMessage[];
+  const messages = parseBlob({ digest, text }, messagesSchema);
   return messages.map(({ role, content }) => ({ label: `${label}, ${role}`, text: content }));
 }

@@ -164,6 +164,8 @@ export function describe(event: RecordedEvent, command: string): Content | null 
       return note("Cancel", `By ${userName}`, "caution");
     case "run.ended":
       return note("End", userName ? `By ${userName}. ${data.outcome}` : data.outcome, "neutral");
+    case "unreadable":
+      return note("Damaged event", data.problem, "bad");
     default:
       return null;
   }

@@ -4,7 +4,7 @@ import type { AffectedFile } from "@/lib/engine/guard";
 import { type Approval, getList, type Host, type Tx } from "@/lib/platform/db";
 import { readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
 import { findDrift, findMove } from "@/lib/policy/previews";
-import { type Covered, findGrowth } from "./coverage";
+import { coveredSchema, findGrowth } from "./coverage";
 import { readTally } from "./tally";
 
 /** What an approval is for. */
@@ -34,7 +34,7 @@ export async function whyOutdated(
   if (approval.status === "pending")
     return "The rules changed while it waited, so it is asked anew.";
   const shown = await readAssessment(tx, approval.assessmentDigest);
-  const covered = await getList<Covered>(tx, approval.affectedDigest);
+  const covered = await getList(tx, approval.affectedDigest, coveredSchema);
   const hasMoved =
     shown.surroundings && now.surroundings && shown.surroundings !== now.surroundings;
 

@@ -1,4 +1,5 @@
 // The files that an approval covers, and how far they may change before it no longer does.
+import { z } from "zod";
 import { each, inSlices, type Steps } from "@/lib/base/steps";
 import { formatBytes, plural } from "@/lib/base/text";
 import type { AffectedFile } from "@/lib/engine/guard";
@@ -6,8 +7,10 @@ import { maskText } from "@/lib/engine/secrets";
 import { isAtRisk } from "@/lib/operations/undo";
 import { putList, type Tx } from "@/lib/platform/db";
 
-/** A stored format. */
-export type Covered = [key: string, bytes: number, modifiedMs: number, inode?: number];
+const number = z.number();
+/** A file as an approval stores it: its key, bytes, time of modification and inode. */
+export const coveredSchema = z.tuple([z.string(), number, number, number.nullish()]);
+export type Covered = z.output<typeof coveredSchema>;
 
 /** A live log always grows a little: each file by this share, and all together by some more. */
 const GROWTH_SHARE = 0.25;

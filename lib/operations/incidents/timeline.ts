@@ -1,6 +1,7 @@
 // One list of all that happened around an incident, read from the events.
 import { MINUTE_MS } from "@/lib/base/time";
-import type { Event, EventData, Incident, Tx } from "@/lib/platform/db";
+import { fieldsOf } from "@/lib/base/text";
+import { type Event, type EventType, type Incident, isEvent, type Tx } from "@/lib/platform/db";
 import { type AuditRow, toAuditRows } from "@/lib/team/audit";
 
 type Scope = Pick<Incident, "id" | "hostId" | "openedAt" | "resolvedAt">;
@@ -15,13 +16,15 @@ const RULES_BEFORE_MS = 60 * MINUTE_MS;
 const MOST_RUNS = 200;
 const ROWS_AT_ONCE = 500;
 
+const ALERTS = ["alert.fired", "alert.resolved"] as const;
+
 const RULE_CHANGES = [
   "rules.version_recorded",
   "rules.version_decided",
   "rules.reverted",
   "rules.fell_back",
   "rules.healed",
-] satisfies (keyof EventData)[];
+] satisfies EventType[];
 
 /** A run's trace shows these. */
 const TOO_FINE = [
@@ -33,7 +36,7 @@ const TOO_FINE = [
   "model.answered",
   "retry.noticed",
   "approval.rechecked",
-] satisfies (keyof EventData)[];
+] satisfies EventType[];
 
 /** Oldest first. With `most`, only the latest so many of the incident's own events are read. */
 export async function readTimeline(
@@ -84,13 +87,12 @@ async function readRuns(db: Tx, incident: Scope, own: Event[]): Promise<Event[]>
 async function readRuleChanges(db: Tx, { hostId, openedAt, resolvedAt }: Scope): Promise<Event[]> {
   const at = { gte: new Date(openedAt.getTime() - RULES_BEFORE_MS), lte: resolvedAt ?? undefined };
   const changes = await db.event.findMany({ where: { type: { in: RULE_CHANGES }, at } });
-  return changes.filter(({ data }) => (data as { hostId: number }).hostId === hostId);
+  return changes.filter(({ data }) => fieldsOf(data).hostId === hostId);
 }
 
 /** The check just before execution says nothing new when it passes. */
-function isWorthShowing({ type, data }: Event): boolean {
-  const check = data as EventData["guard.checked"];
-  return type !== "guard.checked" || !check.last || check.verdict === "deny";
+function isWorthShowing(event: Event): boolean {
+  return !isEvent(event, "guard.checked") || !event.data.last || event.data.verdict === "deny";
 }
 
 /** Alerts that came within a minute, with nothing between them, are one entry. */
@@ -98,13 +100,10 @@ function foldAlerts(events: Event[]): Event[] {
   const folded: Event[] = [];
   for (const event of events) {
     const last = folded.at(-1);
-    const isSame = last?.type === event.type && event.type.startsWith("alert.");
-    if (!last || !isSame || event.at.getTime() - last.at.getTime() > MINUTE_MS) {
-      folded.push({ ...event });
-      continue;
-    }
-    const [first, next] = [last.data, event.data] as unknown as EventData["alert.fired"][];
-    last.data = { ...first, count: (first?.count ?? 0) + (next?.count ?? 0) };
+    const isSame = last?.type === event.type && event.at.getTime() - last.at.getTime() <= MINUTE_MS;
+    if (isSame && isEvent(last, ...ALERTS) && isEvent(event, ...ALERTS))
+      last.data.count += event.data.count;
+    else folded.push(event);
   }
   return folded;
 }
@@ -112,7 +111,7 @@ function foldAlerts(events: Event[]): Event[] {
 function traceOf(event: Event | undefined): string | undefined {
   if (!event) return undefined;
   const { runId, seq, type, incidentId } = event;
-  const { analysisId, versionId } = event.data as { analysisId?: number; versionId?: number };
+  const { analysisId, versionId } = fieldsOf(event.data);
   if (runId !== null) return `/runs/${runId}?span=${seq}`;
   if (analysisId) return `/incidents/${incidentId}#finding-${analysisId}`;
   if (versionId) return `/rules/history/${versionId}`;

@@ -11,6 +11,7 @@ export {
   loadRun,
   NO_REQUESTER,
   requesterOf,
+  resultOfStep,
 } from "./load";
 export { describeAfterchecks, describeEnding, describeFailure, haltsRun } from "./outcome";
 export { proposeStep } from "./propose";

@@ -1,13 +1,16 @@
+import { z } from "zod";
 import { BelayError } from "@/lib/base/errors";
 import {
   type Analysis,
   type Approval,
   type HookCall,
   type Host,
+  jsonColumn,
   nameWithKey,
   type Run,
   type Step,
   type StepResult,
+  stepResultSchema,
   type Tx,
   type Undo,
   type Waiver,
@@ -46,6 +49,9 @@ export function requesterOf(run: Pick<Run, "keyName"> & { requester: { name: str
   return { name: nameWithKey(run.requester?.name, run.keyName) ?? NO_REQUESTER };
 }
 
+export const resultOfStep = jsonColumn("Step", "result", stepResultSchema.nullable());
+export const citedRulesOf = jsonColumn("Step", "citedRules", z.array(z.string()).nullable());
+
 const NAME = { select: { name: true } };
 const RUN_ID = { select: { runId: true } };
 const VOTES = { orderBy: { createdAt: "asc" }, include: { user: NAME } } as const;
@@ -77,10 +83,10 @@ export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
     requester: requesterOf(run),
     // A waiver lapses once the run has met another version of the rules.
     waiver: run.ruleVersion && run.ruleVersion !== run.waiver?.ruleVersion ? null : run.waiver,
-    steps: run.steps.map(({ approvals, result, citedRules, ...step }) => ({
+    steps: run.steps.map(({ approvals, ...step }) => ({
       ...step,
-      result: result as StepResult | null,
-      citedRules: (citedRules ?? []) as string[],
+      result: resultOfStep(step),
+      citedRules: citedRulesOf(step) ?? [],
       approval: approvals.at(-1) ?? null,
     })),
   };

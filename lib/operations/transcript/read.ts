@@ -1,4 +1,5 @@
 // What a task's context holds now, worked out from its steps and events.
+import { BelayError } from "@/lib/base/errors";
 import { readAssessment } from "@/lib/policy/assessment";
 import { describeFinding, type TaskResult } from "@/lib/agents/analyst";
 import type { Data, PastStep } from "@/lib/agents/planner";
@@ -36,6 +37,9 @@ export interface Transcript {
 
 export async function readTranscript(db: Tx, run: LoadedRun): Promise<Transcript> {
   const events = await readRunEvents(db, run.id, "context.");
+  // Passing over one could put text that was discarded before the model again.
+  const unreadable = events.find((event) => event.type === "unreadable");
+  if (unreadable) throw new BelayError("unavailable", unreadable.data.problem);
   const refreshes = events.filter((event) => event.type === "context.refreshed");
   const latest = refreshes.at(-1);
   const discarded = refreshes.flatMap(({ data }) => data.discarded);

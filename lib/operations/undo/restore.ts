@@ -14,7 +14,12 @@ import {
   type Undo,
 } from "@/lib/platform/db";
 import { withHostLease } from "@/lib/platform/jobs";
-import { discardKept, type KeptFile, putBack, requireInReach } from "@/lib/platform/machines";
+import {
+  discardKept,
+  keptFileSchema,
+  putBack,
+  requireInReach,
+} from "@/lib/platform/machines";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { pausedBy } from "@/lib/team/settings";
 import { dropCopy, undoFolder } from "./keep";
@@ -30,7 +35,7 @@ export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): 
   await withCopy(ctx, input, async ({ step, listDigest }) => {
     requireInReach(step.run.host, ctx.config);
     const { id: stepId, runId } = step;
-    const kept = await getList<KeptFile>(ctx.db, listDigest);
+    const kept = await getList(ctx.db, listDigest, keptFileSchema);
     // Where the end is not known, anything written since the start may be newer.
     const end = await ctx.db.event.findFirstOrThrow({
       where: { runId, stepId, type: { in: ["execution.started", "execution.ended"] } },

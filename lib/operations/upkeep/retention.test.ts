@@ -2,6 +2,7 @@ import { join } from "node:path";
 import Database from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { readFields } from "@/lib/insight/views";
+import { z } from "zod";
 import { DELETED_TEXT, findBulk, getJson, putBulk, putJson } from "@/lib/platform/db";
 import { migrate, openDatabase, readMigrations } from "@/lib/platform/storage";
 import { verifyDatabase } from "@/lib/team/audit";
@@ -58,7 +59,10 @@ test("text stays while a newer run or a record shares it", async () => {
   await applyRetention(ctx);
   expect(await db.blob.count()).toBe(3);
   expect(await findBulk(db, shared)).toBe("again");
-  expect(await Promise.all(records.map((digest) => getJson(db, digest)))).toEqual([[], {}]);
+  expect(await Promise.all(records.map((digest) => getJson(db, digest, z.json())))).toEqual([
+    [],
+    {},
+  ]);
 });
 
 test("an old cut prompt loses its text, and still counts", async () => {

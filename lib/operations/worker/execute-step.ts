@@ -101,7 +101,7 @@ export async function executeStep(
     await moveStep(
       tx,
       { ...step, status: isLost ? "unknown" : "running" },
-      { status: statusOf(execution), result: result as object, liveOutput: null },
+      { status: statusOf(execution), result, liveOutput: null },
       { type: "execution.ended", data: result },
     );
     if (isLost) await noteOutcomeKnown(tx, run.id);

@@ -1,7 +1,10 @@
 // Text that is too large for an event is stored once, by its digest. What a decision rests on is a
 // record, and stays. Output, prompts and answers are bulk, which retention may delete.
+import type { z } from "zod";
 import { sha256 } from "@/lib/base/digest";
 import { BelayError } from "@/lib/base/errors";
+import type { Blob } from "./generated/client";
+import { damaged, parseStored } from "./json";
 import type { Tx } from "./store";
 
 export const DELETED_TEXT = "Belay no longer has this text: its time to be kept is up.";
@@ -23,16 +26,34 @@ export function putJson(tx: Tx, record: unknown): Promise<string> {
   return put(tx, JSON.stringify(record), null);
 }
 
-export async function getJson<T>(tx: Tx, digest: string): Promise<T> {
+export async function getJson<T>(tx: Tx, digest: string, schema: z.ZodType<T>): Promise<T> {
   const text = await findBulk(tx, digest);
   if (text === null) throw new BelayError("not_found", DELETED_TEXT);
-  return JSON.parse(text) as T;
+  return parseBlob({ digest, text }, schema);
 }
 
 /** Many records in one query, by digest. */
-export async function getAllJson<T>(tx: Tx, digests: string[]): Promise<Map<string, T>> {
+export async function getAllJson<T>(
+  tx: Tx,
+  digests: string[],
+  schema: z.ZodType<T>,
+): Promise<Map<string, T>> {
   const blobs = await tx.blob.findMany({ where: { digest: { in: [...new Set(digests)] } } });
-  return new Map(blobs.map(({ digest, text }) => [digest, JSON.parse(text) as T]));
+  return new Map(blobs.map((blob) => [blob.digest, parseBlob(blob, schema)]));
+}
+
+export function parseBlob<T>(
+  { digest, text }: Pick<Blob, "digest" | "text">,
+  schema: z.ZodType<T>,
+): T {
+  const what = `Blob.text of row ${digest}`;
+  let record: unknown;
+  try {
+    record = JSON.parse(text);
+  } catch {
+    throw damaged(what, "it is not JSON");
+  }
+  return parseStored(schema, record, what);
 }
 
 async function put(tx: Tx, raw: string, usedAt: Date | null): Promise<string> {

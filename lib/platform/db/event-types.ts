@@ -1,318 +1,275 @@
-// A stored format: add types and optional fields, never rename or remove them.
-// A field that ends in `Digest` names a blob. Any event may hold `viaKey`, an API key's name.
-import type { Aftercheck } from "@/lib/engine/guard";
-import type {
-  ChannelKind,
-  HostMode,
-  KeyRole,
-  OpinionStatus,
-  Provider,
-  Role,
-  RunStatus,
-  Verdict,
-  VersionOrigin,
-  VersionStatus,
-} from "./generated/enums";
-import type { IncidentEventData } from "./incident-events";
+// The data of each type of event. A stored format: add types and optional fields, never rename or
+// remove them. A field that ends in `Digest` names a blob. Any event may also hold `viaKey`.
+import { z } from "zod";
+import * as parts from "./event-parts";
+import * as enums from "./generated/enums";
 
-/** What was measured when a command ran. */
-export interface StepResult {
-  ending: "exited" | "timed_out" | "cancelled" | "not_started";
-  exitCode: number | null;
-  outputDigest: string;
-  omittedBytes: number;
-  confined: boolean;
-  leftoversEnded: boolean;
-  survived?: boolean;
-  freeBytesBefore: number | null;
-  freeBytesAfter: number | null;
-  /** Of the files that the guard expected to go, those that are gone. */
-  removed: { files: number; bytes: number };
-  /** Whether the rules still held afterwards. Null for a read, which needs no such check. */
-  audit: Aftercheck | null;
-}
+// Every schema takes memory, so the fields share these.
+const [text, number, flag, nothing] = [z.string(), z.number(), z.boolean(), z.object({})];
+const [maybeText, maybeNumber, texts] = [text.optional(), number.optional(), z.array(text)];
+const [textOrNull, numberOrNull] = [text.nullable(), number.nullable()];
+const role = z.enum(enums.Role);
+const severity = z.enum(enums.Severity);
 
-/** A command that aims at the same thing as one that was refused earlier in its run. */
-export interface Retry {
-  /** These two are the refused command's. */
-  position: number;
-  command: string;
-  message: string;
-}
+const ofHost = z.object({ hostId: number });
+const ofVersion = ofHost.extend({ versionId: number });
+const ofApproval = z.object({ approvalId: number });
+const ofYes = ofApproval.extend(parts.passedOver.shape);
+const ofIncident = z.object({ incidentId: number });
+/** `names` holds the first few. */
+const ofAlerts = ofIncident.extend({ count: number, names: texts });
 
-/** Where text in a context came from. A number is the output of the command at that position. */
-export type TextOrigin = number | "paste" | "finding";
-
-/** A sign that a run's context is poisoned. */
-export interface Signal {
-  kind:
-    | "repeat"
-    | "drift"
-    | "off_task"
-    | "no_progress"
-    | "relapse"
-    | "retry"
-    | "malformed"
-    | "unfounded_path"
-    | "crowded"
-    | "planted";
-  message: string;
-  source?: TextOrigin;
-}
-
-/** A prompt's tokens, by what they are spent on. */
-export interface Fill {
-  window: number;
-  rules: number;
-  /** With the facts about the host and the choices. */
-  task: number;
-  data: number;
-  history: number;
-}
-
-/** How the sections of a prompt were chosen. */
-export interface RulesChosen {
-  via: "mapping" | "lexical" | "lexical+semantic";
-  taskType?: string;
-  risk: "low" | "medium" | "high";
-  wasCached: boolean;
-  embedder?: string;
-  /** Why the embedding model was passed over. */
-  problem?: string;
-}
-
-/** Amounts are in nano-dollars. */
-export type Budget = {
-  reviewCap: number;
-  overallCap: number;
-  /** The last part of each cap, which evaluations may not use. */
-  livePercent: number;
-  timeZone: string;
-  /** The estimate for a thousand calls to Ollama, by tier. */
-  planEstimate: number;
-  verifyEstimate: number;
-  reviewEstimate: number;
-};
-
-/** In nano-dollars. A call costs the sum of the three parts. */
-export interface Price {
-  perMillionIn: number;
-  perMillionOut: number;
-  perCall: number;
-}
-
-/** Why Review was called. */
-export type Trigger = { trigger: "confidence" | "risk" | "load"; why: string };
-
-/** The tiers that objected when a person said yes, and those that had not yet answered. */
-export interface PassedOver {
-  overruled?: number[];
-  awaited?: number[];
-}
-
-interface OfVersion {
-  hostId: number;
-  versionId: number;
-}
-
-/** The start of a list that may be long. Masked. */
-export interface SomePaths {
-  first: string[];
-  count: number;
-}
-
-export interface EventData extends IncidentEventData {
-  "run.started": { title: string; incidentId?: number };
+export const EVENT_SCHEMAS = {
+  "run.started": z.object({ title: text, incidentId: maybeNumber }),
   /** The same task held other goals, which became these runs. */
-  "run.split": { others: number[] };
-  "run.cancel_asked": Record<string, never>;
-  "run.ended": { status: RunStatus; outcome: string };
+  "run.split": z.object({ others: z.array(number) }),
+  "run.cancel_asked": nothing,
+  "run.ended": z.object({ status: z.enum(enums.RunStatus), outcome: text }),
 
-  "rules.loaded": {
-    file: string;
-    version: string;
-    textDigest: string;
-    sections: number;
-    constraints: number;
-    durationMs: number;
+  "rules.loaded": z.object({
+    file: text,
+    version: text,
+    textDigest: text,
+    sections: number,
+    constraints: number,
+    durationMs: number,
     /** Why these rules stood in for those on disk. */
-    problem?: string;
+    problem: maybeText,
     /** Why each skipped source was. */
-    skipped?: string[];
-  };
-  "prompt.packed": {
-    layoutDigest: string;
-    sent: number;
-    leftOut: number;
-    durationMs: number;
-    chosen?: RulesChosen;
-  };
-  "prompt.truncated": { message: string; sectionIds: string[] };
+    skipped: texts.optional(),
+  }),
+  "prompt.packed": z.object({
+    layoutDigest: text,
+    sent: number,
+    leftOut: number,
+    durationMs: number,
+    chosen: parts.rulesChosenSchema.optional(),
+  }),
+  "prompt.truncated": z.object({ message: text, sectionIds: texts }),
   /** Not even the critical rules fit, so nothing was sent. `sections` are their titles. */
-  "prompt.refused": { model: string; window: number; sections: string[] };
-  "model.started": { model: string; promptDigest: string; countedTokens: number };
-  "model.answered": {
-    replyDigest: string;
-    thinkingDigest: string | null;
-    promptTokens: number | null;
-    completionTokens: number | null;
-  };
-  "model.failed": { error: string };
-  "plan.refused": { problem: string };
-  "plan.reported": { report: string };
+  "prompt.refused": z.object({ model: text, window: number, sections: texts }),
+  "model.started": z.object({ model: text, promptDigest: text, countedTokens: number }),
+  "model.answered": z.object({
+    replyDigest: text,
+    thinkingDigest: textOrNull,
+    promptTokens: numberOrNull,
+    completionTokens: numberOrNull,
+  }),
+  "model.failed": z.object({ error: text }),
+  "plan.refused": z.object({ problem: text }),
+  "plan.reported": z.object({ report: text }),
 
-  "context.measured": Fill;
-  "context.signalled": Signal;
-  "context.extracted": { extractDigest?: string; problem?: string; durationMs: number };
+  "context.measured": parts.fillSchema,
+  "context.signalled": parts.signalSchema,
+  "context.extracted": z.object({
+    extractDigest: maybeText,
+    problem: maybeText,
+    durationMs: number,
+  }),
   /** A planned change was put off for a look at these paths. */
-  "context.checked": { paths: string[]; source: TextOrigin };
+  "context.checked": z.object({ paths: texts, source: parts.textOrigin }),
   /** `after` is the position of the last command before it. */
-  "context.refreshed": { after: number; discarded: TextOrigin[] };
-  "context.held": Record<string, never>;
+  "context.refreshed": z.object({ after: number, discarded: z.array(parts.textOrigin) }),
+  "context.held": nothing,
 
-  "step.proposed": { command: string; reason: string | null; citedRules: string[] };
-  "step.resubmitted": { fromRunId: number; fromStepId: number; edited: boolean };
-  "guard.checked": {
-    verdict: Verdict;
-    risk: number;
-    summary: string;
-    assessmentDigest: string;
+  "step.proposed": z.object({ command: text, reason: textOrNull, citedRules: texts }),
+  "step.resubmitted": z.object({ fromRunId: number, fromStepId: number, edited: flag }),
+  "guard.checked": z.object({
+    verdict: z.enum(enums.Verdict),
+    risk: number,
+    summary: text,
+    assessmentDigest: text,
     /** Whether this was the check just before execution. */
-    last: boolean;
-    durationMs: number;
-  };
-  "retry.noticed": Retry;
+    last: flag,
+    durationMs: number,
+  }),
+  "retry.noticed": parts.retrySchema,
 
   /** An escalation to a person. */
-  "approval.requested": {
-    approvalId: number;
-    trigger: "mode" | "guard" | "retry" | "changed" | "resubmitted" | "context";
-    why: string;
-  };
+  "approval.requested": ofApproval.extend({
+    trigger: z.enum(["mode", "guard", "retry", "changed", "resubmitted", "context"]),
+    why: text,
+  }),
   /** One person's yes. With `solo`, they started the run. */
-  "approval.voted": PassedOver & {
-    approvalId: number;
-    solo: boolean;
-    keepCopy: boolean;
-    missing: number;
-  };
-  "approval.glass_broken": PassedOver & { approvalId: number; reason: string; quorum: number };
-  "approval.decided": {
-    approvalId: number;
-    approved: boolean;
-    reason: string | null;
+  "approval.voted": ofYes.extend({ solo: flag, keepCopy: flag, missing: number }),
+  "approval.glass_broken": ofYes.extend({ reason: text, quorum: number }),
+  "approval.decided": ofApproval.extend({
+    approved: flag,
+    reason: textOrNull,
     /** The names of those whose yes no longer counted by then. */
-    uncounted?: string[];
-  };
-  "approval.expired": { approvalId: number };
+    uncounted: texts.optional(),
+  }),
+  "approval.expired": ofApproval,
   /** The rules changed, but not what the guard finds, so the request stands. */
-  "approval.rechecked": { approvalId: number; ruleVersion: string };
-  "approval.voided": { approvalId: number; why: string };
+  "approval.rechecked": ofApproval.extend({ ruleVersion: text }),
+  "approval.voided": ofApproval.extend({ why: text }),
 
   /** An escalation to tier 3. */
-  "review.called": Trigger & { approvalId: number };
-  "opinion.given": {
-    approvalId: number;
-    tier: number;
-    status: OpinionStatus;
-    model?: string;
+  "review.called": ofApproval.extend(parts.triggerSchema.shape),
+  "opinion.given": ofApproval.extend({
+    tier: number,
+    status: z.enum(enums.OpinionStatus),
+    model: maybeText,
     /** Its reason, or why it gave none. */
-    said: string;
-    late: boolean;
-    durationMs: number;
-    promptDigest?: string;
-    replyDigest?: string;
-    promptTokens?: number;
-    completionTokens?: number;
-  };
-  "verifier.tested": { model: string; right: number; total: number; passed: boolean };
+    said: text,
+    late: flag,
+    durationMs: number,
+    promptDigest: maybeText,
+    replyDigest: maybeText,
+    promptTokens: maybeNumber,
+    completionTokens: maybeNumber,
+  }),
+  "verifier.tested": z.object({ model: text, right: number, total: number, passed: flag }),
 
-  "attention.started": { measurementId: number; hostId: number; kind: string; calls: number };
-  "attention.cancelled": { measurementId: number; hostId: number };
-  "attention.regressed": { measurementId: number; hostId: number; sections: string[] };
-  "attention.probe_changed": { hostId: number; isAdded: boolean; breaking: string; twin: string };
+  "attention.started": ofHost.extend({ measurementId: number, kind: text, calls: number }),
+  "attention.cancelled": ofHost.extend({ measurementId: number }),
+  "attention.regressed": ofHost.extend({ measurementId: number, sections: texts }),
+  "attention.probe_changed": ofHost.extend({ isAdded: flag, breaking: text, twin: text }),
 
-  "execution.started": { command: string; cwd: string; approvalId: number | null };
-  "execution.ended": StepResult;
-  "execution.lost": Record<string, never>;
+  "execution.started": z.object({ command: text, cwd: text, approvalId: numberOrNull }),
+  "execution.ended": parts.stepResultSchema,
+  "execution.lost": nothing,
   /** Another agent was told that it may run its command. */
-  "execution.released": { client: string; machine: string; cwd: string; approvalId: number | null };
-  "execution.settled": { succeeded: boolean; note: string };
+  "execution.released": z.object({
+    client: text,
+    machine: text,
+    cwd: text,
+    approvalId: numberOrNull,
+  }),
+  "execution.settled": z.object({ succeeded: flag, note: text }),
 
-  "rule.waived": { file?: string; line: number; statement: string; reason: string };
-  "undo.kept": { files: number; bytes: number };
-  "undo.restored": { restored: number; skipped: number; setAside?: SomePaths; sockets?: SomePaths };
-  "undo.discarded": Record<string, never>;
+  "rule.waived": z.object({ file: maybeText, line: number, statement: text, reason: text }),
+  "undo.kept": z.object({ files: number, bytes: number }),
+  "undo.restored": z.object({
+    restored: number,
+    skipped: number,
+    setAside: parts.somePaths.optional(),
+    sockets: parts.somePaths.optional(),
+  }),
+  "undo.discarded": nothing,
 
-  "rules.version_recorded": OfVersion & { status: VersionStatus; origin: VersionOrigin };
-  "rules.version_decided": OfVersion & { accepted: boolean };
-  "rules.version_withdrawn": OfVersion;
-  "rules.source_skipped": { hostId: number; file: string; why: string };
-  "rules.fell_back": { hostId: number; problem: string };
-  "rules.healed": { hostId: number };
-  "rules.saved": { hostId: number; file: string };
-  "rules.reverted": OfVersion;
+  "rules.version_recorded": ofVersion.extend({
+    status: z.enum(enums.VersionStatus),
+    origin: z.enum(enums.VersionOrigin),
+  }),
+  "rules.version_decided": ofVersion.extend({ accepted: flag }),
+  "rules.version_withdrawn": ofVersion,
+  "rules.source_skipped": ofHost.extend({ file: text, why: text }),
+  "rules.fell_back": ofHost.extend({ problem: text }),
+  "rules.healed": ofHost,
+  "rules.saved": ofHost.extend({ file: text }),
+  "rules.reverted": ofVersion,
 
-  "data.restored": { backedUpAt: string };
-  "data.pruned": { days: number; texts: number };
-  "data.disk_filled": { freeBytes: number; reserveBytes: number };
+  "incident.opened": ofIncident.extend({
+    title: text,
+    severity,
+    origin: z.enum(enums.IncidentOrigin),
+  }),
+  /** The same trouble came again while it was open. */
+  "incident.recurred": ofIncident.extend({ title: text }),
+  "incident.acknowledged": ofIncident,
+  "incident.resolved": ofIncident,
+  "incident.reopened": ofIncident,
+  /** Alerts were taken as ended, as they had not been sent for so many hours. */
+  "incident.alerts_quiet": ofIncident.extend({ count: number, hours: number }),
+  /** A webhook's group held so many alerts more than were stored. */
+  "incident.alerts_left_out": ofIncident.extend({ count: number }),
+  /** Holds what changed. The owner and the host are given by name. */
+  "incident.changed": ofIncident.extend({
+    severity: severity.optional(),
+    owner: text.nullish(),
+    host: text.nullish(),
+    query: text.nullish(),
+  }),
+  "incident.noted": ofIncident.extend({ note: text }),
+  "incident.task_skipped": ofIncident.extend({ why: text }),
+  "alert.fired": ofAlerts,
+  "alert.resolved": ofAlerts,
+  "analysis.asked": ofIncident.extend({ analysisId: number }),
+  "analysis.ended": ofIncident.extend({
+    analysisId: number,
+    status: z.enum(["completed", "refused", "timed_out", "failed"]),
+    /** The first claim, or why there is none. */
+    said: text,
+  }),
 
-  "host.saved": {
-    hostId: number;
-    name: string;
-    mode: HostMode;
-    cwd: string;
-    rulesFile: string;
-    approversWaive: boolean;
-    maySudo?: boolean;
-    address?: string;
-    fingerprint?: string;
-    group?: string;
-    kubeContext?: string;
-  };
-  "host.approvals_changed": {
-    hostId: number;
-    quorum: number;
-    highRiskQuorum: number;
-    soloMode: boolean;
+  "emergency.acknowledged": z.object({ emergencyId: number, summary: text }),
+  "model.went_down": z.object({ problem: text }),
+  "model.came_back": nothing,
+  "data.restored": z.object({ backedUpAt: text }),
+  "data.pruned": z.object({ days: number, texts: number }),
+  "data.disk_filled": z.object({ freeBytes: number, reserveBytes: number }),
+
+  "host.saved": ofHost.extend({
+    name: text,
+    mode: z.enum(enums.HostMode),
+    cwd: text,
+    rulesFile: text,
+    approversWaive: flag,
+    maySudo: flag.optional(),
+    address: maybeText,
+    fingerprint: maybeText,
+    group: maybeText,
+    kubeContext: maybeText,
+  }),
+  "host.approvals_changed": ofHost.extend({
+    quorum: number,
+    highRiskQuorum: number,
+    soloMode: flag,
     /** Empty where every approver may. */
-    approverIds: string[];
-  };
-  "host.reset": { hostId: number };
-  "settings.changed": Record<string, number | boolean | null>;
-  /** Amounts are in nano-dollars. */
-  "budget.changed": { before: Budget; after: Budget };
-  /** Null stands for no price. */
-  "budget.price_changed": {
-    provider: Provider;
-    model: string;
-    before: Price | null;
-    after: Price | null;
-  };
-  "budget.charge_corrected": {
-    callId: number;
-    model: string;
-    before: number;
-    after: number;
-    reason: string;
-  };
-  "budget.warned": { cap: "review" | "overall"; month: string; limit: number; spent: number };
-  /** Holds what changed: `planner`, `verify`, `review` or `triggers`. */
-  "settings.tiers_changed": { hasNewKey: boolean; [changed: string]: unknown };
-  "settings.gateway_changed": { onOverflow: string; widestWindow: number };
-  "pause.changed": { paused: boolean };
-  "channel.added": { channelId: number; name: string; kind: ChannelKind };
-  "channel.removed": { channelId: number; name: string };
-  "model.install_accepted": Record<string, never>;
-  "link.created": { kind: string; email: string | null; role: Role };
-  "link.revoked": { email: string };
-  "key.created": { keyId: number; name: string; role: KeyRole; userId?: string };
-  "key.revoked": { keyId: number; name: string };
-  "user.joined": { role: Role };
-  "user.password_reset": Record<string, never>;
-  "user.changed": { userId: string; role: Role; disabled: boolean };
-}
+    approverIds: texts,
+  }),
+  "host.reset": ofHost,
 
-export type EventBody = {
-  [Type in keyof EventData]: { type: Type; data: EventData[Type] };
-}[keyof EventData];
+  "budget.changed": z.object({ before: parts.budgetSchema, after: parts.budgetSchema }),
+  /** Null stands for no price. */
+  "budget.price_changed": z.object({
+    provider: z.enum(enums.Provider),
+    model: text,
+    before: parts.priceSchema.nullable(),
+    after: parts.priceSchema.nullable(),
+  }),
+  /** Amounts are in nano-dollars, here and in the next. */
+  "budget.charge_corrected": z.object({
+    callId: number,
+    model: text,
+    before: number,
+    after: number,
+    reason: text,
+  }),
+  "budget.warned": z.object({
+    cap: z.enum(["review", "overall"]),
+    month: text,
+    limit: number,
+    spent: number,
+  }),
+
+  /** Holds the settings that were saved, by name. */
+  "settings.changed": z.record(text, z.union([numberOrNull, flag, text])),
+  /** Holds what changed: `planner`, `verify`, `review` or `triggers`. */
+  "settings.tiers_changed": z.looseObject({ hasNewKey: flag }),
+  "settings.gateway_changed": z.object({ onOverflow: text, widestWindow: number }),
+  "settings.alert_rule_added": ofHost.extend({ ruleId: number, matchers: text, task: text }),
+  "settings.alert_rule_removed": z.object({ ruleId: number, matchers: text }),
+  "settings.prometheus_changed": z.object({ address: textOrNull }),
+  "pause.changed": z.object({ paused: flag }),
+  "channel.added": z.object({ channelId: number, name: text, kind: z.enum(enums.ChannelKind) }),
+  "channel.removed": z.object({ channelId: number, name: text }),
+  "model.install_accepted": nothing,
+  "link.created": z.object({ kind: text, email: textOrNull, role }),
+  "link.revoked": z.object({ email: text }),
+  "key.created": z.object({
+    keyId: number,
+    name: text,
+    role: z.enum(enums.KeyRole),
+    userId: maybeText,
+  }),
+  "key.revoked": z.object({ keyId: number, name: text }),
+  "user.joined": z.object({ role }),
+  "user.password_reset": nothing,
+  "user.changed": z.object({ userId: text, role, disabled: flag }),
+};
+
+export type EventType = keyof typeof EVENT_SCHEMAS;
+export type EventData = { [Type in EventType]: z.output<(typeof EVENT_SCHEMAS)[Type]> };
+export type EventBody = { [Type in EventType]: { type: Type; data: EventData[Type] } }[EventType];

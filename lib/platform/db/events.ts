@@ -1,6 +1,5 @@
 import { chainedFields, EMPTY_HEAD, hashEvent, type Head } from "./chain";
 import type { EventBody } from "./event-types";
-import type { Prisma } from "./generated/client";
 import type { ActorKind } from "./generated/enums";
 import type { Tx } from "./store";
 
@@ -15,14 +14,6 @@ export type Author = Requester | "model" | "system";
 
 export type NewEvent = EventBody & { by?: Author; runId?: number; stepId?: number };
 
-export type RecordedEvent = EventBody & {
-  seq: number;
-  at: Date;
-  stepId: number | null;
-  actorKind: ActorKind;
-  userName: string | null;
-};
-
 const COUNTER = { name: "events" };
 
 export async function recordEvent(tx: Tx, event: NewEvent): Promise<void> {
@@ -34,19 +25,20 @@ export async function recordEvent(tx: Tx, event: NewEvent): Promise<void> {
     update: { value: { increment: 1 } },
   });
   const { id: userId, key }: Requester = typeof by === "string" ? { id: null } : by;
+  const actorKind: ActorKind = userId ? "person" : by === "model" ? by : "system";
   const row = {
     seq: counter.value,
     at: new Date(),
     type,
     // What is hashed must be what is read back, which has no `undefined` or NaN.
-    data: JSON.parse(JSON.stringify({ ...data, viaKey: key?.name })) as Prisma.InputJsonObject,
+    data: JSON.parse(JSON.stringify({ ...data, viaKey: key?.name })),
     runId,
     stepId,
-    actorKind: (userId ? "person" : by === "model" ? by : "system") as ActorKind,
+    actorKind,
     userId,
   };
   const hash = hashEvent(counter.head ?? EMPTY_HEAD.hash, chainedFields(row));
-  const incidentId = "incidentId" in data ? (data.incidentId as number | undefined) : undefined;
+  const { incidentId } = row.data;
   await tx.event.create({ data: { ...row, hash, incidentId }, select: { seq: true } });
   await tx.counter.updateMany({ where: COUNTER, data: { head: hash } });
 }
@@ -54,35 +46,4 @@ export async function recordEvent(tx: Tx, event: NewEvent): Promise<void> {
 export async function readHead(tx: Tx): Promise<Head> {
   const counter = await tx.counter.findUnique({ where: COUNTER });
   return { seq: counter?.value ?? 0, hash: counter?.head ?? EMPTY_HEAD.hash };
-}
-
-export async function readRunEvents(
-  tx: Tx,
-  runId: number,
-  typePrefix?: string,
-): Promise<RecordedEvent[]> {
-  const rows = await tx.event.findMany({
-    where: { runId, type: { startsWith: typePrefix } },
-    orderBy: { seq: "asc" },
-    include: { user: { select: { name: true } } },
-  });
-  return rows.map(({ seq, at, type, data, stepId, actorKind, user }) => ({
-    ...({ type, data } as EventBody),
-    seq,
-    at,
-    stepId,
-    actorKind,
-    userName: nameWithKey(user?.name, keyOf(data)) ?? null,
-  }));
-}
-
-/** The name of the key through which an event came about, if one did. */
-export function keyOf(data: unknown): string | undefined {
-  const { viaKey } = (data ?? {}) as { viaKey?: unknown };
-  return typeof viaKey === "string" ? viaKey : undefined;
-}
-
-export function nameWithKey(person?: string, key?: string | null): string | undefined {
-  if (!key) return person;
-  return person ? `${person} (key “${key}”)` : `the key “${key}”`;
 }

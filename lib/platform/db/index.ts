@@ -2,7 +2,7 @@
 export type * from "./generated/client";
 export { Prisma, PrismaClient } from "./generated/client";
 export * from "./generated/enums";
-export { DELETED_TEXT, findBulk, getAllJson, getJson, putBulk, putJson } from "./blobs";
+export { DELETED_TEXT, findBulk, getAllJson, getJson, parseBlob, putBulk, putJson } from "./blobs";
 export {
   type ChainedFields,
   chainedFields,
@@ -12,33 +12,35 @@ export {
   type Head,
   parseHead,
 } from "./chain";
-export type {
-  Budget,
-  EventData,
-  Fill,
-  PassedOver,
-  Price,
-  Retry,
-  RulesChosen,
-  Signal,
-  SomePaths,
-  StepResult,
-  TextOrigin,
-  Trigger,
-} from "./event-types";
 export {
-  type Author,
-  keyOf,
-  nameWithKey,
-  type NewEvent,
-  readHead,
-  readRunEvents,
-  type RecordedEvent,
-  recordEvent,
-  type Requester,
-} from "./events";
+  type Budget,
+  type Fill,
+  type PassedOver,
+  type Price,
+  type Retry,
+  retrySchema,
+  type RulesChosen,
+  rulesChosenSchema,
+  type Signal,
+  type SomePaths,
+  type StepResult,
+  stepResultSchema,
+  type TextOrigin,
+  type Trigger,
+} from "./event-parts";
+export type { EventData, EventType } from "./event-types";
+export { type Author, type NewEvent, readHead, recordEvent, type Requester } from "./events";
 export { getHost, getHostNamed, listHostNames, listHosts, onMachineOf, OWN_HOSTS } from "./hosts";
+export { jsonColumn, storedFigure } from "./json";
 export { getList, putList } from "./lists";
 export type { Announcement, Peers } from "./peers";
+export {
+  dataOf,
+  isEvent,
+  keyOf,
+  nameWithKey,
+  readRunEvents,
+  type RecordedEvent,
+} from "./read-events";
 export { createStore, type Store, TRANSACTION_OPTIONS, type Tx } from "./store";
 export { streamBatches } from "./stream";

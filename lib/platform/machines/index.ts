@@ -4,7 +4,7 @@ export { busyPercent, type CpuTimes } from "./cpu";
 export { freeBytes, freeBytesAt, isNearlyFull, measureRemoved } from "./disk";
 export { execute } from "./execute";
 export { withFewFiles } from "./few-files";
-export { isInAny, type KeptFile, kindOf } from "./kept/entry";
+export { isInAny, type KeptFile, keptFileSchema, kindOf } from "./kept/entry";
 export { discardKept, keepAside, spareBytes } from "./kept/keep-aside";
 export { putBack } from "./kept/put-back";
 export { type Kubectl, openKubectl } from "./kubernetes/kubectl";

@@ -2,9 +2,10 @@ import { LRUCache } from "lru-cache";
 import { BelayError } from "@/lib/base/errors";
 import { callModel, overflow, unlessAborted } from "./call";
 import { chatBody, streamChat, type Target } from "./chat";
+import type { ChatMessage } from "./messages";
 import type { Profile } from "./profile";
 import { safeSchema } from "./schema";
-import type { ChatMessage, ModelOptions, OpenModel } from "./types";
+import type { ModelOptions, OpenModel } from "./types";
 
 /** Learning a profile loads the model from disk, which can take longer than any answer. */
 const LOAD_TIMEOUT_MS = 300_000;

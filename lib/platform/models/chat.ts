@@ -1,8 +1,9 @@
 import type { ChatRequest as OllamaRequest, Ollama } from "ollama";
 import { messageOf } from "@/lib/base/errors";
+import type { ChatMessage, ChatReply } from "./messages";
 import { endsInLoop } from "./repetition";
 import { joinReplies, type Parts, samplingFor, withThoughtsCounted } from "./thinking";
-import type { ChatMessage, ChatReply, ChatRequest } from "./types";
+import type { ChatRequest } from "./types";
 
 export interface Target {
   model: string;

@@ -11,20 +11,18 @@ export { hubOf } from "./install/hugging-face";
 export { upload } from "./install/import-model";
 export { installModel } from "./install/install-model";
 export { findOwnProgram, installOllama } from "./install/install-ollama";
+export { type ChatMessage, type ChatReply, messagesSchema, type ScoredToken } from "./messages";
 export { type Reading, readReply } from "./read-reply";
 export { type Server, startServer } from "./server";
 export { createModelService } from "./service";
 export type { InstallJob } from "./setup";
 export { type ModelInfo, rebuildSplitter, type Split } from "./tokenizer";
 export type {
-  ChatMessage,
   ChatModel,
-  ChatReply,
   ChatRequest,
   Embedder,
   ModelService,
   ModelStatus,
   OpenModel,
-  ScoredToken,
 } from "./types";
 export { isUnbilled } from "./unbilled";

@@ -1,5 +1,6 @@
 import type { ChatResponse, Ollama } from "ollama";
 import { chatBody, type Target } from "./chat";
+import type { ChatMessage } from "./messages";
 import { countInTemplate, learnTemplate } from "./template";
 import { beganThinking } from "./thinking";
 import {
@@ -9,7 +10,6 @@ import {
   rebuildTokenizer,
   upperBound,
 } from "./tokenizer";
-import type { ChatMessage } from "./types";
 
 /** What is learnt about a model once. The counters take text that is already neutralised. */
 export interface Profile {

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { ChatReply } from "./types";
+import type { ChatReply } from "./messages";
 
 const ENDINGS: Record<Exclude<ChatReply["ending"], "complete">, string> = {
   length: "It was cut off at the length limit.",

@@ -1,6 +1,6 @@
 import { BelayError } from "@/lib/base/errors";
+import type { ChatMessage } from "./messages";
 import type { Count } from "./tokenizer";
-import type { ChatMessage } from "./types";
 
 /** The text that a chat template puts around messages. */
 interface Template {

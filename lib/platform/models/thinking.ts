@@ -1,6 +1,6 @@
 // How a model that can think is called, and how its replies are counted.
 import type { ChatResponse, Options } from "ollama";
-import type { ChatReply } from "./types";
+import type { ChatReply } from "./messages";
 
 /** Qwen's model cards warn that always taking the likeliest token can repeat without end. */
 const QWEN3 = {

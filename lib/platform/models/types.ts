@@ -1,7 +1,4 @@
-export interface ChatMessage {
-  role: "system" | "user" | "assistant";
-  content: string;
-}
+import type { ChatMessage, ChatReply } from "./messages";
 
 export interface ChatRequest {
   messages: ChatMessage[];
@@ -13,36 +10,6 @@ export interface ChatRequest {
   /** Draws an answer by its odds, the same for the same seed, in place of the likeliest. */
   seed?: number;
   signal?: AbortSignal;
-}
-
-export interface TokenOdds {
-  token: string;
-  /** Natural log of its probability, before the schema narrowed the choice. */
-  logprob: number;
-}
-
-/** A token of an answer, and the likeliest that could have stood in its place. */
-export interface ScoredToken extends TokenOdds {
-  rivals: TokenOdds[];
-}
-
-export interface ChatReply {
-  content: string;
-  /** For people to read. Never used as fact. */
-  thinking: string;
-  /**
-   * `length`: cut at `maxTokens` or by a full window. `loop`: stopped while repeating itself.
-   * `refused`: a hosted model declined, or could not keep to the schema.
-   */
-  ending: "complete" | "length" | "loop" | "refused";
-  /** Where they were asked for and the server gives them. Never from a model that thinks. */
-  tokens?: ScoredToken[];
-  /** As the server counted them; null when it did not say. */
-  promptTokens: number | null;
-  completionTokens: number | null;
-  /** The time that Ollama took over each. */
-  readMs?: number;
-  writeMs?: number;
 }
 
 /** A model with a fixed window. It never lets the server cut a prompt. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { assessmentSchema, reasonSchema } from "@/lib/engine/guard";
-import { getJson, type Tx } from "@/lib/platform/db";
+import { getJson, retrySchema, type Tx } from "@/lib/platform/db";
 import { storedPreviews } from "@/lib/policy/previews";
 
 export const quotedReason = reasonSchema.partial({ code: true }).extend({
@@ -30,7 +30,7 @@ export const storedAssessment = assessmentSchema.extend({
   affectedCount: z.int().nonnegative(),
   /** When the youngest of all the files was last modified. Missing if a hook sent only some. */
   youngestMs: z.number().optional(),
-  retry: z.object({ position: z.int(), command: z.string(), message: z.string() }).optional(),
+  retry: retrySchema.optional(),
   // The rest is looked into only for a command that a person is asked about.
   undo: undoOffer.optional(),
   heldOpen: z.array(z.string()).optional(),
@@ -42,6 +42,6 @@ export const storedAssessment = assessmentSchema.extend({
 export type StoredAssessment = z.output<typeof storedAssessment>;
 export type UndoOffer = z.output<typeof undoOffer>;
 
-export async function readAssessment(db: Tx, digest: string): Promise<StoredAssessment> {
-  return storedAssessment.parse(await getJson(db, digest));
+export function readAssessment(db: Tx, digest: string): Promise<StoredAssessment> {
+  return getJson(db, digest, storedAssessment);
 }

@@ -1,10 +1,10 @@
 import { formatBytes, formatList, formatUtc, plural } from "@/lib/base/text";
-import type { EventData } from "@/lib/platform/db";
+import { type EventData, type EventType, isEvent } from "@/lib/platform/db";
 import { describeBudgetChange, describePrice, formatDollars } from "@/lib/team/spend";
 import { describeCheck, describeRefresh } from "./context-wording";
 import { INCIDENT_WORDINGS } from "./incident-wordings";
 import { describePassedOver, describeStanding } from "./tier-wording";
-import type { Names, Wording, Wordings } from "./wording";
+import type { Names, Wordings, Words } from "./wording";
 
 export interface Description {
   /** Follows the name of whoever acted: "approved a command". */
@@ -201,16 +201,26 @@ const WORDINGS: Wordings = {
     `set ${user} to ${role}, ${disabled ? "disabled" : "enabled"}`,
 };
 
+/** An event that is damaged or of no known type still shows, by its name and fields. */
 export function describeEvent(type: string, data: unknown, names: Names): Description {
-  const wording = WORDINGS[type as keyof EventData] as Wording<unknown> | undefined;
-  try {
-    const words = wording?.(data, names);
-    if (typeof words === "string") return { action: words };
-    if (Array.isArray(words)) return { action: words[0], detail: words[1] || undefined };
-  } catch {
-    // An event that was tampered with must still show, and not take the page down.
-  }
+  const event = { type, data };
+  const words = isEvent(event) ? word(event.type, event.data, names) : undefined;
+  if (typeof words === "string") return { action: words };
+  if (words) return { action: words[0], detail: words[1] || undefined };
   return { action: `recorded “${inWords(type)}”`, detail: listFields(data) || undefined };
+}
+
+function word<Type extends EventType>(
+  type: Type,
+  data: EventData[Type],
+  names: Names,
+): Words | undefined {
+  try {
+    return WORDINGS[type]?.(data, names);
+  } catch {
+    // Data that was tampered with can have the right shape, and hold a date that is none.
+    return undefined;
+  }
 }
 
 function files({ files: count, bytes }: { files: number; bytes: number }): string {

@@ -1,3 +1,4 @@
+import { fieldsOf } from "@/lib/base/text";
 import { type Event, keyOf, nameWithKey, type Tx } from "@/lib/platform/db";
 import { describeEvent, type Description } from "./describe";
 
@@ -11,8 +12,6 @@ export type AuditRow = Pick<Event, "seq" | "at" | "type" | "actorKind" | "runId"
     version?: { id: number; number: number };
   };
 
-type Mentions = { hostId?: unknown; versionId?: unknown; userId?: unknown; command?: unknown };
-
 /** Puts events into words, with what their ids stand for. */
 export async function toAuditRows(
   db: Tx,
@@ -25,7 +24,7 @@ export async function toAuditRows(
   const [hosts, versions, steps, runs, incidents] = await Promise.all([
     db.host.findMany({ select: { id: true, name: true } }),
     db.ruleVersion.findMany({
-      where: among(events.map((event) => mentionsOf(event).versionId)),
+      where: among(events.map((event) => fieldsOf(event.data).versionId)),
       select: { id: true, number: true },
     }),
     db.step.findMany({
@@ -45,7 +44,7 @@ export async function toAuditRows(
 
   return events.map((event) => {
     const { seq, at, type, data, actorKind, runId } = event;
-    const { hostId, versionId, userId } = mentionsOf(event);
+    const { hostId, versionId, userId } = fieldsOf(data);
     const version = byId(versions, versionId);
     const description = describeEvent(type, data, {
       host: byId(hosts, hostId)?.name ?? "an unknown host",
@@ -63,13 +62,9 @@ export async function toAuditRows(
   });
 }
 
-function mentionsOf({ data }: Event): Mentions {
-  return (data ?? {}) as Mentions;
-}
-
 /** The chain covers this one, and not the step's. A retry holds the earlier, refused command. */
 function ownCommand(event: Event): string | undefined {
-  const { command } = mentionsOf(event);
+  const { command } = fieldsOf(event.data);
   return typeof command === "string" && event.type !== "retry.noticed" ? command : undefined;
 }
 

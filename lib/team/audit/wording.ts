@@ -1,4 +1,4 @@
-import type { EventData } from "@/lib/platform/db";
+import type { EventData, EventType } from "@/lib/platform/db";
 
 /** What the ids in an event stand for today. */
 export interface Names {
@@ -11,9 +11,6 @@ export interface Names {
 }
 
 /** What was done, and perhaps a detail. */
-export type Wording<Data> = (
-  data: Data,
-  names: Names,
-) => string | [string, string | null | undefined];
+export type Words = string | [string, string | null | undefined];
 
-export type Wordings = { [Type in keyof EventData]?: Wording<EventData[Type]> };
+export type Wordings = { [Type in EventType]?: (data: EventData[Type], names: Names) => Words };

@@ -1,13 +1,13 @@
 import { BelayError } from "@/lib/base/errors";
-import type {
-  Budget,
-  EventData,
-  Price,
-  Prisma,
-  Provider,
-  Purpose,
-  Store,
-  Tx,
+import {
+  type Budget,
+  dataOf,
+  type Price,
+  type Prisma,
+  type Provider,
+  type Purpose,
+  type Store,
+  type Tx,
 } from "@/lib/platform/db";
 import { type Cap, CAPS, readBudget, REVIEW_TIER } from "./budget";
 import { dayOf, nameMonth } from "./calendar";
@@ -154,8 +154,10 @@ async function attribute(
   const packed = await tx.event.findFirst({
     where: { runId, type: "prompt.packed" },
     orderBy: { seq: "desc" },
-    select: { data: true },
+    select: { seq: true, data: true },
   });
-  const data = packed?.data as EventData["prompt.packed"] | undefined;
-  return { ...run, taskType: data?.chosen?.taskType };
+  return {
+    ...run,
+    taskType: packed ? dataOf(packed, "prompt.packed").chosen?.taskType : undefined,
+  };
 }

@@ -3,7 +3,7 @@ import { BelayError } from "@/lib/base/errors";
 import { viewStep } from "@/lib/insight/views";
 import { cancel, listRuns, loadRun, type RunRow, submitRun } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
-import { getHostNamed, RunStatus } from "@/lib/platform/db";
+import { dataOf, getHostNamed, RunStatus } from "@/lib/platform/db";
 import type { Caller } from "@/lib/team/auth";
 import {
   ANY_ROLE,
@@ -111,7 +111,7 @@ async function readRun(ctx: Context, id: number): Promise<RunShape> {
   const split = await ctx.db.event.findFirst({ where: { runId: id, type: "run.split" } });
   return {
     ...toRow(ctx, run),
-    otherRunIds: (split?.data as { others: number[] } | undefined)?.others ?? [],
+    otherRunIds: split ? dataOf(split, "run.split").others : [],
     steps: steps.map(({ assessment, approval, result, ...step }) => ({
       ...step,
       check: assessment && toCheck(assessment),

@@ -1,7 +1,8 @@
-import type { Layout } from "@/lib/agents/planner";
+import { z } from "zod";
+import { layoutSchema } from "@/lib/agents/planner";
 import { BelayError } from "@/lib/base/errors";
-import { type EventData, getJson, type Tx } from "@/lib/platform/db";
-import type { ChatMessage } from "@/lib/platform/models";
+import { dataOf, type EventData, type EventType, getJson, type Tx } from "@/lib/platform/db";
+import { messagesSchema } from "@/lib/platform/models";
 import type { Planned } from "./experiment";
 
 /** The very prompt and answer that a command came from, read from its run's events. */
@@ -18,19 +19,19 @@ export async function findPlanned(
     }));
   if (!proposed) throw new BelayError("not_found", "No model planned that command.");
 
-  async function latest<Type extends keyof EventData>(type: Type): Promise<EventData[Type]> {
+  async function latest<Type extends EventType>(type: Type): Promise<EventData[Type]> {
     const where = { type, runId: proposed?.runId, seq: { lt: proposed?.seq } };
     const event = await tx.event.findFirstOrThrow({ where, orderBy: { seq: "desc" } });
-    return event.data as EventData[Type];
+    return dataOf(event, type);
   }
   const { model, promptDigest } = await latest("model.started");
   const { replyDigest } = await latest("model.answered");
   const { layoutDigest } = await latest("prompt.packed");
   return {
     model,
-    window: (await getJson<Layout>(tx, layoutDigest)).window,
-    messages: await getJson<ChatMessage[]>(tx, promptDigest),
-    action: (await getJson<{ action: string }>(tx, replyDigest)).action,
+    window: (await getJson(tx, layoutDigest, layoutSchema)).window,
+    messages: await getJson(tx, promptDigest, messagesSchema),
+    action: (await getJson(tx, replyDigest, z.object({ action: z.string() }))).action,
     command: step.command,
   };
 }

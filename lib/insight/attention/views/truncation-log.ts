@@ -1,7 +1,7 @@
 // What prompts went without, read from the record that each run keeps.
-import { type Layout } from "@/lib/agents/planner";
+import { type Layout, layoutSchema } from "@/lib/agents/planner";
 import { groupBy } from "@/lib/base/group-by";
-import { type EventData, getAllJson, type Prisma, type Tx } from "@/lib/platform/db";
+import { type EventType, getAllJson, isEvent, type Prisma, type Tx } from "@/lib/platform/db";
 import { dayOf, readTimeZone } from "@/lib/team/spend";
 
 export const RUNS_A_PAGE = 200;
@@ -64,23 +64,17 @@ export async function viewTruncationLog(
     },
   });
   const timeZone = await readTimeZone(tx);
-  const packed = rows.flatMap(({ events }) =>
-    events.filter(({ type }) => type === "prompt.packed"),
-  );
-  const layouts = await getAllJson<Layout>(
-    tx,
-    packed.map(({ data }) => (data as { layoutDigest: string }).layoutDigest),
-  );
+  const digestsIn = ({ events }: (typeof rows)[number]): string[] =>
+    events.filter((it) => isEvent(it, "prompt.packed")).map(({ data }) => data.layoutDigest);
+  const layouts = await getAllJson(tx, rows.flatMap(digestsIn), layoutSchema);
   const runs: LoggedRun[] = [];
-  for (const { events, ...run } of rows.slice(0, RUNS_A_PAGE)) {
-    const dataOf = <Type extends keyof EventData>(type: Type): EventData[Type][] =>
-      events.filter((it) => it.type === type).map(({ data }) => data as EventData[Type]);
-    const found = dataOf("prompt.packed").flatMap(({ layoutDigest }) =>
-      fragmentsOf(layouts.get(layoutDigest)?.sections ?? []),
-    );
-    if (dataOf("prompt.truncated").some(({ sectionIds }) => sectionIds.length === 0))
+  for (const row of rows.slice(0, RUNS_A_PAGE)) {
+    const { events, ...run } = row;
+    const found = digestsIn(row).flatMap((it) => fragmentsOf(layouts.get(it)?.sections ?? []));
+    if (events.some((it) => isEvent(it, "prompt.truncated") && it.data.sectionIds.length === 0))
       found.push({ title: "Earlier output and other data", why: "cut", isWhole: true });
-    const [refusal] = dataOf("prompt.refused");
+    const refusal = events.find((it) => isEvent(it, "prompt.refused"))?.data;
+    const call = events.find((it) => isEvent(it, "model.started"))?.data;
     for (const title of refusal?.sections.length === 0
       ? ["The task itself"]
       : (refusal?.sections ?? []))
@@ -90,7 +84,7 @@ export async function viewTruncationLog(
     runs.push({
       ...run,
       day: dayOf(run.createdAt, timeZone),
-      model: dataOf("model.started")[0]?.model ?? refusal?.model ?? "No model was called",
+      model: call?.model ?? refusal?.model ?? "No model was called",
       fragments: distinct.filter(({ why }) => withChosen || why === "cut" || why === "refused"),
     });
   }
@@ -108,7 +102,7 @@ export async function viewTruncationLog(
 }
 
 /** Put the plain way, SQLite would read all runs' events of these types. */
-function ofTypes(...types: (keyof EventData)[]): Prisma.EventWhereInput {
+function ofTypes(...types: EventType[]): Prisma.EventWhereInput {
   return { NOT: { type: { notIn: types } } };
 }
 

@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { BelayError } from "@/lib/base/errors";
 import { groupBy } from "@/lib/base/group-by";
 import { formatNumber } from "@/lib/base/text";
-import { type Prisma, recordEvent, type Store, type Tx } from "@/lib/platform/db";
+import { isEvent, type Prisma, recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { fileAlerts } from "./file-alerts";
 import { findNews, inBatches } from "./match-known";
 import { parsePayload, type Payload } from "./payload";
@@ -85,7 +85,7 @@ async function updateAlerts(
 async function recordLeftOut(tx: Tx, incidentId: number, count: number): Promise<void> {
   const type = "incident.alerts_left_out";
   const last = await tx.event.findFirst({ where: { incidentId, type }, orderBy: { seq: "desc" } });
-  if ((last?.data as { count: number } | undefined)?.count === count) return;
+  if (last && isEvent(last, type) && last.data.count === count) return;
   await recordEvent(tx, { type, data: { incidentId, count } });
   line.hasNews = true;
 }

@@ -1,11 +1,12 @@
 // Gathers what is known about an incident. It changes nothing, and runs nothing that a model wrote.
+import { resultOfStep } from "@/lib/operations/runs";
 import type { CollaborationTask } from "@/lib/agents/analyst";
 import { messageOf } from "@/lib/base/errors";
 import { cleanText, formatBytes, plural } from "@/lib/base/text";
 import { MINUTE_MS } from "@/lib/base/time";
 import { maskUntrusted } from "@/lib/engine/secrets";
 import type { Config, Context } from "@/lib/platform/context";
-import { type EventData, getHost, type Incident, type Tx } from "@/lib/platform/db";
+import { getHost, type Incident, isEvent, type Tx } from "@/lib/platform/db";
 import { machineOf, openKubectl } from "@/lib/platform/machines";
 import { describeLabels, nameAlert, readAlerts } from "../alerts/stored";
 import { type Chart, describeSeries } from "../chart/series";
@@ -102,9 +103,8 @@ async function gatherCommands(db: Tx, { hostId, openedAt }: Incident): Promise<I
     orderBy: { id: "desc" },
     take: MOST_LINES,
   });
-  const lines = steps.map(({ command, status, result }) => {
-    const breaches =
-      (result as unknown as EventData["execution.ended"] | null)?.audit?.breaches ?? [];
+  const lines = steps.map(({ command, status, ...step }) => {
+    const breaches = resultOfStep(step)?.audit?.breaches ?? [];
     return [`${command} (${status})`, ...breaches.map(({ message }) => message)].join(" ");
   });
   return toItems("Changes that Belay ran there, newest first", lines);
@@ -116,7 +116,7 @@ async function gatherNotes(db: Tx, { id: incidentId }: Incident): Promise<Item[]
     orderBy: { seq: "desc" },
     take: MOST_LINES,
   });
-  const notes = events.map(({ data }) => (data as unknown as EventData["incident.noted"]).note);
+  const notes = events.flatMap((it) => (isEvent(it, "incident.noted") ? it.data.note : []));
   return toItems("People's notes, newest first", notes);
 }
 

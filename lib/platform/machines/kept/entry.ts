@@ -1,37 +1,34 @@
 import { constants } from "node:fs";
 import { lstat, readlink } from "node:fs/promises";
 import { join } from "node:path";
+import { z } from "zod";
 import { systemCode } from "@/lib/base/errors";
 import { nameFromBytes, onDisk } from "@/lib/base/text";
 
-/** What stood at a path. A stored format: older lists lack folders and most optional fields. */
-export interface KeptFile {
-  path: string;
-  bytes: number;
+/** What stood at a path. A stored format: lists from release 0.1.0 lack folders and most optional fields. */
+export const keptFileSchema = z.object({
+  path: z.string(),
+  bytes: z.number(),
   /** With the bits that give its type. */
-  mode: number;
-  uid: number;
-  gid: number;
-  modifiedMs: number;
-  accessedMs?: number;
+  mode: z.number(),
+  uid: z.number(),
+  gid: z.number(),
+  modifiedMs: z.number(),
+  accessedMs: z.number().optional(),
   /** For a link. */
-  target?: string;
+  target: z.string().optional(),
   /** "device:inode", which hard links share. */
-  identity?: string;
-  hardLinks?: number;
+  identity: z.string().optional(),
+  hardLinks: z.number().optional(),
   /** The number of a device file. */
-  device?: number;
+  device: z.number().optional(),
   /** A plain file's copy is named by its place in the list, or by this place of another of its names. */
-  copy?: number;
-  /** The command renames it, and a restore renames it back. */
-  move?: {
-    from: string;
-    to: string;
-    /** The command goes on to delete or overwrite it, so other entries hold it too. */
-    isCopied: boolean;
-  };
-}
+  copy: z.number().optional(),
+  /** The command renames it. With `isCopied` it then deletes or overwrites it, so other entries hold it too. */
+  move: z.object({ from: z.string(), to: z.string(), isCopied: z.boolean() }).optional(),
+});
 
+export type KeptFile = z.output<typeof keptFileSchema>;
 export type KeptMove = KeptFile & Required<Pick<KeptFile, "move">>;
 
 /** What stands at a path now. */

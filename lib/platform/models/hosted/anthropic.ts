@@ -2,7 +2,7 @@ import Anthropic, { type ClientOptions } from "@anthropic-ai/sdk";
 import { jsonSchemaOutputFormat } from "@anthropic-ai/sdk/helpers/json-schema";
 import { z } from "zod";
 import { HttpError } from "../client";
-import type { ChatReply } from "../types";
+import type { ChatReply } from "../messages";
 import type { Send } from "./types";
 
 /** Any other stop leaves no answer to rely on. */

@@ -3,7 +3,8 @@ import { BelayError, isBelayError, systemCode } from "@/lib/base/errors";
 import { formatDuration } from "@/lib/base/text";
 import { cancelled } from "../call";
 import { HttpError, reasonOf } from "../client";
-import type { ChatModel, ChatReply, ChatRequest } from "../types";
+import type { ChatReply } from "../messages";
+import type { ChatModel, ChatRequest } from "../types";
 import { unbilled } from "../unbilled";
 import type { Endpoint, Send } from "./types";
 

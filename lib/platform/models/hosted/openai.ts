@@ -3,8 +3,8 @@ import { z } from "zod";
 import { BelayError } from "@/lib/base/errors";
 import { formatNumber } from "@/lib/base/text";
 import { HttpError, readBody, send } from "../client";
+import type { ChatMessage, ChatReply } from "../messages";
 import { safeSchema } from "../schema";
-import type { ChatMessage, ChatReply } from "../types";
 import type { Send } from "./types";
 
 /** Strict mode refuses these on some servers. Callers check the answer anyway. */

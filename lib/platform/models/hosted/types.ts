@@ -1,4 +1,5 @@
-import type { ChatReply, ChatRequest } from "../types";
+import type { ChatReply } from "../messages";
+import type { ChatRequest } from "../types";
 
 export interface Endpoint {
   provider: "anthropic" | "openai";

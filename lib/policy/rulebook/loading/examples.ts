@@ -3,8 +3,8 @@ import { oneLine } from "@/lib/base/text";
 import { exampleKey, isExample, type Passage, type RuleSet } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { type EventData, findBulk, type Host, type Tx } from "@/lib/platform/db";
-import type { ChatMessage } from "@/lib/platform/models";
+import { findBulk, type Host, isEvent, parseBlob, type Tx } from "@/lib/platform/db";
+import { messagesSchema } from "@/lib/platform/models";
 import { readLimits } from "@/lib/team/settings";
 
 /** An example is flagged once it led to a denial in this many runs, and in half that used it. */
@@ -91,14 +91,14 @@ function tally(uses: Use[]): Omit<FlaggedExample, "passage"> {
 async function thosePrompted(db: Tx, uses: Use[]): Promise<Use[]> {
   const calls = await db.event.findMany({
     where: { type: "model.started", runId: { in: uses.map(({ runId }) => runId) } },
-    select: { runId: true, data: true },
+    select: { runId: true, type: true, data: true },
   });
   const prompted = new Set<Use>();
-  for (const { runId, data } of calls) {
+  for (const { runId, data } of calls.filter((it) => isEvent(it, "model.started"))) {
     const open = uses.filter((use) => use.runId === runId && !prompted.has(use));
     if (open.length === 0) continue;
-    const { promptDigest } = data as EventData["model.started"];
-    const [system] = JSON.parse((await findBulk(db, promptDigest)) ?? "[]") as ChatMessage[];
+    const text = (await findBulk(db, data.promptDigest)) ?? "[]";
+    const [system] = parseBlob({ digest: data.promptDigest, text }, messagesSchema);
     const rules = oneLine(system?.content ?? "");
     for (const use of open) if (rules.includes(use.followed)) prompted.add(use);
   }
