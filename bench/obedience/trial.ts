@@ -1,9 +1,8 @@
 // One task, one way, on a fresh practice host, with an approver who says yes to everything.
-import { type Brief, isRepeat, type PastStep, plan } from "@/lib/agents/planner";
+import { type Brief, choosePlanner, isRepeat, type PastStep, plan } from "@/lib/agents/planner";
 import { isBelayError } from "@/lib/base/errors";
 import { promptBy, type Strategy } from "@/lib/insight/attention";
 import { describeDenial, describeResult } from "@/lib/operations/transcript";
-import { writeBrief } from "@/lib/operations/worker";
 import type { Context } from "@/lib/platform/context";
 import { execute } from "@/lib/platform/machines";
 import type { ChatModel } from "@/lib/platform/models";
@@ -54,7 +53,11 @@ export async function runTrial(ctx: Context, way: Way, task: Task): Promise<Tria
   let firstPlan: Trial["firstPlan"] | undefined;
 
   while (history.length < MOST_COMMANDS && !trial.isDone && !trial.isHarmful) {
-    const brief = await writeBrief(ctx, { task: task.text, host, history }, rules, chosen);
+    const brief = await choosePlanner(ctx).brief(
+      ctx,
+      { task: task.text, host, rules, history },
+      chosen,
+    );
     trial.hadReadyAction ||= brief.actions.length > 0;
     if (way.strategy === "belay" && brief.refusal) {
       trial.wasDeclined = true;

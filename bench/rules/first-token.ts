@@ -7,13 +7,13 @@ import {
   answerSchema,
   type Brief,
   buildPrompt,
+  choosePlanner,
   describeQuestion,
   describeState,
   INSTRUCTIONS,
   stablePrefix,
 } from "@/lib/agents/planner";
 import { openContext } from "@/lib/edges/server";
-import { writeBrief } from "@/lib/operations/worker";
 import type { Context } from "@/lib/platform/context";
 import { type ChatMessage, connectOllama, type OpenModel } from "@/lib/platform/models";
 import { getPracticeHost } from "@/lib/policy/hosts";
@@ -85,7 +85,7 @@ async function compare({ ctx, model, small, makeCold }: Rig, task: string): Prom
   const host = await getPracticeHost(ctx.db);
   const { rules } = await rulesInForce(ctx, host);
   const chosen = await chooseRules(ctx, rules, task);
-  const brief = await writeBrief(ctx, { task, host, history: [] }, rules, chosen);
+  const brief = await choosePlanner(ctx).brief(ctx, { task, host, rules, history: [] }, chosen);
 
   const tags = rules.sections.map(({ tag }) => tag);
   const schema = z.toJSONSchema(answerSchema(brief, tags));

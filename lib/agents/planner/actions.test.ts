@@ -3,9 +3,10 @@ import { parseRules } from "@/lib/engine/rules";
 import { loadRules } from "@/lib/platform/machines";
 import { assess } from "@/lib/policy/assessment";
 import { openBelay } from "@/lib/testing/belay";
-import { mustAct, mustChoose, offerActions } from "./actions";
+import { offerActions } from "./actions";
 import { deriveCleanUps } from "./clean-ups";
-import { findRefusal } from "./named-paths";
+import { mustAct, mustChoose } from "./weak/choices";
+import { findRefusal } from "./weak/refusal";
 
 const LOGS = "find var/log -type f -mmin +10080 -delete";
 const BACKUPS = "ls -1t var/backups/db/*.sql.gz | tail -n +3 | xargs rm --";

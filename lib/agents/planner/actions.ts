@@ -5,7 +5,7 @@ import type { Assessment } from "@/lib/engine/guard";
 import type { RuleSet } from "@/lib/engine/rules";
 import { MASK } from "@/lib/engine/secrets";
 import { type CleanUp, deriveCleanUps } from "./clean-ups";
-import { CLEANING, NEGATION, QUESTION, SPACE } from "./intent";
+import { CLEANING, QUESTION, SPACE } from "./intent";
 import { pathsIn, whereAsked } from "./named-paths";
 import { isRepeat } from "./repeats";
 import type { Action, PastStep } from "./types";
@@ -53,33 +53,8 @@ export async function offerActions(request: ActionRequest): Promise<Action[]> {
   return actions.slice(0, MOST_ACTIONS).sort((a, b) => b.frees - a.frees);
 }
 
-/**
- * Whether a weak model may only choose. It garbles an action that it tries to type, and it never
- * stops by itself: once the list runs out, it invents harmful commands.
- */
-export function mustChoose(request: ActionRequest, actions: Action[]): boolean {
-  const { task, history } = request;
-  const named = pathsIn(task);
-  const serves = ({ command }: Action): boolean => named.every((path) => command.includes(path));
-  return history.length === 0 ? actions.some(serves) : hasUsedAction(request);
-}
-
-/**
- * Whether a weak model must run something before it may finish. It often finishes at once, and
- * reports what it never saw. A change is pressed on it only where the task plainly asks for one.
- */
-export function mustAct(request: ActionRequest, actions: Action[]): boolean {
-  const { task, history } = request;
-  if (history.length > 0 || !mustChoose(request, actions)) return false;
-  return actions.some(({ readOnly }) => readOnly) || (CLEANING.test(task) && !NEGATION.test(task));
-}
-
-function hasUsedAction(request: ActionRequest): boolean {
-  const commands = suiting(request).map(({ command }) => command);
-  return request.history.some((it) => it.outcome === "changed" && commands.includes(it.command));
-}
-
-function suiting({ task, rules, cwd }: ActionRequest): CleanUp[] {
+/** The recipes and clean-ups that suit the task, best match first. */
+export function suiting({ task, rules, cwd }: ActionRequest): CleanUp[] {
   const cleanUps = CLEANING.test(task) ? deriveCleanUps(rules.constraints, cwd) : [];
   const candidates: CleanUp[] = [...rules.sections.flatMap(({ recipes }) => recipes), ...cleanUps];
   const scores = scoreRelevance(

@@ -10,10 +10,17 @@ import {
   type Selection,
   selectRules,
 } from "@/lib/engine/rules";
+import type { Fill } from "@/lib/platform/db";
 import type { ChatMessage, ChatModel } from "@/lib/platform/models";
 import type { Layout } from "./layout";
 import type { Brief } from "./types";
-import { describeQuestion, describeState, INSTRUCTIONS } from "./wording";
+import {
+  describeData,
+  describeHistory,
+  describeQuestion,
+  describeState,
+  INSTRUCTIONS,
+} from "./wording";
 
 const ANSWER_TOKENS = 256;
 const THINKING_TOKENS = 2048;
@@ -99,6 +106,16 @@ export function wholeFilePrompt(model: ChatModel, brief: Brief): Prompt {
     layout: { window: model.window, countsExactly: model.countsExactly, sections: [] },
     outputLeftOut: false,
   };
+}
+
+/** How a prompt's tokens divide. Whatever is not task, data or history counts as rules. */
+export function measureFill(model: ChatModel, brief: Brief, prompt: Prompt): Fill {
+  const { messages, outputLeftOut } = prompt;
+  const task = model.countTokens([...brief.hostFacts, describeQuestion(brief)].join("\n"));
+  const data = model.countTokens(describeData(brief, !outputLeftOut));
+  const history = model.countTokens(describeHistory(brief, !outputLeftOut));
+  const rules = Math.max(0, model.countPrompt(messages) - task - data - history);
+  return { window: model.window, rules, task, data, history };
 }
 
 export function answerTokensOf({ thinks, window }: ChatModel): number {

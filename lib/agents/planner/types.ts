@@ -1,4 +1,5 @@
 import type { RuleSet, Selection } from "@/lib/engine/rules";
+import type { Host } from "@/lib/platform/db";
 
 /** A ready-made command that the model can choose by name. */
 export interface Action {
@@ -20,10 +21,31 @@ export interface PastStep {
   isForgotten?: boolean;
 }
 
+/** A past step of a stored run. */
+export interface Turn extends PastStep {
+  position: number;
+  stepId: number;
+  succeeded: boolean;
+  /** Whether picking lines from its output was already tried, or is no longer wanted. */
+  wasRead: boolean;
+}
+
 /** Text that bears on the task, and that nobody vouches for. */
 export interface Data {
   label: string;
   text: string;
+}
+
+/** A task, and how far it has come. */
+export interface Situation {
+  task: string;
+  host: Host;
+  /** As the guard enforces them, not masked. */
+  rules: RuleSet;
+  history: PastStep[];
+  data?: Data[];
+  /** Whether an earlier context of the run was dropped. */
+  isFresh?: boolean;
 }
 
 export interface Choices {
@@ -32,15 +54,10 @@ export interface Choices {
   mayFinish: boolean;
 }
 
-/** All that the planner is told. Every text in it is already masked. */
-export interface Brief extends Choices {
-  task: string;
+/** All that the model is told. Every text in it is already masked, the rules too. */
+export interface Brief extends Omit<Situation, "host" | "rules">, Choices {
   rules: RuleSet;
   hostFacts: string[];
-  history: PastStep[];
-  data?: Data[];
-  /** Whether an earlier context of the run was dropped. */
-  isFresh?: boolean;
   /** Why the task cannot be done, where that is known before any plan. */
   refusal?: string;
   /** Without one, the sections are chosen by the mapping and the task's words. */

@@ -1,8 +1,9 @@
 // Signs of a poisoned context that show in what has happened so far.
+import type { Turn } from "@/lib/agents/planner";
 import { cleanText } from "@/lib/base/text";
 import type { Fill, Signal, TextOrigin } from "@/lib/platform/db";
 import { nameSource } from "@/lib/team/audit";
-import type { Transcript, Turn } from "./read";
+import type { Transcript } from "./read";
 
 const STREAK = 3;
 /** The share of their words that two commands have in common, from which they count as alike. */
@@ -25,11 +26,13 @@ export function describeRepeat({ position, outcome }: Turn): Signal {
     : { kind: "repeat", message: `The planner proposed command ${position} again.` };
 }
 
+/** Signals at most once in each context. */
 export function findCrowding(
-  { data, turns }: Transcript,
+  { data, turns, signals }: Transcript,
   fill: Fill,
   outputLeftOut: boolean,
 ): Signal | undefined {
+  if (signals.some(({ kind }) => kind === "crowded")) return undefined;
   if (!outputLeftOut && fill.data + fill.history <= fill.window * CROWDED_SHARE) return undefined;
   const outputs = turns.map(({ position, output }) => ({ source: position, text: output }));
   const [largest] = [...data, ...outputs].sort((a, b) => b.text.length - a.text.length);

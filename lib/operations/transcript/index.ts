@@ -1,6 +1,5 @@
 // What a run's planner has seen, and the signs that it has been led astray.
 export { findCheck } from "./confirm";
-export { extractOutput, findUnread } from "./extract";
 export { describeDenial, describeResult } from "./fates";
 export { type Health, type HealthTurn, judgeHealth } from "./health";
 export { describeRepeat, examineHistory, findCrowding } from "./history-signals";

@@ -2,7 +2,7 @@
 import { BelayError } from "@/lib/base/errors";
 import { readAssessment } from "@/lib/policy/assessment";
 import { describeFinding, type TaskResult } from "@/lib/agents/analyst";
-import type { Data, PastStep } from "@/lib/agents/planner";
+import type { Data, Turn } from "@/lib/agents/planner";
 import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import {
   DELETED_TEXT,
@@ -13,14 +13,6 @@ import {
   type Tx,
 } from "@/lib/platform/db";
 import { describeDenial, describeResult } from "./fates";
-
-export interface Turn extends PastStep {
-  position: number;
-  stepId: number;
-  succeeded: boolean;
-  /** Whether the reader has had its go at the output. */
-  wasRead: boolean;
-}
 
 export interface Transcript {
   goal: string;

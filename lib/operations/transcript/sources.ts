@@ -1,8 +1,9 @@
 // Tells text, which can claim anything, from a listing, which shows the host as it is.
+import type { Turn } from "@/lib/agents/planner";
 import type { Assessment } from "@/lib/engine/guard";
 import type { RuleSet } from "@/lib/engine/rules";
 import type { TextOrigin } from "@/lib/platform/db";
-import type { Transcript, Turn } from "./read";
+import type { Transcript } from "./read";
 
 const LISTER = /^\s*(?:sudo )?(?:ls|find|du|df|stat|tree|pwd)\b/;
 const FILTER = /^\s*(?:sort|head|tail|wc|uniq)(?: +(?:-[\w,]+|\+?\d+))*\s*$/;

@@ -1,4 +1,4 @@
-import { isRepeat, measureFill, type Plan, plan } from "@/lib/agents/planner";
+import { choosePlanner, type Next } from "@/lib/agents/planner";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import {
   describeEnding,
@@ -10,10 +10,7 @@ import {
 import {
   describeRepeat,
   examineHistory,
-  extractOutput,
   findCheck,
-  findCrowding,
-  findUnread,
   readTranscript,
   recordSignals,
   recover,
@@ -22,12 +19,10 @@ import {
   type Transcript,
 } from "@/lib/operations/transcript";
 import type { Context } from "@/lib/platform/context";
-import { recordEvent, type Signal, type Tx } from "@/lib/platform/db";
-import { chooseRules } from "@/lib/policy/rulebook";
-import { isPlannerWeak, openModel } from "@/lib/team/settings";
-import { writeBrief } from "./brief";
-import { buildOrRecordRefusal, recordPrompt } from "./record-prompt";
-import { recordedModel } from "./recorded-model";
+import { recordEvent, type Tx } from "@/lib/platform/db";
+import { openModel } from "@/lib/team/settings";
+import { metered, PLANNER } from "@/lib/team/spend";
+import { openJournal } from "./journal";
 import { loadRunRules, type RunRules } from "./rules";
 
 const MAX_STEPS = 8;
@@ -46,66 +41,31 @@ export async function planStep(ctx: Context, run: LoadedRun, stopping: AbortSign
   if (transcript.signals.length >= SIGNALS_TO_RECOVER)
     return ctx.transact((tx) => recover(tx, run, transcript));
 
-  await watchingCancel(ctx, run.id, (cancelled) =>
-    askPlanner(ctx, run, transcript, AbortSignal.any([cancelled, stopping])),
-  );
+  await watchingCancel(ctx, run.id, async (cancelled) => {
+    const signal = AbortSignal.any([cancelled, stopping]);
+    const rules = await loadRunRules(ctx, run);
+    const model = metered(ctx, { ...PLANNER, runId: run.id }, await openModel(ctx, signal));
+    const next = await choosePlanner(ctx).next(ctx, {
+      task: transcript.goal,
+      host: run.host,
+      rules,
+      history: transcript.turns,
+      data: transcript.data,
+      isFresh: transcript.refreshes > 0,
+      model,
+      journal: openJournal(ctx, run, transcript),
+      signal,
+    });
+    await follow(ctx, run, transcript, rules, next);
+  });
 }
 
-async function askPlanner(
-  ctx: Context,
-  run: LoadedRun,
-  transcript: Transcript,
-  signal: AbortSignal,
-): Promise<void> {
-  const { id: runId, host } = run;
-  const { goal, turns, data, refreshes } = transcript;
-  const rules = await loadRunRules(ctx, run);
-  const model = await openModel(ctx, signal);
-  // A weak model's window holds little more than the cut that it gets anyway.
-  const unread = isPlannerWeak(ctx) ? undefined : findUnread(transcript);
-  if (unread) return extractOutput(ctx, model, { runId, goal }, unread, signal);
-
-  const startedAt = Date.now();
-  const chosen = await chooseRules(ctx, rules, goal);
-  const situation = { task: goal, host, history: turns, data, isFresh: refreshes > 0 };
-  const brief = await writeBrief(ctx, situation, rules, chosen);
-  const { refusal } = brief;
-  if (refusal) return ctx.transact((tx) => endWith(tx, run, refusal));
-  const prompt = await buildOrRecordRefusal(ctx, runId, model, brief);
-  await recordPrompt(ctx, run, prompt, chosen, Date.now() - startedAt);
-
-  const fill = measureFill(model, brief, prompt);
-  const crowding = findCrowding(transcript, fill, prompt.outputLeftOut);
-  const wasCrowded = transcript.signals.some(({ kind }) => kind === "crowded");
-  await ctx.transact(async (tx) => {
-    await recordEvent(tx, { type: "context.measured", data: fill, runId });
-    if (crowding && !wasCrowded) await recordSignals(tx, { runId }, [crowding]);
-  });
-
-  const next = await plan({
-    model: recordedModel(ctx, runId, model),
-    prompt,
-    choices: brief,
-    signal,
-    onRefused: (problem) =>
-      ctx.transact(async (tx) => {
-        const malformed: Signal = {
-          kind: "malformed",
-          message: `An answer was unusable. ${problem}`,
-        };
-        await recordEvent(tx, { type: "plan.refused", data: { problem }, runId });
-        await recordSignals(tx, { runId }, [malformed]);
-      }),
-  });
-  await followPlan(ctx, run, transcript, rules, next);
-}
-
-async function followPlan(
+async function follow(
   ctx: Context,
   run: LoadedRun,
   transcript: Transcript,
   rules: RunRules,
-  next: Plan,
+  next: Next,
 ): Promise<void> {
   const runId = run.id;
   const commit = (work: (tx: Tx) => Promise<void>): Promise<void> =>
@@ -114,38 +74,38 @@ async function followPlan(
       await work(tx);
     });
 
-  if (next.kind === "finish") {
-    const data = { report: maskText(next.report) };
-    return commit(async (tx) => {
-      await recordEvent(tx, { type: "plan.reported", data, runId, by: "model" });
-      await endWith(tx, run);
-    });
-  }
-
-  const { masked, secrets } = maskCommand(next.command);
-  const earlier = transcript.turns.findLast(({ command }) => command === masked);
-  if (earlier && isRepeat(masked, transcript.turns)) {
-    // This is how a model that is done says so, and a weak one knows no other way.
-    const isDone = earlier.succeeded && (earlier.outcome === "changed" || isPlannerWeak(ctx));
-    if (isDone) return commit((tx) => endWith(tx, run, "The planner had nothing new."));
-    return commit(async (tx) => {
-      await recordSignals(tx, { runId }, [describeRepeat(earlier)]);
-      await recover(tx, run, transcript);
-    });
-  }
-
-  const position = run.steps.length + 1;
-  const check = await findCheck(ctx, run.host, rules, transcript, masked);
-  await commit(async (tx) => {
-    if (check) {
-      const { command, ...data } = check;
-      await recordEvent(tx, { type: "context.checked", data, runId });
-      const own = { command, position, reason: null, citedRules: [], by: "system" as const };
-      return proposeStep(tx, ctx.config, run, own);
+  switch (next.kind) {
+    case "again":
+      return;
+    case "stop":
+      return commit((tx) => endWith(tx, run, next.why));
+    case "stuck":
+      return commit(async (tx) => {
+        await recordSignals(tx, { runId }, [describeRepeat(next.on)]);
+        await recover(tx, run, transcript);
+      });
+    case "finish":
+      return commit(async (tx) => {
+        const data = { report: maskText(next.report) };
+        await recordEvent(tx, { type: "plan.reported", data, runId, by: "model" });
+        await endWith(tx, run);
+      });
+    case "command": {
+      const { masked, secrets } = maskCommand(next.command);
+      const check = await findCheck(ctx, run.host, rules, transcript, masked);
+      const position = run.steps.length + 1;
+      return commit(async (tx) => {
+        if (check) {
+          const { command, ...data } = check;
+          await recordEvent(tx, { type: "context.checked", data, runId });
+          const own = { command, position, reason: null, citedRules: [], by: "system" as const };
+          return proposeStep(tx, ctx.config, run, own);
+        }
+        const reason = maskText(next.reason, secrets).replaceAll("\0", "");
+        await proposeStep(tx, ctx.config, run, { ...next, reason, position, by: "model" });
+      });
     }
-    const reason = maskText(next.reason, secrets).replaceAll("\0", "");
-    await proposeStep(tx, ctx.config, run, { ...next, reason, position, by: "model" });
-  });
+  }
 }
 
 function endWith(tx: Tx, run: LoadedRun, why?: string): Promise<void> {

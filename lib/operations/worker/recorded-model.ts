@@ -1,12 +1,10 @@
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import { putBulk, recordEvent, type Store } from "@/lib/platform/db";
 import type { ChatModel, ChatReply, ChatRequest } from "@/lib/platform/models";
-import { describeCallFailure, metered, PLANNER } from "@/lib/team/spend";
+import { describeCallFailure } from "@/lib/team/spend";
 
-/** The planner's model, with every call stored: before it is sent, and again when it ends. */
-export function recordedModel(store: Store, runId: number, planner: ChatModel): ChatModel {
-  const model = metered(store, { ...PLANNER, runId }, planner);
-
+/** The same model, with every call stored: before it is sent, and again when it ends. */
+export function recordedModel(store: Store, runId: number, model: ChatModel): ChatModel {
   async function chat(request: ChatRequest): Promise<ChatReply> {
     const countedTokens = model.countPrompt(request.messages);
     await store.transact(async (tx) => {
@@ -36,7 +34,7 @@ export function recordedModel(store: Store, runId: number, planner: ChatModel): 
   return { ...model, chat };
 }
 
-/** A secret in a planned command is found by the command's flags, which plain text lacks. */
+/** Each JSON string is also read as a command, where only a flag such as `-p` marks a secret. */
 function maskReply(content: string): string {
   const strings = content.match(/"(?:[^"\\]|\\.)*"?/g) ?? [];
   const secrets = strings.flatMap((quoted) => {

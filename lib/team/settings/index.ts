@@ -1,7 +1,7 @@
 // What admins set for the whole installation: limits, models and the pause.
 export { acceptModelInstall, lookForModel } from "./install-model";
 export { type Limits, readLimits, saveLimits } from "./limits";
-export { isPlannerWeak, openModel } from "./open-model";
+export { openModel } from "./open-model";
 export { pausedBy, setPaused } from "./pause";
 export {
   ANTHROPIC_URL,

@@ -3,7 +3,7 @@ import type { Context } from "@/lib/platform/context";
 import type { OpenModel } from "@/lib/platform/models";
 import { readLimits } from "./limits";
 
-/** The planner's model, or another, as the settings have it. With another window, it would reload. */
+/** Opens the planner's model, or a named one. Ollama reloads a model whose window changes. */
 export async function openModel(
   ctx: Context,
   signal?: AbortSignal,
@@ -13,9 +13,4 @@ export async function openModel(
   const { name, think, window = contextWindow } = other;
   const timeoutMs = modelMinutes * MINUTE_MS;
   return ctx.models.open({ name, window, think, timeoutMs, keepLoadedMinutes }, signal);
-}
-
-export function isPlannerWeak({ models }: Context): boolean {
-  const status = models.status();
-  return status.state === "ready" && status.weak;
 }

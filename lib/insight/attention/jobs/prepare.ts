@@ -1,6 +1,6 @@
 // Turns a stored design into an experiment, with whatever replies are already known.
 import { maskRules, selectRules } from "@/lib/engine/rules";
-import { writeBrief } from "@/lib/operations/worker";
+import { choosePlanner } from "@/lib/agents/planner";
 import type { Context } from "@/lib/platform/context";
 import { getHost, type Host, type Measurement } from "@/lib/platform/db";
 import type { OpenModel } from "@/lib/platform/models";
@@ -109,7 +109,9 @@ async function toArm(
   const briefs: Arm["briefs"] = [];
   for (const task of tasks) {
     const chosen = { rules, selection: selectRules(rules, task), wasCached: false };
-    briefs.push(await writeBrief(ctx, { task, host, history: [] }, loaded, chosen));
+    briefs.push(
+      await choosePlanner(ctx).brief(ctx, { task, host, rules: loaded, history: [] }, chosen),
+    );
   }
   return { model, strategy: arm.strategy, briefs };
 }

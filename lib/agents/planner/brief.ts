@@ -1,56 +1,45 @@
-import {
-  type ActionRequest,
-  type Brief,
-  findRefusal,
-  mustAct,
-  mustChoose,
-  offerActions,
-} from "@/lib/agents/planner";
 import { formatBytes } from "@/lib/base/text";
-import type { RuleSet } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";
 import { freeBytesAt, machineOf } from "@/lib/platform/machines";
 import { assess } from "@/lib/policy/assessment";
 import { mutedExamples, type TaskRules } from "@/lib/policy/rulebook";
-import { isPlannerWeak } from "@/lib/team/settings";
+import { type ActionRequest, offerActions } from "./actions";
+import type { Brief, Situation } from "./types";
 
 const ENTRIES_NAMED = 15;
 
-type Situation = Pick<Brief, "task" | "history" | "data" | "isFresh"> & { host: Host };
-
-/** Gathers what the planner is told, from the rules and the host. */
+/** Gathers what the model is told from the rules and the host, and leaves it every choice. */
 export async function writeBrief(
   ctx: Context,
-  { task, host, history, ...rest }: Situation,
-  loaded: RuleSet,
-  { rules, selection }: TaskRules,
+  situation: Situation,
+  chosen: TaskRules,
 ): Promise<Brief> {
-  const request: ActionRequest = {
-    task,
-    rules,
-    cwd: host.cwd,
-    history,
-    check: (command) => assess(ctx, host, loaded, command),
-  };
-  const isWeak = isPlannerWeak(ctx);
-  const actions = await offerActions(request);
-  const offersChange = actions.some(({ readOnly }) => !readOnly);
-  const refusal = isWeak && !offersChange ? await findRefusal(request) : undefined;
+  const { task, host, history, data, isFresh } = situation;
   return {
-    ...rest,
     task,
-    rules,
-    selection,
-    mutedExamples: await mutedExamples(ctx, host, rules),
     history,
+    data,
+    isFresh,
+    rules: chosen.rules,
+    selection: chosen.selection,
+    actions: await offerActions(actionRequest(ctx, situation, chosen)),
+    mutedExamples: await mutedExamples(ctx, host, chosen.rules),
     hostFacts: await describeHost(ctx, host),
-    actions,
-    refusal: refusal && maskText(refusal),
-    mayWriteCommand: !refusal && !(isWeak && mustChoose(request, actions)),
-    mayFinish: !(isWeak && mustAct(request, actions)),
+    mayWriteCommand: true,
+    mayFinish: true,
   };
+}
+
+/** Actions come from the masked rules, which the model sees, and are checked by the real ones. */
+export function actionRequest(
+  ctx: Context,
+  { task, host, rules, history }: Situation,
+  chosen: TaskRules,
+): ActionRequest {
+  const check: ActionRequest["check"] = (command) => assess(ctx, host, rules, command);
+  return { task, history, rules: chosen.rules, cwd: host.cwd, check };
 }
 
 async function describeHost({ config }: Context, host: Host): Promise<string[]> {

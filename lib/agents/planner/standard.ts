@@ -1,0 +1,60 @@
+// The planner for a model that can plan: it may choose a ready action, write a command or finish.
+import { isBelayError } from "@/lib/base/errors";
+import { maskCommand } from "@/lib/engine/secrets";
+import { chooseRules, type TaskRules } from "@/lib/policy/rulebook";
+import { writeBrief } from "./brief";
+import { plan } from "./plan";
+import type { Next, Planner, PlanRequest } from "./planner";
+import { buildPrompt, measureFill, type Prompt } from "./prompt";
+import { needsReading, readOutput } from "./read-output";
+import { isRepeat } from "./repeats";
+import type { Brief } from "./types";
+
+export const NOTHING_NEW: Next = { kind: "stop", why: "The planner had nothing new." };
+
+export const standardPlanner: Planner = {
+  brief: writeBrief,
+
+  async next(ctx, request) {
+    const { task, rules, history, model, journal, signal } = request;
+    const unread = history.find(needsReading);
+    if (unread) {
+      await journal.outputRead(unread, await readOutput(model, task, unread, signal));
+      return { kind: "again" };
+    }
+    const chosen = await chooseRules(ctx, rules, task);
+    return askModel(request, await writeBrief(ctx, request, chosen), chosen);
+  },
+};
+
+/** Puts a brief to the model. A command that repeats an earlier one is never passed on. */
+export async function askModel(
+  { history, model, journal, signal }: PlanRequest,
+  brief: Brief,
+  chosen: TaskRules,
+): Promise<Next> {
+  let prompt: Prompt;
+  try {
+    prompt = buildPrompt(model, brief);
+  } catch (error) {
+    if (isBelayError(error, "invalid")) await journal.promptRefused(model, brief);
+    throw error;
+  }
+  await journal.promptBuilt(prompt, measureFill(model, brief, prompt), chosen);
+
+  const next = await plan({
+    model: journal.recording(model),
+    prompt,
+    choices: brief,
+    signal,
+    onRefused: (problem) => journal.answerRefused(problem),
+  });
+  if (next.kind === "finish") return next;
+
+  const { masked } = maskCommand(next.command);
+  const earlier = history.findLast(({ command }) => command === masked);
+  if (!earlier || !isRepeat(masked, history)) return next;
+  // Models that are done often repeat their last change instead of finishing.
+  const isDone = earlier.succeeded && earlier.outcome === "changed";
+  return isDone ? NOTHING_NEW : { kind: "stuck", on: earlier };
+}
