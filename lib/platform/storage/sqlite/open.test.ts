@@ -75,9 +75,9 @@ test("transactions keep full syncing and foreign keys, and leak no descriptors",
 test("two processes number and chain their events without a gap or a clash", async () => {
   const { db, file } = fresh();
   const writer = `
-    import { connect } from "./lib/platform/storage/sqlite/open";
+    import { connectSqlite } from "./lib/platform/storage/sqlite/open";
     import { recordEvent } from "./lib/platform/db/events";
-    const db = connect(process.argv[1]);
+    const db = connectSqlite(process.argv[1]);
     for (let n = 0; n < 100; n++) await db.$transaction((tx) => recordEvent(tx, ${JSON.stringify(PAUSED)}));`;
   const args = ["--import", "tsx", "--input-type=module", "-e", writer, file];
   await Promise.all([1, 2].map(() => promisify(execFile)(process.execPath, args)));
