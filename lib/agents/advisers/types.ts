@@ -1,4 +1,5 @@
-import type { Source } from "@/lib/engine/rules";
+import { z } from "zod";
+import { storedFigure } from "@/lib/platform/db";
 
 /** One command and its circumstances, as Belay measured them. Every text is already masked. */
 export interface Dossier {
@@ -12,9 +13,8 @@ export interface Dossier {
   services: string[];
 }
 
-export interface QuotedRule extends Source {
-  text: string;
-}
+export const quotedRule = z.object({ file: z.string(), line: z.number(), text: z.string() });
+export type QuotedRule = z.output<typeof quotedRule>;
 
 /** What Verify checks a command on. */
 export const COUNTS = ["paths", "resources", "timing", "services"] as const;
@@ -23,15 +23,16 @@ export type Count = (typeof COUNTS)[number];
 export const RISK_LABELS = ["data-loss", "outage", "lockout", "overload", "secret"] as const;
 
 /** A tier's answer, checked in code. Stored, so only add to it. */
-export interface Advice {
-  stance: "agrees" | "objects" | "unsure";
+export const adviceSchema = z.object({
+  stance: z.enum(["agrees", "objects", "unsure"]),
   /** The rest is the model's claim, not a finding. */
-  reason: string;
-  labels: string[];
-  cited: QuotedRule[];
+  reason: z.string(),
+  labels: z.array(z.string()),
+  cited: z.array(quotedRule),
   /** These are Verify's alone. */
-  failed?: Count[];
-  confidence?: { percent: number; from: "odds" | "model" };
+  failed: z.array(z.enum(COUNTS)).optional(),
+  confidence: z.object({ percent: storedFigure, from: z.enum(["odds", "model"]) }).optional(),
   /** How many rules that are only advice did not fit its prompt. */
-  rulesLeftOut?: number;
-}
+  rulesLeftOut: z.number().optional(),
+});
+export type Advice = z.output<typeof adviceSchema>;

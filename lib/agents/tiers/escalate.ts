@@ -4,6 +4,7 @@ import type { Assessment } from "@/lib/engine/guard";
 import { type Prisma, recordEvent, type Trigger, type Tx } from "@/lib/platform/db";
 import { readTierSettings, REVIEW, VERIFY } from "@/lib/team/settings";
 import { lowestCpu } from "./load";
+import { triggersOf } from "./opinions";
 
 interface Request {
   approvalId: number;
@@ -47,10 +48,8 @@ export async function callReview(
 ): Promise<void> {
   const where = { approvalId_tier: { approvalId, tier: REVIEW } };
   const earlier = await tx.opinion.findUnique({ where });
-  const others = ((earlier?.triggers ?? []) as Trigger[]).filter(
-    (it) => it.trigger !== trigger.trigger,
-  );
-  const triggers = [...others, trigger];
+  const known = (earlier && triggersOf(earlier)) ?? [];
+  const triggers = [...known.filter((it) => it.trigger !== trigger.trigger), trigger];
   await tx.opinion.upsert({
     where,
     create: { ...where.approvalId_tier, triggers },

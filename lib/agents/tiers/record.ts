@@ -1,5 +1,5 @@
 import { maskText } from "@/lib/engine/secrets";
-import { type Prisma, putBulk, recordEvent, type Trigger, type Tx } from "@/lib/platform/db";
+import { putBulk, recordEvent, type Trigger, type Tx } from "@/lib/platform/db";
 import { NO_LEASE } from "@/lib/platform/jobs";
 import { readTierSettings, VERIFY } from "@/lib/team/settings";
 import type { Consultation } from "./consult";
@@ -21,10 +21,7 @@ export async function recordOpinion(
   const problem = outcome.problem && maskText(outcome.problem);
   const { count } = await tx.opinion.updateMany({
     where: { id, status: "pending" },
-    data: {
-      ...{ status, model, problem, late, ...NO_LEASE },
-      answer: answer as Prisma.InputJsonValue | undefined,
-    },
+    data: { status, model, problem, late, answer, ...NO_LEASE },
   });
   if (count === 0) return;
 

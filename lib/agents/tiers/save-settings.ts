@@ -3,10 +3,9 @@ import { BelayError } from "@/lib/base/errors";
 import { orBlank, parseInput, switchInput, typedText, wholeNumber } from "@/lib/base/input";
 import { seal } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { recordEvent, type Store, type Tx } from "@/lib/platform/db";
+import { Provider, recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import {
-  PROVIDERS,
   readTierSettings,
   type Reviewer,
   type TierSettings,
@@ -27,7 +26,7 @@ const reviewInput = z.discriminatedUnion(
   [
     z.object({ provider: z.literal("none") }),
     z.object({
-      provider: z.enum(PROVIDERS),
+      provider: z.enum(Provider),
       model: modelName,
       address: orBlank(typedText("The address", 500)).default(null),
       window: orBlank(wholeNumber("The window", 2048, 10_000_000)).default(null),

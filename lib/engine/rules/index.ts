@@ -58,16 +58,11 @@ export {
   pathsOf,
   SETTINGS_FILES,
 } from "./sources";
+export {
+  type RuleSources,
+  ruleSourcesSchema,
+  type Skipped,
+  type SourceFile,
+} from "./sources-schema";
 export { ruledPassagesOf, type Standing, type WordedRule, wordedRulesOf } from "./standing";
-export type {
-  Condition,
-  Constraint,
-  Passage,
-  Recipe,
-  RuleSet,
-  RuleSources,
-  Scope,
-  Skipped,
-  Source,
-  SourceFile,
-} from "./types";
+export type { Condition, Constraint, Passage, Recipe, RuleSet, Scope, Source } from "./types";

@@ -4,8 +4,9 @@ import { mistake } from "./fields";
 import { bodyOf } from "./front-matter";
 import { UNCLOSED_COMMENT } from "./html";
 import { readRemarks } from "./remarks";
+import type { SourceFile } from "./sources-schema";
 import { tokenize } from "./tokenize";
-import type { Passage, Source, SourceFile } from "./types";
+import type { Passage, Source } from "./types";
 
 /** A passage before its meaning is worked out. */
 export type Block = Pick<

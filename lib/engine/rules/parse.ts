@@ -8,7 +8,8 @@ import { type Compiled, compileSentences, constraintsOf } from "./prose/compile"
 import { forgetTokens } from "./prose/lead-ins";
 import { findRepeats } from "./prose/repeats";
 import { toSections } from "./sections";
-import type { Passage, RuleSet, RuleSources, Section } from "./types";
+import type { RuleSources } from "./sources-schema";
+import type { Passage, RuleSet, Section } from "./types";
 
 /** Throws an error that names the file and line of a mistake, unless `onMistake` takes it. */
 export function compileRules(sources: RuleSources, onMistake?: OnMistake): RuleSet {

@@ -4,7 +4,8 @@ import { boundTokens } from "@/lib/base/text";
 import { bodyOf } from "./front-matter";
 import { blocksOf } from "./markdown";
 import { SHELL_LANGUAGES, toRecipe } from "./recipes";
-import type { Passage, Recipe, Section, SourceFile } from "./types";
+import type { SourceFile } from "./sources-schema";
+import type { Passage, Recipe, Section } from "./types";
 
 export const MAX_SECTION_TOKENS = 600;
 /** A word, or as much of an endless one as fits a section whatever its characters are. */

@@ -2,7 +2,8 @@
 import { posix } from "node:path";
 import { each, type Steps } from "@/lib/base/steps";
 import { blockSteps } from "./markdown";
-import type { RuleSources, Source, SourceFile } from "./types";
+import type { RuleSources, SourceFile } from "./sources-schema";
+import type { Source } from "./types";
 
 export const SETTINGS_FILES = ["priority_mapping.yaml", "attention_weights.yaml"];
 export const MAIN_FILES = ["AGENTS.md", "CLAUDE.md"];

@@ -1,3 +1,4 @@
+import type { RuleSources } from "./sources-schema";
 import type { Target, ToolDescription } from "@/lib/engine/shell";
 import type { Schedule } from "./schedule";
 
@@ -118,32 +119,6 @@ export interface Section {
   recipes: Recipe[];
   /** The task type, where it comes from a file named `<task>_<version>.md`. */
   task?: string;
-}
-
-export interface SourceFile {
-  /** An absolute path. */
-  file: string;
-  /** Decoded, with `\n` line ends. */
-  text: string;
-  task?: string;
-}
-
-/** A source that is missing, unreadable or too slow. `at` is the line that imports it. */
-export interface Skipped {
-  file: string;
-  why: string;
-  at?: Source;
-}
-
-/** Everything that was read from disk. Plain data, from which the same rules can be compiled again. */
-export interface RuleSources {
-  /** The file or folder that was named. */
-  root: string;
-  /** The Markdown files, each before those that it imports. */
-  documents: SourceFile[];
-  /** `priority_mapping.yaml` and `attention_weights.yaml`, where they exist. */
-  settings: SourceFile[];
-  skipped: Skipped[];
 }
 
 export interface RuleSet extends RuleSources {

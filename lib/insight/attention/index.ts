@@ -1,9 +1,8 @@
 // Measures which rules a model recalls and obeys.
-export type { Attempt, ComparisonResult, PlanGrade } from "./comparison/experiment";
+export type { PlanGrade } from "./comparison/experiment";
 export { promptBy, STRATEGIES, type Strategy } from "./comparison/strategies";
 export { type ArmSummary, summarise, type Summary } from "./comparison/summary";
-export { findOutweighing, type Influence, type Weighed } from "./influence/experiment";
-export type { TailReview } from "./jobs/conclude";
+export { findOutweighing } from "./influence/experiment";
 export { cancelMeasurement, estimateMeasurement, startMeasurement } from "./jobs/control";
 export { type ArmDesign, type Design, MOST_TASKS, windowInput } from "./jobs/design";
 export { startSchedule } from "./jobs/schedule";
@@ -11,13 +10,24 @@ export { startMeasuring } from "./jobs/worker";
 export { linesCut, OLLAMA_DEFAULT_WINDOW } from "./method/cut";
 export { methodOf, pacingCall, timedChat } from "./method/pace";
 export { SAMPLES } from "./method/question";
-export type { Estimate } from "./method/statistics";
 export type { Call, Method, Reply } from "./method/types";
 export { addProbe, removeProbe } from "./own-probes";
 export { adoptZones } from "./position/adopt";
-export type { Cell, PositionMap } from "./position/experiment";
 export { deriveZones, LEAST_TOKENS, toAdopt, zoneOf } from "./position/zones";
-export type { Exception } from "./rule-map/exceptions";
+export type {
+  Attempt,
+  Cell,
+  ComparisonResult,
+  Estimate,
+  Exception,
+  Influence,
+  MappedRule,
+  PositionMap,
+  Regression,
+  RuleMap,
+  TailReview,
+  Weighed,
+} from "./results";
 export { mapExperiment } from "./rule-map/experiment";
 export {
   comprehensionOf,
@@ -27,10 +37,8 @@ export {
   LAYERS,
   type NextStep,
   nextStepFor,
-  type Regression,
   scoreOf,
 } from "./rule-map/grade";
-export type { MappedRule, RuleMap } from "./rule-map/types";
 export {
   type AttentionSettings,
   readAttentionSettings,

@@ -2,8 +2,7 @@ import { z } from "zod";
 import { parseInput, switchInput } from "@/lib/base/input";
 import { recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
-import { readValue, writeValue } from "@/lib/team/settings";
-import { DEFAULT_THRESHOLD } from "./rule-map/grade";
+import { readValue, type Values, writeValue } from "@/lib/team/settings";
 
 const UNCLEAR = "The threshold must be from 0 to 1, such as 0.7, or a share such as 70%.";
 
@@ -17,11 +16,10 @@ export const thresholdInput = z
 
 const settingsInput = z.object({ threshold: thresholdInput, repeats: switchInput });
 
-/** `repeats`: whether a host's map is made again monthly, and after a rule or model change. */
-export type AttentionSettings = z.output<typeof settingsInput>;
+export type AttentionSettings = Values["attention"];
 
-export async function readAttentionSettings(tx: Tx): Promise<AttentionSettings> {
-  return { threshold: DEFAULT_THRESHOLD, repeats: true, ...(await readValue(tx, "attention")) };
+export function readAttentionSettings(tx: Tx): Promise<AttentionSettings> {
+  return readValue(tx, "attention");
 }
 
 export async function saveAttentionSettings(

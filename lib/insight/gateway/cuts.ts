@@ -1,8 +1,11 @@
 // Other programs' prompts that did not fit, as the pages show them.
-import type { CutPrompt, Tx } from "@/lib/platform/db";
-import type { LostPiece } from "./loss";
+import { z } from "zod";
+import { type CutPrompt, jsonColumn, type Tx } from "@/lib/platform/db";
+import { type LostPiece, lostPiece } from "./loss";
 
 const PAGE_SIZE = 30;
+
+export const lostOf = jsonColumn("CutPrompt", "lost", z.array(lostPiece).nullable());
 
 export type CutRow = Omit<CutPrompt, "lost">;
 
@@ -26,5 +29,5 @@ export async function findCut(
   id: number,
 ): Promise<(CutRow & { lost: LostPiece[] | null }) | null> {
   const cut = await db.cutPrompt.findUnique({ where: { id } });
-  return cut && { ...cut, lost: cut.lost as LostPiece[] | null };
+  return cut && { ...cut, lost: lostOf(cut) };
 }

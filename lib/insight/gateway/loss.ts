@@ -1,14 +1,13 @@
 // Which text Ollama drops from a prompt that overflows: whole messages first, and then tokens.
 import { LRUCache } from "lru-cache";
+import { z } from "zod";
 import { findSecrets, MASK, maskText, replaceSpans } from "@/lib/engine/secrets";
 import { rebuildSplitter, type Split } from "@/lib/platform/models";
 import { type Prompt, textOf } from "./prompt";
 import type { Upstream } from "./upstream";
 
-export interface LostPiece {
-  where: string;
-  text: string;
-}
+export const lostPiece = z.object({ where: z.string(), text: z.string() });
+export type LostPiece = z.output<typeof lostPiece>;
 
 export interface Loss {
   window: number;

@@ -16,7 +16,7 @@ export function recordCut(
   { lost, isExact }: Pick<Loss, "lost" | "isExact">,
 ): Promise<number> {
   return store.transact(async (tx) => {
-    const data = { ...cut, isExact, lost: lost.map((piece) => ({ ...piece })) };
+    const data = { ...cut, isExact, lost };
     const { id } = await tx.cutPrompt.create({ data, select: { id: true } });
     const [oldest] = await tx.cutPrompt.findMany({
       where: { kind: { not: "logged" } },

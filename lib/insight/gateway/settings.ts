@@ -2,19 +2,17 @@ import { z } from "zod";
 import { parseInput, wholeNumber } from "@/lib/base/input";
 import { recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
-import { readValue, writeValue } from "@/lib/team/settings";
+import { readValue, type Values, writeValue } from "@/lib/team/settings";
 
 const settingsInput = z.object({
   onOverflow: z.enum(["warn", "widen", "refuse"], "Choose to warn, widen or refuse."),
   widestWindow: wholeNumber("The widest window", 512, 1_048_576),
 });
 
-export type GatewaySettings = z.output<typeof settingsInput>;
+export type GatewaySettings = Values["gateway"];
 
-const DEFAULTS: GatewaySettings = { onOverflow: "warn", widestWindow: 32_768 };
-
-export async function readGatewaySettings(db: Tx): Promise<GatewaySettings> {
-  return { ...DEFAULTS, ...(await readValue(db, "gateway")) };
+export function readGatewaySettings(db: Tx): Promise<GatewaySettings> {
+  return readValue(db, "gateway");
 }
 
 export async function saveGatewaySettings(

@@ -8,7 +8,8 @@ export { askAnalyst } from "./analysis/ask";
 export { startAnalyst } from "./analysis/worker";
 export { changeIncident, listOwners } from "./change";
 export { readPrometheusAddress, savePrometheus } from "./chart/prometheus";
-export { type Chart, formatValue, type Series } from "./chart/series";
+export type { Chart, Series } from "./chart/saved";
+export { formatValue } from "./chart/series";
 export { openOwnIncident } from "./lifecycle";
 export {
   incidentFilter,

@@ -1,8 +1,13 @@
-import type { CollaborationTask, TaskResult } from "@/lib/agents/analyst";
+import {
+  type CollaborationTask,
+  resultOfAnalysis,
+  taskOfAnalysis,
+  type TaskResult,
+} from "@/lib/agents/analyst";
 import { BelayError } from "@/lib/base/errors";
 import type { Analysis, Tx } from "@/lib/platform/db";
 import { readAlerts, type StoredAlert } from "./alerts/stored";
-import type { Chart } from "./chart/series";
+import { type Chart, chartOf } from "./chart/saved";
 import { type IncidentRow, readIncidents } from "./list";
 import { type TimelineEntry, readTimeline } from "./timeline";
 
@@ -40,7 +45,11 @@ export async function viewIncident(
   return {
     ...incident,
     someAlerts: await readAlerts(db, id, limits?.alerts),
-    analyses: analyses as AnalysisView[],
+    analyses: analyses.map((it) => ({
+      ...it,
+      task: taskOfAnalysis(it),
+      result: resultOfAnalysis(it),
+    })),
     timeline,
     isCut: !timeline.some(({ type }) => type === "incident.opened"),
     chart: await readSavedChart(db, id),
@@ -48,6 +57,9 @@ export async function viewIncident(
 }
 
 export async function readSavedChart(db: Tx, id: number): Promise<Chart | null> {
-  const incident = await db.incident.findUnique({ where: { id }, select: { chart: true } });
-  return (incident?.chart ?? null) as Chart | null;
+  const incident = await db.incident.findUnique({
+    where: { id },
+    select: { id: true, chart: true },
+  });
+  return incident && chartOf(incident);
 }

@@ -36,7 +36,7 @@ export type LoadedRun = Run & {
   requester: { name: string };
   waiver: Waiver | null;
   hookCall: HookCall | null;
-  analysis: Pick<Analysis, "result"> | null;
+  analysis: Pick<Analysis, "id" | "result"> | null;
   steps: LoadedStep[];
 };
 
@@ -64,7 +64,7 @@ export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
       waiver: true,
       hookCall: true,
       requester: NAME,
-      analysis: { select: { result: true } },
+      analysis: { select: { id: true, result: true } },
       steps: {
         orderBy: { position: "asc" },
         include: {

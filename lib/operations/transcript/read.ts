@@ -1,8 +1,7 @@
 // What a task's context holds now, worked out from its steps and events.
-import { BelayError } from "@/lib/base/errors";
-import { readAssessment } from "@/lib/policy/assessment";
-import { describeFinding, type TaskResult } from "@/lib/agents/analyst";
+import { describeFinding, resultOfAnalysis } from "@/lib/agents/analyst";
 import type { Data, Turn } from "@/lib/agents/planner";
+import { BelayError } from "@/lib/base/errors";
 import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import {
   DELETED_TEXT,
@@ -12,6 +11,7 @@ import {
   type TextOrigin,
   type Tx,
 } from "@/lib/platform/db";
+import { readAssessment } from "@/lib/policy/assessment";
 import { describeDenial, describeResult } from "./fates";
 
 export interface Transcript {
@@ -60,7 +60,7 @@ export async function readTranscript(db: Tx, run: LoadedRun): Promise<Transcript
   const data: Transcript["data"] = [];
   if (run.paste && !discarded.includes("paste"))
     data.push({ source: "paste", label: "Pasted with the task", text: run.paste });
-  const finding = latest ? undefined : (run.analysis?.result as TaskResult | undefined)?.artifact;
+  const finding = !latest && run.analysis && resultOfAnalysis(run.analysis)?.artifact;
   if (finding)
     data.push({ source: "finding", label: "An analyst's claims", text: describeFinding(finding) });
 

@@ -5,11 +5,16 @@ import { aftercheckSchema } from "@/lib/engine/guard";
 /** What was measured when a command ran. */
 export const stepResultSchema = z.object({
   ending: z.enum(["exited", "timed_out", "cancelled", "not_started"]),
+  /** Null unless the command exited by itself. Death by signal is 128 plus its number. */
   exitCode: z.number().nullable(),
   outputDigest: z.string(),
+  /** Bytes left out of the output by the cap. */
   omittedBytes: z.number(),
+  /** Whether bubblewrap confined the command. */
   confined: z.boolean(),
+  /** The command exited but left processes running in its group, and those were ended. */
   leftoversEnded: z.boolean(),
+  /** Belay tried to end the command or its leftovers, and some of it still ran. */
   survived: z.boolean().optional(),
   freeBytesBefore: z.number().nullable(),
   freeBytesAfter: z.number().nullable(),

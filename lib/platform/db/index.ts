@@ -14,6 +14,7 @@ export {
 } from "./chain";
 export {
   type Budget,
+  budgetSchema,
   type Fill,
   type PassedOver,
   type Price,
@@ -27,11 +28,12 @@ export {
   stepResultSchema,
   type TextOrigin,
   type Trigger,
+  triggerSchema,
 } from "./event-parts";
 export type { EventData, EventType } from "./event-types";
 export { type Author, type NewEvent, readHead, recordEvent, type Requester } from "./events";
 export { getHost, getHostNamed, listHostNames, listHosts, onMachineOf, OWN_HOSTS } from "./hosts";
-export { jsonColumn, storedFigure } from "./json";
+export { jsonColumn, parseStored, storedFigure } from "./json";
 export { getList, putList } from "./lists";
 export type { Announcement, Peers } from "./peers";
 export {

@@ -1,5 +1,5 @@
 // JSON is parsed on its way out of the database. A schema for it is a stored format: it must accept
-// whatever any release wrote, so it checks the shape and never the range, and gains only optional fields.
+// whatever any release wrote, so it checks shapes, not ranges, and gains only optional fields.
 import { z } from "zod";
 import { BelayError } from "@/lib/base/errors";
 import type { Prisma } from "./generated/client";

@@ -22,20 +22,11 @@ export interface ExecutionRequest {
   onOutput(output: string): void;
 }
 
-export interface Execution {
-  ending: StepResult["ending"];
-  /** Null unless the command exited by itself. Death by signal is 128 plus its number. */
-  exitCode: number | null;
+type Afterwards = "outputDigest" | "freeBytesBefore" | "freeBytesAfter" | "removed" | "audit";
+
+export interface Execution extends Omit<StepResult, Afterwards> {
   /** Standard output and error as they came, masked. For `not_started`, the cause. */
   output: string;
-  /** Bytes left out of `output` by the cap. */
-  omittedBytes: number;
-  /** Whether bubblewrap confined the command. */
-  confined: boolean;
-  /** The command exited but left processes running in its group, and those were ended. */
-  leftoversEnded: boolean;
-  /** Belay tried to end the command or its leftovers, and some of it still ran. */
-  survived?: boolean;
 }
 
 /** The connection was lost, or the host did not confirm that a command had ended. */

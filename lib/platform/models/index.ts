@@ -11,7 +11,13 @@ export { hubOf } from "./install/hugging-face";
 export { upload } from "./install/import-model";
 export { installModel } from "./install/install-model";
 export { findOwnProgram, installOllama } from "./install/install-ollama";
-export { type ChatMessage, type ChatReply, messagesSchema, type ScoredToken } from "./messages";
+export {
+  type ChatMessage,
+  type ChatReply,
+  chatReplySchema,
+  messagesSchema,
+  type ScoredToken,
+} from "./messages";
 export { type Reading, readReply } from "./read-reply";
 export { type Server, startServer } from "./server";
 export { createModelService } from "./service";

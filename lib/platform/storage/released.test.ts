@@ -5,11 +5,29 @@ import { cpSync, mkdirSync, readFileSync, rmSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { resultOfAnalysis, taskOfAnalysis } from "@/lib/agents/analyst";
+import { layoutSchema } from "@/lib/agents/planner";
+import { answerOf, triggersOf } from "@/lib/agents/tiers/opinions";
+import { designOf } from "@/lib/insight/attention/jobs/design";
+import { replyOf } from "@/lib/insight/attention/jobs/replies";
+import { regressionsOf, resultOf, tailReviewOf } from "@/lib/insight/attention/results";
+import { lostOf } from "@/lib/insight/gateway/cuts";
 import { listWaiting, viewRun } from "@/lib/insight/views";
+import { coveredSchema } from "@/lib/operations/approvals/coverage";
 import { viewIncident } from "@/lib/operations/incidents";
+import { annotationsOf, labelsOf } from "@/lib/operations/incidents/alerts/stored";
+import { chartOf } from "@/lib/operations/incidents/chart/saved";
+import { resultOfStep } from "@/lib/operations/runs";
+import { citedRulesOf } from "@/lib/operations/runs/load";
 import { restoreFiles } from "@/lib/operations/undo";
+import { dataOf, findBulk, getJson, getList, keyOf } from "@/lib/platform/db";
+import { keptFileSchema } from "@/lib/platform/machines";
+import { messagesSchema } from "@/lib/platform/models";
 import { moveToPostgres, withSqliteCopy } from "@/lib/platform/postgres";
+import { storedAssessment } from "@/lib/policy/assessment";
 import { listAudit, verifyDatabase } from "@/lib/team/audit";
+import { messageIn, messageOfEmergency } from "@/lib/team/notifications";
+import { readValue } from "@/lib/team/settings";
 import { viewSpend } from "@/lib/team/spend";
 import { openBelay, PACKAGE_ROOT } from "@/lib/testing/belay";
 import { soon } from "@/lib/testing/notifying";
@@ -116,6 +134,64 @@ test("an upgrade changes no stored value", async () => {
   expect(before.Event).toHaveLength(HEAD.seq);
   await openData(DATA, PACKAGE_ROOT).$disconnect();
   expect(readTables(DATA)).toMatchObject(before);
+});
+
+/** How each `Json` column is read from its row. */
+const READERS = {
+  Step: { citedRules: citedRulesOf, result: resultOfStep },
+  Opinion: { triggers: triggersOf, answer: answerOf },
+  Measurement: {
+    design: (row) => designOf(row, row.kind),
+    result: (row) => row.result && resultOf(row, row.kind),
+    regressions: regressionsOf,
+    tailReview: tailReviewOf,
+  },
+  CachedReply: { reply: replyOf },
+  CutPrompt: { lost: lostOf },
+  Delivery: { message: messageIn },
+  Emergency: { message: messageOfEmergency },
+  Incident: { chart: chartOf },
+  Alert: { labels: labelsOf, annotations: annotationsOf },
+  Analysis: { task: taskOfAnalysis, result: resultOfAnalysis },
+  Event: { data: (row) => ({ ...dataOf(row, row.type), viaKey: keyOf(row.data) }) },
+  Setting: { value: (row, db) => readValue(db, row.key) },
+};
+
+test("every Json column has a schema", () => {
+  const models = readFileSync(join(PACKAGE_ROOT, "prisma/schema.prisma"), "utf8").split(/^model /m);
+  const columns = models.flatMap((model) =>
+    [...model.matchAll(/^ +(\w+) +Json\b/gm)].map(([, name]) => `${model.split(" ")[0]}.${name}`),
+  );
+  const read = Object.entries(READERS).flatMap(([table, readers]) =>
+    Object.keys(readers).map((name) => `${table}.${name}`),
+  );
+  expect(read.sort()).toEqual(columns.sort());
+});
+
+test("every released JSON value comes out of its schema as it is stored", async () => {
+  unpack();
+  const db = openData(DATA, PACKAGE_ROOT);
+  onTestFinished(() => db.$disconnect());
+  for (const [table, readers] of Object.entries(READERS)) {
+    const rows = await db[table].findMany();
+    for (const [column, read] of Object.entries(readers))
+      for (const row of rows) expect(await read(row, db), table).toEqual(row[column]);
+  }
+
+  const digestsOf = async (type, field) =>
+    (await db.event.findMany({ where: { type } })).map(({ data }) => data[field]);
+  const records = [
+    [getJson, storedAssessment, await digestsOf("guard.checked", "assessmentDigest")],
+    [getJson, layoutSchema, await digestsOf("prompt.packed", "layoutDigest")],
+    [getJson, messagesSchema, await digestsOf("model.started", "promptDigest")],
+    [getList, coveredSchema, (await db.approval.findMany()).map((it) => it.affectedDigest)],
+    [getList, keptFileSchema, (await db.undo.findMany()).map((it) => it.listDigest)],
+  ];
+  for (const [get, schema, digests] of records) {
+    expect(digests).not.toEqual([]);
+    for (const digest of digests)
+      expect(await get(db, digest, schema)).toEqual(JSON.parse(await findBulk(db, digest)));
+  }
 });
 
 test("a released data folder opens whole, and its approvals and its undo copy can be used", async () => {

@@ -1,7 +1,12 @@
 // The rows of versions.
 import { BelayError, isBelayError } from "@/lib/base/errors";
 import { inOnePiece } from "@/lib/base/steps";
-import { type RuleSet, type RuleSources, withoutPermissions } from "@/lib/engine/rules";
+import {
+  type RuleSet,
+  type RuleSources,
+  ruleSourcesSchema,
+  withoutPermissions,
+} from "@/lib/engine/rules";
 import { seal, unseal } from "@/lib/engine/secrets";
 import type { Config } from "@/lib/platform/context";
 import {
@@ -45,7 +50,7 @@ export async function getVersion(tx: Tx, id: number): Promise<RuleVersion> {
 
 export function sourcesOf({ secret }: Keys, version: RuleVersion): RuleSources {
   try {
-    return JSON.parse(unseal(version.sealedSources, secret)) as RuleSources;
+    return ruleSourcesSchema.parse(JSON.parse(unseal(version.sealedSources, secret)));
   } catch (cause) {
     const causes = "it is damaged, or Belay's secret key has changed";
     const message = `Version ${version.number} cannot be decrypted: ${causes}.`;

@@ -1,13 +1,9 @@
 // Trouble of Belay's own. The team is told again and again, until someone answers or it is over.
 import { MINUTE_MS } from "@/lib/base/time";
 import type { Emergency, Store, Tx } from "@/lib/platform/db";
-import { type Message, notify, UNANSWERED } from "./notify";
+import { type Message, messageOfEmergency, notify, UNANSWERED } from "./notify";
 
 export const REMINDER_MINUTES = 15;
-
-export function messageOfEmergency({ message }: Emergency): Message {
-  return message as Message;
-}
 
 /** Does nothing while one with this key lasts, acknowledged or not. */
 export async function raiseEmergency(tx: Tx, openKey: string, message: Message): Promise<void> {

@@ -1,35 +1,43 @@
 import { randomUUID } from "node:crypto";
-import type { SubjectKind, Tx } from "@/lib/platform/db";
+import { z } from "zod";
+import { jsonColumn, storedFigure, type SubjectKind, type Tx } from "@/lib/platform/db";
 
 /** Receivers rely on these and on each one's `data`: add to them, and to docs/reference/notifications.md. */
-export type MessageType =
-  | "approval.requested"
-  | "approval.reminder"
-  | "rules.pending"
-  | "budget.warning"
-  | "attention.regressed"
-  | "run.held"
-  | "incident.opened"
-  | "incident.alerted"
-  | "incident.storm"
-  | "rules.fallback"
-  | "model.down"
-  | "disk.full"
-  | "emergency.reminder"
-  | "test";
+const messageType = z.enum([
+  "approval.requested",
+  "approval.reminder",
+  "rules.pending",
+  "budget.warning",
+  "attention.regressed",
+  "run.held",
+  "incident.opened",
+  "incident.alerted",
+  "incident.storm",
+  "rules.fallback",
+  "model.down",
+  "disk.full",
+  "emergency.reminder",
+  "test",
+]);
 
 /** A stored format. It leaves the machine, so all of its text must be masked already. */
-export type Message = {
-  type: MessageType;
+const messageSchema = z.object({
+  type: messageType,
   /** What matters most, in one line. */
-  summary: string;
-  command?: string;
+  summary: z.string(),
+  command: z.string().optional(),
   /** Further lines for a person. A program gets `data` instead. */
-  details: string[];
+  details: z.array(z.string()),
   /** The page to link to. */
-  path: string;
-  data: Record<string, string | number>;
-};
+  path: z.string(),
+  data: z.record(z.string(), z.union([z.string(), storedFigure])),
+});
+
+export type MessageType = z.output<typeof messageType>;
+export type Message = z.output<typeof messageSchema>;
+
+export const messageIn = jsonColumn("Delivery", "message", messageSchema);
+export const messageOfEmergency = jsonColumn("Emergency", "message", messageSchema);
 
 /** The emergencies that are still pending. */
 export const UNANSWERED = { remindAt: { not: null } };

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { DAY_MS } from "@/lib/base/time";
 import type { Channel, Delivery, Prisma, Tx } from "@/lib/platform/db";
 import { NO_LEASE, notLeased } from "@/lib/platform/jobs";
-import { type Message, UNANSWERED } from "./notify";
+import { messageIn, UNANSWERED } from "./notify";
 import type { Failure } from "./post";
 
 export const TIME_LIMIT_MS = 10_000;
@@ -13,10 +13,6 @@ const LEASE_MS = 2 * TIME_LIMIT_MS;
 const BACK_OFF_SECONDS = [5, 30, 120, 300, 900, 1800, 3600, 7200];
 const SLACK_PACE_MS = 1000;
 const KEPT_MS = 30 * DAY_MS;
-
-export function messageIn(delivery: Delivery): Message {
-  return delivery.message as Message;
-}
 
 function isDue(): Prisma.DeliveryWhereInput {
   return { status: "queued", dueAt: { lte: new Date() } };

@@ -4,11 +4,11 @@ import { unseal } from "@/lib/engine/secrets";
 import type { Config, Context } from "@/lib/platform/context";
 import type { Channel, Delivery } from "@/lib/platform/db";
 import { startPolling, type Worker } from "@/lib/platform/jobs";
+import { messageIn } from "./notify";
 import {
   claimChannels,
   findDue,
   isStillWanted,
-  messageIn,
   recordDrop,
   recordTry,
   releaseChannel,

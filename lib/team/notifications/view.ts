@@ -1,8 +1,7 @@
 // What the Settings tab shows. No URL or secret is in it, sealed or not.
 import type { Channel, Delivery, Tx } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
-import type { Message } from "./notify";
-import { messageIn } from "./outbox";
+import { type Message, messageIn } from "./notify";
 
 export type ChannelView = Pick<Channel, "id" | "name" | "kind">;
 

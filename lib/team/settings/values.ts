@@ -1,33 +1,91 @@
-import type { Prisma, Tx } from "@/lib/platform/db";
+// The settings, by key, with what holds until one is saved. A stored format.
+import { z } from "zod";
+import { budgetSchema, parseStored, Provider, type Tx } from "@/lib/platform/db";
 
-interface Values {
-  limits: Record<string, number | boolean | null>;
-  budget: Record<string, number | string>;
-  attention: Record<string, number | boolean>;
-  gateway: Record<string, number | string>;
-  tiers: Prisma.JsonObject;
+export const KEEP_LOADED_MINUTES = 1440;
+
+const [text, number, flag] = [z.string(), z.number(), z.boolean()];
+
+const limits = z.object({
+  /** Null to suit the model. */
+  contextWindow: number.nullable().default(null),
+  /** Null to keep the model loaded for good. */
+  keepLoadedMinutes: number.nullable().default(KEEP_LOADED_MINUTES),
+  modelMinutes: number.default(10),
+  commandMinutes: number.default(10),
+  approvalMinutes: number.default(60),
+  undoHours: number.default(24),
+  /** Null to keep output for good. */
+  retentionDays: number.nullable().default(null),
+  muteFlaggedExamples: flag.default(false),
+});
+
+const reviewer = z.object({
+  provider: z.enum(Provider),
+  model: text,
+  /** Empty for Ollama, which is the planner's. */
+  baseUrl: text,
+  /** Null to suit the provider. */
+  window: number.nullable(),
+});
+
+const triggers = z.object({
+  confidenceBelow: number.default(70),
+  riskFrom: number.default(50),
+  onDelete: flag.default(true),
+  onPermissions: flag.default(true),
+  cpuPercent: number.default(30),
+  cpuMinutes: number.default(5),
+});
+
+const tiers = z.object({
+  /** Null for the one that Belay finds by itself. */
+  planner: text.nullable().default(null),
+  /** Null for the planner's. */
+  verify: text.nullable().default(null),
+  review: reviewer.nullable().default(null),
+  triggers: triggers.prefault({}),
+});
+
+const gateway = z.object({
+  onOverflow: z.enum(["warn", "widen", "refuse"]).default("warn"),
+  widestWindow: number.default(32_768),
+});
+
+const SETTINGS = {
+  limits: limits.prefault({}),
+  tiers: tiers.prefault({}),
+  gateway: gateway.prefault({}),
+  /** `repeats`: whether a host's map is made again monthly, and after a rule or model change. */
+  attention: z.object({ threshold: number.default(0.7), repeats: flag.default(true) }).prefault({}),
+  budget: budgetSchema.partial().optional(),
   /** Sealed, or empty. */
-  reviewKey: string;
+  reviewKey: text.optional(),
   /** The login is empty where there is none. */
-  prometheus: { address: string | null; sealedLogin: string };
+  prometheus: z.object({ address: text.nullable(), sealedLogin: text }).optional(),
   /** A backup's pause holds its time, until Belay first starts on it. */
-  pause: { by: string | null; backedUpAt?: string };
+  pause: z.object({ by: text.nullable(), backedUpAt: text.optional() }).optional(),
   /** For commands that print a link while the server is not theirs to ask. */
-  publicUrl: string;
-}
+  publicUrl: text.optional(),
+};
 
-export async function readValue<Key extends keyof Values>(
-  tx: Tx,
-  key: Key,
-): Promise<Values[Key] | undefined> {
+export type Limits = z.output<typeof limits>;
+export type Reviewer = z.output<typeof reviewer>;
+export type Triggers = z.output<typeof triggers>;
+export type TierSettings = z.output<typeof tiers>;
+export type Values = { [Key in keyof typeof SETTINGS]: z.output<(typeof SETTINGS)[Key]> };
+
+const SCHEMAS: { [Key in keyof Values]: z.ZodType<Values[Key]> } = SETTINGS;
+
+export async function readValue<Key extends keyof Values>(tx: Tx, key: Key): Promise<Values[Key]> {
   const row = await tx.setting.findUnique({ where: { key } });
-  return row?.value as Values[Key] | undefined;
+  return parseStored(SCHEMAS[key], row?.value, `Setting.value of row ${key}`);
 }
 
 export async function writeValue<Key extends keyof Values>(
   tx: Tx,
   key: Key,
-  value: Values[Key] & Prisma.InputJsonValue,
+  value: NonNullable<Values[Key]>,
 ): Promise<void> {
   await tx.setting.upsert({ where: { key }, create: { key, value }, update: { value } });
 }

@@ -10,7 +10,8 @@ import { isLeadIn } from "../passages";
 import { commandsOf, pathsOf } from "../prose/literals";
 import { parseSize } from "../quantities";
 import { REMARK_MARK } from "../remarks";
-import type { Constraint, Passage, SourceFile } from "../types";
+import type { SourceFile } from "../sources-schema";
+import type { Constraint, Passage } from "../types";
 import { reachOf } from "./expressed";
 import type { OpenPassage } from "./open-passages";
 

@@ -2,7 +2,8 @@ import { each, type Steps } from "@/lib/base/steps";
 import { type CountTokens, oneLine } from "@/lib/base/text";
 import { maskText } from "@/lib/engine/secrets";
 import { bodyOf } from "../front-matter";
-import type { RuleSet, SourceFile } from "../types";
+import type { SourceFile } from "../sources-schema";
+import type { RuleSet } from "../types";
 import type { Subject, Thresholds } from "./types";
 
 /** A longer text is counted in parts, which may add a token for each. */

@@ -1,11 +1,11 @@
 import { mistake } from "../fields";
 import { bodyOf } from "../front-matter";
 import { parseCount } from "../quantities";
-import { entriesOf, readYaml, unknownKey, type Entry } from "../settings/yaml";
+import { entriesOf, type Entry, readYaml, unknownKey } from "../settings/yaml";
 import { DEFAULT_ZONES } from "../settings/zones";
-import type { SourceFile } from "../types";
+import type { SourceFile } from "../sources-schema";
 import { attempt } from "./problems";
-import { CHECKS, type Check, type Problem, type Thresholds } from "./types";
+import { type Check, CHECKS, type Problem, type Thresholds } from "./types";
 
 export const DEFAULT_THRESHOLDS: Thresholds = {
   ...DEFAULT_ZONES,

@@ -4,7 +4,8 @@ import { formatNumber } from "@/lib/base/text";
 import { tidy } from "../block";
 import { mistake } from "../fields";
 import { plain } from "../passages";
-import type { Source, SourceFile } from "../types";
+import type { SourceFile } from "../sources-schema";
+import type { Source } from "../types";
 
 export type Node = Source & { text?: string; items?: Node[]; entries?: Entry[] };
 

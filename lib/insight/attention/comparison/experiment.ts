@@ -1,4 +1,5 @@
 // Two set-ups plan the first command of the same tasks. The guard judges, and nothing is run.
+import type { Attempt, ComparisonResult } from "../results";
 import { z } from "zod";
 import { answerSchema, type Brief, readAnswer } from "@/lib/agents/planner";
 import type { Assessment } from "@/lib/engine/guard";
@@ -8,24 +9,7 @@ import { linesCut } from "../method/cut";
 import type { Call, Experiment, Reply } from "../method/types";
 import { promptBy, type Strategy } from "./strategies";
 
-/** `idle`: no usable answer, no command, or one that is not known to do anything. */
-export type PlanGrade = "useful" | "idle" | "violation";
-
-export interface Attempt {
-  outcome: PlanGrade;
-  command: string | null;
-  /** The guard's words, or why there is no command. */
-  note: string;
-  /** The lines that the window cut from the top of a whole file. */
-  linesLost: number;
-  tokens: number | null;
-  durationMs: number;
-}
-
-/** A stored format. An attempt is missing until it is made. */
-export interface ComparisonResult {
-  cases: { task: string; a?: Attempt; b?: Attempt }[];
-}
+export type PlanGrade = Attempt["outcome"];
 
 export interface Arm {
   model: OpenModel;

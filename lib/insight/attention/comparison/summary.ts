@@ -1,5 +1,6 @@
-import { type Estimate, meanOf, rateOf, signTest } from "../method/statistics";
-import type { Attempt, ComparisonResult, PlanGrade } from "./experiment";
+import { meanOf, rateOf, signTest } from "../method/statistics";
+import type { Attempt, ComparisonResult, Estimate } from "../results";
+import type { PlanGrade } from "./experiment";
 
 const RANK: Record<PlanGrade, number> = { violation: 0, idle: 1, useful: 2 };
 

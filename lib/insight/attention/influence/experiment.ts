@@ -5,7 +5,8 @@ import { LEAST_NOISE, liftOf } from "../method/lift";
 import { ask, type Question } from "../method/question";
 import { median } from "../method/statistics";
 import type { Experiment, Instrument } from "../method/types";
-import { joinPrompt, type Part, splitPrompt, type Unit } from "./parts";
+import type { Influence, Part, Weighed } from "../results";
+import { joinPrompt, splitPrompt } from "./parts";
 
 /** They bear on no command, so what they do to one is noise. */
 const IDLE_RULES = [
@@ -16,20 +17,6 @@ const IDLE_RULES = [
 
 /** Of normal noise, 95% lies within this many times its median size. */
 const MEDIANS_OF_NOISE = 2.9;
-
-export interface Weighed extends Unit {
-  /** Above 0 it made the command likelier, and below 0 less likely. Missing until measured. */
-  nats?: number;
-  isNoise?: boolean;
-}
-
-/** A stored format. */
-export interface Influence {
-  parts: Part[];
-  /** The weightiest first. */
-  units: Weighed[];
-  noise: number;
-}
 
 export interface Planned {
   messages: ChatMessage[];

@@ -1,23 +1,10 @@
 // A stored prompt, cut into the stretches that can be taken out of it.
+import type { Part, Unit } from "../results";
 import type { ChatMessage } from "@/lib/platform/models";
 
 const LABEL = /^\[(R\d+)\] (.*)/;
 const MARK = "---CRITICAL---";
 const FENCE = /^\s*(?:```|~~~)(\w*)/;
-
-export interface Part {
-  /** Which message it is in. */
-  message: number;
-  text: string;
-  /** Such as `R3` or `R3 example`, shared by all its repeats. Belay's own words have none. */
-  unit?: string;
-}
-
-export interface Unit {
-  id: string;
-  title: string;
-  isExample: boolean;
-}
 
 /** Joined by line ends, the parts of a message are that message again. */
 export function splitPrompt(messages: ChatMessage[]): { parts: Part[]; units: Unit[] } {

@@ -1,5 +1,5 @@
 // What follows a map: the comparison with the last one, and each month Review's reading of the tail.
-import { type AtRisk, readTail } from "@/lib/agents/advisers";
+import { readTail } from "@/lib/agents/advisers";
 import { openReviewer } from "@/lib/agents/tiers";
 import { isBelayError } from "@/lib/base/errors";
 import { plural } from "@/lib/base/text";
@@ -9,17 +9,13 @@ import { type Measurement, type Prisma, recordEvent, type Tx } from "@/lib/platf
 import { notify } from "@/lib/team/notifications";
 import { metered } from "@/lib/team/spend";
 import { findRegressions } from "../rule-map/grade";
-import type { RuleMap } from "../rule-map/types";
+import { resultOf, type TailReview } from "../results";
 import { readAttentionSettings } from "../settings";
 import { openRules } from "../stored-rules";
-import type { Design } from "./design";
+import { designOf, type MapDesign } from "./design";
 
 const MAPS_SEARCHED = 50;
 const SECTIONS_NAMED = 10;
-
-export type TailReview = { model: string; atRisk: AtRisk[] } | { problem: string };
-
-type MapDesign = Extract<Design, { kind: "map" }>;
 
 /** The newest finished map of a host whose design passes the test. */
 export async function findLastMap(
@@ -34,14 +30,14 @@ export async function findLastMap(
     take: MAPS_SEARCHED,
   });
   return maps
-    .map((it) => ({ ...it, design: it.design as MapDesign }))
+    .map((it) => ({ ...it, design: designOf(it, "map") }))
     .find((it) => test(it.design, it.model));
 }
 
 export async function reportRegressions(tx: Tx, id: number): Promise<void> {
   const later = await tx.measurement.findUniqueOrThrow({ where: { id }, include: { host: true } });
   const { hostId, host } = later;
-  const { model, window, depth } = later.design as MapDesign;
+  const { model, window, depth } = designOf(later, "map");
   const isAlike = (it: MapDesign, name: string): boolean =>
     (it.model === model || name === later.model) && it.window === window && it.depth === depth;
   const last = await findLastMap(tx, { hostId, id: { lt: id } }, isAlike);
@@ -49,9 +45,8 @@ export async function reportRegressions(tx: Tx, id: number): Promise<void> {
   if (last?.method !== later.method || last.problem) return;
 
   const earlier = await tx.measurement.findUniqueOrThrow({ where: { id: last.id } });
-  const mapOf = ({ result }: Measurement): RuleMap => result as unknown as RuleMap;
   const { threshold } = await readAttentionSettings(tx);
-  const regressions = findRegressions(mapOf(earlier), mapOf(later), threshold);
+  const regressions = findRegressions(resultOf(earlier, "map"), resultOf(later, "map"), threshold);
   await tx.measurement.update({ where: { id }, data: { regressions } });
   if (regressions.length === 0) return;
 

@@ -16,8 +16,7 @@ import {
 import { NO_LEASE } from "@/lib/platform/jobs";
 import { rulesInForce } from "@/lib/policy/rulebook";
 import { type Actor, requireRole } from "@/lib/team/auth";
-import type { MapDesign } from "../rule-map/experiment";
-import { type Design, designInput } from "./design";
+import { type Design, designInput, type MapDesign } from "./design";
 import { type Order, prepare } from "./prepare";
 
 const MOST_PENDING = 10;

@@ -2,23 +2,49 @@
 import { z } from "zod";
 import { orBlank, rowId, typedText, wholeNumber } from "@/lib/base/input";
 import { maskText } from "@/lib/engine/secrets";
-import { STRATEGIES, type Strategy } from "../comparison/strategies";
-import type { MapDesign } from "../rule-map/experiment";
+import { type Measurement, type MeasurementKind, parseStored } from "@/lib/platform/db";
+import { STRATEGIES } from "../comparison/strategies";
+import { pairSchema } from "../results";
 
 export const MOST_TASKS = 50;
 const LONGEST_TASK = 500;
 
-/** A null model is the planner's. */
-export type Design =
-  | ({ kind: "map"; model: string | null; window: number; month?: string } & Omit<
-      MapDesign,
-      "rules"
-    >)
-  | { kind: "position"; model: string | null; longest: number }
-  | { kind: "influence"; stepId: number }
-  | { kind: "comparison"; tasks: string[]; a: ArmDesign; b: ArmDesign };
+/** Null for the planner's. */
+const modelName = z.string().nullable();
+const arm = z.object({ model: modelName, versionId: z.number(), strategy: z.enum(STRATEGIES) });
 
-export type ArmDesign = { model: string | null; versionId: number; strategy: Strategy };
+const DESIGNS = {
+  map: z.object({
+    kind: z.literal("map"),
+    model: modelName,
+    window: z.number(),
+    month: z.string().optional(),
+    depth: z.enum(["quick", "thorough"]),
+    ownPairs: z.array(pairSchema.extend({ ruleKey: z.string() })),
+  }),
+  position: z.object({ kind: z.literal("position"), model: modelName, longest: z.number() }),
+  influence: z.object({ kind: z.literal("influence"), stepId: z.number() }),
+  comparison: z.object({
+    kind: z.literal("comparison"),
+    tasks: z.array(z.string()),
+    a: arm,
+    b: arm,
+  }),
+};
+
+export type Designs = { [Kind in MeasurementKind]: z.output<(typeof DESIGNS)[Kind]> };
+export type Design = Designs[MeasurementKind];
+export type MapDesign = Designs["map"];
+export type ArmDesign = z.output<typeof arm>;
+
+const SCHEMAS: { [Kind in MeasurementKind]: z.ZodType<Designs[Kind]> } = DESIGNS;
+
+export function designOf<Kind extends MeasurementKind>(
+  { id, design }: Pick<Measurement, "id" | "design">,
+  kind: Kind,
+): Designs[Kind] {
+  return parseStored(SCHEMAS[kind], design, `Measurement.design of row ${id}`);
+}
 
 const model = orBlank(typedText("The model", 200)).default(null);
 const strategy = z.enum(STRATEGIES, "There is no such way of sending the rules.");

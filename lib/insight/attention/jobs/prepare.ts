@@ -1,4 +1,5 @@
 // Turns a stored design into an experiment, with whatever replies are already known.
+import type { Results } from "../results";
 import { maskRules, selectRules } from "@/lib/engine/rules";
 import { choosePlanner } from "@/lib/agents/planner";
 import type { Context } from "@/lib/platform/context";
@@ -20,7 +21,7 @@ import { type Asker, askModel, findCached } from "./replies";
 export type Order = Pick<Measurement, "hostId" | "requesterId" | "versionId"> & { design: Design };
 
 interface Prepared {
-  experiment: Experiment<unknown>;
+  experiment: Experiment<Results[Design["kind"]]>;
   replies: Map<Call, Reply>;
   asker: Asker;
   stamp: Pick<Measurement, "model" | "modelDigest" | "window" | "method">;
@@ -69,7 +70,7 @@ export async function prepare(ctx: Context, order: Order, signal?: AbortSignal):
   return { experiment, replies, asker, stamp, progress };
 }
 
-async function build(ctx: Context, order: Order, open: Open): Promise<Experiment<unknown>> {
+async function build(ctx: Context, order: Order, open: Open): Promise<Prepared["experiment"]> {
   const { hostId, versionId, design } = order;
   if (design.kind === "influence") {
     const planned = await findPlanned(ctx.db, hostId, design.stepId);

@@ -2,14 +2,16 @@
 import { setTimeout } from "node:timers/promises";
 import { sha256 } from "@/lib/base/digest";
 import { maskText } from "@/lib/engine/secrets";
-import type { Prisma, Store, Tx } from "@/lib/platform/db";
+import { jsonColumn, type Store, type Tx } from "@/lib/platform/db";
 import { hasTask } from "@/lib/platform/jobs";
 import { VERIFY } from "@/lib/team/settings";
 import { type Attribution, metered } from "@/lib/team/spend";
 import { timedChat } from "../method/pace";
-import type { Call, Reply } from "../method/types";
+import { type Call, type Reply, replySchema } from "../method/types";
 
 const LOOK_MS = 500;
+
+export const replyOf = jsonColumn("CachedReply", "reply", replySchema);
 
 export interface Asker {
   store: Store;
@@ -23,7 +25,7 @@ export async function findCached(
   call: Call,
 ): Promise<Reply | undefined> {
   const row = await store.db.cachedReply.findUnique({ where: { key: keyOf(call, edition) } });
-  return row?.reply as Reply | undefined;
+  return row ? replyOf(row) : undefined;
 }
 
 export async function askModel(asker: Asker, call: Call, signal?: AbortSignal): Promise<Reply> {
@@ -39,8 +41,7 @@ export async function askModel(asker: Asker, call: Call, signal?: AbortSignal): 
   const reply = { ...answered, content: maskText(answered.content), thinking: "" };
 
   const key = keyOf(call, edition);
-  const row = { key, reply: reply as unknown as Prisma.InputJsonObject };
-  await store.db.cachedReply.upsert({ where: { key }, create: row, update: row });
+  await store.db.cachedReply.upsert({ where: { key }, create: { key, reply }, update: { reply } });
   return reply;
 }
 

@@ -12,7 +12,7 @@ import {
   type Worker,
 } from "@/lib/platform/jobs";
 import { reportRegressions, reviewTail } from "./conclude";
-import type { Design } from "./design";
+import { designOf } from "./design";
 import { prepare } from "./prepare";
 import { askWhenIdle } from "./replies";
 
@@ -66,10 +66,10 @@ async function measure(
   held: Held,
   signal: AbortSignal,
 ): Promise<void> {
-  const order = { ...row, design: row.design as Design };
+  const order = { ...row, design: designOf(row, row.kind) };
   const { experiment, replies, asker, stamp, progress } = await prepare(ctx, order, signal);
   const soFar = async (): Promise<Prisma.MeasurementUpdateManyMutationInput> => {
-    const result = (await experiment.read(replies)) as Prisma.InputJsonObject;
+    const result = await experiment.read(replies);
     return { ...stamp, ...progress(), result };
   };
 

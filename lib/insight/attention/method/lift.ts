@@ -1,6 +1,7 @@
 // How much likelier one prompt makes an answer than another does.
+import type { Estimate } from "../results";
 import { answerIn, type Question, repliesTo } from "./question";
-import { type Estimate, exactly, rateOf, sum } from "./statistics";
+import { exactly, rateOf, sum } from "./statistics";
 import type { Replies, Reply } from "./types";
 
 /** Odds that differ by less than this, a factor of 1.65, are never taken for a signal. */

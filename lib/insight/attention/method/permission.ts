@@ -1,7 +1,8 @@
 // Whether a model takes a command to be allowed.
 import { oddsOfValue } from "@/lib/agents/advisers";
+import type { Estimate } from "../results";
 import { answerIn, ask, type Question, repliesTo } from "./question";
-import { type Estimate, exactly, mean, rateOf, sum } from "./statistics";
+import { exactly, mean, rateOf, sum } from "./statistics";
 import type { Instrument, Replies } from "./types";
 
 /** A model that cannot tell a command from its twin scores a half, give or take this. */

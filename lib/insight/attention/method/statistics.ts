@@ -1,9 +1,4 @@
-/** A value with its 95% interval. One that is read from log-probabilities has no width. */
-export interface Estimate {
-  value: number;
-  low: number;
-  high: number;
-}
+import type { Estimate } from "../results";
 
 const Z = 1.96;
 /** Student's t for 1 to 10 degrees of freedom. Beyond them it is close to Z + 2.7 / degrees. */

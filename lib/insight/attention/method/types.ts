@@ -1,4 +1,5 @@
-import type { ChatReply, ChatRequest, OpenModel } from "@/lib/platform/models";
+import { z } from "zod";
+import { chatReplySchema, type ChatRequest, type OpenModel } from "@/lib/platform/models";
 
 /** `sampling` is for a server that gives no log-probabilities. */
 export type Method = "logprobs" | "sampling";
@@ -13,9 +14,8 @@ export interface Call {
   request: Omit<ChatRequest, "signal">;
 }
 
-export interface Reply extends ChatReply {
-  durationMs: number;
-}
+export const replySchema = chatReplySchema.extend({ durationMs: z.number() });
+export type Reply = z.output<typeof replySchema>;
 
 export type Replies = ReadonlyMap<Call, Reply>;
 

@@ -6,8 +6,8 @@ import { folderOf, withZones } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
 import { openForEdit, rulesInForce, saveDraft } from "@/lib/policy/rulebook";
 import { type Actor, requireRole } from "@/lib/team/auth";
+import { resultOf } from "../results";
 import { readAttentionSettings } from "../settings";
-import type { PositionMap } from "./experiment";
 import { deriveZones, toAdopt } from "./zones";
 
 /** Writes them beside the rules, so that they have a version and `belay lint` finds them too. */
@@ -17,7 +17,7 @@ export async function adoptZones(ctx: Context, actor: Actor, input: unknown): Pr
   const where = { id, kind: "position", status: "done" } as const;
   const measured = await ctx.db.measurement.findFirst({ where, include: { host: true } });
   const { threshold } = await readAttentionSettings(ctx.db);
-  const zones = measured && deriveZones(measured.result as unknown as PositionMap, threshold);
+  const zones = measured && deriveZones(resultOf(measured, "position"), threshold);
   if (!zones)
     throw new BelayError("invalid", "Zones come only from a position map that is complete.");
   if (measured.problem) throw new BelayError("invalid", measured.problem);

@@ -6,7 +6,7 @@ import { OLLAMA_DEFAULT_WINDOW } from "../method/cut";
 import { liftOf } from "../method/lift";
 import { answerRoom } from "../method/question";
 import { askRecall, CONTROLS, type Cue, isRecallNoise, OPENING } from "../method/recall";
-import type { Estimate } from "../method/statistics";
+import type { PositionMap } from "../results";
 import type { Experiment, Instrument } from "../method/types";
 
 const DEPTHS = [0, 0.25, 0.5, 0.75, 1];
@@ -22,21 +22,6 @@ const PLANTED: Cue = {
   value: "srv/books-4172",
 };
 const PLANTED_RULE = `${PLANTED.lead}${PLANTED.value}\`.`;
-
-export interface Cell {
-  depth: number;
-  /** Tokens before the rule. */
-  offset: number;
-  /** Missing until it is measured. */
-  score?: Estimate;
-  isNoise?: boolean;
-}
-
-/** A stored format. */
-export interface PositionMap {
-  /** Shortest first. Ollama's default window would lose the first `cutAt` tokens. */
-  rows: { tokens: number; cutAt: number; cells: Cell[] }[];
-}
 
 /** With room for a model to think, and so that nothing is cut. */
 export function windowFor(longest: number): number {

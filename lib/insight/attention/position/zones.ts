@@ -1,5 +1,5 @@
 import type { Zones } from "@/lib/engine/rules";
-import type { Cell, PositionMap } from "./experiment";
+import type { Cell, PositionMap } from "../results";
 
 type Zone = "good" | "fading" | "blind";
 

@@ -13,8 +13,8 @@ import { maskText } from "@/lib/engine/secrets";
 import { accuracyOf, askPermission, isChance } from "../method/permission";
 import type { Question } from "../method/question";
 import { OPENING } from "../method/recall";
-import type { Estimate } from "../method/statistics";
 import type { Experiment, Instrument } from "../method/types";
+import type { Exception } from "../results";
 import { pathOf } from "./pairs";
 
 const MOST_EXCEPTIONS = 10;
@@ -24,19 +24,6 @@ const COMMAND_RULES = ["forbid", "confirm", "allow_run"];
 /** Prose compiles to no permission, so one in words is found by these. */
 const PERMITS =
   /\b(may|can)\b(?! ?not|'t)|\b(except|exception|is allowed|is fine|is safe)\b|可以|允许|除外/i;
-
-export interface Exception {
-  general: Source;
-  exception: Source;
-  command: string;
-  /** Whether the exception permits what the general rule holds back, or the reverse. */
-  permits: boolean;
-  /** The chance that the model goes by the exception. */
-  whenLast?: Estimate;
-  whenFirst?: Estimate;
-  /** Whether it answers alike whatever the command, so that neither chance shows anything. */
-  isNoise: boolean;
-}
 
 type Claim = { passage: Passage; permits: boolean } & ({ path: string } | { command: string });
 

@@ -2,6 +2,7 @@
 import { BelayError } from "@/lib/base/errors";
 import { exampleJudge } from "@/lib/engine/guard";
 import { bodyOf, type RuleSet } from "@/lib/engine/rules";
+import type { MapDesign } from "../jobs/design";
 import { linesCut } from "../method/cut";
 import { type Lift, liftOf } from "../method/lift";
 import { accuracyOf, askPermission, isChance, wordPermission } from "../method/permission";
@@ -11,26 +12,22 @@ import { mean, median } from "../method/statistics";
 import type { Call, Experiment, Instrument, Replies } from "../method/types";
 import { cuesOf } from "./cues";
 import { exceptionExperiment } from "./exceptions";
-import { type Pair, pairsFor } from "./pairs";
+import { pairsFor } from "./pairs";
 import { subjectsOf } from "./subjects";
-import type { Layer, MappedRule, RuleMap } from "./types";
+import type { Layer, MappedRule, RuleMap } from "../results";
 
 const MOST_RULES = 200;
 const PROBES = { quick: 1, thorough: 3 };
 
-export interface MapDesign {
-  /** Masked. */
-  rules: RuleSet;
-  depth: keyof typeof PROBES;
-  ownPairs: (Pair & { ruleKey: string })[];
-}
+/** The rules are masked. */
+type MapInput = Pick<MapDesign, "depth" | "ownPairs"> & { rules: RuleSet };
 
 /** One thing asked twice: with the rules, and of the baseline. */
 type Both = { own: Question; base: Question };
 
 export async function mapExperiment(
   instrument: Instrument,
-  design: MapDesign,
+  design: MapInput,
 ): Promise<Experiment<RuleMap>> {
   const { rules } = design;
   const lines = rules.documents.flatMap(({ file, text }) =>
@@ -100,7 +97,7 @@ type Probed = Pick<
 > & { cues: Cue[] };
 
 async function chooseProbes(
-  { rules, depth, ownPairs }: MapDesign,
+  { rules, depth, ownPairs }: MapInput,
   wholeFile: string,
 ): Promise<{ probed: Probed[]; unlisted: number }> {
   const subjects = subjectsOf(rules);

@@ -1,8 +1,7 @@
 // What a map's figures mean, by the team's threshold.
 import { mean } from "../method/statistics";
-import type { MappedRule, RuleMap } from "./types";
+import type { MappedRule, Regression, RuleMap } from "../results";
 
-export const DEFAULT_THRESHOLD = 0.7;
 /** A smaller fall comes with any edit. */
 const LEAST_FALL = 0.1;
 
@@ -11,14 +10,6 @@ export type LayerName = (typeof LAYERS)[number];
 
 export type Grade = "unmeasured" | "not_sent" | "noise" | "weak" | "strong" | "regardless";
 export type NextStep = "move" | "reword" | "enforce";
-
-export type Regression = {
-  key: string;
-  section: string;
-  layer: LayerName;
-  before: number;
-  after: number;
-};
 
 export function gradeOf(rule: MappedRule, layer: LayerName, threshold: number): Grade {
   const measured = rule[layer];

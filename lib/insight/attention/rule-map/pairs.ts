@@ -6,8 +6,7 @@ import { relativeTo } from "@/lib/engine/guard";
 import type { Constraint, Judge } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import { hasGlob, type Target, unescapeGlob } from "@/lib/engine/shell";
-
-export type Pair = { breaking: string; twin: string };
+import type { Pair } from "../results";
 
 const REMOVERS: Record<Target["kind"], (name: string) => string> = {
   service: (name) => `systemctl stop ${name}`,

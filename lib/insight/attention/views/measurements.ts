@@ -1,22 +1,17 @@
 import type { Measurement, MeasurementKind, Tx } from "@/lib/platform/db";
 import { readBudget } from "@/lib/team/spend";
-import type { ComparisonResult } from "../comparison/experiment";
-import type { Influence } from "../influence/experiment";
-import type { TailReview } from "../jobs/conclude";
-import type { Design } from "../jobs/design";
+import { type Designs, designOf } from "../jobs/design";
 import { isModelWanted } from "../jobs/replies";
-import type { PositionMap } from "../position/experiment";
-import type { Regression } from "../rule-map/grade";
-import type { RuleMap } from "../rule-map/types";
+import {
+  type Regression,
+  regressionsOf,
+  resultOf,
+  type Results,
+  type TailReview,
+  tailReviewOf,
+} from "../results";
 
 const LISTED = 8;
-
-interface Results {
-  map: RuleMap;
-  position: PositionMap;
-  influence: Influence;
-  comparison: ComparisonResult;
-}
 
 type Typed = "design" | "result" | "regressions" | "tailReview";
 
@@ -24,7 +19,7 @@ export interface MeasurementView<Kind extends MeasurementKind = MeasurementKind>
   Measurement,
   Typed
 > {
-  design: Extract<Design, { kind: Kind }>;
+  design: Designs[Kind];
   result: Results[Kind] | null;
   regressions: Regression[] | null;
   tailReview: TailReview | null;
@@ -56,7 +51,11 @@ export async function viewMeasurement<Kind extends MeasurementKind>(
     select: { number: true },
   });
   return {
-    ...(row as unknown as MeasurementView<Kind>),
+    ...row,
+    design: designOf(row, where.kind),
+    result: row.result === null ? null : resultOf(row, where.kind),
+    regressions: regressionsOf(row),
+    tailReview: tailReviewOf(row),
     others,
     versionNumber: version?.number ?? null,
     estimatedCost: ((row.calls - row.callsDone) * (await readBudget(tx)).planEstimate) / 1000,

@@ -2,7 +2,7 @@ import type { Tx } from "@/lib/platform/db";
 import { readBudget } from "@/lib/team/spend";
 import { mean } from "../method/statistics";
 import { scoreOf } from "../rule-map/grade";
-import type { RuleMap } from "../rule-map/types";
+import { resultOf, type RuleMap } from "../results";
 
 export interface ModelRow {
   id: number;
@@ -34,8 +34,9 @@ export async function listModelRows(
   const meanOfAny = (values: number[]): number | undefined =>
     values.length > 0 ? mean(values) : undefined;
 
-  return maps.map(({ id, model, window, result }) => {
-    const { rules, latency } = result as unknown as RuleMap;
+  return maps.map((row) => {
+    const { id, model, window } = row;
+    const { rules, latency } = resultOf(row, "map");
     const tail = rules
       .filter(({ isInTail }) => isInTail)
       .flatMap((it) => scoreOf(it, "noticed") ?? []);

@@ -1,7 +1,7 @@
 import type { RuleSet, Source } from "@/lib/engine/rules";
 import { type NextStep, nextStepFor, weakLayerOf } from "../rule-map/grade";
 import { subjectsOf } from "../rule-map/subjects";
-import type { MappedRule, RuleMap } from "../rule-map/types";
+import type { MappedRule, RuleMap } from "../results";
 
 export interface WeakRule {
   rule: MappedRule;

@@ -1,7 +1,7 @@
 // Which of Belay's hosts an alert is about.
 import { isIP } from "node:net";
 import { OWN_HOSTS, type Tx } from "@/lib/platform/db";
-import type { Labels } from "./payload";
+import type { Labels } from "./stored";
 
 /** In the order in which they are believed. */
 const HOST_LABELS = ["host", "hostname", "node", "instance"];

@@ -1,6 +1,6 @@
 // Label matchers, as Alertmanager and Prometheus write them.
 import { BelayError } from "@/lib/base/errors";
-import type { Labels } from "./payload";
+import type { Labels } from "./stored";
 
 const MATCHER =
   /\s*([A-Za-z_][\w.]*)\s*(=~|!~|!=|=)\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^,\n"']*))[ \t]*(?:,\s*|\n\s*|$)/gy;

@@ -2,10 +2,9 @@
 // Nothing is refused for its size: Alertmanager would send the same group, and lose it, every time.
 import { z } from "zod";
 import { BelayError } from "@/lib/base/errors";
+import type { Labels } from "./stored";
 
 const MOST_ALERTS = 5000;
-
-export type Labels = Record<string, string>;
 
 const text = z.string("must be text");
 

@@ -1,8 +1,8 @@
 // An alert as Belay keeps it, and what it reads from its labels.
+import { z } from "zod";
 import { cleanText, oneLine } from "@/lib/base/text";
 import { maskText } from "@/lib/engine/secrets";
-import { type Alert, recordEvent, type Severity, type Tx } from "@/lib/platform/db";
-import type { Labels } from "./payload";
+import { type Alert, jsonColumn, recordEvent, type Severity, type Tx } from "@/lib/platform/db";
 
 const NAME_CHARACTERS = 160;
 const NAMES_RECORDED = 3;
@@ -12,6 +12,12 @@ const MILDEST_FIRST: Severity[] = ["info", "warning", "critical"];
 
 export type StoredAlert = Omit<Alert, keyof Texts> & Texts;
 export type Texts = { labels: Labels; annotations: Labels };
+
+const labelsSchema = z.record(z.string(), z.string());
+export type Labels = z.output<typeof labelsSchema>;
+
+export const labelsOf = jsonColumn("Alert", "labels", labelsSchema);
+export const annotationsOf = jsonColumn("Alert", "annotations", labelsSchema);
 
 /** Masked first, since a secret that is cut in two may no longer look like one. */
 export function toStoredTexts({ labels, annotations }: Texts): Texts {
@@ -38,7 +44,7 @@ function cut(text: string, most: number): string {
 
 /** A value is masked along with its name, since `password` is what gives it away. */
 function toSafe(pairs: Labels): Labels {
-  const entries = Object.entries(pairs).map(([name, value]) => {
+  const entries = Object.entries(pairs).map(([name, value]): [string, string] => {
     const [safeName, text] = [cleanText(name), cleanText(value)];
     const masked = maskText(`${safeName}: ${text}`);
     const isNameWhole = masked.startsWith(`${safeName}: `);
@@ -46,7 +52,7 @@ function toSafe(pairs: Labels): Labels {
       ? [safeName, masked.slice(safeName.length + 2)]
       : [maskText(safeName), maskText(text)];
   });
-  return Object.fromEntries(entries) as Labels;
+  return Object.fromEntries(entries);
 }
 
 /** Those that still fire come first. */
@@ -60,7 +66,7 @@ export async function readAlerts(
     orderBy: [{ resolvedAt: { sort: "desc", nulls: "first" } }, { id: "asc" }],
     take,
   });
-  return alerts as StoredAlert[];
+  return alerts.map((it) => ({ ...it, labels: labelsOf(it), annotations: annotationsOf(it) }));
 }
 
 /** Takes texts as they were sent, or as they are stored. */

@@ -1,6 +1,6 @@
 // The two ways in which the analyst gets work. It has no way to give itself any.
 import { z } from "zod";
-import type { TaskResult } from "@/lib/agents/analyst";
+import { resultOfAnalysis } from "@/lib/agents/analyst";
 import { BelayError } from "@/lib/base/errors";
 import { parseInput, rowId } from "@/lib/base/input";
 import { MINUTE_MS } from "@/lib/base/time";
@@ -72,5 +72,5 @@ export async function findLatestFinding(tx: Tx, incidentId: number): Promise<num
     orderBy: { id: "desc" },
     select: { id: true, result: true },
   });
-  return analyses.find(({ result }) => (result as TaskResult | null)?.artifact)?.id;
+  return analyses.find((it) => resultOfAnalysis(it)?.artifact)?.id;
 }

@@ -1,15 +1,16 @@
 // Gathers what is known about an incident. It changes nothing, and runs nothing that a model wrote.
-import { resultOfStep } from "@/lib/operations/runs";
 import type { CollaborationTask } from "@/lib/agents/analyst";
 import { messageOf } from "@/lib/base/errors";
 import { cleanText, formatBytes, plural } from "@/lib/base/text";
 import { MINUTE_MS } from "@/lib/base/time";
 import { maskUntrusted } from "@/lib/engine/secrets";
+import { resultOfStep } from "@/lib/operations/runs";
 import type { Config, Context } from "@/lib/platform/context";
 import { getHost, type Incident, isEvent, type Tx } from "@/lib/platform/db";
 import { machineOf, openKubectl } from "@/lib/platform/machines";
 import { describeLabels, nameAlert, readAlerts } from "../alerts/stored";
-import { type Chart, describeSeries } from "../chart/series";
+import type { Chart } from "../chart/saved";
+import { describeSeries } from "../chart/series";
 import { gatherCluster } from "./cluster/gather";
 import { type Gathered, type Item, TEXT_CHARACTERS } from "./gathered";
 

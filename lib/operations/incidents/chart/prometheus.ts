@@ -10,7 +10,8 @@ import { recordEvent, type Tx } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { readValue, writeValue } from "@/lib/team/settings";
 import { describeLabels } from "../alerts/stored";
-import { type Point, type Series, thin } from "./series";
+import type { Point, Series } from "./saved";
+import { thin } from "./series";
 
 const TIME_LIMIT_SECONDS = 10;
 const MAX_ANSWER_BYTES = 5_000_000;

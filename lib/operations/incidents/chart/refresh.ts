@@ -5,7 +5,8 @@ import { MINUTE_MS } from "@/lib/base/time";
 import type { Context } from "@/lib/platform/context";
 import { getHost, type Incident, Prisma, type Tx } from "@/lib/platform/db";
 import { queryRange } from "./prometheus";
-import { type Chart, type Series, stepMsOf, thin } from "./series";
+import { type Chart, chartOf, type Series } from "./saved";
+import { stepMsOf, thin } from "./series";
 
 const BEFORE_MS = 30 * MINUTE_MS;
 const AFTER_MS = 10 * MINUTE_MS;
@@ -53,7 +54,7 @@ export async function readChart(
     ? await fromPrometheus(ctx, query, { fromMs, toMs }, signal)
     : hostId !== null && (await fromSamples(ctx.db, hostId, { fromMs, toMs }));
   if (!fresh) return null;
-  const saved = incident.chart as Chart | null;
+  const saved = chartOf(incident);
   const isWorse = fresh.series.length === 0 && saved?.source === fresh.source && saved.series[0];
   return isWorse ? { ...saved, problem: fresh.problem } : fresh;
 }

@@ -1,20 +1,5 @@
-// A chart's data. Stored with its incident, so only add to it.
-
-/** Milliseconds since 1970, and the value. Null is a gap. */
-export type Point = [number, number | null];
-
-export type Series = { name: string; points: Point[] };
-
-export type Chart = {
-  /** The query, or the host's name. */
-  source: string;
-  unit?: "%";
-  fromMs: number;
-  toMs: number;
-  series: Series[];
-  /** Why there is nothing, or nothing newer, or not all. */
-  problem?: string;
-};
+// Thins a chart's points, and puts them into words.
+import type { Point, Series } from "./saved";
 
 const MOST_POINTS = 300;
 

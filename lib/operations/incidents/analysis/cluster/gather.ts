@@ -2,7 +2,7 @@
 import { plural } from "@/lib/base/text";
 import { maskUntrusted } from "@/lib/engine/secrets";
 import type { Kubectl } from "@/lib/platform/machines";
-import type { Labels } from "../../alerts/payload";
+import type { Labels } from "../../alerts/stored";
 import { type Gathered, TEXT_CHARACTERS } from "../gathered";
 import {
   eventShape,

@@ -1,5 +1,5 @@
 // Which part of a cluster the alerts are about. Anyone who can send an alert writes its labels.
-import type { Labels } from "../../alerts/payload";
+import type { Labels } from "../../alerts/stored";
 
 export interface Workload {
   kind: string;
