@@ -10,7 +10,7 @@ import { compileChecked } from "./compiled";
 import { textsOf } from "./diff";
 import { compareRules, countChanges } from "./differences";
 import { versionOf } from "./disk";
-import { notifyOfVersion } from "./notices";
+import { type Message, notify } from "@/lib/team/notifications";
 import {
   getVersion,
   type NewVersion,
@@ -102,4 +102,19 @@ function enter(ctx: Context, fields: NewVersion): Promise<void> {
       await recordEvent(tx, { type: "rules.source_skipped", data });
     }
   });
+}
+
+async function notifyOfVersion(
+  tx: Tx,
+  { id, hostId, number }: Pick<RuleVersion, "id" | "hostId" | "number">,
+): Promise<void> {
+  const { name: host } = await tx.host.findUniqueOrThrow({ where: { id: hostId } });
+  const message: Message = {
+    type: "rules.pending",
+    summary: `Version ${number} loosens the rules of ${host}`,
+    details: ["It waits for an admin."],
+    path: `/rules/history/${id}`,
+    data: { host, version: number },
+  };
+  await notify(tx, message, { subject: { kind: "rule_version", id } });
 }

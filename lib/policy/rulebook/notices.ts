@@ -1,7 +1,5 @@
 import type { Skipped } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
-import type { RuleVersion, Tx } from "@/lib/platform/db";
-import { type Message, notify } from "@/lib/team/notifications";
 import { lastSeen } from "./in-force";
 import type { RulesInForce } from "./state";
 
@@ -18,19 +16,4 @@ export async function ruleNotices(ctx: Context): Promise<RuleNotice[]> {
       return { ...state, host: { id, name }, skipped: rules.skipped };
     })
     .filter((it) => it.problem ?? it.pending ?? it.rejected ?? it.skipped.length > 0);
-}
-
-export async function notifyOfVersion(
-  tx: Tx,
-  { id, hostId, number }: Pick<RuleVersion, "id" | "hostId" | "number">,
-): Promise<void> {
-  const { name: host } = await tx.host.findUniqueOrThrow({ where: { id: hostId } });
-  const message: Message = {
-    type: "rules.pending",
-    summary: `Version ${number} loosens the rules of ${host}`,
-    details: ["It waits for an admin."],
-    path: `/rules/history/${id}`,
-    data: { host, version: number },
-  };
-  await notify(tx, message, { subject: { kind: "rule_version", id } });
 }
