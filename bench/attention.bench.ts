@@ -5,15 +5,16 @@ import {
   OLLAMA_DEFAULT_WINDOW,
   type RuleMap,
   startMeasurement,
-  startMeasuring,
+  measurementJobs,
 } from "@/lib/insight/attention";
+import { startWork } from "@/lib/platform/jobs";
 import { getPracticeHost } from "@/lib/policy/hosts";
 import { MIDDLE_MODEL } from "@/lib/testing/real-ollama";
 import { openBelay } from "./open-belay";
 import { report } from "./report";
 
 const { ctx, close } = await openBelay(MIDDLE_MODEL);
-const worker = startMeasuring(ctx);
+const worker = startWork(ctx, [measurementJobs(ctx)]);
 const data = { id: "bench", name: "Bench", role: "admin", email: "bench@example.com" } as const;
 const admin = await ctx.db.user.create({ data });
 const hostId = (await getPracticeHost(ctx.db)).id;

@@ -6,9 +6,9 @@ import { closeContext, openContext } from "@/lib/edges/server";
 import { viewRun } from "@/lib/insight/views";
 import { approve } from "@/lib/operations/approvals";
 import { startRun } from "@/lib/operations/runs";
-import { advanceRun } from "@/lib/operations/worker";
+import { runJobs } from "@/lib/operations/worker";
 import type { HostMode, Role, RunStatus } from "@/lib/platform/db";
-import { startWorker } from "@/lib/platform/jobs";
+import { startWork } from "@/lib/platform/jobs";
 import type { Env } from "@/lib/platform/models/setup";
 import { addLocalHost, getPracticeHost } from "@/lib/policy/hosts";
 import type { Actor } from "@/lib/team/auth";
@@ -35,7 +35,7 @@ export async function openBelay(
   });
   await ctx.models.refresh();
 
-  const newWorker = () => startWorker(ctx, (id, stopping) => advanceRun(ctx, id, stopping));
+  const newWorker = () => startWork(ctx, [runJobs(ctx)]);
   let worker = newWorker();
   let closed: Promise<unknown> | undefined;
   const close = () =>

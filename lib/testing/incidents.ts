@@ -3,16 +3,17 @@ import { onTestFinished } from "vitest";
 import {
   addAlertRule,
   receiveAlerts,
-  startAnalyst,
+  analysisJobs,
   viewIncident,
 } from "@/lib/operations/incidents";
+import { startWork } from "@/lib/platform/jobs";
 import { webhookOf } from "./alerts";
 import { openBelay } from "./belay";
 
 export async function openIncidents(options?: Parameters<typeof openBelay>[0]) {
   const belay = await openBelay(options);
   const { ctx, admin, practice } = belay;
-  const analyst = startAnalyst(ctx);
+  const analyst = startWork(ctx, [analysisJobs(ctx)]);
   onTestFinished(() => analyst.stop());
   return {
     ...belay,

@@ -1,7 +1,8 @@
 // A Belay whose sender runs, with channels that lead to receivers on loopback.
 import { onTestFinished, vi } from "vitest";
 import type { ChannelKind } from "@/lib/platform/db";
-import { addChannel, startSender } from "@/lib/team/notifications";
+import { startWork } from "@/lib/platform/jobs";
+import { addChannel, notificationJobs } from "@/lib/team/notifications";
 import { startReceiver } from "./receiver";
 import { openRulebook, stating } from "./rulebook";
 
@@ -9,7 +10,7 @@ export async function openNotifying() {
   const belay = await openRulebook(stating("protect: host/a"));
   const { ctx, admin, host } = belay;
   const addSender = () => {
-    const sender = startSender(ctx);
+    const sender = startWork(ctx, [notificationJobs(ctx)]);
     onTestFinished(() => sender.stop());
     return sender;
   };

@@ -1,64 +1,49 @@
-// Works through the queued opinions, beside the runs and never in their way.
-import { randomUUID } from "node:crypto";
+// Asks for the queued opinions. They are jobs of their own, so a slow model holds up no run.
 import type { Context } from "@/lib/platform/context";
-import { LEASE_MS, startPolling, type Worker } from "@/lib/platform/jobs";
+import { type JobKind, notLeased, type Work } from "@/lib/platform/jobs";
 import { REVIEW, VERIFY } from "@/lib/team/settings";
 import { consult } from "./consult";
-import { type Claimed, claimOpinions, dropUnwanted, releaseOpinion, renewOpinions } from "./queue";
 import { recordOpinion } from "./record";
 
 const POLL_MS = 1000;
 
-/** A local model answers one call at a time, and each more would stand before the planner's. */
-const LANES = [
-  { tier: VERIFY, width: 1 },
-  { tier: REVIEW, width: 4 },
-];
+export function opinionJobs(ctx: Context): Work[] {
+  return [
+    // Verify's local model answers one call at a time, and more would queue ahead of the planner's.
+    lane(ctx, VERIFY, 1),
+    lane(ctx, REVIEW, 4),
+    { everyMs: POLL_MS, followsChanges: true, round: () => dropUnwanted(ctx) },
+  ];
+}
 
-export function startAdvisers(ctx: Context): Worker {
-  const owner = randomUUID();
-  const stopping = new AbortController();
-  const inHand = new Map<Claimed, Promise<void>>();
-
-  async function work(opinion: Claimed): Promise<void> {
-    const startedAt = Date.now();
-    try {
-      const outcome = await consult(ctx, opinion, stopping.signal);
-      await ctx.transact((tx) => recordOpinion(tx, opinion, outcome, Date.now() - startedAt));
-    } catch (error) {
-      // After any other failure the lease runs out, which spaces the tries.
-      if (stopping.signal.aborted) await releaseOpinion(ctx.db, owner, opinion.id);
-      else throw error;
-    }
-  }
-
-  async function claim(): Promise<void> {
-    if (stopping.signal.aborted) return;
-    await dropUnwanted(ctx);
-    for (const { tier, width } of LANES) {
-      const busy = [...inHand.keys()].filter((opinion) => opinion.tier === tier).length;
-      for (const opinion of await claimOpinions(ctx.db, owner, tier, width - busy)) {
-        const working = work(opinion).catch(console.error);
-        inHand.set(
-          opinion,
-          working.finally(() => inHand.delete(opinion)),
-        );
-      }
-    }
-  }
-
-  const stopPolling = startPolling(ctx, POLL_MS, claim);
-  const renewal = setInterval(() => {
-    const ids = [...inHand.keys()].map(({ id }) => id);
-    if (ids.length > 0) renewOpinions(ctx.db, owner, ids).catch(console.error);
-  }, LEASE_MS / 3);
-
+function lane(ctx: Context, tier: number, width: number): JobKind<"opinion"> {
   return {
-    async stop() {
-      stopping.abort();
-      await stopPolling();
-      await Promise.all(inHand.values());
-      clearInterval(renewal);
+    table: "opinion",
+    task: "consult",
+    pollMs: POLL_MS,
+    width,
+    due: () => ({ tier, status: "pending", approval: { status: "pending" } }),
+    async work({ id }, halt) {
+      const startedAt = Date.now();
+      const opinion = await ctx.db.opinion.findUniqueOrThrow({
+        where: { id },
+        include: {
+          approval: { include: { step: { include: { run: { include: { host: true } } } } } },
+        },
+      });
+      const outcome = await consult(ctx, opinion, halt);
+      await ctx.transact((tx) => recordOpinion(tx, opinion, outcome, Date.now() - startedAt));
     },
   };
+}
+
+/** Drops the opinions whose request was settled before they were begun: nobody would read them. */
+async function dropUnwanted(ctx: Context): Promise<void> {
+  const where = {
+    status: "pending",
+    approval: { status: { not: "pending" } },
+    ...notLeased(),
+  } as const;
+  if ((await ctx.db.opinion.count({ where })) === 0) return;
+  await ctx.transact((tx) => tx.opinion.updateMany({ where, data: { status: "dropped" } }));
 }

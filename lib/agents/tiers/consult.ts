@@ -3,7 +3,7 @@ import { type Advice, review, verify } from "@/lib/agents/advisers";
 import { isBelayError } from "@/lib/base/errors";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import type { OpinionStatus } from "@/lib/platform/db";
+import type { Approval, Host, Opinion, OpinionStatus, Run, Step } from "@/lib/platform/db";
 import type { ChatMessage, ChatModel, ChatReply, Reading } from "@/lib/platform/models";
 import { originalCommand, readAssessment } from "@/lib/policy/assessment";
 import { maskedRules, rulesInForce } from "@/lib/policy/rulebook";
@@ -12,7 +12,11 @@ import { metered } from "@/lib/team/spend";
 import { describeMatter, findRulesToCheck, type Matter } from "./case";
 import { openReviewer, openVerifier } from "./open-tier";
 import { qualify } from "./qualification";
-import type { Claimed } from "./queue";
+
+/** An opinion, with the request that it is about. */
+export type Claimed = Opinion & {
+  approval: Approval & { step: Step & { run: Run & { host: Host } } };
+};
 
 export interface Consultation {
   status: Exclude<OpinionStatus, "pending" | "dropped">;

@@ -1,8 +1,8 @@
 // Decides when Verify and Review are asked about a request, and records their opinions.
-export { startAdvisers } from "./advisers";
+export { opinionJobs } from "./advisers";
 export { askTiersAgain, callTiers, type Stakes } from "./escalate";
 export { followPlanner } from "./follow-planner";
-export { KEPT_MS, SAMPLE_MS, startSampling } from "./load";
+export { KEPT_MS, SAMPLE_MS, sampleLoad } from "./load";
 export { openReviewer } from "./open-tier";
 export {
   describeObjections,

@@ -1,6 +1,7 @@
 import { expect, it, vi } from "vitest";
+import { startWork } from "@/lib/platform/jobs";
 import { openBelay } from "@/lib/testing/belay";
-import { currentCpu, lowestCpu, startSampling } from "./load";
+import { currentCpu, lowestCpu, sampleLoad } from "./load";
 
 it("knows the lowest load only for minutes that samples cover", async () => {
   const { ctx, practice } = await openBelay();
@@ -32,7 +33,7 @@ it("samples the real machine, and forgets what is over a day old", async () => {
   await ctx.db.loadSample.create({ data: old });
   expect(await currentCpu(ctx.db, practice.id)).toBeUndefined();
 
-  const sampling = startSampling(ctx, ["practice", "local"], 50);
+  const sampling = startWork(ctx, [{ ...sampleLoad(ctx, ["practice", "local"]), everyMs: 50 }]);
   await vi.waitFor(async () => expect(await currentCpu(ctx.db, practice.id)).toBeDefined(), 10_000);
   await sampling.stop();
   expect(await ctx.db.loadSample.count({ where: { at: old.at } })).toBe(0);

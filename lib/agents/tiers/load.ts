@@ -2,7 +2,7 @@
 import { DAY_MS, MINUTE_MS } from "@/lib/base/time";
 import type { Context } from "@/lib/platform/context";
 import { type Host, listHosts, type LoadSample, type Tx } from "@/lib/platform/db";
-import type { Worker } from "@/lib/platform/jobs";
+import type { Chore } from "@/lib/platform/jobs";
 import { busyPercent, type CpuTimes, machineOf } from "@/lib/platform/machines";
 
 export const SAMPLE_MS = 15_000;
@@ -10,17 +10,13 @@ export const SAMPLE_MS = 15_000;
 const GAP_MS = 3 * SAMPLE_MS;
 export const KEPT_MS = DAY_MS;
 
-export function startSampling(
-  { db, config }: Context,
-  kinds: Host["kind"][],
-  intervalMs: number = SAMPLE_MS,
-): Worker {
+export function sampleLoad({ db, config }: Context, kinds: Host["kind"][]): Chore {
   const last = new Map<number, CpuTimes>();
 
   async function measure(host: Host): Promise<Omit<LoadSample, "at"> | undefined> {
     const machine = machineOf(host, config);
     const before = last.get(host.id);
-    // After a gap, a reading would speak for all of it.
+    // If this reading fails, the next must not be averaged over the gap.
     last.delete(host.id);
     const now = await machine.cpuTimes();
     last.set(host.id, now);
@@ -43,21 +39,7 @@ export function startSampling(
     });
   }
 
-  let sampling: Promise<void> | undefined;
-  function beginSample(): void {
-    sampling ??= sample()
-      .catch(console.error)
-      .finally(() => (sampling = undefined));
-  }
-
-  const timer = setInterval(beginSample, intervalMs);
-  beginSample();
-  return {
-    async stop() {
-      clearInterval(timer);
-      await sampling;
-    },
-  };
+  return { everyMs: SAMPLE_MS, round: sample };
 }
 
 /** Undefined when there is no recent sample. */

@@ -2,9 +2,8 @@ import { maskText } from "@/lib/engine/secrets";
 import { putBulk, recordEvent, type Trigger, type Tx } from "@/lib/platform/db";
 import { NO_LEASE } from "@/lib/platform/jobs";
 import { readTierSettings, VERIFY } from "@/lib/team/settings";
-import type { Consultation } from "./consult";
+import type { Claimed, Consultation } from "./consult";
 import { callReview } from "./escalate";
-import type { Claimed } from "./queue";
 
 /** Stores a tier's word, once, and calls Review if Verify left doubt. */
 export async function recordOpinion(

@@ -3,13 +3,14 @@ import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { approve, sendBack } from "@/lib/operations/approvals";
 import { readRunEvents } from "@/lib/platform/db";
+import { startWork } from "@/lib/platform/jobs";
 import { rulesInForce } from "@/lib/policy/rulebook";
 import { saveBudget } from "@/lib/team/spend";
 import { finishes, plans } from "@/lib/testing/answers";
 import { openBelay } from "@/lib/testing/belay";
 import { startScriptedHosted } from "@/lib/testing/scripted-hosted";
 import { ableVerifier, reviewed, verdict } from "@/lib/testing/tiers";
-import { startAdvisers } from "./advisers";
+import { opinionJobs } from "./advisers";
 import { readOpinions } from "./opinions";
 import { chooseLocalModel, saveReviewer } from "./save-settings";
 
@@ -33,7 +34,7 @@ async function openTiers({ mode = "supervised", useModel = true } = {}) {
   await saveReviewer(ctx, admin, { ...review, address: hosted.url });
   belay.ollama.answerTier = ableVerifier(() => verdict(0.02));
   hosted.otherwise = () => reviewed("agrees", "It is routine.");
-  let advisers = startAdvisers(ctx);
+  let advisers = startWork(ctx, opinionJobs(ctx));
   onTestFinished(() => advisers.stop().then(hosted.close));
 
   async function waiting(runId: number) {
@@ -52,7 +53,7 @@ async function openTiers({ mode = "supervised", useModel = true } = {}) {
     ...{ ...belay, hosted, host, waiting },
     ask: async (text: string) => waiting(await belay.command(text, host.id)),
     stopAdvisers: () => advisers.stop(),
-    startAdvisers: () => void (advisers = startAdvisers(ctx)),
+    startAdvisers: () => void (advisers = startWork(ctx, opinionJobs(ctx))),
   };
 }
 

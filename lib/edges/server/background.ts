@@ -1,14 +1,14 @@
 // All that a process does besides answering requests.
 import { startWarming } from "@/lib/agents/planner";
-import { followPlanner, startAdvisers, startSampling } from "@/lib/agents/tiers";
-import { startMeasuring, startSchedule } from "@/lib/insight/attention";
-import { startAnalyst, watchCharts, watchEmergencies } from "@/lib/operations/incidents";
-import { startUpkeep } from "@/lib/operations/upkeep";
-import { advanceRun } from "@/lib/operations/worker";
+import { followPlanner, opinionJobs, sampleLoad } from "@/lib/agents/tiers";
+import { measurementJobs, scheduleMaps } from "@/lib/insight/attention";
+import { analysisJobs, watchCharts, watchEmergencies } from "@/lib/operations/incidents";
+import { upkeep } from "@/lib/operations/upkeep";
+import { runJobs } from "@/lib/operations/worker";
 import type { Context } from "@/lib/platform/context";
-import { startWorker, whileLeading, type Worker } from "@/lib/platform/jobs";
+import { inOneProcess, startWork, type Work, type Worker } from "@/lib/platform/jobs";
 import { watchRules } from "@/lib/policy/rulebook";
-import { startSender } from "@/lib/team/notifications";
+import { notificationJobs } from "@/lib/team/notifications";
 import { watchHolds } from "@/lib/team/spend";
 import { logEvents } from "./json-logs";
 
@@ -19,40 +19,38 @@ export interface BackgroundOptions {
 }
 
 export async function startBackground(ctx: Context, options: BackgroundOptions): Promise<Worker> {
-  const log = options.logsEvents ? await logEvents(ctx.db) : undefined;
-  const workers = [
-    watchRules(ctx),
-    ...(ctx.peers ? [followPlanner(ctx)] : []),
-    ...(options.works ? startWork(ctx) : []),
-  ];
-  const holds = watchHolds(ctx);
+  const log = startWork(ctx, options.logsEvents ? [await logEvents(ctx.db)] : []);
+  const ownView = [watchRules(ctx), ...(ctx.peers ? [followPlanner(ctx)] : [])];
+  const work = startWork(ctx, [...ownView, ...(options.works ? sharedWork(ctx) : [])]);
+  const warming = options.works ? startWarming(ctx) : undefined;
+  const holds = startWork(ctx, [watchHolds(ctx)]);
   return {
+    // Work that stops may still end a model call and record events, so those two outlast it.
     async stop() {
-      await Promise.all(workers.map((worker) => worker.stop()));
+      await Promise.all([work.stop(), warming?.stop()]);
       await holds.stop();
-      await log?.stop();
+      await log.stop();
     },
   };
 }
 
-/** Every process claims rows and warms its own caches. One does the rest. */
-function startWork(ctx: Context): Worker[] {
+/** What the working processes divide among themselves. */
+function sharedWork(ctx: Context): Work[] {
   return [
-    startWorker(ctx, (runId, stopping) => advanceRun(ctx, runId, stopping)),
-    startAdvisers(ctx),
-    startMeasuring(ctx),
-    startSender(ctx),
-    startAnalyst(ctx),
-    startWarming(ctx),
-    ...(ctx.config.distantHome
-      ? []
-      : [whileLeading(ctx, "home", () => [startSampling(ctx, ["local"])])]),
-    whileLeading(ctx, "chores", () => [
-      startSchedule(ctx),
-      startSampling(ctx, ["practice", "ssh"]),
+    runJobs(ctx),
+    ...opinionJobs(ctx),
+    measurementJobs(ctx),
+    notificationJobs(ctx),
+    analysisJobs(ctx),
+    ...inOneProcess(ctx, "anywhere", () => [
+      scheduleMaps(ctx),
+      sampleLoad(ctx, ["practice", "ssh"]),
       watchCharts(ctx),
       watchEmergencies(ctx),
-      startUpkeep(ctx),
+      upkeep(ctx),
     ]),
+    ...(ctx.config.distantHome
+      ? []
+      : inOneProcess(ctx, "home", () => [sampleLoad(ctx, ["local"])])),
   ];
 }

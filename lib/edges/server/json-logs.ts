@@ -1,7 +1,7 @@
 // One JSON object a line on standard output: what Belay prints, and each event of the audit log.
 import { format } from "node:util";
 import type { Tx } from "@/lib/platform/db";
-import type { Worker } from "@/lib/platform/jobs";
+import type { Chore } from "@/lib/platform/jobs";
 import { namePeople, toAuditRows } from "@/lib/team/audit";
 
 const POLL_MS = 500;
@@ -27,7 +27,7 @@ export function printAsJson(): void {
 }
 
 /** Reads them back from the database, so that nothing is logged that was rolled back. */
-export async function logEvents(db: Tx): Promise<Worker> {
+export async function logEvents(db: Tx): Promise<Chore> {
   let last = (await db.event.aggregate({ _max: { seq: true } }))._max.seq ?? 0;
 
   async function catchUp(): Promise<void> {
@@ -51,13 +51,5 @@ export async function logEvents(db: Tx): Promise<Worker> {
     await catchUp();
   }
 
-  let latest = Promise.resolve();
-  const poll = (): Promise<void> => (latest = latest.then(catchUp).catch(console.error));
-  const timer = setInterval(poll, POLL_MS);
-  return {
-    stop() {
-      clearInterval(timer);
-      return poll();
-    },
-  };
+  return { everyMs: POLL_MS, round: catchUp, finish: catchUp };
 }

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { asExpected } from "@/lib/base/errors";
 import { cancelRun } from "@/lib/operations/runs";
-import { advanceRun } from "@/lib/operations/worker";
+import { advanceRun } from "@/lib/operations/worker/advance";
 import { markLost } from "@/lib/operations/worker/execute-step";
-import { whileLeading } from "@/lib/platform/jobs";
+import { inOneProcess, startWork } from "@/lib/platform/jobs";
+import { Leases } from "@/lib/platform/jobs/leases";
 import { postgresFile, readBond } from "@/lib/platform/storage";
 import { previewCommand } from "@/lib/policy/assessment";
 import { acceptVersion, rulesInForce } from "@/lib/policy/rulebook";
@@ -88,6 +89,23 @@ describe.skipIf(!canServePostgres())("two Belays on one PostgreSQL", () => {
     expect(await queued()).toEqual([]);
   });
 
+  test("the queue holds a channel for its next message, once it has rested", async () => {
+    const [{ ctx }] = await openTwo();
+    const { db } = ctx;
+    const queued = () =>
+      db.$queryRaw`SELECT key, extract(epoch FROM run_at)::int AS at FROM graphile_worker.jobs`;
+    const deliveries = [5000, 20_000].map((ms) => ({
+      ...{ messageId: `at ${ms}`, message: {}, at: new Date(), dueAt: new Date(ms) },
+    }));
+    const channel = { name: "a", kind: "slack", sealedUrl: "", restUntil: new Date(7000) };
+    await db.channel.create({ data: { ...channel, deliveries: { create: deliveries } } });
+    expect(await queued()).toEqual([{ key: "send 1", at: 7 }]);
+    await db.delivery.updateMany({ where: { messageId: "at 5000" }, data: { status: "sent" } });
+    expect(await queued()).toEqual([{ key: "send 1", at: 20 }]);
+    await db.delivery.updateMany({ data: { status: "sent" } });
+    expect(await queued()).toEqual([]);
+  });
+
   test("record an edit of the rules once, and both follow the decision on it", async () => {
     const [one, other] = await openTwo();
     const host = await one.addHost(stating("protect: host"));
@@ -121,16 +139,20 @@ describe.skipIf(!canServePostgres())("two Belays on one PostgreSQL", () => {
     const both = await openTwo();
     const doing = new Set();
     const leads = both.map((belay) =>
-      whileLeading(
+      startWork(
         belay.ctx,
-        "chores",
-        () => (doing.add(belay), [{ stop: async () => void doing.delete(belay) }]),
-        20,
+        inOneProcess(belay.ctx, "chores", () => [
+          {
+            everyMs: 20,
+            round: async () => doing.add(belay),
+            finish: async () => doing.delete(belay),
+          },
+        ]),
       ),
     );
     await vi.waitFor(() => expect(doing.size).toBe(1), 10_000);
     const first = both.findIndex((it) => doing.has(it));
-    expect(await both[1 - first].ctx.peers.claimLead("chores")).toBe(false);
+    expect(await new Leases(both[1 - first].ctx.db, "chore", "other").claim({})).toEqual([]);
     await leads[first].stop();
     await both[first].close();
     await vi.waitFor(() => expect([...doing]).toEqual([both[1 - first]]), 10_000);

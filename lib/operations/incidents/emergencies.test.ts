@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { settleRun } from "@/lib/operations/worker";
+import { startWork } from "@/lib/platform/jobs";
 import { listEmergencies, remindOfEmergencies } from "@/lib/team/notifications";
 import { DOLLAR, monthOf, readBudget, saveBudget } from "@/lib/team/spend";
 import { warnOfCaps } from "@/lib/team/spend/warn";
@@ -71,7 +72,7 @@ test("a warning about a cap ends when that cap is raised, or with its month", as
     await warnOfCaps(ctx.db, budget, totals);
   }
   expect(await typesOf(ctx)).toHaveLength(2);
-  const watching = watchEmergencies(ctx, 20);
+  const watching = startWork(ctx, [{ ...watchEmergencies(ctx), everyMs: 20 }]);
   onTestFinished(() => watching.stop());
   await soon(async () => expect(await typesOf(ctx)).toHaveLength(1));
   await watching.stop();
@@ -100,7 +101,7 @@ test("unusable rules are one emergency for as long as they last", async () => {
 
 test("Ollama's absence is an emergency until it is back", async () => {
   const { ctx, ollama } = await openBelay();
-  const watching = watchEmergencies(ctx, 20);
+  const watching = startWork(ctx, [{ ...watchEmergencies(ctx), everyMs: 20 }]);
   onTestFinished(() => watching.stop());
   await ollama.close();
   await soon(async () => expect(await typesOf(ctx)).toEqual(["model.down"]));

@@ -5,7 +5,7 @@ export { receiveAlerts } from "./alerts/receive";
 export { addAlertRule, listAlertRules, removeAlertRule, type RuleView } from "./alerts/rules";
 export { describeLabels, nameAlert, type StoredAlert } from "./alerts/stored";
 export { askAnalyst } from "./analysis/ask";
-export { startAnalyst } from "./analysis/worker";
+export { analysisJobs } from "./analysis/worker";
 export { changeIncident, listOwners } from "./change";
 export { readPrometheusAddress, savePrometheus } from "./chart/prometheus";
 export type { Chart, Series } from "./chart/saved";

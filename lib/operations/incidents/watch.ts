@@ -2,7 +2,7 @@
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import { recordEvent } from "@/lib/platform/db";
-import { startPolling, type Worker } from "@/lib/platform/jobs";
+import type { Chore } from "@/lib/platform/jobs";
 import type { ModelStatus } from "@/lib/platform/models";
 import { endEmergency, raiseEmergency, remindOfEmergencies } from "@/lib/team/notifications";
 import { endOutdatedWarnings, readBudget } from "@/lib/team/spend";
@@ -15,10 +15,9 @@ const CHART_POLL_MS = 5000;
 const FAILURES_IN_A_ROW = 2;
 const MODEL_DOWN = "model-down";
 
-export function watchEmergencies(ctx: Context, roundMs: number = ROUND_MS): Worker {
+export function watchEmergencies(ctx: Context): Chore {
   let wasReady = ctx.models.status().state === "ready";
   let failures = 0;
-  let round: Promise<unknown> | undefined;
   const unsubscribe = ctx.models.onChange(({ state }) => (wasReady ||= state === "ready"));
 
   async function lookAtModel(): Promise<void> {
@@ -35,28 +34,19 @@ export function watchEmergencies(ctx: Context, roundMs: number = ROUND_MS): Work
     await remindOfEmergencies(ctx);
   }
 
-  const timer = setInterval(() => {
-    round ??= Promise.all([remind(), lookAtModel(), endQuietAlerts(ctx)])
-      .catch(console.error)
-      .finally(() => (round = undefined));
-  }, roundMs);
   return {
-    async stop() {
-      clearInterval(timer);
-      unsubscribe();
-      await round;
-    },
+    everyMs: ROUND_MS,
+    startsLate: true,
+    round: () => Promise.all([remind(), lookAtModel(), endQuietAlerts(ctx)]),
+    finish: async () => unsubscribe(),
   };
 }
 
-export function watchCharts(ctx: Context): Worker {
-  const stopping = new AbortController();
-  const stopPolling = startPolling(ctx, CHART_POLL_MS, () => refreshCharts(ctx, stopping.signal));
+export function watchCharts(ctx: Context): Chore {
   return {
-    stop() {
-      stopping.abort();
-      return stopPolling();
-    },
+    everyMs: CHART_POLL_MS,
+    followsChanges: true,
+    round: (stopping) => refreshCharts(ctx, stopping),
   };
 }
 

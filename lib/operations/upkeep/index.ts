@@ -1,3 +1,3 @@
 // Looks after what Belay has stored: retention, disk space and the start after a restore.
 export { settleRestore } from "./after-restore";
-export { startUpkeep } from "./upkeep";
+export { upkeep } from "./upkeep";

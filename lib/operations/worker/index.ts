@@ -1,3 +1,3 @@
 // Carries each run forward: plan, check, wait, execute.
-export { advanceRun } from "./advance";
+export { runJobs } from "./jobs";
 export { settleRun } from "./settle";

@@ -35,7 +35,7 @@ export { type Author, type NewEvent, readHead, recordEvent, type Requester } fro
 export { getHost, getHostNamed, listHostNames, listHosts, onMachineOf, OWN_HOSTS } from "./hosts";
 export { jsonColumn, parseStored, storedFigure } from "./json";
 export { getList, putList } from "./lists";
-export type { Announcement, Peers } from "./peers";
+export type { Announcement, Peers, TakeJob } from "./peers";
 export {
   dataOf,
   isEvent,

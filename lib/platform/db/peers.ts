@@ -1,6 +1,9 @@
 /** `state`: something was recorded. `progress`: live output or a download moved on. */
 export type Announcement = "state" | "progress";
 
+/** Claims a row that is due since `dueAt`, if it can, and begins the work without waiting for it. */
+export type TakeJob = (id: number | string, dueAt: Date) => Promise<void>;
+
 /** The other processes on one PostgreSQL database. With SQLite there are none. */
 export interface Peers {
   tell(change: Announcement): void;
@@ -8,9 +11,10 @@ export interface Peers {
   listen(listener: (change: Announcement) => void): void;
   /** Runs `work` while no other process runs any under that name. */
   exclusively<T>(name: string, work: () => Promise<T>): Promise<T>;
-  /** True in one process at a time, until that leaves or loses its connection. */
-  claimLead(role: string): Promise<boolean>;
-  /** Each run that falls due is handed to one process. Returns a function that ends this. */
-  takeRuns(take: (runId: number) => Promise<void>): Promise<() => Promise<void>>;
+  /**
+   * Has the queue hand this process rows that fall due, each to the function under its task's name.
+   * A row goes to one process. Returns a function that ends this.
+   */
+  takeJobs(tasks: Record<string, TakeJob>): Promise<() => Promise<void>>;
   leave(): Promise<void>;
 }

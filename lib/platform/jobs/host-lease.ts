@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { type Host, onMachineOf, type Tx } from "@/lib/platform/db";
-import { LEASE_MS, leaseFor, NO_LEASE, notLeased } from "./queue";
+import { keepRenewing, LEASE_MS, leaseFor, NO_LEASE, notLeased } from "./leases";
 
 /** Runs `work` while nothing else may run on the host. Returns false, at once, if it is taken. */
 export async function withHostLease(
@@ -22,14 +22,14 @@ export async function withHostLease(
   if (count === 0) return false;
 
   const mine = { id: hostId, leaseOwner: owner };
-  const renewal = setInterval(() => {
-    db.host.updateMany({ where: mine, data: leaseFor(owner) }).catch(console.error);
-  }, LEASE_MS / 3);
+  const stopRenewing = keepRenewing(() =>
+    db.host.updateMany({ where: mine, data: leaseFor(owner) }),
+  );
   try {
     await work();
     return true;
   } finally {
-    clearInterval(renewal);
+    stopRenewing();
     await db.host.updateMany({ where: mine, data: NO_LEASE });
   }
 }

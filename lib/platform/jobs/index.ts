@@ -1,7 +1,8 @@
 // Leases and loops for the work that goes on in the background.
+export { type Chore, startChore, type Worker } from "./chore";
 export { giveWay, hasTask } from "./give-way";
 export { isHostHeld, withHostLease } from "./host-lease";
-export { whileLeading } from "./lead";
-export { startPolling } from "./poll";
-export { dropLeases, LEASE_MS, leaseFor, NO_LEASE, notLeased, wake } from "./queue";
-export { startWorker, type Worker } from "./worker";
+export { dropLeases, keepRenewing, LEASE_MS, NO_LEASE, notLeased } from "./leases";
+export type { JobKind } from "./loop";
+export { inOneProcess, startWork, type Work } from "./start";
+export { sleepUntil, wake } from "./wake";

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type pg from "pg";
 import { oneAtATime } from "@/lib/base/one-at-a-time";
-import type { Announcement, Peers } from "@/lib/platform/db";
+import type { Announcement, Peers, TakeJob } from "@/lib/platform/db";
 import { openClient, openPool, SILENCE_MS } from "./connection";
-import { takeRuns } from "./queue";
+import { takeJobs } from "./queue";
 
 const RECONNECT_MS = 1000;
-/** A line that has died in silence would miss a cancel. */
+/** A connection that died unnoticed would miss announcements, such as that of a cancel. */
 const PING_MS = 3000;
 
 export async function joinPeers(url: string): Promise<Peers> {
@@ -20,9 +20,8 @@ class PostgresPeers implements Peers {
   private readonly listeners: ((change: Announcement) => void)[] = [];
   /** Apart from the pool for queries, which the holder of a lock must still find free. */
   private readonly locks: pg.Pool;
-  /** Listens, tells and holds the lead. */
+  /** The connection on which changes are told and heard. */
   private line?: pg.Client;
-  private readonly roles = new Set<string>();
   private hasLeft = false;
   private retry?: NodeJS.Timeout;
   private readonly untold = new Set<Announcement>();
@@ -80,17 +79,8 @@ class PostgresPeers implements Peers {
     }
   }
 
-  claimLead(role: string): Promise<boolean> {
-    const claim = "SELECT 1 WHERE pg_try_advisory_lock(hashtext($1))";
-    return this.onLine(async (line) => {
-      if (!this.roles.has(role) && (await line?.query(claim, [`belay leads: ${role}`]))?.rowCount)
-        this.roles.add(role);
-      return this.roles.has(role);
-    });
-  }
-
-  takeRuns(take: (runId: number) => Promise<void>): Promise<() => Promise<void>> {
-    return takeRuns(this.url, take);
+  takeJobs(tasks: Record<string, TakeJob>): Promise<() => Promise<void>> {
+    return takeJobs(this.url, tasks);
   }
 
   async leave(): Promise<void> {
@@ -110,7 +100,6 @@ class PostgresPeers implements Peers {
 
   private reconnect(): void {
     this.line = undefined;
-    this.roles.clear();
     if (this.hasLeft) return;
     // Either side may have missed something meanwhile.
     const catchUp = (): void => {

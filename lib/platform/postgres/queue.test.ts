@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { canServePostgres, startPostgres } from "@/lib/testing/postgres";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { withClient } from "./connection";
-import { takeRuns } from "./queue";
+import { takeJobs } from "./queue";
 
 test.skipIf(!canServePostgres())(
   "the queue goes on when the server was lost while a run was being taken",
@@ -13,9 +13,11 @@ test.skipIf(!canServePostgres())(
     const query = (sql) => withClient(server.url, (client) => client.query(sql));
     const offer = (runId) => query(`SELECT graphile_worker.add_job('advance', '${runId}')`);
     const taken = [];
-    const stop = await takeRuns(server.url, async (runId) => {
-      if (runId === 1) await server.close();
-      taken.push(runId);
+    const stop = await takeJobs(server.url, {
+      async advance(runId) {
+        if (runId === 1) await server.close();
+        taken.push(runId);
+      },
     });
     onTestFinished(stop);
 

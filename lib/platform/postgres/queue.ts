@@ -1,11 +1,13 @@
-// graphile-worker hands out the runs that fall due. A trigger on `Job` queues each one in the
-// transaction that wakes it, and puts it off while its lease is renewed.
+// graphile-worker hands out the jobs that fall due. A trigger on each job table queues a row in the
+// transaction that makes it due, and puts it off while its lease is renewed. That lease, not the
+// queue, keeps two processes from one row.
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
-import { Logger, run, runMigrations, type Runner } from "graphile-worker";
+import { Logger, run, runMigrations, type Runner, type Task } from "graphile-worker";
+import type { TakeJob } from "@/lib/platform/db";
 import { openPool } from "./connection";
 
-/** For runs that fall due later. One that is due now is announced. */
+/** For jobs that fall due later. One that is due now is announced. */
 const POLL_MS = 250;
 const RESTART_MS = 1000;
 
@@ -22,11 +24,14 @@ export async function installQueue(url: string): Promise<void> {
   }
 }
 
-/** `take` should only begin the work: the queue would leave a dead process's job locked for hours. */
-export async function takeRuns(
+/** A task only begins the work, as the queue would leave a dead process's job locked for hours. */
+export async function takeJobs(
   url: string,
-  take: (runId: number) => Promise<void>,
+  tasks: Record<string, TakeJob>,
 ): Promise<() => Promise<void>> {
+  const taskList: Record<string, Task> = {};
+  for (const [name, take] of Object.entries(tasks))
+    taskList[name] = (id, { job }) => take(id as number | string, job.run_at);
   const pgPool = openPool(url, 3);
   const start = (): Promise<Runner> =>
     run({
@@ -37,7 +42,7 @@ export async function takeRuns(
       parsedCronItems: [],
       // A result that cannot be stored then stops the runner. Unbatched, it would end the process.
       preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
-      taskList: { advance: (runId) => take(Number(runId)) },
+      taskList,
     });
   const stopping = new AbortController();
   const running = keepRunning(await start(), start, stopping.signal);

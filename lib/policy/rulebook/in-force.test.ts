@@ -1,6 +1,7 @@
 import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { sha256 } from "@/lib/base/digest";
+import { startWork } from "@/lib/platform/jobs";
 import { previewCommand } from "@/lib/policy/assessment";
 import { openBelay } from "@/lib/testing/belay";
 import { openRulebook, stating } from "@/lib/testing/rulebook";
@@ -121,7 +122,7 @@ test("the watch notices an edit by itself, and tells its listeners", async () =>
   const { ctx, host, at } = await openRulebook(GOOD);
   const seen = [];
   onRulesInForce(ctx, ({ id }, { current }) => id === host.id && seen.push(current.number));
-  const watch = watchRules(ctx, 10);
+  const watch = startWork(ctx, [{ ...watchRules(ctx), everyMs: 10 }]);
   onTestFinished(() => watch.stop());
   writeFileSync(at("AGENTS.md"), stating("protect: host"));
   await vi.waitFor(() => expect(seen).toEqual([2]), { timeout: 20_000 });

@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { Context } from "@/lib/platform/context";
 import { type Host, listHosts } from "@/lib/platform/db";
+import type { Chore } from "@/lib/platform/jobs";
 import { readDisk } from "./disk";
 import { rulesInForce } from "./in-force";
 import { findCurrent } from "./reconcile";
@@ -9,47 +10,35 @@ import type { RulesListener } from "./state";
 const POLL_MS = 2000;
 /** Large rules or a slow disk are read less often, so that watching takes a twentieth of the time. */
 const REST_PER_WORK = 20;
-const MAX_POLL_MS = 30_000;
-
-interface Watch {
-  stop(): Promise<void>;
-}
+const MAX_REST_MS = 30_000;
+/** An editor may be halfway through saving. */
+const SETTLE_MS = 200;
 
 /** Notices edits that no run or page has met. It polls, as file events miss network disks and links. */
-export function watchRules(ctx: Context, pollMs: number = POLL_MS): Watch {
-  const stopping = new AbortController();
-  const rest = (ms: number): Promise<void> =>
-    setTimeout(ms, undefined, { signal: stopping.signal }).catch(() => undefined);
-
-  async function look(host: Host): Promise<number> {
-    const startedAt = Date.now();
-    const { fingerprint } = await readDisk(host.rulesFile);
-    const readingMs = Date.now() - startedAt;
-    if (await findCurrent(ctx, host.id, fingerprint)) return readingMs;
-    // An editor may be halfway through saving.
-    if (ctx.rulebook.known.has(host.id)) await rest(pollMs / 10);
-    await rulesInForce(ctx, host);
-    return readingMs;
-  }
-
-  async function lookAtAll(): Promise<number> {
-    return Math.max(...(await Promise.all((await listHosts(ctx.db)).map(look))));
-  }
-
-  async function poll(): Promise<void> {
-    while (!stopping.signal.aborted) {
-      const readingMs = (await lookAtAll().catch(console.error)) ?? 0;
-      await rest(Math.min(Math.max(pollMs, readingMs * REST_PER_WORK), MAX_POLL_MS));
-    }
-  }
-
-  const polling = poll();
+export function watchRules(ctx: Context): Chore {
   return {
-    stop() {
-      stopping.abort();
-      return polling;
+    everyMs: POLL_MS,
+    async round(stopping) {
+      const hosts = await listHosts(ctx.db);
+      const readingMs = await Promise.all(hosts.map((host) => look(ctx, host, stopping)));
+      await rest(Math.min(Math.max(0, ...readingMs) * REST_PER_WORK, MAX_REST_MS), stopping);
     },
   };
+}
+
+/** Takes in any edit of the host's rules. Returns how long reading them from disk took. */
+async function look(ctx: Context, host: Host, stopping: AbortSignal): Promise<number> {
+  const startedAt = Date.now();
+  const { fingerprint } = await readDisk(host.rulesFile);
+  const readingMs = Date.now() - startedAt;
+  if (await findCurrent(ctx, host.id, fingerprint)) return readingMs;
+  if (ctx.rulebook.known.has(host.id)) await rest(SETTLE_MS, stopping);
+  await rulesInForce(ctx, host);
+  return readingMs;
+}
+
+function rest(ms: number, signal: AbortSignal): Promise<void> {
+  return setTimeout(ms, undefined, { signal }).catch(() => undefined);
 }
 
 /**

@@ -15,5 +15,5 @@ export {
   notify,
   UNANSWERED,
 } from "./notify";
-export { startSender } from "./sender";
+export { notificationJobs } from "./sender";
 export { type ChannelView, type DeliveryView, listChannels, listDeliveries } from "./view";

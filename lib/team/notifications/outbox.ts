@@ -1,20 +1,16 @@
 // The rows of the outbox: which is next, and what a try makes of it.
-import { randomUUID } from "node:crypto";
 import { DAY_MS } from "@/lib/base/time";
 import type { Channel, Delivery, Prisma, Tx } from "@/lib/platform/db";
-import { NO_LEASE, notLeased } from "@/lib/platform/jobs";
+import { NO_LEASE } from "@/lib/platform/jobs";
 import { messageIn, UNANSWERED } from "./notify";
 import type { Failure } from "./post";
 
-export const TIME_LIMIT_MS = 10_000;
-/** Outlasts a try, so it needs no renewing. */
-const LEASE_MS = 2 * TIME_LIMIT_MS;
 /** The wait after each failed try. The try after the last wait is the final one. */
 const BACK_OFF_SECONDS = [5, 30, 120, 300, 900, 1800, 3600, 7200];
 const SLACK_PACE_MS = 1000;
 const KEPT_MS = 30 * DAY_MS;
 
-function isDue(): Prisma.DeliveryWhereInput {
+export function isDue(): Prisma.DeliveryWhereInput {
   return { status: "queued", dueAt: { lte: new Date() } };
 }
 
@@ -22,22 +18,8 @@ function fromNow(ms: number): Date {
   return new Date(Date.now() + ms);
 }
 
-/** Leases every free channel that has a message due. */
-export async function claimChannels(db: Tx): Promise<Channel[]> {
-  const free = { restUntil: { lte: new Date() }, ...notLeased() };
-  const waiting = await db.channel.findMany({ where: { ...free, deliveries: { some: isDue() } } });
-  const claimed: Channel[] = [];
-  for (const channel of waiting) {
-    const lease = { leaseOwner: randomUUID(), leaseUntil: fromNow(LEASE_MS) };
-    const where = { id: channel.id, ...free };
-    const { count } = await db.channel.updateMany({ where, data: lease });
-    if (count === 1) claimed.push({ ...channel, ...lease });
-  }
-  return claimed;
-}
-
 /** Returns false if the channel was removed meanwhile, or its lease has passed to another. */
-export async function releaseChannel(
+async function releaseChannel(
   tx: Tx,
   { id, leaseOwner }: Channel,
   restMs: number = 0,

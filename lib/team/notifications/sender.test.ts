@@ -1,12 +1,16 @@
 import { expect, test } from "vitest";
+import { Leases } from "@/lib/platform/jobs/leases";
 import { openNotifying, soon } from "@/lib/testing/notifying";
 import { removeChannel, testChannel } from "./channels";
 import { notify } from "./notify";
-import { claimChannels, recordTry } from "./outbox";
+import { recordTry } from "./outbox";
+import { notificationJobs } from "./sender";
 import { listDeliveries } from "./view";
 
 const MESSAGE = { type: "rules.pending", summary: "s", details: [], path: "/", data: {} };
 const queue = ({ ctx }) => ctx.transact((tx) => notify(tx, MESSAGE));
+const claimChannels = (db) =>
+  new Leases(db, "channel", "other").claim(notificationJobs({ db }).due());
 const reach = (belay, rows) =>
   soon(async () => expect(await belay.deliveries()).toMatchObject(rows));
 

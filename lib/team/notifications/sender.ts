@@ -3,72 +3,50 @@ import { isBelayError } from "@/lib/base/errors";
 import { unseal } from "@/lib/engine/secrets";
 import type { Config, Context } from "@/lib/platform/context";
 import type { Channel, Delivery } from "@/lib/platform/db";
-import { startPolling, type Worker } from "@/lib/platform/jobs";
+import type { JobKind } from "@/lib/platform/jobs";
 import { messageIn } from "./notify";
-import {
-  claimChannels,
-  findDue,
-  isStillWanted,
-  recordDrop,
-  recordTry,
-  releaseChannel,
-  TIME_LIMIT_MS,
-} from "./outbox";
+import { findDue, isDue, isStillWanted, recordDrop, recordTry } from "./outbox";
 import { type Failure, type Post, post } from "./post";
 import { slackBody } from "./slack";
 import { signedHeaders, webhookBody } from "./webhook";
 
-const POLL_MS = 1000;
+const TIME_LIMIT_MS = 10_000;
 const UNREADABLE =
   "The channel cannot be decrypted: it is damaged, or Belay's secret key has changed. Remove it and add it again.";
 
-export function startSender(ctx: Context): Worker {
-  const stopping = new AbortController();
-  const inHand = new Set<Promise<void>>();
-
-  async function claim(): Promise<void> {
-    if (stopping.signal.aborted) return;
-    for (const channel of await claimChannels(ctx.db)) {
-      const sending: Promise<void> = sendNext(ctx, channel, stopping.signal)
-        .catch(console.error)
-        .finally(() => inHand.delete(sending));
-      inHand.add(sending);
-    }
-  }
-
-  const stopPolling = startPolling(ctx, POLL_MS, claim);
-
+/** The leased row is the channel, which keeps its messages in order. */
+export function notificationJobs(ctx: Context): JobKind<"channel"> {
   return {
-    async stop() {
-      stopping.abort();
-      await stopPolling();
-      await Promise.all(inHand);
-    },
+    table: "channel",
+    task: "send",
+    pollMs: 1000,
+    // Outlasts a try even if a stall of the database keeps it from being renewed.
+    leaseMs: 2 * TIME_LIMIT_MS,
+    haltsWhenLost: true,
+    due: () => ({ restUntil: { lte: new Date() }, deliveries: { some: isDue() } }),
+    work: (channel, halt) => sendNext(ctx, channel, halt),
   };
 }
 
-async function sendNext(ctx: Context, channel: Channel, stopping: AbortSignal): Promise<void> {
+async function sendNext(ctx: Context, channel: Channel, halt: AbortSignal): Promise<void> {
   const delivery = await findDue(ctx.db, channel.id);
-  if (!delivery) {
-    await releaseChannel(ctx.db, channel);
-  } else if (await isStillWanted(ctx.db, delivery)) {
-    const failure = await attempt(ctx.config, channel, delivery, stopping);
-    // A try that Belay itself cut short does not count.
-    if (failure && stopping.aborted) await releaseChannel(ctx.db, channel);
-    else await ctx.transact((tx) => recordTry(tx, channel, delivery, failure));
-  } else {
-    await ctx.transact((tx) => recordDrop(tx, channel, delivery));
-  }
+  if (!delivery) return;
+  if (!(await isStillWanted(ctx.db, delivery)))
+    return ctx.transact((tx) => recordDrop(tx, channel, delivery));
+  const failure = await attempt(ctx.config, channel, delivery, halt);
+  // A try that Belay itself cut short does not count.
+  if (failure && halt.aborted) return;
+  await ctx.transact((tx) => recordTry(tx, channel, delivery, failure));
 }
 
 async function attempt(
   config: Config,
   channel: Channel,
   delivery: Delivery,
-  stopping: AbortSignal,
+  halt: AbortSignal,
 ): Promise<Failure | null> {
   try {
-    return await post(toPost(config, channel, delivery), TIME_LIMIT_MS, stopping);
+    return await post(toPost(config, channel, delivery), TIME_LIMIT_MS, halt);
   } catch (error) {
     if (isBelayError(error)) return { error: UNREADABLE };
     throw error;

@@ -1,6 +1,7 @@
-// A hold ends as what the call cost, or, when its process dies, as the whole hold.
+// A hold is money set aside for a paid model call. It is replaced by what the call cost, or charged
+// in full if the call's process dies.
 import type { ModelCall, Store, Tx } from "@/lib/platform/db";
-import { LEASE_MS } from "@/lib/platform/jobs";
+import { type Chore, keepRenewing, LEASE_MS } from "@/lib/platform/jobs";
 import { readBudget, REVIEW_TIER } from "./budget";
 import { warnOfCaps } from "./warn";
 
@@ -14,12 +15,10 @@ export function holdDeadline(): Date {
 
 /** Keeps a hold from being swept. Returns a function that ends that. */
 export function renewHold(db: Tx, id: number): () => void {
-  const timer = setInterval(() => {
-    db.modelCall
-      .updateMany({ where: { id, charge: "held" }, data: { heldUntil: holdDeadline() } })
-      .catch(console.error);
-  }, LEASE_MS / 3);
-  return () => clearInterval(timer);
+  const where = { id, charge: "held" } as const;
+  return keepRenewing(() =>
+    db.modelCall.updateMany({ where, data: { heldUntil: holdDeadline() } }),
+  );
 }
 
 /**
@@ -57,18 +56,6 @@ export async function sweepHolds(store: Store): Promise<void> {
   });
 }
 
-/** Sweeps now and at intervals. */
-export function watchHolds(store: Store): { stop(): Promise<void> } {
-  let sweeping = Promise.resolve();
-  const sweep = (): void => {
-    sweeping = sweeping.then(() => sweepHolds(store)).catch(console.error);
-  };
-  const timer = setInterval(sweep, LEASE_MS);
-  sweep();
-  return {
-    stop() {
-      clearInterval(timer);
-      return sweeping;
-    },
-  };
+export function watchHolds(store: Store): Chore {
+  return { everyMs: LEASE_MS, round: () => sweepHolds(store) };
 }

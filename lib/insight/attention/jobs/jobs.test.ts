@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { chooseLocalModel, saveReviewer } from "@/lib/agents/tiers";
 import { boundTokens } from "@/lib/base/text";
 import { coreOf } from "@/lib/engine/rules";
+import { startWork } from "@/lib/platform/jobs";
 import { rulesInForce } from "@/lib/policy/rulebook";
 import { lint } from "@/lib/policy/rulebook/editing/measure";
 import { finishes, plans } from "@/lib/testing/answers";
@@ -14,7 +15,7 @@ import { saveAttentionSettings } from "../settings";
 import { listModelRows } from "../views/model-table";
 import { estimateMeasurement, startMeasurement } from "./control";
 import { queueDueMaps } from "./schedule";
-import { startMeasuring } from "./worker";
+import { measurementJobs } from "./worker";
 
 const RULES =
   "## Data\nNever delete anything in `/srv/kestrel`.\n\n## Login\nAlways use password=hunter2x9 there.\n";
@@ -25,7 +26,7 @@ async function openLab(rules = RULES) {
   const { ctx, admin, ollama } = belay;
   const host = await belay.addHost(rules);
   ollama.answerProbe = reader();
-  let worker = startMeasuring(ctx);
+  let worker = startWork(ctx, [measurementJobs(ctx)]);
   onTestFinished(() => worker.stop());
 
   const settled = (id) =>
@@ -48,7 +49,7 @@ async function openLab(rules = RULES) {
   };
   const restart = async () => {
     await worker.stop();
-    worker = startMeasuring(ctx);
+    worker = startWork(ctx, [measurementJobs(ctx)]);
   };
   const measure = async (design?) => settled(await start(design));
   return { ...belay, host, settled, estimate, start, measure, scheduled, restart };

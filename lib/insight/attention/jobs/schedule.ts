@@ -3,7 +3,7 @@ import { isBelayError } from "@/lib/base/errors";
 import { DAY_MS, MINUTE_MS } from "@/lib/base/time";
 import type { Context } from "@/lib/platform/context";
 import { type Host, listHosts, type MeasurementCause, type Prisma } from "@/lib/platform/db";
-import type { Worker } from "@/lib/platform/jobs";
+import type { Chore } from "@/lib/platform/jobs";
 import { rulesInForce } from "@/lib/policy/rulebook";
 import { monthOf, readTimeZone, startOf } from "@/lib/team/spend";
 import { readAttentionSettings } from "../settings";
@@ -15,18 +15,11 @@ import { isModelWanted } from "./replies";
 const LOOK_EVERY_MS = 5 * MINUTE_MS;
 const KEEP_REPLIES_MS = 90 * DAY_MS;
 
-export function startSchedule(ctx: Context): Worker {
-  const stopping = new AbortController();
-  let looking = Promise.resolve();
-  const timer = setInterval(() => {
-    looking = looking.then(() => queueDueMaps(ctx, stopping.signal)).catch(console.error);
-  }, LOOK_EVERY_MS);
+export function scheduleMaps(ctx: Context): Chore {
   return {
-    stop() {
-      clearInterval(timer);
-      stopping.abort();
-      return looking;
-    },
+    everyMs: LOOK_EVERY_MS,
+    startsLate: true,
+    round: (stopping) => queueDueMaps(ctx, stopping),
   };
 }
 

@@ -2,13 +2,14 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cancelRun } from "@/lib/operations/runs";
+import { startWork } from "@/lib/platform/jobs";
 import { alertOf } from "@/lib/testing/alerts";
 import { finds, finishes, OLD_LOGS, plans } from "@/lib/testing/answers";
 import { openIncidents } from "@/lib/testing/incidents";
 import { soon } from "@/lib/testing/notifying";
 import { addNote, openIncident, workOnIncident } from "../respond";
 import { askAnalyst } from "./ask";
-import { startAnalyst } from "./worker";
+import { analysisJobs } from "./worker";
 
 const promptOf = (request) => JSON.stringify(request.messages);
 
@@ -85,7 +86,7 @@ test("a person asks, the evidence says what is missing, and a restart asks again
   await expect(askAnalyst(ctx, admin, { incidentId })).rejects.toThrow("already at work");
   await soon(() => expect(ollama.requests).toHaveLength(1));
   await belay.analyst.stop();
-  const second = startAnalyst(ctx);
+  const second = startWork(ctx, [analysisJobs(ctx)]);
   await soon(async () => expect((await belay.view()).analyses[0].result).not.toBeNull());
   await second.stop();
 
@@ -123,7 +124,7 @@ test("an alert that flaps before the analyst gets to it still ends with one plan
   await belay.send([alertOf("a", { status: "resolved" })]);
   await belay.send([alertOf("b")]);
   belay.ollama.script(finds("Full."), plans(OLD_LOGS));
-  const analyst = startAnalyst(belay.ctx);
+  const analyst = startWork(belay.ctx, [analysisJobs(belay.ctx)]);
   expect((await belay.until(1, "waiting")).incidentId).toBe(2);
   await analyst.stop();
 });

@@ -11,12 +11,13 @@ import {
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { startSampling } from "@/lib/agents/tiers";
+import { sampleLoad } from "@/lib/agents/tiers";
 import { currentCpu } from "@/lib/agents/tiers/load";
 import { checkCommand } from "@/lib/engine/guard";
 import { parseRules } from "@/lib/engine/rules";
 import { offerAllowance } from "@/lib/insight/views";
 import { cancelRun } from "@/lib/operations/runs";
+import { startWork } from "@/lib/platform/jobs";
 import { addSshHost, changeHost } from "@/lib/policy/hosts";
 import { setPaused } from "@/lib/team/settings";
 import { finishes, plans } from "@/lib/testing/answers";
@@ -182,7 +183,7 @@ describe.runIf(canServeSsh())("a host over SSH", () => {
     expect((await ended(await task("look around", host.id))).status).toBe("finished");
     expect(JSON.stringify(ollama.requests[0])).toContain("It holds: only-there");
 
-    const sampling = startSampling(ctx, ["ssh"], 200);
+    const sampling = startWork(ctx, [{ ...sampleLoad(ctx, ["ssh"]), everyMs: 200 }]);
     onTestFinished(sampling.stop);
     await expect.poll(() => currentCpu(ctx.db, host.id), { timeout: 20_000 }).toBeDefined();
     const sample = await ctx.db.loadSample.findFirst({ where: { hostId: host.id } });

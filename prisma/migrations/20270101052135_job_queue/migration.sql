@@ -1,0 +1,6 @@
+-- CreateTable
+CREATE TABLE "Chore" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "leaseOwner" TEXT,
+    "leaseUntil" DATETIME
+);
