@@ -4,13 +4,13 @@ import { inOnePiece } from "@/lib/base/steps";
 import type { RuleSet, RuleSources } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { recordEvent, type VersionOrigin } from "@/lib/platform/db";
+import { recordEvent, type Tx, type VersionOrigin } from "@/lib/platform/db";
 import type { Actor } from "@/lib/team/auth";
+import { type Message, notify } from "@/lib/team/notifications";
 import { compileChecked } from "./compiled";
 import { textsOf } from "./diff";
 import { compareRules, countChanges } from "./differences";
 import { versionOf } from "./disk";
-import { type Message, notify } from "@/lib/team/notifications";
 import {
   getVersion,
   type NewVersion,
@@ -19,6 +19,7 @@ import {
   recordVersion,
   retireCurrent,
   tryToOpen,
+  type VersionHead,
   withdrawPending,
 } from "./stored";
 
@@ -104,10 +105,7 @@ function enter(ctx: Context, fields: NewVersion): Promise<void> {
   });
 }
 
-async function notifyOfVersion(
-  tx: Tx,
-  { id, hostId, number }: Pick<RuleVersion, "id" | "hostId" | "number">,
-): Promise<void> {
+async function notifyOfVersion(tx: Tx, { id, hostId, number }: VersionHead): Promise<void> {
   const { name: host } = await tx.host.findUniqueOrThrow({ where: { id: hostId } });
   const message: Message = {
     type: "rules.pending",
