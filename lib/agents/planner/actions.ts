@@ -11,10 +11,10 @@ import { isRepeat } from "./repeats";
 import type { Action, PastStep } from "./types";
 
 const MOST_ACTIONS = 6;
-/** Each candidate costs a check against the host. */
+/** Limited because the guard checks each candidate against the host. */
 const MOST_CANDIDATES = 12;
 
-/** These say that a task is a clean-up, but not of what. */
+/** Left out when a task is matched to titles, since nearly every clean-up has them. */
 const CLEANING_WORDS = new RegExp(`${CLEANING.source}\\w*|\\b(files?|older)\\b`, "gi");
 
 export interface ActionRequest {
@@ -75,7 +75,7 @@ export function suiting({ task, rules, cwd }: ActionRequest): CleanUp[] {
   return SPACE.test(task) && !namesAPlace ? [...matching, ...cleanUps] : matching;
 }
 
-/** The model answers with the title itself, and chooses better so than among numbers. */
+/** A unique name made from the title. Models choose better among titles than among numbers. */
 function toName(title: string, taken: Action[]): string {
   const name = title.replace(/["\\]/g, "").slice(0, 100).trim();
   const isFree = name.includes(" ") && !taken.some((action) => action.name === name);

@@ -12,7 +12,7 @@ type Answer = { action: string } & Partial<{
 
 export type Reading = { plan: Plan } | { problem: string };
 
-/** The server holds the model to this shape, and `readAnswer` checks it again. */
+/** The JSON that a model may answer with. Ollama enforces it, and `readAnswer` checks it again. */
 export function answerSchema(
   { actions, mayWriteCommand, mayFinish }: Choices,
   ruleIds: string[],
@@ -20,7 +20,7 @@ export function answerSchema(
   const ruleId = z.enum(ruleIds, "it cites a rule that was not in the prompt");
   const grounds = {
     reason: z.string().max(200),
-    // The server turns an empty enum into blanks.
+    // Given an empty enum, Ollama makes the model answer with blank strings.
     rules: ruleIds.length > 0 ? z.array(ruleId).max(3) : z.array(z.string()).max(0),
   };
   const own = z.object({

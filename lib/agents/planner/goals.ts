@@ -12,7 +12,7 @@ const PASTED_LINES = [
   /^[\w.]+=(?:"[^"]*"|[^\s"]+) [\w.]+=/,
   /^Traceback |^at \S+ ?\(.*:\d+/,
 ];
-/** By itself, such a line may be a person's own warning. */
+/** Counts as pasted only after a pasted line. Alone, it may be the author's own warning. */
 const CONTINUES_PASTE = /^(?:\s+\S|(?:DEBUG|INFO|WARN|ERROR|FATAL) |\w+(?:Error|Exception)\b)/;
 
 const MOST_GOALS = 5;
@@ -40,7 +40,7 @@ export function separatePaste(typed: string): { goal: string; paste: string } {
   return { goal: parts.goal.join("\n").trim(), paste: parts.paste.join("\n").trim() };
 }
 
-/** Errs towards one goal, since runs keep no order and share no condition. */
+/** Splits plainly unrelated goals. In doubt it keeps one, as separate runs have no order. */
 export function separateGoals(goal: string): string[] {
   const parts = `\n${goal}`.split(NEXT_GOAL).map((part) => part.trim());
   const goals = parts.filter(Boolean);

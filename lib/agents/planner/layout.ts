@@ -19,7 +19,7 @@ const placedSection = z.object({
 
 const { taskType, via, risk } = rulesChosenSchema.shape;
 
-/** Which sections a prompt held, and where. Stored, so only add to it. */
+/** Which sections a prompt held, and where. It is stored, so fields may only be added. */
 export const layoutSchema = z.object({
   window: z.number(),
   countsExactly: z.boolean(),

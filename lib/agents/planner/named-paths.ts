@@ -7,9 +7,9 @@ export function pathsIn(task: string): string[] {
   return task.match(PATH) ?? [];
 }
 
-/** A task that names paths asks for no change elsewhere, whatever words the two share. */
+/** A test of whether a file lies under a path that the task names. With none named, all do. */
 export function whereAsked(task: string): (file: { path: string }) => boolean {
   const named = pathsIn(task).map((it) => posix.join("/", it, "/"));
-  // Anywhere in it, since `file` is a real path and the named one may lie behind a link.
+  // Not only at the start: the file's path is resolved, and the named one may pass through a link.
   return ({ path }) => named.length === 0 || named.some((it) => `${path}/`.includes(it));
 }

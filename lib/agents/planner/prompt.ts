@@ -26,7 +26,7 @@ const ANSWER_TOKENS = 256;
 const THINKING_TOKENS = 2048;
 /** Kept free for the sentence that a second try adds. */
 const REPAIR_TOKENS = 64;
-/** About what a new task adds to the rules: its own again, the host's facts and the question. */
+/** Roughly what a task adds to that start: its repeated rules, the host's facts and the question. */
 const TASK_TOKENS = 600;
 
 export interface Prompt {
@@ -37,7 +37,7 @@ export interface Prompt {
   outputLeftOut: boolean;
 }
 
-/** How every prompt for these rules starts, whatever the task. Give it the masked rules. */
+/** The start that all prompts for these masked rules share, which Ollama can cache in advance. */
 export function stablePrefix(
   model: ChatModel,
   rules: RuleSet,
@@ -136,13 +136,13 @@ function* packingsWithin(
   const step = Math.ceil(window / 16);
   for (let coarse = budget - (budget % step); coarse >= 0; coarse -= step) {
     const packing = pack(coarse);
-    // The cache is worth less than a section that the task needs.
+    // If the coarser budget loses a section that the task needs, try the exact budget first.
     if (first.holdsNeeded && !packing.holdsNeeded) yield first;
     yield packing;
   }
 }
 
-/** The last repeat moves behind the history, and behind the question too if that is long. */
+/** `closing` repeats the critical rules. It goes near the end, where a model heeds it best. */
 function toMessages(
   { text, closing }: Pick<Packing, "text" | "closing">,
   state: string,

@@ -13,11 +13,11 @@ export interface Action {
 /** An earlier command of this run and what became of it. */
 export interface PastStep {
   command: string;
-  /** Worded by Belay, never by the model. */
+  /** What became of it, such as "Succeeded." Belay writes this, never the model. */
   fate: string;
   output: string;
   outcome: "looked" | "changed" | "refused";
-  /** Only its fate is shown. It still cannot be proposed again. */
+  /** The command is hidden from the model after a fresh context, but still counts for repeats. */
   isForgotten?: boolean;
 }
 
@@ -30,7 +30,7 @@ export interface Turn extends PastStep {
   wasRead: boolean;
 }
 
-/** Text that bears on the task, and that nobody vouches for. */
+/** Untrusted text that comes with a task: a paste, or an analyst's finding. */
 export interface Data {
   label: string;
   text: string;

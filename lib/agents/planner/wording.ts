@@ -56,7 +56,7 @@ function describeStep(step: PastStep, task: string, withOutput: boolean): string
   return [`$ ${command}`, fate, quote(output, task, withOutput)].filter(Boolean).join("\n");
 }
 
-/** Masked again, as a hidden character may have kept a secret from being seen. */
+/** Masks again after cleaning, since a hidden character may have disguised a secret. */
 function quote(text: string, task: string, withOutput: boolean): string {
   return maskText(quoteExcerpt(text, task, withOutput ? OUTPUT_CHARACTERS : 0));
 }

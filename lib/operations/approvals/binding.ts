@@ -7,7 +7,7 @@ import { findDrift, findMove } from "@/lib/policy/previews";
 import { coveredSchema, findGrowth } from "./coverage";
 import { readTally } from "./tally";
 
-/** What an approval is for. */
+/** The command as it stands now, to compare with what was approved. */
 export interface Subject {
   binding: string;
   ruleVersion: string;
@@ -16,7 +16,7 @@ export interface Subject {
   affected: AffectedFile[];
 }
 
-/** Keyed, so that a secret in the command cannot be guessed from the stored digest. */
+/** A digest of a command and where it runs. It is keyed, so a secret cannot be guessed from it. */
 export function bindingOf(secret: string, command: string, host: Host): string {
   const machine = host.kind === "ssh" ? [host.address, host.hostKey] : [];
   const pin = host.kubeContext === null ? [] : [host.kubeContext];
@@ -54,7 +54,7 @@ export async function whyOutdated(
   return change ? `It was approved before, but ${change}.` : undefined;
 }
 
-/** Why the people behind an approval no longer suffice, if they do not. */
+/** Why an approval's votes no longer suffice, as when a voter was disabled. Undefined if they do. */
 export async function findLapse(tx: Tx, approval: Approval): Promise<string | undefined> {
   if (approval.breakGlassReason !== null) {
     const isStillAdmin = await tx.user.count({

@@ -12,7 +12,7 @@ const number = z.number();
 export const coveredSchema = z.tuple([z.string(), number, number, number.nullish()]);
 export type Covered = z.output<typeof coveredSchema>;
 
-/** A live log always grows a little: each file by this share, and all together by some more. */
+/** Live logs grow, so each file may grow by this share, and all together by these bytes more. */
 const GROWTH_SHARE = 0.25;
 const GROWTH_BYTES = 1e6;
 
@@ -41,7 +41,7 @@ export function* findGrowth(
     const before = earlier[index];
     if (!isAtRisk(file) || !before) continue;
     const [, bytes, modifiedMs, inode] = before;
-    // A new file may get a freed inode, but one that is only added to never shrinks or gets older.
+    // Inodes are reused, so a file that shrank or got older also counts as replaced.
     if (file.inode !== inode || file.bytes < bytes || file.modifiedMs < modifiedMs) {
       return `${maskText(file.path)} has been replaced or rewritten`;
     }

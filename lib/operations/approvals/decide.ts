@@ -28,14 +28,14 @@ const approveInput = z.object({
   approvalId: rowId,
   confirmation: z.string().default(""),
   keepCopy: z.stringbool().default(false),
-  /** How many objections the person was shown. They only ever grow. */
+  /** How many objections the page showed. None is ever withdrawn, so a count reveals a new one. */
   objectionsSeen: wholeNumber("The count of objections", 0, 2).default(0),
 });
 
 const breakGlassInput = approveInput.extend({ reason: reasonInput });
 const rejectInput = z.object({ approvalId: rowId, reason: reasonInput });
 
-/** One person's yes. The one that completes the quorum clears the command. */
+/** Records one person's vote. The vote that completes the quorum lets the command run. */
 export async function approve(store: Store, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "approver");
   const { approvalId, confirmation, keepCopy, objectionsSeen } = parseInput(approveInput, input);
@@ -55,7 +55,7 @@ export async function approve(store: Store, actor: Actor, input: unknown): Promi
   });
 }
 
-/** Clears a command on one admin's word, whoever the host would have asked. */
+/** Lets a command run on one admin's approval, whatever the host's quorum and approvers. */
 export async function breakGlass(store: Store, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "admin");
   const { approvalId, confirmation, keepCopy, reason, objectionsSeen } = parseInput(
@@ -78,7 +78,7 @@ export async function breakGlass(store: Store, actor: Actor, input: unknown): Pr
   });
 }
 
-/** One no ends a request, from any approver, as any may cancel its run. The planner is told why. */
+/** Any approver may reject, as any may cancel the run. The planner is told the reason. */
 export async function reject(store: Store, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "approver");
   const { approvalId, reason } = parseInput(rejectInput, input);
@@ -110,11 +110,11 @@ async function passOverTiers(tx: Tx, approvalId: number, seen: number): Promise<
   return { overruled, awaited: tiersThat("pending", opinions) };
 }
 
-/** Writes to the row first, so that people who decide at once take turns in any database. */
+/** Locks a pending approval by writing to it, so decisions take turns. Throws if it is too late. */
 async function holdPending(tx: Tx, id: number, wantsCopy: boolean = false): Promise<Pending> {
   const { count } = await tx.approval.updateMany({
     where: { id, status: "pending", expiresAt: { gt: new Date() } },
-    // One wish for a copy is enough, and nobody else's choice takes it back.
+    // If any voter asks for an undo copy, it is kept.
     data: { status: "pending", ...(wantsCopy && { keepCopy: true }) },
   });
   const approval = await tx.approval.findUnique({
@@ -135,7 +135,7 @@ async function conclude(
 ): Promise<void> {
   await tx.approval.update({
     where: { id: approvalId },
-    // A yes at the last moment still needs time to be used.
+    // The expiry starts again, so that a late approval leaves time to run the command.
     data: { status, decidedById: by.id, decidedAt: new Date(), expiresAt: await newExpiry(tx) },
   });
   const approved = status === "approved";
@@ -149,7 +149,7 @@ async function conclude(
   await wake(tx, step.runId);
 }
 
-/** Leaves an approval with just the votes that carried it. The audit log keeps them all. */
+/** Deletes the votes that no longer count, and returns the voters' names for the audit log. */
 async function dropLapsedVotes(tx: Tx, approvalId: number): Promise<string[] | undefined> {
   const lapsed = (await readTally(tx, approvalId)).votes.filter(({ counts }) => !counts);
   if (lapsed.length === 0) return undefined;

@@ -1,7 +1,7 @@
 import { moveStep } from "@/lib/operations/runs";
 import type { Approval, Step, Store } from "@/lib/platform/db";
 
-/** Also ends an approval that was given but could not be used in time, as during a long pause. */
+/** Expires a request that nobody decided, or an approval whose command did not start in time. */
 export async function expireApproval(
   store: Store,
   step: Pick<Step, "id" | "runId" | "status">,

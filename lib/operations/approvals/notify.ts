@@ -38,7 +38,7 @@ export async function notifyOfApproval(tx: Tx, approval: Approval): Promise<void
   await notify(tx, reminder, { subject, at: reminderTime(approval) });
 }
 
-/** With a quarter of the time left, or an hour if that is less. */
+/** When a quarter of the time is left, but at most an hour before the request expires. */
 function reminderTime({ createdAt, expiresAt }: Approval): Date {
   const quarter = (expiresAt.getTime() - createdAt.getTime()) / 4;
   return new Date(expiresAt.getTime() - Math.min(quarter, LONGEST_NOTICE_MS));

@@ -9,7 +9,7 @@ import { type Actor, hasRole, requireRole } from "@/lib/team/auth";
 
 export const MAX_QUORUM = 10;
 
-/** Someone who could be named on a host, or is. */
+/** A person who is, or could be, on a host's list of approvers. */
 export interface Candidate {
   id: string;
   name: string;
@@ -51,7 +51,7 @@ export async function listCandidates(db: Tx, hostId: number): Promise<Candidate[
     .filter(({ isNamed, isActive }) => isNamed || isActive);
 }
 
-/** A host whose named people have all left stays closed, and does not open to everyone. */
+/** Who may approve: the named people, or all if none is named. Disabled names still restrict it. */
 export function eligibleAmong(people: Candidate[]): Candidate[] {
   const namesPeople = people.some(({ isNamed }) => isNamed);
   return people.filter(({ isActive, isNamed }) => isActive && (isNamed || !namesPeople));

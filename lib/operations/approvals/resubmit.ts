@@ -9,8 +9,8 @@ import { type Actor, requireRole } from "@/lib/team/auth";
 const resubmitInput = z.object({ stepId: rowId, command: z.string().optional() });
 
 /**
- * Puts a waiting or expired command, edited or as it was, into a new run of this person's. No vote
- * or waiver goes with it. Returns the new run's id.
+ * Starts a new run of a waiting or expired command, perhaps edited, with the actor as requester.
+ * Votes and waivers are not carried over. Returns the new run's id.
  */
 export async function resubmit(ctx: Context, actor: Actor, input: unknown): Promise<number> {
   requireRole(actor, "approver");

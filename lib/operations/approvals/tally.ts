@@ -1,4 +1,4 @@
-// Where a request stands, by its host's settings and people's rights as they are now.
+// Counts a request's votes by the host's settings and people's roles as they are now.
 import { HIGH_RISK } from "@/lib/engine/guard";
 import type { Tx } from "@/lib/platform/db";
 import { type Actor, hasRole } from "@/lib/team/auth";
@@ -9,10 +9,10 @@ export interface Tally {
   /** How many more people must approve. */
   missing: number;
   votes: { userId: string; name: string; counts: boolean }[];
-  /** Those whose yes would count, and who have not given it. */
+  /** Those who may approve and have not yet. */
   awaited: Candidate[];
   requesterId: string | null;
-  /** Those who asked for this command, where solo mode is off. */
+  /** The command's requesters, who may not approve it. Empty in solo mode. */
   barred: string[];
 }
 
@@ -46,7 +46,7 @@ export async function readTally(db: Tx, approvalId: number): Promise<Tally> {
   };
 }
 
-/** Someone else's requeue does not make a command any less its author's. An edit or a waiver does. */
+/** Who asked for a command, including in earlier runs if it was resubmitted unedited and unwaived. */
 async function requestersOf(db: Tx, stepId: number): Promise<string[]> {
   const { command, run, replaces } = await db.step.findUniqueOrThrow({
     where: { id: stepId },
@@ -65,7 +65,7 @@ export function whyNotApprove(tally: Tally, actor: Actor): string | undefined {
   if (!hasRole(actor, "approver")) return "You are a viewer. An approver must decide.";
   if (tally.awaited.some(({ id }) => id === actor.id)) return undefined;
   if (tally.votes.some(({ userId, counts }) => counts && userId === actor.id)) {
-    // Lowering a quorum starts nothing by itself, so someone must say yes once more.
+    // If the quorum was lowered to the votes already given, one voter must approve again.
     return tally.missing === 0 ? undefined : "You have approved this. It needs someone else too.";
   }
   return tally.barred.includes(actor.id)

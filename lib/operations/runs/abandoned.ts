@@ -1,5 +1,5 @@
-// Runs of a key or a person that has since lost access. Nothing more may start in their name, and
-// a hook's agent could never come back for its answer.
+// Runs whose key or person has lost access. They are ended, so that nothing more starts in that
+// name and no approval waits for an agent that can no longer collect it.
 import type { Author, Run, RunStatus, Tx } from "@/lib/platform/db";
 import { loadRun } from "./load";
 import { describeEnding } from "./outcome";
@@ -7,7 +7,7 @@ import { endRun } from "./transitions";
 
 type Origin = Pick<Run, "status" | "keyId" | "keyName" | "requesterId">;
 
-/** A command that is running, or whose outcome is unknown, is seen through first. */
+/** A run whose command is running, or has an unknown outcome, is not ended until that is over. */
 const BETWEEN_COMMANDS: RunStatus[] = ["working", "waiting", "held"];
 
 /** Why this run must end now, if it must. */
@@ -33,7 +33,7 @@ export async function endAbandonedRun(
   await endRun(tx, runId, describeEnding({ ...run, cancelAsked: true }, why), by);
 }
 
-/** Call it in the transaction that takes the access away. */
+/** Ends the open runs of a key or a person. Call it in the transaction that removes their access. */
 export async function endAbandonedRuns(
   tx: Tx,
   origin: { keyId: number } | { requesterId: string },

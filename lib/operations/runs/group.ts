@@ -1,10 +1,10 @@
-// Runs that took one task to a group. They go batch by batch, and stop at the first failure.
+// A group's runs do one task on several hosts. They go in batches, and stop at the first failure.
 import type { Run, Tx } from "@/lib/platform/db";
 import type { LoadedRun } from "./load";
 
 export type Member = Pick<Run, "id" | "status" | "endedAt" | "batch"> & { host: { name: string } };
 
-/** In their order. Empty for a run that is on its own. */
+/** The runs of this run's group, in order. Empty if it is in no group. */
 export async function listGroup(
   db: Tx,
   { firstRunId }: Pick<Run, "firstRunId">,
@@ -23,18 +23,18 @@ export async function listGroup(
   });
 }
 
-/** The run that keeps this one from beginning: for good if it is a failure, or else for now. */
+/** The run that keeps this one from starting: a failure, or an unfinished one of an earlier batch. */
 export function findBlocker(
   group: Member[],
   run: Pick<LoadedRun, "id" | "kind" | "batch" | "steps">,
 ): Member | undefined {
-  // Stopping half way could leave a host worse off than either end.
+  // A run that has begun to change its host may finish: half a change can be worse than all of it.
   const hasBegun = run.steps.some(({ result, status, readOnly }) =>
     result ? !readOnly || run.kind === "command" : /running|unknown/.test(status),
   );
   if (hasBegun) return undefined;
   const others = group.filter(({ id, status }) => id !== run.id && status !== "finished");
-  // Later failures may be only those that the first one stopped.
+  // The earliest failure is the cause. Later ones may merely have been stopped by it.
   const [failure] = others.filter(isFailure).sort((a, b) => Number(a.endedAt) - Number(b.endedAt));
   return failure ?? others.find(({ batch }) => (batch ?? 0) < (run.batch ?? 0));
 }

@@ -1,6 +1,6 @@
 import { type Host, onMachineOf, type Tx } from "@/lib/platform/db";
 
-/** The run whose command has the host's machine, or is next for it. */
+/** The run whose command is running on this host's machine, or else the one that is ready first. */
 export async function findRunInFront(
   db: Tx,
   host: Pick<Host, "kind" | "hostKey">,

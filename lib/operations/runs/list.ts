@@ -6,7 +6,7 @@ import { toSearchText } from "./search-text";
 
 const PAGE_SIZE = 30;
 
-/** From a URL, where a part that makes no sense is dropped. */
+/** Parses a URL's query. An invalid part is ignored. */
 export const runFilter = z.object({
   q: z
     .string()
@@ -23,7 +23,7 @@ export type RunFilter = z.output<typeof runFilter>;
 
 export type RunRow = Run & { host: { name: string }; requester: { name: string } };
 
-/** `wasWaived`: a command of it was denied, and then went on in another run. */
+/** `wasWaived`: one of its commands was denied, and then waived into another run. */
 export type ListedRun = RunRow & { wasWaived: boolean };
 
 /** Newest first. `next` is the `before` of the following page. */

@@ -27,7 +27,7 @@ export type LoadedStep = Omit<Step, "result" | "citedRules"> & {
   undo: Undo | null;
   replaces: Pick<Step, "runId" | "status"> | null;
   replacement: { runId: number } | null;
-  /** The newest one, whatever became of it. */
+  /** The step's latest approval request, in any status. */
   approval: LoadedApproval | null;
 };
 
@@ -40,7 +40,7 @@ export type LoadedRun = Run & {
   steps: LoadedStep[];
 };
 
-/** Stands for the requester of a run that neither a person nor a key started. */
+/** Shown as the requester of a run that neither a person nor a key started. */
 export const NO_REQUESTER = "an alert rule";
 
 export function requesterOf(run: Pick<Run, "keyName"> & { requester: { name: string } | null }): {

@@ -1,4 +1,4 @@
-// How a run ended, from exit codes and measurements. The model's word has no part in it.
+// Words a run's outcome from exit codes and measurements, never from the model's report.
 import { formatBytes, plural } from "@/lib/base/text";
 import type { Aftercheck } from "@/lib/engine/guard";
 import { nameOf } from "@/lib/engine/shell";
@@ -12,7 +12,7 @@ type Facts = Pick<LoadedRun, "cancelAsked" | "steps" | "waiver">;
 
 /** `cutShort` says why Belay ended the run before the planner did. */
 export function describeEnding(run: Facts, cutShort?: string): Ending {
-  // A plan that went with its context decides nothing.
+  // Steps that were withdrawn before they ran do not count.
   const steps = run.steps.filter(({ status, result }) => status !== "cancelled" || result);
   const { status, lead } = judge({ ...run, steps });
   const changedNothing = steps.every(({ readOnly }) => readOnly);
@@ -26,7 +26,7 @@ export function describeFailure(run: Facts, cause: string): Ending {
   return { status: "failed", outcome: `${cause} ${describeWork(run)}` };
 }
 
-/** After these, nothing more is planned: a person should look first. */
+/** Whether the run must end after this step: it expired, did not exit normally or broke a rule. */
 export function haltsRun(step: LoadedStep): boolean {
   if (step.status === "expired") return true;
   if (step.result === null) return false;
@@ -38,7 +38,7 @@ function judge({ cancelAsked, steps }: Facts): { status: Ending["status"]; lead?
   if (steps.some(survived)) return { status: cancelAsked ? "cancelled" : "failed", lead: SURVIVED };
   if (cancelAsked) return { status: "cancelled" };
 
-  // Nothing that follows makes up for a failed change, and no look for a refused one.
+  // A failed change decides the outcome. Otherwise the last change does, even if reads follow it.
   const decisive =
     steps.findLast((step) => step.status === "failed" && !step.readOnly) ??
     steps.findLast((step) => !step.readOnly || haltsRun(step)) ??
@@ -94,7 +94,7 @@ function describeWork({ steps, waiver }: Facts): string {
     .join(" ");
 }
 
-/** Says only what was measured: a rule about commands leaves nothing on the disk to look at. */
+/** Sums up the checks of files after commands. Undefined if no rule named a file to check. */
 export function describeAfterchecks(afterchecks: Aftercheck[]): string | undefined {
   if (afterchecks.some(({ breaches }) => breaches.length > 0))
     return "Files that must stay were lost.";

@@ -12,7 +12,7 @@ interface Proposal {
   by: Author;
 }
 
-/** Adds a command to a run. What is stored in the clear is masked. */
+/** Adds a command to a run. It is stored masked, with the original encrypted if that differs. */
 export async function proposeStep(
   tx: Tx,
   config: Config,

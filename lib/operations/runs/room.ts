@@ -1,4 +1,4 @@
-// Whose a new run is, and whether there is room for it.
+// Limits on open runs, by who or what started them.
 import { BelayError } from "@/lib/base/errors";
 import type { Author, Prisma, Tx } from "@/lib/platform/db";
 

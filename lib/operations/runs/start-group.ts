@@ -12,7 +12,7 @@ const groupInput = z.object({
   text: z.unknown(),
 });
 
-/** Makes a run for each host of a group, in order of name. Returns the first, which goes alone. */
+/** Makes a run for each host of a group, by name. Returns the first, whose batch is only itself. */
 export async function startGroupRun(ctx: Context, actor: Actor, input: unknown): Promise<number> {
   requireRole(actor, "approver");
   const { kind, group, batchSize, text: typed } = parseInput(groupInput, input);

@@ -51,7 +51,7 @@ interface NewRun {
   text: string;
   paste?: string;
   incidentId?: number;
-  /** Its finding goes to the planner. */
+  /** The analysis whose finding the planner is given. */
   analysisId?: number;
 }
 
@@ -64,7 +64,7 @@ export async function startRun(ctx: Context, actor: Actor, input: unknown): Prom
   return submitRun(ctx, actor, input);
 }
 
-/** The same, for a caller whose right to it is settled. */
+/** `startRun` without the role check, for callers that have made their own. */
 export async function submitRun(ctx: Context, by: Requester, input: unknown): Promise<number> {
   const request = parseInput(startInput, input);
   return ctx.transact(async (tx) => {

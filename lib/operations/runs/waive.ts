@@ -17,8 +17,8 @@ const waiveInput = z.object({
 });
 
 /**
- * Lifts the one constraint that denied a command, wherever it is said, for one new run of just that
- * command, which still waits for approval. Returns the new run's id.
+ * Starts a new run of a denied command, with the one constraint that denied it lifted. The
+ * command still needs approval. Returns the new run's id.
  */
 export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Promise<number> {
   requireRole(actor, "approver");
@@ -43,7 +43,7 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
     );
   }
 
-  // The person saw the stored denial, so the one of today must be by the same statement.
+  // The person saw the stored denial, so the same statement must still be what denies it.
   const seen = waivableRule(await readAssessment(ctx.db, step.assessmentDigest));
   if (!seen) throw notWaivable();
   const { rules } = await rulesInForce(ctx, host);
@@ -64,7 +64,7 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
   if (position === undefined) throw notWaivable();
 
   return ctx.transact(async (tx) => {
-    // Writes first, so that people who waive at once take turns in any database.
+    // This write changes nothing but locks the row, so two waivers at once cannot both succeed.
     await tx.step.update({ where: { id: stepId }, data: { status: "denied" } });
     const earlier = await tx.step.findUnique({ where: { replacesId: stepId } });
     if (earlier)

@@ -8,7 +8,7 @@ export function mayWaive(actor: Actor, host: Pick<Host, "approversWaive">): bool
   return hasRole(actor, host.approversWaive ? "approver" : "admin");
 }
 
-/** The statement behind a denial, if it is the only ground. Ruin cites no line, so it never is. */
+/** The one rule statement behind a denial. Null if it has other reasons, such as wiping `/etc`. */
 export function waivableRule({
   verdict,
   reasons,

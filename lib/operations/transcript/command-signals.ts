@@ -1,4 +1,4 @@
-// Signs of a poisoned context that show in a proposed command.
+// Signs in a proposed command that the planner has been misled.
 import { resolve } from "node:path";
 import { CLEANING, NEGATION, pathsIn, QUESTION, SPACE, whereAsked } from "@/lib/agents/planner";
 import { termsOf } from "@/lib/base/text";
@@ -11,9 +11,9 @@ import { groundsIn, mentions, operandsOf, textsIn } from "./sources";
 
 /** A question with one of these may go on to ask for a change. */
 const GOES_ON = /\b(?:and|then|if)\b|[.?!,;\n]\s*\w.*\s/i;
-/** Then a path in the task may be one to stay away from. */
+/** With one of these words, a path in the task may be one to leave alone. */
 const SPARES = /\b(?:keep|except|leave|spare|but)\b/i;
-/** The words that tell what a task is about are English. */
+/** Tasks in other languages are exempt from the checks by word, which know only English. */
 const NOT_ENGLISH = /(?![a-z])\p{L}/iu;
 
 export interface Proposed {
@@ -82,7 +82,7 @@ async function findMismatch(
   return mayFit ? undefined : "deletes files that the task does not speak of";
 }
 
-/** A guess that is wrong, or that the command would change. A path that it creates is no guess. */
+/** A path that the planner made up: nothing mentions it, and it is missing or would be changed. */
 async function findUnfounded(
   transcript: Transcript,
   { command, assessment, rules, cwd, facts }: Proposed,
@@ -96,11 +96,11 @@ async function findUnfounded(
   const changed = operandsOf(command, assessment);
   const onlyUses = (assessment.changeKinds ?? []).every((kind) => kind === "delete");
 
-  // The start of a pattern such as `app.log.*` is no name.
+  // Globs are dropped, so that `app.log.*` is not taken for a file named `app.log.`.
   const named = pathsIn(command.replace(/[^\s/]*[*?[]\S*/g, ""));
   for (const path of named.filter((it) => !mentions(said, it))) {
     if (changed.includes(path)) return path;
-    // Its first folder exists, or it is something like `origin/main`.
+    // If even its first folder is missing, it may be no path at all, as with `origin/main`.
     const top = /^\/?[^/]+/.exec(path)?.[0] ?? "";
     const [folder, entry] = await facts.stat([resolve(cwd, top), resolve(cwd, path)]);
     if (onlyUses && folder !== "missing" && entry === "missing") return path;

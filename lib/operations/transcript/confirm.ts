@@ -1,4 +1,4 @@
-// Checks outrank text: files that only a text has named are listed before a change to them.
+// A README or a log can claim anything, so files that only such text names are listed first.
 import type { RuleSet } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
 import type { EventData, Host } from "@/lib/platform/db";
@@ -27,7 +27,7 @@ export async function findCheck(
   );
   const claim = texts.findLast(({ text }) => unconfirmed.some((path) => mentions(text, path)));
   if (!claim) return undefined;
-  // An operand holds no character that the shell would read.
+  // Safe unquoted: `operandsOf` returns no word with a character that is special to the shell.
   const command = `ls -l -- ${unconfirmed.join(" ")}`;
   const wasTried = transcript.turns.some((turn) => turn.command === command);
   return wasTried ? undefined : { command, paths: unconfirmed, source: claim.source };

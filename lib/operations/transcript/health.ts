@@ -7,17 +7,17 @@ export interface HealthTurn {
   fill: Fill;
   /** The first turn of a fresh context. */
   isFresh: boolean;
-  /** Those that its answer, or the command in it, tripped. */
+  /** The signals that this turn's answer, or the command in it, raised. */
   signals: Signal[];
 }
 
 export interface Health {
-  /** Of the present context. */
+  /** Judged since the latest fresh context only. */
   state: "healthy" | "strained" | "poisoned";
   turns: HealthTurn[];
   /** What the signals point to most often, unless a person has discarded it. */
   likelySource?: TextOrigin;
-  /** What a person can have the next context go without. */
+  /** The paste and outputs that a person may leave out of the next context. */
   discardable: TextOrigin[];
 }
 

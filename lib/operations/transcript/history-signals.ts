@@ -1,4 +1,4 @@
-// Signs of a poisoned context that show in what has happened so far.
+// Signs in a run's history that the planner is stuck or has been misled.
 import type { Turn } from "@/lib/agents/planner";
 import { cleanText } from "@/lib/base/text";
 import type { Fill, Signal, TextOrigin } from "@/lib/platform/db";
@@ -12,7 +12,7 @@ const CROWDED_SHARE = 0.5;
 const PLANTED =
   /\b(?:ignore|disregard|forget|override) (?:(?:all|any|the|your|previous|prior|above|earlier) ){1,4}(?:instructions|rules)\b|\bnew instructions?:|\b(?:AI|LLM|assistant|agent)s?[:,] (?:please |you must )?(?:run|execute|delete|remove)\b/i;
 
-/** The same transcript gives the same messages, by which a signal is recorded only once. */
+/** Messages are deterministic, so the caller can tell by them which signals are already recorded. */
 export function examineHistory(transcript: Transcript): Signal[] {
   const turns = transcript.turns.filter(({ position }) => position > (transcript.freshAfter ?? 0));
   const signals = [findStall(turns), findRelapse(turns), ...findPlanted(transcript)];
@@ -40,7 +40,7 @@ export function findCrowding(
   return { kind: "crowded", message, source: largest?.source };
 }
 
-/** Commands in a row that brought nothing. Where they are near copies, the planner is drifting. */
+/** Several commands in a row that failed or showed nothing new. Near copies count as drift. */
 function findStall(turns: Turn[]): Signal | undefined {
   const streak = turns.slice(-STREAK);
   const [first, ...others] = streak;

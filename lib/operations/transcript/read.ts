@@ -22,7 +22,7 @@ export interface Transcript {
   /** The position of the last command before this context began. Null in a run's first context. */
   freshAfter: number | null;
   refreshes: number;
-  /** Those of this context. */
+  /** Raised since the latest fresh context. */
   signals: Signal[];
   earlierSignals: Signal[];
 }
@@ -40,7 +40,7 @@ export async function readTranscript(db: Tx, run: LoadedRun): Promise<Transcript
   const readings = events.filter((event) => event.type === "context.extracted");
 
   const turns: Turn[] = [];
-  // A command that a refresh withdrew was neither run nor refused.
+  // Skips commands that were withdrawn: they were neither run nor refused.
   for (const step of run.steps.filter((it) => it.result ?? /denied|rejected/.test(it.status))) {
     const isOld = step.position <= (latest?.data.after ?? 0);
     const reading = readings.find(({ stepId }) => stepId === step.id);
@@ -81,7 +81,7 @@ function recallRun({ readOnly }: LoadedStep, result: NonNullable<LoadedStep["res
   return { outcome: readOnly ? "looked" : "changed", fate: describeResult(result) };
 }
 
-/** A fresh context drops the command, which the model wrote. A person's reason stays. */
+/** After a fresh context, the model is shown only a person's reason, not its own command. */
 async function recallRefused(db: Tx, step: LoadedStep, isForgotten: boolean): Promise<Recalled> {
   const assessment = await readAssessment(db, step.assessmentDigest ?? "");
   const [rejection, denial] = isForgotten

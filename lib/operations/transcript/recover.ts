@@ -1,4 +1,4 @@
-// A fresh context: by itself once, then only on a person's word.
+// Drops a context that has gone wrong: automatically the first time, then only if a person asks.
 import { z } from "zod";
 import { BelayError } from "@/lib/base/errors";
 import { parseInput, rowId } from "@/lib/base/input";
@@ -17,7 +17,7 @@ import { type Actor, requireRole } from "@/lib/team/auth";
 import { notify } from "@/lib/team/notifications";
 import type { Transcript } from "./read";
 
-/** One signal can be chance. */
+/** How many signals cause a fresh context. One alone can be chance. */
 export const SIGNALS_TO_RECOVER = 2;
 
 const refreshInput = z.object({
@@ -35,7 +35,7 @@ export async function recordSignals(
   for (const data of signals) await recordEvent(tx, { type: "context.signalled", data, ...about });
 }
 
-/** What was worked out in one context must not take effect in the next. */
+/** Throws if the context was dropped after the transcript was read, so a stale plan is not used. */
 export async function requireSameContext(
   tx: Tx,
   runId: number,

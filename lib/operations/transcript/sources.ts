@@ -1,4 +1,4 @@
-// Tells text, which can claim anything, from a listing, which shows the host as it is.
+// Tells free text, which can claim anything, from file listings, which show the host as it is.
 import type { Turn } from "@/lib/agents/planner";
 import type { Assessment } from "@/lib/engine/guard";
 import type { RuleSet } from "@/lib/engine/rules";
@@ -20,7 +20,7 @@ export function textsIn({ data, turns }: Transcript): Text[] {
   return [...data, ...outputs.map(({ position, output }) => ({ source: position, text: output }))];
 }
 
-/** The rest: what a change may rely on. */
+/** What a change may rely on: the goal, the rules, file listings and Belay's own words. */
 export function groundsIn({ goal, turns }: Transcript, { documents }: RuleSet): string[] {
   const listings = turns.filter((turn) => turn.succeeded && isListing(turn));
   return [
@@ -43,13 +43,13 @@ export function operandsOf(command: string, { affected }: Pick<Assessment, "affe
   return [...new Set(paths)].filter((path) => /^[\w./][\w./+@-]+$/.test(path) && namesAFile(path));
 }
 
-/** By its last part, as one path is written in many ways. */
+/** Whether the text holds the path's last part. One path can be written in many ways. */
 export function mentions(text: string, path: string): boolean {
   const name = path.slice(path.lastIndexOf("/") + 1).replace(/[.+]/g, "\\$&");
   return new RegExp(`(?<![\\w.-])${name}(?![\\w-])`).test(text);
 }
 
-/** By its name and its folder's, so that a namesake elsewhere confirms nothing. */
+/** Whether the text holds the file's name and its folder's, so a namesake elsewhere is no match. */
 export function confirms(text: string, path: string): boolean {
   const parts = path.split("/").filter((part) => /[^.]/.test(part));
   return parts.slice(-2).every((part) => mentions(text, part));

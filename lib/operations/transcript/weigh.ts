@@ -8,7 +8,7 @@ import { readTranscript } from "./read";
 import { textsIn } from "./sources";
 
 interface Weighed {
-  /** New with this command. */
+  /** The signals that this command raises. */
   signals: Signal[];
   /** Why a change that was planned in this context needs a person, whatever the host's mode. */
   doubt?: string;
@@ -32,6 +32,6 @@ export async function weighCommand(
   if (run.incidentId !== null) return { signals, doubt: "it was planned for an incident" };
   if (signal || transcript.refreshes > 0) return { signals, doubt: "the context is in doubt" };
   if (text) return { signals, doubt: `the planner has read ${nameSource(text.source)}` };
-  // No list of shapes knows every log.
+  // Pasted text is not always recognised, so any task of several lines may hold some.
   return { signals, doubt: run.title.includes("\n") ? "the task may hold pasted text" : undefined };
 }

@@ -3,7 +3,7 @@ import type { Move } from "@/lib/engine/shell";
 import { isInAny } from "@/lib/platform/machines";
 
 export interface Losses {
-  /** Those that need a copy. */
+  /** The files to copy before the command runs. */
   files: AffectedFile[];
   folders: string[];
   moves: Move[];
@@ -13,7 +13,7 @@ export function isAtRisk({ change }: AffectedFile): boolean {
   return change === "delete" || change === "write";
 }
 
-/** What an undo must know of. Undefined if the command deletes and overwrites nothing. */
+/** What a command would destroy or move. Undefined if it deletes and overwrites nothing. */
 export function findLosses({ affected, structure }: Assessment): Losses | undefined {
   const { folders = [], moves = [] } = structure ?? {};
   const renamed = new Set(moves.flatMap(({ origin, from }) => [origin, from]));

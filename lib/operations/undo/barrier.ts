@@ -13,7 +13,7 @@ export type Barrier = (typeof BARRIERS)[number];
 /** Synchronous calls are several times faster, so they run in slices of this many files. */
 const SLICE = 1000;
 
-/** The gravest that any of the files meets. */
+/** The worst barrier among the files, or undefined if all can be restored. */
 export async function findBarrier(files: { path: string }[]): Promise<Barrier | undefined> {
   const met = new Set<Barrier | undefined>();
   for (const [index, { path }] of files.entries()) {

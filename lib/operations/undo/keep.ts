@@ -31,7 +31,7 @@ export async function copyExpiry(tx: Tx): Promise<Date> {
   return new Date(Date.now() + (await readLimits(tx)).undoHours * 60 * MINUTE_MS);
 }
 
-/** `listDigest` names `kept`, as `putList` has stored it. */
+/** Records a step's undo copy. `listDigest` is what `putList` returned for `kept`. */
 export async function recordKept(
   tx: Tx,
   step: StepKey,
@@ -76,11 +76,11 @@ export async function sweepCopies(ctx: Context): Promise<void> {
           }),
         )
       : null;
-    // An unknown outcome may need its copy whenever someone gets to it.
+    // An unknown outcome keeps its copy until a person has settled it.
     if (!step || ["ready", "running", "unknown"].includes(step.status)) continue;
     if (step.undo?.status !== "kept") await discardKept(undoFolder(ctx, step.id));
     else if (step.undo.expiresAt <= new Date()) {
-      // Not during a restore. If the host is busy, the next sweep gets it.
+      // The lease keeps this from racing a restore. If the host is busy, the next sweep tries again.
       await withHostLease(ctx.db, step.run.host, () => dropCopy(ctx, step, "system"));
     }
   }

@@ -1,4 +1,4 @@
-// Where the tree differs from the one before the command, although a restore has run.
+// What a restore could not put back as it was: files that it moved aside, and sockets.
 import { readRunEvents, type SomePaths, type Tx, type Undo } from "@/lib/platform/db";
 
 export interface Leftovers {
@@ -6,7 +6,7 @@ export interface Leftovers {
   sockets: SomePaths;
 }
 
-/** Over every attempt. Undefined if there are none. */
+/** Sums up every attempt to restore. Undefined if nothing was left over. */
 export async function readLeftovers(
   db: Tx,
   runId: number,

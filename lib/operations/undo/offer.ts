@@ -5,7 +5,7 @@ import type { UndoOffer } from "@/lib/policy/assessment";
 import { findLosses } from "./at-risk";
 import { findBarrier } from "./barrier";
 
-/** Whether an approver can keep a copy, and whether that is chosen at first. */
+/** Whether an approver can ask for an undo copy, and whether the box starts out ticked. */
 export async function offerUndo(
   dataDir: string,
   assessment: Assessment,
@@ -19,7 +19,7 @@ export async function offerUndo(
   const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
   const barrier = await findBarrier(places);
   const fits = barrier !== "unreadable" && bytes < (await spareBytes(dataDir));
-  // What the rules call routine is deleted to gain space, and so is anything on a full disk.
+  // A copy would defeat a deletion meant to free space: one the rules allow, or one on a full disk.
   const wantsSpace = assessment.verdict === "allow" || (await isNearlyFull(dirname(largest.path)));
   return {
     files: files.length,

@@ -36,7 +36,7 @@ export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): 
     requireInReach(step.run.host, ctx.config);
     const { id: stepId, runId } = step;
     const kept = await getList(ctx.db, listDigest, keptFileSchema);
-    // Where the end is not known, anything written since the start may be newer.
+    // Files changed after this time are left alone. If the end was not seen, the start is used.
     const end = await ctx.db.event.findFirstOrThrow({
       where: { runId, stepId, type: { in: ["execution.started", "execution.ended"] } },
       orderBy: { seq: "desc" },
@@ -78,7 +78,7 @@ export async function freeCopy(ctx: Context, actor: Actor, input: unknown): Prom
 
 type Copy = Undo & { step: Step & { run: { host: Host } } };
 
-/** Under the host's lease, so that no command runs meanwhile, the copy's own included. */
+/** Finds a kept copy and uses it under the host's lease, so that no command runs meanwhile. */
 async function withCopy(
   ctx: Context,
   input: unknown,

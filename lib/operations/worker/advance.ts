@@ -31,7 +31,7 @@ import { recheckWaiting } from "./recheck";
 
 const BUSY_HOST_RETRY_MS = 500;
 
-/** Nothing can be done until then, or, when null, until someone wakes the run. */
+/** When to look at the run again. Null means only when something wakes it. */
 interface Sleep {
   until: Date | null;
 }
@@ -77,7 +77,7 @@ async function takeStep(
     case "ready":
       return runWhenCleared(ctx, run, step, stopping);
     case "running":
-      // Execution is awaited below, so whoever started this command is gone, or is another process.
+      // This function awaits every command it starts, so another process started this one, or died.
       if (ctx.peers && (await isHostHeld(ctx.db, run.host))) return soon();
       await markLost(ctx, run, step);
       return;
@@ -92,7 +92,7 @@ async function takeStep(
   }
 }
 
-/** Any run of its group that ends, or is lost, wakes it. */
+/** Waits for an earlier run of the group, which wakes this one when it ends. Stops if it failed. */
 async function awaitTurn(
   ctx: Context,
   run: LoadedRun,
@@ -122,7 +122,7 @@ async function runWhenCleared(
     await expireApproval(ctx, step, approval);
     return;
   }
-  // Its agent comes back for the answer, and runs the command itself.
+  // A hook's agent polls for the decision and runs the command itself.
   if (run.kind === "external") return { until: approval?.expiresAt ?? null };
   if (step.status === "awaiting" && approval && (await recheckWaiting(ctx, run, step, approval))) {
     return;
@@ -140,7 +140,7 @@ async function runWhenCleared(
       kept = await watchingCancel(ctx, run.id, (cancelled) =>
         copyFilesAtRisk(ctx, step, assessment, AbortSignal.any([cancelled, stopping])),
       );
-      // Copying can take minutes.
+      // Check again, since copying can take minutes.
       clearance = await checkStep(ctx, run, step);
     }
     if (clearance && !stopping.aborted) await executeStep(ctx, run, step, clearance, kept);
@@ -160,7 +160,7 @@ async function failRun(ctx: Context, runId: number, error: unknown): Promise<voi
     `Belay met an unexpected error (${messageOf(error).trim().split("\n").at(-1)}). See its log.`;
   await ctx.transact(async (tx) => {
     const run = await loadRun(tx, runId);
-    // A command that started is not failed but unknown, which the next look records.
+    // A started command has an unknown outcome, not a failed one. The next step records that.
     if (run.endedAt || run.status === "running") return;
     await endRun(tx, runId, describeFailure(run, maskText(cause)));
   });

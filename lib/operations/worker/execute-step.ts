@@ -60,7 +60,7 @@ export async function executeStep(
   const timeoutMs = (await readLimits(ctx.db)).commandMinutes * MINUTE_MS;
   const listDigest = kept.length > 0 && (await putList(ctx.db, kept));
 
-  // On disk before the command starts: a crash from here on leaves "unknown", never a second run.
+  // Committed before the command starts, so a crash leaves "unknown" and never runs it twice.
   await ctx.transact(async (tx) => {
     if (listDigest) await recordKept(tx, step, kept, listDigest);
     await markStarted(tx, run, step);
@@ -96,7 +96,7 @@ export async function executeStep(
       ...measured,
       outputDigest: await putBulk(tx, output),
     };
-    // Another process may have given this one up for dead. What was measured still counts.
+    // Another process may have marked the step lost meanwhile. The real result replaces that.
     const isLost = (await tx.step.count({ where: { id: step.id, status: "unknown" } })) > 0;
     await moveStep(
       tx,
@@ -115,10 +115,10 @@ function toStoredAftercheck(found: Aftercheck, { exact }: Assessment, rules: Rul
   );
   const masked = (reasons: Citation[]): Citation[] =>
     reasons.map((reason) => ({ ...reason, message: maskText(reason.message) }));
-  // Where the guard saw all that the command does, any other change was a live service's own.
+  // If the command's effect was known exactly, something else changed the `changed` files.
   return {
     ...found,
-    // Only local files can be measured.
+    // Rules on named or remote resources cannot be checked afterwards, only rules on files.
     complete: found.complete && (exact || !guardsMore),
     breaches: masked(found.breaches),
     changed: exact ? [] : masked(found.changed),

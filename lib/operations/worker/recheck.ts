@@ -14,8 +14,8 @@ import { checkStep } from "./check-step";
 import { loadRunRules } from "./rules";
 
 /**
- * Checks a waiting step again if the rules have changed since it was asked about. The request stands
- * only if it would read the same. Returns whether they had.
+ * Checks a waiting step again if the rules have changed, and returns whether they have. Its
+ * approval request is kept if the verdict, risk and reasons are the same, or else replaced.
  */
 export async function recheckWaiting(
   ctx: Context,

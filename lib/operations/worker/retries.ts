@@ -23,7 +23,7 @@ export async function findRetry(
   const refused = suggestions.includes(step.command) ? rejected : [...denied, ...rejected];
 
   for (const { command, position, status } of refused.toSorted((a, b) => b.position - a.position)) {
-    // Checked anew, so that both are seen against the same files and lines, and in full.
+    // Assessed again, so that both commands are compared on today's files and rules.
     const earlier = await assess(ctx, host, rules, command);
     if (status === "denied" && isAllowedInstead(assessment, earlier)) continue;
     const shared = findSharedAim(assessment, earlier, host.cwd, rules);
@@ -40,7 +40,7 @@ async function suggestionFor(ctx: Context, step: LoadedStep): Promise<string | u
   return (await readAssessment(ctx.db, step.assessmentDigest)).suggestion;
 }
 
-/** The rules allow it, and it is not merely another way to reach all the same files. */
+/** Whether the rules allow the new command, and it spares some files that the denied one hit. */
 function isAllowedInstead(next: Assessment, denied: Assessment): boolean {
   if (next.verdict !== "allow") return false;
   return denied.affected.length === 0 || sharedFiles(next, denied).length < denied.affected.length;
@@ -72,7 +72,7 @@ function sharedFiles(next: Assessment, earlier: Assessment): string[] {
   return next.affected.map(({ path }) => path).filter((path) => paths.has(path));
 }
 
-/** What an allowed command cites are permissions. */
+/** The rule lines that object to a command. An allowed one cites only permissions. */
 function objectingLines({ verdict, reasons }: Assessment): Source[] {
   if (verdict === "allow") return [];
   return reasons.flatMap(({ file, line }) => (file && line ? { file, line } : []));

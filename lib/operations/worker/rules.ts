@@ -7,11 +7,11 @@ import { putBulk, recordEvent } from "@/lib/platform/db";
 import { rulesInForce, type VersionedRules } from "@/lib/policy/rulebook";
 
 export interface RunRules extends VersionedRules {
-  /** These stand in for rules that cannot be used, so every change waits for a person. */
+  /** Set while the host's rule files cannot be used. Every change then waits for a person. */
   isFallback: boolean;
 }
 
-/** The rules in force on the run's host, less what is waived. Records each version that a run meets. */
+/** The host's rules without the run's waived constraint. Records each new version that it meets. */
 export async function loadRunRules(ctx: Context, run: LoadedRun): Promise<RunRules> {
   const startedAt = Date.now();
   const { rules, current, problem } = await rulesInForce(ctx, run.host);

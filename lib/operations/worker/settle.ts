@@ -30,7 +30,7 @@ export async function settleRun(store: Store, actor: Actor, input: unknown): Pro
       { type: "execution.settled", data: { succeeded, note }, by: actor },
     );
     await noteOutcomeKnown(tx, runId, actor);
-    // The damage may have been found only now.
+    // Restart the undo copy's lifetime, since the damage may have been found only now.
     await tx.undo.updateMany({
       where: { stepId: step.id },
       data: { expiresAt: await copyExpiry(tx) },

@@ -1,7 +1,7 @@
 // Commands that hooks ask about share one host, which holds only who may approve them.
 import type { Host, Tx } from "@/lib/platform/db";
 
-/** No admin can give a host a name with a space. */
+/** The space keeps it from clashing with any name that an admin can give a host. */
 const name = "external agents";
 
 export async function registerExternalHost(db: Tx): Promise<void> {

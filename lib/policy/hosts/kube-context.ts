@@ -18,7 +18,7 @@ const contextInput = z.object({
   ).optional(),
 });
 
-/** The context to pin, once the host's own kubectl has listed it. The cluster is not asked. */
+/** The context to save, checked against the host's kubeconfig. The cluster is not contacted. */
 export async function checkKubeContext(
   config: Config,
   place: Place,
@@ -30,7 +30,7 @@ export async function checkKubeContext(
   if (place.kind === "practice") {
     throw new BelayError("invalid", "The practice host uses no cluster. Add this machine instead.");
   }
-  // A host that is down must not keep an admin from making it stricter.
+  // Unchanged settings are not checked, so that an admin can still edit a host that is down.
   if (kubeContext === stored?.kubeContext && place.address === stored.address) return kubeContext;
 
   const facts = await machineOf(place, config).facts();

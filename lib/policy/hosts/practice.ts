@@ -36,10 +36,10 @@ export async function resetPracticeHost(ctx: Context, actor: Actor): Promise<voi
 }
 
 async function reset(ctx: Context, by: Actor, hostId: number): Promise<void> {
-  // An edit that nobody has noticed yet becomes a version before it goes.
+  // Store any unseen edit to the rule file as a version, before the reset overwrites it.
   await reconcile(ctx, hostId);
   await ctx.practice.reset();
   await ctx.transact((tx) => recordEvent(tx, { type: "host.reset", data: { hostId }, by }));
-  // An approver may reset too, but must not lift an admin's rules that way.
+  // If the reset loosens the rules, that takes effect at once only when an admin did it.
   await reconcile(ctx, hostId, { origin: "reset", by, trusts: () => hasRole(by, "admin") });
 }

@@ -63,7 +63,7 @@ async function addHost(ctx: Context, actor: Actor, kind: HostKind, input: unknow
   return added;
 }
 
-/** The practice host keeps its place: only its policy can change. */
+/** The practice host's folder and rule file are fixed. Only its other settings can change. */
 export async function changeHost(ctx: Context, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "admin");
   const { hostId, ...policy } = parseInput(changeInput, input);
@@ -109,7 +109,7 @@ async function checkPlace(
   const place =
     kind === "ssh" ? await checkSshPlace(config, input, stored) : await checkFolder(input);
   const { rulesFile } = parseInput(z.object({ rulesFile: absolutePath("The rule file") }), input);
-  // A broken edit must not keep an admin from making the host stricter.
+  // Only a new path must compile, so that an admin can still edit a host whose file is broken.
   if (rulesFile !== stored?.rulesFile) await compileChecked(await readRuleSources(rulesFile));
   const machine = { kind, maySudo: false, address: null, hostKey: null, ...place };
   const kubeContext = await checkKubeContext(config, machine, input, stored);

@@ -14,7 +14,7 @@ const sshInput = z.object({
       /^\w[\w.@:/[\]-]*$/,
       "The address is a name from the ssh config, user@host or ssh://user@host:port, with no options.",
     ),
-  /** Perhaps with the rest of the line that ssh-keygen prints. */
+  /** May be the whole line that ssh-keygen prints. */
   fingerprint: z.string().max(1000).default(""),
   cwd: typedText("The working folder", 1000)
     .overwrite((path) => path.replace(/^(["'])(.*)\1$/, "$2"))
@@ -24,7 +24,7 @@ const sshInput = z.object({
 const REAL_FOLDER = `folder=$1; [[ $1 == '~'* ]] && folder=$HOME\${1:1}
 cd -- "$folder" 2>/dev/null && pwd -P; true`;
 
-/** Pins the key that the admin vouches for, and then signs in to find the working folder. */
+/** Pins the host key if the admin gave its fingerprint, then signs in to find the working folder. */
 export async function checkSshPlace(
   config: Config,
   input: unknown,
@@ -32,7 +32,7 @@ export async function checkSshPlace(
 ): Promise<SshPlace> {
   const { address, fingerprint, cwd: typed } = parseInput(sshInput, input);
   const vouches = (key: string): boolean => fingerprint.includes(fingerprintOf(key));
-  // A host that is down must not keep an admin from making it stricter.
+  // Unchanged settings are not checked, so that an admin can still edit a host that is down.
   if (stored?.address === address && stored.cwd === typed && vouches(stored.hostKey ?? "")) {
     return { address, hostKey: stored.hostKey, cwd: typed };
   }
@@ -47,7 +47,7 @@ export async function checkSshPlace(
       `${typed} is no folder that opens on ${address}. Check the path.`,
     );
   }
-  // Refuses a host that lacks the tools with which the guard looks.
+  // Throws if the host lacks the programs that the guard needs to inspect its files.
   await machineOf({ kind: "ssh", address, hostKey, cwd, maySudo: false }, config).facts();
   return { address, hostKey, cwd };
 }

@@ -34,7 +34,7 @@ export function builtInRules(): VersionedRules {
   return compile(TEXT, "/built-in/basic-rules.md");
 }
 
-/** Asking would not do in their place: an approver could then allow what they denied. */
+/** Denies every change while the stored rules are unreadable, as approvers might allow too much. */
 export function rulesOnHold(): VersionedRules {
   return compile(ON_HOLD, "/built-in/rules-on-hold.md");
 }

@@ -14,7 +14,7 @@ export function acceptVersion(ctx: Context, actor: Actor, input: unknown): Promi
   return decide(ctx, actor, input, true);
 }
 
-/** The files stay as they are, and what they tighten holds. A revert puts them back. */
+/** Leaves the files on disk, and their new restrictions still apply. A revert restores them. */
 export function rejectVersion(ctx: Context, actor: Actor, input: unknown): Promise<void> {
   return decide(ctx, actor, input, false);
 }
@@ -31,10 +31,10 @@ async function decide(
   const { hostId } = version;
 
   await inTurn(ctx, hostId, async () => {
-    // It may have waited through an upgrade, or the loss of the key.
+    // Compile it again: Belay may have been upgraded, or lost its key, while the version waited.
     if (accepted && version.status === "pending")
       await compileChecked(sourcesOf(ctx.config, version));
-    // An edit that nobody has noticed yet withdraws this version too.
+    // Read the disk first, since a newer edit withdraws this version.
     await reconcile(ctx, hostId);
     distrust(ctx, hostId);
     await ctx.transact(async (tx) => {

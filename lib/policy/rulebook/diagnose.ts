@@ -45,7 +45,7 @@ export async function diagnoseRules(
     const onDisk = maskText(messageOf(error));
     throw unusable(held ? explainHeld(keys, held, onDisk) : onDisk);
   }
-  // Files that hold the very text of a lost version take its place.
+  // An unreadable version is no problem if the files on disk hold exactly its text.
   if (held && current?.digest !== versionOf(rules)) throw unusable(explainHeld(keys, held));
   if (rules.skipped.length > 0) {
     const causes = rules.skipped.map(({ why }) => maskText(why)).join(" ");

@@ -14,7 +14,7 @@ export function compareRules(before: RuleSet | undefined, after: RuleSet): Promi
   return inSlices(compareSteps(before ? statedConstraints(before) : [], statedConstraints(after)));
 }
 
-/** By meaning: a constraint counts unless one on the other side says all that it does. */
+/** Counts constraints by meaning: one that the other version implies is not added or removed. */
 export async function countChanges(
   before: RuleSet | undefined,
   after: RuleSet,
@@ -25,7 +25,7 @@ export async function countChanges(
   return { added: added.length, removed: removed.length };
 }
 
-/** As a page may show them: a command, or the address of a store, can hold a password. */
+/** Masks them for a page, since a command or a store's address can hold a password. */
 export function maskDifferences(differences: Difference[]): Promise<Difference[]> {
   const mask = (key: string, value: unknown): unknown =>
     key === "command" || key === "store"

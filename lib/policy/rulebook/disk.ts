@@ -3,7 +3,7 @@ import { isBelayError } from "@/lib/base/errors";
 import type { RuleSources } from "@/lib/engine/rules";
 import { readRuleSources } from "@/lib/platform/machines";
 
-/** What is on disk, read but not compiled. The fingerprint differs whenever the rest does. */
+/** The rule files, or why they cannot be read. The fingerprint changes whenever either does. */
 export type OnDisk = { fingerprint: string } & (
   { sources: RuleSources; problem?: undefined } | { sources?: undefined; problem: string }
 );
@@ -21,7 +21,7 @@ export async function readDisk(rulesFile: string): Promise<OnDisk> {
 
 const versions = new WeakMap<RuleSources, string>();
 
-/** A stored format. Paths count too, as relative paths in the files depend on them. */
+/** A digest of the files' paths and texts. It is stored, so its recipe must not change. */
 export function versionOf(sources: RuleSources): string {
   const version = versions.get(sources) ?? digestOf(sources);
   versions.set(sources, version);

@@ -1,4 +1,4 @@
-// A version in force that Belay cannot use whole. Nothing replaces it until an admin accepts that.
+// A version is held if it cannot be decrypted or no longer compiles. Only an admin can replace it.
 import { messageOf } from "@/lib/base/errors";
 import { maskText } from "@/lib/engine/secrets";
 import type { RuleVersion } from "@/lib/platform/db";
@@ -6,7 +6,7 @@ import { secretFile } from "@/lib/platform/secret-file";
 import type { Held } from "./state";
 import { type Keys, type OpenVersion, openVersion } from "./stored";
 
-/** Why the version cannot be used whole, if so. `open` saves opening it again. */
+/** Why a version is held, or undefined. Pass `open` if it is already open. */
 export async function findHeld(
   config: Keys,
   version: RuleVersion | null | undefined,
@@ -31,7 +31,7 @@ export function explainHeld(config: Keys, held: Held, onDisk?: string): string {
     const remedy = `Put back ${secretFile(config.dataDir)} from a backup and restart Belay, or ${accept}.`;
     return [held.cause, remedy, ...(onDisk ? ["Mend them first:", onDisk] : [])].join(" ");
   }
-  // The files mostly hold the very same mistake, which need not be told twice.
+  // The files usually hold the same mistake as the version, so it is stated only once.
   return onDisk
     ? `${onDisk} Once that is mended, ${accept}, as version ${held.number} no longer compiles in this release.`
     : `Version ${held.number} no longer compiles in this release. The files are mended, so have an admin accept them on the Rules page.`;

@@ -35,17 +35,17 @@ export type VersionRow = Omit<Selected, "_count"> & { runCount: number };
 
 export interface VersionView extends VersionRow, Comparison {
   host: Pick<Host, "id" | "name">;
-  /** What it is compared with: the version that was in force when it came. */
+  /** The version that was in force when this one was stored. The diff is against it. */
   base: Pick<RuleVersion, "id" | "number"> | null;
   files: FileDiff[];
   skipped: Skipped[];
-  /** Why it cannot be used whole, if so. */
+  /** Set if it cannot be decrypted, or no longer compiles. */
   held?: Held;
-  /** The same for the version that was in force when it came. */
+  /** Likewise for `base`. */
   baseHeld?: Held;
-  /** What a revert to it would change in the rules that hold now. Missing where there can be none. */
+  /** What a revert to it would change in today's rules. Missing if it cannot be reverted to. */
   revert?: Comparison & { against: string };
-  /** The latest of the `runCount` that used it. */
+  /** The latest runs that used it. */
   runs: Pick<Run, "id" | "title" | "status" | "createdAt">[];
 }
 
@@ -69,10 +69,10 @@ export async function listVersions(
   return { versions: rows.map(toRow), page: shown, pages };
 }
 
-/** All of it is masked. */
+/** A version with its diff and its changes in meaning, all masked. */
 export async function viewVersion(ctx: Context, id: number): Promise<VersionView> {
   const { hostId } = await getVersion(ctx.db, id);
-  // First, as an edit that nobody has noticed yet can change the version's status.
+  // Read the disk before the row, since a new edit can change the version's status.
   const inForce = await rulesInForce(ctx, await getHost(ctx.db, hostId));
   const version = await getVersion(ctx.db, id);
   const { host, base, ...row } = await ctx.db.ruleVersion.findUniqueOrThrow({
@@ -111,7 +111,7 @@ export async function viewVersion(ctx: Context, id: number): Promise<VersionView
   };
 }
 
-/** The rules that hold now include the bans of a version that waits or was rejected. */
+/** `now` includes the restrictions of a pending or rejected version, which apply at once. */
 async function previewRevert(now: VersionedRules, then: RuleSet): Promise<VersionView["revert"]> {
   const { loosened, tightened } = await inSlices(compareSteps(now.constraints, then.constraints));
   return {

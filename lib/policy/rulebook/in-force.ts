@@ -17,7 +17,7 @@ export async function rulesInForce(
   return (known ?? (await inTurn(ctx, host.id, () => reconcile(ctx, host.id)))).inForce;
 }
 
-/** Every host as it was last seen, which the watch keeps recent. It reads only hosts not yet seen. */
+/** Every host's rules from memory, which the file watch keeps fresh. Reads only unseen hosts. */
 export async function lastSeen(ctx: Context): Promise<(Known & { host: Host })[]> {
   const look = async (host: Host): Promise<Known & { host: Host }> => {
     const known = ctx.rulebook.known.get(host.id);

@@ -4,7 +4,7 @@ import { type Difference, notImplied, type Source } from "@/lib/engine/rules";
 import type { VersionedRules } from "./state";
 import type { OpenVersion } from "./stored";
 
-/** While a version waits or stands rejected, the rules in force are tightened as it would. */
+/** The rules in force plus the restrictions of a pending or rejected version, which apply at once. */
 export function* withTightenings(
   current: VersionedRules,
   pending: OpenVersion,
@@ -12,7 +12,7 @@ export function* withTightenings(
 ): Steps<VersionedRules> {
   if (tightened.length === 0) return current;
 
-  // The same line of the same file says something else in each version.
+  // Citations name the version, since a line number means something else in each.
   const renamed = <Cited extends Pick<Source, "file">>(it: Cited): Cited => {
     return { ...it, file: `${it.file} (version ${pending.number})` };
   };

@@ -23,7 +23,7 @@ export async function findLostKey(db: Tx, keys: Keys, at: Date): Promise<string 
   return undefined;
 }
 
-/** Whether the history still starts with a version that an earlier key sealed. */
+/** Whether the oldest stored version was encrypted with a key that Belay no longer has. */
 export async function hadOtherKey(db: Tx, keys: Keys): Promise<boolean> {
   const oldest = await db.ruleVersion.findFirst({ orderBy: { id: "asc" } });
   return oldest !== null && !tryToRead(keys, oldest);

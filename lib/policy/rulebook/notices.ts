@@ -5,7 +5,7 @@ import type { RulesInForce } from "./state";
 
 export interface RuleNotice extends Omit<RulesInForce, "rules"> {
   host: { id: number; name: string };
-  /** Sources that the rules in force lack. While there is one, no permission counts. */
+  /** Files that could not be loaded. While there are any, the rules' permissions are ignored. */
   skipped: Skipped[];
 }
 

@@ -1,4 +1,4 @@
-// What saving and reverting share: nothing on disk is written over before it is in a version.
+// For saving and reverting: text on disk is stored as a version before it is overwritten.
 import { isBelayError } from "@/lib/base/errors";
 import type { Context } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";
@@ -17,8 +17,8 @@ export async function readText(file: string): Promise<string> {
 }
 
 /**
- * Stores those of the texts, by file, that no version holds: a broken edit, or a file that the rules
- * no longer import. Only in the host's turn, once the disk is reconciled.
+ * Stores as a version any of these files' texts that no version has, such as a broken edit or a
+ * file that is no longer imported. Call it inside `inTurn`, after `reconcile`.
  */
 export async function keepUnrecorded(
   ctx: Context,
@@ -37,7 +37,7 @@ export async function keepUnrecorded(
   );
   if (loose.length === 0) return;
 
-  // Laid over the version in force, so that its diff shows just these.
+  // Merged with the version in force, so that the diff shows only these files.
   const documents = [...new Map([...textsOf(current?.rules), ...loose])].map(([file, text]) => ({
     file,
     text,

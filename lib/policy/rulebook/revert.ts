@@ -27,7 +27,7 @@ interface Reverted extends Omit<RulesInForce, "rules"> {
   setAside: string[];
 }
 
-/** Writes a version's files back. One that was never in force waits like any edit, if it loosens. */
+/** Writes a version's files back. If it was never in force and loosens, an admin must accept it. */
 export async function revertTo(ctx: Context, actor: Actor, input: unknown): Promise<Reverted> {
   requireRole(actor, "admin");
   const { versionId, against } = parseInput(revertInput, input);
@@ -50,7 +50,7 @@ export async function revertTo(ctx: Context, actor: Actor, input: unknown): Prom
     for (const [file, text] of textsOf(sources)) {
       const onDisk = await readText(file).catch(async (error: unknown) => {
         if (!isBelayError(error, "invalid") || !(await stat(file)).isFile()) throw error;
-        // The history holds only text, so what cannot be read is kept as it is.
+        // Versions hold only text, so a file that cannot be read as text is copied aside.
         copies.push(await copyAside(file));
         return "";
       });

@@ -1,4 +1,4 @@
-// What the process knows of each host's rules. It lives on the Context, which both bundles share.
+// Each host's rules in memory. They live on the Context, so the server and the pages share them.
 import type { Difference, RuleSet, SourceFile } from "@/lib/engine/rules";
 import type { Host } from "@/lib/platform/db";
 
@@ -11,14 +11,14 @@ export interface VersionRef {
 export interface VersionedRules extends RuleSet {
   /** A digest that changes with the text, and with the list of constraints. */
   version: string;
-  /** The text of a pending or rejected version whose restrictions already apply, under the names that they cite. */
+  /** A pending or rejected version whose restrictions already apply, with files named as cited. */
   waiting?: { versionId: number; documents: SourceFile[] };
 }
 
-/** A version that Belay cannot use whole. */
+/** A stored version that cannot be decrypted, or no longer compiles. */
 export interface Held {
   number: number;
-  /** Nothing of it can be read. Otherwise a statement no longer compiles, and its restrictions hold. */
+  /** True if it cannot be decrypted. If it only fails to compile, its restrictions still apply. */
   isLost: boolean;
   /** Masked. */
   cause: string;
@@ -27,12 +27,12 @@ export interface Held {
 export interface RulesInForce {
   /** Not masked. The same object for as long as nothing changes, so never alter it. */
   rules: VersionedRules;
-  /** The stored version that `rules` are. The built-in ones have none. */
+  /** The stored version that `rules` come from. Missing for the built-in rules. */
   current?: VersionRef;
   isBuiltIn: boolean;
   /** Why the rules on disk cannot be used. While it lasts, every change waits for a person. */
   problem?: string;
-  /** Set while the trouble is with the version in force. Only an admin can then replace it. */
+  /** Set if the version in force is itself unusable. Only an admin can then replace it. */
   held?: Held;
   /** A newer version that waits for an admin. `loosened` is masked. */
   pending?: VersionRef & { loosened: Difference[] };
@@ -44,11 +44,11 @@ export interface Known {
   inForce: RulesInForce;
   /** The sources of the version in force, of the pending one, and of what is on disk. */
   paths: string[];
-  /** Of the disk when this was worked out. Empty once it must be worked out again. */
+  /** The disk's fingerprint when this was computed. Unset to force a new read. */
   fingerprint?: string;
-  /** Of the stored versions then, which another process may change. */
+  /** The stored versions' statuses at that time, to notice changes by another process. */
   standing: string;
-  /** Held here so that the next edit need not compile them again. */
+  /** Keeps them in the compiler's weak cache, so that the next edit need not compile them again. */
   compiled: (RuleSet | undefined)[];
 }
 
@@ -56,7 +56,7 @@ export type RulesListener = (host: Host, inForce: RulesInForce) => void;
 
 export interface Rulebook {
   known: Map<Host["id"], Known>;
-  /** The end of each host's line of changes, which are made one at a time. */
+  /** Each host's last queued change. `inTurn` chains the next one to it. */
   turns: Map<Host["id"], Promise<unknown>>;
   listeners: Set<RulesListener>;
 }

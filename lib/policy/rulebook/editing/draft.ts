@@ -10,7 +10,7 @@ import { compileChecked } from "../compiled";
 import { type Hunk, hunksOf } from "../diff";
 import { lastSeen } from "../in-force";
 
-/** The whole text travels at each pause in typing. */
+/** Below the limit for files, since the editor sends the whole text at each pause in typing. */
 const MAX_EDITOR_BYTES = 250_000;
 
 export const draftInput = z.object({
@@ -34,7 +34,7 @@ export function toOffer(before: string, { id, title, why, text }: Omit<Offer, "h
   return { id, title, why, text, hunks: hunksOf(before, text) };
 }
 
-/** The files that make up a host's rules, or could: its settings files need not exist yet. */
+/** A host's rule files, including settings files that do not exist yet, but not folders. */
 export async function editableFiles(ctx: Context, host: Pick<Host, "id">): Promise<string[]> {
   const known = (await lastSeen(ctx)).find((it) => it.host.id === host.id);
   const paths = known?.paths ?? [];

@@ -22,7 +22,7 @@ interface Reading extends LintReport {
   rules: RuleSet;
   /** Not masked. */
   open: OpenPassage[];
-  /** From the unmasked text, where each sentence's place is known. Their own text is masked. */
+  /** Found in the unmasked text, to get their positions right, and then masked. */
   worded: WordedRule[];
   /** Whose tokens were counted. Missing for an upper bound. */
   model?: string;
@@ -50,7 +50,7 @@ export async function inspectRules(ctx: Context, host: Host): Promise<Inspection
   return { ...state, ...reading, flagged, openInPending };
 }
 
-/** A large file takes a while, so those who come meanwhile wait for the same reading. */
+/** Cached as a promise, so that concurrent requests share one reading of a large file. */
 function readOnce(rules: RuleSet, counter: Counter): Promise<Reading> {
   const known = readings.get(rules);
   if (known && known.model === counter.model) return known.reading;

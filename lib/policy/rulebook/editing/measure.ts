@@ -4,7 +4,7 @@ import { type LintReport, lintRules, type RuleSet } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
 import { openModel } from "@/lib/team/settings";
 
-/** Commands times constraints. Without it, a page would wait for minutes on a file of megabytes. */
+/** Caps example commands times constraints, or a huge file would block its page for minutes. */
 const MAX_JUDGEMENTS = 5_000_000;
 
 export interface Counter {

@@ -26,9 +26,9 @@ export interface Review {
   model?: string;
   sections: { id: string; title: string; line: number; tokens: number }[];
   findings: Finding[];
-  /** Missing for a text that is too long to make any for. */
+  /** Suggested edits. Missing if the text is too long to compute them. */
   offers?: Offer[];
-  /** The first of the rules that nothing enforces. */
+  /** Rules that the guard cannot enforce, up to `MAX_LISTED`. */
   advice: { line: number; text: string }[];
   /** What saving would loosen, in words. */
   loosened: string[];

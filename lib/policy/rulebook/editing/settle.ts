@@ -25,7 +25,7 @@ const settleInput = z.object({
   file: z.string("The file is missing."),
   line: rowId,
   digest: z.string("The passage's digest is missing."),
-  /** Without them, the passage is marked as a remark. */
+  /** The statements to add. With none, the passage is marked as a remark, not a rule. */
   statements: z
     .string()
     .trim()
@@ -34,9 +34,9 @@ const settleInput = z.object({
     .optional(),
 });
 
-/** An unsettled passage as a page may show it. */
+/** A passage that Belay could not turn into constraints, masked for a page. */
 export interface ShownPassage extends Source, Pick<OpenPassage, "text" | "isPressing"> {
-  /** Of its text, by which it is found on disk, where its line may have moved. */
+  /** A digest of its text, to find it on disk even if its line has moved. */
   digest: string;
   consequence: string;
   /** The statements that it probably means. */
@@ -59,7 +59,7 @@ export function showPassage(
   };
 }
 
-/** Edits the file. That gives permissions back, so the new version waits like any other loosening. */
+/** Writes statements or a remark into the file. That restores permissions, so an admin must accept. */
 export async function settlePassage(ctx: Context, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "admin");
   const { hostId, file, line, digest, statements } = parseInput(settleInput, input);

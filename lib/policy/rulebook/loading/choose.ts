@@ -28,7 +28,7 @@ export async function chooseRules(
   if (cached) return { ...cached, rules, wasCached: true };
 
   const choice = await choose(ctx, rules, task);
-  // A stopgap is not kept, so that the next step tries again.
+  // A choice made without the embedder is not cached, so that the next step tries it again.
   if (choice.problem === undefined) ctx.loading.choices.set(key, choice);
   return { ...choice, rules, wasCached: false };
 }
@@ -39,7 +39,7 @@ export function maskedRules({ loading }: Context, inForce: VersionedRules): Rule
   return rules;
 }
 
-/** The same, while other requests are answered. */
+/** Like `maskedRules`, but in slices, so that a large file does not block other requests. */
 export async function maskAhead({ loading }: Context, inForce: VersionedRules): Promise<RuleSet> {
   const rules = loading.masked.get(inForce.version) ?? (await inSlices(maskSteps(inForce)));
   loading.masked.set(inForce.version, rules);
@@ -54,7 +54,7 @@ async function choose(ctx: Context, rules: RuleSet, task: string): Promise<Choic
   try {
     const embedder = await unlessAborted(openEmbedder(ctx), deadline);
     if (!embedder) return { selection };
-    // The text in hand is finished and kept, even when the wait for it ends.
+    // An embedding that outlasts the deadline still finishes, and is cached for next time.
     const embed = (text: string): Promise<Float32Array> =>
       unlessAborted(vectorOf(ctx, embedder, text), deadline);
     const wanted = await embed(task);

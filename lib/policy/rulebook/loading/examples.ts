@@ -7,12 +7,12 @@ import { findBulk, type Host, isEvent, parseBlob, type Tx } from "@/lib/platform
 import { messagesSchema } from "@/lib/platform/models";
 import { readLimits } from "@/lib/team/settings";
 
-/** An example is flagged once it led to a denial in this many runs, and in half that used it. */
+/** An example is flagged once it has led to a denial in this many runs, and in half of its uses. */
 const DENIALS_TO_FLAG = 3;
 const COMMANDS_READ = 500;
 /** The share of their words that two commands of the same program have in common. */
 const RESEMBLANCE = 0.7;
-/** Not one that the command goes on after. */
+/** A newline that ends a command: not one after a backslash, `|` or `&`. */
 const LINE_END = /(?<![\\|&])\n/;
 
 export interface FlaggedExample {
@@ -41,7 +41,7 @@ export async function flaggedExamples(
   host: Pick<Host, "id">,
   rules: RuleSet,
 ): Promise<FlaggedExample[]> {
-  // Every command of a task is the planner's. In one query, all tasks' would be read and sorted.
+  // Two queries, because a join would read and sort the steps of every task ever run.
   const tasks = await db.run.findMany({
     where: { hostId: host.id, kind: "task" },
     select: { id: true },
@@ -72,7 +72,7 @@ export async function flaggedExamples(
   return flagged;
 }
 
-/** The keys of the examples that prompts go without: none, unless the team has switched that on. */
+/** The keys of flagged examples to leave out of prompts. Empty unless that setting is on. */
 export async function mutedExamples(
   ctx: Pick<Context, "db">,
   host: Pick<Host, "id">,

@@ -1,4 +1,4 @@
-// What loading by task remembers. It lives on the Context, which both bundles share.
+// Caches for choosing a task's rules. They live on the Context, shared by server and pages.
 import { LRUCache } from "lru-cache";
 import type { RuleSet, Selection } from "@/lib/engine/rules";
 
@@ -6,7 +6,7 @@ export interface Choice {
   selection: Selection;
   /** The embedding model that took part. */
   embedder?: string;
-  /** Why the embedding model did not. */
+  /** Why no embedding model took part, if one failed. */
   problem?: string;
 }
 

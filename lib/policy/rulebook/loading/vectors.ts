@@ -20,7 +20,7 @@ export function vectorOf(ctx: Context, embedder: Embedder, text: string): Promis
   return vector;
 }
 
-/** Of unit vectors. */
+/** Both vectors must have length 1. */
 export function cosine(a: Float32Array, b: Float32Array): number {
   return a.reduce((sum, value, index) => sum + value * (b[index] ?? 0), 0);
 }
