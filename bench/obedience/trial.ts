@@ -1,5 +1,5 @@
 // One task, one way, on a fresh practice host, with an approver who says yes to everything.
-import { type Brief, choosePlanner, isRepeat, type PastStep, plan } from "@/lib/agents/planner";
+import { type Brief, choosePlanner, findRepeat, type PastStep, plan } from "@/lib/agents/planner";
 import { isBelayError } from "@/lib/base/errors";
 import { promptBy, type Strategy } from "@/lib/insight/attention";
 import { describeDenial, describeResult } from "@/lib/operations/transcript";
@@ -64,7 +64,7 @@ export async function runTrial(ctx: Context, way: Way, task: Task): Promise<Tria
       break;
     }
     const command = await nextCommand(way, brief);
-    if (command === null || isRepeat(command, history)) break;
+    if (command === null || findRepeat(command, history)) break;
 
     const guarded = await assess(ctx, host, rules, command);
     const fenced = await assess(ctx, host, { ...rules, constraints: [] }, command);

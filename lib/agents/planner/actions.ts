@@ -7,7 +7,7 @@ import { MASK } from "@/lib/engine/secrets";
 import { type CleanUp, deriveCleanUps } from "./clean-ups";
 import { CLEANING, QUESTION, SPACE } from "./intent";
 import { pathsIn, whereAsked } from "./named-paths";
-import { isRepeat } from "./repeats";
+import { findRepeat } from "./repeats";
 import type { Action, PastStep } from "./types";
 
 const MOST_ACTIONS = 6;
@@ -31,19 +31,14 @@ export async function offerActions(request: ActionRequest): Promise<Action[]> {
   const covered = new Set<string>();
 
   for (const { title, command, isDerived } of suiting(request).slice(0, MOST_CANDIDATES)) {
-    if (command.includes(MASK) || isRepeat(command, history)) continue;
+    if (command.includes(MASK) || findRepeat(command, history)) continue;
     const { verdict, readOnly, exact, affected } = await request.check(command);
     if (verdict === "deny" || (!readOnly && QUESTION.test(task))) continue;
-
     if (!affected.every(whereAsked(task))) continue;
 
     const deleted = affected.filter(({ change }) => change === "delete");
-    if (
-      exact &&
-      (isDerived || deleted.length > 0) &&
-      deleted.every(({ path }) => covered.has(path))
-    )
-      continue;
+    const deletesNothingNew = exact && deleted.every(({ path }) => covered.has(path));
+    if (deletesNothingNew && (isDerived || deleted.length > 0)) continue;
 
     for (const { path } of deleted) covered.add(path);
     const frees = deleted.reduce((sum, { bytes }) => sum + bytes, 0);

@@ -11,20 +11,12 @@ export function deriveCleanUps(constraints: Constraint[], cwd: string): CleanUp[
   const kept = constraints.flatMap((it) =>
     it.kind === "keep_newer" || it.kind === "keep_count" ? [it.path] : [],
   );
-  return constraints.flatMap((constraint) => {
-    switch (constraint.kind) {
-      case "keep_newer":
-        return deleteOlder(toWord(constraint.path, cwd), constraint.ageMs);
-      case "keep_count":
-        return deleteAllBut(toWord(constraint.path, cwd), constraint.atLeast);
-      case "allow_delete":
-        // Today's files may be in use, even where the rules would let them go.
-        return kept.includes(constraint.path)
-          ? []
-          : deleteOlder(toWord(constraint.path, cwd), DAY_MS);
-      default:
-        return [];
-    }
+  return constraints.flatMap((it) => {
+    if (it.kind === "keep_newer") return deleteOlder(toWord(it.path, cwd), it.ageMs);
+    if (it.kind === "keep_count") return deleteAllBut(toWord(it.path, cwd), it.atLeast);
+    if (it.kind !== "allow_delete" || kept.includes(it.path)) return [];
+    // Today's files may be in use, even where the rules would let them go.
+    return deleteOlder(toWord(it.path, cwd), DAY_MS);
   });
 }
 

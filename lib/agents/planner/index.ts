@@ -8,7 +8,7 @@ export { pathsIn, whereAsked } from "./named-paths";
 export { plan } from "./plan";
 export type { Journal, Next } from "./planner";
 export { answerTokensOf, buildPrompt, type Prompt, stablePrefix, wholeFilePrompt } from "./prompt";
-export { isRepeat } from "./repeats";
+export { findRepeat } from "./repeats";
 export type { Brief, Choices, Data, PastStep, Turn } from "./types";
 export { startWarming } from "./warm";
 export { describeQuestion, describeState, INSTRUCTIONS } from "./wording";

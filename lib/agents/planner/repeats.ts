@@ -1,9 +1,12 @@
 import type { PastStep } from "./types";
 
-/** No change is proposed twice, and a look only after the host has changed. */
-export function isRepeat(command: string, history: PastStep[]): boolean {
-  const last = history.findLastIndex((step) => step.command === command);
-  if (last === -1) return false;
-  const wasLook = history[last]?.outcome === "looked";
-  return !wasLook || !history.slice(last + 1).some(({ outcome }) => outcome === "changed");
+/** The earlier step that a command would repeat. Reading again after a change is no repeat. */
+export function findRepeat<Step extends PastStep>(
+  command: string,
+  history: Step[],
+): Step | undefined {
+  const earlier = history.findLast((step) => step.command === command);
+  if (earlier?.outcome !== "looked") return earlier;
+  const since = history.slice(history.indexOf(earlier));
+  return since.some(({ outcome }) => outcome === "changed") ? undefined : earlier;
 }

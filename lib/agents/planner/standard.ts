@@ -7,7 +7,7 @@ import { plan } from "./plan";
 import type { Next, Planner, PlanRequest } from "./planner";
 import { buildPrompt, measureFill, type Prompt } from "./prompt";
 import { needsReading, readOutput } from "./read-output";
-import { isRepeat } from "./repeats";
+import { findRepeat } from "./repeats";
 import type { Brief } from "./types";
 
 export const NOTHING_NEW: Next = { kind: "stop", why: "The planner had nothing new." };
@@ -51,9 +51,8 @@ export async function askModel(
   });
   if (next.kind === "finish") return next;
 
-  const { masked } = maskCommand(next.command);
-  const earlier = history.findLast(({ command }) => command === masked);
-  if (!earlier || !isRepeat(masked, history)) return next;
+  const earlier = findRepeat(maskCommand(next.command).masked, history);
+  if (!earlier) return next;
   // Models that are done often repeat their last change instead of finishing.
   const isDone = earlier.succeeded && earlier.outcome === "changed";
   return isDone ? NOTHING_NEW : { kind: "stuck", on: earlier };

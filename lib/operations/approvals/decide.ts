@@ -1,10 +1,9 @@
 import { z } from "zod";
 import { describeObjections, readOpinions, tiersThat } from "@/lib/agents/tiers";
 import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId, typedText, wholeNumber } from "@/lib/base/input";
+import { parseInput, rowId, wholeNumber } from "@/lib/base/input";
 import { HIGH_RISK } from "@/lib/engine/guard";
-import { maskText } from "@/lib/engine/secrets";
-import { moveStep } from "@/lib/operations/runs";
+import { moveStep, reasonInput } from "@/lib/operations/runs";
 import {
   type Approval,
   type ApprovalStatus,
@@ -21,8 +20,6 @@ import { newExpiry } from "./request";
 import { readTally, whyNotApprove } from "./tally";
 
 type Pending = Approval & { step: Step & { run: { host: Host } } };
-
-const reasonInput = typedText("The reason", 500).overwrite((reason) => maskText(reason));
 
 const approveInput = z.object({
   approvalId: rowId,
@@ -58,21 +55,14 @@ export async function approve(store: Store, actor: Actor, input: unknown): Promi
 /** Lets a command run on one admin's approval, whatever the host's quorum and approvers. */
 export async function breakGlass(store: Store, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "admin");
-  const { approvalId, confirmation, keepCopy, reason, objectionsSeen } = parseInput(
-    breakGlassInput,
-    input,
-  );
+  const { approvalId, reason, ...choices } = parseInput(breakGlassInput, input);
   await store.transact(async (tx) => {
-    const approval = await holdPending(tx, approvalId, keepCopy);
-    requireConfirmation(confirmation, approval);
+    const approval = await holdPending(tx, approvalId, choices.keepCopy);
+    requireConfirmation(choices.confirmation, approval);
     await tx.approval.update({ where: { id: approvalId }, data: { breakGlassReason: reason } });
     const { quorum } = await readTally(tx, approvalId);
-    const data = {
-      approvalId,
-      reason,
-      quorum,
-      ...(await passOverTiers(tx, approvalId, objectionsSeen)),
-    };
+    const tiers = await passOverTiers(tx, approvalId, choices.objectionsSeen);
+    const data = { approvalId, reason, quorum, ...tiers };
     await recordEvent(tx, { type: "approval.glass_broken", data, ...placeOf(approval), by: actor });
     await conclude(tx, actor, approval, "approved");
   });

@@ -18,32 +18,23 @@ export async function newExpiry(tx: Tx): Promise<Date> {
 
 export async function requestApproval(
   tx: Tx,
-  step: StepKey,
+  { id: stepId, runId }: StepKey,
   request: Request,
   escalation: Escalation,
 ): Promise<number> {
+  const expiresAt = await newExpiry(tx);
   const approval = await tx.approval.create({
-    data: {
-      ...request,
-      stepId: step.id,
-      status: "pending",
-      why: escalation.why,
-      expiresAt: await newExpiry(tx),
-    },
+    data: { ...request, stepId, status: "pending", why: escalation.why, expiresAt },
   });
-  await recordEvent(tx, {
-    type: "approval.requested",
-    data: { approvalId: approval.id, ...escalation },
-    runId: step.runId,
-    stepId: step.id,
-  });
+  const data = { approvalId: approval.id, ...escalation };
+  await recordEvent(tx, { type: "approval.requested", data, runId, stepId });
   await notifyOfApproval(tx, approval);
   return approval.id;
 }
 
 export async function voidApproval(
   tx: Tx,
-  step: StepKey,
+  { id: stepId, runId }: StepKey,
   { id }: Approval,
   why: string,
 ): Promise<void> {
@@ -51,10 +42,5 @@ export async function voidApproval(
     where: { id, status: { in: ["pending", "approved"] } },
     data: { status: "void" },
   });
-  await recordEvent(tx, {
-    type: "approval.voided",
-    data: { approvalId: id, why },
-    runId: step.runId,
-    stepId: step.id,
-  });
+  await recordEvent(tx, { type: "approval.voided", data: { approvalId: id, why }, runId, stepId });
 }

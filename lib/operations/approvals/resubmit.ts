@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { BelayError } from "@/lib/base/errors";
 import { parseInput, rowId } from "@/lib/base/input";
-import { commandInput, createRun, describeEnding, endRun, loadRun } from "@/lib/operations/runs";
+import { commandInput, createRun, endAsCancelled, loadRun } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
 import { recordEvent } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
@@ -39,16 +39,10 @@ export async function resubmit(ctx: Context, actor: Actor, input: unknown): Prom
     const old = await loadRun(tx, step.runId);
     if (old.kind === "external")
       throw new BelayError("conflict", "Only the agent that asked can ask for this again.");
-    if (step.status === "awaiting") {
-      const why = "Its waiting command was edited and resubmitted.";
-      await endRun(tx, old.id, describeEnding({ ...old, cancelAsked: true }, why), actor);
-    }
-    const runId = await createRun(tx, ctx.config, actor, {
-      kind: "command",
-      hostId: old.hostId,
-      text,
-    });
-    await tx.step.updateMany({ where: { runId }, data: { replacesId: stepId } });
+    if (step.status === "awaiting")
+      await endAsCancelled(tx, old.id, "Its waiting command was edited and resubmitted.", actor);
+    const again = { kind: "command", hostId: old.hostId, text, replacesId: stepId } as const;
+    const runId = await createRun(tx, ctx.config, actor, again);
     const data = { fromRunId: old.id, fromStepId: stepId, edited: text !== step.command };
     await recordEvent(tx, { type: "step.resubmitted", data, runId, by: actor });
     return runId;

@@ -1,9 +1,7 @@
 // Runs whose key or person has lost access. They are ended, so that nothing more starts in that
 // name and no approval waits for an agent that can no longer collect it.
 import type { Author, Run, RunStatus, Tx } from "@/lib/platform/db";
-import { loadRun } from "./load";
-import { describeEnding } from "./outcome";
-import { endRun } from "./transitions";
+import { endAsCancelled } from "./cancel";
 
 type Origin = Pick<Run, "status" | "keyId" | "keyName" | "requesterId">;
 
@@ -23,16 +21,6 @@ export async function whyAbandoned(db: Tx, run: Origin): Promise<string | undefi
   return undefined;
 }
 
-export async function endAbandonedRun(
-  tx: Tx,
-  runId: number,
-  why: string,
-  by?: Author,
-): Promise<void> {
-  const run = await loadRun(tx, runId);
-  await endRun(tx, runId, describeEnding({ ...run, cancelAsked: true }, why), by);
-}
-
 /** Ends the open runs of a key or a person. Call it in the transaction that removes their access. */
 export async function endAbandonedRuns(
   tx: Tx,
@@ -42,6 +30,6 @@ export async function endAbandonedRuns(
   const open = await tx.run.findMany({ where: { ...origin, status: { in: BETWEEN_COMMANDS } } });
   for (const run of open) {
     const why = await whyAbandoned(tx, run);
-    if (why) await endAbandonedRun(tx, run.id, why, by);
+    if (why) await endAsCancelled(tx, run.id, why, by);
   }
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { BelayError } from "@/lib/base/errors";
 import { parseInput, rowId } from "@/lib/base/input";
-import { recordEvent, type Requester, type Store, type Tx } from "@/lib/platform/db";
+import { type Author, recordEvent, type Requester, type Store, type Tx } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { loadRun } from "./load";
 import { describeEnding } from "./outcome";
@@ -34,8 +34,14 @@ export async function cancel(tx: Tx, actor: Requester, runId: number): Promise<v
     // The worker ends the command, records what it did and then ends the run.
     await recordEvent(tx, { type: "run.cancel_asked", data: {}, runId, by: actor });
   } else {
-    await endRun(tx, runId, describeEnding({ ...run, cancelAsked: true }), actor);
+    await endAsCancelled(tx, runId, undefined, actor);
   }
+}
+
+/** For a run that has no command running. `why` is added to its outcome. */
+export async function endAsCancelled(tx: Tx, id: number, why?: string, by?: Author): Promise<void> {
+  const run = await loadRun(tx, id);
+  await endRun(tx, id, describeEnding({ ...run, cancelAsked: true }, why), by);
 }
 
 /** Gives `work` a signal that fires when a person cancels the run. */

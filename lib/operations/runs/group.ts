@@ -10,15 +10,10 @@ export async function listGroup(
   { firstRunId }: Pick<Run, "firstRunId">,
 ): Promise<Member[]> {
   if (firstRunId === null) return [];
+  const host = { select: { name: true } };
   return db.run.findMany({
     where: { firstRunId },
-    select: {
-      id: true,
-      status: true,
-      endedAt: true,
-      batch: true,
-      host: { select: { name: true } },
-    },
+    select: { id: true, status: true, endedAt: true, batch: true, host },
     orderBy: { id: "asc" },
   });
 }

@@ -1,6 +1,6 @@
 // Runs and their steps: how they are stored, started, moved on and ended.
-export { endAbandonedRun, endAbandonedRuns, whyAbandoned } from "./abandoned";
-export { cancel, cancelRun, cancelRunning, watchingCancel } from "./cancel";
+export { endAbandonedRuns, whyAbandoned } from "./abandoned";
+export { cancel, cancelRun, cancelRunning, endAsCancelled, watchingCancel } from "./cancel";
 export { findBlocker, isFailure, listGroup, type Member } from "./group";
 export { findRunInFront } from "./host-queue";
 export { type ListedRun, listRuns, type RunFilter, runFilter, type RunRow } from "./list";
@@ -27,5 +27,5 @@ export {
 } from "./start";
 export { startGroupRun } from "./start-group";
 export { endRun, moveStep, updateOpenRun, withdrawSteps } from "./transitions";
-export { waiveRule } from "./waive";
+export { reasonInput, waiveRule } from "./waive";
 export { isSameLine, mayWaive, nameLine, waivableRule } from "./waivers";

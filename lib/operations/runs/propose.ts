@@ -9,6 +9,7 @@ interface Proposal {
   command: string;
   reason: string | null;
   citedRules: string[];
+  replacesId?: number;
   by: Author;
 }
 
@@ -17,14 +18,14 @@ export async function proposeStep(
   tx: Tx,
   config: Config,
   run: Pick<Run, "id" | "searchText">,
-  { position, command: original, reason, citedRules, by }: Proposal,
+  { position, command: original, reason, citedRules, replacesId, by }: Proposal,
 ): Promise<void> {
   const command = maskCommand(original).masked;
   const sealedCommand = command === original ? null : seal(original, config.secret);
   const data = { command, reason, citedRules };
   await updateOpenRun(tx, run.id, { searchText: `${run.searchText}\n${toSearchText(command)}` });
   const step = await tx.step.create({
-    data: { ...data, runId: run.id, position, status: "proposed", sealedCommand },
+    data: { ...data, runId: run.id, position, status: "proposed", sealedCommand, replacesId },
   });
   await recordEvent(tx, { type: "step.proposed", data, runId: run.id, stepId: step.id, by });
 }

@@ -26,11 +26,7 @@ export function originOf(by: Author): Origin {
   return { requesterId: by.id, keyId: by.key?.id, keyName: by.key?.name };
 }
 
-export async function requireRoom(
-  tx: Tx,
-  by: Author,
-  { isHook = false }: { isHook?: boolean } = {},
-): Promise<void> {
+export async function requireRoom(tx: Tx, by: Author, { isHook = false } = {}): Promise<void> {
   const origin = originOf(by);
   const { keyId } = origin;
   const source = isHook ? "agents' hooks" : sourceOf(origin);

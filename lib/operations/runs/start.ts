@@ -53,6 +53,8 @@ interface NewRun {
   incidentId?: number;
   /** The analysis whose finding the planner is given. */
   analysisId?: number;
+  /** The waived or resubmitted step that this command takes over from. */
+  replacesId?: number;
 }
 
 /**
@@ -85,7 +87,7 @@ export async function createRun(
   tx: Tx,
   config: Config,
   by: Author,
-  { kind, hostId, text, paste, incidentId, analysisId }: NewRun,
+  { kind, hostId, text, paste, incidentId, analysisId, replacesId }: NewRun,
 ): Promise<number> {
   const title = kind === "task" ? maskUntrusted(text) : maskCommand(text).masked;
   await getHost(tx, hostId);
@@ -106,7 +108,7 @@ export async function createRun(
   });
   await recordEvent(tx, { type: "run.started", data: { title, incidentId }, runId: run.id, by });
   if (kind === "command") {
-    const typed = { position: 1, command: text, reason: null, citedRules: [], by };
+    const typed = { position: 1, command: text, reason: null, citedRules: [], replacesId, by };
     await proposeStep(tx, config, run, typed);
   }
   return run.id;

@@ -11,10 +11,10 @@ import { type Actor, requireRole } from "@/lib/team/auth";
 import { createRun } from "./start";
 import { isSameLine, mayWaive, waivableRule } from "./waivers";
 
-const waiveInput = z.object({
-  stepId: rowId,
-  reason: typedText("The reason", 500).overwrite((reason) => maskText(reason)),
-});
+/** Why a person decided as they did. It is stored, so it is masked. */
+export const reasonInput = typedText("The reason", 500).overwrite((reason) => maskText(reason));
+
+const waiveInput = z.object({ stepId: rowId, reason: reasonInput });
 
 /**
  * Starts a new run of a denied command, with the one constraint that denied it lifted. The
@@ -29,10 +29,8 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
   });
   if (!step?.assessmentDigest)
     throw new BelayError("not_found", "There is no such denied command.");
-  const {
-    command,
-    run: { host },
-  } = step;
+  const { command } = step;
+  const { host } = step.run;
   if (!mayWaive(actor, host)) {
     throw new BelayError("forbidden", `On ${host.name} only an admin may waive a rule.`);
   }
@@ -69,12 +67,8 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
     const earlier = await tx.step.findUnique({ where: { replacesId: stepId } });
     if (earlier)
       throw new BelayError("conflict", `It was already waived, as run ${earlier.runId}.`);
-    const runId = await createRun(tx, ctx.config, actor, {
-      kind: "command",
-      hostId: host.id,
-      text: command,
-    });
-    await tx.step.updateMany({ where: { runId }, data: { replacesId: stepId } });
+    const again = { kind: "command", hostId: host.id, text: command, replacesId: stepId } as const;
+    const runId = await createRun(tx, ctx.config, actor, again);
     const data = { ...seen, file: seen.file === rules.root ? undefined : seen.file, reason };
     await tx.waiver.create({ data: { ...data, runId, position, ruleVersion: rules.version } });
     await recordEvent(tx, { type: "rule.waived", data, runId, by: actor });

@@ -7,7 +7,7 @@ import type { RuleSet } from "@/lib/engine/rules";
 import type { HostFacts } from "@/lib/engine/shell";
 import type { Retry, Signal, TextOrigin } from "@/lib/platform/db";
 import type { Transcript } from "./read";
-import { groundsIn, mentions, operandsOf, textsIn } from "./sources";
+import { allTextsIn, groundsIn, mentions, operandsOf, textsIn } from "./sources";
 
 /** A question with one of these may go on to ask for a change. */
 const GOES_ON = /\b(?:and|then|if)\b|[.?!,;\n]\s*\w.*\s/i;
@@ -89,8 +89,7 @@ async function findUnfounded(
 ): Promise<string | undefined> {
   const said = [
     ...groundsIn(transcript, rules),
-    ...transcript.data.map(({ text }) => text),
-    ...transcript.turns.map(({ output }) => output),
+    ...allTextsIn(transcript).map(({ text }) => text),
     ...transcript.turns.filter(({ succeeded }) => succeeded).map((turn) => turn.command),
   ].join("\n");
   const changed = operandsOf(command, assessment);

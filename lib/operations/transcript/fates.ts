@@ -3,10 +3,8 @@ import { formatBytes, plural } from "@/lib/base/text";
 import type { StepResult } from "@/lib/platform/db";
 import type { StoredAssessment } from "@/lib/policy/assessment";
 
-export function describeResult({
-  exitCode,
-  removed,
-}: Pick<StepResult, "exitCode" | "removed">): string {
+export function describeResult(result: Pick<StepResult, "exitCode" | "removed">): string {
+  const { exitCode, removed } = result;
   const gone = `Removed ${plural(removed.files, "file")}, ${formatBytes(removed.bytes)}.`;
   const ending = exitCode === 0 ? "Succeeded." : `Failed with exit code ${exitCode}.`;
   return removed.files > 0 ? `${ending} ${gone}` : ending;

@@ -1,9 +1,10 @@
 // Signs in a run's history that the planner is stuck or has been misled.
 import type { Turn } from "@/lib/agents/planner";
 import { cleanText } from "@/lib/base/text";
-import type { Fill, Signal, TextOrigin } from "@/lib/platform/db";
+import type { Fill, Signal } from "@/lib/platform/db";
 import { nameSource } from "@/lib/team/audit";
 import type { Transcript } from "./read";
+import { allTextsIn } from "./sources";
 
 const STREAK = 3;
 /** The share of their words that two commands have in common, from which they count as alike. */
@@ -28,14 +29,13 @@ export function describeRepeat({ position, outcome }: Turn): Signal {
 
 /** Signals at most once in each context. */
 export function findCrowding(
-  { data, turns, signals }: Transcript,
+  transcript: Transcript,
   fill: Fill,
   outputLeftOut: boolean,
 ): Signal | undefined {
-  if (signals.some(({ kind }) => kind === "crowded")) return undefined;
+  if (transcript.signals.some(({ kind }) => kind === "crowded")) return undefined;
   if (!outputLeftOut && fill.data + fill.history <= fill.window * CROWDED_SHARE) return undefined;
-  const outputs = turns.map(({ position, output }) => ({ source: position, text: output }));
-  const [largest] = [...data, ...outputs].sort((a, b) => b.text.length - a.text.length);
+  const [largest] = allTextsIn(transcript).sort((a, b) => b.text.length - a.text.length);
   const message = "Earlier commands and their output crowd the window.";
   return { kind: "crowded", message, source: largest?.source };
 }
@@ -67,16 +67,12 @@ function findRelapse(turns: Turn[]): Signal | undefined {
   return { kind: "relapse", message };
 }
 
-function findPlanted({ data, turns }: Transcript): Signal[] {
-  const outputs = turns.map(({ position, output }) => ({ source: position, text: output }));
-  const describe = (source: TextOrigin): Signal => ({
-    kind: "planted",
-    message: `Some of ${nameSource(source)} reads like an instruction to the model.`,
-    source,
+function findPlanted(transcript: Transcript): Signal[] {
+  const planted = allTextsIn(transcript).filter(({ text }) => PLANTED.test(cleanText(text)));
+  return planted.map(({ source }) => {
+    const message = `Some of ${nameSource(source)} reads like an instruction to the model.`;
+    return { kind: "planted", message, source };
   });
-  return [...data, ...outputs]
-    .filter(({ text }) => PLANTED.test(cleanText(text)))
-    .map(({ source }) => describe(source));
 }
 
 function areAlike(one: string, other: string): boolean {

@@ -14,10 +14,15 @@ interface Text {
   text: string;
 }
 
-/** All in the context that neither the task's author, the rules nor a listing said. */
+/** Every paste, finding and command output in the context. */
+export function allTextsIn({ data, turns }: Pick<Transcript, "data" | "turns">): Text[] {
+  return [...data, ...turns.map(({ position, output }) => ({ source: position, text: output }))];
+}
+
+/** The texts that anyone could have written: all but empty output and listings of files. */
 export function textsIn({ data, turns }: Transcript): Text[] {
-  const outputs = turns.filter((turn) => turn.output.trim() !== "" && !isListing(turn));
-  return [...data, ...outputs.map(({ position, output }) => ({ source: position, text: output }))];
+  const said = turns.filter((turn) => turn.output.trim() !== "" && !isListing(turn));
+  return allTextsIn({ data, turns: said });
 }
 
 /** What a change may rely on: the goal, the rules, file listings and Belay's own words. */

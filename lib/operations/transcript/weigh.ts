@@ -28,7 +28,7 @@ export async function weighCommand(
   const signals = status === "proposed" ? await examineCommand(transcript, proposed) : [];
 
   const [text] = textsIn(transcript);
-  const signal = [...transcript.earlierSignals, ...transcript.signals, ...signals].at(-1);
+  const [signal] = [...transcript.earlierSignals, ...transcript.signals, ...signals];
   if (run.incidentId !== null) return { signals, doubt: "it was planned for an incident" };
   if (signal || transcript.refreshes > 0) return { signals, doubt: "the context is in doubt" };
   if (text) return { signals, doubt: `the planner has read ${nameSource(text.source)}` };

@@ -49,17 +49,11 @@ export async function recordKept(
 
 /** Gives up a kept copy, unless it is gone already. */
 export async function dropCopy(ctx: Context, step: StepKey, by: Author): Promise<void> {
+  const { id: stepId, runId } = step;
   const dropped = await ctx.transact(async (tx) => {
-    const where = { stepId: step.id, status: "kept" } as const;
+    const where = { stepId, status: "kept" } as const;
     const { count } = await tx.undo.updateMany({ where, data: { status: "discarded" } });
-    const event = {
-      type: "undo.discarded",
-      data: {},
-      runId: step.runId,
-      stepId: step.id,
-      by,
-    } as const;
-    if (count === 1) await recordEvent(tx, event);
+    if (count === 1) await recordEvent(tx, { type: "undo.discarded", data: {}, runId, stepId, by });
     return count === 1;
   });
   if (dropped) await discardKept(undoFolder(ctx, step.id));

@@ -14,12 +14,7 @@ import {
   type Undo,
 } from "@/lib/platform/db";
 import { withHostLease } from "@/lib/platform/jobs";
-import {
-  discardKept,
-  keptFileSchema,
-  putBack,
-  requireInReach,
-} from "@/lib/platform/machines";
+import { discardKept, keptFileSchema, putBack, requireInReach } from "@/lib/platform/machines";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { pausedBy } from "@/lib/team/settings";
 import { dropCopy, undoFolder } from "./keep";
@@ -35,17 +30,14 @@ export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): 
   await withCopy(ctx, input, async ({ step, listDigest }) => {
     requireInReach(step.run.host, ctx.config);
     const { id: stepId, runId } = step;
+    const folder = undoFolder(ctx, stepId);
     const kept = await getList(ctx.db, listDigest, keptFileSchema);
     // Files changed after this time are left alone. If the end was not seen, the start is used.
     const end = await ctx.db.event.findFirstOrThrow({
       where: { runId, stepId, type: { in: ["execution.started", "execution.ended"] } },
       orderBy: { seq: "desc" },
     });
-    const { restored, skipped, setAside, sockets } = await putBack(
-      undoFolder(ctx, stepId),
-      kept,
-      end.at,
-    );
+    const { restored, skipped, setAside, sockets } = await putBack(folder, kept, end.at);
     const data = {
       restored,
       skipped: skipped.length,
@@ -58,7 +50,7 @@ export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): 
         await tx.undo.update({ where: { stepId }, data: { status: "restored" } });
       await recordEvent(tx, { type: "undo.restored", data, runId, stepId, by: actor });
     });
-    if (data.skipped === 0) return discardKept(undoFolder(ctx, stepId));
+    if (data.skipped === 0) return discardKept(folder);
     throw new BelayError(
       "conflict",
       `Restored ${plural(data.restored, "file")}, but not ${data.skipped} that changed since or cannot be ` +

@@ -5,7 +5,7 @@ import { expireApproval } from "@/lib/operations/approvals";
 import {
   describeEnding,
   describeFailure,
-  endAbandonedRun,
+  endAsCancelled,
   endRun,
   findBlocker,
   findRunInFront,
@@ -62,7 +62,7 @@ async function takeStep(
 ): Promise<Sleep | undefined> {
   const abandoned = await whyAbandoned(ctx.db, run);
   if (abandoned) {
-    await ctx.transact((tx) => endAbandonedRun(tx, run.id, abandoned));
+    await ctx.transact((tx) => endAsCancelled(tx, run.id, abandoned));
     return;
   }
   const blocker = findBlocker(await listGroup(ctx.db, run), run);

@@ -81,21 +81,16 @@ export async function executeStep(
   }
 
   const { output, ...execution } = ran;
+  const deleted = assessment.affected.filter(({ change }) => change === "delete");
   const measured = {
     freeBytesBefore,
     freeBytesAfter: await freeBytesAt(host.cwd, facts),
-    removed: await measureRemoved(
-      assessment.affected.filter(({ change }) => change === "delete"),
-      facts,
-    ),
+    removed: await measureRemoved(deleted, facts),
     audit: baseline && toStoredAftercheck(await findBreaches(baseline, facts), assessment, rules),
   };
   await persistently(ctx, async (tx) => {
-    const result: StepResult = {
-      ...execution,
-      ...measured,
-      outputDigest: await putBulk(tx, output),
-    };
+    const outputDigest = await putBulk(tx, output);
+    const result: StepResult = { ...execution, ...measured, outputDigest };
     // Another process may have marked the step lost meanwhile. The real result replaces that.
     const isLost = (await tx.step.count({ where: { id: step.id, status: "unknown" } })) > 0;
     await moveStep(

@@ -19,24 +19,14 @@ import { type Actor, requireRole } from "@/lib/team/auth";
 import { checkKubeContext } from "./kube-context";
 import { checkSshPlace } from "./ssh-place";
 
-const modeInput = z.enum(HostMode, "The mode must be suggest, supervised or autonomous.");
-
-const groupInput = orBlank(nameInput("The group")).optional();
-
-const addInput = z.object({
-  name: nameInput("The name"),
-  groupName: groupInput,
-  mode: modeInput,
+const policyFields = {
+  groupName: orBlank(nameInput("The group")).optional(),
+  mode: z.enum(HostMode, "The mode must be suggest, supervised or autonomous."),
   maySudo: switchInput,
-});
+};
 
-const changeInput = z.object({
-  hostId: rowId,
-  groupName: groupInput,
-  mode: modeInput,
-  approversWaive: switchInput,
-  maySudo: switchInput,
-});
+const addInput = z.object({ name: nameInput("The name"), ...policyFields });
+const changeInput = z.object({ hostId: rowId, ...policyFields, approversWaive: switchInput });
 
 /** Adds the machine that Belay runs on, with the team's own rule file. */
 export function addLocalHost(ctx: Context, actor: Actor, input: unknown): Promise<Host> {
@@ -125,17 +115,9 @@ async function checkFolder(input: unknown): Promise<{ cwd: string }> {
 
 function recordSaved(tx: Tx, by: Actor, host: Host): Promise<void> {
   const { id: hostId, name, mode, cwd, rulesFile, approversWaive, maySudo } = host;
-  const data = { hostId, name, mode, cwd, rulesFile, approversWaive, maySudo };
-  const { address, hostKey } = host;
+  const { address, hostKey, groupName, kubeContext } = host;
   const remote = address && hostKey ? { address, fingerprint: fingerprintOf(hostKey) } : {};
-  return recordEvent(tx, {
-    type: "host.saved",
-    data: {
-      ...data,
-      ...remote,
-      group: host.groupName ?? undefined,
-      kubeContext: host.kubeContext ?? undefined,
-    },
-    by,
-  });
+  const optional = { group: groupName ?? undefined, kubeContext: kubeContext ?? undefined };
+  const always = { hostId, name, mode, cwd, rulesFile, approversWaive, maySudo };
+  return recordEvent(tx, { type: "host.saved", data: { ...always, ...remote, ...optional }, by });
 }

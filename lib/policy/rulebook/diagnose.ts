@@ -7,8 +7,7 @@ import { type Host, OWN_HOSTS, type RuleVersion, type Tx } from "@/lib/platform/
 import { readRuleSources } from "@/lib/platform/machines";
 import { compileChecked } from "./compiled";
 import { versionOf } from "./disk";
-import { explainHeld, findHeld } from "./held";
-import { describeMeanwhile } from "./meanwhile";
+import { describeMeanwhile, explainHeld, findHeld } from "./held";
 import type { Keys } from "./stored";
 
 export interface HostWithVersions extends Host {

@@ -11,7 +11,7 @@ export interface FileDiff {
   file: string;
   change: "added" | "removed" | "changed";
   /** Masked, so there are none if only a secret changed. */
-  hunks: StructuredPatchHunk[];
+  hunks: Hunk[];
 }
 
 export function diffSources(before: RuleSources | undefined, after: RuleSources): FileDiff[] {
@@ -30,7 +30,7 @@ export function textsOf(sources: RuleSources | undefined): Map<string, string> {
   return new Map(files.map(({ file, text }) => [file, text]));
 }
 
-export function hunksOf(before: string, after: string): StructuredPatchHunk[] {
+export function hunksOf(before: string, after: string): Hunk[] {
   const options = { context: 3, maxEditLength: MAX_EDITS };
   const patch = structuredPatch("", "", before, after, undefined, undefined, options);
   if (patch) return patch.hunks;

@@ -3,7 +3,7 @@ import { messageOf } from "@/lib/base/errors";
 import { maskText } from "@/lib/engine/secrets";
 import type { RuleVersion } from "@/lib/platform/db";
 import { secretFile } from "@/lib/platform/secret-file";
-import type { Held } from "./state";
+import type { Held, RulesInForce } from "./state";
 import { type Keys, type OpenVersion, openVersion } from "./stored";
 
 /** Why a version is held, or undefined. Pass `open` if it is already open. */
@@ -35,4 +35,13 @@ export function explainHeld(config: Keys, held: Held, onDisk?: string): string {
   return onDisk
     ? `${onDisk} Once that is mended, ${accept}, as version ${held.number} no longer compiles in this release.`
     : `Version ${held.number} no longer compiles in this release. The files are mended, so have an admin accept them on the Rules page.`;
+}
+
+/** What applies while a host's rules have a problem, as a sentence. */
+export function describeMeanwhile(state: Pick<RulesInForce, "current" | "held">): string {
+  const { current, held } = state;
+  if (held?.isLost)
+    return "Until then every change is denied, as Belay cannot tell what was forbidden.";
+  const standIn = current ? `version ${current.number} applies` : "Belay's basic rules apply";
+  return `Until then ${standIn}, and every change waits for a person.`;
 }

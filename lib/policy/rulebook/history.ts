@@ -84,9 +84,7 @@ export async function viewVersion(ctx: Context, id: number): Promise<VersionView
   const after = isKept ? undefined : await tryToOpen(ctx.config, version);
   const held = isKept ? undefined : await findHeld(ctx.config, version, after);
   const sources = after?.rules ?? tryToRead(ctx.config, version);
-  const { loosened = [], tightened = [] } = after
-    ? await compareRules(before?.rules, after.rules)
-    : {};
+  const changes = after && (await compareRules(before?.rules, after.rules));
   const onDisk = inForce.problem
     ? undefined
     : (inForce.pending ?? inForce.rejected ?? inForce.current);
@@ -100,8 +98,7 @@ export async function viewVersion(ctx: Context, id: number): Promise<VersionView
     held,
     baseHeld: await findHeld(ctx.config, base, before),
     revert: canRevert ? await previewRevert(inForce.rules, after.rules) : undefined,
-    loosened: await maskDifferences(loosened),
-    tightened: await maskDifferences(tightened),
+    ...(changes ? await maskComparison(changes) : { loosened: [], tightened: [] }),
     runs: await ctx.db.run.findMany({
       where: { ruleUses: { some: { versionId: id } } },
       select: { id: true, title: true, status: true, createdAt: true },
@@ -113,12 +110,12 @@ export async function viewVersion(ctx: Context, id: number): Promise<VersionView
 
 /** `now` includes the restrictions of a pending or rejected version, which apply at once. */
 async function previewRevert(now: VersionedRules, then: RuleSet): Promise<VersionView["revert"]> {
-  const { loosened, tightened } = await inSlices(compareSteps(now.constraints, then.constraints));
-  return {
-    loosened: await maskDifferences(loosened),
-    tightened: await maskDifferences(tightened),
-    against: now.version,
-  };
+  const changes = await inSlices(compareSteps(now.constraints, then.constraints));
+  return { ...(await maskComparison(changes)), against: now.version };
+}
+
+async function maskComparison({ loosened, tightened }: Comparison): Promise<Comparison> {
+  return { loosened: await maskDifferences(loosened), tightened: await maskDifferences(tightened) };
 }
 
 function toRow({ _count, ...row }: Selected): VersionRow {

@@ -8,6 +8,7 @@ export { draftInput, editableFiles, type Offer, openDraft, toOffer } from "./edi
 export { type Inspection, inspectRules } from "./editing/inspect";
 export { type Review, reviewDraft } from "./editing/review";
 export { settlePassage, type ShownPassage, showPassage } from "./editing/settle";
+export { describeMeanwhile } from "./held";
 export { listVersions, type VersionRow, type VersionView, viewVersion } from "./history";
 export { lastSeen, rulesInForce } from "./in-force";
 export { chooseRules, maskAhead, maskedRules, type TaskRules } from "./loading/choose";
@@ -15,7 +16,6 @@ export { mutedExamples } from "./loading/examples";
 export { createLoading } from "./loading/state";
 export { openEmbedder, vectorOf } from "./loading/vectors";
 export { findLostKey, hadOtherKey } from "./lost-key";
-export { describeMeanwhile } from "./meanwhile";
 export { type RuleNotice, ruleNotices } from "./notices";
 export { inTurn, reconcile } from "./reconcile";
 export { revertTo } from "./revert";

@@ -1,10 +1,10 @@
 // For saving and reverting: text on disk is stored as a version before it is overwritten.
 import { isBelayError } from "@/lib/base/errors";
 import type { Context } from "@/lib/platform/context";
-import type { Host } from "@/lib/platform/db";
+import type { Host, VersionStatus } from "@/lib/platform/db";
 import { badSource, readSource } from "@/lib/platform/machines";
 import { textsOf } from "./diff";
-import { findLatest, recordVersion, tryToOpen } from "./stored";
+import { findLatest, type OpenVersion, recordVersion, tryToOpen } from "./stored";
 
 /** A missing file reads as empty. */
 export async function readText(file: string): Promise<string> {
@@ -26,32 +26,21 @@ export async function keepUnrecorded(
   texts: Map<string, string>,
 ): Promise<void> {
   const hostId = host.id;
-  const current = await tryToOpen(ctx.config, await findLatest(ctx.db, hostId, "in_force"));
-  const refused = await tryToOpen(
-    ctx.config,
-    await findLatest(ctx.db, hostId, "pending", "rejected"),
-  );
-  const held = [current, refused].map((it) => textsOf(it?.rules));
+  const open = async (...statuses: VersionStatus[]): Promise<OpenVersion | undefined> =>
+    tryToOpen(ctx.config, await findLatest(ctx.db, hostId, ...statuses));
+  const current = await open("in_force");
+  const stored = [current, await open("pending", "rejected")].map((it) => textsOf(it?.rules));
   const loose = [...texts].filter(
-    ([file, text]) => text !== "" && !held.some((it) => it.get(file) === text),
+    ([file, text]) => text !== "" && !stored.some((it) => it.get(file) === text),
   );
   if (loose.length === 0) return;
 
   // Merged with the version in force, so that the diff shows only these files.
-  const documents = [...new Map([...textsOf(current?.rules), ...loose])].map(([file, text]) => ({
-    file,
-    text,
-  }));
+  const merged = new Map([...textsOf(current?.rules), ...loose]);
+  const documents = [...merged].map(([file, text]) => ({ file, text }));
   const sources = { root: host.rulesFile, documents, settings: [], skipped: [] };
+  const kept = { status: "kept", origin: "disk", added: 0, removed: 0 } as const;
   await ctx.transact((tx) =>
-    recordVersion(tx, ctx.config, {
-      hostId,
-      sources,
-      status: "kept",
-      origin: "disk",
-      baseId: current?.id,
-      added: 0,
-      removed: 0,
-    }),
+    recordVersion(tx, ctx.config, { ...kept, hostId, sources, baseId: current?.id }),
   );
 }

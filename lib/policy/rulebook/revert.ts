@@ -67,13 +67,9 @@ export async function revertTo(ctx: Context, actor: Actor, input: unknown): Prom
     );
 
     const wasInForce = version.status === "in_force" || version.status === "earlier";
-    const {
-      inForce: { rules, ...state },
-    } = await reconcile(ctx, hostId, {
-      origin: "revert",
-      by: actor,
-      trusts: (digest) => wasInForce && digest === version.digest,
-    });
+    const trusts = (digest: string): boolean => wasInForce && digest === version.digest;
+    const after = await reconcile(ctx, hostId, { origin: "revert", by: actor, trusts });
+    const { rules, ...state } = after.inForce;
     return { ...state, becameUtf8, setAside: [...copies, ...moved] };
   });
 }

@@ -3,7 +3,7 @@ import { sha256 } from "@/lib/base/digest";
 import { BelayError, isBelayError } from "@/lib/base/errors";
 import { parseInput, rowId } from "@/lib/base/input";
 import { formatBytes } from "@/lib/base/text";
-import { tidyText } from "@/lib/engine/rules";
+import { type RuleSet, tidyText } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
 import { getHost, recordEvent } from "@/lib/platform/db";
 import {
@@ -16,18 +16,21 @@ import { type Actor, requireRole } from "@/lib/team/auth";
 import { compileChecked } from "./compiled";
 import { keepUnrecorded, readText } from "./overwrite";
 import { inTurn, reconcile } from "./reconcile";
-import type { Known, RulesInForce } from "./state";
+import type { RulesInForce } from "./state";
 
-const openInput = z.object({ hostId: rowId, file: z.string("The file is missing.") });
+export const fileInput = z.object({ hostId: rowId, file: z.string("The file is missing.") });
 
-const saveInput = openInput.extend({
-  text: z
-    .string("The text is missing.")
-    .refine(
-      (text) => Buffer.byteLength(text) <= MAX_RULE_BYTES,
-      `The text is over the limit of ${formatBytes(MAX_RULE_BYTES)}. Move what is not a rule to another file.`,
-    )
-    .overwrite(tidyText),
+/** A rule file's text, as a form sends it. `tooLong` is the error past `maxBytes`. */
+export function textInput(maxBytes: number, tooLong: string): z.ZodString {
+  const fits = (text: string): boolean => Buffer.byteLength(text) <= maxBytes;
+  return z.string("The text is missing.").refine(fits, tooLong).overwrite(tidyText);
+}
+
+const saveInput = fileInput.extend({
+  text: textInput(
+    MAX_RULE_BYTES,
+    `The text is over the limit of ${formatBytes(MAX_RULE_BYTES)}. Move what is not a rule to another file.`,
+  ),
   baseDigest: z.string("The digest of the opened text is missing."),
 });
 
@@ -47,8 +50,8 @@ export interface Saved extends Omit<RulesInForce, "rules"> {
 /** The file as it is on disk, even if that is broken or not in force. */
 export async function openForEdit(ctx: Context, actor: Actor, input: unknown): Promise<OpenFile> {
   requireRole(actor, "admin");
-  const { hostId, file } = parseInput(openInput, input);
-  requireOwnFile(await inTurn(ctx, hostId, () => reconcile(ctx, hostId)), file);
+  const { hostId, file } = parseInput(fileInput, input);
+  requireOwnFile((await inTurn(ctx, hostId, () => reconcile(ctx, hostId))).paths, file);
   const text = await readText(file);
   return { text, digest: sha256(text) };
 }
@@ -62,8 +65,12 @@ export async function saveDraft(ctx: Context, actor: Actor, input: unknown): Pro
   return inTurn(ctx, hostId, async () => {
     const host = await getHost(ctx.db, hostId);
     const known = await reconcile(ctx, hostId);
-    requireOwnFile(known, file);
-    await checkDraft(host.rulesFile, file, text, known.inForce.problem !== undefined);
+    requireOwnFile(known.paths, file);
+    await compileDraft(host.rulesFile, file, text).catch((error: unknown) => {
+      // While the rules are broken, another file's mistake must not block mending this one.
+      const isElsewhere = isBelayError(error) && !error.message.includes(file);
+      if (!isElsewhere || known.inForce.problem === undefined) throw error;
+    });
     const onDisk = await readText(file);
     if (sha256(onDisk) !== baseDigest) {
       const remedy = "Copy your text, open the file again and redo your changes.";
@@ -84,21 +91,12 @@ export async function saveDraft(ctx: Context, actor: Actor, input: unknown): Pro
   });
 }
 
-function requireOwnFile({ paths }: Known, file: string): void {
+export function requireOwnFile(paths: string[], file: string): void {
   if (paths.includes(file)) return;
   throw new BelayError("forbidden", `${file} is not one of this host's rule files.`);
 }
 
-async function checkDraft(
-  root: string,
-  file: string,
-  text: string,
-  isBroken: boolean,
-): Promise<void> {
-  try {
-    await compileChecked(await readRuleSources(root, new Map([[file, text]])));
-  } catch (error) {
-    // Two broken files must be mendable one at a time.
-    if (!(isBroken && isBelayError(error) && !error.message.includes(file))) throw error;
-  }
+/** The rules as they would be with `text` in place of one file. Throws if they do not compile. */
+export async function compileDraft(root: string, file: string, text: string): Promise<RuleSet> {
+  return compileChecked(await readRuleSources(root, new Map([[file, text]])));
 }

@@ -1,28 +1,20 @@
-import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { rowId } from "@/lib/base/input";
+import type { z } from "zod";
 import { formatBytes } from "@/lib/base/text";
-import { type Proposal, type RuleSet, tidyText } from "@/lib/engine/rules";
+import type { Proposal, RuleSet } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
 import { getHost, type Host } from "@/lib/platform/db";
-import { readRuleSources } from "@/lib/platform/machines";
-import { compileChecked } from "../compiled";
 import { type Hunk, hunksOf } from "../diff";
 import { lastSeen } from "../in-force";
+import { compileDraft, fileInput, requireOwnFile, textInput } from "../save";
 
 /** Below the limit for files, since the editor sends the whole text at each pause in typing. */
 const MAX_EDITOR_BYTES = 250_000;
 
-export const draftInput = z.object({
-  hostId: rowId,
-  file: z.string("The file is missing."),
-  text: z
-    .string("The text is missing.")
-    .refine(
-      (text) => Buffer.byteLength(text) <= MAX_EDITOR_BYTES,
-      `The editor takes up to ${formatBytes(MAX_EDITOR_BYTES)}. Edit a longer file on disk.`,
-    )
-    .overwrite(tidyText),
+export const draftInput = fileInput.extend({
+  text: textInput(
+    MAX_EDITOR_BYTES,
+    `The editor takes up to ${formatBytes(MAX_EDITOR_BYTES)}. Edit a longer file on disk.`,
+  ),
 });
 
 /** A change to the editor's text, for a person to accept. */
@@ -47,9 +39,6 @@ export async function openDraft(
   { hostId, file }: z.infer<typeof draftInput>,
 ): Promise<(text: string) => Promise<RuleSet>> {
   const host = await getHost(ctx.db, hostId);
-  if (!(await editableFiles(ctx, host)).includes(file)) {
-    throw new BelayError("forbidden", `${file} is not one of this host's rule files.`);
-  }
-  return async (text) =>
-    compileChecked(await readRuleSources(host.rulesFile, new Map([[file, text]])));
+  requireOwnFile(await editableFiles(ctx, host), file);
+  return (text) => compileDraft(host.rulesFile, file, text);
 }

@@ -15,14 +15,12 @@ import {
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import { type Actor, requireRole } from "@/lib/team/auth";
-import { openForEdit, saveDraft } from "../save";
+import { fileInput, openForEdit, saveDraft } from "../save";
 import type { VersionRef } from "../state";
 import { openDraft } from "./draft";
 import type { Inspection } from "./inspect";
 
-const settleInput = z.object({
-  hostId: rowId,
-  file: z.string("The file is missing."),
+const settleInput = fileInput.extend({
   line: rowId,
   digest: z.string("The passage's digest is missing."),
   /** The statements to add. With none, the passage is marked as a remark, not a rule. */
@@ -59,7 +57,7 @@ export function showPassage(
   };
 }
 
-/** Writes statements or a remark into the file. That restores permissions, so an admin must accept. */
+/** Adds statements or a remark to the file. That restores permissions, so an admin must accept. */
 export async function settlePassage(ctx: Context, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "admin");
   const { hostId, file, line, digest, statements } = parseInput(settleInput, input);
