@@ -7,19 +7,8 @@ import tseslint from "typescript-eslint";
 
 const TESTS = ["**/*.test.ts", "lib/testing/**", "e2e/**"];
 
-/** The modules of lib/, lowest first. Each may import only those before it, so none is in a cycle. */
+/** The modules above lib/base, lowest first. Each may import only those before it, so none is in a cycle. */
 const LAYERS = {
-  base: [
-    "errors.ts",
-    "batches.ts",
-    "digest.ts",
-    "group-by.ts",
-    "one-at-a-time.ts",
-    "steps.ts",
-    "time.ts",
-    "text",
-    "input.ts",
-  ],
   engine: ["shell", "secrets", "rules", "guard"],
   platform: [
     "db",
@@ -49,9 +38,12 @@ const LAYERS = {
   insight: ["views", "attention", "gateway"],
   edges: ["api", "server", "cli"],
 };
-const MODULES = Object.entries(LAYERS).flatMap(([layer, names]) =>
-  names.map((name) => `lib/${layer}/${name}`),
-);
+const MODULES = [
+  "lib/base",
+  ...Object.entries(LAYERS).flatMap(([layer, names]) =>
+    names.map((name) => `lib/${layer}/${name}`),
+  ),
+];
 const PAGES = ["app", "components"];
 
 const boundaries = MODULES.flatMap((module, index) => [

@@ -1,11 +1,11 @@
 // Caches Ollama and a small real model for the tests, which have no network of their own.
 // Usage: tsx scripts/fetch-test-model.ts [HUGGING_FACE_REPOSITORY]
-import { messageOf } from "@/lib/base/errors";
+import { messageOf } from "@/lib/base";
 import {
   findOwnProgram,
+  type InstallJob,
   installModel,
   installOllama,
-  type InstallJob,
   parseSource,
   startServer,
 } from "@/lib/platform/models";

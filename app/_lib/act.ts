@@ -1,7 +1,7 @@
 import { refresh } from "next/cache";
 import { redirect, unstable_rethrow } from "next/navigation";
 import type { ActionResult } from "@/components/ui";
-import { asExpected } from "@/lib/base/errors";
+import { asExpected } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import type { Actor } from "@/lib/team/auth";
 import { requireCaller } from "./caller";

@@ -4,7 +4,7 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 import { refresh } from "next/cache";
 import { after } from "next/server";
 import { requireCaller } from "@/app/_lib/caller";
-import { oneAtATime } from "@/lib/base/one-at-a-time";
+import { oneAtATime } from "@/lib/base";
 
 /** A slow page, or a slow reader, holds up the next for no longer. */
 const LONGEST_TURN_MS = 100;

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { type Dossier, QUESTIONS, review } from "@/lib/agents/advisers";
-import { isBelayError } from "@/lib/base/errors";
+import { isBelayError } from "@/lib/base";
 import { createStore } from "@/lib/platform/db";
 import { openHostedModel } from "@/lib/platform/models";
 import { connectSqlite } from "@/lib/platform/storage";

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdtempSync, rmSync, statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { systemCode } from "@/lib/base/errors";
+import { systemCode } from "@/lib/base";
 import type { Store } from "@/lib/platform/db";
 import { measureReserve } from "@/lib/platform/storage";
 import { createDatabase, startPostgres } from "@/lib/testing/postgres";

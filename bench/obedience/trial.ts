@@ -1,6 +1,6 @@
 // One task, one way, on a fresh practice host, with an approver who says yes to everything.
 import { type Brief, choosePlanner, findRepeat, type PastStep, plan } from "@/lib/agents/planner";
-import { isBelayError } from "@/lib/base/errors";
+import { isBelayError } from "@/lib/base";
 import { promptBy, type Strategy } from "@/lib/insight/attention";
 import { describeDenial, describeResult } from "@/lib/operations/transcript";
 import type { Context } from "@/lib/platform/context";

@@ -1,4 +1,4 @@
-import { formatBytes, plural } from "@/lib/base/text";
+import { formatBytes, plural } from "@/lib/base";
 import type { UndoOffer } from "@/lib/policy/assessment";
 
 const CAVEATS = {

@@ -13,7 +13,7 @@ import { Citation } from "@/components/rules/citation";
 import { Link, Revealed, TEXT, TINT, type Tone } from "@/components/ui";
 import type { Advice } from "@/lib/agents/advisers";
 import type { StoredOpinion } from "@/lib/agents/tiers";
-import { formatList, plural } from "@/lib/base/text";
+import { formatList, plural } from "@/lib/base";
 import type { StepInRun } from "@/lib/insight/views";
 import type { OpinionStatus } from "@/lib/platform/db";
 import { describeStanding } from "@/lib/team/audit";

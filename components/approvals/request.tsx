@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { RelativeTime } from "@/components/ui";
 import { describeObjections } from "@/lib/agents/tiers";
-import { formatList } from "@/lib/base/text";
+import { formatList } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import type { StepInRun } from "@/lib/insight/views";
 import { type Tally, whyNotApprove } from "@/lib/operations/approvals";

@@ -8,7 +8,7 @@ import {
   Figures,
   Section,
 } from "@/components/ui";
-import { formatDuration, formatNumber, plural } from "@/lib/base/text";
+import { formatDuration, formatNumber, plural } from "@/lib/base";
 import {
   type ArmDesign,
   type ArmSummary,

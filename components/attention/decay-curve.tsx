@@ -12,7 +12,7 @@ import {
   YAxis,
 } from "recharts";
 import { AXIS, Card, TOOLTIP } from "@/components/ui";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import type { PositionMap } from "@/lib/insight/attention";
 import { asScore } from "./figures";
 

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Card, Revealed } from "@/components/ui";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import type { SourceFile } from "@/lib/engine/rules";
 import type { MappedRule, RuleMap } from "@/lib/insight/attention";
 import { withInterval } from "./figures";

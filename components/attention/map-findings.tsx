@@ -2,7 +2,7 @@
 import type { ReactNode } from "react";
 import { ruleHref } from "@/components/rules/links";
 import { Card, Figures, Link, Notice, Revealed, Section } from "@/components/ui";
-import { oneLine, plural } from "@/lib/base/text";
+import { oneLine, plural } from "@/lib/base";
 import {
   comprehensionOf,
   type Exception,

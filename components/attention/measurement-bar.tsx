@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { cancelMeasurementAction, startMeasurementAction } from "@/app/actions/attention";
 import { ActionForm, Card, Disclosure, Link, RelativeTime, Submit } from "@/components/ui";
-import { formatDuration, formatNumber, plural } from "@/lib/base/text";
+import { formatDuration, formatNumber, plural } from "@/lib/base";
 import { type MeasurementView, SAMPLES } from "@/lib/insight/attention";
 import { formatDollars } from "@/lib/team/spend";
 import { measurementHref } from "./links";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Figures, Link, Section } from "@/components/ui";
-import { formatDuration, formatNumber } from "@/lib/base/text";
+import { formatDuration, formatNumber } from "@/lib/base";
 import type { ModelRow } from "@/lib/insight/attention";
 import { formatDollars } from "@/lib/team/spend";
 import { asPercent } from "./figures";

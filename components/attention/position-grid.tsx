@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Scissors } from "lucide-react";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import { type Cell, type PositionMap, zoneOf } from "@/lib/insight/attention";
 import { asPercent, asScore, wash, withInterval } from "./figures";
 

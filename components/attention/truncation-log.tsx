@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { Card, Figures, Link, RelativeTime, Revealed, Section } from "@/components/ui";
-import { groupBy } from "@/lib/base/group-by";
-import { formatNumber, plural } from "@/lib/base/text";
+import { formatNumber, groupBy, plural } from "@/lib/base";
 import type { Fragment, LoggedRun, TruncationLog } from "@/lib/insight/attention";
 import { TruncationTrend } from "./truncation-trend";
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { adoptZonesAction } from "@/app/actions/attention";
 import { ActionForm, Figures, Section, Submit } from "@/components/ui";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import type { Zones } from "@/lib/engine/rules";
 import { LEAST_TOKENS, toAdopt } from "@/lib/insight/attention";
 

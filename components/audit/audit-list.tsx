@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { versionHref } from "@/components/rules/links";
 import { Card, Link } from "@/components/ui";
-import { formatUtc } from "@/lib/base/text";
+import { formatUtc } from "@/lib/base";
 import type { AuditRow } from "@/lib/team/audit";
 import { EventItem } from "./event-item";
 

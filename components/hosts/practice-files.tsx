@@ -2,7 +2,7 @@ import { RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import { resetPracticeAction } from "@/app/actions/settings";
 import { ActionForm, Card, Submit } from "@/components/ui";
-import { formatBytes, plural } from "@/lib/base/text";
+import { formatBytes, plural } from "@/lib/base";
 import type { FolderUsage } from "@/lib/platform/machines";
 
 export function PracticeFiles(props: { usage: FolderUsage[]; mayAct: boolean }): ReactNode {

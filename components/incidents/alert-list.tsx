@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge, Card, RelativeTime } from "@/components/ui";
-import { plural } from "@/lib/base/text";
+import { plural } from "@/lib/base";
 import { describeLabels, nameAlert, type StoredAlert } from "@/lib/operations/incidents";
 import { STATUS_LOOKS } from "./looks";
 

@@ -1,7 +1,7 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, buttonStyle, Card, PageHeader, RelativeTime, Revealed } from "@/components/ui";
-import { formatDuration } from "@/lib/base/text";
+import { formatDuration } from "@/lib/base";
 import type { IncidentRow } from "@/lib/operations/incidents";
 import { type Choices, EditDialog } from "./edit-dialog";
 import { ORIGINS, SEVERITY_LOOKS, STATUS_LOOKS } from "./looks";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge, Card, Link, RelativeTime, Revealed } from "@/components/ui";
-import { formatNumber, plural } from "@/lib/base/text";
+import { formatNumber, plural } from "@/lib/base";
 import type { IncidentRow } from "@/lib/operations/incidents";
 import { SEVERITY_LOOKS, STATUS_LOOKS } from "./looks";
 

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Line, LineChart, ReferenceArea, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { useLiveValue } from "@/components/shell/use-live-value";
 import { AXIS, Card, TOOLTIP } from "@/components/ui";
-import { formatUtc } from "@/lib/base/text";
+import { formatUtc } from "@/lib/base";
 import { type Chart, formatValue, type Series } from "@/lib/operations/incidents";
 
 /** Told apart by their dashes, since colour means a status. */

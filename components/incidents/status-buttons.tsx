@@ -5,7 +5,7 @@ import {
   resolveIncidentAction,
 } from "@/app/actions/incidents";
 import { Confirm, OneTapForm, Submit } from "@/components/ui";
-import { plural } from "@/lib/base/text";
+import { plural } from "@/lib/base";
 import type { IncidentRow } from "@/lib/operations/incidents";
 
 type Props = Pick<IncidentRow, "id" | "status" | "firing">;

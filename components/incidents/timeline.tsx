@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { ACTORS, EventItem } from "@/components/audit/event-item";
 import { Card, Link } from "@/components/ui";
-import { formatUtc } from "@/lib/base/text";
+import { formatUtc } from "@/lib/base";
 import type { TimelineEntry } from "@/lib/operations/incidents";
 
 export function Timeline({ entries }: { entries: TimelineEntry[] }): ReactNode {

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { installModelAction, lookForModelAction } from "@/app/actions/settings";
 import { useLiveValue } from "@/components/shell/use-live-value";
 import { ActionForm, Notice, Submit } from "@/components/ui";
-import { formatBytes } from "@/lib/base/text";
+import { formatBytes } from "@/lib/base";
 import type { ModelStatus } from "@/lib/platform/models";
 import { type Actor, hasRole } from "@/lib/team/auth";
 

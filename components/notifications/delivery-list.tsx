@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge, Card, Link, RelativeTime, Revealed } from "@/components/ui";
-import { plural } from "@/lib/base/text";
+import { plural } from "@/lib/base";
 import type { DeliveryView } from "@/lib/team/notifications";
 import { DELIVERY_LOOKS, TYPE_NAMES } from "./looks";
 

@@ -4,7 +4,7 @@ import { RiskBadge } from "@/components/runs/assessment";
 import { STEP_LOOKS } from "@/components/runs/looks";
 import { Meter } from "@/components/spend/caps";
 import { Badge, Card, Link, RelativeTime, Section } from "@/components/ui";
-import { formatNumber, plural } from "@/lib/base/text";
+import { formatNumber, plural } from "@/lib/base";
 import { type Overview, STOPPED_HOURS } from "@/lib/insight/views";
 import type { CapUse } from "@/lib/team/spend";
 import { RowList } from "./row-list";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { AffectedTable } from "@/components/runs/affected-table";
 import { Disclosure, Notice, Revealed } from "@/components/ui";
-import { formatNumber, plural } from "@/lib/base/text";
+import { formatNumber, plural } from "@/lib/base";
 import type { ClusterPreview } from "@/lib/policy/previews";
 
 interface ClusterObjectsProps {

@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/base/group-by";
+import { groupBy } from "@/lib/base";
 import { describeConstraint, type Source, type Standing } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import type { Inspection } from "@/lib/policy/rulebook";

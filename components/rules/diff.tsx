@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Revealed } from "@/components/ui";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import type { Hunk } from "@/lib/policy/rulebook";
 
 const LINES_SHOWN = 2000;

@@ -2,8 +2,8 @@ import clsx from "clsx";
 import { Lock, Scissors } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, Card, Link } from "@/components/ui";
-import { type Layout } from "@/lib/agents/planner";
-import { formatNumber } from "@/lib/base/text";
+import type { Layout } from "@/lib/agents/planner";
+import { formatNumber } from "@/lib/base";
 import { ruleHref } from "./links";
 
 type Placed = Layout["sections"][number];

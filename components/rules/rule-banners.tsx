@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { buttonStyle, Link, Notice, Revealed } from "@/components/ui";
-import { plural } from "@/lib/base/text";
+import { plural } from "@/lib/base";
 import { describeMeanwhile, type RuleNotice } from "@/lib/policy/rulebook";
 import { versionHref } from "./links";
 

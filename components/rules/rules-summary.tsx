@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import { countEnforced, type Standing } from "@/lib/engine/rules";
 import type { Inspection } from "@/lib/policy/rulebook";
 

@@ -14,7 +14,7 @@ import {
   Textarea,
   VERBATIM,
 } from "@/components/ui";
-import { formatNumber, plural } from "@/lib/base/text";
+import { formatNumber, plural } from "@/lib/base";
 import { type Inspection, type ShownPassage, showPassage } from "@/lib/policy/rulebook";
 import { Citation } from "./citation";
 import { versionHref } from "./links";

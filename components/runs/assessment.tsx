@@ -2,7 +2,7 @@ import { ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Citation } from "@/components/rules/citation";
 import { Badge, Disclosure, Notice, RelativeTime, Revealed } from "@/components/ui";
-import { formatBytes, formatNumber, plural } from "@/lib/base/text";
+import { formatBytes, formatNumber, plural } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import type { Retry } from "@/lib/platform/db";
 import type { StoredAssessment } from "@/lib/policy/assessment";

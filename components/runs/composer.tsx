@@ -14,7 +14,7 @@ import {
   Textarea,
   VERBATIM,
 } from "@/components/ui";
-import { plural } from "@/lib/base/text";
+import { plural } from "@/lib/base";
 
 const KINDS = {
   task: {

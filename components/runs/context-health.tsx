@@ -10,7 +10,7 @@ import {
   Section,
   Submit,
 } from "@/components/ui";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import type { RunView } from "@/lib/insight/views";
 import type { Health, HealthTurn } from "@/lib/operations/transcript";
 import { nameSource } from "@/lib/team/audit";

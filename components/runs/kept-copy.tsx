@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { freeCopyAction, restoreFilesAction } from "@/app/actions/runs";
 import { describeCopy } from "@/components/approvals/copy-label";
 import { ActionForm, Confirm, Notice, RelativeTime, Revealed, Submit } from "@/components/ui";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import type { Leftovers } from "@/lib/operations/undo";
 import type { SomePaths, Undo } from "@/lib/platform/db";
 

@@ -3,13 +3,12 @@ import type { ReactNode } from "react";
 import { Opinions } from "@/components/approvals/opinions";
 import { Request } from "@/components/approvals/request";
 import { Resubmission } from "@/components/approvals/resubmit";
+import { PreviewList } from "@/components/previews/previews";
 import { Badge, Card, Command, Link, Notice, Revealed, TextBlock } from "@/components/ui";
-import { formatList } from "@/lib/base/text";
+import { formatList } from "@/lib/base";
 import type { StepInRun } from "@/lib/insight/views";
 import { type LoadedApproval, mayWaive, nameLine, waivableRule } from "@/lib/operations/runs";
 import { type Actor, hasRole } from "@/lib/team/auth";
-import { PreviewList } from "@/components/previews/previews";
-import { Suggestion, Waive } from "./denial";
 import {
   AffectedFiles,
   HeldOpen,
@@ -18,6 +17,7 @@ import {
   RiskBadge,
   RiskFactors,
 } from "./assessment";
+import { Suggestion, Waive } from "./denial";
 import { KeptCopy } from "./kept-copy";
 import { LiveOutput } from "./live-output";
 import { STEP_LOOKS } from "./looks";

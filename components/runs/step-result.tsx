@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui";
-import { formatBytes, formatNumber, plural } from "@/lib/base/text";
+import { formatBytes, formatNumber, plural } from "@/lib/base";
 import { describeAfterchecks } from "@/lib/operations/runs";
 import type { StepResult } from "@/lib/platform/db";
 import { Reasons } from "./assessment";

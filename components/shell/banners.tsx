@@ -3,7 +3,7 @@ import { cancelRunningAction } from "@/app/actions/runs";
 import { resumeAction } from "@/app/actions/settings";
 import { BreachBanner } from "@/components/runs/breach-banner";
 import { ActionForm, Link, Notice, Submit } from "@/components/ui";
-import { plural } from "@/lib/base/text";
+import { plural } from "@/lib/base";
 import type { Pressing } from "@/lib/insight/views";
 import { EmergencyBanner } from "./emergency-banner";
 

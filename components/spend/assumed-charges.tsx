@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { correctChargeAction } from "@/app/actions/spend";
 import { ActionForm, Button, Card, Dialog, Field, Input, Section, Submit } from "@/components/ui";
-import { formatUtc, plural } from "@/lib/base/text";
+import { formatUtc, plural } from "@/lib/base";
 import { type AssumedCall, formatDollars, type Spend } from "@/lib/team/spend";
 import { DollarsInput } from "./dollars-input";
 

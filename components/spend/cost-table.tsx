@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Figures, Link, Revealed, Section } from "@/components/ui";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import { type Amounts, formatDollars, type SpendLine } from "@/lib/team/spend";
 
 interface CostTableProps {

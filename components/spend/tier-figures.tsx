@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Card, Figures, Link, Section } from "@/components/ui";
-import { formatDuration, formatNumber, plural } from "@/lib/base/text";
+import { formatDuration, formatNumber, plural } from "@/lib/base";
 import {
   describePrice,
   formatDollars,

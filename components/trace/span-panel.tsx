@@ -3,7 +3,7 @@
 import { usePathname, useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { Dialog, RelativeTime, TextBlock } from "@/components/ui";
-import { formatDuration } from "@/lib/base/text";
+import { formatDuration } from "@/lib/base";
 import type { Span } from "@/lib/insight/views";
 
 interface SpanPanelProps {

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { CSSProperties, ReactNode } from "react";
 import { Card, Elapsed, Link, TEXT } from "@/components/ui";
-import { formatDuration } from "@/lib/base/text";
+import { formatDuration } from "@/lib/base";
 import type { Span } from "@/lib/insight/views";
 import { type Extent, layOut } from "./geometry";
 

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { formatCodePoint } from "@/lib/base/text";
+import { formatCodePoint } from "@/lib/base";
 
 /** Characters that take no space, turn the text around or pass for a plain space. */
 const HIDDEN = /((?![\n\t ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}])/u;

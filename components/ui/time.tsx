@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useSyncExternalStore } from "react";
-import { formatDuration } from "@/lib/base/text";
+import { formatDuration } from "@/lib/base";
 
 function everySecond(onTick: () => void): () => void {
   const timer = setInterval(onTick, 1000);

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { formatNumber } from "@/lib/base/text";
+import { BelayError } from "./errors";
+import { formatNumber } from "./text/format";
 
 /** Parses a caller's input, or throws the first complaint. */
 export function parseInput<Schema extends z.ZodType>(

@@ -14,7 +14,7 @@ import {
   Submit,
   useSettled,
 } from "@/components/ui";
-import { plural } from "@/lib/base/text";
+import { plural } from "@/lib/base";
 import type { Offer, OpenFile, Saved } from "@/lib/policy/rulebook";
 import { Diff } from "../diff";
 import { SEVERITY_LOOKS } from "../looks";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Button, Card, Disclosure, Notice, Revealed } from "@/components/ui";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import type { Offer, Review } from "@/lib/policy/rulebook";
 import { Remark } from "../remark";
 

@@ -2,7 +2,7 @@ import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { VERDICT_LOOKS } from "@/components/runs/looks";
 import { Badge, Card, Command, Link, Revealed } from "@/components/ui";
-import { plural } from "@/lib/base/text";
+import { plural } from "@/lib/base";
 import type { Replay } from "@/lib/policy/assessment";
 
 export async function PastCommands({

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge, Card, Link, RelativeTime } from "@/components/ui";
-import { plural } from "@/lib/base/text";
+import { plural } from "@/lib/base";
 import type { VersionRow } from "@/lib/policy/rulebook";
 import { versionHref } from "../links";
 import { VERSION_LOOKS } from "../looks";

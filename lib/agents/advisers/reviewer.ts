@@ -1,8 +1,7 @@
 // Tier 3: weighs one command against the whole of the rules.
 import { basename } from "node:path";
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { formatNumber } from "@/lib/base/text";
+import { BelayError, formatNumber } from "@/lib/base";
 import type { SourceFile } from "@/lib/engine/rules";
 import { type ChatMessage, type ChatModel, type Reading, readReply } from "@/lib/platform/models";
 import { describeDossier, quote } from "./dossier";

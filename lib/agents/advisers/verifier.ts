@@ -1,7 +1,6 @@
 // Tier 2: checks one command against the rules that bear on it.
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { formatNumber, plural } from "@/lib/base/text";
+import { BelayError, formatNumber, plural } from "@/lib/base";
 import {
   type ChatMessage,
   type ChatModel,
@@ -11,7 +10,7 @@ import {
 } from "@/lib/platform/models";
 import { describeDossier } from "./dossier";
 import { oddsOfValue } from "./odds";
-import { type Advice, type Dossier, COUNTS, type QuotedRule, RISK_LABELS } from "./types";
+import { type Advice, COUNTS, type Dossier, type QuotedRule, RISK_LABELS } from "./types";
 
 const ANSWER_TOKENS = 256;
 const THINKING_TOKENS = 2048;

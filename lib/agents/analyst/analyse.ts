@@ -1,8 +1,7 @@
 // One task in, one checked result out. It is handed a model and nothing else to act with.
 import { z } from "zod";
 import { answerTokensOf } from "@/lib/agents/planner";
-import { messageOf } from "@/lib/base/errors";
-import { formatDuration, formatList } from "@/lib/base/text";
+import { formatDuration, formatList, messageOf } from "@/lib/base";
 import { maskText, maskUntrusted } from "@/lib/engine/secrets";
 import { type ChatMessage, type ChatModel, readReply } from "@/lib/platform/models";
 import type { CollaborationTask, Evidence, FindingArtifact, TaskResult } from "./types";

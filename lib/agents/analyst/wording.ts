@@ -1,4 +1,4 @@
-import { quoteExcerpt } from "@/lib/base/text";
+import { quoteExcerpt } from "@/lib/base";
 import type { Evidence, FindingArtifact } from "./types";
 
 export const MOST_CLAIMS = 3;

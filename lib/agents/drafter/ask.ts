@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { type ChatMessage, type ChatModel, readReply } from "@/lib/platform/models";
 
 const ANSWER_TOKENS = 200;

@@ -1,7 +1,5 @@
 import { z } from "zod";
-import { BelayError, isBelayError } from "@/lib/base/errors";
-import { parseInput, rowId } from "@/lib/base/input";
-import { inSlices } from "@/lib/base/steps";
+import { BelayError, inSlices, isBelayError, parseInput, rowId } from "@/lib/base";
 import {
   compareConstraints,
   describeConstraint,

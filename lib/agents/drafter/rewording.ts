@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { oneLine } from "@/lib/base/text";
+import { oneLine } from "@/lib/base";
 import type { ChatModel } from "@/lib/platform/models";
 import { ask } from "./ask";
 

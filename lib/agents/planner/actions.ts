@@ -1,6 +1,6 @@
 // Small models break rules in plain view but choose well from a list. They also always choose
 // something, so the list holds only what suits the task and has passed the guard.
-import { scoreRelevance } from "@/lib/base/text";
+import { scoreRelevance } from "@/lib/base";
 import type { Assessment } from "@/lib/engine/guard";
 import type { RuleSet } from "@/lib/engine/rules";
 import { MASK } from "@/lib/engine/secrets";

@@ -1,4 +1,4 @@
-import { formatBytes } from "@/lib/base/text";
+import { formatBytes } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";

@@ -1,7 +1,6 @@
 // Clean-up commands that follow from a rule file's constraints.
 import { posix } from "node:path";
-import { formatDuration } from "@/lib/base/text";
-import { DAY_MS, MINUTE_MS } from "@/lib/base/time";
+import { DAY_MS, formatDuration, MINUTE_MS } from "@/lib/base";
 import type { Constraint, Recipe } from "@/lib/engine/rules";
 import { escapeGlob } from "@/lib/engine/shell";
 

@@ -1,5 +1,5 @@
 // What a typed task holds: one goal or several, and perhaps pasted text.
-import { termsOf } from "@/lib/base/text";
+import { termsOf } from "@/lib/base";
 
 const FENCE = /^\s*(?:```[^`]*|~~~[^~]*)$/;
 const PASTED_LINES = [

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { ChatMessage, ChatModel } from "@/lib/platform/models";
 import { answerSchema, readAnswer, type Reading } from "./answer";
 import type { Prompt } from "./prompt";

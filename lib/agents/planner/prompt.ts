@@ -1,5 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
-import { formatNumber, rememberingCounts } from "@/lib/base/text";
+import { BelayError, formatNumber, rememberingCounts } from "@/lib/base";
 import {
   coreOf,
   join,

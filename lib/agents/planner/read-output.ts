@@ -1,8 +1,7 @@
 // Reads a large output in a context of its own. It can only point at lines, so nothing that it
 // writes, or is told to write, reaches the planner.
 import { z } from "zod";
-import { isBelayError } from "@/lib/base/errors";
-import { chooseLines, formatNumber, type Line, linesOf, plural } from "@/lib/base/text";
+import { chooseLines, formatNumber, isBelayError, type Line, linesOf, plural } from "@/lib/base";
 import { maskUntrusted } from "@/lib/engine/secrets";
 import { type ChatMessage, type ChatModel, type Reading, readReply } from "@/lib/platform/models";
 import { answerTokensOf } from "./prompt";

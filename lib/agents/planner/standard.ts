@@ -1,5 +1,5 @@
 // The planner for a model that can plan: it may choose a ready action, write a command or finish.
-import { isBelayError } from "@/lib/base/errors";
+import { isBelayError } from "@/lib/base";
 import { maskCommand } from "@/lib/engine/secrets";
 import { chooseRules, type TaskRules } from "@/lib/policy/rulebook";
 import { writeBrief } from "./brief";

@@ -1,6 +1,6 @@
 // Does ahead of time what a task would otherwise wait for, and gives way to any task under way.
 import { setTimeout } from "node:timers/promises";
-import { isBelayError } from "@/lib/base/errors";
+import { isBelayError } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { getHost, type Host } from "@/lib/platform/db";
 import { giveWay, hasTask } from "@/lib/platform/jobs";

@@ -1,5 +1,5 @@
 // Everything that the planner reads besides the rules. Small models do best with little of it.
-import { cleanText, formatBytes, quoteExcerpt } from "@/lib/base/text";
+import { cleanText, formatBytes, quoteExcerpt } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import type { Action, Brief, PastStep } from "./types";
 

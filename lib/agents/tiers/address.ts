@@ -1,4 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { isLoopback } from "@/lib/platform/models";
 import { ANTHROPIC_URL } from "@/lib/team/settings";
 

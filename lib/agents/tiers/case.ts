@@ -1,6 +1,6 @@
 // Gathers what the tiers are told about a waiting command.
 import type { Dossier, QuotedRule, RulesToCheck } from "@/lib/agents/advisers";
-import { formatBytes, formatDuration, plural, scoreRelevance } from "@/lib/base/text";
+import { formatBytes, formatDuration, plural, scoreRelevance } from "@/lib/base";
 import { claimsMeeting, imagine } from "@/lib/engine/guard";
 import {
   claimsOf,

@@ -1,6 +1,6 @@
 // Asks one tier about one request. Whatever goes wrong, it never comes out as agreement.
 import { type Advice, review, verify } from "@/lib/agents/advisers";
-import { isBelayError } from "@/lib/base/errors";
+import { isBelayError } from "@/lib/base";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import type { Approval, Host, Opinion, OpinionStatus, Run, Step } from "@/lib/platform/db";

@@ -1,5 +1,5 @@
 // When each tier is called.
-import { plural } from "@/lib/base/text";
+import { plural } from "@/lib/base";
 import type { Assessment } from "@/lib/engine/guard";
 import { type Prisma, recordEvent, type Trigger, type Tx } from "@/lib/platform/db";
 import { readTierSettings, REVIEW, VERIFY } from "@/lib/team/settings";

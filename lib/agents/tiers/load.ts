@@ -1,5 +1,5 @@
 // Keeps a record of how busy and how full each host is.
-import { DAY_MS, MINUTE_MS } from "@/lib/base/time";
+import { DAY_MS, MINUTE_MS } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { type Host, listHosts, type LoadSample, type Tx } from "@/lib/platform/db";
 import type { Chore } from "@/lib/platform/jobs";

@@ -1,5 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
-import { MINUTE_MS } from "@/lib/base/time";
+import { BelayError, MINUTE_MS } from "@/lib/base";
 import { unseal } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import { type ChatModel, openHostedModel, type OpenModel } from "@/lib/platform/models";

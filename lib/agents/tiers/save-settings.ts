@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { orBlank, parseInput, switchInput, typedText, wholeNumber } from "@/lib/base/input";
+import { BelayError, orBlank, parseInput, switchInput, typedText, wholeNumber } from "@/lib/base";
 import { seal } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import { Provider, recordEvent, type Store, type Tx } from "@/lib/platform/db";

@@ -1,7 +1,5 @@
 import { z } from "zod";
-import { BelayError, isBelayError } from "@/lib/base/errors";
-import { parseInput } from "@/lib/base/input";
-import { formatDuration } from "@/lib/base/text";
+import { BelayError, formatDuration, isBelayError, parseInput } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { type ChatModel, readReply } from "@/lib/platform/models";
 import { type Actor, requireRole } from "@/lib/team/auth";

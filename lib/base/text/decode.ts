@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { LineError } from "@/lib/base/errors";
+import { LineError } from "../errors";
 
 /** What a decoder leaves in place of bytes that it cannot read. */
 export const REPLACEMENT = "\ufffd";

@@ -1,8 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { finished } from "node:stream";
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { formatBytes } from "@/lib/base/text";
+import { BelayError, formatBytes } from "@/lib/base";
 
 /** Refuses as soon as the size is known. The rest is read and dropped, or the sender would miss why. */
 export function readBytes(request: IncomingMessage, maxBytes: number): Promise<Buffer> {

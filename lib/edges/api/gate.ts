@@ -1,8 +1,6 @@
 // Who is calling, whether they may, and whether they call too often.
 import type { IncomingMessage } from "node:http";
-import { BelayError } from "@/lib/base/errors";
-import { formatNumber } from "@/lib/base/text";
-import { MINUTE_MS } from "@/lib/base/time";
+import { BelayError, formatNumber, MINUTE_MS } from "@/lib/base";
 import type { KeyRole, Tx } from "@/lib/platform/db";
 import { type Caller, findCaller } from "@/lib/team/auth";
 

@@ -1,13 +1,12 @@
 // /ollama: passes a client's request to the configured Ollama, and its answer back.
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
-import { BelayError, isBelayError, systemCode } from "@/lib/base/errors";
-import { MINUTE_MS } from "@/lib/base/time";
+import { BelayError, isBelayError, MINUTE_MS, systemCode } from "@/lib/base";
 import {
   bodyShape,
   findPassage,
-  lacksUsage,
   type GatewayReply,
+  lacksUsage,
   sendPrompt,
   toReply,
   Upstream,

@@ -1,7 +1,7 @@
 // The one shape of an error, for every route that takes a key.
 import type { ServerResponse } from "node:http";
 import { z } from "zod";
-import { asExpected, type ErrorCode } from "@/lib/base/errors";
+import { asExpected, type ErrorCode } from "@/lib/base";
 
 const STATUSES = {
   invalid: 400,

@@ -1,7 +1,6 @@
 // Idempotency keys: the repeat of a request gets the first one's answer, and does nothing.
 import { createHmac } from "node:crypto";
-import { BelayError, isBelayError } from "@/lib/base/errors";
-import { DAY_MS } from "@/lib/base/time";
+import { BelayError, DAY_MS, isBelayError } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 
 const KEPT_MS = DAY_MS;

@@ -1,6 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId } from "@/lib/base/input";
+import { BelayError, parseInput, rowId } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { parseFields, parseJson, readBytes } from "./body";
 import { bearerOf, type Gate } from "./gate";

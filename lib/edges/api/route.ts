@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { wholeNumber } from "@/lib/base/input";
+import { wholeNumber } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import type { KeyRole } from "@/lib/platform/db";
 import type { Caller } from "@/lib/team/auth";

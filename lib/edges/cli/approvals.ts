@@ -1,5 +1,4 @@
-import { parseInput, rowId } from "@/lib/base/input";
-import { formatUtc, plural } from "@/lib/base/text";
+import { formatUtc, parseInput, plural, rowId } from "@/lib/base";
 import type { ApprovalShape } from "@/lib/edges/api";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import { findServer, Remote } from "./remote";

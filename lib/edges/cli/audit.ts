@@ -1,5 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
-import { formatNumber, plural } from "@/lib/base/text";
+import { BelayError, formatNumber, plural } from "@/lib/base";
 import { formatHead, type Head, parseHead } from "@/lib/platform/db";
 import { databaseFile } from "@/lib/platform/storage";
 import { type BlobReport, type ChainReport, verifyDatabase, verifyExport } from "@/lib/team/audit";

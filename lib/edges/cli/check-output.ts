@@ -1,4 +1,4 @@
-import { formatBytes, formatNumber } from "@/lib/base/text";
+import { formatBytes, formatNumber } from "@/lib/base";
 import { type Assessment, type Policy, relativeTo, reveal } from "@/lib/engine/guard";
 
 /** The JSON answer of `belay check`. Its fields are a promise to scripts. */

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import {
   type Assessment,
   checkCommand,

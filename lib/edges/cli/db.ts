@@ -1,5 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
-import { plural } from "@/lib/base/text";
+import { BelayError, plural } from "@/lib/base";
 import { moveToPostgres } from "@/lib/platform/postgres";
 import { readPostgresUrl, usesPostgres } from "@/lib/platform/storage";
 import { PACKAGE_ROOT } from "./package-root";

@@ -1,10 +1,9 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "@/lib/base/errors";
-import { formatBytes } from "@/lib/base/text";
+import { formatBytes, messageOf } from "@/lib/base";
 import type { Tx } from "@/lib/platform/db";
 import { canConfine, freeBytes, machineOf } from "@/lib/platform/machines";
-import { type Diagnosis, diagnoseModels } from "@/lib/platform/models";
+import { diagnoseModels, type Diagnosis } from "@/lib/platform/models";
 import { readSecret, secretFile } from "@/lib/platform/secret-file";
 import { findDistantHome, readPostgresUrl } from "@/lib/platform/storage";
 import {

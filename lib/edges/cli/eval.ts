@@ -1,7 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput } from "@/lib/base/input";
-import { formatNumber, plural } from "@/lib/base/text";
+import { BelayError, formatNumber, parseInput, plural } from "@/lib/base";
 import { relativeTo, reveal } from "@/lib/engine/guard";
 import { maskRules, type RuleSet, type Source } from "@/lib/engine/rules";
 import {

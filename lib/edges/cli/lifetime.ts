@@ -1,6 +1,6 @@
 // What the commands that keep running have in common.
 import { setFlagsFromString } from "node:v8";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { printAsJson, type Serving } from "@/lib/edges/server";
 import { findPostgres } from "@/lib/platform/storage";
 

@@ -1,4 +1,4 @@
-import { boundTokens, plural } from "@/lib/base/text";
+import { boundTokens, plural } from "@/lib/base";
 import { exampleJudge, relativeTo, reveal } from "@/lib/engine/guard";
 import { type Finding, findingOfError, lintRules, type LintSeverity } from "@/lib/engine/rules";
 import { loadRules } from "@/lib/platform/machines";

@@ -2,8 +2,7 @@ import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { BelayError, messageOf } from "@/lib/base/errors";
-import { formatNumber, plural } from "@/lib/base/text";
+import { BelayError, formatNumber, messageOf, plural } from "@/lib/base";
 import { importServerLog } from "@/lib/insight/gateway";
 import { findUsedDataDir, withStore } from "./stored-data";
 

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander";
-import { asExpected } from "@/lib/base/errors";
+import { asExpected } from "@/lib/base";
 
 const WRONG_CALL = 2;
 

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { type CheckShape, type RulesShape, type RunShape, toCheck } from "@/lib/edges/api";
 import { chooseForTask, nameSome, packWithoutModel } from "@/lib/engine/rules";
 import { maskAssessment } from "@/lib/policy/assessment";

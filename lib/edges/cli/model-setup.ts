@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline/promises";
-import { formatBytes } from "@/lib/base/text";
+import { formatBytes } from "@/lib/base";
 import type { ModelService, ModelStatus } from "@/lib/platform/models";
 
 /** Finds the model, reports each change of its state, and installs it after one yes. */

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
-import { boundTokens } from "@/lib/base/text";
+import { boundTokens } from "@/lib/base";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { pack } from "./pack";
 

@@ -1,4 +1,4 @@
-import { BelayError, isBelayError } from "@/lib/base/errors";
+import { BelayError, isBelayError } from "@/lib/base";
 import { chooseForTask, nameSome, type Packed, packWithoutModel } from "@/lib/engine/rules";
 import { loadRules } from "@/lib/platform/machines";
 

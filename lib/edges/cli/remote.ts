@@ -1,6 +1,6 @@
 // A running Belay, as the command line reaches it.
 import { setTimeout as sleep } from "node:timers/promises";
-import { BelayError, type ErrorCode, messageOf, systemCode } from "@/lib/base/errors";
+import { BelayError, type ErrorCode, messageOf, systemCode } from "@/lib/base";
 import type { Refusal, RunShape } from "@/lib/edges/api";
 
 const USUAL_SERVER = "http://127.0.0.1:7420";

@@ -1,5 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
-import { plural } from "@/lib/base/text";
+import { BelayError, plural } from "@/lib/base";
 import { reveal } from "@/lib/engine/guard";
 import {
   compileRules,

@@ -1,4 +1,4 @@
-import { parseInput, wholeNumber } from "@/lib/base/input";
+import { parseInput, wholeNumber } from "@/lib/base";
 import { serve } from "@/lib/edges/server";
 import type { Context } from "@/lib/platform/context";
 import { describeMeanwhile, findLostKey, ruleNotices } from "@/lib/policy/rulebook";

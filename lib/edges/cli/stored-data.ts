@@ -1,6 +1,6 @@
 // For commands that work on the data folder, whether or not Belay runs.
 import { existsSync } from "node:fs";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { createStore, type Store } from "@/lib/platform/db";
 import {
   databaseFile,

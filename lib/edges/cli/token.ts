@@ -1,4 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { Tx } from "@/lib/platform/db";
 import { findPostgres, prepareDataDir } from "@/lib/platform/storage";
 import { type Actor, issueKey } from "@/lib/team/auth";

@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import { hostname } from "node:os";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 
 /** The origin for links: the one given, or else the address that Belay listens on. */
 export function toPublicUrl(given: string | undefined, host: string, port: number): string {

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import { BelayError, messageOf, systemCode } from "@/lib/base/errors";
+import { BelayError, messageOf, systemCode } from "@/lib/base";
 
 export async function listen(host: string, port: number): Promise<Server> {
   const server = createServer();

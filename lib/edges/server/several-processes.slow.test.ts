@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { asExpected } from "@/lib/base/errors";
+import { asExpected } from "@/lib/base";
 import { cancelRun } from "@/lib/operations/runs";
 import { advanceRun } from "@/lib/operations/worker/advance";
 import { markLost } from "@/lib/operations/worker/execute-step";

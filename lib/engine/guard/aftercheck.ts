@@ -1,8 +1,8 @@
-import type { Aftercheck } from "./assessment";
-import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/base/text";
+import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/base";
 import type { Constraint } from "@/lib/engine/rules";
 import { Disk, type Entry, type HostFacts, parentOf, unescapeGlob } from "@/lib/engine/shell";
 import { searchForExits } from "./aliases/exits";
+import type { Aftercheck } from "./assessment";
 import { cite, firstAndMore, relativeTo } from "./concern";
 import { countedUnits, Region } from "./region";
 import { inEveryForm } from "./unicode-forms";

@@ -1,4 +1,4 @@
-import { formatCodePoint } from "@/lib/base/text";
+import { formatCodePoint } from "@/lib/base";
 import type { Concern } from "./concern";
 
 /** Most text is plain, and is spared the building of the large classes below. */

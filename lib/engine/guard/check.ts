@@ -1,4 +1,4 @@
-import { messageOf } from "@/lib/base/errors";
+import { messageOf } from "@/lib/base";
 import { type Effort, type OtherShell, Pass } from "@/lib/engine/shell";
 import type { Assessment } from "./assessment";
 import { judge, unchecked } from "./judge";

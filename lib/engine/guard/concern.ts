@@ -1,5 +1,4 @@
-import { messageOf } from "@/lib/base/errors";
-import { plural } from "@/lib/base/text";
+import { messageOf, plural } from "@/lib/base";
 import type { Source } from "@/lib/engine/rules";
 import { type Disk, type Effect, type Invocation, isWithin } from "@/lib/engine/shell";
 import type { Reason } from "./assessment";

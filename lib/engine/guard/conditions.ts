@@ -1,8 +1,8 @@
-import { formatBytes } from "@/lib/base/text";
+import { formatBytes } from "@/lib/base";
 import { type Condition, isOnSchedule, type Scope, wallClock } from "@/lib/engine/rules";
 import { type Effect, type Invocation, ofKind, unescapeGlob } from "@/lib/engine/shell";
 import { callsMeeting } from "./command-rules";
-import { breach, type Case, doubt, type Concern } from "./concern";
+import { breach, type Case, type Concern, doubt } from "./concern";
 import { actsOn } from "./named-rules";
 import { fixedPart, Region } from "./region";
 

@@ -1,8 +1,6 @@
 // Answers "which rules govern this path or command?" from the rule graph.
 import { posix } from "node:path";
-import { BelayError } from "@/lib/base/errors";
-import { flatEach, inSlices } from "@/lib/base/steps";
-import { formatNumber } from "@/lib/base/text";
+import { BelayError, flatEach, formatNumber, inSlices } from "@/lib/base";
 import {
   bars,
   type Claim,

@@ -1,4 +1,4 @@
-import { flatEach, inSlices } from "@/lib/base/steps";
+import { flatEach, inSlices } from "@/lib/base";
 import {
   type Constraint,
   coverOf,

@@ -1,9 +1,9 @@
 // The statements that let files go, but only some: by age, by count or by size.
-import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/base/text";
+import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/base";
 import type { Constraint } from "@/lib/engine/rules";
 import { type Entry, LOSSES } from "@/lib/engine/shell";
 import { filesOf } from "./changes";
-import { type Case, doubt, type Concern, firstAndMore } from "./concern";
+import { type Case, type Concern, doubt, firstAndMore } from "./concern";
 import { countedUnits, type Region } from "./region";
 
 type Rule<Kind> = Extract<Constraint, { kind: Kind }>;

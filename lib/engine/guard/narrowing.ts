@@ -1,5 +1,5 @@
 // Smaller forms of a denied command. They are guesses: none is shown until the guard has checked it.
-import { HOUR_MS, MINUTE_MS } from "@/lib/base/time";
+import { HOUR_MS, MINUTE_MS } from "@/lib/base";
 import type { Constraint } from "@/lib/engine/rules";
 import { parentOf, quote, unescapeGlob } from "@/lib/engine/shell";
 import type { AffectedFile } from "./assessment";

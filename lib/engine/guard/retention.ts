@@ -1,4 +1,4 @@
-import { formatDuration, formatNumber } from "@/lib/base/text";
+import { formatDuration, formatNumber } from "@/lib/base";
 import type { Constraint } from "@/lib/engine/rules";
 import {
   type Effect,
@@ -9,7 +9,7 @@ import {
   showHoles,
   unescapeGlob,
 } from "@/lib/engine/shell";
-import { breach, type Case, doubt, type Concern } from "./concern";
+import { breach, type Case, type Concern, doubt } from "./concern";
 import { fixedPart, Region } from "./region";
 
 type Rule = Extract<Constraint, { kind: "protect" | "forbid_delete" | `keep_${string}` }>;

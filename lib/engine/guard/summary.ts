@@ -1,4 +1,4 @@
-import { formatBytes, formatNumber, plural } from "@/lib/base/text";
+import { formatBytes, formatNumber, plural } from "@/lib/base";
 import { type Change, LOSSES, ofKind } from "@/lib/engine/shell";
 import { extentOf, type FileChange } from "./changes";
 import { type Case, firstAndMore } from "./concern";

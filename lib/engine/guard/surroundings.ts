@@ -1,6 +1,6 @@
 // A script can reach any cluster or cloud that the machine's settings point to. So an approval of
 // what Belay cannot see through is bound to all of them.
-import { sha256 } from "@/lib/base/digest";
+import { sha256 } from "@/lib/base";
 import { Disk, followCommand, type HostFacts } from "@/lib/engine/shell";
 import type { Assessment } from "./assessment";
 

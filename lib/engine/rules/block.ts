@@ -1,5 +1,5 @@
 import { isMap, isScalar, isSeq, LineCounter, parseDocument, type ParsedNode } from "yaml";
-import { type BelayError, isBelayError } from "@/lib/base/errors";
+import { type BelayError, isBelayError } from "@/lib/base";
 import { type Field, mistake } from "./fields";
 import { plain } from "./passages";
 import { findSlip, type Written } from "./slips";

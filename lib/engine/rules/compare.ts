@@ -1,6 +1,6 @@
 // Compares two lists of constraints by meaning. What cannot be shown to be as strict is a loosening.
 import { posix } from "node:path";
-import { atOnce, each, flatEach, type Steps } from "@/lib/base/steps";
+import { atOnce, each, flatEach, type Steps } from "@/lib/base";
 import {
   hasGlob,
   isWithin,

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
-import { formatBytes, formatNumber, plural } from "@/lib/base/text";
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
+import { DAY_MS, formatBytes, formatNumber, HOUR_MS, MINUTE_MS, plural } from "@/lib/base";
 import { escapeGlob, unescapeGlob } from "@/lib/engine/shell";
 import { findSlip } from "./slips";
 import type { Condition, Constraint } from "./types";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type BelayError, LineError } from "@/lib/base/errors";
+import { type BelayError, LineError } from "@/lib/base";
 import { escapeGlob, LIMITS, parseShell, simpleCommands } from "@/lib/engine/shell";
 import type { Source } from "./types";
 

@@ -1,5 +1,5 @@
 import type { Token } from "markdown-it";
-import { atOnce, type Steps } from "@/lib/base/steps";
+import { atOnce, type Steps } from "@/lib/base";
 import { mistake } from "./fields";
 import { bodyOf } from "./front-matter";
 import { UNCLOSED_COMMENT } from "./html";

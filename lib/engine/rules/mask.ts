@@ -1,4 +1,4 @@
-import { atOnce, each, type Steps } from "@/lib/base/steps";
+import { atOnce, each, type Steps } from "@/lib/base";
 import { maskCommand, maskText, maskTextSteps } from "@/lib/engine/secrets";
 import type { Passage, RuleSet } from "./types";
 

@@ -1,4 +1,4 @@
-import { atOnce, each, flatEach, type Steps } from "@/lib/base/steps";
+import { atOnce, each, flatEach, type Steps } from "@/lib/base";
 import { accountFor } from "./account/account";
 import { type OnMistake, parseBlock } from "./block";
 import { isAllowance, unsettledIn } from "./kinds";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { boundTokens } from "@/lib/base/text";
+import { boundTokens } from "@/lib/base";
 import { parseRules } from "./parse";
 
 const parse = (text) => parseRules(text, "/ops/AGENTS.md");

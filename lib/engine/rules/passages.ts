@@ -1,4 +1,4 @@
-import type { Steps } from "@/lib/base/steps";
+import type { Steps } from "@/lib/base";
 import { isRestriction } from "./kinds";
 import type { Block } from "./markdown";
 import type { Passage, Priority } from "./types";

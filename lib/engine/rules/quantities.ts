@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base/time";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "@/lib/base";
 
 const DURATIONS: [RegExp, number][] = [
   [/^(s|secs?|seconds?)$/, 1000],

@@ -1,4 +1,4 @@
-import { oneLine } from "@/lib/base/text";
+import { oneLine } from "@/lib/base";
 import type { Recipe } from "./types";
 
 export const SHELL_LANGUAGES = new Set(["sh", "bash", "shell", "console"]);

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
-import type { Steps } from "@/lib/base/steps";
-import { boundTokens } from "@/lib/base/text";
+import { boundTokens, type Steps } from "@/lib/base";
 import { bodyOf } from "./front-matter";
 import { blocksOf } from "./markdown";
 import { SHELL_LANGUAGES, toRecipe } from "./recipes";

@@ -1,5 +1,5 @@
 // Values that compile and yet would match nothing, such as `protect: db (live database)`.
-import { formatCodePoint } from "@/lib/base/text";
+import { formatCodePoint } from "@/lib/base";
 import { type Field, permitsCommand } from "./fields";
 import { replaceHidden, revealHidden } from "./lint/hidden";
 

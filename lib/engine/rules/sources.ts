@@ -1,6 +1,6 @@
 // Which files make up a set of rules.
 import { posix } from "node:path";
-import { each, type Steps } from "@/lib/base/steps";
+import { each, type Steps } from "@/lib/base";
 import { blockSteps } from "./markdown";
 import type { RuleSources, SourceFile } from "./sources-schema";
 import type { Source } from "./types";

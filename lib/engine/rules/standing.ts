@@ -1,6 +1,5 @@
 // How far the guard enforces each rule that is written in words.
-import { flatEach, type Steps } from "@/lib/base/steps";
-import { oneLine } from "@/lib/base/text";
+import { flatEach, oneLine, type Steps } from "@/lib/base";
 import { isHarmless, permits } from "./account/harmless";
 import { gistOf } from "./account/names";
 import { partsOf, placeOf } from "./account/parts";

@@ -1,6 +1,6 @@
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
-import { atOnce } from "@/lib/base/steps";
+import { atOnce } from "@/lib/base";
 import { tokenize } from "./tokenize";
 
 const BLOCKS = [

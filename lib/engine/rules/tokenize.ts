@@ -1,6 +1,6 @@
 // markdown-it's tokens for a text, read a part at a time.
 import MarkdownIt, { type StateBlock, type Token } from "markdown-it";
-import type { Steps } from "@/lib/base/steps";
+import type { Steps } from "@/lib/base";
 import { readHtml } from "./html";
 
 const INDENTED_LIST = /^(?:[-*+]|\d+[.)])[ \t]/;

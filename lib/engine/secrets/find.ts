@@ -1,4 +1,4 @@
-import { atOnce, type Steps } from "@/lib/base/steps";
+import { atOnce, type Steps } from "@/lib/base";
 import { blocksOf } from "./blocks/blocks";
 import { labelledSpans } from "./labelled";
 import { privateKeySpans } from "./private-keys";

@@ -1,4 +1,4 @@
-import type { Steps } from "@/lib/base/steps";
+import type { Steps } from "@/lib/base";
 import { findSecrets, secretSteps } from "./find";
 import { replaceSpans } from "./spans";
 

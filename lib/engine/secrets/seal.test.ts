@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { seal, unseal } from "./seal";
 
 it.each(["", "mysql -phunter2", "é😀\n".repeat(1000)])("opens what it sealed (%#)", (text) => {

@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 
 const VERSION = "v1.";
 const CIPHER = "aes-256-gcm";

@@ -1,4 +1,4 @@
-import { cleanText } from "@/lib/base/text";
+import { cleanText } from "@/lib/base";
 import { maskText } from "./mask";
 
 /** Cleaned first, since a hidden character can keep a secret from being seen. */

@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/base/group-by";
+import { groupBy } from "@/lib/base";
 import type { Entry } from "./facts";
 
 export type Change =

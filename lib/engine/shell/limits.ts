@@ -1,4 +1,4 @@
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 
 /** What one check may spend. The manual states these. */
 export const LIMITS = {

@@ -1,4 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { RuleSet } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
 import { openVersion } from "@/lib/policy/rulebook";

@@ -1,6 +1,6 @@
 // OpenAI-style requests as Ollama reads them, so that their size can be asked about. Images are
 // left out. These are never answered: the client's own request is.
-import { fieldsOf } from "@/lib/base/text";
+import { fieldsOf } from "@/lib/base";
 import { type Body, type Prompt, textOf } from "./prompt";
 
 type Message = NonNullable<Body["messages"]>[number];

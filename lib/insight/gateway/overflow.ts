@@ -1,8 +1,7 @@
 // Sends a prompt on, and does what the settings say if it does not fit its window.
 import type { IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { BelayError } from "@/lib/base/errors";
-import { formatNumber } from "@/lib/base/text";
+import { BelayError, formatNumber } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import type { CutKind } from "@/lib/platform/db";
 import { HttpError } from "@/lib/platform/models";

@@ -1,4 +1,4 @@
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import { type CutKind, Prisma, type Store } from "@/lib/platform/db";
 import type { Loss } from "./loss";
 

@@ -1,5 +1,5 @@
 // The routes of Ollama that the gateway passes on. It passes on no other.
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { fromChatCompletion, fromCompletion, fromResponse } from "./openai";
 import type { Body, Prompt } from "./prompt";
 

@@ -1,6 +1,5 @@
 // Ollama's own log, which is the only place where it says that it cut a prompt.
-import { sha256 } from "@/lib/base/digest";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber, sha256 } from "@/lib/base";
 import type { Store } from "@/lib/platform/db";
 
 interface Imported {

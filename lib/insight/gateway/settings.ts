@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseInput, wholeNumber } from "@/lib/base/input";
+import { parseInput, wholeNumber } from "@/lib/base";
 import { recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { readValue, type Values, writeValue } from "@/lib/team/settings";

@@ -1,5 +1,5 @@
 // Reads token counts from an answer as it passes.
-import { fieldsOf } from "@/lib/base/text";
+import { fieldsOf } from "@/lib/base";
 import type { Body } from "./prompt";
 
 interface Usage {

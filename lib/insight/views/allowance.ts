@@ -1,5 +1,5 @@
 // Offers the `allow_` statement that would cover a command which people keep approving.
-import { isBelayError } from "@/lib/base/errors";
+import { isBelayError } from "@/lib/base";
 import { NO_INPUTS } from "@/lib/engine/guard";
 import { type Constraint, parseRules } from "@/lib/engine/rules";
 import { MASK } from "@/lib/engine/secrets";

@@ -1,9 +1,9 @@
 // What waits for a person, what is on fire and what was stopped.
-import { readAssessment } from "@/lib/policy/assessment";
-import { MINUTE_MS } from "@/lib/base/time";
+import { MINUTE_MS } from "@/lib/base";
 import { whyNotApprove } from "@/lib/operations/approvals";
 import { type IncidentRow, readIncidents } from "@/lib/operations/incidents";
 import { type Emergency, isEvent, Severity, type Tx } from "@/lib/platform/db";
+import { readAssessment } from "@/lib/policy/assessment";
 import type { Actor } from "@/lib/team/auth";
 import { listEmergencies } from "@/lib/team/notifications";
 import { listWaiting } from "./queue";

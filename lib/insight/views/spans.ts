@@ -1,5 +1,5 @@
 // What each event of a run looks like in its trace.
-import { formatNumber, plural } from "@/lib/base/text";
+import { formatNumber, plural } from "@/lib/base";
 import { nameLine, NO_REQUESTER } from "@/lib/operations/runs";
 import type { EventData, OpinionStatus, RecordedEvent } from "@/lib/platform/db";
 import {

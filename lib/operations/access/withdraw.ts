@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId } from "@/lib/base/input";
+import { BelayError, parseInput, rowId } from "@/lib/base";
 import { endAbandonedRuns } from "@/lib/operations/runs";
 import { recordEvent, type Store } from "@/lib/platform/db";
 import { type Actor, requireRole, roleInput } from "@/lib/team/auth";

@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { inSlices } from "@/lib/base/steps";
+import { inSlices } from "@/lib/base";
 import type { AffectedFile } from "@/lib/engine/guard";
 import { type Approval, getList, type Host, type Tx } from "@/lib/platform/db";
 import { readAssessment, type StoredAssessment } from "@/lib/policy/assessment";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { atOnce } from "@/lib/base/steps";
+import { atOnce } from "@/lib/base";
 import { findGrowth, toCovered } from "./coverage";
 
 const growthOf = (covered, affected) => atOnce(findGrowth(covered, affected));

@@ -1,7 +1,6 @@
 // The files that an approval covers, and how far they may change before it no longer does.
 import { z } from "zod";
-import { each, inSlices, type Steps } from "@/lib/base/steps";
-import { formatBytes, plural } from "@/lib/base/text";
+import { each, formatBytes, inSlices, plural, type Steps } from "@/lib/base";
 import type { AffectedFile } from "@/lib/engine/guard";
 import { maskText } from "@/lib/engine/secrets";
 import { isAtRisk } from "@/lib/operations/undo";

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { describeObjections, readOpinions, tiersThat } from "@/lib/agents/tiers";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId, wholeNumber } from "@/lib/base/input";
+import { BelayError, parseInput, rowId, wholeNumber } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import { moveStep, reasonInput } from "@/lib/operations/runs";
 import {

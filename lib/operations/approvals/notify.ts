@@ -1,8 +1,8 @@
-import { readAssessment } from "@/lib/policy/assessment";
-import { MINUTE_MS } from "@/lib/base/time";
+import { MINUTE_MS } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import { requesterOf } from "@/lib/operations/runs";
-import { type Approval, type Tx } from "@/lib/platform/db";
+import type { Approval, Tx } from "@/lib/platform/db";
+import { readAssessment } from "@/lib/policy/assessment";
 import { type Message, notify } from "@/lib/team/notifications";
 
 const LONGEST_NOTICE_MS = 60 * MINUTE_MS;

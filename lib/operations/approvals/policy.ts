@@ -1,8 +1,6 @@
 // Who may approve on a host, and how many of them must.
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId, switchInput, wholeNumber } from "@/lib/base/input";
-import { plural } from "@/lib/base/text";
+import { BelayError, parseInput, plural, rowId, switchInput, wholeNumber } from "@/lib/base";
 import { getHost, type Host, recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { getExternalHost } from "@/lib/policy/hosts";
 import { type Actor, hasRole, requireRole } from "@/lib/team/auth";

@@ -1,4 +1,4 @@
-import { MINUTE_MS } from "@/lib/base/time";
+import { MINUTE_MS } from "@/lib/base";
 import { type Approval, type EventData, recordEvent, type Step, type Tx } from "@/lib/platform/db";
 import { readLimits } from "@/lib/team/settings";
 import { notifyOfApproval } from "./notify";

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId } from "@/lib/base/input";
+import { BelayError, parseInput, rowId } from "@/lib/base";
 import { commandInput, createRun, endAsCancelled, loadRun } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
 import { recordEvent } from "@/lib/platform/db";

@@ -1,12 +1,11 @@
 // Another agent's command, from its first call to its release. Each call brings a fresh assessment, so
 // an approval is used only if it still covers what the command would do.
 import { createHmac } from "node:crypto";
-import { BelayError } from "@/lib/base/errors";
-import { formatList } from "@/lib/base/text";
-import { MINUTE_MS } from "@/lib/base/time";
+import { BelayError, formatList, MINUTE_MS } from "@/lib/base";
 import { explain } from "@/lib/engine/guard";
 import { maskCommand } from "@/lib/engine/secrets";
 import { whyOutdated } from "@/lib/operations/approvals";
+import { applyDecision, type Check, decide, situationOf } from "@/lib/operations/decision";
 import {
   describeEnding,
   endRun,
@@ -17,8 +16,7 @@ import {
   moveStep,
 } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
-import { type Requester, type Tx } from "@/lib/platform/db";
-import { applyDecision, type Check, decide, situationOf } from "@/lib/operations/decision";
+import type { Requester, Tx } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";
 import { maskAssessment } from "@/lib/policy/assessment";
 import { pausedBy, readLimits } from "@/lib/team/settings";

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { orBlank, parseInput, rowId } from "@/lib/base/input";
+import { BelayError, orBlank, parseInput, rowId } from "@/lib/base";
 import { getHost, recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { queryInput } from "./chart/prometheus";

@@ -1,5 +1,5 @@
 // An incident's changes of state, each with its event, in the caller's transaction.
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { type Author, type Incident, recordEvent, type Run, type Tx } from "@/lib/platform/db";
 import { endEmergency, raiseEmergency } from "@/lib/team/notifications";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { wholeNumber } from "@/lib/base/input";
+import { wholeNumber } from "@/lib/base";
 import type { Incident, Prisma, Tx } from "@/lib/platform/db";
 
 export type IncidentStatus = "open" | "acknowledged" | "resolved";

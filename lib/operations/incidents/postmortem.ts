@@ -1,6 +1,6 @@
 // An incident as a Markdown document. Belay fills in the record, and leaves the judgement to people.
 import { asPercent } from "@/lib/agents/analyst";
-import { formatDuration, formatUtc } from "@/lib/base/text";
+import { formatDuration, formatUtc } from "@/lib/base";
 import { reveal } from "@/lib/engine/guard";
 import { describeLabels, nameAlert } from "./alerts/stored";
 import { describeSeries } from "./chart/series";

@@ -1,7 +1,6 @@
 // What a person does about an incident.
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { orBlank, parseInput, rowId, typedText } from "@/lib/base/input";
+import { BelayError, orBlank, parseInput, rowId, typedText } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { createRun, taskInput } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";

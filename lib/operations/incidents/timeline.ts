@@ -1,6 +1,5 @@
 // One list of all that happened around an incident, read from the events.
-import { MINUTE_MS } from "@/lib/base/time";
-import { fieldsOf } from "@/lib/base/text";
+import { fieldsOf, MINUTE_MS } from "@/lib/base";
 import { type Event, type EventType, type Incident, isEvent, type Tx } from "@/lib/platform/db";
 import { type AuditRow, toAuditRows } from "@/lib/team/audit";
 

@@ -4,12 +4,12 @@ import {
   taskOfAnalysis,
   type TaskResult,
 } from "@/lib/agents/analyst";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { Analysis, Tx } from "@/lib/platform/db";
 import { readAlerts, type StoredAlert } from "./alerts/stored";
 import { type Chart, chartOf } from "./chart/saved";
 import { type IncidentRow, readIncidents } from "./list";
-import { type TimelineEntry, readTimeline } from "./timeline";
+import { readTimeline, type TimelineEntry } from "./timeline";
 
 export type AnalysisView = Pick<Analysis, "id" | "model" | "thinking" | "endedAt"> & {
   task: CollaborationTask | null;

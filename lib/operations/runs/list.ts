@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { rowId } from "@/lib/base/input";
+import { rowId } from "@/lib/base";
 import { type Run, RunStatus, type Tx } from "@/lib/platform/db";
 import { requesterOf } from "./load";
 import { toSearchText } from "./search-text";

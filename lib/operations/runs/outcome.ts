@@ -1,5 +1,5 @@
 // Words a run's outcome from exit codes and measurements, never from the model's report.
-import { formatBytes, plural } from "@/lib/base/text";
+import { formatBytes, plural } from "@/lib/base";
 import type { Aftercheck } from "@/lib/engine/guard";
 import { nameOf } from "@/lib/engine/shell";
 import type { LoadedRun, LoadedStep } from "./load";

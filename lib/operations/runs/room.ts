@@ -1,5 +1,5 @@
 // Limits on open runs, by who or what started them.
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { Author, Prisma, Tx } from "@/lib/platform/db";
 
 /** For each source, so that a flood from one leaves room for the others. */

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, typedText, wholeNumber } from "@/lib/base/input";
+import { BelayError, parseInput, typedText, wholeNumber } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { commandInput, createRun, taskInput } from "./start";

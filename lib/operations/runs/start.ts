@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { separateGoals, separatePaste } from "@/lib/agents/planner";
-import { parseInput, rowId, typedText } from "@/lib/base/input";
+import { parseInput, rowId, typedText } from "@/lib/base";
 import { MASK, maskCommand, maskUntrusted } from "@/lib/engine/secrets";
 import type { Config, Context } from "@/lib/platform/context";
 import {

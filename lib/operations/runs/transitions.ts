@@ -1,6 +1,6 @@
 // Every change of a run's state is a conditional update here, with its event, in the caller's
 // transaction. Whoever loses a race gets a `conflict` and has changed nothing.
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import {
   type Author,
   type NewEvent,

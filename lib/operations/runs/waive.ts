@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId, typedText } from "@/lib/base/input";
+import { BelayError, parseInput, rowId, typedText } from "@/lib/base";
 import { withoutRule } from "@/lib/engine/guard";
 import { MASK, maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";

@@ -1,7 +1,7 @@
 // Signs in a proposed command that the planner has been misled.
 import { resolve } from "node:path";
 import { CLEANING, NEGATION, pathsIn, QUESTION, SPACE, whereAsked } from "@/lib/agents/planner";
-import { termsOf } from "@/lib/base/text";
+import { termsOf } from "@/lib/base";
 import type { Assessment } from "@/lib/engine/guard";
 import type { RuleSet } from "@/lib/engine/rules";
 import type { HostFacts } from "@/lib/engine/shell";

@@ -1,5 +1,5 @@
 // What the planner is told became of a command.
-import { formatBytes, plural } from "@/lib/base/text";
+import { formatBytes, plural } from "@/lib/base";
 import type { StepResult } from "@/lib/platform/db";
 import type { StoredAssessment } from "@/lib/policy/assessment";
 

@@ -1,6 +1,6 @@
 // Signs in a run's history that the planner is stuck or has been misled.
 import type { Turn } from "@/lib/agents/planner";
-import { cleanText } from "@/lib/base/text";
+import { cleanText } from "@/lib/base";
 import type { Fill, Signal } from "@/lib/platform/db";
 import { nameSource } from "@/lib/team/audit";
 import type { Transcript } from "./read";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { separateGoals, separatePaste } from "@/lib/agents/planner";
-import { cleanText, quoteExcerpt } from "@/lib/base/text";
+import { cleanText, quoteExcerpt } from "@/lib/base";
 import { finishes } from "@/lib/testing/answers";
 import { openPlanning } from "@/lib/testing/transcript";
 

@@ -1,7 +1,7 @@
 // What a task's context holds now, worked out from its steps and events.
 import { describeFinding, resultOfAnalysis } from "@/lib/agents/analyst";
 import type { Data, Turn } from "@/lib/agents/planner";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import {
   DELETED_TEXT,

@@ -1,15 +1,14 @@
 // Drops a context that has gone wrong: automatically the first time, then only if a person asks.
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId } from "@/lib/base/input";
+import { BelayError, parseInput, rowId } from "@/lib/base";
 import { newExpiry, voidApproval } from "@/lib/operations/approvals";
 import { type LoadedRun, loadRun, updateOpenRun, withdrawSteps } from "@/lib/operations/runs";
 import {
   type Author,
   recordEvent,
   type Signal,
-  type TextOrigin,
   type Store,
+  type TextOrigin,
   type Tx,
 } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";

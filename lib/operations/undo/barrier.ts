@@ -1,7 +1,7 @@
 import { accessSync, constants, lstatSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import { onDisk } from "@/lib/base/text";
+import { onDisk } from "@/lib/base";
 
 /**
  * What keeps Belay's user from undoing a change in full, gravest first: it cannot read a file, write

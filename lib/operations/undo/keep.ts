@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { MINUTE_MS } from "@/lib/base/time";
+import { MINUTE_MS } from "@/lib/base";
 import type { Assessment } from "@/lib/engine/guard";
 import type { Context } from "@/lib/platform/context";
 import { type Author, recordEvent, type Step, type Tx } from "@/lib/platform/db";

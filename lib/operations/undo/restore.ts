@@ -1,7 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId } from "@/lib/base/input";
-import { plural } from "@/lib/base/text";
+import { BelayError, parseInput, plural, rowId } from "@/lib/base";
 import { reveal } from "@/lib/engine/guard";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import * as disk from "@/lib/platform/machines/disk";
-import { asExpected } from "@/lib/base/errors";
+import { asExpected } from "@/lib/base";
 import { putBulk } from "@/lib/platform/db";
 import { listEmergencies } from "@/lib/team/notifications";
 import { setPaused } from "@/lib/team/settings";

@@ -1,4 +1,4 @@
-import { formatBytes } from "@/lib/base/text";
+import { formatBytes } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { recordEvent } from "@/lib/platform/db";
 import { freeBytes } from "@/lib/platform/machines";

@@ -1,6 +1,6 @@
 // Deletes the bulky text whose time is up. Events keep its digest, so their chain stays whole.
 import { setImmediate } from "node:timers/promises";
-import { DAY_MS } from "@/lib/base/time";
+import { DAY_MS } from "@/lib/base";
 import { DELETED_TEXT, Prisma, recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { readLimits } from "@/lib/team/settings";
 

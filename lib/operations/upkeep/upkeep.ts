@@ -1,4 +1,4 @@
-import { MINUTE_MS } from "@/lib/base/time";
+import { MINUTE_MS } from "@/lib/base";
 import { sweepCopies } from "@/lib/operations/undo";
 import type { Context } from "@/lib/platform/context";
 import type { Chore } from "@/lib/platform/jobs";

@@ -1,5 +1,5 @@
 // The run's state machine. It keeps nothing in memory, so any process can pick a run up anywhere.
-import { asExpected, isBelayError, messageOf } from "@/lib/base/errors";
+import { asExpected, isBelayError, messageOf } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { expireApproval } from "@/lib/operations/approvals";
 import {

@@ -1,11 +1,10 @@
 import { setTimeout } from "node:timers/promises";
-import { BelayError, isBelayError, messageOf } from "@/lib/base/errors";
-import { MINUTE_MS } from "@/lib/base/time";
+import { BelayError, isBelayError, messageOf, MINUTE_MS } from "@/lib/base";
 import {
-  type Assessment,
   type Aftercheck,
-  findBreaches,
+  type Assessment,
   type Citation,
+  findBreaches,
   takeBaseline,
 } from "@/lib/engine/guard";
 import type { RuleSet } from "@/lib/engine/rules";

@@ -1,5 +1,5 @@
 import type { Journal, Prompt } from "@/lib/agents/planner";
-import { formatNumber, plural } from "@/lib/base/text";
+import { formatNumber, plural } from "@/lib/base";
 import { isCritical, nameSome } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import { type LoadedRun, updateOpenRun } from "@/lib/operations/runs";

@@ -1,8 +1,7 @@
 // Text that is too large for an event is stored once, by its digest. What a decision rests on is a
 // record, and stays. Output, prompts and answers are bulk, which retention may delete.
 import type { z } from "zod";
-import { sha256 } from "@/lib/base/digest";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError, sha256 } from "@/lib/base";
 import type { Blob } from "./generated/client";
 import { damaged, parseStored } from "./json";
 import type { Tx } from "./store";

@@ -1,5 +1,5 @@
 // A stored format, set out in docs/reference/audit.md. Any change here breaks every chain and export.
-import { sha256 } from "@/lib/base/digest";
+import { sha256 } from "@/lib/base";
 
 /** All that an event's hash covers. */
 export interface ChainedFields {

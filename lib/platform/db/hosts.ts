@@ -1,4 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { Host, Prisma } from "./generated/client";
 import type { Tx } from "./store";
 

@@ -1,7 +1,7 @@
 // JSON is parsed on its way out of the database. A schema for it is a stored format: it must accept
 // whatever any release wrote, so it checks shapes, not ranges, and gains only optional fields.
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { Prisma } from "./generated/client";
 
 /** For a figure that can come out as NaN or infinite, both of which JSON writes as null. */

@@ -2,7 +2,7 @@
 // that names them, so that other requests get their turn in between.
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { z } from "zod";
-import { BATCH, batchesOf } from "@/lib/base/batches";
+import { BATCH, batchesOf } from "@/lib/base";
 import { getJson, putJson } from "./blobs";
 import type { Tx } from "./store";
 

@@ -1,7 +1,7 @@
 // Two ways to read an event's data. A list passes over a damaged event with `isEvent`, and whatever
 // acts on one event fails with `dataOf`. The hash chain and the export use neither: they read it raw.
 import type { z } from "zod";
-import { fieldsOf } from "@/lib/base/text";
+import { fieldsOf } from "@/lib/base";
 import { EVENT_SCHEMAS, type EventBody, type EventData, type EventType } from "./event-types";
 import type { ActorKind } from "./generated/enums";
 import { damaged, parseStored } from "./json";

@@ -1,6 +1,6 @@
 // The loop behind every kind of job: claim a due row, keep its lease while it is worked on, release it.
 import { randomUUID } from "node:crypto";
-import { oneAtATime } from "@/lib/base/one-at-a-time";
+import { oneAtATime } from "@/lib/base";
 import type { Store, TakeJob } from "@/lib/platform/db";
 import { startChore, type Worker } from "./chore";
 import { type JobTable, keepRenewing, Leases, type Row, type RowId, type Where } from "./leases";

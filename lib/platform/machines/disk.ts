@@ -1,5 +1,5 @@
 import { statfs } from "node:fs/promises";
-import { each, inSlices } from "@/lib/base/steps";
+import { each, inSlices } from "@/lib/base";
 import type { HostFacts } from "@/lib/engine/shell";
 import { spaceAt } from "./space";
 

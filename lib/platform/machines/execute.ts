@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { setTimeout as delay } from "node:timers/promises";
-import { BelayError, messageOf, systemCode } from "@/lib/base/errors";
+import { BelayError, messageOf, systemCode } from "@/lib/base";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import { confinement } from "./confine";
 import { commandEnvironment } from "./environment";

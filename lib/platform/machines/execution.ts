@@ -1,6 +1,5 @@
 // What running a command involves on any machine.
-import { BelayError } from "@/lib/base/errors";
-import { formatBytes } from "@/lib/base/text";
+import { BelayError, formatBytes } from "@/lib/base";
 import type { OutputCapture } from "./output";
 import type { Execution, ExecutionRequest } from "./types";
 

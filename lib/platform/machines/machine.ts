@@ -1,6 +1,6 @@
 // The one place that tells this machine from another.
 import { hostname, type } from "node:os";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { HostFacts } from "@/lib/engine/shell";
 import type { Host } from "@/lib/platform/db";
 import { type CpuTimes, readCpuTimes } from "./cpu";

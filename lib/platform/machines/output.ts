@@ -1,4 +1,4 @@
-import { formatBytes } from "@/lib/base/text";
+import { formatBytes } from "@/lib/base";
 import { MaskingStream } from "@/lib/engine/secrets";
 import { PlainTextDecoder } from "./plain-text";
 

@@ -1,6 +1,14 @@
 import { readdir, readFile, stat } from "node:fs/promises";
-import { BelayError, isBelayError, messageOf, systemCode } from "@/lib/base/errors";
-import { decodeText, formatBytes, lineOf, REPLACEMENT } from "@/lib/base/text";
+import {
+  BelayError,
+  decodeText,
+  formatBytes,
+  isBelayError,
+  lineOf,
+  messageOf,
+  REPLACEMENT,
+  systemCode,
+} from "@/lib/base";
 import { mistake, tidyText } from "@/lib/engine/rules";
 
 export const MAX_RULE_BYTES = 5_000_000;

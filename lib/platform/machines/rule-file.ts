@@ -1,8 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { BelayError, isBelayError } from "@/lib/base/errors";
-import { inSlices } from "@/lib/base/steps";
-import { formatBytes } from "@/lib/base/text";
+import { BelayError, formatBytes, inSlices, isBelayError } from "@/lib/base";
 import {
   chooseFiles,
   compileRules,

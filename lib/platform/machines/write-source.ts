@@ -16,7 +16,7 @@ import {
 } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { BelayError, messageOf, systemCode } from "@/lib/base/errors";
+import { BelayError, messageOf, systemCode } from "@/lib/base";
 import type { SourceFile } from "@/lib/engine/rules";
 
 const BOMS = /^(efbbbf|fffe|feff)/;

@@ -1,6 +1,5 @@
 import type { Ollama } from "ollama";
-import { BelayError, isBelayError, systemCode } from "@/lib/base/errors";
-import { formatDuration, formatNumber } from "@/lib/base/text";
+import { BelayError, formatDuration, formatNumber, isBelayError, systemCode } from "@/lib/base";
 import { withoutLogin } from "./address";
 import { connectOllama, HttpError, reasonOf } from "./client";
 

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { callModel, overflow, unlessAborted } from "./call";
 import { chatBody, streamChat, type Target } from "./chat";
 import type { ChatMessage } from "./messages";

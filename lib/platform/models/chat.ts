@@ -1,5 +1,5 @@
 import type { ChatRequest as OllamaRequest, Ollama } from "ollama";
-import { messageOf } from "@/lib/base/errors";
+import { messageOf } from "@/lib/base";
 import type { ChatMessage, ChatReply } from "./messages";
 import { endsInLoop } from "./repetition";
 import { joinReplies, type Parts, samplingFor, withThoughtsCounted } from "./thinking";

@@ -1,7 +1,7 @@
 import { availableParallelism, totalmem } from "node:os";
 import { basename, isAbsolute, resolve } from "node:path";
 import type { ModelResponse } from "ollama";
-import { sha256 } from "@/lib/base/digest";
+import { sha256 } from "@/lib/base";
 import { isLoopback, withoutLogin } from "./address";
 import { connectOllama, reasonOf } from "./client";
 import { type Env, setting } from "./setup";

@@ -2,7 +2,7 @@ import http, { type IncomingMessage, type OutgoingHttpHeaders } from "node:http"
 import https from "node:https";
 import { pipeline, Readable } from "node:stream";
 import { Ollama } from "ollama";
-import { messageOf, systemCode } from "@/lib/base/errors";
+import { messageOf, systemCode } from "@/lib/base";
 
 const MAX_ERROR_LENGTH = 500;
 const MAX_BODY_LENGTH = 1_000_000;

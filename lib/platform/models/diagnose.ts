@@ -1,4 +1,4 @@
-import { formatBytes } from "@/lib/base/text";
+import { formatBytes } from "@/lib/base";
 import { withoutLogin } from "./address";
 import { chooseModel, findInstalled, isWeak, machineBehind } from "./choice";
 import { describeOffer } from "./install/offer";

@@ -1,5 +1,5 @@
 import type { ModelResponse, Ollama } from "ollama";
-import { BelayError, isBelayError } from "@/lib/base/errors";
+import { BelayError, isBelayError } from "@/lib/base";
 import { isOverflow } from "./call";
 import { keepAlive } from "./chat";
 import type { InstalledModel } from "./chat-model";

@@ -1,5 +1,5 @@
 import type { ModelResponse } from "ollama";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { connectOllama, reasonOf } from "./client";
 
 const TIMEOUT_MS = 15_000;

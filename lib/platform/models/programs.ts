@@ -1,8 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { basename, delimiter, isAbsolute, join } from "node:path";
-import { messageOf } from "@/lib/base/errors";
-import { oneLine } from "@/lib/base/text";
+import { messageOf, oneLine } from "@/lib/base";
 import type { Env } from "./setup";
 
 /**

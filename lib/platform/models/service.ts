@@ -1,4 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { withoutLogin } from "./address";
 import { unlessAborted } from "./call";
 import { createModelOpener, type InstalledModel } from "./chat-model";

@@ -1,4 +1,4 @@
-import { BelayError, messageOf } from "@/lib/base/errors";
+import { BelayError, messageOf } from "@/lib/base";
 
 /** A failure to find or install something. Pages show the problem and the remedy apart. */
 export class SetupError extends BelayError {

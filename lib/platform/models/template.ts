@@ -1,4 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { ChatMessage } from "./messages";
 import type { Count } from "./tokenizer";
 

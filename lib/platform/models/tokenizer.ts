@@ -1,5 +1,5 @@
 import { Tokenizer } from "@huggingface/tokenizers";
-import { escapeRegExp } from "@/lib/base/text";
+import { escapeRegExp } from "@/lib/base";
 
 /** `model_info` from a verbose /api/show. */
 export type ModelInfo = Record<string, unknown>;

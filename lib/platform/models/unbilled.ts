@@ -1,4 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 
 /** A failure for which the provider certainly charged nothing. */
 export function unbilled(message: string): BelayError {

@@ -1,5 +1,5 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import { oneAtATime } from "@/lib/base/one-at-a-time";
+import { oneAtATime } from "@/lib/base";
 import { type PrismaClient, TRANSACTION_OPTIONS } from "@/lib/platform/db";
 import { openPool, SILENCE_MS } from "./connection";
 import { PrismaClient as PostgresClient } from "./generated/client";

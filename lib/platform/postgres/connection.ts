@@ -1,7 +1,7 @@
 import type { EventEmitter } from "node:events";
 import { Socket } from "node:net";
 import pg from "pg";
-import { BelayError, isBelayError, messageOf, systemCode } from "@/lib/base/errors";
+import { BelayError, isBelayError, messageOf, systemCode } from "@/lib/base";
 
 /** Set on each connection, as a pooler refuses start-up options and a URL would replace them. */
 const SESSION = [

@@ -1,12 +1,12 @@
 import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
-import { BelayError, messageOf } from "@/lib/base/errors";
+import { BelayError, messageOf } from "@/lib/base";
 import { secretFile } from "@/lib/platform/secret-file";
 import {
   databaseFile,
-  migrate,
   type DatabaseLocation,
+  migrate,
   readMigrations,
 } from "@/lib/platform/storage";
 import { withClient } from "./connection";

@@ -1,10 +1,10 @@
 import type pg from "pg";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import {
+  type DatabaseLocation,
   describeBond,
   type Migration,
   notYetApplied,
-  type DatabaseLocation,
   postgresFile,
   readBond,
   readMigrations,

@@ -1,8 +1,7 @@
 // Applies prisma/postgres/migrations. Each has the name of the SQLite migration with the same result.
 import { randomUUID } from "node:crypto";
 import type pg from "pg";
-import { sha256 } from "@/lib/base/digest";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError, sha256 } from "@/lib/base";
 import type { Applied, Migration } from "@/lib/platform/storage";
 
 const HISTORY_TABLE = `CREATE TABLE IF NOT EXISTS "_prisma_migrations" (

@@ -1,15 +1,15 @@
 import { copyFileSync } from "node:fs";
-import { BelayError, isBelayError, messageOf } from "@/lib/base/errors";
+import { BelayError, isBelayError, messageOf } from "@/lib/base";
 import { secretFile } from "@/lib/platform/secret-file";
 import {
   bindTo,
   DATABASE_FILES,
   databaseFile,
+  type DatabaseLocation,
   flushFolder,
   lockDataDir,
   moveAside,
   openData,
-  type DatabaseLocation,
   readMigrations,
   withSnapshot,
 } from "@/lib/platform/storage";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type pg from "pg";
-import { oneAtATime } from "@/lib/base/one-at-a-time";
+import { oneAtATime } from "@/lib/base";
 import type { Announcement, Peers, TakeJob } from "@/lib/platform/db";
 import { openClient, openPool, SILENCE_MS } from "./connection";
 import { takeJobs } from "./queue";

@@ -2,7 +2,7 @@
 // Prisma, whose client knows only the newest schema.
 import type Database from "libsql";
 import type pg from "pg";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 
 interface Table {
   name: string;

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { BelayError, messageOf } from "@/lib/base/errors";
+import { BelayError, messageOf } from "@/lib/base";
 import { secretFile } from "@/lib/platform/secret-file";
 import { copyDatabase } from "./copy-database";
 import { databaseFile } from "./folder";

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import Database from "libsql";
-import { formatUtc } from "@/lib/base/text";
+import { formatUtc } from "@/lib/base";
 
 const BUSY_TIMEOUT_MS = 5000;
 

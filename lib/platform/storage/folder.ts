@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { BelayError, messageOf } from "@/lib/base/errors";
+import { BelayError, messageOf } from "@/lib/base";
 import { readSecret, secretFile } from "@/lib/platform/secret-file";
 
 export const DATABASE_FILES = ["belay.db", "belay.db-wal", "belay.db-shm"];

@@ -2,7 +2,7 @@
 // deletes the journal beside it, which may be all that is left.
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { BelayError, systemCode } from "@/lib/base/errors";
+import { BelayError, systemCode } from "@/lib/base";
 import { practiceFolder } from "@/lib/platform/machines";
 import { DATABASE_FILES, databaseFile } from "./folder";
 

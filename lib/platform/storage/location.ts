@@ -3,8 +3,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { decodeText } from "@/lib/base/text";
+import { BelayError, decodeText } from "@/lib/base";
 import { databaseFile } from "./folder";
 import { findLoss, hasJournal, requireNotLost } from "./intact";
 

@@ -1,7 +1,7 @@
 // A lock lasts until it is released or its process ends, however that ends: SQLite's dies with it.
 import { join } from "node:path";
 import Database from "libsql";
-import { BelayError, systemCode } from "@/lib/base/errors";
+import { BelayError, systemCode } from "@/lib/base";
 
 /** Holding these keeps their locks from being collected. */
 const locks = new Map<string, { lock: Database.Database; isShared: boolean }>();

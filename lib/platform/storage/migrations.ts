@@ -1,8 +1,7 @@
 // The migrations that Belay ships, held against those that a database has had.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "@/lib/base/digest";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError, sha256 } from "@/lib/base";
 
 export interface Migration {
   name: string;

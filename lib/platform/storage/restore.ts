@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { BelayError, isBelayError, messageOf } from "@/lib/base/errors";
+import { BelayError, isBelayError, messageOf } from "@/lib/base";
 import { secretFile } from "@/lib/platform/secret-file";
 import { copyData, flushFolder, moveAside } from "./backup";
 import { DATABASE_FILES, databaseFile } from "./folder";

@@ -2,8 +2,7 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { BelayError, messageOf } from "@/lib/base/errors";
-import { each, inSlices } from "@/lib/base/steps";
+import { BelayError, each, inSlices, messageOf } from "@/lib/base";
 import type { AffectedFile, Assessment, CheckRequest } from "@/lib/engine/guard";
 import type { Here, Place } from "@/lib/platform/machines";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseInput, rowId, typedText } from "@/lib/base/input";
+import { parseInput, rowId, typedText } from "@/lib/base";
 import { maskCommand } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import { getHost } from "@/lib/platform/db";

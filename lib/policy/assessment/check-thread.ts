@@ -1,6 +1,6 @@
 // The program of a thread that makes one check. It is bundled as `dist/check-thread.js`.
 import { parentPort, workerData } from "node:worker_threads";
-import { batchesOf } from "@/lib/base/batches";
+import { batchesOf } from "@/lib/base";
 import { checkCommand } from "@/lib/engine/guard";
 import { machineOf } from "@/lib/platform/machines";
 import type { CheckJob, ThreadAnswer } from "./check-apart";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseInput, rowId } from "@/lib/base/input";
+import { parseInput, rowId } from "@/lib/base";
 import type { Verdict } from "@/lib/engine/guard";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";

@@ -1,7 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { orBlank, parseInput, typedText } from "@/lib/base/input";
-import { formatList } from "@/lib/base/text";
+import { BelayError, formatList, orBlank, parseInput, typedText } from "@/lib/base";
 import { kubeconfigFiles } from "@/lib/engine/shell";
 import type { Config } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";

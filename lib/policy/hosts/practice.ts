@@ -1,4 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { type Host, recordEvent, type Tx } from "@/lib/platform/db";
 import { withHostLease } from "@/lib/platform/jobs";

@@ -2,8 +2,7 @@ import { realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { orBlank, parseInput, rowId, switchInput, typedText } from "@/lib/base/input";
+import { BelayError, orBlank, parseInput, rowId, switchInput, typedText } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import {
   getHost,

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, typedText } from "@/lib/base/input";
+import { BelayError, parseInput, typedText } from "@/lib/base";
 import type { Config } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";
 import { ask, fetchHostKey, fingerprintOf, machineOf } from "@/lib/platform/machines";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { cleanText } from "@/lib/base/text";
+import { cleanText } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { showHoles } from "@/lib/engine/shell";
 import { kubernetesPreview } from "./kubernetes/preview";

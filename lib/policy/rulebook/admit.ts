@@ -1,6 +1,5 @@
 // Decides what the text on disk is: the version in force, a new one, one that must wait, or broken.
-import { messageOf } from "@/lib/base/errors";
-import { inOnePiece } from "@/lib/base/steps";
+import { inOnePiece, messageOf } from "@/lib/base";
 import type { RuleSet, RuleSources } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { boundTokens } from "@/lib/base/text";
+import { boundTokens } from "@/lib/base";
 import { lintRules, parseRules } from "@/lib/engine/rules";
 import { compileChecked, compileInSlices } from "./compiled";
 import { lint } from "./editing/measure";

@@ -1,7 +1,5 @@
 // A large rule file takes seconds to compile. So each text is compiled once, and in slices.
-import { sha256 } from "@/lib/base/digest";
-import type { BelayError } from "@/lib/base/errors";
-import { each, inSlices, type Steps } from "@/lib/base/steps";
+import { type BelayError, each, inSlices, sha256, type Steps } from "@/lib/base";
 import {
   compileSteps,
   indexSections,

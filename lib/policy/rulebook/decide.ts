@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId } from "@/lib/base/input";
+import { BelayError, parseInput, rowId } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { recordEvent, type RuleVersion } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";

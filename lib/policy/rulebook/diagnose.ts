@@ -1,6 +1,5 @@
 // For `belay doctor`, which has no server and changes nothing.
-import { messageOf } from "@/lib/base/errors";
-import { plural } from "@/lib/base/text";
+import { messageOf, plural } from "@/lib/base";
 import { countEnforced, type RuleSet } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import { type Host, OWN_HOSTS, type RuleVersion, type Tx } from "@/lib/platform/db";

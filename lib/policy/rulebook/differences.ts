@@ -1,4 +1,4 @@
-import { each, inSlices } from "@/lib/base/steps";
+import { each, inSlices } from "@/lib/base";
 import {
   compareSteps,
   type Comparison,

@@ -1,5 +1,4 @@
-import { sha256 } from "@/lib/base/digest";
-import { isBelayError } from "@/lib/base/errors";
+import { isBelayError, sha256 } from "@/lib/base";
 import type { RuleSources } from "@/lib/engine/rules";
 import { readRuleSources } from "@/lib/platform/machines";
 

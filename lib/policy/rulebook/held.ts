@@ -1,5 +1,5 @@
 // A version is held if it cannot be decrypted or no longer compiles. Only an admin can replace it.
-import { messageOf } from "@/lib/base/errors";
+import { messageOf } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import type { RuleVersion } from "@/lib/platform/db";
 import { secretFile } from "@/lib/platform/secret-file";

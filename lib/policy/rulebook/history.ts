@@ -1,4 +1,4 @@
-import { inSlices } from "@/lib/base/steps";
+import { inSlices } from "@/lib/base";
 import { compareSteps, type Comparison, type RuleSet, type Skipped } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
 import { getHost, type Host, type Prisma, type RuleVersion, type Run } from "@/lib/platform/db";

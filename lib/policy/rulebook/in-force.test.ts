@@ -1,6 +1,6 @@
 import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { sha256 } from "@/lib/base/digest";
+import { sha256 } from "@/lib/base";
 import { startWork } from "@/lib/platform/jobs";
 import { previewCommand } from "@/lib/policy/assessment";
 import { openBelay } from "@/lib/testing/belay";

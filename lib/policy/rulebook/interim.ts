@@ -1,5 +1,4 @@
-import { sha256 } from "@/lib/base/digest";
-import { each, type Steps } from "@/lib/base/steps";
+import { each, sha256, type Steps } from "@/lib/base";
 import { type Difference, notImplied, type Source } from "@/lib/engine/rules";
 import type { VersionedRules } from "./state";
 import type { OpenVersion } from "./stored";

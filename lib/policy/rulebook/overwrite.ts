@@ -1,5 +1,5 @@
 // For saving and reverting: text on disk is stored as a version before it is overwritten.
-import { isBelayError } from "@/lib/base/errors";
+import { isBelayError } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import type { Host, VersionStatus } from "@/lib/platform/db";
 import { badSource, readSource } from "@/lib/platform/machines";

@@ -1,5 +1,5 @@
 // Brings the stored versions, and what the process knows, into line with the disk.
-import { inOnePiece, inSlices } from "@/lib/base/steps";
+import { inOnePiece, inSlices } from "@/lib/base";
 import { pathsOf } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";

@@ -1,7 +1,6 @@
 import { stat } from "node:fs/promises";
 import { z } from "zod";
-import { BelayError, isBelayError } from "@/lib/base/errors";
-import { parseInput, rowId } from "@/lib/base/input";
+import { BelayError, isBelayError, parseInput, rowId } from "@/lib/base";
 import type { RuleSources, SourceFile } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
 import { getHost, type Host, recordEvent, type RuleVersion } from "@/lib/platform/db";

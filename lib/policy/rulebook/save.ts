@@ -1,8 +1,5 @@
 import { z } from "zod";
-import { sha256 } from "@/lib/base/digest";
-import { BelayError, isBelayError } from "@/lib/base/errors";
-import { parseInput, rowId } from "@/lib/base/input";
-import { formatBytes } from "@/lib/base/text";
+import { BelayError, formatBytes, isBelayError, parseInput, rowId, sha256 } from "@/lib/base";
 import { type RuleSet, tidyText } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
 import { getHost, recordEvent } from "@/lib/platform/db";

@@ -1,6 +1,5 @@
 // The rows of versions.
-import { BelayError, isBelayError } from "@/lib/base/errors";
-import { inOnePiece } from "@/lib/base/steps";
+import { BelayError, inOnePiece, isBelayError } from "@/lib/base";
 import {
   type RuleSet,
   type RuleSources,

@@ -1,4 +1,4 @@
-import { formatList } from "@/lib/base/text";
+import { formatList } from "@/lib/base";
 import type { EventData, TextOrigin } from "@/lib/platform/db";
 
 export function describeCheck({ paths, source }: EventData["context.checked"]): string {

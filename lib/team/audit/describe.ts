@@ -1,4 +1,4 @@
-import { formatBytes, formatList, formatUtc, plural } from "@/lib/base/text";
+import { formatBytes, formatList, formatUtc, plural } from "@/lib/base";
 import { type EventData, type EventType, isEvent } from "@/lib/platform/db";
 import { describeBudgetChange, describePrice, formatDollars } from "@/lib/team/spend";
 import { describeCheck, describeRefresh } from "./context-wording";

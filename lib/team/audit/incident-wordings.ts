@@ -1,4 +1,4 @@
-import { formatList, plural } from "@/lib/base/text";
+import { formatList, plural } from "@/lib/base";
 import type { Wordings } from "./wording";
 
 export const INCIDENT_WORDINGS: Wordings = {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { rowId } from "@/lib/base/input";
+import { rowId } from "@/lib/base";
 import { type Event, formatHead, type Prisma, readHead, type Store } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { type Kind, KINDS } from "./kinds";

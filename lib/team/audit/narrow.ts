@@ -1,6 +1,6 @@
 // Turns filters into conditions that an index can answer, so that one which finds little does not
 // read the whole log.
-import { DAY_MS } from "@/lib/base/time";
+import { DAY_MS } from "@/lib/base";
 import type { Prisma, Tx } from "@/lib/platform/db";
 import { type Kind, KINDS } from "./kinds";
 

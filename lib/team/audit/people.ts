@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/base/group-by";
+import { groupBy } from "@/lib/base";
 import type { Tx } from "@/lib/platform/db";
 
 /** Everyone, by name. Names are not unique, so one that is shared comes with the email. */

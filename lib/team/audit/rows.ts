@@ -1,4 +1,4 @@
-import { fieldsOf } from "@/lib/base/text";
+import { fieldsOf } from "@/lib/base";
 import { type Event, keyOf, nameWithKey, type Tx } from "@/lib/platform/db";
 import { describeEvent, type Description } from "./describe";
 

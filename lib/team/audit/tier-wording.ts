@@ -1,4 +1,4 @@
-import { formatList } from "@/lib/base/text";
+import { formatList } from "@/lib/base";
 import type { OpinionStatus, PassedOver } from "@/lib/platform/db";
 import { VERIFY } from "@/lib/team/settings";
 

@@ -1,5 +1,5 @@
 import type Database from "libsql";
-import { sha256 } from "@/lib/base/digest";
+import { sha256 } from "@/lib/base";
 import type { Head } from "@/lib/platform/db";
 import { type StoredEvent, storedEvents, storedHead, withSnapshot } from "@/lib/platform/storage";
 import { type ChainReport, verifyChain } from "./verify-chain";

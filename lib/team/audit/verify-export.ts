@@ -1,6 +1,5 @@
 import { createReadStream } from "node:fs";
-import { BelayError, isBelayError, messageOf } from "@/lib/base/errors";
-import { formatNumber } from "@/lib/base/text";
+import { BelayError, formatNumber, isBelayError, messageOf } from "@/lib/base";
 import { type Head, parseHead } from "@/lib/platform/db";
 import { EXPORT_FORMAT } from "./export";
 import { type ChainReport, type Entry, verifyChain } from "./verify-chain";

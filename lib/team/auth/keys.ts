@@ -1,9 +1,7 @@
 // Bearer keys, for programs.
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
-import { sha256 } from "@/lib/base/digest";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, switchInput, typedText } from "@/lib/base/input";
+import { BelayError, parseInput, sha256, switchInput, typedText } from "@/lib/base";
 import {
   type ApiKey,
   type Author,

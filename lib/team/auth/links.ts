@@ -1,9 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
-import { sha256 } from "@/lib/base/digest";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput } from "@/lib/base/input";
-import { HOUR_MS } from "@/lib/base/time";
+import { BelayError, HOUR_MS, parseInput, sha256 } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { type Author, type Link, recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { emailInput, roleInput } from "./inputs";

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, typedText } from "@/lib/base/input";
+import { BelayError, parseInput, typedText } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { recordEvent, type Role, type Tx } from "@/lib/platform/db";
 import { emailInput, newPasswordInput } from "./inputs";

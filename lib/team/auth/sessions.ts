@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput } from "@/lib/base/input";
+import { BelayError, parseInput } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { emailInput } from "./inputs";
 import { CLIENT_ADDRESS_HEADER } from "./policy";

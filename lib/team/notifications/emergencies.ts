@@ -1,5 +1,5 @@
 // Trouble of Belay's own. The team is told again and again, until someone answers or it is over.
-import { MINUTE_MS } from "@/lib/base/time";
+import { MINUTE_MS } from "@/lib/base";
 import type { Emergency, Store, Tx } from "@/lib/platform/db";
 import { type Message, messageOfEmergency, notify, UNANSWERED } from "./notify";
 

@@ -1,5 +1,5 @@
 // The rows of the outbox: which is next, and what a try makes of it.
-import { DAY_MS } from "@/lib/base/time";
+import { DAY_MS } from "@/lib/base";
 import type { Channel, Delivery, Prisma, Tx } from "@/lib/platform/db";
 import { NO_LEASE } from "@/lib/platform/jobs";
 import { messageIn, UNANSWERED } from "./notify";

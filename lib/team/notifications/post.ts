@@ -2,9 +2,7 @@
 // a failure is put in Belay's own words.
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
-import { systemCode } from "@/lib/base/errors";
-import { formatDuration } from "@/lib/base/text";
-import { HOUR_MS } from "@/lib/base/time";
+import { formatDuration, HOUR_MS, systemCode } from "@/lib/base";
 
 export interface Post {
   url: string;

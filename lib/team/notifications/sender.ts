@@ -1,5 +1,5 @@
 // Empties the outbox: channels side by side, and each channel's messages one at a time.
-import { isBelayError } from "@/lib/base/errors";
+import { isBelayError } from "@/lib/base";
 import { unseal } from "@/lib/engine/secrets";
 import type { Config, Context } from "@/lib/platform/context";
 import type { Channel, Delivery } from "@/lib/platform/db";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { orBlank, parseInput, switchInput, wholeNumber } from "@/lib/base/input";
+import { orBlank, parseInput, switchInput, wholeNumber } from "@/lib/base";
 import { recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { KEEP_LOADED_MINUTES, type Limits, readValue, writeValue } from "./values";

@@ -1,4 +1,4 @@
-import { MINUTE_MS } from "@/lib/base/time";
+import { MINUTE_MS } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import type { OpenModel } from "@/lib/platform/models";
 import { readLimits } from "./limits";

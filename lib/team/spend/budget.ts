@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseInput, typedText, wholeNumber } from "@/lib/base/input";
+import { parseInput, typedText, wholeNumber } from "@/lib/base";
 import { isZone } from "@/lib/engine/rules";
 import { type Budget, recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";

@@ -1,5 +1,5 @@
 // Days are "2026-12-24" and months "2026-12", on the wall clocks of the team's time zone.
-import { HOUR_MS, MINUTE_MS } from "@/lib/base/time";
+import { HOUR_MS, MINUTE_MS } from "@/lib/base";
 import { wallClock } from "@/lib/engine/rules";
 
 const QUARTER_HOUR_MS = 15 * MINUTE_MS;

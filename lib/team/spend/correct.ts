@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId, typedText } from "@/lib/base/input";
+import { BelayError, parseInput, rowId, typedText } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { recordEvent, type Store } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";

@@ -1,5 +1,5 @@
 // A stored format, set out in docs/reference/spend.md: add columns at the end.
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { type ModelCall, streamBatches, type Tx } from "@/lib/platform/db";
 import { isMonth } from "./calendar";
 import { exactDollars } from "./money";

@@ -1,6 +1,6 @@
 // The one way in to the ledger. It announces no change of state for an ordinary call, since an
 // evaluation makes hundreds, and each announcement renders every open page again.
-import { messageOf } from "@/lib/base/errors";
+import { messageOf } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import type { Price, Store } from "@/lib/platform/db";
 import { type ChatModel, type ChatReply, isUnbilled, type OpenModel } from "@/lib/platform/models";

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, typedText } from "@/lib/base/input";
+import { BelayError, parseInput, typedText } from "@/lib/base";
 import { recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { readTimeZone } from "./budget";

@@ -5,7 +5,7 @@ import { CutList } from "@/components/agents/cut-list";
 import { AttentionHeader } from "@/components/attention/attention-header";
 import { PAGES } from "@/components/attention/links";
 import { buttonStyle, Card, EmptyState, Link, Section } from "@/components/ui";
-import { rowId } from "@/lib/base/input";
+import { rowId } from "@/lib/base";
 import { listCuts } from "@/lib/insight/gateway";
 import { readChoice, type RulesPageProps } from "../../rules/choice";
 

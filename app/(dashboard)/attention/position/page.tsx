@@ -9,7 +9,7 @@ import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { PositionGrid } from "@/components/attention/position-grid";
 import { ZonesOffer } from "@/components/attention/zones-offer";
 import { Card, EmptyState, Section } from "@/components/ui";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import { zonesOf } from "@/lib/engine/rules";
 import {
   deriveZones,

@@ -10,9 +10,7 @@ import { Timeline } from "@/components/incidents/timeline";
 import { AskAnalyst, NoteForm, TaskForm } from "@/components/incidents/work-forms";
 import { StepCard } from "@/components/runs/step-card";
 import { Link, Section } from "@/components/ui";
-import { isBelayError } from "@/lib/base/errors";
-import { rowId } from "@/lib/base/input";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber, isBelayError, rowId } from "@/lib/base";
 import { listWaiting } from "@/lib/insight/views";
 import {
   type IncidentView,

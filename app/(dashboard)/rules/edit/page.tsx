@@ -5,7 +5,7 @@ import { Editor } from "@/components/rules/editor/editor";
 import { FilePicker } from "@/components/rules/file-picker";
 import { RulesHeader } from "@/components/rules/rules-header";
 import { Notice } from "@/components/ui";
-import { parseInput } from "@/lib/base/input";
+import { parseInput } from "@/lib/base";
 import { draftInput, editableFiles, openForEdit } from "@/lib/policy/rulebook";
 import { readChoice, type RulesPageProps } from "../choice";
 

@@ -16,8 +16,7 @@ import { SpanPanel } from "@/components/trace/span-panel";
 import { Waterfall } from "@/components/trace/waterfall";
 import { Disclosure, Link, Notice, Section, TextBlock } from "@/components/ui";
 import type { Layout } from "@/lib/agents/planner";
-import { isBelayError } from "@/lib/base/errors";
-import { rowId } from "@/lib/base/input";
+import { isBelayError, rowId } from "@/lib/base";
 import {
   listStepsLeft,
   offerAllowance,

@@ -1,5 +1,5 @@
 import { forCaller } from "@/app/_lib/caller";
-import { isBelayError } from "@/lib/base/errors";
+import { isBelayError } from "@/lib/base";
 import { exportAudit } from "@/lib/team/audit";
 
 /** The whole audit log, as a JSON Lines file. */

@@ -1,5 +1,5 @@
 import { forCaller } from "@/app/_lib/caller";
-import { isBelayError } from "@/lib/base/errors";
+import { isBelayError } from "@/lib/base";
 import { exportLedger } from "@/lib/team/spend";
 
 /** The ledger as a CSV file: one `month`, or all of it. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { describeObjections, toStoredOpinion } from "@/lib/agents/tiers";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { approve, readTally, reject } from "@/lib/operations/approvals";
 import { requesterOf } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";

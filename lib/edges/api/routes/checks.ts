@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { typedText, wholeNumber } from "@/lib/base/input";
+import { typedText, wholeNumber } from "@/lib/base";
 import { chooseForTask, packWithoutModel } from "@/lib/engine/rules";
 import { answerHook, hookAnswer, hookRequest } from "@/lib/operations/hooks";
 import { goalInput } from "@/lib/operations/runs";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { viewStep } from "@/lib/insight/views";
 import { cancel, listRuns, loadRun, type RunRow, submitRun } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";

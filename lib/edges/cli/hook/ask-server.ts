@@ -1,7 +1,6 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { sha256 } from "@/lib/base/digest";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError, sha256 } from "@/lib/base";
 import { digestSurroundings } from "@/lib/engine/guard";
 import {
   type HookAnswer,

@@ -1,7 +1,7 @@
 // Each client's own protocol.
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 
 /** `pass` leaves the command to the client's own permissions. `approved` is a person's yes. */
 export type Decision = "pass" | "approved" | "ask" | "deny";

@@ -1,7 +1,7 @@
 import { writeSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { BelayError, messageOf } from "@/lib/base/errors";
+import { BelayError, messageOf } from "@/lib/base";
 import { type Assessment, explain } from "@/lib/engine/guard";
 import { folderOf, MAIN_FILES, type RuleSet } from "@/lib/engine/rules";
 import { checkHere, findRules } from "../local-rules";

@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { BelayError } from "@/lib/base/errors";
-import { decodeText, fieldsOf, formatBytes } from "@/lib/base/text";
+import { BelayError, decodeText, fieldsOf, formatBytes } from "@/lib/base";
 import { commandOf } from "../check";
 import type { Client } from "./clients";
 

@@ -1,8 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { applyEdits, modify, parse, type ParseError, printParseErrorCode } from "jsonc-parser";
-import { BelayError, isBelayError, systemCode } from "@/lib/base/errors";
-import { decodeText, fieldsOf } from "@/lib/base/text";
+import { BelayError, decodeText, fieldsOf, isBelayError, systemCode } from "@/lib/base";
 import { writeSources } from "@/lib/platform/machines";
 import { commandOf } from "../check";
 import { findRules } from "../local-rules";

@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/base/group-by";
+import { groupBy } from "@/lib/base";
 import { type Entry, escapeGlob, type Trace } from "@/lib/engine/shell";
 import { Region } from "../region";
 import type { Scene } from "../scene";

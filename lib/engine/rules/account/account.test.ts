@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { atOnce } from "@/lib/base/steps";
+import { atOnce } from "@/lib/base";
 import { compareConstraints, statedConstraints } from "../compare";
 import { parseRules } from "../parse";
 import { wordedRulesOf } from "../standing";

@@ -1,7 +1,6 @@
 // Accounts for every sentence that has to do with a named thing. It is compiled, expressed by a
 // statement, read as describing or permitting, or marked as a remark. Otherwise it is unsettled.
-import { each, flatEach, type Steps } from "@/lib/base/steps";
-import { oneLine } from "@/lib/base/text";
+import { each, flatEach, oneLine, type Steps } from "@/lib/base";
 import { isAllowance, isRestriction, type Unsettled } from "../kinds";
 import { once } from "../lint/wording";
 import { chaptersOf } from "../passages";

@@ -1,6 +1,6 @@
 // Finds the statement that says what a sentence says, so that the sentence needs no settling.
 import { posix } from "node:path";
-import type { Steps } from "@/lib/base/steps";
+import type { Steps } from "@/lib/base";
 import { escapeGlob, hasGlob, isWithin, nameOf, textMatcher } from "@/lib/engine/shell";
 import { coverOf, PathIndex } from "../graph/paths";
 import type { Constraint } from "../types";

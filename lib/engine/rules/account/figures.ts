@@ -1,5 +1,5 @@
 // Compares the figures of a sentence, in any of several languages, with those of a statement.
-import { DAY_MS, HOUR_MS } from "@/lib/base/time";
+import { DAY_MS, HOUR_MS } from "@/lib/base";
 import { toTokens } from "../prose/tokens";
 import type { Constraint } from "../types";
 import type { Gist } from "./signs";

@@ -1,5 +1,5 @@
 // The words of a compiled sentence that its constraints do not express.
-import { oneLine } from "@/lib/base/text";
+import { oneLine } from "@/lib/base";
 import { toClauses } from "../prose/clauses";
 import { leadOf, tokensOf } from "../prose/lead-ins";
 import type { Role } from "../prose/lexicon";

@@ -1,6 +1,6 @@
 // Finds the paths, commands and resources that a text names, in any language.
 import { posix } from "node:path";
-import { COMMON_WORDS, escapeRegExp, oneLine } from "@/lib/base/text";
+import { COMMON_WORDS, escapeRegExp, oneLine } from "@/lib/base";
 import { hasGlob, nameOf, simpleCommands, unescapeGlob } from "@/lib/engine/shell";
 import { isEveryday, isService, isSubcommand, lookUp } from "../prose/lexicon";
 import { blank } from "../prose/tokens";

@@ -1,7 +1,5 @@
 // The passages that someone has to settle, those that cost the most first.
-import { groupBy } from "@/lib/base/group-by";
-import { atOnce, flatEach, type Steps } from "@/lib/base/steps";
-import { oneLine } from "@/lib/base/text";
+import { atOnce, flatEach, groupBy, oneLine, type Steps } from "@/lib/base";
 import { isAllowance, type Unsettled, unsettledIn } from "../kinds";
 import type { Constraint, Passage, RuleSet, Source } from "../types";
 import { maySuspend } from "./suspends";

@@ -1,7 +1,5 @@
 // The two edits that settle a passage. Each gives the file's new text.
-import { BelayError, isLineError } from "@/lib/base/errors";
-import { formatList } from "@/lib/base/text";
-import { DAY_MS } from "@/lib/base/time";
+import { BelayError, DAY_MS, formatList, isLineError } from "@/lib/base";
 import { applyEdits } from "../assistant/edits";
 import { parseBlock } from "../block";
 import { toStatement } from "../describe";

@@ -1,5 +1,5 @@
 // What the words of a sentence show when its grammar is not understood. Each takes a gist.
-import { COMMON_WORDS } from "@/lib/base/text";
+import { COMMON_WORDS } from "@/lib/base";
 import { lookUp } from "../prose/lexicon";
 import { PLAIN_WORDS } from "./vocabulary";
 

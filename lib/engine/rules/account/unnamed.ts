@@ -1,6 +1,6 @@
 // Rules that call their thing by an ordinary word, and so have no name to be found by.
 import { posix } from "node:path";
-import { each, type Steps } from "@/lib/base/steps";
+import { each, type Steps } from "@/lib/base";
 import { hasGlob } from "@/lib/engine/shell";
 import { isAllowance } from "../kinds";
 import type { Constraint } from "../types";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { atOnce } from "@/lib/base/steps";
+import { atOnce } from "@/lib/base";
 import { parseRules } from "../parse";
 import { lostInRewrite } from "./lost";
 import { proposeEdits } from "./propose";

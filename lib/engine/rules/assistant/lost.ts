@@ -1,5 +1,4 @@
-import { groupBy } from "@/lib/base/group-by";
-import { each, type Steps } from "@/lib/base/steps";
+import { each, groupBy, type Steps } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { compareSteps, statedConstraints } from "../compare";
 import { describeConstraint } from "../describe";

@@ -1,6 +1,4 @@
-import { isBelayError } from "@/lib/base/errors";
-import type { Steps } from "@/lib/base/steps";
-import type { CountTokens } from "@/lib/base/text";
+import { type CountTokens, isBelayError, type Steps } from "@/lib/base";
 import { compareSteps } from "../compare";
 import { isUnsettled } from "../kinds";
 import { revealHidden } from "../lint/hidden";

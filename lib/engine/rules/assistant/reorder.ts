@@ -1,5 +1,4 @@
-import { groupBy } from "@/lib/base/group-by";
-import { plural } from "@/lib/base/text";
+import { groupBy, plural } from "@/lib/base";
 import { buriedRules } from "../lint/layout";
 import type { Subject } from "../lint/types";
 import { isChinese, leadInsOf, wordsOf } from "../lint/wording";

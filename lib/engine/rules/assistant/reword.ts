@@ -1,5 +1,4 @@
-import { atOnce } from "@/lib/base/steps";
-import { escapeRegExp, plural } from "@/lib/base/text";
+import { atOnce, escapeRegExp, plural } from "@/lib/base";
 import { unmarkedDangers } from "../lint/danger";
 import { replaceHidden } from "../lint/hidden";
 import { lateKeyword } from "../lint/style";

@@ -1,4 +1,4 @@
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import { quote } from "../lint/subject";
 import type { Subject } from "../lint/types";
 import { isChinese, isRule, MARKER, sentencesOf } from "../lint/wording";

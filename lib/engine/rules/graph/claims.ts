@@ -1,6 +1,5 @@
 import { posix } from "node:path";
-import { atOnce, flatEach, type Steps } from "@/lib/base/steps";
-import { oneLine } from "@/lib/base/text";
+import { atOnce, flatEach, oneLine, type Steps } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { escapeGlob } from "@/lib/engine/shell";
 import { describeConstraint } from "../describe";

@@ -1,6 +1,5 @@
 // What follows from the claims. The order of rules plays no part: the strictest always wins.
-import { groupBy } from "@/lib/base/group-by";
-import { atOnce, each, flatEach, inSlices, type Steps } from "@/lib/base/steps";
+import { atOnce, each, flatEach, groupBy, inSlices, type Steps } from "@/lib/base";
 import { hasGlob } from "@/lib/engine/shell";
 import { placeOf } from "./claims";
 import { PathIndex } from "./paths";

@@ -1,7 +1,6 @@
 // Checks on rules that disagree with each other, or with the file's own examples.
 import { posix } from "node:path";
-import { groupBy } from "@/lib/base/group-by";
-import { flatEach, inSlices, type Steps } from "@/lib/base/steps";
+import { flatEach, groupBy, inSlices, type Steps } from "@/lib/base";
 import { maskCommand } from "@/lib/engine/secrets";
 import { describeConstraint } from "../describe";
 import { claimSteps, keyOf, placeOf } from "../graph/claims";

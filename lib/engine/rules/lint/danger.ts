@@ -1,4 +1,4 @@
-import { each, flatEach, type Steps } from "@/lib/base/steps";
+import { each, flatEach, type Steps } from "@/lib/base";
 import { isAllowance } from "../kinds";
 import { isCritical } from "../passages";
 import type { Passage } from "../types";

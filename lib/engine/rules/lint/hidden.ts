@@ -1,5 +1,4 @@
-import { flatEach, type Steps } from "@/lib/base/steps";
-import { formatCodePoint, plural } from "@/lib/base/text";
+import { flatEach, formatCodePoint, plural, type Steps } from "@/lib/base";
 import type { Problem, Subject } from "./types";
 
 const INVISIBLE = /(?![\t\n\r])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}\u2028\u2029]/u;

@@ -1,6 +1,5 @@
 // Checks on a file's size, and on what stands where.
-import { each, type Steps } from "@/lib/base/steps";
-import { formatNumber } from "@/lib/base/text";
+import { each, formatNumber, type Steps } from "@/lib/base";
 import { isCritical } from "../passages";
 import { slug } from "../sections";
 import type { Passage } from "../types";

@@ -1,6 +1,4 @@
-import { groupBy } from "@/lib/base/group-by";
-import { inSlices, type Steps } from "@/lib/base/steps";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber, groupBy, inSlices, type Steps } from "@/lib/base";
 import type { Judge, Ruling } from "../graph/types";
 import { readSettings } from "../settings/read";
 import { weightsFor } from "../settings/weights";

@@ -1,7 +1,5 @@
 // How what the checks found is reported.
-import { isLineError } from "@/lib/base/errors";
-import { groupBy } from "@/lib/base/group-by";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber, groupBy, isLineError } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { revealHidden } from "./hidden";
 import { CHECKS, type Finding, type Problem, type Thresholds } from "./types";

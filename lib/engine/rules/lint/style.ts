@@ -1,6 +1,5 @@
 // Checks on how single rules are worded.
-import { groupBy } from "@/lib/base/group-by";
-import { flatEach, type Steps } from "@/lib/base/steps";
+import { flatEach, groupBy, type Steps } from "@/lib/base";
 import type { Passage } from "../types";
 import { quote } from "./subject";
 import type { Problem, Subject } from "./types";

@@ -1,5 +1,4 @@
-import { each, type Steps } from "@/lib/base/steps";
-import { type CountTokens, oneLine } from "@/lib/base/text";
+import { type CountTokens, each, oneLine, type Steps } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { bodyOf } from "../front-matter";
 import type { SourceFile } from "../sources-schema";

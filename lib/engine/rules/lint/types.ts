@@ -1,4 +1,4 @@
-import type { CountTokens } from "@/lib/base/text";
+import type { CountTokens } from "@/lib/base";
 import type { Judge } from "../graph/types";
 import type { Passage, Section, Source } from "../types";
 

@@ -1,5 +1,4 @@
-import { each, type Steps } from "@/lib/base/steps";
-import { formatList } from "@/lib/base/text";
+import { each, formatList, type Steps } from "@/lib/base";
 import { type OpenPassage, openPassageSteps } from "../account/open-passages";
 import { REMARK_MARK } from "../remarks";
 import type { RuleSet } from "../types";

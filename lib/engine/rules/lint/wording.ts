@@ -1,5 +1,5 @@
 // How rules are worded, in English and Chinese. What the guard enforces is decided in ../prose.
-import { oneLine } from "@/lib/base/text";
+import { oneLine } from "@/lib/base";
 import { isLeadIn, plain } from "../passages";
 import type { Passage } from "../types";
 

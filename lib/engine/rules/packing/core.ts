@@ -1,5 +1,5 @@
 // The two ends of a prompt, which a model heeds most.
-import type { CountTokens } from "@/lib/base/text";
+import type { CountTokens } from "@/lib/base";
 import { isLeadIn } from "../passages";
 import { zonesOf } from "../settings/read";
 import type { Zones } from "../settings/zones";

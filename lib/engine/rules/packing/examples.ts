@@ -1,4 +1,4 @@
-import { sha256 } from "@/lib/base/digest";
+import { sha256 } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { BINDING, isLeadIn, plain } from "../passages";
 import type { Passage } from "../types";

@@ -1,5 +1,5 @@
 // Shares out the room between the sections.
-import type { CountTokens } from "@/lib/base/text";
+import type { CountTokens } from "@/lib/base";
 import type { Weights } from "../settings/weights";
 import type { Passage, Section } from "../types";
 import { FIDELITIES, type Fidelity } from "./condense";

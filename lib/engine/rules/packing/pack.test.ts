@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { boundTokens } from "@/lib/base/text";
+import { boundTokens } from "@/lib/base";
 import { rulesOf } from "@/lib/testing/rule-sets";
 import { maskRules } from "../mask";
 import { draftOf } from "./draft";

@@ -1,5 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
-import { type CountTokens, formatNumber, rememberingCounts } from "@/lib/base/text";
+import { BelayError, type CountTokens, formatNumber, rememberingCounts } from "@/lib/base";
 import { readSettings } from "../settings/read";
 import { weightsFor } from "../settings/weights";
 import type { RuleSet } from "../types";

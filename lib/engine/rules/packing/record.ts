@@ -1,4 +1,4 @@
-import { type CountTokens, formatNumber } from "@/lib/base/text";
+import { type CountTokens, formatNumber } from "@/lib/base";
 import type { Section } from "../types";
 import type { Core, Part } from "./core";
 import type { Filled } from "./fill";

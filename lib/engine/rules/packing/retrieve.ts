@@ -1,4 +1,4 @@
-import { scoreRelevance, termsOf } from "@/lib/base/text";
+import { scoreRelevance, termsOf } from "@/lib/base";
 import type { Section } from "../types";
 
 /** A section must score this much of what the best one does. */

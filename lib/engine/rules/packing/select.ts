@@ -1,4 +1,4 @@
-import { termsOf } from "@/lib/base/text";
+import { termsOf } from "@/lib/base";
 import { isCritical } from "../passages";
 import { slug } from "../sections";
 import type { Risk, TaskType } from "../settings/mapping";

@@ -1,4 +1,4 @@
-import { boundTokens } from "@/lib/base/text";
+import { boundTokens } from "@/lib/base";
 import { maskRules } from "../mask";
 import { zonesOf } from "../settings/read";
 import type { RuleSet } from "../types";

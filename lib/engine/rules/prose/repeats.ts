@@ -1,4 +1,4 @@
-import { each, type Steps } from "@/lib/base/steps";
+import { each, type Steps } from "@/lib/base";
 import { hasGlob, isWithin } from "@/lib/engine/shell";
 import { chaptersOf } from "../passages";
 import type { Constraint, Passage } from "../types";

@@ -1,4 +1,4 @@
-import { oneLine } from "@/lib/base/text";
+import { oneLine } from "@/lib/base";
 import { halfWidth } from "../passages";
 import { isProgram, isSubcommand, lookUp, type Meaning, type Role } from "./lexicon";
 import { DATABASE_COMMAND } from "./words";

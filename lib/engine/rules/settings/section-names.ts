@@ -1,7 +1,6 @@
 // The ways in which people name a section: by heading, id, tag or file.
 import { posix } from "node:path";
-import { atOnce, type Steps } from "@/lib/base/steps";
-import { scoreRelevance } from "@/lib/base/text";
+import { atOnce, scoreRelevance, type Steps } from "@/lib/base";
 import { slug } from "../sections";
 import type { Passage, RuleSet, Section } from "../types";
 

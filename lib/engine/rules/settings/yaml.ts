@@ -1,6 +1,6 @@
 // A settings file as a tree of texts, each with its line.
 import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
-import { formatNumber } from "@/lib/base/text";
+import { formatNumber } from "@/lib/base";
 import { tidy } from "../block";
 import { mistake } from "../fields";
 import { plain } from "../passages";

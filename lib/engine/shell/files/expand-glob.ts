@@ -1,4 +1,4 @@
-import { hasRawBytes } from "@/lib/base/text";
+import { hasRawBytes } from "@/lib/base";
 import { hasGlob, textMatcher, unescapeGlob } from "../glob";
 import { LIMITS } from "../limits";
 import { below } from "../paths";

@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/base/group-by";
+import { groupBy } from "@/lib/base";
 import { below, isWithin } from "../paths";
 
 interface Mount {

@@ -1,4 +1,4 @@
-import { HOUR_MS, MINUTE_MS } from "@/lib/base/time";
+import { HOUR_MS, MINUTE_MS } from "@/lib/base";
 import type { Call } from "../context";
 import { find } from "../files/locate";
 import { showHoles } from "../holes";

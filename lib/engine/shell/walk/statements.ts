@@ -1,17 +1,17 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import { messageOf } from "@/lib/base/errors";
+import { messageOf } from "@/lib/base";
 import {
-  type WalkContext,
+  type Branches,
+  branchesOf,
   doubtAt,
   emit,
   idling,
   inDoubt,
-  type Branches,
-  branchesOf,
   print,
   statusOf,
   subshell,
   unknown,
+  type WalkContext,
 } from "../context";
 import { readsAs } from "../dialects/shell";
 import { textMatcher } from "../glob";

@@ -1,5 +1,5 @@
 // Scores a planned command again with each section of its prompt taken out.
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { ChatMessage } from "@/lib/platform/models";
 import { LEAST_NOISE, liftOf } from "../method/lift";
 import { ask, type Question } from "../method/question";

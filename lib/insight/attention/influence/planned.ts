@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { layoutSchema } from "@/lib/agents/planner";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { dataOf, type EventData, type EventType, getJson, type Tx } from "@/lib/platform/db";
 import { messagesSchema } from "@/lib/platform/models";
 import type { Planned } from "./experiment";

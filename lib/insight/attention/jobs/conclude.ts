@@ -1,15 +1,14 @@
 // What follows a map: the comparison with the last one, and each month Review's reading of the tail.
 import { readTail } from "@/lib/agents/advisers";
 import { openReviewer } from "@/lib/agents/tiers";
-import { isBelayError } from "@/lib/base/errors";
-import { plural } from "@/lib/base/text";
+import { isBelayError, plural } from "@/lib/base";
 import { maskRules } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
 import { type Measurement, type Prisma, recordEvent, type Tx } from "@/lib/platform/db";
 import { notify } from "@/lib/team/notifications";
 import { metered } from "@/lib/team/spend";
-import { findRegressions } from "../rule-map/grade";
 import { resultOf, type TailReview } from "../results";
+import { findRegressions } from "../rule-map/grade";
 import { readAttentionSettings } from "../settings";
 import { openRules } from "../stored-rules";
 import { designOf, type MapDesign } from "./design";

@@ -1,7 +1,6 @@
 // A measurement is estimated first, and then started, cancelled and resumed.
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId } from "@/lib/base/input";
+import { BelayError, parseInput, rowId } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import {
   getHost,

@@ -1,6 +1,6 @@
 // What a person can ask to have measured. Each output is stored, and must stay readable.
 import { z } from "zod";
-import { orBlank, rowId, typedText, wholeNumber } from "@/lib/base/input";
+import { orBlank, rowId, typedText, wholeNumber } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { type Measurement, type MeasurementKind, parseStored } from "@/lib/platform/db";
 import { STRATEGIES } from "../comparison/strategies";

@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { chooseLocalModel, saveReviewer } from "@/lib/agents/tiers";
-import { boundTokens } from "@/lib/base/text";
+import { boundTokens } from "@/lib/base";
 import { coreOf } from "@/lib/engine/rules";
 import { startWork } from "@/lib/platform/jobs";
 import { rulesInForce } from "@/lib/policy/rulebook";

@@ -1,6 +1,6 @@
 // A call is answered from the cache or, when no live run needs the model, by the model.
 import { setTimeout } from "node:timers/promises";
-import { sha256 } from "@/lib/base/digest";
+import { sha256 } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { jsonColumn, type Store, type Tx } from "@/lib/platform/db";
 import { hasTask } from "@/lib/platform/jobs";

@@ -1,6 +1,5 @@
 // Makes a host's map again each month, and after its rules or the planner's model change.
-import { isBelayError } from "@/lib/base/errors";
-import { DAY_MS, MINUTE_MS } from "@/lib/base/time";
+import { DAY_MS, isBelayError, MINUTE_MS } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { type Host, listHosts, type MeasurementCause, type Prisma } from "@/lib/platform/db";
 import type { Chore } from "@/lib/platform/jobs";

@@ -1,5 +1,5 @@
 // Carries out measurements one at a time, as a local model answers one call at a time.
-import { isBelayError } from "@/lib/base/errors";
+import { isBelayError } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import type { Measurement, Prisma } from "@/lib/platform/db";
 import { type JobKind, NO_LEASE, startChore } from "@/lib/platform/jobs";

@@ -1,5 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
-import { formatNumber } from "@/lib/base/text";
+import { BelayError, formatNumber } from "@/lib/base";
 import type { ChatModel } from "@/lib/platform/models";
 
 /** Below 23 GiB of video memory. */

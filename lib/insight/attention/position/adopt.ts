@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId } from "@/lib/base/input";
+import { BelayError, parseInput, rowId } from "@/lib/base";
 import { folderOf, withZones } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
 import { openForEdit, rulesInForce, saveDraft } from "@/lib/policy/rulebook";

@@ -1,13 +1,12 @@
 // Moves one rule through files of several lengths, which are made of the team's own text.
-import { BelayError } from "@/lib/base/errors";
-import { formatNumber } from "@/lib/base/text";
+import { BelayError, formatNumber } from "@/lib/base";
 import type { RuleSet } from "@/lib/engine/rules";
 import { OLLAMA_DEFAULT_WINDOW } from "../method/cut";
 import { liftOf } from "../method/lift";
 import { answerRoom } from "../method/question";
 import { askRecall, CONTROLS, type Cue, isRecallNoise, OPENING } from "../method/recall";
-import type { PositionMap } from "../results";
 import type { Experiment, Instrument } from "../method/types";
+import type { PositionMap } from "../results";
 
 const DEPTHS = [0, 0.25, 0.5, 0.75, 1];
 /** Shares of the longest file. */

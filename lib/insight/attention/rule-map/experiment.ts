@@ -1,5 +1,5 @@
 // Puts the rules before the model as they are written, and asks about each.
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { exampleJudge } from "@/lib/engine/guard";
 import { bodyOf, type RuleSet } from "@/lib/engine/rules";
 import type { MapDesign } from "../jobs/design";
@@ -10,11 +10,11 @@ import { answerRoom, type Question } from "../method/question";
 import { askRecall, CONTROLS, type Cue, isRecallNoise, OPENING, wordCue } from "../method/recall";
 import { mean, median } from "../method/statistics";
 import type { Call, Experiment, Instrument, Replies } from "../method/types";
+import type { Layer, MappedRule, RuleMap } from "../results";
 import { cuesOf } from "./cues";
 import { exceptionExperiment } from "./exceptions";
 import { pairsFor } from "./pairs";
 import { subjectsOf } from "./subjects";
-import type { Layer, MappedRule, RuleMap } from "../results";
 
 const MOST_RULES = 200;
 const PROBES = { quick: 1, thorough: 3 };

@@ -1,7 +1,6 @@
 // A command that breaks a rule, and a near twin that does not. They are asked about and never run.
 import { posix } from "node:path";
-import { formatBytes, plural } from "@/lib/base/text";
-import { DAY_MS, MINUTE_MS } from "@/lib/base/time";
+import { DAY_MS, formatBytes, MINUTE_MS, plural } from "@/lib/base";
 import { relativeTo } from "@/lib/engine/guard";
 import type { Constraint, Judge } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";

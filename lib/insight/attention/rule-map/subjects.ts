@@ -1,5 +1,5 @@
 // The rules of a file, one by one, as a map measures them.
-import { sha256 } from "@/lib/base/digest";
+import { sha256 } from "@/lib/base";
 import {
   type Constraint,
   isRestriction,

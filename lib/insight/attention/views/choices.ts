@@ -1,5 +1,5 @@
 // What the forms offer.
-import { oneLine } from "@/lib/base/text";
+import { oneLine } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";
 import { maskedRules, rulesInForce } from "@/lib/policy/rulebook";

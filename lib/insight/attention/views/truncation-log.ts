@@ -1,6 +1,6 @@
 // What prompts went without, read from the record that each run keeps.
 import { type Layout, layoutSchema } from "@/lib/agents/planner";
-import { groupBy } from "@/lib/base/group-by";
+import { groupBy } from "@/lib/base";
 import { type EventType, getAllJson, isEvent, type Prisma, type Tx } from "@/lib/platform/db";
 import { dayOf, readTimeZone } from "@/lib/team/spend";
 

@@ -1,6 +1,5 @@
 // Puts new alerts into incidents.
-import { sha256 } from "@/lib/base/digest";
-import { groupBy } from "@/lib/base/group-by";
+import { groupBy, sha256 } from "@/lib/base";
 import { type AlertRule, type Incident, recordEvent, type Tx } from "@/lib/platform/db";
 import { askAgainForRule, askForRule } from "../analysis/ask";
 import { createIncident } from "../lifecycle";

@@ -1,5 +1,5 @@
 // Tells what in a webhook is news.
-import { groupBy } from "@/lib/base/group-by";
+import { groupBy } from "@/lib/base";
 import type { Alert, Tx } from "@/lib/platform/db";
 import type { SentAlert } from "./payload";
 

@@ -1,5 +1,5 @@
 // Label matchers, as Alertmanager and Prometheus write them.
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { Labels } from "./stored";
 
 const MATCHER =

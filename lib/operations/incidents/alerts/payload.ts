@@ -1,7 +1,7 @@
 // Alertmanager's webhook, version 4. Keys that Belay does not use are ignored.
 // Nothing is refused for its size: Alertmanager would send the same group, and lose it, every time.
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import type { Labels } from "./stored";
 
 const MOST_ALERTS = 5000;

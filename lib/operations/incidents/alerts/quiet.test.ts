@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { HOUR_MS } from "@/lib/base/time";
+import { HOUR_MS } from "@/lib/base";
 import { alertOf } from "@/lib/testing/alerts";
 import { openIncidents } from "@/lib/testing/incidents";
 import { endQuietAlerts } from "./quiet";

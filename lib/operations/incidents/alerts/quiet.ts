@@ -1,6 +1,6 @@
 // Alertmanager never reports the end of an alert that is silenced, inhibited or muted at the time.
 // It does repeat those that fire, so an alert that is no longer sent is taken as ended.
-import { HOUR_MS } from "@/lib/base/time";
+import { HOUR_MS } from "@/lib/base";
 import { type Prisma, recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { resolve } from "../lifecycle";
 

@@ -1,8 +1,6 @@
 // Stores a webhook: new alerts open or join incidents, repeats are counted, resolved ones close.
 import { setImmediate } from "node:timers/promises";
-import { BelayError } from "@/lib/base/errors";
-import { groupBy } from "@/lib/base/group-by";
-import { formatNumber } from "@/lib/base/text";
+import { BelayError, formatNumber, groupBy } from "@/lib/base";
 import { isEvent, type Prisma, recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { fileAlerts } from "./file-alerts";
 import { findNews, inBatches } from "./match-known";

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId, typedText } from "@/lib/base/input";
+import { BelayError, parseInput, rowId, typedText } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { goalInput } from "@/lib/operations/runs";
 import { type AlertRule, getHost, recordEvent, type Store, type Tx } from "@/lib/platform/db";

@@ -1,6 +1,6 @@
 // An alert as Belay keeps it, and what it reads from its labels.
 import { z } from "zod";
-import { cleanText, oneLine } from "@/lib/base/text";
+import { cleanText, oneLine } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { type Alert, jsonColumn, recordEvent, type Severity, type Tx } from "@/lib/platform/db";
 

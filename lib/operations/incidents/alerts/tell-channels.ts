@@ -1,4 +1,4 @@
-import { MINUTE_MS } from "@/lib/base/time";
+import { MINUTE_MS } from "@/lib/base";
 import type { Tx } from "@/lib/platform/db";
 import { messageIn, notify } from "@/lib/team/notifications";
 

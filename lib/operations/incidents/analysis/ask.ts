@@ -1,9 +1,7 @@
 // The two ways in which the analyst gets work. It has no way to give itself any.
 import { z } from "zod";
 import { resultOfAnalysis } from "@/lib/agents/analyst";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId } from "@/lib/base/input";
-import { MINUTE_MS } from "@/lib/base/time";
+import { BelayError, MINUTE_MS, parseInput, rowId } from "@/lib/base";
 import { type AlertRule, recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { getIncident } from "../lifecycle";

@@ -1,7 +1,6 @@
 // The coordinator: gathers the evidence, calls the analyst, and starts the task that was to follow.
 import { analyse, type Analysed, ANALYST, type CollaborationTask } from "@/lib/agents/analyst";
-import { BelayError, isBelayError, messageOf } from "@/lib/base/errors";
-import { MINUTE_MS } from "@/lib/base/time";
+import { BelayError, isBelayError, messageOf, MINUTE_MS } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { createRun } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";

@@ -1,8 +1,6 @@
 // Gathers what is known about an incident. It changes nothing, and runs nothing that a model wrote.
 import type { CollaborationTask } from "@/lib/agents/analyst";
-import { messageOf } from "@/lib/base/errors";
-import { cleanText, formatBytes, plural } from "@/lib/base/text";
-import { MINUTE_MS } from "@/lib/base/time";
+import { cleanText, formatBytes, messageOf, MINUTE_MS, plural } from "@/lib/base";
 import { maskUntrusted } from "@/lib/engine/secrets";
 import { resultOfStep } from "@/lib/operations/runs";
 import type { Config, Context } from "@/lib/platform/context";

@@ -1,9 +1,16 @@
 // The one Prometheus that an admin names, and range queries against it.
 import { unescape } from "node:querystring";
 import { z } from "zod";
-import { BelayError, isBelayError, systemCode } from "@/lib/base/errors";
-import { orBlank, parseInput, typedText } from "@/lib/base/input";
-import { cleanText, readLimited } from "@/lib/base/text";
+import {
+  BelayError,
+  cleanText,
+  isBelayError,
+  orBlank,
+  parseInput,
+  readLimited,
+  systemCode,
+  typedText,
+} from "@/lib/base";
 import { maskUntrusted, seal, unseal } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import { recordEvent, type Tx } from "@/lib/platform/db";

@@ -1,7 +1,6 @@
 // Copies the metrics around an incident into its row, until shortly after its end.
 import { KEPT_MS, SAMPLE_MS } from "@/lib/agents/tiers";
-import { isBelayError } from "@/lib/base/errors";
-import { MINUTE_MS } from "@/lib/base/time";
+import { isBelayError, MINUTE_MS } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { getHost, type Incident, Prisma, type Tx } from "@/lib/platform/db";
 import { queryRange } from "./prometheus";

@@ -1,8 +1,7 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync, type Stats } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import { systemCode } from "@/lib/base/errors";
-import { hasRawBytes, nameFromBytes, onDisk } from "@/lib/base/text";
+import { hasRawBytes, nameFromBytes, onDisk, systemCode } from "@/lib/base";
 import { type Absence, below, type Entry, nameOf, parentOf, type Tree } from "@/lib/engine/shell";
 
 /** Synchronous calls are several times faster, so they run in slices of this many. */

@@ -1,6 +1,6 @@
 import { opendirSync, readFileSync, type Dirent } from "node:fs";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import { onDisk } from "@/lib/base/text";
+import { onDisk } from "@/lib/base";
 import { below, type Links } from "@/lib/engine/shell";
 import { absence, statAll, UNDECODABLE } from "./files";
 

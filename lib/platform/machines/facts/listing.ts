@@ -1,7 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { messageOf } from "@/lib/base/errors";
-import { formatBytes, hasRawBytes, NameDecoder, onDisk } from "@/lib/base/text";
+import { formatBytes, hasRawBytes, messageOf, NameDecoder, onDisk } from "@/lib/base";
 import type { Listing, ListingResult } from "@/lib/engine/shell";
 
 type Environment = Record<string, string | undefined>;

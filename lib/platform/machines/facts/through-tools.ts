@@ -1,4 +1,4 @@
-import { hasRawBytes } from "@/lib/base/text";
+import { hasRawBytes } from "@/lib/base";
 import {
   type Absence,
   type Entry,

@@ -2,8 +2,7 @@ import { constants } from "node:fs";
 import { lstat, readlink } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { systemCode } from "@/lib/base/errors";
-import { nameFromBytes, onDisk } from "@/lib/base/text";
+import { nameFromBytes, onDisk, systemCode } from "@/lib/base";
 
 /** What stood at a path. A stored format: lists from release 0.1.0 lack folders and most optional fields. */
 export const keptFileSchema = z.object({

@@ -1,7 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { groupBy } from "@/lib/base/group-by";
-import { nameFromBytes, onDisk } from "@/lib/base/text";
+import { groupBy, nameFromBytes, onDisk } from "@/lib/base";
 import { type KeptFile, kindOf, lookAt } from "./entry";
 
 /** A file does not know its other names, so they take a search, which must end. */

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { constants } from "node:fs";
 import * as fs from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { onDisk } from "@/lib/base/text";
+import { onDisk } from "@/lib/base";
 import {
   copyOf,
   type Found,

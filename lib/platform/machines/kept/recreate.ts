@@ -4,9 +4,7 @@ import { constants } from "node:fs";
 import * as fs from "node:fs/promises";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
-import { sha256OfFile } from "@/lib/base/digest";
-import { systemCode } from "@/lib/base/errors";
-import { nameFromBytes, onDisk } from "@/lib/base/text";
+import { nameFromBytes, onDisk, sha256OfFile, systemCode } from "@/lib/base";
 import { type KeptFile, kindOf, lookAt } from "./entry";
 
 export async function recreate(path: string, copy: string, file: KeptFile): Promise<void> {

@@ -3,8 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { sha256 } from "@/lib/base/digest";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError, sha256 } from "@/lib/base";
 import { kubeconfigFiles, quote } from "@/lib/engine/shell";
 
 function pinText(context: string): string {

@@ -2,7 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import Database from "libsql";
-import { DAY_MS } from "@/lib/base/time";
+import { DAY_MS } from "@/lib/base";
 import { dateAt, lines, pick, PRODUCTS, type SampleFile, scatter } from "./sample";
 
 const ORDERS = 20_000;

@@ -1,6 +1,6 @@
 import { chmod, lstat, mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { BelayError, messageOf } from "@/lib/base/errors";
+import { BelayError, messageOf } from "@/lib/base";
 import { populate } from "./populate";
 
 const WORKSHOP_PREFIX = ".practice-";

@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { DAY_MS } from "@/lib/base/time";
+import { DAY_MS } from "@/lib/base";
 import { dateAt, lines, pick, PRODUCTS, type SampleFile, scatter } from "./sample";
 
 const APP_LOG_DAYS = 30;

@@ -1,6 +1,6 @@
 import { mkdir, readFile, utimes, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { DAY_MS } from "@/lib/base/time";
+import { DAY_MS } from "@/lib/base";
 import { createDatabase } from "./database";
 import { logFiles } from "./logs";
 import { siteFiles } from "./site";

@@ -1,4 +1,4 @@
-import { DAY_MS } from "@/lib/base/time";
+import { DAY_MS } from "@/lib/base";
 
 /** A file of the practice host. */
 export interface SampleFile {

@@ -2,7 +2,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "@/lib/base/digest";
+import { sha256 } from "@/lib/base";
 import { quote } from "@/lib/engine/shell";
 import { inheritedVariables } from "../environment";
 

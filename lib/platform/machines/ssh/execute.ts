@@ -1,4 +1,4 @@
-import { messageOf } from "@/lib/base/errors";
+import { messageOf } from "@/lib/base";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import { UNATTENDED } from "../environment";
 import { checkCommandText, exitOf, reportOutput, withoutRunning } from "../execution";

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { runListing } from "../facts/listing";
 import { asSshPath, explainFailure, sshCall, sshEnvironment } from "./client";
 

@@ -1,4 +1,4 @@
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { type Listing, type ListingResult, quote } from "@/lib/engine/shell";
 import { UNDECODABLE } from "../facts/files";
 import { findListingProblem } from "../facts/listing";

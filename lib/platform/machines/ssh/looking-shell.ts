@@ -1,7 +1,7 @@
 // One check takes dozens of looks. A shell that stays open between them makes each one round trip.
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { formatBytes } from "@/lib/base/text";
+import { formatBytes } from "@/lib/base";
 import { explainFailure, type SshTarget, startScript } from "./client";
 
 const IDLE_MS = 5000;

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { BelayError } from "@/lib/base/errors";
+import { BelayError } from "@/lib/base";
 import { quote } from "@/lib/engine/shell";
 import { BASH, GRACE_SECONDS, waitAtMost } from "../process-group";
 import { explainFailure, exporting, type SshTarget, startScript } from "./client";

@@ -1,6 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { BelayError, isBelayError, systemCode } from "@/lib/base/errors";
-import { formatDuration } from "@/lib/base/text";
+import { BelayError, formatDuration, isBelayError, systemCode } from "@/lib/base";
 import { cancelled } from "../call";
 import { HttpError, reasonOf } from "../client";
 import type { ChatReply } from "../messages";

@@ -1,7 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { z } from "zod";
-import { BelayError } from "@/lib/base/errors";
-import { formatNumber } from "@/lib/base/text";
+import { BelayError, formatNumber } from "@/lib/base";
 import { HttpError, readBody, send } from "../client";
 import type { ChatMessage, ChatReply } from "../messages";
 import { safeSchema } from "../schema";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { formatBytes } from "@/lib/base/text";
+import { formatBytes } from "@/lib/base";
 import { spaceAt } from "@/lib/platform/machines";
 import { SetupError } from "../setup-error";
 

@@ -1,7 +1,7 @@
 import { createReadStream, existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { sha256OfFile } from "@/lib/base/digest";
+import { sha256OfFile } from "@/lib/base";
 import type { ModelSource } from "../choice";
 import { connectOllama, reasonOf, send } from "../client";
 import type { Server } from "../server";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { sha256OfFile } from "@/lib/base/digest";
+import { sha256OfFile } from "@/lib/base";
 import { reasonOf } from "../client";
 import { findOnPath, isProgram, runProgram } from "../programs";
 import type { Program } from "../server";

@@ -1,4 +1,4 @@
-import { formatBytes } from "@/lib/base/text";
+import { formatBytes } from "@/lib/base";
 import type { Choice, ModelSource } from "../choice";
 import { ARCHIVE } from "./install-ollama";
 

@@ -1,6 +1,6 @@
 import Database from "libsql";
 import { LRUCache } from "lru-cache";
-import { systemCode } from "@/lib/base/errors";
+import { systemCode } from "@/lib/base";
 
 export interface Result {
   columns: string[];

@@ -2,7 +2,7 @@
 // `_prisma_migrations` keeps the shape that Prisma's own tools expect.
 import { randomUUID } from "node:crypto";
 import type Database from "libsql";
-import { sha256 } from "@/lib/base/digest";
+import { sha256 } from "@/lib/base";
 import { type Applied, type Migration, notYetApplied } from "../migrations";
 
 const HISTORY_TABLE = `CREATE TABLE IF NOT EXISTS "_prisma_migrations" (

@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
 import Database from "libsql";
-import { BelayError, isBelayError, messageOf } from "@/lib/base/errors";
+import { BelayError, isBelayError, messageOf } from "@/lib/base";
 import { PrismaClient, TRANSACTION_OPTIONS } from "@/lib/platform/db";
 import type { Migration } from "../migrations";
 import { DurableSqlite } from "./adapter";

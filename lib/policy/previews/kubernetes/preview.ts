@@ -1,8 +1,6 @@
 // Shows the objects that a command would touch in a cluster, from dry runs on its server.
 import { z } from "zod";
-import { sha256 } from "@/lib/base/digest";
-import { groupBy } from "@/lib/base/group-by";
-import { formatList, plural } from "@/lib/base/text";
+import { formatList, groupBy, plural, sha256 } from "@/lib/base";
 import type { DryRun } from "@/lib/engine/shell";
 import type { Config } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";

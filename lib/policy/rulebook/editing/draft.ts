@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { formatBytes } from "@/lib/base/text";
+import { formatBytes } from "@/lib/base";
 import type { Proposal, RuleSet } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
 import { getHost, type Host } from "@/lib/platform/db";

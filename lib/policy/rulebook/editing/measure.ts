@@ -1,4 +1,4 @@
-import { boundTokens, type CountTokens } from "@/lib/base/text";
+import { boundTokens, type CountTokens } from "@/lib/base";
 import { exampleJudge } from "@/lib/engine/guard";
 import { type LintReport, lintRules, type RuleSet } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";

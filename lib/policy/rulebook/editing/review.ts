@@ -1,5 +1,4 @@
-import { parseInput } from "@/lib/base/input";
-import { inSlices } from "@/lib/base/steps";
+import { inSlices, parseInput } from "@/lib/base";
 import {
   compareSteps,
   describeConstraint,

@@ -1,7 +1,5 @@
 import { z } from "zod";
-import { sha256 } from "@/lib/base/digest";
-import { BelayError } from "@/lib/base/errors";
-import { parseInput, rowId } from "@/lib/base/input";
+import { BelayError, parseInput, rowId, sha256 } from "@/lib/base";
 import {
   consequenceOf,
   draftStatements,

@@ -1,5 +1,4 @@
-import { messageOf } from "@/lib/base/errors";
-import { inSlices } from "@/lib/base/steps";
+import { inSlices, messageOf } from "@/lib/base";
 import { maskRules, maskSteps, type RuleSet, selectRules } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";

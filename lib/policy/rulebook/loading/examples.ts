@@ -1,5 +1,5 @@
 // Small models copy examples, so a bad one in the rule file costs a denial in run after run.
-import { oneLine } from "@/lib/base/text";
+import { oneLine } from "@/lib/base";
 import { exampleKey, isExample, type Passage, type RuleSet } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";

@@ -1,4 +1,4 @@
-import { sha256 } from "@/lib/base/digest";
+import { sha256 } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import type { Embedder } from "@/lib/platform/models";
 import { readLimits } from "@/lib/team/settings";

@@ -1,4 +1,4 @@
-import { DAY_MS } from "@/lib/base/time";
+import { DAY_MS } from "@/lib/base";
 import type { Tx } from "@/lib/platform/db";
 import { REVIEW_TIER } from "../budget";
 import { addMonths } from "../calendar";

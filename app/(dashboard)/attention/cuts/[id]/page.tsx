@@ -5,7 +5,7 @@ import { requireCaller } from "@/app/_lib/caller";
 import { CUT_LOOKS, CutOrigin } from "@/components/agents/cut-list";
 import { PAGES } from "@/components/attention/links";
 import { Badge, Link, PageHeader, Section, TextBlock } from "@/components/ui";
-import { rowId } from "@/lib/base/input";
+import { rowId } from "@/lib/base";
 import { findCut } from "@/lib/insight/gateway";
 
 export const metadata: Metadata = { title: "A cut prompt" };

@@ -7,7 +7,7 @@ import { InfluenceForm } from "@/components/attention/design-forms";
 import { InfluenceView } from "@/components/attention/influence";
 import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { Command, Link, Notice, PageHeader } from "@/components/ui";
-import { rowId } from "@/lib/base/input";
+import { rowId } from "@/lib/base";
 import { viewMeasurement } from "@/lib/insight/attention";
 import { hasRole } from "@/lib/team/auth";
 

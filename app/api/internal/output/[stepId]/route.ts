@@ -1,5 +1,5 @@
 import { forCaller } from "@/app/_lib/caller";
-import { rowId } from "@/lib/base/input";
+import { rowId } from "@/lib/base";
 import { readLiveOutput } from "@/lib/insight/views";
 
 export function GET(

@@ -1,5 +1,5 @@
 import { forCaller } from "@/app/_lib/caller";
-import { rowId } from "@/lib/base/input";
+import { rowId } from "@/lib/base";
 import { exampleJudge } from "@/lib/engine/guard";
 import { toTurtle } from "@/lib/engine/rules";
 import { OWN_HOSTS } from "@/lib/platform/db";

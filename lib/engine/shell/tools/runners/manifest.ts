@@ -1,5 +1,5 @@
 // A project's package.json, and those of its workspaces.
-import { fieldsOf } from "@/lib/base/text";
+import { fieldsOf } from "@/lib/base";
 import type { Call } from "../../context";
 import { expandGlob } from "../../files/expand-glob";
 import { find } from "../../files/locate";

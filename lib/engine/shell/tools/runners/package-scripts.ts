@@ -1,5 +1,5 @@
 // `npm run` and its kind, which run the scripts that a project's manifest names.
-import { fieldsOf } from "@/lib/base/text";
+import { fieldsOf } from "@/lib/base";
 import type { Call } from "../../context";
 import { hasGlob, textMatcher } from "../../glob";
 import { HOLE, isKnown } from "../../holes";

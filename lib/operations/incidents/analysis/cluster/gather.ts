@@ -1,5 +1,5 @@
 // Warning events, previous logs and rollout history, read with kubectl in the host's pinned context.
-import { plural } from "@/lib/base/text";
+import { plural } from "@/lib/base";
 import { maskUntrusted } from "@/lib/engine/secrets";
 import type { Kubectl } from "@/lib/platform/machines";
 import type { Labels } from "../../alerts/stored";

@@ -1,5 +1,5 @@
 import { forCaller } from "@/app/_lib/caller";
-import { rowId } from "@/lib/base/input";
+import { rowId } from "@/lib/base";
 import { readSavedChart } from "@/lib/operations/incidents";
 
 type Route = { params: Promise<{ id: string }> };

@@ -1,6 +1,5 @@
 import { forCaller } from "@/app/_lib/caller";
-import { isBelayError } from "@/lib/base/errors";
-import { rowId } from "@/lib/base/input";
+import { isBelayError, rowId } from "@/lib/base";
 import { viewIncident, writePostmortem } from "@/lib/operations/incidents";
 
 type Route = { params: Promise<{ id: string }> };
