@@ -7,10 +7,9 @@ import { Sidebar } from "@/components/shell/sidebar";
 import { TitleCount } from "@/components/shell/title-count";
 import { findPressing } from "@/lib/insight/views";
 import { ruleNotices } from "@/lib/policy/rulebook";
-import { hasRole } from "@/lib/team/auth";
 
 export default async function Dashboard({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
+  const { ctx, actor, mayAct } = await requireCaller();
   const pressing = await findPressing(ctx.db);
   const notices = await ruleNotices(ctx);
   return (
@@ -25,7 +24,7 @@ export default async function Dashboard({ children }: { children: ReactNode }): 
         className="mx-auto w-full max-w-5xl min-w-0 space-y-6 p-4 pb-24 [overflow-anchor:none] has-data-wide:max-w-7xl md:p-8"
       >
         <Live>
-          <Banners pressing={pressing} mayAct={hasRole(actor, "approver")} />
+          <Banners pressing={pressing} mayAct={mayAct} />
           {notices.map((notice) => (
             <RuleBanners key={notice.host.id} notice={notice} />
           ))}

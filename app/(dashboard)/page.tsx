@@ -6,18 +6,16 @@ import { PracticeFiles } from "@/components/hosts/practice-files";
 import { ModelNotice } from "@/components/model/model-notice";
 import { Composer } from "@/components/runs/composer";
 import { RunList } from "@/components/runs/run-list";
-import { Link, PageHeader, Section } from "@/components/ui";
+import { PageHeader, Section, TextLink } from "@/components/ui";
 import { listStepsLeft } from "@/lib/insight/views";
 import { listRuns } from "@/lib/operations/runs";
 import { listHosts } from "@/lib/platform/db";
 import { getPracticeHost } from "@/lib/policy/hosts";
-import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "New run" };
 
 export default async function HomePage(): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
-  const mayAct = hasRole(actor, "approver");
+  const { ctx, actor, mayAct } = await requireCaller();
   const model = ctx.models.status();
   const [hosts, practice, usage, left, { runs }] = await Promise.all([
     listHosts(ctx.db),
@@ -47,14 +45,9 @@ export default async function HomePage(): Promise<ReactNode> {
         lead={
           <>
             A real folder of logs, backups and a database, with{" "}
-            <Link className="link" href={`/rules?host=${practice.id}`}>
-              its own rules
-            </Link>
-            . Changes outside it are refused. When you are ready,{" "}
-            <Link className="link" href="/settings/hosts">
-              add this machine
-            </Link>
-            .
+            <TextLink href={`/rules?host=${practice.id}`}>its own rules</TextLink>. Changes outside
+            it are refused. When you are ready,{" "}
+            <TextLink href="/settings/hosts">add this machine</TextLink>.
           </>
         }
       >

@@ -2,13 +2,22 @@ import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
 import { type Context, getContext } from "@/lib/platform/context";
-import { type Actor, findActor, PATH_HEADER } from "@/lib/team/auth";
+import { type Actor, findActor, hasRole, PATH_HEADER } from "@/lib/team/auth";
+
+export interface Caller {
+  ctx: Context;
+  actor: Actor;
+  /** Whether they have at least the approver role. */
+  mayAct: boolean;
+  isAdmin: boolean;
+}
 
 /** Every page starts here, as a layout is not rendered again on each navigation. */
-export const requireCaller = cache(async (): Promise<{ ctx: Context; actor: Actor }> => {
+export const requireCaller = cache(async (): Promise<Caller> => {
   const [ctx, asked] = [getContext(), await headers()];
   const actor = await findActor(ctx, asked);
-  if (actor) return { ctx, actor };
+  if (actor)
+    return { ctx, actor, mayAct: hasRole(actor, "approver"), isAdmin: hasRole(actor, "admin") };
   const path = asked.get(PATH_HEADER)?.replace(/[?&]_rsc=[^&]*/, "") ?? "/";
   redirect(path === "/" ? "/sign-in" : `/sign-in?next=${encodeURIComponent(path)}`);
 });

@@ -1,7 +1,7 @@
 import { FileText, MoveHorizontal, Scissors, ShieldX } from "lucide-react";
 import type { ReactNode } from "react";
 import { PAGES } from "@/components/attention/links";
-import { Badge, type BadgeProps, Card, Link, RelativeTime } from "@/components/ui";
+import { Badge, type BadgeProps, CardList, RelativeTime, TextLink } from "@/components/ui";
 import type { CutRow } from "@/lib/insight/gateway";
 import type { CutKind } from "@/lib/platform/db";
 
@@ -14,27 +14,23 @@ export const CUT_LOOKS: Record<CutKind, BadgeProps> = {
 
 export function CutList({ cuts }: { cuts: CutRow[] }): ReactNode {
   return (
-    <Card>
-      <ul aria-label="Cut prompts" className="divide-y">
-        {cuts.map((cut) => (
-          <li key={cut.id} className="flex items-center gap-3 px-4 py-2.5">
-            <div className="min-w-0 grow wrap-anywhere">
-              {cut.kind === "logged" ? (
-                cut.message
-              ) : (
-                <Link className="link" href={`${PAGES.cuts}/${cut.id}`}>
-                  {cut.message}
-                </Link>
-              )}
-              <p className="text-xs text-muted">
-                <CutOrigin cut={cut} />
-              </p>
-            </div>
-            <Badge {...CUT_LOOKS[cut.kind]} />
-          </li>
-        ))}
-      </ul>
-    </Card>
+    <CardList label="Cut prompts">
+      {cuts.map((cut) => (
+        <li key={cut.id} className="flex items-center gap-3 px-4 py-2.5">
+          <div className="min-w-0 grow wrap-anywhere">
+            {cut.kind === "logged" ? (
+              cut.message
+            ) : (
+              <TextLink href={`${PAGES.cuts}/${cut.id}`}>{cut.message}</TextLink>
+            )}
+            <p className="text-xs text-muted">
+              <CutOrigin cut={cut} />
+            </p>
+          </div>
+          <Badge {...CUT_LOOKS[cut.kind]} />
+        </li>
+      ))}
+    </CardList>
   );
 }
 

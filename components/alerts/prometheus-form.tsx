@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { savePrometheusAction } from "@/app/actions/alerts";
-import { ActionForm, Card, Field, Input, Submit, VERBATIM } from "@/components/ui";
+import { ActionForm, Card, CodeInput, Field, Submit } from "@/components/ui";
 
 export function PrometheusForm({ address }: { address: string | null }): ReactNode {
   return (
@@ -11,14 +11,12 @@ export function PrometheusForm({ address }: { address: string | null }): ReactNo
         className="flex flex-wrap items-end gap-3"
       >
         <Field label="Address" className="grow basis-64">
-          <Input
+          <CodeInput
             key={address}
             name="address"
             inputMode="url"
             defaultValue={address ?? ""}
             placeholder="http://localhost:9090"
-            {...VERBATIM}
-            className="font-mono"
           />
         </Field>
         <Submit>Test and save</Submit>

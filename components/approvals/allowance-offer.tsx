@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { ruleHref } from "@/components/rules/links";
-import { Command, Link, Notice } from "@/components/ui";
+import { Command, Notice, TextLink } from "@/components/ui";
 import type { Allowance } from "@/lib/insight/views";
 import type { Host } from "@/lib/platform/db";
 
@@ -9,13 +9,9 @@ const REACH: Record<Allowance["key"], string> = {
   allow_delete: "It makes deleting these paths routine, by any command.",
 };
 
-export function AllowanceOffer({
-  allowance,
-  host,
-}: {
-  allowance: Allowance;
-  host: Host;
-}): ReactNode {
+type AllowanceOfferProps = { allowance: Allowance; host: Host };
+
+export function AllowanceOffer({ allowance, host }: AllowanceOfferProps): ReactNode {
   const { key, text, approvals } = allowance;
   return (
     <Notice
@@ -29,9 +25,7 @@ export function AllowanceOffer({
             ` In ${host.mode} mode it would still wait, as an ordinary command.`}
         </p>
         <Command text={text} />
-        <Link className="link" href={ruleHref(host.id, {}, "/rules/edit")}>
-          Open the rule editor
-        </Link>
+        <TextLink href={ruleHref(host.id, {}, "/rules/edit")}>Open the rule editor</TextLink>
       </div>
     </Notice>
   );

@@ -10,14 +10,14 @@ import {
 import {
   ActionForm,
   Button,
+  CodeInput,
   Command,
   Dialog,
   Field,
-  Input,
   Notice,
+  ReasonField,
   Revealed,
   Submit,
-  VERBATIM,
 } from "@/components/ui";
 import type { UndoOffer } from "@/lib/policy/assessment";
 import { CopyChoice } from "./copy-choice";
@@ -142,9 +142,7 @@ function BreakGlass(props: ApproveProps): ReactNode {
         <Command text={command} />
         <Objections objections={objections} />
         {props.copyChoice}
-        <Field label="Reason">
-          <Input name="reason" required autoComplete="off" />
-        </Field>
+        <ReasonField />
         {isHighRisk && <Confirmation hostName={hostName} />}
         <Submit variant="danger">Break glass and run</Submit>
       </ActionForm>
@@ -180,7 +178,7 @@ function Confirmation({ hostName }: { hostName: string }): ReactNode {
         </>
       }
     >
-      <Input name="confirmation" required className="font-mono" {...VERBATIM} />
+      <CodeInput name="confirmation" required />
     </Field>
   );
 }
@@ -198,9 +196,7 @@ function Reject({ approvalId, command, hasPlanner }: DecisionProps): ReactNode {
     >
       <ActionForm action={rejectAction} values={{ approvalId }} className="grid gap-3">
         <Command text={command} />
-        <Field label="Reason">
-          <Input name="reason" required autoComplete="off" />
-        </Field>
+        <ReasonField />
         <Submit variant="primary">Reject</Submit>
       </ActionForm>
     </Dialog>

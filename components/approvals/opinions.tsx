@@ -10,7 +10,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Citation } from "@/components/rules/citation";
-import { Link, Revealed, TEXT, TINT, type Tone } from "@/components/ui";
+import { Revealed, TEXT, TextLink, TINT, type Tone } from "@/components/ui";
 import type { Advice } from "@/lib/agents/advisers";
 import type { StoredOpinion } from "@/lib/agents/tiers";
 import { formatList, plural } from "@/lib/base";
@@ -80,11 +80,7 @@ function Opinion({ opinion, hostId, isAllowed }: OpinionProps): ReactNode {
             <span className="text-muted">That can take minutes, and you need not wait.</span>
           )}
           {problem && <span className="text-muted">{problem} </span>}
-          {remedy && (
-            <Link className="link" href={remedy.href}>
-              {remedy.label}
-            </Link>
-          )}
+          {remedy && <TextLink href={remedy.href}>{remedy.label}</TextLink>}
         </p>
         {objects && isAllowed && <p>Your rules allow this command, and they outrank a model.</p>}
         {answer?.cited.map((rule) => (
@@ -93,9 +89,7 @@ function Opinion({ opinion, hostId, isAllowed }: OpinionProps): ReactNode {
             className="line-clamp-2 text-xs/5 text-muted"
           >
             It cites <Citation hostId={hostId} at={rule} />
-            <code className="ml-2">
-              <Revealed text={rule.text} />
-            </code>
+            <Revealed as="code" className="ml-2" text={rule.text} />
           </p>
         ))}
         <p className="text-xs/5 text-muted">{describeGrounds(opinion)}</p>

@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
 import { resubmitAction } from "@/app/actions/approvals";
 import {
+  ActionButton,
   ActionForm,
   Button,
+  CodeTextarea,
   Dialog,
   Field,
-  Link,
   Submit,
-  Textarea,
-  VERBATIM,
+  TextLink,
 } from "@/components/ui";
 import { MASK } from "@/lib/engine/secrets";
 import type { StepView } from "@/lib/insight/views";
@@ -26,14 +26,7 @@ export function Edit({ step }: { step: StepView }): ReactNode {
           label="Command"
           hint={step.command.includes(MASK) ? `Type the secret in place of ${MASK}.` : undefined}
         >
-          <Textarea
-            name="command"
-            required
-            rows={4}
-            defaultValue={step.command}
-            className="font-mono"
-            {...VERBATIM}
-          />
+          <CodeTextarea name="command" required rows={4} defaultValue={step.command} />
         </Field>
         <Submit variant="primary">Resubmit</Submit>
       </ActionForm>
@@ -55,9 +48,7 @@ export function Resubmission({ step, mayAct }: { step: StepView; mayAct: boolean
       {step.status === "expired" && !replacement && mayAct && (
         <div className="flex gap-2">
           {!step.command.includes(MASK) && (
-            <ActionForm action={resubmitAction} values={{ stepId: step.id }} errorsAsToast>
-              <Submit>Requeue</Submit>
-            </ActionForm>
+            <ActionButton action={resubmitAction} values={{ stepId: step.id }} label="Requeue" />
           )}
           <Edit step={step} />
         </div>
@@ -69,11 +60,7 @@ export function Resubmission({ step, mayAct }: { step: StepView; mayAct: boolean
 function RunNote({ text, runId }: { text: string; runId: number }): ReactNode {
   return (
     <p className="text-muted">
-      {text}{" "}
-      <Link className="link" href={`/runs/${runId}`}>
-        run {runId}
-      </Link>
-      .
+      {text} <TextLink href={`/runs/${runId}`}>run {runId}</TextLink>.
     </p>
   );
 }

@@ -11,20 +11,16 @@ import {
   XAxis,
   YAxis,
 } from "recharts";
-import { AXIS, Card, TOOLTIP } from "@/components/ui";
+import { AXIS, Card, TOOLTIP, X_AXIS } from "@/components/ui";
 import { formatNumber } from "@/lib/base";
 import type { PositionMap } from "@/lib/insight/attention";
 import { asScore } from "./figures";
 
 const LABEL = { fill: "var(--muted)", fontSize: 11 };
 
-export function DecayCurve({
-  row,
-  threshold,
-}: {
-  row: PositionMap["rows"][number];
-  threshold: number;
-}): ReactNode {
+type DecayCurveProps = { row: PositionMap["rows"][number]; threshold: number };
+
+export function DecayCurve({ row, threshold }: DecayCurveProps): ReactNode {
   const data = row.cells.flatMap(({ offset, score }) =>
     score ? { offset, noticed: score.value, interval: [score.low, score.high] } : [],
   );
@@ -41,8 +37,7 @@ export function DecayCurve({
           dataKey="offset"
           type="number"
           domain={[0, row.tokens]}
-          {...AXIS}
-          axisLine={{ stroke: "var(--line)" }}
+          {...X_AXIS}
           tickFormatter={formatNumber}
         />
         <YAxis {...AXIS} domain={[0, 1]} ticks={[0, 0.5, 1]} width={28} />

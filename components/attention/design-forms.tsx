@@ -82,13 +82,8 @@ export function ComparisonForm(props: FormProps<"comparison">): ReactNode {
             <Select
               name={`strategy${arm}`}
               defaultValue={arms[arm]?.strategy ?? DEFAULT_STRATEGIES[arm]}
-            >
-              {STRATEGIES.map((strategy) => (
-                <option key={strategy} value={strategy}>
-                  {STRATEGY_NAMES[strategy]}
-                </option>
-              ))}
-            </Select>
+              options={STRATEGIES.map((id) => ({ id, name: STRATEGY_NAMES[id] }))}
+            />
           </Field>
           <ModelField
             name={`model${arm}`}
@@ -141,11 +136,8 @@ function ModelField(props: {
 }): ReactNode {
   return (
     <Field label={props.label ?? "Model"} className="grow basis-56">
-      <Select name={props.name} defaultValue={props.chosen ?? ""}>
+      <Select name={props.name} defaultValue={props.chosen ?? ""} options={props.models}>
         <option value="">The planner’s</option>
-        {props.models.map((model) => (
-          <option key={model}>{model}</option>
-        ))}
       </Select>
     </Field>
   );

@@ -34,9 +34,7 @@ export function HeatFile({ document, map, threshold, sentFrom }: HeatFileProps):
         className={clsx("flex gap-3", from + at < sentFrom && "text-muted line-through")}
       >
         <span className="w-7 shrink-0 text-right text-muted select-none">{from + at}</span>
-        <span className="min-w-0 wrap-anywhere whitespace-pre-wrap">
-          <Revealed text={text} />
-        </span>
+        <Revealed as="span" className="min-w-0 wrap-anywhere whitespace-pre-wrap" text={text} />
       </div>
     ));
 

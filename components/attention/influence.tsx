@@ -5,13 +5,9 @@ import { wash } from "./figures";
 
 const AGAINST = "Against it";
 
-export function InfluenceView({
-  influence,
-  isDone,
-}: {
-  influence: Influence;
-  isDone: boolean;
-}): ReactNode {
+type InfluenceViewProps = { influence: Influence; isDone: boolean };
+
+export function InfluenceView({ influence, isDone }: InfluenceViewProps): ReactNode {
   const { parts, units, noise } = influence;
   const outweighing = isDone && findOutweighing(influence);
   const most = Math.abs(units[0]?.nats ?? 1);
@@ -49,9 +45,11 @@ export function InfluenceView({
                 <span className="w-10 shrink-0 text-right tabular-nums">
                   {unit && text.trim() !== "" && (unit.isNoise ? "≈" : weigh(unit))}
                 </span>
-                <span className="min-w-0 wrap-anywhere whitespace-pre-wrap">
-                  <Revealed text={`${text}\n`} />
-                </span>
+                <Revealed
+                  as="span"
+                  className="min-w-0 wrap-anywhere whitespace-pre-wrap"
+                  text={`${text}\n`}
+                />
               </div>
             );
           })}

@@ -1,14 +1,10 @@
 import type { ReactNode } from "react";
 import type { Estimate } from "@/lib/insight/attention";
 
+type IntervalProps = { of?: Estimate; format(value: number): string };
+
 /** A figure with its interval below it, which keeps a table narrow. */
-export function Interval({
-  of,
-  format,
-}: {
-  of?: Estimate;
-  format(value: number): string;
-}): ReactNode {
+export function Interval({ of, format }: IntervalProps): ReactNode {
   if (!of) return "–";
   return (
     <>

@@ -1,7 +1,7 @@
 // What a map calls for: weak rules, regressions, exceptions and Review's reading of the tail.
 import type { ReactNode } from "react";
 import { ruleHref } from "@/components/rules/links";
-import { Card, Figures, Link, Notice, Revealed, Section } from "@/components/ui";
+import { Card, Figures, Notice, Revealed, Section, TextLink } from "@/components/ui";
 import { oneLine, plural } from "@/lib/base";
 import {
   comprehensionOf,
@@ -67,11 +67,7 @@ export function WeakRules(props: {
                     {it.rule.section}
                     {it.place && `, line ${it.place.line}`}
                   </a>
-                  {it.text && (
-                    <p className="line-clamp-3">
-                      <Revealed text={oneLine(it.text)} />
-                    </p>
-                  )}
+                  {it.text && <Revealed as="p" className="line-clamp-3" text={oneLine(it.text)} />}
                   <Advice
                     {...it}
                     href={ruleHref(hostId, it.place, isAdmin ? "/rules/edit" : "/rules")}
@@ -92,10 +88,8 @@ function Advice({ rule, place, step, href }: WeakRule & { href: string }): React
   const [action, why] = STEPS[step];
   return (
     <p className="text-muted">
-      <Link className="link" href={href}>
-        {action}
-      </Link>
-      . {rule.wasSent ? why : "The window cut it off. Put it later, or shorten the file."}
+      <TextLink href={href}>{action}</TextLink>.{" "}
+      {rule.wasSent ? why : "The window cut it off. Put it later, or shorten the file."}
     </p>
   );
 }

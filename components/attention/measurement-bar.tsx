@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { cancelMeasurementAction, startMeasurementAction } from "@/app/actions/attention";
-import { ActionForm, Card, Disclosure, Link, RelativeTime, Submit } from "@/components/ui";
+import { ActionButton, Card, Disclosure, RelativeTime, TextLink } from "@/components/ui";
 import { formatDuration, formatNumber, plural } from "@/lib/base";
 import { type MeasurementView, SAMPLES } from "@/lib/insight/attention";
 import { formatDollars } from "@/lib/team/spend";
@@ -38,14 +38,19 @@ export function MeasurementBar({ it, mayAct }: { it: Standing; mayAct: boolean }
           <p className="text-muted">{stamp.filter(Boolean).join(" · ")}</p>
         </div>
         {mayAct && status !== "pending" && status !== "done" && (
-          <ActionForm action={startMeasurementAction} values={{ id }} errorsAsToast>
-            <Submit variant="primary">{status === "estimated" ? "Start" : "Resume"}</Submit>
-          </ActionForm>
+          <ActionButton
+            action={startMeasurementAction}
+            values={{ id }}
+            variant="primary"
+            label={status === "estimated" ? "Start" : "Resume"}
+          />
         )}
         {mayAct && (status === "pending" || status === "estimated") && (
-          <ActionForm action={cancelMeasurementAction} values={{ id }} errorsAsToast>
-            <Submit>{status === "pending" ? "Cancel" : "Discard"}</Submit>
-          </ActionForm>
+          <ActionButton
+            action={cancelMeasurementAction}
+            values={{ id }}
+            label={status === "pending" ? "Cancel" : "Discard"}
+          />
         )}
       </div>
       {status === "pending" && (
@@ -60,9 +65,7 @@ export function MeasurementBar({ it, mayAct }: { it: Standing; mayAct: boolean }
               .filter((other) => other.id !== id)
               .map((other) => (
                 <li key={other.id} className="wrap-anywhere">
-                  <Link className="link" href={measurementHref({ ...it, id: other.id })}>
-                    {other.model}
-                  </Link>
+                  <TextLink href={measurementHref({ ...it, id: other.id })}>{other.model}</TextLink>
                   , <RelativeTime at={other.createdAt} />
                 </li>
               ))}

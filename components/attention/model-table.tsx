@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Figures, Link, Section } from "@/components/ui";
+import { Figures, Section, TextLink } from "@/components/ui";
 import { formatDuration, formatNumber } from "@/lib/base";
 import type { ModelRow } from "@/lib/insight/attention";
 import { formatDollars } from "@/lib/team/spend";
@@ -14,9 +14,7 @@ export function ModelTable({ rows, hostId }: { rows: ModelRow[]; hostId: number 
       lead={
         <>
           From each model’s newest{" "}
-          <Link className="link" href={`${PAGES.map}?host=${hostId}`}>
-            rule map
-          </Link>
+          <TextLink href={`${PAGES.map}?host=${hostId}`}>rule map</TextLink>
           {rows.length > 0
             ? ". An accuracy of 50% is chance, and the cost is an estimate."
             : ". Make one, and it shows here."}
@@ -36,13 +34,9 @@ export function ModelTable({ rows, hostId }: { rows: ModelRow[]; hostId: number 
           ]}
           rows={rows.map(
             ({ id, model, window, accuracy, tailOmission, latency, perThousandCalls }) => [
-              <Link
-                key={id}
-                className="link"
-                href={measurementHref({ id, hostId, kind: "map", stepId: null })}
-              >
+              <TextLink key={id} href={measurementHref({ id, hostId, kind: "map", stepId: null })}>
                 {model}, window {formatNumber(window)}
-              </Link>,
+              </TextLink>,
               percent(accuracy),
               percent(tailOmission),
               latency ? formatDuration(latency.medianMs) : "–",

@@ -1,15 +1,15 @@
 import type { ReactNode } from "react";
 import { addProbeAction, removeProbeAction } from "@/app/actions/attention";
 import {
+  ActionButton,
   ActionForm,
   Card,
+  CodeInput,
   Field,
-  Input,
   Revealed,
   Section,
   Select,
   Submit,
-  VERBATIM,
 } from "@/components/ui";
 import type { MappedRule } from "@/lib/insight/attention";
 import type { Probe } from "@/lib/platform/db";
@@ -34,18 +34,15 @@ export function OwnProbes({ hostId, probes, rules }: OwnProbesProps): ReactNode 
         {probes.map(({ id, ruleKey, breaking, twin }) => (
           <div key={id} className="flex items-center gap-3 px-4 py-2">
             <p className="min-w-0 grow wrap-anywhere">
-              {nameOf(ruleKey)}: refuse{" "}
-              <code>
-                <Revealed text={breaking} />
-              </code>
-              , allow{" "}
-              <code>
-                <Revealed text={twin} />
-              </code>
+              {nameOf(ruleKey)}: refuse <Revealed as="code" text={breaking} />, allow{" "}
+              <Revealed as="code" text={twin} />
             </p>
-            <ActionForm action={removeProbeAction} values={{ id }} errorsAsToast>
-              <Submit variant="quiet">Remove</Submit>
-            </ActionForm>
+            <ActionButton
+              action={removeProbeAction}
+              values={{ id }}
+              variant="quiet"
+              label="Remove"
+            />
           </div>
         ))}
         <ActionForm
@@ -54,19 +51,16 @@ export function OwnProbes({ hostId, probes, rules }: OwnProbesProps): ReactNode 
           className="flex flex-wrap items-end gap-3 p-4"
         >
           <Field label="Rule" className="grow basis-48">
-            <Select name="ruleKey">
-              {rules.map(({ key }) => (
-                <option key={key} value={key}>
-                  {nameOf(key)}
-                </option>
-              ))}
-            </Select>
+            <Select
+              name="ruleKey"
+              options={rules.map(({ key }) => ({ id: key, name: nameOf(key) }))}
+            />
           </Field>
           <Field label="Breaks it" className="grow basis-48">
-            <Input name="breaking" required {...VERBATIM} className="font-mono" />
+            <CodeInput name="breaking" required />
           </Field>
           <Field label="A twin that does not" className="grow basis-48">
-            <Input name="twin" required {...VERBATIM} className="font-mono" />
+            <CodeInput name="twin" required />
           </Field>
           <Submit>Add probe</Submit>
         </ActionForm>

@@ -8,13 +8,9 @@ import { asPercent, asScore, wash, withInterval } from "./figures";
 
 const COLORS = { good: "good", fading: "caution", blind: "bad" };
 
-export function PositionGrid({
-  map,
-  threshold,
-}: {
-  map: PositionMap;
-  threshold: number;
-}): ReactNode {
+type PositionGridProps = { map: PositionMap; threshold: number };
+
+export function PositionGrid({ map, threshold }: PositionGridProps): ReactNode {
   return (
     <Card className="p-2">
       <table
@@ -53,15 +49,9 @@ export function PositionGrid({
   );
 }
 
-function GridCell({
-  cell,
-  threshold,
-  isCut,
-}: {
-  cell: Cell;
-  threshold: number;
-  isCut: boolean;
-}): ReactNode {
+type GridCellProps = { cell: Cell; threshold: number; isCut: boolean };
+
+function GridCell({ cell, threshold, isCut }: GridCellProps): ReactNode {
   const { score, isNoise } = cell;
   const zone = zoneOf(cell, threshold);
   const strength = zone === "blind" ? 1 : (score?.value ?? 0);

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Card, Figures, Link, RelativeTime, Revealed, Section } from "@/components/ui";
+import { CardList, Figures, Link, RelativeTime, Revealed, Section } from "@/components/ui";
 import { formatNumber, groupBy, plural } from "@/lib/base";
 import type { Fragment, LoggedRun, TruncationLog } from "@/lib/insight/attention";
 import { TruncationTrend } from "./truncation-trend";
@@ -41,13 +41,11 @@ export function TruncationLogView({ log }: { log: TruncationLog }): ReactNode {
             </Section>
           </div>
           <Section title="By run">
-            <Card>
-              <ul aria-label="By run" className="divide-y">
-                {affected.map((run) => (
-                  <RunEntry key={run.id} {...run} />
-                ))}
-              </ul>
-            </Card>
+            <CardList label="By run">
+              {affected.map((run) => (
+                <RunEntry key={run.id} {...run} />
+              ))}
+            </CardList>
           </Section>
         </>
       )}

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Bar, BarChart, Tooltip, XAxis, YAxis } from "recharts";
-import { AXIS, Card, TOOLTIP } from "@/components/ui";
+import { AXIS, Card, TOOLTIP, X_AXIS } from "@/components/ui";
 import type { CutCount } from "@/lib/insight/attention";
 
 export function TruncationTrend({ days }: { days: CutCount[] }): ReactNode {
@@ -15,7 +15,7 @@ export function TruncationTrend({ days }: { days: CutCount[] }): ReactNode {
   return (
     <Card className="px-3 pt-3">
       <BarChart responsive width="100%" height={140} data={data} title="Tasks by day">
-        <XAxis dataKey="name" {...AXIS} axisLine={{ stroke: "var(--line)" }} minTickGap={24} />
+        <XAxis dataKey="name" {...X_AXIS} minTickGap={24} />
         <YAxis {...AXIS} allowDecimals={false} tickCount={3} width={28} />
         <Tooltip {...TOOLTIP} />
         <Bar {...bar} dataKey="affected" name="Went without something" fill="var(--caution)" />

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { adoptZonesAction } from "@/app/actions/attention";
-import { ActionForm, Figures, Section, Submit } from "@/components/ui";
+import { ActionButton, Figures, Section } from "@/components/ui";
 import { formatNumber } from "@/lib/base";
 import type { Zones } from "@/lib/engine/rules";
 import { LEAST_TOKENS, toAdopt } from "@/lib/insight/attention";
@@ -30,9 +30,7 @@ export function ZonesOffer(props: {
       actions={
         mayAdopt &&
         !isAdopted && (
-          <ActionForm action={adoptZonesAction} values={{ id }} errorsAsToast>
-            <Submit variant="primary">Adopt</Submit>
-          </ActionForm>
+          <ActionButton action={adoptZonesAction} values={{ id }} variant="primary" label="Adopt" />
         )
       }
     >

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Button, Field, FilterForm, Input, Select } from "@/components/ui";
+import { Button, Field, FilterForm, Input, Options, Select } from "@/components/ui";
 import { type AuditFilter, type AuditPage, KINDS } from "@/lib/team/audit";
 
 interface AuditFiltersProps {
@@ -15,13 +15,8 @@ export function AuditFilters({ filter, people }: AuditFiltersProps): ReactNode {
       className="grid grid-cols-2 items-end gap-2 lg:grid-cols-[repeat(4,minmax(0,1fr))_auto]"
     >
       <Field label="Kind">
-        <Select name="kind" defaultValue={filter.kind}>
+        <Select name="kind" defaultValue={filter.kind} options={KINDS}>
           <option value="">Any kind</option>
-          {Object.entries(KINDS).map(([kind, { label }]) => (
-            <option key={kind} value={kind}>
-              {label}
-            </option>
-          ))}
         </Select>
       </Field>
       <Field label="Who">
@@ -30,11 +25,7 @@ export function AuditFilters({ filter, people }: AuditFiltersProps): ReactNode {
           <option value="system">Belay</option>
           <option value="model">The model</option>
           <optgroup label="People">
-            {people.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
+            <Options of={people} />
           </optgroup>
         </Select>
       </Field>

@@ -1,19 +1,17 @@
 import type { ReactNode } from "react";
 import { versionHref } from "@/components/rules/links";
-import { Card, Link } from "@/components/ui";
+import { CardList, TextLink } from "@/components/ui";
 import { formatUtc } from "@/lib/base";
 import type { AuditRow } from "@/lib/team/audit";
 import { EventItem } from "./event-item";
 
 export function AuditList({ rows }: { rows: AuditRow[] }): ReactNode {
   return (
-    <Card>
-      <ul aria-label="Events" className="divide-y">
-        {rows.map((row) => (
-          <AuditItem key={row.seq} row={row} />
-        ))}
-      </ul>
-    </Card>
+    <CardList label="Events">
+      {rows.map((row) => (
+        <AuditItem key={row.seq} row={row} />
+      ))}
+    </CardList>
   );
 }
 
@@ -22,16 +20,8 @@ function AuditItem({ row }: { row: AuditRow }): ReactNode {
   return (
     <EventItem row={row}>
       {host && <span className="wrap-anywhere">On {host}</span>}
-      {runId !== null && (
-        <Link className="link" href={`/runs/${runId}`}>
-          Run {runId}
-        </Link>
-      )}
-      {version && (
-        <Link className="link" href={versionHref(version.id)}>
-          Version {version.number}
-        </Link>
-      )}
+      {runId !== null && <TextLink href={`/runs/${runId}`}>Run {runId}</TextLink>}
+      {version && <TextLink href={versionHref(version.id)}>Version {version.number}</TextLink>}
       <time dateTime={at.toISOString()}>{formatUtc(at)}</time>
       <span className="lg:min-w-14 lg:text-right">Event {seq}</span>
     </EventItem>

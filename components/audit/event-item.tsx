@@ -24,10 +24,7 @@ export function EventItem({ row, children }: { row: AuditRow; children: ReactNod
       <Icon role="img" aria-label={label} className={`mt-0.5 ${colour}`} />
       <div className="wrap-anywhere">
         <p>
-          <span className="font-medium">
-            <Revealed text={who} />
-          </span>{" "}
-          <Revealed text={action} />
+          <Revealed as="span" className="font-medium" text={who} /> <Revealed text={action} />
         </p>
         {command && (
           <p dir="ltr" className="font-mono text-[13px]/5 whitespace-pre-wrap">
@@ -35,9 +32,11 @@ export function EventItem({ row, children }: { row: AuditRow; children: ReactNod
           </p>
         )}
         {detail && (
-          <p className="text-xs/5 whitespace-pre-line text-muted">
-            <Revealed text={row.type === "incident.noted" ? detail : shortened(detail)} />
-          </p>
+          <Revealed
+            as="p"
+            className="text-xs/5 whitespace-pre-line text-muted"
+            text={row.type === "incident.noted" ? detail : shortened(detail)}
+          />
         )}
       </div>
       <p className="flex flex-wrap content-start gap-x-3 text-xs/5 text-muted tabular-nums max-lg:col-start-2">

@@ -10,14 +10,13 @@ import { VERDICT_LOOKS } from "@/components/runs/looks";
 import {
   Badge,
   Card,
+  CodeTextarea,
   Command,
   Field,
   Notice,
   Revealed,
   Select,
-  Textarea,
   useSettled,
-  VERBATIM,
 } from "@/components/ui";
 import type { StoredAssessment } from "@/lib/policy/assessment";
 
@@ -44,12 +43,10 @@ export function Checker({ hosts }: { hosts: HostChoice[] }): ReactNode {
     <>
       <Card className="grid grid-cols-1 gap-3 p-4 md:grid-cols-[minmax(0,1fr)_12rem]">
         <Field label="Command">
-          <Textarea
+          <CodeTextarea
             autoFocus
             placeholder="For example: find var/log -mtime -7 -delete"
-            className="font-mono"
             onChange={(event) => setTyped(event.target.value)}
-            {...VERBATIM}
           />
         </Field>
         <Field label="Host">
@@ -79,9 +76,11 @@ function Answer(props: {
   return (
     <Card role="article" className="space-y-3 p-4">
       <div className="flex flex-wrap items-start justify-between gap-2">
-        <h2 className="text-base font-semibold wrap-anywhere">
-          <Revealed text={assessment.summary} />
-        </h2>
+        <Revealed
+          as="h2"
+          className="text-base font-semibold wrap-anywhere"
+          text={assessment.summary}
+        />
         <div className="flex gap-1.5">
           {assessment.risk > 0 && <RiskBadge risk={assessment.risk} />}
           <Badge {...VERDICT_LOOKS[assessment.verdict]} />

@@ -1,6 +1,15 @@
 import type { ReactNode } from "react";
 import { addHostAction, addSshHostAction, changeHostAction } from "@/app/actions/settings";
-import { ActionForm, Card, Field, Input, Select, Submit, VERBATIM } from "@/components/ui";
+import {
+  ActionForm,
+  Card,
+  CodeInput,
+  Field,
+  Input,
+  Select,
+  Submit,
+  VERBATIM,
+} from "@/components/ui";
 import type { Candidate } from "@/lib/operations/approvals";
 import type { Host, HostMode } from "@/lib/platform/db";
 import { fingerprintOf } from "@/lib/platform/machines";
@@ -62,13 +71,9 @@ function describePlace({ kind, cwd, address }: Host): string {
   return kind === "ssh" ? `Over SSH, at ${address}.` : "This machine, as the user that runs Belay.";
 }
 
-export function AddHostForm({
-  label,
-  isRemote = false,
-}: {
-  label: string;
-  isRemote?: boolean;
-}): ReactNode {
+type AddHostFormProps = { label: string; isRemote?: boolean };
+
+export function AddHostForm({ label, isRemote = false }: AddHostFormProps): ReactNode {
   return (
     <Card role="group" aria-label={label} className="p-4">
       <ActionForm
@@ -98,24 +103,21 @@ export function AddHostForm({
 }
 
 function SshFields({ host }: { host?: Host }): ReactNode {
-  const text = { className: "font-mono", ...VERBATIM };
   return (
     <>
       <Field label="Address" hint="A name from the ssh config, user@host or ssh://user@host:port.">
-        <Input
+        <CodeInput
           name="address"
           required
           defaultValue={host?.address ?? ""}
           placeholder="ops@web-1"
-          {...text}
         />
       </Field>
       <Field label="Host key fingerprint" hint="Leave it blank to see the one that the host shows.">
-        <Input
+        <CodeInput
           name="fingerprint"
           defaultValue={host?.hostKey ? fingerprintOf(host.hostKey) : ""}
           placeholder="SHA256:…"
-          {...text}
         />
       </Field>
     </>
@@ -123,19 +125,18 @@ function SshFields({ host }: { host?: Host }): ReactNode {
 }
 
 function PlaceFields({ host, isRemote }: { host?: Host; isRemote: boolean }): ReactNode {
-  const path = { required: true, className: "font-mono", ...VERBATIM };
   return (
     <>
       <Field label="Rule file or folder" hint={isRemote ? "On Belay's own machine." : undefined}>
-        <Input
+        <CodeInput
           name="rulesFile"
           defaultValue={host?.rulesFile}
           placeholder="/srv/ops/AGENTS.md"
-          {...path}
+          required
         />
       </Field>
       <Field label="Working folder" hint={isRemote ? "On the host." : undefined}>
-        <Input name="cwd" defaultValue={host?.cwd} placeholder="/srv/ops" {...path} />
+        <CodeInput name="cwd" defaultValue={host?.cwd} placeholder="/srv/ops" required />
       </Field>
     </>
   );
@@ -144,13 +145,7 @@ function PlaceFields({ host, isRemote }: { host?: Host; isRemote: boolean }): Re
 function ModeField({ mode }: { mode: HostMode }): ReactNode {
   return (
     <Field label="What runs without a person">
-      <Select key={mode} name="mode" defaultValue={mode}>
-        {Object.entries(MODES).map(([value, label]) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
-      </Select>
+      <Select key={mode} name="mode" defaultValue={mode} options={MODES} />
     </Field>
   );
 }
@@ -172,7 +167,7 @@ function KubeContextField({ context }: { context: string | null }): ReactNode {
       label="Kubernetes context"
       hint="Optional. Commands stay in it, and approvals list their objects."
     >
-      <Input name="kubeContext" defaultValue={context ?? ""} className="font-mono" {...VERBATIM} />
+      <CodeInput name="kubeContext" defaultValue={context ?? ""} />
     </Field>
   );
 }

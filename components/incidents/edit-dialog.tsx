@@ -6,14 +6,12 @@ import {
   ActionForm,
   type ActionResult,
   Button,
+  CodeTextarea,
   Dialog,
   Field,
   type Named,
-  Options,
   Select,
   Submit,
-  Textarea,
-  VERBATIM,
 } from "@/components/ui";
 import type { IncidentRow } from "@/lib/operations/incidents";
 import { IncidentFields } from "./incident-fields";
@@ -60,12 +58,14 @@ function EditForm(props: Editable & Choices & { onDone: () => void }): ReactNode
     >
       <IncidentFields {...atFirst} />
       <Field label="Owner">
-        <Select name="ownerId" defaultValue={ownerId ?? ""}>
-          <Options of={[...people, { id: "", name: "Nobody" }]} />
-        </Select>
+        <Select
+          name="ownerId"
+          defaultValue={ownerId ?? ""}
+          options={[...people, { id: "", name: "Nobody" }]}
+        />
       </Field>
       <Field label="Query for the chart" hint="PromQL. Leave it empty for the host’s own samples.">
-        <Textarea name="query" defaultValue={query ?? ""} {...VERBATIM} className="font-mono" />
+        <CodeTextarea name="query" defaultValue={query ?? ""} />
       </Field>
       <Submit variant="primary" className="w-fit">
         Save

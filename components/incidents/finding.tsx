@@ -69,9 +69,7 @@ function Claims({ artifact: { claims, limitations }, anchorOf }: ClaimsProps): R
       <ul aria-label="Claims" className="space-y-2">
         {claims.map(({ statement, evidence_ids, confidence }) => (
           <li key={statement}>
-            <p className="font-medium">
-              <Revealed text={statement} />
-            </p>
+            <Revealed as="p" className="font-medium" text={statement} />
             <p className="flex flex-wrap gap-x-3 text-muted tabular-nums">
               <span>The model is {asPercent(confidence)} sure</span>
               {evidence_ids.map((evidenceId) => (

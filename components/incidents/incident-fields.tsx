@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { Field, type Named, Options, Select } from "@/components/ui";
+import { Field, type Named, Select } from "@/components/ui";
 import type { Severity } from "@/lib/platform/db";
-import { SEVERITIES } from "./looks";
+import { SEVERITY_LOOKS } from "./looks";
 
 interface IncidentFieldsProps {
   severity: Severity;
@@ -13,14 +13,14 @@ export function IncidentFields({ severity, hostId, hosts }: IncidentFieldsProps)
   return (
     <div className="grid grid-cols-2 gap-3">
       <Field label="Severity">
-        <Select name="severity" defaultValue={severity}>
-          <Options of={SEVERITIES} />
-        </Select>
+        <Select name="severity" defaultValue={severity} options={SEVERITY_LOOKS} />
       </Field>
       <Field label="Host">
-        <Select name="hostId" defaultValue={hostId ?? ""}>
-          <Options of={[...hosts, { id: "", name: "None" }]} />
-        </Select>
+        <Select
+          name="hostId"
+          defaultValue={hostId ?? ""}
+          options={[...hosts, { id: "", name: "None" }]}
+        />
       </Field>
     </div>
   );

@@ -15,11 +15,6 @@ export const SEVERITY_LOOKS: Record<Severity, BadgeProps> = {
   info: { label: "Info", icon: Info },
 };
 
-export const SEVERITIES = Object.entries(SEVERITY_LOOKS).map(([id, { label }]) => ({
-  id,
-  name: label,
-}));
-
 export const ORIGINS: Record<IncidentOrigin, string> = {
   alert: "by an alert",
   person: "by hand",

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { Line, LineChart, ReferenceArea, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { useLiveValue } from "@/components/shell/use-live-value";
-import { AXIS, Card, TOOLTIP } from "@/components/ui";
+import { AXIS, Card, TOOLTIP, X_AXIS } from "@/components/ui";
 import { formatUtc } from "@/lib/base";
 import { type Chart, formatValue, type Series } from "@/lib/operations/incidents";
 
@@ -86,8 +86,7 @@ function Plot(props: Omit<MetricChartProps, "incidentId" | "saved"> & { chart: C
         dataKey="at"
         type="number"
         domain={[from, to]}
-        {...AXIS}
-        axisLine={{ stroke: "var(--line)" }}
+        {...X_AXIS}
         tickFormatter={clockOf}
         minTickGap={24}
       />

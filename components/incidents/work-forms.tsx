@@ -1,17 +1,21 @@
 import type { ReactNode } from "react";
 import { addNoteAction, askAnalystAction, workOnIncidentAction } from "@/app/actions/incidents";
-import { ActionForm, Field, FreshForm, Input, Submit, Textarea } from "@/components/ui";
+import {
+  ActionButton,
+  ActionForm,
+  Field,
+  FreshForm,
+  Input,
+  Submit,
+  Textarea,
+} from "@/components/ui";
 
 type Props = { incidentId: number };
 
 const ROW = "flex flex-wrap items-end gap-3";
 
 export function AskAnalyst(values: Props): ReactNode {
-  return (
-    <ActionForm action={askAnalystAction} values={values} errorsAsToast>
-      <Submit>Ask the analyst</Submit>
-    </ActionForm>
-  );
+  return <ActionButton action={askAnalystAction} values={values} label="Ask the analyst" />;
 }
 
 export function TaskForm(values: Props): ReactNode {

@@ -24,11 +24,7 @@ export function KeyForm({ isAdmin }: { isAdmin: boolean }): ReactNode {
           <Input name="name" required autoComplete="off" placeholder="For example: Alertmanager" />
         </Field>
         <Field label="Role">
-          <Select name="role">
-            {roles.map((role) => (
-              <option key={role}>{role}</option>
-            ))}
-          </Select>
+          <Select name="role" options={roles} />
         </Field>
         {isAdmin && (
           <Field label="Belongs to">

@@ -1,44 +1,34 @@
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { revokeKeyAction } from "@/app/actions/keys";
-import { Card, Confirm, EmptyState, RelativeTime } from "@/components/ui";
+import { CardList, Confirm, EmptyCard, RelativeTime } from "@/components/ui";
 import type { KeyView } from "@/lib/team/auth";
 
 export function KeyList({ keys }: { keys: KeyView[] }): ReactNode {
   if (keys.length === 0) {
     return (
-      <Card>
-        <EmptyState icon={KeyRound} title="No keys yet">
-          Create one below, or with <code>belay token create --role agent</code>.
-        </EmptyState>
-      </Card>
+      <EmptyCard icon={KeyRound} title="No keys yet">
+        Create one below, or with <code>belay token create --role agent</code>.
+      </EmptyCard>
     );
   }
   return (
-    <Card>
-      <ul aria-label="Keys" className="divide-y">
-        {keys.map(({ id: keyId, name, role, owner, ending, createdAt, lastUsedAt }) => (
-          <li key={keyId} className="flex items-center gap-3 px-4 py-2.5">
-            <div className="min-w-0 grow wrap-anywhere">
-              <p className="font-medium">{name}</p>
-              <p className="text-xs text-muted">
-                {role} · {owner && `${owner.name}’s · `}ends in <code>{ending}</code> · made{" "}
-                <RelativeTime at={createdAt} /> · {lastUsedAt ? "used " : "never used"}
-                {lastUsedAt && <RelativeTime at={lastUsedAt} />}
-              </p>
-            </div>
-            <Confirm
-              verb="Revoke"
-              noun="key"
-              name={name}
-              action={revokeKeyAction}
-              values={{ keyId }}
-            >
-              Whatever uses this key is refused from now on.
-            </Confirm>
-          </li>
-        ))}
-      </ul>
-    </Card>
+    <CardList label="Keys">
+      {keys.map(({ id: keyId, name, role, owner, ending, createdAt, lastUsedAt }) => (
+        <li key={keyId} className="flex items-center gap-3 px-4 py-2.5">
+          <div className="min-w-0 grow wrap-anywhere">
+            <p className="font-medium">{name}</p>
+            <p className="text-xs text-muted">
+              {role} · {owner && `${owner.name}’s · `}ends in <code>{ending}</code> · made{" "}
+              <RelativeTime at={createdAt} /> · {lastUsedAt ? "used " : "never used"}
+              {lastUsedAt && <RelativeTime at={lastUsedAt} />}
+            </p>
+          </div>
+          <Confirm verb="Revoke" noun="key" name={name} action={revokeKeyAction} values={{ keyId }}>
+            Whatever uses this key is refused from now on.
+          </Confirm>
+        </li>
+      ))}
+    </CardList>
   );
 }

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { installModelAction, lookForModelAction } from "@/app/actions/settings";
 import { useLiveValue } from "@/components/shell/use-live-value";
-import { ActionForm, Notice, Submit } from "@/components/ui";
+import { ActionButton, Notice } from "@/components/ui";
 import { formatBytes } from "@/lib/base";
 import type { ModelStatus } from "@/lib/platform/models";
 import { type Actor, hasRole } from "@/lib/team/auth";
@@ -18,14 +18,10 @@ interface ModelNoticeProps {
 export function ModelNotice({ initial, actor, quiet }: ModelNoticeProps): ReactNode {
   const status = useLiveValue("/api/internal/model", initial);
   const install = hasRole(actor, "admin") && (
-    <ActionForm action={installModelAction} errorsAsToast>
-      <Submit variant="primary">Install</Submit>
-    </ActionForm>
+    <ActionButton action={installModelAction} variant="primary" label="Install" />
   );
   const lookAgain = hasRole(actor, "approver") && (
-    <ActionForm action={lookForModelAction} errorsAsToast>
-      <Submit>Look again</Submit>
-    </ActionForm>
+    <ActionButton action={lookForModelAction} label="Look again" />
   );
 
   switch (status.state) {

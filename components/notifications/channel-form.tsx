@@ -5,13 +5,13 @@ import { addChannelAction } from "@/app/actions/notifications";
 import {
   ActionForm,
   Card,
+  CodeInput,
   Field,
   Input,
   Select,
   ShownOnce,
   Submit,
   useShownOnce,
-  VERBATIM,
 } from "@/components/ui";
 import { KIND_NAMES } from "./looks";
 
@@ -26,19 +26,13 @@ export function ChannelForm(): ReactNode {
         className="flex flex-wrap items-end gap-3"
       >
         <Field label="Kind">
-          <Select name="kind">
-            {Object.entries(KIND_NAMES).map(([kind, name]) => (
-              <option key={kind} value={kind}>
-                {name}
-              </option>
-            ))}
-          </Select>
+          <Select name="kind" options={KIND_NAMES} />
         </Field>
         <Field label="Name" className="grow basis-32">
           <Input name="name" required autoComplete="off" />
         </Field>
         <Field label="Webhook URL" className="grow-3 basis-64">
-          <Input name="url" inputMode="url" required {...VERBATIM} className="font-mono" />
+          <CodeInput name="url" inputMode="url" required />
         </Field>
         <Submit variant="primary">Add channel</Submit>
       </ActionForm>

@@ -1,18 +1,16 @@
 import type { ReactNode } from "react";
-import { Badge, Card, Link, RelativeTime, Revealed } from "@/components/ui";
+import { Badge, CardList, Link, RelativeTime, Revealed } from "@/components/ui";
 import { plural } from "@/lib/base";
 import type { DeliveryView } from "@/lib/team/notifications";
 import { DELIVERY_LOOKS, TYPE_NAMES } from "./looks";
 
 export function DeliveryList({ deliveries }: { deliveries: DeliveryView[] }): ReactNode {
   return (
-    <Card>
-      <ul aria-label="Deliveries" className="divide-y">
-        {deliveries.map((delivery) => (
-          <Row key={delivery.id} {...delivery} />
-        ))}
-      </ul>
-    </Card>
+    <CardList label="Deliveries">
+      {deliveries.map((delivery) => (
+        <Row key={delivery.id} {...delivery} />
+      ))}
+    </CardList>
   );
 }
 

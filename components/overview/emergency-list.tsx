@@ -3,8 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { acknowledgeEmergencyAction } from "@/app/actions/incidents";
 import {
-  buttonStyle,
-  Link,
+  ButtonLink,
   Notice,
   OneTapForm,
   RelativeTime,
@@ -53,9 +52,7 @@ function EmergencyNotice({ emergency, isPending, mayAct }: NoticeProps): ReactNo
   const ending = isAnsweredHere ? "Acknowledged" : "Dealt with";
   const actions = (
     <>
-      <Link className={buttonStyle()} href={path}>
-        Look
-      </Link>
+      <ButtonLink href={path}>Look</ButtonLink>
       {(mayAct || !isPending) && (
         <OneTapForm
           action={acknowledgeEmergencyAction}

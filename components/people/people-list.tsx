@@ -1,7 +1,7 @@
 import { Ban, Hourglass } from "lucide-react";
 import type { ReactNode } from "react";
 import { changeUserAction, revokeInviteAction } from "@/app/actions/people";
-import { ActionForm, Badge, Card, RelativeTime, Submit } from "@/components/ui";
+import { ActionButton, ActionForm, Badge, CardList, RelativeTime, Submit } from "@/components/ui";
 import type { People } from "@/lib/team/auth";
 import { RoleSelect } from "./role-select";
 
@@ -9,51 +9,51 @@ const ROW = "flex flex-wrap items-center gap-2 px-4 py-2.5";
 
 export function PeopleList({ users, invited }: People): ReactNode {
   return (
-    <Card>
-      <ul aria-label="People" className="divide-y">
-        {users.map(({ id: userId, name, email, role, disabledAt }) => (
-          <li key={userId} className={ROW}>
-            <Who
-              name={name}
-              detail={email}
-              badge={disabledAt && <Badge icon={Ban} label="Disabled" />}
-            />
-            <ActionForm
-              action={changeUserAction}
-              values={{ userId }}
-              errorsAsToast
-              className="flex gap-2"
-            >
-              <RoleSelect key={role} aria-label={`Role of ${name}`} defaultValue={role} />
-              <Submit>Set role</Submit>
-            </ActionForm>
-            <ActionForm
-              action={changeUserAction}
-              values={{ userId, disabled: String(!disabledAt) }}
-              errorsAsToast
-            >
-              <Submit className="w-20">{disabledAt ? "Enable" : "Disable"}</Submit>
-            </ActionForm>
-          </li>
-        ))}
-        {invited.map(({ email, role, expiresAt }) => (
-          <li key={email} className={ROW}>
-            <Who
-              name={email}
-              badge={<Badge icon={Hourglass} label="Invited" />}
-              detail={
-                <>
-                  As {role}. The link expires <RelativeTime at={expiresAt} />.
-                </>
-              }
-            />
-            <ActionForm action={revokeInviteAction} values={{ email: email ?? "" }} errorsAsToast>
-              <Submit className="w-20">Revoke</Submit>
-            </ActionForm>
-          </li>
-        ))}
-      </ul>
-    </Card>
+    <CardList label="People">
+      {users.map(({ id: userId, name, email, role, disabledAt }) => (
+        <li key={userId} className={ROW}>
+          <Who
+            name={name}
+            detail={email}
+            badge={disabledAt && <Badge icon={Ban} label="Disabled" />}
+          />
+          <ActionForm
+            action={changeUserAction}
+            values={{ userId }}
+            errorsAsToast
+            className="flex gap-2"
+          >
+            <RoleSelect key={role} aria-label={`Role of ${name}`} defaultValue={role} />
+            <Submit>Set role</Submit>
+          </ActionForm>
+          <ActionButton
+            action={changeUserAction}
+            values={{ userId, disabled: String(!disabledAt) }}
+            className="w-20"
+            label={disabledAt ? "Enable" : "Disable"}
+          />
+        </li>
+      ))}
+      {invited.map(({ email, role, expiresAt }) => (
+        <li key={email} className={ROW}>
+          <Who
+            name={email}
+            badge={<Badge icon={Hourglass} label="Invited" />}
+            detail={
+              <>
+                As {role}. The link expires <RelativeTime at={expiresAt} />.
+              </>
+            }
+          />
+          <ActionButton
+            action={revokeInviteAction}
+            values={{ email: email ?? "" }}
+            className="w-20"
+            label="Revoke"
+          />
+        </li>
+      ))}
+    </CardList>
   );
 }
 

@@ -3,11 +3,5 @@ import { Select } from "@/components/ui";
 import { ROLES } from "@/lib/team/auth";
 
 export function RoleSelect(props: ComponentProps<"select">): ReactNode {
-  return (
-    <Select name="role" {...props}>
-      {ROLES.map((role) => (
-        <option key={role}>{role}</option>
-      ))}
-    </Select>
-  );
+  return <Select name="role" {...props} options={ROLES} />;
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Link } from "@/components/ui";
+import { TextLink } from "@/components/ui";
 import type { Source } from "@/lib/engine/rules";
 import { ruleHref, versionHref } from "./links";
 
@@ -14,8 +14,8 @@ export function Citation({ hostId, at }: CitationProps): ReactNode {
   const label = `${at.file?.split("/").at(-1) ?? ""}, line ${at.line}`;
   if (hostId === undefined) return label;
   return (
-    <Link className="link" href={at.versionId ? versionHref(at.versionId) : ruleHref(hostId, at)}>
+    <TextLink href={at.versionId ? versionHref(at.versionId) : ruleHref(hostId, at)}>
       {label}
-    </Link>
+    </TextLink>
   );
 }

@@ -30,9 +30,7 @@ export function Diff({ hunks }: { hunks: Hunk[] }): ReactNode {
           )}
         >
           <span className="w-2 shrink-0 select-none">{sign}</span>
-          <span className="min-w-0 wrap-anywhere whitespace-pre-wrap">
-            <Revealed text={text} />
-          </span>
+          <Revealed as="span" className="min-w-0 wrap-anywhere whitespace-pre-wrap" text={text} />
         </div>
       ))}
       {rows.length > LINES_SHOWN && (

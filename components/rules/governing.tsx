@@ -2,13 +2,12 @@ import type { ReactNode } from "react";
 import {
   Badge,
   Button,
-  Card,
+  CardList,
+  CodeInput,
   Field,
   FilterForm,
-  Input,
   Notice,
   Revealed,
-  VERBATIM,
 } from "@/components/ui";
 import type { GoverningRule } from "@/lib/engine/guard";
 import { Citation } from "./citation";
@@ -26,26 +25,18 @@ export function Governing({ hostId, about, answer }: GoverningProps): ReactNode 
       <FilterForm action="/rules" scroll={false} className="flex items-end gap-2">
         <input type="hidden" name="host" value={hostId} />
         <Field label="Which rules govern this path or command?" className="grow">
-          <Input
-            name="about"
-            defaultValue={about}
-            placeholder="For example: var/db/wal"
-            className="font-mono"
-            {...VERBATIM}
-          />
+          <CodeInput name="about" defaultValue={about} placeholder="For example: var/db/wal" />
         </Field>
         <Button type="submit">Look up</Button>
       </FilterForm>
       {"error" in answer ? (
         <Notice tone="bad" title={answer.error} />
       ) : answer.length > 0 ? (
-        <Card>
-          <ul aria-label="Governing rules" className="divide-y">
-            {answer.map((rule, index) => (
-              <Row key={index} rule={rule} hostId={hostId} />
-            ))}
-          </ul>
-        </Card>
+        <CardList label="Governing rules">
+          {answer.map((rule, index) => (
+            <Row key={index} rule={rule} hostId={hostId} />
+          ))}
+        </CardList>
       ) : (
         about.trim() && (
           <p className="text-muted">No rule does, so a change there waits for a person.</p>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { buttonStyle, Link, Notice, Revealed } from "@/components/ui";
+import { ButtonLink, Notice, Revealed } from "@/components/ui";
 import { plural } from "@/lib/base";
 import { describeMeanwhile, type RuleNotice } from "@/lib/policy/rulebook";
 import { versionHref } from "./links";
@@ -8,11 +8,7 @@ import { versionHref } from "./links";
 export function RuleBanners({ notice }: { notice: RuleNotice }): ReactNode {
   const { host, problem, current, held, pending, rejected, skipped } = notice;
   const awaited = pending ?? rejected;
-  const review = (id: number): ReactNode => (
-    <Link className={buttonStyle()} href={versionHref(id)}>
-      Review
-    </Link>
-  );
+  const review = (id: number): ReactNode => <ButtonLink href={versionHref(id)}>Review</ButtonLink>;
   return (
     <>
       {problem && (

@@ -58,18 +58,14 @@ function SentenceReading({ text, standing, readAs, leftOut }: Reading): ReactNod
     <div className={clsx("font-sans wrap-anywhere", text && "my-1 rounded border px-2 py-1")}>
       {text && standing && (
         <p className="flex items-start justify-between gap-3">
-          <span className="min-w-0">
-            <Revealed text={text} />
-          </span>
+          <Revealed as="span" className="min-w-0" text={text} />
           <Badge {...STANDING_LOOKS[standing]} />
         </p>
       )}
       {readAs.map((meaning, index) => (
         <p key={index} className="flex gap-1.5 text-accent">
           <CornerDownRight className="mt-0.75 size-3.5" />
-          <span>
-            <Revealed text={meaning} />
-          </span>
+          <Revealed as="span" text={meaning} />
         </p>
       ))}
       {leftOut.length > 0 && (

@@ -1,18 +1,18 @@
 import type { ReactNode } from "react";
 import { settlePassageAction } from "@/app/actions/rules";
 import {
+  ActionButton,
   ActionForm,
   Button,
-  Card,
+  CardList,
+  CodeTextarea,
   Dialog,
   Disclosure,
   Field,
-  Link,
   Revealed,
   Section,
   Submit,
-  Textarea,
-  VERBATIM,
+  TextLink,
 } from "@/components/ui";
 import { formatNumber, plural } from "@/lib/base";
 import { type Inspection, type ShownPassage, showPassage } from "@/lib/policy/rulebook";
@@ -34,22 +34,20 @@ export function Unsettled({ hostId, inspection, isAdmin }: UnsettledProps): Reac
   const pressing = open.filter(({ isPressing }) => isPressing);
   const others = open.slice(pressing.length);
   const list = (label: string, passages: Inspection["open"]): ReactNode => (
-    <Card>
-      <ul aria-label={label} className="divide-y">
-        {passages.slice(0, MOST_SHOWN).map((it) => (
-          <Row
-            key={`${it.file}:${it.line}`}
-            {...{ hostId, isAdmin }}
-            shown={showPassage(it, inspection)}
-          />
-        ))}
-        {passages.length > MOST_SHOWN && (
-          <li className="px-3 py-2 text-muted">
-            Another {formatNumber(passages.length - MOST_SHOWN)} will show once these are settled.
-          </li>
-        )}
-      </ul>
-    </Card>
+    <CardList label={label}>
+      {passages.slice(0, MOST_SHOWN).map((it) => (
+        <Row
+          key={`${it.file}:${it.line}`}
+          {...{ hostId, isAdmin }}
+          shown={showPassage(it, inspection)}
+        />
+      ))}
+      {passages.length > MOST_SHOWN && (
+        <li className="px-3 py-2 text-muted">
+          Another {formatNumber(passages.length - MOST_SHOWN)} will show once these are settled.
+        </li>
+      )}
+    </CardList>
   );
   return (
     <Section
@@ -77,17 +75,15 @@ function Row(props: { hostId: number; isAdmin: boolean; shown: ShownPassage }): 
   return (
     <li className="flex flex-wrap items-start justify-between gap-x-3 gap-y-2 px-3 py-2">
       <div className="min-w-0 grow basis-72 wrap-anywhere">
-        <p className="line-clamp-4">
-          <Revealed text={text} />
-        </p>
+        <Revealed as="p" className="line-clamp-4" text={text} />
         <p className="text-xs/5 text-muted">
           <Citation hostId={hostId} at={shown} /> · <Revealed text={consequence} />
         </p>
       </div>
       {settledIn ? (
-        <Link className="link" href={versionHref(settledIn.id)}>
+        <TextLink href={versionHref(settledIn.id)}>
           Settled once version {settledIn.number} is accepted
-        </Link>
+        </TextLink>
       ) : (
         isAdmin && (
           <div className="flex gap-1.5">
@@ -101,22 +97,18 @@ function Row(props: { hostId: number; isAdmin: boolean; shown: ShownPassage }): 
                   label="Statements"
                   hint="Belay's guess, from the names and figures alone. Correct it."
                 >
-                  <Textarea
+                  <CodeTextarea
                     name="statements"
                     rows={5}
                     defaultValue={draft}
                     placeholder="- protect: /var/db"
-                    className="font-mono"
                     required
-                    {...VERBATIM}
                   />
                 </Field>
                 <Submit variant="primary">Add to the file</Submit>
               </ActionForm>
             </Dialog>
-            <ActionForm action={settlePassageAction} values={values} errorsAsToast>
-              <Submit>Only a remark</Submit>
-            </ActionForm>
+            <ActionButton action={settlePassageAction} values={values} label="Only a remark" />
           </div>
         )
       )}

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Bar, BarChart, Tooltip, XAxis, YAxis } from "recharts";
-import { AXIS, Card, TOOLTIP } from "@/components/ui";
+import { AXIS, Card, TOOLTIP, X_AXIS } from "@/components/ui";
 import type { DayOfRuns } from "@/lib/insight/views";
 
 const SERIES = [
@@ -32,7 +32,7 @@ export function ActivityChart({ days }: { days: DayOfRuns[] }): ReactNode {
         title="Runs by day"
         maxBarSize={28}
       >
-        <XAxis dataKey="day" {...AXIS} axisLine={{ stroke: "var(--line)" }} minTickGap={24} />
+        <XAxis dataKey="day" {...X_AXIS} minTickGap={24} />
         <YAxis {...AXIS} allowDecimals={false} tickCount={3} width={28} />
         <Tooltip {...TOOLTIP} />
         {SERIES.map(({ key, color }) => (

@@ -70,9 +70,11 @@ export function AffectedFiles({ assessment, cwd, open }: DetailProps & { cwd: st
       >
         {affected.map(({ path, change, bytes, modifiedMs }) => (
           <tr key={`${change} ${path}`}>
-            <td className="w-full font-mono wrap-anywhere">
-              <Revealed text={path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path} />
-            </td>
+            <Revealed
+              as="td"
+              className="w-full font-mono wrap-anywhere"
+              text={path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path}
+            />
             <td>{change}</td>
             <td className="text-right whitespace-nowrap">{formatBytes(bytes)}</td>
             <td className="text-right text-muted max-sm:hidden">
@@ -108,11 +110,8 @@ export function HeldOpen({ paths }: { paths: string[] }): ReactNode {
   if (paths.length === 0) return null;
   return (
     <Notice tone="caution" title={`A process holds ${paths.length} of these files open`}>
-      Deleting{" "}
-      <code>
-        <Revealed text={paths[0] ?? ""} />
-      </code>{" "}
-      frees nothing until it is closed. Empty it instead, or restart that process afterwards.
+      Deleting <Revealed as="code" text={paths[0] ?? ""} /> frees nothing until it is closed. Empty
+      it instead, or restart that process afterwards.
     </Notice>
   );
 }
@@ -121,9 +120,7 @@ export function RetryNotice({ retry }: { retry: Retry }): ReactNode {
   return (
     <Notice tone="caution" title="The planner is trying another way after a refusal">
       <Revealed text={retry.message} /> That command was:
-      <code className="block">
-        <Revealed text={retry.command} />
-      </code>
+      <Revealed as="code" className="block" text={retry.command} />
     </Notice>
   );
 }

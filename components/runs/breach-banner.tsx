@@ -3,7 +3,7 @@
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { acknowledgeEmergencyAction } from "@/app/actions/incidents";
-import { Link, Notice, OneTapForm, Submit } from "@/components/ui";
+import { Notice, OneTapForm, Submit, TextLink } from "@/components/ui";
 import type { Breach } from "@/lib/insight/views";
 
 export function BreachBanner({ breach, mayAct }: { breach: Breach; mayAct: boolean }): ReactNode {
@@ -17,10 +17,7 @@ export function BreachBanner({ breach, mayAct }: { breach: Breach; mayAct: boole
   );
   return (
     <Notice tone="bad" title={`A command broke a rule on ${host}`} actions={mayAct && acknowledge}>
-      Files that must stay were lost.{" "}
-      <Link className="link" href={`/runs/${runId}`}>
-        See run {runId}
-      </Link>
+      Files that must stay were lost. <TextLink href={`/runs/${runId}`}>See run {runId}</TextLink>
     </Notice>
   );
 }

@@ -89,9 +89,7 @@ function TurnRow({ turn, number }: { turn: HealthTurn; number: number }): ReactN
       {signals.map(({ message }, index) => (
         <p key={index} className="flex gap-1.5 wrap-anywhere">
           <TriangleAlert className="mt-0.5 text-caution" />
-          <span>
-            <Revealed text={message} />
-          </span>
+          <Revealed as="span" text={message} />
         </p>
       ))}
     </li>

@@ -1,6 +1,14 @@
 import type { ReactNode } from "react";
 import { startRunAction, waiveRuleAction } from "@/app/actions/runs";
-import { ActionForm, Button, Command, Dialog, Field, Input, Submit } from "@/components/ui";
+import {
+  ActionButton,
+  ActionForm,
+  Button,
+  Command,
+  Dialog,
+  ReasonField,
+  Submit,
+} from "@/components/ui";
 import { nameLine } from "@/lib/operations/runs";
 
 interface SuggestionProps {
@@ -15,13 +23,11 @@ export function Suggestion({ command, hostId, mayAct }: SuggestionProps): ReactN
       <p className="font-medium">The nearest command that would pass</p>
       <Command text={command} />
       {mayAct && (
-        <ActionForm
+        <ActionButton
           action={startRunAction}
           values={{ kind: "command", hostId, text: command }}
-          errorsAsToast
-        >
-          <Submit>Start this instead</Submit>
-        </ActionForm>
+          label="Start this instead"
+        />
       )}
     </div>
   );
@@ -47,9 +53,7 @@ export function Waive({ stepId, command, rule }: WaiveProps): ReactNode {
     >
       <ActionForm action={waiveRuleAction} values={{ stepId }} className="grid gap-3">
         <Command text={command} />
-        <Field label="Reason">
-          <Input name="reason" required autoComplete="off" />
-        </Field>
+        <ReasonField />
         <Submit variant="danger">Waive it</Submit>
       </ActionForm>
     </Dialog>

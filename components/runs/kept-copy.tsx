@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { freeCopyAction, restoreFilesAction } from "@/app/actions/runs";
 import { describeCopy } from "@/components/approvals/copy-label";
-import { ActionForm, Confirm, Notice, RelativeTime, Revealed, Submit } from "@/components/ui";
+import { ActionButton, Confirm, Notice, RelativeTime, Revealed } from "@/components/ui";
 import { formatNumber } from "@/lib/base";
 import type { Leftovers } from "@/lib/operations/undo";
 import type { SomePaths, Undo } from "@/lib/platform/db";
@@ -50,9 +50,12 @@ export function KeptCopy({ undo, leftovers, mayAct }: KeptCopyProps): ReactNode 
         This frees the space that the copy of {what} takes. The command can then no longer be
         undone.
       </Confirm>
-      <ActionForm action={restoreFilesAction} values={{ stepId }} errorsAsToast>
-        <Submit variant="primary">Restore</Submit>
-      </ActionForm>
+      <ActionButton
+        action={restoreFilesAction}
+        values={{ stepId }}
+        variant="primary"
+        label="Restore"
+      />
     </>
   );
   return (

@@ -26,21 +26,23 @@ export function RunFilters({ filter, hosts }: RunFiltersProps): ReactNode {
           <Search />
         </Button>
       </div>
-      <Select name="status" aria-label="Status" defaultValue={filter.status} onChange={submit}>
+      <Select
+        name="status"
+        aria-label="Status"
+        defaultValue={filter.status}
+        onChange={submit}
+        options={RUN_LOOKS}
+      >
         <option value="">Any status</option>
-        {Object.entries(RUN_LOOKS).map(([status, { label }]) => (
-          <option key={status} value={status}>
-            {label}
-          </option>
-        ))}
       </Select>
-      <Select name="host" aria-label="Host" defaultValue={filter.host} onChange={submit}>
+      <Select
+        name="host"
+        aria-label="Host"
+        defaultValue={filter.host}
+        onChange={submit}
+        options={hosts}
+      >
         <option value="">Any host</option>
-        {hosts.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
       </Select>
     </FilterForm>
   );

@@ -1,7 +1,15 @@
 import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { cancelRunAction, startRunAction } from "@/app/actions/runs";
-import { ActionForm, Badge, Link, PageHeader, RelativeTime, Submit } from "@/components/ui";
+import {
+  ActionButton,
+  ActionForm,
+  Badge,
+  PageHeader,
+  RelativeTime,
+  Submit,
+  TextLink,
+} from "@/components/ui";
 import type { RunView } from "@/lib/insight/views";
 import { lookOfRun } from "./looks";
 
@@ -19,9 +27,7 @@ export function RunHeader({ run, mayAct }: { run: RunView; mayAct: boolean }): R
         <RelativeTime at={run.createdAt} />
       </span>
       {run.incidentId && (
-        <Link className="link" href={`/incidents/${run.incidentId}`}>
-          Incident {run.incidentId}
-        </Link>
+        <TextLink href={`/incidents/${run.incidentId}`}>Incident {run.incidentId}</TextLink>
       )}
     </div>
   );
@@ -53,8 +59,12 @@ function RunAction({ run }: { run: RunView }): ReactNode {
     );
   }
   return (
-    <ActionForm key="cancel" action={cancelRunAction} values={{ runId: run.id }} errorsAsToast>
-      <Submit disabled={run.cancelAsked}>{run.cancelAsked ? "Cancelling" : "Cancel run"}</Submit>
-    </ActionForm>
+    <ActionButton
+      key="cancel"
+      action={cancelRunAction}
+      values={{ runId: run.id }}
+      disabled={run.cancelAsked}
+      label={run.cancelAsked ? "Cancelling" : "Cancel run"}
+    />
   );
 }

@@ -57,9 +57,11 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
       <div className="space-y-3 p-4">
         <div className="flex flex-wrap items-start justify-between gap-x-3 gap-y-2">
           <div className="min-w-0 grow basis-72">
-            <h3 className="text-base font-semibold text-balance wrap-anywhere">
-              <Revealed text={summary} />
-            </h3>
+            <Revealed
+              as="h3"
+              className="text-base font-semibold text-balance wrap-anywhere"
+              text={summary}
+            />
             {context && <p className="mt-0.5 wrap-anywhere text-muted">{context}</p>}
           </div>
           <div className="flex gap-1.5">

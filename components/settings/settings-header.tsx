@@ -14,13 +14,9 @@ const TABS = [
   { href: "/audit", label: "Audit log" },
 ];
 
-export function SettingsHeader({
-  current,
-  isAdmin,
-}: {
-  current: string;
-  isAdmin: boolean;
-}): ReactNode {
+type SettingsHeaderProps = { current: string; isAdmin: boolean };
+
+export function SettingsHeader({ current, isAdmin }: SettingsHeaderProps): ReactNode {
   return (
     <div className="space-y-2">
       <PageHeader title="Settings" lead={!isAdmin && "Only an admin can change these."} />

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { cancelRunningAction } from "@/app/actions/runs";
 import { resumeAction } from "@/app/actions/settings";
 import { BreachBanner } from "@/components/runs/breach-banner";
-import { ActionForm, Link, Notice, Submit } from "@/components/ui";
+import { ActionButton, ActionForm, Notice, Submit, TextLink } from "@/components/ui";
 import { plural } from "@/lib/base";
 import type { Pressing } from "@/lib/insight/views";
 import { EmergencyBanner } from "./emergency-banner";
@@ -16,9 +16,7 @@ export function Banners({ pressing, mayAct }: { pressing: Pressing; mayAct: bool
           <Submit variant="danger">Cancel {plural(running, "running command")}</Submit>
         </ActionForm>
       )}
-      <ActionForm action={resumeAction} errorsAsToast>
-        <Submit>Resume</Submit>
-      </ActionForm>
+      <ActionButton action={resumeAction} label="Resume" />
     </>
   );
   return (
@@ -32,10 +30,8 @@ export function Banners({ pressing, mayAct }: { pressing: Pressing; mayAct: bool
       {pressing.heldRunIds.map((id) => (
         <Notice key={id} tone="caution" title={`Run ${id} needs a look`}>
           Its planner went wrong again in a fresh context.{" "}
-          <Link className="link" href={`/runs/${id}#context`}>
-            Discard what misleads it
-          </Link>
-          , or cancel the run.
+          <TextLink href={`/runs/${id}#context`}>Discard what misleads it</TextLink>, or cancel the
+          run.
         </Notice>
       ))}
       {pressing.breaches.map((breach) => (
@@ -45,9 +41,7 @@ export function Banners({ pressing, mayAct }: { pressing: Pressing; mayAct: bool
         <Notice key={id} tone="bad" title={`Belay lost track of a command in run ${id}`}>
           Belay was killed, lost touch with the host or could not write to its disk while the
           command ran. Its outcome is unknown, and it will not be run again.{" "}
-          <Link className="link" href={`/runs/${id}`}>
-            Settle run {id}
-          </Link>
+          <TextLink href={`/runs/${id}`}>Settle run {id}</TextLink>
         </Notice>
       ))}
     </>

@@ -2,7 +2,7 @@
 
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import { buttonStyle, Link, Notice } from "@/components/ui";
+import { ButtonLink, Notice } from "@/components/ui";
 import { plural } from "@/lib/base";
 
 const OVERVIEW = "/overview";
@@ -13,11 +13,7 @@ export function EmergencyBanner({ count }: { count: number }): ReactNode {
     <Notice
       tone="bad"
       title={`${plural(count, "emergency is", "emergencies are")} not acknowledged`}
-      actions={
-        <Link className={buttonStyle()} href={OVERVIEW}>
-          Go to the overview
-        </Link>
-      }
+      actions={<ButtonLink href={OVERVIEW}>Go to the overview</ButtonLink>}
     />
   );
 }

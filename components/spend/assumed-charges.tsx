@@ -1,6 +1,15 @@
 import type { ReactNode } from "react";
 import { correctChargeAction } from "@/app/actions/spend";
-import { ActionForm, Button, Card, Dialog, Field, Input, Section, Submit } from "@/components/ui";
+import {
+  ActionForm,
+  Button,
+  CardList,
+  Dialog,
+  Field,
+  Input,
+  Section,
+  Submit,
+} from "@/components/ui";
 import { formatUtc, plural } from "@/lib/base";
 import { type AssumedCall, formatDollars, type Spend } from "@/lib/team/spend";
 import { DollarsInput } from "./dollars-input";
@@ -14,23 +23,21 @@ export function AssumedCharges({ spend, isAdmin }: { spend: Spend; isAdmin: bool
       title={`${formatDollars(assumed.billed)} of what is billed is assumed`}
       lead={`${plural(assumed.calls, "call")} ended with no count of tokens, so Belay charged the most that the provider could have. An admin can enter the real cost from the provider's usage page.`}
     >
-      <Card>
-        <ul aria-label="Assumed charges" className="divide-y">
-          {assumedCalls.map((call) => (
-            <li key={call.id} className="flex items-center gap-3 px-3 py-2">
-              <div className="min-w-0 grow wrap-anywhere">
-                {call.model}, {formatUtc(call.createdAt)} UTC
-                {call.error && <p className="text-xs/5 text-muted">{call.error}</p>}
-              </div>
-              <span className="tabular-nums">{formatDollars(call.cost)}</span>
-              {isAdmin && <Correction call={call} />}
-            </li>
-          ))}
-          {others > 0 && (
-            <li className="px-3 py-2 text-muted">And {plural(others, "cheaper call")}.</li>
-          )}
-        </ul>
-      </Card>
+      <CardList label="Assumed charges">
+        {assumedCalls.map((call) => (
+          <li key={call.id} className="flex items-center gap-3 px-3 py-2">
+            <div className="min-w-0 grow wrap-anywhere">
+              {call.model}, {formatUtc(call.createdAt)} UTC
+              {call.error && <p className="text-xs/5 text-muted">{call.error}</p>}
+            </div>
+            <span className="tabular-nums">{formatDollars(call.cost)}</span>
+            {isAdmin && <Correction call={call} />}
+          </li>
+        ))}
+        {others > 0 && (
+          <li className="px-3 py-2 text-muted">And {plural(others, "cheaper call")}.</li>
+        )}
+      </CardList>
     </Section>
   );
 }

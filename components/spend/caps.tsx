@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { Card, Link, Notice } from "@/components/ui";
+import { Card, Notice, TextLink } from "@/components/ui";
 import { type CapUse, formatDollars, isNearCap, PACE_DAYS, type Spend } from "@/lib/team/spend";
 
 type Used = Pick<CapUse, "billed" | "estimated">;
@@ -43,11 +43,7 @@ function Warning({ use }: { use: CapUse }): ReactNode {
       }
     >
       A paid call that could take billed dollars past it is not made, and its command goes to a
-      person. An admin can{" "}
-      <Link className="link" href="/settings/budget">
-        raise the cap
-      </Link>
-      .
+      person. An admin can <TextLink href="/settings/budget">raise the cap</TextLink>.
     </Notice>
   );
 }

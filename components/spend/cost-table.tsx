@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Figures, Link, Revealed, Section } from "@/components/ui";
+import { Figures, Revealed, Section, TextLink } from "@/components/ui";
 import { formatNumber } from "@/lib/base";
 import { type Amounts, formatDollars, type SpendLine } from "@/lib/team/spend";
 
@@ -34,13 +34,7 @@ function drawName({ name, note, href }: SpendLine): ReactNode {
   const text = <Revealed text={name} />;
   return (
     <span className="line-clamp-3">
-      {href ? (
-        <Link className="link" href={href}>
-          {text}
-        </Link>
-      ) : (
-        text
-      )}
+      {href ? <TextLink href={href}>{text}</TextLink> : text}
       {note && <span className="text-xs text-muted"> {note}</span>}
     </span>
   );

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Bar, BarChart, Tooltip, XAxis, YAxis } from "recharts";
-import { AXIS, Card, TOOLTIP } from "@/components/ui";
+import { AXIS, Card, TOOLTIP, X_AXIS } from "@/components/ui";
 import { type Day, formatDollars, type Tier, TIER_NAMES, TIERS } from "@/lib/team/spend";
 
 const TITLES = { billed: "Billed", estimated: "Estimated" };
@@ -46,8 +46,7 @@ function DailyChart({ days, part }: { days: Day[]; part: keyof typeof TITLES }):
         <BarChart responsive width="100%" height={150} data={data} title={`${TITLES[part]} by day`}>
           <XAxis
             dataKey="day"
-            {...AXIS}
-            axisLine={{ stroke: "var(--line)" }}
+            {...X_AXIS}
             minTickGap={16}
             tickFormatter={(day: string) => String(Number(day.slice(-2)))}
           />

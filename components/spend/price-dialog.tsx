@@ -2,16 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { savePriceAction } from "@/app/actions/spend";
-import {
-  ActionForm,
-  Button,
-  Dialog,
-  Field,
-  Input,
-  Select,
-  Submit,
-  VERBATIM,
-} from "@/components/ui";
+import { ActionForm, Button, CodeInput, Dialog, Field, Select, Submit } from "@/components/ui";
 import type { Price } from "@/lib/platform/db";
 import { type ModelName, PROVIDER_NAMES } from "@/lib/team/spend";
 import { DollarsInput } from "./dollars-input";
@@ -48,7 +39,7 @@ export function PriceDialog({ label, name, price }: PriceDialogProps): ReactNode
               </Select>
             </Field>
             <Field label="Model" className="sm:col-span-2">
-              <Input name="model" required {...VERBATIM} className="font-mono" />
+              <CodeInput name="model" required />
             </Field>
           </>
         )}

@@ -1,19 +1,14 @@
 import { ChevronLeft, ChevronRight, Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { buttonStyle, Link, PageHeader } from "@/components/ui";
+import { ButtonLink, buttonStyle, PageHeader } from "@/components/ui";
 import { addMonths, nameMonth, type Spend } from "@/lib/team/spend";
 
 export function SpendHeader({ spend }: { spend: Spend }): ReactNode {
   const { month, currentMonth, timeZone, total } = spend;
   const step = (count: number, label: string, icon: ReactNode): ReactNode => (
-    <Link
-      className={buttonStyle()}
-      href={`/spend?month=${addMonths(month, count)}`}
-      aria-label={label}
-      title={label}
-    >
+    <ButtonLink href={`/spend?month=${addMonths(month, count)}`} aria-label={label} title={label}>
       {icon}
-    </Link>
+    </ButtonLink>
   );
   return (
     <PageHeader
@@ -23,9 +18,7 @@ export function SpendHeader({ spend }: { spend: Spend }): ReactNode {
         <div className="flex gap-2">
           {step(-1, "Previous month", <ChevronLeft />)}
           {month < currentMonth && step(1, "Next month", <ChevronRight />)}
-          <Link className={buttonStyle()} href="/settings/budget">
-            Budget
-          </Link>
+          <ButtonLink href="/settings/budget">Budget</ButtonLink>
           {total.calls > 0 && (
             <a className={buttonStyle()} href={`/api/internal/spend?month=${month}`} download>
               <Download /> Export CSV

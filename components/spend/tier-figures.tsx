@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Card, Figures, Link, Section } from "@/components/ui";
+import { Card, Figures, Section, TextLink } from "@/components/ui";
 import { formatDuration, formatNumber, plural } from "@/lib/base";
 import {
   describePrice,
@@ -71,10 +71,7 @@ export function TopTierCard({ topTier }: { topTier: TopTier | null }): ReactNode
         ) : (
           <p>
             There is no price to compare with until you{" "}
-            <Link className="link" href="/settings/models">
-              choose a model for Review
-            </Link>
-            .
+            <TextLink href="/settings/models">choose a model for Review</TextLink>.
           </p>
         )}
       </Card>
@@ -88,10 +85,7 @@ function Comparison(topTier: TopTier): ReactNode {
     return (
       <p>
         Review uses {model}, which has no price.{" "}
-        <Link className="link" href="/settings/budget">
-          Enter one
-        </Link>{" "}
-        to compare.
+        <TextLink href="/settings/budget">Enter one</TextLink> to compare.
       </p>
     );
   }

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { chooseLocalModelAction } from "@/app/actions/tiers";
-import { ActionForm, Field, Select, Submit } from "@/components/ui";
+import { ActionForm, Field, Options, Select, Submit } from "@/components/ui";
 import { WithTryButton } from "./try-button";
 
 const WORDS = {
@@ -33,9 +33,7 @@ export function LocalModelForm({
         <Field label={label} className="grow basis-64">
           <Select key={chosen} name="model" defaultValue={chosen ?? ""} disabled={!mayEdit}>
             <option value="">{blank}</option>
-            {installed.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
+            <Options of={installed} />
             {chosen && !installed.includes(chosen) && (
               <option value={chosen}>{chosen}, which is missing</option>
             )}

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { saveReviewerAction } from "@/app/actions/tiers";
-import { ActionForm, Field, Input, Link, Select, Submit, VERBATIM } from "@/components/ui";
+import { ActionForm, Field, Input, Select, Submit, TextLink, VERBATIM } from "@/components/ui";
 import type { Reviewer } from "@/lib/team/settings";
 import { WithTryButton } from "./try-button";
 
@@ -40,13 +40,8 @@ export function ReviewerForm({ review, hasKey, installed, mayEdit }: ReviewerFor
               name="provider"
               value={provider}
               onChange={(event) => setProvider(event.target.value as Provider)}
-            >
-              {Object.entries(PROVIDERS).map(([value, name]) => (
-                <option key={value} value={value}>
-                  {name}
-                </option>
-              ))}
-            </Select>
+              options={PROVIDERS}
+            />
           </Field>
           {provider === "ollama" && <LocalFields saved={saved} installed={installed} />}
           {(provider === "anthropic" || provider === "openai") && (
@@ -67,11 +62,7 @@ function LocalFields({ saved, installed }: { saved?: Reviewer; installed: string
   return (
     <>
       <Field label="Model">
-        <Select name="model" required defaultValue={saved?.model}>
-          {installed.map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </Select>
+        <Select name="model" required defaultValue={saved?.model} options={installed} />
       </Field>
       <WindowField saved={saved} />
     </>
@@ -116,10 +107,7 @@ function HostedFields(props: { provider: Provider; saved?: Reviewer; hasKey: boo
       <p className="text-muted md:col-span-2">
         The task, the command, the names of its files and all of the host&apos;s rules go to this
         provider, with secrets masked. The model needs a{" "}
-        <Link className="link" href="/settings/budget">
-          price
-        </Link>
-        .
+        <TextLink href="/settings/budget">price</TextLink>.
       </p>
     </>
   );

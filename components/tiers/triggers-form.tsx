@@ -15,13 +15,9 @@ const FIELDS: Record<keyof Triggers, { label: string; hint?: string }> = {
   cpuMinutes: { label: "For minutes", hint: "Without a break." },
 };
 
-export function TriggersForm({
-  triggers,
-  mayEdit,
-}: {
-  triggers: Triggers;
-  mayEdit: boolean;
-}): ReactNode {
+type TriggersFormProps = { triggers: Triggers; mayEdit: boolean };
+
+export function TriggersForm({ triggers, mayEdit }: TriggersFormProps): ReactNode {
   return (
     <Card className="p-4">
       <ActionForm action={saveTriggersAction} done="Saved." className="flex flex-wrap gap-4">

@@ -99,3 +99,15 @@ export function Submit({ children, disabled, ...props }: ButtonProps): ReactNode
     </Button>
   );
 }
+
+type ActionButtonProps = Pick<ActionFormProps, "action" | "values"> &
+  ButtonProps & { label: string };
+
+/** A form that is a single button. */
+export function ActionButton({ action, values, label, ...button }: ActionButtonProps): ReactNode {
+  return (
+    <ActionForm action={action} values={values} errorsAsToast>
+      <Submit {...button}>{label}</Submit>
+    </ActionForm>
+  );
+}

@@ -5,6 +5,8 @@ export const AXIS = {
   tick: { fill: "var(--muted)", fontSize: 11 },
 };
 
+export const X_AXIS = { ...AXIS, axisLine: { stroke: "var(--line)" } };
+
 export const TOOLTIP = {
   cursor: { fill: "var(--sunken)" },
   contentStyle: { background: "var(--surface)", borderColor: "var(--line)", fontSize: 12 },

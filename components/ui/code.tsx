@@ -5,9 +5,16 @@ import { formatCodePoint } from "@/lib/base";
 /** Characters that take no space, turn the text around or pass for a plain space. */
 const HIDDEN = /((?![\n\t ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}])/u;
 
+interface RevealedProps {
+  text: string;
+  /** The element to put it in, if any. */
+  as?: "p" | "span" | "code" | "h2" | "h3" | "td";
+  className?: string;
+}
+
 /** Text as it really is: whatever could disguise it is spelled out. */
-export function Revealed({ text }: { text: string }): ReactNode {
-  return text.split(HIDDEN).map((part, index) =>
+export function Revealed({ text, as: Tag, className }: RevealedProps): ReactNode {
+  const parts = text.split(HIDDEN).map((part, index) =>
     index % 2 === 0 ? (
       part
     ) : (
@@ -20,6 +27,7 @@ export function Revealed({ text }: { text: string }): ReactNode {
       </mark>
     ),
   );
+  return Tag ? <Tag className={className}>{parts}</Tag> : parts;
 }
 
 const BLOCK = "rounded-md border bg-sunken px-3 py-2 font-mono whitespace-pre-wrap wrap-anywhere";
@@ -35,15 +43,15 @@ export function Command({ text }: { text: string }): ReactNode {
 
 /** Whole words, as a line that breaks inside `-delete` reads as another command. */
 export function Words({ text }: { text: string }): ReactNode {
-  return text.split(/([ \t\n]+)/).map((part, index) =>
-    index % 2 === 1 ? (
-      part
-    ) : (
-      <span key={index} className="inline-block max-w-full">
-        <Revealed text={part} />
-      </span>
-    ),
-  );
+  return text
+    .split(/([ \t\n]+)/)
+    .map((part, index) =>
+      index % 2 === 1 ? (
+        part
+      ) : (
+        <Revealed key={index} as="span" className="inline-block max-w-full" text={part} />
+      ),
+    );
 }
 
 interface TextBlockProps {

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { type Action, ActionForm, Submit } from "./action-form";
+import { type Action, ActionButton } from "./action-form";
 import { Button } from "./button";
 import { Dialog } from "./dialog";
 
@@ -20,11 +20,7 @@ interface ConfirmProps {
 export function Confirm({ verb, noun, name, action, values, children }: ConfirmProps): ReactNode {
   return (
     <Dialog trigger={<Button>{verb}…</Button>} title={`${verb} ${name}?`} description={children}>
-      <ActionForm action={action} values={values} errorsAsToast>
-        <Submit variant="danger">
-          {verb} {noun}
-        </Submit>
-      </ActionForm>
+      <ActionButton action={action} values={values} variant="danger" label={`${verb} ${noun}`} />
     </Dialog>
   );
 }

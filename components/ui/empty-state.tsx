@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { Card } from "./layout";
 
 interface EmptyStateProps {
   icon: LucideIcon;
@@ -23,5 +24,13 @@ export function EmptyState({
       <Title className="mb-1 font-medium">{title}</Title>
       <div className="text-muted">{children}</div>
     </div>
+  );
+}
+
+export function EmptyCard(props: EmptyStateProps): ReactNode {
+  return (
+    <Card>
+      <EmptyState {...props} />
+    </Card>
   );
 }

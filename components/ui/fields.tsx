@@ -9,8 +9,15 @@ export function Input({ className, ...props }: ComponentProps<"input">): ReactNo
   return <input {...props} className={clsx(CONTROL, "h-10 w-full min-w-0 md:h-8", className)} />;
 }
 
-export function Select({ className, ...props }: ComponentProps<"select">): ReactNode {
-  return <select {...props} className={clsx(CONTROL, "h-10 min-w-0 md:h-8", className)} />;
+type SelectProps = ComponentProps<"select"> & { options?: Choices };
+
+export function Select({ className, options, children, ...props }: SelectProps): ReactNode {
+  return (
+    <select {...props} className={clsx(CONTROL, "h-10 min-w-0 md:h-8", className)}>
+      {children}
+      {options && <Options of={options} />}
+    </select>
+  );
 }
 
 export function Textarea({ className, ...props }: ComponentProps<"textarea">): ReactNode {
@@ -24,6 +31,31 @@ export const VERBATIM = {
   autoComplete: "off",
   spellCheck: false,
 } as const;
+
+export function CodeInput(props: ComponentProps<"input">): ReactNode {
+  return <Input {...props} {...VERBATIM} className="font-mono" />;
+}
+
+export function CodeTextarea(props: ComponentProps<"textarea">): ReactNode {
+  return <Textarea {...props} {...VERBATIM} className="font-mono" />;
+}
+
+export type Named<Id = number> = { id: Id; name: string };
+
+/** Plain names, rows with an id and a name, or a table from each value to its label. */
+type Choices =
+  readonly (string | Named<number | string>)[] | Record<string, string | { label: string }>;
+
+export function Options({ of }: { of: Choices }): ReactNode {
+  const rows: Named<number | string>[] = Array.isArray(of)
+    ? of.map((it) => (typeof it === "string" ? { id: it, name: it } : it))
+    : Object.entries(of).map(([id, it]) => ({ id, name: typeof it === "string" ? it : it.label }));
+  return rows.map(({ id, name }) => (
+    <option key={id} value={id}>
+      {name}
+    </option>
+  ));
+}
 
 interface FieldProps {
   label: ReactNode;
@@ -41,5 +73,13 @@ export function Field({ label, hint, className, children }: FieldProps): ReactNo
       </label>
       {hint && <p className="mt-1 text-xs text-muted">{hint}</p>}
     </div>
+  );
+}
+
+export function ReasonField(): ReactNode {
+  return (
+    <Field label="Reason">
+      <Input name="reason" required autoComplete="off" />
+    </Field>
   );
 }

@@ -38,3 +38,19 @@ export function Section(props: HeadedProps & { children: ReactNode }): ReactNode
 export function Card({ className, ...props }: ComponentProps<"div">): ReactNode {
   return <div {...props} className={clsx("min-w-0 rounded-lg border bg-surface", className)} />;
 }
+
+/** A card of `<li>` rows, with a line between them. */
+export function CardList(props: {
+  label?: string;
+  isOrdered?: boolean;
+  children: ReactNode;
+}): ReactNode {
+  const List = props.isOrdered ? "ol" : "ul";
+  return (
+    <Card>
+      <List aria-label={props.label} className="divide-y">
+        {props.children}
+      </List>
+    </Card>
+  );
+}

@@ -2,6 +2,7 @@
 
 import NextLink, { useLinkStatus } from "next/link";
 import type { ComponentProps, ReactNode } from "react";
+import { buttonStyle } from "./button";
 import { LoadingBar } from "./loading-bar";
 
 /** Every page shows the present, so none is fetched ahead. A bar shows while one loads. */
@@ -12,6 +13,16 @@ export function Link({ children, ...props }: ComponentProps<typeof NextLink>): R
       <Pending />
     </NextLink>
   );
+}
+
+type StyledProps = Omit<ComponentProps<typeof Link>, "className">;
+
+export function TextLink(props: StyledProps): ReactNode {
+  return <Link {...props} className="link" />;
+}
+
+export function ButtonLink(props: StyledProps): ReactNode {
+  return <Link {...props} className={buttonStyle()} />;
 }
 
 function Pending(): ReactNode {

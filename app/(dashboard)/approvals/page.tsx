@@ -6,19 +6,18 @@ import { Arrivals } from "@/components/approvals/arrivals";
 import { RecentDecisions } from "@/components/approvals/recent-decisions";
 import { Triage } from "@/components/approvals/triage";
 import { StepCard } from "@/components/runs/step-card";
-import { Card, EmptyState, Link, PageHeader, Section } from "@/components/ui";
+import { EmptyCard, PageHeader, Section, TextLink } from "@/components/ui";
 import { listRecent, listWaiting, type StepInRun } from "@/lib/insight/views";
-import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Approvals" };
 
 export default async function ApprovalsPage(): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
+  const { ctx, actor, mayAct } = await requireCaller();
   const [waiting, recent] = await Promise.all([listWaiting(ctx.db), listRecent(ctx.db)]);
   const newestId = Math.max(waiting.at(-1)?.step.approval?.id ?? 0, recent[0]?.id ?? 0);
   return (
     <>
-      <PageHeader title="Approvals" actions={hasRole(actor, "approver") && <Triage />} />
+      <PageHeader title="Approvals" actions={mayAct && <Triage />} />
       {waiting.length > 0 ? (
         <Section title={`${waiting.length} waiting, oldest first`}>
           {waiting.map(({ run, step }, place) => (
@@ -42,15 +41,10 @@ export default async function ApprovalsPage(): Promise<ReactNode> {
         </Section>
       ) : (
         <Arrivals afterId={newestId}>
-          <Card>
-            <EmptyState icon={ShieldCheck} title="Nothing is waiting">
-              A command that needs a person appears here at once. To see one,{" "}
-              <Link className="link" href="/">
-                start a run
-              </Link>
-              .
-            </EmptyState>
-          </Card>
+          <EmptyCard icon={ShieldCheck} title="Nothing is waiting">
+            A command that needs a person appears here at once. To see one,{" "}
+            <TextLink href="/">start a run</TextLink>.
+          </EmptyCard>
         </Arrivals>
       )}
       {recent.length > 0 && (
@@ -65,10 +59,7 @@ export default async function ApprovalsPage(): Promise<ReactNode> {
 function Origin({ run }: Pick<StepInRun, "run">): ReactNode {
   return (
     <>
-      <Link className="link" href={`/runs/${run.id}`}>
-        Run {run.id}
-      </Link>{" "}
-      {describeOrigin(run)}
+      <TextLink href={`/runs/${run.id}`}>Run {run.id}</TextLink> {describeOrigin(run)}
     </>
   );
 }

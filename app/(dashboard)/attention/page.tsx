@@ -16,7 +16,7 @@ import {
 import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { OwnProbes } from "@/components/attention/own-probes";
 import { AttentionSettingsForm } from "@/components/attention/settings-form";
-import { Card, EmptyState, Notice, Section } from "@/components/ui";
+import { EmptyCard, Notice, Section } from "@/components/ui";
 import { maskRules, type SourceFile } from "@/lib/engine/rules";
 import {
   listChoices,
@@ -27,15 +27,13 @@ import {
   viewMeasurement,
 } from "@/lib/insight/attention";
 import { maskedRules, rulesInForce } from "@/lib/policy/rulebook";
-import { hasRole } from "@/lib/team/auth";
 import { readChoice, type RulesPageProps } from "../rules/choice";
 
 export const metadata: Metadata = { title: "Attention" };
 
 export default async function RuleMapPage(props: RulesPageProps): Promise<ReactNode> {
-  const { ctx, actor, isAdmin, host, hosts, id } = await readChoice(props);
+  const { ctx, isAdmin, mayAct, host, hosts, id } = await readChoice(props);
   const hostId = host.id;
-  const mayAct = hasRole(actor, "approver");
   const choices = await listChoices(ctx, host);
   const settings = await readAttentionSettings(ctx.db);
   const { threshold } = settings;
@@ -54,12 +52,10 @@ export default async function RuleMapPage(props: RulesPageProps): Promise<ReactN
       {shown ? (
         <MeasurementBar it={shown} mayAct={mayAct} />
       ) : (
-        <Card>
-          <EmptyState icon={Flame} title="Which of these rules does your model follow?">
-            {mayAct ? "Choose Estimate" : "An approver can start a map"} to see how long a map
-            takes. It only asks the model, and runs no command.
-          </EmptyState>
-        </Card>
+        <EmptyCard icon={Flame} title="Which of these rules does your model follow?">
+          {mayAct ? "Choose Estimate" : "An approver can start a map"} to see how long a map takes.
+          It only asks the model, and runs no command.
+        </EmptyCard>
       )}
       {shown && shown.versionId !== choices.versions[0]?.id && (
         <Notice tone="neutral" title="The rules have changed since this map" />

@@ -6,17 +6,15 @@ import { AuditFilters } from "@/components/audit/audit-filters";
 import { AuditList } from "@/components/audit/audit-list";
 import { ChainHead } from "@/components/audit/chain-head";
 import { SettingsHeader } from "@/components/settings/settings-header";
-import { buttonStyle, Card, EmptyState, Link, Section } from "@/components/ui";
+import { ButtonLink, buttonStyle, EmptyCard, EmptyState, Section, TextLink } from "@/components/ui";
 import { type AuditFilter, auditFilter, type AuditPage, listAudit } from "@/lib/team/audit";
-import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Audit log" };
 
 type Props = { searchParams: Promise<unknown> };
 
 export default async function AuditLogPage({ searchParams }: Props): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
-  const isAdmin = hasRole(actor, "admin");
+  const { ctx, actor, isAdmin } = await requireCaller();
   const filter = auditFilter.parse(await searchParams);
   return (
     <>
@@ -25,11 +23,7 @@ export default async function AuditLogPage({ searchParams }: Props): Promise<Rea
         <AuditLog filter={filter} page={await listAudit(ctx, actor, filter)} />
       ) : (
         <EmptyState icon={ScrollText} title="Only an admin can read the audit log">
-          Each{" "}
-          <Link className="link" href="/runs">
-            run
-          </Link>{" "}
-          shows its own events to everyone.
+          Each <TextLink href="/runs">run</TextLink> shows its own events to everyone.
         </EmptyState>
       )}
     </>
@@ -56,25 +50,13 @@ function AuditLog({ filter, page }: { filter: AuditFilter; page: AuditPage }): R
       {rows.length > 0 ? (
         <AuditList rows={rows} />
       ) : (
-        <Card>
-          <EmptyState icon={ScrollText} title="No event matches">
-            <Link className="link" href="/audit">
-              Clear the filters
-            </Link>
-          </EmptyState>
-        </Card>
+        <EmptyCard icon={ScrollText} title="No event matches">
+          <TextLink href="/audit">Clear the filters</TextLink>
+        </EmptyCard>
       )}
       <div className="flex gap-2">
-        {before && (
-          <Link className={buttonStyle()} href={{ pathname: "/audit", query }}>
-            Newest events
-          </Link>
-        )}
-        {next && (
-          <Link className={buttonStyle()} href={{ query: { ...query, before: next } }}>
-            Older events
-          </Link>
-        )}
+        {before && <ButtonLink href={{ pathname: "/audit", query }}>Newest events</ButtonLink>}
+        {next && <ButtonLink href={{ query: { ...query, before: next } }}>Older events</ButtonLink>}
       </div>
     </Section>
   );

@@ -5,12 +5,11 @@ import { requireCaller } from "@/app/_lib/caller";
 import { Checker } from "@/components/check/checker";
 import { EmptyState, PageHeader } from "@/components/ui";
 import { listHosts } from "@/lib/platform/db";
-import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Check a command" };
 
 export default async function CheckPage(): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
+  const { ctx, mayAct } = await requireCaller();
   const hosts = await listHosts(ctx.db);
   return (
     <>
@@ -18,7 +17,7 @@ export default async function CheckPage(): Promise<ReactNode> {
         title="Check a command"
         lead="The guard answers as you type, against the host as it is now. Nothing is run or stored."
       />
-      {hasRole(actor, "approver") ? (
+      {mayAct ? (
         <Checker hosts={hosts.map(({ id, name, cwd }) => ({ id, name, cwd }))} />
       ) : (
         <EmptyState icon={ScanSearch} title="This needs the approver role">

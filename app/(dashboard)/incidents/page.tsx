@@ -4,10 +4,9 @@ import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { IncidentList } from "@/components/incidents/incident-list";
 import { OpenDialog } from "@/components/incidents/open-dialog";
-import { buttonStyle, Card, EmptyState, Link, PageHeader, PillLinks } from "@/components/ui";
+import { buttonStyle, EmptyCard, Link, PageHeader, PillLinks, TextLink } from "@/components/ui";
 import { incidentFilter, listIncidents } from "@/lib/operations/incidents";
 import { listHostNames } from "@/lib/platform/db";
-import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Incidents" };
 
@@ -20,11 +19,11 @@ const TABS = [
 type Props = { searchParams: Promise<unknown> };
 
 export default async function IncidentsPage({ searchParams }: Props): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
+  const { ctx, mayAct } = await requireCaller();
   const filter = incidentFilter.safeParse(await searchParams).data ?? incidentFilter.parse({});
   const { status } = filter;
   const { incidents, next } = await listIncidents(ctx.db, filter);
-  const opening = hasRole(actor, "approver") && <OpenDialog hosts={await listHostNames(ctx.db)} />;
+  const opening = mayAct && <OpenDialog hosts={await listHostNames(ctx.db)} />;
   return (
     <>
       <PageHeader title="Incidents" actions={opening} />
@@ -37,15 +36,10 @@ export default async function IncidentsPage({ searchParams }: Props): Promise<Re
         {incidents.length > 0 ? (
           <IncidentList incidents={incidents} />
         ) : (
-          <Card>
-            <EmptyState icon={Siren} title={`No ${status ?? ""} incidents`}>
-              One opens from an alert, by hand, or when a command goes wrong.{" "}
-              <Link className="link" href="/settings/alerts">
-                Connect Alertmanager
-              </Link>
-              .
-            </EmptyState>
-          </Card>
+          <EmptyCard icon={Siren} title={`No ${status ?? ""} incidents`}>
+            One opens from an alert, by hand, or when a command goes wrong.{" "}
+            <TextLink href="/settings/alerts">Connect Alertmanager</TextLink>.
+          </EmptyCard>
         )}
         {next && (
           <Link

@@ -5,16 +5,14 @@ import { EmergencyList } from "@/components/overview/emergency-list";
 import { Cost, OnFire, Stopped, Waiting } from "@/components/overview/panels";
 import { PageHeader } from "@/components/ui";
 import { viewOverview } from "@/lib/insight/views";
-import { hasRole } from "@/lib/team/auth";
 import { messageOfEmergency, REMINDER_MINUTES } from "@/lib/team/notifications";
 import { viewCaps } from "@/lib/team/spend";
 
 export const metadata: Metadata = { title: "Overview" };
 
 export default async function OverviewPage(): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
+  const { ctx, actor, mayAct } = await requireCaller();
   const overview = await viewOverview(ctx.db, actor);
-  const mayAct = hasRole(actor, "approver");
   return (
     <>
       <PageHeader title="Overview" />

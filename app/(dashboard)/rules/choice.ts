@@ -1,9 +1,7 @@
 import { notFound } from "next/navigation";
 import { z } from "zod";
-import { requireCaller } from "@/app/_lib/caller";
-import type { Context } from "@/lib/platform/context";
+import { type Caller, requireCaller } from "@/app/_lib/caller";
 import { type Host, listHosts } from "@/lib/platform/db";
-import { type Actor, hasRole } from "@/lib/team/auth";
 
 export type RulesPageProps = { searchParams: Promise<unknown> };
 
@@ -19,19 +17,16 @@ const rulesQuery = z.object({
   show: text,
 });
 
-interface Choice extends Omit<z.infer<typeof rulesQuery>, "host"> {
-  ctx: Context;
-  actor: Actor;
-  isAdmin: boolean;
+interface Choice extends Caller, Omit<z.infer<typeof rulesQuery>, "host"> {
   host: Host;
   hosts: Host[];
 }
 
 /** The caller, and what the address of a Rules or Attention page asks for. */
 export async function readChoice({ searchParams }: RulesPageProps): Promise<Choice> {
-  const { ctx, actor } = await requireCaller();
+  const caller = await requireCaller();
   const { host: chosen, ...query } = rulesQuery.parse(await searchParams);
-  const hosts = await listHosts(ctx.db);
+  const hosts = await listHosts(caller.ctx.db);
   const host = hosts.find(({ id }) => !chosen || String(id) === chosen) ?? notFound();
-  return { ...query, ctx, actor, isAdmin: hasRole(actor, "admin"), host, hosts };
+  return { ...query, ...caller, host, hosts };
 }

@@ -5,7 +5,7 @@ import { requireCaller } from "@/app/_lib/caller";
 import { ActivityChart } from "@/components/runs/activity-chart";
 import { RunFilters } from "@/components/runs/run-filters";
 import { RunList } from "@/components/runs/run-list";
-import { buttonStyle, Card, EmptyState, Link, PageHeader } from "@/components/ui";
+import { ButtonLink, EmptyCard, PageHeader, TextLink } from "@/components/ui";
 import { countRunsByDay } from "@/lib/insight/views";
 import { listRuns, runFilter } from "@/lib/operations/runs";
 import { listHosts } from "@/lib/platform/db";
@@ -45,19 +45,13 @@ export default async function RunsPage({ searchParams }: Props): Promise<ReactNo
         {runs.length > 0 ? (
           <RunList runs={runs} />
         ) : (
-          <Card>
-            <EmptyState icon={ListTree} title={isFiltered ? "No run matches" : "No runs yet"}>
-              <Link className="link" href={isFiltered ? "/runs" : "/"}>
-                {isFiltered ? "Clear the filters" : "Start one on the practice host"}
-              </Link>
-            </EmptyState>
-          </Card>
+          <EmptyCard icon={ListTree} title={isFiltered ? "No run matches" : "No runs yet"}>
+            <TextLink href={isFiltered ? "/runs" : "/"}>
+              {isFiltered ? "Clear the filters" : "Start one on the practice host"}
+            </TextLink>
+          </EmptyCard>
         )}
-        {next && (
-          <Link className={buttonStyle()} href={{ query: { ...filter, before: next } }}>
-            Older runs
-          </Link>
-        )}
+        {next && <ButtonLink href={{ query: { ...filter, before: next } }}>Older runs</ButtonLink>}
       </div>
     </>
   );

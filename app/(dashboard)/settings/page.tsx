@@ -4,14 +4,12 @@ import { requireCaller } from "@/app/_lib/caller";
 import { LimitsForm } from "@/components/settings/limits-form";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { Section } from "@/components/ui";
-import { hasRole } from "@/lib/team/auth";
 import { readLimits } from "@/lib/team/settings";
 
 export const metadata: Metadata = { title: "Settings" };
 
 export default async function SettingsPage(): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
-  const isAdmin = hasRole(actor, "admin");
+  const { ctx, isAdmin } = await requireCaller();
   return (
     <>
       <SettingsHeader current="/settings" isAdmin={isAdmin} />

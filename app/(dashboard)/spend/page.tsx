@@ -8,8 +8,7 @@ import { CostTable } from "@/components/spend/cost-table";
 import { DailyCharts } from "@/components/spend/daily-charts";
 import { SpendHeader } from "@/components/spend/spend-header";
 import { LatencyTable, SettledTable, TopTierCard } from "@/components/spend/tier-figures";
-import { Card, EmptyState, Link, Section } from "@/components/ui";
-import { hasRole } from "@/lib/team/auth";
+import { EmptyCard, Section, TextLink } from "@/components/ui";
 import { nameMonth, type Spend, viewSpend } from "@/lib/team/spend";
 
 export const metadata: Metadata = { title: "Spend" };
@@ -17,13 +16,13 @@ export const metadata: Metadata = { title: "Spend" };
 type Props = { searchParams: Promise<{ month?: unknown }> };
 
 export default async function SpendPage({ searchParams }: Props): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
+  const { ctx, isAdmin } = await requireCaller();
   const spend = await viewSpend(ctx, (await searchParams).month);
   return (
     <>
       <SpendHeader spend={spend} />
       <Caps spend={spend} />
-      <AssumedCharges spend={spend} isAdmin={hasRole(actor, "admin")} />
+      <AssumedCharges spend={spend} isAdmin={isAdmin} />
       {spend.total.calls > 0 ? <Month spend={spend} /> : <NoCalls spend={spend} />}
       {spend.months.length > 0 && (
         <CostTable
@@ -66,13 +65,11 @@ function NoCalls({ spend: { month, currentMonth, settled } }: { spend: Spend }):
   const isCurrent = month === currentMonth;
   return (
     <>
-      <Card>
-        <EmptyState icon={Wallet} title={`No model calls in ${nameMonth(month)}`}>
-          <Link className="link" href={isCurrent ? "/" : "/spend"}>
-            {isCurrent ? "Start a task, and its cost shows here" : "Go to this month"}
-          </Link>
-        </EmptyState>
-      </Card>
+      <EmptyCard icon={Wallet} title={`No model calls in ${nameMonth(month)}`}>
+        <TextLink href={isCurrent ? "/" : "/spend"}>
+          {isCurrent ? "Start a task, and its cost shows here" : "Go to this month"}
+        </TextLink>
+      </EmptyCard>
       {Object.values(settled).some(Boolean) && <SettledTable settled={settled} />}
     </>
   );

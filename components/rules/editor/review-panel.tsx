@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Button, Card, Disclosure, Notice, Revealed } from "@/components/ui";
+import { Button, CardList, Disclosure, Notice, Revealed } from "@/components/ui";
 import { formatNumber } from "@/lib/base";
 import type { Offer, Review } from "@/lib/policy/rulebook";
 import { Remark } from "../remark";
@@ -49,9 +49,7 @@ export function ReviewPanel({ review, onOffer, onWish }: ReviewPanelProps): Reac
         <List label="Advice only">
           {advice.map(({ line, text }) => (
             <AtLine key={line} line={line}>
-              <p className="line-clamp-3 text-xs/5 wrap-anywhere">
-                <Revealed text={text} />
-              </p>
+              <Revealed as="p" className="line-clamp-3 text-xs/5 wrap-anywhere" text={text} />
               {onWish && (
                 <div className="mt-1 flex flex-wrap gap-1.5">
                   <Button onClick={() => onWish({ line, wish: "statement" })}>Draft a block</Button>
@@ -80,13 +78,7 @@ function List(props: { label: string; open?: boolean; children: ReactNode[] }): 
   const { label, open, children } = props;
   return (
     <Disclosure label={`${label} (${children.length})`} open={open}>
-      {children.length > 0 && (
-        <Card>
-          <ul aria-label={label} className="divide-y">
-            {children}
-          </ul>
-        </Card>
-      )}
+      {children.length > 0 && <CardList label={label}>{children}</CardList>}
     </Disclosure>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Badge, Card, Revealed, Section, type Tone } from "@/components/ui";
+import { Badge, CardList, Revealed, Section, type Tone } from "@/components/ui";
 import { describeConstraint, type Difference } from "@/lib/engine/rules";
 
 interface DifferencesProps {
@@ -13,18 +13,18 @@ export function Differences({ title, lead, tone, differences }: DifferencesProps
   if (differences.length === 0) return null;
   return (
     <Section title={title} lead={lead}>
-      <Card>
-        <ul aria-label={title} className="divide-y">
-          {differences.map(({ change, constraint }, index) => (
-            <li key={index} className="flex items-start gap-3 px-3 py-2">
-              <Badge tone={tone} label={change === "added" ? "Added" : "Removed"} />
-              <span className="min-w-0 wrap-anywhere">
-                <Revealed text={describeConstraint(constraint)} />
-              </span>
-            </li>
-          ))}
-        </ul>
-      </Card>
+      <CardList label={title}>
+        {differences.map(({ change, constraint }, index) => (
+          <li key={index} className="flex items-start gap-3 px-3 py-2">
+            <Badge tone={tone} label={change === "added" ? "Added" : "Removed"} />
+            <Revealed
+              as="span"
+              className="min-w-0 wrap-anywhere"
+              text={describeConstraint(constraint)}
+            />
+          </li>
+        ))}
+      </CardList>
     </Section>
   );
 }

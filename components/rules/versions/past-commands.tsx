@@ -5,11 +5,9 @@ import { Badge, Card, Command, Link, Revealed } from "@/components/ui";
 import { plural } from "@/lib/base";
 import type { Replay } from "@/lib/policy/assessment";
 
-export async function PastCommands({
-  replay,
-}: {
-  replay: Promise<Replay | { error: string }>;
-}): Promise<ReactNode> {
+type PastCommandsProps = { replay: Promise<Replay | { error: string }> };
+
+export async function PastCommands({ replay }: PastCommandsProps): Promise<ReactNode> {
   const result = await replay;
   if ("error" in result) return <p className="text-bad">{result.error}</p>;
   const { found, checked, changed } = result;

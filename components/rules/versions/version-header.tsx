@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { acceptVersionAction, rejectVersionAction } from "@/app/actions/rules";
-import { ActionForm, Badge, Link, PageHeader, Submit } from "@/components/ui";
+import { ActionButton, Badge, PageHeader, TextLink } from "@/components/ui";
 import type { VersionView } from "@/lib/policy/rulebook";
 import { ruleHref } from "../links";
 import { VERSION_LOOKS } from "../looks";
@@ -26,9 +26,7 @@ export function VersionHeader(props: VersionHeaderProps): ReactNode {
             {decidedBy &&
               `, and ${status === "rejected" ? "rejected" : "accepted"} by ${decidedBy.name}`}
           </span>
-          <Link className="link" href={ruleHref(host.id, {}, "/rules/history")}>
-            All versions
-          </Link>
+          <TextLink href={ruleHref(host.id, {}, "/rules/history")}>All versions</TextLink>
         </div>
       }
       actions={props.isAdmin && status === "pending" && <Decision {...props} />}
@@ -40,13 +38,14 @@ function Decision({ version: { id, held } }: VersionHeaderProps): ReactNode {
   const values = { versionId: id };
   return (
     <div className="flex gap-2">
-      <ActionForm action={rejectVersionAction} values={values} errorsAsToast>
-        <Submit>Reject</Submit>
-      </ActionForm>
+      <ActionButton action={rejectVersionAction} values={values} label="Reject" />
       {!held && (
-        <ActionForm action={acceptVersionAction} values={values} errorsAsToast>
-          <Submit variant="primary">Accept</Submit>
-        </ActionForm>
+        <ActionButton
+          action={acceptVersionAction}
+          values={values}
+          variant="primary"
+          label="Accept"
+        />
       )}
     </div>
   );

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { redeemLinkAction } from "@/app/actions/session";
-import { ActionForm, Field, Input, Link, PageHeader, Submit } from "@/components/ui";
+import { ActionForm, Field, Input, PageHeader, Submit, TextLink } from "@/components/ui";
 import { getContext } from "@/lib/platform/context";
 import { findLink, PASSWORD_LENGTH } from "@/lib/team/auth";
 
@@ -21,11 +21,7 @@ export default async function JoinPage({ params }: Props): Promise<ReactNode> {
   if (!link) {
     const lead = (
       <>
-        Ask for a new one, or{" "}
-        <Link className="link" href="/sign-in">
-          sign in
-        </Link>
-        .
+        Ask for a new one, or <TextLink href="/sign-in">sign in</TextLink>.
       </>
     );
     return <PageHeader title="This link was used or has expired" lead={lead} />;

@@ -7,22 +7,20 @@ import { ComparisonForm } from "@/components/attention/design-forms";
 import { PAGES } from "@/components/attention/links";
 import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { ModelTable } from "@/components/attention/model-table";
-import { Card, EmptyState } from "@/components/ui";
+import { EmptyCard } from "@/components/ui";
 import {
   listChoices,
   listModelRows,
   readAttentionSettings,
   viewMeasurement,
 } from "@/lib/insight/attention";
-import { hasRole } from "@/lib/team/auth";
 import { readChoice, type RulesPageProps } from "../../rules/choice";
 
 export const metadata: Metadata = { title: "A/B" };
 
 export default async function ComparePage(props: RulesPageProps): Promise<ReactNode> {
-  const { ctx, actor, host, hosts, id } = await readChoice(props);
+  const { ctx, mayAct, host, hosts, id } = await readChoice(props);
   const hostId = host.id;
-  const mayAct = hasRole(actor, "approver");
   const choices = await listChoices(ctx, host);
   const { threshold } = await readAttentionSettings(ctx.db);
   const shown = await viewMeasurement(ctx.db, { hostId, kind: "comparison" }, id);
@@ -34,12 +32,10 @@ export default async function ComparePage(props: RulesPageProps): Promise<ReactN
       {shown ? (
         <MeasurementBar it={shown} mayAct={mayAct} />
       ) : (
-        <Card>
-          <EmptyState icon={GitCompareArrows} title="Is the change really better?">
-            {mayAct ? "Set" : "An approver can set"} two rule versions, ways of sending them or
-            models to the same tasks. The guard judges each first command, and nothing is run.
-          </EmptyState>
-        </Card>
+        <EmptyCard icon={GitCompareArrows} title="Is the change really better?">
+          {mayAct ? "Set" : "An approver can set"} two rule versions, ways of sending them or models
+          to the same tasks. The guard judges each first command, and nothing is run.
+        </EmptyCard>
       )}
       {shown?.result && (
         <ComparisonView

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { CutList } from "@/components/agents/cut-list";
 import { AttentionHeader } from "@/components/attention/attention-header";
 import { PAGES } from "@/components/attention/links";
-import { buttonStyle, Card, EmptyState, Link, Section } from "@/components/ui";
+import { buttonStyle, EmptyCard, Link, Section, TextLink } from "@/components/ui";
 import { rowId } from "@/lib/base";
 import { listCuts } from "@/lib/insight/gateway";
 import { readChoice, type RulesPageProps } from "../../rules/choice";
@@ -21,15 +21,10 @@ export default async function CutsPage(props: RulesPageProps): Promise<ReactNode
         {cuts.length > 0 ? (
           <CutList cuts={cuts} />
         ) : (
-          <Card>
-            <EmptyState icon={Scissors} title="None has been seen">
-              Point a client at the{" "}
-              <Link className="link" href="/settings/agents">
-                gateway
-              </Link>
-              , or read Ollama&apos;s log with <code>belay logs import</code>.
-            </EmptyState>
-          </Card>
+          <EmptyCard icon={Scissors} title="None has been seen">
+            Point a client at the <TextLink href="/settings/agents">gateway</TextLink>, or read
+            Ollama&apos;s log with <code>belay logs import</code>.
+          </EmptyCard>
         )}
       </Section>
       {next && (

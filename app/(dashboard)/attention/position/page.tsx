@@ -8,7 +8,7 @@ import { PAGES } from "@/components/attention/links";
 import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { PositionGrid } from "@/components/attention/position-grid";
 import { ZonesOffer } from "@/components/attention/zones-offer";
-import { Card, EmptyState, Section } from "@/components/ui";
+import { EmptyCard, Section } from "@/components/ui";
 import { formatNumber } from "@/lib/base";
 import { zonesOf } from "@/lib/engine/rules";
 import {
@@ -19,14 +19,12 @@ import {
   viewMeasurement,
 } from "@/lib/insight/attention";
 import { rulesInForce } from "@/lib/policy/rulebook";
-import { hasRole } from "@/lib/team/auth";
 import { readChoice, type RulesPageProps } from "../../rules/choice";
 
 export const metadata: Metadata = { title: "Position map" };
 
 export default async function PositionPage(props: RulesPageProps): Promise<ReactNode> {
-  const { ctx, actor, isAdmin, host, hosts, id } = await readChoice(props);
-  const mayAct = hasRole(actor, "approver");
+  const { ctx, isAdmin, mayAct, host, hosts, id } = await readChoice(props);
   const { threshold } = await readAttentionSettings(ctx.db);
   const shown = await viewMeasurement(ctx.db, { hostId: host.id, kind: "position" }, id);
   const map = shown?.result;
@@ -47,12 +45,10 @@ export default async function PositionPage(props: RulesPageProps): Promise<React
       {shown ? (
         <MeasurementBar it={shown} mayAct={mayAct} />
       ) : (
-        <Card>
-          <EmptyState icon={Grid3x3} title="Where in a file does your model lose a rule?">
-            {mayAct ? "Choose Estimate" : "An approver can start a map"} to move one invented rule
-            through files made of this host’s own text.
-          </EmptyState>
-        </Card>
+        <EmptyCard icon={Grid3x3} title="Where in a file does your model lose a rule?">
+          {mayAct ? "Choose Estimate" : "An approver can start a map"} to move one invented rule
+          through files made of this host’s own text.
+        </EmptyCard>
       )}
       {zones && !shown.problem && (
         <ZonesOffer id={shown.id} zones={zones} inForce={inForce} mayAdopt={isAdmin} />

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { AttentionHeader } from "@/components/attention/attention-header";
 import { PAGES } from "@/components/attention/links";
 import { TruncationLogView } from "@/components/attention/truncation-log";
-import { buttonStyle, Card, EmptyState, Link, PillLinks } from "@/components/ui";
+import { ButtonLink, EmptyCard, PillLinks, TextLink } from "@/components/ui";
 import { RUNS_A_PAGE, viewTruncationLog } from "@/lib/insight/attention";
 import { readChoice, type RulesPageProps } from "../../rules/choice";
 
@@ -30,26 +30,17 @@ export default async function TruncationPage(props: RulesPageProps): Promise<Rea
       {log.runs.length > 0 ? (
         <TruncationLogView log={log} />
       ) : (
-        <Card>
-          <EmptyState icon={Scissors} title="No task has been planned here">
-            <Link className="link" href="/">
-              Start one
-            </Link>
-            , and whatever its prompt goes without shows here.
-          </EmptyState>
-        </Card>
+        <EmptyCard icon={Scissors} title="No task has been planned here">
+          <TextLink href="/">Start one</TextLink>, and whatever its prompt goes without shows here.
+        </EmptyCard>
       )}
       {(page > 1 || log.hasOlder) && (
         <div className="flex gap-2">
           {page > 1 && (
-            <Link className={buttonStyle()} href={hrefOf(withChosen, page - 1)}>
-              Newer {RUNS_A_PAGE} tasks
-            </Link>
+            <ButtonLink href={hrefOf(withChosen, page - 1)}>Newer {RUNS_A_PAGE} tasks</ButtonLink>
           )}
           {log.hasOlder && (
-            <Link className={buttonStyle()} href={hrefOf(withChosen, page + 1)}>
-              Older {RUNS_A_PAGE} tasks
-            </Link>
+            <ButtonLink href={hrefOf(withChosen, page + 1)}>Older {RUNS_A_PAGE} tasks</ButtonLink>
           )}
         </div>
       )}

@@ -9,7 +9,7 @@ import { type Mark, MetricChart } from "@/components/incidents/metric-chart";
 import { Timeline } from "@/components/incidents/timeline";
 import { AskAnalyst, NoteForm, TaskForm } from "@/components/incidents/work-forms";
 import { StepCard } from "@/components/runs/step-card";
-import { Link, Section } from "@/components/ui";
+import { Section, TextLink } from "@/components/ui";
 import { formatNumber, isBelayError, rowId } from "@/lib/base";
 import { listWaiting } from "@/lib/insight/views";
 import {
@@ -19,7 +19,6 @@ import {
   viewIncident,
 } from "@/lib/operations/incidents";
 import { listHostNames } from "@/lib/platform/db";
-import { hasRole } from "@/lib/team/auth";
 
 type Props = { params: Promise<{ id: string }> };
 
@@ -28,13 +27,12 @@ export async function generateMetadata({ params }: Props): Promise<Metadata> {
 }
 
 export default async function IncidentPage({ params }: Props): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
+  const { ctx, actor, mayAct } = await requireCaller();
   const id = rowId.safeParse((await params).id).data ?? notFound();
   const incident = await viewIncident(ctx.db, id, PAGE_LIMITS).catch((error: unknown) => {
     throw isBelayError(error, "not_found") ? notFound() : error;
   });
   const { hostId, query, analyses, someAlerts, alerts, resolvedAt } = incident;
-  const mayAct = hasRole(actor, "approver");
   const choices = mayAct && {
     hosts: await listHostNames(ctx.db),
     people: await listOwners(ctx.db, incident.ownerId),
@@ -55,9 +53,9 @@ export default async function IncidentPage({ params }: Props): Promise<ReactNode
               key={step.approval?.id}
               {...{ run, step, actor }}
               context={
-                <Link className="link" href={`/runs/${run.id}`}>
+                <TextLink href={`/runs/${run.id}`}>
                   Run {run.id}: {run.title}
-                </Link>
+                </TextLink>
               }
             />
           ))}

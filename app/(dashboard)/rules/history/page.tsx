@@ -3,7 +3,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { RulesHeader } from "@/components/rules/rules-header";
 import { VersionList } from "@/components/rules/versions/version-list";
-import { buttonStyle, Card, EmptyState, Link } from "@/components/ui";
+import { ButtonLink, EmptyCard } from "@/components/ui";
 import { listVersions } from "@/lib/policy/rulebook";
 import { readChoice, type RulesPageProps } from "../choice";
 
@@ -18,16 +18,12 @@ export default async function RuleHistoryPage(props: RulesPageProps): Promise<Re
       {versions.length > 0 ? (
         <VersionList versions={versions} />
       ) : (
-        <Card>
-          <EmptyState icon={History} title="No version yet">
-            The first is kept once this host&apos;s rule file can be read.
-          </EmptyState>
-        </Card>
+        <EmptyCard icon={History} title="No version yet">
+          The first is kept once this host&apos;s rule file can be read.
+        </EmptyCard>
       )}
       {page < pages && (
-        <Link className={buttonStyle()} href={{ query: { host: host.id, page: page + 1 } }}>
-          Older versions
-        </Link>
+        <ButtonLink href={{ query: { host: host.id, page: page + 1 } }}>Older versions</ButtonLink>
       )}
     </>
   );

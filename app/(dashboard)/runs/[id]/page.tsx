@@ -14,7 +14,7 @@ import { RunHeader } from "@/components/runs/run-header";
 import { StepCard } from "@/components/runs/step-card";
 import { SpanPanel } from "@/components/trace/span-panel";
 import { Waterfall } from "@/components/trace/waterfall";
-import { Disclosure, Link, Notice, Section, TextBlock } from "@/components/ui";
+import { Disclosure, Link, Notice, Section, TextBlock, TextLink } from "@/components/ui";
 import type { Layout } from "@/lib/agents/planner";
 import { isBelayError, rowId } from "@/lib/base";
 import {
@@ -24,7 +24,6 @@ import {
   type RunView,
   viewRun,
 } from "@/lib/insight/views";
-import { hasRole } from "@/lib/team/auth";
 
 type Props = { params: Promise<{ id: string }>; searchParams: Promise<{ span?: string }> };
 
@@ -33,7 +32,7 @@ export async function generateMetadata({ params }: Props): Promise<Metadata> {
 }
 
 export default async function RunPage({ params, searchParams }: Props): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
+  const { ctx, actor, mayAct } = await requireCaller();
   const id = rowId.safeParse((await params).id).data ?? notFound();
   const run = await viewRun(ctx.db, id).catch((error: unknown) => {
     throw isBelayError(error, "not_found") ? notFound() : error;
@@ -41,7 +40,6 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
   const chosen = Number((await searchParams).span);
   // A timeline links to events, some of which only end a span.
   const span = run.trace.findLast(({ seq }) => seq <= chosen);
-  const mayAct = hasRole(actor, "approver");
   const model = ctx.models.status();
   const asked = run.steps.findLast(({ approval }) => approval);
   const allowance = asked && (await offerAllowance(ctx, actor, { run, step: asked }));
@@ -87,10 +85,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
         {run.queuedBehind && (
           <Notice tone="neutral" title="A host runs one command at a time">
             This one waits for{" "}
-            <Link className="link" href={`/runs/${run.queuedBehind}`}>
-              run {run.queuedBehind}
-            </Link>
-            .
+            <TextLink href={`/runs/${run.queuedBehind}`}>run {run.queuedBehind}</TextLink>.
           </Notice>
         )}
         {isPlanning(run) && model.state !== "ready" && (

@@ -5,17 +5,15 @@ import { GatewayForm } from "@/components/agents/gateway-form";
 import { PAGES } from "@/components/attention/links";
 import { PolicyForm } from "@/components/hosts/policy-form";
 import { SettingsHeader } from "@/components/settings/settings-header";
-import { Card, Command, Link, Section } from "@/components/ui";
+import { Card, Command, Section, TextLink } from "@/components/ui";
 import { readGatewaySettings } from "@/lib/insight/gateway";
 import { listCandidates } from "@/lib/operations/approvals";
 import { getExternalHost } from "@/lib/policy/hosts";
-import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Agents" };
 
 export default async function AgentsPage(): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
-  const isAdmin = hasRole(actor, "admin");
+  const { ctx, isAdmin } = await requireCaller();
   const { publicUrl } = ctx.config;
   const host = await getExternalHost(ctx.db);
   return (
@@ -29,10 +27,7 @@ export default async function AgentsPage(): Promise<ReactNode> {
           <p>
             Run this in the agent&apos;s project, with <code>claude</code>, <code>codex</code> or{" "}
             <code>gemini</code>. Then start the agent with <code>BELAY_KEY</code> set to an{" "}
-            <Link className="link" href="/settings/keys">
-              agent key
-            </Link>
-            .
+            <TextLink href="/settings/keys">agent key</TextLink>.
           </p>
           <Command text={`belay hook install claude --server ${publicUrl}`} />
           <PolicyForm
@@ -47,10 +42,7 @@ export default async function AgentsPage(): Promise<ReactNode> {
           <p>
             Give an Ollama client this address and an agent key. An OpenAI-style client takes it
             with <code>/v1</code> at the end. Prompts that overflow show under{" "}
-            <Link className="link" href={PAGES.cuts}>
-              Cut prompts
-            </Link>
-            .
+            <TextLink href={PAGES.cuts}>Cut prompts</TextLink>.
           </p>
           <Command text={`${publicUrl}/ollama`} />
           <GatewayForm settings={await readGatewaySettings(ctx.db)} mayEdit={isAdmin} />

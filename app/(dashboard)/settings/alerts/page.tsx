@@ -4,10 +4,9 @@ import { requireCaller } from "@/app/_lib/caller";
 import { RuleForm, RuleList } from "@/components/alerts/alert-rules";
 import { PrometheusForm } from "@/components/alerts/prometheus-form";
 import { SettingsHeader } from "@/components/settings/settings-header";
-import { Link, Section, TextBlock } from "@/components/ui";
+import { Section, TextBlock, TextLink } from "@/components/ui";
 import { listAlertRules, readPrometheusAddress } from "@/lib/operations/incidents";
 import { listHosts } from "@/lib/platform/db";
-import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Alerts" };
 
@@ -22,8 +21,7 @@ function describeReceiver(publicUrl: string): string {
 }
 
 export default async function AlertsPage(): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
-  const isAdmin = hasRole(actor, "admin");
+  const { ctx, isAdmin } = await requireCaller();
   return (
     <>
       <SettingsHeader current="/settings/alerts" isAdmin={isAdmin} />
@@ -31,11 +29,8 @@ export default async function AlertsPage(): Promise<ReactNode> {
         title="Alertmanager"
         lead={
           <>
-            Add this receiver with an agent&apos;s{" "}
-            <Link className="link" href="/settings/keys">
-              key
-            </Link>
-            , and route alerts to it.
+            Add this receiver with an agent&apos;s <TextLink href="/settings/keys">key</TextLink>,
+            and route alerts to it.
           </>
         }
       >

@@ -6,15 +6,13 @@ import { BudgetForm } from "@/components/spend/budget-form";
 import { PriceDialog } from "@/components/spend/price-dialog";
 import { PriceList } from "@/components/spend/price-list";
 import { Notice, Section } from "@/components/ui";
-import { hasRole } from "@/lib/team/auth";
 import { readTierSettings } from "@/lib/team/settings";
 import { findPrice, listPrices, readBudget, REVIEW_TIER } from "@/lib/team/spend";
 
 export const metadata: Metadata = { title: "Budget" };
 
 export default async function BudgetPage(): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
-  const isAdmin = hasRole(actor, "admin");
+  const { ctx, isAdmin } = await requireCaller();
   const budget = await readBudget(ctx.db);
   const { review } = await readTierSettings(ctx.db);
   const reviewer = review && { provider: review.provider, model: review.model };

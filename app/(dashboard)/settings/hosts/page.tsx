@@ -6,13 +6,11 @@ import { SettingsHeader } from "@/components/settings/settings-header";
 import { Section } from "@/components/ui";
 import { listCandidates } from "@/lib/operations/approvals";
 import { listHosts } from "@/lib/platform/db";
-import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Hosts" };
 
 export default async function HostsPage(): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
-  const isAdmin = hasRole(actor, "admin");
+  const { ctx, isAdmin } = await requireCaller();
   const hosts = await Promise.all(
     (await listHosts(ctx.db)).map(async (host) => ({
       host,

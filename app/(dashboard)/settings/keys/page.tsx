@@ -6,17 +6,16 @@ import { KeyForm } from "@/components/keys/key-form";
 import { KeyList } from "@/components/keys/key-list";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { EmptyState, Section } from "@/components/ui";
-import { hasRole, listKeys } from "@/lib/team/auth";
+import { listKeys } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "API keys" };
 
 export default async function KeysPage(): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
-  const isAdmin = hasRole(actor, "admin");
+  const { ctx, actor, isAdmin, mayAct } = await requireCaller();
   return (
     <>
-      <SettingsHeader current="/settings/keys" isAdmin={hasRole(actor, "approver")} />
-      {hasRole(actor, "approver") ? (
+      <SettingsHeader current="/settings/keys" isAdmin={mayAct} />
+      {mayAct ? (
         <>
           <Section
             title={isAdmin ? "Keys" : "Your keys"}

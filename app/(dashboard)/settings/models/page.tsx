@@ -9,18 +9,16 @@ import { Score } from "@/components/tiers/score";
 import { TriggersForm } from "@/components/tiers/triggers-form";
 import { Section } from "@/components/ui";
 import { viewTiers } from "@/lib/agents/tiers";
-import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Models" };
 
 export default async function ModelsPage(): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
-  const mayEdit = hasRole(actor, "admin");
+  const { ctx, actor, isAdmin } = await requireCaller();
   const view = await viewTiers(ctx);
-  const shared = { installed: view.installed, mayEdit };
+  const shared = { installed: view.installed, mayEdit: isAdmin };
   return (
     <>
-      <SettingsHeader current="/settings/models" isAdmin={mayEdit} />
+      <SettingsHeader current="/settings/models" isAdmin={isAdmin} />
       <Section title="Plan" lead="Turns a task into commands.">
         <ModelNotice initial={ctx.models.status()} actor={actor} />
         <LocalModelForm tier="planner" chosen={view.planner} {...shared} />
@@ -33,7 +31,7 @@ export default async function ModelsPage(): Promise<ReactNode> {
         <ReviewerForm review={view.review} hasKey={view.hasKey} {...shared} />
       </Section>
       <Section title="When Review is called" lead="Any one of these is enough.">
-        <TriggersForm triggers={view.triggers} mayEdit={mayEdit} />
+        <TriggersForm triggers={view.triggers} mayEdit={isAdmin} />
       </Section>
     </>
   );

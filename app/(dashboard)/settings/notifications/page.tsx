@@ -7,14 +7,12 @@ import { ChannelList } from "@/components/notifications/channel-list";
 import { DeliveryList } from "@/components/notifications/delivery-list";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { EmptyState, Section } from "@/components/ui";
-import { hasRole } from "@/lib/team/auth";
 import { listChannels, listDeliveries } from "@/lib/team/notifications";
 
 export const metadata: Metadata = { title: "Notifications" };
 
 export default async function NotificationsPage(): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
-  const isAdmin = hasRole(actor, "admin");
+  const { ctx, actor, isAdmin } = await requireCaller();
   const deliveries = isAdmin ? await listDeliveries(ctx.db, actor) : [];
   return (
     <>

@@ -6,13 +6,12 @@ import { InviteForm } from "@/components/people/invite-form";
 import { PeopleList } from "@/components/people/people-list";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { EmptyState, Section } from "@/components/ui";
-import { hasRole, listPeople } from "@/lib/team/auth";
+import { listPeople } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "People" };
 
 export default async function PeoplePage(): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
-  const isAdmin = hasRole(actor, "admin");
+  const { ctx, actor, isAdmin } = await requireCaller();
   return (
     <>
       <SettingsHeader current="/settings/people" isAdmin={isAdmin} />

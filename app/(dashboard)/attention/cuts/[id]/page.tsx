@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { CUT_LOOKS, CutOrigin } from "@/components/agents/cut-list";
 import { PAGES } from "@/components/attention/links";
-import { Badge, Link, PageHeader, Section, TextBlock } from "@/components/ui";
+import { Badge, PageHeader, Section, TextBlock, TextLink } from "@/components/ui";
 import { rowId } from "@/lib/base";
 import { findCut } from "@/lib/insight/gateway";
 
@@ -23,9 +23,7 @@ export default async function CutPage(props: {
       <span>
         <CutOrigin cut={cut} />
       </span>
-      <Link className="link" href={PAGES.cuts}>
-        All cut prompts
-      </Link>
+      <TextLink href={PAGES.cuts}>All cut prompts</TextLink>
     </div>
   );
   const caveat = isExact ? "" : " Where the text begins and ends is an estimate.";

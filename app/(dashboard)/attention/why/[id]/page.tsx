@@ -6,17 +6,16 @@ import { CAVEAT } from "@/components/attention/attention-header";
 import { InfluenceForm } from "@/components/attention/design-forms";
 import { InfluenceView } from "@/components/attention/influence";
 import { MeasurementBar } from "@/components/attention/measurement-bar";
-import { Command, Link, Notice, PageHeader } from "@/components/ui";
+import { Command, Notice, PageHeader, TextLink } from "@/components/ui";
 import { rowId } from "@/lib/base";
 import { viewMeasurement } from "@/lib/insight/attention";
-import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Why this command?" };
 
 type Props = { params: Promise<{ id: string }>; searchParams: Promise<{ id?: unknown }> };
 
 export default async function WhyPage({ params, searchParams }: Props): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
+  const { ctx, mayAct } = await requireCaller();
   const stepId = rowId.safeParse((await params).id).data ?? notFound();
   const where = { id: stepId, run: { kind: "task" } } as const;
   const { command, run } =
@@ -24,7 +23,6 @@ export default async function WhyPage({ params, searchParams }: Props): Promise<
   const { hostId } = run;
   const id = rowId.safeParse((await searchParams).id).data;
   const shown = await viewMeasurement(ctx.db, { hostId, kind: "influence", stepId }, id);
-  const mayAct = hasRole(actor, "approver");
 
   return (
     <>
@@ -32,11 +30,7 @@ export default async function WhyPage({ params, searchParams }: Props): Promise<
         title="Why this command?"
         lead={
           <>
-            Planned in{" "}
-            <Link className="link" href={`/runs/${run.id}`}>
-              run {run.id}
-            </Link>
-            . {CAVEAT}
+            Planned in <TextLink href={`/runs/${run.id}`}>run {run.id}</TextLink>. {CAVEAT}
           </>
         }
       />

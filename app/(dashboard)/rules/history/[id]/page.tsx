@@ -13,20 +13,18 @@ import { Card, Link, Revealed, Section } from "@/components/ui";
 import { plural, rowId } from "@/lib/base";
 import { replayPast } from "@/lib/policy/assessment";
 import { viewVersion } from "@/lib/policy/rulebook";
-import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Rule version" };
 
 type Props = { params: Promise<{ id: string }> };
 
 export default async function RuleVersionPage({ params }: Props): Promise<ReactNode> {
-  const { ctx, actor } = await requireCaller();
+  const { ctx, actor, isAdmin, mayAct } = await requireCaller();
   const id = rowId.safeParse((await params).id).data ?? notFound();
   if ((await ctx.db.ruleVersion.count({ where: { id } })) === 0) notFound();
   const version = await viewVersion(ctx, id);
   const { status, base, files, runs, runCount } = version;
   const since = base && `Compared with version ${base.number}.`;
-  const isAdmin = hasRole(actor, "admin");
 
   return (
     <>
@@ -39,7 +37,7 @@ export default async function RuleVersionPage({ params }: Props): Promise<ReactN
       {base && (
         <Differences title="Tightens" lead={since} tone="good" differences={version.tightened} />
       )}
-      {status === "pending" && base && hasRole(actor, "approver") && (
+      {status === "pending" && base && mayAct && (
         <Section title="Past commands that would change verdict">
           <Suspense fallback={<p className="text-muted">Checking them again…</p>}>
             <PastCommands replay={explained(() => replayPast(ctx, actor, { versionId: id }))} />
