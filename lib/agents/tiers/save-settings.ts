@@ -2,8 +2,8 @@ import { z } from "zod";
 import { BelayError, orBlank, parseInput, switchInput, typedText, wholeNumber } from "@/lib/base";
 import { seal } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { Provider, recordEvent, type Store, type Tx } from "@/lib/platform/db";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { Provider, recordEvent, type Tx } from "@/lib/platform/db";
+import { type Actor, forAdmin, requireRole } from "@/lib/team/auth";
 import {
   readTierSettings,
   type Reviewer,
@@ -94,11 +94,9 @@ export async function saveReviewer(ctx: Context, actor: Actor, input: unknown): 
   });
 }
 
-export async function saveTriggers(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
-  const triggers = parseInput(triggersInput, input);
-  await store.transact((tx) => change(tx, actor, { triggers }));
-}
+export const saveTriggers = forAdmin(triggersInput, (tx, actor, triggers) =>
+  change(tx, actor, { triggers }),
+);
 
 async function change(
   tx: Tx,

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { BelayError, parseInput, rowId, typedText } from "@/lib/base";
 import { maskCommand } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { getHost, recordEvent, type Store } from "@/lib/platform/db";
+import { getHost, recordEvent } from "@/lib/platform/db";
 import { maskedRules, rulesInForce } from "@/lib/policy/rulebook";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { type Actor, forApprover, requireRole } from "@/lib/team/auth";
 import { subjectsOf } from "./rule-map/subjects";
 
 const MOST_FOR_A_RULE = 10;
@@ -44,19 +44,15 @@ export async function addProbe(ctx: Context, actor: Actor, input: unknown): Prom
   });
 }
 
-export async function removeProbe(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  const where = parseInput(z.object({ id: rowId }), input);
-  await store.transact(async (tx) => {
-    const probe = await tx.probe.findUnique({ where });
-    if (!probe) return;
-    await tx.probe.delete({ where });
-    const data = {
-      hostId: probe.hostId,
-      breaking: probe.breaking,
-      twin: probe.twin,
-      isAdded: false,
-    };
-    await recordEvent(tx, { type: "attention.probe_changed", data, by: actor });
-  });
-}
+export const removeProbe = forApprover(z.object({ id: rowId }), async (tx, actor, where) => {
+  const probe = await tx.probe.findUnique({ where });
+  if (!probe) return;
+  await tx.probe.delete({ where });
+  const data = {
+    hostId: probe.hostId,
+    breaking: probe.breaking,
+    twin: probe.twin,
+    isAdded: false,
+  };
+  await recordEvent(tx, { type: "attention.probe_changed", data, by: actor });
+});

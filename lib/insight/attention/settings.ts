@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { parseInput, switchInput } from "@/lib/base";
-import { recordEvent, type Store, type Tx } from "@/lib/platform/db";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { switchInput } from "@/lib/base";
+import { recordEvent, type Tx } from "@/lib/platform/db";
+import { forAdmin } from "@/lib/team/auth";
 import { readValue, type Values, writeValue } from "@/lib/team/settings";
 
 const UNCLEAR = "The threshold must be from 0 to 1, such as 0.7, or a share such as 70%.";
@@ -22,16 +22,8 @@ export function readAttentionSettings(tx: Tx): Promise<AttentionSettings> {
   return readValue(tx, "attention");
 }
 
-export async function saveAttentionSettings(
-  store: Store,
-  actor: Actor,
-  input: unknown,
-): Promise<void> {
-  requireRole(actor, "admin");
-  const settings = parseInput(settingsInput, input);
-  await store.transact(async (tx) => {
-    await writeValue(tx, "attention", settings);
-    const data = { attentionThreshold: settings.threshold, repeatMaps: settings.repeats };
-    await recordEvent(tx, { type: "settings.changed", data, by: actor });
-  });
-}
+export const saveAttentionSettings = forAdmin(settingsInput, async (tx, actor, settings) => {
+  await writeValue(tx, "attention", settings);
+  const data = { attentionThreshold: settings.threshold, repeatMaps: settings.repeats };
+  await recordEvent(tx, { type: "settings.changed", data, by: actor });
+});

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { parseInput, wholeNumber } from "@/lib/base";
-import { recordEvent, type Store, type Tx } from "@/lib/platform/db";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { wholeNumber } from "@/lib/base";
+import { recordEvent, type Tx } from "@/lib/platform/db";
+import { forAdmin } from "@/lib/team/auth";
 import { readValue, type Values, writeValue } from "@/lib/team/settings";
 
 const settingsInput = z.object({
@@ -15,15 +15,7 @@ export function readGatewaySettings(db: Tx): Promise<GatewaySettings> {
   return readValue(db, "gateway");
 }
 
-export async function saveGatewaySettings(
-  store: Store,
-  actor: Actor,
-  input: unknown,
-): Promise<void> {
-  requireRole(actor, "admin");
-  const data = parseInput(settingsInput, input);
-  await store.transact(async (tx) => {
-    await writeValue(tx, "gateway", data);
-    await recordEvent(tx, { type: "settings.gateway_changed", data, by: actor });
-  });
-}
+export const saveGatewaySettings = forAdmin(settingsInput, async (tx, actor, data) => {
+  await writeValue(tx, "gateway", data);
+  await recordEvent(tx, { type: "settings.gateway_changed", data, by: actor });
+});

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { BelayError, parseInput, rowId } from "@/lib/base";
+import { BelayError, rowId } from "@/lib/base";
 import { endAbandonedRuns } from "@/lib/operations/runs";
-import { recordEvent, type Store } from "@/lib/platform/db";
-import { type Actor, requireRole, roleInput } from "@/lib/team/auth";
+import { recordEvent } from "@/lib/platform/db";
+import { forAdmin, forApprover, requireRole, roleInput } from "@/lib/team/auth";
 
 const changeInput = z.object({
   userId: z.string("The person is missing."),
@@ -11,42 +11,33 @@ const changeInput = z.object({
 });
 
 /** Changes a role, or disables or enables a person. Disabling ends sign-ins and keeps history. */
-export async function changeUser(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
-  const { userId, role, disabled } = parseInput(changeInput, input);
-  await store.transact(async (tx) => {
-    const before = await tx.user.findUnique({ where: { id: userId } });
-    if (!before) throw new BelayError("not_found", "That person has no account.");
+export const changeUser = forAdmin(changeInput, async (tx, actor, { userId, role, disabled }) => {
+  const before = await tx.user.findUnique({ where: { id: userId } });
+  if (!before) throw new BelayError("not_found", "That person has no account.");
 
-    const disabledAt = disabled === undefined ? undefined : disabled ? new Date() : null;
-    const user = await tx.user.update({ where: { id: userId }, data: { role, disabledAt } });
-    if ((await tx.user.count({ where: { role: "admin", disabledAt: null } })) === 0) {
-      throw new BelayError("conflict", "Belay needs one admin. Make someone else an admin first.");
-    }
-    if (disabled || user.role !== "admin")
-      await tx.link.deleteMany({ where: { issuerId: userId } });
-    if (disabled) {
-      await tx.session.deleteMany({ where: { userId } });
-      await tx.link.deleteMany({ where: { email: user.email } });
-    }
-    await recordEvent(tx, {
-      type: "user.changed",
-      data: { userId, role: user.role, disabled: user.disabledAt !== null },
-      by: actor,
-    });
-    await endAbandonedRuns(tx, { requesterId: userId }, actor);
+  const disabledAt = disabled === undefined ? undefined : disabled ? new Date() : null;
+  const user = await tx.user.update({ where: { id: userId }, data: { role, disabledAt } });
+  if ((await tx.user.count({ where: { role: "admin", disabledAt: null } })) === 0) {
+    throw new BelayError("conflict", "Belay needs one admin. Make someone else an admin first.");
+  }
+  if (disabled || user.role !== "admin") await tx.link.deleteMany({ where: { issuerId: userId } });
+  if (disabled) {
+    await tx.session.deleteMany({ where: { userId } });
+    await tx.link.deleteMany({ where: { email: user.email } });
+  }
+  await recordEvent(tx, {
+    type: "user.changed",
+    data: { userId, role: user.role, disabled: user.disabledAt !== null },
+    by: actor,
   });
-}
+  await endAbandonedRuns(tx, { requesterId: userId }, actor);
+});
 
-export async function revokeKey(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  const { keyId } = parseInput(z.object({ keyId: rowId }), input);
-  await store.transact(async (tx) => {
-    const key = await tx.apiKey.findUnique({ where: { id: keyId } });
-    if (!key) throw new BelayError("conflict", "That key is already revoked.");
-    if (key.ownerId !== actor.id) requireRole(actor, "admin");
-    await tx.apiKey.delete({ where: { id: keyId } });
-    await recordEvent(tx, { type: "key.revoked", data: { keyId, name: key.name }, by: actor });
-    await endAbandonedRuns(tx, { keyId }, actor);
-  });
-}
+export const revokeKey = forApprover(z.object({ keyId: rowId }), async (tx, actor, { keyId }) => {
+  const key = await tx.apiKey.findUnique({ where: { id: keyId } });
+  if (!key) throw new BelayError("conflict", "That key is already revoked.");
+  if (key.ownerId !== actor.id) requireRole(actor, "admin");
+  await tx.apiKey.delete({ where: { id: keyId } });
+  await recordEvent(tx, { type: "key.revoked", data: { keyId, name: key.name }, by: actor });
+  await endAbandonedRuns(tx, { keyId }, actor);
+});

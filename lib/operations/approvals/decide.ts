@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { describeObjections, readOpinions, tiersThat } from "@/lib/agents/tiers";
-import { BelayError, parseInput, rowId, wholeNumber } from "@/lib/base";
+import { BelayError, rowId, wholeNumber } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import { moveStep, reasonInput } from "@/lib/operations/runs";
 import {
@@ -10,11 +10,10 @@ import {
   type PassedOver,
   recordEvent,
   type Step,
-  type Store,
   type Tx,
 } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { type Actor, forAdmin, forApprover } from "@/lib/team/auth";
 import { newExpiry } from "./request";
 import { readTally, whyNotApprove } from "./tally";
 
@@ -32,61 +31,48 @@ const breakGlassInput = approveInput.extend({ reason: reasonInput });
 const rejectInput = z.object({ approvalId: rowId, reason: reasonInput });
 
 /** Records one person's vote. The vote that completes the quorum lets the command run. */
-export async function approve(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  const { approvalId, confirmation, keepCopy, objectionsSeen } = parseInput(approveInput, input);
-  await store.transact(async (tx) => {
-    const approval = await holdPending(tx, approvalId, keepCopy);
-    const refusal = whyNotApprove(await readTally(tx, approvalId), actor);
-    if (refusal) throw new BelayError("forbidden", refusal);
-    requireConfirmation(confirmation, approval);
-    const tiers = await passOverTiers(tx, approvalId, objectionsSeen);
+export const approve = forApprover(approveInput, async (tx, actor, input) => {
+  const { approvalId, confirmation, keepCopy, objectionsSeen } = input;
+  const approval = await holdPending(tx, approvalId, keepCopy);
+  const refusal = whyNotApprove(await readTally(tx, approvalId), actor);
+  if (refusal) throw new BelayError("forbidden", refusal);
+  requireConfirmation(confirmation, approval);
+  const tiers = await passOverTiers(tx, approvalId, objectionsSeen);
 
-    const vote = { approvalId, userId: actor.id };
-    await tx.vote.upsert({ where: { approvalId_userId: vote }, create: vote, update: {} });
-    const { missing, requesterId } = await readTally(tx, approvalId);
-    const data = { approvalId, solo: actor.id === requesterId, keepCopy, missing, ...tiers };
-    await recordEvent(tx, { type: "approval.voted", data, ...placeOf(approval), by: actor });
-    if (missing === 0) await conclude(tx, actor, approval, "approved");
-  });
-}
+  const vote = { approvalId, userId: actor.id };
+  await tx.vote.upsert({ where: { approvalId_userId: vote }, create: vote, update: {} });
+  const { missing, requesterId } = await readTally(tx, approvalId);
+  const data = { approvalId, solo: actor.id === requesterId, keepCopy, missing, ...tiers };
+  await recordEvent(tx, { type: "approval.voted", data, ...placeOf(approval), by: actor });
+  if (missing === 0) await conclude(tx, actor, approval, "approved");
+});
 
 /** Lets a command run on one admin's approval, whatever the host's quorum and approvers. */
-export async function breakGlass(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
-  const { approvalId, reason, ...choices } = parseInput(breakGlassInput, input);
-  await store.transact(async (tx) => {
-    const approval = await holdPending(tx, approvalId, choices.keepCopy);
-    requireConfirmation(choices.confirmation, approval);
-    await tx.approval.update({ where: { id: approvalId }, data: { breakGlassReason: reason } });
-    const { quorum } = await readTally(tx, approvalId);
-    const tiers = await passOverTiers(tx, approvalId, choices.objectionsSeen);
-    const data = { approvalId, reason, quorum, ...tiers };
-    await recordEvent(tx, { type: "approval.glass_broken", data, ...placeOf(approval), by: actor });
-    await conclude(tx, actor, approval, "approved");
-  });
-}
+export const breakGlass = forAdmin(breakGlassInput, async (tx, actor, input) => {
+  const { approvalId, reason, ...choices } = input;
+  const approval = await holdPending(tx, approvalId, choices.keepCopy);
+  requireConfirmation(choices.confirmation, approval);
+  await tx.approval.update({ where: { id: approvalId }, data: { breakGlassReason: reason } });
+  const { quorum } = await readTally(tx, approvalId);
+  const tiers = await passOverTiers(tx, approvalId, choices.objectionsSeen);
+  const data = { approvalId, reason, quorum, ...tiers };
+  await recordEvent(tx, { type: "approval.glass_broken", data, ...placeOf(approval), by: actor });
+  await conclude(tx, actor, approval, "approved");
+});
 
 /** Any approver may reject, as any may cancel the run. The planner is told the reason. */
-export async function reject(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  const { approvalId, reason } = parseInput(rejectInput, input);
-  await store.transact(async (tx) => {
-    await conclude(tx, actor, await holdPending(tx, approvalId), "rejected", reason);
-  });
-}
+export const reject = forApprover(rejectInput, async (tx, actor, { approvalId, reason }) => {
+  await conclude(tx, actor, await holdPending(tx, approvalId), "rejected", reason);
+});
 
 /** Rejects a command, with the tiers' objections as the reason. */
-export async function sendBack(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  const { approvalId } = parseInput(z.object({ approvalId: rowId }), input);
-  await store.transact(async (tx) => {
-    const approval = await holdPending(tx, approvalId);
-    const reason = describeObjections(await readOpinions(tx, approvalId)).join(" ");
-    if (!reason) throw new BelayError("conflict", "No tier objects to this. Reject it instead.");
-    await conclude(tx, actor, approval, "rejected", reason);
-  });
-}
+export const sendBack = forApprover(z.object({ approvalId: rowId }), async (tx, actor, input) => {
+  const { approvalId } = input;
+  const approval = await holdPending(tx, approvalId);
+  const reason = describeObjections(await readOpinions(tx, approvalId)).join(" ");
+  if (!reason) throw new BelayError("conflict", "No tier objects to this. Reject it instead.");
+  await conclude(tx, actor, approval, "rejected", reason);
+});
 
 /** A person may overrule an objection, but only one that they have seen. */
 async function passOverTiers(tx: Tx, approvalId: number, seen: number): Promise<PassedOver> {

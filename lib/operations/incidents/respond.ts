@@ -4,8 +4,8 @@ import { BelayError, orBlank, parseInput, rowId, typedText } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { createRun, taskInput } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
-import { getHost, recordEvent, Severity, type Store } from "@/lib/platform/db";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { getHost, recordEvent, Severity } from "@/lib/platform/db";
+import { type Actor, forApprover, requireRole } from "@/lib/team/auth";
 import { findLatestFinding } from "./analysis/ask";
 import { acknowledge, createIncident, getIncident, reopen, resolve } from "./lifecycle";
 
@@ -23,58 +23,34 @@ const noteInput = incidentInput.extend({
 const workInput = incidentInput.extend({ text: taskInput });
 
 /** Whoever opens one by hand knows of it, and owns it. Returns its id. */
-export async function openIncident(store: Store, actor: Actor, input: unknown): Promise<number> {
-  requireRole(actor, "approver");
-  const fields = parseInput(openInput, input);
-  return store.transact(async (tx) => {
-    if (fields.hostId !== null) await getHost(tx, fields.hostId);
-    const { id } = await createIncident(tx, { ...fields, origin: "person" }, { by: actor });
-    await acknowledge(tx, id, actor);
-    return id;
-  });
-}
+export const openIncident = forApprover(openInput, async (tx, actor, fields) => {
+  if (fields.hostId !== null) await getHost(tx, fields.hostId);
+  const { id } = await createIncident(tx, { ...fields, origin: "person" }, { by: actor });
+  await acknowledge(tx, id, actor);
+  return id;
+});
 
-export async function acknowledgeIncident(
-  store: Store,
-  actor: Actor,
-  input: unknown,
-): Promise<void> {
-  requireRole(actor, "approver");
-  const { incidentId } = parseInput(incidentInput, input);
-  await store.transact(async (tx) => {
-    await getIncident(tx, incidentId);
-    if (!(await acknowledge(tx, incidentId, actor)))
-      throw new BelayError("conflict", `Incident ${incidentId} is already acknowledged or over.`);
-  });
-}
+export const acknowledgeIncident = forApprover(incidentInput, async (tx, actor, { incidentId }) => {
+  await getIncident(tx, incidentId);
+  if (!(await acknowledge(tx, incidentId, actor)))
+    throw new BelayError("conflict", `Incident ${incidentId} is already acknowledged or over.`);
+});
 
-export async function resolveIncident(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  const { incidentId } = parseInput(incidentInput, input);
-  await store.transact(async (tx) => {
-    await getIncident(tx, incidentId);
-    if (!(await resolve(tx, incidentId, actor)))
-      throw new BelayError("conflict", `Incident ${incidentId} is already resolved.`);
-  });
-}
+export const resolveIncident = forApprover(incidentInput, async (tx, actor, { incidentId }) => {
+  await getIncident(tx, incidentId);
+  if (!(await resolve(tx, incidentId, actor)))
+    throw new BelayError("conflict", `Incident ${incidentId} is already resolved.`);
+});
 
-export async function reopenIncident(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  const { incidentId } = parseInput(incidentInput, input);
-  await store.transact(async (tx) => {
-    if (!(await reopen(tx, incidentId, actor)))
-      throw new BelayError("conflict", `Incident ${incidentId} is already open.`);
-  });
-}
+export const reopenIncident = forApprover(incidentInput, async (tx, actor, { incidentId }) => {
+  if (!(await reopen(tx, incidentId, actor)))
+    throw new BelayError("conflict", `Incident ${incidentId} is already open.`);
+});
 
-export async function addNote(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  const data = parseInput(noteInput, input);
-  await store.transact(async (tx) => {
-    await getIncident(tx, data.incidentId);
-    await recordEvent(tx, { type: "incident.noted", data, by: actor });
-  });
-}
+export const addNote = forApprover(noteInput, async (tx, actor, data) => {
+  await getIncident(tx, data.incidentId);
+  await recordEvent(tx, { type: "incident.noted", data, by: actor });
+});
 
 /** Starts a task on the incident's host, with the latest finding. Returns the run's id. */
 export async function workOnIncident(ctx: Context, actor: Actor, input: unknown): Promise<number> {

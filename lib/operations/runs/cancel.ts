@@ -1,16 +1,14 @@
 import { z } from "zod";
-import { BelayError, parseInput, rowId } from "@/lib/base";
+import { BelayError, rowId } from "@/lib/base";
 import { type Author, recordEvent, type Requester, type Store, type Tx } from "@/lib/platform/db";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { type Actor, forApprover, requireRole } from "@/lib/team/auth";
 import { loadRun } from "./load";
 import { describeEnding } from "./outcome";
 import { endRun, updateOpenRun } from "./transitions";
 
-export async function cancelRun(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  const { runId } = parseInput(z.object({ runId: rowId }), input);
-  await store.transact((tx) => cancel(tx, actor, runId));
-}
+export const cancelRun = forApprover(z.object({ runId: rowId }), (tx, actor, { runId }) =>
+  cancel(tx, actor, runId),
+);
 
 /** For an emergency, beside the pause: ends every command that is running now. */
 export async function cancelRunning(store: Store, actor: Actor): Promise<void> {

@@ -1,18 +1,11 @@
 // Drops a context that has gone wrong: automatically the first time, then only if a person asks.
 import { z } from "zod";
-import { BelayError, parseInput, rowId } from "@/lib/base";
+import { BelayError, rowId } from "@/lib/base";
 import { newExpiry, voidApproval } from "@/lib/operations/approvals";
 import { type LoadedRun, loadRun, updateOpenRun, withdrawSteps } from "@/lib/operations/runs";
-import {
-  type Author,
-  recordEvent,
-  type Signal,
-  type Store,
-  type TextOrigin,
-  type Tx,
-} from "@/lib/platform/db";
+import { type Author, recordEvent, type Signal, type TextOrigin, type Tx } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { forApprover } from "@/lib/team/auth";
 import { notify } from "@/lib/team/notifications";
 import type { Transcript } from "./read";
 
@@ -60,21 +53,17 @@ export async function recover(tx: Tx, run: LoadedRun, transcript: Transcript): P
   });
 }
 
-export async function refreshContext(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  const { runId, discard } = parseInput(refreshInput, input);
-  await store.transact(async (tx) => {
-    const run = await loadRun(tx, runId);
-    if (run.kind !== "task" || run.endedAt || run.status === "unknown")
-      throw new BelayError("conflict", `Run ${runId} has no more to plan. Start a new one.`);
-    const last = run.steps.at(-1);
-    if (last?.approval && /awaiting|ready/.test(last.status))
-      await voidApproval(tx, last, last.approval, "It was planned in a context that was dropped.");
-    await withdrawSteps(tx, runId);
-    await refresh(tx, run, discard, actor);
-    await wake(tx, runId);
-  });
-}
+export const refreshContext = forApprover(refreshInput, async (tx, actor, { runId, discard }) => {
+  const run = await loadRun(tx, runId);
+  if (run.kind !== "task" || run.endedAt || run.status === "unknown")
+    throw new BelayError("conflict", `Run ${runId} has no more to plan. Start a new one.`);
+  const last = run.steps.at(-1);
+  if (last?.approval && /awaiting|ready/.test(last.status))
+    await voidApproval(tx, last, last.approval, "It was planned in a context that was dropped.");
+  await withdrawSteps(tx, runId);
+  await refresh(tx, run, discard, actor);
+  await wake(tx, runId);
+});
 
 async function refresh(tx: Tx, run: LoadedRun, discarded: TextOrigin[], by: Author): Promise<void> {
   const status = run.status === "running" ? "running" : "working";

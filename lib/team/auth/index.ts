@@ -16,3 +16,4 @@ export { CLIENT_ADDRESS_HEADER, PASSWORD_LENGTH, PATH_HEADER } from "./policy";
 export { redeemLink } from "./redeem-link";
 export { type Actor, hasRole, requireRole, ROLES } from "./roles";
 export { findActor, signIn, signOut } from "./sessions";
+export { forAdmin, forApprover } from "./workflow";

@@ -6,6 +6,7 @@ import { type Author, type Link, recordEvent, type Store, type Tx } from "@/lib/
 import { emailInput, roleInput } from "./inputs";
 import { hasAnyUser } from "./people";
 import { type Actor, requireRole } from "./roles";
+import { forAdmin } from "./workflow";
 
 const LIFE_MS = { setup: 24 * HOUR_MS, invite: 7 * 24 * HOUR_MS, reset: HOUR_MS };
 
@@ -31,15 +32,12 @@ export async function invite(ctx: Context, actor: Actor, input: unknown): Promis
   return ctx.config.publicUrl + path;
 }
 
-export async function revokeInvite(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
-  const { email } = parseInput(z.object({ email: emailInput }), input);
-  await store.transact(async (tx) => {
-    const { count } = await tx.link.deleteMany({ where: { kind: "invite", email } });
-    if (count === 0) throw new BelayError("conflict", `${email} has no open invitation.`);
-    await recordEvent(tx, { type: "link.revoked", data: { email }, by: actor });
-  });
-}
+export const revokeInvite = forAdmin(z.object({ email: emailInput }), async (tx, actor, input) => {
+  const { email } = input;
+  const { count } = await tx.link.deleteMany({ where: { kind: "invite", email } });
+  if (count === 0) throw new BelayError("conflict", `${email} has no open invitation.`);
+  await recordEvent(tx, { type: "link.revoked", data: { email }, by: actor });
+});
 
 /** The path of a link that sets a new password. Access to the data folder is the authority. */
 export async function createResetLink(store: Store, address: string): Promise<string> {

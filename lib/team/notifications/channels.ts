@@ -3,7 +3,7 @@ import { BelayError, parseInput, rowId, typedText } from "@/lib/base";
 import { seal } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import { type Channel, ChannelKind, recordEvent, type Tx } from "@/lib/platform/db";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { type Actor, forAdmin, requireRole } from "@/lib/team/auth";
 import { type Message, notify } from "./notify";
 import { newSigningSecret } from "./webhook";
 
@@ -54,32 +54,24 @@ export async function addChannel(
 }
 
 /** Goes through the outbox, so that it tests what a real message meets. */
-export async function testChannel(ctx: Context, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
-  const { channelId } = parseInput(chosenChannel, input);
-  await ctx.transact(async (tx) => {
-    const { name } = await getChannel(tx, channelId);
-    const message: Message = {
-      type: "test",
-      summary: `A test of the channel ${name}`,
-      details: [`Sent by ${actor.name}.`],
-      path: "/settings/notifications",
-      data: {},
-    };
-    await notify(tx, message, { channelId });
-  });
-}
+export const testChannel = forAdmin(chosenChannel, async (tx, actor, { channelId }) => {
+  const { name } = await getChannel(tx, channelId);
+  const message: Message = {
+    type: "test",
+    summary: `A test of the channel ${name}`,
+    details: [`Sent by ${actor.name}.`],
+    path: "/settings/notifications",
+    data: {},
+  };
+  await notify(tx, message, { channelId });
+});
 
 /** Its deliveries go with it, sent or not. */
-export async function removeChannel(ctx: Context, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
-  const { channelId } = parseInput(chosenChannel, input);
-  await ctx.transact(async (tx) => {
-    const { name } = await getChannel(tx, channelId);
-    await tx.channel.delete({ where: { id: channelId } });
-    await recordEvent(tx, { type: "channel.removed", data: { channelId, name }, by: actor });
-  });
-}
+export const removeChannel = forAdmin(chosenChannel, async (tx, actor, { channelId }) => {
+  const { name } = await getChannel(tx, channelId);
+  await tx.channel.delete({ where: { id: channelId } });
+  await recordEvent(tx, { type: "channel.removed", data: { channelId, name }, by: actor });
+});
 
 async function getChannel(tx: Tx, id: number): Promise<Channel> {
   const channel = await tx.channel.findUnique({ where: { id } });

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { orBlank, parseInput, switchInput, wholeNumber } from "@/lib/base";
-import { recordEvent, type Store, type Tx } from "@/lib/platform/db";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { orBlank, switchInput, wholeNumber } from "@/lib/base";
+import { recordEvent, type Tx } from "@/lib/platform/db";
+import { forAdmin } from "@/lib/team/auth";
 import { KEEP_LOADED_MINUTES, type Limits, readValue, writeValue } from "./values";
 
 const limitsInput = z.object({
@@ -22,11 +22,7 @@ export function readLimits(tx: Tx): Promise<Limits> {
   return readValue(tx, "limits");
 }
 
-export async function saveLimits(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
-  const limits = parseInput(limitsInput, input);
-  await store.transact(async (tx) => {
-    await writeValue(tx, "limits", limits);
-    await recordEvent(tx, { type: "settings.changed", data: limits, by: actor });
-  });
-}
+export const saveLimits = forAdmin(limitsInput, async (tx, actor, limits) => {
+  await writeValue(tx, "limits", limits);
+  await recordEvent(tx, { type: "settings.changed", data: limits, by: actor });
+});

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { parseInput, typedText, wholeNumber } from "@/lib/base";
+import { typedText, wholeNumber } from "@/lib/base";
 import { isZone } from "@/lib/engine/rules";
-import { type Budget, recordEvent, type Store, type Tx } from "@/lib/platform/db";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { type Budget, recordEvent, type Tx } from "@/lib/platform/db";
+import { forAdmin } from "@/lib/team/auth";
 import { readValue, writeValue } from "@/lib/team/settings";
 import { endOutdatedWarnings } from "./end-warnings";
 import { DOLLAR, dollarsInput } from "./money";
@@ -55,17 +55,13 @@ export async function readTimeZone(tx: Tx): Promise<string> {
   return (await readBudget(tx)).timeZone;
 }
 
-export async function saveBudget(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
-  const changes = parseInput(budgetInput, input);
-  await store.transact(async (tx) => {
-    const before = await readBudget(tx);
-    const after = { ...before, ...changes };
-    await writeValue(tx, "budget", after);
-    await recordEvent(tx, { type: "budget.changed", data: { before, after }, by: actor });
-    await endOutdatedWarnings(tx, after);
-  });
-}
+export const saveBudget = forAdmin(budgetInput, async (tx, actor, changes) => {
+  const before = await readBudget(tx);
+  const after = { ...before, ...changes };
+  await writeValue(tx, "budget", after);
+  await recordEvent(tx, { type: "budget.changed", data: { before, after }, by: actor });
+  await endOutdatedWarnings(tx, after);
+});
 
 /** An empty or unknown `TZ` leaves the machine with no zone that has a name. */
 function machineZone(): string {

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { BelayError, parseInput, rowId, typedText } from "@/lib/base";
+import { BelayError, rowId, typedText } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
-import { recordEvent, type Store } from "@/lib/platform/db";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { recordEvent } from "@/lib/platform/db";
+import { forAdmin } from "@/lib/team/auth";
 import { readBudget } from "./budget";
 import { endOutdatedWarnings } from "./end-warnings";
 import { settle } from "./holds";
@@ -17,15 +17,12 @@ const correctionInput = z.object({
 });
 
 /** Replaces a charge that Belay had to assume with what the provider's own records show. */
-export async function correctCharge(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
-  const { callId, cost, reason } = parseInput(correctionInput, input);
-  await store.transact(async (tx) => {
-    const call = await tx.modelCall.findFirst({ where: { id: callId, charge: "assumed" } });
-    if (!call) throw new BelayError("conflict", "This charge is no longer assumed, so it stays.");
-    await settle(tx, call, { charge: "billed", cost });
-    await endOutdatedWarnings(tx, await readBudget(tx));
-    const data = { callId, model: call.model, before: Number(call.cost), after: cost, reason };
-    await recordEvent(tx, { type: "budget.charge_corrected", data, by: actor });
-  });
-}
+export const correctCharge = forAdmin(correctionInput, async (tx, actor, input) => {
+  const { callId, cost, reason } = input;
+  const call = await tx.modelCall.findFirst({ where: { id: callId, charge: "assumed" } });
+  if (!call) throw new BelayError("conflict", "This charge is no longer assumed, so it stays.");
+  await settle(tx, call, { charge: "billed", cost });
+  await endOutdatedWarnings(tx, await readBudget(tx));
+  const data = { callId, model: call.model, before: Number(call.cost), after: cost, reason };
+  await recordEvent(tx, { type: "budget.charge_corrected", data, by: actor });
+});

@@ -9,12 +9,11 @@ import {
   type MeasurementStatus,
   type Prisma,
   recordEvent,
-  type Store,
   type Tx,
 } from "@/lib/platform/db";
 import { NO_LEASE } from "@/lib/platform/jobs";
 import { rulesInForce } from "@/lib/policy/rulebook";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { type Actor, forApprover, requireRole } from "@/lib/team/auth";
 import { type Design, designInput, type MapDesign } from "./design";
 import { type Order, prepare } from "./prepare";
 
@@ -63,41 +62,33 @@ export function listOwnPairs(tx: Tx, hostId: number): Promise<MapDesign["ownPair
 }
 
 /** Also resumes one, as its replies so far are cached. */
-export async function startMeasurement(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  const { id } = parseInput(idInput, input);
-  await store.transact(async (tx) => {
-    if ((await tx.measurement.count({ where: { status: "pending" } })) >= MOST_PENDING) {
-      throw new BelayError(
-        "conflict",
-        `${MOST_PENDING} measurements are waiting. Cancel one, or try later.`,
-      );
-    }
-    const { hostId, kind, calls } = await move(
-      tx,
-      id,
-      ["estimated", "cancelled", "failed"],
-      "pending",
+export const startMeasurement = forApprover(idInput, async (tx, actor, { id }) => {
+  if ((await tx.measurement.count({ where: { status: "pending" } })) >= MOST_PENDING) {
+    throw new BelayError(
+      "conflict",
+      `${MOST_PENDING} measurements are waiting. Cancel one, or try later.`,
     );
-    const data = { measurementId: id, hostId, kind, calls };
-    await recordEvent(tx, { type: "attention.started", data, by: actor });
-  });
-}
+  }
+  const { hostId, kind, calls } = await move(
+    tx,
+    id,
+    ["estimated", "cancelled", "failed"],
+    "pending",
+  );
+  const data = { measurementId: id, hostId, kind, calls };
+  await recordEvent(tx, { type: "attention.started", data, by: actor });
+});
 
-export async function cancelMeasurement(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  const { id } = parseInput(idInput, input);
-  await store.transact(async (tx) => {
-    const discarded = await tx.measurement.deleteMany({ where: { id, status: "estimated" } });
-    if (discarded.count > 0) return;
-    const { hostId } = await move(tx, id, ["pending"], "cancelled");
-    await recordEvent(tx, {
-      type: "attention.cancelled",
-      data: { measurementId: id, hostId },
-      by: actor,
-    });
+export const cancelMeasurement = forApprover(idInput, async (tx, actor, { id }) => {
+  const discarded = await tx.measurement.deleteMany({ where: { id, status: "estimated" } });
+  if (discarded.count > 0) return;
+  const { hostId } = await move(tx, id, ["pending"], "cancelled");
+  await recordEvent(tx, {
+    type: "attention.cancelled",
+    data: { measurementId: id, hostId },
+    by: actor,
   });
-}
+});
 
 async function move(
   tx: Tx,

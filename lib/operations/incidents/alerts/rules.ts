@@ -3,7 +3,7 @@ import { BelayError, parseInput, rowId, typedText } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { goalInput } from "@/lib/operations/runs";
 import { type AlertRule, getHost, recordEvent, type Store, type Tx } from "@/lib/platform/db";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { type Actor, forAdmin, requireRole } from "@/lib/team/auth";
 import { queryInput } from "../chart/prometheus";
 import { parseMatchers } from "./matchers";
 
@@ -44,14 +44,11 @@ export async function addAlertRule(store: Store, actor: Actor, input: unknown): 
   });
 }
 
-export async function removeAlertRule(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
-  const { ruleId } = parseInput(z.object({ ruleId: rowId }), input);
-  await store.transact(async (tx) => {
-    const rule = await tx.alertRule.findUnique({ where: { id: ruleId } });
-    if (!rule) throw new BelayError("conflict", "That rule is already removed.");
-    await tx.alertRule.delete({ where: { id: ruleId } });
-    const data = { ruleId, matchers: rule.matchers };
-    await recordEvent(tx, { type: "settings.alert_rule_removed", data, by: actor });
-  });
-}
+export const removeAlertRule = forAdmin(z.object({ ruleId: rowId }), async (tx, actor, input) => {
+  const { ruleId } = input;
+  const rule = await tx.alertRule.findUnique({ where: { id: ruleId } });
+  if (!rule) throw new BelayError("conflict", "That rule is already removed.");
+  await tx.alertRule.delete({ where: { id: ruleId } });
+  const data = { ruleId, matchers: rule.matchers };
+  await recordEvent(tx, { type: "settings.alert_rule_removed", data, by: actor });
+});

@@ -1,25 +1,22 @@
 // The two ways in which the analyst gets work. It has no way to give itself any.
 import { z } from "zod";
 import { resultOfAnalysis } from "@/lib/agents/analyst";
-import { BelayError, MINUTE_MS, parseInput, rowId } from "@/lib/base";
-import { type AlertRule, recordEvent, type Store, type Tx } from "@/lib/platform/db";
-import { type Actor, requireRole } from "@/lib/team/auth";
+import { BelayError, MINUTE_MS, rowId } from "@/lib/base";
+import { type AlertRule, recordEvent, type Tx } from "@/lib/platform/db";
+import { forApprover } from "@/lib/team/auth";
 import { getIncident } from "../lifecycle";
 
 const REST_MINUTES = 10;
 
-export async function askAnalyst(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "approver");
-  const { incidentId } = parseInput(z.object({ incidentId: rowId }), input);
-  await store.transact(async (tx) => {
-    await getIncident(tx, incidentId);
-    if (await tx.analysis.count({ where: { incidentId, endedAt: null } }))
-      throw new BelayError("conflict", "The analyst is already at work on this incident.");
-    const { id } = await tx.analysis.create({ data: { incidentId, askerId: actor.id } });
-    const data = { incidentId, analysisId: id };
-    await recordEvent(tx, { type: "analysis.asked", data, by: actor });
-  });
-}
+export const askAnalyst = forApprover(z.object({ incidentId: rowId }), async (tx, actor, input) => {
+  const { incidentId } = input;
+  await getIncident(tx, incidentId);
+  if (await tx.analysis.count({ where: { incidentId, endedAt: null } }))
+    throw new BelayError("conflict", "The analyst is already at work on this incident.");
+  const { id } = await tx.analysis.create({ data: { incidentId, askerId: actor.id } });
+  const data = { incidentId, analysisId: id };
+  await recordEvent(tx, { type: "analysis.asked", data, by: actor });
+});
 
 /** Queues a finding, which the rule's task follows. An alert that flaps must not pile up runs. */
 export async function askForRule(tx: Tx, incidentId: number, rule: AlertRule): Promise<void> {
