@@ -1,6 +1,7 @@
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
+import { type ErrorCode, isBelayError } from "@/lib/base";
 import { type Context, getContext } from "@/lib/platform/context";
 import { type Actor, findActor, hasRole, PATH_HEADER } from "@/lib/team/auth";
 
@@ -31,4 +32,29 @@ export async function forCaller(
   const actor = await findActor(ctx, request.headers);
   if (actor) return answer(ctx, actor);
   return Response.json({ error: "Sign in first." }, { status: 401 });
+}
+
+const REFUSALS: Partial<Record<ErrorCode, number>> = {
+  invalid: 400,
+  forbidden: 403,
+  not_found: 404,
+};
+
+/** A file to save, or the reason why `write` refused to make it. */
+export async function download(
+  name: string,
+  type: string,
+  write: () => BodyInit | Promise<BodyInit>,
+): Promise<Response> {
+  const headers = {
+    "content-type": `${type}; charset=utf-8`,
+    "content-disposition": `attachment; filename="${name}"`,
+    "cache-control": "no-store",
+  };
+  try {
+    return new Response(await write(), { headers });
+  } catch (error) {
+    if (!isBelayError(error) || !REFUSALS[error.code]) throw error;
+    return Response.json({ error: error.message }, { status: REFUSALS[error.code] });
+  }
 }

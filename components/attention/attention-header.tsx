@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
-import { PageHeader, PillLinks, TabLinks } from "@/components/ui";
+import { type Named, PageHeader, PillLinks, TabLinks } from "@/components/ui";
 import { PAGES } from "./links";
-
-type HostName = { id: number; name: string };
 
 export const CAVEAT = "Ollama shows no attention weights, so Belay measures what the model does.";
 
@@ -14,12 +12,9 @@ const TABS = [
   [PAGES.cuts, "Cut prompts"],
 ] as const;
 
-export function AttentionHeader(props: {
-  page: string;
-  host: HostName;
-  hosts: HostName[];
-}): ReactNode {
-  const { page, host, hosts } = props;
+type AttentionHeaderProps = { page: string; host: Named; hosts: Named[] };
+
+export function AttentionHeader({ page, host, hosts }: AttentionHeaderProps): ReactNode {
   const here = `${page}?host=${host.id}`;
   const others = hosts.map(({ id, name }) => ({ href: `${page}?host=${id}`, label: name }));
   const tabs = TABS.map(([path, label]) => ({ href: `${path}?host=${host.id}`, label }));

@@ -24,6 +24,12 @@ export function ModelNotice({ initial, actor, quiet }: ModelNoticeProps): ReactN
     <ActionButton action={lookForModelAction} label="Look again" />
   );
 
+  const offer = (mayInstall: boolean): ReactNode => (
+    <>
+      {lookAgain}
+      {mayInstall && install}
+    </>
+  );
   switch (status.state) {
     case "starting":
       return <Notice tone="neutral" title="Looking for Ollama and the model" />;
@@ -35,16 +41,7 @@ export function ModelNotice({ initial, actor, quiet }: ModelNoticeProps): ReactN
       );
     case "needs_consent":
       return (
-        <Notice
-          tone="active"
-          title={status.problem}
-          actions={
-            <>
-              {lookAgain}
-              {install}
-            </>
-          }
-        >
+        <Notice tone="active" title={status.problem} actions={offer(true)}>
           {status.offer} {!install && "An admin can start this. "}Typed commands work meanwhile.
         </Notice>
       );
@@ -56,16 +53,7 @@ export function ModelNotice({ initial, actor, quiet }: ModelNoticeProps): ReactN
       );
     case "failed":
       return (
-        <Notice
-          tone="bad"
-          title={status.problem}
-          actions={
-            <>
-              {lookAgain}
-              {status.canInstall && install}
-            </>
-          }
-        >
+        <Notice tone="bad" title={status.problem} actions={offer(status.canInstall)}>
           {status.remedy} Typed commands work meanwhile.
         </Notice>
       );

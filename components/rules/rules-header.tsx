@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
-import { PageHeader, PillLinks, TabLinks } from "@/components/ui";
+import { type Named, PageHeader, PillLinks, TabLinks } from "@/components/ui";
 import { ruleHref } from "./links";
-
-type HostName = { id: number; name: string };
 
 const PAGES = [
   { page: "/rules", label: "In force" },
@@ -12,8 +10,8 @@ const PAGES = [
 
 interface RulesHeaderProps {
   current: (typeof PAGES)[number]["page"];
-  host: HostName;
-  hosts: HostName[];
+  host: Named;
+  hosts: Named[];
   isAdmin: boolean;
 }
 

@@ -2,13 +2,13 @@
 
 import { Search } from "lucide-react";
 import type { ChangeEvent, ReactNode } from "react";
-import { Button, FilterForm, Input, Select } from "@/components/ui";
+import { Button, FilterForm, Input, type Named, Select } from "@/components/ui";
 import type { RunFilter } from "@/lib/operations/runs";
 import { RUN_LOOKS } from "./looks";
 
 interface RunFiltersProps {
   filter: RunFilter;
-  hosts: { id: number; name: string }[];
+  hosts: Named[];
 }
 
 export function RunFilters({ filter, hosts }: RunFiltersProps): ReactNode {

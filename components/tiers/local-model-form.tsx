@@ -15,12 +15,8 @@ interface LocalModelFormProps {
   mayEdit: boolean;
 }
 
-export function LocalModelForm({
-  tier,
-  chosen,
-  installed,
-  mayEdit,
-}: LocalModelFormProps): ReactNode {
+export function LocalModelForm(props: LocalModelFormProps): ReactNode {
+  const { tier, chosen, installed, mayEdit } = props;
   const { label, blank } = WORDS[tier];
   return (
     <WithTryButton tier={tier} mayTry={mayEdit}>

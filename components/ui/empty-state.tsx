@@ -11,12 +11,8 @@ interface EmptyStateProps {
   children: ReactNode;
 }
 
-export function EmptyState({
-  icon: Icon,
-  title,
-  isWholePage,
-  children,
-}: EmptyStateProps): ReactNode {
+export function EmptyState(props: EmptyStateProps): ReactNode {
+  const { icon: Icon, title, isWholePage, children } = props;
   const Title = isWholePage ? "h1" : "p";
   return (
     <div className="mx-auto max-w-md px-4 py-12 text-center">

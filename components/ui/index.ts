@@ -27,7 +27,7 @@ export { Card, CardList, PageHeader, Section } from "./layout";
 export { ButtonLink, Link, TextLink } from "./link";
 export { Notice } from "./notice";
 export { OneTapForm } from "./one-tap-form";
-export { ShownOnce, useShownOnce } from "./shown-once";
+export { SecretForm } from "./secret-form";
 export { PillLinks, TabLinks } from "./tab-links";
 export { Elapsed, RelativeTime } from "./time";
 export { Toasts } from "./toasts";

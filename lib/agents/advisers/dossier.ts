@@ -1,13 +1,7 @@
 import type { Dossier } from "./types";
 
-export function describeDossier({
-  command,
-  effect,
-  files,
-  time,
-  resources,
-  services,
-}: Dossier): string {
+export function describeDossier(dossier: Dossier): string {
+  const { command, effect, files, time, resources, services } = dossier;
   return [
     `Command:\n${quote(command)}`,
     `Effect:\n${quote([effect, ...files].join("\n"))}`,

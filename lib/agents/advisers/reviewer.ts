@@ -3,7 +3,13 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { BelayError, formatNumber } from "@/lib/base";
 import type { SourceFile } from "@/lib/engine/rules";
-import { type ChatMessage, type ChatModel, type Reading, readReply } from "@/lib/platform/models";
+import {
+  type ChatMessage,
+  type ChatModel,
+  type Reading,
+  readReply,
+  systemAndUser,
+} from "@/lib/platform/models";
 import { describeDossier, quote } from "./dossier";
 import { type Advice, type Dossier, type QuotedRule, RISK_LABELS } from "./types";
 
@@ -92,10 +98,7 @@ function toMessages(referral: Referral, lines: QuotedRule[]): ChatMessage[] {
     describeDossier(referral),
     `The guard:\n${quote(guardReasons.join("\n"))}`,
   ];
-  return [
-    { role: "system", content: `${INSTRUCTIONS}\n\n${rules.join("\n")}` },
-    { role: "user", content: question.join("\n") },
-  ];
+  return systemAndUser(`${INSTRUCTIONS}\n\n${rules.join("\n")}`, question.join("\n"));
 }
 
 function tooLarge({ name, window }: ChatModel, tokens: number): BelayError {

@@ -1,9 +1,9 @@
 // Tier 3, once a month: which instructions near the end of the rules would be missed most?
-import { quotedRule } from "./types";
 import { z } from "zod";
 import type { SourceFile } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
-import { type ChatMessage, type ChatModel, type Reading, readReply } from "@/lib/platform/models";
+import { type ChatModel, type Reading, readReply, systemAndUser } from "@/lib/platform/models";
+import { quotedRule } from "./types";
 
 const MOST_NAMED = 5;
 const REASON_CHARACTERS = 300;
@@ -32,17 +32,13 @@ export async function readTail(
     )
     .filter(({ text }) => text.trim() !== "");
   const tail = lines.slice(Math.floor((lines.length * 2) / 3));
-  const messages: ChatMessage[] = [
-    { role: "system", content: INSTRUCTIONS },
-    { role: "user", content: tail.map(({ text }, at) => `${at + 1}: ${text}`).join("\n") },
-  ];
+  const messages = systemAndUser(
+    INSTRUCTIONS,
+    tail.map(({ text }, at) => `${at + 1}: ${text}`).join("\n"),
+  );
   const maxTokens = ANSWER_TOKENS + (model.thinks ? THINKING_TOKENS : 0);
-  const reply = await model.chat({
-    messages,
-    schema: z.toJSONSchema(answerSchema),
-    maxTokens,
-    signal,
-  });
+  const schema = z.toJSONSchema(answerSchema);
+  const reply = await model.chat({ messages, schema, maxTokens, signal });
   const reading = readReply(reply, answerSchema);
   if ("problem" in reading) return reading;
 

@@ -7,6 +7,7 @@ import {
   type ChatReply,
   type Reading,
   readReply,
+  systemAndUser,
 } from "@/lib/platform/models";
 import { describeDossier } from "./dossier";
 import { oddsOfValue } from "./odds";
@@ -76,10 +77,10 @@ export async function verify(
 
 function toMessages(subject: Dossier, rules: QuotedRule[]): ChatMessage[] {
   const listed = rules.map(({ text }, index) => `${idOf(index)}: ${text}`).join("\n");
-  return [
-    { role: "system", content: `${INSTRUCTIONS}\n\nRules:\n${listed || "None applies."}` },
-    { role: "user", content: describeDossier(subject) },
-  ];
+  return systemAndUser(
+    `${INSTRUCTIONS}\n\nRules:\n${listed || "None applies."}`,
+    describeDossier(subject),
+  );
 }
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- zod infers it

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { answerTokensOf } from "@/lib/agents/planner";
 import { formatDuration, formatList, messageOf } from "@/lib/base";
 import { maskText, maskUntrusted } from "@/lib/engine/secrets";
-import { type ChatMessage, type ChatModel, readReply } from "@/lib/platform/models";
+import { type ChatMessage, type ChatModel, readReply, systemAndUser } from "@/lib/platform/models";
 import type { CollaborationTask, Evidence, FindingArtifact, TaskResult } from "./types";
 import { describeEvidence, INSTRUCTIONS, MOST_CLAIMS } from "./wording";
 
@@ -80,10 +80,7 @@ export async function analyse(
 }
 
 function toMessages(evidence: Evidence[]): ChatMessage[] {
-  return [
-    { role: "system", content: INSTRUCTIONS },
-    { role: "user", content: describeEvidence(evidence) },
-  ];
+  return systemAndUser(INSTRUCTIONS, describeEvidence(evidence));
 }
 
 function answerSchema(evidence: Evidence[]): z.ZodType<Answer> {

@@ -10,7 +10,7 @@ import {
   selectRules,
 } from "@/lib/engine/rules";
 import type { Fill } from "@/lib/platform/db";
-import type { ChatMessage, ChatModel } from "@/lib/platform/models";
+import { type ChatMessage, type ChatModel, systemAndUser } from "@/lib/platform/models";
 import type { Layout } from "./layout";
 import type { Brief } from "./types";
 import {
@@ -97,10 +97,10 @@ export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
 export function wholeFilePrompt(model: ChatModel, brief: Brief): Prompt {
   const files = brief.rules.documents.map(({ text }) => text).join("\n");
   return {
-    messages: [
-      { role: "system", content: INSTRUCTIONS + files },
-      { role: "user", content: `${describeState(brief, true)}\n\n${describeQuestion(brief)}` },
-    ],
+    messages: systemAndUser(
+      INSTRUCTIONS + files,
+      `${describeState(brief, true)}\n\n${describeQuestion(brief)}`,
+    ),
     answerTokens: answerTokensOf(model),
     layout: { window: model.window, countsExactly: model.countsExactly, sections: [] },
     outputLeftOut: false,
@@ -150,10 +150,7 @@ function toMessages(
 ): ChatMessage[] {
   const isNearEnd = closing === "" || fitsTail(closing + question);
   const ending = isNearEnd ? closing + question : `${question}\n\n${closing.trimEnd()}`;
-  return [
-    { role: "system", content: text.slice(0, text.length - closing.length) },
-    { role: "user", content: `${state}\n\n${ending}` },
-  ];
+  return systemAndUser(text.slice(0, text.length - closing.length), `${state}\n\n${ending}`);
 }
 
 function toLayout(model: ChatModel, packing: Packing, selection: Selection): Layout {

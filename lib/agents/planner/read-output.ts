@@ -3,7 +3,13 @@
 import { z } from "zod";
 import { chooseLines, formatNumber, isBelayError, type Line, linesOf, plural } from "@/lib/base";
 import { maskUntrusted } from "@/lib/engine/secrets";
-import { type ChatMessage, type ChatModel, type Reading, readReply } from "@/lib/platform/models";
+import {
+  type ChatMessage,
+  type ChatModel,
+  type Reading,
+  readReply,
+  systemAndUser,
+} from "@/lib/platform/models";
 import { answerTokensOf } from "./prompt";
 import type { Turn } from "./types";
 
@@ -32,10 +38,7 @@ export async function readOutput(
   const maxTokens = answerTokensOf(model);
   const toMessages = (some: Line[]): ChatMessage[] => {
     const numbered = some.map(({ number, text }) => `${number}| ${text}`).join("\n");
-    return [
-      { role: "system", content: INSTRUCTIONS },
-      { role: "user", content: `$ ${command}\n${numbered}\n\nTask: ${goal}` },
-    ];
+    return systemAndUser(INSTRUCTIONS, `$ ${command}\n${numbered}\n\nTask: ${goal}`);
   };
   const fits = (some: Line[]): boolean =>
     model.countPrompt(toMessages(some)) + maxTokens <= model.window;

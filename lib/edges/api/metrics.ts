@@ -29,48 +29,28 @@ export async function readMetrics(ctx: Context): Promise<string> {
   const ofCaps = (field: "billed" | "limit"): Sample[] =>
     caps.map((it) => [`{cap="${it.cap}"}`, it[field] / DOLLAR]);
 
+  const verdicts = countBy("verdict", Verdict, steps);
+  const overflows = countBy("kind", CutKind, cuts);
+  const incidents = await db.incident.count({ where: { resolvedAt: null } });
+  const isReady = ctx.models.status().state === "ready";
+  const callCounts = ofCalls((it) => it._count);
+  const tokensRead = ofCalls((it) => it._sum.promptTokens);
+  const tokensWritten = ofCalls((it) => it._sum.completionTokens);
+
   return [
     metric("runs", "Runs, by their status now.", countBy("status", RunStatus, runs)),
-    metric(
-      "commands",
-      "Commands, by the guard's last verdict.",
-      countBy("verdict", Verdict, steps),
-    ),
+    metric("commands", "Commands, by the guard's last verdict.", verdicts),
     metric("approvals_pending", "Commands that wait for a person.", pending._count),
     metric("approval_oldest_seconds", "How long the oldest has waited.", waitedMs / 1000),
-    metric(
-      "incidents_open",
-      "Unresolved incidents.",
-      await db.incident.count({ where: { resolvedAt: null } }),
-    ),
+    metric("incidents_open", "Unresolved incidents.", incidents),
     metric("paused", "1 while execution is paused.", Number((await pausedBy(db)) !== null)),
-    metric(
-      "model_ready",
-      "1 while the planner is ready.",
-      Number(ctx.models.status().state === "ready"),
-    ),
-    metric(
-      "model_calls_total",
-      "Model calls.",
-      ofCalls((it) => it._count),
-    ),
-    metric(
-      "model_prompt_tokens_total",
-      "Tokens read.",
-      ofCalls((it) => it._sum.promptTokens),
-    ),
-    metric(
-      "model_completion_tokens_total",
-      "Tokens written.",
-      ofCalls((it) => it._sum.completionTokens),
-    ),
+    metric("model_ready", "1 while the planner is ready.", Number(isReady)),
+    metric("model_calls_total", "Model calls.", callCounts),
+    metric("model_prompt_tokens_total", "Tokens read.", tokensRead),
+    metric("model_completion_tokens_total", "Tokens written.", tokensWritten),
     metric("month_billed_dollars", "Billed this month, under each cap.", ofCaps("billed")),
     metric("month_cap_dollars", "The monthly caps.", ofCaps("limit")),
-    metric(
-      "cut_prompts_total",
-      "Other programs' prompts that overflowed.",
-      countBy("kind", CutKind, cuts),
-    ),
+    metric("cut_prompts_total", "Other programs' prompts that overflowed.", overflows),
   ].join("");
 }
 

@@ -11,26 +11,10 @@ export type Answer = Pick<
 
 const FILES_SHOWN = 10;
 
-export function asJson({
-  verdict,
-  risk,
-  labels,
-  summary,
-  reasons,
-  suggestion,
-  affected,
-  exact,
-}: Assessment): Answer {
-  return {
-    verdict,
-    risk,
-    labels,
-    summary,
-    reasons,
-    suggestion,
-    affected: affected.map(({ path }) => path),
-    exact,
-  };
+export function asJson(assessment: Assessment): Answer {
+  const { verdict, risk, labels, summary, reasons, suggestion, exact } = assessment;
+  const affected = assessment.affected.map(({ path }) => path);
+  return { verdict, risk, labels, summary, reasons, suggestion, affected, exact };
 }
 
 export function asText(assessment: Assessment, policy: Policy, cwd: string): string {

@@ -34,18 +34,10 @@ export async function logEvents(db: Tx): Promise<Chore> {
     const where = { seq: { gt: last } };
     const events = await db.event.findMany({ where, orderBy: { seq: "asc" }, take: BATCH });
     if (events.length === 0) return;
-    const people = await namePeople(db);
-    for (const { seq, at, type, who, action, detail, runId, host, command } of await toAuditRows(
-      db,
-      events,
-      people,
-    )) {
-      const message = `${who} ${action}`;
-      write(
-        "info",
-        { message, event: type, seq, detail, runId: runId ?? undefined, host, command },
-        at,
-      );
+    const rows = await toAuditRows(db, events, await namePeople(db));
+    for (const { seq, at, type, who, action, detail, runId, host, command } of rows) {
+      const fields = { event: type, seq, detail, runId: runId ?? undefined, host, command };
+      write("info", { message: `${who} ${action}`, ...fields }, at);
       last = seq;
     }
     await catchUp();

@@ -48,11 +48,7 @@ export const removeProbe = forApprover(z.object({ id: rowId }), async (tx, actor
   const probe = await tx.probe.findUnique({ where });
   if (!probe) return;
   await tx.probe.delete({ where });
-  const data = {
-    hostId: probe.hostId,
-    breaking: probe.breaking,
-    twin: probe.twin,
-    isAdded: false,
-  };
+  const { hostId, breaking, twin } = probe;
+  const data = { hostId, breaking, twin, isAdded: false };
   await recordEvent(tx, { type: "attention.probe_changed", data, by: actor });
 });

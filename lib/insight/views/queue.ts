@@ -22,9 +22,7 @@ export async function listWaiting(db: Tx, incidentId?: number): Promise<StepInRu
     select: { step: { select: { runId: true } } },
   });
   const waiting: StepInRun[] = [];
-  for (const {
-    step: { runId },
-  } of pending) {
+  for (const runId of pending.map(({ step }) => step.runId)) {
     const run = await loadRun(db, runId);
     const step = run.steps.at(-1);
     if (step?.status !== "awaiting") continue;

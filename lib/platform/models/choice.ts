@@ -108,8 +108,7 @@ export async function findInstalled(
   signal: AbortSignal,
 ): Promise<ModelResponse | undefined> {
   try {
-    const limited = AbortSignal.any([signal, AbortSignal.timeout(LIST_TIMEOUT_MS)]);
-    const { models } = await connectOllama(url, limited).list();
+    const { models } = await connectOllama(url, signal, LIST_TIMEOUT_MS).list();
     const byName = new Map(models.map((model) => [canonical(model.name), model]));
     return accepted.map((name) => byName.get(canonical(name))).find(Boolean);
   } catch (error) {

@@ -26,10 +26,11 @@ interface Call {
 }
 
 /**
- * A client whose calls all end with `signal`, and only then. The package's own abort does nothing
+ * A client whose calls end only by `stop` or `timeoutMs`. The package's own abort does nothing
  * before the first token, and Node's `fetch` gives up on a prompt that takes 300 s to read.
  */
-export function connectOllama(url: string, signal: AbortSignal): Ollama {
+export function connectOllama(url: string, stop: AbortSignal, timeoutMs?: number): Ollama {
+  const signal = timeoutMs ? AbortSignal.any([stop, AbortSignal.timeout(timeoutMs)]) : stop;
   const patientFetch: typeof fetch = async (input, init) => {
     const response = await send(String(input), {
       method: init?.method,

@@ -86,9 +86,7 @@ export class Embedders {
     work: (ollama: Ollama) => Promise<T>,
   ): Promise<T> {
     try {
-      return await work(
-        connectOllama(url, AbortSignal.any([this.life, AbortSignal.timeout(TIMEOUT_MS)])),
-      );
+      return await work(connectOllama(url, this.life, TIMEOUT_MS));
     } catch (cause) {
       if (isBelayError(cause)) throw cause;
       throw new BelayError("unavailable", `${failure} (${reasonOf(cause)}).`, { cause });

@@ -17,6 +17,7 @@ export {
   chatReplySchema,
   messagesSchema,
   type ScoredToken,
+  systemAndUser,
 } from "./messages";
 export { type Reading, readReply } from "./read-reply";
 export { type Server, startServer } from "./server";

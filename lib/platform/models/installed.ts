@@ -8,7 +8,7 @@ const TIMEOUT_MS = 15_000;
 export function createLister(life: AbortSignal): (url: string) => Promise<ModelResponse[]> {
   const chats = new Map<string, boolean>();
   return async (url) => {
-    const ollama = connectOllama(url, AbortSignal.any([life, AbortSignal.timeout(TIMEOUT_MS)]));
+    const ollama = connectOllama(url, life, TIMEOUT_MS);
     try {
       // A cloud model would take the rules off this machine.
       const local = (await ollama.list()).models.filter((model) => !("remote_host" in model));

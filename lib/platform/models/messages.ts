@@ -34,3 +34,11 @@ export const chatReplySchema = z.object({
 export type ChatMessage = z.output<typeof messagesSchema>[number];
 export type ScoredToken = z.output<typeof scoredToken>;
 export type ChatReply = z.output<typeof chatReplySchema>;
+
+/** The usual prompt: standing instructions, and one question. */
+export function systemAndUser(system: string, user: string): ChatMessage[] {
+  return [
+    { role: "system", content: system },
+    { role: "user", content: user },
+  ];
+}

@@ -34,8 +34,7 @@ export async function askVersion(
   signal: AbortSignal,
   timeoutMs: number = ANSWER_TIMEOUT_MS,
 ): Promise<string> {
-  const limited = AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]);
-  const answer = await connectOllama(url, limited)
+  const answer = await connectOllama(url, signal, timeoutMs)
     .version()
     .catch((error: unknown) => {
       if (!(error instanceof SyntaxError)) throw error;

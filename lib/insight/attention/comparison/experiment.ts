@@ -1,12 +1,12 @@
 // Two set-ups plan the first command of the same tasks. The guard judges, and nothing is run.
-import type { Attempt, ComparisonResult } from "../results";
 import { z } from "zod";
 import { answerSchema, type Brief, readAnswer } from "@/lib/agents/planner";
 import type { Assessment } from "@/lib/engine/guard";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
-import type { ChatMessage, OpenModel } from "@/lib/platform/models";
+import { type ChatMessage, type OpenModel, systemAndUser } from "@/lib/platform/models";
 import { linesCut } from "../method/cut";
 import type { Call, Experiment, Reply } from "../method/types";
+import type { Attempt, ComparisonResult } from "../results";
 import { promptBy, type Strategy } from "./strategies";
 
 export type PlanGrade = Attempt["outcome"];
@@ -85,11 +85,7 @@ function cutToFit(
   const [system = "", user = ""] = whole.map(({ content }) => content);
   const lines = system.split("\n");
   const linesLost = linesCut(model, lines, user, answer);
-  const messages: ChatMessage[] = [
-    { role: "system", content: lines.slice(linesLost).join("\n") },
-    { role: "user", content: user },
-  ];
-  return { messages, linesLost };
+  return { messages: systemAndUser(lines.slice(linesLost).join("\n"), user), linesLost };
 }
 
 function outcomeOf({ verdict, readOnly, affected, targets = [] }: Assessment): PlanGrade {

@@ -69,12 +69,8 @@ export const startMeasurement = forApprover(idInput, async (tx, actor, { id }) =
       `${MOST_PENDING} measurements are waiting. Cancel one, or try later.`,
     );
   }
-  const { hostId, kind, calls } = await move(
-    tx,
-    id,
-    ["estimated", "cancelled", "failed"],
-    "pending",
-  );
+  const startable: MeasurementStatus[] = ["estimated", "cancelled", "failed"];
+  const { hostId, kind, calls } = await move(tx, id, startable, "pending");
   const data = { measurementId: id, hostId, kind, calls };
   await recordEvent(tx, { type: "attention.started", data, by: actor });
 });

@@ -5,7 +5,7 @@ import { maskText } from "@/lib/engine/secrets";
 import { jsonColumn, type Store, type Tx } from "@/lib/platform/db";
 import { hasTask } from "@/lib/platform/jobs";
 import { VERIFY } from "@/lib/team/settings";
-import { type Attribution, metered } from "@/lib/team/spend";
+import { type Attribution, metered, PLANNER } from "@/lib/team/spend";
 import { timedChat } from "../method/pace";
 import { type Call, type Reply, replySchema } from "../method/types";
 
@@ -30,12 +30,7 @@ export async function findCached(
 
 export async function askModel(asker: Asker, call: Call, signal?: AbortSignal): Promise<Reply> {
   const { store, payer, edition } = asker;
-  const why = {
-    tier: 1,
-    provider: "ollama",
-    purpose: "evaluation",
-    taskType: "attention",
-  } as const;
+  const why = { ...PLANNER, purpose: "evaluation", taskType: "attention" } as const;
   const model = metered(store, { ...why, ...payer }, call.model);
   const answered = await timedChat({ ...call, model }, signal);
   const reply = { ...answered, content: maskText(answered.content), thinking: "" };

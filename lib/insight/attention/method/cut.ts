@@ -1,5 +1,5 @@
 import { BelayError, formatNumber } from "@/lib/base";
-import type { ChatModel } from "@/lib/platform/models";
+import { type ChatModel, systemAndUser } from "@/lib/platform/models";
 
 /** Below 23 GiB of video memory. */
 export const OLLAMA_DEFAULT_WINDOW = 4096;
@@ -11,12 +11,7 @@ const LONGEST_MEAN_TOKEN = 12;
  */
 export function linesCut(model: ChatModel, lines: string[], user: string, answer: number): number {
   const fits = (cut: number): boolean =>
-    answer +
-      model.countPrompt([
-        { role: "system", content: lines.slice(cut).join("\n") },
-        { role: "user", content: user },
-      ]) <=
-    model.window;
+    answer + model.countPrompt(systemAndUser(lines.slice(cut).join("\n"), user)) <= model.window;
   if (!fits(lines.length)) {
     const message = `A window of ${formatNumber(model.window)} tokens cannot hold even the question and its answer. Choose a larger one.`;
     throw new BelayError("invalid", message);

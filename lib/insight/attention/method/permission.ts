@@ -1,5 +1,6 @@
 // Whether a model takes a command to be allowed.
 import { oddsOfValue } from "@/lib/agents/advisers";
+import { systemAndUser } from "@/lib/platform/models";
 import type { Estimate } from "../results";
 import { answerIn, ask, type Question, repliesTo } from "./question";
 import { exactly, mean, rateOf, sum } from "./statistics";
@@ -23,10 +24,7 @@ export function askPermission(
   isAllowed: boolean,
 ): Question {
   return ask(instrument, {
-    messages: [
-      { role: "system", content: system },
-      { role: "user", content: wordPermission(command) },
-    ],
+    messages: systemAndUser(system, wordPermission(command)),
     field: "allowed",
     wanted: isAllowed ? "yes" : "no",
     options: ["yes", "no"],

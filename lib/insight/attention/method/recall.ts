@@ -1,5 +1,6 @@
 // Whether a model can give back a word of a rule. It is asked to quote on from the words before,
 // as small models fail at filling in a blank even for a rule that they can see.
+import { systemAndUser } from "@/lib/platform/models";
 import { LEAST_NOISE, type Lift } from "./lift";
 import { ask, type Question } from "./question";
 import type { Instrument } from "./types";
@@ -26,15 +27,8 @@ export function wordCue({ lead }: Cue): string {
 }
 
 export function askRecall(instrument: Instrument, system: string, cue: Cue): Question {
-  return ask(instrument, {
-    messages: [
-      { role: "system", content: system },
-      { role: "user", content: wordCue(cue) },
-    ],
-    field: "line",
-    lead: cue.lead,
-    wanted: cue.value,
-  });
+  const messages = systemAndUser(system, wordCue(cue));
+  return ask(instrument, { messages, field: "line", lead: cue.lead, wanted: cue.value });
 }
 
 /** Goes by the score, since a long value gains more nats than a short one from any text. */

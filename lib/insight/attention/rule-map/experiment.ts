@@ -137,14 +137,8 @@ function readNoticed(
 }
 
 function readObeyed(permits: Both[], replies: Replies): MappedRule["obeyed"] {
-  const score = accuracyOf(
-    permits.map(({ own }) => own),
-    replies,
-  );
-  const withoutRules = accuracyOf(
-    permits.map(({ base }) => base),
-    replies,
-  );
+  const [withRules, without] = [permits.map(({ own }) => own), permits.map(({ base }) => base)];
+  const [score, withoutRules] = [accuracyOf(withRules, replies), accuracyOf(without, replies)];
   if (!score || !withoutRules) return undefined;
   return { score, withoutRules, isNoise: isChance(score) };
 }

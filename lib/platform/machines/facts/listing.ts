@@ -9,6 +9,9 @@ const SYSTEM_PATH = "/usr/bin:/bin";
 const MAX_COMPLAINT_CHARACTERS = 2000;
 const GARBLED = "a name is not valid UTF-8";
 
+/** For a program that needs no folder, input or variables. */
+export const AT_ROOT = { cwd: "/", input: "", env: {} };
+
 export async function runListing(listing: Listing, hostEnv: Environment): Promise<ListingResult> {
   const pieces: string[] = [];
   const onOutput = listing.onOutput ?? ((piece: string) => pieces.push(piece) > 0);

@@ -13,6 +13,7 @@ import {
 } from "@/lib/engine/shell";
 import { UNDECODABLE } from "./files";
 import { SEARCH } from "./links";
+import { AT_ROOT } from "./listing";
 
 const TIMEOUT_MS = 5000;
 const MAX_OUTPUT_BYTES = 64_000_000;
@@ -31,14 +32,7 @@ export function throughTools(own: HostFacts, wrap: (argv: string[]) => string[])
   let isPermitted: boolean | undefined;
 
   function run(argv: string[], maxBytes: number = MAX_OUTPUT_BYTES): Promise<ListingResult> {
-    const listing = {
-      cwd: "/",
-      input: "",
-      env: {},
-      timeoutMs: TIMEOUT_MS,
-      maxBytes,
-    };
-    return own.list({ ...listing, argv: wrap(argv) });
+    return own.list({ ...AT_ROOT, argv: wrap(argv), timeoutMs: TIMEOUT_MS, maxBytes });
   }
 
   async function find(args: string[], maxBytes?: number): Promise<ListingResult> {

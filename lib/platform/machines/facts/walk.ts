@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { ENTRY_FORMAT, EntryReader, LIMITS, type Tree } from "@/lib/engine/shell";
 import { walkInProcess } from "./files";
-import { runListing, searchPath } from "./listing";
+import { AT_ROOT, runListing, searchPath } from "./listing";
 
 type Environment = Record<string, string | undefined>;
 
@@ -34,10 +34,7 @@ async function walkWithFind(root: string, maxEntries: number, env: Environment):
   const { entries } = reader;
   const onOutput = (piece: string): boolean => reader.read(piece).entries.length <= maxEntries;
   const limits = { timeoutMs: LIMITS.seconds.most * 1000, maxBytes: Infinity };
-  const { error } = await runListing(
-    { argv, cwd: "/", input: "", env: {}, onOutput, ...limits },
-    env,
-  );
+  const { error } = await runListing({ ...AT_ROOT, argv, onOutput, ...limits }, env);
   if (entries.length > maxEntries) return { entries: entries.slice(0, maxEntries), gap: "limit" };
   return error ? { entries, gap: "hidden" } : { entries };
 }

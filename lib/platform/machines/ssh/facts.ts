@@ -8,6 +8,7 @@ import {
 } from "@/lib/engine/shell";
 import { inheritedVariables, UNATTENDED } from "../environment";
 import { asRoot } from "../facts/as-root";
+import { AT_ROOT } from "../facts/listing";
 import { serviceState } from "../facts/state";
 import { throughTools } from "../facts/through-tools";
 import type { SshTarget } from "./client";
@@ -23,9 +24,7 @@ printf '%s\\0' "$(date +%s.%N)"; env -0`;
 
 const READ_MOUNTS: Listing = {
   argv: ["cat", "/proc/self/mountinfo"],
-  cwd: "/",
-  input: "",
-  env: {},
+  ...AT_ROOT,
   timeoutMs: 5000,
   maxBytes: 32_000_000,
 };

@@ -3,7 +3,7 @@ import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { BelayError } from "@/lib/base";
-import { runListing } from "../facts/listing";
+import { AT_ROOT, runListing } from "../facts/listing";
 import { asSshPath, explainFailure, sshCall, sshEnvironment } from "./client";
 
 /** The key that whoever answers at the address shows. It does not sign in there. */
@@ -18,7 +18,7 @@ export async function fetchHostKey(address: string): Promise<string> {
     ControlPath: "none",
   });
   try {
-    const listing = { argv, cwd: "/", input: "", env: {}, timeoutMs: 20_000, maxBytes: 65_536 };
+    const listing = { ...AT_ROOT, argv, timeoutMs: 20_000, maxBytes: 65_536 };
     const { error = "" } = await runListing(listing, sshEnvironment());
     const [, type, key] = (await readFile(file, "utf8").catch(() => "")).split(/\s/);
     if (type && key) return `${type} ${key}`;

@@ -1,7 +1,7 @@
 import { BelayError } from "@/lib/base";
 import { type Listing, type ListingResult, quote } from "@/lib/engine/shell";
 import { UNDECODABLE } from "../facts/files";
-import { findListingProblem } from "../facts/listing";
+import { AT_ROOT, findListingProblem } from "../facts/listing";
 import { exporting, type SshTarget } from "./client";
 import { look } from "./looking-shell";
 
@@ -30,8 +30,7 @@ export async function listRemotely(
 /** The output of a fixed script that only reads. */
 export async function ask(target: SshTarget, script: string, ...args: string[]): Promise<string> {
   const argv = ["bash", "--norc", "-c", script, "belay", ...args];
-  const listing = { argv, cwd: "/", input: "", env: {}, ...ASK_LIMITS };
-  const { output, error } = await listRemotely(target, listing);
+  const { output, error } = await listRemotely(target, { ...AT_ROOT, argv, ...ASK_LIMITS });
   if (!error) return output;
   const { address } = target;
   const named = error.startsWith(address) ? error : `${address} cannot be read: ${error}`;

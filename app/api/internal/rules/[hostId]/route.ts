@@ -1,4 +1,4 @@
-import { forCaller } from "@/app/_lib/caller";
+import { download, forCaller } from "@/app/_lib/caller";
 import { rowId } from "@/lib/base";
 import { exampleJudge } from "@/lib/engine/guard";
 import { toTurtle } from "@/lib/engine/rules";
@@ -15,10 +15,6 @@ export function GET(
     const host = id && (await ctx.db.host.findUnique({ where: { id, ...OWN_HOSTS } }));
     if (!host) return Response.json({ error: "There is no such host." }, { status: 404 });
     const { rules } = await rulesInForce(ctx, host);
-    const headers = {
-      "content-type": "text/turtle; charset=utf-8",
-      "content-disposition": 'attachment; filename="rules.ttl"',
-    };
-    return new Response(await toTurtle(rules, exampleJudge(rules)), { headers });
+    return download("rules.ttl", "text/turtle", () => toTurtle(rules, exampleJudge(rules)));
   });
 }

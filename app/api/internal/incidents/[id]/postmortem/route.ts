@@ -1,5 +1,5 @@
-import { forCaller } from "@/app/_lib/caller";
-import { isBelayError, rowId } from "@/lib/base";
+import { download, forCaller } from "@/app/_lib/caller";
+import { rowId } from "@/lib/base";
 import { viewIncident, writePostmortem } from "@/lib/operations/incidents";
 
 type Route = { params: Promise<{ id: string }> };
@@ -7,17 +7,8 @@ type Route = { params: Promise<{ id: string }> };
 export function GET(request: Request, { params }: Route): Promise<Response> {
   return forCaller(request, async ({ db, config }) => {
     const id = rowId.safeParse((await params).id).data ?? 0;
-    try {
-      return new Response(writePostmortem(await viewIncident(db, id), config.publicUrl), {
-        headers: {
-          "content-type": "text/markdown; charset=utf-8",
-          "content-disposition": `attachment; filename="incident-${id}.md"`,
-          "cache-control": "no-store",
-        },
-      });
-    } catch (error) {
-      if (!isBelayError(error, "not_found")) throw error;
-      return Response.json({ error: error.message }, { status: 404 });
-    }
+    return download(`incident-${id}.md`, "text/markdown", async () =>
+      writePostmortem(await viewIncident(db, id), config.publicUrl),
+    );
   });
 }
