@@ -18,7 +18,7 @@ export { atOnce, each, flatEach, inOnePiece, inSlices, type Steps } from "./step
 export { COMMON_WORDS } from "./text/common-words";
 export { decodeText, lineOf, REPLACEMENT } from "./text/decode";
 export { chooseLines, type Line, linesOf, quoteExcerpt } from "./text/excerpt";
-export { fieldsOf } from "./text/fields";
+export { fieldsOf, tryJson } from "./text/fields";
 export {
   formatBytes,
   formatCodePoint,

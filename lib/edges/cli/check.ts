@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { BelayError } from "@/lib/base";
+import { BelayError, fieldsOf, tryJson } from "@/lib/base";
 import {
   type Assessment,
   checkCommand,
@@ -77,7 +77,7 @@ async function answerLines(
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
     number += 1;
     if (line.trim() === "") continue;
-    const { id = null, command, cwd: folder } = parseLine(line.trim());
+    const { id = null, command, cwd: folder } = fieldsOf(tryJson(line.trim()));
     const isValid = typeof command === "string" && typeof (folder ?? "") === "string";
     const answer = isValid
       ? asJson(await judge(command, resolve(cwd, String(folder ?? "."))))
@@ -85,14 +85,6 @@ async function answerLines(
     console.log(JSON.stringify({ id, ...answer }));
   }
   return 0;
-}
-
-function parseLine(line: string): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(line) };
-  } catch {
-    return {};
-  }
 }
 
 /** One bad line neither ends the stream nor passes. */

@@ -1,6 +1,6 @@
 // OpenAI-style requests as Ollama reads them, so that their size can be asked about. Images are
 // left out. These are never answered: the client's own request is.
-import { fieldsOf } from "@/lib/base";
+import { fieldsOf, tryJson } from "@/lib/base";
 import { type Body, type Prompt, textOf } from "./prompt";
 
 type Message = NonNullable<Body["messages"]>[number];
@@ -38,12 +38,8 @@ function fromItem({
 }
 
 function toToolCall({ name, arguments: text }: Record<string, unknown>): object {
-  try {
-    return { function: { name, arguments: fieldsOf(JSON.parse(String(text))) } };
-  } catch {
-    // Ollama refuses the client's request for this, in its own words.
-    return { function: { name, arguments: {} } };
-  }
+  // Ollama refuses the client's request for arguments that are not JSON, in its own words.
+  return { function: { name, arguments: fieldsOf(tryJson(String(text))) } };
 }
 
 function listOf(value: unknown): Record<string, unknown>[] {

@@ -1,9 +1,9 @@
 // Who may approve on a host, and how many of them must.
 import { z } from "zod";
-import { BelayError, parseInput, plural, rowId, switchInput, wholeNumber } from "@/lib/base";
-import { getHost, type Host, recordEvent, type Store, type Tx } from "@/lib/platform/db";
+import { BelayError, plural, rowId, switchInput, wholeNumber } from "@/lib/base";
+import { getHost, type Host, recordEvent, type Tx } from "@/lib/platform/db";
 import { getExternalHost } from "@/lib/policy/hosts";
-import { type Actor, hasRole, requireRole } from "@/lib/team/auth";
+import { forAdmin, hasRole } from "@/lib/team/auth";
 
 export const MAX_QUORUM = 10;
 
@@ -64,26 +64,22 @@ export function findShortage(policy: Policy, people: Candidate[]): string | unde
   return `${what} started by someone who approves here can never be approved: solo mode is off, and too few others may approve.`;
 }
 
-export async function savePolicy(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
-  const data = parseInput(policyInput, input);
+export const savePolicy = forAdmin(policyInput, async (tx, actor, data) => {
   const { hostId, approverIds, ...policy } = data;
-  await store.transact(async (tx) => {
-    if (hostId !== (await getExternalHost(tx)).id) await getHost(tx, hostId);
-    const known = new Set((await listCandidates(tx, hostId)).map(({ id }) => id));
-    if (!approverIds.every((id) => known.has(id))) {
-      throw new BelayError("invalid", "Only an approver or an admin who is enabled can be named.");
-    }
-    await tx.approver.deleteMany({ where: { hostId } });
-    await tx.approver.createMany({ data: approverIds.map((userId) => ({ hostId, userId })) });
-    const { length } = eligibleAmong(await listCandidates(tx, hostId));
-    if (length < policy.highRiskQuorum) {
-      throw new BelayError("invalid", describeTooFew(policy, length));
-    }
-    await tx.host.update({ where: { id: hostId }, data: policy });
-    await recordEvent(tx, { type: "host.approvals_changed", data, by: actor });
-  });
-}
+  if (hostId !== (await getExternalHost(tx)).id) await getHost(tx, hostId);
+  const known = new Set((await listCandidates(tx, hostId)).map(({ id }) => id));
+  if (!approverIds.every((id) => known.has(id))) {
+    throw new BelayError("invalid", "Only an approver or an admin who is enabled can be named.");
+  }
+  await tx.approver.deleteMany({ where: { hostId } });
+  await tx.approver.createMany({ data: approverIds.map((userId) => ({ hostId, userId })) });
+  const { length } = eligibleAmong(await listCandidates(tx, hostId));
+  if (length < policy.highRiskQuorum) {
+    throw new BelayError("invalid", describeTooFew(policy, length));
+  }
+  await tx.host.update({ where: { id: hostId }, data: policy });
+  await recordEvent(tx, { type: "host.approvals_changed", data, by: actor });
+});
 
 function describeTooFew({ highRiskQuorum }: Policy, eligible: number): string {
   const who = eligible === 0 ? "nobody" : `only ${plural(eligible, "person", "people")}`;

@@ -1,5 +1,5 @@
 // One list of all that happened around an incident, read from the events.
-import { fieldsOf, MINUTE_MS } from "@/lib/base";
+import { batchesOf, fieldsOf, MINUTE_MS } from "@/lib/base";
 import { type Event, type EventType, type Incident, isEvent, type Tx } from "@/lib/platform/db";
 import { type AuditRow, toAuditRows } from "@/lib/team/audit";
 
@@ -55,8 +55,8 @@ export async function readTimeline(
 
   const people = await db.user.findMany({ select: { id: true, name: true } });
   const rows: AuditRow[] = [];
-  for (let at = 0; at < events.length; at += ROWS_AT_ONCE)
-    rows.push(...(await toAuditRows(db, events.slice(at, at + ROWS_AT_ONCE), people)));
+  for (const some of batchesOf(events, ROWS_AT_ONCE))
+    rows.push(...(await toAuditRows(db, some, people)));
   return rows.map((row, at) => ({ ...row, trace: traceOf(events[at]) }));
 }
 

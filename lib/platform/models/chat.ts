@@ -1,5 +1,5 @@
 import type { ChatRequest as OllamaRequest, Ollama } from "ollama";
-import { messageOf } from "@/lib/base";
+import { messageOf, tryJson } from "@/lib/base";
 import type { ChatMessage, ChatReply } from "./messages";
 import { endsInLoop } from "./repetition";
 import { joinReplies, type Parts, samplingFor, withThoughtsCounted } from "./thinking";
@@ -57,7 +57,7 @@ export async function streamChat(
   // Once a model has thought, its odds only say that it agrees with its own thoughts.
   const unscored = { ...request, logprobs: false };
   const reply = await streamOnce(ollama, target, unscored, sent);
-  if (reply.ending === "complete" && isJson(reply.content)) return reply;
+  if (reply.ending === "complete" && tryJson(reply.content) !== undefined) return reply;
   // Thinking can use up the limit, and a model that skips it is never held to the schema.
   // With thinking off, the schema holds from the first token.
   const answer = await streamOnce(ollama, { ...target, thinks: false }, unscored, sent);
@@ -106,13 +106,4 @@ async function streamOnce(
     if (!spoke || !STOPPED_REPEATING.test(messageOf(error))) throw error;
   }
   return withThoughtsCounted(reply, parts, sent);
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -2,7 +2,7 @@ import http, { type IncomingMessage, type OutgoingHttpHeaders } from "node:http"
 import https from "node:https";
 import { pipeline, Readable } from "node:stream";
 import { Ollama } from "ollama";
-import { messageOf, systemCode } from "@/lib/base";
+import { fieldsOf, messageOf, systemCode, tryJson } from "@/lib/base";
 
 const MAX_ERROR_LENGTH = 500;
 const MAX_BODY_LENGTH = 1_000_000;
@@ -73,13 +73,10 @@ export async function readBody(response: IncomingMessage): Promise<string> {
 }
 
 function errorText(body: string): string | undefined {
-  try {
-    const { error } = JSON.parse(body) as { error: unknown };
-    return (typeof error === "string" ? error : JSON.stringify(error)).slice(0, MAX_ERROR_LENGTH);
-  } catch {
-    // A proxy's error page says no more than its status.
-    return undefined;
-  }
+  const { error } = fieldsOf(tryJson(body));
+  // A proxy's error page says no more than its status.
+  if (error === undefined) return undefined;
+  return (typeof error === "string" ? error : JSON.stringify(error)).slice(0, MAX_ERROR_LENGTH);
 }
 
 /** The few words that say why a call failed, to go inside a sentence. */

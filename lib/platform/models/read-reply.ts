@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { tryJson } from "@/lib/base";
 import type { ChatReply } from "./messages";
 
 const ENDINGS: Record<Exclude<ChatReply["ending"], "complete">, string> = {
@@ -12,12 +13,8 @@ export type Reading<Answer> = { answer: Answer } | { problem: string };
 /** Servers do not always hold a model to the schema, so every answer is checked again. */
 export function readReply<Answer>(reply: ChatReply, schema: z.ZodType<Answer>): Reading<Answer> {
   if (reply.ending !== "complete") return { problem: ENDINGS[reply.ending] };
-  let json: unknown;
-  try {
-    json = JSON.parse(reply.content);
-  } catch {
-    return { problem: "It is not valid JSON." };
-  }
+  const json = tryJson(reply.content);
+  if (json === undefined) return { problem: "It is not valid JSON." };
   const parsed = schema.safeParse(json);
   if (parsed.success) return { answer: parsed.data };
   const { path = [], message = "" } = parsed.error.issues[0] ?? {};

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { BelayError, each, inSlices, messageOf } from "@/lib/base";
+import { BelayError, each, inSlices, messageOf, oneAtATime } from "@/lib/base";
 import type { AffectedFile, Assessment, CheckRequest } from "@/lib/engine/guard";
 import type { Here, Place } from "@/lib/platform/machines";
 
@@ -23,15 +23,9 @@ export type CheckApart = (job: CheckJob) => Promise<Assessment>;
 /** Each check gets a new thread. They take turns, as one may need hundreds of megabytes. */
 export function createCheckApart(packageRoot: string): CheckApart {
   const program = join(packageRoot, "dist", "check-thread.js");
-  let last: Promise<unknown> = Promise.resolve();
-  return (job) => {
-    const check = last.then(() => checkInThread(program, job));
-    last = check.then(ignore, ignore);
-    return check;
-  };
+  const inTurn = oneAtATime();
+  return (job) => inTurn(() => checkInThread(program, job));
 }
-
-function ignore(): void {}
 
 async function checkInThread(program: string, workerData: CheckJob): Promise<Assessment> {
   try {

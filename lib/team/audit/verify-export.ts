@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { BelayError, formatNumber, isBelayError, messageOf } from "@/lib/base";
+import { BelayError, fieldsOf, formatNumber, isBelayError, messageOf, tryJson } from "@/lib/base";
 import { type Head, parseHead } from "@/lib/platform/db";
 import { EXPORT_FORMAT } from "./export";
 import { type ChainReport, type Entry, verifyChain } from "./verify-chain";
@@ -20,7 +20,7 @@ export async function verifyExport(file: string, saved?: Head): Promise<ChainRep
 }
 
 function headIn(line: string): Head {
-  const { format, version, head } = parseObject(line) ?? {};
+  const { format, version, head } = fieldsOf(tryJson(line));
   if (format === EXPORT_FORMAT.format && version !== EXPORT_FORMAT.version) {
     throw new BelayError("invalid", "its format is of another version, so upgrade Belay");
   }
@@ -32,16 +32,8 @@ function headIn(line: string): Head {
 async function* entriesIn(lines: AsyncIterable<string>): AsyncGenerator<Entry> {
   for await (const line of lines) {
     // All but the hash is hashed, so a field that was added shows too.
-    const { hash, ...fields } = parseObject(line) ?? {};
+    const { hash, ...fields } = fieldsOf(tryJson(line));
     yield Number.isInteger(fields.seq) ? { seq: Number(fields.seq), hash, fields } : {};
-  }
-}
-
-function parseObject(line: string): Record<string, unknown> | undefined {
-  try {
-    return (JSON.parse(line) as Record<string, unknown> | null) ?? undefined;
-  } catch {
-    return undefined;
   }
 }
 

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { BelayError, decodeText, fieldsOf, formatBytes } from "@/lib/base";
+import { BelayError, decodeText, fieldsOf, formatBytes, tryJson } from "@/lib/base";
 import { commandOf } from "../check";
 import type { Client } from "./clients";
 
@@ -49,10 +49,7 @@ async function readInput(): Promise<Record<string, unknown>> {
         `The hook's input is over ${formatBytes(MAX_INPUT_BYTES)}.`,
       );
   }
-  const text = decodeText(Buffer.concat(chunks), "The hook's input");
-  try {
-    return fieldsOf(JSON.parse(text));
-  } catch {
-    throw new BelayError("invalid", "The hook's input is not JSON.");
-  }
+  const input = tryJson(decodeText(Buffer.concat(chunks), "The hook's input"));
+  if (input === undefined) throw new BelayError("invalid", "The hook's input is not JSON.");
+  return fieldsOf(input);
 }

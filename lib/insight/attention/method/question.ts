@@ -1,4 +1,5 @@
 // A question becomes one scored call, or several sampled ones.
+import { fieldsOf, tryJson } from "@/lib/base";
 import type { ChatMessage, ChatModel } from "@/lib/platform/models";
 import type { Call, Instrument, Method, Replies, Reply } from "./types";
 
@@ -58,9 +59,5 @@ export function repliesTo({ calls }: Question, replies: Replies): Reply[] | unde
 
 /** Empty for an answer that cannot be read. */
 export function answerIn({ content }: Reply, { field }: Question): string {
-  try {
-    return String((JSON.parse(content) as Record<string, unknown>)[field] ?? "");
-  } catch {
-    return "";
-  }
+  return String(fieldsOf(tryJson(content))[field] ?? "");
 }

@@ -1,10 +1,10 @@
 // Tells what in a webhook is news.
-import { groupBy } from "@/lib/base";
+import { batchesOf, groupBy } from "@/lib/base";
 import type { Alert, Tx } from "@/lib/platform/db";
 import type { SentAlert } from "./payload";
 
 /** SQLite takes only so many values in one query. */
-const IDS_AT_ONCE = 500;
+export const IDS_AT_ONCE = 500;
 
 type Known = Omit<Alert, "labels" | "annotations" | "repeats">;
 export type Ended = SentAlert &
@@ -19,16 +19,9 @@ export interface News {
   repeated: Pick<Alert, "id" | "incidentId">[];
 }
 
-export function inBatches<Item>(items: Item[]): Item[][] {
-  const count = Math.ceil(items.length / IDS_AT_ONCE);
-  return Array.from({ length: count }, (_, at) =>
-    items.slice(at * IDS_AT_ONCE, (at + 1) * IDS_AT_ONCE),
-  );
-}
-
 export async function findNews(tx: Tx, sent: SentAlert[]): Promise<News> {
   const known: Known[] = [];
-  for (const some of inBatches(sent)) {
+  for (const some of batchesOf(sent, IDS_AT_ONCE)) {
     const fingerprint = { in: some.map((alert) => alert.fingerprint) };
     const earliest = new Date(Math.min(...some.map(({ startsAt }) => startsAt.getTime())));
     const where = { fingerprint, OR: [{ resolvedAt: null }, { startsAt: { gte: earliest } }] };

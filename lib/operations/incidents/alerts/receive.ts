@@ -1,9 +1,9 @@
 // Stores a webhook: new alerts open or join incidents, repeats are counted, resolved ones close.
 import { setImmediate } from "node:timers/promises";
-import { BelayError, formatNumber, groupBy } from "@/lib/base";
+import { batchesOf, BelayError, formatNumber, groupBy } from "@/lib/base";
 import { isEvent, type Prisma, recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { fileAlerts } from "./file-alerts";
-import { findNews, inBatches } from "./match-known";
+import { findNews, IDS_AT_ONCE } from "./match-known";
 import { parsePayload, type Payload } from "./payload";
 import { resolveIfNoneFires } from "./quiet";
 import { recordAlerts } from "./stored";
@@ -75,8 +75,8 @@ async function updateAlerts(
   alerts: { id: number }[],
   data: Prisma.AlertUpdateManyMutationInput,
 ): Promise<void> {
-  for (const ids of inBatches(alerts.map(({ id }) => id)))
-    await tx.alert.updateMany({ where: { id: { in: ids } }, data });
+  for (const some of batchesOf(alerts, IDS_AT_ONCE))
+    await tx.alert.updateMany({ where: { id: { in: some.map(({ id }) => id) } }, data });
 }
 
 /** A repeat of the same webhook is not recorded again. */

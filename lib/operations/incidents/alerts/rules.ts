@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { BelayError, parseInput, rowId, typedText } from "@/lib/base";
+import { BelayError, rowId, typedText } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { goalInput } from "@/lib/operations/runs";
-import { type AlertRule, getHost, recordEvent, type Store, type Tx } from "@/lib/platform/db";
-import { type Actor, forAdmin, requireRole } from "@/lib/team/auth";
+import { type AlertRule, getHost, recordEvent, type Tx } from "@/lib/platform/db";
+import { forAdmin } from "@/lib/team/auth";
 import { queryInput } from "../chart/prometheus";
 import { parseMatchers } from "./matchers";
 
@@ -26,23 +26,16 @@ export function listAlertRules(db: Tx): Promise<RuleView[]> {
   });
 }
 
-export async function addAlertRule(store: Store, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
-  const fields = parseInput(ruleInput, input);
+export const addAlertRule = forAdmin(ruleInput, async (tx, actor, fields) => {
   const { matchers, task, hostId } = fields;
   parseMatchers(matchers);
-  await store.transact(async (tx) => {
-    await getHost(tx, hostId);
-    if ((await tx.alertRule.count()) >= MOST_RULES)
-      throw new BelayError(
-        "conflict",
-        `There are ${MOST_RULES} rules, the limit. Remove one first.`,
-      );
-    const { id: ruleId } = await tx.alertRule.create({ data: fields });
-    const data = { ruleId, hostId, matchers, task };
-    await recordEvent(tx, { type: "settings.alert_rule_added", data, by: actor });
-  });
-}
+  await getHost(tx, hostId);
+  if ((await tx.alertRule.count()) >= MOST_RULES)
+    throw new BelayError("conflict", `There are ${MOST_RULES} rules, the limit. Remove one first.`);
+  const { id: ruleId } = await tx.alertRule.create({ data: fields });
+  const data = { ruleId, hostId, matchers, task };
+  await recordEvent(tx, { type: "settings.alert_rule_added", data, by: actor });
+});
 
 export const removeAlertRule = forAdmin(z.object({ ruleId: rowId }), async (tx, actor, input) => {
   const { ruleId } = input;

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { z } from "zod";
-import { BelayError, formatNumber } from "@/lib/base";
+import { BelayError, formatNumber, tryJson } from "@/lib/base";
 import { HttpError, readBody, send } from "../client";
 import type { ChatMessage, ChatReply } from "../messages";
 import { safeSchema } from "../schema";
@@ -82,12 +82,9 @@ function rethrowPlainly(error: unknown): never {
 }
 
 async function readCompletion(response: IncomingMessage): Promise<z.output<typeof completion>> {
-  const text = await readBody(response);
-  try {
-    return completion.parse(JSON.parse(text));
-  } catch {
-    throw new Error("its answer is not a chat completion");
-  }
+  const { data } = completion.safeParse(tryJson(await readBody(response)));
+  if (data) return data;
+  throw new Error("its answer is not a chat completion");
 }
 
 function endingOf({ finish_reason, message }: z.output<typeof choice>): ChatReply["ending"] {

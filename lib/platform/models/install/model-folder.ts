@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
+import { tryJson } from "@/lib/base";
 import { SetupError } from "../setup-error";
 
 const INDEX = "model.safetensors.index.json";
@@ -41,12 +42,9 @@ interface ModelFolder {
 export async function readModelFolder(folder: string, label: string): Promise<ModelFolder> {
   const has = (name: string): boolean => existsSync(join(folder, name));
   const read = async <T>(name: string, shape: z.ZodType<T>): Promise<T> => {
-    const text = await readFile(join(folder, name), "utf8");
-    try {
-      return shape.parse(JSON.parse(text));
-    } catch {
-      throw cannotImport(label, `its ${name} is damaged`);
-    }
+    const parsed = shape.safeParse(tryJson(await readFile(join(folder, name), "utf8")));
+    if (parsed.success) return parsed.data;
+    throw cannotImport(label, `its ${name} is damaged`);
   };
 
   if (!existsSync(folder)) throw cannotImport(label, "there is no such folder");

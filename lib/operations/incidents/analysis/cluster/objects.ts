@@ -1,5 +1,6 @@
 // The few fields of a cluster's objects that are read. Parsing drops the rest, such as a pod's variables.
 import { z } from "zod";
+import { tryJson } from "@/lib/base";
 import type { Kubectl } from "@/lib/platform/machines";
 import type { Workload } from "./scope";
 
@@ -66,12 +67,9 @@ export async function listObjects<Item>(
 ): Promise<Item[] | string> {
   const { output, error } = await kubectl(["get", ...words, "--output=json"]);
   if (error) return error;
-  try {
-    return z.object({ items: z.array(shape) }).parse(JSON.parse(output)).items;
-  } catch {
-    // Either parser's message could quote an object.
-    return "kubectl's answer was not understood";
-  }
+  const { data } = z.object({ items: z.array(shape) }).safeParse(tryJson(output));
+  // The parser's own message could quote an object.
+  return data?.items ?? "kubectl's answer was not understood";
 }
 
 /** A Deployment owns its pods through a ReplicaSet, which is named after it and a hash. */
