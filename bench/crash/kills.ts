@@ -20,12 +20,18 @@ export async function killRepeatedly(kills: number, url?: string): Promise<Figur
       const life = AbortSignal.timeout(Math.round(Math.random() * LONGEST_LIFE_MS));
       await Promise.all([once(life, "abort").then(() => scene.killOne()), work(scene, call, life)]);
     }
+    // Few random kills hit a command, so a short run could otherwise end without that case.
+    const call = await scene.start();
+    await scene.traffic.finishLast(call);
+    await scene.traffic.startSlow(call, scene.dataDir);
+    await scene.killAll();
+
     const figures = await scene.judge(await scene.start());
     const lost = await scene.look(({ db }) =>
       db.event.count({ where: { type: "execution.lost" } }),
     );
     return [
-      { name: "Kills that hit no command", value: kills - lost, unit: "", target: kills - 1 },
+      { name: "Kills that hit no command", value: kills + 1 - lost, unit: "", target: kills },
       ...figures,
     ];
   } finally {

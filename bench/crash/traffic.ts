@@ -25,8 +25,8 @@ export class Traffic {
   readonly decisions = new Map<number, boolean>();
   private sent = 0;
 
-  async start(call: Call): Promise<number> {
-    const command = `echo mark-${++this.sent} >> ${MARKS}; sleep 0.2`;
+  async start(call: Call, seconds: number = 0.2): Promise<number> {
+    const command = `echo mark-${++this.sent} >> ${MARKS}; sleep ${seconds}`;
     const { id } = await call<{ id: number }>("/runs", { host: "practice", command });
     this.runs.set(id, command);
     return id;
@@ -47,14 +47,27 @@ export class Traffic {
     await this.follow(call, await this.start(call), patienceMs);
   }
 
+  /** Resolves once a slow command has left its mark and is still running. */
+  async startSlow(call: Call, dataDir: string): Promise<void> {
+    const hasBegun = (): boolean => readMarks(dataDir).includes(`mark-${this.sent}`);
+    await this.follow(call, await this.start(call, 10), PATIENCE_MS, hasBegun);
+    // It was among those that are rejected, so the next is not.
+    if (!hasBegun()) await this.follow(call, await this.start(call, 10), PATIENCE_MS, hasBegun);
+  }
+
   /** Otherwise runs would pile up on a slow machine, where few end within one life. */
   async finishLast(call: Call): Promise<void> {
     const [last] = (await call<{ runs: { id: number }[] }>("/runs?limit=1")).runs;
     if (last) await this.follow(call, last.id, PATIENCE_MS);
   }
 
-  private async follow(call: Call, id: number, patienceMs: number): Promise<void> {
-    for (const end = Date.now() + patienceMs; Date.now() < end;) {
+  private async follow(
+    call: Call,
+    id: number,
+    patienceMs: number,
+    isEnough?: () => boolean,
+  ): Promise<void> {
+    for (const end = Date.now() + patienceMs; Date.now() < end && !isEnough?.();) {
       const { status } = await call<{ status: string }>(`/runs/${id}`);
       if (!/working|waiting|running/.test(status)) return;
       await this.decideAll(call);
