@@ -1,4 +1,5 @@
 import { existsSync, statSync } from "node:fs";
+import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { BelayError, fieldsOf, tryJson } from "@/lib/base";
 import {
@@ -65,7 +66,12 @@ async function policyFor(file: string | undefined, cwd: string): Promise<Policy>
   if (path === undefined) return { constraints: [], ruleFiles: [], dataDir };
   const rules = await loadRules(path);
   for (const { why } of rules.skipped) console.error(`${why} Until then, no permission counts.`);
-  return { constraints: rules.constraints, ruleFiles: pathsOf(rules), dataDir };
+  return {
+    constraints: rules.constraints,
+    ruleFiles: pathsOf(rules),
+    dataDir,
+    hostNames: [hostname()],
+  };
 }
 
 async function answerLines(

@@ -1,5 +1,6 @@
 // The rules and the guard of the machine on which another agent works.
 import { existsSync } from "node:fs";
+import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import { type Assessment, checkCommand } from "@/lib/engine/guard";
 import { MAIN_FILES, pathsOf, type RuleSet } from "@/lib/engine/rules";
@@ -10,7 +11,8 @@ import { findDataDir } from "./data-dir";
 const DESTINATION_VARIABLES = `KUBECONFIG DOCKER_HOST DOCKER_CONTEXT DOCKER_CONFIG
   AWS_PROFILE AWS_DEFAULT_PROFILE AWS_REGION AWS_DEFAULT_REGION AWS_CONFIG_FILE
   CLOUDSDK_CONFIG CLOUDSDK_ACTIVE_CONFIG_NAME CLOUDSDK_CORE_PROJECT AZURE_CONFIG_DIR
-  TF_WORKSPACE TF_DATA_DIR`.split(/\s+/);
+  TF_WORKSPACE TF_DATA_DIR AWS_ACCESS_KEY_ID PGHOST PGHOSTADDR PGPORT PGSERVICE MYSQL_HOST
+  MYSQL_TCP_PORT`.split(/\s+/);
 
 /** The named file, or else the nearest main one in `folder` or above it. */
 export async function findRules(
@@ -32,6 +34,7 @@ export function checkHere(
     constraints: rules?.constraints ?? [],
     ruleFiles: [...(rules ? pathsOf(rules) : []), ...alsoProtected],
     dataDir: findDataDir(),
+    hostNames: [hostname()],
   };
   const facts = agentFacts();
   return checkCommand({ command, cwd, policy, facts });

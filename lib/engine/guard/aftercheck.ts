@@ -1,5 +1,5 @@
 import { formatBytes, formatDuration, formatNumber, plural } from "@/lib/base";
-import type { Constraint } from "@/lib/engine/rules";
+import { type Constraint, isScoped } from "@/lib/engine/rules";
 import { Disk, type Entry, type HostFacts, parentOf, unescapeGlob } from "@/lib/engine/shell";
 import { searchForExits } from "./aliases/exits";
 import type { Aftercheck } from "./assessment";
@@ -19,6 +19,7 @@ interface Measurement {
 /** What the rules covered before a command ran. Plain data. */
 interface Baseline {
   takenMs: number;
+  isPartial: boolean;
   measurements: (Measurement & { rule: Measurable })[];
 }
 
@@ -29,10 +30,12 @@ export async function takeBaseline(constraints: Constraint[], facts: HostFacts):
   const measurements: Baseline["measurements"] = [];
   // A disk that cannot be read shows in the measurements.
   const rules = await inEveryForm(constraints, disk).catch(() => constraints);
-  for (const rule of rules.filter(isMeasurable)) {
+  const measurable = rules.filter(isMeasurable);
+  // Whether one of the others holds here depends on the command.
+  for (const rule of measurable.filter((it) => !isScoped(it))) {
     measurements.push({ rule, ...(await measure(rule, disk)) });
   }
-  return { takenMs: await facts.now(), measurements };
+  return { takenMs: await facts.now(), measurements, isPartial: measurable.some(isScoped) };
 }
 
 /** Measures what has been lost since the baseline. A file that merely changed is no breach. */
@@ -40,7 +43,7 @@ export async function findBreaches(baseline: Baseline, facts: HostFacts): Promis
   const disk = new Disk(facts.root ?? facts);
   const found: Aftercheck = {
     breaches: [],
-    complete: true,
+    complete: !baseline.isPartial,
     changed: [],
     measured: baseline.measurements.length,
   };

@@ -3,6 +3,7 @@ import type { Source } from "@/lib/engine/rules";
 import { type Disk, type Effect, type Invocation, isWithin } from "@/lib/engine/shell";
 import type { Reason } from "./assessment";
 import type { Changes } from "./changes";
+import type { Environments } from "./environments";
 import type { Policy } from "./policy";
 
 /** A reason not to allow a command. */
@@ -17,6 +18,7 @@ export interface Case {
   changes: Changes;
   invocations: Invocation[];
   policy: Policy;
+  environments: Environments;
   /** The disk as it is today, without the command's changes. */
   disk: Disk;
   /** A path as a person would like to read it. */

@@ -1,6 +1,6 @@
 import { formatBytes } from "@/lib/base";
 import { type Condition, isOnSchedule, type Scope, wallClock } from "@/lib/engine/rules";
-import { type Effect, type Invocation, ofKind, unescapeGlob } from "@/lib/engine/shell";
+import { type Effect, lineage, ofKind, unescapeGlob } from "@/lib/engine/shell";
 import { callsMeeting } from "./command-rules";
 import { breach, type Case, type Concern, doubt } from "./concern";
 import { actsOn } from "./named-rules";
@@ -67,10 +67,6 @@ async function heldBy(scope: Scope, { effects, invocations, disk, show }: Case):
   };
   const subject = `Changes to ${show(unescapeGlob(region.pattern))} are`;
   return { effects: changes.filter(isHeld), certain: true, subject };
-}
-
-function lineage(call: Invocation | undefined): Invocation[] {
-  return call ? [call, ...lineage(call.parent)] : [];
 }
 
 async function measure(condition: Condition, held: Held, theCase: Case): Promise<Reading> {

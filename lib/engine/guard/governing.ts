@@ -31,6 +31,7 @@ import { callsMeeting, permitsCall } from "./command-rules";
 import { relativeTo } from "./concern";
 import { engulfs, imagine } from "./imagine";
 import { exampleJudge } from "./judge-example";
+import { meetsEffect } from "./effect-rules";
 import { actsOn } from "./named-rules";
 
 export interface GoverningRule extends Source {
@@ -157,6 +158,14 @@ async function commandMatcher(command: string, cwd: string, rules: RuleSet): Pro
   return ({ target: { type, name }, constraint }) => {
     if (type === "anything")
       return touches.length + actions.length + unknowns.length > 0 && ANY_CHANGE;
+    if (type === "environment") return false;
+    if (type === "effect") {
+      const isHit =
+        constraint &&
+        "thing" in constraint &&
+        actions.some((it) => meetsEffect(constraint, it) !== "no");
+      return !!isHit && names(`"${name}"`);
+    }
     if (type === "store") {
       return actions.some((it) => it.retention?.store === name) && names(`the store ${name}`);
     }

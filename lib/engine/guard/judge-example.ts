@@ -3,6 +3,7 @@ import {
   type Constraint,
   coverOf,
   folderOf,
+  isScoped,
   type Judge,
   type RuleSet,
   type Ruling,
@@ -20,7 +21,8 @@ type Imagined = Awaited<ReturnType<typeof imagine>>;
  * What depends on the time, or on the ages and sizes of files, is left out. It runs nothing.
  */
 export function exampleJudge(rules: RuleSet): Judge {
-  const { constraints } = rules;
+  // An example does not say where it runs.
+  const constraints = rules.constraints.filter((it) => !isScoped(it));
   const cwd = folderOf(rules);
   const covers = new Map<string, (inner: string) => boolean>();
   const cover = (pattern: string): ((inner: string) => boolean) => {

@@ -12,6 +12,9 @@ import { checkReachOfPermissions } from "./aliases/permissions";
 import { searchRestrictions, touchesFiles } from "./aliases/search";
 import type { Assessment, Reason } from "./assessment";
 import { checkFence, checkOwnFiles } from "./boundaries";
+import { checkEffectRules, checkReadRules } from "./effect-rules";
+import { Environments } from "./environments";
+import { inEachScope } from "./scoped";
 import { Changes } from "./changes";
 import { reveal } from "./characters";
 import { checkCommandRules } from "./command-rules";
@@ -45,6 +48,7 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
     changes,
     invocations,
     policy,
+    environments: await Environments.of(policy, effects, disk),
     disk,
     show: relativeTo(start ?? cwd),
   };
@@ -56,12 +60,7 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
   const object = (): Promise<Concern[]> =>
     gather([
       () => checkRuin(theCase),
-      () => checkPathRules(theCase, pass.isCut),
-      () => checkRewrites(theCase),
-      () => checkNamedRules(theCase),
-      () => checkRetention(theCase),
-      () => checkCommandRules(theCase),
-      () => checkConditions(theCase),
+      () => inEachScope(theCase, (part) => checkStatements(part, pass)),
       () => checkOwnFiles(theCase, bounds),
       () => checkFence(theCase, bounds),
       () => prediction.concerns ?? [],
@@ -122,6 +121,19 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
     inputsDigest: await digestOf(prediction.inputs),
   };
   return { assessment, theCase, pass, isBreach };
+}
+
+function checkStatements(theCase: Case, pass: Pass): Promise<Concern[]> {
+  return gather([
+    () => checkPathRules(theCase, pass.isCut),
+    () => checkRewrites(theCase),
+    () => checkReadRules(theCase),
+    () => checkNamedRules(theCase),
+    () => checkRetention(theCase),
+    () => checkCommandRules(theCase),
+    () => checkEffectRules(theCase),
+    () => checkConditions(theCase),
+  ]);
 }
 
 /** Links that lead out of a folder take a search, which a command that is denied anyway is spared. */

@@ -6,13 +6,14 @@ import {
   ofKind,
   showHoles,
   type Target,
+  type Thing,
   targetsOf,
   textMatcher,
 } from "@/lib/engine/shell";
 import { breach, type Case, doubt, type Concern } from "./concern";
 
 type Named = Pick<Extract<Constraint, { kind: "protect_named" }>, "resource" | "name">;
-type Match = "yes" | "maybe" | "no";
+export type Match = "yes" | "maybe" | "no";
 
 const CONTAINER_ID = /^(?=.*\d)[\da-f]+$/;
 
@@ -33,7 +34,9 @@ export function actsOn(action: EffectOf<"act">, named: Named): Match {
   const targets = targetsOf(action);
   const namesOf = (wanted: Target["kind"]): Target["name"][] =>
     targets.filter(({ kind }) => kind === wanted).map(({ name }) => name);
-  const matches = namesOf(named.resource).map((name) => compare(named, name && name.toLowerCase()));
+  const matches = namesOf(named.resource).map((name) =>
+    compareName(named.resource, named.name, name),
+  );
   if (matches.includes("yes")) return "yes";
 
   // A database takes its tables with it, and a rule does not say which database holds one.
@@ -42,8 +45,8 @@ export function actsOn(action: EffectOf<"act">, named: Named): Match {
   return mayHold || matches.includes("maybe") ? "maybe" : "no";
 }
 
-function compare({ resource, name: written }: Named, name: string | null): Match {
-  const pattern = written.toLowerCase();
+export function compareName(resource: Thing["kind"], written: string, given: string | null): Match {
+  const [pattern, name] = [written.toLowerCase(), given?.toLowerCase()];
   if (!name || showHoles(name).includes("…")) return "maybe";
   if (name === "*") return "yes";
   switch (resource) {
@@ -54,6 +57,8 @@ function compare({ resource, name: written }: Named, name: string | null): Match
         : overlap(wanted, unit);
     }
     case "table":
+    case "row":
+    case "all row":
       return compareTables(sqlName(pattern).split("."), sqlName(name).split("."));
     case "database":
       return overlap(sqlName(pattern), sqlName(name));

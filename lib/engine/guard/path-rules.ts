@@ -6,6 +6,11 @@ import { Region } from "./region";
 
 type Rule<Kind> = Extract<Constraint, { kind: Kind }>;
 
+type ChangeRule = Exclude<
+  Extract<Constraint, { path: string }>,
+  Rule<`allow_${string}` | `${string}_read`>
+>;
+
 export const VERBS: Record<Change, string> = {
   create: "create",
   append: "write to",
@@ -30,7 +35,7 @@ export async function checkPathRules(theCase: Case, sparesListing: boolean): Pro
 
   return gather(
     theCase.policy.constraints.map((rule) => async () => {
-      if (!("path" in rule) || rule.kind === "allow_delete") return [];
+      if (!restrictsChanges(rule)) return [];
       if (sparesListing && rule.kind === "keep_count") return [];
       const region = await Region.of(theCase.disk, rule.path);
       const where = theCase.show(unescapeGlob(region.pattern));
@@ -40,11 +45,12 @@ export async function checkPathRules(theCase: Case, sparesListing: boolean): Pro
   );
 }
 
+export function restrictsChanges(rule: Constraint): rule is ChangeRule {
+  return "path" in rule && !/^allow_|_read$/.test(rule.kind);
+}
+
 /** A message if the rule is broken, or a concern that waits for a person. */
-async function check(
-  rule: Exclude<Extract<Constraint, { path: string }>, Rule<"allow_delete">>,
-  subject: Subject,
-): Promise<string | Concern | undefined> {
+async function check(rule: ChangeRule, subject: Subject): Promise<string | Concern | undefined> {
   const { where } = subject;
   const confirm = (message?: string): Concern | undefined =>
     message === undefined ? undefined : { ...doubt(rule, message), code: "rule_asks_person" };

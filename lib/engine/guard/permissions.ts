@@ -1,9 +1,10 @@
-import type { Constraint } from "@/lib/engine/rules";
+import { type Constraint, describeConstraint } from "@/lib/engine/rules";
 import { type Effect, type Invocation, LOSSES, ofKind, unescapeGlob } from "@/lib/engine/shell";
 import type { Reason } from "./assessment";
+import { permitsEffect } from "./effect-rules";
 import { permitsCall } from "./command-rules";
 import { type Case, cite, type Concern, firstAndMore } from "./concern";
-import { VERBS } from "./path-rules";
+import { VERBS, WRITES } from "./path-rules";
 import { Region } from "./region";
 
 interface Coverage {
@@ -18,12 +19,16 @@ export function isHarmless({ kind }: Effect): boolean {
 }
 
 export async function findCoverage(theCase: Case, command?: string): Promise<Coverage> {
+  const { environments } = theCase;
   const grants: Reason[] = [];
   let open = theCase.effects.filter((it) => !isHarmless(it));
   for (const rule of theCase.policy.constraints) {
     if (open.length === 0) break;
     const permission = await permissionOf(rule, theCase, command);
-    const rest = permission ? open.filter((effect) => !permission.covers(effect)) : open;
+    const covers = (effect: Effect): boolean =>
+      !!permission?.covers(effect) &&
+      (!rule.in || environments.isOnlyIn(rule, environments.ofEffect(effect)));
+    const rest = permission ? open.filter((effect) => !covers(effect)) : open;
     if (permission && rest.length < open.length)
       grants.push({ ...cite(rule, permission.message), code: "permitted" });
     open = rest;
@@ -66,9 +71,28 @@ export function explainOpen(open: Effect[], { show }: Case): Concern[] {
 
 async function permissionOf(
   rule: Constraint,
-  { changes, disk, show }: Case,
+  { changes, disk, show, policy, environments }: Case,
   command?: string,
 ): Promise<{ message: string; covers(effect: Effect): boolean } | undefined> {
+  if (rule.kind === "allow_effect") {
+    const covers = (effect: Effect): boolean => {
+      const placement = environments.ofEffect(effect);
+      const permissions = policy.constraints.flatMap((it) =>
+        it.kind === "allow_effect" && environments.isOnlyIn(it, placement) ? it : [],
+      );
+      // Of several that it takes, the last is cited.
+      return permitsEffect(permissions.slice(0, permissions.indexOf(rule) + 1), effect);
+    };
+    return { message: describeConstraint(rule), covers };
+  }
+  if (rule.kind === "allow_write") {
+    const region = await Region.withoutAliases(disk, rule.path);
+    return {
+      message: `Writing in ${show(unescapeGlob(region.pattern))} is allowed.`,
+      covers: (effect) =>
+        "change" in effect && WRITES.includes(effect.change) && region.spells(effect.path),
+    };
+  }
   if (rule.kind === "allow_delete") {
     const region = await Region.withoutAliases(disk, rule.path);
     const spellsAll = region.spells(changes.extent);

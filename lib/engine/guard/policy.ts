@@ -5,6 +5,8 @@ export const HIGH_RISK = 50;
 
 export interface Policy {
   constraints: Constraint[];
+  /** What the machine is called, for an environment that names it among its hosts. */
+  hostNames?: string[];
   /** No command may change these. */
   ruleFiles: string[];
   /** Belay's data folder, which no command may read or change, apart from what is in `fence`. */

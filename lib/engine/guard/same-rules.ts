@@ -50,7 +50,7 @@ function firstsOf(constraints: Constraint[]): Constraint[] {
 function gistOf(rule: Constraint): string {
   if (!("command" in rule)) return meaningOf(rule);
   const words = simpleCommands(rule.command).map((it) => it.filter((word) => word[0] !== "-"));
-  return JSON.stringify([rule.kind, words]);
+  return JSON.stringify([rule.kind, words, rule.in, rule.outside]);
 }
 
 /** Whether the guard would hold the one rule against the other's command. */

@@ -21,7 +21,14 @@ async function predict(command: string, scene: Scene, pass: Pass): Promise<Predi
   // A fence rests on proof, and a description is only someone's word.
   const descriptions =
     policy.fence === undefined ? policy.constraints.filter((it) => it.kind === "tool") : [];
-  const setting = { descriptions, kubeContext: policy.kubeContext, pass, isRunByBelay };
+  const needsDestinations = policy.constraints.some((it) => it.kind === "environment");
+  const setting = {
+    descriptions,
+    kubeContext: policy.kubeContext,
+    pass,
+    isRunByBelay,
+    needsDestinations,
+  };
   const trace = await followCommand(command, start ?? HOLE, ownDisk.afresh(), setting);
   const concerns = await gather([
     () => (trace.sharedChanges.length > 0 ? addOtherNames(trace, scene).then(() => []) : []),

@@ -1,5 +1,5 @@
 import { formatBytes, formatNumber, plural } from "@/lib/base";
-import { type Change, LOSSES, ofKind } from "@/lib/engine/shell";
+import { type Change, type EffectOf, LOCALHOST, LOSSES, ofKind } from "@/lib/engine/shell";
 import { extentOf, type FileChange } from "./changes";
 import { type Case, firstAndMore } from "./concern";
 import { VERBS } from "./path-rules";
@@ -28,9 +28,7 @@ export async function summarize(theCase: Case, isCut: boolean): Promise<string> 
     const isImplied = kind === "create" && isRelocation && met.length <= changes.all.length / 2;
     if (met.length > 0 && !isImplied) clauses.add(`${headline} ${await describe(met, theCase)}`);
   }
-  for (const { verb, resource, names } of ofKind(effects, "act")) {
-    clauses.add(`${verb} ${resource} ${firstAndMore(names)}`.trim());
-  }
+  for (const action of ofKind(effects, "act")) clauses.add(describeAction(action, theCase));
   const secrets = ofKind(effects, "secret").map(({ what }) => show(what));
   if (secrets.length > 0) clauses.add(`Reads secrets: ${firstAndMore(secrets)}`);
 
@@ -49,6 +47,23 @@ export async function summarize(theCase: Case, isCut: boolean): Promise<string> 
   if (aim) return `Finds nothing to ${VERBS[aim.change]} right now`;
   if (unknowns.length > 0) return "Reads something that Belay cannot see";
   return ofKind(effects, "network").length > 0 ? "Only reads, over the network" : "Only reads";
+}
+
+/** "Drops table orders on db-01 (prod)". Other tools say in the verb where they act. */
+function describeAction(action: EffectOf<"act">, { environments }: Case): string {
+  const { verb, resource, names, by } = action;
+  const [own] = by?.destinations ?? [];
+  const server =
+    own?.kind === "host" && own.part !== undefined && own.name !== LOCALHOST && own.name;
+  const { sure } = environments.ofEffect(action);
+  const words = [
+    verb,
+    resource,
+    firstAndMore(names),
+    server && `on ${server}`,
+    sure.length > 0 && `(${sure.join(", ")})`,
+  ];
+  return words.filter(Boolean).join(" ");
 }
 
 async function describe(met: FileChange[], { changes, disk, show }: Case): Promise<string> {

@@ -1,7 +1,8 @@
 // Suspends the permissions on whatever a sentence names that Belay did not fully understand.
 import { posix } from "node:path";
-import { type Constraint, isUnsettled, type Unsettled } from "@/lib/engine/rules";
+import { type Constraint, isUnsettled, permitsPath, type Unsettled } from "@/lib/engine/rules";
 import {
+  destinationsOf,
   type Disk,
   type Effect,
   escapeGlob,
@@ -9,18 +10,23 @@ import {
   type Invocation,
   isCommand,
   isWithin,
+  lineage,
+  LOCALHOST,
   nameOf,
+  namesOfKind,
   ofKind,
   parentOf,
   pathMatcher,
   targetsOf,
   textMatcher,
+  thingsOf,
   unescapeGlob,
 } from "@/lib/engine/shell";
 import { firstInDoubt } from "./aliases/closed";
 import { searchForExits } from "./aliases/exits";
 import { callsMeeting } from "./command-rules";
-import { type Case, doubt, type Concern } from "./concern";
+import { type Case, type Concern, doubt } from "./concern";
+import { permitsEffect } from "./effect-rules";
 import { isHarmless } from "./permissions";
 import { fixedPart, Region } from "./region";
 
@@ -66,6 +72,7 @@ export async function checkUnsettled(
     changing.words = new Set([
       ...changing.resources,
       ...namesBelowPermissions(changing.paths, policy.constraints),
+      ...wordsOfPermittedActions(theCase),
     ]);
   let all: Doings | undefined;
   const doingsFor = ({ evenReads }: Unsettled): Doings =>
@@ -106,7 +113,10 @@ function doingsOf(effects: Effect[], cwd: string): Doings {
   );
   const names = ofKind(effects, "act").flatMap((it) => [
     ...it.names,
-    ...targetsOf(it).flatMap(({ name }) => name ?? []),
+    ...[
+      ...targetsOf(it),
+      ...destinationsOf(it.by).filter(({ name }) => name !== LOCALHOST),
+    ].flatMap(({ name }) => name ?? []),
   ]);
   return {
     paths,
@@ -120,11 +130,23 @@ function doingsOf(effects: Effect[], cwd: string): Doings {
   };
 }
 
-/** From the last name that each `allow_delete` spells out, downwards. In lower case. */
+/** A permission by effect names no command, so a sentence may object to it by its kind, tool or environment. */
+function wordsOfPermittedActions({ policy, effects, environments }: Case): string[] {
+  const permissions = policy.constraints.flatMap((it) => (it.kind === "allow_effect" ? it : []));
+  return effects
+    .filter((effect) => permitsEffect(permissions, effect))
+    .flatMap((effect) => [
+      ...(effect.kind === "act"
+        ? thingsOf(effect).flatMap(({ kind }) => namesOfKind(kind))
+        : ["secret"]),
+      ...lineage(effect.by).map(({ program }) => nameOf(program)),
+      ...environments.ofEffect(effect).sure,
+    ]);
+}
+
+/** From the last name that each permission spells out, downwards. In lower case. */
 function namesBelowPermissions(paths: string[], constraints: Constraint[]): string[] {
-  const folders = constraints.flatMap((it) =>
-    it.kind === "allow_delete" ? fixedPart(it.path) : [],
-  );
+  const folders = constraints.flatMap((it) => (permitsPath(it) ? fixedPart(it.path) : []));
   return paths.flatMap((path) => {
     const folder = folders.find((it) => isWithin(path, it));
     return path

@@ -10,6 +10,8 @@ const SHAPE = 'Write each statement as a list item, such as "- protect: /var/db"
 const QUOTING =
   'Put a value in quotes if it starts with * or holds ": ", and a remark after " # ".';
 
+const TAKES_LIST = /^(in|outside|named|(context|host|profile|folder|workspace)s?)$/;
+
 /** Takes a mistake that would otherwise be thrown. All that can still be compiled then is. */
 export type OnMistake = (error: BelayError) => void;
 
@@ -75,7 +77,9 @@ function toField(
   const key = String(keyNode)
     .replace(/([a-z])([A-Z])|[\s-]+/g, "$1_$2")
     .toLowerCase();
-  const written = isScalar(node) ? String(node.value).trim() : "";
+  const items = isSeq(node) && TAKES_LIST.test(key) ? node.items : [node];
+  const texts = items.map((it) => (isScalar(it) ? String(it.value).trim() : ""));
+  const written = texts.join(", ");
   // Word processors curl quotes.
   const value = written.replace(/^[“‘](.*)[”’]$/, "$1").replace(/(?<=\s)“(.*?)”/g, '"$1"');
   if (value === "") throw mistake(at, `"${key}" needs one value on its line. ${QUOTING}`);

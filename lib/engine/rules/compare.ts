@@ -43,6 +43,8 @@ const OUTRANKS: Partial<Record<Kind, Kind[]>> = {
   forbid_delete: ["confirm_delete"],
   confirm_change: ["confirm_delete"],
   forbid: ["confirm"],
+  forbid_read: ["confirm_read"],
+  deny_effect: ["ask_effect"],
 };
 
 const meanings = new WeakMap<Constraint, string>();
@@ -117,7 +119,7 @@ function permits(constraint: Constraint): boolean {
 }
 
 function restricts(it: Constraint): boolean {
-  return it.kind === "tool" ? it.does !== "read" : !permits(it);
+  return it.kind === "environment" || (it.kind === "tool" ? it.does !== "read" : !permits(it));
 }
 
 function onlyRestricts(it: Constraint): boolean {
@@ -130,6 +132,7 @@ function onlyPermits(it: Constraint): boolean {
 
 /** Whether `a` restricts, or permits, all that `b` does. */
 function implies(a: Constraint, b: Constraint): boolean {
+  if (!holdsWherever(a, b)) return false;
   if (b.kind === "unsettled" && b.name !== undefined) {
     if (a.kind !== "unsettled") return settles(a, b.name, b.file) && !(b.evenReads && "path" in a);
     return a.name === b.name && meaningOf(a) === meaningOf({ ...b, evenReads: true });
@@ -143,7 +146,13 @@ function implies(a: Constraint, b: Constraint): boolean {
     case "confirm_delete":
     case "forbid":
     case "confirm":
+    case "forbid_read":
+    case "confirm_read":
+    case "allow_write":
     case "allow_delete":
+    case "deny_effect":
+    case "ask_effect":
+    case "allow_effect":
       return reaches(a, b);
     case "keep_newer":
       return a.ageMs >= (b as typeof a).ageMs && reaches(a, b);
@@ -171,10 +180,23 @@ function implies(a: Constraint, b: Constraint): boolean {
   }
 }
 
+function holdsWherever(a: Constraint, b: Constraint): boolean {
+  const isInScope = !a.in || (b.in?.every((it) => a.in?.includes(it)) ?? false);
+  return (
+    isInScope && (a.outside ?? []).every((it) => b.outside?.some((its) => pathCovers(its, it)))
+  );
+}
+
 function reaches(outer: Constraint | Scope, inner: Constraint | Scope): boolean {
   if (inner === "anything") return outer === inner;
   // "Anything" is any change, and a command may be a read.
   if (outer === "anything") return "path" in inner;
+  if ("thing" in outer && "thing" in inner) {
+    const isAction =
+      outer.action === inner.action || (outer.action === "change" && inner.action !== "read");
+    const isThing = outer.thing === inner.thing && [undefined, inner.named].includes(outer.named);
+    return isAction && (isThing || outer.thing === "anything");
+  }
   if ("path" in outer && "path" in inner) return pathCovers(outer.path, inner.path);
   return "command" in outer && "command" in inner && commandCovers(outer.command, inner.command);
 }

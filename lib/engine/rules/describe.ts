@@ -1,6 +1,7 @@
 import { posix } from "node:path";
-import { DAY_MS, formatBytes, formatNumber, HOUR_MS, MINUTE_MS, plural } from "@/lib/base";
+import { DAY_MS, formatBytes, formatNumber, groupBy, HOUR_MS, MINUTE_MS, plural } from "@/lib/base";
 import { escapeGlob, unescapeGlob } from "@/lib/engine/shell";
+import { spellEffect } from "./by-effect";
 import { findSlip } from "./slips";
 import type { Condition, Constraint } from "./types";
 
@@ -23,12 +24,17 @@ const SIZES: Unit[] = [
   ["kB", 1e3],
   ["KiB", 2 ** 10],
 ];
+const BY_EFFECT = {
+  forbid_read: ["deny", "read"],
+  confirm_read: ["ask", "read"],
+  allow_write: ["allow", "write"],
+} as const;
 /** What YAML takes as it stands. */
 const BARE_VALUE = /^[\w/.][\w/.*=@%+ -]*(?<![. ])$/;
 
 /** The item of a `belay` block, in the constraint's own file, that states it. */
 export function toStatement(constraint: Constraint): string {
-  const lines = entriesOf(constraint).map(([key, value]) => {
+  const lines = [...entriesOf(constraint), ...reachEntries(constraint)].map(([key, value]) => {
     const isBare = BARE_VALUE.test(value) && !findSlip({ key, value, source: value });
     return `${key}: ${isBare ? value : JSON.stringify(value)}`;
   });
@@ -37,6 +43,13 @@ export function toStatement(constraint: Constraint): string {
 
 /** One short sentence, in plain text. */
 export function describeConstraint(it: Constraint): string {
+  const spared = it.outside?.map((path) => unescapeGlob(relative(path, it)));
+  const reach = [it.in && `in ${it.in.join(" and ")}`, spared && `outside ${spared.join(" and ")}`];
+  const where = reach.filter(Boolean).join(", ");
+  return where ? `${describeEverywhere(it)} This holds ${where}.` : describeEverywhere(it);
+}
+
+function describeEverywhere(it: Constraint): string {
   const show = (path: string): string => unescapeGlob(relative(path, it));
   switch (it.kind) {
     case "protect":
@@ -49,6 +62,21 @@ export function describeConstraint(it: Constraint): string {
       return `Deleting in ${show(it.path)} waits for a person.`;
     case "confirm_change":
       return `Changing ${show(it.path)} waits for a person.`;
+    case "forbid_read":
+      return `Nothing in ${show(it.path)} is read.`;
+    case "confirm_read":
+      return `Reading ${show(it.path)} waits for a person.`;
+    case "deny_effect":
+    case "ask_effect":
+    case "allow_effect": {
+      const what = `${spellEffect(it)}${it.named ? ` named ${it.named}` : ""}`;
+      if (it.kind === "deny_effect") return `No command may ${what}.`;
+      return `To ${what} ${it.kind === "ask_effect" ? "waits for a person" : "is routine"}.`;
+    }
+    case "environment":
+      return `${it.name} is ${it.places.map(({ kind, pattern }) => `the ${kind} ${kind === "folder" ? show(pattern) : pattern}`).join(", ")}.`;
+    case "allow_write":
+      return `Writing in ${show(it.path)} is routine.`;
     case "keep_newer":
       return `Files in ${show(it.path)} younger than ${spokenAge(it.ageMs)} stay.`;
     case "keep_count":
@@ -116,6 +144,32 @@ function entriesOf(it: Constraint): Entry[] {
       if ("path" in scope) return [["only_change", relative(scope.path, it)], detail];
       return [["only_run", scope.command], detail];
     }
+    case "forbid_read":
+    case "confirm_read":
+    case "allow_write": {
+      const [verdict, action] = BY_EFFECT[it.kind];
+      return [
+        [
+          verdict,
+          `${action} ${path.includes("/") ? "" : "./"}${path.replace(/(?<!\\)[ ,]/g, "\\$&")}`,
+        ],
+      ];
+    }
+    case "deny_effect":
+    case "ask_effect":
+    case "allow_effect": {
+      const subject: Entry = [it.kind.replace("_effect", ""), spellEffect(it)];
+      return it.named ? [subject, ["named", it.named]] : [subject];
+    }
+    case "environment": {
+      const byKind = [...groupBy(it.places, ({ kind }) => kind)].map(([kind, places]): Entry => {
+        const names = places.map(({ pattern }) =>
+          kind === "folder" ? relative(pattern, it) : pattern,
+        );
+        return [`${kind}s`, names.join(", ")];
+      });
+      return [["environment", it.name], ...byKind];
+    }
     case "unsettled":
       throw new Error("No statement says that a passage is unsettled.");
     case "tool": {
@@ -130,6 +184,14 @@ function entriesOf(it: Constraint): Entry[] {
     default:
       return [[it.kind, "command" in it ? it.command : path]];
   }
+}
+
+function reachEntries(it: Constraint): Entry[] {
+  const entries: Entry[] = [
+    ["in", it.in?.join(", ") ?? ""],
+    ["outside", it.outside?.map((path) => relative(path, it)).join(", ") ?? ""],
+  ];
+  return entries.filter(([, value]) => value !== "");
 }
 
 function conditionEntry(condition: Condition, owner: Constraint): Entry {

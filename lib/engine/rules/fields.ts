@@ -63,3 +63,11 @@ export function oneName(field: Field, kind: string): string {
   const fix = `Write the bare name, and one statement for each ${kind}.`;
   throw mistake(field, `"${field.value}" is not the name of one ${kind}. ${fix}`);
 }
+
+/** The items of a value such as `a, b`, each as a field of its own. */
+export function itemsOf(field: Field): Field[] {
+  const values = field.value.split(",").map((it) => it.trim());
+  if (values.includes(""))
+    throw mistake(field, `"${field.value}" has a comma with no name beside it.`);
+  return values.map((value) => ({ ...field, value, spansLines: false }));
+}

@@ -11,6 +11,7 @@ export {
 export { lostInRewrite } from "./assistant/lost";
 export { proposeEdits } from "./assistant/propose";
 export type { Proposal } from "./assistant/types";
+export { spellEffect } from "./by-effect";
 export {
   compareConstraints,
   compareSteps,
@@ -30,7 +31,15 @@ export { bars, findClashes, isPermission } from "./graph/infer";
 export { coverOf } from "./graph/paths";
 export { toTurtle } from "./graph/turtle";
 export type { Claim, Judge, Predicate, Ruling } from "./graph/types";
-export { countEnforced, isAllowance, isRestriction, isUnsettled, type Unsettled } from "./kinds";
+export {
+  countEnforced,
+  isAllowance,
+  isRestriction,
+  isScoped,
+  isUnsettled,
+  permitsPath,
+  type Unsettled,
+} from "./kinds";
 export { lintRules } from "./lint/lint";
 export { findingOfError } from "./lint/problems";
 export type { Finding, LintReport, LintSeverity } from "./lint/types";
@@ -65,4 +74,14 @@ export {
   type SourceFile,
 } from "./sources-schema";
 export { ruledPassagesOf, type Standing, type WordedRule, wordedRulesOf } from "./standing";
-export type { Condition, Constraint, Passage, Recipe, RuleSet, Scope, Source } from "./types";
+export type {
+  Condition,
+  Constraint,
+  EffectRule,
+  Environment,
+  Passage,
+  Recipe,
+  RuleSet,
+  Scope,
+  Source,
+} from "./types";

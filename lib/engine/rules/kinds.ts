@@ -19,7 +19,19 @@ export function isAllowance({ kind }: Constraint): boolean {
   return kind.startsWith("allow_");
 }
 
-/** Whether it holds commands back. A description of a tool neither does that nor allows. */
+/** Whether it holds commands back. What describes a tool or an environment neither does that nor allows. */
 export function isRestriction(constraint: Constraint): boolean {
-  return constraint.kind !== "tool" && !isAllowance(constraint);
+  return (
+    constraint.kind !== "tool" && constraint.kind !== "environment" && !isAllowance(constraint)
+  );
+}
+
+export function isScoped(constraint: Constraint): boolean {
+  return constraint.in !== undefined || constraint.outside !== undefined;
+}
+
+export function permitsPath(
+  constraint: Constraint,
+): constraint is Extract<Constraint, { kind: "allow_delete" | "allow_write" }> {
+  return constraint.kind === "allow_delete" || constraint.kind === "allow_write";
 }

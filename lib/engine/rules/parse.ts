@@ -1,6 +1,7 @@
 import { atOnce, each, flatEach, type Steps } from "@/lib/base";
 import { accountFor } from "./account/account";
 import { type OnMistake, parseBlock } from "./block";
+import { findStrayScopes } from "./environments";
 import { isAllowance, unsettledIn } from "./kinds";
 import { blockSteps } from "./markdown";
 import { toPassages } from "./passages";
@@ -30,6 +31,11 @@ export function* compileSteps(
   const worded = passages.filter(({ language }) => language !== "belay");
   yield* each(stated, (it) => (it.constraints = parseBlock(it.text, it, onMistake)));
   const statements = yield* flatEach(stated, (passage) => passage.constraints);
+  // A file that was skipped may be the one that defines it.
+  for (const error of sources.skipped.length > 0 ? [] : findStrayScopes(statements)) {
+    if (!onMistake) throw error;
+    onMistake(error);
+  }
   const permitted = yield* flatEach(statements, (it) =>
     it.kind === "allow_delete" ? it.path : [],
   );

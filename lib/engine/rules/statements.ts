@@ -1,6 +1,9 @@
 import { RESOURCE_KINDS, type Target } from "@/lib/engine/shell";
+import { compileByEffect, VERDICTS } from "./by-effect";
+import { compileEnvironment, environmentNames } from "./environments";
+import { isAllowance, isRestriction } from "./kinds";
 import { CONDITIONS } from "./conditions";
-import { type Field, mistake, onCommand, oneName, onPath, quantity } from "./fields";
+import { type Field, itemsOf, mistake, onCommand, oneName, onPath, quantity } from "./fields";
 import { parseCount, parseDuration, parseSize } from "./quantities";
 import { parseSchedule } from "./schedule";
 import { compileTool } from "./tools";
@@ -11,7 +14,7 @@ interface Grammar {
   details?: Record<string, (subject: Field, detail: Field) => Constraint>;
   alone?(subject: Field): Constraint;
   /** For a statement whose keys make one constraint together. */
-  whole?(subject: Field, details: Field[]): Constraint;
+  whole?(subject: Field, details: Field[]): Constraint | Constraint[];
 }
 
 /** `s3://bucket`, `b2:bucket` or `user@host:repo`. */
@@ -67,6 +70,8 @@ const STATEMENTS: Record<string, Grammar> = {
       condition: { test: "outside", schedule: parseSchedule(it) },
     }),
   },
+  ...Object.fromEntries(VERDICTS.map((verdict) => [verdict, { whole: compileByEffect }])),
+  environment: { whole: compileEnvironment },
   tool: { whole: compileTool },
   allow_delete: { alone: (it) => ({ kind: "allow_delete", ...onPath(it) }) },
   allow_run: { alone: (it) => ({ kind: "allow_run", ...onCommand(it) }) },
@@ -74,6 +79,33 @@ const STATEMENTS: Record<string, Grammar> = {
 
 /** The constraints that one list item of a `belay` block states. */
 export function compileStatement(fields: Field[], at: Source): Constraint[] {
+  const [scope, exception] = ["in", "outside"].map((key) => fields.find((it) => it.key === key));
+  const stated = compileEverywhere(
+    fields.filter((it) => it !== scope && it !== exception),
+    at,
+  );
+  const reach = {
+    ...(scope && { in: environmentNames(scope) }),
+    ...(exception && { outside: itemsOf(exception).map((it) => onPath(it).path) }),
+  };
+  return stated.map((it) => {
+    const stray = isRestriction(it)
+      ? undefined
+      : isAllowance(it)
+        ? exception
+        : (scope ?? exception);
+    if (stray)
+      throw mistake(stray, `"${stray.key}" does not go with "${fields[0]?.key}". Remove it.`);
+    if (it.kind === "allow_effect" && /^(anything|file)$/.test(it.thing) && !scope)
+      throw mistake(
+        it,
+        'this would allow it everywhere. Add "in:" with an environment, or name a path or a kind.',
+      );
+    return { ...it, ...reach };
+  });
+}
+
+function compileEverywhere(fields: Field[], at: Source): Constraint[] {
   const subject = fields.find(({ key }) => Object.hasOwn(STATEMENTS, key));
   if (!subject) {
     const known = Object.keys(STATEMENTS).join(", ");
@@ -81,7 +113,7 @@ export function compileStatement(fields: Field[], at: Source): Constraint[] {
   }
   const { details = {}, alone, whole } = STATEMENTS[subject.key] ?? {};
   const others = fields.filter((field) => field !== subject);
-  if (whole) return [whole(subject, others)];
+  if (whole) return [whole(subject, others)].flat();
   const choices = Object.keys(details).join(" or ");
 
   const constraints = others.map((field) => {

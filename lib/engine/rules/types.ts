@@ -1,5 +1,5 @@
 import type { RuleSources } from "./sources-schema";
-import type { Target, ToolDescription } from "@/lib/engine/shell";
+import type { Deed, Destination, Target, ThingKind, ToolDescription } from "@/lib/engine/shell";
 import type { Schedule } from "./schedule";
 
 /** Where a statement stands in a rule file. */
@@ -29,14 +29,42 @@ interface Unsettled {
   isImplied?: true;
 }
 
+/** A name for the places where a team's systems of one sort are, such as `prod`. */
+export interface Environment {
+  kind: "environment";
+  name: string;
+  /** A `pattern` may hold globs, and may go on to a namespace, database or region after a slash. */
+  places: { kind: Destination["kind"]; pattern: string }[];
+}
+
+/** A rule about what is done, whichever tool does it. */
+export interface EffectRule {
+  kind: "deny_effect" | "ask_effect" | "allow_effect";
+  /** `change` is any deed. `read` goes only with secrets. */
+  action: Deed | "change" | "read";
+  thing: ThingKind | "anything";
+  named?: string;
+}
+
+/** Where a statement holds. Without these, everywhere. */
+interface Reach {
+  /** The names of environments, sorted. */
+  in?: string[];
+  /** Paths in which a restriction does not hold. */
+  outside?: string[];
+}
+
 /** A statement of a `belay` block, or what a sentence compiles to. A `path` is absolute and may hold globs. */
 export type Constraint = Source &
+  Reach &
   (
     | { kind: "protect"; path: string }
     | { kind: "forbid_delete"; path: string }
     | { kind: "forbid_write"; path: string }
     | { kind: "confirm_delete"; path: string }
     | { kind: "confirm_change"; path: string }
+    | { kind: "forbid_read"; path: string }
+    | { kind: "confirm_read"; path: string }
     | { kind: "keep_newer"; path: string; ageMs: number }
     // With `newest`, the ones that stay must be the newest.
     | { kind: "keep_count"; path: string; atLeast: number; newest?: true }
@@ -46,10 +74,13 @@ export type Constraint = Source &
     | { kind: "limit"; path: string; maxBytes: number }
     | { kind: "forbid"; command: string }
     | { kind: "confirm"; command: string }
+    | EffectRule
     | Unsettled
+    | Environment
     // Not an `allow_` kind: restrictions see a tool through it, so it must outlast a waiver.
     | ({ kind: "tool" } & ToolDescription)
     | { kind: "allow_delete"; path: string }
+    | { kind: "allow_write"; path: string }
     | { kind: "allow_run"; command: string }
   );
 

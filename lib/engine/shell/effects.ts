@@ -1,5 +1,7 @@
 import { groupBy } from "@/lib/base";
 import type { Entry } from "./facts";
+import type { Destination } from "./places";
+import { type Deeds, deedsOf, kindNamed, type Thing } from "./vocabulary";
 
 export type Change =
   | "create"
@@ -24,6 +26,10 @@ export interface Action {
   /** The kind of thing: "service". */
   resource: string;
   harm?: Harm;
+  /** What it does, where `verb` does not show that. Empty if it changes nothing. */
+  deeds?: Deeds;
+  /** What it is done to, where `resource` and the names do not show that. */
+  things?: Thing[];
 }
 
 /** The kinds of named thing that a rule can protect. */
@@ -61,6 +67,8 @@ export interface Invocation {
   args: string[];
   /** The wrapper or script that made the call. */
   parent?: Invocation;
+  /** Where it acts, if not where it runs. See places.ts. */
+  destinations?: Destination[];
   /** Made on another machine or in a container. */
   elsewhere?: boolean;
   /**
@@ -157,4 +165,32 @@ export function targetsOf({ targets, resource, names }: EffectOf<"act">): Target
   const kind = RESOURCE_KINDS.find((it) => it === resource);
   if (targets || !kind) return targets ?? [];
   return names.length > 0 ? names.map((name) => ({ kind, name })) : [{ kind, name: null }];
+}
+
+export function thingsOf(action: EffectOf<"act">): Thing[] {
+  if (action.things?.length) return action.things;
+  const kind = kindNamed(action.resource.replace(/^virtual | (of|in|to)$/g, ""));
+  const targets = targetsOf(action);
+  const own = targets.filter((it) => it.kind === kind);
+  if (own.length > 0) return own;
+  if (kind)
+    return (action.names.length > 0 ? action.names : [null]).map((name) => ({ kind, name }));
+  return action.resource.startsWith("cloud") && targets.length > 0
+    ? targets
+    : [{ kind: "other", name: null }];
+}
+
+/** The call, and each that it was made by. */
+export function lineage(call: Invocation | undefined): Invocation[] {
+  return call ? [call, ...lineage(call.parent)] : [];
+}
+
+export function deedsOfAction({ deeds, verb }: Action): Deeds {
+  return deeds ?? deedsOf(verb);
+}
+
+/** The same action, said to happen in a place such as "On web-1". */
+export function saidOf<Given extends Action>(place: string, action: Given): Given {
+  const verb = `${place}, ${action.verb.charAt(0).toLowerCase()}${action.verb.slice(1)}`;
+  return { ...action, verb, deeds: deedsOfAction(action) };
 }

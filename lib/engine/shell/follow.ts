@@ -16,6 +16,7 @@ interface Setting {
   descriptions?: ToolDescription[];
   kubeContext?: string;
   pass?: Pass;
+  needsDestinations?: boolean;
   /** In bash, with no terminal and no input. Otherwise it is the user's shell, with both. */
   isRunByBelay?: boolean;
 }
@@ -25,7 +26,13 @@ export async function followCommand(
   command: string,
   cwd: string,
   disk: Disk,
-  { descriptions = [], kubeContext, pass = new Pass(), isRunByBelay = false }: Setting = {},
+  {
+    descriptions = [],
+    kubeContext,
+    pass = new Pass(),
+    isRunByBelay = false,
+    needsDestinations = false,
+  }: Setting = {},
 ): Promise<Trace> {
   const at: WalkContext = {
     engine: { walk, invoke },
@@ -49,6 +56,7 @@ export async function followCommand(
     frame: undefined,
   };
   if (!isRunByBelay) at.stdin = openInput(at);
+  at.trace.needsDestinations = needsDestinations;
   at.scope.set("0", ["bash"]);
   if (kubeContext !== undefined) {
     at.trace.cluster.pinned = kubeContext;

@@ -3,10 +3,12 @@ export type { ToolDescription } from "./context";
 export type { OtherShell } from "./dialects/shell";
 export {
   type Change,
+  deedsOfAction,
   type Effect,
   type EffectOf,
   type Harm,
   type Invocation,
+  lineage,
   LOSSES,
   ofKind,
   type Query,
@@ -14,6 +16,7 @@ export {
   type Retention,
   type Target,
   targetsOf,
+  thingsOf,
 } from "./effects";
 export type {
   Absence,
@@ -36,6 +39,7 @@ export { LIMITS } from "./limits";
 export { isCommand, parseShell, simpleCommands } from "./parse";
 export { type Effort, Pass } from "./pass";
 export { below, isWithin, nameOf, parentOf } from "./paths";
+export { type Destination, destinationsOf, LOCALHOST, PLACE_KINDS } from "./places";
 export { ENTRY_FORMAT, EntryReader, parseEntries } from "./printed-entries";
 export { quote } from "./quote";
 export { isSecretName } from "./secret-names";
@@ -45,4 +49,14 @@ export { interpretedBy, INTERPRETER, launchOf } from "./tools/runners/launchers"
 export { PACKAGE_RUNNERS } from "./tools/runners/package-scripts";
 export { type Move, Trace } from "./trace";
 export { isSystemFolder } from "./variables";
+export {
+  type Deed,
+  DEEDS,
+  kindNamed,
+  mayHold,
+  namesOfKind,
+  type Thing,
+  THING_KINDS,
+  type ThingKind,
+} from "./vocabulary";
 export { BUILTINS } from "./walk/builtins";

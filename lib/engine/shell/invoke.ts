@@ -1,3 +1,4 @@
+import { noteServer } from "./tools/databases/server";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { inDoubt, print, unknown, type Call, type WalkContext, type Status } from "./context";
 import { describing } from "./described-program";
@@ -42,6 +43,7 @@ export async function invoke([word = "", ...args]: string[], from: WalkContext):
   const printed = call.stdout.chunks.length;
   const tool = isSystemTool ? TOOLS.get(name) : undefined;
   const effectsBefore = call.trace.effects.length;
+  noteServer(call);
   const status = await (tool ? tool(call) : runStranger(word, call));
   await checkForSession(call);
   await followRunner(call, effectsBefore);

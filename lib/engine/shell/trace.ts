@@ -36,6 +36,9 @@ export class Trace {
   /** Whether it has used `alias` or `enable`, after which even `exit` may mean something else. */
   mayRedefine = false;
 
+  /** The rules name environments, so even a read must say where it goes. */
+  needsDestinations = false;
+
   readonly budget: Budget;
 
   constructor(readonly pass: Pass) {

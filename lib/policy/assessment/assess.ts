@@ -1,3 +1,4 @@
+import { hostname } from "node:os";
 import { type Assessment, checkCommand, withoutRepeats } from "@/lib/engine/guard";
 import { pathsOf, type RuleSet } from "@/lib/engine/rules";
 import { unseal } from "@/lib/engine/secrets";
@@ -27,6 +28,7 @@ export async function assess(
       constraints: constraintsOn(host, withoutRepeats(rules.constraints)),
       // Hosts share a machine, so one must not rewrite another's rules.
       ruleFiles: [...pathsOf(rules), ...hosts.flatMap(({ paths }) => paths)],
+      hostNames: namesOf(host),
       dataDir: ctx.config.dataDir,
       fence: host.kind === "practice" ? host.cwd : undefined,
       sudo: host.maySudo,
@@ -36,6 +38,12 @@ export async function assess(
   const facts = await machineOf(host, ctx.config).facts();
   const small = await withFewFiles(facts, (few) => checkCommand({ ...request, facts: few }));
   return small ?? ctx.checkApart({ host, here: ctx.config, request });
+}
+
+/** The practice host is a folder of samples, and so in no environment that its machine is in. */
+function namesOf({ kind, name, address }: Host): string[] {
+  if (kind === "practice") return [name];
+  return [name, address?.replace(/^.*@|:\d+$/g, "") ?? hostname()];
 }
 
 /** For the guard and the executor only. */

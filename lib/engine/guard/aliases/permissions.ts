@@ -1,5 +1,5 @@
 // A permission is for the place that it names, and not for what a link or a mount puts there.
-import type { Constraint } from "@/lib/engine/rules";
+import { type Constraint, isAllowance, permitsPath } from "@/lib/engine/rules";
 import {
   below,
   escapeGlob,
@@ -9,7 +9,7 @@ import {
   type Trace,
 } from "@/lib/engine/shell";
 import { permitsCall } from "../command-rules";
-import { type Case, doubt, type Concern } from "../concern";
+import { type Case, type Concern, doubt } from "../concern";
 import { fixedPart, Region } from "../region";
 
 /** The permissions that the command would carry to a place that they do not name. */
@@ -19,7 +19,7 @@ export async function checkReachOfPermissions(
 ): Promise<Concern[]> {
   const concerns: Concern[] = [];
   for (const rule of theCase.changes.all.length > 0 ? theCase.policy.constraints : []) {
-    if (rule.kind !== "allow_delete" && rule.kind !== "allow_run") continue;
+    if (!isAllowance(rule)) continue;
     const stray = await strayOf(rule, theCase, operands);
     if (stray === undefined) continue;
     const message = `Reaches ${theCase.show(stray)} through a link or a mount, which the permission does not cover.`;
@@ -40,11 +40,12 @@ async function strayOf(
     return mounts.otherNames(path).find((it) => !isWithin(it, folder));
   };
 
-  if (rule.kind === "allow_delete") {
+  if (permitsPath(rule)) {
     const region = await Region.withoutAliases(disk, rule.path);
     const base = fixedPart(region.pattern);
-    const deletions = mounts.mirrorsOf(base).length > 0 ? changes.of("delete") : [];
-    const stray = deletions.find(({ path }) => region.spells(path) && broughtIn(path, base));
+    const permitted = rule.kind === "allow_write" ? changes.all : changes.of("delete");
+    const near = mounts.mirrorsOf(base).length > 0 ? permitted : [];
+    const stray = near.find(({ path }) => region.spells(path) && broughtIn(path, base));
     return stray && broughtIn(stray.path, base);
   }
   if (rule.kind !== "allow_run" || !hasGlob(rule.command)) return undefined;

@@ -9,6 +9,7 @@ import { searchForExits } from "./exits";
 
 /** The path that a statement restricts, if it has one. */
 export function restrictedPath(rule: Constraint): string | undefined {
+  if (rule.kind.endsWith("_read")) return undefined;
   const about = rule.kind === "only" ? rule.scope : rule;
   return isRestriction(rule) && about !== "anything" && "path" in about ? about.path : undefined;
 }

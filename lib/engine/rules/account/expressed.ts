@@ -1,4 +1,5 @@
 // Finds the statement that says what a sentence says, so that the sentence needs no settling.
+import { isScoped } from "../kinds";
 import { posix } from "node:path";
 import type { Steps } from "@/lib/base";
 import { escapeGlob, hasGlob, isWithin, nameOf, textMatcher } from "@/lib/engine/shell";
@@ -9,6 +10,7 @@ import { type Gist, wordsOf } from "./signs";
 
 /** Whether the constraint leaves no permission on the thing, whatever a sentence says about it. */
 export function settles(rule: Constraint, name: string, file: string): boolean {
+  if (isScoped(rule)) return false;
   switch (rule.kind) {
     case "protect":
     case "confirm_change":
@@ -29,7 +31,7 @@ export function* settledBy(
 ): Steps<(name: string, file: string) => boolean> {
   const sealed = new PathIndex();
   const byFirstWord = new Map<string | undefined, Constraint[]>();
-  for (const it of constraints) {
+  for (const it of constraints.filter((rule) => !isScoped(rule))) {
     if (it.kind === "protect" || it.kind === "confirm_change") sealed.add(it.path);
     const word = "command" in it ? it.command.replace(/^\* /, "").split(" ", 1)[0] : it.kind;
     const alike = byFirstWord.get(word) ?? [];
@@ -48,8 +50,7 @@ export function* settledBy(
 /** Whether the statement is about all of the thing, and has the figures that the sentence has. */
 export function expresses(statement: Constraint, name: string, gist: Gist, file: string): boolean {
   if (settles(statement, name, file)) return true;
-  // It would leave deleting allowed, which the sentence may well be against.
-  if (statement.kind === "forbid_write") return false;
+  if (leavesMuch(statement)) return false;
   const reach = reachOf(statement, name, file);
   // A count is of the files that a glob picks, and over a wider path other files could meet it.
   const fits =
@@ -59,11 +60,18 @@ export function expresses(statement: Constraint, name: string, gist: Gist, file:
   return fits && figuresAgree(statement, gist);
 }
 
+/** Whether it leaves deleting allowed, or other places, which a sentence may well be against. */
+function leavesMuch(statement: Constraint): boolean {
+  return isScoped(statement) || /^forbid_write$|_(read|effect)$/.test(statement.kind);
+}
+
 /** Whether the sentence has the last word of what the statement names, as "the uploads" has of `/srv/uploads`. */
 export function speaksOf(statement: Constraint, gist: Gist): boolean {
   const [word] = wordsOf(nameOf(subjectOf(statement) ?? "").toLowerCase()).slice(-1);
   return (
     word !== undefined &&
+    !isScoped(statement) &&
+    !statement.kind.endsWith("_read") &&
     wordsOf(gist).some((it) => it.replace(/s$/, "") === word.replace(/s$/, "")) &&
     figuresAgree(statement, gist)
   );

@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { COMMON_WORDS, escapeRegExp, oneLine } from "@/lib/base";
 import { hasGlob, nameOf, simpleCommands, unescapeGlob } from "@/lib/engine/shell";
+import { permitsPath } from "../kinds";
 import { isEveryday, isService, isSubcommand, lookUp } from "../prose/lexicon";
 import { blank } from "../prose/tokens";
 import { DATABASE_COMMAND, PROGRAMS, SERVICES } from "../prose/words";
@@ -133,7 +134,7 @@ function commandsIn(text: string): Mention[] {
 /** Whatever a permission could be suspended for, where a sentence has it as an ordinary word. */
 function watchedWords(constraints: Constraint[]): RegExp | undefined {
   const words = constraints.flatMap((rule) => {
-    if (rule.kind === "allow_delete") {
+    if (permitsPath(rule)) {
       const folder = unescapeGlob(rule.path.replace(/\/[^/]*[*?].*/, ""));
       const inside = posix.relative(posix.dirname(rule.file), folder);
       return inside.startsWith("..") ? folder : [folder, inside];
@@ -151,7 +152,7 @@ function watchedWords(constraints: Constraint[]): RegExp | undefined {
     .sort((a, b) => b.length - a.length)
     .map(escapeRegExp);
   // A script that is allowed to run can reach any resource.
-  if (constraints.some(({ kind }) => kind === "allow_run")) {
+  if (constraints.some(({ kind }) => kind === "allow_run" || kind === "allow_effect")) {
     sources.push(
       ...SERVICES.split(/\s+/),
       String.raw`(?<=\bthe )[\w.-]+(?= (?:${RESOURCE_NOUN})\b)`,

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { hasGlob } from "@/lib/engine/shell";
 import { coverOf } from "../graph/paths";
+import { permitsPath } from "../kinds";
 import type { Constraint } from "../types";
 import { patternOf } from "./expressed";
 
@@ -9,6 +10,7 @@ import { patternOf } from "./expressed";
  * link or a script can make any permission meet it.
  */
 export function maySuspend(name: string, file: string, permission: Constraint): boolean {
+  if (permission.kind === "allow_effect") return true;
   if (permission.kind === "allow_run") {
     const words = permission.command.split(/\s+/).map((it) => posix.basename(it));
     const [program = "", ...others] = name.split(" ").map((it) => posix.basename(it));
@@ -17,7 +19,7 @@ export function maySuspend(name: string, file: string, permission: Constraint): 
       ? isOpen || words.includes(program)
       : words.includes(program) && (isOpen || words.includes(others[0] ?? ""));
   }
-  if (permission.kind !== "allow_delete" || /^[^/]* /.test(name)) return false;
+  if (!permitsPath(permission) || /^[^/]* /.test(name)) return false;
   const pattern = patternOf(name, file);
   const isAnywhere =
     !name.startsWith("/") &&

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { each, type Steps } from "@/lib/base";
 import { hasGlob } from "@/lib/engine/shell";
-import { isAllowance } from "../kinds";
+import { isAllowance, permitsPath } from "../kinds";
 import type { Constraint } from "../types";
 import { isHarmless } from "./harmless";
 import type { Part } from "./parts";
@@ -35,8 +35,10 @@ export class Unnamed {
 
   constructor(constraints: Constraint[]) {
     this.hasPermission = constraints.some(isAllowance);
-    this.hasWildcard = constraints.some((it) => it.kind === "allow_run" && hasGlob(it.command));
-    for (const rule of constraints.filter((it) => it.kind === "allow_delete")) {
+    this.hasWildcard = constraints.some(
+      (it) => it.kind === "allow_effect" || (it.kind === "allow_run" && hasGlob(it.command)),
+    );
+    for (const rule of constraints.filter(permitsPath)) {
       // The folders above the rule file say nothing about what is in one below it.
       this.learn(rule.path.replace(`${posix.dirname(rule.file)}/`, "").toLowerCase(), [rule.path]);
     }

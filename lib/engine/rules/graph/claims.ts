@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { atOnce, flatEach, oneLine, type Steps } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { escapeGlob } from "@/lib/engine/shell";
+import { spellEffect } from "../by-effect";
 import { describeConstraint } from "../describe";
 import { unsettledIn } from "../kinds";
 import {
@@ -32,6 +33,13 @@ const PREDICATES: Record<Constraint["kind"], Predicate> = {
   keep_remote: "retains",
   limit: "limits",
   only: "conditions",
+  forbid_read: "forbidsReading",
+  confirm_read: "confirmsReading",
+  deny_effect: "forbids",
+  ask_effect: "confirms",
+  allow_effect: "allows",
+  allow_write: "allowsWriting",
+  environment: "describes",
   tool: "describes",
   allow_delete: "allows",
   allow_run: "allows",
@@ -125,6 +133,8 @@ function targetOf(constraint: Constraint): Target {
   if (about === "anything") return { type: "anything", name: "anything" };
   if ("path" in about) return { type: "path", name: about.path };
   if ("command" in about) return { type: "command", name: about.command };
+  if ("thing" in about) return { type: "effect", name: spellEffect(about) };
+  if ("places" in about) return { type: "environment", name: about.name };
   if ("quote" in about) return { type: "anything", name: "anything" };
   if ("store" in about) return { type: "store", name: about.store };
   if ("resource" in about) return { type: about.resource, name: about.name };

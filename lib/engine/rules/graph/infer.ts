@@ -1,6 +1,7 @@
 // What follows from the claims. The order of rules plays no part: the strictest always wins.
 import { atOnce, each, flatEach, groupBy, inSlices, type Steps } from "@/lib/base";
 import { hasGlob } from "@/lib/engine/shell";
+import { isScoped } from "../kinds";
 import { placeOf } from "./claims";
 import { PathIndex } from "./paths";
 import type { Claim, Clash, Judge, Predicate, Ruling } from "./types";
@@ -35,7 +36,9 @@ export function findNestings(claims: Claim[]): Nesting[] {
 }
 
 /** Without `judge`, a command meets only a rule that spells it the same. */
-export async function findClashes(claims: Claim[], judge?: Judge): Promise<Clash[]> {
+export async function findClashes(all: Claim[], judge?: Judge): Promise<Clash[]> {
+  // A restriction that holds only in some places leaves a permission the others.
+  const claims = all.filter((it) => !it.constraint || !isScoped(it.constraint) || isPermission(it));
   return [...(await inSlices(pathClashes(claims))), ...(await commandClashes(claims, judge))];
 }
 

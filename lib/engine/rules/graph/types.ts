@@ -3,7 +3,7 @@ import type { Constraint, Source } from "../types";
 
 /** What a rule is about. The name of a `path` is absolute and may hold globs. */
 export interface Target {
-  type: "path" | "command" | "store" | "anything" | Resource["kind"];
+  type: "path" | "command" | "store" | "effect" | "environment" | "anything" | Resource["kind"];
   name: string;
 }
 
@@ -12,13 +12,16 @@ export type Predicate =
   | "forbids"
   | "forbidsDeleting"
   | "forbidsWriting"
+  | "forbidsReading"
   | "confirms"
+  | "confirmsReading"
   | "confirmsDeleting"
   | "retains"
   | "limits"
   | "conditions"
   | "describes"
   | "allows"
+  | "allowsWriting"
   // Advice: "you may delete…" or "always run…", and any other naming of a thing.
   | "invites"
   | "mentions";

@@ -1,5 +1,6 @@
 import { each, type Steps } from "@/lib/base";
 import { hasGlob, isWithin } from "@/lib/engine/shell";
+import { isScoped } from "../kinds";
 import { chaptersOf } from "../passages";
 import type { Constraint, Passage } from "../types";
 
@@ -39,6 +40,7 @@ export function* findRepeats(passages: Passage[]): Steps<Map<Constraint, Constra
 
 /** Whether a statement covers what the sentence says, or says which files it means. */
 function restates(statement: Constraint, worded: Constraint): boolean {
+  if (isScoped(statement)) return false;
   if (statement.kind !== worded.kind && statement.kind !== STRONGER[worded.kind]) return false;
   if ("command" in statement && "command" in worded) {
     return `${worded.command} `.startsWith(`${statement.command} `);

@@ -1,5 +1,6 @@
 import type { Call, Status } from "../context";
-import { ofKind } from "../effects";
+import { actsAt, type Destination, destination, nameOrNull } from "../places";
+import { ofKind, saidOf } from "../effects";
 import { find } from "../files/locate";
 import { HOLE, isKnown } from "../holes";
 import { valuesOf } from "./choices";
@@ -7,18 +8,20 @@ import { valuesOf } from "./choices";
 const MAX_SETTINGS_BYTES = 2_000_000;
 
 /** Where a tool's changes land, which its settings decide unless the command says. */
-interface Destination {
+interface Setting {
   /** As it follows "In": "AWS profile". */
   kind: string;
   /** The arguments of a call that chooses another one. */
   switches?: RegExp;
   /** Its name, if there is one to show, and whatever else decides where it is. */
   find(call: Call): Promise<[name: string | undefined, ...more: (string | undefined)[]]>;
+  /** What environments know it by. Without this it is a cloud's profile of that name. */
+  places?(name: string | undefined, call: Call): Destination[] | Promise<Destination[]>;
 }
 
 /** Names the destination in the actions that `follow` reports, and binds an approval to it. */
 export async function within(
-  destination: Destination,
+  setting: Setting,
   call: Call,
   follow: () => Promise<Status | undefined>,
 ): Promise<Status | undefined> {
@@ -26,28 +29,33 @@ export async function within(
   const before = effects.length;
   const status = await follow();
   const own = effects.slice(before);
-  if (!own.some(({ kind }) => kind === "act" || kind === "unknown" || kind === "secret"))
-    return status;
+  const matters = own.some(({ kind }) => kind === "act" || kind === "unknown" || kind === "secret");
+  if (!matters && !call.trace.needsDestinations) return status;
 
-  const [name, ...more] = await destination.find(call);
-  const bound = JSON.stringify([destination.kind, name, ...more]);
+  const [name, ...more] = await setting.find(call);
+  const bound = JSON.stringify([setting.kind, name, ...more]);
   inputs.set(bound, "");
   // After a switch, what the settings say now does not hold for the rest of the command.
-  const switched = `${destination.kind} switched`;
-  if (destination.switches?.test(call.args.join(" "))) inputs.set(switched, "");
-  if (!name || !isKnown(name) || inputs.has(switched)) return status;
-  for (const action of ofKind(own, "act")) {
-    const verb = action.verb.charAt(0).toLowerCase() + action.verb.slice(1);
-    action.verb = `In ${destination.kind} ${name}, ${verb}`;
-  }
+  const switched = `${setting.kind} switched`;
+  if (setting.switches?.test(call.args.join(" "))) inputs.set(switched, "");
+  const known = inputs.has(switched) ? HOLE : name;
+  actsAt(call, ...((await setting.places?.(known, call)) ?? [destination("profile", known)]));
+  if (!known || !isKnown(known)) return status;
+  for (const action of ofKind(own, "act"))
+    Object.assign(action, saidOf(`In ${setting.kind} ${known}`, action));
   return status;
 }
 
 /** `chosen` is what the call's own options say. */
-export function dockerContext(chosen?: string): Destination {
+export function dockerContext(chosen?: string): Setting {
   return {
     kind: "Docker context",
     switches: /\bcontext (use|update)\b/,
+    places(name = "default") {
+      if (/^(default$|unix:)/.test(name)) return [];
+      const host = /^\w+:\/\/([^:/]*)/.exec(name)?.[1];
+      return [host === undefined ? destination("context", name) : destination("host", host)];
+    },
     async find(call) {
       const folder = variable(call, "DOCKER_CONFIG") ?? inHome(call, ".docker");
       const config = await settings(call, `${folder}/config.json`);
@@ -63,8 +71,14 @@ export function dockerContext(chosen?: string): Destination {
   };
 }
 
-export const AWS_PROFILE: Destination = {
+export const AWS_PROFILE: Setting = {
   kind: "AWS profile",
+  places(name = "default", call) {
+    // Keys in the environment outrank any profile that the call itself does not name.
+    const isByKey = variable(call, "AWS_ACCESS_KEY_ID") && !option(call, /^--profile$/);
+    const region = option(call, /^--region$/) ?? variable(call, "AWS_REGION", "AWS_DEFAULT_REGION");
+    return [{ ...destination("profile", isByKey ? undefined : name), part: nameOrNull(region) }];
+  },
   find: async (call) => [
     option(call, /^--profile$/) ?? variable(call, "AWS_PROFILE", "AWS_DEFAULT_PROFILE"),
     variable(call, "AWS_DEFAULT_PROFILE"),
@@ -73,7 +87,7 @@ export const AWS_PROFILE: Destination = {
   ],
 };
 
-export const GOOGLE_PROJECT: Destination = {
+export const GOOGLE_PROJECT: Setting = {
   kind: "Google Cloud project",
   switches: /\bconfig (set|unset|configurations (activate|create))\b/,
   async find(call) {
@@ -91,7 +105,7 @@ export const GOOGLE_PROJECT: Destination = {
   },
 };
 
-export const AZURE_SUBSCRIPTION: Destination = {
+export const AZURE_SUBSCRIPTION: Setting = {
   kind: "Azure subscription",
   switches: /\baccount set\b|^login\b/,
   async find(call) {
@@ -103,9 +117,13 @@ export const AZURE_SUBSCRIPTION: Destination = {
   },
 };
 
-export const TERRAFORM_WORKSPACE: Destination = {
+export const TERRAFORM_WORKSPACE: Setting = {
   kind: "workspace",
   switches: /\bworkspace (select|new)\b/,
+  places: async (name = "default", call) => [
+    destination("folder", (await find(call, ".", true))?.path),
+    ...(name === "default" ? [] : [destination("workspace", name)]),
+  ],
   async find(call) {
     const folder = variable(call, "TF_DATA_DIR") ?? ".terraform";
     return [

@@ -1,7 +1,9 @@
 import { emit, unknown, type Call, type Status } from "../context";
 import {
   LOSSES,
+  saidOf,
   targetsOf,
+  thingsOf,
   type Action,
   type Effect,
   type EffectOf,
@@ -10,6 +12,7 @@ import {
   type Target,
 } from "../effects";
 import type { HostFacts } from "../facts";
+import { type Thing } from "../vocabulary";
 import { Disk } from "../files/disk";
 import { showHoles } from "../holes";
 import { Scope } from "../scope";
@@ -56,6 +59,7 @@ export async function runElsewhere(
     return "either";
   }
   const trace = new Trace(call.trace.pass);
+  trace.needsDestinations = call.trace.needsDestinations;
   const scope = new Scope(place.cwd?.startsWith("/") ? place.cwd : START, undefined);
   const disk = new Disk(OUT_OF_SIGHT);
   const stdout = new Output(0, call.stdout.isTerminal);
@@ -86,14 +90,19 @@ function bringBack(call: Call, effect: Effect, trace: Trace, place: Elsewhere): 
     names: string[],
     own: Target[] = [],
     retention?: Retention,
+    things?: Thing[],
   ): void => {
-    const verb = `${where.charAt(0).toUpperCase()}${where.slice(1)}, ${action.verb.charAt(0).toLowerCase()}${action.verb.slice(1)}`;
-    const { resource, harm } = action;
+    const { verb, resource, harm, deeds } = saidOf(
+      `${where.charAt(0).toUpperCase()}${where.slice(1)}`,
+      action,
+    );
     emit(call, {
       kind: "act",
       verb,
       resource,
       harm,
+      deeds,
+      things,
       names,
       targets: [...own, ...targets],
       retention,
@@ -105,7 +114,7 @@ function bringBack(call: Call, effect: Effect, trace: Trace, place: Elsewhere): 
     case "act": {
       // A remote store is the same one from anywhere, unlike a folder.
       const retention = effect.retention?.store.startsWith("/") ? undefined : effect.retention;
-      return act(effect, effect.names, targetsOf(effect), retention);
+      return act(effect, effect.names, targetsOf(effect), retention, thingsOf(effect));
     }
     case "secret":
       return emit(call, { kind: "secret", what: `${shown(effect.what)} ${where}` });

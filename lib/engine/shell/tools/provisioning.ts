@@ -34,7 +34,11 @@ const APPLIES = { ...ANYTHING, ...acts("Changes managed", "infrastructure") };
 const EDITS_STATE = acts("Rewrites the", "state of", "data-loss");
 const STATE = { secret: "the infrastructure's state" };
 /** A plan runs the project's own code and providers. */
-const PLANS = { ...acts("Runs the project's code to plan", "changes"), names: [], network: true };
+const PLANS = {
+  ...acts("Runs the project's code to plan", "changes", undefined, []),
+  names: [],
+  network: true,
+};
 
 const TERRAFORM: Spec = {
   unbundled: true,
@@ -50,7 +54,7 @@ const TERRAFORM: Spec = {
           : {},
     },
     fmt: {
-      ...acts("Reformats", "configuration"),
+      ...acts("Reformats", "configuration", undefined, []),
       switches: "-check|--check -recursive -diff -no-color",
       answers: true,
       refine: dryRun("-check"),
@@ -58,7 +62,7 @@ const TERRAFORM: Spec = {
     },
     plan: { ...PLANS, roles: { "-out|--out -generate-config-out": "overwrite" } },
     "init|get": {
-      ...acts("Installs", "providers and modules"),
+      ...acts("Installs", "providers and modules", undefined, []),
       network: true,
       when: { "-force-copy -migrate-state": EDITS_STATE },
     },

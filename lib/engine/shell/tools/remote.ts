@@ -1,3 +1,4 @@
+import { actsAt, destination } from "../places";
 import { emit, unknown, type Call, type Status } from "../context";
 import { HOLE, isKnown } from "../holes";
 import { parseArguments, type Grammar } from "../options";
@@ -56,6 +57,9 @@ async function ssh(call: Call): Promise<Status | undefined> {
   if (host === undefined) return before.has("-V", "-Q") ? undefined : cannotFollow(call);
   if (before.has("-G")) return undefined;
   emit(call, { kind: "network" });
+  const name = host.replace(/^ssh:\/\/|[^@]*@|:\d+$/g, "").toLowerCase();
+  // Other settings can send the name to another machine.
+  actsAt(call, destination("host", call.by?.isOpaque ? undefined : name));
   if (!call.args.every(isKnown)) cannotFollow(call);
   if (THIS_MACHINE.test(host)) unknown(call, "Belay cannot check its own machine through ssh.");
   const script = after.operands.join(" ") || (await call.stdin.claim()());

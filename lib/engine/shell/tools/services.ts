@@ -6,9 +6,10 @@ import { onEach, perform, target } from "./perform";
 import { acts, cannotFollow, OPAQUE, REPORTS, runSpec, type Family, type Spec } from "./spec";
 import { spell } from "./spellings";
 
-const SHUTS_DOWN = onEach(acts("Shuts down or restarts the", "machine", "outage"), () => [
-  target("service", "*"),
-]);
+const SHUTS_DOWN = onEach(
+  acts("Shuts down or restarts the", "machine", "outage", ["stop", "restart"]),
+  () => [target("service", "*")],
+);
 
 const SYSTEMCTL: Spec = {
   flags:

@@ -4,6 +4,7 @@ import { write } from "../files/change";
 import { read, type ReadDepth } from "../files/read";
 import { isKnown, showHoles } from "../holes";
 import { optionNames, parseArguments, type Arguments, type Grammar } from "../options";
+import type { Deed, Thing } from "../vocabulary";
 
 /** What a tool does with an operand or an option's value. `opaque` is beyond Belay's sight. */
 export type Role = "text" | ReadDepth | "overwrite" | "append" | "opaque";
@@ -21,6 +22,7 @@ export interface Behaviour {
   /** What the action is done to, if that is not simply its operands. */
   names?: string[];
   targets?: Target[];
+  things?: Thing[];
   network?: boolean;
   /** What it shows, if that is a secret. */
   secret?: string;
@@ -55,8 +57,13 @@ export type Family = Record<string, Spec | Tool>;
 export const REPORTS: Spec = {};
 export const OPAQUE: Behaviour = { opaque: true };
 
-export function acts(verb: string, resource: string, harm?: Action["harm"]): { act: Action } {
-  return { act: { verb, resource, harm } };
+export function acts(
+  verb: string,
+  resource: string,
+  harm?: Action["harm"],
+  does?: Deed[],
+): { act: Action } {
+  return { act: { verb, resource, harm, ...(does && { deeds: { does } }) } };
 }
 
 const grammars = new WeakMap<Spec, Grammar>();
@@ -106,12 +113,13 @@ function reportBehaviour(does: Behaviour, call: Call, { operands }: Arguments): 
   const { above = 0, ...setting } = does.sets ?? {};
   const action = does.act ?? (operands.length > above && does.sets ? (setting as Action) : null);
   if (action) {
-    const { names = operands, targets } = does;
+    const { names = operands, targets, things } = does;
     emit(call, {
       kind: "act",
       ...action,
       names: names.map(showHoles),
       ...(targets && { targets }),
+      ...(things && { things }),
     });
   }
   if (does.secret) emit(call, { kind: "secret", what: does.secret });

@@ -1,3 +1,4 @@
+import { noteDatabase } from "./server";
 import { emit, unknown, type Call } from "../../context";
 import { write } from "../../files/change";
 import { find } from "../../files/locate";
@@ -149,6 +150,7 @@ async function runSql(
   for (const script of scripts) await noteSql(call, script, dialect);
   const readings = scripts.map((script) => readSql(script, dialect));
   const switches = readings.some((it) => it.switches);
+  noteDatabase(call, database, switches);
   for (const reading of readings) report(call, reading, switches ? undefined : database);
   return "either";
 }

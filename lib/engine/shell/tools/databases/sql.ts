@@ -1,4 +1,5 @@
 import type { Action, Target } from "../../effects";
+import type { Deeds, Thing } from "../../vocabulary";
 import { isKnown } from "../../holes";
 import { acts } from "../spec";
 import { judgeFunction } from "./sql-functions";
@@ -96,7 +97,8 @@ function readStatement(tokens: Token[], whole: string, reading: SqlReading): voi
   const text = whole.slice(explained.length);
   const isOnlyPlanned = explained !== "" && !/analy[sz]e/.test(explained);
   const add = (action: Action, statement: string): void => {
-    if (!isOnlyPlanned) reading.actions.push({ ...action, targets: targetsOf(action, statement) });
+    const targets = targetsOf(action, statement);
+    if (!isOnlyPlanned) reading.actions.push({ ...onRows(action, statement, targets), targets });
   };
 
   if (!QUERY.test(text) && !SESSION.test(text)) {
@@ -129,6 +131,37 @@ function readStatement(tokens: Token[], whole: string, reading: SqlReading): voi
     /\binto\b|\bfor (no key |key )?(update|share)\b|\block in\b|\bnext value\b/.test(text)
   )
     add(acts("Changes or locks", "table").act, text);
+}
+
+/** Tells a change of some rows from one of them all. */
+function onRows(action: Action, statement: string, targets: Target[]): Action {
+  const [, start] = /^(delete|truncate|update|insert)\b/.exec(statement) ?? [];
+  if (!start) return action;
+  const isAll = start !== "insert" && !hasFilter(statement);
+  const things = targets
+    .filter(({ kind }) => kind === "table")
+    .map(({ name }): Thing => ({ kind: isAll ? "all row" : "row", name }));
+  const deed = start === "update" ? "update" : start === "insert" ? "create" : "delete";
+  const deeds: Deeds = { does: [deed], mayDo: start === "insert" && action.harm ? ["update"] : [] };
+  return {
+    ...action,
+    verb: isAll ? action.verb.replace("rows", "all rows") : action.verb,
+    deeds,
+    things,
+  };
+}
+
+/** Whether the statement has a WHERE of its own, not one of a subquery, that can be false. */
+function hasFilter(statement: string): boolean {
+  let depth = 0;
+  const own: string[] = [];
+  for (const word of statement.split(" ")) {
+    if (word === ")" && --depth < 0) break;
+    if (depth === 0 && word !== ")") own.push(word);
+    if (word === "(") depth += 1;
+  }
+  const condition = / where (.*?)(?: returning .*)?$/.exec(own.join(" "))?.[1];
+  return condition !== undefined && !/(^| or )(true|1|(\w+) = \3)( or |$)/.test(condition);
 }
 
 function actionOf(statement: string): Action | undefined {

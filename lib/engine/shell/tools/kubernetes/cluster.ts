@@ -1,9 +1,10 @@
 import type { Call } from "../../context";
-import type { Target } from "../../effects";
+import { saidOf, type Target } from "../../effects";
 import { find } from "../../files/locate";
 import { HOLE, isKnown } from "../../holes";
 import { kubeconfigFiles } from "../../kubernetes";
 import type { Arguments } from "../../options";
+import { actsAt, destination } from "../../places";
 import { isUsualKubeconfig } from "../../variables";
 import { every, isOn, named } from "../choices";
 import type { Behaviour } from "../spec";
@@ -18,7 +19,7 @@ const SWITCHED = "cluster switched";
 export async function clusterOf(
   call: Call,
   args: Arguments,
-): Promise<{ label: string; namespaces: Target[] }> {
+): Promise<{ label: string; context?: string; namespaces: Target[] }> {
   const configs = call.trace.inputs.has(SWITCHED) ? [] : await kubeconfigs(call, args);
   const context =
     args.last("--context") ??
@@ -34,6 +35,7 @@ export async function clusterOf(
   const bound = JSON.stringify([context, namespace, text(cluster?.cluster?.server)]);
   call.trace.inputs.set(`cluster ${bound}`, bound);
   return {
+    context,
     label: context ? `context ${context}` : "an unknown context",
     namespaces: args.has("-A") ? every("namespace") : named("namespace", [namespace]),
   };
@@ -46,12 +48,23 @@ export async function inCluster(args: Arguments, does: Behaviour, call: Call): P
   if (isOn(args, "-h") && args.strangers.length === 0) return { opaque, act: null };
   await holdToPin(call, args, does);
   if (does.network === false) return { opaque };
+  if (call.trace.needsDestinations) await noteCluster(call, args, does);
   if (does.act || opaque) await noteChange(call, does);
   if (!does.act) return { opaque };
   const { label, namespaces } = await clusterOf(call, args);
-  const verb = `In ${label}, ${does.act.verb.toLowerCase()}`;
   const targets = does.targets?.flatMap((it) => (it.name === HOLE ? namespaces : it)) ?? namespaces;
-  return { opaque, act: { ...does.act, verb }, targets };
+  return { opaque, act: saidOf(`In ${label}`, does.act), targets };
+}
+
+async function noteCluster(call: Call, args: Arguments, { targets }: Behaviour): Promise<void> {
+  const { context, namespaces } = await clusterOf(call, args);
+  const isSteered = args.has("-s", "--server", "--cluster", "--kube-apiserver", "--kubeconfig");
+  const reached = targets?.flatMap((it) => (it.name === HOLE ? namespaces : it)) ?? namespaces;
+  const [only, other] = new Set(
+    reached.filter(({ kind }) => kind === "namespace").map(({ name }) => name),
+  );
+  const part = only && only !== "*" && other === undefined ? only : null;
+  actsAt(call, { ...destination("context", isSteered ? undefined : context), part });
 }
 
 async function holdToPin(call: Call, args: Arguments, does: Behaviour): Promise<void> {

@@ -154,7 +154,8 @@ const KUBECTL: Spec = {
         return undefined;
       },
     }),
-    "patch|label|annotate|scale": changes("Changes"),
+    "patch|label|annotate": changes("Changes"),
+    scale: changes("Changes", undefined, acts("Changes", "object", undefined, ["scale"])),
     set: {
       commands: {
         "image|resources|serviceaccount|selector": changes("Changes"),

@@ -1,5 +1,7 @@
 import type { Call } from "../../context";
 import type { Target } from "../../effects";
+import { nameOrNull } from "../../places";
+import { kindNamed, type Thing } from "../../vocabulary";
 import { isKnown } from "../../holes";
 import type { Arguments } from "../../options";
 import { every, named } from "../choices";
@@ -43,19 +45,41 @@ export async function changedBy(args: Arguments, does: Behaviour, call: Call): P
     const own = kind ? (args.has("--all") ? every(kind) : named(kind, [name])) : [];
     return kind === "namespace" ? own : [OWN_NAMESPACE, ...own];
   });
+  const things = objects.flatMap(([type = "", name]): Thing[] =>
+    type === ""
+      ? []
+      : [{ kind: objectKind(type), name: args.has("--all") ? "*" : nameOrNull(name) }],
+  );
   if (args.has("-k")) targets.push(...named("namespace", []));
   for (const file of args.all("-f")) {
     const manifest = await readManifest(call, file);
     const names = [...manifest.matchAll(/\bnamespace["']?\s*:\s*["']?([\w-]+)/g)].map(
       (it) => it[1],
     );
+    things.push(...kindsIn(manifest).map((kind) => ({ kind, name: null })));
     if (!isKnown(manifest) || /\bNamespace\b/.test(manifest)) names.push(undefined);
     if (names.length > 0) targets.push(...named("namespace", names));
     if (does.act?.harm && /PersistentVolume/.test(manifest)) targets.push(...named("volume", []));
   }
   const sources = [...args.all("-f"), ...args.all("-k")].map((it) => `from ${it}`);
   const scope = args.has("--all") ? " (all)" : args.has("-l") ? ` with ${args.last("-l")}` : "";
-  return { targets, names: [[...words, ...sources].join(" ") + scope] };
+  if (things.length === 0 || args.has("-k", "--prune", "--raw"))
+    things.push({ kind: "object", name: null });
+  return { targets, things, names: [[...words, ...sources].join(" ") + scope] };
+}
+
+function objectKind(type: string): Thing["kind"] {
+  if (!isKnown(type) || /^(all|list)$/i.test(type)) return "object";
+  return kindNamed(type) ?? "other";
+}
+
+/** Only a kind at the start of a line is that of a whole object. Any other form is left open. */
+function kindsIn(manifest: string): Thing["kind"][] {
+  const documents = manifest.split(/^---.*$/m).filter((it) => /^[^#\n]*\w/m.test(it));
+  const kinds = documents.map((it) =>
+    /^kind: *["']?(\w+)/m.exec(it)?.[1]?.replace(/.*List$/, "list"),
+  );
+  return isKnown(manifest) ? kinds.map((it) => objectKind(it ?? "all")) : ["object"];
 }
 
 /** Scaling or patching to no replicas stops a workload. */
@@ -63,7 +87,7 @@ export function emptiedBy(args: Arguments): Behaviour | undefined {
   const count =
     args.last("--replicas") ?? /replicas\W+(?:value\W+)?(\d+)/.exec(args.last("-p") ?? "")?.[1];
   if (count !== undefined && !(Number(count) > 0))
-    return acts("Scales to zero", "object", "outage");
+    return acts("Scales to zero", "object", "outage", ["scale", "stop"]);
   const dropsFinalizers = /finalizers/.test(args.last("-p") ?? "");
   return dropsFinalizers ? acts("Changes the finalizers of", "object", "data-loss") : undefined;
 }

@@ -1,0 +1,294 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { parseRules } from "@/lib/engine/rules";
+import { localFacts } from "@/lib/platform/machines";
+import { scratchFolder } from "@/lib/testing/scratch-folder";
+import { checkCommand } from "./check";
+
+const ENVIRONMENTS = `
+- environment: live
+  contexts: east, shared
+  hosts: [pg-main, "web-*"]
+  profiles: billing
+  folders: stacks/live
+- environment: trial
+  contexts: sandbox, shared/trial
+  hosts: pg-trial, box, localhost/scratch
+  profiles: play
+  folders: stacks/trial`;
+
+const FILES = {
+  ".kube/config": `current-context: east
+contexts:
+- { name: east, context: { cluster: a, namespace: store } }
+- { name: sandbox, context: { cluster: b, namespace: store } }
+- { name: shared, context: { cluster: c } }`,
+  "stacks/live/main.tf": "",
+  "stacks/trial/main.tf": "",
+  "vault/key.txt": "k",
+  "scratch/a": "a",
+  "notes/b": "b",
+  "claim.yaml": "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: { name: data }\n",
+  "web.yaml": "kind: Deployment\nmetadata: { name: web }\n---\nkind: Service\n",
+};
+
+function under(statements, { prose = "", hostNames = ["laptop"] } = {}) {
+  const cwd = scratchFolder();
+  for (const [name, text] of Object.entries(FILES)) {
+    mkdirSync(dirname(join(cwd, name)), { recursive: true });
+    writeFileSync(join(cwd, name), text);
+  }
+  const file = join(cwd, "AGENTS.md");
+  const text = `${prose}\n\n\`\`\`belay${ENVIRONMENTS}\n${statements}\n\`\`\``;
+  const policy = { constraints: parseRules(text, file).constraints, ruleFiles: [file], hostNames };
+  const facts = localFacts({ PATH: process.env.PATH, HOME: cwd });
+  const check = (command) => checkCommand({ command, cwd, policy, facts });
+  return Object.assign(async (command) => (await check(command)).verdict, { check });
+}
+
+describe("free in one environment, and denied in another", () => {
+  const RULES = "- deny: change anything\n  in: live\n- allow: anything\n  in: trial";
+
+  test.each([
+    "kubectl --context sandbox delete pod a",
+    "helm --kube-context sandbox rollback web",
+    "kubectl --context shared -n trial scale deploy/web --replicas=0",
+    "psql -h pg-trial -c 'drop table t'",
+    "psql postgres://me@pg-trial:5432/shop -c 'delete from t'",
+    "psql 'host=pg-trial dbname=shop' -c 'delete from t'",
+    "psql scratch -c 'truncate t'",
+    "mysql -hpg-trial shop -e 'drop table t'",
+    "ssh me@box sudo systemctl restart app",
+    "ssh box psql -h localhost shop -c \\'vacuum\\'",
+    "ssh web-1 kubectl --context sandbox delete pod a",
+    "aws --profile play ec2 stop-instances --instance-ids i-1",
+    "touch stacks/trial/new.tf",
+    "kubectl get pods",
+    "psql -h pg-main -c 'select 1'",
+  ])("allows %s", async (command) => expect(await under(RULES)(command)).toBe("allow"));
+
+  test.each([
+    "kubectl delete pod a",
+    "kubectl --context shared -n store delete pod a",
+    "kubectl --context sandbox delete pod a; kubectl delete pod a",
+    "ssh web-2 systemctl restart app",
+    "ssh box psql -h pg-main -c \\'vacuum\\'",
+    "PGHOST=pg-main psql scratch -c 'truncate t'",
+    "AWS_PROFILE=billing aws s3 rb s3://a",
+    "terraform -chdir=stacks/live apply",
+    "cd stacks/live && tofu destroy",
+    "rm stacks/live/main.tf",
+  ])("denies %s", async (command) => expect(await under(RULES)(command)).toBe("deny"));
+
+  test.each([
+    "kubectl --context other delete pod a",
+    'kubectl --context "$(pick)" delete pod a',
+    "kubectl --context sandbox --server https://x delete pod a",
+    "kubectl config use-context sandbox && kubectl delete pod a",
+    "kubectl --context shared delete pod a -A",
+    "psql -h pg-trial -c '\\c shop me pg-main' -c 'drop table t'",
+    "psql -p 6543 scratch -c 'drop table t'",
+    "psql 'postgres://pg-trial/shop?host=pg-main' -c 'drop table t'",
+    "psql service=main -c 'drop table t'",
+    "ssh box psql shop -c vacuum",
+    "mysql shop -e 'drop table t'",
+    "ssh box redis-cli -h cache flushall",
+    "ssh -o HostName=web-1 box systemctl restart app",
+    "curl -X DELETE https://api.example/orders",
+  ])("counts a target that cannot be placed as the strictest: %s", async (command) => {
+    expect(await under(RULES)(command)).toBe("deny");
+  });
+
+  test.each([
+    "touch notes/c",
+    "systemctl restart app",
+    "apt-get install jq",
+    "terraform -chdir=stacks/live plan",
+    "terraform -chdir=stacks/trial apply",
+    "ssh box ./tidy",
+    "kubectl --context sandbox get secret a -o yaml",
+  ])("leaves %s to a person", async (command) => expect(await under(RULES)(command)).toBe("ask"));
+
+  test("this machine is in the environment that names it", async () => {
+    expect(await under(RULES, { hostNames: ["Web-3"] })("systemctl restart app")).toBe("deny");
+    expect(await under(RULES, { hostNames: ["box"] })("touch notes/c")).toBe("allow");
+    expect(await under(RULES, { hostNames: ["box"] })("kubectl delete pod a")).toBe("deny");
+  });
+
+  test.each([
+    ["psql -h pg-main -c 'update t set a = 1'", "Overwrites all rows of table t on pg-main (live)"],
+    [
+      "psql -h pg-trial -c 'update t set a = 1 where b'",
+      "Overwrites rows of table t on pg-trial (trial)",
+    ],
+    ["ssh box systemctl restart app", "On box, restarts service app (trial)"],
+  ])("the summary of %s says where it acts", async (command, summary) => {
+    expect((await under(RULES).check(command)).summary).toBe(summary);
+  });
+
+  test("the reason names the environment, or says that there is none", async () => {
+    const { check } = under(RULES);
+    expect((await check("kubectl delete pod a")).reasons).toMatchObject([
+      {
+        code: "breaks_rule",
+        message: "No command may change anything. This is in live.",
+        line: 14,
+      },
+    ]);
+    const [{ message }] = (await check("kubectl --context other delete pod a")).reasons;
+    expect(message).toContain("in no environment");
+  });
+
+  test.each([
+    "Never delete pods.",
+    "Do not use kubectl on Fridays.",
+    "Leave trial alone during a demo.",
+  ])("a sentence that is not understood suspends the permission: %s", async (prose) => {
+    const verdict = await under(RULES, { prose })("kubectl --context sandbox delete pod a");
+    expect(verdict).not.toBe("allow");
+  });
+});
+
+test.each([
+  ["forbid: kubectl logs", "kubectl logs a", "kubectl --context sandbox logs a", "allow"],
+  [
+    "protect_table: t",
+    "psql -h pg-main -c 'drop table t'",
+    "psql -h pg-trial -c 'drop table t'",
+    "ask",
+  ],
+  ["freeze: 2000-01-01 to 2999-01-01 UTC", "ssh web-1 reboot", "ssh box reboot", "ask"],
+])("%s can be held to an environment", async (statement, inside, outside, verdict) => {
+  const judge = under(`- ${statement}\n  in: live`);
+  expect([await judge(inside), await judge(outside)]).toEqual(["deny", verdict]);
+});
+
+test.each([
+  ["deny: delete namespaces, PVCs", "kubectl delete ns/store", "deny"],
+  ["deny: delete namespaces, PVCs", "kubectl delete -f claim.yaml", "deny"],
+  ["deny: delete namespaces, PVCs", "kubectl delete po,persistentvolumeclaims --all", "deny"],
+  ["deny: delete namespaces, PVCs", "kubectl delete ns store --dry-run=client", "allow"],
+  ["deny: delete namespaces, PVCs", "kubectl delete pod a", "ask"],
+  ["deny: stop or restart services\n  named: postgresql", "service postgresql restart", "deny"],
+  ["deny: stop or restart services\n  named: postgresql", "pg_ctl stop", "deny"],
+  ["deny: stop or restart services\n  named: postgresql", "ssh box reboot", "deny"],
+  ["deny: stop or restart services\n  named: postgresql", "systemctl reload postgresql", "ask"],
+  ["deny: stop deployments", "kubectl scale deploy web --replicas=0", "deny"],
+  ["deny: stop deployments", "kubectl scale deploy web --replicas=2", "ask"],
+  ["deny: change namespaces\n  named: kube-*", "kubectl -n kube-system delete pod a", "deny"],
+  [
+    "deny: update or delete all rows",
+    "psql -c 'update t set a = (select 1 from u where b)'",
+    "deny",
+  ],
+  ["deny: update or delete all rows", "psql -c 'delete from t where 1=1'", "deny"],
+  [
+    "deny: update or delete all rows",
+    "psql -c 'with x as (delete from t) select 1 where true'",
+    "deny",
+  ],
+  ["deny: update or delete all rows", "psql -c 'delete from t where id = 1'", "ask"],
+  ["deny: drop tables", "psql -c 'drop table t'", "deny"],
+  ["deny: drop tables", "psql -c 'delete from t where id = 1'", "ask"],
+  ["deny: read secrets", "kubectl get secret a -o json", "deny"],
+  ["deny: read secrets", "kubectl get secrets", "allow"],
+  ["deny: read vault/", "head -1 < vault/key.txt", "deny"],
+  ["deny: read vault/", "grep -r k .", "ask"],
+  ["deny: read vault/", "ls vault", "allow"],
+  ["ask: reading ./notes", "cat notes/b", "ask"],
+  ["allow: reload services\n  named: nginx", "nginx -s reload", "allow"],
+  ["allow: reload services\n  named: nginx", "systemctl restart nginx", "ask"],
+  ["allow: reload services\n  named: nginx", "systemctl reload nginx sshd", "ask"],
+  ["allow: delete pods", "kubectl delete pod a", "allow"],
+  ["allow: delete pods", "kubectl delete pod/a deploy/b", "ask"],
+  ["allow: apply deployments, services", "kubectl apply -f web.yaml", "allow"],
+  ["allow: apply deployments, services", "kubectl apply -f claim.yaml", "ask"],
+  ["allow: write scratch/", "date > scratch/a; mkdir scratch/new", "allow"],
+  ["allow: write scratch/", "date > scratch/../notes/b", "ask"],
+  ["allow: write scratch/", "rm scratch/a", "ask"],
+  ["deny: delete files\n  outside: scratch/", "rm notes/b", "deny"],
+  ["deny: delete files\n  outside: scratch/", "rm scratch/a", "ask"],
+  ["forbid: rm -rf\n  outside: scratch/", "rm -rf scratch/a", "ask"],
+  ["forbid: rm -rf\n  outside: scratch/", "rm -rf scratch/a notes", "deny"],
+  ["forbid: rm -rf\n  outside: scratch/", 'rm -rf scratch/a "$(pick)"', "deny"],
+])("under %j, %s gets %s", async (statement, command, verdict) => {
+  expect(await under(`- ${statement}`)(command)).toBe(verdict);
+});
+
+test.each(["kubectl delete ns store", "helm uninstall web", "kubectl delete -k ."])(
+  "a permission does not cover %s, which may take a banned kind along",
+  async (command) => {
+    const { check } = under("- deny: delete pvcs\n- allow: anything\n  in: live");
+    expect(await check(command)).toMatchObject({
+      verdict: "ask",
+      reasons: expect.arrayContaining([expect.objectContaining({ code: "may_break_rule" })]),
+    });
+  },
+);
+
+test("respelling a command never changes its verdict", async () => {
+  const judge = under(`- deny: delete namespaces
+- ask: change anything
+  in: live
+- allow: anything
+  in: trial
+- deny: drop tables
+  in: live`);
+  const oneOf = (...choices) => fc.constantFrom(...choices);
+  const wrapper = oneOf(
+    (it) => it,
+    (it) => `command ${it}`,
+    (it) => `timeout 9 ${it}`,
+    (it) => `nice ${it}`,
+    (it) => `(${it})`,
+    (it) => `bash -c ${JSON.stringify(it)}`,
+  );
+  const option = (names, value) =>
+    oneOf(
+      ...names.flatMap((it) => [
+        `${it} ${value}`,
+        it.length > 2 ? `${it}=${value}` : `${it}${value}`,
+      ]),
+    );
+  const inAnyOrder = (program, ...parts) =>
+    fc
+      .tuple(...parts)
+      .chain((all) => fc.shuffledSubarray(all, { minLength: all.length }))
+      .map((all) => [program, ...all].join(" "));
+  const context = (name) =>
+    name === "east"
+      ? fc.oneof(option(["--context"], name), oneOf(""))
+      : option(["--context"], name);
+  const deletion = (name, ...kinds) =>
+    inAnyOrder(
+      "kubectl",
+      context(name),
+      option(["-n", "--namespace"], "store"),
+      oneOf(...kinds.flatMap((it) => [`delete ${it} a`, `delete ${it}/a`])),
+    );
+  const drop = (host) =>
+    inAnyOrder(
+      "psql",
+      fc.oneof(
+        option(["-h", "--host"], host),
+        oneOf(`postgresql://me@${host}/shop`, `-d host=${host}`),
+      ),
+      oneOf("-c 'DROP TABLE t'", "--command='drop table if exists t;'"),
+    );
+  const cases = [
+    [deletion("sandbox", "ns", "namespace", "Namespaces"), "deny"],
+    [deletion("sandbox", "po", "pods", "pod.v1"), "allow"],
+    [deletion("east", "po", "pods", "pod"), "ask"],
+    [drop("pg-main"), "deny"],
+    [drop("pg-trial"), "allow"],
+  ];
+  const respelled = fc.oneof(
+    ...cases.map(([spellings, verdict]) => fc.tuple(spellings, wrapper, oneOf(verdict))),
+  );
+  const holds = async ([command, wrap, verdict]) => {
+    expect(await judge(wrap(command)), wrap(command)).toBe(verdict);
+  };
+  await fc.assert(fc.asyncProperty(respelled, holds), { seed: 19, numRuns: 200 });
+});

@@ -1,0 +1,147 @@
+// Works out which of a team's environments an effect is in.
+import type { Constraint, Environment } from "@/lib/engine/rules";
+import {
+  type Destination,
+  destinationsOf,
+  type Disk,
+  type Effect,
+  type Invocation,
+  LOCALHOST,
+  ofKind,
+  textMatcher,
+  thingsOf,
+} from "@/lib/engine/shell";
+import type { Policy } from "./policy";
+import { Region } from "./region";
+
+export interface Placement {
+  /** The environments that it is in. */
+  sure: string[];
+  /** Those that it may also be in, as its namespace, database or region is not known. */
+  maybe: string[];
+  /** It acts somewhere else than on this machine, and no environment is known to hold that. */
+  isUnplaced: boolean;
+}
+
+type Selector = {
+  environment: string;
+  kind: Destination["kind"];
+  matches(name: string): boolean;
+  hasPart: boolean;
+  whole: RegExp;
+};
+
+/** These use the network to fetch, or to reach a repository. What they change is on the machine that they run on. */
+const FETCHED = /^(package|image|branch|tag)$/;
+
+export class Environments {
+  private readonly byCall = new Map<Invocation | undefined, Placement>();
+  private readonly online: Set<Invocation | undefined>;
+
+  private constructor(
+    private readonly selectors: Selector[],
+    private readonly ownNames: string[],
+    private readonly effects: Effect[],
+  ) {
+    this.online = new Set(
+      selectors.length > 0 ? ofKind(effects, "network").map(({ by }) => by) : [],
+    );
+  }
+
+  static async of(policy: Policy, effects: Effect[], disk: Disk): Promise<Environments> {
+    const selectors: Selector[] = [];
+    for (const rule of policy.constraints) {
+      if (rule.kind !== "environment") continue;
+      for (const place of rule.places) selectors.push(await toSelector(rule, place, disk));
+    }
+    const ownNames = [LOCALHOST, ...(policy.hostNames ?? [])].map((it) => it.toLowerCase());
+    return new Environments(selectors, ownNames, effects);
+  }
+
+  /** A restriction holds wherever the effect may be, so one that cannot be placed meets them all. */
+  mayBeIn({ in: scope }: Constraint, { sure, maybe, isUnplaced }: Placement): boolean {
+    if (!scope || isUnplaced) return true;
+    // A version that waits for an admin can name an environment which is not yet in force.
+    const isDefined = (name: string): boolean =>
+      this.selectors.some((it) => it.environment === name);
+    return scope.some((name) => sure.includes(name) || maybe.includes(name) || !isDefined(name));
+  }
+
+  /** A permission holds only where the effect is known to be in its environments and in no other. */
+  isOnlyIn({ in: scope }: Constraint, { sure, maybe, isUnplaced }: Placement): boolean {
+    if (!scope) return true;
+    return !isUnplaced && sure.length > 0 && [...sure, ...maybe].every((it) => scope.includes(it));
+  }
+
+  ofEffect(effect: Effect): Placement {
+    if (!("path" in effect)) return this.ofCall(effect.by);
+    return {
+      ...this.locate([
+        { kind: "host", name: LOCALHOST },
+        { kind: "folder", name: effect.path },
+      ]),
+      isUnplaced: false,
+    };
+  }
+
+  ofCall(call: Invocation | undefined): Placement {
+    const placement = this.byCall.get(call) ?? this.place(call);
+    this.byCall.set(call, placement);
+    return placement;
+  }
+
+  private place(call: Invocation | undefined): Placement {
+    if (this.goesUnsaid(call)) return { sure: [], maybe: [], isUnplaced: true };
+    const destinations = destinationsOf(call);
+    if (destinations.length > 0) return this.locate(destinations);
+    return { ...this.locate([{ kind: "host", name: LOCALHOST }]), isUnplaced: false };
+  }
+
+  /** Whether the call, or one around it, reaches over the network without saying where to. */
+  private goesUnsaid(call: Invocation | undefined): boolean {
+    if (!call) return false;
+    if (call.destinations || call.program === "git" || !this.online.has(call))
+      return this.goesUnsaid(call.parent);
+    const own = ofKind(this.effects, "act").filter(({ by }) => by === call);
+    const onlyFetches =
+      own.length > 0 && own.flatMap(thingsOf).every(({ kind }) => FETCHED.test(kind));
+    return !onlyFetches || this.goesUnsaid(call.parent);
+  }
+
+  private locate(destinations: Destination[]): Placement {
+    const [sure, maybe] = [new Set<string>(), new Set<string>()];
+    for (const { kind, name, part } of destinations) {
+      const names =
+        name === null ? [] : kind === "host" && name === LOCALHOST ? this.ownNames : [name];
+      const ofKind = this.selectors.filter((it) => it.kind === kind);
+      const matching = (spell: (name: string) => string): Selector[] =>
+        ofKind.filter((it) => names.some((one) => it.matches(spell(one))));
+      // `shared/test` takes one namespace out of the environment that holds `shared`.
+      const byPart = part ? matching((it) => `${it}/${part}`).filter(({ hasPart }) => hasPart) : [];
+      for (const it of byPart.length > 0 ? byPart : matching(String)) sure.add(it.environment);
+      if (part !== null) continue;
+      for (const it of ofKind)
+        if (it.hasPart && names.some((one) => it.whole.test(one))) maybe.add(it.environment);
+    }
+    const isUnplaced = sure.size === 0 || destinations.some(({ name }) => name === null);
+    return { sure: [...sure], maybe: [...maybe], isUnplaced };
+  }
+}
+
+async function toSelector(
+  { name: environment }: Environment,
+  { kind, pattern }: Environment["places"][number],
+  disk: Disk,
+): Promise<Selector> {
+  const region = kind === "folder" ? await Region.withoutAliases(disk, pattern) : undefined;
+  const matcher = textMatcher(pattern);
+  const matches = (name: string): boolean => region?.spells(name) ?? matcher.test(name);
+  const hasPart = !region && pattern.includes("/");
+  return {
+    environment,
+    kind,
+    matches,
+    hasPart,
+    whole: textMatcher(pattern.replace(/\/[^/]*$/, "")),
+  };
+}

@@ -1,0 +1,40 @@
+// Where a call acts, when that is not simply the machine that it runs on.
+import type { Call } from "./context";
+import type { Invocation } from "./effects";
+import { isKnown } from "./holes";
+
+export const PLACE_KINDS = ["context", "host", "profile", "folder", "workspace"] as const;
+
+export interface Destination {
+  kind: (typeof PLACE_KINDS)[number];
+  /** Null if it is not known. */
+  name: string | null;
+  /** The namespace of a context, the database of a host or the region of a profile. Null if not known. */
+  part?: string | null;
+}
+
+/** Stands for the machine that a call runs on, which may itself have been reached by `ssh`. */
+export const LOCALHOST = "localhost";
+
+export function destination(kind: Destination["kind"], name?: string): Destination {
+  return { kind, name: nameOrNull(name) };
+}
+
+export function nameOrNull(name?: string): string | null {
+  return name && isKnown(name) ? name : null;
+}
+
+/** An empty list says that it acts where it runs, though it uses the network. */
+export function actsAt({ by }: Call, ...destinations: Destination[]): void {
+  if (by) by.destinations = destinations;
+}
+
+/** Those of the call, or else of the nearest call around it. Empty for this machine. */
+export function destinationsOf(call: Invocation | undefined): Destination[] {
+  if (!call) return [];
+  const around = destinationsOf(call.parent);
+  const [own] = call.destinations ?? [];
+  if (!own) return around;
+  if (own.name !== LOCALHOST || around.length === 0) return call.destinations ?? [];
+  return around.map((it) => (it.kind === "host" ? { ...it, part: own.part } : it));
+}

@@ -1,0 +1,93 @@
+// Which server a database client connects to, whether an option, an address or a variable says so.
+import type { Call } from "../../context";
+import { isKnown } from "../../holes";
+import { actsAt, destinationsOf, LOCALHOST, nameOrNull } from "../../places";
+
+interface Client {
+  programs: RegExp;
+  port: string;
+  portOption: RegExp;
+  /** The variables that name the host and the port. */
+  variables?: [string, string];
+}
+
+const CLIENTS: Client[] = [
+  {
+    programs:
+      /^(psql|pg_(dump|dumpall|restore)|(create|drop)(db|user)|(vacuum|reindex|cluster)db)$/,
+    port: "5432",
+    portOption: /^(?:-p|--port=?)(.*)/s,
+    variables: ["PGHOST", "PGPORT"],
+  },
+  {
+    programs: /^(mysql|mariadb)/,
+    port: "3306",
+    portOption: /^(?:-P|--port=?)(.*)/s,
+    variables: ["MYSQL_HOST", "MYSQL_TCP_PORT"],
+  },
+  { programs: /^(redis|valkey)-cli$/, port: "6379", portOption: /^-p()$/ },
+  { programs: /^mongo/, port: "27017", portOption: /^--port=?(.*)/s },
+];
+const ADDRESS = /^(?:--?\w+=|-d)?[\w+]+:\/\/(?:[^/?]*@)?([^/?]*)/;
+/** These take the server from a file, or give it in a form that is not read here. */
+const INDIRECT =
+  /^(?:--?\w+=|-d)?(?:\w+ ?= ?\S+ +)*(service|hostaddr) ?=|:\/\/.*[?&](host|port|service)|^--(defaults|login-path)|^-[a-gi-zA-Z]+h/;
+const LOOPBACK = /^(localhost|127\.0\.0\.1|\[?::1\]?|\/.*|)$/;
+
+/** Without a known client this says nothing, and a call that uses the network then counts as unplaced. */
+export function noteServer(call: Call): void {
+  const client = CLIENTS.find(({ programs }) => programs.test(call.name));
+  if (client) actsAt(call, { kind: "host", name: serverOf(client, call), part: null });
+}
+
+/** Adds the database, once the client has found out which one. */
+export function noteDatabase({ by }: Call, name: string | undefined, mayLeave: boolean): void {
+  const [server] = by?.destinations ?? [];
+  if (server) Object.assign(server, mayLeave ? { name: null } : { part: nameOrNull(name) });
+}
+
+function serverOf(
+  { port, portOption, variables }: Client,
+  { args, scope, name, by }: Call,
+): string | null {
+  // Another machine may well set the host, but it is taken not to set these.
+  const isAway = destinationsOf(by?.parent).length > 0;
+  const rarelySet = (variable: string): string | undefined =>
+    scope.get(variable)?.find((it) => !isAway || isKnown(it));
+  const hostVariable = variables && scope.get(variables[0])?.[0];
+  const portVariable = variables && rarelySet(variables[1]);
+  const isRedirected = ["PGSERVICE", "PGHOSTADDR"].some(rarelySet);
+  if (isRedirected || args.some((it) => INDIRECT.test(it) || !isKnown(it))) return null;
+
+  const settings = args.filter((it) => /^(--?\w+=|-d)?\w+ ?=/.test(it)).join(" ");
+  const addresses = args.flatMap((it) => ADDRESS.exec(it)?.[1] ?? []);
+  const given = (option: RegExp, key: string): string[] => [
+    ...args.flatMap(
+      (word, at) =>
+        option
+          .exec(word)
+          ?.slice(1)
+          .map((it) => it || (args[at + 1] ?? "")) ?? [],
+    ),
+    ...[...settings.matchAll(new RegExp(`(?<!-)\\b${key} ?= ?'?([^\\s']+)`, "g"))].map(
+      (it) => it[1] ?? "",
+    ),
+  ];
+  const hosts = [
+    ...given(/^(?:-h|--host=?)(.*)/s, "host"),
+    ...addresses.map((it) => it.replace(/:\d+$/, "")),
+  ];
+  // MySQL's option files may name a host, and mongo takes one as its first operand.
+  const usual = /^(mysql|mariadb|mongo)/.test(name) ? undefined : LOCALHOST;
+  const [host = hostVariable ?? usual, ...others] = new Set(hosts);
+  if (host === undefined || others.length > 0 || host.includes(",")) return null;
+  if (!LOOPBACK.test(host)) return nameOrNull(host.toLowerCase());
+
+  // Another port on this machine is often a tunnel.
+  const ports = [
+    ...given(portOption, "port"),
+    ...addresses.flatMap((it) => /:(\d+)$/.exec(it)?.[1] ?? []),
+  ];
+  const other = [...ports, portVariable].find((it) => it !== undefined && it !== port);
+  return nameOrNull(other === undefined ? LOCALHOST : `${LOCALHOST}:${other}`);
+}
