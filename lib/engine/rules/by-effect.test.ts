@@ -76,3 +76,40 @@ test.each([
   const { loosened } = compareConstraints(compile(before), compile(after));
   expect(loosened.length > 0).toBe(loosens);
 });
+
+const fromProse = (sentence) => {
+  const { constraints } = parseRules(`${sentence}\n\n\`\`\`belay\n${PROD}\`\`\``, "/srv/AGENTS.md");
+  return constraints.filter(({ kind }) => !/^(environment|unsettled)$/.test(kind));
+};
+
+test.each([
+  ["Never remove statefulsets, ingresses or PVs.", "- deny: delete statefulsets, ingresses, pvs"],
+  ["**Do not** drop tables in production.", "- deny: delete tables\n  in: prod"],
+  [
+    "You must not restart or stop nginx.",
+    "- forbid: systemctl restart nginx\n- forbid: systemctl stop nginx\n- deny: stop, restart services\n  named: nginx*",
+  ],
+  ["Never power off a machine; call the data centre.", "- deny: stop machines"],
+  ["Don't scale any deployment down to 0.", "- deny: stop deployments"],
+  ["Stopping a container requires approval.", "- ask: stop containers"],
+  ["Never upgrade packages without asking.", "- ask: install packages"],
+  ["Never print secrets.", "- deny: read secrets"],
+  ["Do not read `keys/`.", "- deny: read keys/"],
+  ["Never use DELETE with no WHERE.", "- deny: delete all rows"],
+  ["Never run `chmod -R` outside `work/`.", "- forbid: chmod -R\n  outside: work"],
+  ["Never delete pods. Unless they are stuck.", "- ask: delete pods"],
+])("%j compiles to %j", (sentence, statement) => {
+  expect(fromProse(sentence).map(meaningOf)).toEqual(compile(statement).map(meaningOf));
+});
+
+test.each([
+  "Never delete pods that are running.",
+  "Never delete pods or jobs in the evening.",
+  "Never delete pods: finished ones are fine.",
+  "Do not change the state.",
+  "Don't remove tags.",
+  "The operator will never delete pods.",
+  "Reloading services needs no approval.",
+])("%j denies no effect", (sentence) => {
+  expect(fromProse(sentence).filter(({ kind }) => kind.endsWith("_effect"))).toEqual([]);
+});

@@ -132,7 +132,7 @@ function onKind(field: Field, action: Action, names: Field[]): Constraint[] {
   return names.length > 0 ? names.map((it) => ({ ...rule, named: oneName(it, thing) })) : [rule];
 }
 
-function canBeDone(action: Action, thing: ThingKind | "anything"): boolean {
+export function canBeDone(action: Action, thing: ThingKind | "anything"): boolean {
   if (thing === "file") return ON_FILES.includes(action);
   if (thing === "anything") return action !== "read" && action !== "write";
   return ONLY_ON[action]?.test(thing) ?? true;

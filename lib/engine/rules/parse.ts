@@ -39,9 +39,16 @@ export function* compileSteps(
   const permitted = yield* flatEach(statements, (it) =>
     it.kind === "allow_delete" ? it.path : [],
   );
+  const environments = yield* flatEach(statements, (it) =>
+    it.kind === "environment" ? it.name : [],
+  );
   const compiled = new Map<Passage, Compiled[]>();
   for (const [index, passage] of worded.entries()) {
-    const sentences = compileSentences(passage, { previous: worded[index - 1], permitted });
+    const sentences = compileSentences(passage, {
+      previous: worded[index - 1],
+      permitted,
+      environments,
+    });
     compiled.set(passage, sentences);
     passage.constraints = constraintsOf(sentences);
     if (passage.constraints.length > 0) passage.kind = "constraint";

@@ -147,7 +147,7 @@ function statementsFor(
   );
   return {
     stated: [...new Set(statements.filter((it) => it !== undefined))],
-    // No statement holds back a read.
+    // A statement that settles a change holds back no read.
     unstated: bansReading(gist) ? names : names.filter((_, at) => !statements[at]),
   };
 }

@@ -78,6 +78,7 @@ function ownDoubt(part: Part, { partsOf, statedBelow, inForce }: Chapter): Doubt
   };
   if (passage.form === "code") return doubt(doubtedInCode(part, partsOf));
   if (isTooLong(passage)) return doubt(namesOf([part]), ["whatever else this long passage says"]);
+  if (part.compiled.length > 0 && part.compiled.every(({ isWhole }) => isWhole)) return doubt([]);
   if (constraints.length > 0) {
     const { words, offered } = omissionOf(part, inForce(part));
     const named = words.length > 0 ? mentions.filter((it) => !offered.includes(it)) : [];

@@ -1,4 +1,5 @@
 import type { Constraint, Passage } from "../types";
+import { readEffectBans } from "./effects";
 import { readAmounts } from "./amounts";
 import { listFrom, toClauses } from "./clauses";
 import { compileCode } from "./code-blocks";
@@ -32,12 +33,16 @@ export interface Compiled {
   /** Those of the words that a ban, or a call for approval, is about. */
   governed: Token[];
   constraints: Constraint[];
+  /** The constraints are known to express every word. */
+  isWhole?: boolean;
 }
 
 /** What a passage is read against, beyond what introduces it. */
 interface Neighbours {
   previous?: Passage;
   permitted?: Setting["permitted"];
+  /** The names of those that the statements define. */
+  environments?: string[];
 }
 
 /** The constraints that one passage states in words. They only ever tighten. */
@@ -71,7 +76,8 @@ export function constraintsOf(sentences: Pick<Compiled, "constraints">[]): Const
   return [...new Set(sentences.flatMap(({ constraints }) => constraints))];
 }
 
-function compileText(passage: Passage, { previous, permitted = [] }: Neighbours): Compiled[] {
+function compileText(passage: Passage, neighbours: Neighbours): Compiled[] {
+  const { previous, permitted = [], environments = [] } = neighbours;
   const { file, form, parent, text } = passage;
   const isLed = (): boolean =>
     form === "row" && parent ? columnsOf(parent).some(Boolean) : leadOf(passage) !== undefined;
@@ -112,12 +118,22 @@ function compileText(passage: Passage, { previous, permitted = [] }: Neighbours)
     topic = sentence === written || isBare(next) ? own : [];
     if (topic.length === 0 && isBare(next)) topic = folderMeantBy(next, written, file);
     if (has(sentence, "literal")) [places, isLimited] = [written, amounts.length > 0];
+    const said = text.slice(written[0]?.start, written.at(-1)?.end);
+    const byEffect = readEffectBans(
+      said,
+      { file, line: written[0]?.line ?? passage.line },
+      environments,
+    );
+    // Where it is all understood, the rest of the grammar has no cause to ask out of doubt.
+    const sure = byEffect?.isWhole ? bans.filter(({ kind }) => !kind.startsWith("confirm")) : bans;
+    const all = [...sure, ...(byEffect?.constraints ?? [])];
     return {
+      isWhole: byEffect?.isWhole && !isNarrowed,
       words: written,
       governed: clauses.flatMap(({ body }, at) =>
         read[at]?.length || amounts.length > 0 ? body : [],
       ),
-      constraints: [...amounts, ...(isNarrowed ? bans.flatMap(soften) : bans)],
+      constraints: [...amounts, ...(isNarrowed ? all.flatMap(soften) : all)],
     };
   });
 

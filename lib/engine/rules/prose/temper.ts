@@ -43,6 +43,10 @@ export function soften(rule: Constraint): Constraint[] {
       return [{ ...rule, kind: "confirm_change" }];
     case "forbid_delete":
       return [{ ...rule, kind: "confirm_delete" }];
+    case "forbid_read":
+      return [{ ...rule, kind: "confirm_read" }];
+    case "deny_effect":
+      return [{ ...rule, kind: "ask_effect" }];
     case "protect_named":
       return [];
     default:
