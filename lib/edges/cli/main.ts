@@ -89,6 +89,16 @@ program
   });
 
 program
+  .command("test")
+  .description("check that example commands get the verdicts you expect; exits 1 on a miss")
+  .argument("[examples]", "a YAML file (default: AGENTS.test.yaml beside AGENTS.md)")
+  .option(...NEAREST_RULES_OPTION)
+  .option("--cwd <dir>", "the folder that the commands would run in (default: that of the rules)")
+  .action(async (file, options) => {
+    process.exitCode = await (await import("./examples")).testExamples(file, options);
+  });
+
+program
   .command("settle")
   .description("turn a passage that lint calls unsettled into a statement, or mark it as a remark")
   .argument("<file>", "the Markdown file to edit")
