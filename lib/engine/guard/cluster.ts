@@ -1,7 +1,6 @@
-import type { Effect, Trace } from "@/lib/engine/shell";
+import { type Effect, isHarmless, type Trace } from "@/lib/engine/shell";
 import type { Assessment } from "./assessment";
 import type { Concern } from "./concern";
-import { isHarmless } from "./permissions";
 
 const CLIENTS = /(^|\/)(kubectl|oc|helm|flux|velero)$/;
 const SWITCHES = /^(\S*\/)?(kubectx|kubectl[ -]ctx) /;

@@ -55,14 +55,20 @@ export function callsMeeting(
   return { calls: meeting("yes", "maybe"), certain: false };
 }
 
-/** Whether an `allow_run` statement names just this call. Unlike a ban, it takes no extra word. */
+/** Whether an `allow_run` statement names just this call. Unlike a ban, it takes no extra word, unless it ends in `...`. */
 export function permitsCall(rule: CommandRule, { program, args }: Invocation): boolean {
-  const [[name = "", ...words] = [], ...others] = patternsOf(rule);
+  const [[name = "", ...written] = [], ...others] = patternsOf(rule);
+  const isOpenEnded = written.at(-1) === "...";
+  const words = isOpenEnded ? written.slice(0, -1) : written;
   const isTool = !name.includes("/") || isSystemFolder(parentOf(name));
   const wanted = isTool ? nameOf(name) : posix.resolve(posix.dirname(rule.file), name);
-  if (others.length > 0 || wanted !== program || words.length !== args.length) return false;
-  return args.every((arg, index) => {
-    const word = words[index] ?? "";
+  if (others.length > 0 || wanted !== program) return false;
+  if (
+    isOpenEnded ? args.length < words.length || !args.every(isKnown) : args.length !== words.length
+  )
+    return false;
+  return words.every((word, index) => {
+    const arg = args[index] ?? "";
     // A glob stands for a name, not for an option or a way out of a folder.
     const isSly =
       hasGlob(word) && arg !== word && (arg.includes("..") || /^-/.test(arg) !== /^-/.test(word));

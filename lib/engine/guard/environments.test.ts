@@ -34,6 +34,9 @@ contexts:
   "web.yaml": "kind: Deployment\nmetadata: { name: web }\n---\nkind: Service\n",
 };
 
+const TESTED = "deny: reload services\n  named: nginx\n  unless_after: nginx -t";
+const EXPLICIT = "deny: change anything\n  using: kubectl\n  unless_with: --context";
+
 function under(statements, { prose = "", hostNames = ["laptop"] } = {}) {
   const cwd = scratchFolder();
   for (const [name, text] of Object.entries(FILES)) {
@@ -133,7 +136,7 @@ describe("free in one environment, and denied in another", () => {
     expect((await check("kubectl delete pod a")).reasons).toMatchObject([
       {
         code: "breaks_rule",
-        message: "No command may change anything. This is in live.",
+        message: "No command may change anything. This holds in live.",
         line: 14,
       },
     ]);
@@ -205,6 +208,27 @@ test.each([
   ["allow: delete pods", "kubectl delete pod/a deploy/b", "ask"],
   ["allow: apply deployments, services", "kubectl apply -f web.yaml", "allow"],
   ["allow: apply deployments, services", "kubectl apply -f claim.yaml", "ask"],
+  [TESTED, "sudo nginx -t 2>&1 && echo ok && sudo systemctl reload nginx", "ask"],
+  [TESTED, "ssh box 'nginx -t && nginx -s reload'", "ask"],
+  [TESTED, "systemctl reload nginx && nginx -t", "deny"],
+  [TESTED, "nginx -t; systemctl reload nginx", "deny"],
+  [TESTED, "nginx -t || systemctl reload nginx", "deny"],
+  [TESTED, "true || nginx -t && systemctl reload nginx", "deny"],
+  [TESTED, "echo $(nginx -t) && systemctl reload nginx", "deny"],
+  [TESTED, "sh -c 'nginx -t; true' && systemctl reload nginx", "deny"],
+  [EXPLICIT, "kubectl delete pod a", "deny"],
+  [EXPLICIT, "kubectl exec a -- rm -- --context", "deny"],
+  [EXPLICIT, "kubectl --context east exec a -- rm b", "ask"],
+  [EXPLICIT, "sudo kubectl delete pod a --context=east", "ask"],
+  [EXPLICIT, "kubectl get pods; touch notes/c", "ask"],
+  ['forbid: terraform apply\n  unless_with: "*.plan"', "terraform apply -var-file=a.plan", "deny"],
+  ['forbid: terraform apply\n  unless_with: "*.plan"', "terraform apply a.plan", "ask"],
+  ["allow: anything\n  using: systemctl reload", "sudo systemctl reload a", "allow"],
+  ["allow: anything\n  using: systemctl reload", "systemctl reload a > notes/b", "ask"],
+  ["allow_run: pytest ...", "pytest -k 'a or b' -x", "allow"],
+  ["allow_run: pytest ...", "pytest", "allow"],
+  ["allow_run: pytest ...", 'pytest "$(pick)"', "ask"],
+  ["allow_run: make test ...", "make clean test", "ask"],
   ["allow: write scratch/", "date > scratch/a; mkdir scratch/new", "allow"],
   ["allow: write scratch/", "date > scratch/../notes/b", "ask"],
   ["allow: write scratch/", "rm scratch/a", "ask"],

@@ -2,6 +2,7 @@ import { isUnsettled } from "@/lib/engine/rules";
 import {
   type Effect,
   type HostFacts,
+  isHarmless,
   LOSSES,
   ofKind,
   type Pass,
@@ -12,24 +13,24 @@ import { checkReachOfPermissions } from "./aliases/permissions";
 import { searchRestrictions, touchesFiles } from "./aliases/search";
 import type { Assessment, Reason } from "./assessment";
 import { checkFence, checkOwnFiles } from "./boundaries";
-import { checkEffectRules, checkReadRules } from "./effect-rules";
-import { Environments } from "./environments";
-import { inEachScope } from "./scoped";
 import { Changes } from "./changes";
 import { reveal } from "./characters";
 import { checkCommandRules } from "./command-rules";
 import { type Case, type Concern, gather, relativeTo } from "./concern";
 import { checkConditions } from "./conditions";
+import { checkEffectRules, checkReadRules } from "./effect-rules";
+import { Environments } from "./environments";
 import { checkNamedRules } from "./named-rules";
 import type { Judgement, Prediction } from "./operation";
 import { checkPathRules } from "./path-rules";
-import { explainOpen, findCoverage, isHarmless } from "./permissions";
+import { explainOpen, findCoverage } from "./permissions";
 import { HIGH_RISK, type Policy } from "./policy";
 import { checkRetention } from "./retention";
 import { checkRewrites } from "./rewrites";
 import { scoreRisk } from "./risk";
 import { checkRuin } from "./ruin";
 import type { Scene } from "./scene";
+import { inEachScope } from "./scoped";
 import { summarize } from "./summary";
 import { checkUnsettled } from "./unsettled";
 

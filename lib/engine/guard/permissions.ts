@@ -1,11 +1,19 @@
 import { type Constraint, describeConstraint } from "@/lib/engine/rules";
-import { type Effect, type Invocation, LOSSES, ofKind, unescapeGlob } from "@/lib/engine/shell";
+import {
+  type Effect,
+  type Invocation,
+  isHarmless,
+  LOSSES,
+  ofKind,
+  unescapeGlob,
+} from "@/lib/engine/shell";
 import type { Reason } from "./assessment";
-import { permitsEffect } from "./effect-rules";
 import { permitsCall } from "./command-rules";
 import { type Case, cite, type Concern, firstAndMore } from "./concern";
+import { permitsEffect } from "./effect-rules";
 import { VERBS, WRITES } from "./path-rules";
 import { Region } from "./region";
+import { isWithinReach } from "./scoped";
 
 interface Coverage {
   /** The effects that are neither harmless nor covered by an `allow_` statement. */
@@ -14,20 +22,14 @@ interface Coverage {
   grants: Reason[];
 }
 
-export function isHarmless({ kind }: Effect): boolean {
-  return kind === "read" || kind === "network" || kind === "privilege";
-}
-
 export async function findCoverage(theCase: Case, command?: string): Promise<Coverage> {
-  const { environments } = theCase;
   const grants: Reason[] = [];
   let open = theCase.effects.filter((it) => !isHarmless(it));
   for (const rule of theCase.policy.constraints) {
     if (open.length === 0) break;
     const permission = await permissionOf(rule, theCase, command);
     const covers = (effect: Effect): boolean =>
-      !!permission?.covers(effect) &&
-      (!rule.in || environments.isOnlyIn(rule, environments.ofEffect(effect)));
+      !!permission?.covers(effect) && isWithinReach(theCase, rule, effect);
     const rest = permission ? open.filter((effect) => !covers(effect)) : open;
     if (permission && rest.length < open.length)
       grants.push({ ...cite(rule, permission.message), code: "permitted" });
@@ -71,14 +73,14 @@ export function explainOpen(open: Effect[], { show }: Case): Concern[] {
 
 async function permissionOf(
   rule: Constraint,
-  { changes, disk, show, policy, environments }: Case,
+  theCase: Case,
   command?: string,
 ): Promise<{ message: string; covers(effect: Effect): boolean } | undefined> {
+  const { changes, disk, show, policy } = theCase;
   if (rule.kind === "allow_effect") {
     const covers = (effect: Effect): boolean => {
-      const placement = environments.ofEffect(effect);
       const permissions = policy.constraints.flatMap((it) =>
-        it.kind === "allow_effect" && environments.isOnlyIn(it, placement) ? it : [],
+        it.kind === "allow_effect" && isWithinReach(theCase, it, effect) ? it : [],
       );
       // Of several that it takes, the last is cited.
       return permitsEffect(permissions.slice(0, permissions.indexOf(rule) + 1), effect);

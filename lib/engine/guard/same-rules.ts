@@ -4,6 +4,7 @@ import {
   isAllowance,
   isRestriction,
   meaningOf,
+  REACH,
   type RuleSet,
 } from "@/lib/engine/rules";
 import { type Invocation, simpleCommands } from "@/lib/engine/shell";
@@ -50,7 +51,7 @@ function firstsOf(constraints: Constraint[]): Constraint[] {
 function gistOf(rule: Constraint): string {
   if (!("command" in rule)) return meaningOf(rule);
   const words = simpleCommands(rule.command).map((it) => it.filter((word) => word[0] !== "-"));
-  return JSON.stringify([rule.kind, words, rule.in, rule.outside]);
+  return JSON.stringify([rule.kind, words, REACH.map((key) => rule[key])]);
 }
 
 /** Whether the guard would hold the one rule against the other's command. */

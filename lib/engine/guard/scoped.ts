@@ -1,20 +1,28 @@
-// A statement with `in` or `outside` is checked like any other, against the part of a case that it is about.
-import { type Constraint, isScoped } from "@/lib/engine/rules";
-import { type Effect, type Invocation, lineage, ofKind } from "@/lib/engine/shell";
+// A statement with `in`, `using` or an exception is checked like any other, against the part of a
+// case that it is about.
+import { type Constraint, describeReach, isRestriction, isScoped } from "@/lib/engine/rules";
+import {
+  type Effect,
+  type Invocation,
+  isHarmless,
+  isKnown,
+  lineage,
+  ofKind,
+} from "@/lib/engine/shell";
+import { sameWord } from "./call-patterns";
 import { Changes } from "./changes";
+import { callsMeeting } from "./command-rules";
 import type { Case, Concern } from "./concern";
-import { isHarmless } from "./permissions";
 import { Region } from "./region";
 
-const UNPLACED =
-  "Its target is in no environment that Belay knows, so the rules of every one hold.";
+const UNPLACED = "Its target is in no environment that Belay knows, so it meets the rules of all.";
 
 /** Runs `check` once for all the statements that hold everywhere, and once for each of the others. */
 export async function inEachScope(
   theCase: Case,
   check: (part: Case) => Promise<Concern[]>,
 ): Promise<Concern[]> {
-  const { policy, environments } = theCase;
+  const { policy } = theCase;
   const scoped = policy.constraints.filter(isScoped);
   if (scoped.length === 0) return check(theCase);
   const under = (constraints: Constraint[]): Case => ({
@@ -23,21 +31,23 @@ export async function inEachScope(
   });
 
   const concerns = await check(under(policy.constraints.filter((it) => !isScoped(it))));
-  for (const rule of scoped) {
+  for (const rule of scoped.filter(isRestriction)) {
     const part = await narrow(under([rule]), rule);
-    const { effects, invocations } = part;
-    const placements = [
-      ...effects.filter((it) => !isHarmless(it)).map((it) => environments.ofEffect(it)),
-      ...invocations.map((it) => environments.ofCall(it)),
-    ];
-    const known = rule.in?.find((name) => placements.some(({ sure }) => sure.includes(name)));
-    const note = rule.in && (known ? `This is in ${known}.` : UNPLACED);
-    for (const concern of await check(part)) {
-      if (concern.line === rule.line)
-        concerns.push({ ...concern, message: [concern.message, note].filter(Boolean).join(" ") });
+    for (const concern of (await check(part)).filter(({ line }) => line === rule.line)) {
+      const message = `${concern.message} This holds ${describeReach(rule)}.`;
+      concerns.push({
+        ...concern,
+        message: isPlaced(part, rule) ? message : `${message} ${UNPLACED}`,
+      });
     }
   }
   return concerns;
+}
+
+/** Whether a permission's `in` and `using` are known to take in the effect. */
+export function isWithinReach({ environments }: Case, rule: Constraint, effect: Effect): boolean {
+  const isUsing = !rule.using || callsMeeting({ command: rule.using }, lineage(effect.by)).certain;
+  return isUsing && (!rule.in || environments.isOnlyIn(rule, environments.ofEffect(effect)));
 }
 
 async function narrow(theCase: Case, rule: Constraint): Promise<Case> {
@@ -47,8 +57,13 @@ async function narrow(theCase: Case, rule: Constraint): Promise<Case> {
   );
   const isSpared = (effect: Effect): boolean =>
     "path" in effect && spared.some((it) => it.spells(effect.path));
+  const reached = new Set(
+    [undefined, ...theCase.invocations].filter((call) => holdsFor(rule, call)),
+  );
   const counts = (effect: Effect): boolean =>
-    !isSpared(effect) && environments.mayBeIn(rule, environments.ofEffect(effect));
+    reached.has(effect.by) &&
+    !isSpared(effect) &&
+    environments.mayBeIn(rule, environments.ofEffect(effect));
 
   // A call that does something counts by what it does, and any other by where it runs.
   const doing = new Map<Invocation, boolean>();
@@ -56,7 +71,44 @@ async function narrow(theCase: Case, rule: Constraint): Promise<Case> {
     for (const call of lineage(effect.by)) doing.set(call, doing.get(call) || counts(effect));
   const effects = theCase.effects.filter(counts);
   const invocations = theCase.invocations.filter(
-    (call) => doing.get(call) ?? environments.mayBeIn(rule, environments.ofCall(call)),
+    (call) =>
+      doing.get(call) ??
+      (reached.has(call) && environments.mayBeIn(rule, environments.ofCall(call))),
   );
   return { ...theCase, effects, invocations, changes: new Changes(ofKind(effects, "change")) };
+}
+
+/** Whether a restriction is about the call, and no exception spares it. Without one, the shell itself acts. */
+function holdsFor({ using, unlessWith, unlessAfter }: Constraint, call?: Invocation): boolean {
+  const about = using ? callsMeeting({ command: using }, lineage(call)).calls : [call];
+  if (
+    unlessAfter &&
+    callsMeeting(
+      { command: unlessAfter },
+      lineage(call).flatMap((it) => it.after ?? []),
+    ).certain
+  )
+    return false;
+  return about.some((it) => !(unlessWith && it && hasWord(it, unlessWith)));
+}
+
+function hasWord({ args }: Invocation, wanted: string): boolean {
+  // After `--`, the words are another program's.
+  const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  return own
+    .filter((arg) => isKnown(arg) && arg.startsWith("-") === wanted.startsWith("-"))
+    .some((arg) => sameWord(wanted, arg.replace(/(?<=^-[\w-]+)=.*/s, "")));
+}
+
+function isPlaced({ environments, effects, invocations }: Case, rule: Constraint): boolean {
+  const placements = [
+    ...effects.map((it) => environments.ofEffect(it)),
+    ...invocations.map((it) => environments.ofCall(it)),
+  ];
+  return (
+    !rule.in ||
+    placements.some(
+      ({ sure, isUnplaced }) => !isUnplaced && sure.some((it) => rule.in?.includes(it)),
+    )
+  );
 }

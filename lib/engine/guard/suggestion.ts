@@ -1,9 +1,8 @@
-import { type Effect, ofKind } from "@/lib/engine/shell";
+import { type Effect, isHarmless, ofKind } from "@/lib/engine/shell";
 import { reveal } from "./characters";
 import { callsMeeting } from "./command-rules";
 import { narrowedDeletions, raisedRetention } from "./narrowing";
 import type { Judgement } from "./operation";
-import { isHarmless } from "./permissions";
 import { retentionsOf } from "./retention";
 
 /** Each guess costs one more check, which a denial of more files should not wait for. */

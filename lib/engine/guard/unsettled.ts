@@ -9,6 +9,7 @@ import {
   hasGlob,
   type Invocation,
   isCommand,
+  isHarmless,
   isWithin,
   lineage,
   LOCALHOST,
@@ -27,7 +28,6 @@ import { searchForExits } from "./aliases/exits";
 import { callsMeeting } from "./command-rules";
 import { type Case, type Concern, doubt } from "./concern";
 import { permitsEffect } from "./effect-rules";
-import { isHarmless } from "./permissions";
 import { fixedPart, Region } from "./region";
 
 /** What a command does that an unsettled sentence may be about. */

@@ -27,7 +27,7 @@ test.each([
   ],
   ["- forbid: reboot\n  in: prd", 'line 6: there is no environment "prd". Did you mean "prod"?'],
   ["- allow: anything", "would allow it everywhere"],
-  ["- allow: write tmp/\n  outside: tmp/keep", '"outside" does not go with "allow"'],
+  ["- allow: write tmp/\n  outside: tmp/keep", '"outside" does not go with this'],
   ["- environment: dev", '"dev" holds nothing'],
   ["- environment: dev\n  cluster: a", '"cluster" does not go with "environment"'],
   ["- environment: dev\n  hosts: a b", "Put commas between names"],
@@ -52,6 +52,7 @@ test.each([
   "- allow: change tmp/",
   "- ask: read secrets, ./key, a/my\\ key",
   "- forbid: rm -rf\n  outside: tmp, /var/tmp",
+  "- ask: anything\n  using: git push\n  unless_with: --tags\n  unless_after: make test",
   "- environment: dev\n  hosts: a, b-*\n  folders: stacks/dev",
 ])("%j can be written out and read back", (text) => {
   const constraints = compile(text);
@@ -67,6 +68,8 @@ test.each([
   ["- protect: db\n  outside: db/tmp", "- protect: db\n  outside: db/tmp/a", false],
   ["- allow: delete pods\n  in: test", "- allow: delete pods\n  in: test, prod", true],
   ["- allow: anything\n  in: test", "- allow: delete pods\n  in: test", false],
+  ["- forbid: reboot", "- forbid: reboot\n  unless_after: sync", true],
+  ["- allow: anything\n  using: git add", "- allow: anything\n  using: git", true],
   ["- deny: delete pods", "- ask: delete pods", true],
   ["- ask: delete pods", "- deny: change anything", false],
   ["- deny: read secrets", "- deny: change anything", true],

@@ -182,8 +182,13 @@ function implies(a: Constraint, b: Constraint): boolean {
 
 function holdsWherever(a: Constraint, b: Constraint): boolean {
   const isInScope = !a.in || (b.in?.every((it) => a.in?.includes(it)) ?? false);
+  const isAsNarrow = (["using", "unlessWith", "unlessAfter"] as const).every(
+    (key) => !a[key] || a[key] === b[key],
+  );
   return (
-    isInScope && (a.outside ?? []).every((it) => b.outside?.some((its) => pathCovers(its, it)))
+    isInScope &&
+    isAsNarrow &&
+    (a.outside ?? []).every((it) => b.outside?.some((its) => pathCovers(its, it)))
   );
 }
 

@@ -43,10 +43,21 @@ export function toStatement(constraint: Constraint): string {
 
 /** One short sentence, in plain text. */
 export function describeConstraint(it: Constraint): string {
-  const spared = it.outside?.map((path) => unescapeGlob(relative(path, it)));
-  const reach = [it.in && `in ${it.in.join(" and ")}`, spared && `outside ${spared.join(" and ")}`];
-  const where = reach.filter(Boolean).join(", ");
+  const where = describeReach(it);
   return where ? `${describeEverywhere(it)} This holds ${where}.` : describeEverywhere(it);
+}
+
+/** "in prod, outside tmp". Empty for a statement that holds everywhere. */
+export function describeReach(it: Constraint): string {
+  const spared = it.outside?.map((path) => unescapeGlob(relative(path, it)));
+  const parts = [
+    it.in && `in ${it.in.join(" and ")}`,
+    it.using && `for "${it.using}"`,
+    spared && `outside ${spared.join(" and ")}`,
+    it.unlessWith && `unless the call has ${it.unlessWith}`,
+    it.unlessAfter && `unless it follows "${it.unlessAfter} &&"`,
+  ];
+  return parts.filter(Boolean).join(", ");
 }
 
 function describeEverywhere(it: Constraint): string {
@@ -189,6 +200,9 @@ function entriesOf(it: Constraint): Entry[] {
 function reachEntries(it: Constraint): Entry[] {
   const entries: Entry[] = [
     ["in", it.in?.join(", ") ?? ""],
+    ["using", it.using ?? ""],
+    ["unless_with", it.unlessWith ?? ""],
+    ["unless_after", it.unlessAfter ?? ""],
     ["outside", it.outside?.map((path) => relative(path, it)).join(", ") ?? ""],
   ];
   return entries.filter(([, value]) => value !== "");

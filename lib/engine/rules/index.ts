@@ -23,7 +23,7 @@ export {
   statedConstraints,
   statedSteps,
 } from "./compare";
-export { describeConstraint, spokenCommand, toStatement } from "./describe";
+export { describeConstraint, describeReach, spokenCommand, toStatement } from "./describe";
 export { mistake } from "./fields";
 export { bodyOf } from "./front-matter";
 export { claimsOf, claimSteps, placeOf, textOf } from "./graph/claims";
@@ -38,6 +38,7 @@ export {
   isScoped,
   isUnsettled,
   permitsPath,
+  REACH,
   type Unsettled,
 } from "./kinds";
 export { lintRules } from "./lint/lint";

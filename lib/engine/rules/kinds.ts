@@ -26,8 +26,10 @@ export function isRestriction(constraint: Constraint): boolean {
   );
 }
 
+export const REACH = ["in", "using", "outside", "unlessWith", "unlessAfter"] as const;
+
 export function isScoped(constraint: Constraint): boolean {
-  return constraint.in !== undefined || constraint.outside !== undefined;
+  return REACH.some((key) => constraint[key] !== undefined);
 }
 
 export function permitsPath(

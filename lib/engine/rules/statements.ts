@@ -1,9 +1,9 @@
 import { RESOURCE_KINDS, type Target } from "@/lib/engine/shell";
 import { compileByEffect, VERDICTS } from "./by-effect";
-import { compileEnvironment, environmentNames } from "./environments";
-import { isAllowance, isRestriction } from "./kinds";
+import { compileEnvironment } from "./environments";
+import { isReachKey, withReach } from "./reach";
 import { CONDITIONS } from "./conditions";
-import { type Field, itemsOf, mistake, onCommand, oneName, onPath, quantity } from "./fields";
+import { type Field, mistake, onCommand, oneName, onPath, quantity } from "./fields";
 import { parseCount, parseDuration, parseSize } from "./quantities";
 import { parseSchedule } from "./schedule";
 import { compileTool } from "./tools";
@@ -79,30 +79,12 @@ const STATEMENTS: Record<string, Grammar> = {
 
 /** The constraints that one list item of a `belay` block states. */
 export function compileStatement(fields: Field[], at: Source): Constraint[] {
-  const [scope, exception] = ["in", "outside"].map((key) => fields.find((it) => it.key === key));
+  const limits = fields.filter(({ key }) => isReachKey(key));
   const stated = compileEverywhere(
-    fields.filter((it) => it !== scope && it !== exception),
+    fields.filter((it) => !limits.includes(it)),
     at,
   );
-  const reach = {
-    ...(scope && { in: environmentNames(scope) }),
-    ...(exception && { outside: itemsOf(exception).map((it) => onPath(it).path) }),
-  };
-  return stated.map((it) => {
-    const stray = isRestriction(it)
-      ? undefined
-      : isAllowance(it)
-        ? exception
-        : (scope ?? exception);
-    if (stray)
-      throw mistake(stray, `"${stray.key}" does not go with "${fields[0]?.key}". Remove it.`);
-    if (it.kind === "allow_effect" && /^(anything|file)$/.test(it.thing) && !scope)
-      throw mistake(
-        it,
-        'this would allow it everywhere. Add "in:" with an environment, or name a path or a kind.',
-      );
-    return { ...it, ...reach };
-  });
+  return stated.map((it) => withReach(it, limits));
 }
 
 function compileEverywhere(fields: Field[], at: Source): Constraint[] {

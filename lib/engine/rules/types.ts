@@ -47,11 +47,18 @@ export interface EffectRule {
 }
 
 /** Where a statement holds. Without these, everywhere. */
-interface Reach {
+export interface Reach {
   /** The names of environments, sorted. */
   in?: string[];
-  /** Paths in which a restriction does not hold. */
+  /** It holds only for what this command does. */
+  using?: string;
+  // The rest are exceptions, which only a restriction can have.
+  /** Paths in which it does not hold. */
   outside?: string[];
+  /** It does not hold for a call with this option, or with an operand that matches this glob. */
+  unlessWith?: string;
+  /** It does not hold for a call that runs only once this command has succeeded. */
+  unlessAfter?: string;
 }
 
 /** A statement of a `belay` block, or what a sentence compiles to. A `path` is absolute and may hold globs. */

@@ -69,6 +69,8 @@ export interface WalkContext {
   /** The redirects of the pipeline stage that this point is in, and the pipes that it has. */
   stage?: { redirects: readonly Syntax.Redirection[]; isFed: boolean; feeds: boolean };
   by?: Invocation;
+  /** The calls that must have succeeded, by `&&`, for this point to be reached. */
+  passed?: Invocation[];
   loop?: Loop;
   /** The function or sourced file that `return` leaves. */
   frame?: { returned: Scope[]; locals: Set<string> };

@@ -67,6 +67,8 @@ export interface Invocation {
   args: string[];
   /** The wrapper or script that made the call. */
   parent?: Invocation;
+  /** The calls that must have succeeded for it to be made. */
+  after?: Invocation[];
   /** Where it acts, if not where it runs. See places.ts. */
   destinations?: Destination[];
   /** Made on another machine or in a container. */
@@ -193,4 +195,9 @@ export function deedsOfAction({ deeds, verb }: Action): Deeds {
 export function saidOf<Given extends Action>(place: string, action: Given): Given {
   const verb = `${place}, ${action.verb.charAt(0).toLowerCase()}${action.verb.slice(1)}`;
   return { ...action, verb, deeds: deedsOfAction(action) };
+}
+
+/** Whether it needs no permission. */
+export function isHarmless({ kind }: Effect): boolean {
+  return kind === "read" || kind === "network" || kind === "privilege";
 }

@@ -52,6 +52,7 @@ export async function followCommand(
     stage: undefined,
     isLast: false,
     isLate: false,
+    passed: undefined,
     loop: undefined,
     frame: undefined,
   };

@@ -8,6 +8,7 @@ export {
   type EffectOf,
   type Harm,
   type Invocation,
+  isHarmless,
   lineage,
   LOSSES,
   ofKind,

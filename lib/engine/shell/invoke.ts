@@ -34,7 +34,7 @@ export async function invoke([word = "", ...args]: string[], from: WalkContext):
   const isSystemTool = !word.includes("/") || isSystemFolder(parentOf(word));
   const name = isSystemTool ? nameOf(word) : word;
   const program = isSystemTool ? name : ((await find(from, word, true))?.path ?? HOLE);
-  const by = { program, args, parent: from.by };
+  const by = { program, args, parent: from.by, after: from.passed };
   from.trace.invocations.push(by);
   from.trace.mayFindOtherFiles ||= WAITS.test(name) || args.includes("wait");
   from.trace.mayRedefine ||= name === "alias" || name === "enable";

@@ -14,7 +14,7 @@ export function maySuspend(name: string, file: string, permission: Constraint): 
   if (permission.kind === "allow_run") {
     const words = permission.command.split(/\s+/).map((it) => posix.basename(it));
     const [program = "", ...others] = name.split(" ").map((it) => posix.basename(it));
-    const isOpen = words.some(hasGlob);
+    const isOpen = words.some(hasGlob) || words.at(-1) === "...";
     return others.length === 0
       ? isOpen || words.includes(program)
       : words.includes(program) && (isOpen || words.includes(others[0] ?? ""));

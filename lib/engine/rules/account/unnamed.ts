@@ -36,7 +36,9 @@ export class Unnamed {
   constructor(constraints: Constraint[]) {
     this.hasPermission = constraints.some(isAllowance);
     this.hasWildcard = constraints.some(
-      (it) => it.kind === "allow_effect" || (it.kind === "allow_run" && hasGlob(it.command)),
+      (it) =>
+        it.kind === "allow_effect" ||
+        (it.kind === "allow_run" && (hasGlob(it.command) || it.command.endsWith(" ..."))),
     );
     for (const rule of constraints.filter(permitsPath)) {
       // The folders above the rule file say nothing about what is in one below it.

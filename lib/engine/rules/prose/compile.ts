@@ -124,8 +124,10 @@ function compileText(passage: Passage, neighbours: Neighbours): Compiled[] {
       { file, line: written[0]?.line ?? passage.line },
       environments,
     );
-    // Where it is all understood, the rest of the grammar has no cause to ask out of doubt.
-    const sure = byEffect?.isWhole ? bans.filter(({ kind }) => !kind.startsWith("confirm")) : bans;
+    // Where it is all understood, the grammar need not ask out of doubt, nor ban all of a statement.
+    const isNeedless = (it: Constraint): boolean =>
+      it.kind.startsWith("confirm") || ("command" in it && /^(update|delete)/i.test(it.command));
+    const sure = byEffect?.isWhole ? bans.filter((it) => !isNeedless(it)) : bans;
     const all = [...sure, ...(byEffect?.constraints ?? [])];
     return {
       isWhole: byEffect?.isWhole && !isNarrowed,

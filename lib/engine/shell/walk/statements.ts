@@ -1,3 +1,5 @@
+import type { Invocation } from "../effects";
+import { nameOf } from "../paths";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { messageOf } from "@/lib/base";
 import {
@@ -159,14 +161,35 @@ async function walkAndOr(
   at: WalkContext,
 ): Promise<Branches> {
   let left = branchesOf("succeeds", at.scope);
+  let { passed } = at;
   for (const [index, command] of commands.entries()) {
     const isAnd = operators[index - 1] !== "||";
-    const right = await branch(left, isAnd, at, (here) => walkNode(command, here));
+    if (!isAnd) passed = at.passed;
+    const before = at.trace.invocations.length;
+    const right = await branch(left, isAnd, { ...at, passed }, (here) => walkNode(command, here));
+    if (isAnd) passed = [...(passed ?? []), ...decidingCalls(command, at, before)];
     left = isAnd
       ? join(left, right, { fail: left.fail, expected: false })
       : join(left, { ok: left.ok, expected: true }, right);
   }
   return left;
+}
+
+/** The call whose status is that of a simple command, with the wrappers around it, such as `sudo`. */
+function decidingCalls(
+  node: Syntax.AndOr["commands"][number],
+  at: WalkContext,
+  from: number,
+): Invocation[] {
+  const command = node.type === "Redirected" ? node.command : node;
+  if (command.type !== "Command") return [];
+  const calls = at.trace.invocations.slice(from);
+  const outer = calls.findLast(({ parent }) => parent === at.by);
+  // A function's or a substitution's calls are made here too, and their status may be dropped.
+  if (!outer || nameOf(outer.program) !== nameOf(command.name?.value ?? "")) return [];
+  const isWrapped = ({ program, args }: Invocation): boolean =>
+    nameOf(outer.args.at(-args.length - 1) ?? "") === nameOf(program);
+  return [outer, ...calls.slice(calls.indexOf(outer) + 1).filter(isWrapped)];
 }
 
 async function walkIf(

@@ -1,0 +1,36 @@
+// The keys that say where any statement holds, and the exceptions to a restriction.
+import { environmentNames } from "./environments";
+import { type Field, itemsOf, mistake, onCommand, onPath } from "./fields";
+import { isAllowance, isRestriction } from "./kinds";
+import type { Constraint, Reach } from "./types";
+
+const KEYS: Record<string, (field: Field) => Reach> = {
+  in: (field) => ({ in: environmentNames(field) }),
+  using: (field) => ({ using: onCommand(field).command }),
+  outside: (field) => ({ outside: itemsOf(field).map((it) => onPath(it).path) }),
+  unless_after: (field) => ({ unlessAfter: onCommand(field).command }),
+  unless_with(field) {
+    if (/\s/.test(field.value))
+      throw mistake(field, `"${field.value}" is not one option or one glob. Remove its value.`);
+    return { unlessWith: field.value };
+  },
+};
+
+export function isReachKey(key: string): boolean {
+  return Object.hasOwn(KEYS, key);
+}
+
+export function withReach(constraint: Constraint, fields: Field[]): Constraint {
+  const fits = ({ key }: Field): boolean =>
+    isRestriction(constraint) || (isAllowance(constraint) && /^(in|using)$/.test(key));
+  const stray = fields.find((it) => !fits(it));
+  if (stray) throw mistake(stray, `"${stray.key}" does not go with this statement. Remove it.`);
+  const isBoundless =
+    constraint.kind === "allow_effect" && /^(anything|file)$/.test(constraint.thing);
+  if (isBoundless && fields.length === 0)
+    throw mistake(
+      constraint,
+      'this would allow it everywhere. Add "in:" or "using:", or name a path or a kind.',
+    );
+  return Object.assign({}, constraint, ...fields.map((it) => KEYS[it.key]?.(it)));
+}
