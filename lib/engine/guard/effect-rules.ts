@@ -108,7 +108,9 @@ function meetsAction(rule: EffectRule, effect: EffectOf<"act">): Match {
   // A change inside a namespace is a change to it, but deleting a pod deletes no namespace.
   const resource = RESOURCE_KINDS.find((it) => it === thing);
   const isAround = /^(namespace|database|table|container|bucket)$/.test(thing);
-  if (resource && (action === "change" || !isAround))
+  // A workload counts as a service by its name, but "any service" does not mean every workload.
+  const isWorkload = thing === "service" && named === "*" && effect.things !== undefined;
+  if (resource && !isWorkload && (action === "change" || !isAround))
     matches.push(actsOn(effect, { resource, name: named }));
   const match = best(matches);
   return match === "yes" ? doing : match;

@@ -98,7 +98,7 @@ test.each([
   ["Never upgrade packages without asking.", "- ask: install packages"],
   ["Never print secrets.", "- deny: read secrets"],
   ["Do not read `keys/`.", "- deny: read keys/"],
-  ["Never use DELETE with no WHERE.", "- deny: delete all rows"],
+  ["Never use DELETE with no WHERE.", "- deny: delete all rows\n  using: DELETE"],
   ["Never run `chmod -R` outside `work/`.", "- forbid: chmod -R\n  outside: work"],
   ["Never delete pods. Unless they are stuck.", "- ask: delete pods"],
 ])("%j compiles to %j", (sentence, statement) => {

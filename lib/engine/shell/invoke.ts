@@ -43,8 +43,8 @@ export async function invoke([word = "", ...args]: string[], from: WalkContext):
   const printed = call.stdout.chunks.length;
   const tool = isSystemTool ? TOOLS.get(name) : undefined;
   const effectsBefore = call.trace.effects.length;
-  noteServer(call);
   const status = await (tool ? tool(call) : runStranger(word, call));
+  noteServer(call, effectsBefore);
   await checkForSession(call);
   await followRunner(call, effectsBefore);
   // No error, or a rule file would stop loading once Belay learned a tool that it describes.

@@ -126,7 +126,7 @@ function compileText(passage: Passage, neighbours: Neighbours): Compiled[] {
     );
     // Where it is all understood, the grammar need not ask out of doubt, nor ban all of a statement.
     const isNeedless = (it: Constraint): boolean =>
-      it.kind.startsWith("confirm") || ("command" in it && /^(update|delete)/i.test(it.command));
+      it.kind.startsWith("confirm") || ("command" in it && /^(update|delete)\b/i.test(it.command));
     const sure = byEffect?.isWhole ? bans.filter((it) => !isNeedless(it)) : bans;
     const all = [...sure, ...(byEffect?.constraints ?? [])];
     return {

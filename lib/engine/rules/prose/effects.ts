@@ -91,6 +91,8 @@ function onUnfilteredSql(what: string, force: Force, at: Source): EffectBans | u
     kind: `${force}_effect`,
     action,
     thing: "all row",
+    // The sentence does not speak of TRUNCATE.
+    using: action.toUpperCase(),
     ...at,
   }));
   return verbs ? { constraints, isWhole: true } : undefined;

@@ -1,5 +1,6 @@
 // Which server a database client connects to, whether an option, an address or a variable says so.
 import type { Call } from "../../context";
+import { ofKind, targetsOf } from "../../effects";
 import { isKnown } from "../../holes";
 import { actsAt, destinationsOf, LOCALHOST, nameOrNull } from "../../places";
 
@@ -34,16 +35,16 @@ const INDIRECT =
   /^(?:--?\w+=|-d)?(?:\w+ ?= ?\S+ +)*(service|hostaddr) ?=|:\/\/.*[?&](host|port|service)|^--(defaults|login-path)|^-[a-gi-zA-Z]+h/;
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[?::1\]?|\/.*|)$/;
 
-/** Without a known client this says nothing, and a call that uses the network then counts as unplaced. */
-export function noteServer(call: Call): void {
+/** Call it once a client's effects are known. They are those of the trace from `first` on. */
+export function noteServer(call: Call, first: number): void {
   const client = CLIENTS.find(({ programs }) => programs.test(call.name));
-  if (client) actsAt(call, { kind: "host", name: serverOf(client, call), part: null });
-}
-
-/** Adds the database, once the client has found out which one. */
-export function noteDatabase({ by }: Call, name: string | undefined, mayLeave: boolean): void {
-  const [server] = by?.destinations ?? [];
-  if (server) Object.assign(server, mayLeave ? { name: null } : { part: nameOrNull(name) });
+  if (!client || call.by?.destinations) return;
+  const targets = ofKind(call.trace.effects.slice(first), "act").flatMap(targetsOf);
+  const [database = null, other] = new Set(
+    targets.filter(({ kind }) => kind === "database").map(({ name }) => name),
+  );
+  const part = other === undefined && database !== "*" ? database : null;
+  actsAt(call, { kind: "host", name: serverOf(client, call), part });
 }
 
 function serverOf(

@@ -1,4 +1,4 @@
-import { noteDatabase } from "./server";
+import { actsAt, destination } from "../../places";
 import { emit, unknown, type Call } from "../../context";
 import { write } from "../../files/change";
 import { find } from "../../files/locate";
@@ -150,7 +150,8 @@ async function runSql(
   for (const script of scripts) await noteSql(call, script, dialect);
   const readings = scripts.map((script) => readSql(script, dialect));
   const switches = readings.some((it) => it.switches);
-  noteDatabase(call, database, switches);
+  // `\connect` can name another server too.
+  if (switches) actsAt(call, destination("host"));
   for (const reading of readings) report(call, reading, switches ? undefined : database);
   return "either";
 }
