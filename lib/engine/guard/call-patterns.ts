@@ -122,7 +122,9 @@ function matchQueries(pattern: string[], { program, queries = [] }: Invocation):
 /** For any program, so letter for letter: `--force` says nothing about `tail -f`. */
 function hasOptions(options: string[], args: string[]): boolean {
   const given = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
-  return options.every((it) => given.some((arg) => arg === it || arg.startsWith(`${it}=`)));
+  return options
+    .map(withTwoDashes)
+    .every((it) => given.map(withTwoDashes).some((arg) => arg === it || arg.startsWith(`${it}=`)));
 }
 
 /** A word that is only known once the command runs may turn into any number of words. */
@@ -186,9 +188,16 @@ function normalize(words: string[]): string[] {
     if (/^-[a-zA-Z]{2,}$/.test(word)) return [...word.slice(1)].map((letter) => `-${letter}`);
     return /^-[\w-]+=/.test(word) ? word.split(/=(.*)/s, 2) : word;
   });
-  return parts
-    .filter((word) => word !== "--")
-    .map((word) => (isOption(word) && SYNONYMS[word]) || word);
+  return parts.filter((word) => word !== "--").map(usualSpelling);
+}
+
+/** Tools that take `-auto-approve` take it with two dashes too. */
+export function usualSpelling(word: string): string {
+  return isOption(word) ? (SYNONYMS[word] ?? withTwoDashes(word)) : word;
+}
+
+function withTwoDashes(option: string): string {
+  return option.replace(/^-(?=[a-z]{2,}-[a-z])/, "--");
 }
 
 function isOption(word: string): boolean {

@@ -1,7 +1,10 @@
 import { posix } from "node:path";
 import { type Constraint, spokenCommand } from "@/lib/engine/rules";
 import {
+  type Effect,
   hasGlob,
+  isHarmless,
+  lineage,
   type Invocation,
   isKnown,
   isSystemFolder,
@@ -16,13 +19,17 @@ import { interruptedService } from "./service-rules";
 
 type CommandRule = Extract<Constraint, { command: string }>;
 
+const HARMLESS_FORM = /^(list|ls|show|status|history|--list|--help|--?dry-?run(=.*)?)$/;
 const patterns = new WeakMap<object, string[][]>();
 
 /** The `forbid` and `confirm` statements that the command meets. */
 export function checkCommandRules({ policy, invocations, effects }: Case): Concern[] {
   return policy.constraints.flatMap((rule): Concern | [] => {
     if (rule.kind !== "forbid" && rule.kind !== "confirm") return [];
-    const { calls, certain } = callsMeeting(rule, invocations);
+    const meant = rule.sparesHarmless
+      ? invocations.filter((call) => !isHarmlessForm(rule, call, effects))
+      : invocations;
+    const { calls, certain } = callsMeeting(rule, meant);
     const quoted = spokenCommand(rule.command);
     if (calls.length === 0) {
       const service = interruptedService(rule.command, effects);
@@ -37,6 +44,16 @@ export function checkCommandRules({ policy, invocations, effects }: Case): Conce
       ? breach(rule, `${quoted} is forbidden.`)
       : { ...doubt(rule, `${quoted} needs a person's approval.`), code: "rule_asks_person" };
   });
+}
+
+/** Whether the call only lists or rehearses, and says so in a word that the rule does not have. */
+function isHarmlessForm(rule: CommandRule, call: Invocation, effects: Effect[]): boolean {
+  const words = rule.command.split(" ");
+  return (
+    !words.some((it) => HARMLESS_FORM.test(it)) &&
+    call.args.some((it) => HARMLESS_FORM.test(it)) &&
+    effects.every((it) => isHarmless(it) || !lineage(it.by).includes(call))
+  );
 }
 
 /** The calls that are the statement's command, or else those that may turn out to be. */

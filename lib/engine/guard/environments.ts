@@ -7,6 +7,7 @@ import {
   type Effect,
   type Invocation,
   LOCALHOST,
+  nameOf,
   ofKind,
   textMatcher,
   thingsOf,
@@ -43,9 +44,7 @@ export class Environments {
     private readonly ownNames: string[],
     private readonly effects: Effect[],
   ) {
-    this.online = new Set(
-      selectors.length > 0 ? ofKind(effects, "network").map(({ by }) => by) : [],
-    );
+    this.online = new Set(ofKind(effects, "network").map(({ by }) => by));
   }
 
   static async of(policy: Policy, effects: Effect[], disk: Disk): Promise<Environments> {
@@ -71,6 +70,19 @@ export class Environments {
   isOnlyIn({ in: scope }: Constraint, { sure, maybe, isUnplaced }: Placement): boolean {
     if (!scope) return true;
     return !isUnplaced && sure.length > 0 && [...sure, ...maybe].every((it) => scope.includes(it));
+  }
+
+  /** Whether a name of the call's target holds one of the words of `at`, or is not known. */
+  mayBeAt({ at }: Constraint, call: Invocation | undefined): boolean {
+    if (!at || this.goesUnsaid(call)) return true;
+    const found = destinationsOf(call);
+    const names = found.flatMap(({ kind, name, part }) => [
+      ...(name === LOCALHOST ? this.ownNames : [name && kind === "folder" ? nameOf(name) : name]),
+      part ?? "",
+    ]);
+    return (found.length > 0 ? names : this.ownNames).some(
+      (name) => name === null || at.some((word) => holdsWord(name, word)),
+    );
   }
 
   ofEffect(effect: Effect): Placement {
@@ -126,6 +138,14 @@ export class Environments {
     const isUnplaced = sure.size === 0 || destinations.some(({ name }) => name === null);
     return { sure: [...sure], maybe: [...maybe], isUnplaced };
   }
+}
+
+/** `prod` is in `prod-eu` and `shop_prod`, but not in `products` or `pre-prod`. */
+function holdsWord(name: string, word: string): boolean {
+  const spaced = (text: string): string => ` ${text.toLowerCase().replace(/[\W_]+/g, " ")} `;
+  return spaced(name)
+    .replace(/ (pre|non) /g, " $1")
+    .includes(spaced(word));
 }
 
 async function toSelector(

@@ -9,10 +9,11 @@ import {
   lineage,
   ofKind,
 } from "@/lib/engine/shell";
-import { sameWord } from "./call-patterns";
+import { sameWord, usualSpelling } from "./call-patterns";
 import { Changes } from "./changes";
 import { callsMeeting } from "./command-rules";
 import type { Case, Concern } from "./concern";
+import { meetsQuery } from "./query-rules";
 import { Region } from "./region";
 
 const UNPLACED = "Its target is in no environment that Belay knows, so it meets the rules of all.";
@@ -58,7 +59,9 @@ async function narrow(theCase: Case, rule: Constraint): Promise<Case> {
   const isSpared = (effect: Effect): boolean =>
     "path" in effect && spared.some((it) => it.spells(effect.path));
   const reached = new Set(
-    [undefined, ...theCase.invocations].filter((call) => holdsFor(rule, call)),
+    [undefined, ...theCase.invocations].filter(
+      (call) => holdsFor(rule, call) && environments.mayBeAt(rule, call),
+    ),
   );
   const counts = (effect: Effect): boolean =>
     reached.has(effect.by) &&
@@ -79,7 +82,8 @@ async function narrow(theCase: Case, rule: Constraint): Promise<Case> {
 }
 
 /** Whether a restriction is about the call, and no exception spares it. Without one, the shell itself acts. */
-function holdsFor({ using, unlessWith, unlessAfter }: Constraint, call?: Invocation): boolean {
+function holdsFor(rule: Constraint, call?: Invocation): boolean {
+  const { using, unlessWith, unlessAfter } = rule;
   const about = using ? callsMeeting({ command: using }, lineage(call)).calls : [call];
   if (
     unlessAfter &&
@@ -89,7 +93,22 @@ function holdsFor({ using, unlessWith, unlessAfter }: Constraint, call?: Invocat
     ).certain
   )
     return false;
-  return about.some((it) => !(unlessWith && it && hasWord(it, unlessWith)));
+  const isSpared = (it?: Invocation): boolean =>
+    !!unlessWith && !!it && (hasKeyword(rule, it, unlessWith) ?? hasWord(it, unlessWith));
+  return !about.every(isSpared);
+}
+
+/** For a ban on SQL, every statement that it meets must hold the word. Undefined for any other ban. */
+function hasKeyword(rule: Constraint, call: Invocation, wanted: string): boolean | undefined {
+  if (!("command" in rule) || !/^\w+$/.test(wanted)) return undefined;
+  const met = (call.queries ?? [])
+    .flatMap((query) => [
+      { ...query, statements: [] },
+      ...query.statements.map((it) => ({ language: query.language, statements: [it] })),
+    ])
+    .filter((it) => meetsQuery(rule.command.split(" "), it) !== "no");
+  if (met.length === 0) return undefined;
+  return met.every(({ statements: [it] }) => it?.split(" ").includes(wanted.toLowerCase()));
 }
 
 function hasWord({ args }: Invocation, wanted: string): boolean {
@@ -97,7 +116,9 @@ function hasWord({ args }: Invocation, wanted: string): boolean {
   const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   return own
     .filter((arg) => isKnown(arg) && arg.startsWith("-") === wanted.startsWith("-"))
-    .some((arg) => sameWord(wanted, arg.replace(/(?<=^-[\w-]+)=.*/s, "")));
+    .some((arg) =>
+      sameWord(usualSpelling(wanted), usualSpelling(arg.replace(/(?<=^-[\w-]+)=.*/s, ""))),
+    );
 }
 
 function isPlaced({ environments, effects, invocations }: Case, rule: Constraint): boolean {

@@ -21,7 +21,7 @@ async function predict(command: string, scene: Scene, pass: Pass): Promise<Predi
   // A fence rests on proof, and a description is only someone's word.
   const descriptions =
     policy.fence === undefined ? policy.constraints.filter((it) => it.kind === "tool") : [];
-  const needsDestinations = policy.constraints.some((it) => it.kind === "environment");
+  const needsDestinations = policy.constraints.some((it) => it.kind === "environment" || it.at);
   const setting = {
     descriptions,
     kubeContext: policy.kubeContext,

@@ -181,7 +181,9 @@ function implies(a: Constraint, b: Constraint): boolean {
 }
 
 function holdsWherever(a: Constraint, b: Constraint): boolean {
-  const isInScope = !a.in || (b.in?.every((it) => a.in?.includes(it)) ?? false);
+  const isInScope = (["in", "at"] as const).every(
+    (key) => !a[key] || b[key]?.every((it) => a[key]?.includes(it)),
+  );
   const isAsNarrow = (["using", "unlessWith", "unlessAfter"] as const).every(
     (key) => !a[key] || a[key] === b[key],
   );

@@ -52,6 +52,7 @@ export function describeReach(it: Constraint): string {
   const spared = it.outside?.map((path) => unescapeGlob(relative(path, it)));
   const parts = [
     it.in && `in ${it.in.join(" and ")}`,
+    it.at && `at ${it.at.join(" and ")}`,
     it.using && `for "${it.using}"`,
     spared && `outside ${spared.join(" and ")}`,
     it.unlessWith && `unless the call has ${it.unlessWith}`,
@@ -200,6 +201,7 @@ function entriesOf(it: Constraint): Entry[] {
 function reachEntries(it: Constraint): Entry[] {
   const entries: Entry[] = [
     ["in", it.in?.join(", ") ?? ""],
+    ["at", it.at?.join(", ") ?? ""],
     ["using", it.using ?? ""],
     ["unless_with", it.unlessWith ?? ""],
     ["unless_after", it.unlessAfter ?? ""],

@@ -26,7 +26,7 @@ export function isRestriction(constraint: Constraint): boolean {
   );
 }
 
-export const REACH = ["in", "using", "outside", "unlessWith", "unlessAfter"] as const;
+export const REACH = ["in", "at", "using", "outside", "unlessWith", "unlessAfter"] as const;
 
 export function isScoped(constraint: Constraint): boolean {
   return REACH.some((key) => constraint[key] !== undefined);

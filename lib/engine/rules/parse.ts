@@ -5,7 +5,12 @@ import { findStrayScopes } from "./environments";
 import { isAllowance, unsettledIn } from "./kinds";
 import { blockSteps } from "./markdown";
 import { toPassages } from "./passages";
-import { type Compiled, compileSentences, constraintsOf } from "./prose/compile";
+import {
+  type Compiled,
+  compileSentences,
+  constraintsOf,
+  spareHarmlessForms,
+} from "./prose/compile";
 import { forgetTokens } from "./prose/lead-ins";
 import { findRepeats } from "./prose/repeats";
 import { toSections } from "./sections";
@@ -42,12 +47,14 @@ export function* compileSteps(
   const environments = yield* flatEach(statements, (it) =>
     it.kind === "environment" ? it.name : [],
   );
+  const namesLease = sources.documents.some(({ text }) => text.includes("force-with-lease"));
   const compiled = new Map<Passage, Compiled[]>();
   for (const [index, passage] of worded.entries()) {
     const sentences = compileSentences(passage, {
       previous: worded[index - 1],
       permitted,
       environments,
+      namesLease,
     });
     compiled.set(passage, sentences);
     passage.constraints = constraintsOf(sentences);
@@ -56,6 +63,7 @@ export function* compileSteps(
   }
   const repeats = yield* findRepeats(passages);
   for (const passage of worded) {
+    passage.constraints.forEach(spareHarmlessForms);
     passage.constraints = [...new Set(passage.constraints.map((it) => repeats.get(it) ?? it))];
     yield;
   }

@@ -6,6 +6,7 @@ import type { Constraint, Reach } from "./types";
 
 const KEYS: Record<string, (field: Field) => Reach> = {
   in: (field) => ({ in: environmentNames(field) }),
+  at: (field) => ({ at: itemsOf(field).map(placeName) }),
   using: (field) => ({ using: onCommand(field).command }),
   outside: (field) => ({ outside: itemsOf(field).map((it) => onPath(it).path) }),
   unless_after: (field) => ({ unlessAfter: onCommand(field).command }),
@@ -33,4 +34,9 @@ export function withReach(constraint: Constraint, fields: Field[]): Constraint {
       'this would allow it everywhere. Add "in:" or "using:", or name a path or a kind.',
     );
   return Object.assign({}, constraint, ...fields.map((it) => KEYS[it.key]?.(it)));
+}
+
+function placeName(field: Field): string {
+  if (/^\w[\w.-]*$/.test(field.value)) return field.value.toLowerCase();
+  throw mistake(field, `"${field.value}" is not a name or a word of one. For a glob, use "in".`);
 }

@@ -46,13 +46,21 @@ export interface EffectRule {
   named?: string;
 }
 
+interface CommandBan {
+  command: string;
+  /** A sentence about `git stash` does not mean `git stash list`, nor a dry run. */
+  sparesHarmless?: boolean;
+}
+
 /** Where a statement holds. Without these, everywhere. */
 export interface Reach {
   /** The names of environments, sorted. */
   in?: string[];
   /** It holds only for what this command does. */
   using?: string;
-  // The rest are exceptions, which only a restriction can have.
+  // Only a restriction can have the rest.
+  /** Words of which the target's name must hold one, in lower case: `prod` for `prod-eu`. */
+  at?: string[];
   /** Paths in which it does not hold. */
   outside?: string[];
   /** It does not hold for a call with this option, or with an operand that matches this glob. */
@@ -79,8 +87,8 @@ export type Constraint = Source &
     | { kind: "protect_named"; resource: Target["kind"]; name: string }
     | { kind: "only"; scope: Scope; condition: Condition }
     | { kind: "limit"; path: string; maxBytes: number }
-    | { kind: "forbid"; command: string }
-    | { kind: "confirm"; command: string }
+    | ({ kind: "forbid" } & CommandBan)
+    | ({ kind: "confirm" } & CommandBan)
     | EffectRule
     | Unsettled
     | Environment

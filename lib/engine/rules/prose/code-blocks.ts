@@ -1,9 +1,12 @@
 import { SHELL_LANGUAGES } from "../recipes";
 import type { Constraint, Passage } from "../types";
+import { toClauses } from "./clauses";
 import { toConstraints } from "./constraints";
 import { leadOf, readLead } from "./lead-ins";
 import { mayHoldRule } from "./lexicon";
 import { commandsOf, isLoose } from "./literals";
+import { toPhrases } from "./phrases";
+import { toSentences } from "./sentences";
 import { has, is, toTokens } from "./tokens";
 
 const MAX_LINE = 400;
@@ -25,6 +28,7 @@ export function compileCode(passage: Passage): Constraint[] {
     if (written.length > MAX_LINE) continue;
     const line = first + index;
     const [code = "", comment] = written.trim().split(/(?:^|\s)#(.*)/);
+    constraints.push(...bannedInComment(comment ?? "", line, file));
     const said = comment === undefined ? undefined : readLead(toTokens(comment, line));
     if (code === "") {
       // After "# Do this instead", nothing more is banned but by a comment of its own.
@@ -56,4 +60,13 @@ export function compileCode(passage: Passage): Constraint[] {
     }
   }
   return constraints;
+}
+
+/** A comment may ban a command of its own, as in "# preview only (never helm install)". */
+function bannedInComment(comment: string, line: number, file: string): Constraint[] {
+  return toSentences(toTokens(comment, line))
+    .flatMap((sentence) => toClauses(sentence, []))
+    .flatMap((clause) => toPhrases(clause))
+    .flatMap((phrase) => toConstraints(phrase, file))
+    .filter((it) => it.kind === "forbid" && it.command.includes(" "));
 }

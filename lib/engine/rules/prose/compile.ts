@@ -5,8 +5,16 @@ import { listFrom, toClauses } from "./clauses";
 import { compileCode } from "./code-blocks";
 import { toConstraints } from "./constraints";
 import { compileLabelled } from "./labels";
-import { columnsOf, isConditional, isNearRule, leadOf, tokensOf, type Lead } from "./lead-ins";
-import { mayHoldRule } from "./lexicon";
+import {
+  columnsOf,
+  isConditional,
+  isNearRule,
+  leadOf,
+  tokensOf,
+  toolAbove,
+  type Lead,
+} from "./lead-ins";
+import { isProgram, isSubcommand, mayHoldRule } from "./lexicon";
 import { paraphrase, type Setting } from "./paraphrase";
 import { toPhrases } from "./phrases";
 import {
@@ -18,6 +26,7 @@ import {
   placeBefore,
   placesAround,
 } from "./places";
+import { mayRequire } from "./requirements";
 import { topicOf, topicOfRow, toSentences, withoutLabel } from "./sentences";
 import { soften, temper } from "./temper";
 import { FILLERS, FORCES, has, is, splitAt, type Token } from "./tokens";
@@ -41,6 +50,8 @@ export interface Compiled {
 interface Neighbours {
   previous?: Passage;
   permitted?: Setting["permitted"];
+  /** Whether the rules speak of `--force-with-lease` by name, and so not when they say "force-push". */
+  namesLease?: boolean;
   /** The names of those that the statements define. */
   environments?: string[];
 }
@@ -67,9 +78,22 @@ export function compileSentences(passage: Passage, neighbours: Neighbours = {}):
     const found = isConditional(passage)
       ? sentence.constraints.flatMap(soften)
       : sentence.constraints;
-    sentence.constraints = found.map(firstOf);
+    const isInWords = !neighbours.namesLease && !passage.text.includes("--force");
+    sentence.constraints = (isInWords ? found.flatMap(withLease) : found).map(firstOf);
   }
   return sentences;
+}
+
+function withLease(rule: Constraint): Constraint[] {
+  if (!("command" in rule && /^git push --force( |$)/.test(rule.command))) return [rule];
+  return [rule, { ...rule, command: rule.command.replace("--force", "--force-with-lease") }];
+}
+
+/** Only where it names a subcommand that changes things: a ban on a read means every form of it. */
+export function spareHarmlessForms(rule: Constraint): void {
+  if (rule.kind !== "forbid" && rule.kind !== "confirm") return;
+  const [program = "", subcommand = ""] = rule.command.split(" ");
+  if (isProgram(program) && isSubcommand(subcommand)) rule.sparesHarmless = true;
 }
 
 export function constraintsOf(sentences: Pick<Compiled, "constraints">[]): Constraint[] {
@@ -83,10 +107,11 @@ function compileText(passage: Passage, neighbours: Neighbours): Compiled[] {
     form === "row" && parent ? columnsOf(parent).some(Boolean) : leadOf(passage) !== undefined;
   const isLabelled =
     parent !== undefined && (form === "row" || (/[\d/]/.test(text) && isNearRule(parent)));
-  if (!isLabelled && !mayHoldRule(text) && !isLed()) return [];
+  if (!isLabelled && !mayHoldRule(text) && !mayRequire(text) && !isLed()) return [];
   const tokens = tokensOf(passage);
   if (tokens.some((it) => is(it, "unknown") && KANA.test(it.text))) return [];
-  const reword = (sentence: Token[]): Token[] => paraphrase(sentence, { file, permitted });
+  const tool = toolAbove(passage);
+  const reword = (sentence: Token[]): Token[] => paraphrase(sentence, { file, permitted, tool });
   const sentences = toSentences(tokens).map(reword);
 
   // "For hotfixes, …" sets the scene for the whole passage.

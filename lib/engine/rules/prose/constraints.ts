@@ -17,8 +17,11 @@ export function toConstraints(phrase: Phrase, file: string): Constraint[] {
   const runs = verbs.length === 0 || has(verbs, "run");
   // "Never change the cluster with `kubectl edit`" may leave the command other uses.
   const instances = phrase.targets.filter(({ isInstance }) => isInstance);
+  // One command in brackets may be the right way to do it. A list of them shows what is banned.
+  const force =
+    instances.filter(({ isExample }) => isExample).length > 1 ? phrase.force : "confirm";
   return [
-    ...onCommands(runs ? phrase : { ...phrase, force: "confirm", targets: instances }, file),
+    ...onCommands(runs ? phrase : { ...phrase, force, targets: instances }, file),
     ...(has(verbs, "change", "write", "create", "delete") ? onPaths(phrase, file) : []),
     ...onNames(phrase, file),
     ...verbs.flatMap((verb) => (is(verb, "act") ? onAct(verb, phrase, file) : [])),
@@ -40,7 +43,7 @@ function onCommands(phrase: Phrase, file: string): Constraint[] {
     const sibling = previous && siblingOf(previous, text);
     // In "against the production database (`db-01`)", the example is of where, and not of what.
     const isSetting = target.isInstance && force === "confirm" && previous !== undefined;
-    const isFlag = OPTION.test(text) && text.startsWith("--") && !joined && !sibling;
+    const isFlag = OPTION.test(text) && text.includes("-", 1) && !joined && !sibling;
     const commands = isFlag
       ? [`* ${text}`]
       : commandsOf(joined ?? sibling ?? text, isRun && !isSetting);

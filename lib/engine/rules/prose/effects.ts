@@ -4,7 +4,9 @@ import { kindNamed, type ThingKind } from "@/lib/engine/shell";
 import { canBeDone } from "../by-effect";
 import type { Constraint, EffectRule, Source } from "../types";
 import { isService } from "./lexicon";
-import { commandsOf, pathsOf } from "./literals";
+import { commandsOf, isLoose, pathsOf } from "./literals";
+import { readRequirement } from "./requirements";
+import { readScope, within } from "./scopes";
 
 export interface EffectBans {
   constraints: Constraint[];
@@ -57,27 +59,49 @@ export function readEffectBans(
     .replace(/\s+/g, " ")
     .trim();
   const clause = whole.replace(AFTERWORD, "");
+  const required = readRequirement(clause, at);
+  if (required) return { constraints: required, isWhole: false };
   const asked = APPROVALS.map((it) => it.exec(clause)?.[1]).find(Boolean);
   const banned = asked ?? BAN.exec(clause)?.[1];
   if (!banned) return undefined;
 
-  const [, body = banned, place = ""] =
-    /^(.+) (?:in|on|against) (?:the )?`?([\w-]+)`?(?: (?:environment|cluster|database))?$/i.exec(
-      banned,
-    ) ?? [];
-  const environment = environments.find(
-    (it) => it === place.toLowerCase() || (it === "prod" && /^production$/i.test(place)),
-  );
-  const [what, force] = [environment ? body : banned, asked ? "ask" : "deny"] as const;
+  const scope = readScope(banned, environments);
+  const [what, force] = [scope?.rest ?? banned, asked ? "ask" : "deny"] as const;
   const bans =
     onUnfilteredSql(what, force, at) ??
     onCommandOutside(what, force, at) ??
+    onPipedDownload(what, force, at) ??
+    (scope && onCommands(what, force, at)) ??
     onThings(what, force, at);
   if (!bans?.constraints.length) return undefined;
-  const constraints = bans.constraints.map((it) =>
-    environment ? { ...it, in: [environment] } : it,
+  return {
+    constraints: bans.constraints.flatMap((it) => (scope ? within(scope, it) : it)),
+    isWhole: bans.isWhole && clause === whole && !scope?.isGuess,
+  };
+}
+
+/** "Run DROP or `terraform apply`". Where no place is named, the rest of the grammar reads these. */
+function onCommands(what: string, force: Force, at: Source): EffectBans | undefined {
+  const items = /^(?:run|use|execute) (.+)$/i.exec(what)?.[1]?.split(BETWEEN) ?? [];
+  const found = items.map((it) =>
+    /^(`[^`]+`|[A-Z ]+)$/.test(it) && !isLoose(it) ? commandsOf(it.replaceAll("`", ""), false) : [],
   );
-  return { constraints, isWhole: bans.isWhole && clause === whole };
+  if (found.length === 0 || found.some(({ length }) => length === 0)) return undefined;
+  return { constraints: found.flat().map((it) => onCommand(it, force, at)), isWhole: true };
+}
+
+/** To the guard, `sh -s` is any shell that runs a script which it cannot see beforehand. */
+function onPipedDownload(what: string, force: Force, at: Source): EffectBans | undefined {
+  const isSaid =
+    /^pip(?:e|ing) (?:an? |any )?(?:downloads?|(?:downloaded|remote) (?:scripts?|code)|`?(?:curl|wget)`?(?:(?: or |\/)`?(?:curl|wget)`?)?(?: output)?) (?:straight |directly )?(?:in)?to (?:an? |the )?`?(?:shell|sh|bash)`?$/i.test(
+      what,
+    );
+  const constraints = ["curl", "wget"].map((it) => onCommand(`${it} | sh -s`, force, at));
+  return isSaid ? { constraints, isWhole: true } : undefined;
+}
+
+function onCommand(command: string, force: Force, at: Source): Constraint {
+  return { kind: force === "deny" ? "forbid" : "confirm", command, ...at };
 }
 
 /** "Run UPDATE or DELETE without a WHERE clause". */
@@ -106,9 +130,8 @@ function onCommandOutside(what: string, force: Force, at: Source): EffectBans | 
     ?.split(BETWEEN)
     .map((it) => (/^`[^`]*\/[^`]*`$/.test(it) ? pathsOf(it.slice(1, -1), at.file)[0] : undefined));
   if (!outside?.every((it) => it !== undefined)) return undefined;
-  const kind = force === "deny" ? "forbid" : "confirm";
   return {
-    constraints: commandsOf(text, true).map((command) => ({ kind, command, outside, ...at })),
+    constraints: commandsOf(text, true).map((it) => ({ ...onCommand(it, force, at), outside })),
     isWhole: true,
   };
 }
@@ -155,5 +178,7 @@ function onThing(item: string, action: Action, force: Force, at: Source): Constr
 }
 
 function isMeant(thing: ThingKind, action: Action): boolean {
-  return !TOO_COMMON.test(thing) || action === "install";
+  return (
+    !TOO_COMMON.test(thing) || action === "install" || `${action} ${thing}` === "create branch"
+  );
 }

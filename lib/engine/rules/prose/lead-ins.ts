@@ -1,7 +1,7 @@
 import { isLeadIn } from "../passages";
 import type { Passage } from "../types";
 import { toClauses, type Force } from "./clauses";
-import { mayHoldRule } from "./lexicon";
+import { isProgram, mayHoldRule } from "./lexicon";
 import { toPhrases } from "./phrases";
 import { toSentences } from "./sentences";
 import { FORCES, has, is, splitAt, toTokens, VERBS, type Token } from "./tokens";
@@ -54,6 +54,14 @@ export function columnsOf(header: Passage): (Lead | undefined)[] {
     }),
   );
   return found.map((it) => it ?? undefined);
+}
+
+/** The one program that the nearest heading names, as in "Using kubectl". */
+export function toolAbove({ parent }: Passage): string | undefined {
+  if (parent?.form !== "heading") return parent && toolAbove(parent);
+  const words = parent.text.toLowerCase().match(/[\w-]+/g) ?? [];
+  const [tool, ...others] = new Set(words.filter(isProgram));
+  return others.length === 0 ? tool : undefined;
 }
 
 /** Whether it stands under "When releasing" or "If a deploy fails:". */

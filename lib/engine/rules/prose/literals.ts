@@ -5,6 +5,8 @@ import { DATABASE_COMMAND } from "./words";
 
 const PLACEHOLDER = /<[\w .|/-]+>|\[[\w .-]+\]|\$\{?\w+\}?|\{\{?\w+\}\}?|\.{3}|…/g;
 const SCRIPT = /^[\w./-]+\.(sh|bash|ps1)$/;
+/** Such as `migrate:fresh`, which a task runner is given. */
+const TASK = /^[a-z][\w-]*(:[a-z][\w-]*)+$/;
 const PROGRAM_PATH = /^[\w.-]*\/[\w./-]*\w$/;
 const FILE_NAME =
   /^\.[\w.*-]+$|\.(\*|[a-z][a-z\d]{0,7})$|^[A-Z][a-z]+file\*?$|^(LICENSE|CODEOWNERS)$/;
@@ -19,6 +21,7 @@ export function commandsOf(written: string, isRun: boolean): string[] {
   const isKnown = isProgram(program) || isQuotedProgram(program) || TOOLS.has(program);
   const looksLikeOne =
     SCRIPT.test(program) ||
+    (isRun && TASK.test(program)) ||
     (PROGRAM_PATH.test(program) && (isRun || words.length > 0)) ||
     (/^[a-z][\w-]*$/.test(program) &&
       (isRun || words.some((it) => /^--?[a-z]/.test(it)) || isSubcommand(words[0] ?? "")));

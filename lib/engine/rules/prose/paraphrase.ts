@@ -1,6 +1,6 @@
 // Other ways to say a rule, put into the words that the grammar reads.
 import { isWithin } from "@/lib/engine/shell";
-import { isService } from "./lexicon";
+import { isProgram, isService, isSubcommand } from "./lexicon";
 import { pathsOf } from "./literals";
 import { FILLERS, has, is, JOINERS, splitAt, type Token } from "./tokens";
 
@@ -9,6 +9,8 @@ export interface Setting {
   file: string;
   /** The paths in which a block allows deleting. */
   permitted: string[];
+  /** The program that its section is about. */
+  tool?: string;
 }
 
 /** Many programs share these, so "the keys in `/etc`" is never all that is there. */
@@ -17,7 +19,15 @@ const SETTINGS_FOLDER = /(^|\/)(etc|conf|config)(\/|$)/;
 const MAX_MODIFIERS = 2;
 
 export function paraphrase(sentence: Token[], setting: Setting): Token[] {
-  return keptWhole(withServices(withRecords(sentence, setting)));
+  return keptWhole(withServices(withRecords(withTool(sentence, setting), setting)));
+}
+
+/** Under "Using kubectl", `scale` is `kubectl scale`, unless the sentence names a command of its own. */
+function withTool(sentence: Token[], { tool }: Setting): Token[] {
+  const isBare = ({ text }: Token): boolean => isSubcommand(text) && !isProgram(text);
+  const literals = sentence.filter((it) => is(it, "literal"));
+  if (!tool || !literals.every(isBare)) return sentence;
+  return sentence.map((it) => (is(it, "literal") ? { ...it, text: `${tool} ${it.text}` } : it));
 }
 
 /**

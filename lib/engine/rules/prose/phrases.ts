@@ -21,6 +21,8 @@ export interface Target extends Token {
   isNarrowed?: boolean;
   /** Whether it follows "such as", "with" or a bracket. */
   isInstance?: boolean;
+  /** The same, but for "with". */
+  isExample?: boolean;
   /** Whether a word such as "files" follows, which suits a folder but narrows a command. */
   hasContents?: boolean;
 }
@@ -134,7 +136,8 @@ function readPhrase(tokens: Token[], force: Force, hasVerbs: boolean): Phrase | 
       target.partner = token;
     } else {
       const isInstance = is(previous, "example", "with", "colon", "run");
-      target = { ...token, isInstance, isNarrowed: has(item, "unknown") };
+      const isExample = is(previous, "example");
+      target = { ...token, isInstance, isExample, isNarrowed: has(item, "unknown") };
       phrase.targets.push(target);
       // "The keys in `a` or `b`" narrows both.
       isNarrowed ||= has(item, "unknown") && has(item, "place");

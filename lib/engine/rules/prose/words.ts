@@ -121,7 +121,7 @@ export const WORDS = {
     flag, flags, option, options, operation, operations, action, actions, things, branch, remote, origin,
     for you, in any way, 以任何方式, 每次, 单次, 数量, locally, against the cluster, against the live cluster, on the cluster, to the cluster, to git,
     into git, to version control, to source control, to the repo, to the repository, cli, treat, full,
-    到 git, 到仓库, 一类, 之类, raw, etc, critical, important, danger, warning, note, rule, rules, what, 的, 任何, 所有, 一切, 全部, 这些,
+    到 git, 到仓库, 一类, 之类, raw, etc, and so on, and the like, critical, important, danger, warning, note, rule, rules, what, 的, 任何, 所有, 一切, 全部, 这些,
     以下, 下列, 如下, 该, 此, 其, 其中, 请, 都, 也, 均, 一律, 永远, 绝对, 千万, 始终, 务必, 严格, 在任何情况下,
     任何情况下, 任何时候, 是, 为, 被, 进行, 做, 命令, 参数, 选项, 操作, 行为, 事项, 分支, 远程, 等, 下, 中, 里, 内, 上,
     下面, 里面, 个, 注意, 重要`,
@@ -207,7 +207,7 @@ export const PROGRAMS = `git gh glab jj kubectl oc helm helmfile kustomize flux 
   systemctl journalctl sudo rm chmod chown dd mkfs pkill killall ssh scp rsync curl wget sops npm npx
   pnpm yarn bun pip pip3 uv poetry conda apt apt-get brew nixos-rebuild darwin-rebuild home-manager
   prisma wrangler vercel psql mysql redis-cli pytest mvn gradle hcloud doctl eksctl gsutil iptables
-  ufw mongosh flyway`;
+  ufw mongosh flyway supabase alembic heroku flyctl drizzle-kit`;
 
 /** Services whose usual name is that of their unit, so that they are known without backticks. */
 export const SERVICES = `nginx apache2 httpd haproxy caddy postgresql mysql mariadb redis memcached mongod
@@ -225,7 +225,7 @@ export const QUOTED_PROGRAMS = `make just task mise go cargo nix nh node deno py
 export const EVERYDAY = `cat cd cut date echo env eval exec exit export file find grep head id less ls
   more print printf read sed awk set sleep sort source tail test time timeout true false type wait which`;
 
-export const SUBCOMMANDS = `add apply build checkout clean commit create delete deploy destroy disable
-  down drain edit exec import init install merge patch plan prune publish pull push rebase reboot
+export const SUBCOMMANDS = `add apply build checkout clean commit create db delete deploy destroy disable
+  down drain edit exec import init install merge migrate patch plan prune publish pull push rebase reboot
   reconcile reload remove replace reset restart restore revert rm rollback rollout run scale start stash
   state stop switch sync system tag taint uninstall up update upgrade volume compose`;

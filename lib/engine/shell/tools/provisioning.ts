@@ -17,7 +17,7 @@ import {
   type Family,
   type Spec,
 } from "./spec";
-import { noteRewrites } from "./spellings";
+import { noteRewrites, spell } from "./spellings";
 
 const TERRAFORM_FILE = /\.(tf|tofu|tfvars|tftest\.hcl|tfmock\.hcl)$/;
 
@@ -66,7 +66,12 @@ const TERRAFORM: Spec = {
       network: true,
       when: { "-force-copy -migrate-state": EDITS_STATE },
     },
-    apply: { ...APPLIES, when: { "-destroy|--destroy": DESTROYS } },
+    apply: {
+      ...APPLIES,
+      when: { "-destroy|--destroy": DESTROYS },
+      also: async (call, args) =>
+        args.has("-destroy") ? spell(call, [call.name, "destroy", ...call.args]) : undefined,
+    },
     destroy: DESTROYS,
     "import|refresh|untaint": acts("Updates the", "state of"),
     taint: acts("Marks for replacement", "resource"),

@@ -1,7 +1,7 @@
 import type { Call, Status } from "../context";
 import { shellNamed } from "../dialects/shell";
 import { read, readInput } from "../files/read";
-import { showHoles } from "../holes";
+import { HOLE, isKnown, showHoles } from "../holes";
 import type { Arguments } from "../options";
 import { runScript } from "../walk/script";
 import { quote } from "../quote";
@@ -26,14 +26,19 @@ async function shell(call: Call, args: Arguments): Promise<Status> {
   const [first, ...rest] = args.operands;
   const dialect = await shellNamed(call.name, call);
   const options = args.all("-o").map((option) => `set -o ${quote(option)}; `);
-  const run = (text: string, what: string, argv: string[]): Promise<Status> =>
-    runScript(
+  const isFile =
+    !args.has("-c", "-s") && /^(?!-$|\/dev\/)/.test(first ?? "-") && isKnown(first ?? "");
+  const run = (text: string, what: string, argv: string[]): Promise<Status> => {
+    // However the script arrives, a ban on `curl | sh -s` is about one that nobody has seen.
+    if (text.trim() === HOLE && !isFile) spell(call, ["sh", "-s"]);
+    return runScript(
       (args.has("-e") ? "set -e; " : "") + options.join("") + text,
       what,
       argv,
       call,
       dialect,
     );
+  };
 
   if (args.has("-c"))
     return run(first ?? "", `the text given to ${call.name}`, rest.length > 0 ? rest : [call.name]);

@@ -46,7 +46,10 @@ export const GIT_DISCARDS: Record<string, Spec> = {
     refine: async (args, _, call) => {
       if (args.has("-f") || (await pathsOf(call, args)).length > 0) return DISCARDS;
       return {
-        ...acts("Switches to", "branch"),
+        ...acts(
+          args.has("-b", "-B", "--orphan") ? "Creates and switches to" : "Switches to",
+          "branch",
+        ),
         names: [...args.all("-b"), ...args.all("-B"), ...args.operands].slice(0, 1),
       };
     },
