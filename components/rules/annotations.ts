@@ -1,5 +1,10 @@
 import { groupBy } from "@/lib/base";
-import { describeConstraint, type Source, type Standing } from "@/lib/engine/rules";
+import {
+  describeConstraint,
+  isAboutPosition,
+  type Source,
+  type Standing,
+} from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import type { Inspection } from "@/lib/policy/rulebook";
 import type { RemarkProps } from "./remark";
@@ -69,7 +74,8 @@ export function annotate(
   const ends = new Map(
     passages.map(({ line, endLine, form }) => [line, form === "code" ? line : endLine]),
   );
-  for (const { line, severity, message, fix, more } of findings.filter((it) => it.file === file)) {
+  const beside = findings.filter((it) => it.file === file && !isAboutPosition(it));
+  for (const { line, severity, message, fix, more } of beside) {
     at(ends.get(line) ?? line).remarks.push({ severity, message, fix, more });
   }
   for (const { passage, used, denied } of flagged.filter((it) => it.passage.file === file)) {

@@ -13,7 +13,7 @@ export function RulesSummary({ inspection }: { inspection: Inspection }): ReactN
     ["Constraints", countEnforced(rules.constraints), "The guard enforces these."],
     ["Partly enforced", count("partly"), "Sentences that say more."],
     ["Advice only", count("advice"), "These rest on the model."],
-    ["Findings", found, "Shown beside their lines."],
+    ["Findings", found, "Shown in and below the file."],
     ["Tokens", tokens, model ? `As ${model} counts.` : "An upper bound."],
   ] as const;
   return (

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { explained } from "@/app/_lib/act";
 import { FilePicker } from "@/components/rules/file-picker";
 import { Governing } from "@/components/rules/governing";
+import { PositionFindings } from "@/components/rules/position-findings";
 import { RuleFile } from "@/components/rules/rule-file";
 import { RulesHeader } from "@/components/rules/rules-header";
 import { RulesSummary } from "@/components/rules/rules-summary";
@@ -44,6 +45,7 @@ export default async function RulesPage(props: RulesPageProps): Promise<ReactNod
             current={shown.file}
           />
           <RuleFile document={shown} inspection={inspection} />
+          <PositionFindings findings={inspection.findings} file={shown.file} />
         </Section>
       )}
     </>

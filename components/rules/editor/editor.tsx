@@ -20,6 +20,7 @@ import { Diff } from "../diff";
 import { SEVERITY_LOOKS } from "../looks";
 import { ReviewPanel, type Wish } from "./review-panel";
 import { TextPane } from "./text-pane";
+import { TryDraft } from "./try-draft";
 import { useDraft } from "./use-draft";
 
 const TYPING_MS = 400;
@@ -82,6 +83,7 @@ export function Editor({ draftKey, place, onDisk, hasModel }: EditorProps): Reac
           <Button disabled={!isEdited} onClick={discard}>
             Discard changes
           </Button>
+          <TryDraft draft={{ ...place, text }} isEdited={isEdited} />
           <p role="status" className="text-good">
             {saved && !isEdited && describeSave(saved)}
           </p>

@@ -10,7 +10,10 @@ type PastCommandsProps = { replay: Promise<Replay | { error: string }> };
 export async function PastCommands({ replay }: PastCommandsProps): Promise<ReactNode> {
   const result = await replay;
   if ("error" in result) return <p className="text-bad">{result.error}</p>;
-  const { found, checked, changed } = result;
+  return <ChangedVerdicts {...result} />;
+}
+
+export function ChangedVerdicts({ found, checked, changed }: Replay): ReactNode {
   if (found === 0) return <p className="text-muted">No command has been put to this host yet.</p>;
   return (
     <>

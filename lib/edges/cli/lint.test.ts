@@ -65,3 +65,13 @@ it("lists unsettled passages first, and all of those that suspend a permission",
 it("takes a missing file for a wrong call", async () => {
   await expect(lint(join(scratchFolder(), "no.md"), {})).rejects.toThrow(/does not exist/);
 });
+
+it("leads with what is enforced, and ends with token position", async () => {
+  const filler = "The shop sells many things to many people.\n\n".repeat(40);
+  const content = `${filler}Never run \`git stash\`.\n\n${filler}Reloading nginx is fine.\n`;
+  const { enforcement, findings } = await run(content);
+  expect(enforcement).toMatchObject({ constraints: 1, enforced: 1 });
+  expect(findings[0].check).toBe("unstated-permission");
+  expect(findings.at(-1).check).toMatch(/buried-critical|file-too-long/);
+  expect((await run(content, {})).text).toMatch(/^The guard enforces 1 constraint\. /);
+});

@@ -1,11 +1,22 @@
-import { boundTokens, plural } from "@/lib/base";
+import { atOnce, boundTokens, plural } from "@/lib/base";
 import { exampleJudge, relativeTo, reveal } from "@/lib/engine/guard";
-import { type Finding, findingOfError, lintRules, type LintSeverity } from "@/lib/engine/rules";
+import {
+  countEnforced,
+  type RuleSet,
+  type Standing,
+  wordedRulesOf,
+  type Finding,
+  findingOfError,
+  lintRules,
+  type LintSeverity,
+} from "@/lib/engine/rules";
 import { loadRules } from "@/lib/platform/machines";
 import { printOnce } from "./print-once";
 
 /** The JSON answer of `belay lint`. Its fields are a promise to scripts. */
 interface Answer {
+  /** How many constraints the guard enforces, and how many sentences it enforces how far. */
+  enforcement?: Record<Standing | "constraints", number>;
   findings: Finding[];
   /** Null if the rules could not be compiled. */
   tokens: number | null;
@@ -24,7 +35,8 @@ export async function lint(path: string, options: { json?: boolean }): Promise<n
 async function examine(path: string): Promise<Omit<Answer, "counting">> {
   try {
     const rules = await loadRules(path);
-    return await lintRules(rules, { countTokens: boundTokens, judge: exampleJudge(rules) });
+    const report = await lintRules(rules, { countTokens: boundTokens, judge: exampleJudge(rules) });
+    return { enforcement: enforcementOf(rules), ...report };
   } catch (error) {
     const finding = findingOfError(error);
     if (!finding) throw error;
@@ -32,7 +44,16 @@ async function examine(path: string): Promise<Omit<Answer, "counting">> {
   }
 }
 
-function asText({ findings, tokens }: Answer): string {
+function enforcementOf({ passages, constraints }: RuleSet): Answer["enforcement"] {
+  const counts = { constraints: countEnforced(constraints), enforced: 0, partly: 0, advice: 0 };
+  for (const { standing } of atOnce(wordedRulesOf(passages))) counts[standing] += 1;
+  return counts;
+}
+
+function asText({ enforcement: counts, findings, tokens }: Answer): string {
+  const lead = counts && [
+    `The guard enforces ${plural(counts.constraints, "constraint")}. Of the rules in words, it enforces ${counts.enforced} fully, ${counts.partly} in part and ${counts.advice} not at all.`,
+  ];
   const show = relativeTo(process.cwd());
   const lines = findings.flatMap(({ file, line, severity, check, message, fix }) => [
     `${reveal(show(file))}:${line}: ${severity}: ${message} [${check}]`,
@@ -47,5 +68,5 @@ function asText({ findings, tokens }: Answer): string {
     tokens === null
       ? "The rules do not compile, so nothing else was checked."
       : `${plural(tokens, "token")} at most: with no model, counts are an upper bound.`;
-  return [...lines, `${totals.join(", ") || "No findings"}. ${size}`].join("\n");
+  return [...(lead ?? []), ...lines, `${totals.join(", ") || "No findings"}. ${size}`].join("\n");
 }

@@ -1,4 +1,4 @@
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { asExpected } from "@/lib/base";
 
 const WRONG_CALL = 2;
@@ -84,7 +84,11 @@ program
   .description("find what makes a rule file hard to follow; exits 1 if any finding is an error")
   .argument("<file>", "the rule file or folder")
   .option("--json", "answer in JSON")
+  .addOption(
+    new Option("--fix", "first offer statements for the passages that need one").conflicts("json"),
+  )
   .action(async (file, options) => {
+    if (options.fix) await (await import("./lint-fix")).fix(file);
     process.exitCode = await (await import("./lint")).lint(file, options);
   });
 

@@ -25,6 +25,7 @@ import type { Judgement, Prediction } from "./operation";
 import { checkPathRules } from "./path-rules";
 import { explainOpen, findCoverage } from "./permissions";
 import { HIGH_RISK, type Policy } from "./policy";
+import { checkOtherHosts, checkRemotePaths } from "./remote-paths";
 import { checkRetention } from "./retention";
 import { checkRewrites } from "./rewrites";
 import { scoreRisk } from "./risk";
@@ -62,6 +63,7 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
     gather([
       () => checkRuin(theCase),
       () => inEachScope(theCase, (part) => checkStatements(part, pass)),
+      () => checkOtherHosts(theCase),
       () => checkOwnFiles(theCase, bounds),
       () => checkFence(theCase, bounds),
       () => prediction.concerns ?? [],
@@ -127,6 +129,7 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
 function checkStatements(theCase: Case, pass: Pass): Promise<Concern[]> {
   return gather([
     () => checkPathRules(theCase, pass.isCut),
+    () => checkRemotePaths(theCase),
     () => checkRewrites(theCase),
     () => checkReadRules(theCase),
     () => checkNamedRules(theCase),

@@ -7,6 +7,9 @@ export interface Policy {
   constraints: Constraint[];
   /** What the machine is called, for an environment that names it among its hosts. */
   hostNames?: string[];
+  /** Those that `ssh` may reach, by their names in lower case, with their own rules. */
+  otherHosts?: { names: string[]; constraints: Constraint[] }[];
+  isInIncident?: boolean;
   /** No command may change these. */
   ruleFiles: string[];
   /** Belay's data folder, which no command may read or change, apart from what is in `fence`. */

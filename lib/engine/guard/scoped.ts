@@ -33,6 +33,7 @@ export async function inEachScope(
 
   const concerns = await check(under(policy.constraints.filter((it) => !isScoped(it))));
   for (const rule of scoped.filter(isRestriction)) {
+    if (rule.unlessIncident && policy.isInIncident) continue;
     const part = await narrow(under([rule]), rule);
     for (const concern of (await check(part)).filter(({ line }) => line === rule.line)) {
       const message = `${concern.message} This holds ${describeReach(rule)}.`;

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { compareConstraints, meaningOf } from "./compare";
 import { describeConstraint, toStatement } from "./describe";
 import { parseRules } from "./parse";
+import { readPermission } from "./prose/permissions";
 
 const PROD = "- environment: prod\n  contexts: east\n- environment: test\n  hosts: box\n";
 const compile = (text, before = PROD) =>
@@ -26,6 +27,9 @@ test.each([
     'line 7: "nammed" does not go with "deny". Did you mean "named"?',
   ],
   ["- forbid: reboot\n  in: prd", 'line 6: there is no environment "prd". Did you mean "prod"?'],
+  ["- forbid: reboot\n  unless: sunday", '"unless" takes only "incident"'],
+  ["- forbid: reboot\n  at: web-*", "is not a name or a word of one"],
+  ["- allow: delete pods\n  at: web", '"at" does not go with this'],
   ["- allow: anything", "would allow it everywhere"],
   ["- allow: write tmp/\n  outside: tmp/keep", '"outside" does not go with this'],
   ["- environment: dev", '"dev" holds nothing'],
@@ -53,6 +57,7 @@ test.each([
   "- ask: read secrets, ./key, a/my\\ key",
   "- forbid: rm -rf\n  outside: tmp, /var/tmp",
   "- ask: anything\n  using: git push\n  unless_with: --tags\n  unless_after: make test",
+  "- forbid: reboot\n  at: db-1, prod\n  unless: incident",
   "- environment: dev\n  hosts: a, b-*\n  folders: stacks/dev",
 ])("%j can be written out and read back", (text) => {
   const constraints = compile(text);
@@ -70,6 +75,8 @@ test.each([
   ["- allow: anything\n  in: test", "- allow: delete pods\n  in: test", false],
   ["- forbid: reboot", "- forbid: reboot\n  unless_after: sync", true],
   ["- allow: anything\n  using: git add", "- allow: anything\n  using: git", true],
+  ["- forbid: reboot", "- forbid: reboot\n  unless: incident", true],
+  ["- forbid: reboot\n  at: a, b", "- forbid: reboot\n  at: a", true],
   ["- deny: delete pods", "- ask: delete pods", true],
   ["- ask: delete pods", "- deny: change anything", false],
   ["- deny: read secrets", "- deny: change anything", true],
@@ -100,6 +107,21 @@ test.each([
   ["Do not read `keys/`.", "- deny: read keys/"],
   ["Never use DELETE with no WHERE.", "- deny: delete all rows\n  using: DELETE"],
   ["Never run `chmod -R` outside `work/`.", "- forbid: chmod -R\n  outside: work"],
+  ["Don't stop a production deployment.", "- deny: stop deployments\n  in: prod"],
+  ["Never run `DROP` on the `pg-7` server.", "- forbid: DROP\n  at: pg-7"],
+  ["Do not create branches.", "- deny: create branches"],
+  ["Never pipe curl into bash.", "- forbid: curl | sh -s\n- forbid: wget | sh -s"],
+  [
+    "Run `caddy validate` before you reload caddy.",
+    "- deny: reload services\n  named: caddy*\n  unless_after: caddy validate",
+  ],
+  [
+    "Always pass `--profile` to `aws`.",
+    "- deny: change anything\n  using: aws\n  unless_with: --profile",
+  ],
+  ["Use gcloud only for reading.", "- deny: change anything\n  using: gcloud"],
+  ["Always build indexes concurrently.", "- forbid: CREATE INDEX\n  unless_with: CONCURRENTLY"],
+  ["`tofu apply` requires a saved plan.", '- forbid: tofu apply\n  unless_with: "*plan*"'],
   ["Never delete pods. Unless they are stuck.", "- ask: delete pods"],
 ])("%j compiles to %j", (sentence, statement) => {
   expect(fromProse(sentence).map(meaningOf)).toEqual(compile(statement).map(meaningOf));
@@ -113,6 +135,37 @@ test.each([
   "Don't remove tags.",
   "The operator will never delete pods.",
   "Reloading services needs no approval.",
+  "Always pass `--no-pager` to git.",
+  "Always run `npm test` before committing.",
+  "Use kubectl for reading.",
 ])("%j denies no effect", (sentence) => {
   expect(fromProse(sentence).filter(({ kind }) => kind.endsWith("_effect"))).toEqual([]);
+});
+
+test("a statement that becomes a sentence loosens, as that spares dry runs", () => {
+  const before = compile("- forbid: helm upgrade");
+  const after = fromProse("Never run `helm upgrade`.");
+  expect(compareConstraints(before, after).loosened).toHaveLength(1);
+  expect(compareConstraints(after, before).loosened).toEqual([]);
+});
+
+test.each([
+  ["Restarting caddy is always OK.", "- allow: restart services\n  named: caddy"],
+  [
+    "In `test` you may scale or delete deployments.",
+    "- allow: scale, delete deployments\n  in: test",
+  ],
+  ["You can do whatever you like in test.", "- allow: anything\n  in: test"],
+  ["`tofu init` and `plan` are fine.", "- allow_run: tofu init ...\n- allow_run: tofu plan ..."],
+  ["Running the checks (`make check`) is fine.", "- allow_run: make check"],
+  ["Files in `cache/` may be deleted.", "- allow_delete: cache"],
+  ["Old files in `cache/` may be deleted.", ""],
+  ["You may delete pods in production if they hang.", ""],
+  ["You may delete pods on the `edge` cluster.", ""],
+  ["You may not delete pods.", ""],
+  ["You can do anything.", ""],
+  ["Reading secrets is fine.", ""],
+])("for %j, %j is offered", (sentence, statement) => {
+  const offered = readPermission(sentence, { file: "/srv/AGENTS.md", line: 1 }, ["prod", "test"]);
+  expect(offered.map(meaningOf)).toEqual(compile(statement).map(meaningOf));
 });

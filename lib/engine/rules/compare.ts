@@ -184,12 +184,13 @@ function holdsWherever(a: Constraint, b: Constraint): boolean {
   const isInScope = (["in", "at"] as const).every(
     (key) => !a[key] || b[key]?.every((it) => a[key]?.includes(it)),
   );
-  const isAsNarrow = (["using", "unlessWith", "unlessAfter"] as const).every(
+  const isAsNarrow = (["using", "unlessWith", "unlessAfter", "unlessIncident"] as const).every(
     (key) => !a[key] || a[key] === b[key],
   );
   return (
     isInScope &&
     isAsNarrow &&
+    (!("sparesHarmless" in a) || "sparesHarmless" in b) &&
     (a.outside ?? []).every((it) => b.outside?.some((its) => pathCovers(its, it)))
   );
 }

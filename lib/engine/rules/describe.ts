@@ -57,6 +57,7 @@ export function describeReach(it: Constraint): string {
     spared && `outside ${spared.join(" and ")}`,
     it.unlessWith && `unless the call has ${it.unlessWith}`,
     it.unlessAfter && `unless it follows "${it.unlessAfter} &&"`,
+    it.unlessIncident && "unless an incident is open",
   ];
   return parts.filter(Boolean).join(", ");
 }
@@ -205,6 +206,7 @@ function reachEntries(it: Constraint): Entry[] {
     ["using", it.using ?? ""],
     ["unless_with", it.unlessWith ?? ""],
     ["unless_after", it.unlessAfter ?? ""],
+    ["unless", it.unlessIncident ? "incident" : ""],
     ["outside", it.outside?.map((path) => relative(path, it)).join(", ") ?? ""],
   ];
   return entries.filter(([, value]) => value !== "");

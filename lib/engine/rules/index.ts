@@ -42,8 +42,9 @@ export {
   type Unsettled,
 } from "./kinds";
 export { lintRules } from "./lint/lint";
+export { unstatedPermissions } from "./lint/permissions";
 export { findingOfError } from "./lint/problems";
-export type { Finding, LintReport, LintSeverity } from "./lint/types";
+export { type Finding, isAboutPosition, type LintReport, type LintSeverity } from "./lint/types";
 export { consequenceOf } from "./lint/unsettled";
 export { isRule, sentencesOf } from "./lint/wording";
 export { maskRules, maskSteps } from "./mask";

@@ -26,7 +26,15 @@ export function isRestriction(constraint: Constraint): boolean {
   );
 }
 
-export const REACH = ["in", "at", "using", "outside", "unlessWith", "unlessAfter"] as const;
+export const REACH = [
+  "in",
+  "at",
+  "using",
+  "outside",
+  "unlessWith",
+  "unlessAfter",
+  "unlessIncident",
+] as const;
 
 export function isScoped(constraint: Constraint): boolean {
   return REACH.some((key) => constraint[key] !== undefined);

@@ -10,6 +10,10 @@ const KEYS: Record<string, (field: Field) => Reach> = {
   using: (field) => ({ using: onCommand(field).command }),
   outside: (field) => ({ outside: itemsOf(field).map((it) => onPath(it).path) }),
   unless_after: (field) => ({ unlessAfter: onCommand(field).command }),
+  unless(field) {
+    if (/^(an )?incident( is open)?$/i.test(field.value)) return { unlessIncident: true };
+    throw mistake(field, `"unless" takes only "incident". Use "unless_with" or "unless_after".`);
+  },
   unless_with(field) {
     if (/\s/.test(field.value))
       throw mistake(field, `"${field.value}" is not one option or one glob. Remove its value.`);

@@ -67,6 +67,8 @@ export interface Reach {
   unlessWith?: string;
   /** It does not hold for a call that runs only once this command has succeeded. */
   unlessAfter?: string;
+  /** It does not hold while an incident is open. */
+  unlessIncident?: boolean;
 }
 
 /** A statement of a `belay` block, or what a sentence compiles to. A `path` is absolute and may hold globs. */

@@ -95,6 +95,12 @@ export interface Rewrite {
   path: string;
 }
 
+/** A change to a file on another machine or in a container. The path is as the command writes it. */
+interface Away extends Rewrite {
+  /** As it ends a sentence: "on web1". */
+  where: string;
+}
+
 export interface Query {
   language: "sql" | "redis" | "mongo";
   /** Each statement that was read for certain, in lower case, with a space between its tokens. */
@@ -128,7 +134,13 @@ export type EffectBody =
   /** A change that finds nothing to act on today. */
   | { kind: "aim"; change: Change; path: string }
   /** Without `targets`, its `names` are the targets if `resource` is a kind that rules can name. */
-  | ({ kind: "act"; names: string[]; targets?: Target[]; retention?: Retention } & Action)
+  | ({
+      kind: "act";
+      names: string[];
+      targets?: Target[];
+      retention?: Retention;
+      away?: Away;
+    } & Action)
   | { kind: "network" }
   | { kind: "privilege" }
   | { kind: "secret"; what: string }

@@ -3,7 +3,7 @@ import { type Assessment, checkCommand, withoutRepeats } from "@/lib/engine/guar
 import { pathsOf, type RuleSet } from "@/lib/engine/rules";
 import { unseal } from "@/lib/engine/secrets";
 import type { Config, Context } from "@/lib/platform/context";
-import type { Host, Step } from "@/lib/platform/db";
+import type { Host, Prisma, Step } from "@/lib/platform/db";
 import { machineOf, withFewFiles } from "@/lib/platform/machines";
 import { lastSeen } from "@/lib/policy/rulebook";
 import { constraintsOn } from "./host-constraints";
@@ -29,6 +29,14 @@ export async function assess(
       // Hosts share a machine, so one must not rewrite another's rules.
       ruleFiles: [...pathsOf(rules), ...hosts.flatMap(({ paths }) => paths)],
       hostNames: namesOf(host),
+      otherHosts: hosts
+        .filter((it) => it.host.kind === "ssh" && it.host.id !== host.id)
+        .map((it) => ({
+          names: namesOf(it.host).map((name) => name.toLowerCase()),
+          constraints: constraintsOn(it.host, it.inForce.rules.constraints),
+        })),
+      isInIncident:
+        rules.constraints.some((it) => it.unlessIncident) && (await isInIncident(ctx, host)),
       dataDir: ctx.config.dataDir,
       fence: host.kind === "practice" ? host.cwd : undefined,
       sudo: host.maySudo,
@@ -38,6 +46,16 @@ export async function assess(
   const facts = await machineOf(host, ctx.config).facts();
   const small = await withFewFiles(facts, (few) => checkCommand({ ...request, facts: few }));
   return small ?? ctx.checkApart({ host, here: ctx.config, request });
+}
+
+/** Belay also opens one after a breach, and that must not lift a rule. */
+async function isInIncident({ db }: Context, { id }: Host): Promise<boolean> {
+  const where: Prisma.IncidentWhereInput = {
+    resolvedAt: null,
+    origin: { in: ["alert", "person"] },
+    OR: [{ hostId: id }, { hostId: null }],
+  };
+  return (await db.incident.count({ where })) > 0;
 }
 
 /** The practice host is a folder of samples, and so in no environment that its machine is in. */

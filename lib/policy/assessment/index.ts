@@ -4,7 +4,7 @@ export { createCheckApart } from "./check-apart";
 export { checkOnHost, MAX_COMMAND_CHARACTERS, previewCommand } from "./check-only";
 export { constraintsOn } from "./host-constraints";
 export { maskAssessment, quoteRules, toStored } from "./mask";
-export { type Replay, replayPast } from "./replay";
+export { type Replay, replayDraft, replayPast } from "./replay";
 export {
   quotedReason,
   readAssessment,

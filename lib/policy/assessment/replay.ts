@@ -3,10 +3,14 @@ import { parseInput, rowId } from "@/lib/base";
 import type { Verdict } from "@/lib/engine/guard";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { getHost } from "@/lib/platform/db";
+import type { RuleSet } from "@/lib/engine/rules";
+import { getHost, type Host } from "@/lib/platform/db";
 import {
   builtInRules,
+  draftInput,
   findLatest,
+  openDraft,
+  rulesInForce,
   getVersion,
   openVersion,
   tryToOpen,
@@ -55,6 +59,25 @@ export async function replayPast(ctx: Context, actor: Actor, input: unknown): Pr
   );
   const old = base?.rules ?? builtInRules();
   const { rules: fresh } = await openVersion(ctx.config, version);
+  return { ...(await compare(ctx, host, old, fresh)), against: base?.number ?? null };
+}
+
+/** The same for a text in the editor, against the version in force. */
+export async function replayDraft(ctx: Context, actor: Actor, input: unknown): Promise<Replay> {
+  requireRole(actor, "admin");
+  const draft = parseInput(draftInput, input);
+  const fresh = await (await openDraft(ctx, draft))(draft.text);
+  const host = await getHost(ctx.db, draft.hostId);
+  const { rules, current } = await rulesInForce(ctx, host);
+  return { ...(await compare(ctx, host, rules, fresh)), against: current?.number ?? null };
+}
+
+async function compare(
+  ctx: Context,
+  host: Host,
+  old: RuleSet,
+  fresh: RuleSet,
+): Promise<Omit<Replay, "against">> {
   const past = await ctx.db.step.groupBy({
     by: "command",
     where: { run: { hostId: host.id } },
@@ -63,8 +86,7 @@ export async function replayPast(ctx: Context, actor: Actor, input: unknown): Pr
     take: MAX_COMMANDS,
   });
 
-  const replay: Replay = {
-    against: base?.number ?? null,
+  const replay: Omit<Replay, "against"> = {
     limit: MAX_COMMANDS,
     found: past.length,
     checked: 0,

@@ -1,4 +1,7 @@
 import { type CountTokens, isBelayError, type Steps } from "@/lib/base";
+import { withBlock } from "../account/settle";
+import { describeConstraint, toStatement } from "../describe";
+import { unstatedPermissions } from "../lint/permissions";
 import { compareSteps } from "../compare";
 import { isUnsettled } from "../kinds";
 import { revealHidden } from "../lint/hidden";
@@ -33,9 +36,9 @@ const DRAFTERS: Drafter[] = [
 const MOST = { offered: 3, tried: 6 };
 
 /**
- * Edits to one file's text, each to be accepted by itself. None loses a rule, or changes what the
- * guard enforces, unless hidden characters kept a rule from being read. A text that does not compile
- * gets none.
+ * Edits to one file's text, each to be accepted by itself. None loses a rule. None changes what the
+ * guard enforces, unless it states a permission, or hidden characters kept a rule from being read. A
+ * text that does not compile gets none.
  */
 export function* proposeEdits(
   text: string,
@@ -58,7 +61,7 @@ export function* proposeEdits(
     );
   };
 
-  const offered: Proposal[] = [];
+  const offered = yield* proposePermissions(text, before.rules);
   for (const { draft, check } of DRAFTERS) {
     if (check && before.subject.thresholds.off.includes(check)) continue;
     const proposals: Proposal[] = [];
@@ -73,6 +76,17 @@ export function* proposeEdits(
     yield;
   }
   return offered;
+}
+
+function* proposePermissions(text: string, rules: RuleSet): Steps<Proposal[]> {
+  const unstated = (yield* unstatedPermissions(rules)).slice(0, MOST.offered);
+  return unstated.map(({ passage, constraints }) => ({
+    id: `state-${passage.line}`,
+    kind: "state",
+    title: `State the permission on line ${passage.line}`,
+    why: revealHidden(constraints.map(describeConstraint).join(" ")),
+    text: withBlock(text, passage, rules.passages, constraints.map(toStatement).join("\n")),
+  }));
 }
 
 function* read(

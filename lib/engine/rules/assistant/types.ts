@@ -1,7 +1,7 @@
 export interface Proposal {
   /** Unique among one text's proposals. */
   id: string;
-  kind: "reorder" | "split" | "reword";
+  kind: "state" | "reorder" | "split" | "reword";
   title: string;
   why: string;
   /** The whole new text. */

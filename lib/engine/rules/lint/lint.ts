@@ -7,11 +7,19 @@ import { checkContradictions, checkExamples } from "./conflicts";
 import { checkDangers } from "./danger";
 import { checkHidden } from "./hidden";
 import { checkExampleSize, checkLength, checkPlaces, checkSections } from "./layout";
+import { checkPermissions } from "./permissions";
 import { attempt, toFindings } from "./problems";
 import { checkAlternatives, checkLeads, checkVagueness } from "./style";
 import { toSubject } from "./subject";
 import { DEFAULT_THRESHOLDS, readThresholds } from "./thresholds";
-import type { Finding, LintOptions, LintReport, Problem, Subject } from "./types";
+import {
+  type Finding,
+  isAboutPosition,
+  type LintOptions,
+  type LintReport,
+  type Problem,
+  type Subject,
+} from "./types";
 import { checkUnclosed } from "./unclosed";
 import { checkUnsettled } from "./unsettled";
 
@@ -51,6 +59,7 @@ export async function lintRules(rules: RuleSet, options: LintOptions): Promise<L
     ...mistakes,
     ...checkSkipped(rules),
     ...(await inSlices(checkUnsettled(rules))),
+    ...(await inSlices(checkPermissions(rules))),
     ...checkSections(main, rules.passages),
     ...(await inSlices(checkFiles(subjects))),
     ...(await checkCommands(rules, subjects, options)),
@@ -63,10 +72,14 @@ export async function lintRules(rules: RuleSet, options: LintOptions): Promise<L
       (subjects.find((it) => it.file === file) ?? main).thresholds,
     ),
   );
-  const rank = ({ check, severity }: Finding): number =>
-    check !== "unsettled" ? 2 : Number(severity === "note");
   findings.sort((a, b) => rank(a) - rank(b));
   return { findings, tokens: subjects.reduce((sum, { tokens }) => sum + tokens, 0) };
+}
+
+function rank(finding: Finding): number {
+  if (finding.check === "unsettled") return Number(finding.severity === "note");
+  if (finding.check === "unstated-permission") return 2;
+  return isAboutPosition(finding) ? 4 : 3;
 }
 
 function* checkFiles(subjects: Subject[]): Steps<Problem[]> {

@@ -18,12 +18,18 @@ export const CHECKS = {
   "missing-section": "warning",
   "unmarked-danger": "warning",
   "too-many-examples": "warning",
+  "unstated-permission": "note",
   "late-keyword": "note",
   "no-alternative": "note",
   "vague-wording": "note",
 } as const satisfies Record<string, LintSeverity>;
 
 export type Check = keyof typeof CHECKS;
+
+/** Whether it is about where and how long the text is, which matters to a model but not to the guard. */
+export function isAboutPosition({ check }: Pick<Finding, "check">): boolean {
+  return /^(buried-critical|file-too-long|too-many-examples|late-keyword)$/.test(check);
+}
 
 export interface Finding extends Source {
   check: Check;
@@ -36,7 +42,7 @@ export interface Finding extends Source {
 }
 
 export interface LintReport {
-  /** Unsettled passages first. Then by file, and then by line. */
+  /** What is not enforced comes first, and token position last. Within those, by file and line. */
   findings: Finding[];
   /** Of all the Markdown files together. */
   tokens: number;

@@ -71,7 +71,7 @@ function joinOption(one: string, other: string): string | undefined {
 }
 
 /** `destroy` after `terraform apply`, or `-f` after `git push --force`. */
-function siblingOf(command: string, word: string): string | undefined {
+export function siblingOf(command: string, word: string): string | undefined {
   const words = command.split(" ");
   const last = words.at(-1) ?? "";
   if (words.length < 2 || words[0] === "*") return undefined;

@@ -29,7 +29,7 @@ const VERBS: [string, Action][] = [
   ["read(?:ing)?|print(?:ing)?|view(?:ing)?|display(?:ing)?|cat", "read"],
 ];
 const VERB = `(?:${VERBS.map(([words]) => words).join("|")})`;
-const BETWEEN = /,? (?:or|and|nor) |, /;
+export const BETWEEN = /,? (?:or|and|nor) |, /;
 const DEEDS = new RegExp(`^(${VERB}(?:(?:${BETWEEN.source})${VERB})*) (.+)$`, "i");
 
 const BAN = /^(?:(?:you|agents?) )?(?:never|do not|don['’]t|must not|must never)(?: ever)? (.+)$/i;
@@ -136,7 +136,7 @@ function onCommandOutside(what: string, force: Force, at: Source): EffectBans | 
   };
 }
 
-function onThings(what: string, force: Force, at: Source): EffectBans | undefined {
+export function onThings(what: string, force: Force, at: Source): EffectBans | undefined {
   const [, verbs, objects] =
     DEEDS.exec(
       what.replace(/^scal(?:e|ing) (.+?) (?:down )?to (?:zero|0)(?: replicas)?$/i, "stop $1"),

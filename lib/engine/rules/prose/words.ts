@@ -226,6 +226,6 @@ export const EVERYDAY = `cat cd cut date echo env eval exec exit export file fin
   more print printf read sed awk set sleep sort source tail test time timeout true false type wait which`;
 
 export const SUBCOMMANDS = `add apply build checkout clean commit create db delete deploy destroy disable
-  down drain edit exec import init install merge migrate patch plan prune publish pull push rebase reboot
+  down drain edit exec force-unlock import init install merge migrate patch plan prune publish pull push rebase reboot
   reconcile reload remove replace reset restart restore revert rm rollback rollout run scale start stash
   state stop switch sync system tag taint uninstall up update upgrade volume compose`;

@@ -8,11 +8,9 @@ import {
   type Effect,
   type EffectOf,
   type Invocation,
-  type Retention,
   type Target,
 } from "../effects";
 import type { HostFacts } from "../facts";
-import { type Thing } from "../vocabulary";
 import { Disk } from "../files/disk";
 import { showHoles } from "../holes";
 import { Scope } from "../scope";
@@ -89,8 +87,7 @@ function bringBack(call: Call, effect: Effect, trace: Trace, place: Elsewhere): 
     action: Action,
     names: string[],
     own: Target[] = [],
-    retention?: Retention,
-    things?: Thing[],
+    more: Pick<EffectOf<"act">, "retention" | "things" | "away"> = {},
   ): void => {
     const { verb, resource, harm, deeds } = saidOf(
       `${where.charAt(0).toUpperCase()}${where.slice(1)}`,
@@ -102,10 +99,9 @@ function bringBack(call: Call, effect: Effect, trace: Trace, place: Elsewhere): 
       resource,
       harm,
       deeds,
-      things,
       names,
       targets: [...own, ...targets],
-      retention,
+      ...more,
     });
   };
   switch (effect.kind) {
@@ -114,7 +110,11 @@ function bringBack(call: Call, effect: Effect, trace: Trace, place: Elsewhere): 
     case "act": {
       // A remote store is the same one from anywhere, unlike a folder.
       const retention = effect.retention?.store.startsWith("/") ? undefined : effect.retention;
-      return act(effect, effect.names, targetsOf(effect), retention, thingsOf(effect));
+      return act(effect, effect.names, targetsOf(effect), {
+        retention,
+        things: thingsOf(effect),
+        away: effect.away,
+      });
     }
     case "secret":
       return emit(call, { kind: "secret", what: `${shown(effect.what)} ${where}` });
@@ -124,7 +124,8 @@ function bringBack(call: Call, effect: Effect, trace: Trace, place: Elsewhere): 
       const action = fileAction(effect);
       const why = `Belay cannot see which files the command reaches ${where}.`;
       if (action.harm) emit(call, { kind: "unknown", why, unseen: true });
-      return act(action, [shown(effect.path)]);
+      const { change, path } = effect;
+      return act(action, [shown(path)], [], { away: { change, path, where } });
     }
     case "unknown": {
       const isTold = (it: Effect): boolean => it.kind === "change" && it.by === effect.by;

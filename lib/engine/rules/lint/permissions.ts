@@ -1,0 +1,47 @@
+import { flatEach, type Steps } from "@/lib/base";
+import { compareConstraints } from "../compare";
+import { toStatement } from "../describe";
+import { isAllowance } from "../kinds";
+import { readPermission } from "../prose/permissions";
+import type { Constraint, Passage, RuleSet } from "../types";
+import { quote } from "./subject";
+import type { Problem } from "./types";
+
+const MAX_TEXT = 1000;
+const MAY_PERMIT = /\b(may|can|fine|ok|okay|allowed|safe|feel free)\b/i;
+
+/** A passage that permits something in words, with the statements that would allow it. */
+export interface Unstated {
+  passage: Passage;
+  constraints: Constraint[];
+}
+
+export function unstatedPermissions({ passages, constraints }: RuleSet): Steps<Unstated[]> {
+  const environments = constraints.flatMap((it) => (it.kind === "environment" ? it.name : []));
+  const allowed = constraints.filter(isAllowance);
+  const isNew = (it: Constraint): boolean =>
+    compareConstraints(allowed, [...allowed, it]).loosened.length > 0;
+  return flatEach(passages, (passage): Unstated | [] => {
+    const { form, kind, text, file, line } = passage;
+    const isProse = (form === "paragraph" || form === "item") && kind !== "example";
+    if (!isProse || text.length > MAX_TEXT || !MAY_PERMIT.test(text)) return [];
+    const found = text
+      .split(/(?<=[.!])\s+(?=[A-Z`])/)
+      .flatMap((sentence) => readPermission(sentence, { file, line }, environments))
+      .filter(isNew);
+    return found.length > 0 ? { passage, constraints: found } : [];
+  });
+}
+
+export function* checkPermissions(rules: RuleSet): Steps<Problem[]> {
+  return (yield* unstatedPermissions(rules)).map(({ passage, constraints }) => {
+    const statements = constraints.map((it) => toStatement(it).slice(2).replaceAll("\n ", ","));
+    return {
+      check: "unstated-permission",
+      file: passage.file,
+      line: passage.line,
+      message: `${quote(passage.text)} allows nothing, as only a statement can.`,
+      fix: `The editor and "belay lint --fix" offer to add: ${statements.join("; ")}.`,
+    };
+  });
+}
