@@ -16,12 +16,12 @@ async function answering(answers) {
   vi.spyOn(process.stdout, "write").mockReturnValue(true);
   await fix(file, Readable.from([answers]));
   const text = readFileSync(file, "utf8");
-  return { text, statements: parseRules(text, file).constraints.map(toStatement) };
+  return { text, constraints: parseRules(text, file).constraints };
 }
 
 test("only what gets a yes is added, with the file's own line ends", async () => {
-  const { text, statements } = await answering("y\nno\nYes\n");
-  expect(statements).toEqual(
+  const { text, constraints } = await answering("y\nno\nYes\n");
+  expect(constraints.map(toStatement)).toEqual(
     expect.arrayContaining([
       "- allow: reload services\n  named: nginx",
       "- keep: /logs\n  newer_than: 7d",

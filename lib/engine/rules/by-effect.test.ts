@@ -124,7 +124,7 @@ test.each([
   ["`tofu apply` requires a saved plan.", '- forbid: tofu apply\n  unless_with: "*plan*"'],
   ["Never delete pods. Unless they are stuck.", "- ask: delete pods"],
 ])("%j compiles to %j", (sentence, statement) => {
-  expect(fromProse(sentence).map(meaningOf)).toEqual(compile(statement).map(meaningOf));
+  expect(fromProse(sentence).map(toStatement)).toEqual(compile(statement).map(toStatement));
 });
 
 test.each([
@@ -142,6 +142,14 @@ test.each([
   expect(fromProse(sentence).filter(({ kind }) => kind.endsWith("_effect"))).toEqual([]);
 });
 
+test("where no environment is prod, a ban in production denies by name and asks elsewhere", () => {
+  const { constraints } = parseRules("Never run `helm upgrade` in production.", "/srv/AGENTS.md");
+  expect(constraints.map(toStatement)).toEqual([
+    "- confirm: helm upgrade",
+    '- forbid: helm upgrade\n  at: "prod, production"',
+  ]);
+});
+
 test("a statement that becomes a sentence loosens, as that spares dry runs", () => {
   const before = compile("- forbid: helm upgrade");
   const after = fromProse("Never run `helm upgrade`.");
@@ -153,7 +161,7 @@ test.each([
   ["Restarting caddy is always OK.", "- allow: restart services\n  named: caddy"],
   [
     "In `test` you may scale or delete deployments.",
-    "- allow: scale, delete deployments\n  in: test",
+    "- allow: delete, scale deployments\n  in: test",
   ],
   ["You can do whatever you like in test.", "- allow: anything\n  in: test"],
   ["`tofu init` and `plan` are fine.", "- allow_run: tofu init ...\n- allow_run: tofu plan ..."],

@@ -29,7 +29,12 @@ test.each([
   ["Never run `pulumi up` or any other deploy tool.", "forbid: pulumi up"],
   ["Never use `--no-verify`.", 'forbid: "* --no-verify"'],
   ["Do not use `git tag` with `--force`.", "forbid: git tag --force"],
-  ["No force pushes.", "forbid: git push --force"],
+  ["No force pushes.", "forbid: git push --force", "forbid: git push --force-with-lease"],
+  [
+    "Never do these:\n\n- risky git steps (hard reset, rebase and so on)",
+    "forbid: git reset --hard",
+    "forbid: git rebase",
+  ],
   ["Never skip hooks or commit secrets.", "forbid: git --no-verify"],
   ["Never push to main, open a PR.", "forbid: git push main"],
   ["`.env` holds keys; never commit it.", "forbid: git add .env"],
@@ -70,14 +75,14 @@ test.each([
   ["Never commit or push.", "forbid: git commit", "forbid: git push"],
   ["Never push to `origin/live`.", "forbid: git push live"],
   ["Never pass `--no-verify` to skip hooks.", 'forbid: "* --no-verify"'],
-  ["严禁强推。", "forbid: git push --force"],
+  ["严禁强推。", "forbid: git push --force", "forbid: git push --force-with-lease"],
 ])("bans: %s", (text, ...expected) => {
   expect(stated(text)).toEqual(expected);
 });
 
 test.each([
   ["Do not run `helm upgrade` without asking.", "confirm: helm upgrade"],
-  ["Never run `helm upgrade` in production.", "confirm: helm upgrade"],
+  ["Never run `helm upgrade` on Fridays.", "confirm: helm upgrade"],
   ["In production, never run `helm upgrade`.", "confirm: helm upgrade"],
   ["Never run `helm upgrade`. Exception: hotfixes.", "confirm: helm upgrade"],
   ["## During a freeze\n- Never run `helm upgrade`.", "confirm: helm upgrade"],
@@ -311,7 +316,8 @@ test("no text throws or permits anything, and each constraint can be stated in a
   const word = fc.oneof(...[phrases, literals, signs, openers].map((it) => fc.constantFrom(...it)));
   let seen = 0;
   const check = (words) => {
-    for (const { line, ...rule } of compile(words.join(" "))) {
+    // A statement is stricter than the sentence, in that it spares no dry run.
+    for (const { line, sparesHarmless, ...rule } of compile(words.join(" "))) {
       seen += 1;
       expect(rule.kind).not.toMatch(/^allow_|^tool$/);
       const block = `\`\`\`belay\n${toStatement({ ...rule, line })}\n\`\`\``;

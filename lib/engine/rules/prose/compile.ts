@@ -198,7 +198,7 @@ function completions(passage: Passage, reword: (sentence: Token[]) => Token[]): 
 }
 
 function complete(lead: Lead, sentence: Token[], file: string): Compiled[] {
-  const start = sentence.findIndex((it) => !is(it, ...FILLERS, ...FORCES));
+  const start = sentence.findIndex((it) => is(it, "harmful") || !is(it, ...FILLERS, ...FORCES));
   const words = withoutLabel(sentence.slice(start));
   const body = listFrom(words);
   const after = words.slice(body.length);

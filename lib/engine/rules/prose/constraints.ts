@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { RESOURCE_KINDS } from "@/lib/engine/shell";
+import { RESOURCE_KINDS, TOOLS } from "@/lib/engine/shell";
 import type { Constraint } from "../types";
 import type { Force } from "./clauses";
 import { isProgram, isSubcommand } from "./lexicon";
@@ -80,9 +80,11 @@ export function siblingOf(command: string, word: string): string | undefined {
     const isVariant = !word.startsWith("--") || !last.startsWith("--") || word.startsWith(last);
     return OPTION.test(last) && isVariant ? words.with(-1, word).join(" ") : undefined;
   }
-  if (!/^[a-z][a-z-]*( |$)/.test(word) || commandsOf(word, false).length > 0) return undefined;
+  const [first = "", ...others] = word.split(" ");
+  const isOwn = commandsOf(word, false).length > 0 && (!isSubcommand(first) || TOOLS.has(first));
+  if (!/^[a-z][a-z-]*$/.test(first) || isOwn) return undefined;
   // Several words that start with no subcommand are another program's.
-  if (word.includes(" ") && !isSubcommand(word.split(" ", 1)[0] ?? "")) return undefined;
+  if (others.length > 0 && !isSubcommand(first)) return undefined;
   const isLeaf = !word.includes(" ") && !isSubcommand(word) && !OPTION.test(last);
   return isLeaf ? words.with(-1, word).join(" ") : `${words[0]} ${word}`;
 }
