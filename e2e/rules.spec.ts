@@ -42,6 +42,28 @@ test("a rule typed in prose is enforced, and a model's block counts once it is a
   expect(await graph.text()).toContain("belay:protects");
 });
 
+test("a permission in words is offered as a statement, and tried on past commands", async ({
+  belay,
+  page,
+}) => {
+  await startRun(page, "Command", "mkdir home/drafts");
+  await expect(runStatus(page)).toContainText("Waiting");
+  const added = "\n## Extra\n\nYou may write in `home/`.\n";
+  writeFileSync(fileOf(belay), readFileSync(fileOf(belay), "utf8") + added);
+  await visit(page, "/rules");
+  await expect(page.getByText("offer to add: allow:")).toBeVisible();
+  await page.getByText("on length and position").click();
+  await expect(page.getByRole("list", { name: "Findings on length and position" })).toBeVisible();
+  await page.screenshot({ path: "test-results/screenshots/position-findings-desktop.png" });
+
+  await visit(page, "/rules/edit");
+  await page.getByRole("button", { name: /^View: State the permission/ }).last().click();
+  await page.getByRole("button", { name: "Accept into the draft" }).click();
+  await page.getByRole("button", { name: "Try on recent commands" }).click();
+  await expect(page.getByRole("dialog").getByRole("article")).toContainText("mkdir home/drafts");
+  await inspect(page, "try-draft");
+});
+
 test("a passage that is not understood holds a command until it is settled", async ({
   belay,
   page,
