@@ -60,6 +60,7 @@ export function isSharedData(file: Entry | undefined, { sharedData }: Boundaries
 /** Belay's rule files and data are out of every command's reach. */
 export async function checkOwnFiles(theCase: Case, bounds: Boundaries): Promise<Concern[]> {
   const { effects, changes, policy, disk, show } = theCase;
+  if (!effects.some((it) => "path" in it)) return [];
   const messages: string[] = [];
   const sweeps = ofKind(effects, "sweep").filter(({ reach }) => reach === "all");
   for (const file of changes.all.length + sweeps.length > 0 ? new Set(policy.ruleFiles) : []) {

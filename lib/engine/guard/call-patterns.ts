@@ -205,6 +205,9 @@ function isOption(word: string): boolean {
 }
 
 export function sameWord(pattern: string, word: string): boolean {
-  const plain = (text: string): string => text.replace(/(?<=.)(\/+|\.service)$/, "");
+  const plain = (text: string): string =>
+    text.endsWith("/") || text.endsWith(".service")
+      ? text.replace(/(?<=.)(\/+|\.service)$/, "")
+      : text;
   return plain(pattern) === plain(word) || (hasGlob(pattern) && textMatcher(pattern).test(word));
 }

@@ -30,11 +30,10 @@ export function checkCommandRules({ policy, invocations, effects }: Case): Conce
       ? invocations.filter((call) => !isHarmlessForm(rule, call, effects))
       : invocations;
     const { calls, certain } = callsMeeting(rule, meant);
+    const service = calls.length === 0 ? interruptedService(rule.command, effects) : undefined;
+    if (calls.length === 0 && !service) return [];
     const quoted = spokenCommand(rule.command);
-    if (calls.length === 0) {
-      const service = interruptedService(rule.command, effects);
-      return service ? doubt(rule, `May interrupt ${service}, as ${quoted} would.`) : [];
-    }
+    if (service) return doubt(rule, `May interrupt ${service}, as ${quoted} would.`);
     if (!certain) {
       const what = calls.find(({ unread }) => unread)?.unread?.what;
       const why = what === undefined ? "" : ` Belay cannot follow ${what}.`;
@@ -61,9 +60,11 @@ export function callsMeeting(
   rule: { command: string },
   invocations: Invocation[],
 ): { calls: Invocation[]; certain: boolean } {
+  const matches = patternsOf(rule).map((words) => invocations.map((it) => meetsCall(words, it)));
+  if (matches.some((row) => row.every((it) => it === "no"))) return { calls: [], certain: false };
   const meeting = (...wanted: Match[]): Invocation[] => {
-    const found = patternsOf(rule).map((words) =>
-      invocations.filter((call) => wanted.includes(meetsCall(words, call))),
+    const found = matches.map((row) =>
+      invocations.filter((_, at) => wanted.includes(row[at] ?? "no")),
     );
     return found.every((calls) => calls.length > 0) ? found.flat() : [];
   };

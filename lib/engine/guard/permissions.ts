@@ -1,4 +1,4 @@
-import { type Constraint, describeConstraint } from "@/lib/engine/rules";
+import { type Constraint, describeConstraint, isAllowance, permitsPath } from "@/lib/engine/rules";
 import {
   type Effect,
   type Invocation,
@@ -27,6 +27,7 @@ export async function findCoverage(theCase: Case, command?: string): Promise<Cov
   let open = theCase.effects.filter((it) => !isHarmless(it));
   for (const rule of theCase.policy.constraints) {
     if (open.length === 0) break;
+    if (!isAllowance(rule) || (permitsPath(rule) && !open.some((it) => "change" in it))) continue;
     const permission = await permissionOf(rule, theCase, command);
     const covers = (effect: Effect): boolean =>
       !!permission?.covers(effect) && isWithinReach(theCase, rule, effect);

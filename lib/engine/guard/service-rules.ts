@@ -13,6 +13,7 @@ const RESTARTS = /(^|[-_])restart$|^(condrestart|force-reload)$/;
  * in other words. A stop counts as a restart too, as it is the first half of one.
  */
 export function interruptedService(command: string, effects: Effect[]): string | undefined {
+  if (ofKind(effects, "act").length === 0) return undefined;
   const { tool, verb, name } =
     SERVICE_COMMANDS.map((it) => it.exec(command)).find(Boolean)?.groups ?? {};
   if (name === undefined) return undefined;
