@@ -3,6 +3,7 @@ import { emit, type Call, type WalkContext } from "./context";
 import { HOLE } from "./holes";
 import { nameOf } from "./paths";
 import { Input } from "./streams";
+import { byName } from "./tools/choices";
 
 /** Whether a call with these arguments waits for commands. */
 type Waits = (args: string[]) => boolean;
@@ -39,7 +40,7 @@ const anyOf =
  * These read commands from standard input. Shells, `ssh` and the database clients that Belay
  * describes are not listed: it follows their input, and so notices when that is left open.
  */
-const READS_COMMANDS = byName({
+const READS_COMMANDS = byName<Waits>({
   "node nodejs deno bun lua luajit R julia ksh mksh rbash fish csh tcsh pwsh tclsh guile":
     interpreter,
   python: anyOf(interpreter, saying(/^-m (code|pdb|asyncio|IPython)\b|manage\.py (db)?shell\w*$/)),
@@ -66,10 +67,11 @@ const READS_COMMANDS = byName({
 });
 
 /** These take keys from the terminal, and have one that runs a command or ends a process. */
-const READS_KEYS = byName({
-  "vi vim nvim view vimdiff nano pico emacs micro joe mc visudo sudoedit vipw k9s": always,
+const READS_KEYS = byName<Waits>({
+  "vi vim nvim view vimdiff nano pico emacs micro joe mc sudoedit vipw k9s": always,
   "less zless more zmore most man info htop": always,
   top: unless(/(^| )-\w*[bnl]/),
+  visudo: unless(/^(-c\w*|--check)( |$)/),
   crontab: saying(/(^| )-e\b/),
   tmux: saying(/^(-\S+ ?)*($|(a|at|attach\S*|new\S*)\b(?!.* -\w*d))/),
   screen: unless(/(^| )-(ls|list|X|d ?-?m)/),
@@ -100,9 +102,4 @@ export async function checkForSession(call: Call): Promise<void> {
     `In a terminal, ${name} stays open and can run commands that are never checked. ` +
     "Use a tool that prints and ends, such as cat or sed.";
   emit(call, { kind: "unknown", why, unseen: true });
-}
-
-function byName(table: Record<string, Waits>): Map<string, Waits> {
-  const entries = Object.entries(table);
-  return new Map(entries.flatMap(([names, waits]) => names.split(" ").map((it) => [it, waits])));
 }

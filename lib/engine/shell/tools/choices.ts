@@ -37,3 +37,9 @@ export function named(kind: Target["kind"], names: (string | undefined)[]): Targ
 export function every(...kinds: Target["kind"][]): Target[] {
   return kinds.map((kind) => ({ kind, name: "*" }));
 }
+
+/** A table whose keys each hold several names, separated by spaces. */
+export function byName<Value>(table: Record<string, Value>): Map<string, Value> {
+  const entries = Object.entries(table);
+  return new Map(entries.flatMap(([names, it]) => names.split(" ").map((name) => [name, it])));
+}

@@ -44,6 +44,14 @@ export const EDITORS: Family = {
     ordered: true,
     also: awk,
   },
+  sd: {
+    flags: "-p|--preview -F|-s|--fixed-strings|--string-mode -A|--across",
+    values: "-f|--flags -n|--max-replacements",
+    operands: ["text", "text", "content"],
+    also: async (call, args) =>
+      args.has("-p") ? undefined : rewrite(call, args.operands.slice(2), undefined, true),
+  },
+  sponge: { flags: "", operands: ["overwrite"], when: { "-a": { operands: ["append"] } } },
   "python python2 python3 perl ruby node php lua": async (call) => {
     // To Python, `-v` starts a session.
     const asksVersion = call.name.startsWith("python") ? /^(-V|--version)$/ : /^(-v|--version)$/;

@@ -1,4 +1,4 @@
-import { print, unknown, type Call, type Status, type Tool } from "../context";
+import { inDoubt, print, unknown, type Call, type Status, type Tool } from "../context";
 import { write } from "../files/change";
 import { read } from "../files/read";
 import { HOLE } from "../holes";
@@ -108,9 +108,11 @@ export const TEXT: Family = {
     when: { "-i|--inplace|--in-place": OPAQUE },
     also: async (call, args): Promise<undefined> => {
       const { operands } = args;
-      // After the expression comes the file that `-i` edits.
-      const [, edited] = operands.slice(/^(e|ea|eval|eval-all)$/.test(operands[0] ?? "") ? 1 : 0);
-      if (args.has("-i") && edited) await write(call, edited, "overwrite");
+      // The expression may be left out. One yq edits the first file, and the other edits them all.
+      const words = operands.slice(/^(e|ea|eval|eval-all)$/.test(operands[0] ?? "") ? 1 : 0);
+      const edited = args.has("-i") ? words.slice(words.length > 1 ? 1 : 0) : [];
+      for (const [at, file] of edited.entries())
+        await write(at > 0 ? inDoubt(call) : call, file, "overwrite");
       if (
         operands.some((it) =>
           /\$ENV|(?<![.\w"])((str)?env\w*|load\w*|eval\b.|system|import|include)\b/.test(it),
@@ -119,7 +121,7 @@ export const TEXT: Family = {
         unknown(call, "The yq program reads the environment or other files.");
     },
   },
-  "dos2unix unix2dos": { flags: "-k -q", operands: ["overwrite"] },
+  "dos2unix unix2dos mac2unix unix2mac": { flags: "-k -q", operands: ["overwrite"] },
   "csplit patch": OPAQUE,
 
   "tr seq yes expr bc numfmt factor sleep cal clear tput": REPORTS,

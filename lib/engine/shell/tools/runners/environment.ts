@@ -4,14 +4,16 @@ import { find } from "../../files/locate";
 import { HOLE } from "../../holes";
 import { below, parentOf } from "../../paths";
 import { runScript } from "../../walk/script";
+import { noteMigration } from "../databases/migrations";
 import { spell } from "../spellings";
 
 const SOURCE_FILE = /\.(py|[cm]?[jt]sx?|rb|php|pl)$/;
 
 /** A runner hands a source file to its interpreter, where a shell would read it as shell text. */
 export async function start(call: Call, argv: string[]): Promise<void> {
-  if (SOURCE_FILE.test(argv[0] ?? "")) spell(call, argv);
-  else await call.engine.invoke(argv, call);
+  if (!SOURCE_FILE.test(argv[0] ?? "")) return void (await call.engine.invoke(argv, call));
+  spell(call, argv);
+  noteMigration(call, argv);
 }
 
 /** Follows a line of a project's script, which runners hand to `sh`. */

@@ -6,6 +6,7 @@ import { nameOf } from "../../paths";
 import { noteOtherClient } from "../databases/queries";
 import { followCalls, spell } from "../spellings";
 import { enter, start } from "./environment";
+import { followRoughly, noteIntent } from "./intents";
 import { interpretedBy, launchOf } from "./launchers";
 import { followPackageScripts, PACKAGE_RUNNERS } from "./package-scripts";
 import { followTasks, runsTasks } from "./tasks";
@@ -24,10 +25,11 @@ export async function followRunner(call: Call, before: number): Promise<void> {
   const script = interpretedBy(argv);
   const installed = /\bnode_modules\/(?:@[^/]+\/)?([^./][^/]*)\//.exec(script?.[0] ?? "")?.[1];
   if (script && installed) spell(call, script.with(0, installed));
+  await noteIntent(call, script && installed ? script.with(0, installed) : (script ?? argv));
   if (script?.[0]?.includes("/")) spell(call, script);
   // A module is not the program of the same name, though a ban on the one means the other too.
   else if (script) await followCalls(call, (at) => start(at, script));
-  if (runsTasks(name)) await followCalls(call, (at) => followTasks(at, name));
+  if (runsTasks(name)) await followRoughly(call, (at) => followTasks(at, name));
 
   const launch = launchOf(argv);
   if (!launch && !PACKAGE_RUNNERS.test(name)) return;

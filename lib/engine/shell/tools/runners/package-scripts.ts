@@ -7,6 +7,7 @@ import { nameOf } from "../../paths";
 import { quote } from "../../quote";
 import { followCalls, noteUnread, spell } from "../spellings";
 import { enter, nearest, runLine, start } from "./environment";
+import { noteIntent } from "./intents";
 import { type Manifest, readManifest, readWorkspaces } from "./manifest";
 import { type Request, requestOf } from "./script-requests";
 
@@ -42,8 +43,9 @@ export async function followPackageScripts(from: Call, runner: string): Promise<
     };
     await (isGuess || isLifecycle ? followCalls(call, follow, isGuess) : follow(call));
   }
-  if (!isFound && request.orProgram)
-    await followCalls(call, (at) => start(at, [...scripts, ...args]));
+  if (isFound || !request.orProgram) return;
+  await followCalls(call, (at) => start(at, [...scripts, ...args]));
+  await noteIntent(call, [...scripts, ...args]);
 }
 
 async function manifestsFor(
