@@ -13,6 +13,7 @@ import { checkForSession } from "./sessions";
 import { fixed } from "./streams";
 import { TOOLS } from "./tools";
 import { followRunner } from "./tools/runners";
+import { plainCall } from "./tools/runners/plain-calls";
 import { isSystemFolder } from "./variables";
 import { runScript } from "./walk/script";
 
@@ -41,12 +42,13 @@ export async function invoke([word = "", ...args]: string[], from: WalkContext):
 
   const call: Call = { ...from, depth: from.depth + 1, by, name, args };
   const printed = call.stdout.chunks.length;
-  const tool = isSystemTool ? TOOLS.get(name) : undefined;
+  const plain = isSystemTool ? await plainCall(call) : undefined;
+  const tool = plain ?? (isSystemTool ? TOOLS.get(name) : undefined);
   const effectsBefore = call.trace.effects.length;
   const status = await (tool ? tool(call) : runStranger(word, call));
   noteServer(call, effectsBefore);
   await checkForSession(call);
-  await followRunner(call, effectsBefore);
+  if (!plain) await followRunner(call, effectsBefore);
   // No error, or a rule file would stop loading once Belay learned a tool that it describes.
   const added = call.descriptions.filter((it) => nameOf(it.program) === name && it.does !== "read");
   if (tool && added.length > 0) await applyDescriptions(added, inDoubt(call));
