@@ -48,6 +48,10 @@ async function git(from: Call, args: Arguments): Promise<Status | undefined> {
     const { name: branch, others } = await repository.branch();
     print(from, fixed(others.length === 0 ? `${branch}\n` : HOLE));
   }
+  // An earlier step may have made a repository, and another user's git may refuse this one.
+  const isAsToday = !call.trace.mayFindOtherFiles && !call.elevated;
+  if (isAsToday && args.operands.join(" ") === "rev-parse --show-toplevel")
+    print(from, fixed((await repository.ask(...args.operands)) ?? HOLE));
   if (name !== undefined && !DESCRIBED.has(name)) await followAlias(repository, from, args);
   if (name === "subtree" && rest.includes("push")) await spellPush(repository, subtreeTarget(rest));
   if (name !== undefined && hasActed) {
