@@ -1,17 +1,15 @@
-import { emit, unknown, type Call } from "../context";
+import { unknown, type Call } from "../context";
 import { write } from "../files/change";
-import { locate } from "../files/locate";
+import { find, locate } from "../files/locate";
 import { read } from "../files/read";
 import { sweep } from "../files/record";
-import { showHoles } from "../holes";
 import type { Arguments } from "../options";
+import { below } from "../paths";
 import { perform } from "./perform";
+import { checkAddresses, reportRequest } from "./requests";
 import { acts, cannotFollow, OPAQUE, type Family } from "./spec";
 
 const SENDS = acts("Sends data to", "address");
-const DESTRUCTIVE_PATH = /[^/]\/_?(delete|purge|flush_?all|truncate|drop)(_\w+)?([/?]|$)/i;
-const SECRET_STORE = /\/v1\/(.*\/)?(secrets?|creds)([/?]|$)/;
-const CLOUD_CREDENTIALS = /169\.254\.|metadata\.google|fd00:ec2|100\.100\.100\.200/i;
 
 /** Tools that fetch from the network or send to it. */
 export const TRANSFERS: Family = {
@@ -38,21 +36,45 @@ export const TRANSFERS: Family = {
   },
   wget: {
     flags: "-q|--quiet -S|--server-response --spider --no-check-certificate -c|--continue -n -v",
-    values: "-T|--timeout -t|--tries --header -P|--directory-prefix --post-data",
-    roles: { "-O|--output-document -o|--output-file": "overwrite", "--post-file": "content" },
+    values:
+      "-T|--timeout -t|--tries --header -P|--directory-prefix --post-data|--body-data --method",
+    roles: {
+      "-O|--output-document -o|--output-file": "overwrite",
+      "--post-file|--body-file": "content",
+    },
     when: { "--post-data --post-file": SENDS },
     network: true,
     answers: true,
     also: async (call, args): Promise<undefined> => {
-      checkAddresses(call, args.operands);
-      if (!args.has("-O", "--spider")) await download(call, args.last("-P") ?? ".");
+      const { operands: addresses } = args;
+      const [headers, body] = [args.all("--header"), args.all("--post-data")];
+      checkAddresses(call, addresses);
+      await reportRequest(call, { method: args.last("--method"), addresses, headers, body });
+      if (!args.has("-O", "--spider")) await download(call, args.last("-P") ?? ".", addresses);
     },
+  },
+  "http https xh xhs": {
+    flags:
+      "-I|--ignore-stdin -j|--json -f|--form -h|--headers -b|--body -v|--verbose -F|--follow -q|--quiet --check-status",
+    values: "-a|--auth -A|--auth-type -p|--print --pretty --timeout --verify --raw",
+    roles: { "-o|--output": "overwrite" },
+    network: true,
+    answers: true,
+    also: httpie,
   },
   openssl: {
     opaque: true,
     unbundled: true,
     commands: {
       version: {},
+      ciphers: { flags: "-v -V -s" },
+      rand: { flags: "-hex -base64", roles: { "-out": "overwrite" } },
+      "dgst|sha256|sha1|md5": { flags: "-sha256 -sha512 -sha1 -md5 -r", operands: ["name"] },
+      genrsa: {
+        flags: "",
+        roles: { "-out": "overwrite" },
+        refine: (args) => ({ opaque: !args.has("-out") }),
+      },
       x509: {
         flags:
           "-noout -text -dates -startdate -enddate -subject -issuer -serial -fingerprint -sha256",
@@ -80,10 +102,20 @@ export const TRANSFERS: Family = {
   },
   "ssh-keygen": {
     ...OPAQUE,
-    flags: "-v",
-    values: "-E -F",
+    flags: "-v -q",
+    values: "-E -F -t -b -C -N",
     roles: { "-f": "name" },
     when: { "-l -L -F": { opaque: false } },
+    refine: (args) => (args.has("-t") && args.has("-f") ? { opaque: false } : {}),
+    also: async (call, args): Promise<undefined> => {
+      for (const key of args.has("-t") ? args.all("-f") : [])
+        for (const file of [key, `${key}.pub`]) await write(call, file, "overwrite");
+    },
+  },
+  "ssh-add": {
+    ...acts("Changes the keys of the", "SSH agent"),
+    flags: "",
+    when: { "-l -L": { act: null }, "-d -D": acts("Removes keys from the", "SSH agent") },
   },
   "ssh-keyscan": { flags: "-H -4 -6", values: "-p -t -T", network: true },
 };
@@ -91,18 +123,8 @@ export const TRANSFERS: Family = {
 async function curl(call: Call, args: Arguments): Promise<undefined> {
   const addresses = [...args.operands, ...args.all("--url")];
   checkAddresses(call, addresses);
-  const override = /^x-(?:http-)?method(?:-override)?:\s*(.*)/im.exec(args.all("-H").join("\n"));
-  const method = (override?.[1] ?? args.last("-X"))?.toUpperCase() ?? "GET";
-  if (!/^(GET|HEAD|OPTIONS)$/.test(method)) {
-    const { act } = acts(
-      `Sends ${showHoles(method)} to`,
-      "address",
-      method === "DELETE" ? "data-loss" : undefined,
-    );
-    emit(call, { kind: "act", ...act, names: addresses.map(showHoles) });
-  }
-  if (addresses.some((address) => DESTRUCTIVE_PATH.test(address)))
-    perform(call, acts("Asks for a deletion at", "address", "data-loss"), addresses);
+  const body = isPlainQuery(args) ? [] : [...args.all("-d"), ...args.all("-F")];
+  await reportRequest(call, { method: args.last("-X"), addresses, headers: args.all("-H"), body });
   for (const value of ["-d", "-F", "-H", "-w"].flatMap((option) => args.all(option))) {
     const file = /^(?:\w*=?)[@<]([^;]+)/.exec(value)?.[1];
     if (file) await read(call, [file], "content");
@@ -111,7 +133,24 @@ async function curl(call: Call, args: Arguments): Promise<undefined> {
     if (output) await write(call, output, "overwrite");
   }
   if (args.all("-o").some((file) => file.includes("#"))) cannotFollow(call);
-  if (args.has("-O")) await download(call, ".");
+  if (args.has("-O")) await download(call, ".", addresses);
+}
+
+async function httpie(call: Call, args: Arguments): Promise<undefined> {
+  const words = [...args.operands];
+  const given = words.length > 1 && /^[a-z]+$/i.test(words[0] ?? "") ? words.shift() : undefined;
+  const [address = "", ...items] = words;
+  const addresses = [address.replace(/^:(?=\d)/, "localhost:").replace(/^:/, "localhost")];
+  const headers = items.filter((it) => /^[\w-]+:(?!=)/.test(it));
+  const fields = items.filter((it) => !headers.includes(it) && !/^[\w-]+==/.test(it));
+  const body = [...fields, ...args.all("--raw")];
+  const files = items.flatMap((it) => /^[^=:@]*[:=]*@([^;]+)/.exec(it)?.[1] ?? []);
+  await read(call, files, "content");
+  if (files.length > 0 || body.length > 0) perform(call, SENDS, addresses);
+  checkAddresses(call, addresses);
+  // Unless told not to, it posts its input whenever that is no terminal.
+  const method = given ?? (args.has("-I") && body.length === 0 ? "GET" : "POST");
+  await reportRequest(call, { method, addresses, headers, body });
 }
 
 /** With `-G`, the data is the address's query. Some databases take statements that way too. */
@@ -121,16 +160,12 @@ function isPlainQuery(args: Arguments): boolean {
   return args.has("-G") && !args.has("-F", "-T") && !args.all("-d").some((it) => isMore.test(it));
 }
 
-function checkAddresses(call: Call, addresses: string[]): void {
-  for (const address of addresses) {
-    if (CLOUD_CREDENTIALS.test(address)) emit(call, { kind: "secret", what: "cloud credentials" });
-    if (SECRET_STORE.test(address)) emit(call, { kind: "secret", what: "a stored secret" });
-    // Other schemes read local files or speak to databases.
-    if (!/^(https?:\/\/|[\w.-]+(:\d+)?(\/|$))/i.test(address)) cannotFollow(call);
-  }
-}
-
-async function download(call: Call, folder: string): Promise<void> {
+async function download(call: Call, folder: string, addresses: string[]): Promise<void> {
+  const name = /^https?:\/\/[\w.:-]+(?:\/[\w.~+-]+)*\/(\w[\w.+-]*)$/.exec(addresses.join(" "))?.[1];
+  const file = name && (await find(call, below(folder, name), false));
+  // Where the name is taken, wget picks another.
+  if (file && file.absence === "missing" && !file.unsure)
+    return write(call, file.path, "overwrite");
   const target = await locate(call, folder, true);
   if (target) sweep(call, "overwrite", target.path, "some");
   unknown(call, `Belay cannot tell which file ${call.name} saves. Name it with an option.`);
