@@ -10,6 +10,7 @@ import { EDITORS } from "./editors";
 import { FILES } from "./files";
 import { FIND } from "./find";
 import { FIREWALLS } from "./firewalls";
+import { FORGES } from "./forges";
 import { JOURNAL } from "./journal";
 import { GIT } from "./git/git";
 import { HELM } from "./kubernetes/helm";
@@ -43,6 +44,7 @@ const FAMILIES = [
   FILES,
   FIND,
   FIREWALLS,
+  FORGES,
   JOURNAL,
   GIT,
   HELM,

@@ -19,6 +19,15 @@ const UPDATES: Spec = {
   ...acts("Changes", "release"),
   when: { ...RELEASE.when, "--force|--force-replace": acts("Replaces", "release", "outage") },
 };
+const DIFFS: Spec = {
+  ...RELEASE,
+  values: `${RELEASE.values} -C|--context`,
+  when: {
+    ...RELEASE.when,
+    "--show-secrets --show-secrets-decoded": { secret: "a release's values" },
+  },
+  answers: true,
+};
 const SETTINGS = { ...acts("Changes", "Helm's local charts"), network: false };
 
 export const HELM: Family = {
@@ -45,6 +54,8 @@ export const HELM: Family = {
         },
       },
       template: RELEASE,
+      // The helm-diff plugin, which hides what Secrets hold unless asked.
+      diff: { commands: { "upgrade|release|revision|rollback|version": DIFFS } },
       install: { ...RELEASE, ...acts("Installs", "release") },
       rollback: UPDATES,
       upgrade: {

@@ -1,5 +1,6 @@
-import { named } from "../choices";
-import { acts, REPORTS, type Family, type Spec } from "../spec";
+import type { Harm } from "../../effects";
+import { dryRun, named } from "../choices";
+import { acts, REPORTS, type Behaviour, type Family, type Spec } from "../spec";
 import { inCluster } from "./cluster";
 
 const CLUSTER_CLIENT: Spec = {
@@ -46,6 +47,61 @@ export const OPERATORS: Family = {
       "delete|uninstall": { ...acts("Deletes", "object", "data-loss"), ...ANY_NAMESPACE },
     },
   },
+  stern: {
+    ...CLUSTER_CLIENT,
+    flags: "--no-follow -t|--timestamps",
+    values: `${CLUSTER_CLIENT.values} -l|--selector -c|--container --since --tail -i|--include -e|--exclude`,
+  },
+  "istioctl linkerd cilium": {
+    ...CLUSTER_CLIENT,
+    flags: "--proxy --wait",
+    commands: { "version|status|check|proxy-status|ps|analyze": { operands: ["opaque"] } },
+  },
+  argocd: {
+    network: true,
+    shortEquals: true,
+    // Left out, and so unknown, are the options that reach a cluster directly or run local plugins.
+    flags:
+      "--grpc-web --insecure --plaintext --client --short --show-params --show-operation --health " +
+      "--sync --operation --exit-code -f|--follow --async -y|--yes --cascade --dry-run --orphaned",
+    values:
+      "-o|--output -l|--selector -p|--project -N|--app-namespace --timeout --revision --resource " +
+      "--tail --container --kind --namespace --name --resource-name --source --argocd-context",
+    commands: {
+      version: REPORTS,
+      app: {
+        commands: {
+          "list|get|history|diff|manifests|resources|logs|wait": {
+            answers: true,
+            // With automatic syncing, a refresh can set off a deployment.
+            when: { "--refresh --hard-refresh": delivers("Refreshes") },
+          },
+          "sync|rollback": {
+            ...delivers("Deploys"),
+            when: {
+              "--force --replace": delivers("Replaces the objects of", "outage"),
+              "--prune": delivers("Deletes the leftover objects of", "data-loss"),
+            },
+            refine: dryRun("--dry-run"),
+          },
+          "create|set|unset|patch|terminate-op": delivers("Changes"),
+          "delete|delete-resource": delivers("Deletes the objects of", "data-loss"),
+        },
+      },
+      "appset|proj|repo|cluster": {
+        commands: {
+          "list|get": REPORTS,
+          "delete|rm": delivers("Deletes the source of", "data-loss"),
+        },
+      },
+      account: {
+        commands: {
+          "list|get|get-user-info|can-i": REPORTS,
+          "generate-token": { ...acts("Creates", "token"), secret: "a new token" },
+        },
+      },
+    },
+  },
   kubeadm: {
     network: true,
     flags: "-f|--force",
@@ -62,3 +118,9 @@ export const OPERATORS: Family = {
     },
   },
 };
+
+/** Like a release, an Argo CD application may hold any kind of object, in any namespace. */
+function delivers(verb: string, harm?: Harm): Behaviour {
+  const action = acts(verb, "application", harm, harm === "data-loss" ? ["delete"] : ["update"]);
+  return { ...action, ...ANY_NAMESPACE, things: [{ kind: "object", name: null }] };
+}
