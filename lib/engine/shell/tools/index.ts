@@ -4,6 +4,7 @@ import { BACKUPS } from "./backups";
 import { CLOUDS } from "./clouds/providers";
 import { CONTAINERS } from "./containers/docker";
 import { COPYING } from "./copying";
+import { DAEMONS } from "./daemons";
 import { DATABASES } from "./databases";
 import { DISKS } from "./disks";
 import { EDITORS } from "./editors";
@@ -17,6 +18,7 @@ import { HELM } from "./kubernetes/helm";
 import { KUBERNETES } from "./kubernetes/kubectl";
 import { NETWORK } from "./network";
 import { PACKAGES } from "./packages";
+import { PLATFORMS } from "./platforms";
 import { PROCESSES } from "./processes";
 import { PROVISIONING } from "./provisioning";
 import { REMOTE } from "./remote";
@@ -28,6 +30,7 @@ import { SYSTEM } from "./system";
 import { TEXT } from "./text";
 import { TRANSFERS } from "./transfers";
 import { USERS } from "./users";
+import { VIEWERS } from "./viewers";
 import { VOLUMES } from "./volumes";
 import { WRAPPERS } from "./wrappers";
 import { XARGS } from "./xargs";
@@ -38,6 +41,7 @@ const FAMILIES = [
   CLOUDS,
   CONTAINERS,
   COPYING,
+  DAEMONS,
   DATABASES,
   DISKS,
   EDITORS,
@@ -51,6 +55,7 @@ const FAMILIES = [
   KUBERNETES,
   NETWORK,
   PACKAGES,
+  PLATFORMS,
   PROCESSES,
   PROVISIONING,
   REMOTE,
@@ -61,6 +66,7 @@ const FAMILIES = [
   TEXT,
   TRANSFERS,
   USERS,
+  VIEWERS,
   VOLUMES,
   WRAPPERS,
   XARGS,

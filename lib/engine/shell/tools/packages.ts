@@ -2,6 +2,7 @@ import type { Call } from "../context";
 import type { Arguments } from "../options";
 import { isOn } from "./choices";
 import { perform, target } from "./perform";
+import { phrased } from "./phrases";
 import { acts, cannotFollow, OPAQUE, REPORTS, type Family, type Spec } from "./spec";
 
 const INSTALLS = acts("Installs or updates", "package");
@@ -204,7 +205,7 @@ export const PACKAGES: Family = {
     values: "--depth --omit",
     commands: {
       "ls|list|explain|why|root|prefix": LOOKS,
-      "view|info|outdated|search|ping": ASKS_REGISTRY,
+      "view|info|outdated|search|ping|whoami": ASKS_REGISTRY,
       audit: { commands: { fix: INSTALLS }, network: true },
       "install|i|add|ci|update|up|dedupe": INSTALLS,
       "uninstall|remove|rm|prune": REMOVES,
@@ -228,6 +229,11 @@ export const PACKAGES: Family = {
       "uninstall|cleanup": REMOVES,
     },
   },
+  "pipx conda mamba": phrased(
+    "package",
+    { reads: "list|info, env list" },
+    { flags: "--short --json --envs", values: "-n|--name" },
+  ),
   "update-alternatives": {
     flags: "--list --display --query --get-selections",
     when: { "--set --install --auto --remove": MARKS },

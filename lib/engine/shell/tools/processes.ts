@@ -1,6 +1,6 @@
 import { emit, type Call } from "../context";
 import { perform, target } from "./perform";
-import { acts, cannotFollow, OPAQUE, REPORTS, type Family } from "./spec";
+import { acts, cannotFollow, OPAQUE, REPORTS, runSpec, type Family } from "./spec";
 
 /** Signals that ask a daemon to reload or reopen its logs. */
 const GENTLE_SIGNAL = /^(--signal=|-)?(SIG)?(HUP|USR[12]|CONT)$|^-1$/i;
@@ -44,7 +44,16 @@ export const PROCESSES: Family = {
     also: async (call) =>
       call.args.some((it) => it.startsWith("-J")) ? cannotFollow(call) : undefined,
   },
-  "gdb gcore nsenter unshare at batch screen tmux": OPAQUE,
+  "gdb gcore nsenter unshare batch": OPAQUE,
+  at: { ...OPAQUE, flags: "", when: { "-l": { opaque: false } } },
+  screen: (call) =>
+    runSpec(/^-(ls|list)$/.test(call.args.join()) ? { answers: true } : OPAQUE, call),
+  // A further word may be `;`, which starts another command.
+  tmux: {
+    ...OPAQUE,
+    flags: "",
+    commands: { "ls|list-sessions|list-windows": { operands: ["opaque"] } },
+  },
 };
 
 async function signal(call: Call): Promise<"either"> {

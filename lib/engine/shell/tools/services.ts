@@ -69,6 +69,7 @@ export const SERVICES: Family = {
     commands: {
       "list-sessions|list-users|list-seats|session-status|user-status|show-session|show-user":
         REPORTS,
+      "enable-linger|disable-linger": acts("Changes", "user"),
       "terminate-session|terminate-user|kill-session|kill-user": acts("Ends", "session", "lockout"),
     },
   },
