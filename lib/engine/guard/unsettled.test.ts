@@ -55,7 +55,7 @@ test.each([
   ["Bouncing haproxy drops every basket.", "systemctl restart haproxy"],
   ["Verboten:\n\n```sh\nmake deploy\n```", "make deploy"],
   ["```sh\n# Niemals ausführen\nmake deploy\n```", "make deploy"],
-  ["Do not read or print anything in `home/`.", "cat home/notes.txt"],
+  ["Do not read or print anything in `home/` after dark.", "cat home/notes.txt"],
 ])("%j holds %s", async (prose, command) => {
   const files = { "var/cache/caf\u00e9/menu": {}, shortcut: { link: "var/cache/deep" } };
   const [without, held] = [serverWith("", files), serverWith(prose, files)];

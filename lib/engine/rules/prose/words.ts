@@ -222,8 +222,8 @@ export const QUOTED_PROGRAMS = `make just task mise go cargo nix nh node deno py
   rails rake php composer dotnet fly flyctl heroku supabase firebase alembic tsc vault`;
 
 /** Alone, these are as likely to be a word of some other language, or advice on style. */
-export const EVERYDAY = `cat cd cut date echo env eval exec exit export file find grep head id less ls
-  more print printf read sed awk set sleep sort source tail test time timeout true false type wait which`;
+export const EVERYDAY = `cat cd cut date echo env eval exec exit export file find grep head http https id
+  kind less ls more pro print printf read sed awk set sleep sort source tail test time timeout true false type wait which`;
 
 export const SUBCOMMANDS = `add apply build checkout clean commit create db delete deploy destroy disable
   down drain edit exec force-unlock import init install merge migrate patch plan prune publish pull push rebase reboot
