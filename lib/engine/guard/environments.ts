@@ -104,6 +104,11 @@ export class Environments {
 
   private place(call: Invocation | undefined): Placement {
     if (this.goesUnsaid(call)) return { sure: [], maybe: [], isUnplaced: true };
+    // Until a team names a remote, a push counts as made where git runs.
+    if (call?.destinations?.[0]?.kind === "remote" && this.selectors.some(isRemote)) {
+      const isUnplaced = call.destinations.some((it) => this.locate([it]).isUnplaced);
+      return { ...this.locate(call.destinations), isUnplaced };
+    }
     const destinations = destinationsOf(call);
     if (destinations.length > 0) return this.locate(destinations);
     return { ...this.locate([{ kind: "host", name: LOCALHOST }]), isUnplaced: false };
@@ -140,6 +145,10 @@ export class Environments {
   }
 }
 
+function isRemote({ kind }: Selector): boolean {
+  return kind === "remote";
+}
+
 /** `prod` is in `prod-eu` and `shop_prod`, but not in `products` or `pre-prod`. */
 function holdsWord(name: string, word: string): boolean {
   const spaced = (text: string): string => ` ${text.toLowerCase().replace(/[\W_]+/g, " ")} `;
@@ -162,6 +171,7 @@ async function toSelector(
     kind,
     matches,
     hasPart,
-    whole: textMatcher(pattern.replace(/\/[^/]*$/, "")),
+    // A branch may hold slashes, and so may a context.
+    whole: textMatcher(pattern.replace(kind === "remote" ? /\/.*/ : /\/[^/]*$/, "")),
   };
 }

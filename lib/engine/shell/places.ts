@@ -3,13 +3,13 @@ import type { Call } from "./context";
 import type { Invocation } from "./effects";
 import { isKnown } from "./holes";
 
-export const PLACE_KINDS = ["context", "host", "profile", "folder", "workspace"] as const;
+export const PLACE_KINDS = ["context", "host", "profile", "folder", "workspace", "remote"] as const;
 
 export interface Destination {
   kind: (typeof PLACE_KINDS)[number];
   /** Null if it is not known. */
   name: string | null;
-  /** The namespace of a context, the database of a host or the region of a profile. Null if not known. */
+  /** A context's namespace, a host's database, a profile's region or a remote's branch. Null if not known. */
   part?: string | null;
 }
 
@@ -29,12 +29,12 @@ export function actsAt({ by }: Call, ...destinations: Destination[]): void {
   if (by) by.destinations = destinations;
 }
 
-/** Those of the call, or else of the nearest call around it. Empty for this machine. */
+/** Those of the call, or else of the nearest call around it. Empty for this machine, and so for a push. */
 export function destinationsOf(call: Invocation | undefined): Destination[] {
   if (!call) return [];
   const around = destinationsOf(call.parent);
   const [own] = call.destinations ?? [];
-  if (!own) return around;
+  if (!own || own.kind === "remote") return around;
   if (own.name !== LOCALHOST || around.length === 0) return call.destinations ?? [];
   return around.map((it) => (it.kind === "host" ? { ...it, part: own.part } : it));
 }

@@ -1,6 +1,7 @@
 // Which branches a push writes, by the rules in git's own manual for `push` and `push.default`.
 import { HOLE, isKnown } from "../../holes";
 import { parseArguments, type Arguments } from "../../options";
+import { actsAt, type Destination, nameOrNull } from "../../places";
 import { spell } from "../spellings";
 import { settingsOf, type Repository, type Settings } from "./repository";
 
@@ -24,7 +25,10 @@ interface Write {
   how?: "--force" | "--delete";
 }
 
-/** Spells out each branch that the push writes, as `git push REMOTE BRANCH`, for bans to meet. */
+/**
+ * Says where the push acts, and spells out each branch that it writes, as `git push REMOTE BRANCH`,
+ * for bans to meet.
+ */
 export async function spellPush(repository: Repository, words: string[]): Promise<void> {
   const { call } = repository;
   const args = parseArguments(words, PUSH);
@@ -32,6 +36,7 @@ export async function spellPush(repository: Repository, words: string[]): Promis
   const settings = entries && settingsOf(entries);
   const { name, others } = await repository.branch();
   const options = args.options.flatMap((it) => (it.value === undefined ? it.name : []));
+  const places: Destination[] = [];
 
   const spellings = async (current: string): Promise<string[][]> => {
     const push: Push = { args, current, settings, branches: () => repository.branches() };
@@ -40,6 +45,11 @@ export async function spellPush(repository: Repository, words: string[]): Promis
     const urls = ["url", "pushurl"].map((key) => settings?.(`remote.${remote}.${key}`));
     const writes = await writesOf(push, remote);
     call.trace.inputs.set(`git push ${JSON.stringify([remote, urls, writes])}`, "");
+    // An address may hold credentials.
+    const shown = nameOrNull(remote.replace(/\/\/.*@/s, "//"));
+    const place: Destination = { kind: "remote", name: shown };
+    places.push(...writes.map(({ branch }) => ({ ...place, part: nameOrNull(branch) })));
+    if (writes.length === 0) places.push(place);
     return writes.flatMap(({ branch, how }) => {
       const marked = how ? [`${how === "--force" ? "+" : ":"}${branch}`] : [];
       const refs = [branch, `refs/heads/${branch}`, ...marked];
@@ -52,6 +62,7 @@ export async function spellPush(repository: Repository, words: string[]): Promis
     const guess = { program: "git", args: [], parent: call.by, spellings: guesses, isGuess: true };
     call.trace.invocations.push(guess);
   }
+  actsAt(call, ...places);
 }
 
 function remoteOf({ args, current, settings }: Push): string {
