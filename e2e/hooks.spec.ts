@@ -175,6 +175,6 @@ test("with a server, a hook waits for the browser, and a retry gets a late answe
   expect(await ask("kubectl delete pod till", "0")).toMatch(
     /^deny: Still waiting.*would run in changed/,
   );
-  await expect(page.getByText("In context live, deletes").first()).toBeVisible();
+  await expect(page.getByText("Deletes pod till in context live").first()).toBeVisible();
   await inspect(page, "hook-context");
 });

@@ -6,6 +6,7 @@ import { Resubmission } from "@/components/approvals/resubmit";
 import { PreviewList } from "@/components/previews/previews";
 import { Badge, Card, Command, Link, Notice, Revealed, TextBlock } from "@/components/ui";
 import { formatList } from "@/lib/base";
+import { withoutFiller } from "@/lib/engine/guard";
 import type { StepInRun } from "@/lib/insight/views";
 import { type LoadedApproval, mayWaive, nameLine, waivableRule } from "@/lib/operations/runs";
 import { type Actor, hasRole } from "@/lib/team/auth";
@@ -74,7 +75,10 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         {assessment && (isWaiting || status === "denied") && (
           <ul aria-label="Why it stopped" className="space-y-1.5">
             {isWaiting && approval && <li className="font-medium">{approval.why}</li>}
-            <Reasons reasons={assessment.reasons} hostId={isOwn ? run.hostId : undefined} />
+            <Reasons
+              reasons={withoutFiller(assessment.reasons)}
+              hostId={isOwn ? run.hostId : undefined}
+            />
           </ul>
         )}
         {assessment?.retry && <RetryNotice retry={assessment.retry} />}

@@ -77,7 +77,7 @@ test("a context is pinned, and an approved delete removes the objects that were 
   await inspect(page, "approval-kubernetes-failed");
 
   await startRun(page, "Command", "kubectl delete pods -l app=web", "ops (supervised)");
-  await expect(card.getByRole("heading")).toHaveText("In context prod, deletes 2 Pods in shop");
+  await expect(card.getByRole("heading")).toHaveText("Deletes 2 Pods in shop, in context prod");
   await expect(card.getByRole("row")).toContainText(["Object", "m8zrt", "x2lqp"]);
   await inspect(page, "approval-kubernetes");
 

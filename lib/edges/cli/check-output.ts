@@ -1,5 +1,11 @@
 import { formatBytes, formatNumber } from "@/lib/base";
-import { type Assessment, type Policy, relativeTo, reveal } from "@/lib/engine/guard";
+import {
+  type Assessment,
+  type Policy,
+  reasonsToShow,
+  relativeTo,
+  reveal,
+} from "@/lib/engine/guard";
 
 /** The JSON answer of `belay check`. Its fields are a promise to scripts. */
 export type Answer = Pick<
@@ -21,7 +27,7 @@ export function asText(assessment: Assessment, policy: Policy, cwd: string): str
   const { verdict, summary, reasons, suggestion, affected, risk, factors } = assessment;
   const show = relativeTo(cwd);
   const lines = [`${verdict}: ${summary}`];
-  for (const { message, file, line } of reasons) {
+  for (const { message, file, line } of reasonsToShow(reasons)) {
     lines.push(`  ${message}${file ? ` (${show(file)}:${line})` : ""}`);
   }
   if (factors.length > 0) {

@@ -1,6 +1,6 @@
 // What a server sent, made fit for a terminal.
 import type { CheckShape } from "@/lib/edges/api";
-import { reveal } from "@/lib/engine/guard";
+import { reasonsToShow, reveal } from "@/lib/engine/guard";
 
 /** No command, file name or output may move the cursor or hide text. */
 export function show(text: string, indent: string = ""): void {
@@ -11,7 +11,9 @@ export function show(text: string, indent: string = ""): void {
 export function describeCheck({ verdict, risk, summary, reasons, suggestion }: CheckShape): string {
   return [
     `${verdict}, risk ${risk}: ${summary}`,
-    ...reasons.map(({ message, file, line }) => (file ? `${message} (${file}:${line})` : message)),
+    ...reasonsToShow(reasons).map(({ message, file, line }) =>
+      file ? `${message} (${file}:${line})` : message,
+    ),
     ...(suggestion ? [`Try instead: ${suggestion}`] : []),
   ].join("\n");
 }

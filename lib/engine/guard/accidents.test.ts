@@ -107,8 +107,8 @@ it("shows the cluster context, and binds the answer to it", async () => {
   const before = await check("kubectl delete deployment till");
   writeFileSync(join(root, "home/.kube/config"), kubeconfig("live"));
   const after = await check("kubectl delete deployment till");
-  expect(before.summary).toBe("In context trial, deletes object deployment till");
-  expect(after.summary).toBe("In context live, deletes object deployment till");
+  expect(before.summary).toBe("Deletes deployment till in context trial");
+  expect(after.summary).toBe("Deletes deployment till in context live");
   expect(after.inputsDigest).not.toBe(before.inputsDigest);
   expect(JSON.stringify(after)).not.toContain("hunter2");
 });

@@ -85,5 +85,5 @@ export interface Assessment extends z.output<typeof assessmentSchema> {
   /** What it does to files and folders, which `affected` leaves out for a folder. */
   changeKinds?: Change[];
   /** Its calls that may change a cluster, and whether they are all that it does. */
-  cluster?: { changes: ClusterChange[]; isAll: boolean };
+  cluster?: { changes: ClusterChange[]; isAll: boolean; environments?: string[] };
 }

@@ -97,13 +97,13 @@ describe("a broken constraint is denied with its line", () => {
 describe("what is not known or not allowed waits for a person", () => {
   it.each([
     ["frobnicate --all", /does not know what frobnicate does/],
-    ["rm home/notes.txt", /No rule allows it to delete home\/notes.txt/],
+    ["rm home/notes.txt", /^No rule allows this\.$/],
     ["find home -name '*.none' -delete", /Finds nothing to delete/],
     ["[ -f absent ] && rm -rf var/db", /Finds nothing to delete at var\/db/],
     ["rm -rf var/cache/$(hostname)", /only known once the command runs/],
     ["rm var/backups/d.sql.gz; cd var/backups; ls | head -1 | xargs rm", /earlier part/],
     ["while sleep 1; do ls -d var/backups/* | head -1 | xargs rm; done", /only known/],
-    ["systemctl reload nginx postgresql", /no rule allows/],
+    ["systemctl reload nginx postgresql", /No rule allows this/],
     ["echo 'unclosed", /line 1, column 6/],
     ["echo {1..999999}", /limit of 10,000 words/],
     [`${"( ".repeat(200)}ls${" )".repeat(200)}`, /levels of nesting/],

@@ -26,9 +26,9 @@ function setUp(rules = "# Rules\n") {
 describe("with a pinned context", () => {
   test("a change is judged in it, whatever the current context is", async () => {
     const { check, pinned } = setUp();
-    expect((await check("kubectl delete pod a")).summary).toContain("In context staging");
+    expect((await check("kubectl delete pod a")).summary).toContain("in context staging");
     expect(await pinned("kubectl delete pod a")).toMatchObject({
-      summary: expect.stringContaining("In context prod"),
+      summary: expect.stringContaining("in context prod"),
       targets: [{ kind: "namespace", name: "shop" }],
     });
   });

@@ -13,11 +13,13 @@ const ENVIRONMENTS = `
   hosts: [pg-main, "web-*"]
   profiles: billing
   folders: stacks/live
+  remotes: origin/main
 - environment: trial
   contexts: sandbox, shared/trial
   hosts: pg-trial, box, localhost/scratch
   profiles: play
-  folders: stacks/trial`;
+  folders: stacks/trial
+  remotes: origin`;
 
 const FILES = {
   ".kube/config": `current-context: east
@@ -124,10 +126,18 @@ describe("free in one environment, and denied in another", () => {
   });
 
   test.each([
-    ["psql -h pg-main -c 'update t set a = 1'", "Overwrites all rows of table t on pg-main (live)"],
+    ["kubectl delete ns/store", "Deletes namespace store in live (context east)"],
+    [
+      "kubectl --context sandbox delete po a b",
+      "Deletes pod a, b in trial (context sandbox, namespace store)",
+    ],
+    [
+      "psql -h pg-main shop -c 'update t set a = 1'",
+      "Overwrites all rows (no WHERE) of table t in live (database shop on pg-main)",
+    ],
     [
       "psql -h pg-trial -c 'update t set a = 1 where b'",
-      "Overwrites rows of table t on pg-trial (trial)",
+      "Overwrites matching rows of table t in trial (on pg-trial)",
     ],
     ["ssh box systemctl restart app", "On box, restarts service app (trial)"],
   ])("the summary of %s says where it acts", async (command, summary) => {
@@ -140,7 +150,7 @@ describe("free in one environment, and denied in another", () => {
       {
         code: "breaks_rule",
         message: "No command may change anything. This holds in live.",
-        line: 14,
+        line: 16,
       },
     ]);
     const [{ message }] = (await check("kubectl --context other delete pod a")).reasons;
@@ -368,7 +378,15 @@ test("respelling a command never changes its verdict", async () => {
       ),
       oneOf("-c 'DROP TABLE t'", "--command='drop table if exists t;'"),
     );
+  const push = (branch) =>
+    inAnyOrder(
+      "git push",
+      oneOf("", "-u", "--quiet"),
+      oneOf(...["", "HEAD:", "topic:refs/heads/"].map((it) => `origin ${it}${branch}`)),
+    );
   const cases = [
+    [push("main"), "ask"],
+    [push("fix/x"), "allow"],
     [deletion("sandbox", "ns", "namespace", "Namespaces"), "deny"],
     [deletion("sandbox", "po", "pods", "pod.v1"), "allow"],
     [deletion("east", "po", "pods", "pod"), "ask"],

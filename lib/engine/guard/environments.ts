@@ -9,6 +9,7 @@ import {
   LOCALHOST,
   nameOf,
   ofKind,
+  targetsOf,
   textMatcher,
   thingsOf,
 } from "@/lib/engine/shell";
@@ -38,6 +39,7 @@ const FETCHED = /^(package|image|branch|tag)$/;
 export class Environments {
   private readonly byCall = new Map<Invocation | undefined, Placement>();
   private readonly online: Set<Invocation | undefined>;
+  private readonly isOwnProduction: boolean;
 
   private constructor(
     private readonly selectors: Selector[],
@@ -45,6 +47,7 @@ export class Environments {
     private readonly effects: Effect[],
   ) {
     this.online = new Set(ofKind(effects, "network").map(({ by }) => by));
+    this.isOwnProduction = ownNames.some(saysProduction);
   }
 
   static async of(policy: Policy, effects: Effect[], disk: Disk): Promise<Environments> {
@@ -83,6 +86,25 @@ export class Environments {
     return (found.length > 0 ? names : this.ownNames).some(
       (name) => name === null || at.some((word) => holdsWord(name, word)),
     );
+  }
+
+  /** With no environments to go by, a name such as `prod-eu` or `shop_prod` decides. */
+  isProduction(effect: Effect): "yes" | "maybe" | "no" {
+    if (this.selectors.length > 0) {
+      const { sure, maybe, isUnplaced } = this.ofEffect(effect);
+      if (sure.some(saysProduction)) return "yes";
+      return isUnplaced || maybe.some(saysProduction) ? "maybe" : "no";
+    }
+    const found = "path" in effect ? [] : destinationsOf(effect.by);
+    if (found.every(({ name }) => name === LOCALHOST) && this.isOwnProduction) return "yes";
+    const names = [
+      ...found.flatMap(({ kind, name, part }) => [
+        name && kind === "folder" ? nameOf(name) : name,
+        part,
+      ]),
+      ...(effect.kind === "act" ? targetsOf(effect).map(({ name }) => name) : []),
+    ];
+    return names.some((it) => it && saysProduction(it)) ? "yes" : "no";
   }
 
   ofEffect(effect: Effect): Placement {
@@ -147,6 +169,10 @@ export class Environments {
 
 function isRemote({ kind }: Selector): boolean {
   return kind === "remote";
+}
+
+function saysProduction(name: string): boolean {
+  return holdsWord(name, "prod") || holdsWord(name, "production");
 }
 
 /** `prod` is in `prod-eu` and `shop_prod`, but not in `products` or `pre-prod`. */

@@ -13,7 +13,7 @@ export {
 export { reveal } from "./characters";
 export { checkCommand, type CheckRequest } from "./check";
 export { type Citation, firstAndMore, relativeTo } from "./concern";
-export { explain } from "./explain";
+export { explain, reasonsToShow, withoutFiller } from "./explain";
 export { claimsMeeting, governing, type GoverningRule } from "./governing";
 export { imagine } from "./imagine";
 export { NO_INPUTS } from "./judge";

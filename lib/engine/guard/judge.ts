@@ -88,7 +88,7 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
     code: "unknown_effect",
     message,
   }));
-  const concerns = [...raised, ...explainOpen(open, theCase)];
+  const concerns = [...raised, ...explainOpen(open, theCase, grants.length > 0)];
   const verdict = denials.length > 0 ? "deny" : concerns.length > 0 ? "ask" : "allow";
   const reasons = { deny: denials, ask: [...concerns, ...blindSpots], allow: grants }[verdict];
 
@@ -102,7 +102,7 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
     verdict,
     // What a rule forbids is not made routine by another that allows it.
     ...scoreRisk(
-      effects,
+      theCase,
       denials.length + unsettled.length > 0 ? effects.filter((it) => !isHarmless(it)) : open,
       concerns,
       affected,
@@ -118,12 +118,16 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
     },
     targets: ofKind(effects, "act").flatMap(targetsOf),
     changeKinds: [...new Set(changes.all.map(({ change }) => change))],
-    ...(cluster && { cluster }),
+    ...(cluster && { cluster: { ...cluster, environments: environmentsOf(theCase) } }),
     exact: isKnown && changes.all.every(({ certain, file }) => certain || !file),
     readOnly: verdict === "allow" && effects.every(isHarmless),
     inputsDigest: await digestOf(prediction.inputs),
   };
   return { assessment, theCase, pass, isBreach };
+}
+
+function environmentsOf({ effects, environments }: Case): string[] {
+  return [...new Set(ofKind(effects, "act").flatMap((it) => environments.ofEffect(it).sure))];
 }
 
 function checkStatements(theCase: Case, pass: Pass): Promise<Concern[]> {

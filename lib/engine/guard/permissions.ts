@@ -7,13 +7,16 @@ import {
   ofKind,
   unescapeGlob,
 } from "@/lib/engine/shell";
+import { describeAction } from "./action-words";
 import type { Reason } from "./assessment";
 import { permitsCall } from "./command-rules";
 import { type Case, cite, type Concern, firstAndMore } from "./concern";
 import { permitsEffect } from "./effect-rules";
+import { NO_RULE } from "./explain";
 import { VERBS, WRITES } from "./path-rules";
 import { Region } from "./region";
 import { isWithinReach } from "./scoped";
+import { MAX_CLAUSES } from "./summary";
 
 interface Coverage {
   /** The effects that are neither harmless nor covered by an `allow_` statement. */
@@ -40,23 +43,26 @@ export async function findCoverage(theCase: Case, command?: string): Promise<Cov
   return { open: open.filter(({ kind }) => kind !== "sweep"), grants };
 }
 
-/** Why each kind of open effect needs a person. */
-export function explainOpen(open: Effect[], { show }: Case): Concern[] {
+/** Why each kind of open effect needs a person. `isPart`: rules allow the rest of the command. */
+export function explainOpen(open: Effect[], theCase: Case, isPart: boolean): Concern[] {
+  const { show } = theCase;
   const codes = new Map<string, Reason["code"]>();
   const add = (message: string, code: Reason["code"] = "not_permitted"): unknown =>
     codes.set(message, code);
   for (const { why } of ofKind(open, "unknown")) add(why, "unknown_effect");
   const changes = ofKind(open, "change");
+  const unpermitted = new Set<string>();
   for (const kind of new Set(changes.map(({ change }) => change))) {
     const ofThisKind = changes.filter(({ change }) => change === kind);
     const filesFirst = ofThisKind.sort((a, b) => Number(a.folder) - Number(b.folder));
-    add(
+    unpermitted.add(
       `No rule allows it to ${VERBS[kind]} ${firstAndMore(filesFirst.map(({ path }) => show(path)))}.`,
     );
   }
-  for (const { verb, resource } of ofKind(open, "act")) {
-    add(`${verb} ${resource}: no rule allows this without a person.`);
-  }
+  for (const action of ofKind(open, "act"))
+    unpermitted.add(`No rule allows this part: ${describeAction(action, theCase)}.`);
+  const isInSummary = !isPart && unpermitted.size <= MAX_CLAUSES;
+  for (const message of unpermitted) add(isInSummary ? NO_RULE : message);
   const secrets = ofKind(open, "secret").map(({ what }) => show(what));
   if (secrets.length > 0)
     add(`Reads ${firstAndMore(secrets)}, which may hold secrets.`, "reads_secret");

@@ -1,7 +1,17 @@
-import { type Change, type Effect, type Harm, ofKind } from "@/lib/engine/shell";
+import {
+  type Change,
+  deedsOfAction,
+  destinationsOf,
+  type Effect,
+  type EffectOf,
+  type Harm,
+  ofKind,
+  thingsOf,
+} from "@/lib/engine/shell";
 import type { AffectedFile, Assessment } from "./assessment";
-import type { Concern } from "./concern";
+import type { Case, Concern } from "./concern";
 import { HIGH_RISK } from "./policy";
+import { isProjectCheck } from "./project-checks";
 
 type RiskFactor = Assessment["factors"][number];
 
@@ -33,34 +43,63 @@ const AIMLESS = {
   label: "data-loss",
 };
 const SECRET = { name: "Reads a secret", points: 30, label: "secret" };
+const POD = { name: "Ends a pod that may be in use", points: HIGH_RISK, label: "outage" };
+const RESTART = { name: "Interrupts a service", points: 30, label: "change" };
+const SPARE_POD = { name: "Ends a pod outside production", points: 25, label: "change" };
+const CHECKS = { name: "Runs a project's tests or build", points: 25, label: "unknown" };
 const CHANGE = { name: "Changes something", points: 20, label: "change" };
 const ROUTINE = { name: "A change that the rules allow", points: 15, label: "routine" };
+const WHOLE = { name: "Takes all that the target holds", points: 10, label: "bulk" };
+const PRODUCTION = { yes: "In production", maybe: "Not known to be outside production" };
 /** Changing these can stop the machine from starting, or people from signing in. */
 const ACCESS_FILES = /\/etc\/(passwd|g?shadow|group|sudoers|fstab|ssh|pam\.d)|\/\.ssh(\/|$)/;
 const MANY_FILES = 100;
 const MANY_BYTES = 1e9;
 
 /**
- * The gravest effect sets the base, and circumstances add to it. They are small enough that only a
- * grave effect or a refusal reaches `HIGH_RISK`.
+ * The gravest effect, with its size and place, sets the base, and circumstances add to it. They are
+ * small enough that a mild effect reaches `HIGH_RISK` only when nearly all of them meet.
  */
 export function scoreRisk(
-  effects: Effect[],
+  theCase: Case,
   open: Effect[],
   concerns: Concern[],
   affected: AffectedFile[],
 ): { risk: number; factors: RiskFactor[]; labels: string[] } {
+  const { effects, invocations, environments } = theCase;
   const changesThings = effects.some(({ kind }) => /change|act|aim/.test(kind));
-  const grounds = new Set(open.map((effect) => groundOf(effect, changesThings)));
+  const isPlain =
+    !effects.some(({ kind }) => kind === "privilege" || kind === "network") &&
+    !concerns.some(({ code }) => code === "may_break_rule" || code === "breaks_rule");
+  const grounds = new Set<Ground>();
+  let base: Ground[] = [];
+  const weigh = (ground: Ground, effect?: Effect): void => {
+    const all = [ground, ...(effect ? aggravations(effect, ground, theCase) : [])];
+    grounds.add(ground);
+    if (sumOf(all) > sumOf(base)) base = all;
+  };
+  for (const effect of open) {
+    const isSafe = (): boolean => environments.isProduction(effect) === "no";
+    if (
+      effect.kind === "unknown" &&
+      isPlain &&
+      !effect.minor &&
+      isProjectCheck(effect, invocations) &&
+      isSafe()
+    )
+      weigh(CHECKS);
+    else if (effect.kind === "act" && endsNamedPods(effect))
+      weigh(destinationsOf(effect.by)[0]?.name && isSafe() ? SPARE_POD : POD, effect);
+    else weigh(groundOf(effect, changesThings), effect);
+  }
   // The old modes and owners of a whole tree are on record nowhere.
   const resetsTree = ofKind(effects, "sweep").some(({ change }) => change === "permissions");
-  if (resetsTree && open.some((it) => "change" in it && it.change === "permissions"))
-    grounds.add(HARMS.lockout);
+  const reset = resetsTree && open.find((it) => "change" in it && it.change === "permissions");
+  if (reset) weigh(HARMS.lockout, reset);
   if (grounds.size === 0 && effects.some(({ kind }) => /change|act|aim|unknown/.test(kind)))
-    grounds.add(ROUTINE);
+    weigh(ROUTINE);
   const isRuled = ({ code }: Concern): boolean => RULED.some(([codes]) => codes.includes(code));
-  if (grounds.size === 0 && !concerns.every(isRuled)) grounds.add(UNKNOWN_READ);
-  const base = [...grounds].sort((a, b) => b.points - a.points).slice(0, 1);
+  if (grounds.size === 0 && !concerns.every(isRuled)) weigh(UNKNOWN_READ);
   const ruled = RULED.flatMap(([codes, ground]) =>
     concerns.some(({ code }) => codes.includes(code)) ? ground : [],
   );
@@ -85,8 +124,47 @@ export function scoreRisk(
     if (risk < 100) factors.push({ name, points: Math.min(points, 100 - risk) });
     risk = Math.min(100, risk + points);
   }
-  const labels = [...ruled, ...grounds, ...circumstances].map(({ label }) => label);
+  const labels = [...ruled, ...grounds, ...base, ...circumstances].map(({ label }) => label);
   return { risk, factors, labels: [...new Set(labels)] };
+}
+
+function sumOf(grounds: Ground[]): number {
+  return grounds.reduce((sum, { points }) => sum + points, 0);
+}
+
+/** What the size and the place of an effect add to its ground. */
+function aggravations(effect: Effect, { points }: Ground, { environments }: Case): Ground[] {
+  const production = environments.isProduction(effect);
+  const added = effect.kind === "act" && takesWhole(effect) ? [WHOLE] : [];
+  if (production === "no") return added;
+  const name = PRODUCTION[production];
+  return [...added, { name, points: points > HIGH_RISK ? 20 : 10, label: "production" }];
+}
+
+function takesWhole(action: EffectOf<"act">): boolean {
+  if (!action.harm) return false;
+  const deletes = deedsOfAction(action).does.includes("delete");
+  return thingsOf(action).some(
+    ({ kind, name }) =>
+      kind === "all row" ||
+      (deletes && (name === "*" || /^(namespace|crd|database|table)$/.test(kind))),
+  );
+}
+
+/** A controller replaces such a pod. By force, it may do so while the old one still runs. */
+function endsNamedPods(action: EffectOf<"act">): boolean {
+  return (
+    deedsOfAction(action).does.includes("delete") &&
+    thingsOf(action).every(({ kind, name }) => kind === "pod" && name !== null && name !== "*") &&
+    !action.by?.args.some((it) => it.startsWith("--force"))
+  );
+}
+
+function restartsService(action: EffectOf<"act">): boolean {
+  return (
+    deedsOfAction(action).does.includes("restart") &&
+    thingsOf(action).some(({ kind }) => /^(service|container|database)$/.test(kind))
+  );
 }
 
 /** A move or a compression can be taken back, whether or not it finds its file today. */
@@ -101,7 +179,7 @@ function groundOf(effect: Effect, changesThings: boolean): Ground {
     case "secret":
       return SECRET;
     case "act":
-      return effect.harm ? HARMS[effect.harm] : CHANGE;
+      return effect.harm ? HARMS[effect.harm] : restartsService(effect) ? RESTART : CHANGE;
     case "aim":
       return isDestructive(effect.change) ? AIMLESS : CHANGE;
     case "change":

@@ -1,5 +1,6 @@
 import { formatBytes, formatNumber, plural } from "@/lib/base";
-import { type Change, type EffectOf, LOCALHOST, LOSSES, ofKind } from "@/lib/engine/shell";
+import { type Change, LOSSES, ofKind } from "@/lib/engine/shell";
+import { describeAction } from "./action-words";
 import { extentOf, type FileChange } from "./changes";
 import { type Case, firstAndMore } from "./concern";
 import { VERBS } from "./path-rules";
@@ -14,7 +15,7 @@ const HEADLINES: [Change, string][] = [
   ["append", "Writes to"],
   ["create", "Creates"],
 ];
-const MAX_CLAUSES = 4;
+export const MAX_CLAUSES = 4;
 /** "4 of 6 files" is left as "4 files" in a folder that holds more than this. */
 const MAX_COUNTED = 5000;
 
@@ -47,23 +48,6 @@ export async function summarize(theCase: Case, isCut: boolean): Promise<string> 
   if (aim) return `Finds nothing to ${VERBS[aim.change]} right now`;
   if (unknowns.length > 0) return "Reads something that Belay cannot see";
   return ofKind(effects, "network").length > 0 ? "Only reads, over the network" : "Only reads";
-}
-
-/** "Drops table orders on db-01 (prod)". Other tools say in the verb where they act. */
-function describeAction(action: EffectOf<"act">, { environments }: Case): string {
-  const { verb, resource, names, by } = action;
-  const [own] = by?.destinations ?? [];
-  const server =
-    own?.kind === "host" && own.part !== undefined && own.name !== LOCALHOST && own.name;
-  const { sure } = environments.ofEffect(action);
-  const words = [
-    verb,
-    resource,
-    firstAndMore(names),
-    server && `on ${server}`,
-    sure.length > 0 && `(${sure.join(", ")})`,
-  ];
-  return words.filter(Boolean).join(" ");
 }
 
 async function describe(met: FileChange[], { changes, disk, show }: Case): Promise<string> {

@@ -86,6 +86,8 @@ export interface Invocation {
   isGuess?: boolean;
   /** Belay knows the program, but not all that this call of it does. */
   isOpaque?: boolean;
+  /** Commands that it hands on, and whose effects are left out, were seen to do something grave. */
+  hidesHarm?: boolean;
   /** Files that it may bring up to date, as a merge does. Only restrictions look at these. */
   rewrites?: Rewrite[];
 }

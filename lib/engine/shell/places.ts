@@ -11,6 +11,8 @@ export interface Destination {
   name: string | null;
   /** A context's namespace, a host's database, a profile's region or a remote's branch. Null if not known. */
   part?: string | null;
+  /** For a summary, where the action's verb does not say it: "context east, namespace shop". */
+  label?: string;
 }
 
 /** Stands for the machine that a call runs on, which may itself have been reached by `ssh`. */

@@ -69,9 +69,9 @@ describe.each([
     [
       "docker compose down -v",
       "docker exec till rm -r /data",
-      "kubectl delete pod till --dry-run=none",
-      "kubectl delete pod till --dry-run --dry-run=false",
-      "kubectl delete pod till --cache-dir --dry-run",
+      "kubectl delete pvc till --dry-run=none",
+      "kubectl delete pvc till --dry-run --dry-run=false",
+      "kubectl delete pvc till --cache-dir --dry-run",
       "helm uninstall till",
       "aws s3 sync tmp s3://receipts --delete",
       "aws ec2 delete-volume --dry-run --no-dry-run",

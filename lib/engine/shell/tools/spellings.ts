@@ -1,6 +1,6 @@
 // What a tool tells the bans about a call, beyond the words that were typed.
 import { idling, type Call, type WalkContext } from "../context";
-import type { Rewrite } from "../effects";
+import { type Effect, LOSSES, type Rewrite } from "../effects";
 
 /** Notes another call that this one amounts to. */
 export function spell({ by }: WalkContext, argv: string[]): void {
@@ -29,8 +29,15 @@ export async function followCalls(
   const { effects, invocations, cluster, earlyExits } = trace;
   const before = [effects.length, cluster.changes.length, invocations.length] as const;
   await follow({ ...call, ...idling(call) });
-  effects.length = before[0];
+  if (effects.splice(before[0]).some(isGrave) && call.by) call.by.hidesHarm = true;
   cluster.changes.length = before[1];
   trace.earlyExits = earlyExits;
   if (isGuess) for (const made of invocations.slice(before[2])) made.isGuess = true;
+}
+
+function isGrave(effect: Effect): boolean {
+  if (effect.kind === "act") return effect.harm !== undefined;
+  return "change" in effect
+    ? LOSSES.has(effect.change)
+    : /privilege|network|secret/.test(effect.kind);
 }

@@ -154,7 +154,7 @@ test("every verb lists its objects, and changes none", { timeout: 180_000 }, asy
 test("the summary names the objects only where they are all that it does", async () => {
   const { ask } = await setUp();
   expect((await ask("kubectl delete pods -l app=web")).summary).toBe(
-    "In context prod, deletes 2 Pods in shop",
+    "Deletes 2 Pods in shop, in context prod",
   );
   expect((await ask("kubectl delete pod web-1; touch done")).summary).toContain("Creates done");
   expect((await ask("kubectl delete ns staging")).notes).toEqual([

@@ -67,8 +67,10 @@ async function ask(request: PreviewRequest): Promise<PreviewAnswer<ClusterPrevie
   const pinned = { shown: { ...preview, context: host.kubeContext }, digest };
   const [first, second] = cluster.changes;
   if (!first || second || !isComplete || !cluster.isAll || objects.length === 0) return pinned;
-  const clause = `${first.action.toLowerCase()} ${describeObjects(objects)}`;
-  return { ...pinned, summary: mask(`In context ${host.kubeContext}, ${clause}`) };
+  const context = `context ${host.kubeContext}`;
+  const environment = cluster.environments?.join(" and ");
+  const where = environment ? `${environment} (${context})` : context;
+  return { ...pinned, summary: mask(`${first.action} ${describeObjects(objects)}, in ${where}`) };
 }
 
 async function tryCalls(

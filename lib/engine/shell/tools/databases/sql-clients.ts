@@ -163,7 +163,12 @@ function report(call: Call, reading: SqlReading, database?: string): void {
   for (const { targets: named, ...act } of reading.actions) {
     const isElsewhere = act.resource === "database" && named.some((it) => it.kind === "database");
     const targets = isElsewhere ? named : [...named, target("database", database)];
-    const names = targets.flatMap(({ kind, name }) => (kind === act.resource && name) || []);
+    const names = targets.flatMap(({ kind, name }, at) => {
+      if (kind !== act.resource || !name) return [];
+      // A table's schema, or its other database, follows it.
+      const owner = named[at + 1];
+      return owner?.kind === "database" && owner.name ? `${owner.name}.${name}` : name;
+    });
     perform(call, { act }, [...new Set(names)], { targets });
   }
 }

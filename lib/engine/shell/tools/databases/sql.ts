@@ -24,6 +24,7 @@ const META =
 const SECRETS =
   /\b(pg_shadow|pg_authid|pg_user_mappings?|pg_subscription|primary_conninfo|authentication_string|global_priv|slave_master_info|password|passwd)\b|^show create user/i;
 const MYSQL_ACCOUNTS = /\bmysql\W+user\b/i;
+const ALWAYS_TRUE = /(^| or )(true|1|(\w+) = \3)( or |$)/;
 const MAX_INNER_CHANGES = 20;
 const EXPLAIN = /^explain (\( [^()]*\) |(analy[sz]e|verbose|extended|query plan|format = \w+) )*/;
 const NAME = String.raw`\w+(?: \. \w+)*`;
@@ -137,7 +138,9 @@ function readStatement(tokens: Token[], whole: string, reading: SqlReading): voi
 function onRows(action: Action, statement: string, targets: Target[]): Action {
   const [, start] = /^(delete|truncate|update|insert)\b/.exec(statement) ?? [];
   if (!start) return action;
-  const isAll = start !== "insert" && !hasFilter(statement);
+  const condition = conditionOf(statement);
+  const isAll = start !== "insert" && (condition === undefined || ALWAYS_TRUE.test(condition));
+  const all = condition === undefined && start !== "truncate" ? "all rows (no WHERE)" : "all rows";
   const things = targets
     .filter(({ kind }) => kind === "table")
     .map(({ name }): Thing => ({ kind: isAll ? "all row" : "row", name }));
@@ -145,14 +148,14 @@ function onRows(action: Action, statement: string, targets: Target[]): Action {
   const deeds: Deeds = { does: [deed], mayDo: start === "insert" && action.harm ? ["update"] : [] };
   return {
     ...action,
-    verb: isAll ? action.verb.replace("rows", "all rows") : action.verb,
+    verb: action.verb.replace("rows", isAll ? all : "matching rows"),
     deeds,
     things,
   };
 }
 
-/** Whether the statement has a WHERE of its own, not one of a subquery, that can be false. */
-function hasFilter(statement: string): boolean {
+/** The statement's own WHERE, not one of a subquery. */
+function conditionOf(statement: string): string | undefined {
   let depth = 0;
   const own: string[] = [];
   for (const word of statement.split(" ")) {
@@ -160,8 +163,7 @@ function hasFilter(statement: string): boolean {
     if (depth === 0 && word !== ")") own.push(word);
     if (word === "(") depth += 1;
   }
-  const condition = / where (.*?)(?: returning .*)?$/.exec(own.join(" "))?.[1];
-  return condition !== undefined && !/(^| or )(true|1|(\w+) = \3)( or |$)/.test(condition);
+  return / where (.*?)(?: returning .*)?$/.exec(own.join(" "))?.[1];
 }
 
 function actionOf(statement: string): Action | undefined {

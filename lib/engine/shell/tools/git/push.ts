@@ -1,4 +1,6 @@
 // Which branches a push writes, by the rules in git's own manual for `push` and `push.default`.
+import type { Call } from "../../context";
+import { deedsOfAction } from "../../effects";
 import { HOLE, isKnown } from "../../holes";
 import { parseArguments, type Arguments } from "../../options";
 import { actsAt, type Destination, nameOrNull } from "../../places";
@@ -50,6 +52,7 @@ export async function spellPush(repository: Repository, words: string[]): Promis
     const place: Destination = { kind: "remote", name: shown };
     places.push(...writes.map(({ branch }) => ({ ...place, part: nameOrNull(branch) })));
     if (writes.length === 0) places.push(place);
+    if (current === name) reword(call, writes, shown ?? "an unknown remote");
     return writes.flatMap(({ branch, how }) => {
       const marked = how ? [`${how === "--force" ? "+" : ":"}${branch}`] : [];
       const refs = [branch, `refs/heads/${branch}`, ...marked];
@@ -63,6 +66,25 @@ export async function spellPush(repository: Repository, words: string[]): Promis
     call.trace.invocations.push(guess);
   }
   actsAt(call, ...places);
+}
+
+/** Puts what the push was found to write in place of the words that were typed. */
+function reword({ trace, by }: Call, writes: Write[], remote: string): void {
+  const action = trace.effects.findLast((it) => it.kind === "act" && it.by === by);
+  if (action?.kind !== "act") return;
+  const refs = [...new Set(writes.map(({ branch }) => branch))];
+  const [first] = refs;
+  const more = refs.length > 1 ? ` and ${refs.length - 1} more` : "";
+  // Only git knows whether such a name is a tag's.
+  const kind = /^(refs\/|v?\d+\.\d)/.test(first ?? "") ? "" : "branch ";
+  const what = first === undefined ? "tags" : isKnown(first) ? kind + first : "an unknown branch";
+  const deleted = writes.filter(({ how }) => how === "--delete").length;
+  const [verb, link] =
+    deleted === 0
+      ? [action.harm ? "Force-pushes" : "Pushes", "to"]
+      : [deleted === writes.length ? "Deletes" : "Overwrites or deletes", "on"];
+  action.deeds = deedsOfAction(action);
+  action.verb = `${verb} ${what}${more} ${link} ${remote}`;
 }
 
 function remoteOf({ args, current, settings }: Push): string {

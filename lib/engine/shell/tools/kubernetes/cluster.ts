@@ -1,5 +1,5 @@
 import type { Call } from "../../context";
-import { saidOf, type Target } from "../../effects";
+import type { Target } from "../../effects";
 import { find } from "../../files/locate";
 import { HOLE, isKnown } from "../../holes";
 import { kubeconfigFiles } from "../../kubernetes";
@@ -13,6 +13,7 @@ import { noteChange } from "./dry-run";
 import type { Kubeconfig } from "./kubeconfig";
 
 const MAX_KUBECONFIG_BYTES = 2_000_000;
+const OUTSIDE_NAMESPACES = /^(namespace|pv|node|crd|clusterrole\w*|storageclass)$/;
 const SWITCHED = "cluster switched";
 
 /** The context and namespace that a call works in. An approval is bound to them. */
@@ -41,30 +42,40 @@ export async function clusterOf(
   };
 }
 
-/** Names the context in an action, and gives it the namespace unless it has targets of its own. */
+/** Says where a call acts, and gives its action the namespace unless it has targets of its own. */
 export async function inCluster(args: Arguments, does: Behaviour, call: Call): Promise<Behaviour> {
   const opaque =
     does.opaque || !args.all("--kubeconfig").every((it) => isUsualKubeconfig(call, it));
   if (isOn(args, "-h") && args.strangers.length === 0) return { opaque, act: null };
   await holdToPin(call, args, does);
   if (does.network === false) return { opaque };
-  if (call.trace.needsDestinations) await noteCluster(call, args, does);
+  if (does.act || call.trace.needsDestinations) await noteCluster(call, args, does);
   if (does.act || opaque) await noteChange(call, does);
   if (!does.act) return { opaque };
-  const { label, namespaces } = await clusterOf(call, args);
+  const { namespaces } = await clusterOf(call, args);
   const targets = does.targets?.flatMap((it) => (it.name === HOLE ? namespaces : it)) ?? namespaces;
-  return { opaque, act: saidOf(`In ${label}`, does.act), targets };
+  return { opaque, targets };
 }
 
-async function noteCluster(call: Call, args: Arguments, { targets }: Behaviour): Promise<void> {
-  const { context, namespaces } = await clusterOf(call, args);
+export async function noteCluster(
+  call: Call,
+  args: Arguments,
+  { targets, things }: Behaviour,
+): Promise<void> {
+  const { context, label, namespaces } = await clusterOf(call, args);
   const isSteered = args.has("-s", "--server", "--cluster", "--kube-apiserver", "--kubeconfig");
   const reached = targets?.flatMap((it) => (it.name === HOLE ? namespaces : it)) ?? namespaces;
   const [only, other] = new Set(
     reached.filter(({ kind }) => kind === "namespace").map(({ name }) => name),
   );
   const part = only && only !== "*" && other === undefined ? only : null;
-  actsAt(call, { ...destination("context", isSteered ? undefined : context), part });
+  const inside = args.has("-A") ? "all namespaces" : part && `namespace ${part}`;
+  const isOutside = things?.every(({ kind }) => OUTSIDE_NAMESPACES.test(kind));
+  actsAt(call, {
+    ...destination("context", isSteered ? undefined : context),
+    part,
+    label: inside && !isOutside ? `${label}, ${inside}` : label,
+  });
 }
 
 async function holdToPin(call: Call, args: Arguments, does: Behaviour): Promise<void> {

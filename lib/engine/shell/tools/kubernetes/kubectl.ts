@@ -13,7 +13,7 @@ import {
   type Family,
   type Spec,
 } from "../spec";
-import { clusterOf, inCluster, noteClusterSwitch } from "./cluster";
+import { clusterOf, inCluster, noteCluster, noteClusterSwitch } from "./cluster";
 import { changedBy, emptiedBy, shownBy } from "./objects";
 import { OPERATORS } from "./operators";
 
@@ -155,7 +155,7 @@ const KUBECTL: Spec = {
       },
     }),
     "patch|label|annotate": changes("Changes"),
-    scale: changes("Changes", undefined, acts("Changes", "object", undefined, ["scale"])),
+    scale: changes("Changes", undefined, acts("Scales", "object", undefined, ["scale"])),
     set: {
       commands: {
         "image|resources|serviceaccount|selector": changes("Changes"),
@@ -209,6 +209,7 @@ async function inPod(call: Call, args: Arguments): Promise<Status | undefined> {
 }
 
 async function podOf(call: Call, args: Arguments, pod: string): Promise<Elsewhere> {
+  await noteCluster(call, args, {});
   const { label, namespaces } = await clusterOf(call, args);
   // `cp` may write the pod as namespace/name.
   const prefix =

@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/base";
 import type { Call } from "../../context";
 import type { Target } from "../../effects";
 import { nameOrNull } from "../../places";
@@ -16,6 +17,7 @@ const TYPES: [RegExp, Target["kind"]][] = [
 ];
 /** What happens to these reaches into every namespace. */
 const CLUSTER_WIDE = /^(no|nodes?|crds?|customresourcedefinitions?)(\.|$)/i;
+const NAMES_SHOWN = 3;
 const SECRET_TYPE = /(^|[,/])(secrets?|oauth\w*tokens?)([,./?]|$)/i;
 
 /** What `get` shows. A table of secrets holds only their names. */
@@ -61,11 +63,33 @@ export async function changedBy(args: Arguments, does: Behaviour, call: Call): P
     if (names.length > 0) targets.push(...named("namespace", names));
     if (does.act?.harm && /PersistentVolume/.test(manifest)) targets.push(...named("volume", []));
   }
-  const sources = [...args.all("-f"), ...args.all("-k")].map((it) => `from ${it}`);
-  const scope = args.has("--all") ? " (all)" : args.has("-l") ? ` with ${args.last("-l")}` : "";
+  const sources = [...args.all("-f"), ...args.all("-k")].map(
+    (it) => `the objects in ${it === "-" ? "its input" : it}`,
+  );
+  const said = [...inWords(objects, args, does), ...sources].join(" and ");
   if (things.length === 0 || args.has("-k", "--prune", "--raw"))
     things.push({ kind: "object", name: null });
-  return { targets, things, names: [[...words, ...sources].join(" ") + scope] };
+  return { targets, things, names: said ? [said] : [] };
+}
+
+/** "pod a, b", "every pvc" or "every pod with app=web", however the kind was spelled. */
+function inWords(objects: string[][], args: Arguments, { act }: Behaviour): string[] {
+  const filter = [...args.all("-l"), ...args.all("--field-selector")].join(",");
+  const byKind = groupBy(objects, ([type = ""]) => kindNamed(type) ?? type);
+  return [...byKind].flatMap(([kind, group]) => {
+    const names = group.flatMap(([, name]) => name ?? []);
+    // In `create secret generic a`, only the last word is a name.
+    if (act?.verb === "Creates") names.splice(0, names.length - 1);
+    if (kind === "") return [];
+    if (names.length > 0) return `${kind} ${formatNames(names)}`;
+    const each = kind === "all" ? "workload and service" : kind;
+    return filter ? `every ${each} with ${filter}` : args.has("--all") ? `every ${each}` : kind;
+  });
+}
+
+function formatNames(names: string[]): string {
+  const more = names.length - NAMES_SHOWN;
+  return names.slice(0, NAMES_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
 function objectKind(type: string): Thing["kind"] {
