@@ -86,7 +86,7 @@ export interface Invocation {
   isGuess?: boolean;
   /** Belay knows the program, but not all that this call of it does. */
   isOpaque?: boolean;
-  /** Commands that it hands on, and whose effects are left out, were seen to do something grave. */
+  /** Commands that it hands on, and whose effects are left out, do something grave or are unclear. */
   hidesHarm?: boolean;
   /** Files that it may bring up to date, as a merge does. Only restrictions look at these. */
   rewrites?: Rewrite[];

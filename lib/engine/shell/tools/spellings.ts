@@ -29,7 +29,10 @@ export async function followCalls(
   const { effects, invocations, cluster, earlyExits } = trace;
   const before = [effects.length, cluster.changes.length, invocations.length] as const;
   await follow({ ...call, ...idling(call) });
-  if (effects.splice(before[0]).some(isGrave) && call.by) call.by.hidesHarm = true;
+  // An unknown that no further program is behind is a line that could not be read.
+  const mayHarm = (it: Effect): boolean =>
+    it.kind === "unknown" ? it.by === call.by : isGrave(it);
+  if (effects.splice(before[0]).some(mayHarm) && call.by) call.by.hidesHarm = true;
   cluster.changes.length = before[1];
   trace.earlyExits = earlyExits;
   if (isGuess) for (const made of invocations.slice(before[2])) made.isGuess = true;
