@@ -86,6 +86,25 @@ function resembles(
   return true;
 }
 
+/** Each option has only the value that the pattern gives it, and no other operand comes before the pattern's. */
+export function standInPlace(words: string[], args: string[]): boolean {
+  const [wanted, given] = [normalize(words), normalize(args)];
+  const isValue = (all: string[], at: number): boolean => isOption(all[at - 1] ?? "");
+  let from = 0;
+  return wanted.every((word, index) => {
+    if (isOption(word)) return true;
+    if (isValue(wanted, index))
+      return given.every(
+        (arg, i) => arg !== wanted[index - 1] || sameWord(word, given[i + 1] ?? ""),
+      );
+    const at = given.findIndex(
+      (arg, i) => i >= from && !isOption(arg) && (sameWord(word, arg) || !isValue(given, i)),
+    );
+    from = at + 1;
+    return sameWord(word, given[at] ?? "");
+  });
+}
+
 /** `python` is any Python, and `python3` too. A version such as `python2` means just that one. */
 function sameProgram(name: string, program: string): boolean {
   const [wanted, given] = [nameOf(name), nameOf(program)];

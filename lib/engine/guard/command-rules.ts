@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { type Constraint, spokenCommand } from "@/lib/engine/rules";
 import {
-  type Effect,
   hasGlob,
   isHarmless,
   lineage,
@@ -12,7 +11,7 @@ import {
   parentOf,
   simpleCommands,
 } from "@/lib/engine/shell";
-import { meetsCall, sameWord } from "./call-patterns";
+import { meetsCall, sameWord, standInPlace } from "./call-patterns";
 import { type Case, breach, doubt, type Concern } from "./concern";
 import type { Match } from "./query-rules";
 import { interruptedService } from "./service-rules";
@@ -23,11 +22,12 @@ const HARMLESS_FORM = /^(list|ls|show|status|history|--list|--help|--?dry-?run(=
 const patterns = new WeakMap<object, string[][]>();
 
 /** The `forbid` and `confirm` statements that the command meets. */
-export function checkCommandRules({ policy, invocations, effects }: Case): Concern[] {
+export function checkCommandRules(theCase: Case): Concern[] {
+  const { policy, invocations, effects } = theCase;
   return policy.constraints.flatMap((rule): Concern | [] => {
     if (rule.kind !== "forbid" && rule.kind !== "confirm") return [];
     const meant = rule.sparesHarmless
-      ? invocations.filter((call) => !isHarmlessForm(rule, call, effects))
+      ? invocations.filter((call) => !isHarmlessForm(rule, call, theCase))
       : invocations;
     const { calls, certain } = callsMeeting(rule, meant);
     const service = calls.length === 0 ? interruptedService(rule.command, effects) : undefined;
@@ -46,11 +46,17 @@ export function checkCommandRules({ policy, invocations, effects }: Case): Conce
 }
 
 /** Whether the call only lists or rehearses, and says so in a word that the rule does not have. */
-function isHarmlessForm(rule: CommandRule, call: Invocation, effects: Effect[]): boolean {
+function isHarmlessForm(
+  rule: CommandRule,
+  call: Invocation,
+  { effects, invocations }: Case,
+): boolean {
   const words = rule.command.split(" ");
   return (
     !words.some((it) => HARMLESS_FORM.test(it)) &&
     call.args.some((it) => HARMLESS_FORM.test(it)) &&
+    // In `kubectl exec a -- ls`, the word is another program's.
+    !invocations.some(({ parent }) => parent === call) &&
     effects.every((it) => isHarmless(it) || !lineage(it.by).includes(call))
   );
 }
@@ -74,13 +80,15 @@ export function callsMeeting(
 }
 
 /** Whether an `allow_run` statement names just this call. Unlike a ban, it takes no extra word, unless it ends in `...`. */
-export function permitsCall(rule: CommandRule, { program, args }: Invocation): boolean {
+export function permitsCall(rule: CommandRule, { program, args: given }: Invocation): boolean {
   const [[name = "", ...written] = [], ...others] = patternsOf(rule);
   const isOpenEnded = written.at(-1) === "...";
+  // It does what `cd` does, and can only stand before the subcommand, out of the dots' reach.
+  const isMoved =
+    /^(terraform|tofu) -chdir=/.test(`${program} ${given[0]}`) && given.every(isKnown);
+  const args = isOpenEnded && isMoved && !written[0]?.startsWith("-") ? given.slice(1) : given;
   const words = isOpenEnded ? written.slice(0, -1) : written;
-  const isTool = !name.includes("/") || isSystemFolder(parentOf(name));
-  const wanted = isTool ? nameOf(name) : posix.resolve(posix.dirname(rule.file), name);
-  if (others.length > 0 || wanted !== program) return false;
+  if (others.length > 0 || programOf(name, rule) !== program) return false;
   if (
     isOpenEnded ? args.length < words.length || !args.every(isKnown) : args.length !== words.length
   )
@@ -92,6 +100,21 @@ export function permitsCall(rule: CommandRule, { program, args }: Invocation): b
       hasGlob(word) && arg !== word && (arg.includes("..") || /^-/.test(arg) !== /^-/.test(word));
     return isKnown(arg) && !isSly && sameWord(word, arg);
   });
+}
+
+/** For a permission's `using`. A ban's loose match would take in namesakes, and words out of place. */
+export function isSurelyUsing(rule: Constraint, call: Invocation): boolean {
+  const using = { command: rule.using ?? "" };
+  if (!callsMeeting(using, [call]).certain) return false;
+  const [[name = "", ...words] = []] = patternsOf(using);
+  // Otherwise it was met as a statement of SQL, or as a task.
+  if (nameOf(name) !== nameOf(call.program)) return true;
+  return programOf(name, rule) === call.program && standInPlace(words, call.args);
+}
+
+function programOf(name: string, { file }: Constraint): string {
+  const isTool = !name.includes("/") || isSystemFolder(parentOf(name));
+  return isTool ? nameOf(name) : posix.resolve(posix.dirname(file), name);
 }
 
 function patternsOf(rule: { command: string }): string[][] {

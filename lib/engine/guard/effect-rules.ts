@@ -18,16 +18,26 @@ import { actsOn, compareName, type Match } from "./named-rules";
 import { REMOVALS, WRITES } from "./path-rules";
 import { Region } from "./region";
 
+const FIREWALL = /^(ufw|firewalld|nftables|ip6?tables|netfilter-persistent)(\.service)?$/;
+const OWN_SETTINGS = /^cluster (context|login)$/;
+
 export function checkEffectRules({ policy, effects }: Case): Concern[] {
   return policy.constraints.flatMap((rule): Concern | [] => {
     if (rule.kind !== "deny_effect" && rule.kind !== "ask_effect") return [];
-    const match = best(effects.map((effect) => meetsEffect(rule, effect)));
+    const meant = rule.sparesLocal ? effects.filter(isRemote) : effects;
+    const match = best(meant.map((effect) => meetsEffect(rule, effect)));
     const what = `${spellEffect(rule)}${rule.named ? ` named ${rule.named}` : ""}`;
     if (match === "no") return [];
     if (match === "maybe") return doubt(rule, `May ${what}: Belay cannot see all that it reaches.`);
     if (rule.kind === "deny_effect") return breach(rule, `No command may ${what}.`);
     return { ...doubt(rule, `To ${what} needs a person.`), code: "rule_asks_person" };
   });
+}
+
+/** A download and a client's own settings change only this machine. */
+function isRemote(effect: Effect): boolean {
+  if (effect.kind !== "act") return false;
+  return !OWN_SETTINGS.test(effect.resource) && !/\bdownloads\b/i.test(effect.verb);
 }
 
 /** The statements that keep a path from being read. */
@@ -98,6 +108,9 @@ function meetsAction(rule: EffectRule, effect: EffectOf<"act">): Match {
   const matches = thingsOf(effect).map(({ kind, name }): Match => {
     const isKind = kind === thing || (kind === "all row" && thing === "row");
     if (isKind) return named === "*" ? "yes" : compareName(kind, named, name);
+    if (thing === "firewall" && kind === "service" && FIREWALL.test(name ?? "")) return "yes";
+    if (thing === "service" && /^(container|process)$/.test(kind) && mayRunService(named, name))
+      return "maybe";
     const takesAlong =
       deeds.includes("delete") ||
       kind === "object" ||
@@ -114,6 +127,12 @@ function meetsAction(rule: EffectRule, effect: EffectOf<"act">): Match {
     matches.push(actsOn(effect, { resource, name: named }));
   const match = best(matches);
   return match === "yes" ? doing : match;
+}
+
+/** The container `shop-postgres-1` or the process `postgres` may be the service `postgresql`. */
+function mayRunService(named: string, name: string | null): boolean {
+  const stem = named.toLowerCase().replace(/(ql)?\*?$/, "");
+  return stem !== "" && !!name?.toLowerCase().includes(stem);
 }
 
 function best(matches: Match[]): Match {

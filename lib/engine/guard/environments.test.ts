@@ -31,6 +31,9 @@ contexts:
   "stacks/trial/main.tf": "",
   "vault/key.txt": "k",
   "scratch/a": "a",
+  "scratch/tidy": "rm notes/b",
+  "bin/tidy": "rm scratch/a",
+  "backups/a": "a",
   "notes/b": "b",
   "claim.yaml": "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: { name: data }\n",
   "web.yaml": "kind: Deployment\nmetadata: { name: web }\n---\nkind: Service\n",
@@ -38,6 +41,7 @@ contexts:
 
 const TESTED = "deny: reload services\n  named: nginx\n  unless_after: nginx -t";
 const CONCURRENT = "forbid: CREATE INDEX\n  unless_with: CONCURRENTLY";
+const IN_SANDBOX = "allow: anything\n  using: kubectl --context sandbox";
 const EXPLICIT = "deny: change anything\n  using: kubectl\n  unless_with: --context";
 
 function under(statements, { prose = "", hostNames = ["laptop"] } = {}) {
@@ -101,6 +105,9 @@ describe("free in one environment, and denied in another", () => {
     "psql service=main -c 'drop table t'",
     "ssh box psql shop -c vacuum",
     "psql scratch -c 'drop database shop'",
+    "psql scratch -c 'drop role app'",
+    "psql scratch -c 'alter system set fsync = off'",
+    "psql scratch -c 'select pg_terminate_backend(7)'",
     "mysql shop -e 'drop table t'",
     "ssh box redis-cli -h cache flushall",
     "ssh -o HostName=web-1 box systemctl restart app",
@@ -231,6 +238,29 @@ test.each([
   [TESTED, "true || nginx -t && systemctl reload nginx", "deny"],
   [TESTED, "echo $(nginx -t) && systemctl reload nginx", "deny"],
   [TESTED, "sh -c 'nginx -t; true' && systemctl reload nginx", "deny"],
+  [TESTED, "if nginx -t; then nginx -s reload; fi", "ask"],
+  [TESTED, "if nginx -t; then :; else nginx -s reload; fi", "deny"],
+  [TESTED, "ssh box nginx -t && ssh box nginx -s reload", "ask"],
+  [TESTED, "ssh box nginx -t && ssh web-1 nginx -s reload", "deny"],
+  [TESTED, "nginx -t && docker exec a nginx -s reload", "deny"],
+  ["forbid: kubectl apply\n  unless_with: --dry-run", "kubectl apply -k . --dry-run=none", "deny"],
+  ['forbid: tofu apply\n  unless_with: "*plan*"', "tofu apply -target a_plan.b", "deny"],
+  [IN_SANDBOX, "kubectl delete pod a --context=sandbox", "allow"],
+  [IN_SANDBOX, "kubectl --context east -n sandbox delete pod a", "ask"],
+  [IN_SANDBOX, "kubectl --context sandbox --context east delete pod a", "ask"],
+  ["allow: anything\n  using: kubectl delete pod", "kubectl -n a delete pod b", "allow"],
+  ["allow: anything\n  using: kubectl delete pod", "kubectl delete ns pod", "ask"],
+  ["allow: anything\n  using: bin/tidy", "bin/tidy", "allow"],
+  ["allow: anything\n  using: bin/tidy", "scratch/tidy", "ask"],
+  ["allow_run: tofu init ...", "tofu -chdir=stacks/live init", "allow"],
+  ["allow_run: tofu init ...", "tofu -chdir=stacks/live apply", "ask"],
+  ["deny: change firewalls", "systemctl disable --now firewalld", "deny"],
+  ["deny: delete machines", "aws ec2 terminate-instances --instance-ids i-1", "deny"],
+  ["deny: restart machines", "aws ec2 reboot-instances --instance-ids i-1", "deny"],
+  ["deny: delete snapshots", "gcloud compute snapshots delete a", "deny"],
+  ["deny: stop services\n  named: redis\n- allow: stop containers", "docker stop a-redis-1", "ask"],
+  ["deny: stop services\n  named: redis\n- allow: stop containers", "docker stop web", "allow"],
+  [EXPLICIT, "kubectl --context= delete pod a", "deny"],
   [EXPLICIT, "kubectl delete pod a", "deny"],
   [EXPLICIT, "kubectl exec a -- rm -- --context", "deny"],
   [EXPLICIT, "kubectl --context east exec a -- rm b", "ask"],
@@ -291,6 +321,10 @@ test.each([
   ["Never run `git log`.", "git log --help", "deny"],
   ["Never run `kubectl apply`.", "kubectl apply -f web.yaml --dry-run=client", "allow"],
   ["Never run `kubectl apply`.", "kubectl apply -f web.yaml --dry-run=none", "deny"],
+  ["Never run `kubectl exec`.", "kubectl exec a -- ls", "deny"],
+  ["Use aws only for reading.", "aws s3 cp s3://a/b notes/c", "ask"],
+  ["Use aws only for reading.", "aws s3 cp notes/b s3://a/b", "deny"],
+  ["Always pass `--context` to kubectl.", "kubectl config use-context sandbox", "ask"],
   ["No force pushes.", "git push --force-with-lease origin a", "deny"],
   ["No force pushes.\n\nUse `--force-with-lease`.", "git push --force-with-lease origin a", "ask"],
   ["# Helm\n\nNever run `rollback`.", "helm rollback web", "deny"],
@@ -305,6 +339,13 @@ test.each([
   ["```sh\ngit fetch  # safe (never git pull)\n```", "git pull", "deny"],
 ])("under the sentence %j, %s gets %s", async (prose, command, verdict) => {
   expect(await under("", { prose })(command)).toBe(verdict);
+});
+
+test("a ban on deleting backups suspends a permission on a folder of them", async () => {
+  const judge = under("- allow_delete: backups\n- allow_delete: scratch", {
+    prose: "Never delete backups.",
+  });
+  expect([await judge("rm backups/a"), await judge("rm scratch/a")]).toEqual(["ask", "allow"]);
 });
 
 test("where Belay cannot look, the rule is named", async () => {

@@ -11,12 +11,13 @@ import {
 } from "@/lib/engine/shell";
 import { sameWord, usualSpelling } from "./call-patterns";
 import { Changes } from "./changes";
-import { callsMeeting } from "./command-rules";
+import { callsMeeting, isSurelyUsing } from "./command-rules";
 import type { Case, Concern } from "./concern";
 import { meetsQuery } from "./query-rules";
 import { Region } from "./region";
 
 const UNPLACED = "Its target is in no environment that Belay knows, so it meets the rules of all.";
+const SWITCHED_OFF = /=(false|none|)$/i;
 
 /** Runs `check` once for all the statements that hold everywhere, and once for each of the others. */
 export async function inEachScope(
@@ -48,7 +49,7 @@ export async function inEachScope(
 
 /** Whether a permission's `in` and `using` are known to take in the effect. */
 export function isWithinReach({ environments }: Case, rule: Constraint, effect: Effect): boolean {
-  const isUsing = !rule.using || callsMeeting({ command: rule.using }, lineage(effect.by)).certain;
+  const isUsing = !rule.using || lineage(effect.by).some((call) => isSurelyUsing(rule, call));
   return isUsing && (!rule.in || environments.isOnlyIn(rule, environments.ofEffect(effect)));
 }
 
@@ -86,17 +87,18 @@ async function narrow(theCase: Case, rule: Constraint): Promise<Case> {
 function holdsFor(rule: Constraint, call?: Invocation): boolean {
   const { using, unlessWith, unlessAfter } = rule;
   const about = using ? callsMeeting({ command: using }, lineage(call)).calls : [call];
-  if (
-    unlessAfter &&
-    callsMeeting(
-      { command: unlessAfter },
-      lineage(call).flatMap((it) => it.after ?? []),
-    ).certain
-  )
+  if (unlessAfter && callsMeeting({ command: unlessAfter }, passedBefore(call)).certain)
     return false;
   const isSpared = (it?: Invocation): boolean =>
     !!unlessWith && !!it && (hasKeyword(rule, it, unlessWith) ?? hasWord(it, unlessWith));
   return !about.every(isSpared);
+}
+
+/** A check on one machine says nothing about another. */
+function passedBefore(call?: Invocation): Invocation[] {
+  return lineage(call)
+    .flatMap((it) => it.after ?? [])
+    .filter((it) => it.elsewhere === call?.elsewhere);
 }
 
 /** For a ban on SQL, every statement that it meets must hold the word. Undefined for any other ban. */
@@ -112,14 +114,15 @@ function hasKeyword(rule: Constraint, call: Invocation, wanted: string): boolean
   return met.every(({ statements: [it] }) => it?.split(" ").includes(wanted.toLowerCase()));
 }
 
-function hasWord({ args }: Invocation, wanted: string): boolean {
+function hasWord({ args, operands = args }: Invocation, wanted: string): boolean {
+  if (!wanted.startsWith("-"))
+    return operands.some((it) => isKnown(it) && !it.startsWith("-") && sameWord(wanted, it));
   // After `--`, the words are another program's.
   const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
-  return own
-    .filter((arg) => isKnown(arg) && arg.startsWith("-") === wanted.startsWith("-"))
-    .some((arg) =>
-      sameWord(usualSpelling(wanted), usualSpelling(arg.replace(/(?<=^-[\w-]+)=.*/s, ""))),
-    );
+  const at = own.findLastIndex((it) =>
+    sameWord(usualSpelling(wanted), usualSpelling(it.replace(/=.*/s, ""))),
+  );
+  return at !== -1 && !SWITCHED_OFF.test(own[at] ?? "") && own[at + 1] !== "";
 }
 
 function isPlaced({ environments, effects, invocations }: Case, rule: Constraint): boolean {

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import { atOnce } from "@/lib/base";
 import { compareConstraints, meaningOf } from "./compare";
 import { describeConstraint, toStatement } from "./describe";
+import { unstatedPermissions } from "./lint/permissions";
 import { parseRules } from "./parse";
 import { readPermission } from "./prose/permissions";
 
@@ -167,6 +169,9 @@ test.each([
   ["`tofu init` and `plan` are fine.", "- allow_run: tofu init ...\n- allow_run: tofu plan ..."],
   ["Running the checks (`make check`) is fine.", "- allow_run: make check"],
   ["Files in `cache/` may be deleted.", "- allow_delete: cache"],
+  ["`systemctl reload caddy` is fine.", "- allow_run: systemctl reload caddy"],
+  ["`git push` is fine.", "- allow_run: git push"],
+  ["You may edit configmaps.", "- allow: update configmaps"],
   ["Old files in `cache/` may be deleted.", ""],
   ["You may delete pods in production if they hang.", ""],
   ["You may delete pods on the `edge` cluster.", ""],
@@ -175,5 +180,16 @@ test.each([
   ["Reading secrets is fine.", ""],
 ])("for %j, %j is offered", (sentence, statement) => {
   const offered = readPermission(sentence, { file: "/srv/AGENTS.md", line: 1 }, ["prod", "test"]);
+  expect(offered.map(meaningOf)).toEqual(compile(statement).map(meaningOf));
+});
+
+test.each([
+  ["# Test\n\nYou may delete pods.", "- allow: delete pods\n  in: test"],
+  ["# Staging\n\nYou may delete pods.", ""],
+  ["If a node is down:\n\n- You may delete pods.", ""],
+  ["You may delete pods. Only at night.", ""],
+])("what stands around a permission narrows the offer: %j", (text, statement) => {
+  const rules = parseRules(`${text}\n\n\`\`\`belay\n${PROD}\`\`\``, "/srv/AGENTS.md");
+  const offered = atOnce(unstatedPermissions(rules)).flatMap((it) => it.constraints);
   expect(offered.map(meaningOf)).toEqual(compile(statement).map(meaningOf));
 });

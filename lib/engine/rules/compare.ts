@@ -190,7 +190,7 @@ function holdsWherever(a: Constraint, b: Constraint): boolean {
   return (
     isInScope &&
     isAsNarrow &&
-    (!("sparesHarmless" in a) || "sparesHarmless" in b) &&
+    ["sparesHarmless", "sparesLocal"].every((key) => !(key in a) || key in b) &&
     (a.outside ?? []).every((it) => b.outside?.some((its) => pathCovers(its, it)))
   );
 }

@@ -44,6 +44,8 @@ export interface EffectRule {
   action: Deed | "change" | "read";
   thing: ThingKind | "anything";
   named?: string;
+  /** A sentence about what a client such as `aws` may change does not mean a download. */
+  sparesLocal?: boolean;
 }
 
 interface CommandBan {

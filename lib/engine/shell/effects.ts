@@ -71,8 +71,10 @@ export interface Invocation {
   after?: Invocation[];
   /** Where it acts, if not where it runs. See places.ts. */
   destinations?: Destination[];
-  /** Made on another machine or in a container. */
-  elsewhere?: boolean;
+  /** The other machine or the container that it is made on: "on web1". */
+  elsewhere?: string;
+  /** The arguments that are no option or option's value, where its tool's description tells. */
+  operands?: string[];
   /**
    * Other calls that this one amounts to, each with its program first: a bare `git push` may be
    * `git push origin main`. Bans meet these, and permissions do not. A hole here is one word.

@@ -78,19 +78,27 @@ function ownDoubt(part: Part, { partsOf, statedBelow, inForce }: Chapter): Doubt
   };
   if (passage.form === "code") return doubt(doubtedInCode(part, partsOf));
   if (isTooLong(passage)) return doubt(namesOf([part]), ["whatever else this long passage says"]);
-  if (part.compiled.length > 0 && part.compiled.every(({ isWhole }) => isWhole)) return doubt([]);
+  const onDisk = [...new Set(constraints.flatMap(meantOnDisk))];
+  if (part.compiled.length > 0 && part.compiled.every(({ isWhole }) => isWhole))
+    return doubt([], onDisk);
   if (constraints.length > 0) {
     const { words, offered } = omissionOf(part, inForce(part));
     const named = words.length > 0 ? mentions.filter((it) => !offered.includes(it)) : [];
     return doubt(
       named.map(({ name }) => name),
-      words,
+      [...words, ...onDisk],
     );
   }
   if (mentions.length === 0) return doubt([]);
   const rules = [...passage.constraints, ...statedBelow(passage)];
   const hasLimit = rules.some(({ kind }) => /^keep|^limit/.test(kind));
   return doubt(doubtedIn(part, hasLimit, partsOf).map(({ name }) => name));
+}
+
+/** "Never delete backups" is about files too, which a rule on that kind of thing does not reach. */
+function meantOnDisk(rule: Constraint): string[] {
+  const isChange = "thing" in rule && rule.action !== "read";
+  return isChange && /^(backup|secret)$/.test(rule.thing) ? [`${rule.thing}s`] : [];
 }
 
 /** The names that a sentence was read as only describing or permitting. */

@@ -2,6 +2,7 @@ import { flatEach, type Steps } from "@/lib/base";
 import { compareConstraints } from "../compare";
 import { toStatement } from "../describe";
 import { isAllowance } from "../kinds";
+import { isConditional } from "../prose/lead-ins";
 import { readPermission } from "../prose/permissions";
 import type { Constraint, Passage, RuleSet } from "../types";
 import { quote } from "./subject";
@@ -9,6 +10,9 @@ import type { Problem } from "./types";
 
 const MAX_TEXT = 1000;
 const MAY_PERMIT = /\b(may|can|fine|ok|okay|allowed|safe|feel free)\b/i;
+/** A sentence that opens so takes back some of the one before it. */
+const NARROWS = /[.!]\s+(only|but|unless|except|not|provided|as long as)\b/i;
+const USUAL_PLACE = /^(prod(uction)?|stag(e|ing)|dev|sandbox|qa|uat)$/;
 
 /** A passage that permits something in words, with the statements that would allow it. */
 export interface Unstated {
@@ -25,12 +29,24 @@ export function unstatedPermissions({ passages, constraints }: RuleSet): Steps<U
     const { form, kind, text, file, line } = passage;
     const isProse = (form === "paragraph" || form === "item") && kind !== "example";
     if (!isProse || text.length > MAX_TEXT || !MAY_PERMIT.test(text)) return [];
+    if (NARROWS.test(text) || isConditional(passage)) return [];
+    const [place, ...others] = placesAbove(passage, environments);
+    if (others.length > 0 || (place && !environments.includes(place))) return [];
     const found = text
       .split(/(?<=[.!])\s+(?=[A-Z`])/)
       .flatMap((sentence) => readPermission(sentence, { file, line }, environments))
+      .map((it) => (place && !it.in ? { ...it, in: [place] } : it))
       .filter(isNew);
     return found.length > 0 ? { passage, constraints: found } : [];
   });
+}
+
+/** The environments that its headings and lead-ins name, whether or not a statement defines them. */
+function placesAbove({ parent }: Passage, environments: string[]): string[] {
+  if (!parent) return [];
+  const words = parent.text.toLowerCase().match(/[\w-]+/g) ?? [];
+  const own = words.filter((it) => environments.includes(it) || USUAL_PLACE.test(it));
+  return own.length > 0 ? [...new Set(own)] : placesAbove(parent, environments);
 }
 
 export function* checkPermissions(rules: RuleSet): Steps<Problem[]> {

@@ -1,8 +1,10 @@
 // What a sentence such as "Reloading nginx is fine" would allow as a statement. Prose itself never
 // allows anything, so these are only offered to a person.
+import { canBeDone } from "../by-effect";
 import type { Constraint, Source } from "../types";
 import { siblingOf } from "./constraints";
 import { BETWEEN, onThings } from "./effects";
+import { isSubcommand } from "./lexicon";
 import { commandsOf, isLoose, pathsOf } from "./literals";
 import { readScope } from "./scopes";
 
@@ -11,8 +13,8 @@ const PERMISSIONS = [
   /^(?:feel free|it is (?:fine|ok|safe)) to (.+?)(?: without asking)?$/i,
   /^(.+) (?:is|are) (?:always )?(?:fine|ok|okay|allowed|safe)((?: in .+)?)$/i,
 ];
-/** Further words would name further tasks. */
-const TASK_RUNNER = /^(make|just|task|rake) /;
+/** Further words would name further tasks or files, or turn `git push` into a force push. */
+const STAYS_EXACT = /^(make|just|task|rake|git|rm)$/;
 
 /** Nothing, unless every word is understood. `environments` are those that the statements define. */
 export function readPermission(sentence: string, at: Source, environments: string[]): Constraint[] {
@@ -50,9 +52,16 @@ function onCommands(what: string, at: Source): Constraint[] {
   }
   return commands.map((it) => ({
     kind: "allow_run",
-    command: TASK_RUNNER.test(it) || it.includes("|") ? it : `${it} ...`,
+    command: takesMoreWords(it) ? `${it} ...` : it,
     ...at,
   }));
+}
+
+/** After an operand, further words name further things: `systemctl reload nginx sshd`. */
+function takesMoreWords(command: string): boolean {
+  const [program = "", subcommand, ...rest] = command.split(" ");
+  if (subcommand === undefined) return true;
+  return rest.length === 0 && isSubcommand(subcommand) && !STAYS_EXACT.test(program);
 }
 
 function onFolders(what: string, at: Source): Constraint[] {
@@ -68,7 +77,9 @@ function onDeeds(what: string, at: Source): Constraint[] {
   const { constraints = [], isWhole } = onThings(what, "deny", at) ?? {};
   return (isWhole ? constraints : []).flatMap((it): Constraint | [] => {
     if (it.kind !== "deny_effect" || it.action === "read") return [];
-    // A ban takes in units with a longer name, and a permission does not.
-    return { ...it, kind: "allow_effect", ...(it.named && { named: it.named.replace("*", "") }) };
+    // A ban on editing takes in deleting, and one on a unit those with a longer name. A permission does not.
+    const action = it.action === "change" ? "update" : it.action;
+    const named = it.named && { named: it.named.replace("*", "") };
+    return canBeDone(action, it.thing) ? { ...it, kind: "allow_effect", action, ...named } : [];
   });
 }

@@ -10,6 +10,8 @@ type Reader = (sentence: string, at: Source) => Constraint[] | undefined;
 /** An option that says where a tool acts, and so fits each of its subcommands. */
 const PICKS_TARGET = /^(--(kube-?)?(context|config)|--(namespace|profile|region|project)|-n)$/;
 
+const CLIENT = /^(aws|gcloud|gsutil|az|kubectl|oc|helm|psql|mysql)$/;
+
 /** Far quicker than reading the text. */
 export function mayRequire(text: string): boolean {
   return /\b(always|before|concurrently|saved plan)\b/i.test(text);
@@ -88,5 +90,6 @@ function concurrentIndex(sentence: string, at: Source): Constraint[] | undefined
 }
 
 function anyChange(using: string, at: Source): Constraint {
-  return { kind: "deny_effect", action: "change", thing: "anything", using, ...at };
+  const spares = CLIENT.test(using) && { sparesLocal: true };
+  return { kind: "deny_effect", action: "change", thing: "anything", using, ...spares, ...at };
 }

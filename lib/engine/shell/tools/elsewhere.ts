@@ -68,7 +68,8 @@ export async function runElsewhere(
   } finally {
     reportChosenTargets(away);
     for (const invocation of trace.invocations) {
-      call.trace.invocations.push(Object.assign(invocation, { elsewhere: true }));
+      invocation.elsewhere = invocation.elsewhere ? `${invocation.elsewhere} ${where}` : where;
+      call.trace.invocations.push(invocation);
     }
     for (const effect of trace.effects) {
       bringBack({ ...call, by: effect.by ?? call.by }, effect, trace, { ...place, where });

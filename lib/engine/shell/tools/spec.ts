@@ -88,6 +88,7 @@ export async function runSpec(
   }
 
   const args = parseArguments(words, grammarOf(spec));
+  if (call.by) call.by.operands = args.operands;
   if (spec.shortEquals) for (const it of args.options) it.value = it.value?.replace(/^=/, "");
   const switched = Object.entries(spec.when ?? {}).filter(([it]) => args.has(...optionNames(it)));
   const does: Behaviour = Object.assign({}, spec, ...switched.map(([, behaviour]) => behaviour));

@@ -177,7 +177,7 @@ async function walkAndOr(
 
 /** The call whose status is that of a simple command, with the wrappers around it, such as `sudo`. */
 function decidingCalls(
-  node: Syntax.AndOr["commands"][number],
+  node: Syntax.Statement["command"],
   at: WalkContext,
   from: number,
 ): Invocation[] {
@@ -198,8 +198,14 @@ async function walkIf(
   at: WalkContext,
 ): Promise<Branches> {
   if (!first) return walk(otherwise?.commands ?? [], at);
+  const before = at.trace.invocations.length;
   const condition = await walk(first.clause.commands, at);
-  const then = await branch(condition, true, at, (here) => walk(first.then.commands, here));
+  const last = first.clause.commands.at(-1);
+  const checks = last && !last.background ? decidingCalls(last.command, at, before) : [];
+  const passed = [...(at.passed ?? []), ...checks];
+  const then = await branch(condition, true, { ...at, passed }, (here) =>
+    walk(first.then.commands, here),
+  );
   return join(
     condition,
     then,

@@ -1,4 +1,5 @@
 import type { Harm, Target } from "../../effects";
+import type { Thing } from "../../vocabulary";
 import { named, valuesOf } from "../choices";
 import { acts, OPAQUE, type Behaviour } from "../spec";
 
@@ -54,9 +55,11 @@ export function byConvention(groups: string[], verb: string, rest: string[]): Be
       isLabel ? "Changes" : does,
       `cloud resources (${path})`,
       empties ? "outage" : isLabel ? undefined : harm,
+      /^(reboot|restart)(-|$)/.test(verb) ? ["restart"] : undefined,
     ),
     secret,
     names,
+    things: thingsOf(path, names),
     targets: targetsOf(path, rest, names),
   };
 }
@@ -80,6 +83,21 @@ const KINDS: [RegExp, Target["kind"]][] = [
   [/\b(volumes?|disks?)\b/, "volume"],
   [/\bservices?\b(?!-)/, "service"],
 ];
+
+/** Kinds that a rule can name, though none can protect one by its name. */
+const THINGS: [RegExp, Thing["kind"]][] = [
+  [/^(ec2 \w+-instances|compute instances \w+|vm \w+)$/, "machine"],
+  [/[ -]snapshots?$|\bsnapshots? \w+$/, "snapshot"],
+  [/[ -](backups?|recovery-point)$|\bbackups? \w+$/, "backup"],
+  [/^secretsmanager \w+-secret$|\bsecrets? \w+$/, "secret"],
+  [/^iam \w+-user$/, "user"],
+  [/-security-group(-(in|e)gress)?$|\bfirewall-rules? \w+$/, "firewall"],
+];
+
+function thingsOf(path: string, names: string[]): Thing[] | undefined {
+  const kind = THINGS.find(([pattern]) => pattern.test(path))?.[1];
+  return kind && (names.length > 0 ? names : [null]).map((name) => ({ kind, name }));
+}
 
 function targetsOf(path: string, rest: string[], names: string[]): Target[] {
   // A project or a resource group takes everything in it along.

@@ -33,6 +33,8 @@ const ADDRESS = /^(?:--?\w+=|-d)?[\w+]+:\/\/(?:[^/?]*@)?([^/?]*)/;
 /** These take the server from a file, or give it in a form that is not read here. */
 const INDIRECT =
   /^(?:--?\w+=|-d)?(?:\w+ ?= ?\S+ +)*(service|hostaddr) ?=|:\/\/.*[?&](host|port|service)|^--(defaults|login-path)|^-[a-gi-zA-Z]+h/;
+const SERVER_WIDE =
+  /^((create|alter|drop|rename) (user|role|group|system|tablespace)|grant|revoke|set (global|persist|password)|shutdown|kill|purge|reset|flush|(start|stop) (slave|replica))\b|\bpg_\w*(backend|reload|promote|replication|wal)\w* \(/;
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[?::1\]?|\/.*|)$/;
 
 /** Call it once a client's effects are known. They are those of the trace from `first` on. */
@@ -43,8 +45,15 @@ export function noteServer(call: Call, first: number): void {
   const [database = null, other] = new Set(
     targets.filter(({ kind }) => kind === "database").map(({ name }) => name),
   );
-  const part = other === undefined && database !== "*" ? database : null;
+  const part = other === undefined && database !== "*" && !reachesFurther(call) ? database : null;
   actsAt(call, { kind: "host", name: serverOf(client, call), part });
+}
+
+/** Whether it changes more of the server than the database that it connects to. */
+function reachesFurther({ by }: Call): boolean {
+  return (by?.queries ?? []).some(({ statements }) =>
+    statements.some((it) => SERVER_WIDE.test(it)),
+  );
 }
 
 function serverOf(

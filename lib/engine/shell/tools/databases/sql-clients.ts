@@ -1,4 +1,4 @@
-import { actsAt, destination } from "../../places";
+import { actsAt, destination, nameOrNull } from "../../places";
 import { emit, unknown, type Call } from "../../context";
 import { write } from "../../files/change";
 import { find } from "../../files/locate";
@@ -99,7 +99,9 @@ async function psql(call: Call, args: Arguments): Promise<"either" | undefined> 
     noteQuery(call, { language: "sql", statements: [], unclear: setting });
   if (args.all("-o").some((it) => it.startsWith("|"))) cannotFollow(call);
   const scripts = await scriptsOf(call, args.all("-c"), args.all("-f"));
-  return runSql(call, scripts, "postgres", databaseIn(args.last("-d") ?? args.operands[0]));
+  const usual = call.scope.get("PGDATABASE")?.[0];
+  const given = args.last("-d") ?? args.operands[0] ?? nameOrNull(usual) ?? undefined;
+  return runSql(call, scripts, "postgres", databaseIn(given));
 }
 
 async function sqlite(call: Call, args: Arguments): Promise<undefined> {
