@@ -283,6 +283,8 @@ test.each([
   ["forbid: rm -rf\n  outside: scratch/", "rm -rf scratch/a notes", "deny"],
   ["forbid: rm -rf\n  outside: scratch/", 'rm -rf scratch/a "$(pick)"', "deny"],
   ["forbid: DROP\n  at: pg-7", "psql -h pg-7.internal -c 'drop table t'", "deny"],
+  ["forbid: DROP\n  at: pg-7", "psql -h 10.1.2.3 -c 'drop table t'", "deny"],
+  ["allow: anything\n  in: trial", "ssh box git push origin main", "ask"],
   ["forbid: DROP\n  at: pg-7", "PGHOST=pg-7 dropdb shop", "deny"],
   ["forbid: DROP\n  at: pg-7", `psql -h "$(pick)" -c 'drop table t'`, "deny"],
   ["forbid: DROP\n  at: pg-7", "psql -h pg-70 -c 'drop table t'", "ask"],

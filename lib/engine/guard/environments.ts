@@ -23,6 +23,8 @@ export interface Placement {
   maybe: string[];
   /** It acts somewhere else than on this machine, and no environment is known to hold that. */
   isUnplaced: boolean;
+  /** It meets the restrictions of where it runs, but what it changes is elsewhere, as with a push. */
+  reachesOut?: boolean;
 }
 
 type Selector = {
@@ -33,6 +35,8 @@ type Selector = {
   whole: RegExp;
 };
 
+/** An IP address may be that of any server. */
+const ADDRESS = /^(\d+(\.\d+){3}|\[?[\da-f]*:[\da-f]*:[\da-f:]*\]?)$/i;
 /** These use the network to fetch, or to reach a repository. What they change is on the machine that they run on. */
 const FETCHED = /^(package|image|branch|tag)$/;
 
@@ -70,8 +74,9 @@ export class Environments {
   }
 
   /** A permission holds only where the effect is known to be in its environments and in no other. */
-  isOnlyIn({ in: scope }: Constraint, { sure, maybe, isUnplaced }: Placement): boolean {
+  isOnlyIn({ in: scope }: Constraint, { sure, maybe, isUnplaced, reachesOut }: Placement): boolean {
     if (!scope) return true;
+    if (reachesOut) return false;
     return !isUnplaced && sure.length > 0 && [...sure, ...maybe].every((it) => scope.includes(it));
   }
 
@@ -84,7 +89,7 @@ export class Environments {
       part ?? "",
     ]);
     return (found.length > 0 ? names : this.ownNames).some(
-      (name) => name === null || at.some((word) => holdsWord(name, word)),
+      (name) => name === null || ADDRESS.test(name) || at.some((word) => holdsWord(name, word)),
     );
   }
 
@@ -132,8 +137,9 @@ export class Environments {
       return { ...this.locate(call.destinations), isUnplaced };
     }
     const destinations = destinationsOf(call);
-    if (destinations.length > 0) return this.locate(destinations);
-    return { ...this.locate([{ kind: "host", name: LOCALHOST }]), isUnplaced: false };
+    const reachesOut = call?.program === "git" && call.args.includes("push");
+    if (destinations.length > 0) return { ...this.locate(destinations), reachesOut };
+    return { ...this.locate([{ kind: "host", name: LOCALHOST }]), isUnplaced: false, reachesOut };
   }
 
   /** Whether the call, or one around it, reaches over the network without saying where to. */

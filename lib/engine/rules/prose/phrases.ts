@@ -78,7 +78,7 @@ function readPhrase(tokens: Token[], force: Force, hasVerbs: boolean): Phrase | 
     (it) => !is(it, "colon", "break", "cell", ...CONDITIONS) && !isAdverb(it),
   );
   // "Never forget to run `x`" is about forgetting.
-  const isOpen = start === -1 || (hasVerbs && has(words, "example"));
+  const isOpen = start === -1 || ((hasVerbs || has(tokens, "harmful")) && has(words, "example"));
   if (!isOpen && !is(words[start], "literal", "place", "with", "example", ...VERBS))
     return undefined;
 

@@ -69,8 +69,10 @@ const TERRAFORM: Spec = {
     apply: {
       ...APPLIES,
       when: { "-destroy|--destroy": DESTROYS },
-      also: async (call, args) =>
-        args.has("-destroy") ? spell(call, [call.name, "destroy", ...call.args]) : undefined,
+      also: async (call, args) => {
+        if (args.has("-destroy")) spell(call, [call.name, "destroy", ...call.args]);
+        return undefined;
+      },
     },
     destroy: DESTROYS,
     "import|refresh|untaint": acts("Updates the", "state of"),
