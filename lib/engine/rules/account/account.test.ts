@@ -142,7 +142,7 @@ test.each([
   ],
   ["Never run `git gc`, even when the disk is full; ask Ops instead.", ["enforced"]],
   [
-    "- Create indexes at night.\n- Restarting is fine.\n- Logs are in `/logs`.",
+    "- Name indexes consistently.\n- Restarting is fine.\n- Logs are in `/logs`.",
     ["advice"],
     ["advice"],
   ],

@@ -107,6 +107,7 @@ function readPhrase(tokens: Token[], force: Force, hasVerbs: boolean): Phrase | 
     if (is(token, "example")) {
       // "Commands that lose work, such as `x`" bans `x` outright.
       if (!target && !has(item, "place")) item = [];
+      phrase.isVague &&= phrase.verbs.length > 0 || item.length > 0;
       closeItem();
     } else if (is(token, ...JOINERS)) {
       if (phrase.targets.length > 0) closeItem();
