@@ -47,7 +47,7 @@ test("a permission in words is offered as a statement, and tried on past command
   page,
 }) => {
   await startRun(page, "Command", "mkdir home/drafts");
-  await expect(runStatus(page)).toContainText("Waiting");
+  await expect(runStatus(page)).toHaveText("Needs approval");
   const added = "\n## Extra\n\nYou may write in `home/`.\n";
   writeFileSync(fileOf(belay), readFileSync(fileOf(belay), "utf8") + added);
   await visit(page, "/rules");
@@ -57,7 +57,10 @@ test("a permission in words is offered as a statement, and tried on past command
   await page.screenshot({ path: "test-results/screenshots/position-findings-desktop.png" });
 
   await visit(page, "/rules/edit");
-  await page.getByRole("button", { name: /^View: State the permission/ }).last().click();
+  await page
+    .getByRole("button", { name: /^View: State the permission/ })
+    .last()
+    .click();
   await page.getByRole("button", { name: "Accept into the draft" }).click();
   await page.getByRole("button", { name: "Try on recent commands" }).click();
   await expect(page.getByRole("dialog").getByRole("article")).toContainText("mkdir home/drafts");
