@@ -146,10 +146,10 @@ describe("a push", () => {
     });
   });
 
-  test("is made where git runs, until an environment names a remote", async () => {
+  test("meets only the restrictions of where git runs, until an environment names a remote", async () => {
     const places = ["environment: prod\n  hosts: web", "environment: dev\n  hosts: box"];
     expect((await push("", "git push origin main", places)).verdict).toBe("ask");
     expect((await push("", "ssh web git push origin main", places)).verdict).toBe("deny");
-    expect((await push("", "ssh box git push origin main", places)).verdict).toBe("allow");
+    expect((await push("", "ssh box git push origin main", places)).verdict).toBe("ask");
   });
 });

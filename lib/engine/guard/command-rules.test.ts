@@ -234,6 +234,14 @@ test("a version manager's shim is followed once, so its program stays permitted"
   expect((await check("pyenv exec pytest --lf", {}, facts)).verdict).toBe("deny");
 });
 
+test("a card says nothing of what goes on inside pyenv's shim", async () => {
+  const shim = { text: '#!/bin/sh\nexport PYENV_ROOT=/p\nexec pyenv exec pytest "$@"\n' };
+  const { root, env, check } = scratchServer({ ".pyenv/shims/pytest": shim });
+  const facts = localFacts({ ...env, PATH: `${root}/.pyenv/shims:${env.PATH}` });
+  const { reasons } = await check("pytest tests", {}, facts);
+  expect(reasons.map(({ message }) => message)).toEqual(["Belay does not know what pytest does."]);
+});
+
 test.each(["'.once var/db/copy' 'select 1'", `"vacuum into 'var/db/copy'"`])(
   "sqlite3 writes a second file with %s",
   async (script) => {

@@ -24,6 +24,8 @@ const SHELL_SCRIPT =
   /^(?!#!)|^#!\s*(\/usr)?\/bin\/(env\s+)?(?<shell>(ba|da|z)?sh)(\s+-[eux]+)?[ \t]*(\n|$)/;
 /** The system's own scripts are tools like any other: they are described, or they are unknown. */
 const DISTRIBUTED = /^(\/usr)?\/s?bin\//;
+/** These only find the real program, through scripts that can take a check's whole time to follow. */
+const SHIM = /\/\.(pyenv|rbenv|nodenv|goenv|asdf)\/shims\/[^/]+$/;
 
 /** Reports what starting a program does. */
 export async function invoke([word = "", ...args]: string[], from: WalkContext): Promise<Status> {
@@ -66,7 +68,7 @@ async function runStranger(word: string, call: Call): Promise<Status> {
   const file = word.includes("/") ? word : await onPath(word, call);
   // With `K="kubectl -n shop"`, zsh takes all of `$K` for one program's name, and finds none.
   if (word.includes(" ") && (await isMissing(file, call)) && readsAs(call, "zsh")) return "fails";
-  if (file && !DISTRIBUTED.test(file)) {
+  if (file && !DISTRIBUTED.test(file) && !SHIM.test(file)) {
     await read(call, [file], "content");
     const text = await readInput(call, file);
     const script = isKnown(text) && SHELL_SCRIPT.exec(text);
