@@ -10,7 +10,7 @@ import {
   type RuleSet,
   toStatement,
   unstatedPermissions,
-  withBlock,
+  withPermission,
   withStatements,
 } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
@@ -64,16 +64,13 @@ function offersFor(rules: RuleSet, root: string): Offer[] {
         withStatements({ file, text }, open, statements, (it) => passagesOf(file, it)),
     };
   });
-  const permissions = atOnce(unstatedPermissions(rules)).map(({ passage, constraints }): Offer => {
+  const permissions = atOnce(unstatedPermissions(rules)).map((unstated): Offer => {
+    const { passage, constraints } = unstated;
     const statements = constraints.map(toStatement).join("\n");
     return {
       ...{ passage, statements },
       why: "Only a statement can allow this. With these, it runs unasked:",
-      addTo: async (text) => {
-        const passages = await passagesOf(passage.file, text);
-        const same = passages.find((it) => it.file === passage.file && it.line === passage.line);
-        return withBlock(text, same ?? passage, passages, statements);
-      },
+      addTo: async (text) => withPermission(text, unstated, await passagesOf(passage.file, text)),
     };
   });
   const permitting = new Set(permissions.map(({ passage }) => passage));

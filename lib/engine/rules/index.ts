@@ -42,7 +42,7 @@ export {
   type Unsettled,
 } from "./kinds";
 export { lintRules } from "./lint/lint";
-export { unstatedPermissions } from "./lint/permissions";
+export { unstatedPermissions, withPermission } from "./lint/permissions";
 export { findingOfError } from "./lint/problems";
 export { type Finding, isAboutPosition, type LintReport, type LintSeverity } from "./lint/types";
 export { consequenceOf } from "./lint/unsettled";

@@ -1,7 +1,6 @@
 import { type CountTokens, isBelayError, type Steps } from "@/lib/base";
-import { withBlock } from "../account/settle";
-import { describeConstraint, toStatement } from "../describe";
-import { unstatedPermissions } from "../lint/permissions";
+import { describeConstraint } from "../describe";
+import { unstatedPermissions, withPermission } from "../lint/permissions";
 import { compareSteps } from "../compare";
 import { isUnsettled } from "../kinds";
 import { revealHidden } from "../lint/hidden";
@@ -80,12 +79,12 @@ export function* proposeEdits(
 
 function* proposePermissions(text: string, rules: RuleSet): Steps<Proposal[]> {
   const unstated = (yield* unstatedPermissions(rules)).slice(0, MOST.offered);
-  return unstated.map(({ passage, constraints }) => ({
-    id: `state-${passage.line}`,
+  return unstated.map((it) => ({
+    id: `state-${it.passage.line}`,
     kind: "state",
-    title: `State the permission on line ${passage.line}`,
-    why: revealHidden(constraints.map(describeConstraint).join(" ")),
-    text: withBlock(text, passage, rules.passages, constraints.map(toStatement).join("\n")),
+    title: `State the permission on line ${it.passage.line}`,
+    why: revealHidden(it.constraints.map(describeConstraint).join(" ")),
+    text: withPermission(text, it, rules.passages),
   }));
 }
 

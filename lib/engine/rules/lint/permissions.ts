@@ -1,7 +1,8 @@
 import { flatEach, type Steps } from "@/lib/base";
+import { withBlock, withRemark } from "../account/settle";
 import { compareConstraints } from "../compare";
 import { toStatement } from "../describe";
-import { isAllowance } from "../kinds";
+import { isAllowance, unsettledIn } from "../kinds";
 import { isConditional } from "../prose/lead-ins";
 import { readPermission } from "../prose/permissions";
 import type { Constraint, Passage, RuleSet } from "../types";
@@ -18,6 +19,8 @@ const USUAL_PLACE = /^(prod(uction)?|stag(e|ing)|dev|sandbox|qa|uat)$/;
 export interface Unstated {
   passage: Passage;
   constraints: Constraint[];
+  /** Every sentence of it is such a permission. */
+  isWhole: boolean;
 }
 
 export function unstatedPermissions({ passages, constraints }: RuleSet): Steps<Unstated[]> {
@@ -32,13 +35,30 @@ export function unstatedPermissions({ passages, constraints }: RuleSet): Steps<U
     if (NARROWS.test(text) || isConditional(passage)) return [];
     const [place, ...others] = placesAbove(passage, environments);
     if (others.length > 0 || (place && !environments.includes(place))) return [];
-    const found = text
+    const bySentence = text
       .split(/(?<=[.!])\s+(?=[A-Z`])/)
-      .flatMap((sentence) => readPermission(sentence, { file, line }, environments))
+      .map((sentence) => readPermission(sentence, { file, line }, environments));
+    const isWhole = bySentence.every(({ length }) => length > 0);
+    const found = bySentence
+      .flat()
       .map((it) => (place && !it.in ? { ...it, in: [place] } : it))
       .filter(isNew);
-    return found.length > 0 ? { passage, constraints: found } : [];
+    return found.length > 0 ? { passage, constraints: found, isWhole } : [];
   });
+}
+
+/** The text with the statements added. Left unsettled, the passage would suspend its own permission. */
+export function withPermission(text: string, unstated: Unstated, passages: Passage[]): string {
+  const { file, line } = unstated.passage;
+  const passage = passages.find((it) => it.file === file && it.line === line) ?? unstated.passage;
+  const stated = withBlock(
+    text,
+    passage,
+    passages,
+    unstated.constraints.map(toStatement).join("\n"),
+  );
+  const needsMark = unstated.isWhole && unsettledIn([passage]).length > 0;
+  return needsMark ? withRemark(stated, passage) : stated;
 }
 
 /** The environments that its headings and lead-ins name, whether or not a statement defines them. */
