@@ -43,7 +43,6 @@ const FETCHED = /^(package|image|branch|tag)$/;
 export class Environments {
   private readonly byCall = new Map<Invocation | undefined, Placement>();
   private readonly online: Set<Invocation | undefined>;
-  private readonly isOwnProduction: boolean;
 
   private constructor(
     private readonly selectors: Selector[],
@@ -51,7 +50,6 @@ export class Environments {
     private readonly effects: Effect[],
   ) {
     this.online = new Set(ofKind(effects, "network").map(({ by }) => by));
-    this.isOwnProduction = ownNames.some(saysProduction);
   }
 
   static async of(policy: Policy, effects: Effect[], disk: Disk): Promise<Environments> {
@@ -101,7 +99,8 @@ export class Environments {
       return isUnplaced || maybe.some(saysProduction) ? "maybe" : "no";
     }
     const found = "path" in effect ? [] : destinationsOf(effect.by);
-    if (found.every(({ name }) => name === LOCALHOST) && this.isOwnProduction) return "yes";
+    if (found.every(({ name }) => name === LOCALHOST) && this.ownNames.some(saysProduction))
+      return "yes";
     const names = [
       ...found.flatMap(({ kind, name, part }) => [
         name && kind === "folder" ? nameOf(name) : name,
