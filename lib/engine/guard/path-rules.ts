@@ -45,6 +45,12 @@ export async function checkPathRules(theCase: Case, sparesListing: boolean): Pro
   );
 }
 
+/** The changes that a statement is about. Undefined if it is about any. */
+export function changesMeantBy({ kind }: Constraint): Change[] | undefined {
+  if (kind.endsWith("_delete")) return REMOVALS;
+  return kind === "forbid_write" ? WRITES : undefined;
+}
+
 export function restrictsChanges(rule: Constraint): rule is ChangeRule {
   return "path" in rule && !/^allow_|_read$/.test(rule.kind);
 }

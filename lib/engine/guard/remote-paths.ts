@@ -10,7 +10,7 @@ import {
   unescapeGlob,
 } from "@/lib/engine/shell";
 import { breach, type Case, type Concern, doubt } from "./concern";
-import { REMOVALS, restrictsChanges, VERBS, WRITES } from "./path-rules";
+import { changesMeantBy, REMOVALS, restrictsChanges, VERBS } from "./path-rules";
 import { fixedPart } from "./region";
 
 const BANS = /^(protect|forbid_delete|forbid_write)$/;
@@ -40,8 +40,8 @@ function hostOf({ by }: EffectOf<"act">): string | null | undefined {
 function check(rule: Constraint, action: EffectOf<"act">, holdsThere: boolean): Concern | [] {
   if (!action.away || !restrictsChanges(rule)) return [];
   const { change, path, where } = action.away;
-  const kinds = /_delete$/.test(rule.kind) ? REMOVALS : rule.kind === "forbid_write" ? WRITES : [];
-  if (kinds.length > 0 && !kinds.includes(change)) return [];
+  const kinds = changesMeantBy(rule);
+  if (kinds && !kinds.includes(change)) return [];
   const isInside = pathMatcher(rule.path).test(path);
   if (!isInside && !isWithin(fixedPart(rule.path), fixedPart(path))) return [];
 

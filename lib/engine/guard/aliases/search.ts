@@ -1,7 +1,7 @@
 import { type Constraint, isRestriction } from "@/lib/engine/rules";
 import { type Effect, type Entry, ofKind, unescapeGlob } from "@/lib/engine/shell";
 import { type Case, doubt, type Concern } from "../concern";
-import { REMOVALS, WRITES } from "../path-rules";
+import { changesMeantBy } from "../path-rules";
 import { Region } from "../region";
 import { retentionsOf } from "../retention";
 import { firstInDoubt, type Touched } from "./closed";
@@ -80,11 +80,7 @@ async function couldBreak(rule: Constraint, path: string, theCase: Case): Promis
         ? [...prunedFolders(effects), ...changes.all]
         : prunedFolders(effects);
     default: {
-      const kinds = rule.kind.endsWith("_delete")
-        ? REMOVALS
-        : rule.kind === "forbid_write"
-          ? WRITES
-          : undefined;
+      const kinds = changesMeantBy(rule);
       const others = [...ofKind(effects, "sweep"), ...ofKind(effects, "aim")];
       const outside = [...(isAllInside ? [] : changes.all), ...others].filter(
         (it) => (kinds?.includes(it.change) ?? true) && isOutside(it),
