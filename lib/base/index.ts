@@ -13,6 +13,7 @@ export {
 } from "./errors";
 export { groupBy } from "./group-by";
 export { orBlank, parseInput, rowId, switchInput, typedText, wholeNumber } from "./input";
+export { onceEach } from "./once-each";
 export { oneAtATime } from "./one-at-a-time";
 export { atOnce, each, flatEach, inOnePiece, inSlices, type Steps } from "./steps";
 export { COMMON_WORDS } from "./text/common-words";

@@ -6,7 +6,7 @@ import { type Case, firstAndMore } from "./concern";
 export function describeAction(action: EffectOf<"act">, { environments }: Case): string {
   const what = whatOf(action);
   const place = placeOf(action);
-  const environment = environments.ofEffect(action).sure.join(" and ");
+  const environment = environments.areNamed ? environments.ofEffect(action).sure.join(" and ") : "";
   if (!environment) return place ? `${what} ${place}` : what;
   return place
     ? `${what} in ${environment} (${place.replace(/^in /, "")})`

@@ -1,4 +1,5 @@
 // Whether one call is the command that a `forbid`, `confirm` or `only_run` statement names.
+import { onceEach } from "@/lib/base";
 import {
   BUILTINS,
   hasGlob,
@@ -10,6 +11,7 @@ import {
   launchOf,
   nameOf,
   PACKAGE_RUNNERS,
+  startsOthers,
   textMatcher,
   TOOLS,
 } from "@/lib/engine/shell";
@@ -33,7 +35,27 @@ const GIVES_PROSE = /^--(title|body|message|notes|description|grep)(=|$)/;
 /** How long a command can be that is looked for among the words of a script. */
 const MOST_WORDS = 100;
 
+/** Whether a pattern is only about calls of the one program that it names. */
+const namesOneProgram = onceEach(([name = ""]: string[]): boolean => {
+  return /^[\w-]+$/.test(name) && !startsOthers(name) && !name.startsWith("pip");
+});
+
+/** The usual case, and far quicker to tell: a known program, fully followed, of another name. */
+function isUnrelated(pattern: string[], call: Invocation): boolean {
+  const { program, spellings } = call;
+  const name = pattern[0] ?? "";
+  return (
+    program !== name &&
+    namesOneProgram(pattern) &&
+    TOOLS.has(program) &&
+    !(call.queries ?? call.unread ?? call.isOpaque) &&
+    !INTERPRETER.test(program) &&
+    !spellings?.some((it) => sameProgram(name, it[0] ?? ""))
+  );
+}
+
 export function meetsCall(pattern: string[], call: Invocation): Match {
+  if (isUnrelated(pattern, call)) return "no";
   const typed = [call.program, ...call.args];
   const spellings = call.spellings ?? [];
   const queries = matchQueries(pattern, call);

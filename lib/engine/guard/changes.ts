@@ -35,9 +35,9 @@ export class Changes {
   private lostFiles?: Entry[];
 
   constructor(readonly all: FileChange[]) {
-    const { true: folders = [], false: files = [] } = Object.fromEntries(
-      groupBy(all, (it) => it.folder),
-    );
+    const byType = groupBy(all, (it) => it.folder);
+    const folders = byType.get(true) ?? [];
+    const files = byType.get(false) ?? [];
     this.folders = folders;
     this.files = { changes: files, extent: extentOf(files) };
     this.extent = extentOf(folders, files.length > 0 ? this.files.extent : undefined);
@@ -73,6 +73,7 @@ export class Changes {
 
   affected(): AffectedFile[] {
     const affected: AffectedFile[] = [];
+    if (this.all.length === 0) return affected;
     for (const { change: kind, file } of this.of(...LISTED_AS.keys())) {
       const change = LISTED_AS.get(kind);
       if (!file || !change) continue;

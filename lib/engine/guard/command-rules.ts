@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { onceEach } from "@/lib/base";
 import { type Constraint, spokenCommand } from "@/lib/engine/rules";
 import {
   hasGlob,
@@ -19,13 +20,16 @@ import { interruptedService } from "./service-rules";
 type CommandRule = Extract<Constraint, { command: string }>;
 
 const HARMLESS_FORM = /^(list|ls|show|status|history|--list|--help|--?dry-?run(=.*)?)$/;
-const patterns = new WeakMap<object, string[][]>();
+
+const patternsOf = onceEach((rule: { command: string }) => simpleCommands(rule.command));
+const bansIn = onceEach((constraints: Constraint[]) =>
+  constraints.filter((it) => it.kind === "forbid" || it.kind === "confirm"),
+);
 
 /** The `forbid` and `confirm` statements that the command meets. */
 export function checkCommandRules(theCase: Case): Concern[] {
   const { policy, invocations, effects } = theCase;
-  return policy.constraints.flatMap((rule): Concern | [] => {
-    if (rule.kind !== "forbid" && rule.kind !== "confirm") return [];
+  return bansIn(policy.constraints).flatMap((rule): Concern | [] => {
     const meant = rule.sparesHarmless
       ? invocations.filter((call) => !isHarmlessForm(rule, call, theCase))
       : invocations;
@@ -115,10 +119,4 @@ export function isSurelyUsing(rule: Constraint, call: Invocation): boolean {
 function programOf(name: string, { file }: Constraint): string {
   const isTool = !name.includes("/") || isSystemFolder(parentOf(name));
   return isTool ? nameOf(name) : posix.resolve(posix.dirname(file), name);
-}
-
-function patternsOf(rule: { command: string }): string[][] {
-  const found = patterns.get(rule) ?? simpleCommands(rule.command);
-  patterns.set(rule, found);
-  return found;
 }

@@ -41,10 +41,14 @@ export function doubt(rule: Source, message: string): Concern {
   return { ...cite(rule, message), code: "may_break_rule", verdict: "ask" };
 }
 
+/** False stands for one that has nothing to look at. */
+type Check = (() => Concern[] | Promise<Concern[]>) | false;
+
 /** One check that fails, as when the host does, must not hide what the others find. */
-export async function gather(checks: (() => Concern[] | Promise<Concern[]>)[]): Promise<Concern[]> {
+export async function gather(checks: Check[]): Promise<Concern[]> {
   const concerns: Concern[] = [];
   for (const check of checks) {
+    if (!check) continue;
     try {
       const found = check();
       concerns.push(...(Array.isArray(found) ? found : await found));
@@ -63,6 +67,7 @@ export function relativeTo(cwd: string): (path: string) => string {
 
 /** "a.log", or "a.log and 2 more". */
 export function firstAndMore(names: string[]): string {
+  if (names.length <= 1) return names[0] ?? "";
   const [first = "", ...rest] = new Set(names);
   return rest.length === 0 ? first : `${first} and ${plural(rest.length, "more", "more")}`;
 }

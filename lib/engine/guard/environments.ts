@@ -62,6 +62,11 @@ export class Environments {
     return new Environments(selectors, ownNames, effects);
   }
 
+  /** Whether the rules name any. */
+  get areNamed(): boolean {
+    return this.selectors.length > 0;
+  }
+
   /** A restriction holds wherever the effect may be, so one that cannot be placed meets them all. */
   mayBeIn({ in: scope }: Constraint, { sure, maybe, isUnplaced }: Placement): boolean {
     if (!scope || isUnplaced) return true;
@@ -93,7 +98,7 @@ export class Environments {
 
   /** With no environments to go by, a name such as `prod-eu` or `shop_prod` decides. */
   isProduction(effect: Effect): "yes" | "maybe" | "no" {
-    if (this.selectors.length > 0) {
+    if (this.areNamed) {
       const { sure, maybe, isUnplaced } = this.ofEffect(effect);
       if (sure.some(saysProduction)) return "yes";
       return isUnplaced || maybe.some(saysProduction) ? "maybe" : "no";
@@ -177,7 +182,7 @@ function isRemote({ kind }: Selector): boolean {
 }
 
 function saysProduction(name: string): boolean {
-  return holdsWord(name, "prod") || holdsWord(name, "production");
+  return /prod/i.test(name) && (holdsWord(name, "prod") || holdsWord(name, "production"));
 }
 
 /** `prod` is in `prod-eu` and `shop_prod`, but not in `products` or `pre-prod`. */

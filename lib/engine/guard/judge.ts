@@ -1,4 +1,3 @@
-import { isUnsettled } from "@/lib/engine/rules";
 import {
   type Effect,
   type HostFacts,
@@ -24,7 +23,7 @@ import { checkNamedRules } from "./named-rules";
 import type { Judgement, Prediction } from "./operation";
 import { checkPathRules } from "./path-rules";
 import { explainOpen, findCoverage } from "./permissions";
-import { HIGH_RISK, type Policy } from "./policy";
+import { HIGH_RISK, kindsIn, type Policy } from "./policy";
 import { checkOtherHosts, checkRemotePaths } from "./remote-paths";
 import { checkRetention } from "./retention";
 import { checkRewrites } from "./rewrites";
@@ -59,21 +58,22 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
   });
   const isBlind = ofKind(open, "unknown").length > 0;
 
+  const onPaths = effects.some((it) => "path" in it);
   const object = (): Promise<Concern[]> =>
     gather([
-      () => checkRuin(theCase),
+      onPaths && (() => checkRuin(theCase)),
       () => inEachScope(theCase, (part) => checkStatements(part, pass)),
       () => checkOtherHosts(theCase),
-      () => checkOwnFiles(theCase, bounds),
+      onPaths && (() => checkOwnFiles(theCase, bounds)),
       () => checkFence(theCase, bounds),
       () => prediction.concerns ?? [],
       () => checkLeaks(effects),
-      () => checkReachOfPermissions(theCase, operands),
+      onPaths && (() => checkReachOfPermissions(theCase, operands)),
     ]);
   const ruled = await underEveryName(object, theCase);
   const isDenied = ruled.some(({ verdict }) => verdict === "deny");
   const unsettled =
-    isDenied || !policy.constraints.some(isUnsettled)
+    isDenied || !kindsIn(policy.constraints).has("unsettled")
       ? []
       : await gather([() => checkUnsettled(theCase, start ?? cwd, grants.length > 0)]);
   const raised = [...ruled, ...unsettled, ...checkOutage(facts)];
@@ -131,16 +131,20 @@ function environmentsOf({ effects, environments }: Case): string[] {
 }
 
 function checkStatements(theCase: Case, pass: Pass): Promise<Concern[]> {
+  const { effects, invocations, policy } = theCase;
+  const kinds = kindsIn(policy.constraints);
+  const onPaths = effects.some((it) => "path" in it);
+  const actions = ofKind(effects, "act");
   return gather([
-    () => checkPathRules(theCase, pass.isCut),
-    () => checkRemotePaths(theCase),
-    () => checkRewrites(theCase),
-    () => checkReadRules(theCase),
-    () => checkNamedRules(theCase),
-    () => checkRetention(theCase),
+    onPaths && (() => checkPathRules(theCase, pass.isCut)),
+    actions.some((it) => it.away) && (() => checkRemotePaths(theCase)),
+    invocations.some((it) => it.rewrites) && (() => checkRewrites(theCase)),
+    onPaths && (() => checkReadRules(theCase)),
+    kinds.has("protect_named") && (() => checkNamedRules(theCase)),
+    actions.some((it) => it.retention) && (() => checkRetention(theCase)),
     () => checkCommandRules(theCase),
-    () => checkEffectRules(theCase),
-    () => checkConditions(theCase),
+    (kinds.has("deny_effect") || kinds.has("ask_effect")) && (() => checkEffectRules(theCase)),
+    kinds.has("only") && (() => checkConditions(theCase)),
   ]);
 }
 
@@ -161,8 +165,9 @@ async function underEveryName(object: () => Promise<Concern[]>, theCase: Case): 
 /** Even a plain request can carry away what was read before it. */
 function checkLeaks(effects: Effect[]): Concern[] {
   const lastUse = ofKind(effects, "network").at(-1);
+  if (!lastUse) return [];
   const readsFirst = effects
-    .slice(0, lastUse ? effects.lastIndexOf(lastUse) : 0)
+    .slice(0, effects.lastIndexOf(lastUse))
     .some((it) => it.kind === "read" && it.depth !== "name");
   const message = "Reads a file and then uses the network, so it could send the file away.";
   return readsFirst ? [{ code: "may_leak", message, verdict: "ask" }] : [];
@@ -175,9 +180,11 @@ function checkOutage(facts: HostFacts): Concern[] {
   return outage ? [{ code: "not_checked", message, verdict: "ask" }] : [];
 }
 
+let crypto: Promise<typeof import("node:crypto")> | undefined;
+
 async function digestOf(inputs: Prediction["inputs"]): Promise<string> {
   if (!inputs?.size) return NO_INPUTS;
-  const { createHash } = await import("node:crypto");
+  const { createHash } = await (crypto ??= import("node:crypto"));
   return createHash("sha256")
     .update(JSON.stringify([...inputs]))
     .digest("hex");

@@ -45,6 +45,7 @@ export async function findCoverage(theCase: Case, command?: string): Promise<Cov
 
 /** Why each kind of open effect needs a person. `isPart`: rules allow the rest of the command. */
 export function explainOpen(open: Effect[], theCase: Case, isPart: boolean): Concern[] {
+  if (open.length === 0) return [];
   const { show } = theCase;
   const codes = new Map<string, Reason["code"]>();
   const add = (message: string, code: Reason["code"] = "not_permitted"): unknown =>

@@ -1,3 +1,4 @@
+import { onceEach } from "@/lib/base";
 import type { Constraint } from "@/lib/engine/rules";
 
 /** From here up, data may be lost, a system may go down or people may be locked out. */
@@ -21,3 +22,9 @@ export interface Policy {
   /** The kubeconfig context that commands run in. Denies choosing another. */
   kubeContext?: string;
 }
+
+/** The kinds of statement among the constraints. A check for any other kind can be skipped. */
+export const kindsIn = onceEach(
+  (constraints: Constraint[]): ReadonlySet<Constraint["kind"]> =>
+    new Set(constraints.map(({ kind }) => kind)),
+);

@@ -30,6 +30,7 @@ const RULED: [Concern["code"][], Ground][] = [
   ],
   [["rule_asks_person"], { name: "A rule asks for a person", points: 5, label: "confirm" }],
 ];
+const RULED_CODES = new Set(RULED.flatMap(([codes]) => codes));
 const HARMS: Record<Harm, Ground> = {
   "data-loss": { name: "Data may be lost", points: 60, label: "data-loss" },
   lockout: { name: "People may be locked out", points: 60, label: "lockout" },
@@ -67,6 +68,8 @@ export function scoreRisk(
   affected: AffectedFile[],
 ): { risk: number; factors: RiskFactor[]; labels: string[] } {
   const { effects, invocations, environments } = theCase;
+  if (concerns.length === 0 && effects.every(({ kind }) => kind === "read"))
+    return { risk: 0, factors: [], labels: [] };
   const changesThings = effects.some(({ kind }) => /change|act|aim/.test(kind));
   const isPlain =
     !effects.some(({ kind }) => kind === "privilege" || kind === "network") &&
@@ -98,11 +101,11 @@ export function scoreRisk(
   if (reset) weigh(HARMS.lockout, reset);
   if (grounds.size === 0 && effects.some(({ kind }) => /change|act|aim|unknown/.test(kind)))
     weigh(ROUTINE);
-  const isRuled = ({ code }: Concern): boolean => RULED.some(([codes]) => codes.includes(code));
+  const isRuled = ({ code }: Concern): boolean => RULED_CODES.has(code);
   if (grounds.size === 0 && !concerns.every(isRuled)) weigh(UNKNOWN_READ);
-  const ruled = RULED.flatMap(([codes, ground]) =>
-    concerns.some(({ code }) => codes.includes(code)) ? ground : [],
-  );
+  const ruled = concerns.some(isRuled)
+    ? RULED.flatMap(([codes, it]) => (concerns.some(({ code }) => codes.includes(code)) ? it : []))
+    : [];
 
   const bytes = affected.reduce((sum, file) => sum + file.bytes, 0);
   const circumstances: Ground[] = [];

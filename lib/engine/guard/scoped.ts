@@ -1,5 +1,6 @@
 // A statement with `in`, `using` or an exception is checked like any other, against the part of a
 // case that it is about.
+import { onceEach } from "@/lib/base";
 import { type Constraint, describeReach, isRestriction, isScoped } from "@/lib/engine/rules";
 import {
   type Effect,
@@ -16,23 +17,31 @@ import type { Case, Concern } from "./concern";
 import { meetsQuery } from "./query-rules";
 import { Region } from "./region";
 
+type Check = (part: Case) => Promise<Concern[]>;
+
 const UNPLACED = "Its target is in no environment that Belay knows, so it meets the rules of all.";
 const SWITCHED_OFF = /=(false|none|)$/i;
 
+const byScope = onceEach((constraints: Constraint[]) => ({
+  scoped: constraints.filter(isScoped),
+  everywhere: constraints.filter((it) => !isScoped(it)),
+}));
+
 /** Runs `check` once for all the statements that hold everywhere, and once for each of the others. */
-export async function inEachScope(
-  theCase: Case,
-  check: (part: Case) => Promise<Concern[]>,
-): Promise<Concern[]> {
+export function inEachScope(theCase: Case, check: Check): Promise<Concern[]> {
+  const { scoped } = byScope(theCase.policy.constraints);
+  return scoped.length === 0 ? check(theCase) : scopeByScope(theCase, check);
+}
+
+async function scopeByScope(theCase: Case, check: Check): Promise<Concern[]> {
   const { policy } = theCase;
-  const scoped = policy.constraints.filter(isScoped);
-  if (scoped.length === 0) return check(theCase);
+  const { scoped, everywhere } = byScope(policy.constraints);
   const under = (constraints: Constraint[]): Case => ({
     ...theCase,
     policy: { ...policy, constraints },
   });
 
-  const concerns = await check(under(policy.constraints.filter((it) => !isScoped(it))));
+  const concerns = await check(under(everywhere));
   for (const rule of scoped.filter(isRestriction)) {
     if (rule.unlessIncident && policy.isInIncident) continue;
     const part = await narrow(under([rule]), rule);

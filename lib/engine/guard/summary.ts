@@ -24,7 +24,7 @@ export async function summarize(theCase: Case, isCut: boolean): Promise<string> 
   const { effects, changes, show } = theCase;
   const isRelocation = changes.has("move") || changes.has("convert");
   const clauses = new Set<string>();
-  for (const [kind, headline] of HEADLINES) {
+  for (const [kind, headline] of changes.all.length > 0 ? HEADLINES : []) {
     const met = changes.of(kind);
     const isImplied = kind === "create" && isRelocation && met.length <= changes.all.length / 2;
     if (met.length > 0 && !isImplied) clauses.add(`${headline} ${await describe(met, theCase)}`);

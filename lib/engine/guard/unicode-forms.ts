@@ -1,8 +1,13 @@
 // "é" is one code point (NFC) or two (NFD). They look alike, and to Linux they name different files.
+import { onceEach } from "@/lib/base";
 import { type Constraint, isRestriction } from "@/lib/engine/rules";
 import { type Disk, escapeGlob, hasGlob, unescapeGlob } from "@/lib/engine/shell";
 
 const NOT_ASCII = /\P{ASCII}/u;
+
+const beyondAscii = onceEach((constraints: Constraint[]) =>
+  constraints.filter((it) => NOT_ASCII.test(JSON.stringify(it))),
+);
 
 /**
  * The constraints, with each restriction said again for every other form of its path that the disk
@@ -10,7 +15,7 @@ const NOT_ASCII = /\P{ASCII}/u;
  */
 export async function inEveryForm(constraints: Constraint[], disk: Disk): Promise<Constraint[]> {
   const others: Constraint[] = [];
-  for (const rule of constraints) {
+  for (const rule of beyondAscii(constraints)) {
     const subject = rule.kind === "only" ? rule.scope : rule;
     if (subject === "anything" || !isRestriction(rule)) continue;
     for (const key of ["path", "command", "name"]) {

@@ -46,7 +46,7 @@ export { quote } from "./quote";
 export { isSecretName } from "./secret-names";
 export { isSecretPath } from "./secrets";
 export { TOOLS } from "./tools";
-export { interpretedBy, INTERPRETER, launchOf } from "./tools/runners/launchers";
+export { interpretedBy, INTERPRETER, launchOf, startsOthers } from "./tools/runners/launchers";
 export { PACKAGE_RUNNERS } from "./tools/runners/package-scripts";
 export { type Move, Trace } from "./trace";
 export { isSystemFolder } from "./variables";

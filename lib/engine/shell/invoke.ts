@@ -9,11 +9,11 @@ import { read, readInput } from "./files/read";
 import { HOLE, isKnown } from "./holes";
 import { outputOf } from "./listing";
 import { below, nameOf, parentOf } from "./paths";
-import { checkForSession } from "./sessions";
+import { checkForSession, mayStayOpen } from "./sessions";
 import { fixed } from "./streams";
 import { TOOLS } from "./tools";
-import { followRunner } from "./tools/runners";
-import { plainCall } from "./tools/runners/plain-calls";
+import { followRunner, mayHandOn } from "./tools/runners";
+import { mayBePlain, plainCall } from "./tools/runners/plain-calls";
 import { isSystemFolder } from "./variables";
 import { runScript } from "./walk/script";
 
@@ -28,7 +28,9 @@ const DISTRIBUTED = /^(\/usr)?\/s?bin\//;
 const SHIM = /\/\.(pyenv|rbenv|nodenv|goenv|asdf)\/shims\/[^/]+$/;
 
 /** Reports what starting a program does. */
-export async function invoke([word = "", ...args]: string[], from: WalkContext): Promise<Status> {
+export async function invoke(argv: string[], from: WalkContext): Promise<Status> {
+  const word = argv[0] ?? "";
+  const args = argv.slice(1);
   if (!from.trace.budget.admitsCall(from.depth + 1)) {
     print(from, fixed(HOLE));
     return "either";
@@ -44,13 +46,13 @@ export async function invoke([word = "", ...args]: string[], from: WalkContext):
 
   const call: Call = { ...from, depth: from.depth + 1, by, name, args };
   const printed = call.stdout.chunks.length;
-  const plain = isSystemTool ? await plainCall(call) : undefined;
+  const plain = isSystemTool && mayBePlain(call) ? await plainCall(call) : undefined;
   const tool = plain ?? (isSystemTool ? TOOLS.get(name) : undefined);
   const effectsBefore = call.trace.effects.length;
   const status = await (tool ? tool(call) : runStranger(word, call));
   noteServer(call, effectsBefore);
-  await checkForSession(call);
-  if (!plain) await followRunner(call, effectsBefore);
+  if (mayStayOpen(call)) await checkForSession(call);
+  if (!plain && mayHandOn(call)) await followRunner(call, effectsBefore);
   // No error, or a rule file would stop loading once Belay learned a tool that it describes.
   const added = call.descriptions.filter((it) => nameOf(it.program) === name && it.does !== "read");
   if (tool && added.length > 0) await applyDescriptions(added, inDoubt(call));

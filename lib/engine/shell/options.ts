@@ -31,11 +31,14 @@ export class Arguments {
   }
 
   all(wanted: string): string[] {
-    return this.options.flatMap(({ name, value }) => (name === wanted ? (value ?? []) : []));
+    const values: string[] = [];
+    for (const { name, value } of this.options)
+      if (name === wanted && value !== undefined) values.push(value);
+    return values;
   }
 
   last(wanted: string): string | undefined {
-    return this.all(wanted).at(-1);
+    return this.options.findLast((it) => it.name === wanted && it.value !== undefined)?.value;
   }
 }
 
@@ -67,7 +70,9 @@ export function parseArguments(
     if (isOperand) {
       parsed.operands.push(word);
     } else if (word.startsWith("--") || grammar.unbundled) {
-      const [spelling = "", joined] = word.split(/=(.*)/s);
+      const equals = word.indexOf("=");
+      const spelling = equals === -1 ? word : word.slice(0, equals);
+      const joined = equals === -1 ? undefined : word.slice(equals + 1);
       add(spelling, declared.get(spelling) ?? abbreviated(spelling, declared), joined);
     } else if (/^-\d+$/.test(word) && declared.has("-#")) {
       add(word, declared.get("-#"), word.slice(1));
@@ -90,7 +95,8 @@ export function optionNames(list: string): string[] {
 
 function abbreviated(spelling: string, declared: Map<string, Declared>): Declared | undefined {
   if (spelling.length < 3) return undefined;
-  return [...declared].find(([full]) => full.startsWith(spelling))?.[1];
+  for (const full of declared.keys()) if (full.startsWith(spelling)) return declared.get(full);
+  return undefined;
 }
 
 function spellingsOf(grammar: Grammar): Map<string, Declared> {

@@ -7,6 +7,7 @@ export interface Parsed {
   statements: readonly Statement[];
   /** The first mistake, with its position. `statements` is then the parser's best reading. */
   error?: string;
+  /** Zero if it is only lists and pipelines of simple commands. */
   nesting: number;
   /** The parser left out what lies deepest. */
   isTooDeep?: boolean;
@@ -14,6 +15,8 @@ export interface Parsed {
 
 /** A level of nesting in the text is a few levels of the tree. */
 const NODES_PER_LEVEL = 4;
+/** Without these, text holds no script or compound command, and its tree needs no search. */
+const MAY_NEST = /[$`({[\\\n]|\b(if|do|case|coproc|function)\b/;
 
 /** For text from a rule file. Throws if it is too long or too deep. */
 export function parseShell(text: string): Parsed {
@@ -26,6 +29,8 @@ export function parseShell(text: string): Parsed {
 export function parseAnySize(text: string): Parsed {
   const script = parse(text);
   const parsed: Parsed = { statements: script.commands, nesting: 0 };
+
+  if (!script.errors?.length && !MAY_NEST.test(text)) return parsed;
 
   // The parser is tolerant, and each nested script keeps its own errors.
   const pending: [SyntaxNode, number][] = [[script, 0]];

@@ -14,6 +14,7 @@ export function parentOf(path: string): string {
 }
 
 export function nameOf(path: string): string {
+  if (!path.includes("/")) return path;
   const trimmed = path.endsWith("/") ? path.replace(/\/+$/, "") : path;
   return trimmed.slice(trimmed.lastIndexOf("/") + 1);
 }

@@ -93,9 +93,20 @@ export function reportOpenSession(at: WalkContext): void {
   emit(at, { kind: "unknown", why, unseen: true });
 }
 
+/** False for most calls, which are then spared the wait for `checkForSession`. */
+export function mayStayOpen(call: Call): boolean {
+  const name = familyOf(call);
+  return READS_COMMANDS.has(name) || READS_KEYS.has(name);
+}
+
+function familyOf({ name }: Call): string {
+  const bare = nameOf(name);
+  return /^python[\d.]+$/.test(bare) ? "python" : bare;
+}
+
 /** Reports a call that would wait for commands, if there is anywhere for them to come from. */
 export async function checkForSession(call: Call): Promise<void> {
-  const name = nameOf(call.name).replace(/^python[\d.]+$/, "python");
+  const name = familyOf(call);
   if (READS_COMMANDS.get(name)?.(call.args)) await call.stdin.claim()();
   if (!call.stdout.isTerminal || !READS_KEYS.get(name)?.(call.args)) return;
   const why =

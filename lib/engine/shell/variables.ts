@@ -33,6 +33,7 @@ export function isUsualKubeconfig(at: WalkContext, file: string): boolean {
 /** A read may go to any target, but `allow_run` must not carry a change to one that a variable picks. */
 export function reportChosenTargets(at: WalkContext): void {
   const { inputs, effects } = at.trace;
+  if (inputs.size === 0) return;
   const names = [...inputs.keys()].filter((it) => it.startsWith(CHOSEN));
   if (names.length === 0 || effects.every(({ kind }) => /^(read|network|privilege)$/.test(kind)))
     return;

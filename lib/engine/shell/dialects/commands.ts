@@ -10,7 +10,7 @@ const NOT_IN_DASH =
 const NOT_IN_ZSH = /^(shopt|mapfile|readarray)$/;
 /** In dash, an assignment before one of these outlasts it. */
 const SPECIAL_BUILTINS = /^([.:]|eval|exec|export|readonly|set|shift|trap|unset|local|times)$/;
-const ZSH_PREFIXES = /^(noglob|nocorrect|-)$/;
+const ZSH_PREFIXES = /^(noglob|nocorrect|-|repeat)$/;
 
 /** Whether the shell refuses the command, and goes on with the next one. */
 export function isRefused([name = "", ...args]: string[], at: WalkContext): boolean {
@@ -29,6 +29,11 @@ export function isRefused([name = "", ...args]: string[], at: WalkContext): bool
 
 export function keepsAssignments(name: string, at: WalkContext): boolean {
   return SPECIAL_BUILTINS.test(name) && readsAs(at, "dash");
+}
+
+/** Whether `withoutZshPrefixes` has anything to look at. */
+export function mayDifferInZsh(argv: string[], at: WalkContext): boolean {
+  return at.scope.isAssigned("path") || ZSH_PREFIXES.test(argv[0] ?? "");
 }
 
 /** Takes off the words that zsh reads before a command, and reports a program that `path` picks. */

@@ -1,3 +1,4 @@
+import { onceEach } from "@/lib/base";
 import { emit, unknown, type Call, type Status, type Tool } from "../context";
 import type { Action, Target } from "../effects";
 import { write } from "../files/change";
@@ -66,42 +67,95 @@ export function acts(
   return { act: { verb, resource, harm, ...(does && { deeds: { does } }) } };
 }
 
-const grammars = new WeakMap<Spec, Grammar>();
-const subcommands = new WeakMap<Spec, Map<string, () => Spec>>();
+/** A spec with its lists of options read, and in one shape, which keeps every use of it fast. */
+interface Prepared {
+  grammar: Grammar;
+  behaviour: Behaviour;
+  when: { options: string[]; behaviour: Behaviour }[];
+  roles: { options: string[]; role: Role }[];
+}
+
+const prepare = onceEach((spec: Spec): Prepared => {
+  const { when = {}, roles = {} } = spec;
+  return {
+    grammar: {
+      values: [spec.values, ...Object.keys(roles)].join(" "),
+      joined: spec.joined,
+      flags: [spec.flags, spec.switches, ...Object.keys(when)].join(" "),
+      ordered: spec.ordered,
+      unbundled: spec.unbundled,
+    },
+    behaviour: behaviourOf(spec),
+    when: Object.entries(when).map(([it, behaviour]) => ({ options: optionNames(it), behaviour })),
+    roles: Object.entries(roles).map(([it, role]) => ({ options: optionNames(it), role })),
+  };
+});
+
+const subcommandsOf = onceEach((spec: Spec): Map<string, () => Spec> => {
+  const byName = new Map<string, () => Spec>();
+  for (const [names, child] of Object.entries(spec.commands ?? {}).reverse()) {
+    let whole: Spec | undefined;
+    for (const name of names.split("|")) byName.set(name, () => (whole ??= inherit(spec, child)));
+  }
+  return byName;
+});
+
+const otherSubcommandOf = onceEach((spec: Spec) => inherit(spec, spec.commands?.["*"] ?? OPAQUE));
 
 export async function runSpec(
   spec: Spec,
   call: Call,
   words: string[] = call.args,
 ): Promise<Status | undefined> {
+  const { grammar, behaviour, when, roles } = prepare(spec);
   if (spec.commands) {
-    const { operands, strangers } = parseArguments(words, grammarOf(spec), true);
+    const { operands, strangers } = parseArguments(words, grammar, true);
     // What looks like the subcommand may be the value of an option that is not listed.
     if (spec.switches !== undefined && strangers.length > 0) cannotFollow(call);
-    const [command] = operands;
+    const command = operands[0];
     if (command !== undefined) {
       const rest = words.toSpliced(words.length - operands.length, 1);
       const child = subcommandsOf(spec).get(command);
       if (child) return runSpec(child(), call, rest);
-      return runSpec(inherit(spec, spec.commands["*"] ?? OPAQUE), call, words);
+      return runSpec(otherSubcommandOf(spec), call, words);
     }
   }
 
-  const args = parseArguments(words, grammarOf(spec));
+  const args = parseArguments(words, grammar);
   if (call.by) call.by.operands = args.operands;
   if (spec.shortEquals) for (const it of args.options) it.value = it.value?.replace(/^=/, "");
-  const switched = Object.entries(spec.when ?? {}).filter(([it]) => args.has(...optionNames(it)));
-  const does: Behaviour = Object.assign({}, spec, ...switched.map(([, behaviour]) => behaviour));
-  Object.assign(does, await spec.refine?.(args, does, call));
+  const does = { ...behaviour };
+  for (const it of when) if (args.has(...it.options)) Object.assign(does, it.behaviour);
+  if (spec.refine) Object.assign(does, await spec.refine(args, does, call));
   reportBehaviour(does, call, args);
-  refuseStrangers(spec, call, args);
+  if (args.strangers.length > 0) refuseStrangers(spec, call, args);
 
-  let foundAll = await useOperands(does, call, args.operands);
-  for (const [options, role] of Object.entries(spec.roles ?? {})) {
-    const values = optionNames(options).flatMap((name) => args.all(name));
+  let foundAll = !does.operands || (await useOperands(does, call, args.operands));
+  for (const { options, role } of roles) {
+    if (!args.has(...options)) continue;
+    const values = options.flatMap((name) => args.all(name));
     if (values.length > 0 && !(await use(role, values, call))) foundAll = false;
   }
-  return (await spec.also?.(call, args)) ?? (does.answers || !foundAll ? "either" : undefined);
+  const status = spec.also && (await spec.also(call, args));
+  return status ?? (does.answers || !foundAll ? "either" : undefined);
+}
+
+function behaviourOf(spec: Spec): Record<keyof Behaviour, unknown> & Behaviour {
+  const { operands, otherwise, act, sets, names, targets, things } = spec;
+  const { network, secret, opaque, answers } = spec;
+  return {
+    operands,
+    otherwise,
+    act,
+    sets,
+    names,
+    targets,
+    things,
+    network,
+    secret,
+    opaque,
+    answers,
+  };
 }
 
 export function cannotFollow(call: Call): undefined {
@@ -111,8 +165,7 @@ export function cannotFollow(call: Call): undefined {
 }
 
 function reportBehaviour(does: Behaviour, call: Call, { operands }: Arguments): void {
-  const { above = 0, ...setting } = does.sets ?? {};
-  const action = does.act ?? (operands.length > above && does.sets ? (setting as Action) : null);
+  const action = does.act ?? (does.sets && settingOf(does.sets, operands));
   if (action) {
     const { names = operands, targets, things } = does;
     emit(call, {
@@ -126,6 +179,13 @@ function reportBehaviour(does: Behaviour, call: Call, { operands }: Arguments): 
   if (does.secret) emit(call, { kind: "secret", what: does.secret });
   if (does.network) emit(call, { kind: "network" });
   if (does.opaque || (does.network && !call.args.every(isKnown))) cannotFollow(call);
+}
+
+function settingOf(
+  { above = 0, ...action }: NonNullable<Behaviour["sets"]>,
+  operands: string[],
+): Action | undefined {
+  return operands.length > above ? action : undefined;
 }
 
 /** An option that is not described, or a word that may turn into one, could do anything. */
@@ -167,24 +227,16 @@ async function use(role: Role, words: string[], call: Call): Promise<boolean> {
   return true;
 }
 
-function subcommandsOf(spec: Spec): Map<string, () => Spec> {
-  let byName = subcommands.get(spec);
-  if (byName) return byName;
-  byName = new Map();
-  for (const [names, child] of Object.entries(spec.commands ?? {}).reverse()) {
-    let whole: Spec | undefined;
-    for (const name of names.split("|")) byName.set(name, () => (whole ??= inherit(spec, child)));
-  }
-  subcommands.set(spec, byName);
-  return byName;
-}
-
 /** A subcommand has its parent's options, and a behaviour of its own. */
 function inherit(parent: Spec, child: Spec): Spec {
   const both = (key: "values" | "joined" | "flags" | "switches"): string | undefined =>
     (parent[key] ?? child[key]) === undefined
       ? undefined
       : `${parent[key] ?? ""} ${child[key] ?? ""}`;
+  const refineBoth: Spec["refine"] = async (args, does, call) => {
+    const own = await child.refine?.(args, does, call);
+    return { ...own, ...(await parent.refine?.(args, { ...does, ...own }, call)) };
+  };
   return {
     unbundled: parent.unbundled,
     shortEquals: parent.shortEquals,
@@ -195,21 +247,8 @@ function inherit(parent: Spec, child: Spec): Spec {
     joined: both("joined"),
     flags: both("flags"),
     switches: both("switches"),
-    refine: async (args, does, call) => {
-      const own = await child.refine?.(args, does, call);
-      return { ...own, ...(await parent.refine?.(args, { ...does, ...own }, call)) };
-    },
+    refine: child.refine && parent.refine ? refineBoth : (child.refine ?? parent.refine),
     roles: { ...parent.roles, ...child.roles },
     when: { ...child.when, ...parent.when },
   };
-}
-
-function grammarOf(spec: Spec): Grammar {
-  const grammar = grammars.get(spec) ?? {
-    ...spec,
-    values: [spec.values, ...Object.keys(spec.roles ?? {})].join(" "),
-    flags: [spec.flags, spec.switches, ...Object.keys(spec.when ?? {})].join(" "),
-  };
-  grammars.set(spec, grammar);
-  return grammar;
 }

@@ -1,5 +1,10 @@
 import { branchesOf, print, unknown, type WalkContext, type Branches } from "../context";
-import { isRefused, keepsAssignments, withoutZshPrefixes } from "../dialects/commands";
+import {
+  isRefused,
+  keepsAssignments,
+  mayDifferInZsh,
+  withoutZshPrefixes,
+} from "../dialects/commands";
 import { readsAs } from "../dialects/shell";
 import { HOLE } from "../holes";
 import type { Syntax } from "../parse";
@@ -7,7 +12,7 @@ import { mergeAll, type Scope } from "../scope";
 import { fixed } from "../streams";
 import { noteSwitch } from "../tools/git/state";
 import { assign } from "../variables";
-import { expandText, expandWords } from "../words/expand";
+import { expandText, expandWords, isPlain } from "../words/expand";
 import { BUILTINS } from "./builtins";
 import { mayNotOpen, redirect } from "./redirects";
 
@@ -16,9 +21,9 @@ const STANDS_ALONE = /^(command|builtin)$/;
 
 /** One simple command: its words, redirects and assignments, then the call itself. */
 export async function walkCommand(node: Syntax.Command, from: WalkContext): Promise<Branches> {
-  const argv = await argumentsOf(node, from);
+  const argv = plainArguments(node) ?? (await argumentsOf(node, from));
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
-  const at = await redirect(node.redirects, from);
+  const at = node.redirects.length > 0 ? await redirect(node.redirects, from) : from;
   const mayFailToOpen = node.redirects.some(mayNotOpen);
 
   if (argv.length === 0) {
@@ -39,12 +44,24 @@ export async function walkCommand(node: Syntax.Command, from: WalkContext): Prom
     print(from, fixed(HOLE));
     if (at.stdin !== from.stdin) from.stdin.claim();
   }
-  const branches = await dispatch(await withoutZshPrefixes(argv, at), { ...at, scope });
-  const passing = assignments.length > 0 && keepsAssignments(argv[0] ?? "", at) ? [] : assignments;
-  for (const after of new Set([branches.ok, branches.fail])) {
-    for (const { name } of passing) after?.restore(name, before);
+  const words = mayDifferInZsh(argv, at) ? await withoutZshPrefixes(argv, at) : argv;
+  const branches = await dispatch(words, scope === before ? at : { ...at, scope });
+  if (assignments.length > 0 && !keepsAssignments(argv[0] ?? "", at)) {
+    for (const after of new Set([branches.ok, branches.fail]))
+      for (const { name } of assignments) after?.restore(name, before);
   }
   return mayFailToOpen ? { ...branches, fail: mergeAll([branches.fail, before]) } : branches;
+}
+
+/** Undefined if any word has to be expanded. */
+function plainArguments({ name, args }: Syntax.Command): string[] | undefined {
+  if (!name || !isPlain(name)) return undefined;
+  const words = [name.value];
+  for (const arg of args) {
+    if (arg.type !== "Word" || !isPlain(arg)) return undefined;
+    words.push(arg.value);
+  }
+  return words;
 }
 
 async function argumentsOf(node: Syntax.Command, at: WalkContext): Promise<string[]> {
@@ -87,7 +104,8 @@ async function dispatch(
   at: WalkContext,
   skipFunctions: boolean = false,
 ): Promise<Branches> {
-  const [name = "", ...args] = argv;
+  const name = argv[0] ?? "";
+  const args = argv.slice(1);
   const defined = skipFunctions ? undefined : at.scope.functions.get(name);
   if (defined) return callFunction(defined, args, at);
   if (defined === null)

@@ -30,19 +30,25 @@ export async function expandWords(
   words: readonly Syntax.Word[],
   at: WalkContext,
 ): Promise<string[]> {
-  const results: string[][] = [];
+  const results: string[] = [];
   for (const word of words) {
-    if (!word.parts && PLAIN.test(word.text)) {
-      results.push([word.value]);
+    if (isPlain(word)) {
+      results.push(word.value);
       continue;
     }
     const program = await programPath(word.text, at);
-    if (program) results.push([program]);
+    if (program) results.push(program);
     for (const atoms of program ? [] : alternatives(atomsOf(word), at)) {
-      for (const field of split(await piecesOf(atoms, at), at)) results.push(await glob(field, at));
+      for (const field of split(await piecesOf(atoms, at), at))
+        for (const text of await glob(field, at)) results.push(text);
     }
   }
-  return results.flat();
+  return results;
+}
+
+/** Whether the word stands for itself, as most do. */
+export function isPlain(word: Syntax.Word): boolean {
+  return !word.parts && PLAIN.test(word.text);
 }
 
 /** dash has no brace expansion. */

@@ -51,7 +51,7 @@ function leadingWords(
   const path: string[] = [];
   let rest = words;
   while (!isLast(path)) {
-    const { operands, strangers } = parseArguments(rest, { ...globals, ordered: true });
+    const { operands, strangers } = parseArguments(rest, globals, true);
     const [word, ...others] = operands;
     if (word === undefined || strangers.length > 0) break;
     path.push(word);

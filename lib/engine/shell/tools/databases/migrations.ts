@@ -62,6 +62,10 @@ const MIGRATORS = byName<Commands>({
 });
 const ONLY_SHOWS = /^help | --(help|sql|pretend|dry-run|plan)( |$)/;
 
+export function migrates(name: string): boolean {
+  return MIGRATORS.has(name);
+}
+
 export function noteMigration(call: Call, [program = "", ...args]: string[]): void {
   const commands = MIGRATORS.get(nameOf(program));
   // A word with a space in it is a message or a query, and names no command.

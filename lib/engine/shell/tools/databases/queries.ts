@@ -15,6 +15,7 @@ const DYNAMIC = /\b(execute|prepare|dblink\w*)\b|\\gexec|\.(shell|system)\b|\\!/
 /** Clients whose effects Belay does not know, but whose arguments and input are SQL. */
 const OTHER_CLIENTS =
   /^(duckdb|sqlcmd|usql|pgcli|mycli|litecli|mysqlsh|cqlsh|sqlplus|cockroach|snowsql|trino|turso|sqlite)$/;
+const ADMIN = /^(mysql|mariadb-)admin$/;
 const LOGIN = { values: "-h|--host -p|--port -P -U|--username -u|--user -S --maintenance-db" };
 const STANDS_FOR: Record<string, string> = {
   dropdb: "drop database",
@@ -50,6 +51,16 @@ export async function noteSql(
   noteQuery(call, { language: "sql", statements: statements.map(spelled), unclear });
 }
 
+/** Whether `noteOtherClient` may find a statement in the call. */
+export function mayBeOtherClient(name: string, args: string[]): boolean {
+  return (
+    Object.hasOwn(STANDS_FOR, name) ||
+    ADMIN.test(name) ||
+    OTHER_CLIENTS.test(name) ||
+    isExecuteCommand(name, args)
+  );
+}
+
 /** For programs other than the clients that Belay knows in full. */
 export async function noteOtherClient(call: Call): Promise<void> {
   const name = nameOf(call.name);
@@ -57,7 +68,7 @@ export async function noteOtherClient(call: Call): Promise<void> {
     noteQuery(call, { language: "sql", statements: [words.join(" ").toLowerCase()] });
   if (Object.hasOwn(STANDS_FOR, name)) {
     note(STANDS_FOR[name] ?? "", ...parseArguments(call.args, LOGIN).operands);
-  } else if (/^(mysql|mariadb-)admin$/.test(name) && call.args.includes("drop")) {
+  } else if (ADMIN.test(name) && call.args.includes("drop")) {
     note("drop database", ...call.args.slice(call.args.indexOf("drop") + 1));
   } else if (OTHER_CLIENTS.test(name) || isExecuteCommand(name, call.args)) {
     const given = call.args.map((arg) => arg.replace(/^--[\w-]+=/, ""));
@@ -71,7 +82,9 @@ export async function noteOtherClient(call: Call): Promise<void> {
 
 function isExecuteCommand(name: string, args: string[]): boolean {
   if (/^(prisma|wrangler)$/.test(name)) return args.includes("execute");
-  return name === "bq" ? args.includes("query") : args.some((it) => /^(dbshell|pg:psql)$/.test(it));
+  return name === "bq"
+    ? args.includes("query")
+    : args.includes("dbshell") || args.includes("pg:psql");
 }
 
 /** A string is blanked, so that it cannot pass for a keyword. */

@@ -5,7 +5,7 @@ import { HOLE } from "../../holes";
 import { parseArguments, type Arguments } from "../../options";
 import { fixed } from "../../streams";
 import { narrowSweeps } from "../discarded";
-import { runSpec, type Family } from "../spec";
+import { runSpec, type Family, type Spec } from "../spec";
 import { COMMANDS, PLAIN_SETTING } from "./commands";
 import { followAlias } from "./aliases";
 import { spellPush } from "./push";
@@ -18,6 +18,7 @@ import { touch } from "./worktree";
 /** What these do depends on the branch that is checked out. */
 const ON_BRANCH = /^(push|pull|commit|merge|rebase|reset|revert|cherry-pick|am)$/;
 const NAMES_BRANCH = /^(branch --show-current|(rev-parse --abbrev-ref|symbolic-ref --short) HEAD)$/;
+const SUBCOMMANDS: Spec = { commands: COMMANDS };
 const DESCRIBED = new Set(Object.keys(COMMANDS).flatMap((names) => names.split("|")));
 
 export const GIT: Family = {
@@ -41,7 +42,7 @@ async function git(from: Call, args: Arguments): Promise<Status | undefined> {
   await read(call, [".", ...args.all("--git-dir")], "name");
   const before = call.trace.effects.length;
   const repository = new Repository(call, args);
-  const status = await runSpec({ commands: COMMANDS }, call, args.operands);
+  const status = await runSpec(SUBCOMMANDS, call, args.operands);
   const hasActed = call.trace.effects.slice(before).some(({ kind }) => kind === "act");
   const [name, ...rest] = args.operands;
   if (NAMES_BRANCH.test(args.operands.join(" "))) {

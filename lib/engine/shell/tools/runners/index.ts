@@ -3,20 +3,33 @@
 import { inDoubt, type Call } from "../../context";
 import type { Invocation } from "../../effects";
 import { nameOf } from "../../paths";
-import { noteOtherClient } from "../databases/queries";
+import { mayBeOtherClient, noteOtherClient } from "../databases/queries";
 import { followCalls, spell } from "../spellings";
 import { enter, start } from "./environment";
-import { followRoughly, noteIntent } from "./intents";
-import { interpretedBy, launchOf } from "./launchers";
+import { followRoughly, hasIntent, noteIntent } from "./intents";
+import { interpretedBy, launchOf, startsOthers } from "./launchers";
 import { followPackageScripts, PACKAGE_RUNNERS } from "./package-scripts";
 import { followTasks, runsTasks } from "./tasks";
 
 /** These put a script on PATH for each program, which hands the same call back to them. */
 const VERSION_MANAGER = /^(asdf|rbenv|pyenv|nodenv|mise|rtx)$/;
 
+/** False for most calls, in which `followRunner` would find nothing. */
+export function mayHandOn({ name: word, args, by }: Call): boolean {
+  const name = runnerNamed(word);
+  return (
+    by?.program !== name ||
+    startsOthers(name) ||
+    runsTasks(name) ||
+    PACKAGE_RUNNERS.test(name) ||
+    hasIntent(name) ||
+    mayBeOtherClient(name, args)
+  );
+}
+
 /** Follows what the call hands on. `before` is how many effects the command had when it began. */
 export async function followRunner(call: Call, before: number): Promise<void> {
-  const name = nameOf(call.name).replace(/^gmake$/, "make");
+  const name = runnerNamed(call.name);
   const argv = [name, ...call.args];
   // `node_modules/.bin/prisma` is a link to a file with another name.
   if (call.by && nameOf(call.by.program) !== name) spell(call, argv);
@@ -41,6 +54,11 @@ export async function followRunner(call: Call, before: number): Promise<void> {
   // Where Belay or a rule file describes the call, that account of its effects stands.
   const isUnknown = call.trace.effects.slice(before).some(({ kind }) => kind === "unknown");
   await (isUnknown ? follow(inDoubt(call)) : followCalls(call, follow));
+}
+
+function runnerNamed(word: string): string {
+  const name = nameOf(word);
+  return name === "gmake" ? "make" : name;
 }
 
 function isUnderWay(argv: string[], call?: Invocation): boolean {

@@ -1,9 +1,13 @@
 // What a program is meant to do, where Belay cannot know all that it does.
 import { inDoubt, type Call } from "../../context";
-import { noteMigration } from "../databases/migrations";
+import { migrates, noteMigration } from "../databases/migrations";
 import { followCalls } from "../spellings";
 import { interpretedBy } from "./launchers";
-import { noteRewritten } from "./rewriters";
+import { noteRewritten, rewrites } from "./rewriters";
+
+export function hasIntent(name: string): boolean {
+  return migrates(name) || rewrites(name);
+}
 
 export async function noteIntent(call: Call, argv: string[]): Promise<void> {
   noteMigration(call, argv);

@@ -76,6 +76,11 @@ for (const [names, launcher] of Object.entries(LAUNCHERS)) {
 export const INTERPRETER = /^(python|pypy|php|ruby|node|perl|tsx|ts-node)[\d.]*$/;
 const INTERPRETER_OPTIONS = "-W -X -d -I -r|--require --import --loader --env-file -c|-e|--eval -m";
 
+/** Whether `launchOf` or `interpretedBy` may find another command among the program's arguments. */
+export function startsOthers(name: string): boolean {
+  return BY_NAME.has(name) || INTERPRETER.test(name);
+}
+
 export function launchOf([program = "", ...args]: string[]): Launch | undefined {
   for (const [subcommand, launcher] of BY_NAME.get(nameOf(program)) ?? []) {
     const { values, folder = "", script = "" } = launcher;

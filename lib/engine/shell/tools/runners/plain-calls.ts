@@ -13,6 +13,11 @@ const UV_PROJECT = ["pyproject.toml", "uv.toml", ".venv", ".python-version", ".p
 const MISE_SETTINGS = /^\.?(mise|rtx)|^\.tool-versions$/;
 const PINNED_TOOL = /^([\w-]+)(?: *= *"(\w[\w.-]*)"| +(\w[\w.-]*))$/;
 
+/** False for most calls, which are then spared the wait for `plainCall`. */
+export function mayBePlain({ name, args }: Call): boolean {
+  return args.length === 1 || name === "mise" || name === "uv";
+}
+
 /** All that the call does, if it is one of these. */
 export async function plainCall(call: Call): Promise<Tool | undefined> {
   if (await asksVersion(call)) return async () => undefined;

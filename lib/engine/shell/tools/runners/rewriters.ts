@@ -54,6 +54,10 @@ const LOCKS = byName<[string, RegExp]>({
   "terraform tofu": [".terraform.lock.hcl", /^(init .*-upgrade|providers lock)\b/],
 });
 
+export function rewrites(name: string): boolean {
+  return EDITORS.has(name) || LOCKS.has(name);
+}
+
 export async function noteRewritten(call: Call, [program = "", ...args]: string[]): Promise<void> {
   const [editor, lock] = [EDITORS.get(nameOf(program)), LOCKS.get(nameOf(program))];
   if (!editor && !lock) return;
