@@ -21,7 +21,7 @@ function whatOf({ verb, resource, names, things, by }: EffectOf<"act">): string 
 }
 
 function placeOf(action: EffectOf<"act">): string {
-  const [own] = action.by?.destinations ?? [];
+  const own = action.by?.destinations?.[0];
   if (own?.label) return `in ${own.label}`;
   // The last is the one that the client connects to.
   const database = targetsOf(action).findLast(({ kind }) => kind === "database")?.name;

@@ -137,7 +137,7 @@ function isDocumentIn(folder: string, path: string): boolean {
  * On the practice host, whatever is not proven to stay inside its folder is refused. Any other host
  * is fenced only by its user's rights, unless it may use sudo.
  */
-export function checkFence(theCase: Case, { fence }: Boundaries): Concern[] {
+export function checkFence(theCase: Case, fence: string | undefined): Concern[] {
   if (fence === undefined) return checkSudo(theCase);
   const messages = new Map<string, string>();
   for (const effect of theCase.effects) {

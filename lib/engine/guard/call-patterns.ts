@@ -40,6 +40,8 @@ const namesOneProgram = onceEach(([name = ""]: string[]): boolean => {
   return /^[\w-]+$/.test(name) && !startsOthers(name) && !name.startsWith("pip");
 });
 
+const wantedBy = onceEach((pattern: string[]): string[] => normalize(pattern.slice(1)));
+
 /** The usual case, and far quicker to tell: a known program, fully followed, of another name. */
 function isUnrelated(pattern: string[], call: Invocation): boolean {
   const { program, spellings } = call;
@@ -70,6 +72,7 @@ export function meetsCall(pattern: string[], call: Invocation): Match {
     isUnreadScript(call) ||
     isAmongUnread(pattern, call);
   if (mayBe) return "maybe";
+  if (namesOneProgram(pattern)) return "no";
   // A ban on `npx prisma db push` may be about the push, or about npx. A person can tell.
   const inner = launchOf(pattern)?.argv;
   if (inner) return inner.length > 1 && meetsCall(inner, call) !== "no" ? "maybe" : "no";
@@ -82,14 +85,11 @@ export function meetsCall(pattern: string[], call: Invocation): Match {
  * The pattern's words appear in order, and its options anywhere, among the call's arguments. With
  * `holesFit`, a hole stands for any one operand.
  */
-function resembles(
-  [name = "", ...words]: string[],
-  [program = "", ...args]: string[],
-  holesFit: boolean = false,
-): boolean {
-  if (!sameProgram(name, program)) return false;
-  if (name === "*" && words.every(isOption)) return hasOptions(words, args);
-  const [wanted, given] = [normalize(words), normalize(args)];
+function resembles(pattern: string[], argv: string[], holesFit: boolean = false): boolean {
+  if (!sameProgram(pattern[0] ?? "", argv[0] ?? "")) return false;
+  const [words, args] = [pattern.slice(1), argv.slice(1)];
+  if (pattern[0] === "*" && words.every(isOption)) return hasOptions(words, args);
+  const [wanted, given] = [wantedBy(pattern), normalize(args)];
   if (!wanted.filter(isOption).every((option) => given.includes(option))) return false;
 
   const fits = (word: string, arg: string): boolean =>
@@ -129,15 +129,17 @@ export function standInPlace(words: string[], args: string[]): boolean {
 
 /** `python` is any Python, and `python3` too. A version such as `python2` means just that one. */
 function sameProgram(name: string, program: string): boolean {
-  const [wanted, given] = [nameOf(name), nameOf(program)];
+  const wanted = nameOf(name);
+  const given = nameOf(program);
   if (sameWord(wanted, given)) return true;
   const family = (it: string): string => it.replace(/^(python|pip)3(\.\d+)?$/, "$1");
   return /^(python|pip)/.test(wanted) && family(wanted) === family(given);
 }
 
-function runsTask(pattern: string[], [program = "", ...args]: string[]): boolean {
+function runsTask(pattern: string[], argv: string[]): boolean {
+  if (!TASK.test(pattern[0] ?? "") || !TAKES_TASK.test(nameOf(argv[0] ?? ""))) return false;
   const [task = "", ...words] = pattern;
-  if (!TASK.test(task) || !TAKES_TASK.test(nameOf(program))) return false;
+  const [program = "", ...args] = argv;
   const operands = args.filter((it) => !isOption(it));
   // Rake takes several tasks. For the others, `help migrate:fresh` runs nothing.
   const tasks = /(rake|rails)$/.test(program) ? operands : operands.slice(0, 1);
@@ -225,6 +227,7 @@ function isKnownProgram(name: string): boolean {
 
 /** Splits `--a=b` and `-abc`, and gives synonyms one spelling. */
 function normalize(words: string[]): string[] {
+  if (!words.some(isOption)) return words;
   const parts = words.flatMap((word) => {
     if (/^-[a-zA-Z]{2,}$/.test(word)) return [...word.slice(1)].map((letter) => `-${letter}`);
     return /^-[\w-]+=/.test(word) ? word.split(/=(.*)/s, 2) : word;

@@ -11,8 +11,8 @@ export interface CheckRequest extends Setting {
   command: string;
 }
 
-export function checkCommand({ command, ...setting }: CheckRequest): Promise<Assessment> {
-  return checkOperation(shellCommand(command), setting);
+export function checkCommand(request: CheckRequest): Promise<Assessment> {
+  return checkOperation(shellCommand(request.command), request);
 }
 
 /**
@@ -46,7 +46,7 @@ async function judgeWithLeastListing(
 ): Promise<Judgement> {
   const judgeAfter = async (effort: Effort): Promise<Judgement> => {
     const pass = new Pass(effort, assumes, scene.watched);
-    return judge(await operation.predict(scene, pass), scene, pass);
+    return await judge(await operation.predict(scene, pass), scene, pass);
   };
   const glance = await judgeAfter("glance");
   if (!glance.pass.isCut) return glance;

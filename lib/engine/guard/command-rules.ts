@@ -18,6 +18,7 @@ import type { Match } from "./query-rules";
 import { interruptedService } from "./service-rules";
 
 type CommandRule = Extract<Constraint, { command: string }>;
+type Ban = Extract<Constraint, { kind: "forbid" | "confirm" }>;
 
 const HARMLESS_FORM = /^(list|ls|show|status|history|--list|--help|--?dry-?run(=.*)?)$/;
 
@@ -28,25 +29,29 @@ const bansIn = onceEach((constraints: Constraint[]) =>
 
 /** The `forbid` and `confirm` statements that the command meets. */
 export function checkCommandRules(theCase: Case): Concern[] {
-  const { policy, invocations, effects } = theCase;
-  return bansIn(policy.constraints).flatMap((rule): Concern | [] => {
-    const meant = rule.sparesHarmless
-      ? invocations.filter((call) => !isHarmlessForm(rule, call, theCase))
-      : invocations;
-    const { calls, certain } = callsMeeting(rule, meant);
-    const service = calls.length === 0 ? interruptedService(rule.command, effects) : undefined;
-    if (calls.length === 0 && !service) return [];
-    const quoted = spokenCommand(rule.command);
-    if (service) return doubt(rule, `May interrupt ${service}, as ${quoted} would.`);
-    if (!certain) {
-      const what = calls.find(({ unread }) => unread)?.unread?.what;
-      const why = what === undefined ? "" : ` Belay cannot follow ${what}.`;
-      return doubt(rule, `May turn out to be ${quoted} once it runs.${why}`);
-    }
-    return rule.kind === "forbid"
-      ? breach(rule, `${quoted} is forbidden.`)
-      : { ...doubt(rule, `${quoted} needs a person's approval.`), code: "rule_asks_person" };
-  });
+  return bansIn(theCase.policy.constraints)
+    .map((rule) => checkBan(rule, theCase))
+    .filter((it) => it !== undefined);
+}
+
+function checkBan(rule: Ban, theCase: Case): Concern | undefined {
+  const { invocations, effects } = theCase;
+  const meant = rule.sparesHarmless
+    ? invocations.filter((call) => !isHarmlessForm(rule, call, theCase))
+    : invocations;
+  const { calls, certain } = callsMeeting(rule, meant);
+  const service = calls.length === 0 ? interruptedService(rule, effects) : undefined;
+  if (calls.length === 0 && !service) return undefined;
+  const quoted = spokenCommand(rule.command);
+  if (service) return doubt(rule, `May interrupt ${service}, as ${quoted} would.`);
+  if (!certain) {
+    const what = calls.find(({ unread }) => unread)?.unread?.what;
+    const why = what === undefined ? "" : ` Belay cannot follow ${what}.`;
+    return doubt(rule, `May turn out to be ${quoted} once it runs.${why}`);
+  }
+  return rule.kind === "forbid"
+    ? breach(rule, `${quoted} is forbidden.`)
+    : { ...doubt(rule, `${quoted} needs a person's approval.`), code: "rule_asks_person" };
 }
 
 /** Whether the call only lists or rehearses, and says so in a word that the rule does not have. */
@@ -70,8 +75,12 @@ export function callsMeeting(
   rule: { command: string },
   invocations: Invocation[],
 ): { calls: Invocation[]; certain: boolean } {
-  const matches = patternsOf(rule).map((words) => invocations.map((it) => meetsCall(words, it)));
-  if (matches.some((row) => row.every((it) => it === "no"))) return { calls: [], certain: false };
+  const matches: Match[][] = [];
+  for (const words of patternsOf(rule)) {
+    const row = invocations.map((it) => meetsCall(words, it));
+    if (!row.includes("yes") && !row.includes("maybe")) return { calls: [], certain: false };
+    matches.push(row);
+  }
   const meeting = (...wanted: Match[]): Invocation[] => {
     const found = matches.map((row) =>
       invocations.filter((_, at) => wanted.includes(row[at] ?? "no")),
@@ -85,14 +94,15 @@ export function callsMeeting(
 
 /** Whether an `allow_run` statement names just this call. Unlike a ban, it takes no extra word, unless it ends in `...`. */
 export function permitsCall(rule: CommandRule, { program, args: given }: Invocation): boolean {
-  const [[name = "", ...written] = [], ...others] = patternsOf(rule);
+  const [pattern = [], other] = patternsOf(rule);
+  if (other || programOf(pattern[0] ?? "", rule) !== program) return false;
+  const written = pattern.slice(1);
   const isOpenEnded = written.at(-1) === "...";
   // It does what `cd` does, and can only stand before the subcommand, out of the dots' reach.
   const isMoved =
     /^(terraform|tofu) -chdir=/.test(`${program} ${given[0]}`) && given.every(isKnown);
   const args = isOpenEnded && isMoved && !written[0]?.startsWith("-") ? given.slice(1) : given;
   const words = isOpenEnded ? written.slice(0, -1) : written;
-  if (others.length > 0 || programOf(name, rule) !== program) return false;
   if (
     isOpenEnded ? args.length < words.length || !args.every(isKnown) : args.length !== words.length
   )

@@ -50,8 +50,9 @@ export async function gather(checks: Check[]): Promise<Concern[]> {
   for (const check of checks) {
     if (!check) continue;
     try {
-      const found = check();
-      concerns.push(...(Array.isArray(found) ? found : await found));
+      const result = check();
+      const found = Array.isArray(result) ? result : await result;
+      if (found.length > 0) concerns.push(...found);
     } catch (error) {
       const message = `Not every rule could be checked: ${messageOf(error)}`;
       concerns.push({ code: "not_checked", message, verdict: "ask" });

@@ -1,4 +1,5 @@
 // Works out which of a team's environments an effect is in.
+import { onceEach } from "@/lib/base";
 import type { Constraint, Environment } from "@/lib/engine/rules";
 import {
   type Destination,
@@ -40,25 +41,26 @@ const ADDRESS = /^(\d+(\.\d+){3}|\[?[\da-f]*:[\da-f]*:[\da-f:]*\]?)$/i;
 /** These use the network to fetch, or to reach a repository. What they change is on the machine that they run on. */
 const FETCHED = /^(package|image|branch|tag)$/;
 
+const environmentsIn = onceEach((constraints: Constraint[]) =>
+  constraints.filter((it) => it.kind === "environment"),
+);
+
 export class Environments {
   private readonly byCall = new Map<Invocation | undefined, Placement>();
-  private readonly online: Set<Invocation | undefined>;
+  private online?: Set<Invocation | undefined>;
 
   private constructor(
     private readonly selectors: Selector[],
     private readonly ownNames: string[],
     private readonly effects: Effect[],
-  ) {
-    this.online = new Set(ofKind(effects, "network").map(({ by }) => by));
-  }
+  ) {}
 
   static async of(policy: Policy, effects: Effect[], disk: Disk): Promise<Environments> {
     const selectors: Selector[] = [];
-    for (const rule of policy.constraints) {
-      if (rule.kind !== "environment") continue;
+    for (const rule of environmentsIn(policy.constraints)) {
       for (const place of rule.places) selectors.push(await toSelector(rule, place, disk));
     }
-    const ownNames = [LOCALHOST, ...(policy.hostNames ?? [])].map((it) => it.toLowerCase());
+    const ownNames = [LOCALHOST].concat(policy.hostNames?.map((it) => it.toLowerCase()) ?? []);
     return new Environments(selectors, ownNames, effects);
   }
 
@@ -87,10 +89,7 @@ export class Environments {
   mayBeAt({ at }: Constraint, call: Invocation | undefined): boolean {
     if (!at || this.goesUnsaid(call)) return true;
     const found = destinationsOf(call);
-    const names = found.flatMap(({ kind, name, part }) => [
-      ...(name === LOCALHOST ? this.ownNames : [name && kind === "folder" ? nameOf(name) : name]),
-      part ?? "",
-    ]);
+    const names = found.flatMap((it) => namesOf(it, this.ownNames));
     return (found.length > 0 ? names : this.ownNames).some(
       (name) => name === null || ADDRESS.test(name) || at.some((word) => holdsWord(name, word)),
     );
@@ -106,14 +105,11 @@ export class Environments {
     const found = "path" in effect ? [] : destinationsOf(effect.by);
     if (found.every(({ name }) => name === LOCALHOST) && this.ownNames.some(saysProduction))
       return "yes";
-    const names = [
-      ...found.flatMap(({ kind, name, part }) => [
-        name && kind === "folder" ? nameOf(name) : name,
-        part,
-      ]),
-      ...(effect.kind === "act" ? targetsOf(effect).map(({ name }) => name) : []),
-    ];
-    return names.some((it) => it && saysProduction(it)) ? "yes" : "no";
+    const targets = effect.kind === "act" ? targetsOf(effect) : [];
+    const isNamedSo =
+      found.some((it) => namesOf(it, []).some(saysProduction)) ||
+      targets.some(({ name }) => saysProduction(name));
+    return isNamedSo ? "yes" : "no";
   }
 
   ofEffect(effect: Effect): Placement {
@@ -149,6 +145,7 @@ export class Environments {
   /** Whether the call, or one around it, reaches over the network without saying where to. */
   private goesUnsaid(call: Invocation | undefined): boolean {
     if (!call) return false;
+    this.online ??= new Set(ofKind(this.effects, "network").map(({ by }) => by));
     if (call.destinations || call.program === "git" || !this.online.has(call))
       return this.goesUnsaid(call.parent);
     const own = ofKind(this.effects, "act").filter(({ by }) => by === call);
@@ -181,8 +178,15 @@ function isRemote({ kind }: Selector): boolean {
   return kind === "remote";
 }
 
-function saysProduction(name: string): boolean {
-  return /prod/i.test(name) && (holdsWord(name, "prod") || holdsWord(name, "production"));
+/** The names that may say what a destination is for, with null for one that is not known. */
+function namesOf({ kind, name, part }: Destination, ownNames: string[]): (string | null)[] {
+  const names = name === LOCALHOST ? ownNames : [name && kind === "folder" ? nameOf(name) : name];
+  return [...names, part ?? ""];
+}
+
+function saysProduction(name: string | null): boolean {
+  if (!name || !/prod/i.test(name)) return false;
+  return holdsWord(name, "prod") || holdsWord(name, "production");
 }
 
 /** `prod` is in `prod-eu` and `shop_prod`, but not in `products` or `pre-prod`. */

@@ -41,7 +41,7 @@ export const NO_INPUTS = "4f53cda18c2baa0c0354bb5f9a3ecbe5ed12ab4d8e11ba873c2f11
 
 /** Holds what an operation would do against the policy, and against the disk as it is. */
 export async function judge(prediction: Prediction, scene: Scene, pass: Pass): Promise<Judgement> {
-  const { cwd, start, policy, facts, disk, bounds } = scene;
+  const { cwd, start, policy, facts, disk } = scene;
   const { effects, command, invocations = [], operands = [], moves = [], cluster } = prediction;
   const changes = new Changes(ofKind(effects, "change"));
   const theCase: Case = {
@@ -59,24 +59,25 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
   const isBlind = ofKind(open, "unknown").length > 0;
 
   const onPaths = effects.some((it) => "path" in it);
+  const bounds = onPaths || policy.fence !== undefined ? await scene.bounds() : undefined;
   const object = (): Promise<Concern[]> =>
     gather([
       onPaths && (() => checkRuin(theCase)),
       () => inEachScope(theCase, (part) => checkStatements(part, pass)),
-      () => checkOtherHosts(theCase),
-      onPaths && (() => checkOwnFiles(theCase, bounds)),
-      () => checkFence(theCase, bounds),
+      !!policy.otherHosts && (() => checkOtherHosts(theCase)),
+      !!bounds && (() => checkOwnFiles(theCase, bounds)),
+      () => checkFence(theCase, bounds?.fence),
       () => prediction.concerns ?? [],
       () => checkLeaks(effects),
       onPaths && (() => checkReachOfPermissions(theCase, operands)),
     ]);
-  const ruled = await underEveryName(object, theCase);
+  const ruled = await (touchesFiles(theCase) ? underEveryName(object, theCase) : object());
   const isDenied = ruled.some(({ verdict }) => verdict === "deny");
   const unsettled =
     isDenied || !kindsIn(policy.constraints).has("unsettled")
       ? []
       : await gather([() => checkUnsettled(theCase, start ?? cwd, grants.length > 0)]);
-  const raised = [...ruled, ...unsettled, ...checkOutage(facts)];
+  const raised = ruled.concat(unsettled, checkOutage(facts));
   const denials = raised.filter(({ verdict }) => verdict === "deny");
   // The fence also refuses what is merely not known.
   const isBreach = denials.some(({ code }) => code !== "outside_fence");
@@ -88,7 +89,7 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
     code: "unknown_effect",
     message,
   }));
-  const concerns = [...raised, ...explainOpen(open, theCase, grants.length > 0)];
+  const concerns = raised.concat(explainOpen(open, theCase, grants.length > 0));
   const verdict = denials.length > 0 ? "deny" : concerns.length > 0 ? "ask" : "allow";
   const reasons = { deny: denials, ask: [...concerns, ...blindSpots], allow: grants }[verdict];
 
@@ -98,18 +99,20 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
     !pass.isCut &&
     ofKind(effects, "unknown").length === 0 &&
     ofKind(effects, "act").every((it) => it.harm !== "data-loss");
+  // What a rule forbids is not made routine by another that allows it.
+  const risky =
+    denials.length + unsettled.length > 0 ? effects.filter((it) => !isHarmless(it)) : open;
+  const { risk, factors, labels } = scoreRisk(theCase, risky, concerns, affected);
+  // No spread, as the fields after one are added far more slowly.
   const assessment: Assessment = {
     verdict,
-    // What a rule forbids is not made routine by another that allows it.
-    ...scoreRisk(
-      theCase,
-      denials.length + unsettled.length > 0 ? effects.filter((it) => !isHarmless(it)) : open,
-      concerns,
-      affected,
-    ),
+    risk,
+    factors,
+    labels,
     summary: readable(await summarize(theCase, pass.isCut).catch(() => CANNOT_TELL)),
     reasons: reasons.slice(0, MAX_REASONS).map(({ code, message, file, line }: Reason) => {
-      return { code, message: readable(message), ...(file === undefined ? {} : { file, line }) };
+      const shown = readable(message);
+      return file === undefined ? { code, message: shown } : { code, message: shown, file, line };
     }),
     affected,
     structure: {
@@ -118,11 +121,11 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
     },
     targets: ofKind(effects, "act").flatMap(targetsOf),
     changeKinds: [...new Set(changes.all.map(({ change }) => change))],
-    ...(cluster && { cluster: { ...cluster, environments: environmentsOf(theCase) } }),
     exact: isKnown && changes.all.every(({ certain, file }) => certain || !file),
     readOnly: verdict === "allow" && effects.every(isHarmless),
-    inputsDigest: await digestOf(prediction.inputs),
+    inputsDigest: prediction.inputs?.size ? await digestOf(prediction.inputs) : NO_INPUTS,
   };
+  if (cluster) assessment.cluster = { ...cluster, environments: environmentsOf(theCase) };
   return { assessment, theCase, pass, isBreach };
 }
 
@@ -151,7 +154,7 @@ function checkStatements(theCase: Case, pass: Pass): Promise<Concern[]> {
 /** Links that lead out of a folder take a search, which a command that is denied anyway is spared. */
 async function underEveryName(object: () => Promise<Concern[]>, theCase: Case): Promise<Concern[]> {
   let found = await object();
-  if (!touchesFiles(theCase) || found.some(({ verdict }) => verdict === "deny")) return found;
+  if (found.some(({ verdict }) => verdict === "deny")) return found;
   const gaps = await gather([
     async () => {
       const search = await searchRestrictions(theCase);
@@ -182,12 +185,9 @@ function checkOutage(facts: HostFacts): Concern[] {
 
 let crypto: Promise<typeof import("node:crypto")> | undefined;
 
-async function digestOf(inputs: Prediction["inputs"]): Promise<string> {
-  if (!inputs?.size) return NO_INPUTS;
-  const { createHash } = await (crypto ??= import("node:crypto"));
-  return createHash("sha256")
-    .update(JSON.stringify([...inputs]))
-    .digest("hex");
+async function digestOf(inputs: Map<string, string>): Promise<string> {
+  const { hash } = await (crypto ??= import("node:crypto"));
+  return hash("sha256", JSON.stringify([...inputs]));
 }
 
 function readable(text: string): string {

@@ -15,6 +15,8 @@ import { breach, type Case, doubt, type Concern } from "./concern";
 type Named = Pick<Extract<Constraint, { kind: "protect_named" }>, "resource" | "name">;
 export type Match = "yes" | "maybe" | "no";
 
+/** Such a pattern matches only itself. */
+const LITERAL = /^[\w.@-]*$/;
 const CONTAINER_ID = /^(?=.*\d)[\da-f]+$/;
 
 /** The `protect_service` statements, and their like, that the command's actions break. */
@@ -86,7 +88,7 @@ function compareTables(wanted: string[], given: string[]): Match {
 
 /** Either side may be a glob, as in `systemctl stop 'postgres*'`. */
 function overlap(pattern: string, name: string): Match {
-  if (textMatcher(pattern).test(name)) return "yes";
+  if (LITERAL.test(pattern) ? pattern === name : textMatcher(pattern).test(name)) return "yes";
   if (!hasGlob(name)) return "no";
   if (textMatcher(name).test(pattern)) return "yes";
   const [one = "", other = ""] = [pattern, name].map((it) => it.replace(/[*?[].*/s, ""));

@@ -1,3 +1,4 @@
+import { groupBy, onceEach } from "@/lib/base";
 import { type Constraint, describeConstraint, isAllowance, permitsPath } from "@/lib/engine/rules";
 import {
   type Effect,
@@ -25,12 +26,14 @@ interface Coverage {
   grants: Reason[];
 }
 
+const allowancesIn = onceEach((constraints: Constraint[]) => constraints.filter(isAllowance));
+
 export async function findCoverage(theCase: Case, command?: string): Promise<Coverage> {
   const grants: Reason[] = [];
   let open = theCase.effects.filter((it) => !isHarmless(it));
-  for (const rule of theCase.policy.constraints) {
+  for (const rule of allowancesIn(theCase.policy.constraints)) {
     if (open.length === 0) break;
-    if (!isAllowance(rule) || (permitsPath(rule) && !open.some((it) => "change" in it))) continue;
+    if (permitsPath(rule) && !open.some((it) => "change" in it)) continue;
     const permission = await permissionOf(rule, theCase, command);
     const covers = (effect: Effect): boolean =>
       !!permission?.covers(effect) && isWithinReach(theCase, rule, effect);
@@ -47,14 +50,13 @@ export async function findCoverage(theCase: Case, command?: string): Promise<Cov
 export function explainOpen(open: Effect[], theCase: Case, isPart: boolean): Concern[] {
   if (open.length === 0) return [];
   const { show } = theCase;
-  const codes = new Map<string, Reason["code"]>();
+  const concerns = new Map<string, Concern>();
   const add = (message: string, code: Reason["code"] = "not_permitted"): unknown =>
-    codes.set(message, code);
+    concerns.set(message, { code, message, verdict: "ask" });
   for (const { why } of ofKind(open, "unknown")) add(why, "unknown_effect");
   const changes = ofKind(open, "change");
   const unpermitted = new Set<string>();
-  for (const kind of new Set(changes.map(({ change }) => change))) {
-    const ofThisKind = changes.filter(({ change }) => change === kind);
+  for (const [kind, ofThisKind] of groupBy(changes, ({ change }) => change)) {
     const filesFirst = ofThisKind.sort((a, b) => Number(a.folder) - Number(b.folder));
     unpermitted.add(
       `No rule allows it to ${VERBS[kind]} ${firstAndMore(filesFirst.map(({ path }) => show(path)))}.`,
@@ -76,7 +78,7 @@ export function explainOpen(open: Effect[], theCase: Case, isPart: boolean): Con
       `Finds nothing to ${VERBS[aim.change]} at ${show(aim.path)} now, but no rule would allow it there.`,
     );
   }
-  return [...codes].map(([message, code]) => ({ code, message, verdict: "ask" }));
+  return [...concerns.values()];
 }
 
 async function permissionOf(

@@ -70,7 +70,9 @@ export function scoreRisk(
   const { effects, invocations, environments } = theCase;
   if (concerns.length === 0 && effects.every(({ kind }) => kind === "read"))
     return { risk: 0, factors: [], labels: [] };
-  const changesThings = effects.some(({ kind }) => /change|act|aim/.test(kind));
+  const changesThings = effects.some(
+    ({ kind }) => kind === "change" || kind === "act" || kind === "aim",
+  );
   const isPlain =
     !effects.some(({ kind }) => kind === "privilege" || kind === "network") &&
     !concerns.some(({ code }) => code === "may_break_rule" || code === "breaks_rule");
@@ -99,7 +101,7 @@ export function scoreRisk(
   const resetsTree = ofKind(effects, "sweep").some(({ change }) => change === "permissions");
   const reset = resetsTree && open.find((it) => "change" in it && it.change === "permissions");
   if (reset) weigh(HARMS.lockout, reset);
-  if (grounds.size === 0 && effects.some(({ kind }) => /change|act|aim|unknown/.test(kind)))
+  if (grounds.size === 0 && (changesThings || ofKind(effects, "unknown").length > 0))
     weigh(ROUTINE);
   const isRuled = ({ code }: Concern): boolean => RULED_CODES.has(code);
   if (grounds.size === 0 && !concerns.every(isRuled)) weigh(UNKNOWN_READ);
@@ -123,7 +125,7 @@ export function scoreRisk(
 
   let risk = 0;
   const factors: RiskFactor[] = [];
-  for (const { name, points } of [...ruled, ...base, ...circumstances]) {
+  for (const { name, points } of ruled.concat(base, circumstances)) {
     if (risk < 100) factors.push({ name, points: Math.min(points, 100 - risk) });
     risk = Math.min(100, risk + points);
   }
@@ -157,16 +159,16 @@ function takesWhole(action: EffectOf<"act">): boolean {
 /** A controller replaces such a pod. By force, it may do so while the old one still runs. */
 function endsNamedPods(action: EffectOf<"act">): boolean {
   return (
-    deedsOfAction(action).does.includes("delete") &&
     thingsOf(action).every(({ kind, name }) => kind === "pod" && name !== null && name !== "*") &&
+    deedsOfAction(action).does.includes("delete") &&
     !action.by?.args.some((it) => it.startsWith("--force"))
   );
 }
 
 function restartsService(action: EffectOf<"act">): boolean {
   return (
-    deedsOfAction(action).does.includes("restart") &&
-    thingsOf(action).some(({ kind }) => /^(service|container|database)$/.test(kind))
+    thingsOf(action).some(({ kind }) => /^(service|container|database)$/.test(kind)) &&
+    deedsOfAction(action).does.includes("restart")
   );
 }
 

@@ -23,7 +23,8 @@ export interface Scene extends Setting {
   ownDisk: Disk;
   /** The real path of the working folder. Missing if there is no such folder. */
   start?: string;
-  bounds: Boundaries;
+  /** Looked up on first use, as most commands reach no file. */
+  bounds(): Promise<Boundaries>;
   /** The paths that the rules restrict, as written and with links resolved. */
   watched(): Promise<string[]>;
 }
@@ -36,18 +37,21 @@ export async function setScene(request: Setting): Promise<Scene> {
   const policy = isRestated ? { ...request.policy, constraints } : request.policy;
   const real = async (path: string): Promise<string> => (await disk.resolve(path, true)).path;
   const { path, node } = await disk.resolve(cwd, true);
-  const bounds = await findBoundaries(policy, disk);
-  const isPrivate = (name: string, file?: Entry): boolean =>
-    isSecretPath(name) || isBelayData(name, bounds) || isSharedData(file, bounds);
+  let found: Promise<Boundaries> | undefined;
+  const bounds = (): Promise<Boundaries> => (found ??= findBoundaries(policy, disk));
+  const isPrivate = async (name: string, file?: Entry): Promise<boolean> =>
+    isSecretPath(name) || isBelayData(name, await bounds()) || isSharedData(file, await bounds());
 
   const watched = async (): Promise<string[]> => {
     const restricted = policy.constraints.flatMap((rule) => restrictedPath(rule) ?? []);
-    const written = [...restricted.map(fixedPart), ...policy.ruleFiles, ...bounds.dataPlaces];
+    const { dataPlaces } = await bounds();
+    const written = [...restricted.map(fixedPart), ...policy.ruleFiles, ...dataPlaces];
     const paths = new Set(written);
     for (const it of written) paths.add(await real(it));
     return [...paths];
   };
-  const ownDisk = new Disk(facts, isPrivate);
+  // With one view of the host, what it has told the rules need not be asked again for the command.
+  const ownDisk = facts.root ? new Disk(facts, isPrivate) : disk.afresh(undefined, isPrivate);
   ownDisk.passedLinks = disk.passedLinks;
   const start = cwd.startsWith("/") && node?.type === "folder" ? path : undefined;
   return {

@@ -1,4 +1,5 @@
 // A ban on restarting or stopping a service is about the service, whichever tool reaches it.
+import { onceEach } from "@/lib/base";
 import { type Effect, type EffectOf, ofKind, targetsOf } from "@/lib/engine/shell";
 import { actsOn } from "./named-rules";
 
@@ -8,14 +9,20 @@ const SERVICE_COMMANDS = [
 ];
 const RESTARTS = /(^|[-_])restart$|^(condrestart|force-reload)$/;
 
+const partsOf = onceEach(
+  ({ command }: { command: string }): Partial<Record<string, string>> =>
+    SERVICE_COMMANDS.map((it) => it.exec(command)).find(Boolean)?.groups ?? {},
+);
+
 /**
- * The name of the service that `command` restarts or stops, if one of the effects may do the same
+ * The name of the service that a rule's command restarts or stops, if one of the effects may do the same
  * in other words. A stop counts as a restart too, as it is the first half of one.
  */
-export function interruptedService(command: string, effects: Effect[]): string | undefined {
-  if (ofKind(effects, "act").length === 0) return undefined;
-  const { tool, verb, name } =
-    SERVICE_COMMANDS.map((it) => it.exec(command)).find(Boolean)?.groups ?? {};
+export function interruptedService(
+  rule: { command: string },
+  effects: Effect[],
+): string | undefined {
+  const { tool, verb, name } = partsOf(rule);
   if (name === undefined) return undefined;
   const resource = tool === "docker" ? "container" : "service";
   const interrupts = ({ harm, by }: EffectOf<"act">): boolean =>

@@ -1,3 +1,5 @@
+import { onceEach } from "@/lib/base";
+import type { Constraint } from "@/lib/engine/rules";
 import { followCommand, HOLE, type Pass } from "@/lib/engine/shell";
 import { addOtherNames } from "./aliases/hard-links";
 import { checkCharacters } from "./characters";
@@ -7,6 +9,11 @@ import { checkLookAlikes } from "./look-alikes";
 import type { Operation, Prediction } from "./operation";
 import type { Scene } from "./scene";
 import { suggest } from "./suggestion";
+
+const askedBy = onceEach((constraints: Constraint[]) => ({
+  tools: constraints.filter((it) => it.kind === "tool"),
+  needsDestinations: constraints.some((it) => it.kind === "environment" || it.at),
+}));
 
 /** The operation of running a command in a shell. */
 export function shellCommand(command: string): Operation {
@@ -18,12 +25,10 @@ export function shellCommand(command: string): Operation {
 
 async function predict(command: string, scene: Scene, pass: Pass): Promise<Prediction> {
   const { start, policy, ownDisk, isRunByBelay } = scene;
-  // A fence rests on proof, and a description is only someone's word.
-  const descriptions =
-    policy.fence === undefined ? policy.constraints.filter((it) => it.kind === "tool") : [];
-  const needsDestinations = policy.constraints.some((it) => it.kind === "environment" || it.at);
+  const { tools, needsDestinations } = askedBy(policy.constraints);
   const setting = {
-    descriptions,
+    // A fence rests on proof, and a description is only someone's word.
+    descriptions: policy.fence === undefined ? tools : [],
     kubeContext: policy.kubeContext,
     pass,
     isRunByBelay,
@@ -31,7 +36,7 @@ async function predict(command: string, scene: Scene, pass: Pass): Promise<Predi
   };
   const trace = await followCommand(command, start ?? HOLE, ownDisk.afresh(), setting);
   const concerns = await gather([
-    () => (trace.sharedChanges.length > 0 ? addOtherNames(trace, scene).then(() => []) : []),
+    trace.sharedChanges.length > 0 && (() => addOtherNames(trace, scene).then(() => [])),
     () => checkPinnedContext(trace),
     () => checkCharacters(command),
     () => checkLookAlikes(command),
@@ -39,7 +44,7 @@ async function predict(command: string, scene: Scene, pass: Pass): Promise<Predi
   ]);
   const { effects, inputs, moves, invocations, operands } = trace;
   const blindSpots = [...trace.blindSpots];
-  const cluster = listClusterChanges(trace);
+  const { cluster } = listClusterChanges(trace);
   return {
     effects,
     concerns,
@@ -49,7 +54,7 @@ async function predict(command: string, scene: Scene, pass: Pass): Promise<Predi
     command,
     invocations,
     operands,
-    ...cluster,
+    cluster,
   };
 }
 

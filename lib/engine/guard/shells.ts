@@ -13,6 +13,7 @@ export async function judgeInEveryShell(
   judge: (assumes: OtherShell[]) => Promise<Judgement>,
 ): Promise<Judgement> {
   let strictest = await judge([]);
+  if (strictest.pass.differsIn.size === 0) return strictest;
   const differing = new Set(strictest.pass.differsIn);
   for (const shells of OTHER_SHELLS) {
     if (strictest.assessment.verdict === "deny") break;

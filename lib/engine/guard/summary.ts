@@ -1,5 +1,5 @@
 import { formatBytes, formatNumber, plural } from "@/lib/base";
-import { type Change, LOSSES, ofKind } from "@/lib/engine/shell";
+import { type Change, type Effect, isHarmless, LOSSES, ofKind } from "@/lib/engine/shell";
 import { describeAction } from "./action-words";
 import { extentOf, type FileChange } from "./changes";
 import { type Case, firstAndMore } from "./concern";
@@ -22,6 +22,7 @@ const MAX_COUNTED = 5000;
 /** The effect in plain words, to be read first. `isCut`: a denial did not wait for the listing. */
 export async function summarize(theCase: Case, isCut: boolean): Promise<string> {
   const { effects, changes, show } = theCase;
+  if (!isCut && effects.every(isHarmless)) return onlyReads(effects);
   const isRelocation = changes.has("move") || changes.has("convert");
   const clauses = new Set<string>();
   for (const [kind, headline] of changes.all.length > 0 ? HEADLINES : []) {
@@ -47,6 +48,10 @@ export async function summarize(theCase: Case, isCut: boolean): Promise<string> 
   const aim = aims.find(({ change }) => LOSSES.has(change)) ?? aims[0];
   if (aim) return `Finds nothing to ${VERBS[aim.change]} right now`;
   if (unknowns.length > 0) return "Reads something that Belay cannot see";
+  return onlyReads(effects);
+}
+
+function onlyReads(effects: Effect[]): string {
   return ofKind(effects, "network").length > 0 ? "Only reads, over the network" : "Only reads";
 }
 

@@ -84,6 +84,33 @@ export interface Call extends WalkContext {
 /** Reports what one call of a program does. No status means that it should succeed. */
 export type Tool = (call: Call) => Promise<Status | undefined>;
 
+/** Field by field, which is much faster than a spread and gives every tool's call one shape. */
+export function callFrom(at: WalkContext, by: Invocation, name: string): Call {
+  return {
+    engine: at.engine,
+    descriptions: at.descriptions,
+    trace: at.trace,
+    disk: at.disk,
+    scope: at.scope,
+    shell: at.shell,
+    stdin: at.stdin,
+    stdout: at.stdout,
+    depth: at.depth + 1,
+    doubt: at.doubt,
+    idle: at.idle,
+    elevated: at.elevated,
+    name,
+    args: by.args,
+    by,
+    stage: at.stage,
+    isLast: at.isLast,
+    isLate: at.isLate,
+    passed: at.passed,
+    loop: at.loop,
+    frame: at.frame,
+  } satisfies Record<keyof Call, unknown>;
+}
+
 export function emit(at: WalkContext, effect: EffectBody): void {
   const isHarmless = effect.kind === "read" || (effect.kind === "unknown" && effect.minor);
   if (!(at.idle && isHarmless)) at.trace.effects.push({ ...effect, by: at.by });

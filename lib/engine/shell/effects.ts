@@ -164,6 +164,8 @@ export type Effect = EffectBody & { by?: Invocation };
 
 export type EffectOf<Kind extends Effect["kind"]> = Extract<Effect, { kind: Kind }>;
 
+/** So short a list is quicker to search than to look up. */
+const FEW = 8;
 const sorted = new WeakMap<Effect[], { length: number; byKind: Map<Effect["kind"], Effect[]> }>();
 
 /** A list of effects only grows, and may be long, so it is sorted by kind once. Leave the result as it is. */
@@ -171,6 +173,7 @@ export function ofKind<Kind extends Effect["kind"]>(
   effects: Effect[],
   kind: Kind,
 ): EffectOf<Kind>[] {
+  if (effects.length <= FEW) return effects.filter((it) => it.kind === kind) as EffectOf<Kind>[];
   let known = sorted.get(effects);
   if (known?.length !== effects.length) {
     known = { length: effects.length, byKind: groupBy(effects, (it) => it.kind) };
@@ -180,8 +183,9 @@ export function ofKind<Kind extends Effect["kind"]>(
 }
 
 export function targetsOf({ targets, resource, names }: EffectOf<"act">): Target[] {
+  if (targets) return targets;
   const kind = RESOURCE_KINDS.find((it) => it === resource);
-  if (targets || !kind) return targets ?? [];
+  if (!kind) return [];
   return names.length > 0 ? names.map((name) => ({ kind, name })) : [{ kind, name: null }];
 }
 

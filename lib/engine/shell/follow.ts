@@ -1,4 +1,4 @@
-import { type WalkContext, type ToolDescription } from "./context";
+import { type Call, type ToolDescription } from "./context";
 import type { Disk } from "./files/disk";
 import { invoke } from "./invoke";
 import { pinnedKubeconfig } from "./kubernetes";
@@ -34,7 +34,7 @@ export async function followCommand(
     needsDestinations = false,
   }: Setting = {},
 ): Promise<Trace> {
-  const at: WalkContext = {
+  const at: Call = {
     engine: { walk, invoke },
     descriptions,
     trace: new Trace(pass),
@@ -48,6 +48,8 @@ export async function followCommand(
     idle: false,
     elevated: false,
     // A context is copied at every step, which is much faster if no copy adds a field.
+    name: "",
+    args: [],
     by: undefined,
     stage: undefined,
     isLast: false,

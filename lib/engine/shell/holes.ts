@@ -9,5 +9,5 @@ export function isKnown(text: string): boolean {
 }
 
 export function showHoles(text: string): string {
-  return text.replaceAll(HOLE, "…");
+  return isKnown(text) ? text : text.replaceAll(HOLE, "…");
 }

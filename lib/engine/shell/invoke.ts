@@ -1,6 +1,14 @@
 import { noteServer } from "./tools/databases/server";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import { inDoubt, print, unknown, type Call, type WalkContext, type Status } from "./context";
+import {
+  callFrom,
+  inDoubt,
+  print,
+  unknown,
+  type Call,
+  type WalkContext,
+  type Status,
+} from "./context";
 import { describing } from "./described-program";
 import { applyDescriptions } from "./descriptions";
 import { readsAs, shellNamed } from "./dialects/shell";
@@ -44,7 +52,7 @@ export async function invoke(argv: string[], from: WalkContext): Promise<Status>
   from.trace.mayFindOtherFiles ||= WAITS.test(name) || args.includes("wait");
   from.trace.mayRedefine ||= name === "alias" || name === "enable";
 
-  const call: Call = { ...from, depth: from.depth + 1, by, name, args };
+  const call = callFrom(from, by, name);
   const printed = call.stdout.chunks.length;
   const plain = isSystemTool && mayBePlain(call) ? await plainCall(call) : undefined;
   const tool = plain ?? (isSystemTool ? TOOLS.get(name) : undefined);

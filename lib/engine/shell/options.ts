@@ -27,6 +27,10 @@ export class Arguments {
   readonly strangers: string[] = [];
 
   has(...names: string[]): boolean {
+    return this.hasAny(names);
+  }
+
+  hasAny(names: string[]): boolean {
     return this.options.some(({ name }) => names.includes(name));
   }
 

@@ -35,7 +35,7 @@ export function actsAt({ by }: Call, ...destinations: Destination[]): void {
 export function destinationsOf(call: Invocation | undefined): Destination[] {
   if (!call) return [];
   const around = destinationsOf(call.parent);
-  const [own] = call.destinations ?? [];
+  const own = call.destinations?.[0];
   if (!own || own.kind === "remote") return around;
   if (own.name !== LOCALHOST || around.length === 0) return call.destinations ?? [];
   return around.map((it) => (it.kind === "host" ? { ...it, part: own.part } : it));

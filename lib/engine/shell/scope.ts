@@ -30,8 +30,8 @@ export class Scope {
     if (name === "IFS") return [" \t\n"];
     if (name === "@") return [];
     if (!this.inherited) return [HOLE];
-    const value = Object.hasOwn(this.inherited, name) ? this.inherited[name] : undefined;
-    if (value !== undefined && name !== "_") return [value];
+    const value = this.inherited[name];
+    if (typeof value === "string" && name !== "_") return [value];
     const isUnlisted = this.isPartial && !Object.hasOwn(this.inherited, name);
     return isUnlisted || DYNAMIC.test(name) ? [HOLE] : undefined;
   }
@@ -86,11 +86,11 @@ export class Scope {
 
   fork(): Scope {
     const copy = new Scope(this.cwd, this.inherited, this.isPartial);
-    copy.variables = new Map(this.variables);
-    copy.exported = new Set(this.exported);
+    this.variables.forEach((values, name) => copy.variables.set(name, values));
+    this.exported.forEach((name) => copy.exported.add(name));
     copy.arrays = this.arrays;
-    copy.functions = new Map(this.functions);
-    copy.options = new Set(this.options);
+    this.functions.forEach((node, name) => copy.functions.set(name, node));
+    this.options.forEach((name) => copy.options.add(name));
     return copy;
   }
 

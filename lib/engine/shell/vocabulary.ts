@@ -116,8 +116,8 @@ const KIND_BY_NAME = new Map(
 
 /** Of a verb such as "Starts or restarts", the first deed is taken as done, and the others as possible. */
 export function deedsOf(verb: string): Deeds {
-  const words = wordsOf(verb.toLowerCase().replace(",", ""));
-  const deeds = words.flatMap((it) => DEED_BY_VERB.get(it) ?? []);
+  const words = verb.toLowerCase().replace(",", "").split(" ").filter(Boolean);
+  const deeds = words.map((it) => DEED_BY_VERB.get(it)).filter((it) => it !== undefined);
   // "Deletes the logs of" leaves the database itself.
   const isWhole = DEED_BY_VERB.has(words[0] ?? "") && !/ (of|in)( the)?$/.test(verb);
   const [first = "update", ...others] = new Set<Deed>(isWhole ? deeds : ["update", ...deeds]);
@@ -126,6 +126,8 @@ export function deedsOf(verb: string): Deeds {
 
 /** The kind behind a word such as `ns`, `PVCs` or `deployments.apps`. */
 export function kindNamed(word: string): ThingKind | undefined {
+  const exact = KIND_BY_NAME.get(word);
+  if (exact) return exact;
   const name = word.toLowerCase().replace(/\..*/, "");
   const singulars = [
     name,

@@ -37,7 +37,7 @@ export async function addOtherNames(
 /** As far as they can be listed. The command waits for a person in any case. */
 async function restrictedFiles({ policy, disk, bounds }: Scene): Promise<Entry[]> {
   const ruled = policy.constraints.flatMap((rule) => restrictedPath(rule) ?? []);
-  const own = [...policy.ruleFiles, ...bounds.dataPlaces].map(escapeGlob);
+  const own = [...policy.ruleFiles, ...(await bounds()).dataPlaces].map(escapeGlob);
   const found = new Map<string, Entry>();
   for (const path of new Set([...ruled, ...own])) {
     if (ruled.includes(path)) await searchForExits(disk, path);

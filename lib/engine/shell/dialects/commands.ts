@@ -13,11 +13,11 @@ const SPECIAL_BUILTINS = /^([.:]|eval|exec|export|readonly|set|shift|trap|unset|
 const ZSH_PREFIXES = /^(noglob|nocorrect|-|repeat)$/;
 
 /** Whether the shell refuses the command, and goes on with the next one. */
-export function isRefused([name = "", ...args]: string[], at: WalkContext): boolean {
+export function isRefused(name: string, args: string[], at: WalkContext): boolean {
   const isBashOnly =
     NOT_IN_DASH.test(name) ||
     /^\w+(\+|\[.*\])=/.test(name) ||
-    (/^(\[|test)$/.test(name) && args[1] === "==") ||
+    (args[1] === "==" && /^(\[|test)$/.test(name)) ||
     (name === "read" && args.some((word) => /^-\w*[^rp]/.test(word)));
   if (isBashOnly && readsAs(at, "dash")) return true;
   // zsh's `command` looks only for programs.

@@ -41,18 +41,18 @@ export class Disk {
   /** Files that `isPrivate` picks out are never opened, so that no answer can quote them. */
   constructor(
     readonly facts: HostFacts,
-    readonly isPrivate: (path: string, file?: Entry) => boolean = () => false,
+    readonly isPrivate: (path: string, file?: Entry) => Promise<boolean> = async () => false,
     readonly overlay: Overlay = new Overlay(),
     readonly isRootView: boolean = false,
   ) {}
 
   /** The same disk without the command's changes. What the host has said is not asked again. */
-  afresh(overlay: Overlay = new Overlay()): Disk {
-    const disk = new Disk(this.facts, this.isPrivate, overlay, this.isRootView);
+  afresh(overlay: Overlay = new Overlay(), isPrivate: Disk["isPrivate"] = this.isPrivate): Disk {
+    const disk = new Disk(this.facts, isPrivate, overlay, this.isRootView);
     disk.entries = this.entries;
     disk.listings = this.listings;
     disk.passedLinks = this.passedLinks;
-    disk.rootView = this.rootView?.afresh(overlay);
+    disk.rootView = this.rootView?.afresh(overlay, isPrivate);
     return disk;
   }
 
@@ -103,8 +103,8 @@ export class Disk {
       }
     }
     const node = this.known(current) ?? (await this.node(current));
-    const found = typeof node === "string" ? { absence: node } : { node };
-    return { path: current, via, unsure, ...found };
+    if (typeof node === "string") return { path: current, absence: node, via, unsure };
+    return { path: current, node, via, unsure };
   }
 
   /** Asks the host about many absolute paths at once, so that resolving them asks no more. */
@@ -169,19 +169,22 @@ export class Disk {
   /** A file's text, unless it is private or the command changes it first. */
   async text({ path, node, unsure }: Place): Promise<string | undefined> {
     if (node?.type !== "file" || unsure || this.overlay.touches(path)) return undefined;
-    return this.isPrivate(path, node) ? undefined : this.facts.readText(path, MAX_TEXT_BYTES);
+    return (await this.isPrivate(path, node))
+      ? undefined
+      : this.facts.readText(path, MAX_TEXT_BYTES);
   }
 
   private known(path: string): Node | Absence | undefined {
     const { nodes } = this.overlay;
     if (nodes.has(path)) return nodes.get(path) ?? "missing";
     // A folder that the command made holds only what the command put there.
-    return nodes.has(parentOf(path)) ? "missing" : this.entries.get(path);
+    return nodes.size > 0 && nodes.has(parentOf(path)) ? "missing" : this.entries.get(path);
   }
 
   private async node(path: string): Promise<Node | Absence> {
-    await this.fetch([path]);
-    return this.entries.get(path) ?? "hidden";
+    const found = (await this.facts.stat([path]))[0] ?? "hidden";
+    this.entries.set(path, found);
+    return found;
   }
 
   private async fetch(paths: string[]): Promise<void> {

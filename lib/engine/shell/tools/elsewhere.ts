@@ -72,7 +72,9 @@ export async function runElsewhere(
       call.trace.invocations.push(invocation);
     }
     for (const effect of trace.effects) {
-      bringBack({ ...call, by: effect.by ?? call.by }, effect, trace, { ...place, where });
+      const from = { ...call, by: effect.by ?? call.by };
+      if (effect.kind === "read") await judgeRead(from, effect, where);
+      else bringBack(from, effect, trace, { ...place, where });
     }
   }
   for (const name of variablesShown([command].flat().join(" "), trace.invocations)) {
@@ -82,7 +84,12 @@ export async function runElsewhere(
 }
 
 /** No path is passed on, as it would be taken for a path on this machine. */
-function bringBack(call: Call, effect: Effect, trace: Trace, place: Elsewhere): void {
+function bringBack(
+  call: Call,
+  effect: Exclude<Effect, { kind: "read" }>,
+  trace: Trace,
+  place: Elsewhere,
+): void {
   const { where, targets = [] } = place;
   const act = (
     action: Action,
@@ -106,8 +113,6 @@ function bringBack(call: Call, effect: Effect, trace: Trace, place: Elsewhere): 
     });
   };
   switch (effect.kind) {
-    case "read":
-      return judgeRead(call, effect, where);
     case "act": {
       // A remote store is the same one from anywhere, unlike a folder.
       const retention = effect.retention?.store.startsWith("/") ? undefined : effect.retention;
@@ -154,13 +159,18 @@ function fileAction({ change, path }: EffectOf<"change" | "sweep" | "aim">): Act
   };
 }
 
-function judgeRead(call: Call, { path, depth, by }: EffectOf<"read">, where: string): void {
+async function judgeRead(
+  call: Call,
+  { path, depth, by }: EffectOf<"read">,
+  where: string,
+): Promise<void> {
   if (depth === "name") return;
   // The other machine may be this one, or have its disk mounted, as at /host or /proc/1/root.
   const tails = [...path.matchAll(/\//g)].map(({ index }) => path.slice(index));
   const atHome = path.replace(START, () => call.disk.facts.env.HOME ?? START);
-  const isPrivate = [atHome, ...tails].some((it) => isSecretPath(it) || call.disk.isPrivate(it));
-  if (isPrivate || RAW_DEVICE.test(path)) {
+  const names = [atHome, ...tails];
+  const arePrivate = await Promise.all(names.map((it) => call.disk.isPrivate(it)));
+  if (names.some(isSecretPath) || arePrivate.includes(true) || RAW_DEVICE.test(path)) {
     emit(call, { kind: "secret", what: `${shown(path)} ${where}` });
   } else if (by && readsTrees(by)) {
     const why = `Belay cannot see whether ${shown(path)} ${where} holds secrets.`;

@@ -102,14 +102,13 @@ const subcommandsOf = onceEach((spec: Spec): Map<string, () => Spec> => {
 
 const otherSubcommandOf = onceEach((spec: Spec) => inherit(spec, spec.commands?.["*"] ?? OPAQUE));
 
-export async function runSpec(
+export function runSpec(
   spec: Spec,
   call: Call,
   words: string[] = call.args,
 ): Promise<Status | undefined> {
-  const { grammar, behaviour, when, roles } = prepare(spec);
   if (spec.commands) {
-    const { operands, strangers } = parseArguments(words, grammar, true);
+    const { operands, strangers } = parseArguments(words, prepare(spec).grammar, true);
     // What looks like the subcommand may be the value of an option that is not listed.
     if (spec.switches !== undefined && strangers.length > 0) cannotFollow(call);
     const command = operands[0];
@@ -120,19 +119,23 @@ export async function runSpec(
       return runSpec(otherSubcommandOf(spec), call, words);
     }
   }
+  return runBehaviour(spec, call, words);
+}
 
+async function runBehaviour(spec: Spec, call: Call, words: string[]): Promise<Status | undefined> {
+  const { grammar, behaviour, when, roles } = prepare(spec);
   const args = parseArguments(words, grammar);
   if (call.by) call.by.operands = args.operands;
   if (spec.shortEquals) for (const it of args.options) it.value = it.value?.replace(/^=/, "");
   const does = { ...behaviour };
-  for (const it of when) if (args.has(...it.options)) Object.assign(does, it.behaviour);
+  for (const it of when) if (args.hasAny(it.options)) Object.assign(does, it.behaviour);
   if (spec.refine) Object.assign(does, await spec.refine(args, does, call));
   reportBehaviour(does, call, args);
   if (args.strangers.length > 0) refuseStrangers(spec, call, args);
 
   let foundAll = !does.operands || (await useOperands(does, call, args.operands));
   for (const { options, role } of roles) {
-    if (!args.has(...options)) continue;
+    if (!args.hasAny(options)) continue;
     const values = options.flatMap((name) => args.all(name));
     if (values.length > 0 && !(await use(role, values, call))) foundAll = false;
   }

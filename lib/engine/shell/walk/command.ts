@@ -110,7 +110,7 @@ async function dispatch(
   if (defined) return callFunction(defined, args, at);
   if (defined === null)
     unknown(at, `What ${name} means depends on the way that the command takes.`);
-  if (isRefused(argv, at)) return branchesOf("fails", at.scope);
+  if (isRefused(name, args, at)) return branchesOf("fails", at.scope);
   if (STANDS_ALONE.test(name) && BUILTINS.has(args[0] ?? "")) return dispatch(args, at, true);
 
   const builtin = BUILTINS.get(name);

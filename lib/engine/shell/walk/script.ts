@@ -21,14 +21,14 @@ export async function evaluate(text: string, what: string, at: WalkContext): Pro
   }
   const { budget } = at.trace;
   if (!budget.admitsScript(text)) return { ok: at.scope, fail: at.scope };
-  const here = { ...at, isLate: budget.isSpent };
+  const here = budget.isSpent === at.isLate ? at : { ...at, isLate: budget.isSpent };
 
   const { parsed, text: read } = parseAs(text, at);
   const { statements, error, nesting, isTooDeep = false } = parsed;
   if (text.length > LIMITS.characters.most) budget.pass("characters");
   if (nesting > LIMITS.nesting.most) budget.pass("nesting");
   budget.hasSkippedText ||= isTooDeep;
-  if (!error) return at.engine.walk(statements, here);
+  if (!error) return await at.engine.walk(statements, here);
 
   unknown(at, `Belay cannot parse ${what}: ${error}.`);
   const branches = await at.engine.walk(statements, inDoubt(here));

@@ -39,10 +39,11 @@ export async function walk(
   let branches = branchesOf("succeeds", at.scope);
   for (const { command, background } of statements) {
     const isLast = from.depth === 0 && command === statements.at(-1)?.command;
-    const here = { ...at, isLast: isLast && command.type === "Pipeline" };
+    const isLastPipe = isLast && command.type === "Pipeline";
+    const here = isLastPipe === at.isLast ? at : { ...at, isLast: isLastPipe };
     branches = await (background ? walkBackground(command, here) : walkNode(command, here));
     const scope = mergeAll([branches.ok, branches.fail]);
-    if (scope) at = { ...at, scope };
+    if (scope) at = scope === at.scope ? at : { ...at, scope };
     else if (branches.unlikely) at = { ...inDoubt(at), scope: branches.unlikely };
     else break;
     // Bash ignores `set -e` in many places, so what follows a failure is still followed.
@@ -70,13 +71,16 @@ function skip(at: WalkContext): Branches {
 async function walkNode(node: Syntax.Statement["command"], at: WalkContext): Promise<Branches> {
   if (!at.trace.budget.admitsPart(node, at.depth, at.isLate ?? false)) return skip(at);
   if (at.trace.budget.isDueToPause) await yieldToOthers();
-  return survive(at, () => walkByType(node, at));
+  return await survive(at, () =>
+    node.type === "Command" ? walkCommand(node, at) : walkCompound(node, at),
+  );
 }
 
-async function walkByType(node: Syntax.Statement["command"], at: WalkContext): Promise<Branches> {
+async function walkCompound(
+  node: Exclude<Syntax.Statement["command"], Syntax.Command>,
+  at: WalkContext,
+): Promise<Branches> {
   switch (node.type) {
-    case "Command":
-      return walkCommand(node, at);
     case "AndOr":
       return walkAndOr(node, at);
     case "Pipeline":

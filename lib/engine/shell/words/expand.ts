@@ -36,7 +36,13 @@ export async function expandWords(
       results.push(word.value);
       continue;
     }
-    const program = await programPath(word.text, at);
+    const quoted = quotedText(word);
+    if (quoted !== undefined) {
+      at.trace.budget.spend("expansion", quoted.length);
+      results.push(quoted);
+      continue;
+    }
+    const program = word.text.startsWith("=") && (await programPath(word.text, at));
     if (program) results.push(program);
     for (const atoms of program ? [] : alternatives(atomsOf(word), at)) {
       for (const field of split(await piecesOf(atoms, at), at))
@@ -49,6 +55,13 @@ export async function expandWords(
 /** Whether the word stands for itself, as most do. */
 export function isPlain(word: Syntax.Word): boolean {
   return !word.parts && PLAIN.test(word.text);
+}
+
+/** What stands between the quotes of a short word such as `'a b'`. */
+function quotedText({ parts }: Syntax.Word): string | undefined {
+  const only = parts?.length === 1 ? parts[0] : undefined;
+  if (only?.type !== "SingleQuoted" || only.value.includes("\0")) return undefined;
+  return only.value.length <= LONGEST_PATH ? only.value : undefined;
 }
 
 /** dash has no brace expansion. */

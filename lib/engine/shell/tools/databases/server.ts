@@ -29,6 +29,7 @@ const CLIENTS: Client[] = [
   { programs: /^(redis|valkey)-cli$/, port: "6379", portOption: /^-p()$/ },
   { programs: /^mongo/, port: "27017", portOption: /^--port=?(.*)/s },
 ];
+const ANY_CLIENT = new RegExp(CLIENTS.map(({ programs }) => programs.source).join("|"));
 const ADDRESS = /^(?:--?\w+=|-d)?[\w+]+:\/\/(?:[^/?]*@)?([^/?]*)/;
 /** These take the server from a file, or give it in a form that is not read here. */
 const INDIRECT =
@@ -39,6 +40,7 @@ const LOOPBACK = /^(localhost|127\.0\.0\.1|\[?::1\]?|\/.*|)$/;
 
 /** Call it once a client's effects are known. They are those of the trace from `first` on. */
 export function noteServer(call: Call, first: number): void {
+  if (!ANY_CLIENT.test(call.name)) return;
   const client = CLIENTS.find(({ programs }) => programs.test(call.name));
   if (!client || call.by?.destinations) return;
   const targets = ofKind(call.trace.effects.slice(first), "act").flatMap(targetsOf);

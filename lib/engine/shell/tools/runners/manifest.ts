@@ -81,6 +81,6 @@ async function readAll(
 async function textOf(call: Call, path: string): Promise<string> {
   const place = await find(call, path, true);
   if (place?.node?.type !== "file" || call.disk.overlay.touches(place.path)) return HOLE;
-  if (call.disk.isPrivate(place.path)) return HOLE;
+  if (await call.disk.isPrivate(place.path)) return HOLE;
   return (await call.disk.facts.readText(place.path, MAX_MANIFEST_BYTES)) ?? HOLE;
 }
