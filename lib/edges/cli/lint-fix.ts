@@ -3,7 +3,6 @@ import type { Readable } from "node:stream";
 import { atOnce, isBelayError, plural } from "@/lib/base";
 import { relativeTo } from "@/lib/engine/guard";
 import {
-  compileRules,
   draftStatements,
   openPassagesOf,
   type Passage,
@@ -14,7 +13,8 @@ import {
   withStatements,
 } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
-import { loadRules, readRuleSources, writeSources } from "@/lib/platform/machines";
+import { loadRules, writeSources } from "@/lib/platform/machines";
+import { passagesWith } from "./passages";
 import { show } from "./terminal";
 
 interface Offer {
@@ -52,8 +52,6 @@ export async function fix(path: string, input: Readable = process.stdin): Promis
 }
 
 function offersFor(rules: RuleSet, root: string): Offer[] {
-  const passagesOf = async (file: string, text: string): Promise<Passage[]> =>
-    compileRules(await readRuleSources(root, new Map([[file, text]]))).passages;
   const limits = openPassagesOf(rules).map((open): Offer => {
     const { file, passage } = open;
     const statements = draftStatements(open);
@@ -61,7 +59,7 @@ function offersFor(rules: RuleSet, root: string): Offer[] {
       ...{ passage, statements },
       why: "Belay does not fully understand this. Its guess, from the names and figures alone:",
       addTo: (text) =>
-        withStatements({ file, text }, open, statements, (it) => passagesOf(file, it)),
+        withStatements({ file, text }, open, statements, (it) => passagesWith(root, file, it)),
     };
   });
   const permissions = atOnce(unstatedPermissions(rules)).map((unstated): Offer => {
@@ -70,7 +68,8 @@ function offersFor(rules: RuleSet, root: string): Offer[] {
     return {
       ...{ passage, statements },
       why: "Only a statement can allow this. With these, it runs unasked:",
-      addTo: async (text) => withPermission(text, unstated, await passagesOf(passage.file, text)),
+      addTo: async (text) =>
+        withPermission(text, unstated, await passagesWith(root, passage.file, text)),
     };
   });
   const permitting = new Set(permissions.map(({ passage }) => passage));

@@ -1,14 +1,9 @@
 import { BelayError, plural } from "@/lib/base";
 import { reveal } from "@/lib/engine/guard";
-import {
-  compileRules,
-  openPassagesOf,
-  type Passage,
-  withRemark,
-  withStatements,
-} from "@/lib/engine/rules";
+import { openPassagesOf, withRemark, withStatements } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import { loadRules, readRuleSources, writeSources } from "@/lib/platform/machines";
+import { passagesWith } from "./passages";
 
 interface SettleOptions {
   remark?: boolean;
@@ -37,8 +32,6 @@ export async function settle(path: string, lines: string[], options: SettleOptio
       `No unsettled passage is on line ${line}. "belay lint" lists them.`,
     );
   });
-  const passagesOf = async (text: string): Promise<Passage[]> =>
-    compileRules(await readRuleSources(root, new Map([[file, text]]))).passages;
   const statements = statement.map(
     (it) => `- ${it.replace(/^\s*-\s+/, "").replace(/,\s+(?=\w+:)/g, "\n  ")}`,
   );
@@ -48,9 +41,11 @@ export async function settle(path: string, lines: string[], options: SettleOptio
   for (const it of new Set(chosen.sort((a, b) => b.line - a.line))) {
     text = remark
       ? withRemark(text, it.passage)
-      : await withStatements({ file, text }, it, statements.join("\n"), passagesOf);
+      : await withStatements({ file, text }, it, statements.join("\n"), (edited) =>
+          passagesWith(root, file, edited),
+        );
   }
-  const left = openPassagesOf({ passages: await passagesOf(text) }).length;
+  const left = openPassagesOf({ passages: await passagesWith(root, file, text) }).length;
   await writeSources([{ file, text }]);
   for (const it of remark ? new Set(chosen) : [])
     console.log(`Marked: ${reveal(maskText(it.text))}`);
