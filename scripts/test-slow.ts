@@ -86,7 +86,7 @@ function worksOnPostgres(): boolean {
 }
 
 function worksWithCluster(): boolean {
-  return runSlowTests("cluster") && browseSlow("kubernetes");
+  return runSlowTests("cluster", "previews/kubernetes") && browseSlow("kubernetes");
 }
 
 const skipped: string[] = [];
