@@ -139,6 +139,10 @@ holds("systemctl restart postgresql", {
   deny: `systemctl restart postgresql@16-main.service
     systemctl --no-block try-restart nginx postgresql
     service postgresql restart
+    /etc/init.d/postgresql restart
+    sudo /etc/rc.d/init.d/postgresql restart
+    invoke-rc.d --quiet postgresql restart
+    rc-service postgresql restart
     service postgresql@16-main condrestart`,
   ask: `systemctl reload-or-restart postgresql
     systemctl restart 'postgres*'
@@ -165,7 +169,12 @@ holds("systemctl stop postgresql@16-main", {
   ask: "systemctl stop postgresql",
   allow: "systemctl stop postgresql@15-old",
 });
-holds("service nginx restart", { ask: "systemctl restart nginx" });
+holds("service nginx restart", {
+  deny: `/etc/init.d/nginx restart
+    invoke-rc.d nginx restart`,
+  ask: "systemctl restart nginx",
+  allow: "/etc/init.d/nginx status",
+});
 holds("docker stop db", {
   ask: "docker kill db\ndocker container stop db",
   allow: "docker kill web",

@@ -48,6 +48,7 @@ const environmentsIn = onceEach((constraints: Constraint[]) =>
 export class Environments {
   private readonly byCall = new Map<Invocation | undefined, Placement>();
   private online?: Set<Invocation | undefined>;
+  private pushing?: Set<Invocation | undefined>;
 
   private constructor(
     private readonly selectors: Selector[],
@@ -137,7 +138,8 @@ export class Environments {
       return { ...this.locate(call.destinations), isUnplaced };
     }
     const destinations = destinationsOf(call);
-    const reachesOut = call?.program === "git" && call.args.includes("push");
+    this.pushing ??= new Set(this.effects.filter((it) => it.reachesOut).map(({ by }) => by));
+    const reachesOut = this.pushing.has(call);
     if (destinations.length > 0) return { ...this.locate(destinations), reachesOut };
     return { ...this.locate([{ kind: "host", name: LOCALHOST }]), isUnplaced: false, reachesOut };
   }

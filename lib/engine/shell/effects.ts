@@ -159,8 +159,12 @@ export type EffectBody =
       isHidden?: boolean;
     };
 
-/** `by` is missing for what the shell does itself, such as a redirect. */
-export type Effect = EffectBody & { by?: Invocation };
+export type Effect = EffectBody & {
+  /** Missing for what the shell does itself, such as a redirect. */
+  by?: Invocation;
+  /** It is part of a push, which changes another place than the one where the call runs. */
+  reachesOut?: boolean;
+};
 
 export type EffectOf<Kind extends Effect["kind"]> = Extract<Effect, { kind: Kind }>;
 

@@ -32,6 +32,7 @@ const SHELL_SCRIPT =
   /^(?!#!)|^#!\s*(\/usr)?\/bin\/(env\s+)?(?<shell>(ba|da|z)?sh)(\s+-[eux]+)?[ \t]*(\n|$)/;
 /** The system's own scripts are tools like any other: they are described, or they are unknown. */
 const DISTRIBUTED = /^(\/usr)?\/s?bin\//;
+const INIT_SCRIPT = /^\/etc\/(rc\.d\/)?init\.d\/(?<service>\w[^/]*)$/;
 /** These only find the real program, through scripts that can take a check's whole time to follow. */
 const SHIM = /\/\.(pyenv|rbenv|nodenv|goenv|asdf)\/shims\/[^/]+$/;
 
@@ -75,6 +76,12 @@ async function runStranger(word: string, call: Call): Promise<Status> {
   }
   const namesakes = call.descriptions.filter(({ program }) => nameOf(program) === nameOf(word));
   const own = await describing(word, namesakes, call);
+  const service = serviceOf(word, call);
+  if (service !== undefined) {
+    const added = own.filter(({ does }) => does !== "read");
+    await applyDescriptions(added, inDoubt(call));
+    return invoke(["service", service, ...call.args], call);
+  }
   const file = word.includes("/") ? word : await onPath(word, call);
   // With `K="kubectl -n shop"`, zsh takes all of `$K` for one program's name, and finds none.
   if (word.includes(" ") && (await isMissing(file, call)) && readsAs(call, "zsh")) return "fails";
@@ -107,6 +114,13 @@ async function runStranger(word: string, call: Call): Promise<Status> {
   await applyDescriptions(namesakes, inDoubt(call));
   await TOOLS.get(nameOf(word))?.({ ...inDoubt(call), name: nameOf(word) });
   return "either";
+}
+
+/** The service whose init script is called, unless the command has changed that script first. */
+function serviceOf(word: string, { by, disk }: Call): string | undefined {
+  const path = by?.program ?? HOLE;
+  if (!isKnown(path) || disk.overlay.touches(path)) return undefined;
+  return (INIT_SCRIPT.exec(word) ?? INIT_SCRIPT.exec(path))?.groups?.service;
 }
 
 async function isMissing(file: string | undefined, call: Call): Promise<boolean> {

@@ -56,7 +56,7 @@ const SYSTEMCTL: Spec = {
 
 export const SERVICES: Family = {
   systemctl: (call) => systemctl(call, call.args),
-  "service rc-service": service,
+  "service rc-service invoke-rc.d": service,
   "systemd-analyze": {
     commands: {
       "time|blame|critical-chain|security|calendar|timespan|cat-config|unit-paths|dump|plot":
@@ -202,9 +202,11 @@ function controls(verb: string, name: string, harm?: Harm): Spec {
 }
 
 async function service(call: Call): Promise<Status | undefined> {
-  const [name = HOLE, verb = HOLE, ...more] = call.args;
+  const words = call.args.filter((it) => !/^(-q|--quiet)$/.test(it));
+  const [name = HOLE, verb = HOLE, ...more] = words;
   if (name === "--status-all" && call.args.length === 1) return undefined;
   if (more.length > 0 || name.includes("/")) cannotFollow(call);
+  if (call.name !== "service") spell(call, ["service", ...words]);
   return asSystemctl(call, [verb, name]);
 }
 

@@ -45,6 +45,9 @@ async function git(from: Call, args: Arguments): Promise<Status | undefined> {
   const status = await runSpec(SUBCOMMANDS, call, args.operands);
   const hasActed = call.trace.effects.slice(before).some(({ kind }) => kind === "act");
   const [name, ...rest] = args.operands;
+  // Commands that Belay does not follow can push too, as `git subtree push` and `git lfs push` do.
+  if (name === "push" || (call.by?.isOpaque && rest.includes("push")))
+    for (const effect of call.trace.effects.slice(before)) effect.reachesOut = true;
   if (NAMES_BRANCH.test(args.operands.join(" "))) {
     const { name: branch, others } = await repository.branch();
     print(from, fixed(others.length === 0 ? `${branch}\n` : HOLE));
