@@ -171,7 +171,9 @@ function hasOptions(options: string[], args: string[]): boolean {
 }
 
 /** A word that is only known once the command runs may turn into any number of words. */
-function couldBe(pattern: string[], [program = "", ...args]: string[]): boolean {
+function couldBe(pattern: string[], argv: string[]): boolean {
+  if (argv.every(isKnown)) return false;
+  const [program = "", ...args] = argv;
   const [name = "", subcommand = ""] = pattern;
   if (!isKnown(nameOf(program)))
     return args.length === 0 || (pattern.length > 1 && resembles(pattern, [name, ...args]));

@@ -65,19 +65,20 @@ function plainArguments({ name, args }: Syntax.Command): string[] | undefined {
 }
 
 async function argumentsOf(node: Syntax.Command, at: WalkContext): Promise<string[]> {
-  const words: string[][] = [await expandWords(node.name ? [node.name] : [], at)];
-  for (const arg of node.args) {
+  const words: string[] = [];
+  for (const arg of node.name ? [node.name, ...node.args] : node.args) {
     if (arg.type === "Word") {
-      words.push(await expandWords([arg], at));
+      for (const word of isPlain(arg) ? [arg.value] : await expandWords([arg], at))
+        words.push(word);
     } else if (arg.value.type === "Word" && !arg.append && !arg.index) {
-      words.push([`${arg.name}=${await expandText(arg.value, at)}`]);
+      words.push(`${arg.name}=${await expandText(arg.value, at)}`);
     } else {
       if (!DECLARES.test(node.name?.value ?? "")) unknown(at, `Belay cannot follow ${arg.text}.`);
       await walkAssignment(arg, { ...at, scope: at.scope.fork() });
-      words.push([`${arg.name}=${HOLE}`]);
+      words.push(`${arg.name}=${HOLE}`);
     }
   }
-  return words.flat();
+  return words;
 }
 
 async function walkAssignment(node: Syntax.Assignment, at: WalkContext): Promise<void> {
