@@ -2,9 +2,9 @@ import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { copyLabel } from "@/components/approvals/copy-label";
+import { localFiles } from "@/lib/platform/machines/kept/local-files";
 import { IS_ROOT } from "@/lib/testing/fake-sudo";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
-import { findBarrier } from "./barrier";
 import { offerUndo } from "./offer";
 
 test.skipIf(IS_ROOT)("names the gravest thing that Belay's user could not undo", async () => {
@@ -17,7 +17,8 @@ test.skipIf(IS_ROOT)("names the gravest thing that Belay's user could not undo",
   }
   writeFileSync(join(root, "private"), "", { mode: 0 });
   symlinkSync("private", join(root, "link"));
-  const barrier = (...names) => findBarrier(names.map((name) => ({ path: join(root, name) })));
+  const barrier = (...names) =>
+    localFiles.findBarrier(names.map((name) => ({ path: join(root, name) })));
 
   expect(await barrier("open/file", "link", "gone")).toBeUndefined();
   expect(await barrier("open/file", "fixed/file")).toBe("unwritable");
@@ -32,7 +33,7 @@ test.skipIf(IS_ROOT)("the offer of a copy says what stands in its way", async ()
   const root = scratchFolder();
   const path = join(root, "file");
   const assessment = { exact: false, affected: [{ path, change: "delete", bytes: 0 }] };
-  const offer = async () => (await offerUndo(root, assessment))!;
+  const offer = async () => (await offerUndo(localFiles, root, assessment))!;
   writeFileSync(path, "", { mode: 0 });
   expect(await offer()).toMatchObject({ fits: false, isDefault: false });
   expect(copyLabel(await offer())).toMatch(/^No permission to copy 1 file/);

@@ -5,7 +5,7 @@ import type { Assessment } from "@/lib/engine/guard";
 import type { Context } from "@/lib/platform/context";
 import { type Author, recordEvent, type Step, type Tx } from "@/lib/platform/db";
 import { withHostLease } from "@/lib/platform/jobs";
-import { discardKept, keepAside, type KeptFile, kindOf } from "@/lib/platform/machines";
+import { discardKept, keepAside, type KeptFile, kindOf, machineOf } from "@/lib/platform/machines";
 import { readLimits } from "@/lib/team/settings";
 import { findLosses } from "./at-risk";
 
@@ -24,7 +24,12 @@ export async function copyFilesAtRisk(
   const losses = findLosses(assessment);
   if (!losses) return [];
   const files = losses.files.map(({ path }) => path);
-  return keepAside(undoFolder(ctx, step.id), { ...losses, files }, signal);
+  const { host } = await ctx.db.run.findUniqueOrThrow({
+    where: { id: step.runId },
+    select: { host: true },
+  });
+  const machine = machineOf(host, ctx.config);
+  return keepAside(machine.files, undoFolder(ctx, step.id), { ...losses, files }, signal);
 }
 
 export async function copyExpiry(tx: Tx): Promise<Date> {

@@ -1,5 +1,6 @@
 import { statfs } from "node:fs/promises";
 import { expect, test, vi } from "vitest";
+import { localFiles } from "@/lib/platform/machines/kept/local-files";
 import { offerUndo } from "./offer";
 
 // A test cannot mount a disk, so only the kernel's figures are scripted.
@@ -21,7 +22,7 @@ test.each([
     blocks: 100,
     bavail: percentFree[path] ?? 10,
   }));
-  expect(await offerUndo("/data", { verdict: "ask", exact: true, affected })).toMatchObject(
-    expected,
-  );
+  expect(
+    await offerUndo(localFiles, "/data", { verdict: "ask", exact: true, affected }),
+  ).toMatchObject(expected);
 });

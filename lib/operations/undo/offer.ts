@@ -1,12 +1,13 @@
 import { dirname } from "node:path";
+import { isBelayError } from "@/lib/base";
 import type { Assessment } from "@/lib/engine/guard";
-import { isNearlyFull, spareBytes } from "@/lib/platform/machines";
+import { type Files, isNearlyFull, spareBytes } from "@/lib/platform/machines";
 import type { UndoOffer } from "@/lib/policy/assessment";
 import { findLosses } from "./at-risk";
-import { findBarrier } from "./barrier";
 
 /** Whether an approver can ask for an undo copy, and whether the box starts out ticked. */
 export async function offerUndo(
+  machine: Files,
   dataDir: string,
   assessment: Assessment,
   wasAsked: boolean = false,
@@ -17,10 +18,18 @@ export async function offerUndo(
   const places = [...files, ...folders.map((path) => ({ path, bytes: 0 }))];
   const largest = places.reduce((a, b) => (b.bytes > a.bytes ? b : a));
   const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
-  const barrier = await findBarrier(places);
+  const seen = await Promise.all([
+    machine.findBarrier(places),
+    machine.isNearlyFull(dirname(largest.path)),
+  ]).catch((error: unknown) => {
+    // A host that does not answer gets no offer, but a wish for a copy is never dropped unseen.
+    if (wasAsked || !isBelayError(error, "unavailable")) throw error;
+  });
+  if (!seen) return undefined;
+  const [barrier, isHostFull] = seen;
   const fits = barrier !== "unreadable" && bytes < (await spareBytes(dataDir));
   // A copy would defeat a deletion meant to free space: one the rules allow, or one on a full disk.
-  const wantsSpace = assessment.verdict === "allow" || (await isNearlyFull(dirname(largest.path)));
+  const wantsSpace = assessment.verdict === "allow" || isHostFull;
   return {
     files: files.length,
     bytes,

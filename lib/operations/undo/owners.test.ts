@@ -3,6 +3,7 @@ import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { keepAside, putBack } from "@/lib/platform/machines";
+import { localFiles } from "@/lib/platform/machines/kept/local-files";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 
 const ownersByInode = vi.hoisted(() => new Map<number, string>());
@@ -20,13 +21,13 @@ test("restored folders and files are given back to their owner", async () => {
   mkdirSync(empty, { recursive: true });
   writeFileSync(file, "text");
   const losses = { files: [file], folders: [site, empty], moves: [] };
-  const kept = await keepAside(store, losses, new AbortController().signal);
+  const kept = await keepAside(localFiles, store, losses, new AbortController().signal);
   const anothers = JSON.parse(JSON.stringify(kept), (_, value) =>
     value?.uid === undefined ? value : { ...value, uid: 1234, gid: 4321 },
   );
   rmSync(site, { recursive: true });
 
-  await putBack(store, anothers, new Date());
+  await putBack(localFiles, store, anothers, new Date());
   const owners = [file, site, empty].map((path) =>
     ownersByInode.get(lstatSync(path, { throwIfNoEntry: false })?.ino),
   );

@@ -12,7 +12,13 @@ import {
   type Undo,
 } from "@/lib/platform/db";
 import { withHostLease } from "@/lib/platform/jobs";
-import { discardKept, keptFileSchema, putBack, requireInReach } from "@/lib/platform/machines";
+import {
+  discardKept,
+  keptFileSchema,
+  machineOf,
+  putBack,
+  requireInReach,
+} from "@/lib/platform/machines";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { pausedBy } from "@/lib/team/settings";
 import { dropCopy, undoFolder } from "./keep";
@@ -35,7 +41,14 @@ export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): 
       where: { runId, stepId, type: { in: ["execution.started", "execution.ended"] } },
       orderBy: { seq: "desc" },
     });
-    const { restored, skipped, setAside, sockets } = await putBack(folder, kept, end.at);
+    const { files } = machineOf(step.run.host, ctx.config);
+    const { restored, skipped, setAside, sockets, outage } = await putBack(
+      files,
+      folder,
+      kept,
+      end.at,
+    );
+    const isComplete = skipped.length === 0 && !outage;
     const data = {
       restored,
       skipped: skipped.length,
@@ -44,11 +57,17 @@ export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): 
     };
 
     await ctx.transact(async (tx) => {
-      if (data.skipped === 0)
-        await tx.undo.update({ where: { stepId }, data: { status: "restored" } });
+      if (isComplete) await tx.undo.update({ where: { stepId }, data: { status: "restored" } });
       await recordEvent(tx, { type: "undo.restored", data, runId, stepId, by: actor });
     });
-    if (data.skipped === 0) return discardKept(folder);
+    if (isComplete) return discardKept(folder);
+    if (outage) {
+      throw new BelayError(
+        "unavailable",
+        `The restore was cut short after ${plural(restored, "file")}, as ${outage}. ` +
+          "The copy is still kept: restore again to finish.",
+      );
+    }
     throw new BelayError(
       "conflict",
       `Restored ${plural(data.restored, "file")}, but not ${data.skipped} that changed since or cannot be ` +

@@ -6,6 +6,7 @@ import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { checkCommand } from "@/lib/engine/guard";
 import { keepAside, localFacts, putBack } from "@/lib/platform/machines";
+import { localFiles } from "@/lib/platform/machines/kept/local-files";
 import { IS_ROOT } from "@/lib/testing/fake-sudo";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { findLosses } from "./at-risk";
@@ -50,16 +51,21 @@ async function runWithCopy(command: string) {
   const policy = { constraints: [], ruleFiles: [] };
   const facts = localFacts({ PATH: process.env.PATH });
   const assessment = await checkCommand({ command, cwd, policy, facts });
-  const offer = await offerUndo(cwd, assessment);
+  const offer = await offerUndo(localFiles, cwd, assessment);
   const losses = findLosses(assessment)!;
   const files = losses.files.map(({ path }) => path);
-  const made = await keepAside(store, { ...losses, files }, new AbortController().signal);
+  const made = await keepAside(
+    localFiles,
+    store,
+    { ...losses, files },
+    new AbortController().signal,
+  );
   const kept = JSON.parse(JSON.stringify(made));
   sh(command);
   const endedAt = new Date();
   expect(readTree(cwd)).not.toEqual(before);
   const text = (name: string) => fs.readFileSync(join(cwd, name), "utf8");
-  return { cwd, sh, text, before, offer, restore: () => putBack(store, kept, endedAt) };
+  return { cwd, sh, text, before, offer, restore: () => putBack(localFiles, store, kept, endedAt) };
 }
 
 test.each([
@@ -150,7 +156,10 @@ test("a copy in the first stored format, which lists only files and links, still
     { ...common, path, bytes: 5, mode: 0o100640 },
   ];
   fs.writeFileSync(join(store, "1"), "first");
-  expect(await putBack(store, kept, new Date())).toMatchObject({ restored: 2, skipped: [] });
+  expect(await putBack(localFiles, store, kept, new Date())).toMatchObject({
+    restored: 2,
+    skipped: [],
+  });
   expect(fs.readFileSync(link, "utf8")).toBe("first");
   expect(fs.statSync(path)).toMatchObject({ mode: 0o100640, mtimeMs: 1e9 });
 });

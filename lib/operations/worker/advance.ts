@@ -135,7 +135,7 @@ async function runWhenCleared(
   const hostWasFree = await withHostLease(ctx.db, run.host, async () => {
     let clearance = await checkStep(ctx, run, step);
     let kept: KeptFile[] = [];
-    if (clearance && approval?.keepCopy && run.host.kind !== "ssh") {
+    if (clearance && approval?.keepCopy) {
       const { assessment } = clearance;
       kept = await watchingCancel(ctx, run.id, (cancelled) =>
         copyFilesAtRisk(ctx, step, assessment, AbortSignal.any([cancelled, stopping])),

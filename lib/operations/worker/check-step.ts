@@ -90,13 +90,17 @@ async function adviseApprover(
   step: LoadedStep,
   assessment: Assessment,
 ): Promise<Pick<StoredAssessment, "undo" | "heldOpen">> {
-  // Open files are found, and copies made, only on this machine.
-  if (host.kind === "ssh") return {};
   const deleted = assessment.affected.filter(({ change }) => change === "delete");
-  const heldOpen = await findHeldOpen(deleted.map(({ path }) => path));
+  // Open files are found only on this machine.
+  const heldOpen = host.kind === "ssh" ? [] : await findHeldOpen(deleted.map(({ path }) => path));
   const wishes = await ctx.db.approval.count({ where: { stepId: step.id, keepCopy: true } });
   return {
-    undo: await offerUndo(ctx.config.dataDir, assessment, wishes > 0),
+    undo: await offerUndo(
+      machineOf(host, ctx.config).files,
+      ctx.config.dataDir,
+      assessment,
+      wishes > 0,
+    ),
     heldOpen: heldOpen.map((path) => maskText(path)),
   };
 }

@@ -25,7 +25,7 @@ export async function measureRemoved(
   return { files: gone.length, bytes: gone.reduce((sum, bytes) => sum + bytes, 0) };
 }
 
-const NEARLY_FULL = 0.1;
+export const NEARLY_FULL = 0.1;
 
 export async function isNearlyFull(path: string): Promise<boolean> {
   const disk = await statfs(path).catch(() => null);

@@ -5,6 +5,7 @@ export { freeBytes, freeBytesAt, isNearlyFull, measureRemoved } from "./disk";
 export { execute } from "./execute";
 export { withFewFiles } from "./few-files";
 export { isInAny, type KeptFile, keptFileSchema, kindOf } from "./kept/entry";
+export type { Files } from "./kept/files";
 export { discardKept, keepAside, spareBytes } from "./kept/keep-aside";
 export { putBack } from "./kept/put-back";
 export { type Kubectl, openKubectl } from "./kubernetes/kubectl";

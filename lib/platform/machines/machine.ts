@@ -6,9 +6,12 @@ import type { Host } from "@/lib/platform/db";
 import { type CpuTimes, readCpuTimes } from "./cpu";
 import { commandEnvironment } from "./environment";
 import { execute } from "./execute";
+import type { Files } from "./kept/files";
+import { localFiles } from "./kept/local-files";
 import { localFacts } from "./local-facts";
 import { executeRemotely } from "./ssh/execute";
 import { sshFacts } from "./ssh/facts";
+import { sshFiles } from "./ssh/files";
 import { readRemoteCpuTimes, readRemoteUse } from "./ssh/load";
 import type { Execution, ExecutionRequest, HostSpec, LostExecution } from "./types";
 import { readUse, type Use } from "./use";
@@ -19,6 +22,7 @@ export type Place = Pick<Host, "kind" | "cwd" | "maySudo" | "address" | "hostKey
 /** All but `execute` throw when the machine cannot be reached. */
 interface Machine {
   system: string;
+  files: Files;
   facts(): Promise<HostFacts>;
   use(): Promise<Use>;
   cpuTimes(): Promise<CpuTimes>;
@@ -44,6 +48,7 @@ export function machineOf(host: Place, here: Here): Machine {
     const reach = async (): Promise<void> => requireInReach(host, here);
     return {
       system: type(),
+      files: localFiles,
       facts: () => reach().then(() => localFacts(commandEnvironment(host), { sudo: maySudo })),
       use: () => reach().then(() => readUse(cwd)),
       cpuTimes: () => reach().then(() => readCpuTimes()),
@@ -53,6 +58,7 @@ export function machineOf(host: Place, here: Here): Machine {
   const target = { address: host.address ?? "", hostKey: host.hostKey ?? "", dataDir };
   return {
     system: "Linux",
+    files: sshFiles(target),
     facts: () => sshFacts(target, cwd, maySudo),
     use: () => readRemoteUse(target, cwd),
     cpuTimes: () => readRemoteCpuTimes(target),

@@ -1,8 +1,6 @@
 import { constants } from "node:fs";
-import { lstat, readlink } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { nameFromBytes, onDisk, systemCode } from "@/lib/base";
 
 /** What stood at a path. A stored format: lists from release 0.1.0 lack folders and most optional fields. */
 export const keptFileSchema = z.object({
@@ -52,33 +50,8 @@ export function copyOf(folder: string, file: KeptFile, index: number): string {
   return join(folder, String(file.copy ?? index));
 }
 
-/** Undefined if nothing is there. */
-export async function lookAt(path: string): Promise<Found | undefined> {
-  const stats = await lstat(onDisk(path), { bigint: true }).catch((error: unknown) => {
-    if (!["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "")) throw error;
-  });
-  if (!stats) return undefined;
-  return {
-    path,
-    bytes: Number(stats.size),
-    mode: Number(stats.mode),
-    uid: Number(stats.uid),
-    gid: Number(stats.gid),
-    modifiedMs: toMs(stats.mtimeNs),
-    accessedMs: toMs(stats.atimeNs),
-    changedMs: toMs(stats.ctimeNs),
-    target: stats.isSymbolicLink()
-      ? nameFromBytes(await readlink(onDisk(path), "buffer"))
-      : undefined,
-    identity: `${stats.dev}:${stats.ino}`,
-    hardLinks: Number(stats.nlink),
-    device: Number(stats.rdev) || undefined,
-  };
-}
-
-/** To the microsecond, which is as finely as Node can set a time. */
-function toMs(nanoseconds: bigint): number {
-  return Number(nanoseconds / 1000n) / 1000;
+export function diskOf(identity: string): string {
+  return identity.slice(0, identity.indexOf(":"));
 }
 
 /** Whether type, size and time agree. */
@@ -88,6 +61,11 @@ export function looksAlike(now: KeptFile, file: KeptFile): boolean {
     (kindOf(now) === "folder" || now.bytes === file.bytes) &&
     Math.abs(now.modifiedMs - file.modifiedMs) < 1
   );
+}
+
+/** Whether two looks at a path found the same. */
+export function isUntouched(then: Found | undefined, now: Found | undefined): boolean {
+  return then && now ? then.identity === now.identity && looksAlike(now, then) : then === now;
 }
 
 /** The path, and each folder above it. */

@@ -1,12 +1,14 @@
 // Copies of what a command is about to delete or overwrite, and notes on the rest of the tree.
-import { constants, createReadStream, createWriteStream } from "node:fs";
 import * as fs from "node:fs/promises";
 import { dirname } from "node:path";
-import { pipeline } from "node:stream/promises";
-import { BelayError, each, inSlices, messageOf, onDisk } from "@/lib/base";
+import { BelayError, each, inSlices, messageOf } from "@/lib/base";
 import type { Move } from "@/lib/engine/shell";
 import { freeBytes } from "../disk";
-import { copyOf, type KeptFile, kindOf, lookAt } from "./entry";
+import { copyOf, type KeptFile, kindOf } from "./entry";
+import type { Files, OpenFiles } from "./files";
+import { flush } from "./flush";
+import { originNote } from "./notes";
+import { inWaves } from "./waves";
 
 /** What a command is expected to change. */
 export interface AtRisk {
@@ -15,25 +17,31 @@ export interface AtRisk {
   moves: Move[];
 }
 
-/** A file up to this size is copied in one call, which cannot be interrupted. */
-const ONE_CALL_BYTES = 8 * 2 ** 20;
-
 /** Half of what is free, as Belay must still be able to record what it does. */
 export async function spareBytes(folder: string): Promise<number> {
   return ((await freeBytes(folder)) ?? 0) / 2;
 }
 
-/** All of the files or none. Real copies, as a hard link would share a later write. */
+/** All of the files or none, safely on disk. Real copies, as a hard link would share a later write. */
 export async function keepAside(
+  files: Files,
   folder: string,
   atRisk: AtRisk,
   signal: AbortSignal,
 ): Promise<KeptFile[]> {
+  let machine: OpenFiles | undefined;
   try {
     await discardKept(folder);
     await fs.mkdir(folder, { recursive: true, mode: 0o700 });
-    const kept = await describe(atRisk, signal);
-    await copyContents(folder, kept, signal);
+    machine = await files.open(signal);
+    const kept = await describe(machine, atRisk, signal);
+    const written = await copyContents(machine, folder, kept, signal);
+    if (machine.origin) {
+      await originNote.write(folder, machine.origin);
+      written.push(originNote.pathIn(folder));
+    }
+    // The folder above may be new too.
+    await flush(written, [folder, dirname(folder), dirname(dirname(folder))]);
     return kept;
   } catch (cause) {
     await discardKept(folder).catch(() => undefined);
@@ -43,6 +51,8 @@ export async function keepAside(
       `The copy that was asked for could not be made (${messageOf(cause)}). ` +
         "Start again and approve it without a copy, or make room in the data folder.",
     );
+  } finally {
+    machine?.close();
   }
 }
 
@@ -52,6 +62,7 @@ export function discardKept(folder: string): Promise<void> {
 
 /** What has vanished since the check is left out: the command can no longer lose it. */
 async function describe(
+  machine: OpenFiles,
   { files, folders, moves }: AtRisk,
   signal: AbortSignal,
 ): Promise<KeptFile[]> {
@@ -69,43 +80,40 @@ async function describe(
       return { path: origin, move: { from, to, isCopied } };
     }),
   ];
-  const kept: KeptFile[] = [];
-  for (const { path, move } of wanted) {
+  const kept = await inWaves(wanted, machine.width, async ({ path, move }) => {
     signal.throwIfAborted();
-    const found = await lookAt(path);
-    if (!found) continue;
+    const found = await machine.lookAt(path);
+    if (!found) return [];
     const { changedMs, ...file } = found;
-    kept.push({ ...file, move });
-  }
-  return kept;
+    return [{ ...file, move }];
+  });
+  return kept.flat();
 }
 
-async function copyContents(folder: string, kept: KeptFile[], signal: AbortSignal): Promise<void> {
+/** Returns the copies that it wrote. */
+async function copyContents(
+  machine: OpenFiles,
+  folder: string,
+  kept: KeptFile[],
+  signal: AbortSignal,
+): Promise<string[]> {
   let spare = await spareBytes(folder);
   const copied = new Map<string | undefined, number>();
-  for (const [index, file] of kept.entries()) {
+  const wanted: { file: KeptFile; copy: string }[] = [];
+  await inSlices(
+    each(kept, (file, index) => {
+      if (file.move || kindOf(file) !== "file") return;
+      file.copy = copied.get(file.identity);
+      if (file.copy !== undefined) return;
+      if (file.hardLinks !== 1) copied.set(file.identity, index);
+      spare -= file.bytes;
+      wanted.push({ file, copy: copyOf(folder, file, index) });
+    }),
+  );
+  if (spare < 0) throw new Error("it would take over half of the free space");
+  return inWaves(wanted, machine.width, async ({ file, copy }) => {
     signal.throwIfAborted();
-    if (file.move || kindOf(file) !== "file") continue;
-    file.copy = copied.get(file.identity);
-    if (file.copy !== undefined) continue;
-    if (file.hardLinks !== 1) copied.set(file.identity, index);
-    spare -= file.bytes;
-    if (spare < 0) throw new Error("it would take over half of the free space");
-    await copyAside(file, copyOf(folder, file, index), signal);
-  }
-}
-
-async function copyAside(file: KeptFile, copy: string, signal: AbortSignal): Promise<void> {
-  const path = onDisk(file.path);
-  if (file.bytes <= ONE_CALL_BYTES) return fs.copyFile(path, copy, constants.COPYFILE_FICLONE);
-  // A clone is instant, where the file system has them. The end is fixed, as a log keeps growing.
-  await fs
-    .copyFile(path, copy, constants.COPYFILE_FICLONE_FORCE)
-    .catch(() =>
-      pipeline(
-        createReadStream(path, { end: file.bytes - 1, highWaterMark: 2 ** 20 }),
-        createWriteStream(copy, { mode: 0o600 }),
-        { signal },
-      ),
-    );
+    await machine.copyOut(file, copy);
+    return copy;
+  });
 }

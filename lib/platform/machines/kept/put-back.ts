@@ -1,22 +1,22 @@
 // Undoes a command from what `keepAside` kept: first its renames, then folders, then files.
 import { randomUUID } from "node:crypto";
-import { constants } from "node:fs";
-import * as fs from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { onDisk } from "@/lib/base";
+import { BelayError, groupBy, messageOf, onDisk, sha256OfFile } from "@/lib/base";
 import {
   copyOf,
   type Found,
   isInAny,
+  isUntouched,
   type KeptFile,
   type KeptMove,
   kindOf,
-  lookAt,
   looksAlike,
   upFrom,
 } from "./entry";
+import type { Files, OpenFiles, Origin } from "./files";
+import { originNote, unfinishedNote } from "./notes";
 import { findOtherNames } from "./other-names";
-import { holdsSame, move, prepareFolderOf, recreate, setMetadata } from "./recreate";
+import { byIndependence, byLevel, inWaves } from "./waves";
 
 export interface Restored {
   /** How many are back, from a copy or by a rename. A renamed folder is one. */
@@ -27,14 +27,53 @@ export interface Restored {
   setAside: string[];
   /** Not put back, as only the program that listens on one can make it. */
   sockets: string[];
+  /** Why it was cut short. What it did not get to is among the skipped. */
+  outage?: string;
 }
 
 /** A longer name is cut when it is set aside, so that it stays within 255 bytes with its suffix. */
 const MAX_NAME_BYTES = 230;
 
 /** Loses nothing, touches nothing that was written after `endedAt`, and can be run again. */
-export async function putBack(folder: string, kept: KeptFile[], endedAt: Date): Promise<Restored> {
-  return new Restore(folder, kept, endedAt.getTime() + 1).run();
+export async function putBack(
+  files: Files,
+  folder: string,
+  kept: KeptFile[],
+  endedAt: Date,
+): Promise<Restored> {
+  const machine = await files.open().catch((cause: unknown) => {
+    const why = messageOf(cause).replace(/\.$/, "");
+    throw new BelayError(
+      "unavailable",
+      `Nothing was restored, and the copy is still kept: ${why}.`,
+    );
+  });
+  try {
+    const origin = (await originNote.read(folder)) ?? machine.origin;
+    if (origin) requireSameMachine(origin, machine.origin);
+    // Files have their times from the machine's clock, as it stood when the command ran.
+    const endedMs = endedAt.getTime() + 1 + (origin?.aheadMs ?? 0);
+    return await new Restore(machine, folder, kept, endedMs).run();
+  } finally {
+    machine.close();
+  }
+}
+
+/** A machine may get a new address or a new key. With both, it is taken for another. */
+function requireSameMachine(then: Origin, now: Origin | undefined): void {
+  if (then.address === now?.address || then.hostKey === now?.hostKey) return;
+  throw new BelayError(
+    "conflict",
+    `The copy was taken from ${then.address}, and the host now has another address and key. ` +
+      "To restore it, an admin must first set one of them back.",
+  );
+}
+
+/** A file to put back, with its copy and the name that it has until it is whole. */
+interface Wanted {
+  file: KeptFile;
+  copy: string;
+  draft: string;
 }
 
 class Restore {
@@ -47,8 +86,12 @@ class Restore {
   /** By identity: a restored name, which the file's other hard links are joined to. */
   private readonly joinable = new Map<string | undefined, string>();
   private readonly identities: Set<string | undefined>;
+  /** Folders that are being checked or made, which files that are restored together share. */
+  private readonly preparing = new Map<string, Promise<void>>();
+  private readonly id = randomUUID().slice(0, 8);
 
   constructor(
+    private readonly machine: OpenFiles,
     private readonly folder: string,
     private readonly kept: KeptFile[],
     private readonly endedMs: number,
@@ -59,47 +102,79 @@ class Restore {
   async run(): Promise<Restored> {
     const moves = this.kept.filter((it): it is KeptMove => it.move !== undefined);
     const standing = this.kept.filter((it) => it.move === undefined);
-    const folders = standing
-      .filter((it) => kindOf(it) === "folder")
-      .sort((a, b) => a.path.length - b.path.length);
+    const folders = standing.filter((it) => kindOf(it) === "folder");
     const files = standing.filter((it) => !["folder", "socket"].includes(kindOf(it)));
-    await this.noteNewer();
+    const levels = byLevel(folders);
+    await this.begin(folders);
 
-    for (const it of moves.toReversed())
-      await this.attempt(it, () => this.undoMove(it), [it.move.from, it.move.to]);
-    for (const it of folders) await this.attempt(it, () => this.makeFolder(it), [it.path]);
-    const survivors = await findOtherNames(files);
-    const wanted = new Set(files);
-    for (const [index, it] of this.kept.entries()) {
-      const copy = copyOf(this.folder, it, index);
-      const survivor = survivors.get(it.identity ?? "");
-      if (wanted.has(it)) await this.attempt(it, () => this.putFile(it, copy, survivor));
-    }
+    for (const some of byIndependence(moves.toReversed()))
+      await this.forAll(some, (it) =>
+        this.attempt(it, () => this.undoMove(it), [it.move.from, it.move.to]),
+      );
+    for (const level of levels)
+      await this.forAll(level, (it) => this.attempt(it, () => this.makeFolder(it), [it.path]));
+    await this.putFiles(files);
     // Last, as filling a folder changes its time, and its mode may forbid that.
-    for (const it of folders.toReversed()) {
-      if (this.newer.has(it.path) || isInAny(it.path, this.blocked)) continue;
-      // One that outlived the command may be someone else's, as /tmp is.
-      await setMetadata(it.path, it).catch(() => undefined);
-    }
+    for (const level of levels.toReversed())
+      await this.forAll(level, async (it) => {
+        if (this.newer.has(it.path) || isInAny(it.path, this.blocked)) return;
+        // One that outlived the command may be someone else's, as /tmp is.
+        await this.machine.setMetadata(it.path, it).catch(() => undefined);
+      });
+    await this.flush();
+    const outage = this.machine.outage();
+    if (!outage) await unfinishedNote.remove(this.folder);
 
     const paths = new Set([...files, ...moves].map(({ path }) => path));
     const above = new Set([...this.skipped].flatMap((path) => [...upFrom(dirname(path))]));
     return {
       restored: [...paths].filter((path) => !this.skipped.has(path)).length,
-      skipped: [...this.skipped].filter((path) => paths.has(path) || !above.has(path)),
-      setAside: this.setAside,
+      skipped: [...this.skipped].filter((path) => paths.has(path) || !above.has(path)).sort(),
+      setAside: this.setAside.sort(),
+      outage,
       sockets: standing.filter((it) => kindOf(it) === "socket").map(({ path }) => path),
     };
   }
 
-  private async noteNewer(): Promise<void> {
-    for (const file of this.kept) {
-      const now = await lookAt(file.move?.from ?? file.path).catch(() => undefined);
-      if (!now || now.changedMs <= this.endedMs) continue;
-      const isRestored =
-        kindOf(now) === "folder" && looksAlike(now, file) && now.mode === file.mode;
-      if (!isRestored) this.newer.add(now.path);
+  private async forAll<Item>(items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
+    await inWaves(items, this.machine.width, work);
+  }
+
+  /** Takes over from attempts that were cut short, and leaves word in case this one is. */
+  private async begin(folders: KeptFile[]): Promise<void> {
+    const earlier = (await unfinishedNote.read(this.folder)) ?? { attempts: [], folders: [] };
+    await this.noteNewer(new Set(earlier.folders));
+    if (this.machine.outage()) return;
+    const note = {
+      attempts: [...earlier.attempts, this.id],
+      folders: folders.map(({ path }) => path).filter((path) => !this.newer.has(path)),
+    };
+    // A full data folder must not stand in the way of a restore.
+    await unfinishedNote.write(this.folder, note).catch(() => undefined);
+    for (const attempt of earlier.attempts) {
+      const drafts = this.kept.map((it, index) => draftOf(it, index, attempt));
+      await this.forAll(drafts, (draft) => this.machine.remove(draft).catch(() => undefined));
     }
+  }
+
+  private noteNewer(halfDone: Set<string>): Promise<void> {
+    return this.forAll(this.kept, async (file) => {
+      const now = await this.machine.lookAt(file.move?.from ?? file.path).catch(() => undefined);
+      if (!now || now.changedMs <= this.endedMs) return;
+      const isOwnWork = halfDone.has(now.path)
+        ? [file.mode, file.mode | 0o700].includes(now.mode)
+        : looksAlike(now, file) && now.mode === file.mode;
+      if (kindOf(now) !== "folder" || !isOwnWork) this.newer.add(now.path);
+    });
+  }
+
+  /** The copy is deleted next, so what came back must first be on disk. */
+  private async flush(): Promise<void> {
+    const back = this.kept.filter(({ path }) => !this.skipped.has(path));
+    const files = back.filter((it) => kindOf(it) === "file").map(({ path }) => path);
+    const folders = new Set(back.map(({ path }) => dirname(path)));
+    // It may have got back a mode that keeps Belay's user out.
+    await this.machine.flush(files, [...folders]).catch(() => undefined);
   }
 
   /** `needs` are the places that the work involves. If it fails, nothing more is done in them. */
@@ -116,7 +191,10 @@ class Restore {
 
   private async undoMove(file: KeptMove): Promise<boolean> {
     const { from, to, isCopied } = file.move;
-    const [home, moved] = [await lookAt(file.path), await lookAt(to)];
+    const [home, moved] = await Promise.all([
+      this.machine.lookAt(file.path),
+      this.machine.lookAt(to),
+    ]);
     const isHome = home !== undefined && home.identity === file.identity;
     // The command never got that far, or an earlier restore has moved it back.
     if (isHome && looksAlike(home, file)) return true;
@@ -124,12 +202,12 @@ class Restore {
       return isCopied || isHome || (home !== undefined && looksAlike(home, file));
     if (kindOf(moved) !== "folder" && this.isRewritten(moved, file)) return false;
 
-    await prepareFolderOf(to);
-    await prepareFolderOf(from);
-    const inTheWay = await lookAt(from);
+    await this.prepareFolderOf(to);
+    await this.prepareFolderOf(from);
+    const inTheWay = await this.machine.lookAt(from);
     if (inTheWay && this.newer.has(from)) return false;
     if (inTheWay) await this.clear(inTheWay);
-    await move(to, from);
+    await this.machine.move(to, from);
     return true;
   }
 
@@ -145,86 +223,136 @@ class Restore {
 
   private async makeFolder(folder: KeptFile): Promise<boolean> {
     const { path } = folder;
-    await prepareFolderOf(path);
-    const now = await lookAt(path);
+    await this.prepareFolderOf(path);
+    const now = await this.machine.lookAt(path);
     if (now && kindOf(now) === "folder") return true;
     if (now && this.newer.has(path)) return false;
     if (now) await this.clear(now);
-    await fs.mkdir(onDisk(path), 0o700);
-    await setMetadata(path, { ...folder, mode: folder.mode | 0o700 });
+    const mode = folder.mode | 0o700;
+    await this.machine.makeFolder(path, mode & 0o7777);
+    await this.machine.setMetadata(path, { ...folder, mode });
     return true;
   }
 
-  private async putFile(file: KeptFile, copy: string, survivor?: string): Promise<boolean> {
+  private async putFiles(files: KeptFile[]): Promise<void> {
+    const survivors = await findOtherNames(this.machine, files);
+    const chosen = new Set(files);
+    const wanted = this.kept.flatMap((file, index) =>
+      chosen.has(file)
+        ? { file, copy: copyOf(this.folder, file, index), draft: draftOf(file, index, this.id) }
+        : [],
+    );
+    // The names of one file go in turn, as each is joined to the one before.
+    const byFile = groupBy(wanted, ({ file }) => file.identity ?? file.path);
+    await this.forAll([...byFile], async ([identity, names]) => {
+      for (const it of names)
+        await this.attempt(it.file, () => this.putFile(it, survivors.get(identity)));
+    });
+  }
+
+  private async putFile(wanted: Wanted, survivor?: string): Promise<boolean> {
+    const { file } = wanted;
     const { path } = file;
-    await prepareFolderOf(path);
-    const now = await lookAt(path);
-    const isSame = now !== undefined && (await holdsSame(now, copy, file));
+    await this.prepareFolderOf(path);
+    const now = await this.machine.lookAt(path);
+    const isSame = now !== undefined && (await this.holdsSame(now, wanted));
     // Otherwise the command never got to it, or an earlier restore has put it back.
     if (!now || !isSame || !looksAlike(now, file)) {
       const isNewer = now && (this.newer.has(path) || this.isRewritten(now, file));
       if (isNewer || (now && kindOf(now) === "folder")) return false;
       const isShared = now && now.identity === file.identity && now.hardLinks > 1;
-      if (isShared && kindOf(file) === "file") await this.writeInPlace(now, copy, file, isSame);
-      else await this.replace(isSame ? undefined : now, copy, file, survivor);
+      if (isShared && kindOf(file) === "file") await this.writeInPlace(now, wanted, isSame);
+      else await this.replace(now, wanted, isSame, survivor);
     }
     if ((file.hardLinks ?? 1) > 1) this.joinable.set(file.identity, path);
     return true;
   }
 
   /** A new file would leave the other hard links with what the command wrote. */
-  private async writeInPlace(
-    now: Found,
-    copy: string,
-    file: KeptFile,
-    isSame: boolean,
-  ): Promise<void> {
+  private async writeInPlace(now: Found, wanted: Wanted, isSame: boolean): Promise<void> {
+    const { file, copy, draft } = wanted;
     if (now.bytes > 0 && !isSame) {
       const aside = asideNameOf(now.path);
-      await fs.copyFile(onDisk(now.path), onDisk(aside), constants.COPYFILE_EXCL);
-      await setMetadata(aside, now);
+      await this.machine.duplicate(now.path, aside);
       this.setAside.push(aside);
+      await this.machine.setMetadata(aside, now);
     }
-    await fs.copyFile(copy, onDisk(file.path));
-    await setMetadata(file.path, file);
+    await this.machine.overwrite(now, file, copy, draft);
+    await this.machine.setMetadata(file.path, file);
   }
 
   private async replace(
-    inTheWay: Found | undefined,
-    copy: string,
-    file: KeptFile,
+    now: Found | undefined,
+    wanted: Wanted,
+    isSame: boolean,
     survivor?: string,
   ): Promise<void> {
-    const draft = join(dirname(file.path), `.belay-${randomUUID().slice(0, 8)}`);
-    const twin = this.joinable.get(file.identity) ?? (await ifUnchanged(survivor, copy, file));
+    const { machine } = this;
+    const { file, copy, draft } = wanted;
+    const twin = this.joinable.get(file.identity) ?? (await this.ifUnchanged(survivor, wanted));
+    const make = async (): Promise<void> => {
+      await machine.makeDraft(draft, file, copy);
+      await machine.setMetadata(draft, file);
+    };
     try {
-      const make = (): Promise<void> => recreate(draft, copy, file);
-      await (twin ? fs.link(onDisk(twin), onDisk(draft)).catch(make) : make());
-      if (inTheWay) await this.clear(inTheWay);
-      await fs.rename(onDisk(draft), onDisk(file.path));
-    } finally {
-      await fs.rm(onDisk(draft), { force: true });
+      await (twin ? machine.linkDraft(draft, twin).catch(make) : make());
+      // The contents may have been minutes on their way.
+      if (!isUntouched(now, await machine.lookAt(file.path)))
+        throw new Error(`${file.path} has changed meanwhile`);
+      if (now && (isSame || isEmptyFile(now))) return await machine.replace(draft, file.path);
+      if (now) await this.clear(now);
+      await machine.move(draft, file.path);
+    } catch (error) {
+      await machine.remove(draft);
+      throw error;
     }
   }
 
   /** What is in the way may be the only copy of something, so it is renamed unless it is empty. */
   private async clear(now: Found): Promise<void> {
-    const name = onDisk(now.path);
-    if (kindOf(now) === "file" && now.bytes === 0) return fs.unlink(name);
-    if (kindOf(now) === "folder" && (await fs.readdir(name)).length === 0) return fs.rmdir(name);
+    if (isEmptyFile(now)) return this.machine.remove(now.path);
+    if (kindOf(now) === "folder" && (await this.machine.names(now.path)).length === 0)
+      return this.machine.removeEmptyFolder(now.path);
     const aside = asideNameOf(now.path);
-    await fs.rename(name, onDisk(aside));
+    await this.machine.move(now.path, aside);
     this.setAside.push(aside);
+  }
+
+  /** Makes the folder that `path` goes in. Throws where a link has taken a folder's place. */
+  private prepareFolderOf(path: string): Promise<void> {
+    const folder = dirname(path);
+    const prepare = async (): Promise<void> => {
+      if (!(await this.machine.lookAt(folder))) {
+        await this.prepareFolderOf(folder);
+        await this.machine.makeFolder(folder);
+      } else if ((await this.machine.realPath(folder)) !== folder)
+        throw new Error(`${folder} now leads elsewhere`);
+    };
+    const ready =
+      this.preparing.get(folder) ?? prepare().finally(() => this.preparing.delete(folder));
+    this.preparing.set(folder, ready);
+    return ready;
+  }
+
+  private async holdsSame(now: Found, { file, copy }: Wanted): Promise<boolean> {
+    if (kindOf(now) !== kindOf(file) || now.bytes !== file.bytes) return false;
+    if (kindOf(file) !== "file") return now.target === file.target && now.device === file.device;
+    return (await this.machine.sha256(now.path)) === (await sha256OfFile(copy));
+  }
+
+  private async ifUnchanged(path: string | undefined, wanted: Wanted): Promise<string | undefined> {
+    const now = path === undefined ? undefined : await this.machine.lookAt(path);
+    const isSame = now && looksAlike(now, wanted.file) && (await this.holdsSame(now, wanted));
+    return isSame ? path : undefined;
   }
 }
 
-async function ifUnchanged(
-  path: string | undefined,
-  copy: string,
-  file: KeptFile,
-): Promise<string | undefined> {
-  const now = path === undefined ? undefined : await lookAt(path);
-  return now && looksAlike(now, file) && (await holdsSame(now, copy, file)) ? path : undefined;
+function isEmptyFile(now: Found): boolean {
+  return kindOf(now) === "file" && now.bytes === 0;
+}
+
+function draftOf({ path }: KeptFile, index: number, attempt: string): string {
+  return join(dirname(path), `.belay-${attempt}-${index}`);
 }
 
 function asideNameOf(path: string): string {

@@ -1,7 +1,7 @@
 // One check takes dozens of looks. A shell that stays open between them makes each one round trip.
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { formatBytes } from "@/lib/base";
+import { formatBytes, NameDecoder, onDisk } from "@/lib/base";
 import { explainFailure, type SshTarget, startScript } from "./client";
 
 const IDLE_MS = 5000;
@@ -45,7 +45,6 @@ class LookingShell {
 
   constructor(private readonly target: SshTarget) {
     this.child = startScript(target, SERVE);
-    this.child.stdout.setEncoding("utf8");
     const hear = (text: string): void => {
       this.sshSaid = (this.sshSaid + text).slice(-MAX_COMPLAINT_CHARACTERS);
     };
@@ -72,6 +71,7 @@ class LookingShell {
     // No file can hold these. What comes before the first was printed by the login shell.
     const [mark, end] = [randomUUID(), randomUUID()];
     const { stdin, stdout } = this.child;
+    const decoder = new NameDecoder();
     const pieces: string[] = [];
     let [bytes, tail] = [0, ""];
 
@@ -84,9 +84,10 @@ class LookingShell {
           problem ? { output, complaint: problem } : { output, status: Number(status), complaint },
         );
       };
-      const read = (piece: string): void => {
+      const read = (raw: Buffer): void => {
+        const piece = decoder.write(raw);
         pieces.push(piece);
-        bytes += Buffer.byteLength(piece);
+        bytes += raw.length;
         tail = (tail + piece).slice(-end.length);
         if (tail === end) settle();
         else if (bytes > maxBytes + MAX_COMPLAINT_CHARACTERS)
@@ -95,7 +96,9 @@ class LookingShell {
       const timer = setTimeout(() => settle("it ran past the time limit"), timeoutMs);
       this.onClose = () => settle(explainFailure(this.target.address, this.sshSaid));
       stdout.on("data", read);
-      stdin.write(`${framed(script, Buffer.byteLength(input), mark, end)}\0${input}`);
+      const sent = onDisk(input);
+      stdin.write(onDisk(`${framed(script, Buffer.byteLength(sent), mark, end)}\0`));
+      stdin.write(sent);
     });
   }
 }

@@ -2,18 +2,11 @@ import { accessSync, constants, lstatSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { onDisk } from "@/lib/base";
-
-/**
- * What keeps Belay's user from undoing a change in full, gravest first: it cannot read a file, write
- * to its folder, or give it back to its owner. Undo never uses sudo.
- */
-const BARRIERS = ["unreadable", "unwritable", "foreign"] as const;
-export type Barrier = (typeof BARRIERS)[number];
+import { type Barrier, BARRIERS } from "./files";
 
 /** Synchronous calls are several times faster, so they run in slices of this many files. */
 const SLICE = 1000;
 
-/** The worst barrier among the files, or undefined if all can be restored. */
 export async function findBarrier(files: { path: string }[]): Promise<Barrier | undefined> {
   const met = new Set<Barrier | undefined>();
   for (const [index, { path }] of files.entries()) {

@@ -1,0 +1,13 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { onDisk } from "@/lib/base";
+
+/** For what Node has no call for. The arguments go through xargs, as only its input can hold any byte. */
+export async function runTool(tool: string, args: string[]): Promise<void> {
+  const env = { PATH: `/usr/bin:/bin:/usr/sbin:/sbin:${process.env.PATH}` };
+  const running = promisify(execFile)("xargs", ["-0", tool], {
+    env: env as unknown as NodeJS.ProcessEnv,
+  });
+  running.child.stdin?.on("error", () => undefined).end(onDisk(args.join("\0")));
+  await running;
+}
