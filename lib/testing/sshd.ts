@@ -80,6 +80,10 @@ export async function startSshd(folder: string) {
     signIns: () => log.match(/Accepted publickey/g)?.length ?? 0,
     /** Like a power cut: every process on the host dies. */
     stop: () => stop(),
+    async restart() {
+      await stop();
+      stop = await listen();
+    },
     async changeKey() {
       await stop();
       makeKey(join(far, "host_key"));

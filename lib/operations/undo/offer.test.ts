@@ -1,5 +1,6 @@
 import { statfs } from "node:fs/promises";
 import { expect, test, vi } from "vitest";
+import { BelayError } from "@/lib/base";
 import { localFiles } from "@/lib/platform/machines/kept/local-files";
 import { offerUndo } from "./offer";
 
@@ -25,4 +26,13 @@ test.each([
   expect(
     await offerUndo(localFiles, "/data", { verdict: "ask", exact: true, affected }),
   ).toMatchObject(expected);
+});
+
+test("a host that does not answer gets no offer, unless a copy was asked for", async () => {
+  vi.mocked(statfs).mockResolvedValue({ bsize: 1e6, blocks: 100, bavail: 50 });
+  const findBarrier = () => Promise.reject(new BelayError("unavailable", "web cannot be read"));
+  const offer = (wasAsked) =>
+    offerUndo({ ...localFiles, findBarrier }, "/data", { affected }, wasAsked);
+  expect(await offer(false)).toBeUndefined();
+  await expect(offer(true)).rejects.toThrow("web cannot be read");
 });

@@ -49,7 +49,7 @@ export async function keepAside(
     throw new BelayError(
       "unavailable",
       `The copy that was asked for could not be made (${messageOf(cause)}). ` +
-        "Start again and approve it without a copy, or make room in the data folder.",
+        "Put that right and start again, or approve it without a copy.",
     );
   } finally {
     machine?.close();
@@ -110,7 +110,7 @@ async function copyContents(
       wanted.push({ file, copy: copyOf(folder, file, index) });
     }),
   );
-  if (spare < 0) throw new Error("it would take over half of the free space");
+  if (spare < 0) throw new Error("it would take over half of the free space in the data folder");
   return inWaves(wanted, machine.width, async ({ file, copy }) => {
     signal.throwIfAborted();
     await machine.copyOut(file, copy);

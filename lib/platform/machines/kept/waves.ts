@@ -1,5 +1,5 @@
 // Work on many files at once, as one at a time would pay a round trip for each.
-import { groupBy } from "@/lib/base";
+import { batchesOf, groupBy } from "@/lib/base";
 import { type KeptFile, type KeptMove, upFrom } from "./entry";
 
 /** `map`, with `width` at once. A failure is thrown only when nothing is still at work. */
@@ -9,8 +9,8 @@ export async function inWaves<Item, Result>(
   work: (item: Item) => Promise<Result>,
 ): Promise<Result[]> {
   const results: Result[] = [];
-  for (let start = 0; start < items.length; start += width) {
-    for (const outcome of await Promise.allSettled(items.slice(start, start + width).map(work))) {
+  for (const wave of batchesOf(items, width)) {
+    for (const outcome of await Promise.allSettled(wave.map(work))) {
       if (outcome.status === "rejected") throw outcome.reason;
       results.push(outcome.value);
     }

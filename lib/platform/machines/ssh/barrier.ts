@@ -1,4 +1,4 @@
-import { BelayError } from "@/lib/base";
+import { batchesOf, BelayError } from "@/lib/base";
 import { AT_ROOT } from "../facts/listing";
 import { type Barrier, BARRIERS } from "../kept/files";
 import type { SshTarget } from "./client";
@@ -30,8 +30,7 @@ export async function findRemoteBarrier(
 ): Promise<Barrier | undefined> {
   const argv = ["xargs", "-0", "bash", "--norc", "-c", NAME_BARRIERS, "belay"];
   let met = "";
-  for (let start = 0; start < places.length; start += PATHS_IN_A_LOOK) {
-    const some = places.slice(start, start + PATHS_IN_A_LOOK);
+  for (const some of batchesOf(places, PATHS_IN_A_LOOK)) {
     const input = some.map(({ path }) => `${path}\0`).join("");
     const listing = { ...AT_ROOT, ...LIMITS, env: { LC_ALL: "C" }, argv, input };
     const { output, error } = await listRemotely(target, listing);

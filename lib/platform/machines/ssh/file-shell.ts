@@ -3,7 +3,7 @@ import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
-import { messageOf, MINUTE_MS, onDisk } from "@/lib/base";
+import { messageOf, MINUTE_MS, onDisk, oneAtATime } from "@/lib/base";
 import { explainFailure, type SshTarget, startScript } from "./client";
 import { MarkedReader } from "./marked-reader";
 
@@ -63,8 +63,8 @@ export class FileShell {
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly reader: MarkedReader;
   private readonly closed: Promise<unknown>;
+  private readonly inTurn = oneAtATime();
   private readonly onAbort = (): void => this.close();
-  private turn: Promise<unknown> = Promise.resolve();
   private silence?: NodeJS.Timeout;
   private sshSaid = "";
 
@@ -108,12 +108,11 @@ export class FileShell {
     return async (item) => {
       if (!next) {
         const items: Item[] = [];
-        const results = this.turn.then(async () => {
+        const results = this.inTurn(async () => {
           await new Promise(setImmediate);
           next = undefined;
           return answer(items, (jobs) => this.exchange(jobs));
         });
-        this.turn = results.catch(() => undefined);
         next = { items, results };
       }
       const index = next.items.push(item) - 1;

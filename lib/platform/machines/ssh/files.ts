@@ -14,6 +14,7 @@ import { measureDisk } from "./load";
 
 /** Contents up to this size travel within the script, which spares the host three processes. */
 const INLINE_BYTES = 16_384;
+const CLOCK_READINGS = 3;
 
 export function sshFiles(target: SshTarget): Files {
   return {
@@ -58,11 +59,13 @@ class RemoteFiles implements OpenFiles {
     this.call = shell.gathering(callTogether);
   }
 
-  /** The answer's way back makes it err low, so that a file in doubt counts as newer. */
+  /** An answer's way back makes it err low, so a file in doubt counts as newer. The best of a few. */
   async readClock(): Promise<void> {
-    const aheadMs = Number(await this.run("date +%s%3N")) - Date.now();
-    if (Number.isNaN(aheadMs)) throw new Error(`${this.origin.address} has no GNU date`);
-    this.origin.aheadMs = aheadMs;
+    const readings: number[] = [];
+    while (readings.length < CLOCK_READINGS)
+      readings.push(Number(await this.run("date +%s%3N")) - Date.now());
+    if (readings.some(Number.isNaN)) throw new Error(`${this.origin.address} has no GNU date`);
+    this.origin.aheadMs = Math.max(...readings);
   }
 
   outage(): string | undefined {

@@ -6,7 +6,7 @@ import { explainFailure, type SshTarget, startScript } from "./client";
 
 const IDLE_MS = 5000;
 const MAX_COMPLAINT_CHARACTERS = 2000;
-const SERVE = 'exec 3>&1; while IFS= read -rd "" look; do eval "$look"; done';
+const SERVE = 'exec 3>&1; while IFS= LC_ALL=C read -rd "" look; do eval "$look"; done';
 
 interface Look {
   script: string;
