@@ -1,9 +1,9 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { canServeSsh, startSshd } from "@/lib/testing/sshd";
 import { test as base, expect } from "./support/fixtures";
 import { inspect } from "./support/inspect";
-import { approve, comeAlive, runStatus, startRun } from "./support/steps";
+import { approve, comeAlive, press, runStatus, startRun } from "./support/steps";
 
 const test = base.extend({
   sshd: async ({ folder }, use) => {
@@ -16,7 +16,7 @@ const test = base.extend({
 
 test.skip(!canServeSsh(), "It needs sshd and bubblewrap.");
 
-test("hosts are added over SSH with their key, and a command goes to their group", async ({
+test("hosts are added over SSH with their key, and a command goes to their group and is undone", async ({
   belay,
   folder,
   page,
@@ -39,13 +39,17 @@ test("hosts are added over SSH with their key, and a command goes to their group
     await expect(page.getByRole("group", { name, exact: true })).toContainText("Over SSH");
   }
 
-  await startRun(page, "Command", "touch deployed", "Group web (2 hosts)");
+  writeFileSync(sshd.file("deployed"), "old");
+  await startRun(page, "Command", "echo new > deployed", "Group web (2 hosts)");
   const group = page.getByRole("list", { name: "The group" }).getByRole("link");
   await expect(group).toContainText([/web-1.*Needs approval/, /web-2.*Waits its turn/]);
   await inspect(page, "run-group");
   await approve(page, "web-1");
   await expect(group).toContainText([/web-1.*Finished/, /web-2.*Needs approval/]);
-  expect(existsSync(sshd.file("deployed"))).toBe(true);
+  expect(readFileSync(sshd.file("deployed"), "utf8")).toBe("new\n");
+  await press(page, "Restore");
+  await expect(page.getByText(/^Restored 1 file/)).toBeVisible();
+  expect(readFileSync(sshd.file("deployed"), "utf8")).toBe("old");
   await group.last().click();
   await expect(runStatus(page)).toHaveText("Needs approval");
 });

@@ -44,10 +44,10 @@ async function openSite() {
 }
 
 /** `meddle` is called before each round trip, with its jobs and the ssh process. */
-function onRoundTrip(meddle = (_script: string, _ssh): unknown => undefined) {
+function onRoundTrip(meddle?: (script: string, ssh) => unknown) {
   const { exchange } = FileShell.prototype;
   return vi.spyOn(FileShell.prototype, "exchange").mockImplementation(async function (jobs) {
-    await meddle(jobs.map(({ script }) => script).join("\n"), this.child);
+    await meddle?.(jobs.map(({ script }) => script).join("\n"), this.child);
     return exchange.call(this, jobs);
   });
 }
