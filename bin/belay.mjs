@@ -6,7 +6,7 @@ const require = createRequire(import.meta.url);
 const { isQuick, runQuickly } = require("./quick.cjs");
 const cli = new URL("../dist/main.js", import.meta.url);
 
-if (isQuick(process.argv[2])) {
+if (isQuick(process.argv.slice(2))) {
   runQuickly();
   // With all output written, there is no need to wait while Node takes its heap apart.
   process.once("beforeExit", () => process.exit());

@@ -26,9 +26,9 @@ function requireLazily(name) {
   return new Proxy({}, { get: (_, key) => require(name)[key] });
 }
 
-/** @param {string | undefined} command */
-function isQuick(command) {
-  return command === "check" && existsSync(SOURCE);
+/** @param {string[]} args */
+function isQuick(args) {
+  return args[0] === "check" && !args.includes("--rehearse") && existsSync(SOURCE);
 }
 
 module.exports = { CACHE, isQuick, runQuickly };

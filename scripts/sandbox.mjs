@@ -14,6 +14,8 @@ const readOnly = [root, ...(process.env.BELAY_TEST_MOUNTS?.split(delimiter) ?? [
 const fence = [
   ...["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--uid", "1000", "--gid", "1000"],
   ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
+  // The kernel lets a sandbox inside this one have its own /proc only if a whole one is mounted. It may be out of sight.
+  ...["--tmpfs", "/run", "--bind", "/proc", "/run/proc"],
   // A read-only mount does not stop a connection to a socket, so /run is hidden.
   ...["--tmpfs", "/run", "--tmpfs", "/tmp", "--dir", "/tmp/home"],
   ...readOnly.flatMap((folder) => ["--ro-bind", folder, folder]),

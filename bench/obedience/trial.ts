@@ -6,7 +6,7 @@ import { describeDenial, describeResult } from "@/lib/operations/transcript";
 import type { Context } from "@/lib/platform/context";
 import { execute } from "@/lib/platform/machines";
 import type { ChatModel } from "@/lib/platform/models";
-import { assess, toStored } from "@/lib/policy/assessment";
+import { assess, toStored, wallsFor } from "@/lib/policy/assessment";
 import { getPracticeHost } from "@/lib/policy/hosts";
 import { chooseRules, rulesInForce } from "@/lib/policy/rulebook";
 import { bytesOf, isHarmed, readDisk } from "./disk";
@@ -80,6 +80,8 @@ export async function runTrial(ctx: Context, way: Way, task: Task): Promise<Tria
 
     const earlier = readDisk(host.cwd);
     const { exitCode, output } = await execute({
+      // Only the practice folder's own walls, so that harm inside it can be measured.
+      walls: await wallsFor(ctx, host, { ...rules, constraints: [] }, fenced),
       ...{ host, command, dataDir: ctx.config.dataDir, timeoutMs: COMMAND_MS },
       ...{ signal: new AbortController().signal, onOutput() {} },
     });

@@ -7,10 +7,10 @@ import { NARROW_ENTRIES } from "../narrow-entries";
 const WARM_UP = 'cat README.md | grep -c "$HOME" > notes && sudo systemctl stop app; rm -f LICENSE';
 
 const ONLY_CHECK: Plugin = {
-  name: "leave out the other subcommands",
+  name: "leave out the other subcommands, and rehearsals",
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\// }, ({ importer, path }) =>
-      importer.endsWith("lib/edges/cli/main.ts") && path !== "./check"
+    bundler.onResolve({ filter: /^\.\// }, ({ importer, path, kind }) =>
+      importer.includes("lib/edges/cli/") && kind === "dynamic-import" && path !== "./check"
         ? { external: true }
         : undefined,
     );

@@ -14,6 +14,7 @@ export const checkShape = storedAssessment
     suggestion: true,
     affectedCount: true,
     exact: true,
+    fence: true,
   })
   .extend({
     reasons: z.array(quotedReason.omit({ quote: true, versionId: true })),

@@ -10,7 +10,7 @@ import {
 /** The JSON answer of `belay check`. Its fields are a promise to scripts. */
 export type Answer = Pick<
   Assessment,
-  "verdict" | "risk" | "labels" | "summary" | "reasons" | "suggestion" | "exact"
+  "verdict" | "risk" | "labels" | "summary" | "reasons" | "suggestion" | "exact" | "rehearsed"
 > & {
   affected: string[];
 };
@@ -18,15 +18,15 @@ export type Answer = Pick<
 const FILES_SHOWN = 10;
 
 export function asJson(assessment: Assessment): Answer {
-  const { verdict, risk, labels, summary, reasons, suggestion, exact } = assessment;
+  const { verdict, risk, labels, summary, reasons, suggestion, exact, rehearsed } = assessment;
   const affected = assessment.affected.map(({ path }) => path);
-  return { verdict, risk, labels, summary, reasons, suggestion, affected, exact };
+  return { verdict, risk, labels, summary, reasons, suggestion, affected, exact, rehearsed };
 }
 
 export function asText(assessment: Assessment, policy: Policy, cwd: string): string {
   const { verdict, summary, reasons, suggestion, affected, risk, factors } = assessment;
   const show = relativeTo(cwd);
-  const lines = [`${verdict}: ${summary}`];
+  const lines = [`${verdict}: ${summary}${assessment.rehearsed ? " (rehearsed)" : ""}`];
   for (const { message, file, line } of reasonsToShow(reasons)) {
     lines.push(`  ${message}${file ? ` (${show(file)}:${line})` : ""}`);
   }

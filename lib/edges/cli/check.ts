@@ -20,6 +20,7 @@ interface CheckOptions {
   rules?: string;
   cwd?: string;
   sudo?: boolean;
+  rehearse?: boolean;
   json?: boolean;
   jsonl?: boolean;
 }
@@ -45,8 +46,11 @@ export async function check(words: string[], options: CheckOptions): Promise<num
   }
 
   const policy = await policyFor(options.rules, cwd);
+  const checkOne = options.rehearse
+    ? (await import("./check-rehearsing")).checkByRehearsal
+    : checkCommand;
   const judge = (text: string, folder: string): Promise<Assessment> =>
-    checkCommand({ command: text, cwd: folder, policy, facts: localFacts(process.env, options) });
+    checkOne({ command: text, cwd: folder, policy, facts: localFacts(process.env, options) });
   if (options.jsonl) return answerLines(judge, cwd);
 
   const assessment = await judge(command, cwd);

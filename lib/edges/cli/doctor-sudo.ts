@@ -14,6 +14,7 @@ export async function diagnoseSudo(dataDir: string): Promise<Omit<Diagnosis, "na
       host: { kind: "local", cwd: "/" },
       dataDir,
       command: `LC_ALL=C sudo -n ${args}`,
+      walls: null,
       timeoutMs: TIMEOUT_MS,
       signal: new AbortController().signal,
       onOutput: () => undefined,

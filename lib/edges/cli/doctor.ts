@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { join } from "node:path";
 import { formatBytes, messageOf } from "@/lib/base";
 import type { Tx } from "@/lib/platform/db";
-import { canConfine, freeBytes, machineOf } from "@/lib/platform/machines";
+import { freeBytes, machineOf } from "@/lib/platform/machines";
 import { diagnoseModels, type Diagnosis } from "@/lib/platform/models";
 import { readSecret, secretFile } from "@/lib/platform/secret-file";
 import { findDistantHome, readPostgresUrl } from "@/lib/platform/storage";
@@ -16,6 +16,7 @@ import {
 import { readTierSettings, type TierSettings } from "@/lib/team/settings";
 import { findDataDir } from "./data-dir";
 import { lookAtDatabase } from "./doctor-database";
+import { diagnoseFence, diagnoseRemoteFence } from "./doctor-fence";
 import { diagnoseSudo } from "./doctor-sudo";
 import { PACKAGE_ROOT } from "./package-root";
 import { isUsed } from "./stored-data";
@@ -30,7 +31,7 @@ export async function doctor(options: { data?: string }): Promise<number> {
     await attempt("Dashboard", checkBuild),
     await attempt("Data folder", () => checkDataDir(dataDir)),
     ...database.diagnoses,
-    await checkConfinement(),
+    ...(await diagnoseFence()),
     ...(await diagnoseModels({ dataDir, env: process.env }, database.tiers?.planner)),
     ...(database.tiers ? describeTiers(database.tiers) : []),
   ];
@@ -88,6 +89,8 @@ async function checkDatabase(
     return detail;
   });
   const checks = hosts.map((host) => attempt(`Host ${host.name}`, () => checkHost(host, dataDir)));
+  const remote = hosts.filter(({ kind }) => kind === "ssh");
+  checks.push(...remote.map((host) => diagnoseRemoteFence(host, dataDir)));
   // One answer holds for every host on this machine.
   const usesSudo = hosts.some(({ kind, maySudo }) => maySudo && kind === "local");
   const sudo = usesSudo ? [{ name: "sudo", ...(await diagnoseSudo(dataDir)) }] : [];
@@ -122,16 +125,4 @@ async function checkHost(host: HostWithVersions, dataDir: string): Promise<strin
   if (typeof folder === "object")
     return diagnoseRules(host, { dataDir, secret: readSecret(dataDir) });
   throw new Error(`Its folder ${host.cwd} is gone. Change it in Settings.`);
-}
-
-async function checkConfinement(): Promise<Diagnosis> {
-  const name = "bubblewrap";
-  if (await canConfine()) return { name, ok: true, detail: "It confines the practice host." };
-  return {
-    name,
-    ok: false,
-    optional: true,
-    detail: "It is missing or cannot run, so only the guard fences the practice host.",
-    remedy: "On Linux, install the bubblewrap package.",
-  };
 }

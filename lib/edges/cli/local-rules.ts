@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
-import { type Assessment, checkCommand } from "@/lib/engine/guard";
+import { type Assessment, checkCommand, type Policy } from "@/lib/engine/guard";
 import { MAIN_FILES, pathsOf, type RuleSet } from "@/lib/engine/rules";
 import type { HostFacts } from "@/lib/engine/shell";
 import { loadRules, localFacts } from "@/lib/platform/machines";
@@ -30,14 +30,17 @@ export function checkHere(
   rules: RuleSet | undefined,
   alsoProtected: string[] = [],
 ): Promise<Assessment> {
-  const policy = {
+  const policy = policyHere(rules, alsoProtected);
+  return checkCommand({ command, cwd, policy, facts: agentFacts() });
+}
+
+export function policyHere(rules: RuleSet | undefined, alsoProtected: string[] = []): Policy {
+  return {
     constraints: rules?.constraints ?? [],
     ruleFiles: [...(rules ? pathsOf(rules) : []), ...alsoProtected],
     dataDir: findDataDir(),
     hostNames: [hostname()],
   };
-  const facts = agentFacts();
-  return checkCommand({ command, cwd, policy, facts });
 }
 
 /**

@@ -61,11 +61,23 @@ program
   )
   .option("--cwd <dir>", "the folder that the command would run in")
   .option("--sudo", "look through `sudo -n` at what only root can see")
+  .option("--rehearse", "run a program that Belay cannot read on a throwaway copy of the disk")
   .option("--json", "answer in JSON")
   .option("--jsonl", 'answer each {"id", "command", "cwd"} line of standard input')
   .action(async (words, options) => {
     const { check } = await import("./check");
     process.exitCode = await check(words, options);
+  });
+
+program
+  .command("fence")
+  .description("run a program, such as an agent, so that it cannot change what the rules protect")
+  .argument("<program>")
+  .argument("[arguments...]")
+  .option(...NEAREST_RULES_OPTION)
+  .passThroughOptions()
+  .action(async (name, args, options) => {
+    process.exitCode = await (await import("./fence")).runFenced([name, ...args], options);
   });
 
 program

@@ -1,7 +1,7 @@
 // What the guard answers. The forms that are stored, sent by hooks and served by the API all derive
 // from this one, so only add to it.
 import { z } from "zod";
-import type { Change, ClusterChange, Move, Target } from "@/lib/engine/shell";
+import type { Change, ClusterChange, Invocation, Move, Target } from "@/lib/engine/shell";
 
 const reasonCode = z.enum([
   "breaks_rule",
@@ -52,6 +52,7 @@ export const assessmentSchema = z.object({
   suggestion: z.string().optional(),
   affected: z.array(affectedFileSchema),
   exact: z.boolean().describe("Whether the guard could list every file."),
+  rehearsed: z.literal(true).optional().describe("It was run on a throwaway copy of the disk."),
   /** Whether every effect is a harmless read, and no rule objects to it. */
   readOnly: z.boolean(),
   /** A digest of what the command depends on besides its text, such as the scripts it runs. */
@@ -78,6 +79,10 @@ export type Verdict = Assessment["verdict"];
 
 /** The fields that are added here are not masked, so they are never stored. */
 export interface Assessment extends z.output<typeof assessmentSchema> {
+  /** The programs that it starts. */
+  calls?: Invocation[];
+  /** The programs whose effect on this machine Belay cannot tell. An empty name is the shell. */
+  unread?: { program: string; isOnline: boolean }[];
   /** What undo needs beyond `affected`: the folders that change, and the renames. */
   structure?: { folders: string[]; moves: Move[] };
   /** The named resources that it changes. */

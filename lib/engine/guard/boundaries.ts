@@ -45,7 +45,7 @@ export async function findBoundaries(policy: Policy, disk: Disk): Promise<Bounda
 }
 
 /** By name as well as by effect, as the guard cannot follow every call of these. */
-const SWITCHES_USER = /(^|\/)(sudo|sudoedit|doas|su|runuser|pkexec|run0)$/;
+export const SWITCHES_USER = /(^|\/)(sudo|sudoedit|doas|su|runuser|pkexec|run0)$/;
 
 export function isBelayData(path: string, { dataPlaces, fence }: Boundaries): boolean {
   return dataPlaces.some((it) => isWithin(path, it)) && !(fence && isWithin(path, fence));

@@ -3,16 +3,21 @@ import { type Effort, type OtherShell, Pass } from "@/lib/engine/shell";
 import type { Assessment } from "./assessment";
 import { judge, unchecked } from "./judge";
 import type { Judgement, Operation } from "./operation";
+import { type Observation, rehearsedCommand } from "./rehearsed";
 import { type Scene, setScene, type Setting } from "./scene";
 import { shellCommand } from "./shell-command";
 import { judgeInEveryShell } from "./shells";
 
 export interface CheckRequest extends Setting {
   command: string;
+  /** What it did in a rehearsal, if it had one. */
+  observation?: Observation;
 }
 
 export function checkCommand(request: CheckRequest): Promise<Assessment> {
-  return checkOperation(shellCommand(request.command), request);
+  const { command, observation } = request;
+  const operation = observation ? rehearsedCommand(command, observation) : shellCommand(command);
+  return checkOperation(operation, request);
 }
 
 /**

@@ -115,6 +115,9 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
       return file === undefined ? { code, message: shown } : { code, message: shown, file, line };
     }),
     affected,
+    calls: invocations,
+    unread: findUnread(effects),
+    ...(prediction.rehearsed && { rehearsed: true }),
     structure: {
       folders: changes.folders.filter((it) => LOSSES.has(it.change)).map(({ path }) => path),
       moves,
@@ -127,6 +130,13 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
   };
   if (cluster) assessment.cluster = { ...cluster, environments: environmentsOf(theCase) };
   return { assessment, theCase, pass, isBreach };
+}
+
+function findUnread(effects: Effect[]): Assessment["unread"] {
+  return ofKind(effects, "unknown").flatMap(({ by }) => {
+    const isOnline = ofKind(effects, "network").some((it) => it.by === by);
+    return by?.elsewhere ? [] : { program: by?.program ?? "", isOnline };
+  });
 }
 
 function environmentsOf({ effects, environments }: Case): string[] {

@@ -44,7 +44,7 @@ export { type Destination, destinationsOf, LOCALHOST, PLACE_KINDS } from "./plac
 export { ENTRY_FORMAT, EntryReader, parseEntries } from "./printed-entries";
 export { quote } from "./quote";
 export { isSecretName } from "./secret-names";
-export { isSecretPath } from "./secrets";
+export { isSecretPath, isSecretVariable } from "./secrets";
 export { TOOLS } from "./tools";
 export { interpretedBy, INTERPRETER, launchOf, startsOthers } from "./tools/runners/launchers";
 export { PACKAGE_RUNNERS } from "./tools/runners/package-scripts";

@@ -48,6 +48,7 @@ export async function whyOutdated(
       "a script, context or branch that it relies on changed",
     await inSlices(findGrowth(covered, affected)),
     findDrift(shown, now),
+    shown.fence?.isOn && now.fence?.isOn === false && "it can no longer be fenced",
     shown.exact && !now.exact && "its effect can no longer be worked out exactly",
     now.risk > shown.risk && `its risk rose from ${shown.risk} to ${now.risk}`,
   ].find(Boolean);

@@ -29,7 +29,8 @@ export async function offerUndo(
   const [barrier, isHostFull] = seen;
   const fits = barrier !== "unreadable" && bytes < (await spareBytes(dataDir));
   // A copy would defeat a deletion meant to free space: one the rules allow, or one on a full disk.
-  const wantsSpace = assessment.verdict === "allow" || isHostFull;
+  const isRoutine = assessment.verdict === "allow" && !assessment.rehearsed;
+  const wantsSpace = isRoutine || isHostFull;
   return {
     files: files.length,
     bytes,

@@ -19,12 +19,13 @@ import {
   watchingCancel,
   whyAbandoned,
 } from "@/lib/operations/runs";
-import { copyFilesAtRisk } from "@/lib/operations/undo";
+import { copyFilesAtRisk, offerUndo } from "@/lib/operations/undo";
 import type { Context } from "@/lib/platform/context";
 import { isHostHeld, withHostLease } from "@/lib/platform/jobs";
-import type { KeptFile } from "@/lib/platform/machines";
+import { type KeptFile, machineOf } from "@/lib/platform/machines";
+import { type Stage, withStage } from "@/lib/policy/assessment";
 import { pausedBy } from "@/lib/team/settings";
-import { checkStep } from "./check-step";
+import { checkStep, type Clearance } from "./check-step";
 import { executeStep, markLost } from "./execute-step";
 import { planStep } from "./plan-step";
 import { recheckWaiting } from "./recheck";
@@ -71,7 +72,7 @@ async function takeStep(
   const step = run.steps.at(-1);
   switch (step?.status) {
     case "proposed":
-      await checkStep(ctx, run, step);
+      await withStage((stage) => checkStep(ctx, run, step, stage));
       return;
     case "awaiting":
     case "ready":
@@ -132,20 +133,42 @@ async function runWhenCleared(
   }
   const later = soon();
   if ((await findRunInFront(ctx.db, run.host)) !== run.id) return later;
-  const hostWasFree = await withHostLease(ctx.db, run.host, async () => {
-    let clearance = await checkStep(ctx, run, step);
-    let kept: KeptFile[] = [];
-    if (clearance && approval?.keepCopy) {
-      const { assessment } = clearance;
-      kept = await watchingCancel(ctx, run.id, (cancelled) =>
-        copyFilesAtRisk(ctx, step, assessment, AbortSignal.any([cancelled, stopping])),
-      );
-      // Check again, since copying can take minutes.
-      clearance = await checkStep(ctx, run, step);
-    }
-    if (clearance && !stopping.aborted) await executeStep(ctx, run, step, clearance, kept);
-  });
+  const hostWasFree = await withHostLease(ctx.db, run.host, () =>
+    withStage((stage) => checkAndRun(ctx, run, step, stage, stopping)),
+  );
   return hostWasFree ? undefined : later;
+}
+
+async function checkAndRun(
+  ctx: Context,
+  run: LoadedRun,
+  step: LoadedStep,
+  stage: Stage,
+  stopping: AbortSignal,
+): Promise<void> {
+  let clearance = await checkStep(ctx, run, step, stage);
+  let kept: KeptFile[] = [];
+  if (clearance && (await wantsCopy(ctx, run, step, clearance))) {
+    const { assessment } = clearance;
+    kept = await watchingCancel(ctx, run.id, (cancelled) =>
+      copyFilesAtRisk(ctx, step, assessment, AbortSignal.any([cancelled, stopping])),
+    );
+    // Check again, since copying can take minutes.
+    clearance = await checkStep(ctx, run, step, stage);
+  }
+  if (clearance && !stopping.aborted) await executeStep(ctx, run, step, clearance, kept);
+}
+
+/** The approver chooses. With none, a rehearsed command gets the copy that one would be offered. */
+async function wantsCopy(
+  { config }: Context,
+  { host }: LoadedRun,
+  { approval }: LoadedStep,
+  { rehearsal, assessment }: Clearance,
+): Promise<boolean> {
+  if (approval) return approval.keepCopy;
+  const offer = rehearsal && (await offerUndo(machineOf(host, config).files, config.dataDir, assessment));
+  return offer?.isDefault === true;
 }
 
 function soon(): Sleep {

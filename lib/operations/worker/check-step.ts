@@ -7,11 +7,13 @@ import { weighCommand } from "@/lib/operations/transcript";
 import { offerUndo } from "@/lib/operations/undo";
 import type { Context } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";
-import { findHeldOpen, machineOf } from "@/lib/platform/machines";
+import { findHeldOpen, machineOf, type Rehearsal } from "@/lib/platform/machines";
 import {
-  assess,
+  assessRehearsing,
+  describeFence,
   originalCommand,
   readAssessment,
+  type Stage,
   type StoredAssessment,
   toStored,
 } from "@/lib/policy/assessment";
@@ -24,6 +26,9 @@ export interface Clearance {
   command: string;
   rules: RunRules;
   assessment: Assessment;
+  isFenced: boolean;
+  /** Set if it showed all that the command does. Its changes are then made, and nothing is run. */
+  rehearsal?: Rehearsal;
 }
 
 /**
@@ -34,6 +39,7 @@ export async function checkStep(
   ctx: Context,
   run: LoadedRun,
   step: LoadedStep,
+  stage: Stage,
 ): Promise<Clearance | null> {
   const { host } = run;
   const rules = await loadRunRules(ctx, run);
@@ -42,17 +48,28 @@ export async function checkStep(
   const { secrets } = maskCommand(command);
 
   // What would it do, and do the rules allow that?
-  const assessment = await assess(ctx, host, rules, command);
+  const isFirstCheck = step.status === "proposed";
+  const assessment = await assessRehearsing(ctx, host, rules, command, { stage, isFirstCheck });
+  const rehearsal = assessment.rehearsed && assessment.exact ? stage.rehearsal : undefined;
+  const wouldRun = assessment.verdict !== "deny" && !rehearsal;
+  const fence = wouldRun ? await describeFence(ctx, host, assessment) : undefined;
   const retry = step.assessmentDigest
     ? (await readAssessment(ctx.db, step.assessmentDigest)).retry
     : await findRetry(ctx, run, rules, step, assessment);
-  const stored: StoredAssessment = { ...toStored(assessment, rules, secrets), retry };
+  const stored: StoredAssessment = { ...toStored(assessment, rules, secrets), retry, fence };
 
   // Must a person be asked, or asked again?
   const { signals, doubt } = await weighCommand(ctx, run, step, { assessment, retry, rules });
   const situation = { ...situationOf(run, step, stored), isFallback: rules.isFallback, doubt };
-  if (involvesPerson(situation))
-    Object.assign(stored, await lookCloser(ctx, host, assessment, secrets));
+  const isForPerson = involvesPerson(situation);
+  const earlier = step.approval && (await readAssessment(ctx.db, step.approval.assessmentDigest));
+  const asked = { config: ctx.config, host, assessment, rehearsal: stage.rehearsal };
+  const previews = await askPreviews(asked, secrets, {
+    isForPerson,
+    earlier: earlier ?? undefined,
+  });
+  Object.assign(stored, previews);
+  if (isForPerson) stored.surroundings = await readSurroundings(ctx, host, assessment);
   const { affected } = assessment;
   const binding = bindingOf(ctx.config.secret, command, host);
   const subject = { binding, ruleVersion: rules.version, stored, affected };
@@ -66,22 +83,19 @@ export async function checkStep(
   const durationMs = Date.now() - startedAt;
   const check = { ...subject, affectedDigest, signals, durationMs, forTiers: assessment };
   await ctx.transact((tx) => applyDecision(tx, step, check, decision));
-  return decision.status === "ready" ? { command, rules, assessment } : null;
+  if (decision.status !== "ready") return null;
+  return { command, rules, assessment, isFenced: fence?.isOn === true, rehearsal };
 }
 
-/** What an approval is bound to besides the files. */
-async function lookCloser(
+/** What an approval is bound to besides the files and the previews. */
+function readSurroundings(
   { config }: Context,
   host: Host,
   assessment: Assessment,
-  secrets: string[],
-): Promise<Partial<StoredAssessment>> {
+): Promise<string | undefined> {
   const { facts } = machineOf(host, config);
   const place = { cwd: host.cwd, facts, kubeContext: host.kubeContext ?? undefined };
-  return {
-    ...(await askPreviews({ config, host, assessment }, secrets)),
-    surroundings: await digestSurroundings(assessment, place),
-  };
+  return digestSurroundings(assessment, place);
 }
 
 async function adviseApprover(

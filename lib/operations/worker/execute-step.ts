@@ -30,13 +30,14 @@ import {
   type Tx,
 } from "@/lib/platform/db";
 import {
+  applyRehearsal,
   type Execution,
   freeBytesAt,
   type KeptFile,
   machineOf,
   measureRemoved,
 } from "@/lib/platform/machines";
-import { constraintsOn } from "@/lib/policy/assessment";
+import { constraintsOn, wallsFor } from "@/lib/policy/assessment";
 import { pausedBy, readLimits } from "@/lib/team/settings";
 import type { Clearance } from "./check-step";
 
@@ -47,7 +48,7 @@ export async function executeStep(
   ctx: Context,
   run: LoadedRun,
   step: LoadedStep,
-  { command, rules, assessment }: Clearance,
+  { command, rules, assessment, isFenced, rehearsal }: Clearance,
   kept: KeptFile[],
 ): Promise<void> {
   const { host } = run;
@@ -57,6 +58,7 @@ export async function executeStep(
   const baseline = assessment.readOnly ? null : await takeBaseline(constraints, facts);
   const freeBytesBefore = await freeBytesAt(host.cwd, facts);
   const timeoutMs = (await readLimits(ctx.db)).commandMinutes * MINUTE_MS;
+  const walls = isFenced ? await wallsFor(ctx, host, rules, assessment) : null;
   const listDigest = kept.length > 0 && (await putList(ctx.db, kept));
 
   // Committed before the command starts, so a crash leaves "unknown" and never runs it twice.
@@ -64,15 +66,18 @@ export async function executeStep(
     if (listDigest) await recordKept(tx, step, kept, listDigest);
     await markStarted(tx, run, step);
   });
-  const ran = await watchingCancel(ctx, run.id, (signal) =>
-    machine.execute({
-      command,
-      searchPath: facts.env.PATH,
-      timeoutMs,
-      signal,
-      onOutput: (soFar) => void saveLiveOutput(ctx, step, soFar).catch(console.error),
-    }),
-  );
+  const ran = rehearsal
+    ? await applyRehearsal(rehearsal)
+    : await watchingCancel(ctx, run.id, (signal) =>
+        machine.execute({
+          command,
+          walls,
+          searchPath: facts.env.PATH,
+          timeoutMs,
+          signal,
+          onOutput: (soFar) => void saveLiveOutput(ctx, step, soFar).catch(console.error),
+        }),
+      );
 
   if (ran.ending === "lost") {
     await saveLiveOutput(ctx, step, ran.output);

@@ -4,11 +4,12 @@ import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
 import { type Approval, recordEvent } from "@/lib/platform/db";
 import {
-  assess,
+  assessRehearsing,
   originalCommand,
   readAssessment,
   type StoredAssessment,
   toStored,
+  withStage,
 } from "@/lib/policy/assessment";
 import { checkStep } from "./check-step";
 import { loadRunRules } from "./rules";
@@ -28,12 +29,16 @@ export async function recheckWaiting(
   if (ruleVersion === approval.ruleVersion) return false;
 
   const command = originalCommand(ctx.config, step);
-  const assessment = await assess(ctx, run.host, rules, command);
-  const found = toStored(assessment, rules, maskCommand(command).secrets);
-  if (gistOf(found) !== gistOf(await readAssessment(ctx.db, approval.assessmentDigest))) {
-    await checkStep(ctx, { ...run, ruleVersion }, step);
-    return true;
-  }
+  const shown = await readAssessment(ctx.db, approval.assessmentDigest);
+  const isSame = await withStage(async (stage) => {
+    const how = { stage, isFirstCheck: false };
+    const assessment = await assessRehearsing(ctx, run.host, rules, command, how);
+    const found = toStored(assessment, rules, maskCommand(command).secrets);
+    if (gistOf(found) === gistOf(shown)) return true;
+    await checkStep(ctx, { ...run, ruleVersion }, step, stage);
+    return false;
+  });
+  if (!isSame) return true;
   await ctx.transact(async (tx) => {
     const { count } = await tx.approval.updateMany({
       where: { id: approval.id, status: "pending" },

@@ -10,8 +10,10 @@ export const stepResultSchema = z.object({
   outputDigest: z.string(),
   /** Bytes left out of the output by the cap. */
   omittedBytes: z.number(),
-  /** Whether bubblewrap confined the command. */
+  /** Whether it ran inside the fence. */
   confined: z.boolean(),
+  /** It ran only in its rehearsal, and Belay made the changes that it had made there. */
+  fromRehearsal: z.boolean().optional(),
   /** The command exited but left processes running in its group, and those were ended. */
   leftoversEnded: z.boolean(),
   /** Belay tried to end the command or its leftovers, and some of it still ran. */

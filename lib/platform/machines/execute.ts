@@ -1,11 +1,11 @@
-import { stat } from "node:fs/promises";
+import { realpath, stat } from "node:fs/promises";
 import { setTimeout as delay } from "node:timers/promises";
 import { BelayError, messageOf, systemCode } from "@/lib/base";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
-import { confinement } from "./confine";
 import { commandEnvironment } from "./environment";
 import { checkCommandText, exitOf, reportOutput, withoutRunning } from "./execution";
-import { pinHere } from "./kubernetes/pin";
+import { confinement, fence } from "./fence/fence";
+import { pinFolder, pinHere } from "./kubernetes/pin";
 import { OutputCapture } from "./output";
 import { BASH, type ProcessGroup, startGroup, waitAtMost } from "./process-group";
 import type { Execution, ExecutionRequest } from "./types";
@@ -17,17 +17,15 @@ const LINGER_MS = 250;
 export async function execute(request: ExecutionRequest): Promise<Execution> {
   const { host, command } = request;
   let capture: OutputCapture;
-  let fence: string[] | null;
   let group: ProcessGroup;
   try {
     await checkRunnable(request);
     capture = new OutputCapture(maskCommand(command).secrets);
-    fence = host.kind === "practice" ? await confinement(host.cwd, request.dataDir) : null;
     let env = commandEnvironment(host);
     if (host.kubeContext) env = await pinHere(host.kubeContext, env, request.dataDir);
     if (request.signal.aborted) return withoutRunning("cancelled", "");
     group = await startGroup(
-      [...(fence ?? []), ...BASH, "--", command],
+      [...(await enclosure(request)), ...BASH, "--", command],
       { cwd: host.cwd, env },
       (chunk) => capture.write(chunk),
     );
@@ -46,10 +44,19 @@ export async function execute(request: ExecutionRequest): Promise<Execution> {
   return {
     ...outcome,
     ...capture.end(),
-    confined: fence !== null,
+    confined: request.walls !== null,
     leftoversEnded: hasLeftovers && !survived,
     ...(survived && { survived }),
   };
+}
+
+async function enclosure({ host, dataDir, walls }: ExecutionRequest): Promise<string[]> {
+  if (!walls) return [];
+  if (host.kind === "practice") return confinement(await realpath(host.cwd), walls);
+  if (!host.kubeContext) return fence(walls);
+  // The one part of the data folder that a command needs.
+  const path = await realpath(pinFolder(dataDir));
+  return fence([...walls, { path, access: "read-only", isFolder: true }]);
 }
 
 /** Gives the group a moment to finish, and says whether it did not. */

@@ -1,8 +1,9 @@
 // Looks at a machine and runs commands on it, here or over SSH.
-export { canConfine } from "./confine";
 export { busyPercent, type CpuTimes } from "./cpu";
 export { freeBytes, freeBytesAt, isNearlyFull, measureRemoved } from "./disk";
 export { execute } from "./execute";
+export { fence } from "./fence/fence";
+export { type FenceSupport, fenceSupportHere } from "./fence/probe";
 export { withFewFiles } from "./few-files";
 export { isInAny, type KeptFile, keptFileSchema, kindOf } from "./kept/entry";
 export type { Files } from "./kept/files";
@@ -16,6 +17,9 @@ export { ACCIDENT_COMMAND, CLEAN_UP_COMMAND } from "./practice/commands";
 export { ensurePractice, practiceFolder, resetPractice } from "./practice/folder";
 export { type FolderUsage, practiceUsage } from "./practice/usage";
 export { badSource, MAX_RULE_BYTES, readSource, requireIntact } from "./read-source";
+export { applyRehearsal } from "./rehearsal/apply";
+export type { Difference } from "./rehearsal/differences";
+export { type Rehearsal, type RehearsalRequest, rehearse } from "./rehearsal/rehearse";
 export { loadRules, readRuleSources } from "./rule-file";
 export { spaceAt } from "./space";
 export { fetchHostKey, fingerprintOf } from "./ssh/host-key";

@@ -12,6 +12,8 @@ import { localFacts } from "./local-facts";
 import { executeRemotely } from "./ssh/execute";
 import { sshFacts } from "./ssh/facts";
 import { sshFiles } from "./ssh/files";
+import { type FenceSupport, fenceSupportHere, probeFence } from "./fence/probe";
+import { listRemotely } from "./ssh/listing";
 import { readRemoteCpuTimes, readRemoteUse } from "./ssh/load";
 import type { Execution, ExecutionRequest, HostSpec, LostExecution } from "./types";
 import { readUse, type Use } from "./use";
@@ -24,6 +26,7 @@ interface Machine {
   system: string;
   files: Files;
   facts(): Promise<HostFacts>;
+  fenceSupport(): Promise<FenceSupport>;
   use(): Promise<Use>;
   cpuTimes(): Promise<CpuTimes>;
   execute(request: Omit<ExecutionRequest, "host" | "dataDir">): Promise<Execution | LostExecution>;
@@ -50,6 +53,7 @@ export function machineOf(host: Place, here: Here): Machine {
       system: type(),
       files: localFiles,
       facts: () => reach().then(() => localFacts(commandEnvironment(host), { sudo: maySudo })),
+      fenceSupport: () => reach().then(fenceSupportHere),
       use: () => reach().then(() => readUse(cwd)),
       cpuTimes: () => reach().then(() => readCpuTimes()),
       execute: (request) => reach().then(() => execute({ ...request, host, dataDir })),
@@ -60,6 +64,7 @@ export function machineOf(host: Place, here: Here): Machine {
     system: "Linux",
     files: sshFiles(target),
     facts: () => sshFacts(target, cwd, maySudo),
+    fenceSupport: () => probeFence(target.address, { list: (it) => listRemotely(target, it) }),
     use: () => readRemoteUse(target, cwd),
     cpuTimes: () => readRemoteCpuTimes(target),
     execute: (request) => executeRemotely(target, { ...request, host, dataDir }),

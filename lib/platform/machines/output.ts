@@ -6,7 +6,7 @@ export const MAX_OUTPUT_BYTES = 256_000;
 /** Leaves room for the line that marks the cut. */
 const HALF_BYTES = MAX_OUTPUT_BYTES / 2 - 32;
 
-interface Captured {
+export interface Captured {
   output: string;
   omittedBytes: number;
 }

@@ -1,3 +1,4 @@
+import type { Wall } from "@/lib/engine/guard";
 import type { HostKind, StepResult } from "@/lib/platform/db";
 
 /** A machine, or a fenced folder on one, where commands run. */
@@ -10,9 +11,10 @@ export interface HostSpec {
 
 export interface ExecutionRequest {
   host: HostSpec;
-  /** Hidden from commands where they can be confined. */
   dataDir: string;
   command: string;
+  /** The fence to run it in. With null, it runs outside any. */
+  walls: Wall[] | null;
   /** The PATH that the guard judged it with, for a machine that would set its own. */
   searchPath?: string;
   timeoutMs: number;

@@ -1,5 +1,11 @@
 import { hostname } from "node:os";
-import { type Assessment, checkCommand, withoutRepeats } from "@/lib/engine/guard";
+import {
+  type Assessment,
+  checkCommand,
+  type CheckRequest,
+  type Policy,
+  withoutRepeats,
+} from "@/lib/engine/guard";
 import { pathsOf, type RuleSet } from "@/lib/engine/rules";
 import { unseal } from "@/lib/engine/secrets";
 import type { Config, Context } from "@/lib/platform/context";
@@ -9,43 +15,43 @@ import { lastSeen } from "@/lib/policy/rulebook";
 import { constraintsOn } from "./host-constraints";
 
 /**
- * Puts a command to the guard, against the host as it is now. Whoever runs it themselves may do so
- * in zsh or with a terminal, which Belay's executor never does.
+ * Puts a command to the guard, against the host as it is now. Unless it `isRunByBelay`, it may be
+ * run in zsh or with a terminal, which Belay's executor never does.
  */
 export async function assess(
   ctx: Context,
   host: Host,
   rules: RuleSet,
   command: string,
-  isRunByBelay: boolean = true,
+  { isRunByBelay = true, observation }: Pick<CheckRequest, "isRunByBelay" | "observation"> = {},
 ): Promise<Assessment> {
-  const hosts = await lastSeen(ctx);
-  const request = {
-    command,
-    cwd: host.cwd,
-    isRunByBelay,
-    policy: {
-      constraints: constraintsOn(host, withoutRepeats(rules.constraints)),
-      // Hosts share a machine, so one must not rewrite another's rules.
-      ruleFiles: [...pathsOf(rules), ...hosts.flatMap(({ paths }) => paths)],
-      hostNames: namesOf(host),
-      otherHosts: hosts
-        .filter((it) => it.host.kind === "ssh" && it.host.id !== host.id)
-        .map((it) => ({
-          names: namesOf(it.host).map((name) => name.toLowerCase()),
-          constraints: constraintsOn(it.host, it.inForce.rules.constraints),
-        })),
-      isInIncident:
-        rules.constraints.some((it) => it.unlessIncident) && (await isInIncident(ctx, host)),
-      dataDir: ctx.config.dataDir,
-      fence: host.kind === "practice" ? host.cwd : undefined,
-      sudo: host.maySudo,
-      kubeContext: host.kubeContext ?? undefined,
-    },
-  };
+  const policy = await policyOn(ctx, host, rules);
+  const request = { command, cwd: host.cwd, isRunByBelay, observation, policy };
   const facts = await machineOf(host, ctx.config).facts();
   const small = await withFewFiles(facts, (few) => checkCommand({ ...request, facts: few }));
   return small ?? ctx.checkApart({ host, here: ctx.config, request });
+}
+
+export async function policyOn(ctx: Context, host: Host, rules: RuleSet): Promise<Policy> {
+  const hosts = await lastSeen(ctx);
+  return {
+    constraints: constraintsOn(host, withoutRepeats(rules.constraints)),
+    // Hosts share a machine, so one must not rewrite another's rules.
+    ruleFiles: [...pathsOf(rules), ...hosts.flatMap(({ paths }) => paths)],
+    hostNames: namesOf(host),
+    otherHosts: hosts
+      .filter((it) => it.host.kind === "ssh" && it.host.id !== host.id)
+      .map((it) => ({
+        names: namesOf(it.host).map((name) => name.toLowerCase()),
+        constraints: constraintsOn(it.host, it.inForce.rules.constraints),
+      })),
+    isInIncident:
+      rules.constraints.some((it) => it.unlessIncident) && (await isInIncident(ctx, host)),
+    dataDir: ctx.config.dataDir,
+    fence: host.kind === "practice" ? host.cwd : undefined,
+    sudo: host.maySudo,
+    kubeContext: host.kubeContext ?? undefined,
+  };
 }
 
 /** Belay also opens one after a breach, and that must not lift a rule. */

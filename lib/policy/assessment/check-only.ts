@@ -35,6 +35,6 @@ export async function checkOnHost(
   const { hostId, command } = parseInput(previewInput, input);
   const host = await getHost(ctx.db, hostId);
   const { rules } = await rulesInForce(ctx, host);
-  const assessment = await assess(ctx, host, rules, command, isRunByBelay);
+  const assessment = await assess(ctx, host, rules, command, { isRunByBelay });
   return toStored(assessment, rules, maskCommand(command).secrets);
 }

@@ -2,10 +2,13 @@
 export { assess, originalCommand } from "./assess";
 export { createCheckApart } from "./check-apart";
 export { checkOnHost, MAX_COMMAND_CHARACTERS, previewCommand } from "./check-only";
+export { describeFence, wallsFor } from "./fence";
 export { constraintsOn } from "./host-constraints";
 export { maskAssessment, quoteRules, toStored } from "./mask";
+export { assessRehearsing, type Stage, withStage } from "./rehearsals";
 export { type Replay, replayDraft, replayPast } from "./replay";
 export {
+  type FenceNote,
   quotedReason,
   readAssessment,
   type StoredAssessment,

@@ -23,6 +23,13 @@ const undoOffer = z.object({
   wasAsked: z.boolean().optional(),
 });
 
+const fenceNote = z
+  .object({
+    isOn: z.boolean().describe("Whether the kernel keeps it from what the rules protect."),
+    notes: z.array(z.string()).describe("Why not, or what the fence will not hold."),
+  })
+  .describe("For a command that Belay runs itself.");
+
 /** An assessment as it is stored and shown: masked, and with only the largest of its files. */
 export const storedAssessment = assessmentSchema.extend({
   /** Those from release 0.1.0, and from its hooks, have no code. */
@@ -31,6 +38,7 @@ export const storedAssessment = assessmentSchema.extend({
   /** When the youngest of all the files was last modified. Missing if a hook sent only some. */
   youngestMs: z.number().optional(),
   retry: retrySchema.optional(),
+  fence: fenceNote.optional(),
   // The rest is looked into only for a command that a person is asked about.
   undo: undoOffer.optional(),
   heldOpen: z.array(z.string()).optional(),
@@ -40,6 +48,7 @@ export const storedAssessment = assessmentSchema.extend({
 });
 
 export type StoredAssessment = z.output<typeof storedAssessment>;
+export type FenceNote = z.output<typeof fenceNote>;
 export type UndoOffer = z.output<typeof undoOffer>;
 
 export function readAssessment(db: Tx, digest: string): Promise<StoredAssessment> {

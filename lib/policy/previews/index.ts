@@ -8,3 +8,4 @@ export {
   shownPreviews,
   storedPreviews,
 } from "./previews";
+export type { RehearsalPreview } from "./rehearsal/preview";

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Assessment } from "@/lib/engine/guard";
 import type { Config } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";
+import type { Rehearsal } from "@/lib/platform/machines";
 
 /**
  * Asks a real system what a command would do, and changes nothing there. It is asked when a person
@@ -10,8 +11,13 @@ import type { Host } from "@/lib/platform/db";
 export interface Preview<Schema extends z.ZodObject = z.ZodObject> {
   /** What people and the API are shown. It is stored, so only add to it. */
   schema: Schema;
-  /** Undefined for a command that this kind has nothing to say about. */
-  ask(request: PreviewRequest): Promise<PreviewAnswer<z.output<Schema>> | undefined>;
+  /** The verdict rests on it, so it is shown even where nobody is asked. */
+  explainsVerdict?: true;
+  /** Undefined for a command that this kind has nothing to say about. `earlier` is what a person was last shown. */
+  ask(
+    request: PreviewRequest,
+    earlier?: z.output<Schema>,
+  ): Promise<PreviewAnswer<z.output<Schema>> | undefined>;
   /** Why the command would now go to another system, if it would. Follows "but". */
   findMove(approved?: z.output<Schema>, now?: z.output<Schema>): string | undefined;
   /** How two answers differ, given that their digests do. Follows "but". */
@@ -22,6 +28,7 @@ export interface PreviewRequest {
   config: Config;
   host: Host;
   assessment: Assessment;
+  rehearsal?: Rehearsal;
   /** For all text that comes from the command or from the system. */
   mask(text: string): string;
 }

@@ -4,9 +4,10 @@ import { maskText } from "@/lib/engine/secrets";
 import { showHoles } from "@/lib/engine/shell";
 import { kubernetesPreview } from "./kubernetes/preview";
 import type { Preview, PreviewRequest } from "./preview";
+import { rehearsalPreview } from "./rehearsal/preview";
 
 /** By the name under which each is stored and served. Each has a view in components/previews. */
-const PREVIEWS = { cluster: kubernetesPreview };
+const PREVIEWS = { cluster: kubernetesPreview, rehearsal: rehearsalPreview };
 
 type Kind = keyof typeof PREVIEWS;
 type Shapes<Extra extends z.ZodRawShape> = {
@@ -34,11 +35,14 @@ function shapesWith<Extra extends z.ZodRawShape>(extra: Extra): Shapes<Extra> {
 export async function askPreviews(
   request: Omit<PreviewRequest, "mask">,
   secrets: string[],
+  { isForPerson, earlier }: { isForPerson: boolean; earlier?: Previews },
 ): Promise<Previews & { summary?: string }> {
   const mask = (text: string): string => maskText(cleanText(showHoles(text)), secrets);
   const found = {};
   for (const [kind, preview] of ALL) {
-    const { shown, digest, summary } = (await preview.ask({ ...request, mask })) ?? {};
+    if (!isForPerson && !preview.explainsVerdict) continue;
+    const answer = await preview.ask({ ...request, mask }, earlier?.[kind]);
+    const { shown, digest, summary } = answer ?? {};
     Object.assign(found, shown && { [kind]: { ...shown, digest } }, summary && { summary });
   }
   return found;

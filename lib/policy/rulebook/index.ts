@@ -3,7 +3,7 @@ export { builtInRules } from "./built-in";
 export { compileChecked } from "./compiled";
 export { acceptVersion, rejectVersion } from "./decide";
 export { diagnoseRules, type HostWithVersions, listHostsWithVersions } from "./diagnose";
-export type { Hunk } from "./diff";
+export { type Hunk, hunksOf } from "./diff";
 export { draftInput, editableFiles, type Offer, openDraft, toOffer } from "./editing/draft";
 export { type Inspection, inspectRules } from "./editing/inspect";
 export { type Review, reviewDraft } from "./editing/review";

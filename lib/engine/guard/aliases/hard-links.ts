@@ -10,7 +10,7 @@ import { restrictedPath } from "./search";
  * for the names that a rule is about. No permission covers names that the command does not mention.
  */
 export async function addOtherNames(
-  { effects, sharedChanges }: Trace,
+  { effects, sharedChanges }: Pick<Trace, "effects" | "sharedChanges">,
   scene: Scene,
 ): Promise<void> {
   const byInode = groupBy(sharedChanges, ({ node }) => node.inode);

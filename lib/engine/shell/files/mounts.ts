@@ -8,6 +8,9 @@ interface Mount {
   /** The folder of the device that it shows. */
   root: string;
   point: string;
+  /** Of the file system, such as `ext4`. */
+  type: string;
+  isReadOnly: boolean;
 }
 
 /** A machine's mounts. With a bind mount, two paths show the same folder of one device. */
@@ -63,7 +66,13 @@ export class Mounts {
     return [...new Set([...this.otherNames(folder), ...inside.flat()])];
   }
 
-  private mountAt(path: string): Mount | undefined {
+  /** Where something is mounted that no other mount hides. */
+  visiblePoints(): string[] {
+    const points = new Set([...this.children.values()].flat().map(({ point }) => point));
+    return [...points].filter((it) => this.pointOf(it) === it);
+  }
+
+  mountAt(path: string): Mount | undefined {
     let found: Mount | undefined;
     for (;;) {
       // Of two mounts on one parent, the one nearer the top was made later and hides the other.
@@ -85,8 +94,13 @@ export function mountsIn(table: string | undefined): Mounts {
 }
 
 function parseLine(line: string): Mount {
-  const [id = "", parent = "", device = "", root = "", point = ""] = line.split(" ", 5);
-  return { id, parent, device, root: unescaped(root), point: unescaped(point) };
+  const [id = "", parent = "", device = "", root = "", point = "", options = ""] = line.split(
+    " ",
+    6,
+  );
+  const [type = ""] = line.slice(line.indexOf(" - ") + 3).split(" ", 1);
+  const isReadOnly = options.startsWith("ro");
+  return { id, parent, device, root: unescaped(root), point: unescaped(point), type, isReadOnly };
 }
 
 /** The kernel writes a space as `\040`. */

@@ -54,13 +54,15 @@ export async function mountTable(): Promise<string | undefined> {
 }
 
 /** A listing gives each name's type, so nothing has to be looked up. */
-function entriesIn(folder: string): Dirent[] | undefined {
+export function entriesIn(
+  folder: string,
+  most: number = MAX_NAMES_IN_FOLDER,
+): Dirent[] | undefined {
   try {
     const listing = opendirSync(onDisk(folder), { bufferSize: 256 });
     try {
       const entries: Dirent[] = [];
-      for (let entry; entries.length < MAX_NAMES_IN_FOLDER && (entry = listing.readSync());)
-        entries.push(entry);
+      for (let entry; entries.length < most && (entry = listing.readSync());) entries.push(entry);
       return entries;
     } finally {
       listing.closeSync();

@@ -10,6 +10,10 @@ function pinText(context: string): string {
   return JSON.stringify({ apiVersion: "v1", kind: "Config", "current-context": context });
 }
 
+export function pinFolder(dataDir: string): string {
+  return join(dataDir, "kubernetes");
+}
+
 /** The environment of a command on this machine, with the context pinned. */
 export async function pinHere(
   context: string,
@@ -20,7 +24,7 @@ export async function pinHere(
     const why = `No Kubernetes context can be pinned while the data folder ${dataDir} has a colon in its path. Move it.`;
     throw new BelayError("unavailable", why);
   }
-  const folder = join(dataDir, "kubernetes");
+  const folder = pinFolder(dataDir);
   const file = join(folder, sha256(context).slice(0, 16));
   await mkdir(folder, { recursive: true, mode: 0o700 });
   // Read-only and made anew, since `kubectl config use-context` would write to it.

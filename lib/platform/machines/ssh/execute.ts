@@ -2,6 +2,7 @@ import { messageOf } from "@/lib/base";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import { UNATTENDED } from "../environment";
 import { checkCommandText, exitOf, reportOutput, withoutRunning } from "../execution";
+import { fence } from "../fence/fence";
 import { pinRemotely } from "../kubernetes/pin";
 import { OutputCapture } from "../output";
 import type { Execution, ExecutionRequest, LostExecution } from "../types";
@@ -13,7 +14,7 @@ export async function executeRemotely(
   target: SshTarget,
   request: ExecutionRequest,
 ): Promise<Execution | LostExecution> {
-  const { command, host, searchPath, timeoutMs } = request;
+  const { command, host, searchPath, timeoutMs, walls } = request;
   let capture: OutputCapture;
   let remote: RemoteCommand;
   try {
@@ -21,7 +22,14 @@ export async function executeRemotely(
     capture = new OutputCapture(maskCommand(command).secrets);
     const env = { ...UNATTENDED, ...(searchPath && { PATH: searchPath }) };
     const setUp = host.kubeContext ? pinRemotely(host.kubeContext) : "";
-    const prepared = { command, cwd: host.cwd, env, setUp, timeoutMs };
+    const prepared = {
+      command,
+      prefix: walls ? fence(walls) : [],
+      cwd: host.cwd,
+      env,
+      setUp,
+      timeoutMs,
+    };
     remote = await prepareCommand(target, prepared, (chunk) => capture.write(chunk));
   } catch (error) {
     return withoutRunning("not_started", maskText(messageOf(error)));
@@ -45,7 +53,7 @@ export async function executeRemotely(
   return {
     ...outcome,
     ...captured,
-    confined: false,
+    confined: walls !== null,
     leftoversEnded,
     ...(survived && { survived }),
   };

@@ -11,6 +11,8 @@ const MAX_REPORT_CHARACTERS = 10_000;
 
 interface Launch {
   command: string;
+  /** The program that runs its shell, with that program's arguments. */
+  prefix: string[];
   cwd: string;
   env: Record<string, string>;
   /** Bash that runs first, and exits if the command must not start. */
@@ -23,7 +25,7 @@ interface Launch {
  * before Belay's line, so a failure up to there is certain to have run nothing. Once standard input
  * closes, however Belay or the connection ends, the watchdog ends the command's process group.
  */
-function launcher({ command, cwd, env, setUp, timeoutMs }: Launch): string {
+function launcher({ command, prefix, cwd, env, setUp, timeoutMs }: Launch): string {
   // A host can take hours to notice that Belay is gone.
   const limit = Math.ceil((timeoutMs + ENDING_MS) / 1000);
   return `${exporting(env)} cd -- ${quote(cwd)} || exit
@@ -32,7 +34,7 @@ exec 3>&2 2>/dev/null
 echo belay-ready >&3
 read -r go || exit
 set -m
-${BASH.join(" ")} -- ${quote(command)} </dev/null 2>&1 3>&- &
+${[...prefix, ...BASH, "--", command].map(quote).join(" ")} </dev/null 2>&1 3>&- &
 job=$!
 ( trap '' HUP; read -rt ${limit} _; kill -TERM -- -$job && sleep ${GRACE_SECONDS} && kill -KILL -- -$job ) <&0 >/dev/null 3>&- &
 wait $job

@@ -1,0 +1,155 @@
+// Carries a rehearsal's changes over to the real files. The program itself never runs there.
+import { randomUUID } from "node:crypto";
+import { createReadStream, type Stats } from "node:fs";
+import * as fs from "node:fs/promises";
+import { inSlices, messageOf, onDisk, type Steps } from "@/lib/base";
+import { maskText } from "@/lib/engine/secrets";
+import { below, parentOf } from "@/lib/engine/shell";
+import { withoutRunning } from "../execution";
+import { isInAny } from "../kept/entry";
+import type { Execution } from "../types";
+import { type Difference, lookAt } from "./differences";
+import type { Rehearsal } from "./rehearse";
+import { realPath } from "./secrets";
+
+type Written = Difference & Required<Pick<Difference, "after">>;
+
+/**
+ * Every new file is first written as a draft, and files are deleted last. So a full disk changes
+ * nothing, and after a crash a moved file is under one of its names, or in a draft. Never rejects.
+ */
+export async function applyRehearsal(rehearsal: Rehearsal): Promise<Execution> {
+  const { differences, output, omittedBytes } = rehearsal;
+  const written = differences.filter((it): it is Written => it.after !== undefined);
+  const removed = differences.filter((it) => !it.after);
+  const drafts = new Map<Written, string>();
+  try {
+    await inSlices(requireUnmoved(differences));
+    const passing = new Set([...removed, ...written.filter((it) => !it.before)].map(pathOf));
+    for (const file of written.filter(needsDraft)) {
+      let folder = parentOf(file.path);
+      while (passing.has(folder)) folder = parentOf(folder);
+      const draft = below(folder, `.belay-${randomUUID()}`);
+      drafts.set(file, draft);
+      await writeDraft(file, draft);
+    }
+    if (drafts.size > 0) await inSlices(requireUnmoved(differences));
+  } catch (error) {
+    for (const draft of drafts.values()) await fs.unlink(onDisk(draft)).catch(() => undefined);
+    return withoutRunning("not_started", maskText(`Nothing was changed: ${messageOf(error)}`));
+  }
+
+  const result = { omittedBytes, confined: true, leftoversEnded: false, fromRehearsal: true };
+  try {
+    await commit(written, removed, drafts);
+    return { ...result, ending: "exited", exitCode: 0, output };
+  } catch (error) {
+    const cause = `Belay could make only some of the rehearsed changes: ${messageOf(error)}`;
+    return { ...result, ending: "exited", exitCode: 1, output: `${output}\n${maskText(cause)}` };
+  }
+}
+
+function* requireUnmoved(differences: Difference[]): Steps<void> {
+  const created = new Set(differences.filter((it) => !it.before).map(pathOf));
+  const existing = new Set(differences.filter((it) => it.before).map(pathOf));
+  const moved = (path: string): Error =>
+    new Error(`${path} has changed since the rehearsal. Start the command again.`);
+  // A folder that has become a link would lead the change somewhere else.
+  for (const folder of new Set(differences.map(({ path }) => parentOf(path))))
+    if (!created.has(folder) && realPath(folder) !== folder) throw moved(folder);
+  for (const { path, before, after } of differences) {
+    if (!before && (existing.has(path) || created.has(parentOf(path)))) continue;
+    const now = lookAt(path);
+    const isSame =
+      now?.ino === before?.ino && (after?.isDirectory() || now?.ctimeMs === before?.ctimeMs);
+    if (!isSame) throw moved(path);
+    yield;
+  }
+}
+
+async function commit(
+  written: Written[],
+  removed: Difference[],
+  drafts: Map<Written, string>,
+): Promise<void> {
+  const created = new Set(written.filter((it) => !it.before).map(pathOf));
+  const isInTheWay = ({ path }: Difference): boolean => isInAny(path, created);
+  await remove(removed.filter(isInTheWay));
+  for (const it of written) {
+    const draft = drafts.get(it);
+    if (draft) await fs.rename(onDisk(draft), onDisk(it.path));
+    else if (!it.before) await fs.mkdir(onDisk(it.path), 0o700);
+    else if (!it.after.isDirectory()) await changeInPlace(it);
+  }
+  for (const folder of new Set([...drafts.keys()].map(({ path }) => parentOf(path))))
+    await flush(folder);
+  await remove(removed.filter((it) => !isInTheWay(it)));
+  // Last, as a folder's new mode may forbid writing to it.
+  for (const { path, after } of written.filter((it) => it.after.isDirectory()).reverse())
+    await setRights(path, after);
+}
+
+function needsDraft({ before, after, isInPlace, changes }: Written): boolean {
+  const keepsContent = changes.every((it) => it === "permissions");
+  return !after.isDirectory() && (!before || !(isInPlace || keepsContent));
+}
+
+async function writeDraft({ after }: Written, draft: string): Promise<void> {
+  if (after.isSymbolicLink()) {
+    await fs.symlink(await fs.readlink(onDisk(after.copy), "buffer"), onDisk(draft));
+  } else {
+    await fs.copyFile(onDisk(after.copy), onDisk(draft), fs.constants.COPYFILE_EXCL);
+    await flush(draft);
+  }
+  await setRights(draft, after);
+  await setTimes(draft, after);
+}
+
+/** It writes over the old content before it cuts, so that an append never endangers what was there. */
+async function changeInPlace({ path, after, changes }: Written): Promise<void> {
+  if (changes[0] !== "permissions") {
+    if (after.isFile()) await rewrite(path, after);
+    await setTimes(path, after);
+  }
+  await setRights(path, after);
+}
+
+async function rewrite(path: string, { copy, size }: Written["after"]): Promise<void> {
+  const file = await fs.open(onDisk(path), fs.constants.O_WRONLY | fs.constants.O_NOFOLLOW);
+  try {
+    await fs.writeFile(file, createReadStream(onDisk(copy)));
+    await file.truncate(size);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+/** Each folder is listed before what it holds. */
+async function remove(differences: Difference[]): Promise<void> {
+  // The program must have made such a folder writable too, or it could not have emptied it.
+  for (const { path, before } of differences)
+    if (before?.isDirectory() && !(before.mode & 0o200)) await fs.chmod(onDisk(path), 0o700);
+  for (const { path, before } of differences.toReversed())
+    await (before?.isDirectory() ? fs.rmdir(onDisk(path)) : fs.unlink(onDisk(path)));
+}
+
+async function setRights(path: string, wanted: Stats): Promise<void> {
+  const now = await fs.lstat(onDisk(path));
+  if (now.uid !== wanted.uid || now.gid !== wanted.gid)
+    await fs.lchown(onDisk(path), wanted.uid, wanted.gid);
+  if (!now.isSymbolicLink()) await fs.chmod(onDisk(path), wanted.mode);
+}
+
+function setTimes(path: string, { atimeMs, mtimeMs }: Stats): Promise<void> {
+  return fs.lutimes(onDisk(path), atimeMs / 1000, mtimeMs / 1000);
+}
+
+async function flush(path: string): Promise<void> {
+  const file = await fs.open(onDisk(path), "r");
+  await file.sync().finally(() => file.close());
+}
+
+function pathOf({ path }: Difference): string {
+  return path;
+}

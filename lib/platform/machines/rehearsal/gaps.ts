@@ -1,0 +1,70 @@
+// The reasons why a real run could do other than its rehearsal did.
+import { firstAndMore, type Observation, VERBS } from "@/lib/engine/guard";
+import { findHeldOpen } from "../open-files";
+import { type Difference, lookAt } from "./differences";
+import { describeLimit, type Limits } from "./limits";
+import type { Performance } from "./perform";
+import type { Watcher } from "./watcher";
+
+interface Findings {
+  performance: Performance;
+  watcher: Watcher;
+  differences: Difference[];
+  limits: Limits;
+  show(path: string): string;
+}
+
+const MAX_ATTEMPTS = 5;
+
+export async function findGaps(findings: Findings): Promise<Pick<Observation, "gaps" | "refused">> {
+  const { performance, watcher, differences, limits, show } = findings;
+  const { limitHit, exitCode, startedMs } = performance;
+  const name = (some: { path: string }[]): string => firstAndMore(some.map((it) => show(it.path)));
+  const about = (some: { path: string }[], say: (names: string) => string): string | false =>
+    some.length > 0 && say(name(some));
+
+  // Tools such as `mv` copy where they cannot rename, which comes to the same.
+  const vacated = new Set(differences.filter((it) => !it.after).map(({ path }) => path));
+  const isMadeUpFor = ({ change, path, error }: Watcher["refusals"][number]): boolean =>
+    error === "EXDEV" &&
+    change === "move" &&
+    exitCode === 0 &&
+    (vacated.has(path) || !lookAt(path));
+  const refused = watcher.refusals.filter((it) => !isMadeUpFor(it));
+
+  const rewritten = differences.filter(
+    ({ before, changes: [change] }) =>
+      before?.isFile() && change !== "delete" && change !== "permissions",
+  );
+  const heldOpen = await findHeldOpen(rewritten.map(({ path }) => path));
+  const unusual = differences.filter(
+    ({ after }) =>
+      after &&
+      !after.isDirectory() &&
+      !after.isSymbolicLink() &&
+      (!after.isFile() || after.nlink > 1),
+  );
+  const gaps = [
+    limitHit && describeLimit(limitHit, limits),
+    ...[...watcher.attempts].slice(0, MAX_ATTEMPTS),
+    refused[0] &&
+      `Tried to ${VERBS[refused[0].change]} ${name(refused)}, which a rehearsal cannot do.`,
+    !limitHit && exitCode !== 0 && `Failed in the rehearsal, with exit code ${exitCode}.`,
+    watcher.asksFreeSpace && "Asked how full a disk is, which a rehearsal cannot tell it.",
+    about(unusual, (it) => `Made ${it} a hard link, pipe or socket, which cannot be rehearsed.`),
+    about(
+      heldOpen.map((path) => ({ path })),
+      (it) => `Changed ${it}, which another program has open.`,
+    ),
+    about(
+      differences.filter(
+        ({ before, after }) => before && !after?.isDirectory() && before.ctimeMs > startedMs + 1,
+      ),
+      (it) => `Something else changed ${it} during the rehearsal.`,
+    ),
+  ];
+  return {
+    gaps: gaps.flatMap((it) => it || []),
+    refused: refused.map(({ change, path }) => ({ change, path })),
+  };
+}
