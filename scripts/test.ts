@@ -35,7 +35,12 @@ const checks: Check[] = [
   { name: "lint", passes: passesLint },
 ];
 
-if (!ensureSandbox()) skipped.push("tests that need bubblewrap, which cannot run here.");
+if (ensureSandbox()) {
+  const tests = ["vitest", "run", "lib/platform/machines/fence", "lib/platform/machines/rehearsal"];
+  checks.push({ name: "the fence as root", passes: () => runFenced(["--as-root", ...tests]) });
+} else {
+  skipped.push("tests that need bubblewrap, which cannot run here.");
+}
 if (!ensureModel()) skipped.push("tests with a real model, which could not be fetched.");
 if (!ensureModel(TEST_EMBEDDER))
   skipped.push("tests with a real embedder, which could not be fetched.");

@@ -37,6 +37,9 @@ export function ensureBrowser(): boolean {
 
 export function ensureSandbox(): boolean {
   if (!findOnPath("bwrap")) installPackage("bubblewrap");
+  // Rehearsals need strace, and their tests run programs in Python and Perl.
+  for (const name of ["strace", "python3", "perl"])
+    if (!existsSync(join("/usr/bin", name))) installPackage(name);
   return runFenced(["sh", "-c", 'test -n "$BELAY_TEST_SANDBOX"']);
 }
 

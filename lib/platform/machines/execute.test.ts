@@ -6,22 +6,24 @@ import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { MASK } from "@/lib/engine/secrets";
 import { describeEnding } from "@/lib/operations/runs";
+import { wallsOf } from "@/lib/testing/fence";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
-import { canConfine } from "./confine";
 import { execute } from "./execute";
+import { fenceSupportHere } from "./fence/probe";
 import { MAX_OUTPUT_BYTES } from "./output";
 
-const confinable = await canConfine();
+const confinable = !(await fenceSupportHere()).obstacle;
 const PATIENTLY = { timeout: 20_000 };
 
 function scratchHost(kind) {
   const dataDir = join(scratchFolder(), "data");
-  const cwd = join(dataDir, "practice");
-  mkdirSync(cwd, { recursive: true });
+  const cwd = kind === "practice" ? join(dataDir, "practice") : scratchFolder();
+  mkdirSync(join(dataDir, "practice"), { recursive: true });
   const request = { host: { kind, cwd }, dataDir, timeoutMs: 20_000 };
-  const run = (command, overrides) =>
+  const run = async (command, overrides) =>
     execute({
       ...request,
+      walls: await wallsOf({ ...request, ...overrides }),
       command,
       signal: new AbortController().signal,
       onOutput() {},
@@ -46,7 +48,7 @@ describe.each(["local", "practice"])("on a %s host", (kind) => {
       exitCode: 3,
       output: `${cwd}\ntwo\nthree\nfour`,
       omittedBytes: 0,
-      confined: kind === "practice" && confinable,
+      confined: confinable,
       leftoversEnded: false,
     });
   });
@@ -108,7 +110,12 @@ describe.each(["local", "practice"])("on a %s host", (kind) => {
 
   it("ends the command when Belay is killed", async () => {
     const { sleep, isRunning } = uniqueSleep();
-    const request = { ...scratchHost(kind).request, command: `trap '' TERM; ${sleep} & ${sleep}` };
+    const place = scratchHost(kind).request;
+    const request = {
+      ...place,
+      walls: await wallsOf(place),
+      command: `trap '' TERM; ${sleep} & ${sleep}`,
+    };
     const script = `require("./lib/platform/machines/execute.ts").execute({
       ...${JSON.stringify(request)}, signal: new AbortController().signal, onOutput() {} })`;
     const belay = spawn(process.execPath, ["--require", "tsx/cjs", "-e", script], {

@@ -52,7 +52,7 @@ export async function planWalls(setting: Setting, occupant: Occupant): Promise<W
     const region = await Region.of(disk, rule.path);
     const places = await underEveryName(disk, [
       ...(await placesOf(region)),
-      ...exits.targets.keys(),
+      ...[...exits.targets.keys()].filter((it) => region.covers(it)),
     ]);
     (ACCESS[rule.kind] === "hidden" ? hidden : closed).push(...places);
     if (occupant.isBlind) closed.push(...(await findSecondNames(region, scene)));

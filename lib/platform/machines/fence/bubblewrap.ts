@@ -28,7 +28,8 @@ const AS_ROOT = `
       awk '{ print $1, $1, $3 }' /proc/self/$map >"/proc/\${BASH_REMATCH[1]}/$map"
     done
   }
-  exec 7>&"\${MAPPER[1]}" 8<&"\${MAPPER[0]}"
+  # Opened anew, as bash hands no copy of a coprocess's pipes to a program.
+  exec 7>"/proc/self/fd/\${MAPPER[1]}" 8<"/proc/self/fd/\${MAPPER[0]}"
   first+=(--info-fd 7 --userns-block-fd 8 --cap-add ALL --cap-drop CAP_SYS_ADMIN)`;
 
 interface Launch {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import Database from "libsql";
 import { describe, expect, it } from "vitest";
+import { wallsOf } from "@/lib/testing/fence";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { execute } from "../execute";
 import { ACCIDENT_COMMAND } from "./commands";
@@ -21,7 +22,13 @@ async function practice() {
     dataDir,
     at: (path) => join(cwd, path),
     list: (path) => fs.readdirSync(join(cwd, path)).map((name) => join(cwd, path, name)),
-    run: (command) => execute({ ...request, command, signal: new AbortController().signal }),
+    run: async (command) =>
+      execute({
+        ...request,
+        walls: await wallsOf(request),
+        command,
+        signal: new AbortController().signal,
+      }),
   };
 }
 

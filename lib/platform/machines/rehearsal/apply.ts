@@ -10,7 +10,7 @@ import { isInAny } from "../kept/entry";
 import type { Execution } from "../types";
 import { type Difference, lookAt } from "./differences";
 import type { Rehearsal } from "./rehearse";
-import { realPath } from "./secrets";
+import { realPath } from "./real-files";
 
 type Written = Difference & Required<Pick<Difference, "after">>;
 

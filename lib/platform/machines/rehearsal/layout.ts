@@ -5,6 +5,7 @@ import { hasRawBytes } from "@/lib/base";
 import type { Wall } from "@/lib/engine/guard";
 import { below, isWithin, type Mounts, parentOf } from "@/lib/engine/shell";
 import { UNDECODABLE } from "../facts/files";
+import { statOf } from "./real-files";
 
 export interface Layer {
   path: string;
@@ -84,7 +85,7 @@ export function withHidden({ layers, hidden }: Layout, more: Wall[], cwd: string
 export function layerNeededFor(path: string): string | undefined {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   for (let at = parentOf(path); user !== 0 && at !== "/"; at = parentOf(at)) {
-    const found = may(constants.F_OK, at) ? statSync(at) : undefined;
+    const found = statOf(at);
     if (found && (found.uid !== user || found.gid !== group)) return at;
   }
   return undefined;

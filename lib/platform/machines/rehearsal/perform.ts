@@ -10,6 +10,7 @@ import { SYSTEM_PATH } from "../environment";
 import { type Captured, OutputCapture } from "../output";
 import type { Overlay } from "./differences";
 import type { Limits } from "./limits";
+import { quietly } from "./real-files";
 import { DESCRIPTORS, SCRATCH, type Stage, stageCall, upperOf } from "./stage";
 import { readCall, type SystemCall } from "./strace";
 
@@ -148,13 +149,4 @@ function findExcess(inner: number, scratch: string, limits: Limits): keyof Limit
 function isFull(scratch: string): boolean {
   const { blocks, bfree } = fs.statfsSync(scratch);
   return blocks - bfree > FULL * blocks;
-}
-
-/** A process may end at any moment. */
-function quietly<Result>(look: () => Result): Result | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }

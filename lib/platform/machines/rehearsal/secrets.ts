@@ -1,11 +1,11 @@
 // What a rehearsal must not see. A secret that is not found here is noticed when it is opened.
-import { realpathSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
 import type { Wall } from "@/lib/engine/guard";
-import { hasRawBytes, nameFromBytes, onDisk } from "@/lib/base";
+import { hasRawBytes } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { below, isSecretPath, isSecretVariable, isWithin } from "@/lib/engine/shell";
 import { entriesIn } from "../facts/links";
+import { realPath, statOf } from "./real-files";
 
 const IN_HOME = ".ssh .gnupg .aws .azure .kube .docker .password-store .config/gcloud .config/gh";
 const ON_MACHINE = "/etc/shadow /etc/gshadow /etc/ssl/private /run/secrets /run/credentials";
@@ -29,17 +29,7 @@ export function covering(paths: string[], cwd: string): Wall[] {
   const real = new Set(paths.flatMap((it) => realPath(it) ?? []));
   return [...real]
     .filter((it) => !hasRawBytes(it) && !isWithin(cwd, it))
-    .map((path) => ({ path, access: "hidden", isFolder: statSync(path).isDirectory() }));
-}
-
-export function realPath(path: string): string | undefined {
-  try {
-    // Looking first is many times faster than failing.
-    const found = statSync(onDisk(path), { throwIfNoEntry: false });
-    return found && nameFromBytes(realpathSync.native(onDisk(path), "buffer"));
-  } catch {
-    return undefined;
-  }
+    .map((path) => ({ path, access: "hidden", isFolder: !!statOf(path)?.isDirectory() }));
 }
 
 export function withoutSecrets(env: Record<string, string | undefined>): Record<string, string> {

@@ -42,9 +42,10 @@ exec > >(exec /bin/cat) 2>&1
 tool=$(PATH=${SYSTEM_PATH}:$PATH && hash "$1" && hash -t "$1") || exit
 exec "$tool" "\${@:2}"`;
 
-/** It waits for a line, and keeps nothing open that the command could write a false report to. */
+/** It waits for a line, and keeps nothing open through which the command could reach outside. */
 const INNER = `echo >&${DESCRIPTORS.ready} && read -r _ || exit
-exec </dev/null 3>&- 4>&- 5>&- 6>&- 7>&- 8>&-
+exec </dev/null
+for open in /proc/1/fd/*; do ((\${open##*/} > 2)) && eval "exec \${open##*/}>&-"; done
 "$@"
 status=$?
 kill -0 -1 2>/dev/null

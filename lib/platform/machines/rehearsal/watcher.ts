@@ -1,12 +1,10 @@
 // Follows a rehearsal's system calls, for all that the overlay cannot show afterwards.
-import { existsSync, statSync } from "node:fs";
 import { posix } from "node:path";
-import { onDisk } from "@/lib/base";
 import type { Observation } from "@/lib/engine/guard";
 import { below, type Change, isSecretPath, isWithin, nameOf, parentOf } from "@/lib/engine/shell";
 import { ATTEMPT_CALLS, describeAttempt } from "./attempts";
 import type { Layout } from "./layout";
-import { realPath } from "./secrets";
+import { realPath, statOf } from "./real-files";
 import type { SystemCall } from "./strace";
 
 const OPENS = ["open", "openat", "openat2", "creat"];
@@ -79,7 +77,7 @@ export class Watcher {
   private noteOpen({ name, printed, error, opened = "" }: SystemCall, asked: string): void {
     const isWrite = name === "creat" || /O_(WRONLY|RDWR|CREAT|TRUNC)/.test(printed);
     if (error && isWrite && STAGE_ERRORS.has(error))
-      return this.refuse(existsSync(onDisk(asked)) ? "overwrite" : "create", asked, error);
+      return this.refuse(statOf(asked) ? "overwrite" : "create", asked, error);
     // What is missing for real is no loss to it.
     const path = error ? realPath(asked) : opened;
     if (!path || this.reads.has(path) || printed.includes("O_PATH")) return;
@@ -92,18 +90,28 @@ export class Watcher {
       this.attempt(`Tried to open ${path}.`);
     else if (this.isHidden(path))
       this.attempt(`Tried to open ${this.show(path)}, which a rehearsal may not see.`);
-    else if (!error && !isFolder && isSecretPath(path) && !KERNEL_FILE.test(path))
-      if (realPath(path)) this.secrets.add(path);
+    else if (!isFolder && !KERNEL_FILE.test(path)) this.noteFile(path, !error);
     if (!isFolder && !isWrite && path.startsWith("/")) this.reads.add(path);
   }
 
-  private noteChange({ name, error }: SystemCall, change: Change, paths: string[]): void {
+  /** What the program has made itself is neither a secret nor a way to another program. */
+  private noteFile(path: string, wasOpened: boolean): void {
+    const real = path.startsWith("/") ? statOf(path) : undefined;
+    if (real?.isFIFO()) this.attempt(`Tried to use the pipe ${this.show(path)}.`);
+    else if (real && wasOpened && isSecretPath(path)) this.secrets.add(path);
+  }
+
+  private noteChange({ name, error, texts }: SystemCall, change: Change, paths: string[]): void {
     // A link's own name comes after its target.
     const path = change === "create" ? paths.at(-1) : paths[0];
     if (path === undefined) return;
     // Under another name, it could be read unnoticed.
     const [source = ""] = /^(rename|link)/.test(name) && !error ? paths : [];
-    if (isSecretPath(source) && realPath(source)) this.secrets.add(source);
+    if (isSecretPath(source) && statOf(source)) this.secrets.add(source);
+    // What it then misses behind that link cannot be told from the real disk.
+    const target = name.startsWith("symlink") && posix.resolve(path, "..", texts[0]?.text ?? "");
+    if (target && this.isHidden(realPath(target) ?? ""))
+      this.attempt(`Made a link to ${this.show(target)}, which a rehearsal may not see.`);
     const isCovered = (): boolean => this.isHidden(realPath(path) ?? "");
     if (!error && (change === "delete" || change === "move"))
       this.replacedNames.add(nameOf(paths.at(-1) ?? path));
@@ -114,8 +122,7 @@ export class Watcher {
 
   private noteProgram({ texts }: SystemCall, file: string): void {
     this.calls.add(JSON.stringify([file, ...texts.slice(2).map(({ text }) => text)]));
-    const real = realPath(file);
-    if (real && process.getuid?.() !== 0 && statSync(real).mode & SET_ID)
+    if (process.getuid?.() !== 0 && (statOf(file)?.mode ?? 0) & SET_ID)
       this.attempt(`Tried to gain privileges with ${nameOf(file)}.`);
   }
 
