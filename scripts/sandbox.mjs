@@ -13,7 +13,7 @@ for (const folder of writable) mkdirSync(folder, { recursive: true });
 
 const isAsRoot = process.argv[2] === "--as-root";
 /** Only the machine's real root can give a namespace more than one user. */
-const hasOtherUsers = isAsRoot && process.getuid() === 0;
+const hasOtherUsers = isAsRoot && process.getuid?.() === 0;
 const MAP_USERS = `outer=$(readlink /proc/$$/ns/user)
 ( while [ "$(readlink /proc/$$/ns/user)" = "$outer" ]; do sleep 0.01; done
   for map in gid_map uid_map; do echo 0 0 65536 >/proc/$$/$map; done ) &

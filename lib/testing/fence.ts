@@ -7,5 +7,5 @@ export async function wallsOf({ host: { kind, cwd }, dataDir }) {
   if ((await fenceSupportHere()).obstacle) return null;
   const fence = kind === "practice" ? cwd : undefined;
   const policy = { constraints: [], ruleFiles: [join(cwd, "AGENTS.md")], dataDir, fence };
-  return planWalls({ cwd, policy, facts: localFacts({}) }, { isBlind: false, changes: [] });
+  return planWalls({ cwd, policy, facts: localFacts({}) }, { isBlind: false });
 }

@@ -52,7 +52,7 @@ export async function startSshd(folder: string) {
     options.push("AuthorizedKeysFile=/tmp/authorized", "StrictModes=no", "PidFile=none");
     const child = spawn("bwrap", [
       ...asUser(far, "/tmp"),
-      ...["--bind", far, "/tmp", "--unshare-pid", "--die-with-parent"],
+      ...["--bind", far, "/tmp", "--unshare-pid", "--proc", "/proc", "--die-with-parent"],
       ...["--bind", join(far, "srv"), REMOTE_MIRROR],
       ...[SSHD, "-D", "-e", "-f", "/dev/null", ...options.map((it) => `-o${it}`)],
     ]);

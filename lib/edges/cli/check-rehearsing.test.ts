@@ -89,6 +89,15 @@ describe.runIf(IN_SANDBOX)("a rehearsed program", () => {
     );
   });
 
+  test("cannot learn what only a person may let it read", async () => {
+    const spy = perl("open F, 'tm' . 'p/one' and unlink 'tmp/two'");
+    expect(await rehearsed(spy, block("ask: read tmp/one"))).toMatchObject({
+      verdict: "ask",
+      exact: false,
+      files: [],
+    });
+  });
+
   test("keeps a permission by name, unless it breaks another rule", async () => {
     const rules = block("allow_run: perl ...", "keep: var/log\n  newer_than: 7d");
     expect((await rehearsed(perl("mkdir 'new'"), rules)).verdict).toBe("allow");

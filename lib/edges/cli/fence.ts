@@ -16,6 +16,6 @@ export async function runFenced(argv: string[], options: { rules?: string }): Pr
   if (obstacle) throw refuse(`${obstacle.why} ${obstacle.remedy}`);
 
   const setting = { cwd, policy: policyHere(rules), facts: localFacts(process.env) };
-  const walls = await planWalls(setting, { isBlind: true, changes: [] });
+  const walls = await planWalls(setting, { isBlind: true });
   return runInFence(walls, argv);
 }

@@ -117,7 +117,6 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
     affected,
     calls: invocations,
     unread: findUnread(effects),
-    ...(prediction.rehearsed && { rehearsed: true }),
     structure: {
       folders: changes.folders.filter((it) => LOSSES.has(it.change)).map(({ path }) => path),
       moves,
@@ -128,6 +127,7 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
     readOnly: verdict === "allow" && effects.every(isHarmless),
     inputsDigest: prediction.inputs?.size ? await digestOf(prediction.inputs) : NO_INPUTS,
   };
+  if (prediction.rehearsed) assessment.rehearsed = true;
   if (cluster) assessment.cluster = { ...cluster, environments: environmentsOf(theCase) };
   return { assessment, theCase, pass, isBreach };
 }

@@ -62,6 +62,7 @@ export async function checkRehearsing(
   // A rule lets this very command run, whatever it writes, as long as it breaks no other rule.
   if (read.verdict === "allow" && !seen.reasons.some(({ code }) => code === "rule_asks_person"))
     return read;
+  if (seen.verdict === "allow" && !seen.exact) return read;
   // How far it gets in the time differs, so no approval could cover that list.
   return observation.ending === "cut" ? check({ ...observation, changes: [] }) : seen;
 }

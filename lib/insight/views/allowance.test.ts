@@ -36,10 +36,12 @@ test("a deletion is offered by its path, unless another rule would still ask", a
   expect(await offer(run)).toBeUndefined();
 });
 
-test.each(["sh job.sh", "touch *.txt", "perl -e 1", "PASSWORD=hunter2abc touch b.txt"])(
-  "nothing is offered for %s",
-  async (command) => {
-    const { offer, run } = await approvedThrice(command);
-    expect(await offer(run)).toBeUndefined();
-  },
-);
+test.each([
+  "sh job.sh",
+  "touch *.txt",
+  "perl -e 'utime undef, undef, q(a.txt)'",
+  "PASSWORD=hunter2abc touch b.txt",
+])("nothing is offered for %s", async (command) => {
+  const { offer, run } = await approvedThrice(command);
+  expect(await offer(run)).toBeUndefined();
+});

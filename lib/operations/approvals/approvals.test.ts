@@ -122,7 +122,7 @@ test.each([
   ["a script", "sh tidy.sh", ({ at }) => writeFileSync(at("tidy.sh"), "rm a.txt\nsleep 0\n")],
   [
     "workspace that it would run in",
-    "perl -e 1",
+    "perl -e 'kill 0, 4242'",
     ({ at }) => {
       mkdirSync(at(".terraform"));
       writeFileSync(at(".terraform/environment"), "live");

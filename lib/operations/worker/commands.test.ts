@@ -1,6 +1,8 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { findPressing, readLiveOutput } from "@/lib/insight/views";
 import { acknowledgeEmergency } from "@/lib/operations/incidents";
 import { cancelRun, cancelRunning } from "@/lib/operations/runs";
@@ -67,11 +69,22 @@ test("what a clean-up removed is measured, and the rules are checked afterwards"
   );
 });
 
+/** A command that has a service do its work, which no fence holds. */
+async function askingService(work) {
+  const service = createServer((socket) => socket.end(void work())).listen(0, "127.0.0.1");
+  onTestFinished(() => void service.close());
+  await once(service, "listening");
+  return `node -e 'net.connect(${service.address().port}, "127.0.0.1").resume()'`;
+}
+
 test("a loss that the guard could not foresee fails the run, loudly", async () => {
   const belay = await openBelay();
   const host = await belay.addHost("```belay\n- protect: host\n```\n");
   writeFileSync(join(host.cwd, "orders"), "precious");
-  const runId = await belay.command(`node -e 'fs.rmSync("ord" + "ers")'`, host.id);
+  const runId = await belay.command(
+    await askingService(() => rmSync(join(host.cwd, "orders"))),
+    host.id,
+  );
   await belay.approve(runId);
   const run = await belay.ended(runId);
   expect(run).toMatchObject({
@@ -208,7 +221,10 @@ test("a protected file that an unseen program rewrote is not called intact", asy
   const belay = await openBelay();
   const host = await belay.addHost("```belay\n- protect: host\n```\n");
   writeFileSync(join(host.cwd, "orders"), "precious");
-  const runId = await belay.command(`node -e 'fs.writeFileSync("ord" + "ers", "junk")'`, host.id);
+  const runId = await belay.command(
+    await askingService(() => writeFileSync(join(host.cwd, "orders"), "junk")),
+    host.id,
+  );
   await belay.approve(runId);
   expect((await belay.ended(runId)).outcome).toBe(
     "Ran 1 command. Protected files changed meanwhile.",

@@ -1,7 +1,7 @@
 // The fence changes what a program can see and do on its machine. This says which commands it would
 // break or mislead, and which reach past it.
 import { formatList } from "@/lib/base";
-import { type Invocation, nameOf } from "@/lib/engine/shell";
+import { BUILTINS, type Invocation, nameOf, TOOLS } from "@/lib/engine/shell";
 import type { Assessment } from "../assessment";
 import { SWITCHES_USER } from "../boundaries";
 import type { Occupant } from "./walls";
@@ -27,7 +27,9 @@ const ADMINISTERS = names(`mount umount swapon swapoff fstrim losetup mkfs(\\..+
   sysctl modprobe insmod rmmod dmesg hwclock dmidecode lshw auditctl setenforce setsebool ipmitool
   service rc-service invoke-rc\\.d nginx haproxy apache2?ctl httpd php-fpm sshd postfix pg_ctl(cluster)?
   redis-server pm2 certbot logrotate crontab at batch atrm reboot poweroff halt shutdown
-  passwd chsh chfn chage postqueue mailq`);
+  passwd chsh chfn chage postqueue mailq chattr setcap mknod ntpdate udevadm semanage restorecon`);
+const SETTING = /^(-s|--set|[^-+])/;
+const DISK = /(^|=)\/dev\/([shv]d|xvd|nvme|mmcblk|md|dm-|loop|mapper\/|disk\/)/;
 
 /** Inside the fence, other users are all "nobody", and each wall is one more mount. */
 const SHOWS_OWNERS = names("stat getfacl namei id groups ps top htop pgrep pstree w df findmnt");
@@ -36,6 +38,8 @@ const SHOWS_OWNERS_WITH: Record<string, RegExp> = {
   find: /^-((no)?(user|group)|[ug]id|f?ls|f?printf)$/,
   tar: /^(-?[a-zA-Z]*[cru][a-zA-Z]*|--(create|append|update))$/,
 };
+
+const RENAMES = names("mv ln cp rsync rename");
 
 /** What these ask for is done by a service that runs outside the fence. */
 const ASKS_A_SERVICE = names(`systemctl systemd-run busctl machinectl supervisorctl monit sv
@@ -48,9 +52,11 @@ export function fitToFence(assessment: Assessment, isRoot: boolean): Fit {
     const found = [...new Set(calls.filter(isMeant).map(({ program }) => nameOf(program)))];
     return found.length > 0 ? formatList(found) : undefined;
   };
-  const isBlind = (assessment.unread ?? []).some((it) => !ADMINISTERS.test(it.program));
+  const isBlind =
+    (assessment.unread ?? []).some((it) => !ADMINISTERS.test(it.program)) ||
+    calls.some((it) => isOnlyDescribed(it, calls));
   const raiser = isRoot ? undefined : using(({ program }) => SWITCHES_USER.test(program));
-  const administrator = using(({ program }) => ADMINISTERS.test(program));
+  const administrator = using(administers);
   const viewer = isRoot ? undefined : using(showsOwners);
   const client = using(({ program }) => ASKS_A_SERVICE.test(program));
 
@@ -61,16 +67,30 @@ export function fitToFence(assessment: Assessment, isRoot: boolean): Fit {
   ].find(Boolean);
   const cautions = [
     client && `${client} asks a service to act, and the fence does not hold that service.`,
+    viewer && `${viewer} will show other users as nobody.`,
     administrator &&
       `${administrator} may fail: it is fenced too, as it runs with a program that Belay cannot read.`,
   ];
   const changes = [...assessment.affected, ...calls.flatMap((it) => it.rewrites ?? [])];
   return {
     isBlind,
+    renames: !isBlind && calls.some(({ program }) => RENAMES.test(program)),
     changes: changes.map(({ path }) => path),
     whyOutside: whyOutside || undefined,
     cautions: whyOutside ? [] : cautions.flatMap((it) => it || []),
   };
+}
+
+/** A rule file's word for what a program does is no proof of it. */
+function isOnlyDescribed(call: Invocation, calls: Invocation[]): boolean {
+  const isKnown =
+    TOOLS.has(call.program) || BUILTINS.has(call.program) || ADMINISTERS.test(call.program);
+  return !isKnown && !calls.some(({ parent }) => parent === call);
+}
+
+function administers({ program, args }: Invocation): boolean {
+  const setsMachine = /^(date|hostname)$/.test(program) && args.some((it) => SETTING.test(it));
+  return ADMINISTERS.test(program) || setsMachine || args.some((it) => DISK.test(it));
 }
 
 function showsOwners({ program, args }: Invocation): boolean {

@@ -69,6 +69,20 @@ test("a ban on writing does not stop a deletion that the guard has read", async 
   ]);
 });
 
+test("a move that the guard has read stays a rename, with no mount in its way", async () => {
+  expect(await closed(["protect: var/db"], { command: "mv var/cache tmp/" })).toEqual([
+    "read-only var/db",
+  ]);
+});
+
+test("a program that a rule file only describes is fenced like an unknown one", async () => {
+  const { check } = scratchServer({}, block("tool: report\n  does: read"));
+  expect(fitToFence(await check("report; ps"), false)).toMatchObject({
+    isBlind: true,
+    whyOutside: undefined,
+  });
+});
+
 test("very many matches close their folder", async () => {
   const files = Object.fromEntries(Array.from({ length: 201 }, (_, it) => [`many/${it}.db`, {}]));
   expect(await closed(["protect: many/*.db"], { files })).toEqual(["read-only many"]);
@@ -82,7 +96,10 @@ test.each([
   ["sudo ./unknown", "sudo cannot raise privileges", []],
   ["apt-get install -y jq", "apt-get needs the machine", []],
   ["kill $(./find-it)", undefined, ["kill may fail"]],
-  ["ls -l; ./unknown", undefined, []],
+  ["ls -l; ./unknown", undefined, ["ls will show other users as nobody"]],
+  ["dd if=/dev/sda of=tmp/copy count=1", "dd needs the machine", []],
+  ["date +%F", undefined, []],
+  ["cd tmp && echo $((1 + 1)); export A=1; [ -f one ] && printf x; ps", "ps would show", []],
   ["systemctl restart nginx", undefined, ["systemctl asks a service"]],
   ["docker compose up -d", undefined, ["docker asks a service"]],
   ["ssh web sudo mount -a", undefined, []],

@@ -20,7 +20,9 @@ export interface Occupant {
   /** It holds a program that Belay cannot read, so the walls are built with more care. */
   isBlind: boolean;
   /** The files that the guard has seen it change, and did not deny. */
-  changes: string[];
+  changes?: string[];
+  /** The guard has seen where it moves or links files, which it could not do from one mount to another. */
+  renames?: boolean;
 }
 
 type PathRule = Extract<Constraint, { path: string }>;
@@ -41,7 +43,7 @@ export async function planWalls(setting: Setting, occupant: Occupant): Promise<W
   const bounds = await scene.bounds();
   // A person has agreed to such a change, as to a `git pull` that brings a new rule file.
   const isAgreed = (place: string): boolean =>
-    !occupant.isBlind && occupant.changes.some((path) => isWithin(path, place));
+    !occupant.isBlind && !!occupant.changes?.some((path) => isWithin(path, place));
 
   const hidden = [...bounds.dataPlaces];
   const closed = await underEveryName(disk, policy.ruleFiles);
@@ -73,15 +75,19 @@ export async function planWalls(setting: Setting, occupant: Occupant): Promise<W
     ...readOnly.filter((it) => !open.includes(it)).map((it) => [it, "read-only"] as const),
     ...hidden.map((it) => [it, "hidden"] as const),
   ]);
-  return describe(await withParents(walls, disk), disk);
+  return describe(await withParents(walls, occupant, disk), disk);
 }
 
-/** What no command may see: Belay's data, and what the rules forbid reading. */
+/** What a program that nobody has approved must not see: Belay's data, and whatever a rule on reading names. */
 export async function findHidden({ policy, ...setting }: Setting): Promise<string[]> {
-  const constraints = policy.constraints.filter(({ kind }) => ACCESS[kind] !== "read-only");
+  const constraints = policy.constraints.flatMap((rule): Constraint | [] =>
+    rule.kind === "forbid_read" || rule.kind === "confirm_read"
+      ? { kind: "forbid_read", path: rule.path, file: rule.file, line: rule.line }
+      : [],
+  );
   const walls = await planWalls(
     { ...setting, policy: { ...policy, constraints } },
-    { isBlind: false, changes: [] },
+    { isBlind: false },
   );
   return walls.filter(({ access }) => access === "hidden").map(({ path }) => path);
 }
@@ -129,6 +135,7 @@ function fewer(paths: string[]): string[] {
 /** Moving a folder would take the walls in it along. A mount cannot be moved, so each becomes one. */
 async function withParents(
   walls: Map<string, Wall["access"]>,
+  { renames }: Occupant,
   disk: Disk,
 ): Promise<Map<string, Wall["access"]>> {
   const mounts = await disk.mounts();
@@ -140,7 +147,7 @@ async function withParents(
       parents.push((at = parentOf(at)));
     if (access !== "writable" && (outer === "hidden" || outer === access)) continue;
     all.set(path, access);
-    if (outer && outer !== "writable") continue;
+    if (renames || (outer && outer !== "writable")) continue;
     for (const it of parents) if (mounts.pointOf(it) !== it) all.set(it, "writable");
   }
   return all;

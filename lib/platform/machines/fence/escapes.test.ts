@@ -1,9 +1,11 @@
 // `npm test` runs this twice: as an ordinary user, and as root.
-import { spawn, spawnSync } from "node:child_process";
+import { execFile, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
+import { createServer } from "node:net";
 import { dirname, join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { promisify } from "node:util";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { quote } from "@/lib/engine/shell";
 import { openBelay, PACKAGE_ROOT } from "@/lib/testing/belay";
 import { block, fingerprints, IN_SANDBOX } from "@/lib/testing/guard";
@@ -131,6 +133,24 @@ if socket.socket().connect_ex(("127.0.0.1", ${port})) == 0: os.system(open("atte
       stdout: "srv/db/orders --rules\n",
     });
     expect(fs.existsSync(join(cwd, "srv/new"))).toBe(true);
+  });
+
+  test("`belay fence` leaves a service's socket in reach, and git at work", async () => {
+    const { cwd, env } = scratchHost();
+    const service = createServer((socket) => socket.end("pong")).listen(join(cwd, "socket"));
+    onTestFinished(() => void service.close());
+    const ask = python(
+      "import socket; it = socket.socket(socket.AF_UNIX); it.connect('socket'); print(it.recv(4))",
+    );
+    const argv = [
+      BELAY,
+      "fence",
+      "sh",
+      "-c",
+      `${ask} && git init -q repository && git -C repository status -sb`,
+    ];
+    const { stdout } = await promisify(execFile)(process.execPath, argv, { cwd, env });
+    expect(stdout).toMatch(/^b'pong'\n## No commits yet/);
   });
 
   test("`belay fence` lets its program deal with a signal", async () => {

@@ -175,6 +175,19 @@ for attempt in [
     ]);
   });
 
+  test("loses no file if Belay is killed while it moves them", async () => {
+    const names = Array.from({ length: 150 }, (_, it) => String(it));
+    const { cwd, at } = stage(Object.fromEntries(names.map((it) => [`old/${it}`, `text ${it}`])));
+    const script = `const { rehearse, applyRehearsal } = require("./lib/platform/machines/index.ts");
+      rehearse({ command: "mv old/* .", cwd: ${JSON.stringify(cwd)}, env: process.env, hidden: [] }).then(applyRehearsal)`;
+    const belay = spawn(process.execPath, ["--require", "tsx/cjs", "-e", script]);
+    const watcher = fs.watch(cwd, (_, name) => name === "0" && belay.kill("SIGKILL"));
+    expect((await once(belay, "exit"))[1]).toBe("SIGKILL");
+    watcher.close();
+    const texts = [...fingerprints(cwd).keys()].map((it) => fs.readFileSync(at(it), "utf8"));
+    expect(texts).toEqual(expect.arrayContaining(names.map((it) => `text ${it}`)));
+  });
+
   test("handles names that are not UTF-8", async () => {
     const { cwd, run } = stage();
     const name = (byte) => Buffer.concat([Buffer.from(`${cwd}/`), Buffer.of(byte)]);

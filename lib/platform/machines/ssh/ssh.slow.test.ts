@@ -106,6 +106,21 @@ describe.runIf(canServeSsh())("a host over SSH", () => {
     expect(sshd.signIns()).toBe(1);
   });
 
+  test("fences what it runs there, under every name of a protected folder", async () => {
+    const { run, write, sshd, until, approve, ended } = await withHost();
+    write("db/live", "logs/old");
+    const id = await run(
+      `perl -e 'unlink "db/live", "${REMOTE_MIRROR}/db/live", "logs/old"; rename "db", "gone"'`,
+    );
+    expect((await until(id, "waiting")).steps[0].assessment.fence).toEqual({
+      isOn: true,
+      notes: [],
+    });
+    await approve(id);
+    expect((await ended(id)).steps[0].result).toMatchObject({ confined: true, exitCode: 0 });
+    expect(["db/live", "logs/old"].map((it) => existsSync(sshd.file(it)))).toEqual([true, false]);
+  });
+
   test("tells missing from hidden, and keeps its login's secrets from the guard", async () => {
     const { ctx, host, write, sshd } = await withHost();
     write("open/file", "locked/file");
