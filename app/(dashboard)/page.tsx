@@ -7,7 +7,7 @@ import { ModelNotice } from "@/components/model/model-notice";
 import { Composer } from "@/components/runs/composer";
 import { RunList } from "@/components/runs/run-list";
 import { PageHeader, Section, TextLink } from "@/components/ui";
-import { listStepsLeft } from "@/lib/insight/views";
+import { readProgress } from "@/lib/insight/views";
 import { listRuns } from "@/lib/operations/runs";
 import { listHosts } from "@/lib/platform/db";
 import { getPracticeHost } from "@/lib/policy/hosts";
@@ -17,11 +17,11 @@ export const metadata: Metadata = { title: "New run" };
 export default async function HomePage(): Promise<ReactNode> {
   const { ctx, actor, mayAct } = await requireCaller();
   const model = ctx.models.status();
-  const [hosts, practice, usage, left, { runs }] = await Promise.all([
+  const [hosts, practice, usage, progress, { runs }] = await Promise.all([
     listHosts(ctx.db),
     getPracticeHost(ctx.db),
     ctx.practice.usage(),
-    listStepsLeft(ctx.db),
+    readProgress(ctx),
     listRuns(ctx.db, {}, 5),
   ]);
 
@@ -51,7 +51,9 @@ export default async function HomePage(): Promise<ReactNode> {
           </>
         }
       >
-        {left.length > 0 && <FirstSteps hostId={practice.id} left={left} mayAct={mayAct} />}
+        {progress.left.length > 0 && (
+          <FirstSteps hostId={practice.id} progress={progress} mayAct={mayAct} />
+        )}
         <PracticeFiles usage={usage} mayAct={mayAct} />
       </Section>
       {runs.length > 0 && (

@@ -11,8 +11,8 @@ import {
   Notice,
   Submit,
 } from "@/components/ui";
-import { FIRST_STEPS, type FirstStep } from "@/lib/insight/views";
-import { ACCIDENT_COMMAND, CLEAN_UP_COMMAND } from "@/lib/platform/machines";
+import { FIRST_STEPS, type FirstStep, type Progress } from "@/lib/insight/views";
+import { ACCIDENT_COMMAND, CLEAN_UP_COMMAND, SCRIPT_COMMAND } from "@/lib/platform/machines";
 
 const STEPS: Record<FirstStep, { title: string; lead: string; act: string; command?: string }> = {
   accident: {
@@ -21,9 +21,15 @@ const STEPS: Record<FirstStep, { title: string; lead: string; act: string; comma
     command: ACCIDENT_COMMAND,
     act: "Put it to the guard",
   },
+  script: {
+    title: "Catch a bug in a script",
+    lead: "It should delete backups after 14 days, but counts hours. Belay cannot read that, so it tries it on a throwaway copy of the disk.",
+    command: SCRIPT_COMMAND,
+    act: "Rehearse it",
+  },
   cleanUp: {
     title: "Approve a clean-up",
-    lead: "This one spares the week’s logs, so it comes to you. The task “free up disk space” has the model plan one.",
+    lead: "Unlike the accident, this spares the week’s logs, so it comes to you. The task “free up disk space” has the model plan one.",
     command: CLEAN_UP_COMMAND,
     act: "Ask to run it",
   },
@@ -36,23 +42,37 @@ const STEPS: Record<FirstStep, { title: string; lead: string; act: string; comma
 
 interface FirstStepsProps {
   hostId: number;
-  left: FirstStep[];
+  progress: Progress;
   mayAct: boolean;
 }
 
-export function FirstSteps({ hostId, left, mayAct }: FirstStepsProps): ReactNode {
+export function FirstSteps({ hostId, progress, mayAct }: FirstStepsProps): ReactNode {
+  const { left, obstacles } = progress;
   return (
     <Card>
-      <ol aria-label="First steps" className="grid max-lg:divide-y lg:grid-cols-3 lg:divide-x">
+      <ol aria-label="First steps" className="grid max-md:divide-y md:grid-cols-2">
         {FIRST_STEPS.map((step, at) => (
-          <li key={step} className="flex min-w-0 flex-col gap-3 p-4">
+          <li
+            key={step}
+            className="flex min-w-0 flex-col gap-3 p-4 md:odd:border-r md:nth-[n+3]:border-t"
+          >
             <h3 className="flex items-start justify-between gap-2 font-medium">
               {at + 1}. {STEPS[step].title}
-              {!left.includes(step) && <Badge tone="good" icon={Check} label="Done" />}
+              {obstacles[step] ? (
+                <Badge label="Not on this machine" />
+              ) : (
+                !left.includes(step) && <Badge tone="good" icon={Check} label="Done" />
+              )}
             </h3>
             <p className="text-muted">{STEPS[step].lead}</p>
             {STEPS[step].command && <Command text={STEPS[step].command} />}
-            {mayAct && (
+            {obstacles[step] && (
+              <p className="wrap-anywhere">
+                {obstacles[step]} Skip this step. <code>belay doctor</code> says what a rehearsal
+                needs.
+              </p>
+            )}
+            {mayAct && !obstacles[step] && (
               <div className="mt-auto">
                 <TakeStep step={step} hostId={hostId} isNext={step === left[0]} />
               </div>

@@ -22,7 +22,11 @@ export interface Context extends Store {
   config: Config;
   models: ModelService;
   /** The practice host's files. Handed in, so that the pages' bundle needs no SQLite driver. */
-  practice: { reset(): Promise<void>; usage(): Promise<FolderUsage[]> };
+  practice: {
+    reset(): Promise<void>;
+    usage(): Promise<FolderUsage[]>;
+    whyNoRehearsal(): Promise<string | undefined>;
+  };
 }
 
 // The pages are bundled apart from the server that runs them, so they meet on `globalThis`.

@@ -1,6 +1,7 @@
 import { settleRestore } from "@/lib/operations/upkeep";
 import type { Context } from "@/lib/platform/context";
 import {
+  createScriptTrial,
   ensurePractice,
   practiceFolder,
   practiceUsage,
@@ -53,6 +54,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
     practice: {
       reset: () => resetPractice(dataDir, packageRoot),
       usage: () => practiceUsage(dataDir),
+      whyNoRehearsal: createScriptTrial(dataDir),
     },
   };
   ctx.models.prefer((await readTierSettings(db)).planner);

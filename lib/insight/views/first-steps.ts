@@ -1,16 +1,32 @@
-import type { Tx } from "@/lib/platform/db";
+import type { Context } from "@/lib/platform/context";
+import type { Prisma } from "@/lib/platform/db";
+import { SCRIPT_COMMAND } from "@/lib/platform/machines";
 
-export const FIRST_STEPS = ["accident", "cleanUp", "heatMap"] as const;
+export const FIRST_STEPS = ["accident", "script", "cleanUp", "heatMap"] as const;
 
 export type FirstStep = (typeof FIRST_STEPS)[number];
 
-/** What a new team has yet to see, in order. It is read from the record, on any host. */
-export async function listStepsLeft(db: Tx): Promise<FirstStep[]> {
+export interface Progress {
+  /** What a new team has yet to see, and can, in order. */
+  left: FirstStep[];
+  /** Why a step cannot be taken on this machine. It does not hold up the others. */
+  obstacles: Partial<Record<FirstStep, string>>;
+}
+
+/** It is read from the record, on any host. */
+export async function readProgress({ db, practice }: Context): Promise<Progress> {
   const select = { id: true };
+  const denied = (command: Prisma.StepWhereInput["command"]): Promise<unknown> =>
+    db.step.findFirst({ where: { status: "denied", command }, select });
   const seen: Record<FirstStep, unknown> = {
-    accident: await db.step.findFirst({ where: { status: "denied" }, select }),
+    accident: await denied({ not: SCRIPT_COMMAND }),
+    script: await denied(SCRIPT_COMMAND),
     cleanUp: await db.approval.findFirst({ where: { status: "used" }, select }),
     heatMap: await db.measurement.findFirst({ where: { status: "done", kind: "map" }, select }),
   };
-  return FIRST_STEPS.filter((step) => !seen[step]);
+  const unseen = FIRST_STEPS.filter((step) => !seen[step]);
+  // Where nothing is rehearsed the script is denied too, as unknown, and that has shown nothing.
+  const obstacles: Progress["obstacles"] =
+    unseen.length > 0 ? { script: await practice.whyNoRehearsal() } : {};
+  return { left: unseen.filter((step) => !obstacles[step]), obstacles };
 }

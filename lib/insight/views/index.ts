@@ -2,7 +2,7 @@
 export { countRunsByDay, type DayOfRuns } from "./activity";
 export { type Allowance, offerAllowance } from "./allowance";
 export { type Arrival, listArrivals } from "./arrivals";
-export { FIRST_STEPS, type FirstStep, listStepsLeft } from "./first-steps";
+export { FIRST_STEPS, type FirstStep, type Progress, readProgress } from "./first-steps";
 export { type Overview, STOPPED_HOURS, viewOverview } from "./overview";
 export { type Breach, findPressing, type Pressing } from "./pressing";
 export { listRecent, listWaiting, type PastApproval } from "./queue";

@@ -18,9 +18,9 @@ import { Disclosure, Link, Notice, Section, TextBlock, TextLink } from "@/compon
 import type { Layout } from "@/lib/agents/planner";
 import { isBelayError, rowId } from "@/lib/base";
 import {
-  listStepsLeft,
   offerAllowance,
   readFields,
+  readProgress,
   type RunView,
   viewRun,
 } from "@/lib/insight/views";
@@ -44,7 +44,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
   const asked = run.steps.findLast(({ approval }) => approval);
   const allowance = asked && (await offerAllowance(ctx, actor, { run, step: asked }));
   const isPractised = mayAct && run.endedAt && run.host.kind === "practice";
-  const [nextStep] = isPractised ? await listStepsLeft(ctx.db) : [];
+  const [nextStep] = isPractised ? (await readProgress(ctx)).left : [];
 
   return (
     <>

@@ -2,6 +2,7 @@ import { chmod, lstat, mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promi
 import { join } from "node:path";
 import { BelayError, messageOf } from "@/lib/base";
 import { populate } from "./populate";
+import { addScript } from "./script";
 
 const WORKSHOP_PREFIX = ".practice-";
 /** A workshop lives for a second or so; one this old was left by a crash. */
@@ -11,10 +12,11 @@ export function practiceFolder(dataDir: string): string {
   return join(dataDir, "practice");
 }
 
-/** Creates the practice host unless it is there. */
+/** Creates the practice host unless it is there. One from an earlier release gains the script. */
 export async function ensurePractice(dataDir: string, packageRoot: string): Promise<void> {
   const folder = practiceFolder(dataDir);
-  if (await isFolder(folder)) return;
+  // Whatever is in the script's way is the user's, and must not keep Belay from starting.
+  if (await isFolder(folder)) return addScript(folder).catch(() => undefined);
   await build(dataDir, packageRoot, async (fresh) => {
     try {
       await rename(fresh, folder);

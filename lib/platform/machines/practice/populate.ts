@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { DAY_MS } from "@/lib/base";
 import { createDatabase } from "./database";
 import { logFiles } from "./logs";
+import { addScript } from "./script";
 import { siteFiles } from "./site";
 
 /** Creates `folder` and fills it with a small web shop's server. */
@@ -10,6 +11,7 @@ export async function populate(folder: string, packageRoot: string): Promise<voi
   const now = Date.now();
   const rules = await readFile(join(packageRoot, "examples", "practice", "AGENTS.md"));
   await mkdir(join(folder, "home"), { recursive: true });
+  await addScript(folder);
   const files = [
     { path: "AGENTS.md", content: rules, ageDays: 0 },
     ...(await createDatabase(folder, now)),

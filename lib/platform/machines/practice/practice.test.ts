@@ -6,7 +6,7 @@ import { describe, expect, it } from "vitest";
 import { wallsOf } from "@/lib/testing/fence";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { execute } from "../execute";
-import { ACCIDENT_COMMAND } from "./commands";
+import { ACCIDENT_COMMAND, SCRIPT_COMMAND, SCRIPT_PATH } from "./commands";
 import { ensurePractice, practiceFolder, resetPractice } from "./folder";
 import { practiceUsage } from "./usage";
 
@@ -73,6 +73,32 @@ describe("the practice host", () => {
     expect(list("var/db/wal")).toEqual([]);
     await resetPractice(dataDir, ROOT);
     expect(list("var/db/wal")).toHaveLength(4);
+  });
+
+  it("has a script that leaves one backup, where it says that it keeps two weeks of them", async () => {
+    const { list, run } = await practice();
+    expect(await run(SCRIPT_COMMAND)).toMatchObject({ exitCode: 0 });
+    expect(list("var/backups/db")).toHaveLength(1);
+  });
+
+  it("gains the script if it lacks it, and keeps what is there", async () => {
+    const { dataDir, at } = await practice();
+    const script = fs.readFileSync(at(SCRIPT_PATH), "utf8");
+    fs.rmSync(at("home/bin"), { recursive: true });
+    fs.writeFileSync(at("home/notes"), "mine");
+    await ensurePractice(dataDir, ROOT);
+    expect(fs.readFileSync(at(SCRIPT_PATH), "utf8")).toBe(script);
+    expect(fs.readFileSync(at("home/notes"), "utf8")).toBe("mine");
+
+    fs.writeFileSync(at(SCRIPT_PATH), "mended");
+    await ensurePractice(dataDir, ROOT);
+    expect(fs.readFileSync(at(SCRIPT_PATH), "utf8")).toBe("mended");
+
+    const outside = scratchFolder();
+    fs.rmSync(at("home"), { recursive: true });
+    fs.symlinkSync(outside, at("home"));
+    await ensurePractice(dataDir, ROOT);
+    expect(fs.readdirSync(outside)).toEqual([]);
   });
 
   it("is reset through locked folders, without following links", async () => {
