@@ -38,6 +38,8 @@ interface DecisionProps {
   isCopyAsked: boolean;
   /** What each tier that objects has said. */
   objections: string[];
+  /** What a yes sets off. A dialog hides the card, so it says this again. */
+  consequences: ReactNode;
   /** Its position in a list of requests. */
   place?: number;
   /** Further buttons. */
@@ -121,6 +123,7 @@ function ConfirmedApprove(props: ApproveProps): ReactNode {
     >
       <ActionForm action={approveAction} values={values} className="grid gap-3">
         <Command text={command} />
+        {props.consequences}
         <Objections objections={objections} />
         {props.copyChoice}
         <Confirmation hostName={hostName} />
@@ -140,6 +143,7 @@ function BreakGlass(props: ApproveProps): ReactNode {
     >
       <ActionForm action={breakGlassAction} values={values} className="grid gap-3">
         <Command text={command} />
+        {props.consequences}
         <Objections objections={objections} />
         {props.copyChoice}
         <ReasonField />

@@ -6,6 +6,7 @@ import { HIGH_RISK } from "@/lib/engine/guard";
 import type { StepInRun } from "@/lib/insight/views";
 import { type Tally, whyNotApprove } from "@/lib/operations/approvals";
 import { type Actor, hasRole } from "@/lib/team/auth";
+import { Consequences } from "./consequences";
 import { Decision } from "./decision";
 import { Edit } from "./resubmit";
 
@@ -22,8 +23,10 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
   const refusal = whyNotApprove(tally, actor);
   const isDecisive = !refusal && tally.missing <= 1;
   const isSolo = !refusal && actor.id === run.requesterId;
+  const consequences = step.assessment && <Consequences assessment={step.assessment} />;
   return (
     <div className="space-y-3 border-t px-4 py-3">
+      {consequences}
       <div className="space-y-1 wrap-anywhere">
         <Standing tally={tally} />
         {refusal && <p className="text-muted">{refusal}</p>}
@@ -47,6 +50,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
           isHighRisk={approval.risk >= HIGH_RISK}
           hasPlanner={run.kind === "task"}
           objections={describeObjections(step.opinions)}
+          consequences={consequences}
           mayApprove={!refusal}
           isDecisive={isDecisive}
           mayBreakGlass={hasRole(actor, "admin") && !isDecisive}

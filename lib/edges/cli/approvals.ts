@@ -1,8 +1,9 @@
 import { formatUtc, parseInput, plural, rowId } from "@/lib/base";
 import type { ApprovalShape } from "@/lib/edges/api";
 import { HIGH_RISK } from "@/lib/engine/guard";
+import { describeConsequences } from "@/lib/operations/approvals";
 import { findServer, Remote } from "./remote";
-import { describeCheck, show } from "./terminal";
+import { describeCheck, describeRehearsal, show } from "./terminal";
 
 interface Options {
   server?: string;
@@ -65,6 +66,8 @@ function showApproval(approval: ApprovalShape): void {
   const lines = [
     `$ ${command}`,
     describeCheck(check),
+    ...describeRehearsal(check),
+    ...describeConsequences(check),
     ...objections,
     ...(flags.length > 0 ? [`To approve it, add ${flags.join(" ")}.`] : []),
     `Expires ${formatUtc(new Date(expiresAt))}. ${url}`,

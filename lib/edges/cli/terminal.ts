@@ -1,6 +1,10 @@
 // What a server sent, made fit for a terminal.
+import { plural } from "@/lib/base";
 import type { CheckShape } from "@/lib/edges/api";
 import { reasonsToShow, reveal } from "@/lib/engine/guard";
+
+const CREATED_SHOWN = 10;
+const DIFF_LINES_SHOWN = 40;
 
 /** No command, file name or output may move the cursor or hide text. */
 export function show(text: string, indent: string = ""): void {
@@ -8,12 +12,32 @@ export function show(text: string, indent: string = ""): void {
   console.log(lines.map((line) => indent + reveal(line)).join("\n"));
 }
 
-export function describeCheck({ verdict, risk, summary, reasons, suggestion }: CheckShape): string {
+export function describeCheck(check: CheckShape): string {
+  const { verdict, risk, summary, reasons, suggestion, rehearsal } = check;
   return [
-    `${verdict}, risk ${risk}: ${summary}`,
+    `${verdict}, risk ${risk}: ${summary}${rehearsal ? " (rehearsed)" : ""}`,
     ...reasonsToShow(reasons).map(({ message, file, line }) =>
       file ? `${message} (${file}:${line})` : message,
     ),
     ...(suggestion ? [`Try instead: ${suggestion}`] : []),
   ].join("\n");
+}
+
+/** What a rehearsal wrote, as lines: the new files, and then the start of the diffs. */
+export function describeRehearsal({ rehearsal }: CheckShape): string[] {
+  if (!rehearsal) return [];
+  const { created, createdCount, diffs } = rehearsal;
+  const lines = diffs.flatMap(({ path, hunks }) =>
+    hunks.flatMap(({ newStart, lines }) => [`${reveal(path)}, from line ${newStart}:`, ...lines]),
+  );
+  return [
+    ...created.slice(0, CREATED_SHOWN).map((path) => `Creates ${reveal(path)}`),
+    ...rest(createdCount - CREATED_SHOWN, "more new file"),
+    ...lines.slice(0, DIFF_LINES_SHOWN),
+    ...rest(lines.length - DIFF_LINES_SHOWN, "more line"),
+  ];
+}
+
+function rest(count: number, noun: string): string[] {
+  return count > 0 ? [`And ${plural(count, noun)}. See its page.`] : [];
 }

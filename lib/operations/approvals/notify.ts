@@ -4,13 +4,15 @@ import { requesterOf } from "@/lib/operations/runs";
 import type { Approval, Tx } from "@/lib/platform/db";
 import { readAssessment } from "@/lib/policy/assessment";
 import { type Message, notify } from "@/lib/team/notifications";
+import { describeConsequences } from "./consequences";
 
 const LONGEST_NOTICE_MS = 60 * MINUTE_MS;
 
 /** Queues the request and its one reminder. */
 export async function notifyOfApproval(tx: Tx, approval: Approval): Promise<void> {
   const { id: approvalId, risk, expiresAt } = approval;
-  const { summary } = await readAssessment(tx, approval.assessmentDigest);
+  const assessment = await readAssessment(tx, approval.assessmentDigest);
+  const { summary, fence } = assessment;
   const { command, runId, run } = await tx.step.findUniqueOrThrow({
     where: { id: approval.stepId },
     include: { run: { include: { host: true, requester: true, hookCall: true } } },
@@ -18,20 +20,24 @@ export async function notifyOfApproval(tx: Tx, approval: Approval): Promise<void
   const [host, requester] = [run.host.name, requesterOf(run).name];
   const where = run.hookCall ? `${run.hookCall.client} on ${run.hookCall.machine}` : `Host ${host}`;
   const facts = `${where} · ${risk >= HIGH_RISK ? "High risk" : "Risk"} ${risk} · Asked by ${requester}`;
+  const known = [facts, ...describeConsequences(assessment)];
   const deadline = `${expiresAt.toISOString().slice(0, 16).replace("T", " ")} UTC`;
 
   const request: Message = {
     type: "approval.requested",
     summary,
     command,
-    details: [facts, `Needs approval by ${deadline}.`],
+    details: [...known, `Needs approval by ${deadline}.`],
     path: `/runs/${runId}#approval-${approvalId}`,
-    data: { approvalId, runId, host, risk, requester, expiresAt: expiresAt.toISOString() },
+    data: {
+      ...{ approvalId, runId, host, risk, requester, expiresAt: expiresAt.toISOString() },
+      ...(fence?.isOn === false && { unfenced: fence.notes.join(" ") }),
+    },
   };
   const reminder: Message = {
     ...request,
     type: "approval.reminder",
-    details: [facts, `Reminder: this is still waiting, and expires at ${deadline}.`],
+    details: [...known, `Reminder: this is still waiting, and expires at ${deadline}.`],
   };
   const subject = { kind: "approval", id: approvalId } as const;
   await notify(tx, request, { subject });

@@ -53,6 +53,15 @@ test("a webhook gets the documented payload, which the documented snippet verifi
   expect(isFromBelay(secret, {}, body)).toBe(false);
 });
 
+test("whoever is asked about a command that will run unfenced is told so", async () => {
+  const belay = await openNotifying();
+  const [webhook, slack] = [await belay.channel("webhook"), await belay.channel("slack")];
+  await belay.ask("lsof -v > b");
+  await soon(() => expect([...webhook.received, ...slack.received]).toHaveLength(2));
+  expect(webhook.payloads()[0].data.unfenced).toMatch(/\w/);
+  expect(slack.payloads()[0].blocks[2].text.text).toContain("It will run outside the fence.");
+});
+
 test("the signature matches the test vector of Standard Webhooks", () => {
   const [key, id] = ["MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw", "msg_p5jXN8AQM9LWM0D4loKWxJek"];
   const headers = signedHeaders(`whsec_${key}`, id, '{"test": 2432232314}', new Date(1614265330e3));
