@@ -4,6 +4,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { checkAction } from "@/app/actions/check";
+import { Basis } from "@/components/runs/basis";
 import { Suggestion } from "@/components/runs/denial";
 import { AffectedFiles, Reasons, RiskBadge, RiskFactors } from "@/components/runs/assessment";
 import { VERDICT_LOOKS } from "@/components/runs/looks";
@@ -20,7 +21,7 @@ import {
 } from "@/components/ui";
 import type { StoredAssessment } from "@/lib/policy/assessment";
 
-type HostChoice = { id: number; name: string; cwd: string };
+type HostChoice = { id: number; name: string; cwd: string; isRemote: boolean };
 
 const TYPING_MS = 250;
 
@@ -87,6 +88,13 @@ function Answer(props: {
         </div>
       </div>
       <Command text={command} />
+      {!assessment.readOnly && <Basis assessment={assessment} />}
+      {!host.isRemote && !assessment.exact && assessment.labels.includes("unknown") && (
+        <p className="text-muted">
+          This page rehearses nothing. A run rehearses such a program where it can, so its verdict
+          may differ.
+        </p>
+      )}
       <ul className="space-y-1.5 empty:hidden">
         <Reasons reasons={assessment.reasons} hostId={host.id} />
       </ul>

@@ -67,7 +67,7 @@ export function HostCard({ host, people, mayEdit }: HostCardProps): ReactNode {
 }
 
 function describePlace({ kind, cwd, address }: Host): string {
-  if (kind === "practice") return `Fenced inside ${cwd}.`;
+  if (kind === "practice") return `Changes stay inside ${cwd}.`;
   return kind === "ssh" ? `Over SSH, at ${address}.` : "This machine, as the user that runs Belay.";
 }
 

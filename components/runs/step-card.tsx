@@ -18,6 +18,7 @@ import {
   RiskBadge,
   RiskFactors,
 } from "./assessment";
+import { Basis } from "./basis";
 import { Suggestion, Waive } from "./denial";
 import { KeptCopy } from "./kept-copy";
 import { LiveOutput } from "./live-output";
@@ -71,7 +72,16 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
           </div>
         </div>
         <Command text={step.command} />
-        {assessment && <PreviewList of={assessment} isWaiting={isWaiting} />}
+        {assessment && (isWaiting || !assessment.readOnly || assessment.rehearsed) && (
+          <Basis assessment={assessment} />
+        )}
+        {assessment && (
+          <PreviewList
+            of={assessment}
+            isWaiting={isWaiting}
+            wasApplied={result?.fromRehearsal === true}
+          />
+        )}
         {assessment && (isWaiting || status === "denied") && (
           <ul aria-label="Why it stopped" className="space-y-1.5">
             {isWaiting && approval && <li className="font-medium">{approval.why}</li>}
@@ -112,7 +122,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
             <AffectedFiles
               assessment={assessment}
               cwd={run.host.cwd}
-              open={step.status === "awaiting"}
+              open={isWaiting || (status === "denied" && assessment.rehearsed)}
             />
             <RiskFactors assessment={assessment} open={step.status === "awaiting"} />
           </div>
@@ -120,7 +130,12 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         {status === "running" && <LiveOutput stepId={step.id} soFar={output} />}
         {status !== "running" && output && <TextBlock label="Output" text={output} />}
         {result && (
-          <Measurements result={result} hostId={run.hostId} hasWaiver={run.waiver !== null} />
+          <Measurements
+            result={result}
+            fence={assessment?.fence}
+            hostId={run.hostId}
+            hasWaiver={run.waiver !== null}
+          />
         )}
         <Resubmission step={step} mayAct={mayAct && isOwn} />
         {assessment?.suggestion && !wasWaived && (

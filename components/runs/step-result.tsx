@@ -3,6 +3,7 @@ import { Notice } from "@/components/ui";
 import { formatBytes, formatNumber, plural } from "@/lib/base";
 import { describeAfterchecks } from "@/lib/operations/runs";
 import type { StepResult } from "@/lib/platform/db";
+import type { FenceNote } from "@/lib/policy/assessment";
 import { Reasons } from "./assessment";
 
 const ENDINGS = {
@@ -13,12 +14,13 @@ const ENDINGS = {
 
 interface MeasurementsProps {
   result: StepResult;
+  fence: FenceNote | undefined;
   hostId: number;
   /** A waived statement is not measured. */
   hasWaiver: boolean;
 }
 
-export function Measurements({ result, hostId, hasWaiver }: MeasurementsProps): ReactNode {
+export function Measurements({ result, fence, hostId, hasWaiver }: MeasurementsProps): ReactNode {
   const { ending, exitCode, removed, audit, omittedBytes, freeBytesBefore, freeBytesAfter } =
     result;
   const { survived } = result;
@@ -30,7 +32,7 @@ export function Measurements({ result, hostId, hasWaiver }: MeasurementsProps): 
     "Free after": audit && formatFree(freeBytesAfter),
     [hasWaiver ? "Other rules afterwards" : "Rules afterwards"]:
       audit && describeAfterchecks([audit]),
-    "Confined by": result.confined && "bubblewrap",
+    "How it ran": describeManner(result, fence),
     "Output left out": omittedBytes > 0 && formatBytes(omittedBytes),
   };
   return (
@@ -76,6 +78,13 @@ export function Measurements({ result, hostId, hasWaiver }: MeasurementsProps): 
       )}
     </>
   );
+}
+
+function describeManner(result: StepResult, fence: FenceNote | undefined): string | undefined {
+  if (result.fromRehearsal) return "Made from its rehearsal";
+  if (result.confined) return "Fenced";
+  // One that was to be fenced, and was not, was cancelled before it started.
+  return result.ending === "not_started" || fence?.isOn ? undefined : "Unfenced";
 }
 
 /** In megabytes whatever the disk's size, so that a small gain still shows. */

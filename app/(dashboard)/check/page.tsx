@@ -18,7 +18,14 @@ export default async function CheckPage(): Promise<ReactNode> {
         lead="The guard answers as you type, against the host as it is now. Nothing is run or stored."
       />
       {mayAct ? (
-        <Checker hosts={hosts.map(({ id, name, cwd }) => ({ id, name, cwd }))} />
+        <Checker
+          hosts={hosts.map(({ id, name, cwd, kind }) => ({
+            id,
+            name,
+            cwd,
+            isRemote: kind === "ssh",
+          }))}
+        />
       ) : (
         <EmptyState icon={ScanSearch} title="This needs the approver role">
           An answer lists the host&apos;s files. Ask an admin to change your role.

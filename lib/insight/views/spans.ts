@@ -206,8 +206,7 @@ export function close({ type, data, userName }: RecordedEvent): Closing | null {
       return { detail: "Expired, which counts as a no", tone: "bad", fields: [] };
     case "execution.ended":
       return {
-        detail:
-          data.exitCode === null ? data.ending.replace("_", " ") : `Exit code ${data.exitCode}`,
+        detail: describeEnding(data),
         tone: data.exitCode === 0 ? "good" : "bad",
         fields: [{ label: "Output", digest: data.outputDigest, form: "text" }],
       };
@@ -216,6 +215,11 @@ export function close({ type, data, userName }: RecordedEvent): Closing | null {
     default:
       return null;
   }
+}
+
+function describeEnding({ exitCode, ending, fromRehearsal }: EventData["execution.ended"]): string {
+  if (exitCode === null) return ending.replace("_", " ");
+  return `Exit code ${exitCode}${fromRehearsal ? ", made from its rehearsal" : ""}`;
 }
 
 function closeModelCall(data: EventData["model.answered"]): Closing {

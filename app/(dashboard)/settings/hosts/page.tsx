@@ -28,7 +28,7 @@ export default async function HostsPage(): Promise<ReactNode> {
       {isAdmin && (
         <Section
           title="Add this machine"
-          lead="Commands will really run here, with no sandbox, as the user that runs Belay."
+          lead="Commands will really run here, as the user that runs Belay. Where the fence works, it keeps protected paths read-only for them."
         >
           <AddHostForm label="Add this machine" />
         </Section>
