@@ -2,7 +2,7 @@ import { reader } from "@/lib/testing/reader";
 import { expect, test } from "./support/fixtures";
 import { approve, comeAlive, holdBack, press, runStatus, visit } from "./support/steps";
 
-test("a newcomer is led to a stopped accident, an approved clean-up and a heat map", async ({
+test("a newcomer is led to a stopped accident, a caught bug, an approved clean-up and a heat map", async ({
   belay,
   ollama,
   page,
@@ -15,14 +15,26 @@ test("a newcomer is led to a stopped accident, an approved clean-up and a heat m
   await expect(runStatus(page)).toHaveText("Stopped");
   expect(belay.filesIn("var/log")).toHaveLength(logs);
 
+  const backups = belay.filesIn("var/backups/db");
+  await press(page, "Rehearse it");
+  const card = page.getByRole("article", { name: /^Deletes 5 of 6 files in var\/backups\/db/ });
+  await expect(card).toContainText("Denied");
+  await expect(card).toContainText("Rehearsed.");
+  await expect(card.getByRole("list", { name: "Why it stopped" })).toContainText(
+    /at least 2 must stay\.AGENTS\.md, line \d+/,
+  );
+  await expect(card.getByRole("cell", { name: /\.sql\.gz$/ })).toHaveCount(5);
+  expect(belay.filesIn("var/backups/db")).toEqual(backups);
+
   await press(page, "Ask to run it");
   await expect(runStatus(page)).toHaveText("Needs approval");
   await approve(page);
   await expect(runStatus(page)).toHaveText("Finished");
+  await expect(page.getByRole("article")).toContainText("How it ranFenced");
   expect(belay.filesIn("var/log").length).toBeLessThan(logs);
 
   await visit(page, "/");
-  await expect(steps.getByText("Done")).toHaveCount(2);
+  await expect(steps.getByText("Done")).toHaveCount(3);
   const letLoad = await holdBack(page, /\/attention\?/);
   const link = page.getByRole("link", { name: "Make a heat map" });
   await comeAlive(link);

@@ -110,6 +110,7 @@ const checks: Check[] = [
   { name: "changes while a request waits", passes: () => browseSlow("waiting-requests") },
   { name: "secrets in a browser", passes: () => browseSlow("masked-output") },
   { name: "undo in a browser", passes: () => browseSlow("undo") },
+  { name: "rehearsals and the fence in a browser", passes: () => browseSlow("rehearsal") },
   { name: "a lost key in a browser", passes: () => browseSlow("lost-key") },
 ];
 if (ensureMonitoring())
