@@ -36,7 +36,7 @@ export default async function HostsPage(): Promise<ReactNode> {
       {isAdmin && (
         <Section
           title="Add a host over SSH"
-          lead="Belay signs in with its user's ssh config and agent. The host needs nothing installed."
+          lead="Belay signs in with its user's ssh config and agent. The host needs nothing installed, except bubblewrap for the fence."
         >
           <AddHostForm label="Add a host over SSH" isRemote />
         </Section>
