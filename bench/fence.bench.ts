@@ -8,18 +8,17 @@ import {
   findHidden,
   fitToFence,
   planWalls,
+  type Policy,
 } from "@/lib/engine/guard";
 import { parseRules } from "@/lib/engine/rules";
 import { execute, localFacts, rehearse } from "@/lib/platform/machines";
 import { type Figure, median, report, timed } from "./report";
 
-const RULES = `\`\`\`belay
-- protect: db
+const RULES = `- protect: db
 - protect: www
 - keep: logs
   newer_than: 7d
-- allow_delete: logs
-\`\`\``;
+- allow_delete: logs`;
 const PROTECTED_FILES = 200;
 const FILES_IN_FOLDER = 100;
 const ROUNDS = 31;
@@ -44,11 +43,14 @@ function makeServer(logs: number): Server {
       fs.writeFileSync(join(folder, String(index)), "");
     }
   }
-  const file = join(cwd, "AGENTS.md");
-  fs.writeFileSync(file, RULES);
-  const { constraints } = parseRules(RULES, file);
-  const policy = { constraints, ruleFiles: [file], dataDir: join(cwd, "data") };
+  const policy = { ...rulesOf(cwd, RULES), dataDir: join(cwd, "data") };
   return { cwd, policy, facts: localFacts(ENV), isRunByBelay: true };
+}
+
+function rulesOf(folder: string, statements: string): Policy {
+  const [file, text] = [join(folder, "AGENTS.md"), ["```belay", statements, "```"].join("\n")];
+  fs.writeFileSync(file, text);
+  return { constraints: parseRules(text, file).constraints, ruleFiles: [file] };
 }
 
 /** With `isFenced`, the time to plan the walls counts too. */
@@ -94,6 +96,13 @@ for (const [name, command] of Object.entries({ "a command": "true", "a program":
   );
   figures.push({ name: `the fence adds to ${name}`, value, unit: "ms", target: 20 });
 }
+const guarded = { ...large, policy: { ...large.policy, ...rulesOf(large.cwd, "- protect: logs") } };
+const withTree = await added(
+  () => run(guarded, REPORT, false),
+  () => run(guarded, REPORT, true),
+  5,
+);
+figures.push({ name: "the fence adds, with 100,000 protected files", value: withTree, unit: "ms" });
 for (const [files, server] of Object.entries({ "100": small, "100,000": large })) {
   const value = await added(
     () => run(server, REPORT, false),

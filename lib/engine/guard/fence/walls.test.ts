@@ -99,7 +99,7 @@ test.each([
   ["ls -l; ./unknown", undefined, ["ls will show other users as nobody"]],
   ["dd if=/dev/sda of=tmp/copy count=1", "dd needs the machine", []],
   ["date +%F", undefined, []],
-  ["cd tmp && echo $((1 + 1)); export A=1; [ -f one ] && printf x; ps", "ps would show", []],
+  ["cd tmp && echo $((1 + 1)); a=1; [ -f one ] && printf x; ps", "ps would show", []],
   ["systemctl restart nginx", undefined, ["systemctl asks a service"]],
   ["docker compose up -d", undefined, ["docker asks a service"]],
   ["ssh web sudo mount -a", undefined, []],

@@ -63,7 +63,8 @@ export async function perform(stage: Stage, direction: Direction): Promise<Perfo
   followCommand(pipe("trace"), onCall);
 
   const held: number[] = [];
-  const close = (): void => held.splice(0).forEach((it) => fs.closeSync(it));
+  // In the background, as the kernel then frees all that the program has looked at.
+  const close = (): void => held.splice(0).forEach((it) => fs.close(it));
   let [timer, poll]: (NodeJS.Timeout | undefined)[] = [setTimeout(stop, SET_UP_MS)];
   signal.addEventListener("abort", stop);
   try {

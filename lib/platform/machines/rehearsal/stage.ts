@@ -39,7 +39,7 @@ const UNSEEN: Ban[] = [
 /** `cat` gives the program a real pipe. If memory runs out, the kernel ends the rehearsal first. */
 const OUTER = `echo 1000 >/proc/self/oom_score_adj
 exec > >(exec /bin/cat) 2>&1
-tool=$(PATH=${SYSTEM_PATH}:$PATH && hash "$1" && hash -t "$1") || exit
+tool=$(PATH=${SYSTEM_PATH}:$PATH type -P "$1") || { echo "$1 is not installed"; exit 127; }
 exec "$tool" "\${@:2}"`;
 
 /** It waits for a line, and keeps nothing open through which the command could reach outside. */
