@@ -5,9 +5,9 @@ import { block, fingerprints, IN_SANDBOX, LINE, scratchServer } from "@/lib/test
 import { perl, python } from "@/lib/testing/programs";
 import { checkByRehearsal } from "./check-rehearsing";
 
-async function rehearsed(command, rules?, prepare = (_root) => {}) {
+async function rehearsed(command, rules?, prepare?) {
   const { root, facts, constraints } = scratchServer({}, rules);
-  prepare(root);
+  prepare?.(root);
   const before = fingerprints(root);
   const policy = {
     constraints,
