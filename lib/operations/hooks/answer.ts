@@ -18,10 +18,11 @@ import {
 import type { Context } from "@/lib/platform/context";
 import type { Requester, Tx } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";
-import { maskAssessment } from "@/lib/policy/assessment";
 import { pausedBy, readLimits } from "@/lib/team/settings";
 import type { HookAnswer, HookRequest } from "./call";
+import { linkCall } from "./link-call";
 import { openExternalRun } from "./open-run";
+import { toCheck } from "./to-check";
 
 type Answer = Omit<HookAnswer, "runId">;
 
@@ -46,6 +47,7 @@ export async function answerHook(
     });
     const open = await tx.hookCall.findUnique({ where: { openKey: binding } });
     const runId = open?.runId ?? (await openExternalRun(tx, ctx.config, by, call, binding));
+    await linkCall(tx, runId, call);
     const answer = await answerStep(tx, call, await loadRun(tx, runId), check);
     if (answer.decision !== "wait")
       await tx.hookCall.update({ where: { runId }, data: { openKey: null } });
@@ -85,20 +87,6 @@ async function answerStep(
   if (!pauser) return release(tx, call, step);
   await endRun(tx, run.id, { status: "stopped", outcome: describePause(pauser) });
   return { decision: "deny", reason: describePause(pauser) };
-}
-
-/** The check was made on the agent's machine, which sends only the largest of many files. */
-function toCheck(
-  { assessment, ruleVersion }: HookRequest,
-  binding: string,
-  secrets: string[],
-): Check {
-  const { affected, affectedCount } = assessment;
-  const stored = maskAssessment(assessment, secrets);
-  // The youngest of a part says nothing of the whole.
-  if (affectedCount > affected.length)
-    Object.assign(stored, { affectedCount, youngestMs: undefined });
-  return { binding, ruleVersion, stored, affected, durationMs: 0 };
 }
 
 /** What became of a request while its agent was away. */

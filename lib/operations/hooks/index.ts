@@ -1,4 +1,14 @@
 // Answers other agents, which ask before they run a command themselves.
 export { answerHook } from "./answer";
-export { type HookAnswer, hookAnswer, type HookRequest, hookRequest } from "./call";
-export { MOST_FILES_SENT, MOST_REASONS_SENT } from "./limits";
+export {
+  type HookAnswer,
+  hookAnswer,
+  type HookRecord,
+  type HookRequest,
+  hookRequest,
+  type SyncAnswer,
+  syncAnswer,
+  type SyncRequest,
+  syncRequest,
+} from "./call";
+export { MOST_FILES_SENT, MOST_OUTPUT_SENT, MOST_REASONS_SENT, MOST_RECORDS_SENT } from "./limits";

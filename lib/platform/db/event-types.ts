@@ -136,6 +136,13 @@ export const EVENT_SCHEMAS = {
     cwd: text,
     approvalId: numberOrNull,
   }),
+  /** A hook let an agent go on with no server and no approval, as the person at the keyboard said to. */
+  "agent.glass_broken": z.object({ user: text, machine: text, reason: text }),
+  /** What came of a call, as its agent tells it. */
+  "agent.reported": z.object({ failed: flag, exitCode: numberOrNull, outputDigest: text }),
+  "grant.given": z.object({ grantId: number, covers: text, until: text }),
+  "grant.used": z.object({ grantId: number, covers: text }),
+  "grant.revoked": z.object({ grantId: number, covers: text }),
   "execution.settled": z.object({ succeeded: flag, note: text }),
 
   "rule.waived": z.object({ file: maybeText, line: number, statement: text, reason: text }),
@@ -181,6 +188,7 @@ export const EVENT_SCHEMAS = {
     host: text.nullish(),
     query: text.nullish(),
   }),
+  "incident.session_changed": ofIncident.extend({ sessionId: number, isAttached: flag }),
   "incident.noted": ofIncident.extend({ note: text }),
   "incident.task_skipped": ofIncident.extend({ why: text }),
   "alert.fired": ofAlerts,
@@ -252,6 +260,13 @@ export const EVENT_SCHEMAS = {
   "settings.alert_rule_added": ofHost.extend({ ruleId: number, matchers: text, task: text }),
   "settings.alert_rule_removed": z.object({ ruleId: number, matchers: text }),
   "settings.prometheus_changed": z.object({ address: textOrNull }),
+  "settings.group_saved": z.object({
+    name: text,
+    quorum: number,
+    members: z.array(text),
+    channel: textOrNull,
+  }),
+  "settings.group_removed": z.object({ name: text }),
   "pause.changed": z.object({ paused: flag }),
   "channel.added": z.object({ channelId: number, name: text, kind: z.enum(enums.ChannelKind) }),
   "channel.removed": z.object({ channelId: number, name: text }),

@@ -118,6 +118,20 @@ const WORDINGS: Wordings = {
     `let ${client} run a command`,
     `On ${machine}, in ${cwd}`,
   ],
+  "agent.glass_broken": ({ user, machine, reason }) => [
+    `reported that ${user} broke the glass on ${machine}`,
+    reason,
+  ],
+  "agent.reported": ({ failed, exitCode }) =>
+    `reported that a call ${failed ? "failed" : "succeeded"}${exitCode ? `, with exit code ${exitCode}` : ""}`,
+  "grant.given": ({ covers, until }) => ["gave a grant", `${covers}\nUntil: ${until}`],
+  "grant.used": ({ covers }) => ["let a command pass under a grant", covers],
+  "grant.revoked": ({ covers }) => ["revoked a grant", covers],
+  "settings.group_saved": ({ name, quorum, members }) => [
+    `saved the approver group ${name}`,
+    `${quorum} of: ${formatList(members)}`,
+  ],
+  "settings.group_removed": ({ name }) => `removed the approver group ${name}`,
   "execution.lost": () => "lost track of a command, so its outcome is unknown",
   "execution.settled": ({ succeeded, note }) => [
     `found that a command had ${succeeded ? "succeeded" : "failed"}`,

@@ -26,6 +26,8 @@ export const INCIDENT_WORDINGS: Wordings = {
     if (query !== undefined) set.push(query === null ? "the query to none" : "the query");
     return [`set ${formatList(set)} on incident ${incidentId}`, query];
   },
+  "incident.session_changed": ({ sessionId, isAttached }) =>
+    `${isAttached ? "attached" : "detached"} agent session ${sessionId}`,
   "incident.noted": ({ incidentId, note }) => [`wrote a note on incident ${incidentId}`, note],
   "incident.task_skipped": ({ why }) => ["did not start the alert rule's task", why],
 

@@ -31,7 +31,12 @@ export async function askServer(address: string, asking: Asking): Promise<Answer
   const remote = new Remote(address);
   const where = { client: client.title, machine: hostname(), cwd: call.cwd, command: call.command };
   for (;;) {
-    const body: HookRequest = { ...where, ...(await toReport(await check(), call.cwd)) };
+    const body: HookRequest = {
+      ...where,
+      tool: "shell",
+      places: [],
+      ...(await toReport(await check(), call.cwd)),
+    };
     const { decision, reason, runId } = await remote.post<HookAnswer>("/hooks", body);
     if (decision === "allow") return { decision: "pass", reason };
     if (decision === "approved" || decision === "deny") return { decision, reason };
