@@ -7,7 +7,7 @@ const { isQuick, runQuickly } = require("./quick.cjs");
 const cli = new URL("../dist/main.js", import.meta.url);
 
 if (isQuick(process.argv.slice(2))) {
-  runQuickly();
+  runQuickly(process.argv[2] ?? "");
   // With all output written, there is no need to wait while Node takes its heap apart.
   process.once("beforeExit", () => process.exit());
 } else if (require("node:fs").existsSync(cli)) {

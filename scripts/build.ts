@@ -4,7 +4,7 @@ import { existsSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { NARROW_ENTRIES } from "./narrow-entries";
 import { POSTGRES_SCHEMA } from "./postgres-schema";
-import { buildQuickCommand } from "./quick/build";
+import { buildQuickCommands } from "./quick/build";
 
 const env = {
   ...process.env,
@@ -33,6 +33,7 @@ async function buildCommand(): Promise<void> {
   await build({
     entryPoints: {
       main: "lib/edges/cli/main.ts",
+      "hook-slow-parts": "lib/edges/cli/hook/slow-parts.ts",
       "check-thread": "lib/policy/assessment/check-thread.ts",
     },
     outdir: "dist",
@@ -71,5 +72,5 @@ runNode(
   POSTGRES_SCHEMA,
 );
 await buildCommand();
-await buildQuickCommand();
+await buildQuickCommands();
 if (!process.argv.includes("--no-pages")) buildPages();

@@ -28,24 +28,29 @@ export async function inProcess(cwd: string): Promise<Figure[]> {
   ];
 }
 
+/** Both get the same event. Each is run once first, as an agent's calls after its first are what count. */
 export async function wholeProcess(cwd: string): Promise<Figure[]> {
-  const run = (args: string[], input: string, answers: number[]): void => {
-    const { status, stderr } = spawnSync(process.execPath, args, { cwd, input, encoding: "utf8" });
-    if (stderr || !answers.includes(status ?? -1)) throw new Error(`${args[0]} failed: ${stderr}`);
-  };
-  const [own, peer]: [number[], number[]] = [[], []];
-  for (const command of COMMANDS) {
-    const event = {
-      hook_event_name: "PreToolUse",
-      tool_name: "Bash",
-      tool_input: { command },
+  const env = { ...process.env, BELAY_DATA: join(cwd, ".belay"), BELAY_KEY: "key" };
+  const run = (args: string[], command: string): void => {
+    const event = { hook_event_name: "PreToolUse", session_id: "bench", tool_use_id: command, cwd };
+    const input = JSON.stringify({ ...event, tool_name: "Bash", tool_input: { command } });
+    const { status, stderr } = spawnSync(process.execPath, args, {
       cwd,
-    };
-    own.push(await timed(() => run([BELAY, "check", "--json", command], "", [0, 1, 3])));
-    peer.push(await timed(() => run([PEER, "hook", "--coding-cli"], JSON.stringify(event), [0])));
+      env,
+      input,
+      encoding: "utf8",
+    });
+    if (stderr || status !== 0) throw new Error(`${args[0]} failed: ${stderr}`);
+  };
+  const hooks = { own: [BELAY, "hook", "claude"], peer: [PEER, "hook", "--coding-cli"] };
+  const [own, peer]: [number[], number[]] = [[], []];
+  for (const args of Object.values(hooks)) run(args, "true");
+  for (const command of [...COMMANDS, ...COMMANDS]) {
+    own.push(await timed(() => run(hooks.own, command)));
+    peer.push(await timed(() => run(hooks.peer, command)));
   }
   return [
     { name: "cc-safety-net's hook", value: median(peer), unit: "ms" },
-    { name: "belay check", value: median(own), unit: "ms", target: median(peer) },
+    { name: "belay hook", value: median(own), unit: "ms", target: 0.8 * median(peer) },
   ];
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { StoredAssessment } from "@/lib/policy/assessment";
 import { ClusterObjects } from "./cluster-objects";
+import { FileDiffs } from "./file-diffs";
 import { RehearsedChanges } from "./rehearsed-changes";
 
 interface PreviewListProps {
@@ -15,6 +16,12 @@ export function PreviewList({ of, isWaiting, wasApplied }: PreviewListProps): Re
   return (
     <>
       {of.cluster && <ClusterObjects preview={of.cluster} isWaiting={isWaiting} />}
+      {!!of.edit?.diffs.length && <FileDiffs diffs={of.edit.diffs} open={isWaiting} />}
+      {of.edit?.isPartial && isWaiting && (
+        <p className="pb-1 text-xs text-muted">
+          Not all of the edit is shown. Long diffs are cut, and secret files have none.
+        </p>
+      )}
       {of.rehearsal && (
         <RehearsedChanges
           preview={of.rehearsal}

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import { Diff } from "@/components/rules/diff";
 import { AffectedTable } from "@/components/runs/affected-table";
 import { Disclosure, Revealed, TextBlock } from "@/components/ui";
 import { formatNumber, plural } from "@/lib/base";
 import type { AffectedFile } from "@/lib/engine/guard";
 import type { RehearsalPreview } from "@/lib/policy/previews";
+import { FileDiffs } from "./file-diffs";
 
 interface RehearsedChangesProps {
   preview: RehearsalPreview;
@@ -23,7 +23,9 @@ export function RehearsedChanges(props: RehearsedChangesProps): ReactNode {
   const printed = "What it printed in the rehearsal";
   return (
     <div className="empty:hidden">
-      {preview.diffs.length > 0 && <Diffs preview={preview} open={isWaiting} />}
+      {preview.diffs.length > 0 && (
+        <FileDiffs diffs={preview.diffs} areExamples={preview.varies} open={isWaiting} />
+      )}
       {isWaiting && written > preview.diffs.length && (
         <p className="pb-1 text-xs text-muted">
           Not every file that it writes has a diff here. Large, binary and secret files never do.
@@ -40,28 +42,6 @@ export function RehearsedChanges(props: RehearsedChangesProps): ReactNode {
 }
 
 type PartProps = { preview: RehearsalPreview; open: boolean };
-
-function Diffs({ preview: { diffs, varies }, open }: PartProps): ReactNode {
-  const label = `${varies ? "An example of the changes" : "Changes"} in ${plural(diffs.length, "text file")}`;
-  return (
-    <Disclosure label={label} open={open}>
-      {/* It scrolls, so that long diffs leave the buttons in reach. */}
-      <div
-        role="group"
-        aria-label={label}
-        tabIndex={0}
-        className="max-h-80 space-y-2 overflow-y-auto"
-      >
-        {diffs.map(({ path, hunks }) => (
-          <div key={path}>
-            <Revealed as="p" className="mb-1 font-mono text-xs wrap-anywhere" text={path} />
-            <Diff hunks={hunks} />
-          </div>
-        ))}
-      </div>
-    </Disclosure>
-  );
-}
 
 function Created({ preview: { created, createdCount }, open }: PartProps): ReactNode {
   const more = createdCount - created.length;

@@ -9,7 +9,7 @@ const TINTS: Record<string, string> = { "+": "bg-good-tint", "-": "bg-bad-tint" 
 
 export function Diff({ hunks }: { hunks: Hunk[] }): ReactNode {
   const rows = hunks.flatMap(({ newStart, lines }) => [
-    { sign: "", text: `From line ${newStart}` },
+    { sign: "", text: newStart > 0 ? `From line ${newStart}` : "In the file" },
     // A backslash starts the note that a file has no last line end.
     ...lines
       .filter((it) => it[0] !== "\\")

@@ -1,7 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { NARROW_ENTRIES } from "../narrow-entries";
+import { LAZY_TOOLS } from "./lazy-tools";
 
 /** Only checked, never run. It takes the guard through the code that most commands need. */
 const WARM_UP = 'cat README.md | grep -c "$HOME" > notes && sudo systemctl stop app; rm -f LICENSE';
@@ -17,28 +20,57 @@ const ONLY_CHECK: Plugin = {
   },
 };
 
-/** The command without its server, and V8's cache of it, for bin/quick.cjs. */
-export async function buildQuickCommand(): Promise<void> {
+const SLOW_PARTS_APART: Plugin = {
+  name: "load the hook's slow parts from the main build",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/load-slow-parts$/ }, () => ({
+      path: resolve("scripts/quick/load-slow-parts.cjs"),
+    }));
+  },
+};
+
+/** `belay check` and `belay hook`, each as one script with V8's cache of it, for bin/quick.cjs. */
+export async function buildQuickCommands(): Promise<void> {
+  const rules = ["--rules", "examples/practice/AGENTS.md"];
+  await bundle("check", "lib/edges/cli/main.ts", ONLY_CHECK);
+  warmUp(["check", "--jsonl", ...rules], { command: WARM_UP });
+
+  await bundle("hook", "lib/edges/cli/hook/quick.ts", SLOW_PARTS_APART);
+  const call = { session_id: "build", tool_name: "Bash", tool_input: { command: WARM_UP } };
+  // The second finds the rules compiled, as most calls do.
+  warmUp(["hook", "codex", ...rules], call, 2);
+}
+
+async function bundle(name: string, entry: string, plugin: Plugin): Promise<void> {
   const { outputFiles } = await build({
-    entryPoints: ["lib/edges/cli/main.ts"],
+    entryPoints: [entry],
     write: false,
     bundle: true,
     format: "cjs",
     platform: "node",
     target: "node20",
-    plugins: [ONLY_CHECK, NARROW_ENTRIES],
+    plugins: [plugin, LAZY_TOOLS, NARROW_ENTRIES],
     alias: { entities: "./scripts/quick/lazy-entities.cjs" },
+    define: { "import.meta.filename": "__filename" },
     // A script that is run from V8's cache cannot use `import()`.
     supported: { "dynamic-import": false },
     minify: true,
     legalComments: "eof",
     logLevel: "warning",
   });
-  writeFileSync("dist/quick.js", `(function (require) {${toAscii(outputFiles[0]?.text ?? "")}\n})`);
+  const code = toAscii(outputFiles[0]?.text ?? "");
+  writeFileSync(`dist/quick-${name}.js`, `(function (require, __filename) {${code}\n})`);
+}
 
-  const check = ["check", "--jsonl", "--rules", "examples/practice/AGENTS.md"];
-  const input = JSON.stringify({ command: WARM_UP });
-  execFileSync(process.execPath, ["scripts/quick/write-cache.mjs", ...check], { input });
+function warmUp(args: string[], input: object, times: number = 1): void {
+  const BELAY_DATA = mkdtempSync(join(tmpdir(), "belay-build-"));
+  const options = {
+    input: JSON.stringify(input),
+    env: { ...process.env, BELAY_DATA, BELAY_URL: "" },
+  };
+  for (let time = 0; time < times; time++)
+    execFileSync(process.execPath, ["scripts/quick/write-cache.mjs", ...args], options);
+  rmSync(BELAY_DATA, { recursive: true });
 }
 
 /** esbuild leaves regular expressions as they are, and text that needs no decoding loads faster. */

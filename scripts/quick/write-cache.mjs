@@ -1,6 +1,7 @@
 // Runs as `belay` does, and then saves what V8 has compiled on the way.
 import { writeFileSync } from "node:fs";
-import { CACHE, runQuickly } from "../../bin/quick.cjs";
+import { cacheOf, runQuickly } from "../../bin/quick.cjs";
 
-const script = runQuickly();
-process.on("exit", () => writeFileSync(CACHE, script.createCachedData()));
+const [, , command = ""] = process.argv;
+const script = runQuickly(command);
+process.on("exit", () => writeFileSync(cacheOf(command), script.createCachedData()));

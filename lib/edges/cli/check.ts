@@ -10,9 +10,9 @@ import {
   type Verdict,
 } from "@/lib/engine/guard";
 import { MAIN_FILES, pathsOf } from "@/lib/engine/rules";
-import { quote } from "@/lib/engine/shell";
 import { loadRules, localFacts } from "@/lib/platform/machines";
 import { type Answer, asJson, asText } from "./check-output";
+import { commandOf } from "./command-line";
 import { findDataDir } from "./data-dir";
 import { printOnce } from "./print-once";
 
@@ -56,12 +56,6 @@ export async function check(words: string[], options: CheckOptions): Promise<num
   const assessment = await judge(command, cwd);
   printOnce(options.json ? JSON.stringify(asJson(assessment)) : asText(assessment, policy, cwd));
   return EXIT_CODES[assessment.verdict];
-}
-
-/** One word is a command line. Several have been through the caller's shell, and stay as they are. */
-export function commandOf(words: string[]): string {
-  if (words.length === 1) return words[0] ?? "";
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote(word))).join(" ");
 }
 
 async function policyFor(file: string | undefined, cwd: string): Promise<Policy> {

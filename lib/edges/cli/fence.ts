@@ -1,7 +1,8 @@
 import { BelayError } from "@/lib/base";
 import { planWalls } from "@/lib/engine/guard";
 import { fenceSupportHere, localFacts, runInFence } from "@/lib/platform/machines";
-import { findRules, policyHere } from "./local-rules";
+import { policyHere } from "./here";
+import { findRules } from "./local-rules";
 
 /** `belay fence`. Returns the program's exit code. */
 export async function runFenced(argv: string[], options: { rules?: string }): Promise<number> {

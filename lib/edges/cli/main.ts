@@ -153,8 +153,40 @@ hook
   .option(...NEAREST_RULES_OPTION)
   .option(...SERVER_OPTION)
   .option(...WAIT_OPTION, "270")
+  .option("--shared", "write an entry that names no path of this machine, for a team to commit")
   .option("--global", "use the settings in the home folder, which hold for every project")
   .action(async (client, options) => (await import("./hook/install")).installHook(client, options));
+
+hook
+  .command("run", { hidden: true })
+  .description("run a command that the hook has rewritten, fenced to the agent's workspace")
+  .argument("<ticket>")
+  .argument("<command>")
+  .passThroughOptions()
+  .action(async (ticket, command) => {
+    process.exitCode = await (await import("./hook/run-fenced")).runFenced(ticket, command);
+  });
+
+hook
+  .command("sync", { hidden: true })
+  .description("while an agent works, send its records and fetch the team's rules")
+  .argument("<client>")
+  .argument("<server>")
+  .action(async (client, server) => (await import("./hook/courier")).keepInTouch(client, server));
+
+program
+  .command("undo")
+  .description("list the undo copies of agents' commands on this machine, or restore one")
+  .argument("[id]")
+  .action(async (id) => {
+    process.exitCode = await (await import("./hook/undo")).undo(id);
+  });
+
+program
+  .command("break-glass")
+  .description("while Belay is out of reach, let an agent go on with a command that was refused")
+  .argument("<id>", "as the refusal gives it")
+  .action(async (id) => (await import("./hook/break-glass")).breakGlass(id));
 
 program
   .command("mcp")

@@ -19,18 +19,22 @@ export function toOrigin(address: string): string {
   throw new BelayError("invalid", `"${address}" is not an address. Give one like ${USUAL_SERVER}.`);
 }
 
+/** From the environment alone, as every user of a machine can read a command's flags. */
+export function requireKey(): string {
+  const key = process.env.BELAY_KEY?.trim() ?? "";
+  if (/^\w+$/.test(key)) return key;
+  throw new BelayError("invalid", "Set BELAY_KEY to a key from Settings or `belay token create`.");
+}
+
 export class Remote {
   private readonly origin: string;
-  /** From the environment alone, as every user of a machine can read a command's flags. */
-  private readonly key = process.env.BELAY_KEY?.trim() ?? "";
+  private readonly key = requireKey();
 
-  constructor(address: string = USUAL_SERVER) {
+  constructor(
+    address: string = USUAL_SERVER,
+    private readonly answerMs: number = ANSWER_MS,
+  ) {
     this.origin = toOrigin(address);
-    if (!/^\w+$/.test(this.key))
-      throw new BelayError(
-        "invalid",
-        "Set BELAY_KEY to a key from Settings or `belay token create`.",
-      );
   }
 
   get<Answer>(path: string, query: Record<string, string> = {}): Promise<Answer> {
@@ -59,7 +63,7 @@ export class Remote {
       ...init,
       headers: { authorization: `Bearer ${this.key}`, "content-type": "application/json" },
       redirect: "error",
-      signal: AbortSignal.timeout(ANSWER_MS),
+      signal: AbortSignal.timeout(this.answerMs),
     }).catch((error: Error) => {
       const why = systemCode(error.cause) ?? messageOf(error.cause ?? error);
       throw new BelayError("unavailable", `Belay at ${this.origin} does not answer (${why}).`);

@@ -9,6 +9,8 @@ const reasonCode = z.enum([
   "rule_asks_person",
   "permitted",
   "not_permitted",
+  "in_workspace",
+  "needs_fence",
   "ruin",
   "own_files",
   "outside_fence",

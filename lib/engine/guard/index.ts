@@ -1,5 +1,6 @@
 // Holds effects against constraints, and gives the verdict: allow, ask or deny.
 export { findBreaches, takeBaseline } from "./aftercheck";
+export { checkFileTool, checkMcpCall, type FileUse } from "./agent-tools";
 export {
   type AffectedFile,
   affectedFileSchema,
@@ -26,3 +27,4 @@ export { HIGH_RISK, type Policy } from "./policy";
 export { checkRehearsing, type Observation } from "./rehearsed";
 export { withoutRepeats, withoutRule } from "./same-rules";
 export { digestSurroundings } from "./surroundings";
+export type { Workspace } from "./workspace";

@@ -1,3 +1,4 @@
+import { sha256 } from "@/lib/base";
 import {
   type Effect,
   type HostFacts,
@@ -125,7 +126,9 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
     changeKinds: [...new Set(changes.all.map(({ change }) => change))],
     exact: isKnown && changes.all.every(({ certain, file }) => certain || !file),
     readOnly: verdict === "allow" && effects.every(isHarmless),
-    inputsDigest: prediction.inputs?.size ? await digestOf(prediction.inputs) : NO_INPUTS,
+    inputsDigest: prediction.inputs?.size
+      ? sha256(JSON.stringify([...prediction.inputs]))
+      : NO_INPUTS,
   };
   if (prediction.rehearsed) assessment.rehearsed = true;
   if (cluster) assessment.cluster = { ...cluster, environments: environmentsOf(theCase) };
@@ -194,11 +197,6 @@ function checkOutage(facts: HostFacts): Concern[] {
 }
 
 let crypto: Promise<typeof import("node:crypto")> | undefined;
-
-async function digestOf(inputs: Map<string, string>): Promise<string> {
-  const { hash } = await (crypto ??= import("node:crypto"));
-  return hash("sha256", JSON.stringify([...inputs]));
-}
 
 function readable(text: string): string {
   return reveal(showHoles(text));

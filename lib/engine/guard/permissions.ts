@@ -18,6 +18,7 @@ import { VERBS, WRITES } from "./path-rules";
 import { Region } from "./region";
 import { isWithinReach } from "./scoped";
 import { MAX_CLAUSES } from "./summary";
+import { passInWorkspace } from "./workspace";
 
 interface Coverage {
   /** The effects that are neither harmless nor covered by an `allow_` statement. */
@@ -42,6 +43,9 @@ export async function findCoverage(theCase: Case, command?: string): Promise<Cov
       grants.push({ ...cite(rule, permission.message), code: "permitted" });
     open = rest;
   }
+  const { workspace } = theCase.policy;
+  const pass = workspace && open.length > 0 && passInWorkspace(open, theCase.effects, workspace);
+  if (pass) return { open: [], grants: [pass, ...grants] };
   // A sweep only sums up changes that are judged one by one, or an unknown that is reported too.
   return { open: open.filter(({ kind }) => kind !== "sweep"), grants };
 }

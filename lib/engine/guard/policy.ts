@@ -1,5 +1,6 @@
 import { onceEach } from "@/lib/base";
 import type { Constraint } from "@/lib/engine/rules";
+import type { Workspace } from "./workspace";
 
 /** From here up, data may be lost, a system may go down or people may be locked out. */
 export const HIGH_RISK = 50;
@@ -17,6 +18,8 @@ export interface Policy {
   dataDir?: string;
   /** Denies network use, and any change that is not proven to stay inside this folder. */
   fence?: string;
+  /** For an agent that runs its commands itself: where its everyday work needs no permission. */
+  workspace?: Workspace;
   /** False denies running anything as another user. Left out, there is no objection. */
   sudo?: boolean;
   /** The kubeconfig context that commands run in. Denies choosing another. */

@@ -3,7 +3,6 @@ import { isRestriction } from "@/lib/engine/rules";
 import {
   type Change,
   type Effect,
-  type EffectOf,
   followCommand,
   type Invocation,
   isSecretPath,
@@ -22,6 +21,7 @@ import { type Concern, doubt } from "./concern";
 import type { Operation, Prediction } from "./operation";
 import type { Scene } from "./scene";
 import { shellCommand } from "./shell-command";
+import { isLocalGit } from "./workspace";
 
 /** What a command did in a rehearsal. Plain data, with real paths. */
 export interface Observation {
@@ -74,7 +74,7 @@ export function rehearsedCommand(command: string, observation: Observation): Ope
       const started = await followCalls(observation.calls, read.invocations ?? [], scene);
       const invocations = [...(read.invocations ?? []), ...started.invocations];
       const { by, concerns } = findAuthor(invocations, scene);
-      const gaps = [...observation.gaps, ...findActs([...read.effects, ...started.effects])];
+      const gaps = [...observation.gaps, ...findActs([...read.effects, ...started.effects], scene)];
       if (observation.calls.length > MAX_CALLS)
         gaps.push("Started too many programs for each to be held against the rules.");
 
@@ -160,8 +160,10 @@ async function followCalls(
 }
 
 /** In a rehearsal these fail or come to nothing, and the program may not say so. */
-function findActs(effects: Effect[]): string[] {
-  const acts = ofKind(effects, "act").map(({ by }: EffectOf<"act">) => by?.program ?? "the shell");
+function findActs(effects: Effect[], { policy }: Scene): string[] {
+  const acts = ofKind(effects, "act")
+    .filter((it) => !(policy.workspace && isLocalGit(it)))
+    .map(({ by }) => by?.program ?? "the shell");
   return [...new Set(acts)].map((it) => `What ${nameOf(it)} does cannot be rehearsed.`);
 }
 

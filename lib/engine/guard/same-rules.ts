@@ -22,7 +22,10 @@ export function withoutRepeats(constraints: Constraint[]): Constraint[] {
  * Without the constraint at `position`, wherever it is said. The permissions go too: they call a
  * change routine only as long as no statement is broken.
  */
-export function withoutRule<Rules extends RuleSet>(rules: Rules, position: number): Rules {
+export function withoutRule<Rules extends Pick<RuleSet, "constraints">>(
+  rules: Rules,
+  position: number,
+): Rules {
   const first = firstsOf(rules.constraints);
   const constraints = rules.constraints.filter(
     (it, index) => first[index] !== first[position] && !isAllowance(it),

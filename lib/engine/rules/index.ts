@@ -31,6 +31,7 @@ export { bars, findClashes, isPermission } from "./graph/infer";
 export { coverOf } from "./graph/paths";
 export { toTurtle } from "./graph/turtle";
 export type { Claim, Judge, Predicate, Ruling } from "./graph/types";
+export { importsOf } from "./imports";
 export {
   countEnforced,
   isAllowance,
@@ -60,15 +61,7 @@ export { isOnSchedule, isZone, wallClock } from "./schedule";
 export { readSettings, zonesOf } from "./settings/read";
 export { indexSections } from "./settings/section-names";
 export { withZones, type Zones } from "./settings/zones";
-export {
-  chooseFiles,
-  folderOf,
-  importsOf,
-  lineAt,
-  MAIN_FILES,
-  pathsOf,
-  SETTINGS_FILES,
-} from "./sources";
+export { chooseFiles, folderOf, lineAt, MAIN_FILES, pathsOf, SETTINGS_FILES } from "./sources";
 export {
   type RuleSources,
   ruleSourcesSchema,

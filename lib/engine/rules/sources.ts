@@ -1,34 +1,13 @@
 // Which files make up a set of rules.
 import { posix } from "node:path";
-import { each, type Steps } from "@/lib/base";
-import { blockSteps } from "./markdown";
-import type { RuleSources, SourceFile } from "./sources-schema";
+import type { RuleSources } from "./sources-schema";
 import type { Source } from "./types";
 
 export const SETTINGS_FILES = ["priority_mapping.yaml", "attention_weights.yaml"];
 export const MAIN_FILES = ["AGENTS.md", "CLAUDE.md"];
 
-/** Only text documents, so that `@someone` is no import and no key can be pulled onto a page. */
-const IMPORT =
-  /(?<=^|[\s(（:：])@((?:\\ |[^\s@`,;()（），；。])+\.(?:md|markdown|mdc|txt))(?![\w/-])/gi;
 const VERSIONED = /^(.+)_v?(\d+(?:[.-]\d+)*)\.md$/i;
 const NOT_RULES = /^(\.|(readme|changelog|license|contributing)\b)/i;
-
-/** The `@path` mentions outside code, as written. */
-export function* importsOf(document: SourceFile): Steps<{ path: string; at: Source }[]> {
-  if (!document.text.includes("@")) return [];
-  const byBlock = yield* each(yield* blockSteps(document), ({ form, text, file, line }) => {
-    const lines = form === "code" ? [] : text.replace(/`[^`]*`/g, blank).split("\n");
-    return lines.flatMap((words, offset) =>
-      [...words.matchAll(IMPORT)].flatMap(([mention, path = ""]) => {
-        // A file may speak of itself in a sentence.
-        if (path === posix.basename(file) && words.trim() !== mention) return [];
-        return { path: path.replaceAll("\\ ", " "), at: { file, line: line + offset } };
-      }),
-    );
-  });
-  return byBlock.flat();
-}
 
 /** Of a folder's Markdown files: the main ones first, and of each task only its latest version. */
 export function chooseFiles(names: string[]): { name: string; task?: string }[] {
@@ -61,8 +40,4 @@ export function lineAt({ documents }: RuleSources, at: Partial<Source>): string 
 
 function versionOf(name: string): string {
   return VERSIONED.exec(name)?.[2] ?? "";
-}
-
-function blank(code: string): string {
-  return code.replace(/.+/g, "_");
 }

@@ -125,6 +125,8 @@ export type EffectBody =
       file?: Entry;
       /** False when it depends on something that is only known once the command runs. */
       certain: boolean;
+      /** It is a redirect of a command that prints nothing, as in `: > app.log`. */
+      empties?: true;
     }
   /** A change to all or some of what is below a folder, whether or not that could be listed. */
   | {
@@ -136,7 +138,7 @@ export type EffectBody =
       changesAmong?(isWanted: (path: string) => boolean): Promise<string | undefined>;
     }
   /** A change that finds nothing to act on today. */
-  | { kind: "aim"; change: Change; path: string }
+  | { kind: "aim"; change: Change; path: string; empties?: true }
   /** Without `targets`, its `names` are the targets if `resource` is a kind that rules can name. */
   | ({
       kind: "act";

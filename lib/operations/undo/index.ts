@@ -1,5 +1,5 @@
 // Keeps a copy of what a command destroys, and puts it back.
-export { isAtRisk } from "./at-risk";
+export { findLosses, isAtRisk } from "./at-risk";
 export { copyExpiry, copyFilesAtRisk, recordKept, sweepCopies } from "./keep";
 export { type Leftovers, readLeftovers } from "./leftovers";
 export { offerUndo } from "./offer";

@@ -1,5 +1,5 @@
 import type { Assessment } from "@/lib/engine/guard";
-import { lineAt, type RuleSet } from "@/lib/engine/rules";
+import { lineAt, type RuleSet, type RuleSources } from "@/lib/engine/rules";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import type { VersionedRules } from "@/lib/policy/rulebook";
 
@@ -20,7 +20,7 @@ export function toStored(
 
 export function quoteRules(
   assessment: Assessment,
-  { waiting, ...rules }: RuleSet & Pick<VersionedRules, "waiting">,
+  { waiting, ...rules }: RuleSources & Pick<VersionedRules, "waiting">,
 ): Quoted {
   const cited = { ...rules, documents: [...rules.documents, ...(waiting?.documents ?? [])] };
   const reasons = assessment.reasons.map((reason) => ({

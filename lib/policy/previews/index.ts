@@ -1,4 +1,5 @@
 // Asks the real system what a command would do, before a person approves it.
+export type { TextEdit } from "./edit";
 export type { ClusterPreview } from "./kubernetes/preview";
 export {
   askPreviews,

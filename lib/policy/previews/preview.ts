@@ -1,8 +1,7 @@
 import type { z } from "zod";
 import type { Assessment } from "@/lib/engine/guard";
-import type { Config } from "@/lib/platform/context";
-import type { Host } from "@/lib/platform/db";
-import type { Rehearsal } from "@/lib/platform/machines";
+import type { Here, Place, Rehearsal } from "@/lib/platform/machines";
+import type { TextEdit } from "./edit";
 
 /**
  * Asks a real system what a command would do, and changes nothing there. It is asked when a person
@@ -25,10 +24,11 @@ export interface Preview<Schema extends z.ZodObject = z.ZodObject> {
 }
 
 export interface PreviewRequest {
-  config: Config;
-  host: Host;
+  config: Here;
+  host: Place;
   assessment: Assessment;
   rehearsal?: Rehearsal;
+  edits?: TextEdit[];
   /** For all text that comes from the command or from the system. */
   mask(text: string): string;
 }

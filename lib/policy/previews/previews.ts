@@ -2,12 +2,13 @@ import { z } from "zod";
 import { cleanText } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { showHoles } from "@/lib/engine/shell";
+import { editPreview } from "./edit";
 import { kubernetesPreview } from "./kubernetes/preview";
 import type { Preview, PreviewRequest } from "./preview";
 import { rehearsalPreview } from "./rehearsal/preview";
 
 /** By the name under which each is stored and served. Each has a view in components/previews. */
-const PREVIEWS = { cluster: kubernetesPreview, rehearsal: rehearsalPreview };
+const PREVIEWS = { cluster: kubernetesPreview, rehearsal: rehearsalPreview, edit: editPreview };
 
 type Kind = keyof typeof PREVIEWS;
 type Shapes<Extra extends z.ZodRawShape> = {

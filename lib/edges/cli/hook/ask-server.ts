@@ -1,80 +1,81 @@
-import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BelayError, sha256 } from "@/lib/base";
-import { digestSurroundings } from "@/lib/engine/guard";
-import {
-  type HookAnswer,
-  type HookRequest,
-  MOST_FILES_SENT,
-  MOST_REASONS_SENT,
-} from "@/lib/operations/hooks";
-import { quoteRules } from "@/lib/policy/assessment";
-import { agentFacts } from "../local-rules";
+import { digestSurroundings, withoutRule } from "@/lib/engine/guard";
+import { isRestriction } from "@/lib/engine/rules";
+import { type HookAnswer, type HookRequest, MOST_FILES_SENT } from "@/lib/operations/hooks";
+import { agentFacts, type Compiled } from "../here";
 import { Remote } from "../remote";
-import type { Client } from "./clients";
-import type { Answer, Checked } from "./hook";
+import type { Checked } from "./check-call";
+import type { Answer } from "./decide";
 import type { ToolCall } from "./input";
+import { previewCall } from "./previews";
+import { describeCall } from "./report";
 
 /** While Belay is paused, an approved command's run is ready and still may not go. */
 const PAUSED_MS = 1000;
 
 interface Asking {
-  client: Client;
   call: ToolCall;
-  check(): Promise<Checked>;
+  first: Checked;
+  /** Checks the call anew. `amend` may change the rules first. */
+  check(amend: (rules: Compiled) => Compiled): Promise<Checked>;
   deadlineMs: number;
 }
 
 /** Checks again after each wait, so that an approval is held against the disk as it is then. */
-export async function askServer(address: string, asking: Asking): Promise<Answer> {
-  const { client, call, check, deadlineMs } = asking;
-  const remote = new Remote(address);
-  const where = { client: client.title, machine: hostname(), cwd: call.cwd, command: call.command };
-  for (;;) {
-    const body: HookRequest = {
-      ...where,
-      tool: "shell",
-      places: [],
-      ...(await toReport(await check(), call.cwd)),
-    };
-    const { decision, reason, runId } = await remote.post<HookAnswer>("/hooks", body);
-    if (decision === "allow") return { decision: "pass", reason };
-    if (decision === "approved" || decision === "deny") return { decision, reason };
+export async function askServer(origin: string, asking: Asking): Promise<Answer> {
+  const { call, check, deadlineMs } = asking;
+  const remote = new Remote(origin);
+  let waived: HookRequest["waived"];
+  const amend = (rules: Compiled): Compiled => (waived ? without(rules, waived) : rules);
+  for (let checked = asking.first; ; checked = await check(amend)) {
+    const body = { ...(await toRequest(call, checked)), waived };
+    const { decision, reason, runId, waive } = await remote.post<HookAnswer>("/hooks", body);
+    if (waive && !waived) {
+      waived = waive;
+      continue;
+    }
+    if (decision === "allow") return { decision: "pass", reason, checked };
+    if (decision === "approved" || decision === "deny") return { decision, reason, checked };
     if (decision !== "wait") throw new BelayError("unavailable", "The server gave no decision.");
 
     const askedAt = Date.now();
     const run = await remote.follow(runId, ({ status }) => status !== "waiting", deadlineMs);
     if (run.status === "waiting" || askedAt > deadlineMs) {
-      const next = "Run exactly the same command again to go on waiting. Do not work around it.";
-      return { decision: "deny", reason: `Still waiting, at ${run.url}. ${reason} ${next}` };
+      const next = "Make exactly the same call again to go on waiting. Do not work around it.";
+      return {
+        decision: "deny",
+        reason: `Still waiting, at ${run.url}. ${reason} ${next}`,
+        checked,
+      };
     }
     await sleep(Math.max(0, askedAt + PAUSED_MS - Date.now()));
   }
 }
 
-async function toReport(
-  { assessment: whole, rules }: Checked,
-  cwd: string,
-): Promise<Pick<HookRequest, "ruleVersion" | "assessment">> {
-  // Only undo needs this, and it can be long.
-  const { structure, ...assessment } = whole;
-  const files = assessment.affected.toSorted((a, b) => b.bytes - a.bytes);
-  const isAll = files.length <= MOST_FILES_SENT;
-  // Where some go unsent, a change to the set of all must still undo an approval.
-  const names = isAll ? [] : files.map(({ change, path, inode }) => `${change} ${inode} ${path}`);
-  const { reasons } = rules ? quoteRules(assessment, rules) : assessment;
+function without(rules: Compiled, { file, line }: NonNullable<HookRequest["waived"]>): Compiled {
+  const at = rules.constraints.findIndex(
+    (it) => isRestriction(it) && it.file === file && it.line === line,
+  );
+  return at === -1 ? rules : withoutRule(rules, at);
+}
+
+async function toRequest(call: ToolCall, checked: Checked): Promise<HookRequest> {
+  const { assessment, rules } = checked;
+  const described = describeCall(call, checked, MOST_FILES_SENT);
+  const isAsking = assessment.verdict !== "deny";
+  // Where some files go unsent, a change to the set of all must still undo an approval.
+  const unsent = assessment.affected.length > MOST_FILES_SENT ? assessment.affected : [];
+  const names = unsent.map(({ change, path, inode }) => `${change} ${inode} ${path}`);
+  const place = { cwd: call.cwd, facts: agentFacts };
   return {
+    ...described,
     ruleVersion: sha256(JSON.stringify(rules?.documents ?? [])),
+    previews: await previewCall(call, checked),
     assessment: {
-      ...assessment,
-      reasons: reasons.slice(0, MOST_REASONS_SENT),
-      affected: files.slice(0, MOST_FILES_SENT),
-      affectedCount: files.length,
+      ...described.assessment,
       inputsDigest: sha256(JSON.stringify([assessment.inputsDigest, names.sort()])),
-      surroundings:
-        assessment.verdict === "ask"
-          ? await digestSurroundings(assessment, { cwd, facts: agentFacts })
-          : undefined,
+      surroundings: isAsking ? await digestSurroundings(assessment, place) : undefined,
     },
   };
 }

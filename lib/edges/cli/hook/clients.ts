@@ -3,10 +3,11 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { BelayError } from "@/lib/base";
 
-/** `pass` leaves the command to the client's own permissions. `approved` is a person's yes. */
+/** `pass` leaves the call to the client's own permissions. `approved` is a person's yes. */
 export type Decision = "pass" | "approved" | "ask" | "deny";
 
 export interface Client {
+  name: string;
   title: string;
   /** Where its settings are in a project, and by default in the home folder. */
   folder: string;
@@ -15,20 +16,32 @@ export interface Client {
   settingsFile: string;
   /** Others that can switch a hook off. */
   otherSettings: string[];
+  /** The folders among the user's settings in which the agent keeps its own notes and plans. */
+  notes: string[];
   event: string;
+  afterEvents: string[];
   /** The tools that run a `command`. The first is the usual one. */
   shellTools: string[];
+  /** As its matcher names them. */
+  otherTools: string[];
   /** Names the project's folder, which stays the same when the agent changes its own. */
   projectVariable?: string;
+  /** Whether it can put a question to the person at the keyboard. */
+  canAsk: boolean;
   /** What the client's settings say of a hook, besides its command. */
-  describeHook(timeoutSeconds: number): object;
+  describeHook(timeoutSeconds: number, isAfter: boolean): object;
   /** What to print, if anything. */
   answer(decision: Exclude<Decision, "pass">, reason: string): object | undefined;
+  /** Whether a command can be rewritten in this permission mode, and still meet the client's own permissions. */
+  canRewrite(mode: string | undefined): boolean;
+  /** What to print so that the tool runs with other input. */
+  rewrite(input: object): object;
   afterInstall: string;
 }
 
+const hookEventName = "PreToolUse";
+
 function permission(permissionDecision: string, permissionDecisionReason: string): object {
-  const hookEventName = "PreToolUse";
   return { hookSpecificOutput: { hookEventName, permissionDecision, permissionDecisionReason } };
 }
 
@@ -38,43 +51,69 @@ function refusal(decision: Decision, reason: string): string {
   return decision === "ask" ? `${reason} ${next}` : reason;
 }
 
-const CLIENTS = {
-  claude: {
+function blockingOnFailure(timeout: number, isAfter: boolean): object {
+  return isAfter ? { timeout } : { timeout, onFailure: "block" };
+}
+
+const CLIENTS: Client[] = [
+  {
+    name: "claude",
     title: "Claude Code",
     folder: ".claude",
     movedFolder: (env) => env.CLAUDE_CONFIG_DIR,
     settingsFile: "settings.json",
     otherSettings: ["settings.local.json"],
-    event: "PreToolUse",
+    notes: ["plans", "projects"],
+    event: hookEventName,
+    afterEvents: ["PostToolUse", "PostToolUseFailure"],
     shellTools: ["Bash", "Monitor", "PowerShell"],
+    otherTools: ["Write", "Edit", "MultiEdit", "NotebookEdit", "Read", "Grep", "mcp__.*"],
     projectVariable: "CLAUDE_PROJECT_DIR",
-    describeHook: (timeout) => ({ timeout, onFailure: "block" }),
+    canAsk: true,
+    describeHook: blockingOnFailure,
     answer: (decision, reason) => permission(decision === "approved" ? "allow" : decision, reason),
+    canRewrite: () => true,
+    rewrite: (updatedInput) => ({ hookSpecificOutput: { hookEventName, updatedInput } }),
     afterInstall: "Start Claude Code again to use it.",
   },
-  codex: {
+  {
+    name: "codex",
     title: "Codex",
     folder: ".codex",
     movedFolder: (env) => env.CODEX_HOME,
     settingsFile: "hooks.json",
     otherSettings: ["config.toml"],
-    event: "PreToolUse",
+    notes: [],
+    event: hookEventName,
+    afterEvents: ["PostToolUse"],
     shellTools: ["Bash"],
-    describeHook: (timeout) => ({ timeout, onFailure: "block" }),
+    otherTools: ["apply_patch", "mcp__.*"],
+    canAsk: false,
+    describeHook: blockingOnFailure,
     // It takes any answer but a denial for a failure.
     answer: (decision, reason) =>
       decision === "approved" ? undefined : permission("deny", refusal(decision, reason)),
+    // It takes new input only with an `allow`, so this is for the mode in which it would not ask anyway.
+    canRewrite: (mode) => mode === "bypassPermissions",
+    rewrite: (updatedInput) => ({
+      hookSpecificOutput: { hookEventName, permissionDecision: "allow", updatedInput },
+    }),
     afterInstall: "Start Codex again, and trust the hook under /hooks. Until then it does not run.",
   },
-  gemini: {
+  {
+    name: "gemini",
     title: "Gemini CLI",
     folder: ".gemini",
     movedFolder: (env) => env.GEMINI_CLI_HOME && join(env.GEMINI_CLI_HOME, ".gemini"),
     settingsFile: "settings.json",
     otherSettings: [],
+    notes: ["tmp"],
     event: "BeforeTool",
+    afterEvents: ["AfterTool"],
     shellTools: ["run_shell_command"],
+    otherTools: ["write_file", "replace", "read_file", "read_many_files", "grep_search", "mcp_.*"],
     projectVariable: "GEMINI_PROJECT_DIR",
+    canAsk: false,
     describeHook: (seconds) => ({ name: "belay", timeout: seconds * 1000 }),
     // A hook's `ask` would turn the user's own deny into a question. Its `allow` lifts nothing.
     answer(decision, given) {
@@ -85,12 +124,14 @@ const CLIENTS = {
         systemMessage: reason,
       };
     },
+    canRewrite: () => true,
+    rewrite: (tool_input) => ({ hookSpecificOutput: { hookEventName: "BeforeTool", tool_input } }),
     afterInstall: "Start Gemini CLI again, in a folder that it trusts, to use it.",
   },
-} satisfies Record<string, Client>;
+];
 
 export function getClient(name: string): Client {
-  const [, client] = Object.entries(CLIENTS).find(([it]) => it === name.toLowerCase()) ?? [];
+  const client = CLIENTS.find((it) => it.name === name.toLowerCase());
   if (client) return client;
   throw new BelayError("invalid", `"${name}" is not a client. Give claude, codex or gemini.`);
 }

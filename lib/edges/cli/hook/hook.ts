@@ -1,53 +1,43 @@
 import { writeSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { BelayError, messageOf } from "@/lib/base";
-import { type Assessment, explain } from "@/lib/engine/guard";
-import { folderOf, MAIN_FILES, type RuleSet } from "@/lib/engine/rules";
-import { checkHere, findRules } from "../local-rules";
 import { printOnce } from "../print-once";
-import { findServer } from "../remote";
-import { askServer } from "./ask-server";
-import { type Client, type Decision, getClient, userFolderOf } from "./clients";
-import { readToolCall, type ToolCall } from "./input";
-import { asPowerShell } from "./powershell";
+import { findServer, requireKey, toOrigin } from "../remote";
+import { noteResult } from "./after";
+import { type Client, getClient } from "./clients";
+import { type Answer, decideAlone, decideInTeam } from "./decide";
+import { type HookEvent, readEvent, type ToolCall, toToolCall } from "./input";
+import { loadSlowParts } from "./load-slow-parts";
+import type { Team } from "./team";
+import { copyIdOf } from "./tickets";
 
-interface HookOptions {
+export interface HookOptions {
   rules?: string;
   server?: string;
   wait: string;
 }
 
-export interface Answer {
-  decision: Decision;
-  reason: string;
-}
-
-export interface Checked {
-  assessment: Assessment;
-  rules: RuleSet | undefined;
-}
-
 /** The one exit code that every client takes for a block. */
 const BLOCK = 2;
 const LONGEST_WAIT_SECONDS = 3600;
-/** Beyond the wait, for the last check and the last request. */
-export const GRACE_SECONDS = 12;
+export const USUAL_WAIT = "45";
+/** Beyond the wait, for the last check, the last request and an undo copy. */
+export const GRACE_SECONDS = 20;
 
 /** `belay hook CLIENT`. */
 export async function hook(name: string, options: HookOptions): Promise<void> {
   process.on("uncaughtException", block);
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
-    process.on(signal, () => block("It was stopped."));
   try {
     const client = getClient(name);
     const waitMs = readWait(options.wait) * 1000;
-    const deadlineMs = performance.timeOrigin + waitMs;
+    const event = readEvent();
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
+      process.on(signal, () => block("It was stopped."));
+    if (client.afterEvents.includes(String(event.hook_event_name)))
+      return await afterTool(client, event, options);
+
     const timer = setTimeout(() => block("It took too long."), waitMs + GRACE_SECONDS * 1000);
-    const call = await readToolCall(client);
-    const answer = call && (await decide(client, call, options, deadlineMs));
-    const output =
-      answer && answer.decision !== "pass" && client.answer(answer.decision, answer.reason);
+    const call = toToolCall(client, event);
+    const output = call && (await beforeTool(call, options, Date.now() + waitMs));
     if (output) printOnce(JSON.stringify(output));
     clearTimeout(timer);
   } catch (error) {
@@ -55,35 +45,49 @@ export async function hook(name: string, options: HookOptions): Promise<void> {
   }
 }
 
-async function decide(
-  client: Client,
+async function beforeTool(
   call: ToolCall,
   options: HookOptions,
   deadlineMs: number,
-): Promise<Answer> {
-  const { command, cwd, project } = call;
-  async function check(): Promise<Checked> {
-    const rules = await findRules(options.rules, project);
-    const own = listOwnFiles(client, [project, rules ? folderOf(rules) : project]);
-    const found = await checkHere(command, cwd, rules, own);
-    return { rules, assessment: call.isPowerShell ? asPowerShell(found) : found };
-  }
-
-  const server = findServer(options.server);
-  if (server) return askServer(server, { client, call, check, deadlineMs });
-  const { assessment } = await check();
-  const { verdict } = assessment;
-  return { decision: verdict === "allow" ? "pass" : verdict, reason: explain(assessment) };
+): Promise<object | undefined> {
+  const { client, input } = call;
+  const team = findTeam(client, options);
+  const answer = await (team
+    ? decideInTeam(call, options.rules, team, deadlineMs)
+    : decideAlone(call, options.rules));
+  const { decision, reason, checked } = answer;
+  if (decision === "pass")
+    return checked.fenced ? client.rewrite({ ...input, command: checked.fenced }) : undefined;
+  const mayRun = decision === "approved" || (decision === "ask" && client.canAsk);
+  return client.answer(decision, mayRun ? `${reason}${await copyFirst(call, answer)}` : reason);
 }
 
-/** A command that could change these could take the hook away, or put other rules in front. */
-function listOwnFiles(client: Client, projects: string[]): string[] {
-  const settings = [client.settingsFile, ...client.otherSettings];
-  const folders = [homedir(), ...projects].map((folder) => join(folder, client.folder));
-  return [
-    ...[userFolderOf(client), ...folders].flatMap((it) => settings.map((file) => join(it, file))),
-    ...projects.flatMap((folder) => MAIN_FILES.map((file) => join(folder, file))),
-  ];
+/** Returns a sentence about the copy, if the call destroys files. */
+async function copyFirst(call: ToolCall, { checked: { assessment } }: Answer): Promise<string> {
+  if (!assessment.affected.some(({ change }) => change === "delete" || change === "write"))
+    return "";
+  const id = copyIdOf(call);
+  return (await loadSlowParts()).keepCopy(id, call, assessment).then(
+    () => ` \`belay undo ${id}\` can bring the files back for a day.`,
+    (error: unknown) => ` No undo copy was kept. ${messageOf(error)}`,
+  );
+}
+
+/** The tool has run, so a failure here must not look like one of its own. */
+async function afterTool(client: Client, event: HookEvent, options: HookOptions): Promise<void> {
+  try {
+    const call = toToolCall(client, event);
+    if (call) await noteResult(call, event, findTeam(client, options));
+  } catch (error) {
+    writeSync(2, `Belay could not note this result. ${messageOf(error)}\n`);
+  }
+}
+
+function findTeam(client: Client, options: HookOptions): Team | undefined {
+  const server = findServer(options.server);
+  if (!server) return undefined;
+  requireKey();
+  return { client, origin: toOrigin(server) };
 }
 
 export function readWait(text: string): number {
@@ -91,9 +95,9 @@ export function readWait(text: string): number {
   throw new BelayError("invalid", `--wait must be from 0 to ${LONGEST_WAIT_SECONDS} seconds.`);
 }
 
-function block(cause: unknown): never {
+export function block(cause: unknown): never {
   try {
-    writeSync(2, `Belay could not check this command, so it is blocked. ${messageOf(cause)}\n`);
+    writeSync(2, `Belay could not check this call, so it is blocked. ${messageOf(cause)}\n`);
   } finally {
     process.exit(BLOCK);
   }

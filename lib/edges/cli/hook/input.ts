@@ -1,55 +1,105 @@
-import { statSync } from "node:fs";
+import { readSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { BelayError, decodeText, fieldsOf, formatBytes, tryJson } from "@/lib/base";
-import { commandOf } from "../check";
+import {
+  BelayError,
+  decodeText,
+  fieldsOf,
+  formatBytes,
+  sha256,
+  systemCode,
+  tryJson,
+} from "@/lib/base";
+import { commandOf } from "../command-line";
+import { type Action, readAction } from "./actions";
 import type { Client } from "./clients";
 
 const MAX_INPUT_BYTES = 10_000_000;
+const MAX_LABEL_CHARACTERS = 4000;
+const MAX_INTENT_CHARACTERS = 1000;
 
 export interface ToolCall {
-  command: string;
-  /** Where the command would run. */
+  client: Client;
+  action: Action;
+  /** The command, or for another tool its name and what it is about. */
+  label: string;
+  /** All that the tool was given. */
+  input: Record<string, unknown>;
+  /** Where it would run. */
   cwd: string;
   /** Where the agent works, and its rules are looked for. */
   project: string;
-  isPowerShell: boolean;
+  sessionId: string;
+  id: string;
+  /** What the agent says it is for. */
+  intent?: string;
+  /** The client's permission mode. */
+  mode?: string;
 }
 
-/** What the client asks about. Undefined for a tool that is not its shell. */
-export async function readToolCall(client: Client): Promise<ToolCall | undefined> {
-  const { tool_name: tool, tool_input: input, cwd: given } = await readInput();
-  if (typeof tool !== "string")
-    throw new BelayError("invalid", "The hook's input has no tool_name.");
-  const { command, dir_path } = fieldsOf(input);
-  // A shell under another name is still checked. Monitor may watch a socket, and run no command.
-  const mayRun = client.shellTools.includes(tool) || /bash|shell|pwsh/i.test(tool);
-  const isShell = tool === client.shellTools[0] || (mayRun && command !== undefined);
-  if (!isShell) return undefined;
+export type HookEvent = Record<string, unknown>;
 
-  const words: unknown[] = [command].flat();
-  if (words.length === 0 || !words.every((word) => typeof word === "string"))
-    throw new BelayError("invalid", "The hook's input has no tool_input.command.");
-  const folder = resolve(String(given ?? "."));
-  const cwd = resolve(folder, String(dir_path ?? "."));
+/** Undefined for a tool that Belay has no say in. */
+export function toToolCall(client: Client, event: HookEvent): ToolCall | undefined {
+  if (typeof event.tool_name !== "string")
+    throw new BelayError("invalid", "The hook's input has no tool_name.");
+  const input = fieldsOf(event.tool_input);
+  const folder = resolve(String(event.cwd ?? "."));
+  const action = readAction(client, event, folder);
+  if (!action) return undefined;
+
+  const cwd = resolve(folder, String((action.tool === "shell" && input.dir_path) || "."));
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new BelayError("invalid", `The working folder ${cwd} does not exist.`);
-  const project = process.env[client.projectVariable ?? ""] || folder;
-  return { command: commandOf(words), cwd, project, isPowerShell: /powershell|pwsh/i.test(tool) };
+  const label = labelOf(action, event.tool_name, input);
+  const intent = input.description ?? input.instruction;
+  return {
+    ...{ client, action, label, input, cwd },
+    project: process.env[client.projectVariable ?? ""] || folder,
+    sessionId: String(event.session_id ?? "unnamed"),
+    // Gemini CLI gives a call no id.
+    id: String(event.tool_use_id ?? (event.session_id === undefined ? "" : sha256(label))),
+    intent:
+      action.tool !== "mcp" && typeof intent === "string"
+        ? intent.slice(0, MAX_INTENT_CHARACTERS)
+        : undefined,
+    mode: typeof event.permission_mode === "string" ? event.permission_mode : undefined,
+  };
 }
 
-async function readInput(): Promise<Record<string, unknown>> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    chunks.push(chunk);
-    bytes += chunk.length;
+function labelOf(action: Action, tool: string, input: object): string {
+  if (action.tool === "shell") return action.command;
+  if (action.tool !== "mcp")
+    return commandOf([tool, ...new Set(action.uses.map(({ path }) => path))]);
+  const given = JSON.stringify(input);
+  const shown = given.length > MAX_LABEL_CHARACTERS ? "its input is too long to show" : given;
+  return commandOf(["mcp", action.server, action.name, shown]);
+}
+
+/** Reads standard input without Node's streams, which take longer to load than a check takes. */
+export function readEvent(): HookEvent {
+  const pieces: Buffer[] = [];
+  for (let [bytes, count] = [0, -1]; count !== 0; bytes += Math.max(count, 0)) {
     if (bytes > MAX_INPUT_BYTES)
       throw new BelayError(
         "too_large",
         `The hook's input is over ${formatBytes(MAX_INPUT_BYTES)}.`,
       );
+    const piece = Buffer.allocUnsafe(65_536);
+    count = readPiece(piece);
+    if (count > 0) pieces.push(piece.subarray(0, count));
   }
-  const input = tryJson(decodeText(Buffer.concat(chunks), "The hook's input"));
-  if (input === undefined) throw new BelayError("invalid", "The hook's input is not JSON.");
-  return fieldsOf(input);
+  const event = tryJson(decodeText(Buffer.concat(pieces), "The hook's input"));
+  if (event === undefined) throw new BelayError("invalid", "The hook's input is not JSON.");
+  return fieldsOf(event);
+}
+
+/** -1 while an input that does not block has nothing yet. */
+function readPiece(into: Buffer): number {
+  try {
+    return readSync(0, into);
+  } catch (error) {
+    if (systemCode(error) !== "EAGAIN") throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    return -1;
+  }
 }

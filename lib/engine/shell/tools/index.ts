@@ -1,4 +1,3 @@
-import type { Tool } from "../context";
 import { ARCHIVES } from "./archives";
 import { BACKUPS } from "./backups";
 import { CLOUDS } from "./clouds/providers";
@@ -8,6 +7,7 @@ import { DAEMONS } from "./daemons";
 import { DATABASES } from "./databases";
 import { DISKS } from "./disks";
 import { EDITORS } from "./editors";
+import { toolsOf } from "./families";
 import { FILES } from "./files";
 import { FIND } from "./find";
 import { FIREWALLS } from "./firewalls";
@@ -25,7 +25,6 @@ import { REMOTE } from "./remote";
 import { SERVERS } from "./servers";
 import { SERVICES } from "./services";
 import { SHELLS } from "./shells";
-import { runSpec, type Spec } from "./spec";
 import { SYSTEM } from "./system";
 import { TEXT } from "./text";
 import { TRANSFERS } from "./transfers";
@@ -72,13 +71,8 @@ const FAMILIES = [
   XARGS,
 ];
 
-/** Every program that Belay knows, by name. Any other is unknown. */
-export const TOOLS = new Map<string, Tool>();
-for (const family of FAMILIES) {
-  for (const names in family) {
-    const description = family[names] as Spec | Tool;
-    const tool: Tool =
-      typeof description === "function" ? description : (call) => runSpec(description, call);
-    names.match(/\S+/g)?.forEach((name) => TOOLS.set(name, tool));
-  }
-}
+/**
+ * Every program that Belay knows, by name. Any other is unknown. The quick builds put a stand-in here
+ * that has only `get` and `has`: see scripts/quick/lazy-tools.ts.
+ */
+export const TOOLS = toolsOf(FAMILIES);

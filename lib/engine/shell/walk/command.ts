@@ -14,7 +14,7 @@ import { noteSwitch } from "../tools/git/state";
 import { assign } from "../variables";
 import { expandText, expandWords, isPlain } from "../words/expand";
 import { BUILTINS } from "./builtins";
-import { mayNotOpen, redirect } from "./redirects";
+import { markEmptying, mayNotOpen, printsNothing, redirect } from "./redirects";
 
 const DECLARES = /^(export|local|declare|typeset|readonly)$/;
 const STANDS_ALONE = /^(command|builtin)$/;
@@ -23,7 +23,10 @@ const STANDS_ALONE = /^(command|builtin)$/;
 export async function walkCommand(node: Syntax.Command, from: WalkContext): Promise<Branches> {
   const argv = plainArguments(node) ?? (await argumentsOf(node, from));
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
+  const earlier = from.trace.effects.length;
   const at = node.redirects.length > 0 ? await redirect(node.redirects, from) : from;
+  if (at.stdout !== from.stdout && printsNothing(argv))
+    markEmptying(from.trace.effects.slice(earlier));
   const mayFailToOpen = node.redirects.some(mayNotOpen);
 
   if (argv.length === 0) {

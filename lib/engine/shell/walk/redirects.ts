@@ -1,5 +1,6 @@
 import { doubtAt, emit, print, subshell, unknown, type WalkContext } from "../context";
 import { readsAs } from "../dialects/shell";
+import type { Effect } from "../effects";
 import { write } from "../files/change";
 import { read, readInput } from "../files/read";
 import { HOLE } from "../holes";
@@ -47,6 +48,16 @@ export async function redirect(
     }
   }
   return at;
+}
+
+/** Or only a line end. */
+export function printsNothing(argv: string[]): boolean {
+  return /^(|:|true|false|echo( -n)? ?|printf |cat \/dev\/null)$/.test(argv.join(" "));
+}
+
+export function markEmptying(effects: Effect[]): void {
+  for (const it of effects)
+    if ((it.kind === "change" || it.kind === "aim") && it.change !== "append") it.empties = true;
 }
 
 /** When a redirect cannot be opened, its command does not run at all. */

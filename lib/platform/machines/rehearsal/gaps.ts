@@ -11,13 +11,14 @@ interface Findings {
   watcher: Watcher;
   differences: Difference[];
   limits: Limits;
+  isTheRun: boolean;
   show(path: string): string;
 }
 
 const MAX_ATTEMPTS = 5;
 
 export async function findGaps(findings: Findings): Promise<Pick<Observation, "gaps" | "refused">> {
-  const { performance, watcher, differences, limits, show } = findings;
+  const { performance, watcher, differences, limits, isTheRun, show } = findings;
   const { limitHit, exitCode, startedMs } = performance;
   const name = (some: { path: string }[]): string => firstAndMore(some.map((it) => show(it.path)));
   const about = (some: { path: string }[], say: (names: string) => string): string | false =>
@@ -42,14 +43,15 @@ export async function findGaps(findings: Findings): Promise<Pick<Observation, "g
       after &&
       !after.isDirectory() &&
       !after.isSymbolicLink() &&
-      (!after.isFile() || after.nlink > 1),
+      (!after.isFile() || (after.nlink > 1 && !isTheRun)),
   );
   const gaps = [
     limitHit && describeLimit(limitHit, limits),
     ...[...watcher.attempts].slice(0, MAX_ATTEMPTS),
     refused[0] &&
       `Tried to ${VERBS[refused[0].change]} ${name(refused)}, which a rehearsal cannot do.`,
-    !limitHit && exitCode !== 0 && `Failed in the rehearsal, with exit code ${exitCode}.`,
+    exitCode === null && !limitHit && watcher.attempts.size === 0 && "Was ended by a signal.",
+    !!exitCode && !isTheRun && `Failed in the rehearsal, with exit code ${exitCode}.`,
     watcher.asksFreeSpace && "Asked how full a disk is, which a rehearsal cannot tell it.",
     about(unusual, (it) => `Made ${it} a hard link, pipe or socket, which cannot be rehearsed.`),
     about(

@@ -19,7 +19,6 @@ export interface Performance extends Captured {
   exitCode: number | null;
   limitHit?: keyof Limits;
   startedMs: number;
-  durationMs: number;
   overlays: Overlay[];
   /** Lets go of the scratch disk. */
   close(): void;
@@ -98,8 +97,7 @@ export async function perform(stage: Stage, direction: Direction): Promise<Perfo
     child.stdin?.end("\n");
     const [exitCode] = (await closed) as [number | null];
     if (isFull(scratch)) limitHit ??= "diskBytes";
-    const durationMs = Date.now() - startedMs;
-    return { ...capture.end(), exitCode, limitHit, startedMs, durationMs, overlays, close };
+    return { ...capture.end(), exitCode, limitHit, startedMs, overlays, close };
   } catch (error) {
     stop();
     close();

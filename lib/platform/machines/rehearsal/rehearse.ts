@@ -22,12 +22,18 @@ export interface RehearsalRequest {
   hidden: string[];
   signal?: AbortSignal;
   limits?: Partial<Limits>;
+  /**
+   * It stands in for the real run, and is no trial. So failing is a result like any other, and it is
+   * ended as soon as it tries something that it may not.
+   */
+  isTheRun?: boolean;
 }
 
 export interface Rehearsal extends Captured {
   observation: Observation;
   differences: Difference[];
-  durationMs: number;
+  /** Null if it was stopped. */
+  exitCode: number | null;
   /** Gives up what it wrote. Until then, that can be read and applied. */
   close(): void;
 }
@@ -66,7 +72,7 @@ export async function rehearse(request: RehearsalRequest): Promise<Rehearsal> {
 }
 
 async function tryOnce(
-  { command, cwd, env, hidden, signal, ...request }: RehearsalRequest,
+  { command, cwd, env, hidden, signal, isTheRun = false, ...request }: RehearsalRequest,
   lessons: Lessons,
   isLast: boolean,
 ): Promise<Rehearsal | Lessons> {
@@ -79,7 +85,7 @@ async function tryOnce(
   const watcher = new Watcher(cwd, layout, show);
 
   // What is learnt makes the rest of this try worthless, so it ends at once.
-  const lesson = new AbortController();
+  const [lesson, trespass] = [new AbortController(), new AbortController()];
   const layers = new Set([...lessons.layers, ...layout.layers.map(({ path }) => path)]);
   const known = layers.size;
   const performance = await perform(
@@ -88,17 +94,18 @@ async function tryOnce(
       // Python's caches of compiled modules would count as changes.
       env: { ...withoutSecrets(env), PYTHONDONTWRITEBYTECODE: "1" },
       limits,
-      signal: AbortSignal.any([lesson.signal, ...(signal ? [signal] : [])]),
+      signal: AbortSignal.any([lesson.signal, trespass.signal, ...(signal ? [signal] : [])]),
       onCall(call) {
         watcher.note(call);
         const refused = call.error === "EOVERFLOW" && !isLast && watcher.refusals.at(-1);
         const needed = refused && layerNeededFor(refused.path);
         if (needed) layers.add(needed);
         if (layers.size > known || watcher.secrets.size > 0) lesson.abort();
+        else if (isTheRun && watcher.attempts.size > 0) trespass.abort();
       },
     },
   );
-  const { overlays, close, output, omittedBytes, durationMs } = performance;
+  const { overlays, close, output, omittedBytes, exitCode } = performance;
   const retry = (changed: Partial<Lessons>): Lessons => {
     close();
     return { ...lessons, ...changed };
@@ -113,13 +120,13 @@ async function tryOnce(
     const differences = await inSlices(
       findDifferences(overlays, watcher.replacedNames, limits.files),
     );
-    if (watcher.asksFreeSpace && differences.length === 0 && !lessons.isFrozen && !isLast)
+    if (lessons.isFrozen || isTheRun) watcher.asksFreeSpace = false;
+    if (watcher.asksFreeSpace && differences.length === 0 && !isLast)
       return retry({ isFrozen: true });
     if (differences.length > limits.files) performance.limitHit ??= "files";
-    if (lessons.isFrozen) watcher.asksFreeSpace = false;
 
     const observation: Observation = {
-      ...(await findGaps({ performance, watcher, differences, limits, show })),
+      ...(await findGaps({ performance, watcher, differences, limits, isTheRun, show })),
       changes: differences.flatMap(({ path, changes, before, after }) =>
         changes.map((change) => ({ change, path, folder: !!(before ?? after)?.isDirectory() })),
       ),
@@ -127,7 +134,7 @@ async function tryOnce(
       calls: [...watcher.calls].map((it) => JSON.parse(it)),
       ending: performance.limitHit ? "cut" : "whole",
     };
-    return { observation, differences, output, omittedBytes, durationMs, close };
+    return { observation, differences, output, omittedBytes, exitCode, close };
   } catch (error) {
     close();
     throw error;
@@ -138,7 +145,7 @@ function unrehearsed(why: string): Rehearsal {
   const gaps = [`It could not be rehearsed: ${why.replace(/\.$/, "")}.`];
   return {
     observation: { changes: [], refused: [], reads: [], calls: [], gaps, ending: "not_run" },
-    ...{ differences: [], output: "", omittedBytes: 0, durationMs: 0 },
+    ...{ differences: [], output: "", omittedBytes: 0, exitCode: null },
     close: () => undefined,
   };
 }

@@ -2,9 +2,7 @@
 import { z } from "zod";
 import { formatList, groupBy, plural, sha256 } from "@/lib/base";
 import type { DryRun } from "@/lib/engine/shell";
-import type { Config } from "@/lib/platform/context";
-import type { Host } from "@/lib/platform/db";
-import { machineOf, openKubectl } from "@/lib/platform/machines";
+import { type Here, machineOf, openKubectl, type Place } from "@/lib/platform/machines";
 import type { Preview, PreviewAnswer, PreviewRequest } from "../preview";
 import { isOnlyLookedUp, type TouchedObject, touchedObject, tryOnServer } from "./dry-run";
 
@@ -60,7 +58,7 @@ async function ask(request: PreviewRequest): Promise<PreviewAnswer<ClusterPrevie
     gaps: [...new Set([...skipped, ...failures])].slice(0, MOST_CALLS).map(mask),
     notes: findNotes(calls, objects),
   };
-  if (host.kubeContext === null) return { shown: preview };
+  if (!host.kubeContext) return { shown: preview };
 
   const isComplete = preview.gaps.length === 0;
   const digest = sha256(JSON.stringify([isComplete, objects.map(keyOf)]));
@@ -74,11 +72,11 @@ async function ask(request: PreviewRequest): Promise<PreviewAnswer<ClusterPrevie
 }
 
 async function tryCalls(
-  config: Config,
-  host: Host,
+  config: Here,
+  host: Place,
   calls: DryRun[],
 ): Promise<{ objects: TouchedObject[]; failures: string[] }> {
-  if (host.kubeContext === null || calls.length === 0) return { objects: [], failures: [] };
+  if (!host.kubeContext || calls.length === 0) return { objects: [], failures: [] };
   const kubectl = openKubectl(await machineOf(host, config).facts(), host.cwd, host.kubeContext);
   const found = new Map<string, TouchedObject>();
   const failures: string[] = [];

@@ -1,0 +1,22 @@
+// Reads the patches of Codex's `apply_patch` tool.
+import { BelayError } from "@/lib/base";
+import type { Edit } from "./actions";
+
+const HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/;
+
+/** `at` makes a path absolute. */
+export function readPatch(text: string, at: (path: string) => string): Edit[] {
+  const edits: Edit[] = [];
+  for (const line of text.split(/\r?\n/)) {
+    // Codex trims a line before it looks for a header, so one that is indented counts too.
+    const [, header, name = ""] = HEADER.exec(line.trim()) ?? [];
+    const [path, current] = [at(name), edits.findLast((it) => it.patch)];
+    if (header === "Delete File") edits.push({ does: "delete", path });
+    else if (header === "Move to" && current)
+      edits.push({ does: "move", path: current.path, to: path });
+    else if (header) edits.push({ does: "write", path, patch: [] });
+    else if (/^[-+ ]/.test(line)) current?.patch?.push(line);
+  }
+  if (edits.length > 0) return edits;
+  throw new BelayError("invalid", "The patch names no file.");
+}
