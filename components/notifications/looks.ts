@@ -11,6 +11,7 @@ export const KIND_NAMES: Record<ChannelKind, string> = {
 export const TYPE_NAMES: Record<MessageType, string> = {
   "approval.requested": "Approval request",
   "approval.reminder": "Reminder",
+  "agent.glass_broken": "Glass broken",
   "rules.pending": "Rule change",
   "budget.warning": "Budget warning",
   "attention.regressed": "Weaker rules",

@@ -45,6 +45,7 @@ export function startWarming(ctx: Context, settleMs: number = SETTLE_MS): Warmin
     due = new Set();
     if (signal.aborted || ctx.models.status().state !== "ready") return;
     const hosts = (await lastSeen(ctx))
+      .filter(({ host }) => host.kind !== "external")
       .filter(({ host }) => taken.has("all") || taken.has(host.id))
       .map(({ host, inForce }) => ({ hostId: host.id, rules: inForce.rules }));
 

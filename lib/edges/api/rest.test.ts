@@ -23,6 +23,7 @@ const MAY = {
   "post /checks": SENDERS,
   "get /rules": SENDERS,
   "post /hooks": "agent",
+  "post /hooks/sync": "agent",
   "get /approvals": READERS,
   "get /approvals/{id}": READERS,
   "post /approvals/{id}/decision": "approver admin",

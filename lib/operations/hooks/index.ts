@@ -12,3 +12,4 @@ export {
   syncRequest,
 } from "./call";
 export { MOST_FILES_SENT, MOST_OUTPUT_SENT, MOST_REASONS_SENT, MOST_RECORDS_SENT } from "./limits";
+export { readTeamRules, syncHook } from "./sync";

@@ -17,9 +17,7 @@ export async function openExternalRun(
 ): Promise<number> {
   // What the rules settle ends at once, so a full queue does not stop an agent's reads.
   if (assessment.verdict === "ask") await requireRoom(tx, by, { isHook: true });
-  const title = maskCommand(command)
-    .masked.slice(0, TITLE_CHARACTERS)
-    .replace(/\p{Surrogate}/gu, "");
+  const title = titleOf(maskCommand(command).masked);
   const run = await tx.run.create({
     data: {
       kind: "external",
@@ -35,4 +33,8 @@ export async function openExternalRun(
   await recordEvent(tx, { type: "run.started", data: { title }, runId: run.id, by });
   await proposeStep(tx, config, run, { position: 1, command, reason: null, citedRules: [], by });
   return run.id;
+}
+
+export function titleOf(masked: string): string {
+  return masked.slice(0, TITLE_CHARACTERS).replace(/\p{Surrogate}/gu, "");
 }

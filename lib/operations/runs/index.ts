@@ -14,8 +14,11 @@ export {
   resultOfStep,
 } from "./load";
 export { describeAfterchecks, describeEnding, describeFailure, haltsRun } from "./outcome";
+export { toPlaces, withPlace } from "./places";
 export { proposeStep } from "./propose";
+export { type Reported, reportedOf } from "./reported";
 export { originOf, requireRoom } from "./room";
+export { toSearchText } from "./search-text";
 export {
   commandInput,
   createRun,

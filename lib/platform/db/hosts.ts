@@ -9,6 +9,19 @@ export function listHosts(tx: Tx): Promise<Host[]> {
   return tx.host.findMany({ where: OWN_HOSTS, orderBy: { id: "asc" } });
 }
 
+/** Those that have rules: the own ones, and the team's agents once an admin has named their file. */
+export const RULED_HOSTS = { rulesFile: { not: "" } } as const;
+
+export async function listRuledHosts(tx: Tx): Promise<Host[]> {
+  const hosts = await tx.host.findMany({ where: RULED_HOSTS, orderBy: { id: "asc" } });
+  // The first is the one that a page opens with.
+  return hosts.sort((a, b) => Number(a.kind === "external") - Number(b.kind === "external"));
+}
+
+export async function getRuledHost(tx: Tx, id: number): Promise<Host> {
+  return (await tx.host.findUnique({ where: { id, ...RULED_HOSTS } })) ?? getHost(tx, id);
+}
+
 export async function getHost(tx: Tx, id: number): Promise<Host> {
   const host = await tx.host.findUnique({ where: { id, ...OWN_HOSTS } });
   if (!host) throw new BelayError("not_found", `There is no host ${id}. Choose one from the list.`);

@@ -32,7 +32,17 @@ export {
 } from "./event-parts";
 export type { EventData, EventType } from "./event-types";
 export { type Author, type NewEvent, readHead, recordEvent, type Requester } from "./events";
-export { getHost, getHostNamed, listHostNames, listHosts, onMachineOf, OWN_HOSTS } from "./hosts";
+export {
+  getHost,
+  getHostNamed,
+  getRuledHost,
+  listHostNames,
+  listHosts,
+  listRuledHosts,
+  onMachineOf,
+  OWN_HOSTS,
+  RULED_HOSTS,
+} from "./hosts";
 export { jsonColumn, parseStored, storedFigure } from "./json";
 export { getList, putList } from "./lists";
 export type { Announcement, Peers, TakeJob } from "./peers";

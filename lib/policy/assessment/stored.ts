@@ -39,6 +39,8 @@ export const storedAssessment = assessmentSchema.extend({
   youngestMs: z.number().optional(),
   retry: retrySchema.optional(),
   fence: fenceNote.optional(),
+  /** What an agent's hook did with it, where the hook decided by itself. */
+  hookDecision: z.enum(["passed", "fenced", "denied", "asked", "refused", "glass"]).optional(),
   // The rest is looked into only for a command that a person is asked about.
   undo: undoOffer.optional(),
   heldOpen: z.array(z.string()).optional(),

@@ -1,4 +1,4 @@
-// Commands that hooks ask about share one host, which holds only who may approve them.
+// Commands that hooks ask about share one host, which holds their rules and who may approve them.
 import type { Host, Tx } from "@/lib/platform/db";
 
 /** The space keeps it from clashing with any name that an admin can give a host. */

@@ -1,4 +1,4 @@
 // Adds, changes and resets the hosts that Belay works on.
 export { getExternalHost, registerExternalHost } from "./external";
 export { getPracticeHost, registerPracticeHost, resetPracticeHost } from "./practice";
-export { addLocalHost, addSshHost, changeHost } from "./save-host";
+export { addLocalHost, addSshHost, changeHost, saveAgentRules } from "./save-host";

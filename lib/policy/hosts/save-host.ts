@@ -13,8 +13,9 @@ import {
   type Tx,
 } from "@/lib/platform/db";
 import { fingerprintOf, readRuleSources, requireInReach } from "@/lib/platform/machines";
-import { compileChecked, inTurn, reconcile } from "@/lib/policy/rulebook";
+import { compileChecked, forgetRules, inTurn, reconcile } from "@/lib/policy/rulebook";
 import { type Actor, requireRole } from "@/lib/team/auth";
+import { getExternalHost } from "./external";
 import { checkKubeContext } from "./kube-context";
 import { checkSshPlace } from "./ssh-place";
 
@@ -72,6 +73,23 @@ export async function changeHost(ctx: Context, actor: Actor, input: unknown): Pr
     });
     if (place.rulesFile !== rulesFile)
       await reconcile(ctx, hostId, { origin: "settings", by: actor });
+  });
+}
+
+/** Names the rule file that the hooks of the team's agents fetch. Blank, they have only their own. */
+export async function saveAgentRules(ctx: Context, actor: Actor, input: unknown): Promise<void> {
+  requireRole(actor, "admin");
+  const named = parseInput(z.object({ rulesFile: orBlank(absolutePath("The rule file")) }), input);
+  const rulesFile = named.rulesFile ?? "";
+  const { id, rulesFile: before } = await getExternalHost(ctx.db);
+  if (rulesFile === before) return;
+  if (rulesFile) await compileChecked(await readRuleSources(rulesFile));
+  await inTurn(ctx, id, async () => {
+    await ctx.transact(async (tx) => {
+      await recordSaved(tx, actor, await tx.host.update({ where: { id }, data: { rulesFile } }));
+      if (!rulesFile) await forgetRules(tx, ctx, id);
+    });
+    if (rulesFile) await reconcile(ctx, id, { origin: "settings", by: actor });
   });
 }
 

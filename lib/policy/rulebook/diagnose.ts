@@ -2,7 +2,7 @@
 import { messageOf, plural } from "@/lib/base";
 import { countEnforced, type RuleSet } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
-import { type Host, OWN_HOSTS, type RuleVersion, type Tx } from "@/lib/platform/db";
+import { type Host, RULED_HOSTS, type RuleVersion, type Tx } from "@/lib/platform/db";
 import { readRuleSources } from "@/lib/platform/machines";
 import { compileChecked } from "./compiled";
 import { versionOf } from "./disk";
@@ -16,7 +16,7 @@ export interface HostWithVersions extends Host {
 
 export function listHostsWithVersions(db: Tx): Promise<HostWithVersions[]> {
   return db.host.findMany({
-    where: OWN_HOSTS,
+    where: RULED_HOSTS,
     orderBy: { id: "asc" },
     include: {
       ruleVersions: {

@@ -1,7 +1,13 @@
 import { inSlices } from "@/lib/base";
 import { compareSteps, type Comparison, type RuleSet, type Skipped } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
-import { getHost, type Host, type Prisma, type RuleVersion, type Run } from "@/lib/platform/db";
+import {
+  getRuledHost,
+  type Host,
+  type Prisma,
+  type RuleVersion,
+  type Run,
+} from "@/lib/platform/db";
 import { diffSources, type FileDiff } from "./diff";
 import { compareRules, maskDifferences } from "./differences";
 import { findHeld } from "./held";
@@ -73,7 +79,7 @@ export async function listVersions(
 export async function viewVersion(ctx: Context, id: number): Promise<VersionView> {
   const { hostId } = await getVersion(ctx.db, id);
   // Read the disk before the row, since a new edit can change the version's status.
-  const inForce = await rulesInForce(ctx, await getHost(ctx.db, hostId));
+  const inForce = await rulesInForce(ctx, await getRuledHost(ctx.db, hostId));
   const version = await getVersion(ctx.db, id);
   const { host, base, ...row } = await ctx.db.ruleVersion.findUniqueOrThrow({
     where: { id },

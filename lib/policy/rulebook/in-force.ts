@@ -1,5 +1,5 @@
 import type { Context } from "@/lib/platform/context";
-import { type Host, listHosts } from "@/lib/platform/db";
+import { type Host, listRuledHosts } from "@/lib/platform/db";
 import { readDisk } from "./disk";
 import { findCurrent, inTurn, reconcile } from "./reconcile";
 import type { Known, RulesInForce } from "./state";
@@ -23,5 +23,5 @@ export async function lastSeen(ctx: Context): Promise<(Known & { host: Host })[]
     const known = ctx.rulebook.known.get(host.id);
     return { host, ...(known ?? (await inTurn(ctx, host.id, () => reconcile(ctx, host.id)))) };
   };
-  return Promise.all((await listHosts(ctx.db)).map(look));
+  return Promise.all((await listRuledHosts(ctx.db)).map(look));
 }

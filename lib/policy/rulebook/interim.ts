@@ -11,10 +11,7 @@ export function* withTightenings(
 ): Steps<VersionedRules> {
   if (tightened.length === 0) return current;
 
-  // Citations name the version, since a line number means something else in each.
-  const renamed = <Cited extends Pick<Source, "file">>(it: Cited): Cited => {
-    return { ...it, file: `${it.file} (version ${pending.number})` };
-  };
+  const renamed = <Cited extends Pick<Source, "file">>(it: Cited): Cited => citedIn(pending, it);
   const those = (change: Difference["change"]): Difference["constraint"][] =>
     tightened.filter((it) => it.change === change).map(({ constraint }) => constraint);
   const withdrawn = those("removed");
@@ -26,4 +23,12 @@ export function* withTightenings(
     version: sha256(`${current.version}\n${pending.digest}`),
     waiting: { versionId: pending.id, documents: pending.rules.documents.map(renamed) },
   };
+}
+
+/** Citations name the version, since a line number means something else in each. */
+export function citedIn<Cited extends Pick<Source, "file">>(
+  { number }: Pick<OpenVersion, "number">,
+  it: Cited,
+): Cited {
+  return { ...it, file: `${it.file} (version ${number})` };
 }

@@ -3,7 +3,7 @@ import { inOnePiece, inSlices } from "@/lib/base";
 import { pathsOf } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { getHost, type Host, recordEvent } from "@/lib/platform/db";
+import { getRuledHost, type Host, recordEvent, type Tx } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";
 import { endEmergency, raiseEmergency } from "@/lib/team/notifications";
 import { type Act, admit } from "./admit";
@@ -19,7 +19,9 @@ import {
   type OpenVersion,
   peekLatest,
   readStanding,
+  retireCurrent,
   tryToOpen,
+  withdrawPending,
 } from "./stored";
 
 /** Runs `work` while nothing else looks at or changes the host's versions. */
@@ -40,7 +42,7 @@ export function inTurn<T>(
 
 /** Only in the host's turn. It does nothing if the disk is as it was and nobody has acted. */
 export async function reconcile(ctx: Context, hostId: number, act?: Act): Promise<Known> {
-  const host = await getHost(ctx.db, hostId);
+  const host = await getRuledHost(ctx.db, hostId);
   const disk = await inOnePiece(() => readDisk(host.rulesFile));
   const before = ctx.rulebook.known.get(hostId);
   const isSeen = !act && before?.fingerprint === disk.fingerprint;
@@ -98,6 +100,15 @@ export async function findCurrent(
 export function distrust({ rulebook }: Context, hostId: number): void {
   const known = rulebook.known.get(hostId);
   if (known) known.fingerprint = undefined;
+}
+
+/** For a host that is to have no rule file, in its turn. Its versions stay on record. */
+export async function forgetRules(tx: Tx, { rulebook }: Context, hostId: number): Promise<void> {
+  await withdrawPending(tx, hostId);
+  await retireCurrent(tx, hostId);
+  await tx.host.update({ where: { id: hostId }, data: { rulesProblem: null } });
+  await endEmergency(tx, `rules:${hostId}`);
+  rulebook.known.delete(hostId);
 }
 
 async function recordProblem(ctx: Context, host: Host, problem: string | null): Promise<void> {

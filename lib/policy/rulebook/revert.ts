@@ -3,7 +3,7 @@ import { z } from "zod";
 import { BelayError, isBelayError, parseInput, rowId } from "@/lib/base";
 import type { RuleSources, SourceFile } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
-import { getHost, type Host, recordEvent, type RuleVersion } from "@/lib/platform/db";
+import { getRuledHost, type Host, recordEvent, type RuleVersion } from "@/lib/platform/db";
 import { copyAside, findSurplus, setAside, writeSources } from "@/lib/platform/machines";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { compileChecked } from "./compiled";
@@ -38,7 +38,7 @@ export async function revertTo(ctx: Context, actor: Actor, input: unknown): Prom
       const remedy = "Look again at what the revert would loosen.";
       throw new BelayError("conflict", `The rules changed while this page was open. ${remedy}`);
     }
-    const host = await getHost(ctx.db, hostId);
+    const host = await getRuledHost(ctx.db, hostId);
     const version = await getVersion(ctx.db, versionId);
     const sources = sourcesOf(ctx.config, version);
     await requireRevertible(host, version, sources);

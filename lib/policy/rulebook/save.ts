@@ -2,7 +2,7 @@ import { z } from "zod";
 import { BelayError, formatBytes, isBelayError, parseInput, rowId, sha256 } from "@/lib/base";
 import { type RuleSet, tidyText } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
-import { getHost, recordEvent } from "@/lib/platform/db";
+import { getRuledHost, recordEvent } from "@/lib/platform/db";
 import {
   MAX_RULE_BYTES,
   readRuleSources,
@@ -60,7 +60,7 @@ export async function saveDraft(ctx: Context, actor: Actor, input: unknown): Pro
   requireIntact(text, file);
 
   return inTurn(ctx, hostId, async () => {
-    const host = await getHost(ctx.db, hostId);
+    const host = await getRuledHost(ctx.db, hostId);
     const known = await reconcile(ctx, hostId);
     requireOwnFile(known.paths, file);
     await compileDraft(host.rulesFile, file, text).catch((error: unknown) => {

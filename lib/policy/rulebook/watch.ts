@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { Context } from "@/lib/platform/context";
-import { type Host, listHosts } from "@/lib/platform/db";
+import { type Host, listRuledHosts } from "@/lib/platform/db";
 import type { Chore } from "@/lib/platform/jobs";
 import { readDisk } from "./disk";
 import { rulesInForce } from "./in-force";
@@ -19,7 +19,7 @@ export function watchRules(ctx: Context): Chore {
   return {
     everyMs: POLL_MS,
     async round(stopping) {
-      const hosts = await listHosts(ctx.db);
+      const hosts = await listRuledHosts(ctx.db);
       const readingMs = await Promise.all(hosts.map((host) => look(ctx, host, stopping)));
       await rest(Math.min(Math.max(0, ...readingMs) * REST_PER_WORK, MAX_REST_MS), stopping);
     },

@@ -6,6 +6,7 @@ import { jsonColumn, storedFigure, type SubjectKind, type Tx } from "@/lib/platf
 const messageType = z.enum([
   "approval.requested",
   "approval.reminder",
+  "agent.glass_broken",
   "rules.pending",
   "budget.warning",
   "attention.regressed",

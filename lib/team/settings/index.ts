@@ -1,4 +1,5 @@
 // What admins set for the whole installation: limits, models and the pause.
+export { mayBreakGlass, saveGlassSetting } from "./glass";
 export { acceptModelInstall, lookForModel } from "./install-model";
 export { readLimits, saveLimits } from "./limits";
 export { openModel } from "./open-model";

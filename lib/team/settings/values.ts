@@ -58,6 +58,8 @@ const SETTINGS = {
   gateway: gateway.prefault({}),
   /** `repeats`: whether a host's map is made again monthly, and after a rule or model change. */
   attention: z.object({ threshold: number.default(0.7), repeats: flag.default(true) }).prefault({}),
+  /** `mayBreakGlass`: whether the person at an agent's keyboard may, while Belay is out of reach. */
+  agents: z.object({ mayBreakGlass: flag.default(false) }).prefault({}),
   budget: budgetSchema.partial().optional(),
   /** Sealed, or empty. */
   reviewKey: text.optional(),

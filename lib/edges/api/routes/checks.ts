@@ -1,7 +1,14 @@
 import { z } from "zod";
 import { typedText, wholeNumber } from "@/lib/base";
 import { chooseForTask, packWithoutModel } from "@/lib/engine/rules";
-import { answerHook, hookAnswer, hookRequest } from "@/lib/operations/hooks";
+import {
+  answerHook,
+  hookAnswer,
+  hookRequest,
+  syncAnswer,
+  syncHook,
+  syncRequest,
+} from "@/lib/operations/hooks";
 import { goalInput } from "@/lib/operations/runs";
 import { getHostNamed } from "@/lib/platform/db";
 import { checkOnHost, MAX_COMMAND_CHARACTERS } from "@/lib/policy/assessment";
@@ -49,5 +56,15 @@ export const CHECK_ROUTES: Route[] = [
     input: hookRequest,
     output: hookAnswer,
     answer: ({ ctx, caller, input }) => answerHook(ctx, caller, input),
+  }),
+  route({
+    method: "POST",
+    path: "/hooks/sync",
+    summary:
+      "Record what a hook decided by itself, and get the team's rules. `belay hook` calls this.",
+    roles: ["agent"],
+    input: syncRequest,
+    output: syncAnswer,
+    answer: ({ ctx, caller, input }) => syncHook(ctx, caller, input),
   }),
 ];

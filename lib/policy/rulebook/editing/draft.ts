@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { formatBytes } from "@/lib/base";
 import type { Proposal, RuleSet } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
-import { getHost, type Host } from "@/lib/platform/db";
+import { getRuledHost, type Host } from "@/lib/platform/db";
 import { type Hunk, hunksOf } from "../diff";
 import { lastSeen } from "../in-force";
 import { compileDraft, fileInput, requireOwnFile, textInput } from "../save";
@@ -38,7 +38,7 @@ export async function openDraft(
   ctx: Context,
   { hostId, file }: z.infer<typeof draftInput>,
 ): Promise<(text: string) => Promise<RuleSet>> {
-  const host = await getHost(ctx.db, hostId);
+  const host = await getRuledHost(ctx.db, hostId);
   requireOwnFile(await editableFiles(ctx, host), file);
   return (text) => compileDraft(host.rulesFile, file, text);
 }

@@ -9,7 +9,7 @@ import {
   ruledPassagesOf,
 } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
-import { getHost } from "@/lib/platform/db";
+import { getRuledHost } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { rulesInForce } from "../in-force";
 import { draftInput, type Offer, openDraft, toOffer } from "./draft";
@@ -39,7 +39,7 @@ export async function reviewDraft(ctx: Context, actor: Actor, input: unknown): P
   const draft = parseInput(draftInput, input);
   const { file, text } = draft;
   const rules = await (await openDraft(ctx, draft))(text);
-  const inForce = await rulesInForce(ctx, await getHost(ctx.db, draft.hostId));
+  const inForce = await rulesInForce(ctx, await getRuledHost(ctx.db, draft.hostId));
   const counter = await findCounter(ctx);
   const { countTokens, model } = counter;
   const isMarkdown = rules.documents.some((it) => it.file === file);
