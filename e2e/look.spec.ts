@@ -24,6 +24,7 @@ test("every page fits and is accessible, on a light desktop and a dark phone", a
   };
   await look("approvals-empty", "/approvals");
   await look("runs-empty", "/runs");
+  await look("agents-empty", "/agents");
 
   await setContextWindow(page, 2048);
   ollama.script(

@@ -7,6 +7,7 @@ import {
   addNote,
   askAnalyst,
   changeIncident,
+  changeSession,
   openIncident,
   reopenIncident,
   resolveIncident,
@@ -18,6 +19,7 @@ export const acknowledgeIncidentAction = formAction(acknowledgeIncident);
 export const resolveIncidentAction = formAction(resolveIncident);
 export const reopenIncidentAction = formAction(reopenIncident);
 export const changeIncidentAction = formAction(changeIncident);
+export const changeSessionAction = formAction(changeSession);
 export const addNoteAction = formAction(addNote);
 export const askAnalystAction = formAction(askAnalyst);
 export const workOnIncidentAction = formAction(thenOpen("/runs", workOnIncident));

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { RelativeTime } from "@/components/ui";
+import { EarlierCalls } from "@/components/agents/earlier-calls";
+import { RelativeTime, Revealed } from "@/components/ui";
 import { describeObjections } from "@/lib/agents/tiers";
 import { formatList } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
@@ -26,12 +27,14 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
   const consequences = step.assessment && <Consequences assessment={step.assessment} />;
   return (
     <div className="space-y-3 border-t px-4 py-3">
+      {step.call && <EarlierCalls {...step.call} />}
       {consequences}
       <div className="space-y-1 wrap-anywhere">
         <Standing tally={tally} />
         {refusal && <p className="text-muted">{refusal}</p>}
         <p className="text-xs text-muted">
-          On <b className="text-ink">{run.hookCall?.machine ?? run.host.name}</b> in{" "}
+          On <b className="text-ink">{run.hookCall?.machine ?? run.host.name}</b>
+          {step.call?.session && <Revealed text={` as ${step.call.session.user}`} />} in{" "}
           <code>{run.host.cwd}</code>. Expires <RelativeTime at={approval.expiresAt} />.
           {run.hookCall && " The effect is as that machine reported it."}
           {isSolo && " Solo mode lets you approve your own run, on record."}

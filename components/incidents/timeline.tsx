@@ -19,7 +19,8 @@ type TimelineItemProps = { entry: TimelineEntry; before?: TimelineEntry };
 
 function TimelineItem({ entry, before }: TimelineItemProps): ReactNode {
   const { at, trace, runId, actorKind, type } = entry;
-  const isKnown = entry.command === before?.command && type !== "execution.started";
+  const isKnown =
+    entry.command === before?.command && !["execution.started", "agent.called"].includes(type);
   const [day, time] = formatUtc(at).split(" ");
   const isSameDay = before && formatUtc(before.at).startsWith(day ?? "");
   return (

@@ -26,6 +26,11 @@ export function RunHeader({ run, mayAct }: { run: RunView; mayAct: boolean }): R
         Run {run.id} on {run.hookCall?.machine ?? run.host.name}, started by {run.requester.name}{" "}
         <RelativeTime at={run.createdAt} />
       </span>
+      {run.hookCall?.sessionId && (
+        <TextLink href={`/agents/${run.hookCall.sessionId}#call-${run.id}`}>
+          Session {run.hookCall.sessionId}
+        </TextLink>
+      )}
       {run.incidentId && (
         <TextLink href={`/incidents/${run.incidentId}`}>Incident {run.incidentId}</TextLink>
       )}
@@ -35,8 +40,9 @@ export function RunHeader({ run, mayAct }: { run: RunView; mayAct: boolean }): R
   return <PageHeader title={title} lead={lead} actions={mayAct && <RunAction run={run} />} />;
 }
 
-function nameCommand({ hookCall, keyName }: RunView): string {
-  if (hookCall) return `A command from ${hookCall.client}`;
+function nameCommand({ hookCall, keyName, steps }: RunView): string {
+  const user = steps[0]?.call?.session?.user;
+  if (hookCall) return `A command from ${hookCall.client}${user ? ` for ${user}` : ""}`;
   return keyName ? "A submitted command" : "A typed command";
 }
 

@@ -27,7 +27,8 @@ export function RunList({ runs }: { runs: ListedRun[] }): ReactNode {
             </div>
             <div className="text-right text-xs/5 text-muted tabular-nums">
               <p className="truncate">
-                #{run.id} · {run.host.name} · <RelativeTime at={run.createdAt} />
+                #{run.id} · {run.hookCall?.machine ?? run.host.name} ·{" "}
+                <RelativeTime at={run.createdAt} />
               </p>
               <p className="truncate max-lg:hidden">{run.requester.name}</p>
             </div>

@@ -1,5 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { FATE_LOOKS } from "@/components/agents/looks";
+import { Intent, UndoCopy } from "@/components/agents/said";
 import { Opinions } from "@/components/approvals/opinions";
 import { Request } from "@/components/approvals/request";
 import { Resubmission } from "@/components/approvals/resubmit";
@@ -40,7 +42,7 @@ interface StepCardProps extends StepInRun {
 
 /** The effect in plain words, then the command, then why it stopped or what it did. */
 export function StepCard({ run, step, actor, context, place }: StepCardProps): ReactNode {
-  const { status, assessment, approval, result, output } = step;
+  const { status, assessment, approval, result, output, call } = step;
   const mayAct = hasRole(actor, "approver");
   // Belay can neither start a hook's command nor show the rules of its machine.
   const isOwn = run.kind !== "external";
@@ -48,6 +50,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
   const rule =
     isOwn && !wasWaived && assessment && mayWaive(actor, run.host) && waivableRule(assessment);
   const isWaiting = status === "awaiting";
+  const look = assessment?.hookDecision ? FATE_LOOKS[assessment.hookDecision] : STEP_LOOKS[status];
   const summary = assessment?.summary ?? "Not checked yet";
   return (
     <Card
@@ -68,10 +71,11 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
           </div>
           <div className="flex gap-1.5">
             {assessment && assessment.risk > 0 && <RiskBadge risk={assessment.risk} />}
-            <Badge {...STEP_LOOKS[status]} {...(wasWaived && WAIVED)} />
+            <Badge {...look} {...(wasWaived && WAIVED)} />
           </div>
         </div>
         <Command text={step.command} />
+        {run.hookCall?.intent && <Intent text={run.hookCall.intent} />}
         {assessment && (isWaiting || !assessment.readOnly || assessment.rehearsed) && (
           <Basis assessment={assessment} />
         )}
@@ -129,6 +133,10 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         )}
         {status === "running" && <LiveOutput stepId={step.id} soFar={output} />}
         {status !== "running" && output && <TextBlock label="Output" text={output} />}
+        {call?.output && <TextBlock label="Output" text={call.output} />}
+        {call?.reported?.copy && run.hookCall && (
+          <UndoCopy copy={call.reported.copy} machine={run.hookCall.machine} />
+        )}
         {result && (
           <Measurements
             result={result}

@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import {
   BookText,
+  Bot,
   Ellipsis,
   Flame,
   LayoutDashboard,
@@ -25,6 +26,7 @@ const PAGES = [
   { href: "/approvals", label: "Approvals", icon: ShieldCheck },
   { href: "/incidents", label: "Incidents", icon: Siren },
   { href: "/runs", label: "Runs", icon: ListTree },
+  { href: "/agents", label: "Agents", icon: Bot },
   { href: "/check", label: "Check", icon: ScanSearch },
   { href: "/rules", label: "Rules", icon: BookText },
   { href: "/attention", label: "Attention", icon: Flame },

@@ -1,7 +1,7 @@
 import { notFound } from "next/navigation";
 import { z } from "zod";
 import { type Caller, requireCaller } from "@/app/_lib/caller";
-import { type Host, listHosts } from "@/lib/platform/db";
+import { type Host, listHosts, listRuledHosts } from "@/lib/platform/db";
 
 export type RulesPageProps = { searchParams: Promise<unknown> };
 
@@ -22,11 +22,19 @@ interface Choice extends Caller, Omit<z.infer<typeof rulesQuery>, "host"> {
   hosts: Host[];
 }
 
+/** The team's agents have rules too, but no planner whose attention could be measured. */
+export function readRulesChoice(props: RulesPageProps): Promise<Choice> {
+  return readChoice(props, listRuledHosts);
+}
+
 /** The caller, and what the address of a Rules or Attention page asks for. */
-export async function readChoice({ searchParams }: RulesPageProps): Promise<Choice> {
+export async function readChoice(
+  { searchParams }: RulesPageProps,
+  list: typeof listHosts = listHosts,
+): Promise<Choice> {
   const caller = await requireCaller();
   const { host: chosen, ...query } = rulesQuery.parse(await searchParams);
-  const hosts = await listHosts(caller.ctx.db);
+  const hosts = await list(caller.ctx.db);
   const host = hosts.find(({ id }) => !chosen || String(id) === chosen) ?? notFound();
   return { ...query, ...caller, host, hosts };
 }

@@ -11,16 +11,16 @@ import { Unsettled } from "@/components/rules/unsettled";
 import { buttonStyle, Section } from "@/components/ui";
 import { governing } from "@/lib/engine/guard";
 import { inspectRules } from "@/lib/policy/rulebook";
-import { readChoice, type RulesPageProps } from "./choice";
+import { readRulesChoice, type RulesPageProps } from "./choice";
 
 export const metadata: Metadata = { title: "Rules" };
 
 export default async function RulesPage(props: RulesPageProps): Promise<ReactNode> {
-  const { ctx, isAdmin, host, hosts, file, about = "" } = await readChoice(props);
+  const { ctx, isAdmin, host, hosts, file, about = "" } = await readRulesChoice(props);
   const inspection = await inspectRules(ctx, host);
   const { rules, current, isBuiltIn } = inspection;
   const shown = rules.documents.find((it) => it.file === file) ?? rules.documents[0];
-  const governed = await explained(() => governing(rules, about, { cwd: host.cwd }));
+  const governed = await explained(() => governing(rules, about, { cwd: host.cwd || undefined }));
 
   return (
     <>

@@ -18,6 +18,7 @@ type Props = { searchParams: Promise<unknown> };
 export default async function RunsPage({ searchParams }: Props): Promise<ReactNode> {
   const { ctx } = await requireCaller();
   const filter = runFilter.parse(await searchParams);
+  const hasSessions = (await ctx.db.agentSession.findFirst({ select: { id: true } })) !== null;
   const isFiltered = Object.values(filter).some(Boolean);
   const [{ runs, next }, hosts, days] = await Promise.all([
     listRuns(ctx.db, filter),
@@ -27,9 +28,19 @@ export default async function RunsPage({ searchParams }: Props): Promise<ReactNo
 
   return (
     <>
-      <PageHeader title="Runs" />
+      <PageHeader
+        title="Runs"
+        lead={
+          hasSessions && (
+            <>
+              Calls that hooks decided by themselves are under{" "}
+              <TextLink href="/agents">Agents</TextLink>. A search here finds them too.
+            </>
+          )
+        }
+      />
       <div className="space-y-3">
-        {(runs.length > 0 || isFiltered) && (
+        {(runs.length > 0 || isFiltered || hasSessions) && (
           <>
             <ActivityChart days={days} />
             <RunFilters

@@ -31,10 +31,12 @@ interface EditorProps {
   draftKey: string;
   place: { hostId: number; file: string };
   onDisk: OpenFile;
+  /** False where past commands ran on machines that Belay cannot look at. */
+  mayTry: boolean;
   hasModel: boolean;
 }
 
-export function Editor({ draftKey, place, onDisk, hasModel }: EditorProps): ReactNode {
+export function Editor({ draftKey, place, onDisk, mayTry, hasModel }: EditorProps): ReactNode {
   const { text, base, isEdited, isBehind, edit, discard, continueFrom } = useDraft(
     draftKey,
     onDisk,
@@ -83,7 +85,7 @@ export function Editor({ draftKey, place, onDisk, hasModel }: EditorProps): Reac
           <Button disabled={!isEdited} onClick={discard}>
             Discard changes
           </Button>
-          <TryDraft draft={{ ...place, text }} isEdited={isEdited} />
+          {mayTry && <TryDraft draft={{ ...place, text }} isEdited={isEdited} />}
           <p role="status" className="text-good">
             {saved && !isEdited && describeSave(saved)}
           </p>

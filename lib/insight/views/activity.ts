@@ -1,3 +1,4 @@
+import { NOT_RECORDED } from "@/lib/operations/runs";
 import type { RunStatus, Tx } from "@/lib/platform/db";
 
 export interface DayOfRuns {
@@ -22,7 +23,7 @@ export function countRunsByDay(db: Tx, today: Date = new Date()): Promise<DayOfR
 async function countDay(db: Tx, from: Date, until: Date): Promise<DayOfRuns> {
   const groups = await db.run.groupBy({
     by: "status",
-    where: { createdAt: { gte: from, lt: until } },
+    where: { createdAt: { gte: from, lt: until }, ...NOT_RECORDED },
     _count: true,
   });
   const count = (status: RunStatus): number =>

@@ -15,17 +15,17 @@ const NEWEST = 5;
 
 /** The newest requests that wait, oldest first. */
 export async function listArrivals(db: Tx): Promise<Arrival[]> {
-  const host = { select: { name: true } };
+  const place = { host: { select: { name: true } }, hookCall: { select: { machine: true } } };
   const pending = await db.approval.findMany({
     where: { status: "pending" },
     orderBy: { id: "desc" },
     take: NEWEST,
-    include: { step: { select: { command: true, runId: true, run: { select: { host } } } } },
+    include: { step: { select: { command: true, runId: true, run: { select: place } } } },
   });
   const digests = pending.map((it) => it.assessmentDigest);
   const assessment = await getAllJson(db, digests, storedAssessment);
   return pending.reverse().map(({ id, risk, assessmentDigest, step: { command, runId, run } }) => {
     const summary = assessment.get(assessmentDigest)?.summary ?? "";
-    return { id, runId, host: run.host.name, summary, command, risk };
+    return { id, runId, host: run.hookCall?.machine ?? run.host.name, summary, command, risk };
   });
 }

@@ -1,5 +1,6 @@
 // What the pages and the API show of runs and requests. It only reads.
 export { countRunsByDay, type DayOfRuns } from "./activity";
+export { AGENT_DAYS, type AgentRow, type AgentsView, viewAgents } from "./agents";
 export { type Allowance, offerAllowance } from "./allowance";
 export { type Arrival, listArrivals } from "./arrivals";
 export { FIRST_STEPS, type FirstStep, type Progress, readProgress } from "./first-steps";
@@ -15,4 +16,5 @@ export {
   viewRun,
   viewStep,
 } from "./run";
+export { type CallContext, type SessionCall, viewSession } from "./session";
 export type { Span, Tone } from "./spans";

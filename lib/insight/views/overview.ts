@@ -56,7 +56,12 @@ export async function viewOverview(db: Tx, actor: Actor): Promise<Overview> {
 async function readStopped(db: Tx): Promise<Pick<Overview, "stopped" | "stoppedCount">> {
   const since = new Date(Date.now() - STOPPED_HOURS * 60 * MINUTE_MS);
   const decisions = await db.event.findMany({
-    where: { type: { in: ["guard.checked", "approval.decided"] }, at: { gte: since } },
+    where: {
+      type: { in: ["guard.checked", "approval.decided"] },
+      at: { gte: since },
+      // Or it would read the check of every call that a hook let pass.
+      run: { steps: { some: { status: { in: ["denied", "rejected"] } } } },
+    },
     select: { at: true, stepId: true, type: true, data: true },
     orderBy: { seq: "desc" },
   });

@@ -22,6 +22,7 @@ import {
 } from "@/lib/platform/db";
 import { messagesSchema } from "@/lib/platform/models";
 import { readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
+import { type CallContext, readCallContext } from "./session";
 import type { Field, Span } from "./spans";
 import { buildTrace } from "./trace";
 
@@ -32,6 +33,8 @@ export type StepView = Omit<LoadedStep, "sealedCommand"> & {
   tally: Tally | null;
   opinions: StoredOpinion[];
   leftovers?: Leftovers;
+  /** Only for a hook's call. */
+  call?: CallContext;
 };
 
 export interface StepInRun {
@@ -101,6 +104,7 @@ export async function viewStep(db: Tx, { sealedCommand, ...step }: LoadedStep): 
       step.status === "awaiting" && step.approval ? await readTally(db, step.approval.id) : null,
     opinions: step.approval ? await readOpinions(db, step.approval.id) : [],
     leftovers: step.undo ? await readLeftovers(db, step.runId, step.undo) : undefined,
+    call: await readCallContext(db, step.runId, step.status === "awaiting"),
     output: step.result
       ? ((await findBulk(db, step.result.outputDigest)) ?? DELETED_TEXT)
       : step.liveOutput,

@@ -148,6 +148,15 @@ export function describe(event: RecordedEvent, command: string): Content | null 
         input,
         { label: "Folder", text: data.cwd },
       ]);
+    case "agent.glass_broken":
+      return note("Break glass", `${data.user} on ${data.machine}: ${data.reason}`, "bad");
+    case "agent.reported":
+      return note(
+        "Result",
+        `The agent reported that it ${data.failed ? "failed" : "succeeded"}`,
+        data.failed ? "bad" : "good",
+        [input, { label: "Output", digest: data.outputDigest, form: "text" }],
+      );
     case "execution.settled": {
       const as = data.succeeded ? "succeeded" : "failed";
       return note("Settle", `${userName} found that it ${as}: ${data.note}`, "neutral");

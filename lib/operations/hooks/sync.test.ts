@@ -3,7 +3,9 @@ import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { checkCommand } from "@/lib/engine/guard";
 import { compileRules } from "@/lib/engine/rules";
-import { loadRun, reportedOf } from "@/lib/operations/runs";
+import { countRunsByDay, listWaiting, viewOverview, viewSession } from "@/lib/insight/views";
+import { changeSession, openIncident, viewIncident } from "@/lib/operations/incidents";
+import { listRuns, loadRun, reportedOf } from "@/lib/operations/runs";
 import { findBulk } from "@/lib/platform/db";
 import { localFacts } from "@/lib/platform/machines";
 import { saveAgentRules } from "@/lib/policy/hosts";
@@ -131,4 +133,69 @@ test("hooks get the team's rules, with what a waiting version tightens but not w
   expect(await served()).toEqual(["protect /srv/e"]);
   await saveAgentRules(ctx, admin, { rulesFile: "" });
   expect((await sync()).rulesVersion).toBeNull();
+});
+
+test("records stay off the list of runs, and show on their session and on a card", async () => {
+  const { ctx, sync, called, result, agent, ada } = await open();
+  await sync([await called("ls"), result(), await called("rm a.txt", "passed", { callId: "c2" })]);
+  await agent("/hooks", await called("rm -r ."));
+
+  expect((await listRuns(ctx.db, {})).runs).toMatchObject([{ id: 3 }]);
+  expect((await listRuns(ctx.db, { q: "a.txt" })).runs).toMatchObject([{ id: 2 }]);
+  expect((await countRunsByDay(ctx.db)).at(-1)).toMatchObject({ finished: 0, other: 1 });
+  expect((await viewOverview(ctx.db, ada)).stoppedCount).toBe(0);
+  expect((await viewSession(ctx.db, 1, 1)).shown).toMatchObject([
+    { isQuietRead: true, output: "done" },
+    { isQuietRead: false, fate: "passed", output: null },
+    { fate: "awaiting" },
+  ]);
+  const [{ step }] = await listWaiting(ctx.db);
+  expect(step.call).toMatchObject({
+    session: { user: "sam" },
+    earlier: [{ runId: 1 }, { runId: 2 }],
+  });
+});
+
+test("an incident has the calls on its host and cluster while it was open, and an attached session's", async () => {
+  const { ctx, sync, called, host, ada } = await open();
+  await ctx.db.host.update({ where: { id: host.id }, data: { kubeContext: "prod_eu" } });
+  const incidentId = await openIncident(ctx, ada, {
+    title: "Down",
+    severity: "info",
+    hostId: host.id,
+  });
+  const now = (...places) => ({ at: Date.now(), places });
+  await sync([
+    await called("touch before", "passed", { places: [host.name] }),
+    await called("touch host", "passed", now(`deploy@${host.name.toUpperCase()}.example.com:22`)),
+    await called("touch elsewhere", "passed", now("prod-eu", `${host.name}2`)),
+    await called("ls", "passed", now("prod_eu")),
+    await called("pwd", "passed", now("prod_eu")),
+  ]);
+  const shown = async () =>
+    (await viewIncident(ctx.db, incidentId)).timeline
+      .filter(({ type }) => /agent|opened|session/.test(type))
+      .map((it) => it.command ?? it.action);
+  const opened = expect.stringContaining("opened");
+  const reads = "made 2 calls that only read";
+  expect(await shown()).toEqual([opened, "touch host", reads]);
+
+  await changeSession(ctx, ada, { incidentId, sessionId: 1, isAttached: true });
+  const attached = "attached agent session 1";
+  expect(await shown()).toEqual([
+    "touch before",
+    opened,
+    "touch host",
+    "touch elsewhere",
+    reads,
+    attached,
+  ]);
+  await changeSession(ctx, ada, { incidentId, sessionId: 1 });
+  expect(await shown()).toEqual([
+    opened,
+    "touch host",
+    reads,
+    attached,
+    "detached agent session 1",
+  ]);
 });

@@ -1,5 +1,7 @@
 // Incidents, from the alerts that open them to their timelines and postmortems.
 export { acknowledgeEmergency } from "./acknowledge-emergency";
+export type { TimelineEntry } from "./agent-entries";
+export { changeSession, readIncidentSessions } from "./agents";
 export { describedPayload } from "./alerts/payload";
 export { receiveAlerts } from "./alerts/receive";
 export { addAlertRule, listAlertRules, removeAlertRule, type RuleView } from "./alerts/rules";
@@ -28,7 +30,6 @@ export {
   workOnIncident,
 } from "./respond";
 export { noteOutcomeKnown } from "./settled";
-export type { TimelineEntry } from "./timeline";
 export {
   type AnalysisView,
   type IncidentView,

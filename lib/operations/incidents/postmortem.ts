@@ -4,7 +4,7 @@ import { formatDuration, formatUtc } from "@/lib/base";
 import { reveal } from "@/lib/engine/guard";
 import { describeLabels, nameAlert } from "./alerts/stored";
 import { describeSeries } from "./chart/series";
-import type { TimelineEntry } from "./timeline";
+import type { TimelineEntry } from "./agent-entries";
 import type { AnalysisView, IncidentView } from "./view";
 
 export function writePostmortem(incident: IncidentView, publicUrl: string): string {

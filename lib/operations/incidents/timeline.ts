@@ -1,14 +1,9 @@
 // One list of all that happened around an incident, read from the events.
 import { batchesOf, fieldsOf, MINUTE_MS } from "@/lib/base";
-import { type Event, type EventType, type Incident, isEvent, type Tx } from "@/lib/platform/db";
+import { type Event, type EventType, isEvent, type Tx } from "@/lib/platform/db";
 import { type AuditRow, toAuditRows } from "@/lib/team/audit";
-
-type Scope = Pick<Incident, "id" | "hostId" | "openedAt" | "resolvedAt">;
-
-export type TimelineEntry = AuditRow & {
-  /** The page that shows how it came about. */
-  trace?: string;
-};
+import { readIncidentCalls, type TimelineEntry, withCalls } from "./agent-entries";
+import type { Scope } from "./agents";
 
 /** A change shortly before is a likely cause. */
 const RULES_BEFORE_MS = 60 * MINUTE_MS;
@@ -16,6 +11,8 @@ const MOST_RUNS = 200;
 const ROWS_AT_ONCE = 500;
 
 const ALERTS = ["alert.fired", "alert.resolved"] as const;
+
+const DECISIONS = ["approval.decided", "approval.glass_broken"] satisfies EventType[];
 
 const RULE_CHANGES = [
   "rules.version_recorded",
@@ -45,7 +42,11 @@ export async function readTimeline(
 ): Promise<TimelineEntry[]> {
   const where = { incidentId: incident.id };
   const own = await db.event.findMany({ where, orderBy: { seq: "desc" }, take: most });
+  const calls = await readIncidentCalls(db, incident);
+  const asked = calls.filter(({ fate }) => fate === "approved" || fate === "rejected");
+  const decisions = { runId: { in: asked.map(({ runId }) => runId) }, type: { in: DECISIONS } };
   const all = [
+    ...(await db.event.findMany({ where: decisions })),
     ...own,
     ...(await readRuns(db, incident, own)),
     ...(await readRuleChanges(db, incident)),
@@ -57,7 +58,8 @@ export async function readTimeline(
   const rows: AuditRow[] = [];
   for (const some of batchesOf(events, ROWS_AT_ONCE))
     rows.push(...(await toAuditRows(db, some, people)));
-  return rows.map((row, at) => ({ ...row, trace: traceOf(events[at]) }));
+  const entries = rows.map((row, at) => ({ ...row, trace: traceOf(events[at]) }));
+  return withCalls(entries, calls);
 }
 
 /** Those that it names, and any other that began or ran a command on its host while it was open. */
@@ -110,9 +112,10 @@ function foldAlerts(events: Event[]): Event[] {
 function traceOf(event: Event | undefined): string | undefined {
   if (!event) return undefined;
   const { runId, seq, type, incidentId } = event;
-  const { analysisId, versionId } = fieldsOf(event.data);
+  const { analysisId, versionId, sessionId } = fieldsOf(event.data);
   if (runId !== null) return `/runs/${runId}?span=${seq}`;
   if (analysisId) return `/incidents/${incidentId}#finding-${analysisId}`;
+  if (sessionId) return `/agents/${sessionId}`;
   if (versionId) return `/rules/history/${versionId}`;
   return type.startsWith("alert.") ? `/incidents/${incidentId}#alerts` : undefined;
 }

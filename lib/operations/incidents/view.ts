@@ -6,10 +6,11 @@ import {
 } from "@/lib/agents/analyst";
 import { BelayError } from "@/lib/base";
 import type { Analysis, Tx } from "@/lib/platform/db";
+import type { TimelineEntry } from "./agent-entries";
 import { readAlerts, type StoredAlert } from "./alerts/stored";
 import { type Chart, chartOf } from "./chart/saved";
 import { type IncidentRow, readIncidents } from "./list";
-import { readTimeline, type TimelineEntry } from "./timeline";
+import { readTimeline } from "./timeline";
 
 export type AnalysisView = Pick<Analysis, "id" | "model" | "thinking" | "endedAt"> & {
   task: CollaborationTask | null;

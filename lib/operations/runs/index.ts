@@ -1,9 +1,18 @@
 // Runs and their steps: how they are stored, started, moved on and ended.
 export { endAbandonedRuns, whyAbandoned } from "./abandoned";
+export { type AgentCall, foldReads, readAgentCalls } from "./agent-calls";
+export { readSessions, type SessionRow } from "./agent-sessions";
 export { cancel, cancelRun, cancelRunning, endAsCancelled, watchingCancel } from "./cancel";
 export { findBlocker, isFailure, listGroup, type Member } from "./group";
 export { findRunInFront } from "./host-queue";
-export { type ListedRun, listRuns, type RunFilter, runFilter, type RunRow } from "./list";
+export {
+  type ListedRun,
+  listRuns,
+  NOT_RECORDED,
+  type RunFilter,
+  runFilter,
+  type RunRow,
+} from "./list";
 export {
   type LoadedApproval,
   type LoadedRun,

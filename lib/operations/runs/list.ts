@@ -1,10 +1,15 @@
 import { z } from "zod";
 import { rowId } from "@/lib/base";
-import { type Run, RunStatus, type Tx } from "@/lib/platform/db";
+import { type Prisma, type Run, RunStatus, type Tx } from "@/lib/platform/db";
 import { requesterOf } from "./load";
 import { toSearchText } from "./search-text";
 
 const PAGE_SIZE = 30;
+
+/** Leaves out what hooks decided by themselves, which is thousands of calls a day. */
+export const NOT_RECORDED: Prisma.RunWhereInput = {
+  NOT: { hookCall: { is: { recordId: { not: null } } } },
+};
 
 /** Parses a URL's query. An invalid part is ignored. */
 export const runFilter = z.object({
@@ -24,9 +29,9 @@ export type RunFilter = z.output<typeof runFilter>;
 export type RunRow = Run & { host: { name: string }; requester: { name: string } };
 
 /** `wasWaived`: one of its commands was denied, and then waived into another run. */
-export type ListedRun = RunRow & { wasWaived: boolean };
+export type ListedRun = RunRow & { wasWaived: boolean; hookCall: { machine: string } | null };
 
-/** Newest first. `next` is the `before` of the following page. */
+/** Newest first. `next` is the `before` of the following page. Hooks' records need a search or a host. */
 export async function listRuns(
   db: Tx,
   { q = "", status, host, before, keyId }: RunFilter & { keyId?: number },
@@ -35,6 +40,7 @@ export async function listRuns(
   const words = toSearchText(q).split(/\s+/).filter(Boolean);
   const found = await db.run.findMany({
     where: {
+      ...(words.length === 0 && !host && NOT_RECORDED),
       status,
       hostId: host,
       keyId,
@@ -43,6 +49,7 @@ export async function listRuns(
     },
     include: {
       host: { select: { name: true } },
+      hookCall: { select: { machine: true } },
       requester: { select: { name: true } },
       steps: { where: { status: "denied", replacement: { isNot: null } }, select: { id: true } },
     },

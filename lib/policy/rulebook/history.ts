@@ -40,7 +40,7 @@ type Selected = Prisma.RuleVersionGetPayload<{ select: typeof ROW }>;
 export type VersionRow = Omit<Selected, "_count"> & { runCount: number };
 
 export interface VersionView extends VersionRow, Comparison {
-  host: Pick<Host, "id" | "name">;
+  host: Pick<Host, "id" | "name" | "kind">;
   /** The version that was in force when this one was stored. The diff is against it. */
   base: Pick<RuleVersion, "id" | "number"> | null;
   files: FileDiff[];
@@ -83,7 +83,7 @@ export async function viewVersion(ctx: Context, id: number): Promise<VersionView
   const version = await getVersion(ctx.db, id);
   const { host, base, ...row } = await ctx.db.ruleVersion.findUniqueOrThrow({
     where: { id },
-    select: { ...ROW, base: true, host: { select: { id: true, name: true } } },
+    select: { ...ROW, base: true, host: { select: { id: true, name: true, kind: true } } },
   });
   const before = await tryToOpen(ctx.config, base);
   const isKept = version.status === "kept";

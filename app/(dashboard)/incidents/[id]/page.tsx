@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
+import { AgentSessions } from "@/components/incidents/agent-sessions";
 import { AlertList } from "@/components/incidents/alert-list";
 import { Finding } from "@/components/incidents/finding";
 import { IncidentHeader } from "@/components/incidents/incident-header";
@@ -16,9 +17,13 @@ import {
   type IncidentView,
   listOwners,
   PAGE_LIMITS,
+  readIncidentSessions,
   viewIncident,
 } from "@/lib/operations/incidents";
+import { readSessions } from "@/lib/operations/runs";
 import { listHostNames } from "@/lib/platform/db";
+
+const SESSIONS_OFFERED = 50;
 
 type Props = { params: Promise<{ id: string }> };
 
@@ -38,6 +43,11 @@ export default async function IncidentPage({ params }: Props): Promise<ReactNode
     people: await listOwners(ctx.db, incident.ownerId),
   };
   const waiting = await listWaiting(ctx.db, id);
+  const sessions = await readIncidentSessions(ctx.db, incident);
+  const unattached = { incidentId: null, startedAt: { lte: resolvedAt ?? undefined } };
+  const others = mayAct
+    ? await readSessions(ctx.db, { where: unattached, take: SESSIONS_OFFERED })
+    : undefined;
   const isAnalysing = analyses.some(({ endedAt }) => !endedAt);
 
   return (
@@ -87,6 +97,7 @@ export default async function IncidentPage({ params }: Props): Promise<ReactNode
         <Timeline entries={incident.timeline} />
         {mayAct && <NoteForm incidentId={id} />}
       </Section>
+      <AgentSessions incidentId={id} sessions={sessions} others={others} />
       {alerts > 0 && (
         <Section
           title="Alerts"
@@ -112,6 +123,6 @@ function describeTimeline({ hostId, query, isCut }: IncidentView): string {
 
 function marksOf({ timeline }: IncidentView): Mark[] {
   return timeline
-    .filter(({ type }) => type === "execution.started")
+    .filter(({ type, isAgentsChange }) => type === "execution.started" || isAgentsChange)
     .map(({ seq, at, command = "" }) => ({ seq, atMs: at.getTime(), command }));
 }

@@ -7,12 +7,12 @@ import { RulesHeader } from "@/components/rules/rules-header";
 import { Notice } from "@/components/ui";
 import { parseInput } from "@/lib/base";
 import { draftInput, editableFiles, openForEdit } from "@/lib/policy/rulebook";
-import { readChoice, type RulesPageProps } from "../choice";
+import { readRulesChoice, type RulesPageProps } from "../choice";
 
 export const metadata: Metadata = { title: "Edit rules" };
 
 export default async function EditRulesPage(props: RulesPageProps): Promise<ReactNode> {
-  const { ctx, actor, isAdmin, host, hosts, file: chosen } = await readChoice(props);
+  const { ctx, actor, isAdmin, host, hosts, file: chosen } = await readRulesChoice(props);
   const files = await editableFiles(ctx, host);
   const place = { hostId: host.id, file: files.find((it) => it === chosen) ?? files[0] ?? "" };
   const draftKey = JSON.stringify([actor.id, place]);
@@ -34,6 +34,7 @@ export default async function EditRulesPage(props: RulesPageProps): Promise<Reac
           draftKey={draftKey}
           place={place}
           onDisk={opened}
+          mayTry={host.kind !== "external"}
           hasModel={ctx.models.status().state === "ready"}
         />
       )}

@@ -5,12 +5,12 @@ import { RulesHeader } from "@/components/rules/rules-header";
 import { VersionList } from "@/components/rules/versions/version-list";
 import { ButtonLink, EmptyCard } from "@/components/ui";
 import { listVersions } from "@/lib/policy/rulebook";
-import { readChoice, type RulesPageProps } from "../choice";
+import { readRulesChoice, type RulesPageProps } from "../choice";
 
 export const metadata: Metadata = { title: "Rule history" };
 
 export default async function RuleHistoryPage(props: RulesPageProps): Promise<ReactNode> {
-  const { ctx, isAdmin, host, hosts, page: asked } = await readChoice(props);
+  const { ctx, isAdmin, host, hosts, page: asked } = await readRulesChoice(props);
   const { versions, page, pages } = await listVersions(ctx, host, asked);
   return (
     <>

@@ -2,13 +2,16 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { GatewayForm } from "@/components/agents/gateway-form";
+import { GlassForm, TeamRulesForm } from "@/components/agents/team-rules-form";
 import { PAGES } from "@/components/attention/links";
 import { PolicyForm } from "@/components/hosts/policy-form";
+import { ruleHref } from "@/components/rules/links";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { Card, Command, Section, TextLink } from "@/components/ui";
 import { readGatewaySettings } from "@/lib/insight/gateway";
 import { listCandidates } from "@/lib/operations/approvals";
 import { getExternalHost } from "@/lib/policy/hosts";
+import { mayBreakGlass } from "@/lib/team/settings";
 
 export const metadata: Metadata = { title: "Agents" };
 
@@ -21,7 +24,7 @@ export default async function AgentsPage(): Promise<ReactNode> {
       <SettingsHeader current="/settings/agents" isAdmin={isAdmin} />
       <Section
         title="Hooks"
-        lead="Claude Code, Codex and Gemini CLI ask Belay before each shell command."
+        lead="Claude Code, Codex and Gemini CLI check their calls against the rules before they make them."
       >
         <Card className="space-y-3 p-4">
           <p>
@@ -35,6 +38,22 @@ export default async function AgentsPage(): Promise<ReactNode> {
             people={await listCandidates(ctx.db, host.id)}
             mayEdit={isAdmin}
           />
+        </Card>
+      </Section>
+      <Section
+        title="Team rules"
+        lead={
+          <>
+            Every hook fetches these, and a project&apos;s own rules can only tighten them.{" "}
+            {host.rulesFile && (
+              <TextLink href={ruleHref(host.id, {})}>See them under Rules</TextLink>
+            )}
+          </>
+        }
+      >
+        <Card className="space-y-3 p-4">
+          <TeamRulesForm rulesFile={host.rulesFile} mayEdit={isAdmin} />
+          <GlassForm isOn={await mayBreakGlass(ctx.db)} mayEdit={isAdmin} />
         </Card>
       </Section>
       <Section title="Gateway" lead="Counts other programs' tokens, and catches what Ollama cuts.">

@@ -11,6 +11,7 @@ import { VersionHeader } from "@/components/rules/versions/version-header";
 import { VersionNotices } from "@/components/rules/versions/version-notices";
 import { Card, Link, Revealed, Section } from "@/components/ui";
 import { plural, rowId } from "@/lib/base";
+import { RULED_HOSTS } from "@/lib/platform/db";
 import { replayPast } from "@/lib/policy/assessment";
 import { viewVersion } from "@/lib/policy/rulebook";
 
@@ -21,7 +22,7 @@ type Props = { params: Promise<{ id: string }> };
 export default async function RuleVersionPage({ params }: Props): Promise<ReactNode> {
   const { ctx, actor, isAdmin, mayAct } = await requireCaller();
   const id = rowId.safeParse((await params).id).data ?? notFound();
-  if ((await ctx.db.ruleVersion.count({ where: { id } })) === 0) notFound();
+  if ((await ctx.db.ruleVersion.count({ where: { id, host: RULED_HOSTS } })) === 0) notFound();
   const version = await viewVersion(ctx, id);
   const { status, base, files, runs, runCount } = version;
   const since = base && `Compared with version ${base.number}.`;
@@ -37,7 +38,7 @@ export default async function RuleVersionPage({ params }: Props): Promise<ReactN
       {base && (
         <Differences title="Tightens" lead={since} tone="good" differences={version.tightened} />
       )}
-      {status === "pending" && base && mayAct && (
+      {status === "pending" && base && mayAct && version.host.kind !== "external" && (
         <Section title="Past commands that would change verdict">
           <Suspense fallback={<p className="text-muted">Checking them again…</p>}>
             <PastCommands replay={explained(() => replayPast(ctx, actor, { versionId: id }))} />
