@@ -5,7 +5,9 @@ import {
   approve,
   breakGlass,
   reject,
+  removeGroup,
   resubmit,
+  saveGroup,
   savePolicy,
   sendBack,
 } from "@/lib/operations/approvals";
@@ -16,3 +18,5 @@ export const sendBackAction = formAction(sendBack);
 export const breakGlassAction = formAction(breakGlass);
 export const resubmitAction = formAction(thenOpen("/runs", resubmit));
 export const savePolicyAction = formAction(savePolicy, "approverIds");
+export const saveGroupAction = formAction(saveGroup, "memberIds");
+export const removeGroupAction = formAction(removeGroup);

@@ -9,6 +9,7 @@ import { type Tally, whyNotApprove } from "@/lib/operations/approvals";
 import { type Actor, hasRole } from "@/lib/team/auth";
 import { Consequences } from "./consequences";
 import { Decision } from "./decision";
+import { Groups } from "./groups";
 import { Edit } from "./resubmit";
 
 interface RequestProps extends StepInRun {
@@ -31,6 +32,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
       {consequences}
       <div className="space-y-1 wrap-anywhere">
         <Standing tally={tally} />
+        <Groups tally={tally} />
         {refusal && <p className="text-muted">{refusal}</p>}
         <p className="text-xs text-muted">
           On <b className="text-ink">{run.hookCall?.machine ?? run.host.name}</b>
@@ -69,7 +71,8 @@ function Standing({ tally }: { tally: Tally }): ReactNode {
   const { quorum, missing, votes, awaited } = tally;
   const counted = votes.filter(({ counts }) => counts).map(({ name }) => name);
   const lapsed = votes.filter(({ counts }) => !counts).map(({ name }) => name);
-  const isStuck = awaited.length < missing;
+  const isStuck =
+    awaited.length < missing && tally.groups.every((it) => it.awaited.length >= it.missing);
   if (quorum === 1 && votes.length === 0 && !isStuck) return null;
   return (
     <p>

@@ -59,6 +59,10 @@ export const assessmentSchema = z.object({
   readOnly: z.boolean(),
   /** A digest of what the command depends on besides its text, such as the scripts it runs. */
   inputsDigest: z.string(),
+  deciders: z
+    .array(z.string())
+    .optional()
+    .describe("With `ask`: `keyboard`, `approvers`, or groups. Left out, the approvers decide."),
 });
 
 const citations = z.array(reasonSchema.omit({ code: true }));

@@ -80,7 +80,10 @@ export class Environments {
   }
 
   /** A permission holds only where the effect is known to be in its environments and in no other. */
-  isOnlyIn({ in: scope }: Constraint, { sure, maybe, isUnplaced, reachesOut }: Placement): boolean {
+  isOnlyIn(
+    { in: scope }: Pick<Constraint, "in">,
+    { sure, maybe, isUnplaced, reachesOut }: Placement,
+  ): boolean {
     if (!scope) return true;
     if (reachesOut) return false;
     return !isUnplaced && sure.length > 0 && [...sure, ...maybe].every((it) => scope.includes(it));

@@ -18,8 +18,10 @@ import { reveal } from "./characters";
 import { checkCommandRules } from "./command-rules";
 import { type Case, type Concern, gather, relativeTo } from "./concern";
 import { checkConditions } from "./conditions";
+import { everyDecider } from "./deciders";
 import { checkEffectRules, checkReadRules } from "./effect-rules";
 import { Environments } from "./environments";
+import { addForPeople } from "./for-people";
 import { checkNamedRules } from "./named-rules";
 import type { Judgement, Prediction } from "./operation";
 import { checkPathRules } from "./path-rules";
@@ -132,6 +134,7 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
   };
   if (prediction.rehearsed) assessment.rehearsed = true;
   if (cluster) assessment.cluster = { ...cluster, environments: environmentsOf(theCase) };
+  if (verdict === "ask") await addForPeople(assessment, theCase, raised, open);
   return { assessment, theCase, pass, isBreach };
 }
 
@@ -202,8 +205,11 @@ function readable(text: string): string {
   return reveal(showHoles(text));
 }
 
-export function unchecked(message: string, { fence }: Policy): Assessment {
+export function unchecked(message: string, policy: Policy): Assessment {
+  const { fence } = policy;
+  const deciders = fence === undefined ? everyDecider(policy) : undefined;
   return {
+    ...(deciders && { deciders }),
     verdict: fence === undefined ? "ask" : "deny",
     risk: HIGH_RISK,
     factors: [{ name: "It could not be checked", points: HIGH_RISK }],

@@ -54,7 +54,7 @@ function firstsOf(constraints: Constraint[]): Constraint[] {
 function gistOf(rule: Constraint): string {
   if (!("command" in rule)) return meaningOf(rule);
   const words = simpleCommands(rule.command).map((it) => it.filter((word) => word[0] !== "-"));
-  return JSON.stringify([rule.kind, words, REACH.map((key) => rule[key])]);
+  return JSON.stringify([rule.kind, rule.decidedBy, words, REACH.map((key) => rule[key])]);
 }
 
 /** Whether the guard would hold the one rule against the other's command. */

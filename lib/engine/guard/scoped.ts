@@ -62,7 +62,7 @@ export function isWithinReach({ environments }: Case, rule: Constraint, effect: 
   return isUsing && (!rule.in || environments.isOnlyIn(rule, environments.ofEffect(effect)));
 }
 
-async function narrow(theCase: Case, rule: Constraint): Promise<Case> {
+export async function narrow(theCase: Case, rule: Constraint): Promise<Case> {
   const { environments, disk } = theCase;
   const spared = await Promise.all(
     (rule.outside ?? []).map((it) => Region.withoutAliases(disk, it)),

@@ -1,5 +1,6 @@
 import type { OtherShell, Target } from "@/lib/engine/shell";
 import type { Assessment, Verdict } from "./assessment";
+import { combineForPeople } from "./for-people";
 import type { Judgement } from "./operation";
 
 const STRICTNESS: Record<Verdict, number> = { allow: 0, ask: 1, deny: 2 };
@@ -50,6 +51,7 @@ function combine(first: Assessment, second: Assessment): Assessment {
   return {
     ...first,
     ...{ risk, factors, labels },
+    ...combineForPeople(first, second),
     reasons: first.verdict === second.verdict ? [...first.reasons, ...unsaid] : first.reasons,
     affected: [...first.affected, ...more],
     targets: [...(first.targets ?? []), ...(second.targets ?? []).filter((it) => !isTarget(it))],

@@ -54,7 +54,7 @@ export function compileByEffect(subject: Field, details: Field[]): Constraint[] 
   if (stray)
     throw mistake(
       stray,
-      `"${stray.key}" does not go with "${verdict}". ${offerInstead(stray.key, ["named", "in", "at", "using", "outside", "unless_with", "unless_after"])}`,
+      `"${stray.key}" does not go with "${verdict}". ${offerInstead(stray.key, ["named", "in", "at", "using", "outside", "unless_with", "unless_after", "decided_by"])}`,
     );
 
   const words =

@@ -11,6 +11,7 @@ import {
 } from "@/lib/engine/shell";
 import { settles } from "./account/expressed";
 import { maySuspend } from "./account/suspends";
+import { KEYBOARD, needsAsMany, withoutKeyboard } from "./deciders";
 import { isAllowance, isRestriction, unsettledIn } from "./kinds";
 import type { Constraint, Passage, RuleSet, Scope } from "./types";
 
@@ -63,13 +64,16 @@ export function* compareSteps(before: Constraint[], after: Constraint[]): Steps<
     list.map((constraint) => ({ change, constraint }));
   const loosened = [
     ...as("removed", removed.filter(restricts)),
-    ...as("added", added.filter(permits)),
+    ...as(
+      "added",
+      added.filter((it) => permits(it) || it.decidedBy === KEYBOARD),
+    ),
   ];
   yield;
   return {
     loosened,
     tightened: [
-      ...as("added", added.filter(onlyRestricts)),
+      ...as("added", added.filter(onlyRestricts).map(withoutKeyboard)),
       ...as("removed", removed.filter(onlyPermits)),
     ],
   };
@@ -132,7 +136,7 @@ function onlyPermits(it: Constraint): boolean {
 
 /** Whether `a` restricts, or permits, all that `b` does. */
 function implies(a: Constraint, b: Constraint): boolean {
-  if (!holdsWherever(a, b)) return false;
+  if (!holdsWherever(a, b) || !needsAsMany(a, b)) return false;
   if (b.kind === "unsettled" && b.name !== undefined) {
     if (a.kind !== "unsettled") return settles(a, b.name, b.file) && !(b.evenReads && "path" in a);
     return a.name === b.name && meaningOf(a) === meaningOf({ ...b, evenReads: true });

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { DAY_MS, formatBytes, formatNumber, groupBy, HOUR_MS, MINUTE_MS, plural } from "@/lib/base";
 import { escapeGlob, unescapeGlob } from "@/lib/engine/shell";
 import { spellEffect } from "./by-effect";
+import { describeDecider } from "./deciders";
 import { findSlip } from "./slips";
 import type { Condition, Constraint } from "./types";
 
@@ -44,7 +45,8 @@ export function toStatement(constraint: Constraint): string {
 /** One short sentence, in plain text. */
 export function describeConstraint(it: Constraint): string {
   const where = describeReach(it);
-  return where ? `${describeEverywhere(it)} This holds ${where}.` : describeEverywhere(it);
+  const sentences = [describeEverywhere(it), where && `This holds ${where}.`, describeDecider(it)];
+  return sentences.filter(Boolean).join(" ");
 }
 
 /** "in prod, outside tmp". Empty for a statement that holds everywhere. */
@@ -208,6 +210,7 @@ function reachEntries(it: Constraint): Entry[] {
     ["unless_after", it.unlessAfter ?? ""],
     ["unless", it.unlessIncident ? "incident" : ""],
     ["outside", it.outside?.map((path) => relative(path, it)).join(", ") ?? ""],
+    ["decided_by", it.decidedBy ?? ""],
   ];
   return entries.filter(([, value]) => value !== "");
 }

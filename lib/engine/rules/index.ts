@@ -23,6 +23,7 @@ export {
   statedConstraints,
   statedSteps,
 } from "./compare";
+export { APPROVERS, asksPerson, GROUP_NAME, isGroup, KEYBOARD, withoutKeyboard } from "./deciders";
 export { describeConstraint, describeReach, spokenCommand, toStatement } from "./describe";
 export { mistake } from "./fields";
 export { bodyOf } from "./front-matter";

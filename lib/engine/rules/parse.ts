@@ -1,6 +1,7 @@
 import { atOnce, each, flatEach, type Steps } from "@/lib/base";
 import { accountFor } from "./account/account";
 import { type OnMistake, parseBlock } from "./block";
+import { withoutKeyboard } from "./deciders";
 import { findStrayScopes } from "./environments";
 import { isAllowance, unsettledIn } from "./kinds";
 import { blockSteps } from "./markdown";
@@ -104,6 +105,6 @@ export function tidyText(source: string): string {
 
 /** With these rules, every change waits for a person. */
 export function withoutPermissions<Rules extends RuleSet>(rules: Rules): Rules {
-  const constraints = rules.constraints.filter((it) => !isAllowance(it));
+  const constraints = rules.constraints.filter((it) => !isAllowance(it)).map(withoutKeyboard);
   return { ...rules, constraints };
 }

@@ -1,5 +1,6 @@
 import { RESOURCE_KINDS, type Target } from "@/lib/engine/shell";
 import { compileByEffect, VERDICTS } from "./by-effect";
+import { withDecider } from "./deciders";
 import { compileEnvironment } from "./environments";
 import { isReachKey, withReach } from "./reach";
 import { CONDITIONS } from "./conditions";
@@ -80,11 +81,12 @@ const STATEMENTS: Record<string, Grammar> = {
 /** The constraints that one list item of a `belay` block states. */
 export function compileStatement(fields: Field[], at: Source): Constraint[] {
   const limits = fields.filter(({ key }) => isReachKey(key));
+  const decider = fields.find(({ key }) => key === "decided_by");
   const stated = compileEverywhere(
-    fields.filter((it) => !limits.includes(it)),
+    fields.filter((it) => !limits.includes(it) && it !== decider),
     at,
   );
-  return stated.map((it) => withReach(it, limits));
+  return stated.map((it) => withDecider(withReach(it, limits), decider));
 }
 
 function compileEverywhere(fields: Field[], at: Source): Constraint[] {

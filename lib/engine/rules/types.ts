@@ -75,8 +75,10 @@ export interface Reach {
 
 /** A statement of a `belay` block, or what a sentence compiles to. A `path` is absolute and may hold globs. */
 export type Constraint = Source &
-  Reach &
-  (
+  Reach & {
+    /** `keyboard`, `approvers` or a group. Only on an environment, or what asks for a person. */
+    decidedBy?: string;
+  } & (
     | { kind: "protect"; path: string }
     | { kind: "forbid_delete"; path: string }
     | { kind: "forbid_write"; path: string }

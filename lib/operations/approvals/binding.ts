@@ -5,6 +5,7 @@ import { type Approval, getList, type Host, type Tx } from "@/lib/platform/db";
 import { readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
 import { findDrift, findMove } from "@/lib/policy/previews";
 import { coveredSchema, findGrowth } from "./coverage";
+import { groupsNamedIn } from "./groups";
 import { readTally } from "./tally";
 
 /** The command as it stands now, to compare with what was approved. */
@@ -43,6 +44,8 @@ export async function whyOutdated(
     findMove(shown, now),
     binding !== approval.binding && "its command, host or working folder changed",
     ruleVersion !== approval.ruleVersion && "the rule file changed",
+    groupsNamedIn(now).some((it) => !groupsNamedIn(shown).includes(it)) &&
+      "another group must now decide it",
     hasMoved && "the context, branch, cloud profile or workspace that it would run in changed",
     now.inputsDigest !== shown.inputsDigest &&
       "a script, context or branch that it relies on changed",
@@ -63,8 +66,10 @@ export async function findLapse(tx: Tx, approval: Approval): Promise<string | un
     });
     return isStillAdmin ? undefined : "the person who broke the glass is no longer an admin";
   }
-  const { missing, votes } = await readTally(tx, approval.id);
+  const { missing, votes, groups } = await readTally(tx, approval.id);
   if (missing === 0) return undefined;
   const lapsed = votes.find(({ counts }) => !counts);
-  return lapsed ? `${lapsed.name} may no longer approve it` : "the host now needs more people";
+  const short = groups.find((it) => it.missing > 0);
+  if (lapsed) return `${lapsed.name} may no longer approve it`;
+  return `${short ? `the group ${short.name}` : "the host"} now needs more people`;
 }

@@ -4,6 +4,7 @@ export { describeConsequences, listConsequences } from "./consequences";
 export { storeCovered } from "./coverage";
 export { approve, breakGlass, reject, sendBack } from "./decide";
 export { expireApproval } from "./expire";
+export { type Group, groupsNamedIn, listGroups, removeGroup, saveGroup } from "./groups";
 export { type Candidate, findShortage, listCandidates, MAX_QUORUM, savePolicy } from "./policy";
 export { type Escalation, newExpiry, requestApproval, voidApproval } from "./request";
 export { resubmit } from "./resubmit";

@@ -1,10 +1,11 @@
-import { MINUTE_MS } from "@/lib/base";
+import { formatList, MINUTE_MS } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import { requesterOf } from "@/lib/operations/runs";
 import type { Approval, Tx } from "@/lib/platform/db";
 import { readAssessment } from "@/lib/policy/assessment";
 import { type Message, notify } from "@/lib/team/notifications";
 import { describeConsequences } from "./consequences";
+import { groupsOf, listGroups } from "./groups";
 
 const LONGEST_NOTICE_MS = 60 * MINUTE_MS;
 
@@ -20,7 +21,9 @@ export async function notifyOfApproval(tx: Tx, approval: Approval): Promise<void
   const [host, requester] = [run.host.name, requesterOf(run).name];
   const where = run.hookCall ? `${run.hookCall.client} on ${run.hookCall.machine}` : `Host ${host}`;
   const facts = `${where} · ${risk >= HIGH_RISK ? "High risk" : "Risk"} ${risk} · Asked by ${requester}`;
-  const known = [facts, ...describeConsequences(assessment)];
+  const groups = groupsOf(approval) ?? [];
+  const deciders = groups.length > 0 ? [`To be decided by ${formatList(groups)}.`] : [];
+  const known = [facts, ...deciders, ...describeConsequences(assessment)];
   const deadline = `${expiresAt.toISOString().slice(0, 16).replace("T", " ")} UTC`;
 
   const request: Message = {
@@ -40,8 +43,16 @@ export async function notifyOfApproval(tx: Tx, approval: Approval): Promise<void
     details: [...known, `Reminder: this is still waiting, and expires at ${deadline}.`],
   };
   const subject = { kind: "approval", id: approvalId } as const;
-  await notify(tx, request, { subject });
-  await notify(tx, reminder, { subject, at: reminderTime(approval) });
+  for (const channelId of await channelsOf(tx, groups)) {
+    await notify(tx, request, { subject, channelId });
+    await notify(tx, reminder, { subject, channelId, at: reminderTime(approval) });
+  }
+}
+
+/** Undefined stands for every channel, which is how a group with none of its own is reached. */
+async function channelsOf(tx: Tx, names: string[]): Promise<(number | undefined)[]> {
+  const own = (await listGroups(tx, names)).flatMap(({ channel }) => channel?.id ?? []);
+  return own.length > 0 && own.length === names.length ? [...new Set(own)] : [undefined];
 }
 
 /** When a quarter of the time is left, but at most an hour before the request expires. */

@@ -10,7 +10,7 @@ type StepKey = Pick<Step, "id" | "runId">;
 type Request = Pick<
   Approval,
   "binding" | "ruleVersion" | "risk" | "assessmentDigest" | "affectedDigest"
-> & { keepCopy?: boolean };
+> & { keepCopy?: boolean; groups?: string[] };
 
 export async function newExpiry(tx: Tx): Promise<Date> {
   return new Date(Date.now() + (await readLimits(tx)).approvalMinutes * MINUTE_MS);

@@ -1,8 +1,17 @@
 // Counts a request's votes by the host's settings and people's roles as they are now.
+import { formatList } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import type { Tx } from "@/lib/platform/db";
 import { type Actor, hasRole } from "@/lib/team/auth";
+import { groupsOf, listGroups } from "./groups";
+import { countMissing, findHelpful, type Panel, toPanel } from "./panels";
 import { type Candidate, eligibleAmong, listCandidates } from "./policy";
+
+export interface GroupTally extends Panel {
+  name: string;
+  exists: boolean;
+  quorum: number;
+}
 
 export interface Tally {
   quorum: number;
@@ -11,36 +20,58 @@ export interface Tally {
   votes: { userId: string; name: string; counts: boolean }[];
   /** Those who may approve and have not yet. */
   awaited: Candidate[];
+  /** Those that the rules name. Each needs its own quorum, besides the host's. */
+  groups: GroupTally[];
   requesterId: string | null;
   /** The command's requesters, who may not approve it. Empty in solo mode. */
   barred: string[];
 }
 
 export async function readTally(db: Tx, approvalId: number): Promise<Tally> {
-  const { risk, votes, step } = await db.approval.findUniqueOrThrow({
+  const approval = await db.approval.findUniqueOrThrow({
     where: { id: approvalId },
     select: {
+      id: true,
       risk: true,
+      groups: true,
       votes: { orderBy: { createdAt: "asc" }, include: { user: { select: { name: true } } } },
       step: { select: { id: true, run: { select: { requesterId: true, host: true } } } },
     },
   });
+  const { risk, votes, step } = approval;
   const { requesterId, host } = step.run;
   const quorum = risk >= HIGH_RISK ? host.highRiskQuorum : host.quorum;
   const barred = host.soloMode ? [] : await requestersOf(db, step.id);
-  const voters = eligibleAmong(await listCandidates(db, host.id)).filter(
-    ({ id }) => !barred.includes(id),
-  );
-  const awaited = voters.filter(({ id }) => !votes.some(({ userId }) => userId === id));
+  const candidates = await listCandidates(db, host.id);
+  const names = groupsOf(approval) ?? [];
+  const known = await listGroups(db, names);
+  const voted = votes.map(({ userId }) => userId);
+  const mayVote = (people: Pick<Candidate, "id" | "isActive">[]): string[] =>
+    people.filter(({ id, isActive }) => isActive && !barred.includes(id)).map(({ id }) => id);
+
+  const approvers = mayVote(eligibleAmong(candidates));
+  const groups = names.map((name): GroupTally => {
+    const group = known.find((it) => it.name === name);
+    // A group that does not exist has nobody to say yes.
+    const needed = group?.quorum ?? 1;
+    const panel = toPanel(needed, mayVote(group?.members ?? []), voted);
+    return { name, exists: group !== undefined, quorum: needed, ...panel };
+  });
+  const voters = [...approvers, ...known.flatMap(({ members }) => mayVote(members))];
+  const ofHost = toPanel(quorum, approvers, voted);
+  const helpful = findHelpful(ofHost, groups);
+  const missing = countMissing([ofHost, ...groups]);
+  const counted = voted.filter((id) => voters.includes(id)).length;
   return {
-    quorum,
-    missing: Math.max(0, quorum - (voters.length - awaited.length)),
+    quorum: groups.length > 0 ? counted + missing : quorum,
+    missing,
     votes: votes.map(({ userId, user }) => ({
       userId,
       name: user.name,
-      counts: voters.some(({ id }) => id === userId),
+      counts: voters.includes(userId),
     })),
-    awaited,
+    awaited: candidates.filter(({ id }) => helpful.includes(id)),
+    groups,
     requesterId,
     barred,
   };
@@ -68,7 +99,10 @@ export function whyNotApprove(tally: Tally, actor: Actor): string | undefined {
     // If the quorum was lowered to the votes already given, one voter must approve again.
     return tally.missing === 0 ? undefined : "You have approved this. It needs someone else too.";
   }
-  return tally.barred.includes(actor.id)
-    ? "You asked for this command, and solo mode is off on this host, so you cannot approve it."
+  if (tally.barred.includes(actor.id))
+    return "You asked for this command, and solo mode is off on this host, so you cannot approve it.";
+  const short = tally.groups.filter(({ missing }) => missing > 0).map(({ name }) => name);
+  return short.length > 0
+    ? `The rules leave this to ${formatList(short)}, and you are not a member.`
     : "You are not among the people who may approve on this host.";
 }

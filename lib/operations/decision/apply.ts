@@ -1,5 +1,6 @@
 import { callTiers, type Stakes } from "@/lib/agents/tiers";
 import {
+  groupsNamedIn,
   requestApproval,
   storeCovered,
   type Subject,
@@ -53,6 +54,7 @@ export async function applyDecision(
   // The wish for a copy outlives the approval that it came with.
   const keepCopy = undo?.wasAsked && undo.fits;
   const request = { binding, ruleVersion, risk, assessmentDigest, affectedDigest, keepCopy };
-  const approvalId = await requestApproval(tx, step, request, escalation);
+  const groups = groupsNamedIn(stored);
+  const approvalId = await requestApproval(tx, step, { ...request, groups }, escalation);
   if (check.forTiers) await callTiers(tx, { approvalId, ...place }, check.forTiers);
 }

@@ -36,6 +36,7 @@ const assessment = assessmentSchema.extend({
   affectedCount,
   inputsDigest: text(100),
   surroundings: text(100).optional(),
+  deciders: z.array(text(40)).max(100).optional(),
 });
 
 const citation = z.object({ file: path, line: z.int() });

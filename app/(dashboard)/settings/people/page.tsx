@@ -2,6 +2,7 @@ import { Users } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
+import { GroupsSection } from "@/components/people/groups-section";
 import { InviteForm } from "@/components/people/invite-form";
 import { PeopleList } from "@/components/people/people-list";
 import { SettingsHeader } from "@/components/settings/settings-header";
@@ -12,16 +13,17 @@ export const metadata: Metadata = { title: "People" };
 
 export default async function PeoplePage(): Promise<ReactNode> {
   const { ctx, actor, isAdmin } = await requireCaller();
+  const people = isAdmin && (await listPeople(ctx, actor));
   return (
     <>
       <SettingsHeader current="/settings/people" isAdmin={isAdmin} />
-      {isAdmin ? (
+      {people ? (
         <>
           <Section
             title="People"
             lead="Disabling someone ends their sign-ins and open runs, and keeps their history."
           >
-            <PeopleList {...await listPeople(ctx, actor)} />
+            <PeopleList {...people} />
           </Section>
           <Section
             title="Invite someone"
@@ -29,6 +31,7 @@ export default async function PeoplePage(): Promise<ReactNode> {
           >
             <InviteForm />
           </Section>
+          <GroupsSection db={ctx.db} users={people.users} />
         </>
       ) : (
         <EmptyState
