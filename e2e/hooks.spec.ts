@@ -156,7 +156,7 @@ test("with a server, a hook waits for the browser, and a retry gets a late answe
 
   expect(await ask("rm old.txt", "0")).toMatch(/^deny: Still waiting, at .*\/runs\/3\b/);
   await visit(page, "/runs/3");
-  await approve(page, "external agents");
+  await approve(page);
   await expect(page.getByText("when Claude Code next asks")).toBeVisible();
   expect(await ask("rm old.txt", "0")).toBe("allow: Approved in Belay by First Admin.");
   await expect(page.getByRole("article").getByText("Released")).toBeVisible();
@@ -169,7 +169,7 @@ test("with a server, a hook waits for the browser, and a retry gets a late answe
   use("trial");
   await ask("kubectl delete pod till", "0");
   await visit(page, "/runs/5");
-  await approve(page, "external agents");
+  await approve(page);
   await expect(page.getByText("when Claude Code next asks")).toBeVisible();
   use("live");
   expect(await ask("kubectl delete pod till", "0")).toMatch(

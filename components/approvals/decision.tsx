@@ -26,7 +26,8 @@ interface DecisionProps {
   approvalId: number;
   summary: string;
   command: string;
-  hostName: string;
+  /** What is typed to confirm high risk. */
+  target: string;
   isHighRisk: boolean;
   hasPlanner: boolean;
   mayApprove: boolean;
@@ -110,7 +111,7 @@ function Approve({ values }: ApproveProps): ReactNode {
 }
 
 function ConfirmedApprove(props: ApproveProps): ReactNode {
-  const { values, summary, command, hostName, isDecisive, objections } = props;
+  const { values, summary, command, target, isDecisive, objections } = props;
   return (
     <Dialog
       trigger={
@@ -126,7 +127,7 @@ function ConfirmedApprove(props: ApproveProps): ReactNode {
         {props.consequences}
         <Objections objections={objections} />
         {props.copyChoice}
-        <Confirmation hostName={hostName} />
+        <Confirmation target={target} />
         <Submit variant="danger">{isDecisive ? "Approve and run" : "Add my approval"}</Submit>
       </ActionForm>
     </Dialog>
@@ -134,7 +135,7 @@ function ConfirmedApprove(props: ApproveProps): ReactNode {
 }
 
 function BreakGlass(props: ApproveProps): ReactNode {
-  const { values, command, hostName, isHighRisk, objections } = props;
+  const { values, command, target, isHighRisk, objections } = props;
   return (
     <Dialog
       trigger={<Button>Break glass…</Button>}
@@ -147,7 +148,7 @@ function BreakGlass(props: ApproveProps): ReactNode {
         <Objections objections={objections} />
         {props.copyChoice}
         <ReasonField />
-        {isHighRisk && <Confirmation hostName={hostName} />}
+        {isHighRisk && <Confirmation target={target} />}
         <Submit variant="danger">Break glass and run</Submit>
       </ActionForm>
     </Dialog>
@@ -173,12 +174,12 @@ function SendBack({ approvalId }: { approvalId: number }): ReactNode {
   );
 }
 
-function Confirmation({ hostName }: { hostName: string }): ReactNode {
+function Confirmation({ target }: { target: string }): ReactNode {
   return (
     <Field
       label={
         <>
-          Type the host&apos;s name, <code>{hostName}</code>, to confirm
+          Type its target, <code>{target}</code>, to confirm
         </>
       }
     >

@@ -5,7 +5,7 @@ import { describeObjections } from "@/lib/agents/tiers";
 import { formatList } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import type { StepInRun } from "@/lib/insight/views";
-import { type Tally, whyNotApprove } from "@/lib/operations/approvals";
+import { type Tally, targetOf, whyNotApprove } from "@/lib/operations/approvals";
 import { type Actor, hasRole } from "@/lib/team/auth";
 import { Consequences } from "./consequences";
 import { Decision } from "./decision";
@@ -51,7 +51,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
           approvalId={approval.id}
           summary={summary}
           command={step.command}
-          hostName={run.host.name}
+          target={targetOf(run, step.assessment)}
           isHighRisk={approval.risk >= HIGH_RISK}
           hasPlanner={run.kind === "task"}
           objections={describeObjections(step.opinions)}

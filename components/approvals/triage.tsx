@@ -8,7 +8,7 @@ import { ARMING_MS } from "./decision";
 const KEYS = {
   j: "Go to the next request",
   k: "Go to the one before",
-  a: "Approve it. If it is high risk, you then type the host's name",
+  a: "Approve it. If it is high risk, you then type its target",
   r: "Reject it, with a reason",
   "?": "Show these keys",
 };

@@ -77,7 +77,7 @@ for (const [client, setUp] of Object.entries(SET_UPS)) {
     const asked = page.getByRole("article").getByText("rm old.txt").waitFor({ timeout: 120_000 });
     expect(await Promise.race([asked, ended]), "it ended without asking").toBeUndefined();
     expect(existsSync(join(cwd, "old.txt"))).toBe(true);
-    await approve(page, "external agents");
+    await approve(page);
 
     expect(await ended).toMatchObject({ status: 0 });
     await model.close();

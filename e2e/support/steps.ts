@@ -48,12 +48,16 @@ export async function startRun(page: Page, kind: "Task" | "Command", text: strin
   await page.waitForURL(/\/runs\/\d+/);
 }
 
-/** Approves the one waiting command, typing the confirmation if it is high risk. */
-export async function approve(page: Page, host = "practice") {
+/** Approves the one waiting command, typing its target if it is high risk. */
+export async function approve(page: Page, target?: string) {
   const button = page.getByRole("button", { name: /^Approve…?$/ });
   if ((await button.textContent()) === "Approve") return button.click();
   await openDialog(page, "Approve…");
-  await page.getByLabel("to confirm").fill(host);
+  const asked = page
+    .getByRole("dialog")
+    .locator("label", { hasText: "to confirm" })
+    .locator("code");
+  await page.getByLabel("to confirm").fill(target ?? (await asked.innerText()));
   await page.getByRole("button", { name: "Approve and run" }).click();
   await expect(page.getByRole("dialog")).toBeHidden();
 }

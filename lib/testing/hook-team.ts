@@ -25,7 +25,7 @@ export async function openHookTeam(statements = "") {
   }
   async function yes(runId, actor = team.ada, choices = {}) {
     const { id: approvalId } = await team.pendingApproval(runId);
-    await approve(team.ctx, actor, { approvalId, confirmation: "external agents", ...choices });
+    await approve(team.ctx, actor, { approvalId, confirmation: "laptop", ...choices });
   }
   return { ...team, ...api, hook, yes };
 }

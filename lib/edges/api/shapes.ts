@@ -57,6 +57,8 @@ export const approvalShape = z.object({
   host: z.string(),
   cwd: z.string(),
   agent: z.string().nullable().describe("For a hook's command: its client and machine."),
+  target: z.string().describe("Where it acts. It is typed to confirm high risk."),
+  groups: z.array(z.string()).describe("Those that the rules name to decide it."),
   requester: z.string(),
   command: z.string(),
   why: z.string(),

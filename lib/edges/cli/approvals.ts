@@ -1,4 +1,4 @@
-import { formatUtc, parseInput, plural, rowId } from "@/lib/base";
+import { formatList, formatUtc, parseInput, plural, rowId } from "@/lib/base";
 import type { ApprovalShape } from "@/lib/edges/api";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import { describeConsequences } from "@/lib/operations/approvals";
@@ -59,8 +59,10 @@ export async function reject(id: string, options: Options & { reason: string }):
 function showApproval(approval: ApprovalShape): void {
   const { id, host, cwd, agent, requester, command, check, objections, expiresAt, url } = approval;
   show(`Approval ${id}: ${agent ?? host}, in ${cwd}, asked by ${requester}`);
+  // An older server sends neither.
+  const { target = host, groups = [] } = approval;
   const flags = [
-    ...(check.risk >= HIGH_RISK ? [`--confirm '${host}'`] : []),
+    ...(check.risk >= HIGH_RISK ? [`--confirm '${target.replaceAll("'", "'\\''")}'`] : []),
     ...(objections.length > 0 ? ["--overrule"] : []),
   ];
   const lines = [
@@ -69,6 +71,7 @@ function showApproval(approval: ApprovalShape): void {
     ...describeRehearsal(check),
     ...describeConsequences(check),
     ...objections,
+    ...(groups.length > 0 ? [`To be decided by ${formatList(groups)}.`] : []),
     ...(flags.length > 0 ? [`To approve it, add ${flags.join(" ")}.`] : []),
     `Expires ${formatUtc(new Date(expiresAt))}. ${url}`,
   ];

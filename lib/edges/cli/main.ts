@@ -222,7 +222,7 @@ approvals
   .command("approve")
   .description("say yes")
   .argument("<id>")
-  .option("--confirm <host>", "the host's name, which a high-risk command needs")
+  .option("--confirm <target>", "where it acts, which a high-risk command needs")
   .option("--overrule", "pass over the tiers' objections")
   .option(...SERVER_OPTION)
   .action(async (id, options) => (await import("./approvals")).approve(id, options));

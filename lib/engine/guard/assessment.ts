@@ -63,6 +63,8 @@ export const assessmentSchema = z.object({
     .array(z.string())
     .optional()
     .describe("With `ask`: `keyboard`, `approvers`, or groups. Left out, the approvers decide."),
+  /** With `ask`: the environment, context or server that it acts on, if not its own machine. */
+  target: z.string().optional(),
 });
 
 const citations = z.array(reasonSchema.omit({ code: true }));

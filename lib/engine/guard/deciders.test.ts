@@ -98,3 +98,14 @@ test("a new statement for the keyboard asks the approvers until an admin accepts
   expect(loosened).toHaveLength(1);
   expect(tightened.map((it) => toStatement(it.constraint))).toEqual(["- confirm: rm"]);
 });
+
+test.each([
+  ["rm c", undefined],
+  ["kubectl --context east delete ns a", "prod"],
+  ["kubectl --context kind delete ns a; kubectl --context east delete pod a", "prod"],
+  ["kubectl --context other delete ns a", "other"],
+  ["psql -h pg-2 shop -c 'drop table t'", "pg-2"],
+  ["ssh me@box reboot", "box"],
+])("the target of %s is %s", async (command, expected) => {
+  expect((await check(command)).target).toBe(expected);
+});

@@ -17,6 +17,7 @@ export { type Citation, firstAndMore, relativeTo } from "./concern";
 export { explain, reasonsToShow, withoutFiller } from "./explain";
 export { fitToFence } from "./fence/fit";
 export { findHidden, planWalls, type Wall } from "./fence/walls";
+export { maskForPeople } from "./for-people";
 export { claimsMeeting, governing, type GoverningRule } from "./governing";
 export { imagine } from "./imagine";
 export { NO_INPUTS } from "./judge";

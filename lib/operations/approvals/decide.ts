@@ -6,6 +6,7 @@ import { moveStep, reasonInput } from "@/lib/operations/runs";
 import {
   type Approval,
   type ApprovalStatus,
+  type HookCall,
   type Host,
   type PassedOver,
   recordEvent,
@@ -13,11 +14,13 @@ import {
   type Tx,
 } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";
+import { readAssessment } from "@/lib/policy/assessment";
 import { type Actor, forAdmin, forApprover } from "@/lib/team/auth";
+import { requireTarget } from "./confirmation";
 import { newExpiry } from "./request";
 import { readTally, whyNotApprove } from "./tally";
 
-type Pending = Approval & { step: Step & { run: { host: Host } } };
+type Pending = Approval & { step: Step & { run: { host: Host; hookCall: HookCall | null } } };
 
 const approveInput = z.object({
   approvalId: rowId,
@@ -36,7 +39,7 @@ export const approve = forApprover(approveInput, async (tx, actor, input) => {
   const approval = await holdPending(tx, approvalId, keepCopy);
   const refusal = whyNotApprove(await readTally(tx, approvalId), actor);
   if (refusal) throw new BelayError("forbidden", refusal);
-  requireConfirmation(confirmation, approval);
+  await requireConfirmation(tx, confirmation, approval);
   const tiers = await passOverTiers(tx, approvalId, objectionsSeen);
 
   const vote = { approvalId, userId: actor.id };
@@ -51,7 +54,7 @@ export const approve = forApprover(approveInput, async (tx, actor, input) => {
 export const breakGlass = forAdmin(breakGlassInput, async (tx, actor, input) => {
   const { approvalId, reason, ...choices } = input;
   const approval = await holdPending(tx, approvalId, choices.keepCopy);
-  requireConfirmation(choices.confirmation, approval);
+  await requireConfirmation(tx, choices.confirmation, approval);
   await tx.approval.update({ where: { id: approvalId }, data: { breakGlassReason: reason } });
   const { quorum } = await readTally(tx, approvalId);
   const tiers = await passOverTiers(tx, approvalId, choices.objectionsSeen);
@@ -94,7 +97,10 @@ async function holdPending(tx: Tx, id: number, wantsCopy: boolean = false): Prom
   });
   const approval = await tx.approval.findUnique({
     where: { id },
-    include: { decidedBy: true, step: { include: { run: { include: { host: true } } } } },
+    include: {
+      decidedBy: true,
+      step: { include: { run: { include: { host: true, hookCall: true } } } },
+    },
   });
   if (!approval) throw new BelayError("not_found", `There is no approval ${id}.`);
   if (count === 0) throw tooLate(approval.status, approval.decidedBy?.name);
@@ -138,14 +144,9 @@ function placeOf({ step }: Pending): { runId: number; stepId: number } {
   return { runId: step.runId, stepId: step.id };
 }
 
-function requireConfirmation(typed: string, { risk, step }: Pending): void {
-  const hostName = step.run.host.name;
-  // Phones capitalise the first letter and add a space.
-  if (risk < HIGH_RISK || typed.trim().toLowerCase() === hostName) return;
-  throw new BelayError(
-    "invalid",
-    `This is high risk. Type the host's name, ${hostName}, to confirm.`,
-  );
+async function requireConfirmation(tx: Tx, typed: string, approval: Pending): Promise<void> {
+  if (approval.risk < HIGH_RISK) return;
+  requireTarget(typed, approval.step.run, await readAssessment(tx, approval.assessmentDigest));
 }
 
 function tooLate(status: ApprovalStatus, decider = "Someone"): BelayError {

@@ -24,7 +24,7 @@ async function open() {
   }
   async function yes(runId, actor = team.ada) {
     const { id: approvalId } = await team.pendingApproval(runId);
-    await approve(team.ctx, actor, { approvalId, confirmation: "external agents" });
+    await approve(team.ctx, actor, { approvalId, confirmation: "laptop" });
   }
   return { ...team, ...api, hook, yes };
 }

@@ -37,6 +37,7 @@ const assessment = assessmentSchema.extend({
   inputsDigest: text(100),
   surroundings: text(100).optional(),
   deciders: z.array(text(40)).max(100).optional(),
+  target: text(100).min(1).optional(),
 });
 
 const citation = z.object({ file: path, line: z.int() });

@@ -23,7 +23,7 @@ test("an agent's requests end when its key stops working, and nobody else's do",
     const { runId } = await answerHook(ctx, caller, call);
     const input = {
       approvalId: (await pendingApproval(runId)).id,
-      confirmation: "external agents",
+      confirmation: "laptop",
     };
     return { runId, keyId: caller.key.id, yes: () => approve(ctx, admin, input) };
   }

@@ -1,4 +1,4 @@
-import type { Assessment } from "@/lib/engine/guard";
+import { type Assessment, maskForPeople } from "@/lib/engine/guard";
 import { lineAt, type RuleSet, type RuleSources } from "@/lib/engine/rules";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import type { VersionedRules } from "@/lib/policy/rulebook";
@@ -40,6 +40,7 @@ export function maskAssessment(
   const mask = (text: string): string => maskText(text, secrets);
   return {
     ...assessment,
+    ...maskForPeople(assessment, mask),
     summary: mask(assessment.summary),
     suggestion: assessment.suggestion && maskCommand(assessment.suggestion).masked,
     factors: assessment.factors.map((factor) => ({ ...factor, name: mask(factor.name) })),

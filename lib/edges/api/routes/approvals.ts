@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { describeObjections, toStoredOpinion } from "@/lib/agents/tiers";
 import { BelayError } from "@/lib/base";
-import { approve, readTally, reject } from "@/lib/operations/approvals";
+import { approve, groupsNamedIn, readTally, reject, targetOf } from "@/lib/operations/approvals";
 import { requesterOf } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
 import { ApprovalStatus } from "@/lib/platform/db";
@@ -24,7 +24,12 @@ const decision = z.discriminatedUnion(
   [
     z.object({
       decision: z.literal("approve"),
-      confirmation: z.string().optional().describe("The host's name. Needed from risk 50."),
+      confirmation: z
+        .string()
+        .optional()
+        .describe(
+          "The approval's `target`. Needed from risk 50. For Belay's own runs, the host's name does too.",
+        ),
       objectionsSeen: z.int().min(0).optional().describe("How many objections the person read."),
       keepCopy: z.boolean().optional().describe("For undo. The default is the dashboard's."),
     }),
@@ -120,6 +125,8 @@ async function readApprovals({ db, config }: Context, ids: number[]): Promise<De
         host: host.name,
         cwd: hookCall?.cwd ?? host.cwd,
         agent: hookCall && `${hookCall.client} on ${hookCall.machine}`,
+        target: targetOf(run, assessment),
+        groups: groupsNamedIn(assessment),
         requester: requesterOf(run).name,
         check: toCheck(assessment),
         objections: describeObjections(opinions.map(toStoredOpinion)),
