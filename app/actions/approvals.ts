@@ -7,6 +7,7 @@ import {
   reject,
   removeGroup,
   resubmit,
+  revokeGrant,
   saveGroup,
   savePolicy,
   sendBack,
@@ -17,6 +18,7 @@ export const rejectAction = formAction(reject);
 export const sendBackAction = formAction(sendBack);
 export const breakGlassAction = formAction(breakGlass);
 export const resubmitAction = formAction(thenOpen("/runs", resubmit));
+export const revokeGrantAction = formAction(revokeGrant);
 export const savePolicyAction = formAction(savePolicy, "approverIds");
 export const saveGroupAction = formAction(saveGroup, "memberIds");
 export const removeGroupAction = formAction(removeGroup);

@@ -19,8 +19,10 @@ import {
   Revealed,
   Submit,
 } from "@/components/ui";
+import type { GrantOffer } from "@/lib/operations/approvals";
 import type { UndoOffer } from "@/lib/policy/assessment";
 import { CopyChoice } from "./copy-choice";
+import { GrantChoice } from "./grant-choice";
 
 interface DecisionProps {
   approvalId: number;
@@ -35,6 +37,7 @@ interface DecisionProps {
   isDecisive: boolean;
   mayBreakGlass: boolean;
   undo?: UndoOffer;
+  grant?: GrantOffer;
   /** Someone who has approved asked for a copy, which settles it. */
   isCopyAsked: boolean;
   /** What each tier that objects has said. */
@@ -83,6 +86,9 @@ export function Decision(props: DecisionProps): ReactNode {
         {mayBreakGlass && <BreakGlass {...props} values={values} copyChoice={copyChoice} />}
         {objectionsSeen > 0 && props.hasPlanner && <SendBack approvalId={approvalId} />}
         <Reject {...props} />
+        {mayApprove && props.grant && (
+          <Grant {...props} offer={props.grant} values={values} copyChoice={copyChoice} />
+        )}
         {mayApprove && isHighRisk && (
           <ConfirmedApprove {...props} values={values} copyChoice={copyChoice} />
         )}
@@ -129,6 +135,30 @@ function ConfirmedApprove(props: ApproveProps): ReactNode {
         {props.copyChoice}
         <Confirmation target={target} />
         <Submit variant="danger">{isDecisive ? "Approve and run" : "Add my approval"}</Submit>
+      </ActionForm>
+    </Dialog>
+  );
+}
+
+function Grant(props: ApproveProps & { offer: GrantOffer }): ReactNode {
+  const { offer, values, command, target, isHighRisk, isDecisive, objections } = props;
+  const others = offer.isProposed
+    ? "Those who have approved asked for this grant. If you only approve, there is none."
+    : "It starts only if everyone who approves asks for it.";
+  return (
+    <Dialog
+      trigger={<Button>{offer.isProposed ? "Join the grant…" : "Grant…"}</Button>}
+      title="Approve this, and more like it"
+      description={`A grant is for whoever sent this, in the same folder. It lifts no denial, and any approver can revoke it. ${offer.isProposed || !isDecisive ? others : ""}`}
+    >
+      <ActionForm action={approveAction} values={values} className="grid gap-3">
+        <Command text={command} />
+        {props.consequences}
+        <Objections objections={objections} />
+        {props.copyChoice}
+        <GrantChoice offer={offer} />
+        {isHighRisk && <Confirmation target={target} />}
+        <Submit variant={isHighRisk ? "danger" : "primary"}>Approve and grant</Submit>
       </ActionForm>
     </Dialog>
   );

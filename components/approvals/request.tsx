@@ -5,7 +5,7 @@ import { describeObjections } from "@/lib/agents/tiers";
 import { formatList } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import type { StepInRun } from "@/lib/insight/views";
-import { type Tally, targetOf, whyNotApprove } from "@/lib/operations/approvals";
+import { offerGrant, type Tally, targetOf, whyNotApprove } from "@/lib/operations/approvals";
 import { type Actor, hasRole } from "@/lib/team/auth";
 import { Consequences } from "./consequences";
 import { Decision } from "./decision";
@@ -47,6 +47,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
           key={step.id}
           place={place}
           undo={step.assessment?.undo}
+          grant={offerGrant(run, step.assessment, tally)}
           isCopyAsked={approval.keepCopy}
           approvalId={approval.id}
           summary={summary}

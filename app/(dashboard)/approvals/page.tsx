@@ -3,17 +3,22 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { Arrivals } from "@/components/approvals/arrivals";
+import { GrantList } from "@/components/approvals/grant-list";
 import { RecentDecisions } from "@/components/approvals/recent-decisions";
 import { Triage } from "@/components/approvals/triage";
 import { StepCard } from "@/components/runs/step-card";
 import { EmptyCard, PageHeader, Section, TextLink } from "@/components/ui";
-import { listRecent, listWaiting, type StepInRun } from "@/lib/insight/views";
+import { listGrants, listRecent, listWaiting, type StepInRun } from "@/lib/insight/views";
 
 export const metadata: Metadata = { title: "Approvals" };
 
 export default async function ApprovalsPage(): Promise<ReactNode> {
   const { ctx, actor, mayAct } = await requireCaller();
-  const [waiting, recent] = await Promise.all([listWaiting(ctx.db), listRecent(ctx.db)]);
+  const [waiting, recent, grants] = await Promise.all([
+    listWaiting(ctx.db),
+    listRecent(ctx.db),
+    listGrants(ctx.db),
+  ]);
   const newestId = Math.max(waiting.at(-1)?.step.approval?.id ?? 0, recent[0]?.id ?? 0);
   return (
     <>
@@ -46,6 +51,11 @@ export default async function ApprovalsPage(): Promise<ReactNode> {
             <TextLink href="/">start a run</TextLink>.
           </EmptyCard>
         </Arrivals>
+      )}
+      {grants.length > 0 && (
+        <Section title="Grants" lead="While one is in force, what it covers runs without asking.">
+          <GrantList grants={grants} mayAct={mayAct} />
+        </Section>
       )}
       {recent.length > 0 && (
         <Section title="Recent decisions">

@@ -59,6 +59,7 @@ export const approvalShape = z.object({
   agent: z.string().nullable().describe("For a hook's command: its client and machine."),
   target: z.string().describe("Where it acts. It is typed to confirm high risk."),
   groups: z.array(z.string()).describe("Those that the rules name to decide it."),
+  deeds: z.array(z.string()).describe("What a grant would cover. Empty if any of it is unknown."),
   requester: z.string(),
   command: z.string(),
   why: z.string(),

@@ -65,6 +65,8 @@ export const assessmentSchema = z.object({
     .describe("With `ask`: `keyboard`, `approvers`, or groups. Left out, the approvers decide."),
   /** With `ask`: the environment, context or server that it acts on, if not its own machine. */
   target: z.string().optional(),
+  /** With `ask`: all that it does and where, which a grant can cover. Left out if any is unknown. */
+  deeds: z.array(z.string()).optional(),
 });
 
 const citations = z.array(reasonSchema.omit({ code: true }));

@@ -109,3 +109,19 @@ test.each([
 ])("the target of %s is %s", async (command, expected) => {
   expect((await check(command)).target).toBe(expected);
 });
+
+test.each([
+  ["systemctl stop app", ["Stops service app"]],
+  ["sudo systemctl stop app", ["Runs as another user", "Stops service app"]],
+  ["ssh box systemctl stop app", ["On box, stops service app at host box"]],
+  ["kubectl --context a -n b delete pod c d", ["Deletes any pod by name at context a/b"]],
+  ["psql -h pg shop -c 'drop table t'", ["Drops table t at host pg/shop"]],
+  ["rm tmp/a", [expect.stringMatching(/^Deletes files directly in .*tmp$/)]],
+  ["psql -h pg -c 'drop table t'", undefined],
+  ["kubectl --context a -n b delete pod -l x=y", undefined],
+  ["systemctl stop $(cat absent)", undefined],
+  ["systemctl stop app; ./unknown", undefined],
+  ["curl -X POST https://a.example", undefined],
+])("the deeds of %s", async (command, expected) => {
+  expect((await check(command, "")).deeds).toEqual(expected);
+});

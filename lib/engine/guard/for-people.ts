@@ -4,34 +4,46 @@ import type { Effect } from "@/lib/engine/shell";
 import type { Assessment } from "./assessment";
 import type { Case, Concern } from "./concern";
 import { findDeciders, strictestOf } from "./deciders";
+import { listDeeds } from "./deeds";
 import { findTarget } from "./target";
 
-type ForPeople = Pick<Assessment, "deciders" | "target">;
+type ForPeople = Pick<Assessment, "deciders" | "target" | "deeds">;
 
 /** `raised` is what the checks hold against the command, and `open` what no permission covers. */
 export async function addForPeople(
   assessment: Assessment,
   theCase: Case,
-  raised: Concern[],
-  open: Effect[],
+  { raised, open, isCut }: { raised: Concern[]; open: Effect[]; isCut: boolean },
 ): Promise<void> {
   const deciders = await findDeciders(theCase, raised, open);
   if (deciders) assessment.deciders = deciders;
   const target = findTarget(theCase);
   if (target) assessment.target = target;
+  // A rehearsal shows one run of a program, and not what the next would do.
+  const deeds = isCut || assessment.rehearsed ? undefined : listDeeds(theCase, raised);
+  if (deeds) assessment.deeds = deeds;
 }
 
 /** For two readings of one command, of which `first` has the stricter verdict. */
 export function combineForPeople(first: Assessment, second: Assessment): ForPeople {
   if (first.verdict !== "ask" || second.verdict !== "ask") return {};
   const named = [first, second].flatMap((it) => it.deciders ?? APPROVERS);
+  const isSame = JSON.stringify(first.deeds) === JSON.stringify(second.deeds);
   return {
     deciders: first.deciders || second.deciders ? strictestOf(named) : undefined,
     target: first.target ?? second.target,
+    deeds: isSame ? first.deeds : undefined,
   };
 }
 
 /** These hold words of the command. Half masked they would be of no use, so they are left out. */
-export function maskForPeople({ target }: ForPeople, mask: (text: string) => string): ForPeople {
-  return target !== undefined && mask(target) !== target ? { target: undefined } : {};
+export function maskForPeople(
+  { target, deeds }: ForPeople,
+  mask: (text: string) => string,
+): ForPeople {
+  const holdsSecret = (text: string): boolean => mask(text) !== text;
+  return {
+    ...(target !== undefined && holdsSecret(target) && { target: undefined }),
+    ...(deeds?.some(holdsSecret) && { deeds: undefined }),
+  };
 }

@@ -134,7 +134,8 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
   };
   if (prediction.rehearsed) assessment.rehearsed = true;
   if (cluster) assessment.cluster = { ...cluster, environments: environmentsOf(theCase) };
-  if (verdict === "ask") await addForPeople(assessment, theCase, raised, open);
+  if (verdict === "ask")
+    await addForPeople(assessment, theCase, { raised, open, isCut: pass.isCut });
   return { assessment, theCase, pass, isBreach };
 }
 

@@ -4,6 +4,7 @@ export { AGENT_DAYS, type AgentRow, type AgentsView, viewAgents } from "./agents
 export { type Allowance, offerAllowance } from "./allowance";
 export { type Arrival, listArrivals } from "./arrivals";
 export { FIRST_STEPS, type FirstStep, type Progress, readProgress } from "./first-steps";
+export { type GrantView, listGrants } from "./grants";
 export { type Overview, STOPPED_HOURS, viewOverview } from "./overview";
 export { type Breach, findPressing, type Pressing } from "./pressing";
 export { listRecent, listWaiting, type PastApproval } from "./queue";

@@ -161,6 +161,10 @@ export function describe(event: RecordedEvent, command: string): Content | null 
       const as = data.succeeded ? "succeeded" : "failed";
       return note("Settle", `${userName} found that it ${as}: ${data.note}`, "neutral");
     }
+    case "grant.given":
+      return note("Give a grant", `Until ${data.until}: ${data.covers}`, "caution");
+    case "grant.used":
+      return note("Use a grant", `Grant ${data.grantId}: ${data.covers}`, "good");
     case "rule.waived":
       return note("Waive", `${userName} waived ${nameLine(data)}: ${data.reason}`, "caution");
     case "undo.kept":

@@ -17,6 +17,8 @@ import { wake } from "@/lib/platform/jobs";
 import { readAssessment } from "@/lib/policy/assessment";
 import { type Actor, forAdmin, forApprover } from "@/lib/team/auth";
 import { requireTarget } from "./confirmation";
+import { proposeGrant, startGrant } from "./grant-give";
+import { GRANT_SPANS } from "./grant-terms";
 import { newExpiry } from "./request";
 import { readTally, whyNotApprove } from "./tally";
 
@@ -30,24 +32,29 @@ const approveInput = z.object({
   objectionsSeen: wholeNumber("The count of objections", 0, 2).default(0),
 });
 
+const voteInput = approveInput.extend({ grant: z.enum(GRANT_SPANS).optional() });
 const breakGlassInput = approveInput.extend({ reason: reasonInput });
 const rejectInput = z.object({ approvalId: rowId, reason: reasonInput });
 
 /** Records one person's vote. The vote that completes the quorum lets the command run. */
-export const approve = forApprover(approveInput, async (tx, actor, input) => {
+export const approve = forApprover(voteInput, async (tx, actor, input) => {
   const { approvalId, confirmation, keepCopy, objectionsSeen } = input;
   const approval = await holdPending(tx, approvalId, keepCopy);
-  const refusal = whyNotApprove(await readTally(tx, approvalId), actor);
+  const tally = await readTally(tx, approvalId);
+  const refusal = whyNotApprove(tally, actor);
   if (refusal) throw new BelayError("forbidden", refusal);
   await requireConfirmation(tx, confirmation, approval);
   const tiers = await passOverTiers(tx, approvalId, objectionsSeen);
+  await proposeGrant(tx, approval, tally, input.grant);
 
   const vote = { approvalId, userId: actor.id };
   await tx.vote.upsert({ where: { approvalId_userId: vote }, create: vote, update: {} });
   const { missing, requesterId } = await readTally(tx, approvalId);
   const data = { approvalId, solo: actor.id === requesterId, keepCopy, missing, ...tiers };
   await recordEvent(tx, { type: "approval.voted", data, ...placeOf(approval), by: actor });
-  if (missing === 0) await conclude(tx, actor, approval, "approved");
+  if (missing > 0) return;
+  await conclude(tx, actor, approval, "approved");
+  await startGrant(tx, actor, approval);
 });
 
 /** Lets a command run on one admin's approval, whatever the host's quorum and approvers. */

@@ -3,6 +3,7 @@ import { formatList } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import type { Tx } from "@/lib/platform/db";
 import { type Actor, hasRole } from "@/lib/team/auth";
+import { type GrantSpan, spanOf } from "./grant-terms";
 import { groupsOf, listGroups } from "./groups";
 import { countMissing, findHelpful, type Panel, toPanel } from "./panels";
 import { type Candidate, eligibleAmong, listCandidates } from "./policy";
@@ -22,6 +23,8 @@ export interface Tally {
   awaited: Candidate[];
   /** Those that the rules name. Each needs its own quorum, besides the host's. */
   groups: GroupTally[];
+  /** The grant that everyone who has voted asked for. */
+  proposedGrant?: GrantSpan;
   requesterId: string | null;
   /** The command's requesters, who may not approve it. Empty in solo mode. */
   barred: string[];
@@ -62,6 +65,7 @@ export async function readTally(db: Tx, approvalId: number): Promise<Tally> {
   const helpful = findHelpful(ofHost, groups);
   const missing = countMissing([ofHost, ...groups]);
   const counted = voted.filter((id) => voters.includes(id)).length;
+  const grant = votes.length > 0 ? await db.grant.findUnique({ where: { approvalId } }) : null;
   return {
     quorum: groups.length > 0 ? counted + missing : quorum,
     missing,
@@ -72,6 +76,7 @@ export async function readTally(db: Tx, approvalId: number): Promise<Tally> {
     })),
     awaited: candidates.filter(({ id }) => helpful.includes(id)),
     groups,
+    proposedGrant: grant ? spanOf(grant) : undefined,
     requesterId,
     barred,
   };

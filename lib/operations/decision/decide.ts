@@ -16,6 +16,8 @@ export interface Situation extends Pick<StoredAssessment, "verdict" | "readOnly"
   isFallback?: boolean;
   /** Why the planner may have been misled. Follows "but". */
   doubt?: string;
+  /** A grant covers all that it does. That answers the guard's question, and no other. */
+  isGranted?: boolean;
 }
 
 /** The step's next status. */
@@ -50,6 +52,8 @@ function findEscalation(situation: Situation): Escalation | undefined {
   if (situation.wasAsked) return outdated ? { trigger: "changed", why: outdated } : undefined;
   if (waiver) return { trigger: "guard", why: `It breaks ${nameLine(waiver)}, which was waived.` };
   if (retry) return { trigger: "retry", why: "Another try at what was refused needs a person." };
+  const isInDoubt = situation.isResubmitted || situation.isFallback || doubt || mode === "suggest";
+  if (situation.isGranted && !isInDoubt) return undefined;
   if (verdict === "ask") return { trigger: "guard", why: "The guard cannot clear it by itself." };
   if (situation.isResubmitted)
     return { trigger: "resubmitted", why: "A resubmitted command always waits for a person." };

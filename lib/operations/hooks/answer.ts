@@ -4,7 +4,7 @@ import { createHmac } from "node:crypto";
 import { BelayError, formatList, MINUTE_MS } from "@/lib/base";
 import { explain } from "@/lib/engine/guard";
 import { maskCommand } from "@/lib/engine/secrets";
-import { whyOutdated } from "@/lib/operations/approvals";
+import { endOutdatedGrants, findGrant, recordUse, whyOutdated } from "@/lib/operations/approvals";
 import { applyDecision, type Check, decide, situationOf } from "@/lib/operations/decision";
 import {
   describeEnding,
@@ -16,7 +16,7 @@ import {
   moveStep,
 } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
-import type { Requester, Tx } from "@/lib/platform/db";
+import type { Grant, Requester, Tx } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";
 import { pausedBy, readLimits } from "@/lib/team/settings";
 import type { HookAnswer, HookRequest } from "./call";
@@ -70,7 +70,9 @@ async function answerStep(
 
   const situation = situationOf(run, step, stored);
   if (step.approval) situation.outdated = await whyOutdated(tx, step.approval, check);
-  const decision = decide(situation);
+  if (stored.verdict === "ask") await endOutdatedGrants(tx, run, check.ruleVersion);
+  const grant = await findGrant(tx, run, step, check);
+  const decision = decide({ ...situation, isGranted: grant !== undefined });
   const pauser = decision.status === "ready" && !stored.readOnly ? await pausedBy(tx) : null;
   if (pauser && step.approval) return { decision: "wait", reason: describePause(pauser) };
   await applyDecision(tx, step, check, decision);
@@ -84,7 +86,7 @@ async function answerStep(
     await endRun(tx, run.id, describeEnding(await loadRun(tx, run.id)));
     return { decision: "deny", reason: explain(stored) };
   }
-  if (!pauser) return release(tx, call, step);
+  if (!pauser) return release(tx, call, step, grant);
   await endRun(tx, run.id, { status: "stopped", outcome: describePause(pauser) });
   return { decision: "deny", reason: describePause(pauser) };
 }
@@ -98,16 +100,23 @@ function findRefusal({ status, approval, note }: LoadedStep): string | undefined
   return undefined;
 }
 
-async function release(tx: Tx, call: HookRequest, step: LoadedStep): Promise<Answer> {
+async function release(
+  tx: Tx,
+  call: HookRequest,
+  step: LoadedStep,
+  grant?: Grant,
+): Promise<Answer> {
   const { approval } = step;
+  if (grant) await recordUse(tx, grant, step);
   if (approval) await tx.approval.update({ where: { id: approval.id }, data: { status: "used" } });
   const { client, machine, cwd } = call;
   const data = { client, machine, cwd, approvalId: approval?.id ?? null };
   const ready = { ...step, status: "ready" } as const;
   await moveStep(tx, ready, { status: "released" }, { type: "execution.released", data });
-  const outcome = `${client} was told that it may run it. Belay does not see the result.`;
+  const outcome = `${client} was told that it may run it${grant ? `, under grant ${grant.id}` : ""}. Belay does not see the result.`;
   await endRun(tx, step.runId, { status: "finished", outcome });
 
+  if (grant) return { decision: "approved", reason: `Approved in Belay, under grant ${grant.id}.` };
   if (!approval) return { decision: "allow", reason: "The rules allow it." };
   const people = approval.breakGlassReason ? [] : approval.votes.map(({ user }) => user.name);
   const reason = `Approved in Belay by ${formatList(people) || approval.decidedBy?.name}.`;

@@ -38,6 +38,7 @@ const assessment = assessmentSchema.extend({
   surroundings: text(100).optional(),
   deciders: z.array(text(40)).max(100).optional(),
   target: text(100).min(1).optional(),
+  deeds: z.array(text(500)).max(50).optional(),
 });
 
 const citation = z.object({ file: path, line: z.int() });

@@ -1,6 +1,12 @@
 import { type Assessment, digestSurroundings } from "@/lib/engine/guard";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
-import { bindingOf, storeCovered, whyOutdated } from "@/lib/operations/approvals";
+import {
+  bindingOf,
+  findGrant,
+  recordUse,
+  storeCovered,
+  whyOutdated,
+} from "@/lib/operations/approvals";
 import { applyDecision, decide, involvesPerson, situationOf } from "@/lib/operations/decision";
 import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import { weighCommand } from "@/lib/operations/transcript";
@@ -74,7 +80,8 @@ export async function checkStep(
   const binding = bindingOf(ctx.config.secret, command, host);
   const subject = { binding, ruleVersion: rules.version, stored, affected };
   if (step.approval) situation.outdated = await whyOutdated(ctx.db, step.approval, subject);
-  const decision = decide(situation);
+  const grant = await findGrant(ctx.db, run, step, subject);
+  const decision = decide({ ...situation, isGranted: grant !== undefined });
 
   // Record it, with what that person needs to know.
   const isAsking = decision.status === "awaiting";
@@ -82,7 +89,10 @@ export async function checkStep(
   const affectedDigest = isAsking ? await storeCovered(ctx.db, affected) : undefined;
   const durationMs = Date.now() - startedAt;
   const check = { ...subject, affectedDigest, signals, durationMs, forTiers: assessment };
-  await ctx.transact((tx) => applyDecision(tx, step, check, decision));
+  await ctx.transact(async (tx) => {
+    await applyDecision(tx, step, check, decision);
+    if (grant && !isFirstCheck && decision.status === "ready") await recordUse(tx, grant, step);
+  });
   if (decision.status !== "ready") return null;
   return { command, rules, assessment, isFenced: fence?.isOn === true, rehearsal };
 }

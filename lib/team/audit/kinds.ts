@@ -3,7 +3,7 @@ export const KINDS = {
   runs: { label: "Runs", prefixes: ["run", "step"] },
   planning: { label: "Model and planning", prefixes: ["model", "prompt", "plan", "context"] },
   guard: { label: "Guard and waivers", prefixes: ["guard", "retry", "rule"] },
-  approvals: { label: "Approvals", prefixes: ["approval"] },
+  approvals: { label: "Approvals", prefixes: ["approval", "grant"] },
   tiers: { label: "Verify and Review", prefixes: ["opinion", "review", "verifier"] },
   execution: { label: "Execution and undo", prefixes: ["execution", "undo"] },
   rules: { label: "Rules", prefixes: ["rules"] },

@@ -1,7 +1,14 @@
 import { z } from "zod";
 import { describeObjections, toStoredOpinion } from "@/lib/agents/tiers";
 import { BelayError } from "@/lib/base";
-import { approve, groupsNamedIn, readTally, reject, targetOf } from "@/lib/operations/approvals";
+import {
+  approve,
+  GRANT_SPANS,
+  groupsNamedIn,
+  readTally,
+  reject,
+  targetOf,
+} from "@/lib/operations/approvals";
 import { requesterOf } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
 import { ApprovalStatus } from "@/lib/platform/db";
@@ -32,6 +39,7 @@ const decision = z.discriminatedUnion(
         ),
       objectionsSeen: z.int().min(0).optional().describe("How many objections the person read."),
       keepCopy: z.boolean().optional().describe("For undo. The default is the dashboard's."),
+      grant: z.enum(GRANT_SPANS).optional().describe("Extends the yes to the approval's `deeds`."),
     }),
     z.object({ decision: z.literal("reject"), reason: z.string() }),
   ],
@@ -127,6 +135,7 @@ async function readApprovals({ db, config }: Context, ids: number[]): Promise<De
         agent: hookCall && `${hookCall.client} on ${hookCall.machine}`,
         target: targetOf(run, assessment),
         groups: groupsNamedIn(assessment),
+        deeds: assessment.deeds ?? [],
         requester: requesterOf(run).name,
         check: toCheck(assessment),
         objections: describeObjections(opinions.map(toStoredOpinion)),
