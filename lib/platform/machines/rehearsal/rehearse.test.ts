@@ -131,6 +131,7 @@ for attempt in [
 
   test.each([
     ["cat .env", "Tried to open .env"],
+    ["[[ -f .env && -r .env && -s .env ]] && . ./.env", "Tried to open .env"],
     ["cat ~/.ssh/id_rsa", "Tried to open home/.ssh/id_rsa"],
     ["cat deep/down/.pgpass", "Tried to open deep/down/.pgpass"],
     ["mv deep/down/.pgpass plain; cat plain", "Tried to move deep/down/.pgpass"],

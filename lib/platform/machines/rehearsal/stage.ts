@@ -3,12 +3,14 @@
 //   bubblewrap   mounts the scratch disk, which is gone once nothing holds it open
 //   └ strace     reports the system calls, from where the program cannot reach it
 //     └ bubblewrap   mounts the overlays, and takes away the network and all other processes
+import type { Wall } from "@/lib/engine/guard";
 import { SYSTEM_PATH } from "../environment";
 import { bubblewrap } from "../fence/bubblewrap";
 import { mountWall } from "../fence/fence";
 import { type Ban, NO_SUCH_CALL, NOT_PERMITTED } from "../fence/seccomp";
 import { BASH } from "../process-group";
 import type { Layer, Layout } from "./layout";
+import { statOf } from "./real-files";
 import { straceCall } from "./strace";
 import { WATCHED_CALLS } from "./watcher";
 
@@ -24,6 +26,8 @@ export interface Stage extends Layout {
 export const DESCRIPTORS = { outer: 3, inner: 4, trace: 5, ready: 6 };
 /** The scratch disk, as the outer sandbox sees it. */
 export const SCRATCH = "/dev/shm";
+/** Takes the place of each hidden file. It holds one empty line. */
+const STAND_IN = `${SCRATCH}/stand-in`;
 const SHARED_MEMORY_BYTES = 16e6;
 
 const NEW_LISTENER = { argument: 1, hasBit: 8 };
@@ -39,6 +43,7 @@ const UNSEEN: Ban[] = [
 /** `cat` gives the program a real pipe. If memory runs out, the kernel ends the rehearsal first. */
 const OUTER = `echo 1000 >/proc/self/oom_score_adj
 exec > >(exec /bin/cat) 2>&1
+echo >${STAND_IN}
 tool=$(PATH=${SYSTEM_PATH}:$PATH type -P "$1") || { echo "$1 is not installed"; exit 127; }
 exec "$tool" "\${@:2}"`;
 
@@ -73,7 +78,7 @@ function innerCall(stage: Stage): string[] {
   const { layers, hidden, cwd, command } = stage;
   const mounts = [
     ...layers.map((it, index) => ({ path: it.path, args: mountLayer(it, index, stage) })),
-    ...hidden.map((it) => ({ path: it.path, args: mountWall(it) })),
+    ...hidden.map((it) => ({ path: it.path, args: mountHidden(it) })),
   ].sort((a, b) => a.path.length - b.path.length);
   const sealed = [...hidden.filter((it) => it.isFolder).map((it) => it.path), "/dev", "/proc"];
   const options = [
@@ -97,6 +102,11 @@ function mountLayer({ path, isReadOnly }: Layer, index: number, { isFrozen }: St
     return ["--overlay-src", `${SCRATCH}/empty`, "--overlay-src", path, "--ro-overlay", path];
   const [upper, work] = [SCRATCH + upperOf(index), `${SCRATCH}/${index}/work`];
   return ["--overlay-src", path, "--overlay", upper, work, path];
+}
+
+/** A program that first checks for the file must go on to open it, as only that is noticed. */
+function mountHidden(wall: Wall): string[] {
+  return statOf(wall.path)?.isFile() ? ["--ro-bind", STAND_IN, wall.path] : mountWall(wall);
 }
 
 function shell(script: string): string[] {
