@@ -189,6 +189,12 @@ for attempt in [
     expect(texts).toEqual(expect.arrayContaining(names.map((it) => `text ${it}`)));
   });
 
+  test("is not exact after reading the id of a process that still runs", async () => {
+    const { run } = stage({ "live.pid": `${process.pid}\n`, "dead.pid": "99999999\n" });
+    const { gaps } = await run("for it in *.pid; do [ -d /proc/$(cat $it) ] || rm $it; done");
+    expect(gaps).toEqual(["Opened live.pid, which names a process that a rehearsal cannot see."]);
+  });
+
   test("handles names that are not UTF-8", async () => {
     const { cwd, run } = stage();
     const name = (byte) => Buffer.concat([Buffer.from(`${cwd}/`), Buffer.of(byte)]);

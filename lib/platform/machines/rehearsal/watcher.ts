@@ -1,10 +1,12 @@
 // Follows a rehearsal's system calls, for all that the overlay cannot show afterwards.
+import { readFileSync, type Stats } from "node:fs";
 import { posix } from "node:path";
+import { onDisk } from "@/lib/base";
 import type { Observation } from "@/lib/engine/guard";
 import { below, type Change, isSecretPath, isWithin, nameOf, parentOf } from "@/lib/engine/shell";
 import { ATTEMPT_CALLS, describeAttempt } from "./attempts";
 import type { Layout } from "./layout";
-import { realPath, statOf } from "./real-files";
+import { quietly, realPath, statOf } from "./real-files";
 import type { SystemCall } from "./strace";
 
 const OPENS = ["open", "openat", "openat2", "creat"];
@@ -33,6 +35,8 @@ const OTHER_PROCESSES = /^\/proc(\/1(\/.*)?)?$/;
 const NETWORK_STATE = /^\/proc\/(\d+\/)?net\//;
 const KERNEL_FILE = /^\/(dev|proc|sys)(\/|$)/;
 const SET_ID = 0o6000;
+const PID_FILE = /[/._-](pid|lock)(file)?$/i;
+const MAX_PID_FILE_BYTES = 1000;
 
 export type Refusal = Observation["refused"][number] & { error: string };
 
@@ -99,6 +103,8 @@ export class Watcher {
     const real = path.startsWith("/") ? statOf(path) : undefined;
     if (real?.isFIFO()) this.attempt(`Tried to use the pipe ${this.show(path)}.`);
     else if (real && wasOpened && isSecretPath(path)) this.secrets.add(path);
+    else if (real && wasOpened && namesLiveProcess(path, real))
+      this.attempt(`Opened ${this.show(path)}, which names a process that a rehearsal cannot see.`);
   }
 
   private noteChange({ name, error, texts }: SystemCall, change: Change, paths: string[]): void {
@@ -143,4 +149,12 @@ export class Watcher {
   private attempt(sentence: string | undefined): void {
     if (sentence) this.attempts.add(sentence);
   }
+}
+
+/** A program may then look for it in /proc, and take it for dead. Such looks are too many to watch. */
+function namesLiveProcess(path: string, file: Stats): boolean {
+  if (!PID_FILE.test(path) || !file.isFile() || file.size > MAX_PID_FILE_BYTES) return false;
+  const text = quietly(() => readFileSync(onDisk(path), "latin1")) ?? "";
+  const [, pid] = /^ *(\d+)$/m.exec(text) ?? [];
+  return pid !== undefined && statOf(`/proc/${pid}`) !== undefined;
 }
