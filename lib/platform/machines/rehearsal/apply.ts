@@ -85,8 +85,10 @@ async function commit(
     await flush(folder);
   await remove(removed.filter((it) => !isInTheWay(it)));
   // Last, as a folder's new mode may forbid writing to it.
-  for (const { path, after } of written.filter((it) => it.after.isDirectory()).reverse())
+  for (const { path, before, after } of written.filter((it) => it.after.isDirectory()).reverse()) {
+    if (!before) await setTimes(path, after);
     await setRights(path, after);
+  }
 }
 
 function needsDraft({ before, after, isInPlace, changes }: Written): boolean {

@@ -195,6 +195,13 @@ for attempt in [
     expect(gaps).toEqual(["Opened live.pid, which names a process that a rehearsal cannot see."]);
   });
 
+  test("keeps the time of a folder that was moved or copied", async () => {
+    const { at, run } = stage({ "old/file": "" });
+    fs.utimesSync(at("old"), 1e9, 1e9);
+    await applyRehearsal(await run("mv old new"));
+    expect(fs.statSync(at("new")).mtimeMs).toBe(1e12);
+  });
+
   test("handles names that are not UTF-8", async () => {
     const { cwd, run } = stage();
     const name = (byte) => Buffer.concat([Buffer.from(`${cwd}/`), Buffer.of(byte)]);
