@@ -15,8 +15,8 @@ import { realPath } from "./real-files";
 type Written = Difference & Required<Pick<Difference, "after">>;
 
 /**
- * Every new file is first written as a draft, and files are deleted last. So a full disk changes
- * nothing, and after a crash a moved file is under one of its names, or in a draft. Never rejects.
+ * Every new file is first written as a draft, and files are deleted last. So after a crash or
+ * on a full disk, a moved file is under one of its names, or in a draft. Never rejects.
  */
 export async function applyRehearsal(rehearsal: Rehearsal): Promise<Execution> {
   const { differences, output, omittedBytes } = rehearsal;
@@ -79,8 +79,9 @@ async function commit(
     const draft = drafts.get(it);
     if (draft) await fs.rename(onDisk(draft), onDisk(it.path));
     else if (!it.before) await fs.mkdir(onDisk(it.path), 0o700);
-    else if (!it.after.isDirectory()) await changeInPlace(it);
   }
+  const edited = written.filter((it) => !drafts.has(it) && !it.after.isDirectory());
+  for (const it of edited.sort(inOrderOfWriting)) await changeInPlace(it);
   for (const folder of new Set([...drafts.keys()].map(({ path }) => parentOf(path))))
     await flush(folder);
   await remove(removed.filter((it) => !isInTheWay(it)));
@@ -89,6 +90,12 @@ async function commit(
     if (!before) await setTimes(path, after);
     await setRights(path, after);
   }
+}
+
+/** A program that saves a log into another file and then empties it relies on that order. */
+function inOrderOfWriting(a: Written, b: Written): number {
+  const growth = ({ before, after }: Written): number => after.size - (before?.size ?? 0);
+  return a.after.ctimeMs - b.after.ctimeMs || growth(b) - growth(a);
 }
 
 function needsDraft({ before, after, isInPlace, changes }: Written): boolean {

@@ -202,6 +202,14 @@ for attempt in [
     expect(fs.statSync(at("new")).mtimeMs).toBe(1e12);
   });
 
+  test("does not empty a file if its content could not be saved first", async () => {
+    const { at, run } = stage({ a: "1", z: "2", saved: "" });
+    const rehearsal = await run("cat a z >> saved; : > a; : > z");
+    rehearsal.differences.find(({ path }) => path === at("saved")).after.copy = at("missing");
+    expect(await applyRehearsal(rehearsal)).toMatchObject({ exitCode: 1 });
+    expect(["a", "z"].map((it) => fs.readFileSync(at(it), "utf8"))).toEqual(["1", "2"]);
+  });
+
   test("handles names that are not UTF-8", async () => {
     const { cwd, run } = stage();
     const name = (byte) => Buffer.concat([Buffer.from(`${cwd}/`), Buffer.of(byte)]);
