@@ -23,10 +23,19 @@ export async function applyRehearsal(rehearsal: Rehearsal): Promise<Execution> {
   const written = differences.filter((it): it is Written => it.after !== undefined);
   const removed = differences.filter((it) => !it.after);
   const drafts = new Map<Written, string>();
+  const unlocked = new Map<string, number>();
+  const relock = async (): Promise<void> => {
+    for (const [path, mode] of unlocked) await fs.chmod(onDisk(path), mode).catch(() => undefined);
+  };
   try {
     await inSlices(requireUnmoved(differences));
     const passing = new Set([...removed, ...written.filter((it) => !it.before)].map(pathOf));
-    for (const file of written.filter(needsDraft)) {
+    const drafted = written.filter(needsDraft);
+    for (const folder of new Set([...passing, ...drafted.map(pathOf)].map(parentOf))) {
+      const mode = passing.has(folder) ? undefined : await unlock(folder);
+      if (mode !== undefined) unlocked.set(folder, mode);
+    }
+    for (const file of drafted) {
       let folder = parentOf(file.path);
       while (passing.has(folder)) folder = parentOf(folder);
       const draft = below(folder, `.belay-${randomUUID()}`);
@@ -36,12 +45,14 @@ export async function applyRehearsal(rehearsal: Rehearsal): Promise<Execution> {
     if (drafts.size > 0) await inSlices(requireUnmoved(differences));
   } catch (error) {
     for (const draft of drafts.values()) await fs.unlink(onDisk(draft)).catch(() => undefined);
+    await relock();
     return withoutRunning("not_started", maskText(`Nothing was changed: ${messageOf(error)}`));
   }
 
   const result = { omittedBytes, confined: true, leftoversEnded: false, fromRehearsal: true };
   try {
-    await commit(written, removed, drafts);
+    await commit(written, removed, drafts).finally(relock);
+    await finishFolders(written);
     return { ...result, ending: "exited", exitCode: 0, output };
   } catch (error) {
     const cause = `Belay could make only some of the rehearsed changes: ${messageOf(error)}`;
@@ -85,7 +96,10 @@ async function commit(
   for (const folder of new Set([...drafts.keys()].map(({ path }) => parentOf(path))))
     await flush(folder);
   await remove(removed.filter((it) => !isInTheWay(it)));
-  // Last, as a folder's new mode may forbid writing to it.
+}
+
+/** This comes last, as a folder's new mode may forbid writing to it. */
+async function finishFolders(written: Written[]): Promise<void> {
   for (const { path, before, after } of written.filter((it) => it.after.isDirectory()).reverse()) {
     if (!before) await setTimes(path, after);
     await setRights(path, after);
@@ -124,6 +138,7 @@ async function changeInPlace({ path, after, changes }: Written): Promise<void> {
 }
 
 async function rewrite(path: string, { copy, size }: Written["after"]): Promise<void> {
+  await unlock(path);
   const file = await fs.open(onDisk(path), fs.constants.O_WRONLY | fs.constants.O_NOFOLLOW);
   try {
     await fs.writeFile(file, createReadStream(onDisk(copy)));
@@ -136,11 +151,20 @@ async function rewrite(path: string, { copy, size }: Written["after"]): Promise<
 
 /** Each folder is listed before what it holds. */
 async function remove(differences: Difference[]): Promise<void> {
-  // The program must have made such a folder writable too, or it could not have emptied it.
-  for (const { path, before } of differences)
-    if (before?.isDirectory() && !(before.mode & 0o200)) await fs.chmod(onDisk(path), 0o700);
+  for (const { path, before } of differences) if (before?.isDirectory()) await unlock(path);
   for (const { path, before } of differences.toReversed())
     await (before?.isDirectory() ? fs.rmdir(onDisk(path)) : fs.unlink(onDisk(path)));
+}
+
+/**
+ * Lets the owner write to what is read-only, as the program must have done to change it. Returns
+ * the mode that it had, if that was needed.
+ */
+async function unlock(path: string): Promise<number | undefined> {
+  const { mode, uid } = await fs.lstat(onDisk(path));
+  if (mode & 0o200 || uid === 0 || uid !== process.getuid?.()) return undefined;
+  await fs.chmod(onDisk(path), mode | 0o200);
+  return mode;
 }
 
 async function setRights(path: string, wanted: Stats): Promise<void> {

@@ -210,6 +210,20 @@ for attempt in [
     expect(["a", "z"].map((it) => fs.readFileSync(at(it), "utf8"))).toEqual(["1", "2"]);
   });
 
+  test("changes what the program made writable for a moment", async () => {
+    const { at, run } = stage({ "d/kept": "1", "d/gone": "2" });
+    execFileSync("chmod", ["-R", "a=rX", at("d")]);
+    const rehearsal = await run(
+      "chmod -R u+w d; echo 3 | tee d/kept d/new; rm d/gone; chmod -R a=rX d",
+    );
+    const { exitCode } = await applyRehearsal(rehearsal);
+    const modes = ["d", "d/kept"].map((it) => fs.statSync(at(it)).mode & 0o777);
+    fs.chmodSync(at("d"), 0o755);
+    expect([exitCode, modes]).toEqual([0, [0o555, 0o444]]);
+    expect(fs.readdirSync(at("d"))).toEqual(["kept", "new"]);
+    expect(fs.readFileSync(at("d/kept"), "utf8")).toBe("3\n");
+  });
+
   test("handles names that are not UTF-8", async () => {
     const { cwd, run } = stage();
     const name = (byte) => Buffer.concat([Buffer.from(`${cwd}/`), Buffer.of(byte)]);
