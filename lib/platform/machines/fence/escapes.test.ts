@@ -170,6 +170,18 @@ if socket.socket().connect_ex(("127.0.0.1", ${port})) == 0: os.system(open("atte
     expect((await once(child, "exit"))[0]).toBe(5);
   });
 
+  test("`belay fence` starts a program of any name, with every variable", () => {
+    const { cwd, env } = scratchHost();
+    fs.mkdirSync(join(cwd, "v=1"));
+    fs.symlinkSync("/usr/bin/printenv", join(cwd, "v=1/printenv"));
+    const argv = [BELAY, "fence", "v=1/printenv", "app.mode"];
+    const { stdout } = spawnSync(process.execPath, argv, {
+      cwd,
+      env: { ...env, "app.mode": "on" },
+    });
+    expect(String(stdout)).toBe("on\n");
+  });
+
   test("`belay fence` starts nothing where it cannot fence, or has no rules", () => {
     const { folder, cwd, fenced } = scratchHost();
     // A fence allows no other inside it.

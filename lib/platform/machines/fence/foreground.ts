@@ -10,10 +10,13 @@ const PASSED_ON = ["SIGTERM", "SIGHUP"] as const;
 
 /** bubblewrap would die of a signal, and leave the program running with nobody waiting for it. */
 const DEAF = ["env", "--ignore-signal=INT,QUIT,TERM,HUP"];
-/** Tells the program's process id, and lets it hear again. */
+/**
+ * Lets the program hear again, and tells its process id. It is bash that starts it: `env` would take
+ * a name with `=` for a variable, and `sh` may drop variables with names such as `a.b`.
+ */
 const LISTENING = [
-  ...["sh", "-c", 'echo $$ >&3; exec "$@" 3>&-', "belay-fence"],
-  ...["env", "--default-signal=INT,QUIT,TERM,HUP", "--"],
+  ...["env", "--default-signal=INT,QUIT,TERM,HUP"],
+  ...["bash", "--norc", "-p", "-c", 'echo $$ >&3; exec -- "$@" 3>&-', "belay-fence"],
 ];
 
 /** Runs a program on this process's terminal, as if the fence were not there. Returns its exit code. */
