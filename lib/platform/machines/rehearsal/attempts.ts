@@ -22,6 +22,17 @@ const NAME_SERVICE = /^(\/var)?\/(run\/(nscd|systemd\/userdb)|lib\/sss\/pipes)\/
 /** An access list of this size says no more than the file's mode does. `cp -p` and `sed -i` write one. */
 const PLAIN_ACCESS_LIST = /, 28, 0$/;
 
+/** To these, each overlay is a disk of its own, and a file is on another disk than its folder. */
+const GOES_BY_MOUNTS =
+  /^(mountpoint|findmnt|du .*(?<= )(-[a-zA-Z]*x[a-zA-Z]*|--one-file-system)|find .*-(xdev|mount|fstype))( |$)/s;
+
+/** A sentence, if a rehearsal's own mounts would mislead the program. */
+export function describeMisled(program: string, args: string[]): string | undefined {
+  return GOES_BY_MOUNTS.test([program, ...args].join(" "))
+    ? `Asked ${program} where disks are mounted, which a rehearsal cannot tell it.`
+    : undefined;
+}
+
 /** A sentence, if the call is such an attempt. */
 export function describeAttempt(call: SystemCall): string | undefined {
   const { name, printed, error, texts } = call;

@@ -105,6 +105,7 @@ for attempt in [
     ["exit 3", "Failed in the rehearsal, with exit code 3"],
     [perl("mkdir 'x'; rename 'old', 'new'"), "Tried to move old"],
     ["ln note twin", "a hard link"],
+    ["du -sx .", "Asked du where disks are mounted"],
     ["df . > free", "how full a disk is"],
   ])("is not exact after %s", async (command, why) => {
     const { gaps } = await stage({ "old/file": "" }).run(command);

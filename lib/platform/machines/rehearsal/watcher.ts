@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { onDisk } from "@/lib/base";
 import type { Observation } from "@/lib/engine/guard";
 import { below, type Change, isSecretPath, isWithin, nameOf, parentOf } from "@/lib/engine/shell";
-import { ATTEMPT_CALLS, describeAttempt } from "./attempts";
+import { ATTEMPT_CALLS, describeAttempt, describeMisled } from "./attempts";
 import type { Layout } from "./layout";
 import { quietly, realPath, statOf } from "./real-files";
 import type { SystemCall } from "./strace";
@@ -127,7 +127,9 @@ export class Watcher {
   }
 
   private noteProgram({ texts }: SystemCall, file: string): void {
-    this.calls.add(JSON.stringify([file, ...texts.slice(2).map(({ text }) => text)]));
+    const args = texts.slice(2).map(({ text }) => text);
+    this.calls.add(JSON.stringify([file, ...args]));
+    this.attempt(describeMisled(nameOf(file), args));
     if (process.getuid?.() !== 0 && (statOf(file)?.mode ?? 0) & SET_ID)
       this.attempt(`Tried to gain privileges with ${nameOf(file)}.`);
   }
