@@ -105,6 +105,8 @@ const checks: Check[] = [
     passes: () => browseSlow("free-space"),
   },
   { name: "real agents", passes: guardsRealAgents },
+  { name: "agents' sessions in a browser", passes: () => browseSlow("agent-sessions") },
+  { name: "a hook and its server", passes: () => runSlowTests("lib/edges/cli/hook") },
   { name: "incidents in a browser", passes: () => browseSlow("incident-pages") },
   { name: "pages that outlive a change", passes: () => browseSlow("stale-pages") },
   { name: "changes while a request waits", passes: () => browseSlow("waiting-requests") },

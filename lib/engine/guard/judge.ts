@@ -200,8 +200,6 @@ function checkOutage(facts: HostFacts): Concern[] {
   return outage ? [{ code: "not_checked", message, verdict: "ask" }] : [];
 }
 
-let crypto: Promise<typeof import("node:crypto")> | undefined;
-
 function readable(text: string): string {
   return reveal(showHoles(text));
 }

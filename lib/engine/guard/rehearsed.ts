@@ -74,7 +74,7 @@ export function rehearsedCommand(command: string, observation: Observation): Ope
       const started = await followCalls(observation.calls, read.invocations ?? [], scene);
       const invocations = [...(read.invocations ?? []), ...started.invocations];
       const { by, concerns } = findAuthor(invocations, scene);
-      const gaps = [...observation.gaps, ...findActs([...read.effects, ...started.effects], scene)];
+      const gaps = [...observation.gaps, ...findActs([...read.effects, ...started.effects])];
       if (observation.calls.length > MAX_CALLS)
         gaps.push("Started too many programs for each to be held against the rules.");
 
@@ -160,9 +160,9 @@ async function followCalls(
 }
 
 /** In a rehearsal these fail or come to nothing, and the program may not say so. */
-function findActs(effects: Effect[], { policy }: Scene): string[] {
+function findActs(effects: Effect[]): string[] {
   const acts = ofKind(effects, "act")
-    .filter((it) => !(policy.workspace && isLocalGit(it)))
+    .filter((it) => !isLocalGit(it))
     .map(({ by }) => by?.program ?? "the shell");
   return [...new Set(acts)].map((it) => `What ${nameOf(it)} does cannot be rehearsed.`);
 }

@@ -35,7 +35,8 @@ export async function checkCall(call: ToolCall, rules: Compiled | undefined): Pr
   ];
   const canRewrite =
     action.tool === "shell" && !action.isPowerShell && !action.runsOn && client.canRewrite(mode);
-  const workspace = findWorkspace(call);
+  // What could not be read may have held a rule about the workspace.
+  const workspace = rules?.skipped.length ? undefined : findWorkspace(call);
   const check = async (fence: Workspace["fence"]): Promise<Checked> => {
     const policy = { ...here, ruleFiles, workspace: workspace && { ...workspace, fence } };
     return { rules, policy, assessment: await assess(call, policy) };

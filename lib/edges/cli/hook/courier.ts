@@ -47,7 +47,7 @@ export async function keepInTouch(client: string, origin: string): Promise<void>
   const team = { client: getClient(client), origin };
   const [outbox, mark] = [teamPath(team, "outbox"), teamPath(team, "courier.json")];
   const holder = (): number | undefined => readState<{ pid?: number }>(mark)?.pid;
-  let [busyMs, nextMs, isDown] = [Date.now(), 0, false];
+  let [busyMs, nextMs, failures] = [Date.now(), 0, 0];
   let newest: string | undefined;
   writeState(mark, { atMs: Date.now(), pid: process.pid });
   while (existsSync(outbox) && holder() === process.pid && Date.now() - busyMs < LINGER_MS) {
@@ -56,12 +56,12 @@ export async function keepInTouch(client: string, origin: string): Promise<void>
       .filter((it) => it.endsWith(".json"))
       .sort();
     if (names.length > 0 && names.at(-1) !== newest) [busyMs, newest] = [Date.now(), names.at(-1)];
-    if (Date.now() >= nextMs || (names.length > 0 && !isDown)) {
+    if (Date.now() >= nextMs || (names.length > 0 && failures === 0)) {
       const letters = readBatch(outbox, names);
-      isDown = (await exchange(team, letters)).failure !== undefined;
-      for (const { name } of isDown ? [] : letters) rmSync(join(outbox, name), { force: true });
-      nextMs = Date.now() + SYNC_MS;
-      if (!isDown && letters.length < names.length) continue;
+      failures = (await exchange(team, letters)).failure ? failures + 1 : 0;
+      for (const { name } of failures ? [] : letters) rmSync(join(outbox, name), { force: true });
+      nextMs = Date.now() + (failures ? Math.min(failures * COURIER_BEAT_MS, SYNC_MS) : SYNC_MS);
+      if (!failures && letters.length < names.length) continue;
     }
     await sleep(COURIER_BEAT_MS);
   }
@@ -98,7 +98,11 @@ export async function exchange(team: Team, letters: Letter[]): Promise<Standing>
     standing = { ...answer, rules, heardMs };
   } catch (error) {
     const isRefusal = isBelayError(error, "unauthorized") || isBelayError(error, "forbidden");
-    standing = { ...known, failure: { atMs: Date.now(), message: messageOf(error), isRefusal } };
+    // Read again, as another hook may have had an answer meanwhile.
+    standing = {
+      ...(readStanding(team) ?? known),
+      failure: { atMs: Date.now(), message: messageOf(error), isRefusal },
+    };
   }
   writeState(teamPath(team, "standing.json"), standing);
   return standing;

@@ -103,6 +103,6 @@ function byVerdict(checked: Checked): Answer {
   return { decision: assessment.verdict, reason: explain(assessment), checked };
 }
 
-function isForKeyboard({ assessment }: Checked): boolean {
-  return "deciders" in assessment && String(assessment.deciders) === "keyboard";
+function isForKeyboard({ assessment: { deciders } }: Checked): boolean {
+  return deciders?.length === 1 && deciders[0] === "keyboard";
 }

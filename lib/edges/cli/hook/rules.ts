@@ -21,10 +21,14 @@ export async function loadAgentRules(
   if (!team) return own;
   const shared = await loadShared(movedTo(project, team));
   if (!own) return shared;
+  const tightenings = own.constraints
+    .filter(isRestriction)
+    .map((it) => (it.decidedBy === "keyboard" ? { ...it, decidedBy: undefined } : it));
   return {
     ...own,
     documents: [...own.documents, ...shared.documents],
-    constraints: [...shared.constraints, ...own.constraints.filter(isRestriction)],
+    skipped: [...own.skipped, ...shared.skipped],
+    constraints: [...shared.constraints, ...tightenings],
   };
 }
 

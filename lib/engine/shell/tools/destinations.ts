@@ -1,3 +1,4 @@
+import { sha256 } from "@/lib/base";
 import type { Call, Status } from "../context";
 import { actsAt, type Destination, destination, nameOrNull } from "../places";
 import { ofKind, saidOf } from "../effects";
@@ -63,8 +64,7 @@ export function dockerContext(chosen?: string): Setting {
       const context = variable(call, "DOCKER_CONTEXT");
       const name = chosen ?? variable(call, "DOCKER_HOST") ?? context ?? saved;
       if (name === undefined) return [undefined];
-      const { createHash } = await import("node:crypto");
-      const id = createHash("sha256").update(name).digest("hex");
+      const id = sha256(name);
       const endpoint = await settings(call, `${folder}/contexts/meta/${id}/meta.json`);
       return [name.replace(/\/\/.*@/s, "//"), name, context, endpoint];
     },

@@ -45,7 +45,17 @@ export async function findGaps(findings: Findings): Promise<Pick<Observation, "g
       !after.isSymbolicLink() &&
       (!after.isFile() || (after.nlink > 1 && !isTheRun)),
   );
+  // A file with holes takes no room in the overlay, but would once it is copied.
+  const bytes = differences.reduce(
+    (sum, { after, changes }) =>
+      sum + (after?.isFile() && changes[0] !== "permissions" ? after.size : 0),
+    0,
+  );
+  const split = differences.filter(
+    ({ before, changes }) => changes[0] === "move" && (before?.nlink ?? 0) > 1,
+  );
   const gaps = [
+    !limitHit && bytes > limits.diskBytes && describeLimit("diskBytes", limits),
     limitHit && describeLimit(limitHit, limits),
     ...[...watcher.attempts].slice(0, MAX_ATTEMPTS),
     refused[0] &&
@@ -53,6 +63,7 @@ export async function findGaps(findings: Findings): Promise<Pick<Observation, "g
     exitCode === null && !limitHit && watcher.attempts.size === 0 && "Was ended by a signal.",
     !!exitCode && !isTheRun && `Failed in the rehearsal, with exit code ${exitCode}.`,
     watcher.asksFreeSpace && "Asked how full a disk is, which a rehearsal cannot tell it.",
+    about(split, (it) => `Moved ${it}, which has other names (hard links).`),
     about(unusual, (it) => `Made ${it} a hard link, pipe or socket, which cannot be rehearsed.`),
     about(
       heldOpen.map((path) => ({ path })),

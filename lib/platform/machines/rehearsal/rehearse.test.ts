@@ -104,6 +104,7 @@ for attempt in [
     ["sleep 5 &", "Left a process running"],
     ["exit 3", "Failed in the rehearsal, with exit code 3"],
     [perl("mkdir 'x'; rename 'old', 'new'"), "Tried to move old"],
+    ["truncate -s 10G holes", "Wrote over 500 MB"],
     ["ln note twin", "a hard link"],
     ["du -sx .", "Asked du where disks are mounted"],
     ["df . > free", "how full a disk is"],
@@ -163,6 +164,12 @@ for attempt in [
     expect((await run("echo > note")).gaps).toEqual([
       "Changed note, which another program has open.",
     ]);
+  });
+
+  test("is not exact for a move that would part a file from its other names", async () => {
+    const { at, run } = stage();
+    fs.linkSync(at("note"), at("twin"));
+    expect((await run("mv note moved")).gaps).toEqual([expect.stringContaining("other names")]);
   });
 
   test("keeps a file that was edited in place the same file, and replaces one that was replaced", async () => {

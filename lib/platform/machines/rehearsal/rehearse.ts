@@ -91,8 +91,12 @@ async function tryOnce(
   const performance = await perform(
     { ...layout, command, cwd, diskBytes: limits.diskBytes, isFrozen: lessons.isFrozen },
     {
-      // Python's caches of compiled modules would count as changes.
-      env: { ...withoutSecrets(env), PYTHONDONTWRITEBYTECODE: "1" },
+      // Python's caches would count as changes, and npm's look for an update as using the network.
+      env: {
+        ...withoutSecrets(env),
+        PYTHONDONTWRITEBYTECODE: "1",
+        npm_config_update_notifier: "false",
+      },
       limits,
       signal: AbortSignal.any([lesson.signal, trespass.signal, ...(signal ? [signal] : [])]),
       onCall(call) {

@@ -34,6 +34,8 @@ const OWN_DEVICE = /^\/dev\/(null|zero|full|u?random|tty|std\w+|fd(\/|$)|pt[sm]|
 const OTHER_PROCESSES = /^\/proc(\/1(\/.*)?)?$/;
 const NETWORK_STATE = /^\/proc\/(\d+\/)?net\//;
 const KERNEL_FILE = /^\/(dev|proc|sys)(\/|$)/;
+/** Tools open these on every start. They hold logins to servers, which it could not reach anyway. */
+const LOGINS = /\/\.(npmrc|pypirc|netrc)$/;
 const SET_ID = 0o6000;
 const PID_FILE = /[/._-](pid|lock)(file)?$/i;
 const MAX_PID_FILE_BYTES = 1000;
@@ -85,6 +87,7 @@ export class Watcher {
     // What is missing for real is no loss to it.
     const path = error ? realPath(asked) : opened;
     if (!path || this.reads.has(path) || printed.includes("O_PATH")) return;
+    if (error && LOGINS.test(path)) return;
     const isFolder = printed.includes("O_DIRECTORY");
 
     if (OTHER_PROCESSES.test(path) || (error && /^\/proc\/\d+/.test(asked)))
