@@ -60,7 +60,12 @@ function Call({ call }: { call: SessionCall }): ReactNode {
       <Command text={command} />
       {intent && <Intent text={intent} />}
       {needsReason && outcome && <Revealed as="p" className="wrap-anywhere" text={outcome} />}
-      {output && <TextBlock label={`Output of run ${runId}`} text={output} />}
+      {output && (
+        <div className="space-y-1">
+          <p className="text-xs text-muted">Output</p>
+          <TextBlock label={`Output of run ${runId}`} text={output} />
+        </div>
+      )}
       {reported?.copy && <UndoCopy copy={reported.copy} machine={call.machine} />}
       <p className="text-xs text-muted tabular-nums">
         <time dateTime={at.toISOString()}>{formatUtc(at)}</time> ·{" "}

@@ -37,7 +37,7 @@ export async function storeCall(tx: Tx, by: Requester, record: CallRecord): Prom
   const givesReason = reason && (decision === "glass" || decision === "refused");
   const ending = {
     status: status === "released" ? "finished" : "stopped",
-    outcome: givesReason ? `${fate} Reason: “${reason}”` : fate,
+    outcome: givesReason ? `${fate} Reason: “${reason.replace(/\.$/, "")}”.` : fate,
   } as const;
 
   const stored = toAssessment(record, secrets);

@@ -199,3 +199,29 @@ test("an incident has the calls on its host and cluster while it was open, and a
     "detached agent session 1",
   ]);
 });
+
+test("a waiting version's prose holds for hooks, and its tools and environments permit nothing", async () => {
+  const { ctx, sync, at, admin } = await open();
+  const rulesFile = at("TEAM.md");
+  const allowed = "- allow_delete: /srv/b\n  in: dev";
+  const write = (prose, ...lines) =>
+    writeFileSync(
+      rulesFile,
+      `# Team\n\n${prose}\n\n\`\`\`belay\n${[allowed, ...lines].join("\n")}\n\`\`\`\n`,
+    );
+  const kinds = async () => [
+    ...new Set(
+      compileRules((await sync()).rules)
+        .constraints.map(({ kind }) => kind)
+        .sort(),
+    ),
+  ];
+  const dev = "- environment: dev\n  hosts: [dev-1]";
+  write("", dev);
+  await saveAgentRules(ctx, admin, { rulesFile });
+
+  write("Never delete `/srv/a`.", "- tool: wipe\n  does: read", dev);
+  expect(await kinds()).toEqual(["allow_delete", "environment", "forbid_delete"]);
+  write("Never delete `/srv/a`.", dev.replace("dev-1", "dev-1, prod-1"));
+  expect(await kinds()).toEqual(["environment", "forbid_delete"]);
+});

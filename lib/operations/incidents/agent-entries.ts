@@ -37,7 +37,7 @@ export function withCalls(entries: TimelineEntry[], calls: AgentCall[]): Timelin
 }
 
 function toEntry([call, ...reads]: [AgentCall, ...AgentCall[]]): TimelineEntry {
-  const { runId, at, client, machine, session, command, intent, outcome, fate } = call;
+  const { runId, at, client, machine, session, command, intent, summary, outcome, fate } = call;
   const entry = {
     // No event has such a number.
     seq: -runId,
@@ -53,7 +53,7 @@ function toEntry([call, ...reads]: [AgentCall, ...AgentCall[]]): TimelineEntry {
   return {
     ...entry,
     runId,
-    action: `made a call${more}`,
+    action: `made a call${more}: ${summary}`,
     command,
     detail: [intent && `It said: “${intent}”`, outcome ?? "It has not run yet."]
       .filter(Boolean)

@@ -43,6 +43,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
   const model = ctx.models.status();
   const asked = run.steps.findLast(({ approval }) => approval);
   const allowance = asked && (await offerAllowance(ctx, actor, { run, step: asked }));
+  const brokeGlass = run.steps[0]?.assessment?.hookDecision === "glass";
   const isPractised = mayAct && run.endedAt && run.host.kind === "practice";
   const [nextStep] = isPractised ? (await readProgress(ctx)).left : [];
 
@@ -51,7 +52,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
       <RunHeader run={run} mayAct={mayAct} />
       <div className="space-y-3 empty:hidden">
         {run.outcome && (
-          <Notice tone={RUN_LOOKS[run.status].tone} title={run.outcome}>
+          <Notice tone={brokeGlass ? "bad" : RUN_LOOKS[run.status].tone} title={run.outcome}>
             {run.report && `The planner's own report, unchecked: “${run.report}”`}
           </Notice>
         )}
