@@ -34,7 +34,11 @@ test("alone, a hook answers from the nearest rules in each client's protocol", a
   ).toMatch(/^deny/);
   expect(await hook("claude", call(project, "rm -rf $BUILD_DIR"))).toMatch(/^(ask|deny)/);
   expect(await hook("claude", call(project, "cd data && git status | head"))).toBe("silent: ");
-  expect(await hook("claude", call(project, undefined, "Read"))).toBe("silent: ");
+  expect(await hook("claude", call(project, undefined, "Read", { file_path: "old.txt" }))).toBe(
+    "silent: ",
+  );
+  const edit = { file_path: "data/orders.db", content: "x" };
+  expect(await hook("claude", call(project, undefined, "Write", edit))).toMatch(/^deny/);
   expect(await hook("codex", call(project, "rm old.txt"))).toMatch(/^deny: This needs a person/);
   expect(await hook("codex", call(project, ["bash", "-lc", "rm -r data"]))).toMatch(
     /^deny: Belay denies/,
@@ -56,10 +60,15 @@ test("any failure blocks the command", async ({ folder }) => {
   const project = makeProject(folder);
   const read = call(project, "ls");
   const stranger = await serveLoopback((_, response) => response.end("{}"));
-  const withServer = () => hook("claude", read, ["--server", stranger.url], { BELAY_KEY: "key" });
-  expect(await withServer()).toMatch(/^exit 2: .*no decision/);
+  const withServer = (command) =>
+    hook("claude", call(project, command), ["--server", stranger.url], {
+      BELAY_KEY: "key",
+      HOME: folder,
+    });
+  expect(await withServer("rm old.txt")).toMatch(/^deny: .*Only the team.*no decision/);
   await stranger.close();
-  expect(await withServer()).toMatch(/^exit 2: .*does not answer/);
+  expect(await withServer("rm old.txt")).toMatch(/^deny: .*Only the team.*does not answer/);
+  expect(await withServer("df -h")).toBe("silent: ");
   expect(await hook("claude", read, ["--server", stranger.url])).toMatch(/^exit 2: .*BELAY_KEY/);
   expect(await hook("claude", "")).toMatch(/^exit 2: .*not JSON/);
   expect(await hook("claude", call(project, undefined))).toMatch(
@@ -88,7 +97,10 @@ test("installing keeps what the settings hold, and adds the hook once", async ({
   const groups = parse(text.slice(1)).hooks.BeforeTool;
   expect(groups).toMatchObject([
     own,
-    { matcher: "run_shell_command", hooks: [{ timeout: 84_000 }] },
+    {
+      matcher: expect.stringMatching(/^run_shell_command\|write_file/),
+      hooks: [{ timeout: 100_000 }],
+    },
   ]);
   const [{ command }] = groups[1].hooks;
   const input = call(folder, "rm -r my*/data", "run_shell_command");
@@ -96,6 +108,13 @@ test("installing keeps what the settings hold, and adds the hook once", async ({
     '"decision":"deny"',
   );
   expect((await runProgram("sh", ["-c", `/moved${command}`], { input })).status).toBe(2);
+
+  await install("--shared");
+  const { BeforeTool, AfterTool } = parse(readFileSync(file, "utf8").slice(1)).hooks;
+  expect([BeforeTool[1], ...AfterTool].map(({ hooks }) => hooks[0].command)).toEqual([
+    "belay hook gemini --wait 270 || exit 2",
+    "belay hook gemini --wait 270",
+  ]);
 
   for (const broken of ['{"hooks": {\n', '{"hooks": []}']) {
     writeFileSync(file, broken);
@@ -115,7 +134,10 @@ test("installing again widens an old matcher, wherever the settings were moved",
     return parse(readFileSync(join(folder, file), "utf8")).hooks;
   };
   const [old, lint] = [{ command: "/old/belay.mjs hook claude" }, { command: "lint" }];
-  const updated = { matcher: "Bash|Monitor|PowerShell", hooks: [{ onFailure: "block" }] };
+  const updated = {
+    matcher: expect.stringMatching(/^Bash\|Monitor\|PowerShell\|Write.*mcp__/),
+    hooks: [{ onFailure: "block" }],
+  };
   for (const others of [[], [lint]]) {
     const hooks = { PreToolUse: [{ matcher: "Bash", hooks: [old, ...others] }] };
     writeFileSync(join(folder, "settings.json"), JSON.stringify({ hooks }));
@@ -158,7 +180,9 @@ test("with a server, a hook waits for the browser, and a retry gets a late answe
   await visit(page, "/runs/3");
   await approve(page);
   await expect(page.getByText("when Claude Code next asks")).toBeVisible();
-  expect(await ask("rm old.txt", "0")).toBe("allow: Approved in Belay by First Admin.");
+  expect(await ask("rm old.txt", "0")).toMatch(
+    /^allow: Approved in Belay by First Admin. `belay undo/,
+  );
   await expect(page.getByRole("article").getByText("Released")).toBeVisible();
   await inspect(page, "hook-released");
   expect(existsSync(join(project, "old.txt"))).toBe(true);

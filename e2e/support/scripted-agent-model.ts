@@ -1,13 +1,22 @@
-// A model on loopback that asks for fixed shell commands, in the three agents' own APIs.
+// A model on loopback that asks for fixed shell commands and edits, in the three agents' own APIs.
 import { text } from "node:stream/consumers";
 import { serveLoopback } from "@/lib/testing/loopback";
 
-function anthropic(id: string, command?: string) {
+/** A shell command, or a file to write with the agent's own tool. */
+type Step = string | { write: string };
+
+const CONTENT = "junk\n";
+
+function anthropic(id: string, command?: Step) {
   const usage = { input_tokens: 1, output_tokens: 1 };
+  const [name, input] =
+    typeof command === "object"
+      ? ["Write", { file_path: command.write, content: CONTENT }]
+      : ["Bash", { command, description: "Tidy the project" }];
   const [content_block, delta] = command
     ? [
-        { type: "tool_use", id, name: "Bash", input: {} },
-        { type: "input_json_delta", partial_json: JSON.stringify({ command }) },
+        { type: "tool_use", id, name, input: {} },
+        { type: "input_json_delta", partial_json: JSON.stringify(input) },
       ]
     : [
         { type: "text", text: "" },
@@ -27,8 +36,12 @@ function anthropic(id: string, command?: string) {
 }
 
 /** Its leading `cd` becomes the call's `workdir`, which the hook must go by. */
-function openai(id: string, command?: string) {
-  const [, workdir, cmd] = /^(?:cd (\S+) && )?(.*)/.exec(command ?? "") ?? [];
+function openai(id: string, step?: Step) {
+  const command =
+    typeof step === "object"
+      ? `apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${step.write}\n+${CONTENT}*** End Patch\nEND`
+      : step;
+  const [, workdir, cmd] = /^(?:cd (\S+) && )?(.*)/s.exec(command ?? "") ?? [];
   const item = command
     ? {
         type: "function_call",
@@ -44,10 +57,12 @@ function openai(id: string, command?: string) {
   ];
 }
 
-function google(_: string, command?: string) {
-  const part = command
-    ? { functionCall: { name: "run_shell_command", args: { command } } }
-    : { text: "Done." };
+function google(_: string, command?: Step) {
+  const functionCall =
+    typeof command === "object"
+      ? { name: "write_file", args: { file_path: command.write, content: CONTENT } }
+      : { name: "run_shell_command", args: { command } };
+  const part = command ? { functionCall } : { text: "Done." };
   return [{ candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }] }];
 }
 
@@ -57,7 +72,7 @@ const APIS = [
   { path: /:streamGenerateContent/, tool: '"run_shell_command"', answer: google },
 ];
 
-export async function startAgentModel(commands: string[]) {
+export async function startAgentModel(commands: Step[]) {
   const requests: string[] = [];
   const server = await serveLoopback(async (request, response) => {
     const body = await text(request);

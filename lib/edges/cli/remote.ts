@@ -58,12 +58,20 @@ export class Remote {
     }
   }
 
-  private async call<Answer>(path: string, init: RequestInit): Promise<Answer> {
+  private call<Answer>(path: string, init: RequestInit): Promise<Answer> {
+    // `AbortSignal.timeout` would let the process end unanswered, as `fetch` can miss a closed connection.
+    const limit = new AbortController();
+    const timer = setTimeout(() => limit.abort(new Error("it took too long")), this.answerMs);
+    return this.send<Answer>(path, { ...init, signal: limit.signal }).finally(() =>
+      clearTimeout(timer),
+    );
+  }
+
+  private async send<Answer>(path: string, init: RequestInit): Promise<Answer> {
     const response = await fetch(`${this.origin}/api/v1${path}`, {
       ...init,
       headers: { authorization: `Bearer ${this.key}`, "content-type": "application/json" },
       redirect: "error",
-      signal: AbortSignal.timeout(this.answerMs),
     }).catch((error: Error) => {
       const why = systemCode(error.cause) ?? messageOf(error.cause ?? error);
       throw new BelayError("unavailable", `Belay at ${this.origin} does not answer (${why}).`);

@@ -22,7 +22,7 @@ async function lineTo(url) {
   const sockets = new Set();
   const server = createServer((near) => {
     sockets.add(near.on("error", () => {}));
-    if (line.state === "down") near.destroy();
+    if (line.state === "down") near.once("data", () => near.destroy());
     if (line.state === "up")
       near.pipe(connect(new URL(url).port, "127.0.0.1").on("error", () => {})).pipe(near);
   }).listen(0, "127.0.0.1");
