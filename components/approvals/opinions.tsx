@@ -20,6 +20,9 @@ import { describeStanding } from "@/lib/team/audit";
 
 const MODELS = { href: "/settings/models", label: "Model settings" };
 
+const FROM_HOOK =
+  "It saw only what the hook sent, with the rules that it cited. Belay cannot look at that machine.";
+
 const LOOKS: Record<OpinionStatus, { tone: Tone; icon: LucideIcon; remedy?: typeof MODELS }> = {
   pending: { tone: "active", icon: LoaderCircle },
   agrees: { tone: "good", icon: CircleCheck },
@@ -46,7 +49,7 @@ export function Opinions({ run, step }: StepInRun): ReactNode {
         <Opinion
           key={opinion.tier}
           opinion={opinion}
-          hostId={run.hostId}
+          hostId={run.hookCall ? undefined : run.hostId}
           isAllowed={step.verdict === "allow"}
         />
       ))}
@@ -56,7 +59,8 @@ export function Opinions({ run, step }: StepInRun): ReactNode {
 
 interface OpinionProps {
   opinion: StoredOpinion;
-  hostId: number;
+  /** Undefined for a hook's command. */
+  hostId: number | undefined;
   isAllowed: boolean;
 }
 
@@ -92,7 +96,10 @@ function Opinion({ opinion, hostId, isAllowed }: OpinionProps): ReactNode {
             <Revealed as="code" className="ml-2" text={rule.text} />
           </p>
         ))}
-        <p className="text-xs/5 text-muted">{describeGrounds(opinion)}</p>
+        <p className="text-xs/5 text-muted">
+          {answer && hostId === undefined && `${FROM_HOOK} `}
+          {describeGrounds(opinion)}
+        </p>
       </div>
     </li>
   );

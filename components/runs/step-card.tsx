@@ -32,6 +32,7 @@ const OWN_CHECK =
   "Belay’s own check. The planner wanted to change files that only a text had named.";
 
 const WAIVED = { label: "Denied, then waived", tone: "caution" } as const;
+const UNSENT = { label: "Waits for the agent", tone: "caution", icon: undefined } as const;
 
 interface StepCardProps extends StepInRun {
   actor: Actor;
@@ -47,8 +48,10 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
   // Belay can neither start a hook's command nor show the rules of its machine.
   const isOwn = run.kind !== "external";
   const wasWaived = status === "denied" && step.replacement !== null;
+  // A hook that denied by itself would never hear of a waiver.
+  const isWaivable = (isOwn || run.ruleVersion !== null) && !(run.hookCall && run.waiver);
   const rule =
-    isOwn && !wasWaived && assessment && mayWaive(actor, run.host) && waivableRule(assessment);
+    isWaivable && !wasWaived && assessment && mayWaive(actor, run.host) && waivableRule(assessment);
   const isWaiting = status === "awaiting";
   const look = assessment?.hookDecision ? FATE_LOOKS[assessment.hookDecision] : STEP_LOOKS[status];
   const summary = assessment?.summary ?? "Not checked yet";
@@ -71,7 +74,11 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
           </div>
           <div className="flex gap-1.5">
             {assessment && assessment.risk > 0 && <RiskBadge risk={assessment.risk} />}
-            <Badge {...look} {...(wasWaived && WAIVED)} />
+            <Badge
+              {...look}
+              {...(wasWaived && WAIVED)}
+              {...(status === "proposed" && !isOwn && UNSENT)}
+            />
           </div>
         </div>
         <Command text={step.command} />
@@ -180,6 +187,9 @@ function Remarks({ run, step }: StepInRun): ReactNode {
     status === "rejected" && `Rejected by ${decider}: ${note}`,
     status !== "awaiting" && approval && describeVotes(approval, run.requesterId),
     status === "ready" && run.hookCall && `It runs when ${run.hookCall.client} next asks for it.`,
+    status === "proposed" &&
+      run.hookCall &&
+      `Tell ${run.hookCall.client} to try the same command again. It then waits here for approval.`,
     note && status !== "rejected" && `Settled by hand: ${note}`,
   ].filter((remark) => typeof remark === "string" && remark !== "");
   if (remarks.length === 0) return null;

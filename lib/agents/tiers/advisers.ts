@@ -28,7 +28,9 @@ function lane(ctx: Context, tier: number, width: number): JobKind<"opinion"> {
       const opinion = await ctx.db.opinion.findUniqueOrThrow({
         where: { id },
         include: {
-          approval: { include: { step: { include: { run: { include: { host: true } } } } } },
+          approval: {
+            include: { step: { include: { run: { include: { host: true, hookCall: true } } } } },
+          },
         },
       });
       const outcome = await consult(ctx, opinion, halt);

@@ -37,26 +37,33 @@ export async function describeMatter({ db, config }: Context, matter: Matter): P
     .facts()
     .catch(() => undefined);
   const { host, command, assessment } = matter;
-  const { summary, affected, affectedCount, exact, youngestMs } = assessment;
-  const now = Date.now();
+  return {
+    command,
+    effect: assessment.summary,
+    files: describeFiles(assessment, host.cwd),
+    time: await describeNow(db),
+    resources: await describeResources(db, host, facts),
+    services: await describeServices(matter, facts),
+  };
+}
+
+export function describeFiles(assessment: StoredAssessment, cwd: string): string[] {
+  const { affected, affectedCount, exact, youngestMs } = assessment;
   const files = affected.slice(0, FILES_NAMED).map(({ path, change, bytes }) => {
-    const name = path.startsWith(`${host.cwd}/`) ? path.slice(host.cwd.length + 1) : path;
+    const name = path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path;
     return `${change} ${name}, ${formatBytes(bytes)}`;
   });
   if (affectedCount > files.length)
     files.push(`and ${plural(affectedCount - files.length, "more file")}`);
-  if (youngestMs) files.push(`The youngest is ${formatDuration(now - youngestMs)} old.`);
+  if (youngestMs) files.push(`The youngest is ${formatDuration(Date.now() - youngestMs)} old.`);
   if (!exact) files.push("It may do more than this.");
+  return files;
+}
 
+export async function describeNow(db: Tx): Promise<string> {
+  const now = Date.now();
   const zones = new Set(["UTC", await readTimeZone(db)]);
-  return {
-    command,
-    effect: summary,
-    files,
-    time: [...zones].map((zone) => describeTime(now, zone)).join(", which is "),
-    resources: await describeResources(db, host, facts),
-    services: await describeServices(matter, facts),
-  };
+  return [...zones].map((zone) => describeTime(now, zone)).join(", which is ");
 }
 
 export async function findRulesToCheck(matter: Matter): Promise<RulesToCheck> {

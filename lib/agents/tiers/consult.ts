@@ -1,21 +1,30 @@
 // Asks one tier about one request. Whatever goes wrong, it never comes out as agreement.
-import { type Advice, review, verify } from "@/lib/agents/advisers";
+import { type Advice, type Dossier, review, verify } from "@/lib/agents/advisers";
 import { isBelayError } from "@/lib/base";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import type { Approval, Host, Opinion, OpinionStatus, Run, Step } from "@/lib/platform/db";
+import type {
+  Approval,
+  HookCall,
+  Host,
+  Opinion,
+  OpinionStatus,
+  Run,
+  Step,
+} from "@/lib/platform/db";
 import type { ChatMessage, ChatModel, ChatReply, Reading } from "@/lib/platform/models";
-import { originalCommand, readAssessment } from "@/lib/policy/assessment";
+import { originalCommand, readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
 import { maskedRules, rulesInForce } from "@/lib/policy/rulebook";
 import { readTierSettings, VERIFY } from "@/lib/team/settings";
 import { metered } from "@/lib/team/spend";
 import { describeMatter, findRulesToCheck, type Matter } from "./case";
+import { citedRules, describeCall, describeIntent, ONLY_CITED, withRealLines } from "./hook-case";
 import { openReviewer, openVerifier } from "./open-tier";
 import { qualify } from "./qualification";
 
 /** An opinion, with the request that it is about. */
 export type Claimed = Opinion & {
-  approval: Approval & { step: Step & { run: Run & { host: Host } } };
+  approval: Approval & { step: Step & { run: Run & { host: Host; hookCall: HookCall | null } } };
 };
 
 export interface Consultation {
@@ -69,12 +78,14 @@ async function askVerifier(
     return { status: "unsure", problem };
   }
 
-  const matter = await readMatter(ctx, opinion);
+  const { dossier, assessment, matter } = await readCase(ctx, opinion);
   const { runId } = opinion.approval.step;
   const verifier = metered(ctx, { tier: 2, provider: "ollama", purpose: "live", runId }, model);
-  const [subject, rules] = [await describeMatter(ctx, matter), await findRulesToCheck(matter)];
+  const rules = matter
+    ? await findRulesToCheck(matter)
+    : { applying: citedRules(assessment), general: [] };
   const outcome = toConsultation(
-    await verify(overheard(verifier, exchange), subject, rules, signal),
+    await verify(overheard(verifier, exchange), dossier, rules, signal),
   );
 
   const { confidenceBelow } = (await readTierSettings(ctx.db)).triggers;
@@ -95,28 +106,40 @@ async function askReviewer(
   const { model, provider } = opened;
   exchange.model = model.name;
 
-  const matter = await readMatter(ctx, opinion);
   const { run } = opinion.approval.step;
   const reviewer = metered(ctx, { tier: 3, provider, purpose: "live", runId: run.id }, model);
+  const { dossier, assessment, matter } = await readCase(ctx, opinion);
   // The command shows these to be secrets, which the same words in a sentence would not.
   const { secrets } = maskCommand(originalCommand(ctx.config, opinion.approval.step));
+  const task = run.hookCall ? describeIntent(run.hookCall) : run.kind === "task" && run.title;
+  const documents = matter?.rules.documents ?? citedRules(assessment);
   const referral = {
-    ...(await describeMatter(ctx, matter)),
-    task: run.kind === "task" ? maskText(run.title, secrets) : null,
+    ...dossier,
+    task: task ? maskText(task, secrets) : null,
     guardReasons: [
       opinion.approval.why,
-      ...matter.assessment.reasons.map(({ message }) => message),
+      ...assessment.reasons.map(({ message }) => message),
+      ...(matter ? [] : [ONLY_CITED]),
     ],
-    documents: matter.rules.documents.map((it) => ({ ...it, text: maskText(it.text, secrets) })),
+    documents: documents.map((it) => ({ ...it, text: maskText(it.text, secrets) })),
   };
-  return toConsultation(await review(overheard(reviewer, exchange), referral, signal));
+  const outcome = toConsultation(await review(overheard(reviewer, exchange), referral, signal));
+  if (matter || !outcome.answer) return outcome;
+  return { ...outcome, answer: withRealLines(outcome.answer, citedRules(assessment)) };
 }
 
-async function readMatter(ctx: Context, { approval }: Claimed): Promise<Matter> {
+/** A hook's command has no `matter`, as its host and its rules are on another machine. */
+async function readCase(
+  ctx: Context,
+  { approval }: Claimed,
+): Promise<{ dossier: Dossier; assessment: StoredAssessment; matter?: Matter }> {
   const { command, run } = approval.step;
-  const { rules } = await rulesInForce(ctx, run.host);
   const assessment = await readAssessment(ctx.db, approval.assessmentDigest);
-  return { host: run.host, command, assessment, rules: maskedRules(ctx, rules) };
+  if (run.hookCall)
+    return { assessment, dossier: await describeCall(ctx.db, run.hookCall, command, assessment) };
+  const { rules } = await rulesInForce(ctx, run.host);
+  const matter = { host: run.host, command, assessment, rules: maskedRules(ctx, rules) };
+  return { assessment, matter, dossier: await describeMatter(ctx, matter) };
 }
 
 function toConsultation(reading: Reading<Advice>): Consultation {

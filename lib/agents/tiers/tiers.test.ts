@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { approve, sendBack } from "@/lib/operations/approvals";
+import { answerHook } from "@/lib/operations/hooks";
 import { readRunEvents } from "@/lib/platform/db";
 import { startWork } from "@/lib/platform/jobs";
 import { rulesInForce } from "@/lib/policy/rulebook";
@@ -56,6 +57,27 @@ async function openTiers({ mode = "supervised", useModel = true } = {}) {
     startAdvisers: () => void (advisers = startWork(ctx, opinionJobs(ctx))),
   };
 }
+
+it("tells both tiers only what a hook sent, and that its machine is out of sight", async () => {
+  const { ctx, admin, waiting, ollama, hosted } = await openTiers();
+  const rule = { file: "/shop/AGENTS.md", line: 40, quote: "- confirm: rm" };
+  const assessment = {
+    ...{ verdict: "ask", risk: 65, factors: [], labels: [], summary: "Deletes a" },
+    ...{ affected: [], affectedCount: 0, exact: true, readOnly: false, inputsDigest: "" },
+    reasons: [{ message: "It needs a person.", ...rule }],
+  };
+  hosted.otherwise = () => reviewed("objects", "It is in use.", [1]);
+  const call = { client: "Codex", machine: "laptop", cwd: "/shop", ruleVersion: "1", assessment };
+  const { runId } = await answerHook(ctx, admin, { ...call, command: "rm a" });
+  expect(await (await waiting(runId)).settled()).toMatchObject([
+    { status: "agrees" },
+    { status: "objects", answer: { cited: [{ line: 40, text: rule.quote }] } },
+  ]);
+  for (const request of [ollama.tierRequests.at(-1), hosted.requests.at(-1)]) {
+    expect(JSON.stringify(request)).toMatch(/confirm: rm.*Belay cannot look at/);
+    expect(JSON.stringify(request)).not.toContain("A person typed");
+  }
+});
 
 describe("Verify", () => {
   it("settles a small change alone, with the rules that bear on it and its own model", async () => {

@@ -18,7 +18,7 @@ export interface Check extends Subject {
   affectedDigest?: string;
   /** What this command shows about its planner's context. */
   signals?: Signal[];
-  /** Without this the tiers are not asked. They need a host that Belay can look at. */
+  /** Without this the tiers are not asked. */
   forTiers?: Stakes;
 }
 

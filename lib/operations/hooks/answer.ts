@@ -1,12 +1,12 @@
 // Another agent's command, from its first call to its release. Each call brings a fresh assessment, so
 // an approval is used only if it still covers what the command would do.
-import { createHmac } from "node:crypto";
 import { BelayError, formatList, MINUTE_MS } from "@/lib/base";
 import { explain } from "@/lib/engine/guard";
 import { maskCommand } from "@/lib/engine/secrets";
 import { endOutdatedGrants, findGrant, recordUse, whyOutdated } from "@/lib/operations/approvals";
 import { applyDecision, type Check, decide, situationOf } from "@/lib/operations/decision";
 import {
+  callKeyOf,
   describeEnding,
   endRun,
   EXPOSED_SECRET,
@@ -14,6 +14,8 @@ import {
   type LoadedStep,
   loadRun,
   moveStep,
+  updateOpenRun,
+  waivedKeyOf,
 } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
 import type { Grant, Requester, Tx } from "@/lib/platform/db";
@@ -23,6 +25,7 @@ import type { HookAnswer, HookRequest } from "./call";
 import { linkCall } from "./link-call";
 import { openExternalRun } from "./open-run";
 import { toCheck } from "./to-check";
+import { asUnwaived, findWaived, isWaived, offerWaiver } from "./waivers";
 
 type Answer = Omit<HookAnswer, "runId">;
 
@@ -33,22 +36,33 @@ export async function answerHook(
 ): Promise<HookAnswer> {
   const { secrets, exposed } = maskCommand(call.command);
   if (exposed) throw new BelayError("invalid", EXPOSED_SECRET);
-  const binding = createHmac("sha256", ctx.config.secret)
-    .update(JSON.stringify([call.command, call.cwd, call.machine, by.key?.id]))
-    .digest("hex");
+  const binding = callKeyOf(ctx.config.secret, call, by.key?.id);
   const check = toCheck(call, binding, secrets);
+  const openKey = call.waived ? waivedKeyOf(binding) : binding;
 
   return ctx.transact(async (tx) => {
     // An agent that stayed away for longer than a request lasts is asking anew.
     const longAgo = new Date(Date.now() - (await readLimits(tx)).approvalMinutes * MINUTE_MS);
     await tx.hookCall.updateMany({
-      where: { openKey: binding, run: { endedAt: { lt: longAgo } } },
+      where: {
+        openKey: { in: [binding, waivedKeyOf(binding)] },
+        run: { endedAt: { lt: longAgo } },
+      },
       data: { openKey: null },
     });
-    const open = await tx.hookCall.findUnique({ where: { openKey: binding } });
-    const runId = open?.runId ?? (await openExternalRun(tx, ctx.config, by, call, binding));
+    const mayBeWaived = call.waived !== undefined || check.stored.verdict === "deny";
+    const waived = mayBeWaived ? await findWaived(tx, binding, call) : undefined;
+    const offer = waived && !call.waived && offerWaiver(waived, check.stored);
+    if (offer) return offer;
+
+    const isUnwaived = call.waived !== undefined && !(waived && isWaived(waived, call.waived));
+    // Under a key of its own, so that it ends no request that is waiting.
+    const key = isUnwaived ? `unwaived ${binding}` : openKey;
+    const judged = isUnwaived ? { ...check, stored: asUnwaived(check.stored) } : check;
+    const open = await tx.hookCall.findUnique({ where: { openKey: key } });
+    const runId = open?.runId ?? (await openExternalRun(tx, ctx.config, by, call, key));
     await linkCall(tx, runId, call);
-    const answer = await answerStep(tx, call, await loadRun(tx, runId), check);
+    const answer = await answerStep(tx, call, await loadRun(tx, runId), judged);
     if (answer.decision !== "wait")
       await tx.hookCall.update({ where: { runId }, data: { openKey: null } });
     return { ...answer, runId };
@@ -83,6 +97,8 @@ async function answerStep(
     return { decision: "wait", reason: decision.escalation.why };
   }
   if (decision.status === "denied") {
+    // A waiver of this denial holds only under the same rules.
+    await updateOpenRun(tx, run.id, { ruleVersion: check.ruleVersion });
     await endRun(tx, run.id, describeEnding(await loadRun(tx, run.id)));
     return { decision: "deny", reason: explain(stored) };
   }

@@ -13,5 +13,7 @@ export function toCheck(
   // The youngest of a part says nothing of the whole.
   if (affectedCount > affected.length)
     Object.assign(stored, { affectedCount, youngestMs: undefined });
-  return { binding, ruleVersion, stored, affected, durationMs: 0 };
+  const changeKinds = affected.flatMap(({ change }) => (change === "write" ? [] : change));
+  const forTiers = { risk: stored.risk, readOnly: stored.readOnly, changeKinds };
+  return { binding, ruleVersion, stored, affected, durationMs: 0, forTiers };
 }

@@ -2,6 +2,7 @@
 export { endAbandonedRuns, whyAbandoned } from "./abandoned";
 export { type AgentCall, foldReads, readAgentCalls } from "./agent-calls";
 export { readSessions, type SessionRow } from "./agent-sessions";
+export { callKeyOf, waivedKeyOf } from "./call-key";
 export { cancel, cancelRun, cancelRunning, endAsCancelled, watchingCancel } from "./cancel";
 export { findBlocker, isFailure, listGroup, type Member } from "./group";
 export { findRunInFront } from "./host-queue";

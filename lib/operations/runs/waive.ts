@@ -8,6 +8,7 @@ import { assess, readAssessment, toStored } from "@/lib/policy/assessment";
 import { rulesInForce } from "@/lib/policy/rulebook";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { createRun } from "./start";
+import { waiveCall } from "./waive-call";
 import { isSameLine, mayWaive, waivableRule } from "./waivers";
 
 /** Why a person decided as they did. It is stored, so it is masked. */
@@ -23,13 +24,13 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
   requireRole(actor, "approver");
   const { stepId, reason } = parseInput(waiveInput, input);
   const step = await ctx.db.step.findFirst({
-    where: { id: stepId, status: "denied", run: { kind: { not: "external" } } },
-    include: { run: { include: { host: true } } },
+    where: { id: stepId, status: "denied" },
+    include: { run: { include: { host: true, hookCall: true } } },
   });
   if (!step?.assessmentDigest)
     throw new BelayError("not_found", "There is no such denied command.");
   const { command } = step;
-  const { host } = step.run;
+  const { host, hookCall: call } = step.run;
   if (!mayWaive(actor, host)) {
     throw new BelayError("forbidden", `On ${host.name} only an admin may waive a rule.`);
   }
@@ -43,6 +44,10 @@ export async function waiveRule(ctx: Context, actor: Actor, input: unknown): Pro
   // The person saw the stored denial, so the same statement must still be what denies it.
   const seen = waivableRule(await readAssessment(ctx.db, step.assessmentDigest));
   if (!seen) throw notWaivable();
+  if (call) {
+    const denied = { step, run: step.run, call, rule: seen, reason };
+    return ctx.transact((tx) => waiveCall(tx, ctx.config, actor, denied));
+  }
   const { rules } = await rulesInForce(ctx, host);
   const today = waivableRule(toStored(await assess(ctx, host, rules, command), rules, []));
   if (!today || !isSameLine(today, seen) || today.statement !== seen.statement) {

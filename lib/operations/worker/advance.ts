@@ -25,6 +25,7 @@ import { isHostHeld, withHostLease } from "@/lib/platform/jobs";
 import { type KeptFile, machineOf } from "@/lib/platform/machines";
 import { type Stage, withStage } from "@/lib/policy/assessment";
 import { pausedBy } from "@/lib/team/settings";
+import { awaitAgent } from "./await-agent";
 import { checkStep, type Clearance } from "./check-step";
 import { executeStep, markLost } from "./execute-step";
 import { planStep } from "./plan-step";
@@ -72,6 +73,7 @@ async function takeStep(
   const step = run.steps.at(-1);
   switch (step?.status) {
     case "proposed":
+      if (run.kind === "external") return awaitAgent(ctx, run);
       await withStage((stage) => checkStep(ctx, run, step, stage));
       return;
     case "awaiting":
@@ -167,7 +169,8 @@ async function wantsCopy(
   { rehearsal, assessment }: Clearance,
 ): Promise<boolean> {
   if (approval) return approval.keepCopy;
-  const offer = rehearsal && (await offerUndo(machineOf(host, config).files, config.dataDir, assessment));
+  const offer =
+    rehearsal && (await offerUndo(machineOf(host, config).files, config.dataDir, assessment));
   return offer?.isDefault === true;
 }
 
