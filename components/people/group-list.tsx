@@ -26,22 +26,24 @@ export function GroupList({ groups, ...choices }: GroupChoices & { groups: Group
                 {channel?.name ?? "every channel"}.
               </p>
             </div>
-            <Dialog
-              trigger={<Button>Edit…</Button>}
-              title={`The group ${name}`}
-              description="A change also holds for the requests that are waiting."
-            >
-              <EditGroupForm group={group} {...choices} />
-            </Dialog>
-            <Confirm
-              verb="Remove"
-              noun="group"
-              name={name}
-              action={removeGroupAction}
-              values={{ groupId: id }}
-            >
-              While a rule still names it, nobody can approve what that rule asks about.
-            </Confirm>
+            <div className="flex gap-2">
+              <Dialog
+                trigger={<Button>Edit…</Button>}
+                title={`The group ${name}`}
+                description="A change also holds for the requests that are waiting."
+              >
+                <EditGroupForm group={group} {...choices} />
+              </Dialog>
+              <Confirm
+                verb="Remove"
+                noun="group"
+                name={name}
+                action={removeGroupAction}
+                values={{ groupId: id }}
+              >
+                While a rule still names it, nobody can approve what that rule asks about.
+              </Confirm>
+            </div>
           </li>
         );
       })}

@@ -53,7 +53,7 @@ export default async function ApprovalsPage(): Promise<ReactNode> {
         </Arrivals>
       )}
       {grants.length > 0 && (
-        <Section title="Grants" lead="While one is in force, what it covers runs without asking.">
+        <Section title="Grants" lead="Nobody is asked about a command that a grant covers.">
           <GrantList grants={grants} mayAct={mayAct} />
         </Section>
       )}

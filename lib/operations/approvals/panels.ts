@@ -15,15 +15,17 @@ export function toPanel(quorum: number, people: string[], voted: string[]): Pane
 
 /** How many more people it takes, if those who sit on the most panels approve first. */
 export function countMissing(panels: Panel[]): number {
-  const short = panels.filter(({ missing }) => missing > 0);
+  const short = panels.filter(({ missing, awaited }) => missing > 0 && awaited.length > 0);
+  // Whoever joins an empty panel may well sit on the others too.
+  const least = Math.max(0, ...panels.map(({ missing }) => missing));
   const seats = (id: string): number => short.filter(({ awaited }) => awaited.includes(id)).length;
   const [next] = short.flatMap(({ awaited }) => awaited).sort((a, b) => seats(b) - seats(a));
-  if (next === undefined) return Math.max(0, ...short.map(({ missing }) => missing));
+  if (next === undefined) return least;
   const after = short.map(({ missing, awaited }) => ({
     missing: missing - Number(awaited.includes(next)),
     awaited: awaited.filter((id) => id !== next),
   }));
-  return 1 + countMissing(after);
+  return Math.max(least, 1 + countMissing(after));
 }
 
 /** Whose yes would help. Outside the groups, that is only where their votes leave the host short. */

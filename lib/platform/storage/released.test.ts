@@ -14,6 +14,8 @@ import { regressionsOf, resultOf, tailReviewOf } from "@/lib/insight/attention/r
 import { lostOf } from "@/lib/insight/gateway/cuts";
 import { listWaiting, viewRun } from "@/lib/insight/views";
 import { coveredSchema } from "@/lib/operations/approvals/coverage";
+import { deedsOf } from "@/lib/operations/approvals/grant-terms";
+import { groupsOf } from "@/lib/operations/approvals/groups";
 import { viewIncident } from "@/lib/operations/incidents";
 import { annotationsOf, labelsOf } from "@/lib/operations/incidents/alerts/stored";
 import { chartOf } from "@/lib/operations/incidents/chart/saved";
@@ -146,6 +148,8 @@ const READERS = {
     regressions: regressionsOf,
     tailReview: tailReviewOf,
   },
+  Approval: { groups: groupsOf },
+  Grant: { deeds: deedsOf },
   CachedReply: { reply: replyOf },
   CutPrompt: { lost: lostOf },
   Delivery: { message: messageIn },

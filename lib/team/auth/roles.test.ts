@@ -1,6 +1,15 @@
 import { expect, test } from "vitest";
 import { changeUser } from "@/lib/operations/access";
-import { approve, breakGlass, reject, resubmit, savePolicy } from "@/lib/operations/approvals";
+import {
+  approve,
+  breakGlass,
+  reject,
+  removeGroup,
+  resubmit,
+  revokeGrant,
+  saveGroup,
+  savePolicy,
+} from "@/lib/operations/approvals";
 import { cancelRun, cancelRunning, startRun, waiveRule } from "@/lib/operations/runs";
 import { freeCopy, restoreFiles } from "@/lib/operations/undo";
 import { settleRun } from "@/lib/operations/worker";
@@ -19,6 +28,7 @@ const FOR_APPROVERS = [
   previewCommand,
   reject,
   resubmit,
+  revokeGrant,
   startRun,
   cancelRun,
   cancelRunning,
@@ -30,6 +40,8 @@ const FOR_APPROVERS = [
 const FOR_ADMINS = [
   breakGlass,
   savePolicy,
+  saveGroup,
+  removeGroup,
   addLocalHost,
   changeHost,
   saveLimits,
