@@ -12,13 +12,14 @@ const OPEN_ROUTES = /^\/(_|sign-in|join|api\/health)/;
 const OPEN_ACTIONS = ["signInAction", "redeemLinkAction", "signOutAction"];
 const ADMIN_ROUTES = ["/api/internal/audit"];
 /** Every other action is an admin's alone. */
-const APPROVER_ACTIONS = `approve reject sendBack resubmit check refresh createKey revokeKey
+const APPROVER_ACTIONS =
+  `approve reject sendBack resubmit revokeGrant check refresh createKey revokeKey
   estimateMeasurement startMeasurement cancelMeasurement addProbe removeProbe
   openIncident acknowledgeIncident resolveIncident changeIncident addNote askAnalyst workOnIncident
   reopenIncident acknowledgeEmergency startRun startGroupRun cancelRun cancelRunning refreshContext settleRun
   waiveRule restoreFiles freeCopy pause resume lookForModel resetPractice`
-  .split(/\s+/)
-  .map((name) => `${name}Action`);
+    .split(/\s+/)
+    .map((name) => `${name}Action`);
 
 test("every page and route turns a stranger away, and opens to its roles", async ({
   belay,

@@ -1,16 +1,17 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
+import { hostname } from "node:os";
 import { join } from "node:path";
 import { checkCommand } from "@/lib/engine/guard";
 import { parseRules } from "@/lib/engine/rules";
 import { localFacts } from "@/lib/platform/machines";
 import { quoteRules } from "@/lib/policy/assessment";
-import { signedAs } from "../support/agents";
+import { makeProject, signedAs } from "../support/agents";
 import { expect, test } from "../support/fixtures";
 import { inspect } from "../support/inspect";
+import { spawnBelay } from "../support/server";
 import { approve, comeAlive, inviteAs, openDialog, press, visit } from "../support/steps";
 
 const RULES = `\`\`\`belay
-- protect: orders.db
 - environment: prod
   contexts: prod-eu
   decided_by: sre
@@ -20,20 +21,18 @@ const RULES = `\`\`\`belay
 function agentOf(belay, folder) {
   const cwd = join(folder, "shop");
   mkdirSync(cwd);
-  writeFileSync(join(cwd, "orders.db"), "orders");
   const rules = parseRules(RULES, join(cwd, "AGENTS.md"));
   const { BELAY_KEY } = signedAs(belay, "agent");
-  return async (command, waived = undefined) => {
-    const constraints = rules.constraints.filter(({ line }) => line !== waived?.line);
+  return async (command) => {
     const facts = localFacts({ PATH: process.env.PATH, HOME: cwd });
-    const policy = { constraints, ruleFiles: [] };
+    const policy = { constraints: rules.constraints, ruleFiles: [] };
     const found = quoteRules(await checkCommand({ command, cwd, policy, facts }), rules);
     const assessment = { ...found, affectedCount: found.affected.length };
     const call = { client: "Claude Code", machine: "ada-laptop", cwd, command, ruleVersion: "1" };
     const response = await fetch(`${belay.server.url}/api/v1/hooks`, {
       method: "POST",
       headers: { authorization: `Bearer ${BELAY_KEY}` },
-      body: JSON.stringify({ ...call, assessment, waived }),
+      body: JSON.stringify({ ...call, assessment }),
     });
     return response.json();
   };
@@ -84,8 +83,16 @@ test("a group decides, and gives a grant that is then revoked", async ({ belay, 
 });
 
 test("a hook's denial is waived from its run's page", async ({ belay, folder, page }) => {
-  const hook = agentOf(belay, folder);
-  await hook("rm orders.db");
+  const cwd = makeProject(folder);
+  const env = { ...signedAs(belay, "agent"), HOME: folder };
+  const input = JSON.stringify({
+    cwd,
+    tool_name: "Bash",
+    tool_input: { command: "rm data/orders.db" },
+  });
+  const hook = async () =>
+    (await spawnBelay(["hook", "claude", "--wait", "0"], { input, env })).stdout;
+  expect(await hook()).toContain("Belay denies");
   await visit(page, "/runs/1");
   await openDialog(page, "Waive the rule…");
   await page.getByLabel("Reason").fill("It is a copy");
@@ -93,10 +100,10 @@ test("a hook's denial is waived from its run's page", async ({ belay, folder, pa
   await expect(page.getByText("Tell Claude Code to try the same command again")).toBeVisible();
   await inspect(page, "hook-waived");
 
-  const { waive } = await hook("rm orders.db");
-  expect((await hook("rm orders.db", waive)).decision).toBe("wait");
-  await expect(page.getByText("which was waived")).toBeVisible();
+  expect(await hook()).toContain("Still waiting");
+  await expect(page.getByText("which was waived").first()).toBeVisible();
   await inspect(page, "hook-waived-waiting");
-  await approve(page, "ada-laptop");
-  expect((await hook("rm orders.db", waive)).decision).toBe("approved");
+  await approve(page, hostname());
+  expect(await hook()).toContain("Approved in Belay");
+  expect(await hook()).toContain("Belay denies");
 });

@@ -27,5 +27,5 @@ export async function openHookTeam(statements = "") {
     const { id: approvalId } = await team.pendingApproval(runId);
     await approve(team.ctx, actor, { approvalId, confirmation: "laptop", ...choices });
   }
-  return { ...team, ...api, hook, yes };
+  return { ...team, ...api, agent, hook, yes };
 }

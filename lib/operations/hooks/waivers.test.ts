@@ -17,7 +17,7 @@ async function open() {
 }
 
 test("a waived call waits for approval, and is released once", async () => {
-  const { ada, hook, yes, waive, waived } = await open();
+  const { ada, agent, hook, yes, waive, waived } = await open();
   expect(await hook(RM, { waived })).toMatchObject({ decision: "deny", runId: 1 });
   await expect(waive(1)).rejects.toThrow("other grounds");
   expect((await hook(RM)).waive).toBeUndefined();
@@ -34,6 +34,7 @@ test("a waived call waits for approval, and is released once", async () => {
     reason: "It breaks line 2 of AGENTS.md, which was waived.",
     runId,
   });
+  expect((await agent(`/runs/${runId}`)).body.status).toBe("waiting");
   await yes(runId);
   expect((await hook(RM)).waive).toEqual(waived);
   expect((await hook(RM, { waived })).decision).toBe("approved");

@@ -80,7 +80,8 @@ export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
   return {
     ...run,
     host: { ...run.host, cwd: run.hookCall?.cwd ?? run.host.cwd },
-    requester: requesterOf(run),
+    // The key of a waived hook call is the agent's, and not that of the person who waived.
+    requester: requesterOf(run.hookCall && run.waiver ? { ...run, keyName: null } : run),
     // A waiver lapses once the run has met another version of the rules.
     waiver: run.ruleVersion && run.ruleVersion !== run.waiver?.ruleVersion ? null : run.waiver,
     steps: run.steps.map(({ approvals, ...step }) => ({

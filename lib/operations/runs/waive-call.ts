@@ -7,7 +7,7 @@ import { type HookCall, recordEvent, type Run, type Step, type Tx } from "@/lib/
 import type { Actor } from "@/lib/team/auth";
 import { callKeyOf, waivedKeyOf } from "./call-key";
 import { proposeStep } from "./propose";
-import { originOf, requireRoom } from "./room";
+import { requireRoom } from "./room";
 
 interface DeniedCall {
   step: Step;
@@ -24,7 +24,7 @@ export async function waiveCall(
   by: Actor,
   { step, run: denied, call, rule, reason }: DeniedCall,
 ): Promise<number> {
-  const { title, hostId, ruleVersion } = denied;
+  const { title, hostId, ruleVersion, keyId, keyName } = denied;
   if (ruleVersion === null) {
     const why = "Its hook denied this without asking Belay.";
     throw new BelayError("conflict", `${why} Have the agent try again, and waive that denial.`);
@@ -34,7 +34,7 @@ export async function waiveCall(
     throw new BelayError("forbidden", "One rule was waived already, and another denies it too.");
   const { command } = step;
   const { client, machine, cwd, sessionId, tool, intent, places } = call;
-  const openKey = waivedKeyOf(callKeyOf(config.secret, { command, cwd, machine }, denied.keyId));
+  const openKey = waivedKeyOf(callKeyOf(config.secret, { command, cwd, machine }, keyId));
   const earlier = await tx.run.findFirst({
     where: {
       OR: [{ steps: { some: { replacesId: step.id } } }, { hookCall: { openKey }, endedAt: null }],
@@ -53,7 +53,10 @@ export async function waiveCall(
       hostId,
       status: "working",
       searchText: "",
-      ...originOf(by),
+      requesterId: by.id,
+      // An agent may follow only the runs of its own key.
+      keyId,
+      keyName,
       job: { create: { dueAt: new Date() } },
       hookCall: {
         create: {

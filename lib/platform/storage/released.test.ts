@@ -19,7 +19,7 @@ import { groupsOf } from "@/lib/operations/approvals/groups";
 import { viewIncident } from "@/lib/operations/incidents";
 import { annotationsOf, labelsOf } from "@/lib/operations/incidents/alerts/stored";
 import { chartOf } from "@/lib/operations/incidents/chart/saved";
-import { resultOfStep } from "@/lib/operations/runs";
+import { reportedOf, resultOfStep } from "@/lib/operations/runs";
 import { citedRulesOf } from "@/lib/operations/runs/load";
 import { restoreFiles } from "@/lib/operations/undo";
 import { dataOf, findBulk, getJson, getList, keyOf } from "@/lib/platform/db";
@@ -149,6 +149,7 @@ const READERS = {
     tailReview: tailReviewOf,
   },
   Approval: { groups: groupsOf },
+  HookCall: { result: reportedOf },
   Grant: { deeds: deedsOf },
   CachedReply: { reply: replyOf },
   CutPrompt: { lost: lostOf },
