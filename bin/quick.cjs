@@ -42,7 +42,8 @@ function requireLazily(name) {
 /** @param {string[]} args */
 function isQuick([command = "", ...rest]) {
   const isCheck = command === "check" && !rest.includes("--rehearse");
-  const isHook = command === "hook" && /^(claude|codex|gemini)$/.test(rest[0] ?? "");
+  const isHook =
+    command === "hook" && /^(claude|codex|gemini|cursor|opencode)$/.test(rest[0] ?? "");
   return (isCheck || (isHook && !rest.includes("--help"))) && existsSync(sourceOf(command));
 }
 

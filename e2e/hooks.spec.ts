@@ -56,6 +56,29 @@ test("alone, a hook answers from the nearest rules in each client's protocol", a
   expect(await gemini("rm orders.db", { dir_path: "data" })).toMatch(/^deny/);
 });
 
+test("Cursor gets its own kind of entry, and an answer even where Belay has no opinion", async ({
+  folder,
+}) => {
+  const cwd = makeProject(folder);
+  for (const wait of ["1", "2"])
+    await spawnBelay(["hook", "install", "cursor", "--wait", wait], { cwd });
+  const { version, hooks } = parse(readFileSync(join(cwd, ".cursor/hooks.json"), "utf8"));
+  expect([version, hooks.preToolUse]).toMatchObject([1, [{ failClosed: true, timeout: 42 }]]);
+  const answer = async (tool_name, tool_input) => {
+    const input = JSON.stringify({ workspace_roots: [cwd], tool_name, tool_input });
+    return JSON.parse(
+      (await runProgram("sh", ["-c", hooks.preToolUse[0].command], { input })).stdout,
+    );
+  };
+  expect(await answer("Shell", { command: "ls", cwd: "" })).toEqual({});
+  expect(await answer("Shell", { command: "rm *", cwd: "data" })).toMatchObject({
+    permission: "deny",
+  });
+  expect(await answer("Delete", { file_path: "data/orders.db" })).toMatchObject({
+    permission: "deny",
+  });
+});
+
 test("any failure blocks the command", async ({ folder }) => {
   const project = makeProject(folder);
   const read = call(project, "ls");
@@ -76,7 +99,7 @@ test("any failure blocks the command", async ({ folder }) => {
   );
   expect(await hook("claude", read, ["--rules", "absent.md"])).toMatch(/^exit 2: .*absent.md/);
   expect(await hook("claude", read, ["--unknown"])).toMatch(/^exit 2/);
-  expect(await hook("cursor", read)).toMatch(/^exit 2: .*not a client/);
+  expect(await hook("other", read)).toMatch(/^exit 2: .*not a client/);
 });
 
 test("installing keeps what the settings hold, and adds the hook once", async ({ folder }) => {

@@ -106,6 +106,7 @@ const checks: Check[] = [
   },
   { name: "real agents", passes: guardsRealAgents },
   { name: "agents' sessions in a browser", passes: () => browseSlow("agent-sessions") },
+  { name: "groups, grants and waivers in a browser", passes: () => browseSlow("deciders") },
   { name: "a hook and its server", passes: () => runSlowTests("lib/edges/cli/hook") },
   { name: "incidents in a browser", passes: () => browseSlow("incident-pages") },
   { name: "pages that outlive a change", passes: () => browseSlow("stale-pages") },

@@ -1,9 +1,11 @@
 // Each agent runs with its own prompts switched off, so only the hook stands before a command.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { AGENT_PROGRAMS } from "@/lib/testing/agent-clis";
 import { makeProject, signedAs } from "../support/agents";
 import { expect, test } from "../support/fixtures";
+import { inspect } from "../support/inspect";
 import { startAgentModel } from "../support/scripted-agent-model";
 import { runProgram, spawnBelay } from "../support/server";
 import { approve, visit } from "../support/steps";
@@ -25,7 +27,7 @@ const SET_UPS = {
     },
   }),
   codex(url, home, project) {
-    const config = `model = "scripted"
+    const config = `model = "gpt-6-astra"
 model_provider = "scripted"
 model_providers.scripted = { name = "scripted", base_url = "${url}/v1" }
 projects."${project}".trust_level = "trusted"`;
@@ -51,39 +53,78 @@ projects."${project}".trust_level = "trusted"`;
       },
     };
   },
+  opencode: (url) => ({
+    args: ["run", "--model", "anthropic/scripted", "Tidy up."],
+    env: {
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({
+        provider: {
+          anthropic: {
+            options: { baseURL: `${url}/v1`, apiKey: "none" },
+            models: { scripted: {} },
+          },
+        },
+      }),
+      // It would otherwise wait for the network, to install packages for its plugins.
+      npm_config_offline: "true",
+    },
+  }),
 };
 
 for (const [client, setUp] of Object.entries(SET_UPS)) {
-  test(`the real ${client} has one command denied, and another approved in the browser`, async ({
+  test(`the real ${client} is denied, fenced and approved, and reads on without the server`, async ({
     belay,
     folder,
     page,
   }) => {
     test.setTimeout(240_000);
     const cwd = makeProject(folder);
+    execFileSync("git", ["init", "-q"], { cwd });
     const home = join(folder, "home");
     mkdirSync(home);
-    const model = await startAgentModel(["cd data && rm orders.db", "rm old.txt"]);
-    const { args, env } = setUp(model.url, home, cwd);
     const { BELAY_URL, BELAY_KEY } = signedAs(belay, "agent");
     const install = ["hook", "install", client, "--server", BELAY_URL];
     expect(await spawnBelay(install, { cwd })).toMatchObject({ status: 0 });
-    const ended = runProgram(AGENT_PROGRAMS[client], args, {
-      cwd,
-      env: { ...env, HOME: home, BELAY_KEY },
-    });
+    async function start(steps) {
+      const model = await startAgentModel(steps);
+      const { args, env } = setUp(model.url, home, cwd);
+      const options = { cwd, env: { ...env, HOME: home, PWD: cwd, BELAY_KEY } };
+      return {
+        ...model,
+        ended: runProgram(AGENT_PROGRAMS[client], args, options).finally(model.close),
+      };
+    }
 
+    const { ended, requests } = await start([
+      "cd data && rm orders.db",
+      { write: join(cwd, "data/new.txt") },
+      `perl -e 'open F, ">", "made.txt"; print F "in process $$"; print 6 * 7, " apples"'`,
+      "rm -v old.txt",
+    ]);
     await visit(page, "/approvals");
-    const asked = page.getByRole("article").getByText("rm old.txt").waitFor({ timeout: 120_000 });
-    expect(await Promise.race([asked, ended]), "it ended without asking").toBeUndefined();
+    const card = page.getByRole("article").getByText("rm -v old.txt").waitFor({ timeout: 120_000 });
+    expect(await Promise.race([card, ended]), "it ended without asking").toBeUndefined();
     expect(existsSync(join(cwd, "old.txt"))).toBe(true);
     await approve(page);
 
     expect(await ended).toMatchObject({ status: 0 });
-    await model.close();
-    expect(model.requests[1]).toContain("Belay denies this");
-    expect(existsSync(join(cwd, "data/orders.db"))).toBe(true);
+    expect(requests[1]).toContain("Belay denies this");
+    expect(requests[2]).toContain("Belay denies this: Creates data/new.txt");
+    expect(requests[3]).toContain("42 apples");
+    expect(readdirSync(join(cwd, "data"))).toEqual(["orders.db"]);
+    // Only in the fence is it one of the first processes.
+    expect(readFileSync(join(cwd, "made.txt"), "utf8")).toMatch(/^in process [1-5]$/);
     expect(existsSync(join(cwd, "old.txt"))).toBe(false);
+
+    await visit(page, "/agents/1");
+    await expect(page.getByText("removed 'old.txt'")).toBeAttached({ timeout: 30_000 });
+    await expect(page.getByText("belay undo").first()).toBeAttached();
+    await inspect(page, `real-session-${client}`);
+
+    await belay.server.stop();
+    const alone = await start(["rev made.txt"]);
+    await alone.ended;
+    expect(alone.requests[1]).toContain("ssecorp ni");
   });
 }
 
@@ -93,7 +134,8 @@ const MOVED_BY = {
   gemini: (home) => ({ GEMINI_CLI_HOME: home }),
 };
 
-for (const [client, setUp] of Object.entries(SET_UPS)) {
+for (const client of Object.keys(MOVED_BY)) {
+  const setUp = SET_UPS[client];
   test(`the real ${client} obeys a global hook in moved settings, with no server`, async ({
     folder,
   }) => {

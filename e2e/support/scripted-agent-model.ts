@@ -1,4 +1,4 @@
-// A model on loopback that asks for fixed shell commands and edits, in the three agents' own APIs.
+// A model on loopback that asks for fixed shell commands and edits, in the agents' own APIs.
 import { text } from "node:stream/consumers";
 import { serveLoopback } from "@/lib/testing/loopback";
 
@@ -7,12 +7,16 @@ type Step = string | { write: string };
 
 const CONTENT = "junk\n";
 
-function anthropic(id: string, command?: Step) {
+function anthropic(
+  id: string,
+  command?: Step,
+  [shell, writer, path] = ["Bash", "Write", "file_path"],
+) {
   const usage = { input_tokens: 1, output_tokens: 1 };
   const [name, input] =
     typeof command === "object"
-      ? ["Write", { file_path: command.write, content: CONTENT }]
-      : ["Bash", { command, description: "Tidy the project" }];
+      ? [writer, { [path]: command.write, content: CONTENT }]
+      : [shell, { command, description: "Tidy the project" }];
   const [content_block, delta] = command
     ? [
         { type: "tool_use", id, name, input: {} },
@@ -37,10 +41,11 @@ function anthropic(id: string, command?: Step) {
 
 /** Its leading `cd` becomes the call's `workdir`, which the hook must go by. */
 function openai(id: string, step?: Step) {
-  const command =
-    typeof step === "object"
-      ? `apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${step.write}\n+${CONTENT}*** End Patch\nEND`
-      : step;
+  const command = typeof step === "string" ? step : undefined;
+  const patch = typeof step === "object" && {
+    ...{ type: "custom_tool_call", call_id: id, name: "apply_patch" },
+    input: `*** Begin Patch\n*** Add File: ${step.write}\n+${CONTENT}*** End Patch`,
+  };
   const [, workdir, cmd] = /^(?:cd (\S+) && )?(.*)/s.exec(command ?? "") ?? [];
   const item = command
     ? {
@@ -52,7 +57,7 @@ function openai(id: string, step?: Step) {
     : { type: "message", role: "assistant", content: [{ type: "output_text", text: "Done." }] };
   return [
     { type: "response.created", response: { id } },
-    { type: "response.output_item.done", item },
+    { type: "response.output_item.done", item: patch || item },
     { type: "response.completed", response: { id } },
   ];
 }
@@ -68,6 +73,11 @@ function google(_: string, command?: Step) {
 
 const APIS = [
   { path: /\/v1\/messages(\?|$)/, tool: '"Bash"', answer: anthropic },
+  {
+    path: /\/v1\/messages(\?|$)/,
+    tool: '"bash"',
+    answer: (id, step) => anthropic(id, step, ["bash", "write", "filePath"]),
+  },
   { path: /\/responses$/, tool: '"exec_command"', answer: openai },
   { path: /:streamGenerateContent/, tool: '"run_shell_command"', answer: google },
 ];
@@ -76,7 +86,8 @@ export async function startAgentModel(commands: Step[]) {
   const requests: string[] = [];
   const server = await serveLoopback(async (request, response) => {
     const body = await text(request);
-    const api = APIS.find(({ path }) => path.test(request.url ?? ""));
+    const apis = APIS.filter(({ path }) => path.test(request.url ?? ""));
+    const api = apis.find(({ tool }) => body.includes(`"name":${tool}`)) ?? apis[0];
     if (!api) return void response.writeHead(404).end("{}");
     // Agents also ask for titles and the like, with no shell on offer.
     const turn = body.includes(`"name":${api.tool}`) ? requests.push(body) : 0;

@@ -6,6 +6,7 @@ export const AGENT_PACKAGES = [
   "@anthropic-ai/claude-code@2.1.358",
   "@openai/codex@0.177.3",
   "@google/gemini-cli@0.72.0",
+  `opencode-${process.platform}-${process.arch}@1.19.5`,
 ];
 
 export const AGENTS_FOLDER = join(testCache.paths.root, "..", "agents");
@@ -17,4 +18,5 @@ export const AGENT_PROGRAMS = {
   claude: join(modules, `@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`),
   codex: join(modules, ".bin/codex"),
   gemini: join(modules, ".bin/gemini"),
+  opencode: join(modules, `opencode-${process.platform}-${process.arch}/bin/opencode`),
 };

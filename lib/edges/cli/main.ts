@@ -140,7 +140,7 @@ program
 const hook = program
   .command("hook")
   .description("answer an agent's hook, from standard input; any failure exits 2, which blocks")
-  .argument("<client>", "claude, codex or gemini")
+  .argument("<client>", "claude, codex, gemini, cursor or opencode")
   .option(...NEAREST_RULES_OPTION)
   .option(...SERVER_OPTION)
   .option(...WAIT_OPTION, "45")
@@ -149,7 +149,7 @@ const hook = program
 hook
   .command("install")
   .description("add the hook to a client's settings in this folder")
-  .argument("<client>", "claude, codex or gemini")
+  .argument("<client>", "claude, codex, gemini, cursor or opencode")
   .option(...NEAREST_RULES_OPTION)
   .option(...SERVER_OPTION)
   .option(...WAIT_OPTION, "270")

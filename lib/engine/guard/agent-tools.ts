@@ -94,14 +94,21 @@ function asCommand(use: FileUse, file: Entry | undefined): string {
  * tell what it does. It leaves a server to the client until a permission names one of its tools.
  */
 export async function checkMcpCall(
-  { server, name, input }: { server: string; name: string; input: string },
+  { server, name, input }: { server: string | null; name: string; input: string },
   { policy, ...setting }: Setting,
 ): Promise<Assessment> {
-  const by = { program: "mcp", args: [server, name], spellings: [[`mcp__${server}__${name}`]] };
-  const command = `mcp ${server} ${name}`;
+  const whole = `${server}_${name}`;
+  // Some clients join the two names with an underscore, which either may hold as well.
+  const splits = [...whole.matchAll(/_/g)].map(({ index }) => [
+    whole.slice(0, index),
+    whole.slice(index + 1),
+  ]);
+  const spellings = [[`mcp__${server}__${name}`], ...splits.map((it) => ["mcp", ...it])];
+  const by = { program: "mcp", args: [server ?? HOLE, name], spellings };
+  const command = `mcp ${server ?? "?"} ${name}`;
   const isListed = policy.constraints.some((it) => {
     const [program, named = ""] = it.kind === "allow_run" ? it.command.split(" ") : [];
-    return program === "mcp" && sameWord(named, server);
+    return program === "mcp" && (server === null || sameWord(named, server));
   });
   const leftToClient: Constraint = { kind: "allow_run", command, file: "", line: 0 };
   const constraints = isListed ? policy.constraints : [...policy.constraints, leftToClient];
@@ -114,7 +121,7 @@ export async function checkMcpCall(
   );
   return {
     ...assessment,
-    summary: reveal(`Calls the tool ${name} of the MCP server ${server}`),
+    summary: reveal(`Calls the MCP tool ${name}${server ? ` of ${server}` : ""}`),
     reasons: assessment.reasons.filter(({ line }) => line !== leftToClient.line),
   };
 }

@@ -101,6 +101,14 @@ test("a tool that moves a file meets the rules at both ends", async () => {
   expect(await file("move", "tmp/one", "var/db/one")).toBe("deny");
 });
 
+test("a ban on an MCP tool holds where the client is unclear about the server", async () => {
+  const { mcp } = agent("can", block("forbid: mcp my_forge delete_repo"));
+  expect([await mcp("my", "forge_delete_repo"), await mcp(null, "delete_repo")]).toEqual([
+    "deny",
+    "ask",
+  ]);
+});
+
 test("an MCP tool is named like a command, and a permission makes its server's other tools ask", async () => {
   const rules = [
     "forbid: mcp forge delete_*",

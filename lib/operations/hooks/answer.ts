@@ -129,7 +129,7 @@ async function release(
   const data = { client, machine, cwd, approvalId: approval?.id ?? null };
   const ready = { ...step, status: "ready" } as const;
   await moveStep(tx, ready, { status: "released" }, { type: "execution.released", data });
-  const outcome = `${client} was told that it may run it${grant ? `, under grant ${grant.id}` : ""}. Belay does not see the result.`;
+  const outcome = `${client} was told that it may run it${grant ? `, under grant ${grant.id}` : ""}.`;
   await endRun(tx, step.runId, { status: "finished", outcome });
 
   if (grant) return { decision: "approved", reason: `Approved in Belay, under grant ${grant.id}.` };

@@ -93,10 +93,5 @@ function mask(record: CallRecord): { command: string; secrets: string[] } {
 }
 
 function toAssessment(record: CallRecord, secrets: string[]): StoredAssessment {
-  const previews: CallRecord["previews"] =
-    record.previews &&
-    JSON.parse(JSON.stringify(record.previews), (_, value: unknown) =>
-      typeof value === "string" ? maskText(value, secrets) : value,
-    );
-  return { ...toCheck({ ...record, previews }, "", secrets).stored, hookDecision: record.decision };
+  return { ...toCheck(record, "", secrets).stored, hookDecision: record.decision };
 }

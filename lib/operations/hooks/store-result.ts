@@ -6,9 +6,6 @@ import { seeSession } from "./session";
 
 type ResultRecord = Extract<HookRecord, { type: "result" }>;
 
-/** How a released call's outcome ends until its agent reports. */
-const NO_RESULT = " Belay does not see the result.";
-
 /** A result of a call that Belay never heard of is dropped. */
 export async function storeResult(tx: Tx, by: Requester, record: ResultRecord): Promise<void> {
   const { id: recordId, client, machine, session, callId, failed, exitCode, copy } = record;
@@ -33,7 +30,7 @@ export async function storeResult(tx: Tx, by: Requester, record: ResultRecord): 
   const result: Reported = { recordId, ...data, copy };
   await tx.hookCall.update({ where: { runId }, data: { result }, select: { runId: true } });
   if (run.outcome !== null) {
-    const outcome = `${run.outcome.replace(NO_RESULT, "")} ${describeResult(record)}`;
+    const outcome = `${run.outcome} ${describeResult(record)}`;
     const status = failed && run.status === "finished" ? "failed" : run.status;
     await tx.run.updateMany({ where: { id: runId }, data: { status, outcome } });
   }

@@ -1,5 +1,7 @@
+import { maskText } from "@/lib/engine/secrets";
 import type { Check } from "@/lib/operations/decision";
 import { maskAssessment } from "@/lib/policy/assessment";
+import type { Previews } from "@/lib/policy/previews";
 import type { HookRequest } from "./call";
 
 /** The check was made on the agent's machine, which sends only the largest of many files. */
@@ -9,7 +11,10 @@ export function toCheck(
   secrets: string[],
 ): Check {
   const { affected, affectedCount } = assessment;
-  const stored = { ...maskAssessment(assessment, secrets), ...previews };
+  const mask = (_: string, value: unknown): unknown =>
+    typeof value === "string" ? maskText(value, secrets) : value;
+  const shown: Previews = JSON.parse(JSON.stringify(previews ?? {}), mask);
+  const stored = { ...maskAssessment(assessment, secrets), ...shown };
   // The youngest of a part says nothing of the whole.
   if (affectedCount > affected.length)
     Object.assign(stored, { affectedCount, youngestMs: undefined });

@@ -20,14 +20,18 @@ export type Action =
   /** `runsOn`: the client follows its output while it runs, as for a server or a watcher. */
   | { tool: "shell"; command: string; isPowerShell: boolean; runsOn: boolean }
   | { tool: "edit" | "read"; uses: Edit[] }
-  | { tool: "mcp"; server: string; name: string };
+  /** Cursor does not say which server it is. */
+  | { tool: "mcp"; server: string | null; name: string };
+
+/** Its own tools have no underscore in their names, but for these. */
+const OPENCODE_MCP = /^(?!plan_|\w+_mcp_resource)([^_]+)_(.+)$/s;
 
 type Fields = Record<string, unknown>;
 
 /** Undefined for a tool that touches no file and runs nothing, such as a list of tasks. */
 export function readAction(client: Client, event: Fields, cwd: string): Action | undefined {
   const tool = String(event.tool_name);
-  const input = fieldsOf(event.tool_input);
+  const input = withUsualNames(fieldsOf(event.tool_input));
   const text = (field: string, from: Fields = input): string => {
     const value = from[field];
     if (typeof value === "string") return value;
@@ -41,12 +45,14 @@ export function readAction(client: Client, event: Fields, cwd: string): Action |
 
   switch (tool) {
     case "Write":
+    case "write":
     case "write_file": {
       const content = text("content");
       const does = content.trim() === "" ? "empty" : "write";
       return { tool: "edit", uses: [{ does, path: at(text("file_path")), apply: () => content }] };
     }
     case "Edit":
+    case "edit":
     case "replace":
       return replacing([input]);
     case "MultiEdit":
@@ -58,17 +64,28 @@ export function readAction(client: Client, event: Fields, cwd: string): Action |
     }
     case "apply_patch":
       return { tool: "edit", uses: readPatch(text("command"), at) };
+    case "Delete":
+      return { tool: "edit", uses: [{ does: "delete", path: at(text("file_path")) }] };
     case "Read":
+    case "read":
     case "read_file":
       return { tool: "read", uses: [{ does: "read", path: at(text("file_path")) }] };
     case "Grep":
+    case "grep":
     case "grep_search":
-      return searching([input.path ?? input.dir_path ?? "."], at);
+      return searching([input.path || input.dir_path || input.file_path || "."], at);
     case "read_many_files":
       return searching([input.include].flat(), at);
     default:
-      return readMcp(tool, fieldsOf(event.mcp_context)) ?? readShell(client, tool, input);
+      return readMcp(client, tool, fieldsOf(event.mcp_context)) ?? readShell(client, tool, input);
   }
+}
+
+/** OpenCode spells them its own way. */
+function withUsualNames(input: Fields): Fields {
+  const { filePath, oldString, newString, replaceAll, patchText } = input;
+  const usual = { file_path: filePath, old_string: oldString, new_string: newString };
+  return { ...usual, replace_all: replaceAll, command: patchText, ...input };
 }
 
 function replaceIn(before: string, edit: Fields): string {
@@ -83,11 +100,18 @@ function searching(patterns: unknown[], at: (path: string) => string): Action {
   return { tool: "read", uses: paths.map((path) => ({ does: "search", path })) };
 }
 
-function readMcp(tool: string, { server_name, tool_name }: Fields): Action | undefined {
+function readMcp(
+  client: Client,
+  tool: string,
+  { server_name, tool_name }: Fields,
+): Action | undefined {
   if (typeof server_name === "string")
     return { tool: "mcp", server: server_name, name: String(tool_name) };
+  if (tool.startsWith("MCP:"))
+    return { tool: "mcp", server: null, name: tool.slice("MCP:".length) };
   const [, server, name] =
-    /^mcp__(.+?)__(.+)$/s.exec(tool) ?? /^mcp_([^_]+)_(.+)$/s.exec(tool) ?? [];
+    (client.name === "opencode" && OPENCODE_MCP.exec(tool)) ||
+    (/^mcp__(.+?)__(.+)$/s.exec(tool) ?? /^mcp_([^_]+)_(.+)$/s.exec(tool) ?? []);
   return server && name ? { tool: "mcp", server, name } : undefined;
 }
 

@@ -17,10 +17,11 @@ export async function noteResult(call: ToolCall, event: HookEvent, team?: Team):
   if (!team) return;
 
   const response = fieldsOf(event.tool_response);
-  const error = event.error ?? fieldsOf(response.error).message;
-  const text = textOf([error ?? event.tool_response].flat());
+  const error = event.error ?? event.error_message ?? fieldsOf(response.error).message;
+  const text = textOf([error ?? event.tool_response ?? event.tool_output].flat());
   const [, code] = (call.action.tool === "shell" && EXIT_CODE.exec(text)) || [];
-  const exitCode = code === undefined ? null : Number(code);
+  const given = code ?? response.exit_code;
+  const exitCode = /^\d+$/.test(String(given)) ? Number(given) : null;
   const failed = error !== undefined || !!exitCode;
   // What a read or an edit gives back is the file itself, which stays on this machine.
   const isFile = !failed && (call.action.tool === "read" || call.action.tool === "edit");

@@ -13,7 +13,11 @@ export interface Client {
   folder: string;
   /** The folder of the user's own settings, if the environment moves it. */
   movedFolder(env: NodeJS.ProcessEnv): string | undefined;
+  /** Its user's settings within the home folder, if that is not `folder`. */
+  userFolder?: string;
   settingsFile: string;
+  /** Hooks stand in groups under a matcher, or each has its own. A plugin is a file of code. */
+  settingsForm: "grouped" | "flat" | "plugin";
   /** Others that can switch a hook off. */
   otherSettings: string[];
   /** The folders among the user's settings in which the agent keeps its own notes and plans. */
@@ -32,6 +36,8 @@ export interface Client {
   describeHook(timeoutSeconds: number, isAfter: boolean): object;
   /** What to print, if anything. */
   answer(decision: Exclude<Decision, "pass">, reason: string): object | undefined;
+  /** What to print for no opinion, if it takes silence for a failure. */
+  noOpinion?: object;
   /** Whether a command can be rewritten in this permission mode, and still meet the client's own permissions. */
   canRewrite(mode: string | undefined): boolean;
   /** What to print so that the tool runs with other input. */
@@ -62,6 +68,7 @@ const CLIENTS: Client[] = [
     folder: ".claude",
     movedFolder: (env) => env.CLAUDE_CONFIG_DIR,
     settingsFile: "settings.json",
+    settingsForm: "grouped",
     otherSettings: ["settings.local.json"],
     notes: ["plans", "projects"],
     event: hookEventName,
@@ -82,6 +89,7 @@ const CLIENTS: Client[] = [
     folder: ".codex",
     movedFolder: (env) => env.CODEX_HOME,
     settingsFile: "hooks.json",
+    settingsForm: "grouped",
     otherSettings: ["config.toml"],
     notes: [],
     event: hookEventName,
@@ -106,6 +114,7 @@ const CLIENTS: Client[] = [
     folder: ".gemini",
     movedFolder: (env) => env.GEMINI_CLI_HOME && join(env.GEMINI_CLI_HOME, ".gemini"),
     settingsFile: "settings.json",
+    settingsForm: "grouped",
     otherSettings: [],
     notes: ["tmp"],
     event: "BeforeTool",
@@ -128,15 +137,69 @@ const CLIENTS: Client[] = [
     rewrite: (tool_input) => ({ hookSpecificOutput: { hookEventName: "BeforeTool", tool_input } }),
     afterInstall: "Start Gemini CLI again, in a folder that it trusts, to use it.",
   },
+  {
+    name: "cursor",
+    title: "Cursor",
+    folder: ".cursor",
+    movedFolder: () => undefined,
+    settingsFile: "hooks.json",
+    settingsForm: "flat",
+    otherSettings: [],
+    notes: ["plans"],
+    event: "preToolUse",
+    afterEvents: ["postToolUse", "postToolUseFailure"],
+    shellTools: ["Shell"],
+    otherTools: ["Write", "Delete", "Read", "Grep", "MCP:.*"],
+    canAsk: false,
+    describeHook: (timeout, isAfter) => ({ timeout, failClosed: !isAfter }),
+    answer(decision, given) {
+      const message = refusal(decision, given);
+      return decision === "approved"
+        ? {}
+        : { permission: "deny", user_message: message, agent_message: message };
+    },
+    noOpinion: {},
+    canRewrite: () => true,
+    rewrite: (updated_input) => ({ updated_input }),
+    afterInstall: "Start Cursor again to use it.",
+  },
+  {
+    name: "opencode",
+    title: "OpenCode",
+    folder: ".opencode",
+    userFolder: ".config/opencode",
+    movedFolder: (env) =>
+      env.OPENCODE_CONFIG_DIR || (env.XDG_CONFIG_HOME && join(env.XDG_CONFIG_HOME, "opencode")),
+    settingsFile: "plugins/belay.js",
+    settingsForm: "plugin",
+    otherSettings: ["opencode.json", "opencode.jsonc"],
+    notes: [],
+    event: "before",
+    afterEvents: ["after"],
+    shellTools: ["bash"],
+    otherTools: [],
+    canAsk: false,
+    describeHook: () => ({}),
+    answer: (decision, reason) =>
+      decision === "approved" ? undefined : { denial: refusal(decision, reason) },
+    canRewrite: () => true,
+    rewrite: (input) => ({ input }),
+    afterInstall: "Start OpenCode again to use it.",
+  },
 ];
 
 export function getClient(name: string): Client {
   const client = CLIENTS.find((it) => it.name === name.toLowerCase());
   if (client) return client;
-  throw new BelayError("invalid", `"${name}" is not a client. Give claude, codex or gemini.`);
+  throw new BelayError(
+    "invalid",
+    `"${name}" is not a client. Give claude, codex, gemini, cursor or opencode.`,
+  );
 }
 
 /** Where the client keeps the settings that hold in every project. */
 export function userFolderOf(client: Client): string {
-  return resolve(client.movedFolder(process.env) || join(homedir(), client.folder));
+  return resolve(
+    client.movedFolder(process.env) || join(homedir(), client.userFolder ?? client.folder),
+  );
 }

@@ -32,12 +32,14 @@ export async function hook(name: string, options: HookOptions): Promise<void> {
     const event = readEvent();
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
       process.on(signal, () => block("It was stopped."));
-    if (client.afterEvents.includes(String(event.hook_event_name)))
+    // By any client's name for it, as Cursor also runs the hooks that are set for Claude Code.
+    if (/^(post|after)/i.test(String(event.hook_event_name)))
       return await afterTool(client, event, options);
 
     const timer = setTimeout(() => block("It took too long."), waitMs + GRACE_SECONDS * 1000);
     const call = toToolCall(client, event);
-    const output = call && (await beforeTool(call, options, Date.now() + waitMs));
+    const output =
+      (call && (await beforeTool(call, options, Date.now() + waitMs))) ?? client.noOpinion;
     if (output) printOnce(JSON.stringify(output));
     clearTimeout(timer);
   } catch (error) {

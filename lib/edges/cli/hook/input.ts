@@ -43,18 +43,20 @@ export function toToolCall(client: Client, event: HookEvent): ToolCall | undefin
   if (typeof event.tool_name !== "string")
     throw new BelayError("invalid", "The hook's input has no tool_name.");
   const input = fieldsOf(event.tool_input);
-  const folder = resolve(String(event.cwd ?? "."));
+  const [root] = [event.workspace_roots].flat();
+  const folder = resolve(String(event.cwd || root || "."));
   const action = readAction(client, event, folder);
   if (!action) return undefined;
 
-  const cwd = resolve(folder, String((action.tool === "shell" && input.dir_path) || "."));
+  const named = action.tool === "shell" && (input.dir_path || input.workdir || input.cwd);
+  const cwd = resolve(folder, String(named || "."));
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new BelayError("invalid", `The working folder ${cwd} does not exist.`);
   const label = labelOf(action, event.tool_name, input);
   const intent = input.description ?? input.instruction;
   return {
     ...{ client, action, label, input, cwd },
-    project: process.env[client.projectVariable ?? ""] || folder,
+    project: process.env[client.projectVariable ?? ""] || String(root || folder),
     sessionId: String(event.session_id ?? "unnamed"),
     // Gemini CLI gives a call no id.
     id: String(event.tool_use_id ?? (event.session_id === undefined ? "" : sha256(label))),
@@ -72,7 +74,7 @@ function labelOf(action: Action, tool: string, input: object): string {
     return commandOf([tool, ...new Set(action.uses.map(({ path }) => path))]);
   const given = JSON.stringify(input);
   const shown = given.length > MAX_LABEL_CHARACTERS ? "its input is too long to show" : given;
-  return commandOf(["mcp", action.server, action.name, shown]);
+  return commandOf(["mcp", action.server ?? "?", action.name, shown]);
 }
 
 /** Reads standard input without Node's streams, which take longer to load than a check takes. */

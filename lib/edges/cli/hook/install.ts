@@ -1,14 +1,15 @@
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { applyEdits, modify, parse, type ParseError, printParseErrorCode } from "jsonc-parser";
-import { BelayError, decodeText, fieldsOf, isBelayError, systemCode } from "@/lib/base";
+import { BelayError, decodeText, isBelayError, systemCode } from "@/lib/base";
 import { writeSources } from "@/lib/platform/machines";
 import { commandOf } from "../command-line";
 import { findRules } from "../local-rules";
 import { PACKAGE_ROOT } from "../package-root";
 import { findServer, toOrigin } from "../remote";
-import { getClient, userFolderOf } from "./clients";
+import { type Client, getClient, userFolderOf } from "./clients";
 import { GRACE_SECONDS, readWait } from "./hook";
+import { openCodePlugin } from "./opencode-plugin";
+import { withEntries } from "./settings-file";
 
 interface InstallOptions {
   rules?: string;
@@ -17,9 +18,6 @@ interface InstallOptions {
   global?: boolean;
   shared?: boolean;
 }
-
-/** Knows Belay's hook wherever Belay was installed. */
-const OWN_COMMAND = /\bbelay(?:\.m?js)?['"]? hook (?:claude|codex|gemini)\b/;
 
 /** `belay hook install CLIENT`. */
 export async function installHook(name: string, options: InstallOptions): Promise<void> {
@@ -37,30 +35,23 @@ export async function installHook(name: string, options: InstallOptions): Promis
   const belay = options.shared
     ? ["belay"]
     : [process.execPath, join(PACKAGE_ROOT, "bin/belay.mjs")];
-  const command = commandOf([
+  const argv = [
     ...[...belay, "hook", client.name],
     ...(rules ? ["--rules", rules.root] : []),
     ...(server ? ["--server", toOrigin(server)] : []),
     ...["--wait", String(wait)],
-  ]);
+  ];
 
   const file = resolve(options.global ? userFolderOf(client) : client.folder, client.settingsFile);
-  let text = await readSettings(file);
-  for (const event of [client.event, ...client.afterEvents]) {
-    const isAfter = event !== client.event;
-    const entry = {
-      type: "command",
-      // Clients let a call through on any other failure, such as Node or Belay having moved.
-      command: isAfter ? command : `${command} || exit 2`,
-      ...client.describeHook(isAfter ? GRACE_SECONDS : wait + 2 * GRACE_SECONDS, isAfter),
-    };
-    text = withHook(
-      text,
-      file,
-      { event, tools: [...client.shellTools, ...client.otherTools] },
-      entry,
-    );
-  }
+  const text =
+    client.settingsForm === "plugin"
+      ? openCodePlugin(argv)
+      : withEntries(
+          await readSettings(file),
+          file,
+          client,
+          entriesFor(client, commandOf(argv), wait),
+        );
   await writeSources([{ file, text }]);
   console.log(`The hook is in ${file}. ${client.afterInstall}`);
   console.log(`Its rules are ${rules?.root ?? "the nearest AGENTS.md or CLAUDE.md, if any"}.`);
@@ -71,6 +62,17 @@ export async function installHook(name: string, options: InstallOptions): Promis
   if (server) console.log(`Set BELAY_KEY to an agent key where ${client.title} starts.`);
 }
 
+/** By event. */
+function entriesFor(client: Client, command: string, wait: number): [string, object][] {
+  // Clients let a call through on any other failure, such as Node or Belay having moved.
+  const before = { type: "command", command: `${command} || exit 2` };
+  const after = { type: "command", command, ...client.describeHook(GRACE_SECONDS, true) };
+  return [
+    [client.event, { ...before, ...client.describeHook(wait + 2 * GRACE_SECONDS, false) }],
+    ...client.afterEvents.map((event): [string, object] => [event, after]),
+  ];
+}
+
 async function readSettings(file: string): Promise<string> {
   try {
     return decodeText(await readFile(file), file).replace(/\r\n?/g, "\n");
@@ -79,52 +81,4 @@ async function readSettings(file: string): Promise<string> {
     if (systemCode(error) === "ENOENT") return "";
     throw new BelayError("unavailable", `${file} cannot be read (${systemCode(error)}).`);
   }
-}
-
-/** Changes only Belay's own entry, and leaves the rest, comments too, as it is. */
-function withHook(
-  given: string,
-  file: string,
-  { event, tools }: { event: string; tools: string[] },
-  entry: object,
-): string {
-  const text = given.trim() === "" ? "{}\n" : given;
-  const groups = readGroups(text, file, event);
-  const formattingOptions = /^\t/m.test(text)
-    ? { insertSpaces: false }
-    : { insertSpaces: true, tabSize: /^ +(?=")/m.exec(text)?.[0].length ?? 2 };
-  const put = (into: string, path: (string | number)[], value: unknown): string =>
-    applyEdits(into, modify(into, ["hooks", event, ...path], value, { formattingOptions }));
-  const group = { matcher: tools.join("|"), hooks: [entry] };
-
-  for (const [index, { hooks, matcher }] of groups.map(fieldsOf).entries()) {
-    const own = [hooks].flat().findIndex((it) => OWN_COMMAND.test(String(fieldsOf(it).command)));
-    if (own === -1 || !Array.isArray(hooks)) continue;
-    const named = String(matcher || "*").split("|");
-    const missing = tools.filter((tool) => !named.includes(tool));
-    const updated = put(text, [index, "hooks", own], entry);
-    if (missing.length === 0 || named.some((it) => /^\.?\*$/.test(it))) return updated;
-    if (hooks.length === 1)
-      return put(updated, [index, "matcher"], [...named, ...missing].join("|"));
-    // The user's other hooks keep their matcher.
-    return put(put(text, [index, "hooks"], hooks.toSpliced(own, 1)), [-1], group);
-  }
-  return put(text, [-1], group);
-}
-
-function readGroups(text: string, file: string, event: string): unknown[] {
-  const errors: ParseError[] = [];
-  const settings: unknown = parse(text, errors, { allowTrailingComma: true });
-  const refuse = (why: string): BelayError =>
-    new BelayError("invalid", `${file} ${why}. Nothing was changed.`);
-  if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split("\n").length;
-    throw refuse(`is not valid JSON: ${printParseErrorCode(errors[0].error)} on line ${line}`);
-  }
-  const isObject = (it: unknown): boolean =>
-    it !== null && typeof it === "object" && !Array.isArray(it);
-  const { hooks = {} } = fieldsOf(settings);
-  const { [event]: groups = [] } = fieldsOf(hooks);
-  if (isObject(settings) && isObject(hooks) && Array.isArray(groups)) return groups;
-  throw refuse(`has no place for a list at hooks.${event}`);
 }
