@@ -70,7 +70,7 @@ function guardsRealAgents(): boolean {
     ...quietly,
     ...AGENT_PACKAGES,
   ]);
-  return installed && browseSlow("real-agents");
+  return installed && browseSlow("real-agents") && browseSlow("agent-spend");
 }
 
 function runSlowTests(...paths: string[]): boolean {
@@ -107,6 +107,7 @@ const checks: Check[] = [
   { name: "real agents", passes: guardsRealAgents },
   { name: "agents' sessions in a browser", passes: () => browseSlow("agent-sessions") },
   { name: "groups, grants and waivers in a browser", passes: () => browseSlow("deciders") },
+  { name: "long and cancelled MCP calls", passes: () => browseSlow("slow/mcp") },
   { name: "a hook and its server", passes: () => runSlowTests("lib/edges/cli/hook") },
   { name: "incidents in a browser", passes: () => browseSlow("incident-pages") },
   { name: "pages that outlive a change", passes: () => browseSlow("stale-pages") },

@@ -27,7 +27,8 @@ const SET_UPS = {
     },
   }),
   codex(url, home, project) {
-    const config = `model = "gpt-6-astra"
+    // Codex offers its patch tool only to a model that it knows.
+    const config = `model = "gpt-5.5"
 model_provider = "scripted"
 model_providers.scripted = { name = "scripted", base_url = "${url}/v1" }
 projects."${project}".trust_level = "trusted"`;
