@@ -5,11 +5,12 @@ import type { Context } from "@/lib/platform/context";
 import { bearerOf, createGate } from "./gate";
 import { createGatewayHandler } from "./gateway";
 import { readMetrics } from "./metrics";
+import { answerOtlp } from "./otlp";
 import { refuse, sendJson } from "./refusal";
 import { answerRest } from "./rest";
 import { READERS } from "./route";
 
-const KEYED_URL = /^(\/api\/v1|\/ollama|\/metrics)(\/[^?]*)?(?:\?(.*))?$/;
+const KEYED_URL = /^(\/api\/v1|\/ollama|\/otlp|\/metrics)(\/[^?]*)?(?:\?(.*))?$/;
 
 export function takesKey(url: string = ""): boolean {
   return KEYED_URL.test(url);
@@ -27,6 +28,8 @@ export function createKeyHandler(
     try {
       if (root === "/ollama") {
         await passOn(request, response, path);
+      } else if (root === "/otlp") {
+        await answerOtlp(ctx, gate, request, response, path);
       } else if (root === "/metrics") {
         await gate(bearerOf(request), { roles: READERS });
         const text = await readMetrics(ctx);

@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { DAY_MS } from "@/lib/base";
 import { DELETED_TEXT, Prisma, recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { readLimits } from "@/lib/team/settings";
+import { dropOldSeries } from "@/lib/team/spend";
 
 /** Few enough that nobody waits for the write lock. */
 const BATCH = 200;
@@ -36,6 +37,7 @@ const PRUNERS: Pruner[] = [
 ];
 
 export async function applyRetention(store: Store, stopping?: AbortSignal): Promise<void> {
+  await dropOldSeries(store);
   const { retentionDays: days } = await readLimits(store.db);
   if (days === null) return;
   const old = { lt: new Date(Date.now() - days * DAY_MS) };

@@ -1,4 +1,9 @@
-// The ledger of model calls, with its prices, caps and reports.
+// The ledger of model calls, with its prices, caps and reports, and what other agents say they spend.
+export type { AgentFigures } from "./agents/figures";
+export { recordAgentSpend } from "./agents/record";
+export { dropOldSeries } from "./agents/series";
+export { telemetrySettings } from "./agents/set-up";
+export { type AgentLine, type AgentsMonth, viewAgentSpend } from "./agents/view";
 export { readBudget, readTimeZone, REVIEW_TIER, saveBudget } from "./budget";
 export { addMonths, dayOf, isMonth, monthOf, nameMonth, startOf } from "./calendar";
 export { correctCharge } from "./correct";
