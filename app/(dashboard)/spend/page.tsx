@@ -2,6 +2,7 @@ import { Wallet } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
+import { AgentSpend, AgentSpendLink } from "@/components/spend/agent-spend";
 import { AssumedCharges } from "@/components/spend/assumed-charges";
 import { Caps } from "@/components/spend/caps";
 import { CostTable } from "@/components/spend/cost-table";
@@ -9,7 +10,7 @@ import { DailyCharts } from "@/components/spend/daily-charts";
 import { SpendHeader } from "@/components/spend/spend-header";
 import { LatencyTable, SettledTable, TopTierCard } from "@/components/spend/tier-figures";
 import { EmptyCard, Section, TextLink } from "@/components/ui";
-import { nameMonth, type Spend, viewSpend } from "@/lib/team/spend";
+import { nameMonth, type Spend, viewAgentSpend, viewSpend } from "@/lib/team/spend";
 
 export const metadata: Metadata = { title: "Spend" };
 
@@ -18,10 +19,12 @@ type Props = { searchParams: Promise<{ month?: unknown }> };
 export default async function SpendPage({ searchParams }: Props): Promise<ReactNode> {
   const { ctx, isAdmin } = await requireCaller();
   const spend = await viewSpend(ctx, (await searchParams).month);
+  const agents = await viewAgentSpend(ctx, spend.month);
   return (
     <>
       <SpendHeader spend={spend} />
       <Caps spend={spend} />
+      {agents && <AgentSpendLink spend={agents} />}
       <AssumedCharges spend={spend} isAdmin={isAdmin} />
       {spend.total.calls > 0 ? <Month spend={spend} /> : <NoCalls spend={spend} />}
       {spend.months.length > 0 && (
@@ -36,6 +39,7 @@ export default async function SpendPage({ searchParams }: Props): Promise<ReactN
           }
         />
       )}
+      <AgentSpend month={spend.month} spend={agents} publicUrl={ctx.config.publicUrl} />
     </>
   );
 }
