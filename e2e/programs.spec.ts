@@ -23,7 +23,7 @@ async function connectMcp(cwd, env = {}) {
 
 test("alone, the MCP server gives the local rules and checks commands", async ({ folder }) => {
   const mcp = await connectMcp(makeProject(folder));
-  expect(await mcp.tools()).toEqual(["get_rules", "check_command"]);
+  expect(await mcp.tools()).toEqual(["get_rules", "check_command", "get_more"]);
   expect((await mcp.call("get_rules", { task: "tidy up" })).content[0].text).toContain("data");
   const { structuredContent } = await mcp.call("check_command", { command: "rm -r data" });
   expect(structuredContent).toMatchObject({ verdict: "deny", reasons: [{ line: 4 }] });
