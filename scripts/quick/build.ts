@@ -20,6 +20,18 @@ const ONLY_CHECK: Plugin = {
   },
 };
 
+const SECRETLINT = "@secretlint/secretlint-rule-preset-recommend";
+/** It would be a third of each script, and few checks need it. */
+const SECRETLINT_APART: Plugin = {
+  name: "load secretlint from a file of its own",
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^${SECRETLINT}$`) }, () => ({
+      path: "secretlint.cjs",
+      external: true,
+    }));
+  },
+};
+
 const SLOW_PARTS_APART: Plugin = {
   name: "load the hook's slow parts from the main build",
   setup(bundler) {
@@ -29,8 +41,16 @@ const SLOW_PARTS_APART: Plugin = {
   },
 };
 
-/** `belay check` and `belay hook`, each as one script with V8's cache of it, for bin/quick.cjs. */
+/** `belay check` and `belay hook`, each as one script with V8's cache of it, for bin/belay.mjs. */
 export async function buildQuickCommands(): Promise<void> {
+  await build({
+    entryPoints: [SECRETLINT],
+    outfile: "dist/secretlint.cjs",
+    bundle: true,
+    platform: "node",
+    minify: true,
+    logLevel: "warning",
+  });
   const rules = ["--rules", "examples/practice/AGENTS.md"];
   await bundle("check", "lib/edges/cli/main.ts", ONLY_CHECK);
   warmUp(["check", "--jsonl", ...rules], { command: WARM_UP });
@@ -49,7 +69,7 @@ async function bundle(name: string, entry: string, plugin: Plugin): Promise<void
     format: "cjs",
     platform: "node",
     target: "node20",
-    plugins: [plugin, LAZY_TOOLS, NARROW_ENTRIES],
+    plugins: [plugin, SECRETLINT_APART, LAZY_TOOLS, NARROW_ENTRIES],
     alias: { entities: "./scripts/quick/lazy-entities.cjs" },
     define: { "import.meta.filename": "__filename" },
     // A script that is run from V8's cache cannot use `import()`.

@@ -1,7 +1,5 @@
 // Runs as `belay` does, and then saves what V8 has compiled on the way.
 import { writeFileSync } from "node:fs";
-import { cacheOf, runQuickly } from "../../bin/quick.cjs";
+import { cache, script } from "../../bin/belay.mjs";
 
-const [, , command = ""] = process.argv;
-const script = runQuickly(command);
-process.on("exit", () => writeFileSync(cacheOf(command), script.createCachedData()));
+process.on("exit", () => script && writeFileSync(cache, script.createCachedData()));
