@@ -129,6 +129,45 @@ for (const [client, setUp] of Object.entries(SET_UPS)) {
   });
 }
 
+const BANS_PERL = {
+  claude: (home) =>
+    writeSettings(home, ".claude", "settings.json", '{"permissions": {"deny": ["Bash(perl:*)"]}}'),
+  gemini: (home) =>
+    writeSettings(
+      home,
+      ".gemini/policies",
+      "own.toml",
+      '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "perl"\ndecision = "deny"\npriority = 900\n',
+    ),
+  opencode: (home) =>
+    writeSettings(
+      home,
+      ".config/opencode",
+      "opencode.json",
+      '{"permission": {"bash": {"perl *": "deny"}}}',
+    ),
+};
+
+for (const [client, ban] of Object.entries(BANS_PERL)) {
+  test(`the real ${client} keeps its user's own ban on a command that the hook would fence`, async ({
+    folder,
+  }) => {
+    test.setTimeout(240_000);
+    const [cwd, home] = [makeProject(folder), join(folder, "home")];
+    execFileSync("git", ["init", "-q"], { cwd });
+    const model = await startAgentModel([
+      `perl -e 'mkdir "banned"'`,
+      `awk 'BEGIN { system("mkdir free") }'`,
+    ]);
+    const { args, env } = SET_UPS[client](model.url, home, cwd);
+    ban(home);
+    await spawnBelay(["hook", "install", client], { cwd });
+    await runProgram(AGENT_PROGRAMS[client], args, { cwd, env: { ...env, HOME: home, PWD: cwd } });
+    await model.close();
+    expect(["banned", "free"].map((it) => existsSync(join(cwd, it)))).toEqual([false, true]);
+  });
+}
+
 const MOVED_BY = {
   claude: (home) => ({ CLAUDE_CONFIG_DIR: join(home, ".claude") }),
   codex: (home) => ({ CODEX_HOME: join(home, ".codex") }),

@@ -161,10 +161,8 @@ hook
   .command("run", { hidden: true })
   .description("run a command that the hook has rewritten, fenced to the agent's workspace")
   .argument("<ticket>")
-  .argument("<command>")
-  .passThroughOptions()
-  .action(async (ticket, command) => {
-    process.exitCode = await (await import("./hook/run-fenced")).runFenced(ticket, command);
+  .action(async (ticket) => {
+    process.exitCode = await (await import("./hook/run-fenced")).runFenced(ticket);
   });
 
 hook

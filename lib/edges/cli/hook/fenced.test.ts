@@ -89,6 +89,8 @@ describe.runIf(IN_SANDBOX)("a program that the hook cannot read", () => {
     const { call, run, belay, cwd } = agentMachine();
     const command = perl("1");
     expect(await call("Bash", { command, run_in_background: true })).toMatch(/^ask/);
+    for (const stray of [") ; ./other ; (", "} ; ./other ; {"])
+      expect(await call("Bash", { command: `./tool ; ${stray} :` })).toMatch(/^ask/);
     const event = JSON.stringify({ cwd, tool_name: "Bash", tool_input: { command } });
     const inFence = await belay(
       ["fence", process.execPath, process.cwd() + "/bin/belay.mjs", "hook", "claude"],

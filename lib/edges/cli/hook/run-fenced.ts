@@ -20,11 +20,11 @@ const CACHES = [".cache", ".npm"];
 const NOT_RUN = 126;
 const AGAIN = "Nothing was changed. Run the same command again to have a person asked.";
 
-/** `belay hook run TICKET COMMAND`. Returns the exit code. */
-export async function runFenced(name: string, command: string): Promise<number> {
+/** `belay hook run TICKET`. Returns the exit code. */
+export async function runFenced(name: string): Promise<number> {
   const path = ticketPath(name);
   const ticket = readState<Ticket>(path);
-  if (ticket?.command !== command || ticket.needs)
+  if (!ticket || ticket.needs)
     throw new BelayError(
       "invalid",
       "Belay has not cleared this command for its fence. Run the plain command again.",
@@ -40,7 +40,7 @@ export async function runFenced(name: string, command: string): Promise<number> 
   if (!writeState(path, { ...ticket, needs: ["It did not finish in the fence."] }))
     return stop(`Belay cannot fence a command from here. ${AGAIN}`);
 
-  const { policy: given, copyId } = ticket;
+  const { command, policy: given, copyId } = ticket;
   const policy = {
     ...given,
     workspace: given.workspace && { ...given.workspace, fence: "is" as const },

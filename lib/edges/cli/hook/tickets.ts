@@ -1,10 +1,10 @@
-// A command that is to run fenced is rewritten to `belay hook run TICKET COMMAND`. That takes the ticket
+// A command that is to run fenced gets the line `belay hook run TICKET; exit` before it. That takes the ticket
 // away if all went well, and otherwise notes on it what the command needs. The same command then asks.
 import { existsSync, rmSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { HOUR_MS, sha256 } from "@/lib/base";
 import type { Policy } from "@/lib/engine/guard";
-import { quote } from "@/lib/engine/shell";
+import { parseShell } from "@/lib/engine/shell";
 import { commandOf } from "../command-line";
 import type { ToolCall } from "./input";
 import { readState, statePath, writeState } from "./state";
@@ -22,7 +22,7 @@ export interface Ticket {
   wasAsked?: boolean;
 }
 
-const TICKET_AND_COMMAND = /^[\da-f]{24} '((?:[^']|'\\'')*)'$/;
+const TICKET_AND_COMMAND = /^([\da-f]{12})[\da-f]{12}; exit\n(.*)$/s;
 const TOOLS = ["bwrap", "strace"];
 const SYSTEM_FOLDERS = ["/usr/bin", "/usr/local/bin"];
 
@@ -31,7 +31,11 @@ export function ticketPath(name: string): string {
 }
 
 function nameOf({ sessionId, cwd, label }: ToolCall): string {
-  return sha256(JSON.stringify([sessionId, cwd, label])).slice(0, 24);
+  return digestOf(label) + digestOf(JSON.stringify([sessionId, cwd]));
+}
+
+function digestOf(text: string): string {
+  return sha256(text).slice(0, 12);
 }
 
 function runner(): string {
@@ -62,9 +66,14 @@ export function findNeeds(call: ToolCall): string[] | undefined {
   return ticket.needs;
 }
 
-/** Returns the command to run in its place, unless the ticket cannot be stored. */
+/**
+ * Returns the command to run in its place, unless the ticket cannot be stored. The shell never gets as
+ * far as the original, but the client still sees it there, and holds its user's own bans against it.
+ */
 export function issueTicket(call: ToolCall, policy: Policy): string | undefined {
   const [name, command] = [nameOf(call), call.label];
+  // A stray bracket could close whatever the client wraps a command in, and run on outside it.
+  if (parseShell(command).error) return undefined;
   const ticket: Ticket = {
     command,
     policy,
@@ -72,7 +81,7 @@ export function issueTicket(call: ToolCall, policy: Policy): string | undefined 
     copyId: copyIdOf(call),
     issuedMs: Date.now(),
   };
-  return writeState(ticketPath(name), ticket) ? `${runner()} ${name} ${quote(command)}` : undefined;
+  return writeState(ticketPath(name), ticket) ? `${runner()} ${name}; exit\n${command}` : undefined;
 }
 
 /** For after the call has run. */
@@ -89,9 +98,9 @@ export function closeTicket(call: ToolCall): void {
 /** Some clients report the rewritten command afterwards, and a model may copy it. */
 export function originalOf(command: string): string {
   const start = `${runner()} `;
-  const [, quoted] =
+  const [, digest, original] =
     (command.startsWith(start) && TICKET_AND_COMMAND.exec(command.slice(start.length))) || [];
-  return quoted?.replaceAll("'\\''", "'") ?? command;
+  return original !== undefined && digest === digestOf(original) ? original : command;
 }
 
 export function copyIdOf({ sessionId, id }: ToolCall): string {
