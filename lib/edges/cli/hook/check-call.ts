@@ -14,6 +14,7 @@ import { folderOf, MAIN_FILES } from "@/lib/engine/rules";
 import { isWithin } from "@/lib/engine/shell";
 import { agentFacts, type Compiled, findNearest, policyHere } from "../here";
 import { type Client, userFolderOf } from "./clients";
+import { markEmptying } from "./emptying";
 import type { ToolCall } from "./input";
 import { asPowerShell } from "./powershell";
 import { findNeeds, issueTicket, mayFence } from "./tickets";
@@ -64,7 +65,7 @@ async function assess({ action, cwd, input }: ToolCall, policy: Policy): Promise
     case "mcp":
       return checkMcpCall({ ...action, input: JSON.stringify(input) }, setting);
     default:
-      return checkFileTool(action.uses, JSON.stringify(input), setting);
+      return checkFileTool(await markEmptying(action.uses), JSON.stringify(input), setting);
   }
 }
 

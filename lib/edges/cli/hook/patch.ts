@@ -14,8 +14,13 @@ export function readPatch(text: string, at: (path: string) => string): Edit[] {
     if (header === "Delete File") edits.push({ does: "delete", path });
     else if (header === "Move to" && current)
       edits.push({ does: "move", path: current.path, to: path });
-    else if (header) edits.push({ does: "write", path, patch: [] });
-    else if (/^[-+ ]/.test(line)) current?.patch?.push(line);
+    // A file that is added takes the place of any that is there, and is empty until a line says more.
+    else if (header)
+      edits.push({ does: header === "Add File" ? "empty" : "write", path, patch: [] });
+    else if (current && /^[-+ ]/.test(line)) {
+      current.patch?.push(line);
+      if (/^\+\s*\S/.test(line)) current.does = "write";
+    }
   }
   if (edits.length > 0) return edits;
   throw new BelayError("invalid", "The patch names no file.");

@@ -1,0 +1,22 @@
+import { describe, expect, test } from "vitest";
+import { IN_SANDBOX } from "@/lib/testing/guard";
+import { agentMachine } from "@/lib/testing/hook";
+
+describe.runIf(IN_SANDBOX)("work in the workspace", () => {
+  const edit = (old_string) => ["Edit", { file_path: "notes", old_string, new_string: "" }];
+  const patch = (text) => ["apply_patch", { command: `*** Begin Patch\n${text}\n*** End Patch` }];
+
+  test.each([
+    ["ask", edit("one\ntwo")],
+    ["pass", edit("one\n")],
+    ["ask", patch("*** Add File: notes")],
+    ["pass", patch("*** Add File: __init__.py")],
+    ["pass", patch("*** Add File: notes\n+new")],
+    ["ask", patch("*** Update File: notes\n@@\n-one\n-two")],
+    ["pass", patch("*** Update File: notes\n@@\n-one")],
+  ])("an edit asks only if it empties a file: %s for %j", async (way, [tool, input]) => {
+    const { call, write } = agentMachine();
+    write("notes", "one\ntwo\n");
+    expect((await call(tool, input)).split(":")[0]).toBe(way);
+  });
+});
