@@ -58,8 +58,13 @@ async function beforeTool(
     ? decideInTeam(call, options.rules, team, deadlineMs)
     : decideAlone(call, options.rules));
   const { decision, reason, checked } = answer;
-  if (decision === "pass")
-    return checked.fenced ? client.rewrite({ ...input, command: checked.fenced }) : undefined;
+  if (decision === "pass") {
+    if (checked.fenced) return client.rewrite({ ...input, command: checked.fenced });
+    // With no fence to keep a copy, a slip such as `sort notes > notes` would be for good.
+    const isUnasked = checked.assessment.reasons.some(({ code }) => code === "in_workspace");
+    if (isUnasked && call.action.tool === "shell") await copyFirst(call, answer);
+    return undefined;
+  }
   const mayRun = decision === "approved" || (decision === "ask" && client.canAsk);
   return client.answer(decision, mayRun ? `${reason}${await copyFirst(call, answer)}` : reason);
 }

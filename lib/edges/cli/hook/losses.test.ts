@@ -19,4 +19,19 @@ describe.runIf(IN_SANDBOX)("work in the workspace", () => {
     write("notes", "one\ntwo\n");
     expect((await call(tool, input)).split(":")[0]).toBe(way);
   });
+
+  test("an overwrite that cannot be fenced can still be undone", async () => {
+    const { call, run, belay, read } = agentMachine();
+    const command = "sort notes > notes";
+    expect(await call("Bash", { command, run_in_background: true })).toBe("pass");
+    const [id] = (await belay(["undo"])).stdout.split(" ");
+    await run("bash", ["-c", command]);
+    const event = { session_id: "s1", tool_use_id: "u1", hook_event_name: "PostToolUse" };
+    await belay(
+      ["hook", "claude"],
+      JSON.stringify({ ...event, tool_name: "Bash", tool_input: { command } }),
+    );
+    await belay(["undo", id]);
+    expect(read("notes")).toBe("old\n");
+  });
 });
