@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { BelayError, DAY_MS, formatBytes } from "@/lib/base";
+import { BelayError, DAY_MS, formatBytes, sha256 } from "@/lib/base";
 import type { Assessment } from "@/lib/engine/guard";
 import { findLosses } from "@/lib/operations/undo";
 import { keepAside, localFiles } from "@/lib/platform/machines";
-import { copyFolder, writeCopyNote } from "./copy-notes";
+import { copyFolder, readCopyNote, writeCopyNote } from "./copy-notes";
 import { statePath } from "./state";
 
 /** An agent waits for the copy, and its client gives a hook only so long. */
@@ -22,6 +22,10 @@ export async function keepCopy(
   const bytes = losses.files.reduce((sum, file) => sum + file.bytes, 0);
   if (bytes > LIMITS.bytes)
     throw new BelayError("too_large", `It destroys over ${formatBytes(LIMITS.bytes)}.`);
+  // Gemini CLI gives calls no id, so a command that is run again comes with the same one.
+  const earlier = readCopyNote(id);
+  if (earlier)
+    renameSync(copyFolder(id), copyFolder(sha256(`${id} ${earlier.keptMs}`).slice(0, id.length)));
   const atRisk = { ...losses, files: losses.files.map(({ path }) => path) };
   const kept = await keepAside(localFiles, copyFolder(id), atRisk, AbortSignal.timeout(LIMITS.ms));
   const note = { label, cwd, files: losses.files.length, bytes, keptMs: Date.now(), kept };

@@ -34,4 +34,20 @@ describe.runIf(IN_SANDBOX)("work in the workspace", () => {
     await belay(["undo", id]);
     expect(read("notes")).toBe("old\n");
   });
+
+  test("a command that is run again under the same id keeps its earlier copy", async () => {
+    const { run, belay, cwd } = agentMachine();
+    const tool_input = { command: "sed -i s/o/oo/ notes" };
+    const event = JSON.stringify({
+      session_id: "s1",
+      cwd,
+      tool_name: "run_shell_command",
+      tool_input,
+    });
+    for (let round = 0; round < 2; round++) {
+      const { stdout } = await belay(["hook", "gemini"], event);
+      await run("bash", ["-c", JSON.parse(stdout).hookSpecificOutput.tool_input.command]);
+    }
+    expect((await belay(["undo"])).stdout).toMatch(/1 file, 4 B.*\n.*1 file, 5 B/);
+  });
 });
