@@ -58,6 +58,7 @@ test.each([
   ["touch ../scratch/x", "allow"],
   ["echo x >> .git/config", "ask"],
   ["mkdir .claude", "ask"],
+  ["mkdir .husky", "ask"],
   ["echo x > tmp/AGENTS.md", "ask"],
   ["echo x > .env", "ask"],
   ["sudo python3 build.py", "ask"],

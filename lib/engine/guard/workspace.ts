@@ -23,8 +23,9 @@ export interface Workspace {
 
 /** What these hold is run or obeyed later, outside any fence. */
 const TAKES_EFFECT_LATER =
-  /\/(\.git\/((modules|worktrees)\/.+\/)?(hooks|config[^/]*|commondir|gitdir)|\.(claude|codex|gemini|cursor|opencode|vscode|idea)|\.mcp\.json|opencode\.jsonc?|\.envrc|(AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|\.git$)(\/|$)/;
+  /\/(\.git\/((modules|worktrees)\/.+\/)?(hooks|config[^/]*|commondir|gitdir)|\.(husky|githooks|claude|codex|gemini|cursor|opencode|vscode|idea)|\.mcp\.json|opencode\.jsonc?|\.envrc|(AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|\.git$)(\/|$)/;
 const IN_REPOSITORY = /\/\.git(\/|$)/;
+const IN_HISTORY = /\/\.git\/objects\//;
 const EMPTIES = /^(truncate|shred|fallocate|dd)$/;
 /** If Belay cannot tell which files one of these gets, it may be deleting. */
 const DESTROYS = /^(rm|rmdir|unlink|shred|truncate|dd|mv|find|xargs|rsync|git|chmod|chown|chgrp)$/;
@@ -76,7 +77,8 @@ function findWay(
   const home = isWithin(path, root) ? root : scratch.find((it) => isWithin(path, it));
   if (home === undefined || path === home || TAKES_EFFECT_LATER.test(path.slice(home.length)))
     return undefined;
-  if (fence === "is") return "plain";
+  // Builds delete their own files all the time, but only a person may give up the history.
+  if (fence === "is") return change === "delete" && IN_HISTORY.test(path) ? undefined : "plain";
   // Moving a file to a temporary folder is a slow way of deleting it.
   if (change === "delete" || empties(effect) || (isMoving && home !== root)) return undefined;
   if (IN_REPOSITORY.test(path) || (change !== "create" && isSecretPath(path))) return undefined;

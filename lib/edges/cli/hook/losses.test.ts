@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { IN_SANDBOX } from "@/lib/testing/guard";
 import { agentMachine } from "@/lib/testing/hook";
+import { perl } from "@/lib/testing/programs";
 
 describe.runIf(IN_SANDBOX)("work in the workspace", () => {
   const edit = (old_string) => ["Edit", { file_path: "notes", old_string, new_string: "" }];
@@ -49,5 +50,12 @@ describe.runIf(IN_SANDBOX)("work in the workspace", () => {
       await run("bash", ["-c", JSON.parse(stdout).hookSpecificOutput.tool_input.command]);
     }
     expect((await belay(["undo"])).stdout).toMatch(/1 file, 4 B.*\n.*1 file, 5 B/);
+  });
+
+  test("a fenced program cannot delete git's history", async () => {
+    const { run, shell } = agentMachine();
+    await run("git", ["add", "notes"]);
+    expect((await shell(perl("unlink glob '.git/objects/*/*'"))).status).toBe(126);
+    expect((await run("git", ["show", ":notes"])).stdout).toBe("old\n");
   });
 });
