@@ -1,12 +1,13 @@
 // What a hook does once a tool has run.
 import { fieldsOf } from "@/lib/base";
+import { maskCommand, maskText } from "@/lib/engine/secrets";
 import { closeCopy } from "./copy-notes";
 import type { HookEvent, ToolCall } from "./input";
 import { describeCaller } from "./report";
 import { post, type Team } from "./team";
 import { closeTicket, copyIdOf } from "./tickets";
 
-/** The courier masks it, and sends less. */
+/** It is masked before it is stored, as it may wait long for the server. The courier sends less. */
 const MAX_OUTPUT_KEPT = 200_000;
 const EXIT_CODE = /^(?:Exit [Cc]ode:?|Process exited with code) (\d+)$/m;
 
@@ -27,7 +28,12 @@ export async function noteResult(call: ToolCall, event: HookEvent, team?: Team):
   const isFile = !failed && (call.action.tool === "read" || call.action.tool === "edit");
   await post(team, {
     ...{ type: "result", at: Date.now(), ...describeCaller(call), failed, exitCode },
-    output: isFile ? "" : text.slice(0, MAX_OUTPUT_KEPT),
+    output: isFile
+      ? ""
+      : maskText(
+          text.slice(0, MAX_OUTPUT_KEPT).replaceAll("\0", ""),
+          maskCommand(call.label).secrets,
+        ),
     copy: note && { id, files: note.files, bytes: note.bytes },
   });
 }
