@@ -85,6 +85,8 @@ export async function runFenced(name: string): Promise<number> {
   }
   const applied = await applyRehearsal({ ...run, output: "" });
   closeCopy(copyId);
+  // Another try in the fence may well end the same way.
+  if (applied.ending === "not_started") return needsMore([applied.output]);
   rmSync(path, { force: true });
   return applied.exitCode === 0 ? (run.exitCode ?? NOT_RUN) : stop(applied.output);
 }
