@@ -2,6 +2,7 @@ import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BelayError, DAY_MS, formatBytes, sha256 } from "@/lib/base";
 import type { Assessment } from "@/lib/engine/guard";
+import { maskCommand, maskText } from "@/lib/engine/secrets";
 import { findLosses } from "@/lib/operations/undo";
 import { keepAside, localFiles } from "@/lib/platform/machines";
 import { copyFolder, readCopyNote, writeCopyNote } from "./copy-notes";
@@ -28,7 +29,8 @@ export async function keepCopy(
     renameSync(copyFolder(id), copyFolder(sha256(`${id} ${earlier.keptMs}`).slice(0, id.length)));
   const atRisk = { ...losses, files: losses.files.map(({ path }) => path) };
   const kept = await keepAside(localFiles, copyFolder(id), atRisk, AbortSignal.timeout(LIMITS.ms));
-  const note = { label, cwd, files: losses.files.length, bytes, keptMs: Date.now(), kept };
+  const shown = maskText(label, maskCommand(label).secrets);
+  const note = { label: shown, cwd, files: losses.files.length, bytes, keptMs: Date.now(), kept };
   if (!writeCopyNote(id, note)) throw new BelayError("unavailable", "Its list cannot be written.");
 }
 

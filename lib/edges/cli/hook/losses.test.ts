@@ -58,4 +58,11 @@ describe.runIf(IN_SANDBOX)("work in the workspace", () => {
     expect((await shell(perl("unlink glob '.git/objects/*/*'"))).status).toBe(126);
     expect((await run("git", ["show", ":notes"])).stdout).toBe("old\n");
   });
+
+  test("a copy's note holds no secret of its command", async () => {
+    const { call, belay } = agentMachine();
+    await call("Bash", { command: "./load --password=hunter2hunter2; rm notes" });
+    const { stdout } = await belay(["undo"]);
+    expect([stdout.includes("rm notes"), stdout.includes("hunter2")]).toEqual([true, false]);
+  });
 });
