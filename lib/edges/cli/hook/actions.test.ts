@@ -11,6 +11,15 @@ test.each([
   ["NotebookEdit", { notebook_path: "/n.ipynb", edit_mode: "delete" }, [["write", "/n.ipynb"]]],
   ["Read", { file_path: "/b/../a" }, [["read", "/a"]]],
   ["Grep", { pattern: "x" }, [["search", "/"]]],
+  ["Grep", { pattern: "x", glob: "*.ts" }, [["search", "/"]]],
+  [
+    "Grep",
+    { pattern: "x", glob: "**/.env*" },
+    [
+      ["search", "/"],
+      ["search", "/.env"],
+    ],
+  ],
   [
     "read_many_files",
     { include: ["src/**/*.ts", ".env"] },

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { BelayError, fieldsOf } from "@/lib/base";
 import type { FileUse } from "@/lib/engine/guard";
+import { isSecretPath } from "@/lib/engine/shell";
 import { commandOf } from "../command-line";
 import type { Client } from "./clients";
 import { readPatch } from "./patch";
@@ -72,8 +73,14 @@ export function readAction(client: Client, event: Fields, cwd: string): Action |
       return { tool: "read", uses: [{ does: "read", path: at(text("file_path")) }] };
     case "Grep":
     case "grep":
-    case "grep_search":
-      return searching([input.path || input.dir_path || input.file_path || "."], at);
+    case "grep_search": {
+      const folder = input.path || input.dir_path || input.file_path || ".";
+      // A filter such as `**/.env*` aims the search at a secret file.
+      const filter = String(input.glob ?? input.include_pattern ?? input.include ?? "");
+      const aim = `${String(folder)}/${filter.replace(/\*+\/|\*/g, "")}`;
+      const isAimed = filter !== "" && !filter.startsWith("!") && isSecretPath(at(aim));
+      return searching(isAimed ? [folder, aim] : [folder], at);
+    }
     case "read_many_files":
       return searching([input.include].flat(), at);
     default:
