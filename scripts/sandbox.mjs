@@ -21,6 +21,8 @@ exec unshare --user --mount --keep-caps sh -c 'until [ "$(id -u)" = 0 ]; do slee
 const becomeRoot = hasOtherUsers ? ["sh", "-c", MAP_USERS, "sh"] : ["unshare", "-Urm"];
 
 const readOnly = [root, ...(process.env.BELAY_TEST_MOUNTS?.split(delimiter) ?? [])];
+// Beside a mount, each folder gets an overlay of its own in a rehearsal, and those of tests come and go.
+const scratch = [...readOnly, ...writable].some((it) => it.startsWith("/tmp/")) ? "/tmp/t" : "/tmp";
 const fence = [
   ...["--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--die-with-parent"],
   ...(hasOtherUsers
@@ -33,7 +35,7 @@ const fence = [
   ...["--tmpfs", "/run", "--perms", "1777", "--tmpfs", "/tmp", "--dir", "/tmp/home"],
   ...readOnly.flatMap((folder) => ["--ro-bind", folder, folder]),
   ...writable.flatMap((folder) => ["--bind", folder, folder]),
-  ...["--setenv", "HOME", "/tmp/home", "--setenv", "TMPDIR", "/tmp"],
+  ...["--setenv", "HOME", "/tmp/home", "--dir", scratch, "--setenv", "TMPDIR", scratch],
   ...["--setenv", "BELAY_TEST_SANDBOX", "1"],
 ];
 const env = {

@@ -108,6 +108,11 @@ const checks: Check[] = [
   { name: "agents' sessions in a browser", passes: () => browseSlow("agent-sessions") },
   { name: "groups, grants and waivers in a browser", passes: () => browseSlow("deciders") },
   { name: "long and cancelled MCP calls", passes: () => browseSlow("slow/mcp") },
+  { name: "signs of a poisoned context", passes: () => runSlowTests("lib/operations/transcript") },
+  {
+    name: "rehearsals as root",
+    passes: () => runFenced(["--as-root", "vitest", "run", "lib/platform/machines/rehearsal"]),
+  },
   { name: "a hook and its server", passes: () => runSlowTests("lib/edges/cli/hook") },
   { name: "incidents in a browser", passes: () => browseSlow("incident-pages") },
   { name: "pages that outlive a change", passes: () => browseSlow("stale-pages") },

@@ -36,7 +36,7 @@ const checks: Check[] = [
 ];
 
 if (ensureSandbox()) {
-  const tests = ["vitest", "run", "lib/platform/machines/fence", "lib/platform/machines/rehearsal"];
+  const tests = ["vitest", "run", "lib/platform/machines/fence"];
   checks.push({ name: "the fence as root", passes: () => runFenced(["--as-root", ...tests]) });
 } else {
   skipped.push("tests that need bubblewrap, which cannot run here.");

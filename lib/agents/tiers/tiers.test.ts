@@ -68,7 +68,7 @@ it("tells both tiers only what a hook sent, and that its machine is out of sight
   };
   hosted.otherwise = () => reviewed("objects", "It is in use.", [1]);
   const call = { client: "Codex", machine: "laptop", cwd: "/shop", ruleVersion: "1", assessment };
-  const { runId } = await answerHook(ctx, admin, { ...call, command: "rm a" });
+  const { runId } = await answerHook(ctx, admin, { ...call, places: [], command: "rm a" });
   expect(await (await waiting(runId)).settled()).toMatchObject([
     { status: "agrees" },
     { status: "objects", answer: { cited: [{ line: 40, text: rule.quote }] } },

@@ -20,7 +20,7 @@ test("an agent's requests end when its key stops working, and nobody else's do",
     const found = await checkCommand({ ...place, policy, facts: localFacts(process.env) });
     const assessment = { ...found, affectedCount: 1 };
     const call = { ...place, client: "Codex", machine: "laptop", ruleVersion: "1", assessment };
-    const { runId } = await answerHook(ctx, caller, call);
+    const { runId } = await answerHook(ctx, caller, { ...call, places: [] });
     const input = {
       approvalId: (await pendingApproval(runId)).id,
       confirmation: "laptop",

@@ -74,7 +74,7 @@ function findWorkspace({ client, project }: ToolCall): Omit<Workspace, "fence"> 
   const repository = findNearest([".git"], project);
   const root = repository && realPathOf(dirname(repository));
   if (!root || isWithin(realPathOf(homedir()), root)) return undefined;
-  const notes = client.notes.map((name) => join(realPathOf(userFolderOf(client)), name));
+  const notes = client.notes(project).map((name) => join(realPathOf(userFolderOf(client)), name));
   const temporary = ["/tmp", tmpdir()].map(realPathOf);
   return { root, scratch: [...notes, ...temporary.filter((it) => !isWithin(homedir(), it))] };
 }

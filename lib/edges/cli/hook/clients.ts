@@ -21,7 +21,7 @@ export interface Client {
   /** Others that can switch a hook off. */
   otherSettings: string[];
   /** The folders among the user's settings in which the agent keeps its own notes and plans. */
-  notes: string[];
+  notes(project: string): string[];
   event: string;
   afterEvents: string[];
   /** The tools that run a `command`. The first is the usual one. */
@@ -70,7 +70,7 @@ const CLIENTS: Client[] = [
     settingsFile: "settings.json",
     settingsForm: "grouped",
     otherSettings: ["settings.local.json"],
-    notes: ["plans", "projects"],
+    notes: (project) => ["plans", `projects/${project.replace(/[^a-zA-Z0-9]/g, "-")}/memory`],
     event: hookEventName,
     afterEvents: ["PostToolUse", "PostToolUseFailure"],
     shellTools: ["Bash", "Monitor", "PowerShell"],
@@ -91,7 +91,7 @@ const CLIENTS: Client[] = [
     settingsFile: "hooks.json",
     settingsForm: "grouped",
     otherSettings: ["config.toml"],
-    notes: [],
+    notes: () => [],
     event: hookEventName,
     afterEvents: ["PostToolUse"],
     shellTools: ["Bash"],
@@ -116,7 +116,7 @@ const CLIENTS: Client[] = [
     settingsFile: "settings.json",
     settingsForm: "grouped",
     otherSettings: [],
-    notes: ["tmp"],
+    notes: () => ["tmp"],
     event: "BeforeTool",
     afterEvents: ["AfterTool"],
     shellTools: ["run_shell_command"],
@@ -145,7 +145,7 @@ const CLIENTS: Client[] = [
     settingsFile: "hooks.json",
     settingsForm: "flat",
     otherSettings: [],
-    notes: ["plans"],
+    notes: () => ["plans"],
     event: "preToolUse",
     afterEvents: ["postToolUse", "postToolUseFailure"],
     shellTools: ["Shell"],
@@ -173,7 +173,7 @@ const CLIENTS: Client[] = [
     settingsFile: "plugins/belay.js",
     settingsForm: "plugin",
     otherSettings: ["opencode.json", "opencode.jsonc"],
-    notes: [],
+    notes: () => [],
     event: "before",
     afterEvents: ["after"],
     shellTools: ["bash"],

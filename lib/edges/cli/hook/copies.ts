@@ -17,9 +17,9 @@ export async function keepCopy(
   { label, cwd }: { label: string; cwd: string },
   assessment: Assessment,
 ): Promise<void> {
+  for (const kind of ["undo", "tickets", "glass"]) sweep(statePath(kind));
   const losses = findLosses(assessment);
   if (!losses) return;
-  for (const kind of ["undo", "tickets", "glass"]) sweep(statePath(kind));
   const bytes = losses.files.reduce((sum, file) => sum + file.bytes, 0);
   if (bytes > LIMITS.bytes)
     throw new BelayError("too_large", `It destroys over ${formatBytes(LIMITS.bytes)}.`);

@@ -1,4 +1,4 @@
-// `npm test` runs this twice: as an ordinary user, and as root.
+// `npm run test:slow` runs this again, as root.
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join, relative } from "node:path";

@@ -1,6 +1,6 @@
 // Chooses where to mount overlays, so that a program finds the machine's files as they are, and all
 // that it writes lands elsewhere. Sockets and pipes lead nowhere through an overlay.
-import { accessSync, constants, type Dirent, readdirSync, statSync } from "node:fs";
+import { accessSync, constants, type Dirent, readdirSync, type Stats } from "node:fs";
 import { hasRawBytes } from "@/lib/base";
 import type { Wall } from "@/lib/engine/guard";
 import { below, isWithin, type Mounts, parentOf } from "@/lib/engine/shell";
@@ -46,9 +46,10 @@ export function layOut(mounts: Mounts, also: string[]): Layout {
   const folders = new Set(["/", ...also]);
   for (const folder of folders) {
     const { type = "", isReadOnly = false } = mounts.mountAt(folder) ?? {};
-    if (KERNEL_FOLDER.test(folder) || !may(constants.X_OK, folder)) continue;
+    const found = !KERNEL_FOLDER.test(folder) && may(constants.X_OK, folder) && statOf(folder);
+    if (!found) continue;
     if (!holdsMount(folder)) {
-      if (CAN_BE_OVERLAID.test(type)) layout.layers.push({ ...topOf(folder), isReadOnly });
+      if (CAN_BE_OVERLAID.test(type)) layout.layers.push({ ...topOf(folder, found), isReadOnly });
       else if (!IMAGE.test(type)) hide(folder);
       continue;
     }
@@ -92,8 +93,7 @@ export function layerNeededFor(path: string): string | undefined {
 }
 
 /** The top folder will be the user's own, so its owner gets just the rights that the user has. */
-function topOf(path: string): Omit<Layer, "isReadOnly"> {
-  const { mode, uid, gid } = statSync(path);
+function topOf(path: string, { mode, uid, gid }: Stats): Omit<Layer, "isReadOnly"> {
   const own = (may(constants.R_OK, path) ? 0o500 : 0o100) | (may(constants.W_OK, path) ? 0o200 : 0);
   return { path, mode: process.getuid?.() === 0 ? mode & 0o7777 : (mode & 0o7077) | own, uid, gid };
 }

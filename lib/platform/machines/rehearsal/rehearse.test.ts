@@ -1,4 +1,4 @@
-// `npm test` runs this twice: as an ordinary user, and as root.
+// `npm run test:slow` runs this again, as root.
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";

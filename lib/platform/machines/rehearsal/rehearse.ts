@@ -11,6 +11,7 @@ import { findGaps } from "./gaps";
 import { layerNeededFor, layOut, withHidden } from "./layout";
 import { LIMITS, type Limits } from "./limits";
 import { perform } from "./perform";
+import { statOf } from "./real-files";
 import { covering, findSecrets, withoutSecrets } from "./secrets";
 import { Watcher } from "./watcher";
 
@@ -108,7 +109,12 @@ async function tryOnce(
         else if (isTheRun && watcher.attempts.size > 0) trespass.abort();
       },
     },
-  );
+  ).catch((error: unknown) => {
+    const hasVanished = [...layout.layers, ...layout.hidden].some(({ path }) => !statOf(path));
+    if (!hasVanished || isLast) throw error;
+  });
+  // A folder was removed while the stage was being built.
+  if (!performance) return lessons;
   const { overlays, close, output, omittedBytes, exitCode } = performance;
   const retry = (changed: Partial<Lessons>): Lessons => {
     close();
