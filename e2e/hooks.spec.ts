@@ -220,7 +220,7 @@ test("with a server, a hook waits for the browser, and a retry gets a late answe
   await expect(page.getByText("when Claude Code next asks")).toBeVisible();
   use("live");
   expect(await ask("kubectl delete pod till", "0")).toMatch(
-    /^deny: Still waiting.*would run in changed/,
+    /^deny: Still waiting.*context changed/,
   );
   await expect(page.getByText("Deletes pod till in context live").first()).toBeVisible();
   await inspect(page, "hook-context");

@@ -4,7 +4,8 @@ import { maskCommand, maskText } from "@/lib/engine/secrets";
 import { closeCopy } from "./copy-notes";
 import type { HookEvent, ToolCall } from "./input";
 import { describeCaller } from "./report";
-import { post, type Team } from "./team";
+import type { Team } from "./standing";
+import { post } from "./team";
 import { closeTicket, copyIdOf } from "./tickets";
 
 /** It is masked before it is stored, as it may wait long for the server. The courier sends less. */

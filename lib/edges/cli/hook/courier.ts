@@ -15,20 +15,14 @@ import {
 import { Remote } from "../remote";
 import { getClient } from "./clients";
 import { readState, writeState } from "./state";
-import {
-  COURIER_BEAT_MS,
-  readStanding,
-  type Standing,
-  type Team,
-  teamPath,
-  type Unsent,
-} from "./team";
+import { readStanding, type Standing, type Team, teamPath, type Unsent } from "./standing";
 
 interface Letter {
   name: string;
   record: Unsent | undefined;
 }
 
+const BEAT_MS = 1000;
 const SYNC_MS = 20_000;
 /** How long it stays after an agent's last call, so that the next one finds fresh rules. */
 const LINGER_MS = 30 * MINUTE_MS;
@@ -60,10 +54,10 @@ export async function keepInTouch(client: string, origin: string): Promise<void>
       const letters = readBatch(outbox, names);
       failures = (await exchange(team, letters)).failure ? failures + 1 : 0;
       for (const { name } of failures ? [] : letters) rmSync(join(outbox, name), { force: true });
-      nextMs = Date.now() + (failures ? Math.min(failures * COURIER_BEAT_MS, SYNC_MS) : SYNC_MS);
+      nextMs = Date.now() + (failures ? Math.min(failures * BEAT_MS, SYNC_MS) : SYNC_MS);
       if (!failures && letters.length < names.length) continue;
     }
-    await sleep(COURIER_BEAT_MS);
+    await sleep(BEAT_MS);
   }
   if (holder() === process.pid) rmSync(mark, { force: true });
 }

@@ -9,15 +9,8 @@ import type { ToolCall } from "./input";
 import { loadSlowParts } from "./load-slow-parts";
 import { describeCall } from "./report";
 import { loadAgentRules } from "./rules";
-import {
-  freshStanding,
-  post,
-  readStanding,
-  type Standing,
-  type Team,
-  type Unsent,
-  whyOnlyReads,
-} from "./team";
+import { readStanding, type Standing, type Team, type Unsent } from "./standing";
+import { freshStanding, post, whyOnlyReads } from "./team";
 
 export interface Answer {
   decision: Decision;

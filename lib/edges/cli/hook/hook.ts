@@ -7,7 +7,7 @@ import { type Client, getClient } from "./clients";
 import { type Answer, decideAlone, decideInTeam } from "./decide";
 import { type HookEvent, readEvent, type ToolCall, toToolCall } from "./input";
 import { loadSlowParts } from "./load-slow-parts";
-import type { Team } from "./team";
+import type { Team } from "./standing";
 import { copyIdOf } from "./tickets";
 
 export interface HookOptions {

@@ -3,24 +3,9 @@
 import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { HOUR_MS } from "@/lib/base";
-import type { RuleSources } from "@/lib/engine/rules";
-import type { HookRecord, SyncAnswer } from "@/lib/operations/hooks";
-import type { Client } from "./clients";
 import { loadSlowParts } from "./load-slow-parts";
-import { readState, statePath, writeState } from "./state";
-
-/** What the server last said. */
-export interface Standing extends Omit<SyncAnswer, "rules"> {
-  rules?: RuleSources;
-  heardMs: number;
-  /** The last try since then, if it failed. With `isRefusal` the server answered, as to a revoked key. */
-  failure?: { atMs: number; message: string; isRefusal: boolean };
-}
-
-export interface Team {
-  client: Client;
-  origin: string;
-}
+import { readStanding, type Standing, type Team, teamPath, type Unsent } from "./standing";
+import { readState, writeState } from "./state";
 
 /** A change is judged by rules no older than this, if the server can be reached. */
 const FRESH_MS = 55_000;
@@ -28,16 +13,7 @@ const FRESH_MS = 55_000;
 const STALE_MS = 24 * HOUR_MS;
 /** So that a server that is down does not cost every call a wait. */
 const RETRY_MS = 20_000;
-export const COURIER_BEAT_MS = 1000;
 const COURIER_LOST_MS = 15_000;
-
-export function teamPath({ client, origin }: Team, name: string): string {
-  return statePath("teams", encodeURIComponent(`${client.name} ${origin}`), name);
-}
-
-export function readStanding(team: Team): Standing | undefined {
-  return readState<Standing>(teamPath(team, "standing.json"));
-}
 
 /** Asks the server, unless it was heard or tried a moment ago. */
 export async function freshStanding(team: Team): Promise<Standing> {
@@ -56,12 +32,6 @@ export function whyOnlyReads({ pausedBy, heardMs, failure }: Standing): string |
   const since = heardMs === 0 ? "have never been fetched" : "are over a day old";
   return `The team's rules ${since}, so only reads pass. ${failure?.message ?? ""}`.trim();
 }
-
-export type Unsent = HookRecord extends infer It
-  ? It extends object
-    ? Omit<It, "id">
-    : never
-  : never;
 
 /** Leaves a record for the courier. Where nothing can be stored, it is sent at once. */
 export async function post(team: Team, record: Unsent): Promise<void> {
