@@ -7,7 +7,8 @@ import { NARROW_ENTRIES } from "../narrow-entries";
 import { LAZY_TOOLS } from "./lazy-tools";
 
 /** Only checked, never run. It takes the guard through the code that most commands need. */
-const WARM_UP = 'cat README.md | grep -c "$HOME" > notes && sudo systemctl stop app; rm -f LICENSE';
+const WARM_UP = `cat README.md | grep -c "$HOME" > notes && sudo systemctl stop app; rm -f LICENSE
+  ls -l; ps; df; git log; docker ps; curl localhost`;
 
 const ONLY_CHECK: Plugin = {
   name: "leave out the other subcommands, and rehearsals",

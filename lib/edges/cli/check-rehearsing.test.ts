@@ -90,7 +90,7 @@ describe.runIf(IN_SANDBOX)("a rehearsed program", () => {
   });
 
   test("cannot learn what only a person may let it read", async () => {
-    const spy = perl("open F, 'tm' . 'p/one' and unlink 'tmp/two'");
+    const spy = perl("open F, 'tm' . 'p/one'; <F> =~ /x/ and unlink 'tmp/two'");
     expect(await rehearsed(spy, block("ask: read tmp/one"))).toMatchObject({
       verdict: "ask",
       exact: false,

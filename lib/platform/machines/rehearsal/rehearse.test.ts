@@ -151,6 +151,11 @@ for attempt in [
     expect(output).not.toContain("hush");
   });
 
+  test("stays exact for a tool that looks for its login to a registry, and gives it none", async () => {
+    const { gaps, output } = await stage({ "home/.npmrc": "hush" }).run("cat ~/.npmrc");
+    expect([gaps, output.trim()]).toEqual([[], ""]);
+  });
+
   test("tells a program that only reads the true size of its disk", async () => {
     const { cwd, run } = stage();
     const { output, gaps } = await run(python("import os; print(os.statvfs('.').f_blocks)"));

@@ -87,7 +87,7 @@ export class Watcher {
     // What is missing for real is no loss to it.
     const path = error ? realPath(asked) : opened;
     if (!path || this.reads.has(path) || printed.includes("O_PATH")) return;
-    if (error && LOGINS.test(path)) return;
+    if (LOGINS.test(path) && this.isHidden(path)) return;
     const isFolder = printed.includes("O_DIRECTORY");
 
     if (OTHER_PROCESSES.test(path) || (error && /^\/proc\/\d+/.test(asked)))
