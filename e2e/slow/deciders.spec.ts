@@ -25,7 +25,7 @@ function agentOf(belay, folder) {
   const { BELAY_KEY } = signedAs(belay, "agent");
   return async (command) => {
     const facts = localFacts({ PATH: process.env.PATH, HOME: cwd });
-    const policy = { constraints: rules.constraints, ruleFiles: [] };
+    const policy = { constraints: rules.constraints, ruleFiles: [], opensApprovals: true };
     const found = quoteRules(await checkCommand({ command, cwd, policy, facts }), rules);
     const assessment = { ...found, affectedCount: found.affected.length };
     const call = { client: "Claude Code", machine: "ada-laptop", cwd, command, ruleVersion: "1" };

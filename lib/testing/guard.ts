@@ -68,7 +68,11 @@ export function scratchServer(extraFiles = {}, rules = SERVER_RULES) {
   const env = { PATH: "/usr/bin:/bin", HOME: join(root, "home"), LC_ALL: "C" };
   const facts = localFacts(env);
   const check = async (command, policy = {}, host = facts) => {
-    const request = { command, cwd: root, policy: { constraints, ruleFiles: [file], ...policy } };
+    const request = {
+      command,
+      cwd: root,
+      policy: { constraints, ruleFiles: [file], opensApprovals: true, ...policy },
+    };
     const assessment = await checkCommand({ ...request, facts: host });
     return {
       ...assessment,

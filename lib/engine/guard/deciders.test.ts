@@ -36,7 +36,11 @@ function check(command, statements = RULES) {
   const cwd = scratchFolder();
   mkdirSync(join(cwd, "tmp"));
   for (const name of ["tmp/a", "tmp/b", "c"]) writeFileSync(join(cwd, name), "x");
-  const policy = { constraints: compile(statements, join(cwd, "AGENTS.md")), ruleFiles: [] };
+  const policy = {
+    constraints: compile(statements, join(cwd, "AGENTS.md")),
+    ruleFiles: [],
+    opensApprovals: true,
+  };
   const facts = localFacts({ PATH: process.env.PATH, HOME: cwd });
   return checkCommand({ command, cwd, policy, facts });
 }

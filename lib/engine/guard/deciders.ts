@@ -42,6 +42,10 @@ export async function findDeciders(
   return isLocal ? [KEYBOARD] : strictestOf([APPROVERS, ...named]);
 }
 
+export function namesDeciders({ constraints }: Policy): boolean {
+  return namingDeciders(constraints).length > 0;
+}
+
 /** For a command that could not be checked, and so may meet any statement. */
 export function everyDecider({ constraints }: Policy): string[] | undefined {
   const named = namingDeciders(constraints).flatMap(({ decidedBy }) => decidedBy ?? []);

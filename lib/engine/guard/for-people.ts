@@ -17,6 +17,7 @@ export async function addForPeople(
 ): Promise<void> {
   const deciders = await findDeciders(theCase, raised, open);
   if (deciders) assessment.deciders = deciders;
+  if (!theCase.policy.opensApprovals) return;
   const target = findTarget(theCase);
   if (target) assessment.target = target;
   // A rehearsal shows one run of a program, and not what the next would do.

@@ -18,7 +18,7 @@ import { reveal } from "./characters";
 import { checkCommandRules } from "./command-rules";
 import { type Case, type Concern, gather, relativeTo } from "./concern";
 import { checkConditions } from "./conditions";
-import { everyDecider } from "./deciders";
+import { everyDecider, namesDeciders } from "./deciders";
 import { checkEffectRules, checkReadRules } from "./effect-rules";
 import { Environments } from "./environments";
 import { addForPeople } from "./for-people";
@@ -134,7 +134,7 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
   };
   if (prediction.rehearsed) assessment.rehearsed = true;
   if (cluster) assessment.cluster = { ...cluster, environments: environmentsOf(theCase) };
-  if (verdict === "ask")
+  if (verdict === "ask" && (policy.opensApprovals || namesDeciders(policy)))
     await addForPeople(assessment, theCase, { raised, open, isCut: pass.isCut });
   return { assessment, theCase, pass, isBreach };
 }

@@ -12,6 +12,8 @@ export interface Policy {
   /** Those that `ssh` may reach, by their names in lower case, with their own rules. */
   otherHosts?: { names: string[]; constraints: Constraint[] }[];
   isInIncident?: boolean;
+  /** An `ask` may open an approval, which needs to know the `target` and the `deeds`. */
+  opensApprovals?: boolean;
   /** No command may change these. */
   ruleFiles: string[];
   /** Belay's data folder, which no command may read or change, apart from what is in `fence`. */

@@ -16,12 +16,13 @@ export function findTarget({ effects, environments }: Case): string | undefined 
     );
     return [...environments.ofEffect(effect).sure, ...remote].find((it) => TYPABLE.test(it));
   };
-  let best: { name: string; weight: number } | undefined;
-  for (const effect of effects) {
-    if (isHarmless(effect) || (!environments.areNamed && "path" in effect)) continue;
-    const name = nameOf(effect);
-    const weight = name === undefined ? -1 : weigh(effect);
-    if (name !== undefined && weight > (best?.weight ?? -1)) best = { name, weight };
-  }
-  return best?.name;
+  const named = effects.filter(
+    (it) => !isHarmless(it) && (environments.areNamed || isElsewhere(it)) && nameOf(it),
+  );
+  const [first] = named;
+  return first && nameOf(named.reduce((best, it) => (weigh(it) > weigh(best) ? it : best)));
+}
+
+function isElsewhere(effect: Effect): boolean {
+  return !("path" in effect) && destinationsOf(effect.by).length > 0;
 }

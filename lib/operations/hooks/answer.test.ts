@@ -16,7 +16,7 @@ async function open() {
   const agent = await api.as("agent");
   const { cwd } = team.host;
   async function hook(command, changes = {}, send = agent) {
-    const policy = { constraints: [], ruleFiles: [team.at("AGENTS.md")] };
+    const policy = { constraints: [], ruleFiles: [team.at("AGENTS.md")], opensApprovals: true };
     const found = await checkCommand({ command, cwd, policy, facts: localFacts(process.env) });
     const assessment = { ...found, affectedCount: found.affected.length };
     const call = { client: "Codex", machine: "laptop", cwd, command, ruleVersion: "1", assessment };

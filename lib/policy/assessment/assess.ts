@@ -47,6 +47,7 @@ export async function policyOn(ctx: Context, host: Host, rules: RuleSet): Promis
       })),
     isInIncident:
       rules.constraints.some((it) => it.unlessIncident) && (await isInIncident(ctx, host)),
+    opensApprovals: true,
     dataDir: ctx.config.dataDir,
     fence: host.kind === "practice" ? host.cwd : undefined,
     sudo: host.maySudo,

@@ -39,7 +39,12 @@ export async function checkCall(call: ToolCall, rules: Compiled | undefined): Pr
   // What could not be read may have held a rule about the workspace.
   const workspace = rules?.skipped.length ? undefined : findWorkspace(call);
   const check = async (fence: Workspace["fence"]): Promise<Checked> => {
-    const policy = { ...here, ruleFiles, workspace: workspace && { ...workspace, fence } };
+    const policy = {
+      ...here,
+      opensApprovals: true,
+      ruleFiles,
+      workspace: workspace && { ...workspace, fence },
+    };
     return { rules, policy, assessment: await assess(call, policy) };
   };
 
