@@ -16,7 +16,7 @@ export async function openHookTeam(statements = "") {
 
   async function hook(command, changes = {}, send = agent) {
     const constraints = rules.constraints.filter(({ line }) => line !== changes.waived?.line);
-    const policy = { constraints, ruleFiles: [team.at("AGENTS.md")] };
+    const policy = { constraints, ruleFiles: [team.at("AGENTS.md")], opensApprovals: true };
     const facts = localFacts({ PATH: process.env.PATH, HOME: cwd });
     const found = quoteRules(await checkCommand({ command, cwd, policy, facts }), rules);
     const assessment = { ...found, affectedCount: found.affected.length };
