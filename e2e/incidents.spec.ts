@@ -83,9 +83,12 @@ test("a real disk alert leads through finding, plan and approval to a postmortem
 
     const download = page.waitForEvent("download");
     await page.getByRole("link", { name: "Postmortem" }).click();
-    expect(readFileSync(await (await download).path(), "utf8")).toMatch(
-      /^# Incident 1: DiskFull[^]*Owner: First Admin[^]*highest 96[^]*Claim: The disk has filled[^]*model: .*proposed[^]*person: .*approved[^]*exit code 0[^]*resolved incident 1[^]*Rotation was off/,
+    const postmortem = readFileSync(await (await download).path(), "utf8");
+    expect(postmortem).toMatch(
+      /^# Incident 1: DiskFull[^]*Owner: First Admin[^]*highest 96[^]*Claim: The disk has filled[^]*model: .*proposed[^]*person: .*approved[^]*exit code 0/,
     );
+    // The gauge falls while the command runs, so the alert may resolve before the command's end is recorded.
+    expect(postmortem).toMatch(/started a command[^]*resolved incident 1[^]*Rotation was off/);
     await timeline
       .getByRole("listitem")
       .filter({ hasText: "exit code 0" })
