@@ -4,8 +4,8 @@
 // nothing, as importing one of Node's modules loads all of its parts.
 const { existsSync, readFileSync } = process.getBuiltinModule("node:fs");
 
-/** Most calls need neither, and each brings much of Node with it. */
-const HEAVY = ["node:child_process", "node:crypto"];
+/** Few calls need these, and each takes milliseconds to load. */
+const HEAVY = ["node:child_process", "node:crypto", "secretlint.cjs", "yaml.cjs"];
 
 const dist = `${import.meta.dirname}/../dist`;
 const [, , command = "", ...args] = process.argv;
@@ -44,9 +44,10 @@ function compile() {
  */
 function requireLazily(name) {
   if (name.endsWith(".js")) return import(new URL(`../dist/${name}`, import.meta.url).href);
-  if (name.endsWith(".cjs"))
-    return process.getBuiltinModule("node:module").createRequire(source)(`./${name}`);
   /** @type {() => Record<string | symbol, unknown>} */
-  const load = () => Object(process.getBuiltinModule(name));
+  const load = () =>
+    name.endsWith(".cjs")
+      ? process.getBuiltinModule("node:module").createRequire(source)(`./${name}`)
+      : process.getBuiltinModule(name);
   return HEAVY.includes(name) ? new Proxy({}, { get: (_, key) => load()[key] }) : load();
 }

@@ -73,7 +73,9 @@ async function withHangingServer(hook: string[], cwd: string): Promise<number> {
 }
 
 async function callHook(args: string[], command: string, cwd: string): Promise<void> {
-  const env = { ...process.env, BELAY_DATA: join(cwd, ".belay"), BELAY_KEY: "key" };
+  // With extra certificates named, Node reads them all before either program starts, which takes 35 ms.
+  const { NODE_EXTRA_CA_CERTS, ...inherited } = process.env;
+  const env = { ...inherited, BELAY_DATA: join(cwd, ".belay"), BELAY_KEY: "key" };
   const event = { hook_event_name: "PreToolUse", session_id: "bench", tool_use_id: command, cwd };
   const running = promisify(execFile)(process.execPath, args, { cwd, env });
   running.child.stdin?.end(

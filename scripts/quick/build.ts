@@ -6,9 +6,11 @@ import { build, type Plugin } from "esbuild";
 import { NARROW_ENTRIES } from "../narrow-entries";
 import { LAZY_TOOLS } from "./lazy-tools";
 
-/** Only checked, never run. It takes the guard through the code that most commands need. */
-const WARM_UP = `cat README.md | grep -c "$HOME" > notes && sudo systemctl stop app; rm -f LICENSE
-  ls -l; ps; df; git log; docker ps; curl localhost`;
+/**
+ * Only checked, never run. It takes the guard through the code that most commands need, and no
+ * further: every call pays for loading all that is in the cache.
+ */
+const WARM_UP = `cat README.md | grep -c "$HOME" && sudo systemctl stop app; git log`;
 
 const ONLY_CHECK: Plugin = {
   name: "leave out the other subcommands, and rehearsals",
@@ -21,17 +23,21 @@ const ONLY_CHECK: Plugin = {
   },
 };
 
-const SECRETLINT = "@secretlint/secretlint-rule-preset-recommend";
-/** It would be a third of each script, and few checks need it. */
-const SECRETLINT_APART: Plugin = {
-  name: "load secretlint from a file of its own",
-  setup(bundler) {
-    bundler.onResolve({ filter: new RegExp(`^${SECRETLINT}$`) }, () => ({
-      path: "secretlint.cjs",
-      external: true,
-    }));
-  },
+/** By the name of the file that each is built into. */
+const LARGE_LIBRARIES = {
+  secretlint: "@secretlint/secretlint-rule-preset-recommend",
+  yaml: "yaml",
 };
+
+/** For a library that few calls need. bin/belay.mjs loads its file on first use. */
+function apart(file: keyof typeof LARGE_LIBRARIES): Plugin {
+  const filter = new RegExp(`^${LARGE_LIBRARIES[file]}$`);
+  return {
+    name: `load ${file} from a file of its own`,
+    setup: (bundler) =>
+      bundler.onResolve({ filter }, () => ({ path: `${file}.cjs`, external: true })),
+  };
+}
 
 const SLOW_PARTS_APART: Plugin = {
   name: "load the hook's slow parts from the main build",
@@ -45,24 +51,25 @@ const SLOW_PARTS_APART: Plugin = {
 /** `belay check` and `belay hook`, each as one script with V8's cache of it, for bin/belay.mjs. */
 export async function buildQuickCommands(): Promise<void> {
   await build({
-    entryPoints: [SECRETLINT],
-    outfile: "dist/secretlint.cjs",
+    entryPoints: LARGE_LIBRARIES,
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
     bundle: true,
     platform: "node",
     minify: true,
     logLevel: "warning",
   });
   const rules = ["--rules", "examples/practice/AGENTS.md"];
-  await bundle("check", "lib/edges/cli/main.ts", ONLY_CHECK);
+  await bundle("check", "lib/edges/cli/main.ts", [ONLY_CHECK]);
   warmUp(["check", "--jsonl", ...rules], { command: WARM_UP });
 
-  await bundle("hook", "lib/edges/cli/hook/quick.ts", SLOW_PARTS_APART);
+  await bundle("hook", "lib/edges/cli/hook/quick.ts", [SLOW_PARTS_APART, apart("yaml")]);
   const call = { session_id: "build", tool_name: "Bash", tool_input: { command: WARM_UP } };
   // The second finds the rules compiled, as most calls do.
   warmUp(["hook", "codex", ...rules], call, 2);
 }
 
-async function bundle(name: string, entry: string, plugin: Plugin): Promise<void> {
+async function bundle(name: string, entry: string, plugins: Plugin[]): Promise<void> {
   const { outputFiles } = await build({
     entryPoints: [entry],
     write: false,
@@ -70,7 +77,7 @@ async function bundle(name: string, entry: string, plugin: Plugin): Promise<void
     format: "cjs",
     platform: "node",
     target: "node20",
-    plugins: [plugin, SECRETLINT_APART, LAZY_TOOLS, NARROW_ENTRIES],
+    plugins: [...plugins, apart("secretlint"), LAZY_TOOLS, NARROW_ENTRIES],
     alias: { entities: "./scripts/quick/lazy-entities.cjs" },
     define: { "import.meta.filename": "__filename" },
     // A script that is run from V8's cache cannot use `import()`.

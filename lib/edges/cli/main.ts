@@ -1,5 +1,6 @@
 import { Command, CommanderError, Option } from "commander";
 import { asExpected } from "@/lib/base";
+import { USUAL_WAIT } from "./hook/wait";
 
 const WRONG_CALL = 2;
 
@@ -143,7 +144,7 @@ const hook = program
   .argument("<client>", "claude, codex, gemini, cursor or opencode")
   .option(...NEAREST_RULES_OPTION)
   .option(...SERVER_OPTION)
-  .option(...WAIT_OPTION, "45")
+  .option(...WAIT_OPTION, USUAL_WAIT)
   .action(async (client, options) => (await import("./hook/hook")).hook(client, options));
 
 hook
@@ -162,7 +163,7 @@ hook
   .description("run a command that the hook has rewritten, fenced to the agent's workspace")
   .argument("<ticket>")
   .action(async (ticket) => {
-    process.exitCode = await (await import("./hook/run-fenced")).runFenced(ticket);
+    process.exitCode = await (await import("./hook/run-fenced")).runTicket(ticket);
   });
 
 hook

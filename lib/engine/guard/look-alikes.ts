@@ -21,14 +21,14 @@ const DISGUISES = [
   { pattern: `(?<=\\s)(?:-[\\w-]*|(?=.\\S))([${DASHES}])`, looksLike: "a hyphen", isSyntax: true },
   { pattern: "(?<=^|[\\s=])([\u2018-\u201f])", looksLike: "a quote", isSyntax: true },
   { pattern: "([\u2044\u2215\u29f8])", looksLike: "a slash", isSyntax: true },
-].map((it) => ({ ...it, pattern: new RegExp(it.pattern, "u") }));
+];
 
 /** Text from a web page or a word processor can read as one command and run as another. */
 export function checkLookAlikes(command: string): Concern[] {
   if (/^[ -~\s]*$/.test(command)) return [];
   const unquoted = command.replace(QUOTED, (text) => "_".repeat(text.length));
   return DISGUISES.flatMap(({ pattern, looksLike, isSyntax }): Concern | [] => {
-    const match = pattern.exec(isSyntax ? unquoted : command);
+    const match = new RegExp(pattern, "u").exec(isSyntax ? unquoted : command);
     if (!match?.[1]) return [];
     const position = match.index + match[0].length - match[1].length + 1;
     const what = `${match[1]} ${codeOf(match[1])} at position ${position}`;

@@ -1,14 +1,14 @@
 import { writeSync } from "node:fs";
-import { BelayError, messageOf } from "@/lib/base";
+import { messageOf } from "@/lib/base";
 import { printOnce } from "../print-once";
 import { findServer, requireKey, toOrigin } from "../remote";
-import { noteResult } from "./after";
 import { type Client, getClient } from "./clients";
-import { type Answer, decideAlone, decideInTeam } from "./decide";
+import { type Answer, decideAlone } from "./decide";
 import { type HookEvent, readEvent, type ToolCall, toToolCall } from "./input";
 import { loadSlowParts } from "./load-slow-parts";
 import type { Team } from "./standing";
 import { copyIdOf } from "./tickets";
+import { GRACE_SECONDS, readWait } from "./wait";
 
 export interface HookOptions {
   rules?: string;
@@ -18,10 +18,6 @@ export interface HookOptions {
 
 /** The one exit code that every client takes for a block. */
 const BLOCK = 2;
-const LONGEST_WAIT_SECONDS = 3600;
-export const USUAL_WAIT = "45";
-/** Beyond the wait, for the last check, the last request and an undo copy. */
-export const GRACE_SECONDS = 20;
 
 /** `belay hook CLIENT`. */
 export async function hook(name: string, options: HookOptions): Promise<void> {
@@ -55,7 +51,7 @@ async function beforeTool(
   const { client, input } = call;
   const team = findTeam(client, options);
   const answer = await (team
-    ? decideInTeam(call, options.rules, team, deadlineMs)
+    ? (await import("./decide-in-team")).decideInTeam(call, options.rules, team, deadlineMs)
     : decideAlone(call, options.rules));
   const { decision, reason, checked } = answer;
   if (decision === "pass") {
@@ -84,7 +80,7 @@ async function copyFirst(call: ToolCall, { checked: { assessment } }: Answer): P
 async function afterTool(client: Client, event: HookEvent, options: HookOptions): Promise<void> {
   try {
     const call = toToolCall(client, event);
-    if (call) await noteResult(call, event, findTeam(client, options));
+    if (call) await (await import("./after")).noteResult(call, event, findTeam(client, options));
   } catch (error) {
     writeSync(2, `Belay could not note this result. ${messageOf(error)}\n`);
   }
@@ -95,11 +91,6 @@ function findTeam(client: Client, options: HookOptions): Team | undefined {
   if (!server) return undefined;
   requireKey();
   return { client, origin: toOrigin(server) };
-}
-
-export function readWait(text: string): number {
-  if (/^\d+$/.test(text.trim()) && Number(text) <= LONGEST_WAIT_SECONDS) return Number(text);
-  throw new BelayError("invalid", `--wait must be from 0 to ${LONGEST_WAIT_SECONDS} seconds.`);
 }
 
 export function block(cause: unknown): never {

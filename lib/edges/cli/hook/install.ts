@@ -7,7 +7,7 @@ import { findRules } from "../local-rules";
 import { PACKAGE_ROOT } from "../package-root";
 import { findServer, toOrigin } from "../remote";
 import { type Client, getClient, userFolderOf } from "./clients";
-import { GRACE_SECONDS, readWait } from "./hook";
+import { GRACE_SECONDS, readWait } from "./wait";
 import { openCodePlugin } from "./opencode-plugin";
 import { withEntries } from "./settings-file";
 

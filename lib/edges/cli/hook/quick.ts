@@ -1,6 +1,7 @@
 // The entry of `belay hook CLIENT` in its quick build, which leaves out the command line's parser.
 import { parseArgs } from "node:util";
-import { block, hook, USUAL_WAIT } from "./hook";
+import { block, hook } from "./hook";
+import { USUAL_WAIT } from "./wait";
 
 const text = { type: "string" } as const;
 

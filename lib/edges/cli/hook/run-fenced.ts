@@ -21,7 +21,7 @@ const NOT_RUN = 126;
 const AGAIN = "Nothing was changed. Run the same command again to have a person asked.";
 
 /** `belay hook run TICKET`. Returns the exit code. */
-export async function runFenced(name: string): Promise<number> {
+export async function runTicket(name: string): Promise<number> {
   const path = ticketPath(name);
   const ticket = readState<Ticket>(path);
   if (!ticket || ticket.needs)

@@ -14,7 +14,7 @@ export async function undo(id: string | undefined): Promise<number> {
   if (!note)
     throw new BelayError("not_found", `There is no copy ${id}. \`belay undo\` lists them.`);
   const endedAt = new Date(note.endedMs ?? note.keptMs);
-  const { restored, skipped, setAside } = await putBack(
+  const { restored, skipped, setAside, sockets } = await putBack(
     localFiles,
     copyFolder(id),
     note.kept,
@@ -22,6 +22,8 @@ export async function undo(id: string | undefined): Promise<number> {
   );
   console.log(`Restored ${plural(restored, "file")}.`);
   for (const path of setAside) console.log(`What was in the way is now ${reveal(path)}.`);
+  for (const path of sockets)
+    console.log(`The socket ${reveal(path)} comes back only when its program is restarted.`);
   for (const path of skipped) console.log(`${reveal(path)} has changed since, and was left alone.`);
   if (skipped.length === 0) await discardKept(copyFolder(id));
   else console.log("Move that away and restore again: the copy is still kept.");
