@@ -48,6 +48,6 @@ function requireLazily(name) {
   const load = () =>
     name.endsWith(".cjs")
       ? process.getBuiltinModule("node:module").createRequire(source)(`./${name}`)
-      : process.getBuiltinModule(name);
+      : Object(process.getBuiltinModule(name));
   return HEAVY.includes(name) ? new Proxy({}, { get: (_, key) => load()[key] }) : load();
 }

@@ -18,11 +18,14 @@ interface RequestProps extends StepInRun {
   place?: number;
 }
 
+const AWAITS_PREVIEW = "It can be approved once its preview is in.";
+
 /** The foot of a waiting command's card: where its request stands, and what this person can do. */
 export function Request({ run, step, actor, summary, place }: RequestProps): ReactNode {
   const { approval, tally } = step;
   if (!approval || !tally) return null;
-  const refusal = whyNotApprove(tally, actor);
+  const isPreviewing = step.assessment?.isPreviewing === true;
+  const refusal = whyNotApprove(tally, actor) ?? (isPreviewing ? AWAITS_PREVIEW : undefined);
   const isDecisive = !refusal && tally.missing <= 1;
   const isSolo = !refusal && actor.id === run.requesterId;
   const consequences = step.assessment && <Consequences assessment={step.assessment} />;
@@ -59,7 +62,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
           consequences={consequences}
           mayApprove={!refusal}
           isDecisive={isDecisive}
-          mayBreakGlass={hasRole(actor, "admin") && !isDecisive}
+          mayBreakGlass={hasRole(actor, "admin") && !isDecisive && !isPreviewing}
         >
           {!run.hookCall && <Edit step={step} />}
         </Decision>

@@ -3,6 +3,7 @@ import { AffectedTable } from "@/components/runs/affected-table";
 import { Disclosure, Notice, Revealed } from "@/components/ui";
 import { formatNumber, plural } from "@/lib/base";
 import type { ClusterPreview } from "@/lib/policy/previews";
+import { Gaps } from "./gaps";
 
 interface ClusterObjectsProps {
   preview: ClusterPreview;
@@ -14,21 +15,15 @@ export function ClusterObjects({ preview, isWaiting }: ClusterObjectsProps): Rea
   const label = `${gaps.length > 0 ? "At least " : ""}${plural(count, "object")} in context ${context}`;
   return (
     <>
-      {isWaiting && gaps.length > 0 && (
-        <Notice
-          tone="caution"
+      {isWaiting && (
+        <Gaps
+          gaps={gaps}
           title={
             count > 0
               ? "It may touch more objects than these"
               : "Belay cannot tell which objects it would touch"
           }
-        >
-          {gaps.map((gap) => (
-            <p key={gap}>
-              <Revealed text={gap} />
-            </p>
-          ))}
-        </Notice>
+        />
       )}
       {isWaiting && gaps.length === 0 && count === 0 && (
         <Notice tone="neutral" title="The cluster names no object that it would change now">

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { StoredAssessment } from "@/lib/policy/assessment";
 import { ClusterObjects } from "./cluster-objects";
 import { FileDiffs } from "./file-diffs";
+import { Gaps } from "./gaps";
 import { RehearsedChanges } from "./rehearsed-changes";
 
 interface PreviewListProps {
@@ -15,6 +16,7 @@ interface PreviewListProps {
 export function PreviewList({ of, isWaiting, wasApplied }: PreviewListProps): ReactNode {
   return (
     <>
+      {of.previewFailure && <Gaps title="The preview failed" gaps={[of.previewFailure]} />}
       {of.cluster && <ClusterObjects preview={of.cluster} isWaiting={isWaiting} />}
       {!!of.edit?.diffs.length && <FileDiffs diffs={of.edit.diffs} open={isWaiting} />}
       {of.edit?.isPartial && isWaiting && (

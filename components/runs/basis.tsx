@@ -1,12 +1,13 @@
-import { CircleHelp, Eye, FlaskConical, type LucideIcon, ScanText } from "lucide-react";
+import { CircleHelp, Eye, FlaskConical, Hourglass, type LucideIcon, ScanText } from "lucide-react";
 import type { ReactNode } from "react";
 import type { StoredAssessment } from "@/lib/policy/assessment";
 
 const BASES = {
   read: [ScanText, "Read", "Belay worked this out from the command’s text."],
   partlyRead: [ScanText, "Read in part", "Belay cannot list all that it changes."],
-  previewed: [Eye, "Previewed", "The cluster listed these objects in a dry run."],
-  partlyPreviewed: [Eye, "Previewed in part", "The cluster’s dry run leaves something out."],
+  previewing: [Hourglass, "Previewing", "Belay is asking the real system what this would do."],
+  previewed: [Eye, "Previewed", "Belay asked the real system, and changed nothing there."],
+  partlyPreviewed: [Eye, "Not fully previewed", "The preview leaves something out."],
   rehearsed: [
     FlaskConical,
     "Rehearsed",
@@ -20,9 +21,14 @@ const BASES = {
   unknown: [CircleHelp, "Unknown", "Belay could not read all of it, and has not rehearsed it."],
 } satisfies Record<string, [LucideIcon, string, string]>;
 
+interface BasisProps {
+  assessment: StoredAssessment;
+  isWaiting?: boolean;
+}
+
 /** How Belay knows what the card says. */
-export function Basis({ assessment }: { assessment: StoredAssessment }): ReactNode {
-  const [Icon, name, meaning] = BASES[basisOf(assessment)];
+export function Basis({ assessment, isWaiting = false }: BasisProps): ReactNode {
+  const [Icon, name, meaning] = BASES[basisOf(assessment, isWaiting)];
   return (
     <p className="flex gap-1.5 text-muted">
       <Icon className="mt-0.5" />
@@ -33,11 +39,17 @@ export function Basis({ assessment }: { assessment: StoredAssessment }): ReactNo
   );
 }
 
-function basisOf({ rehearsed, exact, cluster, labels }: StoredAssessment): keyof typeof BASES {
+function basisOf(assessment: StoredAssessment, isWaiting: boolean): keyof typeof BASES {
+  const { rehearsed, exact, labels, isPreviewing } = assessment;
+  if (isPreviewing && isWaiting) return "previewing";
   if (rehearsed) return exact ? "rehearsed" : "partlyRehearsed";
   const isUnknown = !exact && labels.includes("unknown");
-  if (cluster?.gaps.length === 0 && !isUnknown) return "previewed";
-  if (cluster?.count) return "partlyPreviewed";
+  // Each preview that asks a real system says what it left out.
+  const gapLists = Object.values(assessment).flatMap((it) =>
+    typeof it === "object" && "gaps" in it ? [it.gaps] : [],
+  );
+  if (gapLists.length > 0)
+    return gapLists.flat().length === 0 && !isUnknown ? "previewed" : "partlyPreviewed";
   if (isUnknown) return "unknown";
   return exact ? "read" : "partlyRead";
 }

@@ -84,7 +84,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         <Command text={step.command} />
         {run.hookCall?.intent && <Intent text={run.hookCall.intent} />}
         {assessment && (isWaiting || !assessment.readOnly || assessment.rehearsed) && (
-          <Basis assessment={assessment} />
+          <Basis assessment={assessment} isWaiting={isWaiting} />
         )}
         {assessment && (
           <PreviewList

@@ -55,7 +55,8 @@ export async function openBelay(
     vi.waitFor(
       async () => {
         const run = await ctx.db.$transaction((tx) => viewRun(tx, runId));
-        if (statuses.includes(run.status)) return run;
+        const isPreviewing = run.status === "waiting" && run.steps.at(-1)?.assessment?.isPreviewing;
+        if (statuses.includes(run.status) && !isPreviewing) return run;
         throw new Error(`Run ${runId} is ${run.status}, not ${statuses}. ${run.outcome ?? ""}`);
       },
       { timeout: 20_000, interval: 30 },

@@ -1,12 +1,20 @@
 // What the guard answers. The forms that are stored, sent by hooks and served by the API all derive
 // from this one, so only add to it.
 import { z } from "zod";
-import type { Change, ClusterChange, Invocation, Move, Target } from "@/lib/engine/shell";
+import type {
+  Change,
+  ClusterChange,
+  Invocation,
+  Move,
+  Previewable,
+  Target,
+} from "@/lib/engine/shell";
 
 const reasonCode = z.enum([
   "breaks_rule",
   "may_break_rule",
   "rule_asks_person",
+  "needs_preview",
   "permitted",
   "not_permitted",
   "in_workspace",
@@ -101,4 +109,6 @@ export interface Assessment extends z.output<typeof assessmentSchema> {
   changeKinds?: Change[];
   /** Its calls that may change a cluster, and whether they are all that it does. */
   cluster?: { changes: ClusterChange[]; isAll: boolean; environments?: string[] };
+  /** Its calls that a real system can be asked about, and whether one of them is all that it does. */
+  previewable?: { calls: Previewable[]; isOnlyCall: boolean; environments?: string[] };
 }

@@ -4,6 +4,7 @@ import { type Disk, type Effect, type Invocation, isWithin } from "@/lib/engine/
 import type { Reason } from "./assessment";
 import type { Changes } from "./changes";
 import type { Environments } from "./environments";
+import type { Foreseen } from "./foreseen";
 import type { Policy } from "./policy";
 
 /** A reason not to allow a command. */
@@ -17,6 +18,7 @@ export interface Case {
   /** Those of `effects` that change a file or folder. */
   changes: Changes;
   invocations: Invocation[];
+  foreseen: Foreseen[];
   policy: Policy;
   environments: Environments;
   /** The disk as it is today, without the command's changes. */

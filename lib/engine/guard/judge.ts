@@ -24,6 +24,7 @@ import { Environments } from "./environments";
 import { addForPeople } from "./for-people";
 import { checkNamedRules } from "./named-rules";
 import type { Judgement, Prediction } from "./operation";
+import { withForeseen } from "./foresight";
 import { checkPathRules } from "./path-rules";
 import { explainOpen, findCoverage } from "./permissions";
 import { HIGH_RISK, kindsIn, type Policy } from "./policy";
@@ -45,12 +46,14 @@ export const NO_INPUTS = "4f53cda18c2baa0c0354bb5f9a3ecbe5ed12ab4d8e11ba873c2f11
 /** Holds what an operation would do against the policy, and against the disk as it is. */
 export async function judge(prediction: Prediction, scene: Scene, pass: Pass): Promise<Judgement> {
   const { cwd, start, policy, facts, disk } = scene;
-  const { effects, command, invocations = [], operands = [], moves = [], cluster } = prediction;
+  const { effects, command, invocations = [], operands = [], moves = [] } = prediction;
+  const { cluster, previewable } = prediction;
   const changes = new Changes(ofKind(effects, "change"));
   const theCase: Case = {
     effects,
     changes,
     invocations,
+    foreseen: scene.foreseen ?? [],
     policy,
     environments: await Environments.of(policy, effects, disk),
     disk,
@@ -66,7 +69,7 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
   const object = (): Promise<Concern[]> =>
     gather([
       onPaths && (() => checkRuin(theCase)),
-      () => inEachScope(theCase, (part) => checkStatements(part, pass)),
+      () => inEachScope(withForeseen(theCase), (part) => checkStatements(part, pass)),
       !!policy.otherHosts && (() => checkOtherHosts(theCase)),
       !!bounds && (() => checkOwnFiles(theCase, bounds)),
       () => checkFence(theCase, bounds?.fence),
@@ -134,6 +137,8 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
   };
   if (prediction.rehearsed) assessment.rehearsed = true;
   if (cluster) assessment.cluster = { ...cluster, environments: environmentsOf(theCase) };
+  if (previewable)
+    assessment.previewable = { ...previewable, environments: environmentsOf(theCase) };
   if (verdict === "ask" && (policy.opensApprovals || namesDeciders(policy)))
     await addForPeople(assessment, theCase, { raised, open, isCut: pass.isCut });
   return { assessment, theCase, pass, isBreach };

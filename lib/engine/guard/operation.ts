@@ -16,7 +16,7 @@ export interface Operation {
 }
 
 /** All that `judge` is told of an operation. */
-export interface Prediction extends Pick<Assessment, "cluster" | "rehearsed"> {
+export interface Prediction extends Pick<Assessment, "cluster" | "previewable" | "rehearsed"> {
   effects: Effect[];
   /** Those that only its own kind can see, such as a hidden character in a command. */
   concerns?: Concern[];

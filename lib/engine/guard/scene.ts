@@ -1,6 +1,7 @@
 import { Disk, type Entry, type HostFacts, isSecretPath } from "@/lib/engine/shell";
 import { restrictedPath } from "./aliases/search";
 import { type Boundaries, findBoundaries, isBelayData, isSharedData } from "./boundaries";
+import type { Foreseen } from "./foreseen";
 import type { Policy } from "./policy";
 import { fixedPart } from "./region";
 import { inEveryForm } from "./unicode-forms";
@@ -13,6 +14,8 @@ export interface Setting {
   facts: HostFacts;
   /** Belay's executor runs it: in bash, with no terminal. Otherwise it may run in the user's zsh. */
   isRunByBelay?: boolean;
+  /** What previews have shown of it, if it had any. */
+  foreseen?: Foreseen[];
 }
 
 /** What every pass of one check shares. */
@@ -30,7 +33,7 @@ export interface Scene extends Setting {
 }
 
 export async function setScene(request: Setting): Promise<Scene> {
-  const { cwd, facts, isRunByBelay } = request;
+  const { cwd, facts, isRunByBelay, foreseen } = request;
   const disk = new Disk(facts.root ?? facts);
   const constraints = await inEveryForm(request.policy.constraints, disk);
   const isRestated = constraints !== request.policy.constraints;
@@ -58,6 +61,7 @@ export async function setScene(request: Setting): Promise<Scene> {
     cwd,
     facts,
     isRunByBelay,
+    foreseen,
     policy,
     disk,
     ownDisk,

@@ -5,6 +5,7 @@ import { addOtherNames } from "./aliases/hard-links";
 import { checkCharacters } from "./characters";
 import { checkPinnedContext, listClusterChanges } from "./cluster";
 import { type Concern, gather } from "./concern";
+import { listPreviewable } from "./foresight";
 import { checkLookAlikes } from "./look-alikes";
 import type { Operation, Prediction } from "./operation";
 import type { Scene } from "./scene";
@@ -55,6 +56,7 @@ async function predict(command: string, scene: Scene, pass: Pass): Promise<Predi
     invocations,
     operands,
     cluster,
+    previewable: listPreviewable(trace),
   };
 }
 

@@ -41,6 +41,7 @@ export { isCommand, parseShell, simpleCommands } from "./parse";
 export { type Effort, Pass } from "./pass";
 export { below, isWithin, nameOf, parentOf } from "./paths";
 export { type Destination, destinationsOf, LOCALHOST, PLACE_KINDS } from "./places";
+export { keyOfCall, type Previewable } from "./previewable";
 export { ENTRY_FORMAT, EntryReader, parseEntries } from "./printed-entries";
 export { quote } from "./quote";
 export { isSecretName } from "./secret-names";

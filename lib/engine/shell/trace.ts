@@ -3,6 +3,7 @@ import type { Node } from "./files/overlay";
 import type { ClusterCalls } from "./kubernetes";
 import type { Budget } from "./budget";
 import type { Pass } from "./pass";
+import type { Previewable } from "./previewable";
 
 /** One rename of a file or a whole folder. */
 export interface Move {
@@ -21,6 +22,7 @@ export class Trace {
   /** Why holes appeared, to explain any unknown effect that they lead to. */
   readonly blindSpots = new Set<string>();
   readonly cluster: ClusterCalls = { changes: [], departures: new Set() };
+  readonly previewable: Previewable[] = [];
   /** Changes to the content or mode of a file that has other names (hard links). */
   readonly sharedChanges: { effect: EffectOf<"change">; node: Node }[] = [];
   /** In the order in which they happen. What the command itself made is left out. */

@@ -43,7 +43,7 @@ export const approve = forApprover(voteInput, async (tx, actor, input) => {
   const tally = await readTally(tx, approvalId);
   const refusal = whyNotApprove(tally, actor);
   if (refusal) throw new BelayError("forbidden", refusal);
-  await requireConfirmation(tx, confirmation, approval);
+  await requireInformed(tx, confirmation, approval);
   const tiers = await passOverTiers(tx, approvalId, objectionsSeen);
   await proposeGrant(tx, approval, tally, input.grant);
 
@@ -61,7 +61,7 @@ export const approve = forApprover(voteInput, async (tx, actor, input) => {
 export const breakGlass = forAdmin(breakGlassInput, async (tx, actor, input) => {
   const { approvalId, reason, ...choices } = input;
   const approval = await holdPending(tx, approvalId, choices.keepCopy);
-  await requireConfirmation(tx, choices.confirmation, approval);
+  await requireInformed(tx, choices.confirmation, approval);
   await tx.approval.update({ where: { id: approvalId }, data: { breakGlassReason: reason } });
   const { quorum } = await readTally(tx, approvalId);
   const tiers = await passOverTiers(tx, approvalId, choices.objectionsSeen);
@@ -151,9 +151,14 @@ function placeOf({ step }: Pending): { runId: number; stepId: number } {
   return { runId: step.runId, stepId: step.id };
 }
 
-async function requireConfirmation(tx: Tx, typed: string, approval: Pending): Promise<void> {
-  if (approval.risk < HIGH_RISK) return;
-  requireTarget(typed, approval.step.run, await readAssessment(tx, approval.assessmentDigest));
+/** A yes needs the preview to be in, and for high risk the target to be typed. */
+async function requireInformed(tx: Tx, typed: string, approval: Pending): Promise<void> {
+  const shown = await readAssessment(tx, approval.assessmentDigest);
+  if (shown.isPreviewing) {
+    const message = "Its preview is still being made, so your yes was not recorded. Wait for it.";
+    throw new BelayError("conflict", message);
+  }
+  if (approval.risk >= HIGH_RISK) requireTarget(typed, approval.step.run, shown);
 }
 
 function tooLate(status: ApprovalStatus, decider = "Someone"): BelayError {

@@ -88,6 +88,10 @@ export async function recordUse(
   await recordEvent(tx, { type: "grant.used", data, runId, stepId });
 }
 
+export async function holdsGrant(db: Tx, run: Asker): Promise<boolean> {
+  return (await listHeld(db, run)).length > 0;
+}
+
 async function listHeld(db: Tx, run: Asker): Promise<Grant[]> {
   return db.grant.findMany({
     where: { holder: await holderOf(db, run), revokedAt: null, expiresAt: { gt: new Date() } },

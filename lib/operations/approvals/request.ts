@@ -1,13 +1,13 @@
 import { MINUTE_MS } from "@/lib/base";
 import { type Approval, type EventData, recordEvent, type Step, type Tx } from "@/lib/platform/db";
 import { readLimits } from "@/lib/team/settings";
-import { notifyOfApproval } from "./notify";
 
 export type Escalation = Omit<EventData["approval.requested"], "approvalId">;
 
 type StepKey = Pick<Step, "id" | "runId">;
 
-type Request = Pick<
+/** What a yes would cover, and who is to give it. */
+export type Terms = Pick<
   Approval,
   "binding" | "ruleVersion" | "risk" | "assessmentDigest" | "affectedDigest"
 > & { keepCopy?: boolean; groups?: string[] };
@@ -19,17 +19,16 @@ export async function newExpiry(tx: Tx): Promise<Date> {
 export async function requestApproval(
   tx: Tx,
   { id: stepId, runId }: StepKey,
-  request: Request,
+  terms: Terms,
   escalation: Escalation,
-): Promise<number> {
+): Promise<Approval> {
   const expiresAt = await newExpiry(tx);
   const approval = await tx.approval.create({
-    data: { ...request, stepId, status: "pending", why: escalation.why, expiresAt },
+    data: { ...terms, stepId, status: "pending", why: escalation.why, expiresAt },
   });
   const data = { approvalId: approval.id, ...escalation };
   await recordEvent(tx, { type: "approval.requested", data, runId, stepId });
-  await notifyOfApproval(tx, approval);
-  return approval.id;
+  return approval;
 }
 
 export async function voidApproval(

@@ -27,7 +27,7 @@ export type Decision =
 export function situationOf(
   { host, waiver }: LoadedRun,
   { approval, replaces }: LoadedStep,
-  { verdict, readOnly, retry }: StoredAssessment,
+  { verdict, readOnly, retry }: Pick<StoredAssessment, "verdict" | "readOnly" | "retry">,
 ): Situation {
   const step = { wasAsked: approval !== null, isResubmitted: replaces !== null };
   return { verdict, readOnly, retry, mode: host.mode, waiver, ...step };

@@ -3,8 +3,20 @@
 import { BelayError, formatList, MINUTE_MS } from "@/lib/base";
 import { explain } from "@/lib/engine/guard";
 import { maskCommand } from "@/lib/engine/secrets";
-import { endOutdatedGrants, findGrant, recordUse, whyOutdated } from "@/lib/operations/approvals";
-import { applyDecision, type Check, decide, situationOf } from "@/lib/operations/decision";
+import {
+  endOutdatedGrants,
+  findGrant,
+  holdsGrant,
+  recordUse,
+  whyOutdated,
+} from "@/lib/operations/approvals";
+import {
+  applyDecision,
+  type Check,
+  decide,
+  fillInRequest,
+  situationOf,
+} from "@/lib/operations/decision";
 import {
   callKeyOf,
   describeEnding,
@@ -20,6 +32,7 @@ import {
 import type { Context } from "@/lib/platform/context";
 import type { Grant, Requester, Tx } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";
+import { readAssessment } from "@/lib/policy/assessment";
 import { pausedBy, readLimits } from "@/lib/team/settings";
 import type { HookAnswer, HookRequest } from "./call";
 import { linkCall } from "./link-call";
@@ -79,8 +92,14 @@ async function answerStep(
   const { stored } = check;
   const refusal = findRefusal(step);
   if (refusal) return { decision: "deny", reason: refusal };
-  if (step.status === "awaiting" && stored.verdict !== "deny")
+  if (step.status === "awaiting" && stored.verdict !== "deny") {
+    const shown = await readAssessment(tx, step.approval?.assessmentDigest ?? "");
+    if (shown.isPreviewing && !stored.isPreviewing) await fillInRequest(tx, step, check);
     return { decision: "wait", reason: "It waits for a person." };
+  }
+  // Without its previews, a call can open a request and no more. The hook sends them next.
+  if (stored.isPreviewing && (step.approval || (await holdsGrant(tx, run))))
+    return { decision: "wait", reason: "Its previews are being made." };
 
   const situation = situationOf(run, step, stored);
   if (step.approval) situation.outdated = await whyOutdated(tx, step.approval, check);

@@ -7,7 +7,14 @@ import {
   storeCovered,
   whyOutdated,
 } from "@/lib/operations/approvals";
-import { applyDecision, decide, involvesPerson, situationOf } from "@/lib/operations/decision";
+import {
+  applyDecision,
+  decide,
+  fillInRequest,
+  involvesPerson,
+  type Situation,
+  situationOf,
+} from "@/lib/operations/decision";
 import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import { weighCommand } from "@/lib/operations/transcript";
 import { offerUndo } from "@/lib/operations/undo";
@@ -23,7 +30,7 @@ import {
   type StoredAssessment,
   toStored,
 } from "@/lib/policy/assessment";
-import { askPreviews } from "@/lib/policy/previews";
+import { previewStep } from "./preview-step";
 import { findRetry } from "./retries";
 import { loadRunRules, type RunRules } from "./rules";
 
@@ -38,8 +45,8 @@ export interface Clearance {
 }
 
 /**
- * Puts a step to the guard, when it is proposed and again just before it runs, and moves it to
- * denied, awaiting or ready. Returns null unless it is ready.
+ * Puts a step to the guard, and moves it to denied, awaiting or ready. That happens when it is proposed,
+ * to fill in a slow preview, and just before it runs. Returns null unless it is ready.
  */
 export async function checkStep(
   ctx: Context,
@@ -55,27 +62,36 @@ export async function checkStep(
 
   // What would it do, and do the rules allow that?
   const isFirstCheck = step.status === "proposed";
-  const assessment = await assessRehearsing(ctx, host, rules, command, { stage, isFirstCheck });
+  const read = await assessRehearsing(ctx, host, rules, command, { stage, isFirstCheck });
+  const retry = step.assessmentDigest
+    ? (await readAssessment(ctx.db, step.assessmentDigest)).retry
+    : await findRetry(ctx, run, rules, step, read);
+  const { signals, doubt } = await weighCommand(ctx, run, step, { assessment: read, retry, rules });
+  const situationWith = ({ verdict, readOnly }: Assessment): Situation => {
+    const { isFallback } = rules;
+    return { ...situationOf(run, step, { verdict, readOnly, retry }), isFallback, doubt };
+  };
+
+  // What does the real system say?
+  const isForPerson = involvesPerson(situationWith(read));
+  const shown = step.approval && (await readAssessment(ctx.db, step.approval.assessmentDigest));
+  const { assessment, previews } = await previewStep(ctx, {
+    ...{ run, step, stage, rules, command, secrets, isForPerson },
+    assessment: read,
+    earlier: shown ?? undefined,
+  });
   const rehearsal = assessment.rehearsed && assessment.exact ? stage.rehearsal : undefined;
   const wouldRun = assessment.verdict !== "deny" && !rehearsal;
   const fence = wouldRun ? await describeFence(ctx, host, assessment) : undefined;
-  const retry = step.assessmentDigest
-    ? (await readAssessment(ctx.db, step.assessmentDigest)).retry
-    : await findRetry(ctx, run, rules, step, assessment);
-  const stored: StoredAssessment = { ...toStored(assessment, rules, secrets), retry, fence };
+  const stored: StoredAssessment = {
+    ...toStored(assessment, rules, secrets),
+    ...{ ...previews, retry, fence },
+  };
 
   // Must a person be asked, or asked again?
-  const { signals, doubt } = await weighCommand(ctx, run, step, { assessment, retry, rules });
-  const situation = { ...situationOf(run, step, stored), isFallback: rules.isFallback, doubt };
-  const isForPerson = involvesPerson(situation);
-  const earlier = step.approval && (await readAssessment(ctx.db, step.approval.assessmentDigest));
-  const asked = { config: ctx.config, host, assessment, rehearsal: stage.rehearsal };
-  const previews = await askPreviews(asked, secrets, {
-    isForPerson,
-    earlier: earlier ?? undefined,
-  });
-  Object.assign(stored, previews);
-  if (isForPerson) stored.surroundings = await readSurroundings(ctx, host, assessment);
+  const situation = situationWith(assessment);
+  if (involvesPerson(situation))
+    stored.surroundings = await readSurroundings(ctx, host, assessment);
   const { affected } = assessment;
   const binding = bindingOf(ctx.config.secret, command, host);
   const subject = { binding, ruleVersion: rules.version, stored, affected };
@@ -90,6 +106,7 @@ export async function checkStep(
   const durationMs = Date.now() - startedAt;
   const check = { ...subject, affectedDigest, signals, durationMs, forTiers: assessment };
   await ctx.transact(async (tx) => {
+    if (shown?.isPreviewing) return fillInRequest(tx, step, check);
     await applyDecision(tx, step, check, decision);
     if (grant && !isFirstCheck && decision.status === "ready") await recordUse(tx, grant, step);
   });

@@ -15,8 +15,8 @@ import { checkStep } from "./check-step";
 import { loadRunRules } from "./rules";
 
 /**
- * Checks a waiting step again if the rules have changed, and returns whether they have. Its
- * approval request is kept if the verdict, risk and reasons are the same, or else replaced.
+ * Checks a waiting step again if its previews are missing or the rules have changed, and returns whether
+ * it did. Under new rules, its request is kept if the verdict, risk and reasons are the same, or else replaced.
  */
 export async function recheckWaiting(
   ctx: Context,
@@ -24,12 +24,16 @@ export async function recheckWaiting(
   step: LoadedStep,
   approval: Approval,
 ): Promise<boolean> {
+  const shown = await readAssessment(ctx.db, approval.assessmentDigest);
+  if (shown.isPreviewing) {
+    await withStage((stage) => checkStep(ctx, run, step, stage));
+    return true;
+  }
   const rules = await loadRunRules(ctx, run);
   const ruleVersion = rules.version;
   if (ruleVersion === approval.ruleVersion) return false;
 
   const command = originalCommand(ctx.config, step);
-  const shown = await readAssessment(ctx.db, approval.assessmentDigest);
   const isSame = await withStage(async (stage) => {
     const how = { stage, isFirstCheck: false };
     const assessment = await assessRehearsing(ctx, run.host, rules, command, how);

@@ -23,10 +23,10 @@ export async function assess(
   host: Host,
   rules: RuleSet,
   command: string,
-  { isRunByBelay = true, observation }: Pick<CheckRequest, "isRunByBelay" | "observation"> = {},
+  known: Pick<CheckRequest, "isRunByBelay" | "observation" | "foreseen"> = {},
 ): Promise<Assessment> {
   const policy = await policyOn(ctx, host, rules);
-  const request = { command, cwd: host.cwd, isRunByBelay, observation, policy };
+  const request = { command, cwd: host.cwd, isRunByBelay: true, ...known, policy };
   const facts = await machineOf(host, ctx.config).facts();
   const small = await withFewFiles(facts, (few) => checkCommand({ ...request, facts: few }));
   return small ?? ctx.checkApart({ host, here: ctx.config, request });

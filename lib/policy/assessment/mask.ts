@@ -34,7 +34,7 @@ export function quoteRules(
 }
 
 export function maskAssessment(
-  { calls, unread, structure, targets, changeKinds, cluster, ...assessment }: Quoted,
+  { calls, unread, structure, targets, changeKinds, cluster, previewable, ...assessment }: Quoted,
   secrets: string[],
 ): StoredAssessment {
   const mask = (text: string): string => maskText(text, secrets);

@@ -29,7 +29,6 @@ export const editPreview: Preview<typeof schema> = {
     const isPartial = all.length < edits.length || JSON.stringify(diffs) !== JSON.stringify(all);
     return { shown: { diffs, isPartial } };
   },
-  findMove: () => undefined,
   describeDrift: () => "it now makes another edit",
 };
 

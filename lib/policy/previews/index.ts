@@ -5,6 +5,8 @@ export {
   askPreviews,
   findDrift,
   findMove,
+  hasSlowPreview,
+  type Previewed,
   type Previews,
   shownPreviews,
   storedPreviews,

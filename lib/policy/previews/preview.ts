@@ -1,5 +1,6 @@
 import type { z } from "zod";
-import type { Assessment } from "@/lib/engine/guard";
+import type { Assessment, Foreseen } from "@/lib/engine/guard";
+import type { Previewable } from "@/lib/engine/shell";
 import type { Here, Place, Rehearsal } from "@/lib/platform/machines";
 import type { TextEdit } from "./edit";
 
@@ -12,15 +13,17 @@ export interface Preview<Schema extends z.ZodObject = z.ZodObject> {
   schema: Schema;
   /** The verdict rests on it, so it is shown even where nobody is asked. */
   explainsVerdict?: true;
+  /** Whether it would wait for a server. The card is then shown first, and filled in afterwards. */
+  isSlow?(assessment: Assessment): boolean;
   /** Undefined for a command that this kind has nothing to say about. `earlier` is what a person was last shown. */
   ask(
     request: PreviewRequest,
     earlier?: z.output<Schema>,
   ): Promise<PreviewAnswer<z.output<Schema>> | undefined>;
   /** Why the command would now go to another system, if it would. Follows "but". */
-  findMove(approved?: z.output<Schema>, now?: z.output<Schema>): string | undefined;
-  /** How two answers differ, given that their digests do. Follows "but". */
-  describeDrift(approved: z.output<Schema>, now: z.output<Schema>): string;
+  findMove?(approved?: z.output<Schema>, now?: z.output<Schema>): string | undefined;
+  /** How two answers differ, given that their digests do. Follows "but". Undefined if it now does less. */
+  describeDrift(approved: z.output<Schema>, now: z.output<Schema>): string | undefined;
 }
 
 export interface PreviewRequest {
@@ -29,14 +32,26 @@ export interface PreviewRequest {
   assessment: Assessment;
   rehearsal?: Rehearsal;
   edits?: TextEdit[];
+  /** Puts another command to the guard, on the same host and under the same rules. */
+  check(command: string): Promise<Assessment>;
   /** For all text that comes from the command or from the system. */
   mask(text: string): string;
 }
 
 export interface PreviewAnswer<Shown> {
+  /** If it has `gaps`, those are the sentences that say why it is not the whole answer. */
   shown: Shown;
   /** Of the whole answer, of which `shown` may hold a part. Missing if nothing could be asked. */
   digest?: string;
   /** Replaces the guard's summary. Give one only if the preview shows all that the command does. */
   summary?: string;
+  /** The guard judges the command again with these. */
+  foreseen?: Foreseen[];
+}
+
+export function callsOfKind<Kind extends Previewable["kind"]>(
+  { previewable }: Assessment,
+  kind: Kind,
+): Previewable<Kind>[] {
+  return (previewable?.calls ?? []).filter((it) => it.kind === kind) as Previewable<Kind>[];
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { cleanText } from "@/lib/base";
+import { cleanText, messageOf } from "@/lib/base";
+import type { Assessment, Foreseen } from "@/lib/engine/guard";
 import { maskText } from "@/lib/engine/secrets";
 import { showHoles } from "@/lib/engine/shell";
 import { editPreview } from "./edit";
@@ -8,7 +9,11 @@ import type { Preview, PreviewRequest } from "./preview";
 import { rehearsalPreview } from "./rehearsal/preview";
 
 /** By the name under which each is stored and served. Each has a view in components/previews. */
-const PREVIEWS = { cluster: kubernetesPreview, rehearsal: rehearsalPreview, edit: editPreview };
+const PREVIEWS = {
+  cluster: kubernetesPreview,
+  rehearsal: rehearsalPreview,
+  edit: editPreview,
+};
 
 type Kind = keyof typeof PREVIEWS;
 type Shapes<Extra extends z.ZodRawShape> = {
@@ -17,8 +22,19 @@ type Shapes<Extra extends z.ZodRawShape> = {
 
 const ALL = Object.entries(PREVIEWS) as [Kind, Preview][];
 
-export const shownPreviews = z.object(shapesWith({}));
-export const storedPreviews = z.object(shapesWith({ digest: z.string().optional() }));
+const STANDING = {
+  isPreviewing: z
+    .literal(true)
+    .optional()
+    .describe("The previews are still being made. Until they are in, it can only be rejected."),
+  previewFailure: z.string().optional().describe("Why a preview could not be made at all."),
+};
+
+export const shownPreviews = z.object({ ...shapesWith({}), ...STANDING });
+export const storedPreviews = z.object({
+  ...shapesWith({ digest: z.string().optional() }),
+  ...STANDING,
+});
 export type Previews = z.output<typeof storedPreviews>;
 
 function shapesWith<Extra extends z.ZodRawShape>(extra: Extra): Shapes<Extra> {
@@ -32,31 +48,64 @@ function shapesWith<Extra extends z.ZodRawShape>(extra: Extra): Shapes<Extra> {
   return Object.fromEntries(shapes);
 }
 
-/** The answers of all that apply, to be added to the stored assessment. */
+interface Asking {
+  /** The command's own, to be masked wherever they turn up. */
+  secrets: string[];
+  /** With `verdict`, only those that the verdict already rests on. With `later`, the rest are promised. */
+  depth: "verdict" | "later" | "all";
+  earlier?: Previews;
+  /** Puts the command to the guard once more. */
+  checkAgain(foreseen: Foreseen[]): Promise<Assessment>;
+}
+
+export interface Previewed {
+  /** As the guard judges the command now that it knows more. */
+  assessment: Assessment;
+  /** Masked, and ready to be added to the stored assessment. */
+  previews: Previews;
+}
+
+/** Asks all previews that apply. One that fails is reported as that, and spoils no other. */
 export async function askPreviews(
   request: Omit<PreviewRequest, "mask">,
-  secrets: string[],
-  { isForPerson, earlier }: { isForPerson: boolean; earlier?: Previews },
-): Promise<Previews & { summary?: string }> {
+  { secrets, depth, earlier, checkAgain }: Asking,
+): Promise<Previewed> {
   const mask = (text: string): string => maskText(cleanText(showHoles(text)), secrets);
-  const found = {};
-  for (const [kind, preview] of ALL) {
-    if (!isForPerson && !preview.explainsVerdict) continue;
-    const answer = await preview.ask({ ...request, mask }, earlier?.[kind]);
-    const { shown, digest, summary } = answer ?? {};
-    Object.assign(found, shown && { [kind]: { ...shown, digest } }, summary && { summary });
-  }
-  return found;
+  const previews: Previews = depth === "later" ? { isPreviewing: true } : {};
+  const wanted = ALL.filter(([, it]) => depth === "all" || it.explainsVerdict);
+  const answers = await Promise.all(
+    wanted.map(async ([kind, preview]) => {
+      const answer = await preview.ask({ ...request, mask }, earlier?.[kind]).catch((error) => {
+        previews.previewFailure = mask(messageOf(error));
+        return undefined;
+      });
+      return answer && { kind, ...answer };
+    }),
+  );
+  const found = answers.filter((it) => it !== undefined);
+  for (const { kind, shown, digest } of found)
+    Object.assign(previews, { [kind]: { ...shown, digest } });
+
+  const foreseen = found.flatMap((it) => it.foreseen ?? []);
+  const judged = foreseen.length > 0 ? await checkAgain(foreseen) : request.assessment;
+  const summary = found.findLast((it) => it.summary)?.summary ?? judged.summary;
+  return { assessment: { ...judged, summary }, previews };
+}
+
+export function hasSlowPreview(assessment: Assessment): boolean {
+  return ALL.some(([, preview]) => preview.isSlow?.(assessment));
 }
 
 export function findMove(approved: Previews, now: Previews): string | undefined {
-  return ALL.map(([kind, preview]) => preview.findMove(approved[kind], now[kind])).find(Boolean);
+  return ALL.map(([kind, it]) => it.findMove?.(approved[kind], now[kind])).find(Boolean);
 }
 
 export function findDrift(approved: Previews, now: Previews): string | undefined {
-  for (const [kind, preview] of ALL) {
+  if (!approved.previewFailure !== !now.previewFailure)
+    return `it can ${now.previewFailure ? "no longer" : "now"} be previewed`;
+  const drifts = ALL.map(([kind, preview]) => {
     const [was, is] = [approved[kind], now[kind]];
-    if (was && is && was.digest !== is.digest) return preview.describeDrift(was, is);
-  }
-  return undefined;
+    return was && is && was.digest !== is.digest ? preview.describeDrift(was, is) : undefined;
+  });
+  return drifts.find(Boolean);
 }

@@ -3,6 +3,7 @@ import { BelayError, sha256 } from "@/lib/base";
 import { digestSurroundings, withoutRule } from "@/lib/engine/guard";
 import { isRestriction } from "@/lib/engine/rules";
 import { type HookAnswer, type HookRequest, MOST_FILES_SENT } from "@/lib/operations/hooks";
+import { hasSlowPreview } from "@/lib/policy/previews";
 import { agentFacts, type Compiled } from "../here";
 import { Remote } from "../remote";
 import type { Checked } from "./check-call";
@@ -28,9 +29,17 @@ export async function askServer(origin: string, asking: Asking): Promise<Answer>
   const remote = new Remote(origin);
   let waived: HookRequest["waived"];
   const amend = (rules: Compiled): Compiled => (waived ? without(rules, waived) : rules);
-  for (let checked = asking.first; ; checked = await check(amend)) {
-    const body = { ...(await toRequest(call, checked)), waived };
-    const { decision, reason, runId, waive } = await remote.post<HookAnswer>("/hooks", body);
+  const send = async (checked: Checked): Promise<HookAnswer> =>
+    remote.post<HookAnswer>("/hooks", { ...(await toRequest(call, checked)), waived });
+  // So the card is there while the previews are made.
+  if (mayGoAhead(asking.first)) {
+    const checked = await previewCall(call, asking.first, "later");
+    const { decision, reason, waive } = await send(checked);
+    if (decision === "deny" && !waive) return { decision, reason, checked };
+  }
+  for (let read = asking.first; ; read = await check(amend)) {
+    const checked = read.previews ? read : await previewCall(call, read);
+    const { decision, reason, runId, waive } = await send(checked);
     if (waive && !waived) {
       waived = waive;
       continue;
@@ -53,6 +62,11 @@ export async function askServer(origin: string, asking: Asking): Promise<Answer>
   }
 }
 
+function mayGoAhead({ assessment, previews }: Checked): boolean {
+  const isSlow = hasSlowPreview(assessment) || assessment.cluster !== undefined;
+  return assessment.verdict === "ask" && !previews && isSlow;
+}
+
 function without(rules: Compiled, { file, line }: NonNullable<HookRequest["waived"]>): Compiled {
   const at = rules.constraints.findIndex(
     (it) => isRestriction(it) && it.file === file && it.line === line,
@@ -71,7 +85,7 @@ async function toRequest(call: ToolCall, checked: Checked): Promise<HookRequest>
   return {
     ...described,
     ruleVersion: sha256(JSON.stringify(rules?.documents ?? [])),
-    previews: await previewCall(call, checked),
+    previews: checked.previews,
     assessment: {
       ...described.assessment,
       inputsDigest: sha256(JSON.stringify([assessment.inputsDigest, names.sort()])),

@@ -7,15 +7,18 @@ import {
   checkCommand,
   checkFileTool,
   checkMcpCall,
+  hangsOnPreview,
   type Policy,
   type Workspace,
 } from "@/lib/engine/guard";
 import { folderOf, MAIN_FILES } from "@/lib/engine/rules";
 import { isWithin } from "@/lib/engine/shell";
+import type { Previews } from "@/lib/policy/previews";
 import { agentFacts, type Compiled, findNearest, policyHere } from "../here";
 import { type Client, userFolderOf } from "./clients";
 import { markEmptying } from "./emptying";
 import type { ToolCall } from "./input";
+import { loadSlowParts } from "./load-slow-parts";
 import { asPowerShell } from "./powershell";
 import { findNeeds, issueTicket, mayFence } from "./tickets";
 
@@ -25,6 +28,8 @@ export interface Checked {
   policy: Policy;
   /** What must run in the command's place, if it is allowed only in a fence. */
   fenced?: string;
+  /** Set once they have been asked. The assessment then takes them into account. */
+  previews?: Previews;
 }
 
 export async function checkCall(call: ToolCall, rules: Compiled | undefined): Promise<Checked> {
@@ -49,6 +54,7 @@ export async function checkCall(call: ToolCall, rules: Compiled | undefined): Pr
   };
 
   const hopeful = await check(canRewrite ? "can" : "cannot");
+  if (hangsOnPreview(hopeful.assessment)) return (await loadSlowParts()).previewCall(call, hopeful);
   if (!hopeful.assessment.reasons.some(({ code }) => code === "needs_fence")) return hopeful;
   const needs = findNeeds(call);
   const fenced = !needs && mayFence() ? issueTicket(call, hopeful.policy) : undefined;

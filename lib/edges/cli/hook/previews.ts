@@ -2,7 +2,7 @@
 import { checkCommand } from "@/lib/engine/guard";
 import { maskCommand } from "@/lib/engine/secrets";
 import { destinationsOf } from "@/lib/engine/shell";
-import { askPreviews, type Previews, type TextEdit } from "@/lib/policy/previews";
+import { askPreviews, type TextEdit } from "@/lib/policy/previews";
 import { findDataDir } from "../data-dir";
 import { agentFacts } from "../here";
 import type { Edit } from "./actions";
@@ -11,9 +11,18 @@ import type { ToolCall } from "./input";
 
 const MAX_FILE_BYTES = 1_000_000;
 
-export async function previewCall(call: ToolCall, checked: Checked): Promise<Previews> {
+/** Returns the call as the guard judges it with what they show. With `later`, they are only promised. */
+export async function previewCall(
+  call: ToolCall,
+  checked: Checked,
+  depth: "later" | "all" = "all",
+): Promise<Checked> {
   const { action, cwd, label } = call;
-  const pinned = checked.assessment.verdict === "ask" ? await pinContext(call, checked) : undefined;
+  const { assessment: read, policy } = checked;
+  // A denied command may be aimed at what nobody is to read.
+  if (read.verdict === "deny") return checked;
+  const pinned = read.verdict === "ask" ? await pinContext(call, checked) : undefined;
+  const setting = { cwd, policy, facts: agentFacts() };
   const request = {
     config: { dataDir: findDataDir() },
     host: {
@@ -24,17 +33,17 @@ export async function previewCall(call: ToolCall, checked: Checked): Promise<Pre
       hostKey: null,
       kubeContext: pinned?.kubeContext,
     } as const,
-    assessment: pinned?.assessment ?? { ...checked.assessment, cluster: undefined },
-    // A denied edit may be aimed at a file that nobody is to read.
-    edits:
-      action.tool === "edit" && checked.assessment.verdict !== "deny"
-        ? await readEdits(action.uses)
-        : undefined,
+    assessment: { ...read, cluster: pinned?.assessment.cluster },
+    edits: action.tool === "edit" ? await readEdits(action.uses) : undefined,
+    check: (command: string) => checkCommand({ ...setting, command }),
   };
-  const { summary, ...previews } = await askPreviews(request, maskCommand(label).secrets, {
-    isForPerson: true,
+  const previewed = await askPreviews(request, {
+    secrets: maskCommand(label).secrets,
+    depth,
+    checkAgain: (foreseen) => checkCommand({ ...setting, command: label, foreseen }),
   });
-  return previews;
+  const assessment = { ...previewed.assessment, cluster: read.cluster };
+  return { ...checked, assessment, previews: previewed.previews };
 }
 
 /** A dry run needs one known context, so the command is checked again as if a host had pinned its own. */

@@ -26,7 +26,8 @@ export function describeCall(
   most: number,
 ): Omit<HookRequest, "ruleVersion"> {
   // These are for this machine's own use, and can be long.
-  const { structure, calls = [], unread, targets, changeKinds, cluster, ...assessment } = whole;
+  const { structure, calls = [], unread, targets, changeKinds, ...rest } = whole;
+  const { cluster, previewable, ...assessment } = rest;
   const places = calls
     .flatMap(destinationsOf)
     .flatMap(({ kind, name }) =>

@@ -4,3 +4,4 @@ export { readRuleSources } from "@/lib/platform/machines";
 export { askServer } from "./ask-server";
 export { keepCopy } from "./copies";
 export { exchange } from "./courier";
+export { previewCall } from "./previews";

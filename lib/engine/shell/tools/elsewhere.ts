@@ -1,5 +1,6 @@
 import { emit, unknown, type Call, type Status } from "../context";
 import {
+  isHarmless,
   LOSSES,
   saidOf,
   targetsOf,
@@ -71,6 +72,9 @@ export async function runElsewhere(
       invocation.elsewhere = invocation.elsewhere ? `${invocation.elsewhere} ${where}` : where;
       call.trace.invocations.push(invocation);
     }
+    const followsChange = call.trace.effects.some((it) => it.by !== call.by && !isHarmless(it));
+    for (const it of trace.previewable)
+      call.trace.previewable.push(followsChange ? { ...it, followsChange } : it);
     for (const effect of trace.effects) {
       const from = { ...call, by: effect.by ?? call.by };
       if (effect.kind === "read") await judgeRead(from, effect, where);

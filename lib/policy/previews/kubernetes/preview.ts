@@ -30,6 +30,7 @@ export type ClusterPreview = z.output<typeof schema>;
 
 export const kubernetesPreview: Preview<typeof schema> = {
   schema,
+  isSlow: ({ cluster }) => cluster?.changes.some((it) => "dryRun" in it) === true,
   ask,
   findMove: (approved, now) =>
     approved?.context === now?.context ? undefined : "its Kubernetes context changed",

@@ -1,0 +1,4 @@
+/** A database client's call that may change something. */
+export interface SqlCall {
+  kind: "sql";
+}

@@ -1,0 +1,58 @@
+// How closely a step is previewed at one check, and the previews themselves.
+import { type Assessment, hangsOnPreview } from "@/lib/engine/guard";
+import type { Constraint } from "@/lib/engine/rules";
+import { holdsGrant } from "@/lib/operations/approvals";
+import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
+import type { Context } from "@/lib/platform/context";
+import { assess, type Stage, type StoredAssessment } from "@/lib/policy/assessment";
+import { askPreviews, hasSlowPreview, type Previewed } from "@/lib/policy/previews";
+import type { RunRules } from "./rules";
+
+/** A preview can show that a command reaches what these name, as when a delete cascades. */
+const NAME_THINGS: Constraint["kind"][] = ["protect_named", "deny_effect", "ask_effect"];
+
+export interface Checking {
+  run: LoadedRun;
+  step: LoadedStep;
+  stage: Stage;
+  rules: RunRules;
+  command: string;
+  secrets: string[];
+  /** Before any preview. */
+  assessment: Assessment;
+  isForPerson: boolean;
+  /** What a person was last shown. */
+  earlier?: StoredAssessment;
+}
+
+export async function previewStep(ctx: Context, checking: Checking): Promise<Previewed> {
+  const { run, stage, rules, command, secrets, assessment, earlier } = checking;
+  const { host } = run;
+  const { rehearsal } = stage;
+  const observation = assessment.rehearsed && rehearsal?.observation;
+  const check = (other: string): Promise<Assessment> => assess(ctx, host, rules, other);
+  return askPreviews(
+    { config: ctx.config, host, assessment, rehearsal, check },
+    {
+      secrets,
+      earlier,
+      depth: await chooseDepth(ctx, checking),
+      checkAgain: (foreseen) => assess(ctx, host, rules, command, { observation, foreseen }),
+    },
+  );
+}
+
+async function chooseDepth(
+  { db }: Context,
+  { run, step, rules, assessment, isForPerson }: Checking,
+): Promise<"verdict" | "later" | "all"> {
+  const isSlow = assessment.verdict !== "deny" && hasSlowPreview(assessment);
+  if (!isForPerson) {
+    const mayBeStopped = rules.constraints.some(({ kind }) => NAME_THINGS.includes(kind));
+    return isSlow && mayBeStopped && step.status === "ready" ? "all" : "verdict";
+  }
+  // A card goes ahead of its preview only if no answer could let the command run unasked.
+  const mayRunUnasked = async (): Promise<boolean> =>
+    hangsOnPreview(assessment) || holdsGrant(db, run);
+  return isSlow && step.status === "proposed" && !(await mayRunUnasked()) ? "later" : "all";
+}
