@@ -29,6 +29,7 @@ import { checkPathRules } from "./path-rules";
 import { explainOpen, findCoverage } from "./permissions";
 import { HIGH_RISK, kindsIn, type Policy } from "./policy";
 import { checkOtherHosts, checkRemotePaths } from "./remote-paths";
+import { checkResourceRules } from "./resource-rules";
 import { checkRetention } from "./retention";
 import { checkRewrites } from "./rewrites";
 import { scoreRisk } from "./risk";
@@ -166,6 +167,7 @@ function checkStatements(theCase: Case, pass: Pass): Promise<Concern[]> {
     invocations.some((it) => it.rewrites) && (() => checkRewrites(theCase)),
     onPaths && (() => checkReadRules(theCase)),
     kinds.has("protect_named") && (() => checkNamedRules(theCase)),
+    kinds.has("protect_resource") && (() => checkResourceRules(theCase)),
     actions.some((it) => it.retention) && (() => checkRetention(theCase)),
     () => checkCommandRules(theCase),
     (kinds.has("deny_effect") || kinds.has("ask_effect")) && (() => checkEffectRules(theCase)),

@@ -11,6 +11,7 @@ import {
 } from "@/lib/engine/shell";
 import { settles } from "./account/expressed";
 import { maySuspend } from "./account/suspends";
+import { addressCovers } from "./addresses";
 import { KEYBOARD, needsAsMany, withoutKeyboard } from "./deciders";
 import { isAllowance, isRestriction, unsettledIn } from "./kinds";
 import type { Constraint, Passage, RuleSet, Scope } from "./types";
@@ -175,6 +176,8 @@ function implies(a: Constraint, b: Constraint): boolean {
       const { resource, name } = b as typeof a;
       return a.resource === resource && !hasGlob(name) && textMatcher(a.name).test(name);
     }
+    case "protect_resource":
+      return addressCovers(a.address, (b as typeof a).address);
     case "only": {
       const { condition, scope } = b as typeof a;
       return keyOf(a.condition) === keyOf(condition) && reaches(a.scope, scope);

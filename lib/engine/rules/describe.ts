@@ -103,6 +103,8 @@ function describeEverywhere(it: Constraint): string {
     }
     case "protect_named":
       return `The ${it.resource} ${it.name} is not changed.`;
+    case "protect_resource":
+      return `Terraform does not destroy or replace ${it.address}.`;
     case "limit":
       return `One command removes at most ${formatBytes(it.maxBytes)} from ${show(it.path)}.`;
     case "forbid":
@@ -151,6 +153,8 @@ function entriesOf(it: Constraint): Entry[] {
       ];
     case "protect_named":
       return [[`protect_${it.resource}`, it.name]];
+    case "protect_resource":
+      return [[it.kind, it.address]];
     case "only": {
       const { scope, condition } = it;
       const detail = conditionEntry(condition, it);

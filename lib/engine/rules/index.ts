@@ -1,4 +1,5 @@
 // Compiles Markdown rule files into constraints, lints them and packs them into prompts.
+export { meetsAddress } from "./addresses";
 export { describeUnsettled } from "./account/describe";
 export { type OpenPassage, openPassagesOf, openPassageSteps } from "./account/open-passages";
 export {

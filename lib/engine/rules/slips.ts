@@ -100,6 +100,7 @@ function slipsOf(key: string, value: string): [string, Slip[]] {
   const name = PLAINLY_MEANT.reduce((rest, pattern) => rest.replace(pattern, "_"), value);
   // The guard reads a name in SQL's quotes as the name.
   if (/^protect_(table|database)$/.test(key)) return [name.replace(/"(\w+)"/g, "$1"), OF_NAMES];
+  if (key === "protect_resource") return [name, []];
   if (/^(protect|while)_/.test(key)) return [name, OF_NAMES];
   if (key === "keep") return [name, OF_PATHS];
   if (key === "when_free_below") return [name.split(/\s+on\s+(.*)/i)[1] ?? "", OF_LOCAL_PATHS];

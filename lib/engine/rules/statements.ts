@@ -1,4 +1,5 @@
 import { RESOURCE_KINDS, type Target } from "@/lib/engine/shell";
+import { parseAddress } from "./addresses";
 import { compileByEffect, VERDICTS } from "./by-effect";
 import { withDecider } from "./deciders";
 import { compileEnvironment } from "./environments";
@@ -24,6 +25,7 @@ const REMOTE_STORE = /^[a-z][\w+.@-]*:/i;
 const STATEMENTS: Record<string, Grammar> = {
   protect: { alone: (it) => ({ kind: "protect", ...onPath(it) }) },
   ...Object.fromEntries(RESOURCE_KINDS.map((kind) => [`protect_${kind}`, protectNamed(kind)])),
+  protect_resource: { alone: protectResource },
   keep: {
     details: {
       newer_than: (it, age) => {
@@ -120,6 +122,13 @@ function protectNamed(resource: Target["kind"]): Grammar {
       return { kind: "protect_named", ...sourceOf(it), resource, name };
     },
   };
+}
+
+function protectResource(field: Field): Constraint {
+  const address = field.value;
+  if (parseAddress(address)) return { kind: "protect_resource", ...sourceOf(field), address };
+  const fix = "Write one such as aws_db_instance, aws_db_instance.main or module.db.";
+  throw mistake(field, `"${address}" is not the type or address of one managed resource. ${fix}`);
 }
 
 function conditional(scopeOf: (subject: Field) => Scope): Grammar {

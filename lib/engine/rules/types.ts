@@ -91,6 +91,8 @@ export type Constraint = Source &
     | { kind: "keep_count"; path: string; atLeast: number; newest?: true }
     | { kind: "keep_remote"; store: string; ageMs?: number; atLeast?: number }
     | { kind: "protect_named"; resource: Target["kind"]; name: string }
+    // A type or an address of Terraform's, which may hold globs.
+    | { kind: "protect_resource"; address: string }
     | { kind: "only"; scope: Scope; condition: Condition }
     | { kind: "limit"; path: string; maxBytes: number }
     | ({ kind: "forbid" } & CommandBan)

@@ -2,9 +2,10 @@
 import type { Call } from "./context";
 import { type Invocation, isHarmless } from "./effects";
 import type { SqlCall } from "./tools/databases/sql-call";
+import type { TerraformCall } from "./tools/terraform-call";
 
 /** What each kind of preview needs to know of its call. */
-type Subject = SqlCall;
+type Subject = TerraformCall | SqlCall;
 
 export type Previewable<Kind extends Subject["kind"] = Subject["kind"]> = Extract<
   Subject,

@@ -22,6 +22,7 @@ const PREDICATES: Record<Constraint["kind"], Predicate> = {
   unsettled: "mentions",
   protect: "protects",
   protect_named: "protects",
+  protect_resource: "forbids",
   forbid: "forbids",
   forbid_delete: "forbidsDeleting",
   forbid_write: "forbidsWriting",
@@ -137,6 +138,7 @@ function targetOf(constraint: Constraint): Target {
   if ("places" in about) return { type: "environment", name: about.name };
   if ("quote" in about) return { type: "anything", name: "anything" };
   if ("store" in about) return { type: "store", name: about.store };
+  if ("address" in about) return { type: "effect", name: `destroy ${about.address}` };
   if ("resource" in about) return { type: about.resource, name: about.name };
   return { type: "command", name: [about.program, ...about.words].join(" ") };
 }

@@ -4,6 +4,7 @@ import { sweep } from "../files/record";
 import { HOLE } from "../holes";
 import type { Arguments } from "../options";
 import { below } from "../paths";
+import { notePreviewable } from "../previewable";
 import { dryRun, isOn, named } from "./choices";
 import { TERRAFORM_WORKSPACE, within } from "./destinations";
 import { runElsewhere } from "./elsewhere";
@@ -18,6 +19,7 @@ import {
   type Spec,
 } from "./spec";
 import { noteRewrites, spell } from "./spellings";
+import { readTerraformCall } from "./terraform-call";
 
 const TERRAFORM_FILE = /\.(tf|tofu|tfvars|tftest\.hcl|tfmock\.hcl)$/;
 
@@ -145,6 +147,9 @@ export const PROVISIONING: Family = {
       const scope = call.scope.fork();
       scope.cwd = args.has("-chdir") ? absolute(call, args.last("-chdir") ?? HOLE) : scope.cwd;
       const moved = { ...call, scope };
+      const leading = call.args.slice(0, call.args.length - args.operands.length);
+      const applied = readTerraformCall(leading, args.operands);
+      if (applied) notePreviewable(call, applied);
       return within(TERRAFORM_WORKSPACE, moved, () => runSpec(TERRAFORM, moved, args.operands));
     },
   },
