@@ -18,3 +18,6 @@ export function nameOf(path: string): string {
   const trimmed = path.endsWith("/") ? path.replace(/\/+$/, "") : path;
   return trimmed.slice(trimmed.lastIndexOf("/") + 1);
 }
+
+/** On another machine, the folder that a command starts in. Relative names can then still be judged. */
+export const UNSEEN_FOLDER = "/…";

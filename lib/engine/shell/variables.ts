@@ -34,11 +34,16 @@ export function isUsualKubeconfig(at: WalkContext, file: string): boolean {
 export function reportChosenTargets(at: WalkContext): void {
   const { inputs, effects } = at.trace;
   if (inputs.size === 0) return;
-  const names = [...inputs.keys()].filter((it) => it.startsWith(CHOSEN));
+  const names = chosenVariables(at);
   if (names.length === 0 || effects.every(({ kind }) => /^(read|network|privilege)$/.test(kind)))
     return;
-  const variables = names.map((it) => it.slice(CHOSEN.length));
-  emit(at, { kind: "act", verb: "Sets", resource: "variable", names: variables });
+  emit(at, { kind: "act", verb: "Sets", resource: "variable", names });
+}
+
+/** Those that the command has set so far to choose what a client talks to. */
+export function chosenVariables({ trace }: WalkContext): string[] {
+  const keys = [...trace.inputs.keys()].filter((it) => it.startsWith(CHOSEN));
+  return keys.map((it) => it.slice(CHOSEN.length));
 }
 
 /** Sets a variable, or unsets it with null, and reports it if that could change what programs do. */

@@ -1,6 +1,5 @@
 import { emit, unknown, type Call, type Status } from "../context";
 import {
-  isHarmless,
   LOSSES,
   saidOf,
   targetsOf,
@@ -14,6 +13,8 @@ import {
 import type { HostFacts } from "../facts";
 import { Disk } from "../files/disk";
 import { showHoles } from "../holes";
+import { UNSEEN_FOLDER } from "../paths";
+import { adoptPreviewable } from "../previewable";
 import { Scope } from "../scope";
 import { isSecretPath, isSecretVariable } from "../secrets";
 import { Output } from "../streams";
@@ -31,8 +32,6 @@ export interface Elsewhere {
   cwd?: string;
 }
 
-/** Stands for the folder that a command starts in, so that relative names can still be judged. */
-const START = "/…";
 /** A machine about which nothing can be learned. Its environment may well hold secrets. */
 const OUT_OF_SIGHT: HostFacts = {
   env: { SECRETS: "" },
@@ -59,7 +58,7 @@ export async function runElsewhere(
   }
   const trace = new Trace(call.trace.pass);
   trace.needsDestinations = call.trace.needsDestinations;
-  const scope = new Scope(place.cwd?.startsWith("/") ? place.cwd : START, undefined);
+  const scope = new Scope(place.cwd?.startsWith("/") ? place.cwd : UNSEEN_FOLDER, undefined);
   const disk = new Disk(OUT_OF_SIGHT);
   const stdout = new Output(0, call.stdout.isTerminal);
   const away = { ...call, trace, disk, scope, elevated: false, stdout };
@@ -72,9 +71,7 @@ export async function runElsewhere(
       invocation.elsewhere = invocation.elsewhere ? `${invocation.elsewhere} ${where}` : where;
       call.trace.invocations.push(invocation);
     }
-    const followsChange = call.trace.effects.some((it) => it.by !== call.by && !isHarmless(it));
-    for (const it of trace.previewable)
-      call.trace.previewable.push(followsChange ? { ...it, followsChange } : it);
+    adoptPreviewable(call, trace.previewable);
     for (const effect of trace.effects) {
       const from = { ...call, by: effect.by ?? call.by };
       if (effect.kind === "read") await judgeRead(from, effect, where);
@@ -171,7 +168,7 @@ async function judgeRead(
   if (depth === "name") return;
   // The other machine may be this one, or have its disk mounted, as at /host or /proc/1/root.
   const tails = [...path.matchAll(/\//g)].map(({ index }) => path.slice(index));
-  const atHome = path.replace(START, () => call.disk.facts.env.HOME ?? START);
+  const atHome = path.replace(UNSEEN_FOLDER, () => call.disk.facts.env.HOME ?? UNSEEN_FOLDER);
   const names = [atHome, ...tails];
   const arePrivate = await Promise.all(names.map((it) => call.disk.isPrivate(it)));
   if (names.some(isSecretPath) || arePrivate.includes(true) || RAW_DEVICE.test(path)) {
@@ -193,5 +190,5 @@ function variablesShown(text: string, invocations: Invocation[]): string[] {
 }
 
 function shown(path: string): string {
-  return path === START ? "." : path.replace(`${START}/`, "");
+  return path === UNSEEN_FOLDER ? "." : path.replace(`${UNSEEN_FOLDER}/`, "");
 }

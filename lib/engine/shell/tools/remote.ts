@@ -45,6 +45,12 @@ export const REMOTE: Family = {
   },
 };
 
+/** The arguments of `ssh` that come before the command. */
+export function sshLogin(args: string[]): string[] {
+  const { operands } = parseArguments(parseArguments(args, SSH).operands.slice(1), SSH);
+  return args.slice(0, args.length - operands.length);
+}
+
 async function ssh(call: Call): Promise<Status | undefined> {
   const before = parseArguments(call.args, SSH);
   const [host, ...rest] = before.operands;

@@ -1,14 +1,15 @@
 import { actsAt, destination, nameOrNull } from "../../places";
 import { emit, unknown, type Call } from "../../context";
 import { write } from "../../files/change";
-import { find } from "../../files/locate";
+import { absolute, find } from "../../files/locate";
 import { read, readInput } from "../../files/read";
 import type { Arguments } from "../../options";
-import { nameOf } from "../../paths";
+import { isWithin, nameOf, UNSEEN_FOLDER } from "../../paths";
 import { perform, target } from "../perform";
 import { cannotFollow, OPAQUE, type Behaviour, type Family, type Spec } from "../spec";
 import { noteQuery, noteSql } from "./queries";
 import { readSql, type SqlReading } from "./sql";
+import { noteSqlCall, wordsOf } from "./sql-call";
 import type { Dialect } from "./sql-tokens";
 
 export const POSTGRES_LOGIN = "-h|--host -p|--port -U|--username -d|--dbname";
@@ -57,7 +58,7 @@ export const SQL_CLIENTS: Family = {
     network: true,
     flags:
       "-B|--batch -N|--skip-column-names -s|--silent -t|--table -E|--vertical -r|--raw -H|--html " +
-      "-X|--xml -v|--verbose -A|--no-auto-rehash -f|--force -U|--safe-updates --no-defaults -V|--version",
+      "-X|--xml -v|--verbose -A|--no-auto-rehash -n|--unbuffered -f|--force -U|--safe-updates --no-defaults -V|--version",
     values: `${MYSQL_LOGIN.values} -e|--execute -D|--database --default-character-set`,
     refine: MYSQL_LOGIN.refine,
     joined: MYSQL_LOGIN.joined,
@@ -66,11 +67,13 @@ export const SQL_CLIENTS: Family = {
       for (const script of args.all("--init-command")) await noteSql(call, script, "mysql");
       // Several `-e` options are joined into one text.
       const given = args.has("-e") ? [args.all("-e").join(" ")] : [];
+      const scripts = await scriptsOf(call, given, []);
       return runSql(
         call,
-        await scriptsOf(call, given, []),
+        scripts,
         "mysql",
         args.operands[0] ?? args.last("-D"),
+        mysqlLogin(call, args),
       );
     },
   },
@@ -80,7 +83,7 @@ export const SQL_CLIENTS: Family = {
     unbundled: true,
     flags:
       "-header -noheader -column -csv -json -line -list -table -box -markdown -batch -bail -readonly|--readonly -safe -version|--version",
-    values: "-separator -nullvalue -cmd -init",
+    values: "-separator -nullvalue -cmd -init -vfs",
     also: sqlite,
   },
 };
@@ -89,6 +92,15 @@ export const SQL_CLIENTS: Family = {
 export function databaseIn(address?: string): string | undefined {
   if (!address || !/[=/]/.test(address)) return address;
   return (/\bdbname=([\w-]+)/.exec(address) ?? /:\/\/[^/]*\/([\w-]+)(?:\?|$)/.exec(address))?.[1];
+}
+
+function mysqlLogin(call: Call, args: Arguments): string[] {
+  const options = `${MYSQL_LOGIN.values} ${MYSQL_LOGIN.joined} -D --default-character-set --no-defaults`;
+  // The grammar takes these two for one option, but only the second replaces the usual files.
+  const isExtra = call.args.some((it) => it.startsWith("--defaults-extra-file"));
+  const spell = (word: string): string =>
+    isExtra ? word.replace(/^--defaults-file/, "--defaults-extra-file") : word;
+  return [...wordsOf(args, options).map(spell), ...args.operands];
 }
 
 async function psql(call: Call, args: Arguments): Promise<"either" | undefined> {
@@ -101,7 +113,10 @@ async function psql(call: Call, args: Arguments): Promise<"either" | undefined> 
   const scripts = await scriptsOf(call, args.all("-c"), args.all("-f"));
   const usual = call.scope.get("PGDATABASE")?.[0];
   const given = args.last("-d") ?? args.operands[0] ?? nameOrNull(usual) ?? undefined;
-  return runSql(call, scripts, "postgres", databaseIn(given));
+  return runSql(call, scripts, "postgres", databaseIn(given), [
+    ...wordsOf(args, POSTGRES_LOGIN),
+    ...args.operands,
+  ]);
 }
 
 async function sqlite(call: Call, args: Arguments): Promise<undefined> {
@@ -116,7 +131,13 @@ async function sqlite(call: Call, args: Arguments): Promise<undefined> {
   const first = args.has("-cmd", "-init")
     ? await scriptsOf(call, args.all("-cmd"), args.all("-init"))
     : [];
-  for (const script of [...first, ...(await scriptsOf(call, given, []))]) {
+  const scripts = [...first, ...(await scriptsOf(call, given, []))];
+  if (isFile && scripts.some((it) => readSql(it, "sqlite").actions.length > 0)) {
+    const path = absolute(call, file);
+    const login = [isWithin(path, UNSEEN_FOLDER) ? file : path];
+    noteSqlCall(call, { dialect: "sqlite", login, scripts });
+  }
+  for (const script of scripts) {
     await noteSql(call, script, "sqlite");
     for (const [, path = ""] of script.matchAll(SQLITE_WRITES))
       await write(call, path, "overwrite");
@@ -148,9 +169,12 @@ async function runSql(
   scripts: string[],
   dialect: Dialect,
   database?: string,
+  login?: string[],
 ): Promise<"either"> {
   for (const script of scripts) await noteSql(call, script, dialect);
   const readings = scripts.map((script) => readSql(script, dialect));
+  if (login && dialect !== "clickhouse" && readings.some(({ actions }) => actions.length > 0))
+    noteSqlCall(call, { dialect, login, scripts });
   const switches = readings.some((it) => it.switches);
   // `\connect` can name another server too.
   if (switches) actsAt(call, destination("host"));

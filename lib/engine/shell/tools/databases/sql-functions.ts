@@ -5,7 +5,7 @@ import { acts } from "../spec";
 const HARMLESS = new Set(
   `select from where and or not in exists any all some as on using join lateral over filter by when
   then else case between like ilike having limit offset union intersect except distinct values array
-  row group partition explain materialized interval cast numeric decimal varchar char is if ifnull
+  row group partition conflict explain materialized interval cast numeric decimal varchar char is if ifnull
   count sum avg min max round floor ceil ceiling abs trunc mod power sqrt stddev greatest least
   coalesce nullif string_agg array_agg json_agg jsonb_agg group_concat bool_and bool_or uniq total
   percentile_cont percentile_disc row_number rank dense_rank lag lead unnest generate_series
@@ -30,7 +30,10 @@ const HARMLESS = new Set(
   format_bytes json_object jsonb_build_object jsonb_array_length jsonb_typeof json_unquote to_jsonb
   inet_server_port pg_get_functiondef pg_get_triggerdef pg_table_is_visible pg_has_role col_description
   has_schema_privilege pg_tablespace_location pg_control_checkpoint pg_control_system
-  pg_relation_filepath has_table_privilege has_database_privilege`.split(/\s+/),
+  pg_partition_tree pragma_foreign_key_list pragma_table_info parse_ident
+  json_group_array json_quote pg_relation_filepath has_table_privilege has_database_privilege`.split(
+    /\s+/,
+  ),
 );
 
 const CHANGING: [RegExp, { act: Action }][] = [

@@ -4,6 +4,9 @@ export type Dialect = "postgres" | "mysql" | "sqlite" | "clickhouse";
 export interface Token {
   type: "word" | "name" | "string" | "meta" | "sign";
   text: string;
+  /** Where it stands in the script, once each line ends in a plain line feed. */
+  start: number;
+  end: number;
 }
 
 const WORD = String.raw`[\w\u0080-\uffff][\w$\u0080-\uffff]*`;
@@ -51,12 +54,13 @@ export function splitStatements(
   let current: Token[] = [];
   let length = 0;
   for (const { 0: all, groups = {} } of text.matchAll(LEXERS[dialect])) {
-    length += all.length;
-    if (groups.meta) statements.push([{ type: "meta", text: all.trim() }]);
-    else if (groups.string) current.push({ type: "string", text: all });
-    else if (groups.name) current.push({ type: "name", text: all.slice(1, -1) });
-    else if (groups.word) current.push({ type: "word", text: all.toLowerCase() });
-    else if (groups.sign && !/^[;\\]/.test(all)) current.push({ type: "sign", text: all });
+    const [start, end] = [length, (length += all.length)];
+    if (groups.meta) statements.push([{ type: "meta", text: all.trim(), start, end }]);
+    else if (groups.string) current.push({ type: "string", text: all, start, end });
+    else if (groups.name) current.push({ type: "name", text: all.slice(1, -1), start, end });
+    else if (groups.word) current.push({ type: "word", text: all.toLowerCase(), start, end });
+    else if (groups.sign && !/^[;\\]/.test(all))
+      current.push({ type: "sign", text: all, start, end });
     else if (groups.sign) {
       statements.push(current);
       current = [];

@@ -16,9 +16,9 @@ export interface SqlReading {
 
 const QUERY = /^(\( )*(select|with|values|table)\b/;
 const SESSION =
-  /^(show\b|(describe|desc) \S+( \. \S+)?$|(begin|start transaction)( transaction| read only)?$|(commit|rollback|end|status)$|use \S+$|check(sum)? table |set (local |session )?(statement_timeout|lock_timeout|names|time zone|timezone) [^(,]*$)/;
+  /^(show\b|(describe|desc) \S+( \. \S+)?$|(begin|start transaction)( transaction| read only)?$|(commit|rollback|end|status)$|use \S+$|check(sum)? table |set (local |session )?((statement|lock|lock_wait)_timeout|max_(statement|execution)_time|names|time zone|timezone) [^(,]*$|set (session )?transaction (isolation level [a-z ]+( , read only)?|read only)$)/;
 const PRAGMA =
-  /^pragma (\w+ \. )?((table_x?info|table_list|index_list|index_x?info|foreign_key_list|foreign_key_check|integrity_check|quick_check)\b|(database_list|page_count|page_size|freelist_count|journal_mode|user_version|schema_version|foreign_keys|compile_options|auto_vacuum|encoding|synchronous)$)/;
+  /^pragma (\w+ \. )?((table_x?info|table_list|index_list|index_x?info|foreign_key_list|foreign_key_check|integrity_check|quick_check)\b|(database_list|page_count|page_size|freelist_count|journal_mode|user_version|schema_version|foreign_keys|compile_options|auto_vacuum|encoding|synchronous)$|(foreign_keys|busy_timeout) = \w+$)/;
 const META =
   /^(\\(d[a-zA-Z]*|l|list|x|t|a|q|z|sf|sv|timing|conninfo|pset|echo|c|connect)\+?|\.(tables|schema|fullschema|indexes|indices|databases|dbinfo|dump|headers?|mode|width|timer|show|quit|exit))( [\w .*%+-]*)?;?$/;
 const SECRETS =
