@@ -5,6 +5,17 @@ export interface Foreseen {
   /** From `keyOfCall`. */
   call: string;
   actions: Omit<EffectOf<"act">, "kind" | "by">[];
+  /** For SQL: one for each table that each statement changes. */
+  rows?: ChangedRows[];
   /** The preview left nothing out. */
   isWhole: boolean;
+}
+
+export interface ChangedRows {
+  /** With its schema. */
+  table: string;
+  /** So many were counted. */
+  atLeast: number;
+  /** The count came to its end. */
+  isExact: boolean;
 }

@@ -18,7 +18,7 @@ export { explain, reasonsToShow, withoutFiller } from "./explain";
 export { fitToFence } from "./fence/fit";
 export { findHidden, planWalls, type Wall } from "./fence/walls";
 export { maskForPeople } from "./for-people";
-export type { Foreseen } from "./foreseen";
+export type { ChangedRows, Foreseen } from "./foreseen";
 export { hangsOnPreview } from "./foresight";
 export { claimsMeeting, governing, type GoverningRule } from "./governing";
 export { imagine } from "./imagine";

@@ -33,6 +33,7 @@ import { checkResourceRules } from "./resource-rules";
 import { checkRetention } from "./retention";
 import { checkRewrites } from "./rewrites";
 import { scoreRisk } from "./risk";
+import { checkRowLimits } from "./row-limits";
 import { checkRuin } from "./ruin";
 import type { Scene } from "./scene";
 import { inEachScope } from "./scoped";
@@ -168,6 +169,7 @@ function checkStatements(theCase: Case, pass: Pass): Promise<Concern[]> {
     onPaths && (() => checkReadRules(theCase)),
     kinds.has("protect_named") && (() => checkNamedRules(theCase)),
     kinds.has("protect_resource") && (() => checkResourceRules(theCase)),
+    kinds.has("limit_rows") && (() => checkRowLimits(theCase)),
     actions.some((it) => it.retention) && (() => checkRetention(theCase)),
     () => checkCommandRules(theCase),
     (kinds.has("deny_effect") || kinds.has("ask_effect")) && (() => checkEffectRules(theCase)),

@@ -168,6 +168,10 @@ function implies(a: Constraint, b: Constraint): boolean {
     }
     case "limit":
       return a.maxBytes <= (b as typeof a).maxBytes && reaches(a, b);
+    case "limit_rows": {
+      const { table, maxRows } = b as typeof a;
+      return a.maxRows <= maxRows && (a.table === "*" || a.table === table);
+    }
     case "keep_remote": {
       const { store, ageMs = 0, atLeast = 0 } = b as typeof a;
       return a.store === store && (a.ageMs ?? 0) >= ageMs && (a.atLeast ?? 0) >= atLeast;

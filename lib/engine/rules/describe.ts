@@ -107,6 +107,8 @@ function describeEverywhere(it: Constraint): string {
       return `Terraform does not destroy or replace ${it.address}.`;
     case "limit":
       return `One command removes at most ${formatBytes(it.maxBytes)} from ${show(it.path)}.`;
+    case "limit_rows":
+      return `One command changes or deletes at most ${plural(it.maxRows, "row")}${it.table === "*" ? "" : ` of ${it.table}`}.`;
     case "forbid":
       return `${spokenCommand(it.command)} is denied.`;
     case "confirm":
@@ -150,6 +152,11 @@ function entriesOf(it: Constraint): Entry[] {
       return [
         ["limit", path],
         ["max_delete", size(it.maxBytes)],
+      ];
+    case "limit_rows":
+      return [
+        ["limit_table", it.table],
+        ["max_rows", String(it.maxRows)],
       ];
     case "protect_named":
       return [[`protect_${it.resource}`, it.name]];

@@ -55,6 +55,16 @@ const STATEMENTS: Record<string, Grammar> = {
       }),
     },
   },
+  limit_table: {
+    details: {
+      max_rows: (it, count) => ({
+        kind: "limit_rows",
+        ...sourceOf(it),
+        table: oneName(it, "table"),
+        maxRows: quantity(count, parseCount, "a whole number from 1 up"),
+      }),
+    },
+  },
   forbid: { alone: (it) => ({ kind: "forbid", ...onCommand(it) }) },
   confirm: { alone: (it) => ({ kind: "confirm", ...onCommand(it) }) },
   forbid_delete: { alone: (it) => ({ kind: "forbid_delete", ...onPath(it) }) },

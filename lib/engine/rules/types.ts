@@ -95,6 +95,7 @@ export type Constraint = Source &
     | { kind: "protect_resource"; address: string }
     | { kind: "only"; scope: Scope; condition: Condition }
     | { kind: "limit"; path: string; maxBytes: number }
+    | { kind: "limit_rows"; table: string; maxRows: number }
     | ({ kind: "forbid" } & CommandBan)
     | ({ kind: "confirm" } & CommandBan)
     | EffectRule

@@ -33,6 +33,7 @@ const PREDICATES: Record<Constraint["kind"], Predicate> = {
   keep_count: "retains",
   keep_remote: "retains",
   limit: "limits",
+  limit_rows: "limits",
   only: "conditions",
   forbid_read: "forbidsReading",
   confirm_read: "confirmsReading",
@@ -137,6 +138,7 @@ function targetOf(constraint: Constraint): Target {
   if ("thing" in about) return { type: "effect", name: spellEffect(about) };
   if ("places" in about) return { type: "environment", name: about.name };
   if ("quote" in about) return { type: "anything", name: "anything" };
+  if ("table" in about) return { type: "table", name: about.table };
   if ("store" in about) return { type: "store", name: about.store };
   if ("address" in about) return { type: "effect", name: `destroy ${about.address}` };
   if ("resource" in about) return { type: about.resource, name: about.name };
