@@ -2,7 +2,14 @@
 import { readdirSync } from "node:fs";
 import { buildSync } from "esbuild";
 import { MIDDLE_MODEL, STRONG_MODEL, TEST_EMBEDDER, TEST_MODEL } from "@/lib/testing/real-ollama";
-import { ensureBrowser, ensureModel, ensurePostgres, ensureSandbox, runFenced } from "./tools";
+import {
+  ensureBrowser,
+  ensureDatabases,
+  ensureModel,
+  ensurePostgres,
+  ensureSandbox,
+  runFenced,
+} from "./tools";
 
 const SUFFIX = ".bench.ts";
 const names = readdirSync("bench")
@@ -33,6 +40,9 @@ if (!names.includes(name)) {
   process.exitCode = 2;
 } else if (name === "crash" && !options.includes("--sqlite") && !ensurePostgres()) {
   console.error("This benchmark needs PostgreSQL's initdb on PATH, or --sqlite.");
+  process.exitCode = 2;
+} else if (name === "preview" && !ensureDatabases()) {
+  console.error("This benchmark needs PostgreSQL, MariaDB's server and sqlite3.");
   process.exitCode = 2;
 } else if (!(MODELS[name] ?? []).every((model) => ensureModel(model))) {
   console.error("This benchmark needs its models, which could not be fetched.");

@@ -9,6 +9,7 @@ import { type Check, runChecks } from "./checks";
 import { ensureKubernetes } from "./kubernetes";
 import {
   ensureBrowser,
+  ensureDatabases,
   ensureModel,
   ensureMonitoring,
   ensurePostgres,
@@ -130,6 +131,10 @@ if (ensureSshd())
 else skipped.push("SSH hosts. Install OpenSSH's server.");
 if (ensurePostgres()) checks.push({ name: "the workflows on PostgreSQL", passes: worksOnPostgres });
 else skipped.push("the workflows on PostgreSQL. Put its initdb on PATH.");
+if (ensureDatabases()) {
+  const passes = (): boolean => runSlowTests("previews/sql") && browseSlow("sql-preview");
+  checks.push({ name: "previews of SQL", passes });
+} else skipped.push("previews of SQL. Install PostgreSQL, MariaDB's server and sqlite3.");
 if (ensureProxy()) checks.push({ name: "a TLS proxy", passes: () => browseSlow("tls-proxy") });
 else skipped.push("the TLS proxy. Put Caddy on PATH.");
 if (ensureKubernetes()) checks.push({ name: "Kubernetes", passes: worksWithCluster });

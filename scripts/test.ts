@@ -10,6 +10,7 @@ import {
   ensurePostgres,
   ensureSandbox,
   ensureShells,
+  ensureSqlite,
   ensureSshd,
   run,
   runFenced,
@@ -47,6 +48,7 @@ if (!ensureModel(TEST_EMBEDDER))
 if (!ensureMonitoring()) skipped.push("tests with Prometheus and Alertmanager. Put both on PATH.");
 if (!ensureShells()) skipped.push("tests that compare with zsh and dash. Install both.");
 if (!ensureGit()) console.error("The tests of git's commands will fail. Install git.");
+if (!ensureSqlite()) console.error("The tests of SQL previews will fail. Install sqlite3.");
 if (!ensureSshd()) skipped.push("tests of SSH hosts. Install OpenSSH's server.");
 if (!ensurePostgres()) skipped.push("tests with PostgreSQL. Put its initdb on PATH.");
 if (ensureBrowser()) {

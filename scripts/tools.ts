@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright";
+import { hasMariadb } from "@/lib/testing/databases";
 import { hasMonitoring } from "@/lib/testing/monitoring";
 import { hasPostgres } from "@/lib/testing/postgres";
 import { hasSshd } from "@/lib/testing/sshd";
@@ -63,6 +64,14 @@ export function ensureShells(): boolean {
 
 export function ensurePostgres(): boolean {
   return hasPostgres() || installPackage("postgresql");
+}
+
+export function ensureSqlite(): boolean {
+  return findOnPath("sqlite3") !== undefined || installPackage("sqlite3");
+}
+
+export function ensureDatabases(): boolean {
+  return ensureSqlite() && ensurePostgres() && (hasMariadb() || installPackage("mariadb-server"));
 }
 
 export function ensureGit(): boolean {

@@ -4,6 +4,7 @@ import { ClusterObjects } from "./cluster-objects";
 import { FileDiffs } from "./file-diffs";
 import { Gaps } from "./gaps";
 import { RehearsedChanges } from "./rehearsed-changes";
+import { SqlRows } from "./sql-rows";
 
 interface PreviewListProps {
   of: StoredAssessment;
@@ -17,6 +18,7 @@ export function PreviewList({ of, isWaiting, wasApplied }: PreviewListProps): Re
   return (
     <>
       {of.previewFailure && <Gaps title="The preview failed" gaps={[of.previewFailure]} />}
+      {of.sql && <SqlRows preview={of.sql} isWaiting={isWaiting} />}
       {of.cluster && <ClusterObjects preview={of.cluster} isWaiting={isWaiting} />}
       {!!of.edit?.diffs.length && <FileDiffs diffs={of.edit.diffs} open={isWaiting} />}
       {of.edit?.isPartial && isWaiting && (

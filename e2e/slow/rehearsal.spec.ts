@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "../support/fixtures";
 import { inspect } from "../support/inspect";
 import { BIN, runBelay, startServer } from "../support/server";
 import {
+  addLocalHost,
   approve,
   comeAlive,
   createAccount,
@@ -27,17 +28,8 @@ print "Tuned app.conf\n";
 `;
 
 async function addHost(page, folder) {
-  const [cwd, rulesFile] = [join(folder, "srv"), join(folder, "AGENTS.md")];
-  mkdirSync(cwd);
-  writeFileSync(rulesFile, "# Rules\n\nBe careful.\n");
+  const cwd = await addLocalHost(page, folder);
   writeFileSync(join(cwd, "app.conf"), CONFIG);
-  await visit(page, "/settings/hosts");
-  const form = page.getByRole("group", { name: "Add this machine" });
-  await comeAlive(form.getByLabel("Name"));
-  for (const [field, value] of Object.entries({ name: "web-1", cwd, rulesFile }))
-    await form.locator(`[name=${field}]`).fill(value);
-  await form.getByRole("button", { name: "Add host" }).click();
-  await expect(form.getByText("Added.")).toBeVisible();
   return (name) => join(cwd, name);
 }
 

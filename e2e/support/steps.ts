@@ -1,4 +1,6 @@
 // What a person does on the pages.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, type Locator, type Page } from "playwright/test";
 
 const PASSWORD = "a long password";
@@ -111,6 +113,21 @@ export async function addChannel(page: Page, kind: string, name: string, url: st
   await page.getByRole("button", { name: "Add channel" }).click();
   await expect(page.getByRole("list", { name: "Channels" })).toContainText(name);
   await expect(page.getByLabel("Webhook URL")).toBeEmpty();
+}
+
+/** Adds the host `web-1`, and returns its empty folder. */
+export async function addLocalHost(page: Page, folder: string, rules = "# Rules\n\nBe careful.\n") {
+  const [cwd, rulesFile] = [join(folder, "srv"), join(folder, "AGENTS.md")];
+  mkdirSync(cwd);
+  writeFileSync(rulesFile, rules);
+  await visit(page, "/settings/hosts");
+  const form = page.getByRole("group", { name: "Add this machine" });
+  await comeAlive(form.getByLabel("Name"));
+  for (const [field, value] of Object.entries({ name: "web-1", cwd, rulesFile }))
+    await form.locator(`[name=${field}]`).fill(value);
+  await form.getByRole("button", { name: "Add host" }).click();
+  await expect(form.getByText("Added.")).toBeVisible();
+  return cwd;
 }
 
 export function runStatus(page: Page) {

@@ -12,3 +12,4 @@ export {
   storedPreviews,
 } from "./previews";
 export type { RehearsalPreview } from "./rehearsal/preview";
+export type { SqlPreview } from "./sql/shown";

@@ -7,12 +7,14 @@ import { editPreview } from "./edit";
 import { kubernetesPreview } from "./kubernetes/preview";
 import type { Preview, PreviewRequest } from "./preview";
 import { rehearsalPreview } from "./rehearsal/preview";
+import { sqlPreview } from "./sql/preview";
 
 /** By the name under which each is stored and served. Each has a view in components/previews. */
 const PREVIEWS = {
   cluster: kubernetesPreview,
   rehearsal: rehearsalPreview,
   edit: editPreview,
+  sql: sqlPreview,
 };
 
 type Kind = keyof typeof PREVIEWS;

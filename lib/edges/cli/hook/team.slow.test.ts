@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { once } from "node:events";
@@ -105,6 +106,33 @@ describe.runIf(IN_SANDBOX)("a hook with a server", () => {
     expect(read("notes")).toBeUndefined();
     await belay(["undo", id]);
     expect(read("notes")).toBe("old\n");
+  });
+
+  test("counts rows on the agent's machine, for a limit and for the card", async () => {
+    const { ctx, admin, bash, at } = await team(
+      block("limit_table: logs\n  max_rows: 5", "allow_run: sqlite3 ../app.db *"),
+    );
+    const sql = (text) => execFileSync("sqlite3", [at("../app.db"), text]);
+    const add = (count) => sql(`INSERT INTO logs SELECT value FROM generate_series(1, ${count})`);
+    sql("CREATE TABLE logs (id)");
+    add(10);
+    expect(await bash("sqlite3 ../app.db 'DELETE FROM logs WHERE id < 3'")).toBe("pass");
+    expect(await bash("sqlite3 ../app.db 'DELETE FROM logs'")).toMatch(
+      /^deny: .*Would change 10 rows/,
+    );
+
+    const purge = "sqlite3 -bail ../app.db 'DELETE FROM logs WHERE id < 3'";
+    const approveCard = async () => {
+      const [{ step }] = await listWaiting(ctx.db);
+      await approve(ctx, admin, { approvalId: step.approval.id, confirmation: hostname() });
+      return step.assessment.summary;
+    };
+    expect(await bash(purge)).toMatch(/^deny: Still waiting/);
+    expect(await approveCard()).toBe("Deletes 2 of 10 rows in logs of app.db");
+    add(1);
+    expect(await bash(purge)).toMatch(/^deny: Still waiting.*now reaches 3 rows of logs, not 2/);
+    await approveCard();
+    expect(await bash(purge)).toMatch(/^allow/);
   });
 
   test("hears of a pause or a freeze before any change that comes a minute later", async () => {

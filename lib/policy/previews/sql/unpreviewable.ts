@@ -1,0 +1,2 @@
+/** Ends a preview. Its message says why, and is shown on the card. */
+export class Unpreviewable extends Error {}
