@@ -121,13 +121,13 @@ function linesOf({
   const rows = [
     own && (isShare ? `${show(own.count)} of ${show(own.total)}` : show(own.count)),
     tableCount !== undefined && plural(tableCount, "table"),
-    bytes && formatBytes(bytes),
+    bytes && `(${formatBytes(bytes)})`,
   ];
   return [
     {
       name,
       change: `${OWN[does]}${object === "table" ? "" : ` ${object}`}`,
-      rows: rows.filter(Boolean).join(", ") || "–",
+      rows: rows.filter(Boolean).join(" ") || "–",
     },
     ...droppedColumns.map((it) => ({
       name: it.name,

@@ -40,6 +40,7 @@ test("a card is there at once, its count fills in, and that many rows go", async
     await expect(card.getByRole("heading")).toHaveText(
       /^Deletes 4,813 of 5,000 rows in orders on localhost:\d+, and 11,440 in order_items by cascade$/,
     );
+    await expect(page.getByRole("list", { name: "Trace" })).toContainText("Waiting for a person");
     await inspect(page, "sql-preview");
     await approve(page, "web-1");
     await expect(runStatus(page)).toHaveText("Finished");

@@ -5,7 +5,7 @@ import { close, describe, type Span } from "./spans";
 const OPENERS = new Set(["model.started", "approval.requested", "execution.started"]);
 /** What can happen while a span is under way. */
 const ASIDES =
-  /^(run\.cancel_asked|undo\.|context\.|review\.|opinion\.|rules\.loaded|approval\.(rechecked|voted|glass_broken))/;
+  /^(run\.cancel_asked|undo\.|context\.|review\.|opinion\.|rules\.loaded|guard\.checked|approval\.(rechecked|voted|glass_broken))/;
 
 export function buildTrace(events: RecordedEvent[]): Span[] {
   const spans: Span[] = [];

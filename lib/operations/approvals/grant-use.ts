@@ -4,7 +4,7 @@ import { NO_INPUTS } from "@/lib/engine/guard";
 import type { LoadedStep } from "@/lib/operations/runs";
 import { type Approval, type Grant, recordEvent, type Tx } from "@/lib/platform/db";
 import { readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
-import { findMove } from "@/lib/policy/previews";
+import { findMove, outgrowsGrant } from "@/lib/policy/previews";
 import { findLapse, type Subject } from "./binding";
 import { type Asker, deedsOf, grantableDeeds, holderOf, LASTS_MS, spanOf } from "./grant-terms";
 import { groupsNamedIn } from "./groups";
@@ -61,6 +61,7 @@ function isNoGraver(now: StoredAssessment, shown: StoredAssessment): boolean {
     [NO_INPUTS, shown.inputsDigest].includes(now.inputsDigest) &&
     !hasMoved &&
     !findMove(shown, now) &&
+    !outgrowsGrant(shown, now) &&
     !(shown.fence?.isOn && now.fence?.isOn === false)
   );
 }

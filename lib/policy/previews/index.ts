@@ -6,6 +6,7 @@ export {
   findDrift,
   findMove,
   hasSlowPreview,
+  outgrowsGrant,
   type Previewed,
   type Previews,
   shownPreviews,

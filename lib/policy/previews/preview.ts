@@ -24,6 +24,8 @@ export interface Preview<Schema extends z.ZodObject = z.ZodObject> {
   findMove?(approved?: z.output<Schema>, now?: z.output<Schema>): string | undefined;
   /** How two answers differ, given that their digests do. Follows "but". Undefined if it now does less. */
   describeDrift(approved: z.output<Schema>, now: z.output<Schema>): string | undefined;
+  /** Whether a later command does more than a grant for the approved one can be meant to cover. */
+  outgrowsGrant?(approved: z.output<Schema>, now: z.output<Schema>): boolean;
 }
 
 export interface PreviewRequest {

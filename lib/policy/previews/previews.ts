@@ -102,6 +102,14 @@ export function findMove(approved: Previews, now: Previews): string | undefined 
   return ALL.map(([kind, it]) => it.findMove?.(approved[kind], now[kind])).find(Boolean);
 }
 
+export function outgrowsGrant(approved: Previews, now: Previews): boolean {
+  if (now.previewFailure) return true;
+  return ALL.some(([kind, preview]) => {
+    const [was, is] = [approved[kind], now[kind]];
+    return was && is && preview.outgrowsGrant?.(was, is);
+  });
+}
+
 export function findDrift(approved: Previews, now: Previews): string | undefined {
   if (!approved.previewFailure !== !now.previewFailure)
     return `it can ${now.previewFailure ? "no longer" : "now"} be previewed`;

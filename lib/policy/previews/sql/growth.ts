@@ -23,6 +23,13 @@ export function findGrowth(approved: SqlPreview, now: SqlPreview): string | unde
   return gap && `its preview now leaves something out. ${gap.replace(/\.$/, "")}`;
 }
 
+/** A grant is for other statements too, so it is their rows in all that must be no more. */
+export function changesMore(approved: SqlPreview, now: SqlPreview): boolean {
+  const rowsOf = (preview: SqlPreview): number =>
+    [...countsIn(preview).values()].reduce((sum, { count }) => sum + (count?.rows ?? Infinity), 0);
+  return now.gaps.length > approved.gaps.length || rowsOf(now) > rowsOf(approved);
+}
+
 export function hasRisen(earlier: SqlPreview, now: SqlPreview): boolean {
   const before = countsIn(earlier);
   return [...countsIn(now)].some(

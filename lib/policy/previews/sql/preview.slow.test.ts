@@ -348,6 +348,23 @@ describe.each(DIALECTS)("%s", (dialect) => {
     },
   );
 
+  only("postgres")("a grant covers no more rows than were approved", async () => {
+    const belay = await openBelay({ useModel: false });
+    const host = await belay.addHost(undefined, "autonomous");
+    const purge = (most) =>
+      belay.command(db.command(`DELETE FROM items WHERE id <= ${most}`), host.id);
+    const first = await purge(5);
+    await belay.approve(first, { grant: "30min" });
+    await belay.ended(first);
+    expect((await belay.ended(await purge(9))).steps[0]).toMatchObject({
+      status: "succeeded",
+      approval: null,
+    });
+    expect((await belay.until(await purge(15), "waiting")).steps[0]!.assessment!.summary).toMatch(
+      /^Deletes 6 of 111/,
+    );
+  });
+
   only("postgres", "mysql")("counts through ssh, and on an SSH host", async () => {
     const sshd = await startSshd(scratchFolder());
     onTestFinished(sshd.stop);

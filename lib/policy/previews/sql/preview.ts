@@ -6,7 +6,7 @@ import { machineOf } from "@/lib/platform/machines";
 import { callsOfKind, type Preview, type PreviewAnswer, type PreviewRequest } from "../preview";
 import { toLinks } from "./cascade";
 import { linkRow, serverRow } from "./dialects/dialect";
-import { findGrowth, hasRisen } from "./growth";
+import { changesMore, findGrowth, hasRisen } from "./growth";
 import { measure, type Measured } from "./measure";
 import { rowsIn, Session } from "./session";
 import { type SqlPreview, sqlShown } from "./shown";
@@ -38,6 +38,7 @@ export const sqlPreview: Preview<typeof sqlShown> = {
     return isElsewhere ? "it now goes to another database" : undefined;
   },
   describeDrift: findGrowth,
+  outgrowsGrant: changesMore,
 };
 
 /** Those that have nothing to count, such as a plain INSERT, are left out. */
