@@ -121,6 +121,10 @@ const checks: Check[] = [
   { name: "secrets in a browser", passes: () => browseSlow("masked-output") },
   { name: "undo in a browser", passes: () => browseSlow("undo") },
   { name: "rehearsals and the fence in a browser", passes: () => browseSlow("rehearsal") },
+  {
+    name: "previews of files, processes and git",
+    passes: () => runSlowTests("previews/git", "previews/processes") && browseSlow("host-previews"),
+  },
   { name: "a lost key in a browser", passes: () => browseSlow("lost-key") },
 ];
 if (ensureMonitoring())

@@ -3,7 +3,7 @@ import type { ApprovalShape } from "@/lib/edges/api";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import { describeConsequences } from "@/lib/operations/approvals";
 import { findServer, Remote } from "./remote";
-import { describeCheck, describeRehearsal, show } from "./terminal";
+import { describeCheck, describeHostPreviews, describeRehearsal, show } from "./terminal";
 
 interface Options {
   server?: string;
@@ -69,6 +69,7 @@ function showApproval(approval: ApprovalShape): void {
     `$ ${command}`,
     describeCheck(check),
     ...describeRehearsal(check),
+    ...describeHostPreviews(check),
     ...describeConsequences(check),
     ...objections,
     ...(groups.length > 0 ? [`To be decided by ${formatList(groups)}.`] : []),

@@ -27,12 +27,40 @@ export function describeCheck(check: CheckShape): string {
 export function describeRehearsal({ rehearsal }: CheckShape): string[] {
   if (!rehearsal) return [];
   const { created, createdCount, diffs } = rehearsal;
-  const lines = diffs.flatMap(({ path, hunks }) =>
-    hunks.flatMap(({ newStart, lines }) => [`${reveal(path)}, from line ${newStart}:`, ...lines]),
-  );
   return [
     ...created.slice(0, CREATED_SHOWN).map((path) => `Creates ${reveal(path)}`),
     ...rest(createdCount - CREATED_SHOWN, "more new file"),
+    ...describeDiffs(diffs),
+  ];
+}
+
+/** The changed lines, the processes and the commits that previews found on the host itself. */
+export function describeHostPreviews({ written, signalled, dropped }: CheckShape): string[] {
+  return [
+    ...describeDiffs(written?.diffs ?? []),
+    ...(signalled?.processes ?? []).map(
+      ({ pid, user, commandLine, signal, isBelay }) =>
+        `SIG${signal} to ${pid} of ${user}${isBelay ? ", Belay itself" : ""}: ${commandLine}`,
+    ),
+    ...rest(signalled ? signalled.identities.length - signalled.processes.length : 0, "more pid"),
+    ...(dropped?.losses ?? []).flatMap(({ name, count, commits, unfetchedTip }) => [
+      ...(unfetchedTip ? [`${name} loses commits that were never fetched.`] : []),
+      ...commits.map(({ id, subject, author }) => `${name} loses ${id} by ${author}: ${subject}`),
+      ...rest(count - commits.length, "more commit"),
+    ]),
+    ...[written, dropped].flatMap((it) => it?.notes ?? []),
+    ...[written, signalled, dropped].flatMap((it) => it?.gaps ?? []),
+  ].map(reveal);
+}
+
+function describeDiffs(diffs: NonNullable<CheckShape["rehearsal"]>["diffs"]): string[] {
+  const lines = diffs.flatMap(({ path, hunks }) =>
+    hunks.flatMap(({ newStart, lines }) => [
+      `${reveal(path)}${newStart > 0 ? `, from line ${newStart}` : ""}:`,
+      ...lines,
+    ]),
+  );
+  return [
     ...lines.slice(0, DIFF_LINES_SHOWN),
     ...rest(lines.length - DIFF_LINES_SHOWN, "more line"),
   ];

@@ -30,4 +30,5 @@ export { HIGH_RISK, type Policy } from "./policy";
 export { checkRehearsing, type Observation } from "./rehearsed";
 export { withoutRepeats, withoutRule } from "./same-rules";
 export { digestSurroundings } from "./surroundings";
+export { watchCommand } from "./watch";
 export type { Workspace } from "./workspace";

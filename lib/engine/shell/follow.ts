@@ -11,6 +11,7 @@ import { Trace } from "./trace";
 import { reportChosenTargets } from "./variables";
 import { evaluate } from "./walk/script";
 import { survive, walk } from "./walk/statements";
+import type { Watcher } from "./watcher";
 
 interface Setting {
   descriptions?: ToolDescription[];
@@ -19,6 +20,7 @@ interface Setting {
   needsDestinations?: boolean;
   /** In bash, with no terminal and no input. Otherwise it is the user's shell, with both. */
   isRunByBelay?: boolean;
+  watcher?: Watcher;
 }
 
 /** Works out what a shell would do with the command, without doing any of it. */
@@ -32,6 +34,7 @@ export async function followCommand(
     pass = new Pass(),
     isRunByBelay = false,
     needsDestinations = false,
+    watcher,
   }: Setting = {},
 ): Promise<Trace> {
   const at: Call = {
@@ -60,6 +63,7 @@ export async function followCommand(
   };
   if (!isRunByBelay) at.stdin = openInput(at);
   at.trace.needsDestinations = needsDestinations;
+  at.trace.watcher = watcher;
   at.scope.set("0", ["bash"]);
   if (kubeContext !== undefined) {
     at.trace.cluster.pinned = kubeContext;

@@ -29,6 +29,7 @@ export type {
   Space,
   Tree,
 } from "./facts";
+export { ContentWatcher } from "./files/contents";
 export { Disk } from "./files/disk";
 export { expandGlob } from "./files/expand-glob";
 export { Mounts } from "./files/mounts";
@@ -37,6 +38,7 @@ export { escapeGlob, hasGlob, pathMatcher, textMatcher, unescapeGlob } from "./g
 export { HOLE, isKnown, showHoles } from "./holes";
 export { type ClusterChange, type DryRun, kubeconfigFiles } from "./kubernetes";
 export { LIMITS } from "./limits";
+export { parseArguments } from "./options";
 export { isCommand, parseShell, simpleCommands } from "./parse";
 export { type Effort, Pass } from "./pass";
 export { below, isWithin, nameOf, parentOf, UNSEEN_FOLDER } from "./paths";
@@ -65,3 +67,4 @@ export {
   type ThingKind,
 } from "./vocabulary";
 export { BUILTINS } from "./walk/builtins";
+export type { Content, SedEdit, Watcher } from "./watcher";

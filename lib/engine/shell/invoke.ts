@@ -65,7 +65,8 @@ export async function invoke(argv: string[], from: WalkContext): Promise<Status>
   // No error, or a rule file would stop loading once Belay learned a tool that it describes.
   const added = call.descriptions.filter((it) => nameOf(it.program) === name && it.does !== "read");
   if (tool && added.length > 0) await applyDescriptions(added, inDoubt(call));
-  if (call.stdout.chunks.length === printed) print(call, outputOf(call));
+  if (call.stdout.chunks.length === printed)
+    print(call, call.trace.watcher?.outputOf?.(call) ?? outputOf(call));
   return status ?? "should-succeed";
 }
 

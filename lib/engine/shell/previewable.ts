@@ -2,10 +2,12 @@
 import type { Call } from "./context";
 import { type Effect, type Invocation, isHarmless } from "./effects";
 import type { SqlCall } from "./tools/databases/sql-subject";
+import type { GitDrop } from "./tools/git/drops";
+import type { SignalCall } from "./tools/processes";
 import type { TerraformCall } from "./tools/terraform-call";
 
 /** What each kind of preview needs to know of its call. */
-type Subject = TerraformCall | SqlCall;
+type Subject = TerraformCall | SqlCall | SignalCall | GitDrop;
 
 /** A call, and where it starts. */
 interface Site {

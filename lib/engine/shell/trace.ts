@@ -4,6 +4,7 @@ import type { ClusterCalls } from "./kubernetes";
 import type { Budget } from "./budget";
 import type { Pass } from "./pass";
 import type { Previewable } from "./previewable";
+import type { Watcher } from "./watcher";
 
 /** One rename of a file or a whole folder. */
 export interface Move {
@@ -40,6 +41,8 @@ export class Trace {
 
   /** The rules name environments, so even a read must say where it goes. */
   needsDestinations = false;
+  /** Only a preview has one. */
+  watcher?: Watcher = undefined;
 
   readonly budget: Budget;
 

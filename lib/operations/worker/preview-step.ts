@@ -1,10 +1,10 @@
 // How closely a step is previewed at one check, and the previews themselves.
-import { type Assessment, hangsOnPreview } from "@/lib/engine/guard";
+import { type Assessment, type CheckRequest, hangsOnPreview } from "@/lib/engine/guard";
 import type { Constraint } from "@/lib/engine/rules";
 import { holdsGrant } from "@/lib/operations/approvals";
 import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
-import { assess, type Stage, type StoredAssessment } from "@/lib/policy/assessment";
+import { assess, settingOn, type Stage, type StoredAssessment } from "@/lib/policy/assessment";
 import { askPreviews, hasSlowPreview, type Previewed } from "@/lib/policy/previews";
 import type { RunRules } from "./rules";
 
@@ -31,8 +31,10 @@ export async function previewStep(ctx: Context, checking: Checking): Promise<Pre
   const { rehearsal } = stage;
   const observation = assessment.rehearsed && rehearsal?.observation;
   const check = (other: string): Promise<Assessment> => assess(ctx, host, rules, other);
+  let found: Promise<CheckRequest> | undefined;
+  const setting = (): Promise<CheckRequest> => (found ??= settingOn(ctx, host, rules, command));
   return askPreviews(
-    { config: ctx.config, host, assessment, rehearsal, check },
+    { config: ctx.config, host, assessment, rehearsal, check, setting },
     {
       secrets,
       earlier,
@@ -49,7 +51,8 @@ async function chooseDepth(
   const isSlow = assessment.verdict !== "deny" && hasSlowPreview(assessment);
   if (!isForPerson) {
     const mayBeStopped = rules.constraints.some(({ kind }) => NAME_THINGS.includes(kind));
-    return isSlow && mayBeStopped && step.status === "ready" ? "all" : "verdict";
+    const mayTell = isSlow || (assessment.verdict !== "deny" && assessment.previewable);
+    return mayTell && mayBeStopped && step.status === "ready" ? "all" : "verdict";
   }
   // A card goes ahead of its preview only if no answer could let the command run unasked.
   const mayRunUnasked = async (): Promise<boolean> =>

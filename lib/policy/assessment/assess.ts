@@ -32,6 +32,18 @@ export async function assess(
   return small ?? ctx.checkApart({ host, here: ctx.config, request });
 }
 
+/** A command that Belay is to run, as `assess` puts it to the guard. */
+export async function settingOn(
+  ctx: Context,
+  host: Host,
+  rules: RuleSet,
+  command: string,
+): Promise<CheckRequest> {
+  const policy = await policyOn(ctx, host, rules);
+  const facts = await machineOf(host, ctx.config).facts();
+  return { command, cwd: host.cwd, isRunByBelay: true, policy, facts };
+}
+
 export async function policyOn(ctx: Context, host: Host, rules: RuleSet): Promise<Policy> {
   const hosts = await lastSeen(ctx);
   return {

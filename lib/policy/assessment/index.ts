@@ -1,5 +1,5 @@
 // Puts a command to the guard on a host, and gives the form in which the answer is stored.
-export { assess, originalCommand } from "./assess";
+export { assess, originalCommand, settingOn } from "./assess";
 export { createCheckApart } from "./check-apart";
 export { checkOnHost, MAX_COMMAND_CHARACTERS, previewCommand } from "./check-only";
 export { describeFence, wallsFor } from "./fence";

@@ -4,13 +4,14 @@ import { relativeTo } from "@/lib/engine/guard";
 import { isSecretPath } from "@/lib/engine/shell";
 import { type Hunk, hunksOf } from "@/lib/policy/rulebook";
 import type { Preview, PreviewRequest } from "./preview";
+import { permissionToRead } from "./readable";
 import { fileDiff } from "./rehearsal/diffs";
 
 /** A file's text before and after. Or, where the tool gives only a patch, its lines after their signs. */
 export type TextEdit = { path: string } & ({ before: string; after: string } | { patch: string[] });
 
 const MAX_FILES = 20;
-const MAX_LINES = 500;
+export const MAX_LINES = 500;
 
 const schema = z
   .object({ diffs: z.array(fileDiff), isPartial: z.boolean() })
@@ -19,11 +20,12 @@ const schema = z
 /** The approval is bound to the tool's whole input, so this needs no digest of its own. */
 export const editPreview: Preview<typeof schema> = {
   schema,
-  async ask({ edits, host, mask }) {
+  async ask({ edits, host, mask, check }) {
     if (!edits) return undefined;
-    const all = edits
-      .filter(({ path }) => !isSecretPath(path))
-      .slice(0, MAX_FILES)
+    const first = edits.filter(({ path }) => !isSecretPath(path)).slice(0, MAX_FILES);
+    const mayRead = await Promise.all(first.map(({ path }) => path).map(permissionToRead(check)));
+    const all = first
+      .filter((_, index) => mayRead[index])
       .map((it) => ({ path: mask(relativeTo(host.cwd)(it.path)), hunks: hunksIn(it, mask) }));
     const diffs = all.map(({ path, hunks }) => ({ path, hunks: firstLines(hunks) }));
     const isPartial = all.length < edits.length || JSON.stringify(diffs) !== JSON.stringify(all);
@@ -40,7 +42,7 @@ function hunksIn(edit: TextEdit, mask: PreviewRequest["mask"]): Hunk[] {
   return hunksOf(without("+"), without("-")).map((it) => ({ ...it, oldStart: 0, newStart: 0 }));
 }
 
-function firstLines(hunks: Hunk[]): Hunk[] {
+export function firstLines(hunks: Hunk[]): Hunk[] {
   let left = MAX_LINES;
   return hunks.flatMap((hunk) => {
     const lines = hunk.lines.slice(0, Math.max(left, 0));

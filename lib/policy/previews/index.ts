@@ -1,5 +1,7 @@
 // Asks the real system what a command would do, before a person approves it.
 export type { TextEdit } from "./edit";
+export type { FilesPreview } from "./files/preview";
+export type { CommitsPreview } from "./git/preview";
 export type { ClusterPreview } from "./kubernetes/preview";
 export {
   askPreviews,
@@ -12,5 +14,6 @@ export {
   shownPreviews,
   storedPreviews,
 } from "./previews";
+export type { ProcessesPreview } from "./processes/preview";
 export type { RehearsalPreview } from "./rehearsal/preview";
 export type { SqlPreview } from "./sql/shown";

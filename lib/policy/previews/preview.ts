@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Assessment, Foreseen } from "@/lib/engine/guard";
+import type { Assessment, CheckRequest, Foreseen } from "@/lib/engine/guard";
 import type { Previewable } from "@/lib/engine/shell";
 import type { Here, Place, Rehearsal } from "@/lib/platform/machines";
 import type { TextEdit } from "./edit";
@@ -34,6 +34,8 @@ export interface PreviewRequest {
   assessment: Assessment;
   rehearsal?: Rehearsal;
   edits?: TextEdit[];
+  /** The command with its rules and its machine, as the guard got it. An agent's edit has none. */
+  setting?(): Promise<CheckRequest>;
   /** Puts another command to the guard, on the same host and under the same rules. */
   check(command: string): Promise<Assessment>;
   /** For all text that comes from the command or from the system. */

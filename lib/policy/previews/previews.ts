@@ -4,8 +4,11 @@ import type { Assessment, Foreseen } from "@/lib/engine/guard";
 import { maskText } from "@/lib/engine/secrets";
 import { showHoles } from "@/lib/engine/shell";
 import { editPreview } from "./edit";
+import { filesPreview } from "./files/preview";
+import { commitsPreview } from "./git/preview";
 import { kubernetesPreview } from "./kubernetes/preview";
 import type { Preview, PreviewRequest } from "./preview";
+import { processesPreview } from "./processes/preview";
 import { rehearsalPreview } from "./rehearsal/preview";
 import { sqlPreview } from "./sql/preview";
 
@@ -15,6 +18,9 @@ const PREVIEWS = {
   rehearsal: rehearsalPreview,
   edit: editPreview,
   sql: sqlPreview,
+  written: filesPreview,
+  signalled: processesPreview,
+  dropped: commitsPreview,
 };
 
 type Kind = keyof typeof PREVIEWS;

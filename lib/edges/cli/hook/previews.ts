@@ -35,6 +35,10 @@ export async function previewCall(
     } as const,
     assessment: { ...read, cluster: pinned?.assessment.cluster },
     edits: action.tool === "edit" ? await readEdits(action.uses) : undefined,
+    setting:
+      action.tool === "shell" && !action.isPowerShell
+        ? async () => ({ ...setting, command: action.command })
+        : undefined,
     check: (command: string) => checkCommand({ ...setting, command }),
   };
   const previewed = await askPreviews(request, {

@@ -52,6 +52,7 @@ export async function move(
   const here = target?.node && (clobber === "maybe" || node.type === "folder") ? inDoubt(at) : at;
   const inside = node.type === "folder" ? await contents(at, node.path, "change") : [];
   if (node.type === "folder") sweep(here, "move", node.path, "all");
+  const since = at.trace.effects.length;
   if (target?.node) record(here, "overwrite", target.node);
   if (target && !node.fresh)
     at.trace.moves.push({ from: node.path, to: target.path, origin: node.origin ?? node.path });
@@ -61,6 +62,7 @@ export async function move(
     const path = target.path + entry.path.slice(node.path.length);
     arrive(here, target, { ...entry, path, origin: entry.origin ?? entry.path });
   }
+  if (node.type === "file") noteCopy(at, since, node.path);
 }
 
 export async function copy(at: WalkContext, from: string, to: string, how: Copying): Promise<void> {
@@ -106,6 +108,7 @@ async function copyOne(at: WalkContext, node: Node, to: string, how: Copying): P
   if (node.type === "link")
     return place(at, to, { type: "link", target: node.target }, how.clobber);
   const existing = (await find(at, to, true))?.node;
+  const since = at.trace.effects.length;
   if (node.type === "folder") {
     if (!existing) await place(at, to, { type: "folder" }, "never");
     else aim(at, "create", existing.path);
@@ -114,6 +117,11 @@ async function copyOne(at: WalkContext, node: Node, to: string, how: Copying): P
   } else {
     await write(existing && how.clobber === "maybe" ? inDoubt(at) : at, to, "overwrite");
   }
+  if (node.type === "file") noteCopy(at, since, node.path);
+}
+
+export function noteCopy(at: WalkContext, since: number, from: string): void {
+  at.trace.watcher?.wrote?.(at, since, { kind: "copied", from });
 }
 
 function arrive(at: WalkContext, target: Place, node: Node): void {

@@ -3,9 +3,10 @@ import { write } from "../files/change";
 import { find } from "../files/locate";
 import { read, readInput } from "../files/read";
 import { aim } from "../files/record";
-import { place } from "../files/transfer";
+import { noteCopy, place } from "../files/transfer";
 import { isKnown } from "../holes";
 import { parseArguments, type Arguments, type Grammar } from "../options";
+import type { SedEdit } from "../watcher";
 import { cannotFollow, type Family } from "./spec";
 
 const REGEX = String.raw`/(?:\\.|\[\^?\]?[^\]/\n]*\]|[^/\\[\n])*/[IM]*`;
@@ -15,7 +16,7 @@ const DELIMITED = String.raw`(?:\\[^]|(?!\k<end>)[^\\\n])*\k<end>`;
 const PATTERN = String.raw`(?:\\[^]|\[\^?\]?(?:\[:\w+:\]|(?!\k<end>|\[[:.=])[^\]\n])*\]|(?!\k<end>)[^\\[\n])*\k<end>`;
 /** One sed command that neither opens a file nor runs anything: not r, R, w, W or e. */
 const HARMLESS_SED = new RegExp(
-  String.raw`[\s;]*(?:${ADDRESS}(?:\s*,\s*${ADDRESS})?)?[\s!]*(?:[{}]|[aic].*|#.*|` +
+  String.raw`[\s;]*(?:${ADDRESS}(?:\s*,\s*${ADDRESS})?)?[\s!]*(?=(?<command>.))(?:[{}]|[aic].*|#.*|` +
     String.raw`(?:[=dDgGhHnNpPxz]|[lqQ] *\d*|[:btT] *\w*|[sy](?<end>[^\\\n[\]])${PATTERN}${DELIMITED}[gpiImM\d]*)` +
     String.raw`(?=[ \t]*(?:[;}\n]|$)))[\s;]*`,
   "gy",
@@ -76,7 +77,27 @@ async function sed(call: Call, args: Arguments): Promise<undefined> {
   }
   await read(call, operands, "content");
   if (!args.has("-i")) return;
-  await rewrite(call, operands, args.last("-i"), args.has("--follow-symlinks"));
+  const edit = call.trace.watcher && {
+    argv: asFilter(call, args, script, operands.length),
+    env: call.scope.ownEnvironment(),
+  };
+  await rewrite(call, operands, args.last("-i"), args.has("--follow-symlinks"), edit);
+}
+
+/** The same edit from input to output. With `--sandbox`, sed itself refuses `r`, `w` and `e`. */
+function asFilter(
+  call: Call,
+  args: Arguments,
+  script: string,
+  files: number,
+): string[] | undefined {
+  // After `q`, later files stay as they are, and the hold space may pass from one file to the next.
+  const spansFiles = [...script.matchAll(HARMLESS_SED)].some(({ groups }) =>
+    /[qQgGhHx]/.test(groups?.command ?? ""),
+  );
+  if (args.operands[0] === "" || (files > 1 && spansFiles)) return undefined;
+  const options = ["-n", "-E", "-z", "--posix"].filter((it) => args.has(it));
+  return [call.name, "--sandbox", ...options, "-e", script];
 }
 
 /** `perl -pi -e … FILES`, and the same in Ruby. */
@@ -92,6 +113,7 @@ async function rewrite(
   files: string[],
   suffix: string | undefined,
   followsLinks: boolean,
+  edit?: Pick<SedEdit, "argv" | "env">,
 ): Promise<undefined> {
   if (suffix && /[*/]/.test(suffix))
     unknown(call, `Belay cannot tell where ${call.name} puts its backups.`);
@@ -101,10 +123,15 @@ async function rewrite(
       aim(call, "overwrite", found.path);
       continue;
     }
+    const { effects, watcher } = call.trace;
+    const beforeBackup = effects.length;
     if (suffix) await place(call, word + suffix, {}, "always");
+    if (found) noteCopy(call, beforeBackup, found.path);
+    const since = effects.length;
     // It writes a new file and renames it, which replaces a link.
     if (followsLinks || !found?.node) await write(call, word, "overwrite");
     else await place(call, word, {}, "always");
+    if (found && edit) watcher?.wrote?.(call, since, { kind: "edited", from: found.path, ...edit });
   }
 }
 

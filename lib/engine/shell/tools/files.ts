@@ -70,10 +70,14 @@ export const FILES: Family = {
   },
   fallocate: { values: "-l|--length -o|--offset", operands: ["overwrite"] },
   tee: {
-    flags: "-i|--ignore-interrupts -p --output-error",
-    operands: ["overwrite"],
-    when: { "-a|--append": { operands: ["append"] } },
-    also: async (call) => void print(call, call.stdin.claim()),
+    flags: "-a|--append -i|--ignore-interrupts -p --output-error",
+    also: async (call, args): Promise<undefined> => {
+      const [since, text] = [call.trace.effects.length, call.stdin.claim()];
+      for (const word of args.operands)
+        if (word !== "-") await write(call, word, args.has("-a") ? "append" : "overwrite");
+      call.trace.watcher?.wrote?.(call, since, text);
+      print(call, text);
+    },
   },
   dd: copyBlocks,
   split: {

@@ -1,4 +1,5 @@
 import { emit, type Call } from "../context";
+import { notePreviewable } from "../previewable";
 import { perform, target } from "./perform";
 import { acts, cannotFollow, OPAQUE, REPORTS, runSpec, type Family } from "./spec";
 
@@ -6,6 +7,13 @@ import { acts, cannotFollow, OPAQUE, REPORTS, runSpec, type Family } from "./spe
 const GENTLE_SIGNAL = /^(--signal=|-)?(SIG)?(HUP|USR[12]|CONT)$|^-1$/i;
 
 const SIGNAL_OPTION = /^-(\d|[A-Z]{3}|s$|-signal|sig|(kill|term|int|quit|stop|abrt|hup|usr\d)$)/;
+
+/** A call of `kill`, `pkill` or `killall`. */
+export interface SignalCall {
+  kind: "signal";
+  /** It asks a daemon to reload, and ends nothing. */
+  isGentle: boolean;
+}
 
 export const PROCESSES: Family = {
   "top htop pstree pidstat pmap pwdx lsof jobs wait iotop prtstat": REPORTS,
@@ -69,5 +77,6 @@ async function signal(call: Call): Promise<"either"> {
   // A number or a pattern can match any service's process.
   const named = call.name === "kill" ? [] : names.map((name) => target("service", name));
   perform(call, action, names, { targets: [...named, target("service")] });
+  notePreviewable(call, { kind: "signal", isGentle });
   return "either";
 }

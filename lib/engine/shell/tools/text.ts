@@ -1,4 +1,5 @@
 import { inDoubt, print, unknown, type Call, type Status, type Tool } from "../context";
+import { mayBe } from "../dialects/shell";
 import { write } from "../files/change";
 import { read } from "../files/read";
 import { HOLE } from "../holes";
@@ -8,6 +9,7 @@ import { assign } from "../variables";
 import { test } from "../walk/conditions";
 import { OPAQUE, REPORTS, type Family, type Spec } from "./spec";
 
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", "\\": "\\" };
 const PATTERN_GIVEN = "-e|--regexp -f|--file";
 const GREP: Spec = {
   values:
@@ -155,7 +157,17 @@ async function echo(call: Call): Promise<undefined> {
   const text = start === -1 ? "" : call.args.slice(start).join(" ");
   // Shells differ on backslashes, and sh prints options other than -n.
   const isOpen = text.includes("\\") || /[eE]/.test(flags);
-  print(call, fixed(text + (isOpen ? HOLE : "") + (flags.includes("n") ? "" : "\n")));
+  const printed = isOpen
+    ? ((call.trace.watcher && echoed(call, flags, text)) ?? text + HOLE)
+    : text;
+  print(call, fixed(printed + (flags.includes("n") ? "" : "\n")));
+}
+
+/** For a diff: what `echo` makes of the common escapes, where the shell leaves no doubt. */
+function echoed(call: Call, flags: string, text: string): string | undefined {
+  if (mayBe(call, "dash") || flags.includes("E")) return undefined;
+  if (!flags.includes("e")) return call.shell === "bash" ? text : undefined;
+  return text.replace(/\\(.?)/gs, (_, letter: string) => ESCAPES[letter] ?? HOLE);
 }
 
 async function searchFolders(call: Call, args: Arguments): Promise<undefined> {

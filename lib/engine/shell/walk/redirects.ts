@@ -40,11 +40,16 @@ export async function redirect(
       // Writing to /dev/stdout would then reopen that file.
       if (number === 1 || number === 2) unknown(at, "Opens a file for reading as an output.");
     } else if (node.type === "Redirect") {
-      const target = await sink(node, at);
+      const words = node.target ? await targetsOf(node.target, at) : [];
+      const since = at.trace.effects.length;
+      const target = await sink(node, words, at);
       // Output that takes another way to the same place cannot be put in order.
       if (/^(\/dev\/(stdout|fd\/\d+)|[3-9]|\d\d+)$/.test(target)) print(from, fixed(HOLE));
       const alsoFeedsPipe = number === 1 && stage?.feeds && readsAs(at, "zsh");
-      if (number === 1 && target !== "1" && !alsoFeedsPipe) at.stdout = new Output(doubtAt(at));
+      if (number === 1 && target !== "1" && !alsoFeedsPipe) {
+        at.stdout = new Output(doubtAt(at));
+        at.trace.watcher?.redirected?.(at, since, node, redirects);
+      }
     }
   }
   return at;
@@ -93,8 +98,7 @@ async function source(node: Syntax.Redirection, at: WalkContext): Promise<Text> 
   return () => readInput(here, words[0] ?? "");
 }
 
-async function sink(node: Syntax.Redirect, at: WalkContext): Promise<string> {
-  const words = node.target ? await targetsOf(node.target, at) : [];
+async function sink(node: Syntax.Redirect, words: string[], at: WalkContext): Promise<string> {
   const [first = ""] = words;
   const isDescriptor = node.operator === ">&" && /^(\d+-?|-)$/.test(first);
   if (isDescriptor || usesNetwork(words, at)) return first;

@@ -71,9 +71,12 @@ function skip(at: WalkContext): Branches {
 async function walkNode(node: Syntax.Statement["command"], at: WalkContext): Promise<Branches> {
   if (!at.trace.budget.admitsPart(node, at.depth, at.isLate ?? false)) return skip(at);
   if (at.trace.budget.isDueToPause) await yieldToOthers();
-  return await survive(at, () =>
+  const since = at.trace.effects.length;
+  const branches = await survive(at, () =>
     node.type === "Command" ? walkCommand(node, at) : walkCompound(node, at),
   );
+  if (at.trace.watcher) await at.trace.watcher.ended?.(at, since);
+  return branches;
 }
 
 async function walkCompound(

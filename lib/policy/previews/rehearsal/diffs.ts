@@ -25,6 +25,7 @@ export async function findDiffs(
   differences: Difference[],
   show: (path: string) => string,
   mask: (text: string) => string,
+  mayRead: (path: string) => Promise<boolean>,
 ): Promise<z.output<typeof fileDiff>[]> {
   const written = differences
     .filter(({ path, after }) => after && !after.isDirectory() && !isSecretPath(path))
@@ -33,6 +34,7 @@ export async function findDiffs(
     .sort((a, b) => Number(!a.before) - Number(!b.before) || (a.path < b.path ? -1 : 1));
   const diffs = [];
   for (const { path, before, after } of written.slice(0, MAX_FILES)) {
+    if (before && !(await mayRead(path))) continue;
     const [was, is] = [await textOf(path, before), await textOf(after?.copy ?? "", after)];
     const hunks = was === undefined || is === undefined ? [] : hunksOf(mask(was), mask(is));
     if (hunks.length > 0) diffs.push({ path: show(path), hunks });

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { sha256 } from "@/lib/base";
 import { relativeTo } from "@/lib/engine/guard";
 import type { Preview, PreviewAnswer, PreviewRequest } from "../preview";
+import { permissionToRead } from "../readable";
 import { fileDiff, findDiffs } from "./diffs";
 
 const CREATED_SHOWN = 200;
@@ -41,14 +42,14 @@ export const rehearsalPreview: Preview<typeof schema> = {
 };
 
 async function ask(
-  { rehearsal, assessment, host, mask }: PreviewRequest,
+  { rehearsal, assessment, host, mask, check }: PreviewRequest,
   earlier?: RehearsalPreview,
 ): Promise<PreviewAnswer<RehearsalPreview> | undefined> {
   if (!rehearsal || !assessment.rehearsed) return undefined;
   const { differences, output } = rehearsal;
   const show = (path: string): string => mask(relativeTo(host.cwd)(path));
   const created = differences.filter(({ before }) => !before);
-  const diffs = await findDiffs(differences, show, mask);
+  const diffs = await findDiffs(differences, show, mask, permissionToRead(check));
   // Deleting fewer files needs no new approval, and deleting more is noticed for any command.
   const named = differences.filter((it) => it.after ?? it.before?.isDirectory());
   const digests = {

@@ -8,6 +8,7 @@ import { narrowSweeps } from "../discarded";
 import { runSpec, type Family, type Spec } from "../spec";
 import { COMMANDS, PLAIN_SETTING } from "./commands";
 import { followAlias } from "./aliases";
+import { noteDrop } from "./drops";
 import { spellPush } from "./push";
 import { Repository } from "./repository";
 import { noteChanges } from "./switches";
@@ -62,7 +63,8 @@ async function git(from: Call, args: Arguments): Promise<Status | undefined> {
     if (name === "clean" || name === "stash") await deleteUntracked(repository, name, rest, before);
     narrowSweeps(repository, args.operands, before);
     await followTracked(repository, name, rest);
-    if (name === "push") await spellPush(repository, rest);
+    const pushing = name === "push" ? await spellPush(repository, rest) : undefined;
+    noteDrop(repository, args.operands, pushing);
     if (ON_BRANCH.test(name)) await repository.bindBranch();
   }
   if (name !== undefined && call.trace.effects.length > before)

@@ -22,6 +22,13 @@ interface Push {
   branches(): Promise<string[]>;
 }
 
+export interface Pushing {
+  /** Missing unless it is one that the repository's settings name. */
+  remote?: string;
+  /** A refspec forces or deletes, which may be one from the settings. */
+  isForced: boolean;
+}
+
 interface Write {
   branch: string;
   how?: "--force" | "--delete";
@@ -31,7 +38,7 @@ interface Write {
  * Says where the push acts, and spells out each branch that it writes, as `git push REMOTE BRANCH`,
  * for bans to meet.
  */
-export async function spellPush(repository: Repository, words: string[]): Promise<void> {
+export async function spellPush(repository: Repository, words: string[]): Promise<Pushing> {
   const { call } = repository;
   const args = parseArguments(words, PUSH);
   const entries = await repository.entries();
@@ -39,6 +46,7 @@ export async function spellPush(repository: Repository, words: string[]): Promis
   const { name, others } = await repository.branch();
   const options = args.options.flatMap((it) => (it.value === undefined ? it.name : []));
   const places: Destination[] = [];
+  const pushing: Pushing = { isForced: false };
 
   const spellings = async (current: string): Promise<string[][]> => {
     const push: Push = { args, current, settings, branches: () => repository.branches() };
@@ -52,7 +60,11 @@ export async function spellPush(repository: Repository, words: string[]): Promis
     const place: Destination = { kind: "remote", name: shown };
     places.push(...writes.map(({ branch }) => ({ ...place, part: nameOrNull(branch) })));
     if (writes.length === 0) places.push(place);
-    if (current === name) reword(call, writes, shown ?? "an unknown remote");
+    if (current === name) {
+      reword(call, writes, shown ?? "an unknown remote");
+      if (urls[0]?.length) pushing.remote = remote;
+      pushing.isForced = writes.some(({ how }) => how);
+    }
     return writes.flatMap(({ branch, how }) => {
       const marked = how ? [`${how === "--force" ? "+" : ":"}${branch}`] : [];
       const refs = [branch, `refs/heads/${branch}`, ...marked];
@@ -66,6 +78,7 @@ export async function spellPush(repository: Repository, words: string[]): Promis
     call.trace.invocations.push(guess);
   }
   actsAt(call, ...places);
+  return pushing;
 }
 
 /** Puts what the push was found to write in place of the words that were typed. */
