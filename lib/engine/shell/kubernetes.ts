@@ -19,6 +19,8 @@ export interface DryRun {
 export type ClusterChange = {
   /** As it starts a sentence: "Scales to zero". */
   action: string;
+  /** From `keyOfCall`, where there is a dry run. */
+  call?: string;
 } & ({ dryRun: DryRun } | { skipped: string });
 
 export interface ClusterCalls {

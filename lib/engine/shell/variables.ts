@@ -76,6 +76,7 @@ export function assignExported(at: WalkContext, name: string, value: string): vo
 
 function isHarmless(name: string, value: string): boolean {
   if (name === "PATH") return value.split(":").every(isSystemFolder);
+  if (name === "KUBERC") return value === "off";
   if (name.endsWith("PAGER")) return value === "" || value === "cat";
   return isHarmlessToExport(name);
 }

@@ -24,6 +24,8 @@ export const UNATTENDED = {
   SYSTEMD_PAGER: "cat",
   AWS_PAGER: "",
   GIT_TERMINAL_PROMPT: "0",
+  // A kuberc can make kubectl prompt, and can add flags to calls that the guard never sees.
+  KUBERC: "off",
 };
 
 const ADDED_BY_NPM = /\/(?:node_modules\/\.bin|node-gyp-bin)\/?$/;

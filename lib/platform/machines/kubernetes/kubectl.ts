@@ -21,7 +21,8 @@ export function openKubectl(facts: HostFacts, cwd: string, context: string): Kub
       argv: ["kubectl", ...args, `--context=${context}`],
       cwd,
       input,
-      env: { KUBECONFIG: kubeconfigFiles(facts.env) },
+      // The default flags of a kuberc could make a dry run ask about other objects.
+      env: { KUBECONFIG: kubeconfigFiles(facts.env), KUBERC: "off" },
       timeoutMs,
       maxBytes: MAX_BYTES,
       explain: (complaint) => explainComplaint(complaint, context, mayQuoteSecret),

@@ -47,9 +47,9 @@ const FLAGS = new Map(
 /** An operand of these would be a subcommand or a plugin. */
 const TAKES_NO_OPERANDS = /^(apply|replace|create)$/;
 /** These do not choose objects, or Belay sets them itself. They are left out. */
-const DROPPED = "context= dry-run output= wait timeout= request-timeout=";
+const DROPPED = "context= dry-run interactive output= wait timeout= request-timeout=";
 const EVERYWHERE = `namespace= ${DROPPED}`;
-const LONG_NAMES = new Map(
+export const LONG_NAMES = new Map(
   Object.entries({
     n: "namespace",
     l: "selector",

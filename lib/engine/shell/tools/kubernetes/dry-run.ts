@@ -2,6 +2,7 @@
 import type { Call } from "../../context";
 import { isKnown } from "../../holes";
 import type { DryRun } from "../../kubernetes";
+import { keyOfCall } from "../../previewable";
 import { isHarmlessToExport } from "../../variables";
 import type { Behaviour } from "../spec";
 import { readWords } from "./dry-run-words";
@@ -13,7 +14,9 @@ export async function noteChange(call: Call, { act }: Behaviour): Promise<void> 
   const { pinned, changes } = call.trace.cluster;
   if (call.idle || (pinned === undefined && !(act && call.name === "kubectl"))) return;
   const plan = pinned === undefined ? { skipped: UNPINNED } : await planDryRun(call);
-  changes.push({ change: { action: act?.verb ?? "Changes", ...plan }, by: call.by });
+  const { by } = call;
+  const key = "dryRun" in plan && by && { call: keyOfCall(by) };
+  changes.push({ change: { action: act?.verb ?? "Changes", ...plan, ...key }, by });
 }
 
 async function planDryRun(call: Call): Promise<{ dryRun: DryRun } | { skipped: string }> {
@@ -21,7 +24,9 @@ async function planDryRun(call: Call): Promise<{ dryRun: DryRun } | { skipped: s
   if (program !== "kubectl") return { skipped: `Belay makes no dry run of ${program}.` };
   if (!call.args.every(isKnown))
     return { skipped: "An argument of kubectl is only known once the command runs." };
-  const variable = Object.keys(call.scope.ownEnvironment()).find((it) => !isHarmlessToExport(it));
+  // What a kuberc adds is among the arguments by now.
+  const isMissed = (name: string): boolean => name !== "KUBERC" && !isHarmlessToExport(name);
+  const variable = Object.keys(call.scope.ownEnvironment()).find(isMissed);
   if (variable) return { skipped: `The command sets ${variable}, which a dry run would lack.` };
 
   const words = readWords(call.args);

@@ -9,11 +9,13 @@ import {
   cannotFollow,
   OPAQUE,
   REPORTS,
+  runSpec,
   type Behaviour,
   type Family,
   type Spec,
 } from "../spec";
 import { clusterOf, inCluster, noteCluster, noteClusterSwitch } from "./cluster";
+import { underKuberc } from "./kuberc";
 import { changedBy, emptiedBy, shownBy } from "./objects";
 import { OPERATORS } from "./operators";
 
@@ -200,7 +202,11 @@ const KUBECTL: Spec = {
   },
 };
 
-export const KUBERNETES: Family = { "kubectl oc": KUBECTL, ...OPERATORS };
+export const KUBERNETES: Family = {
+  kubectl: (call) => underKuberc(call, (whole) => runSpec(KUBECTL, whole)),
+  oc: KUBECTL,
+  ...OPERATORS,
+};
 
 async function inPod(call: Call, args: Arguments): Promise<Status | undefined> {
   const [pod, ...command] = args.operands;
