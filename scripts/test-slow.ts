@@ -142,7 +142,7 @@ if (ensureDatabases()) {
 if (ensureProxy()) checks.push({ name: "a TLS proxy", passes: () => browseSlow("tls-proxy") });
 else skipped.push("the TLS proxy. Put Caddy on PATH.");
 if (ensureKubernetes()) checks.push({ name: "Kubernetes", passes: worksWithCluster });
-else skipped.push("Kubernetes. Put micromamba, or etcd, kube-apiserver and kubectl, on PATH.");
+else skipped.push("Kubernetes. Put micromamba, or etcd and the Kubernetes programs, on PATH.");
 if (ensureSudo())
   checks.push({ name: "real sudo", passes: () => run("tsx", ["scripts/real-sudo.ts"]) });
 else skipped.push("real sudo, which needs root on Linux and permission to make a mount namespace.");

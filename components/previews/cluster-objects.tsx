@@ -1,8 +1,9 @@
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { AffectedTable } from "@/components/runs/affected-table";
 import { Disclosure, Notice, Revealed } from "@/components/ui";
 import { formatNumber, plural } from "@/lib/base";
 import type { ClusterPreview } from "@/lib/policy/previews";
+import { FieldChanges } from "./field-changes";
 import { Gaps } from "./gaps";
 
 interface ClusterObjectsProps {
@@ -34,8 +35,8 @@ export function ClusterObjects({ preview, isWaiting }: ClusterObjectsProps): Rea
         <Disclosure label={label} open={isWaiting}>
           <ObjectTable preview={preview} label={label} />
           {notes.map((note) => (
-            <p key={note} className="mt-1.5 text-caution">
-              {note}
+            <p key={note} className="mt-1.5 wrap-anywhere text-caution">
+              <Revealed text={note} />
             </p>
           ))}
         </Disclosure>
@@ -49,6 +50,7 @@ function ObjectTable({ preview, label }: { preview: ClusterPreview; label: strin
   return (
     <AffectedTable
       label={label}
+      isTall
       headings={
         <tr>
           <th>Object</th>
@@ -58,14 +60,26 @@ function ObjectTable({ preview, label }: { preview: ClusterPreview; label: strin
       }
       rest={count > objects.length && `And ${formatNumber(count - objects.length)} more.`}
     >
-      {objects.map(({ kind, namespace, name, change }, index) => (
-        <tr key={index}>
-          <td className="font-mono wrap-anywhere">
-            <span className="text-muted">{kind}</span> <Revealed text={name} />
-          </td>
-          <td className="font-mono wrap-anywhere">{namespace ?? "–"}</td>
-          <td>{change}</td>
-        </tr>
+      {objects.map(({ kind, namespace, name, change, goesWith, fields, fieldCount }, index) => (
+        <Fragment key={index}>
+          <tr className={fields && "border-b-0"}>
+            <td className="font-mono wrap-anywhere">
+              <span className="text-muted">{kind}</span> <Revealed text={name} />
+              {goesWith && (
+                <Revealed as="p" className="font-sans text-muted" text={`with ${goesWith}`} />
+              )}
+            </td>
+            <td className="font-mono wrap-anywhere">{namespace ?? "–"}</td>
+            <td>{change}</td>
+          </tr>
+          {fields && (
+            <tr>
+              <td colSpan={3}>
+                <FieldChanges fields={fields} count={fieldCount} />
+              </td>
+            </tr>
+          )}
+        </Fragment>
       ))}
     </AffectedTable>
   );

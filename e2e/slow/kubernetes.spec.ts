@@ -3,7 +3,14 @@ import { join } from "node:path";
 import { alertOf, webhookOf } from "@/lib/testing/alerts";
 import { finds, finishes } from "@/lib/testing/answers";
 import { stageCrashLoop } from "@/lib/testing/crash-loop";
-import { podOf, startCluster } from "@/lib/testing/kubernetes";
+import {
+  claimOf,
+  listOf,
+  objectOf,
+  podOf,
+  startCluster,
+  workloadOf,
+} from "@/lib/testing/kubernetes";
 import { test as base, expect } from "../support/fixtures";
 import { inspect } from "../support/inspect";
 import { runBelay } from "../support/server";
@@ -88,6 +95,37 @@ test("a context is pinned, and an approved delete removes the objects that were 
   await expect(runStatus(page)).toHaveText("Finished");
   expect(await cluster.kubectl("get pods -A -o name")).toBe("pod/db-0\npod/web-1");
   await inspect(page, "run-kubernetes");
+});
+
+test("a card shows the fields that change, and what goes with a namespace", async ({
+  belay,
+  cluster,
+  folder,
+  page,
+}) => {
+  const secret = (word) => ({ ...objectOf("Secret", "db"), stringData: { word } });
+  const web = (image, replicas) => {
+    const workload = workloadOf("Deployment", "web", {}, image);
+    return { ...workload, spec: { ...workload.spec, replicas } };
+  };
+  await cluster.kubectl("apply -f -", listOf(web("shop:1", 3), secret("tulip")));
+  await cluster.create(claimOf("orders"));
+  writeFileSync(join(folder, "app.json"), JSON.stringify(listOf(web("shop:2", 1), secret("rose"))));
+  await page.goto(belay.server.url);
+  await fillHostForm(page, folder, "prod");
+  await expect(savedContext(page)).toHaveValue("prod");
+
+  const card = page.getByRole("article");
+  await startRun(page, "Command", "kubectl apply -f app.json", "ops (supervised)");
+  await expect(card.getByRole("term")).toContainText(["spec.replicas", "[app].image", "data.word"]);
+  await expect(card.getByRole("definition")).toContainText(["shop:1", "shop:2", "hidden value"]);
+  expect(await page.content()).not.toContain(btoa("tulip"));
+  await inspect(page, "approval-kubernetes-fields");
+
+  await startRun(page, "Command", "kubectl delete namespace shop", "ops (supervised)");
+  await expect(card.getByRole("heading")).toContainText("and with it 1 PersistentVolumeClaim");
+  await expect(card.getByRole("row", { name: "orders" })).toContainText("with Namespace shop");
+  await inspect(page, "approval-kubernetes-cascade");
 });
 
 test("an alert about a pod brings the cluster's evidence to its incident", async ({

@@ -1,4 +1,4 @@
-// A real kube-apiserver and etcd on loopback. No controller, scheduler or kubelet runs.
+// A real kube-apiserver and etcd on loopback. Controllers run on request, and no scheduler or kubelet does.
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -19,7 +19,8 @@ function find(program: string) {
   return folders.map((folder) => join(folder, program)).find((path) => existsSync(path));
 }
 
-export const hasKubernetes = () => ["etcd", "kube-apiserver", "kubectl"].every(find);
+export const hasKubernetes = () =>
+  ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"].every(find);
 
 export type TestCluster = Awaited<ReturnType<typeof startCluster>>;
 
@@ -127,6 +128,12 @@ export async function startCluster(folder: string) {
         ),
       ),
 
+    /** The real ones, by the names that kube-controller-manager gives them. */
+    startControllers(...names: string[]) {
+      const options = { kubeconfig, "secure-port": "0", "leader-elect": "false" };
+      children.push(start("kube-controller-manager", { ...options, controllers: names.join() }));
+    },
+
     /** Stands in for a node's kubelet. The real API server asks it for logs. */
     async serveLogs(node: string, logsAt: (url: string) => string | undefined) {
       const [cert, key] = ["crt", "key"].map((it) => readFileSync(file(`apiserver.${it}`)));
@@ -176,4 +183,31 @@ export function workloadOf(kind: string, name: string, metadata = {}, image = "s
     ...objectOf(kind, name, metadata),
     spec: { selector: { matchLabels: labels }, template },
   };
+}
+
+/** Defines a kind in the group `shop.example`, whose objects may hold anything. */
+export function definitionOf(kind: string) {
+  const plural = `${kind.toLowerCase()}s`;
+  const schema = {
+    openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true },
+  };
+  return {
+    ...objectOf("CustomResourceDefinition", `${plural}.shop.example`),
+    apiVersion: "apiextensions.k8s.io/v1",
+    spec: {
+      group: "shop.example",
+      scope: "Namespaced",
+      names: { kind, plural },
+      versions: [{ name: "v1", served: true, storage: true, schema }],
+    },
+  };
+}
+
+export function customOf(kind: string, name: string, metadata = {}) {
+  return { ...objectOf(kind, name, metadata), apiVersion: "shop.example/v1" };
+}
+
+export function claimOf(name: string, metadata = {}, volumeName?: string) {
+  const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
+  return { ...objectOf("PersistentVolumeClaim", name, metadata), spec: { ...spec, volumeName } };
 }

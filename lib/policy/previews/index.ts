@@ -2,6 +2,7 @@
 export type { TextEdit } from "./edit";
 export type { FilesPreview } from "./files/preview";
 export type { CommitsPreview } from "./git/preview";
+export { compareFields, type FieldChange } from "./kubernetes/field-changes";
 export type { ClusterPreview } from "./kubernetes/preview";
 export {
   askPreviews,

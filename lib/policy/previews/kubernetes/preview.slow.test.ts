@@ -97,6 +97,8 @@ const TOUCHES = {
   "delete deploy/web secret/db --now --cascade=foreground": [
     "delete Deployment shop/web",
     "delete Secret shop/db",
+    "delete ReplicaSet shop/web-r1",
+    "delete ReplicaSet shop/web-r2",
   ],
   "delete namespace staging": ["delete Namespace staging"],
   "delete -f app --ignore-not-found": [
@@ -133,9 +135,9 @@ const TOUCHES = {
   "rollout undo deployment/web": WEB,
   "rollout restart deployment": WEB,
   "rollout pause deployment/web": WEB,
-  "rollout resume deployment/web": WEB,
+  "rollout resume deployment/web": [],
   "cordon n1": ["change Node n1"],
-  "uncordon n1": ["change Node n1"],
+  "uncordon n1": [],
   "taint node n1 down=yes:NoExecute": ["change Node n1"],
   "drain n1 --force --ignore-daemonsets": ["evict Pod shop/web-1", "change Node n1"],
 };
@@ -157,9 +159,9 @@ test("the summary names the objects only where they are all that it does", async
     "Deletes 2 Pods in shop, in context prod",
   );
   expect((await ask("kubectl delete pod web-1; touch done")).summary).toContain("Creates done");
-  expect((await ask("kubectl delete ns staging")).notes).toEqual([
-    expect.stringContaining("goes with it"),
-  ]);
+  expect((await ask("kubectl delete deploy web")).summary).toBe(
+    "Deletes Deployment web in shop, and with it 2 ReplicaSets, in context prod",
+  );
 });
 
 test("a dry run that fails is told apart from one that finds nothing", async () => {
@@ -206,7 +208,9 @@ test("no Secret's data is stored, whether its dry run works or fails", async () 
     JSON.stringify({ ...objectOf("Secret", "db"), data: { word: ENCODED }, ...more });
   writeFileSync(join(host.cwd, "good.json"), secret({ stringData: { other: SECRET } }));
   writeFileSync(join(host.cwd, "bad.json"), secret({ immutable: SECRET }));
-  expect((await ask("kubectl apply -f good.json")).rows).toEqual(["change Secret shop/db"]);
+  expect((await ask("kubectl apply -f good.json")).objects).toMatchObject([
+    { name: "db", fields: [{ path: "data.other", after: "[masked]" }] },
+  ]);
   expect((await ask("kubectl apply -f bad.json")).gaps[0]).toContain("may quote a Secret");
   const patch = `kubectl patch secret db --type=merge -p '{"immutable":"x"}'`;
   expect((await ask(patch)).gaps[0]).toContain("may quote a Secret");
@@ -214,6 +218,14 @@ test("no Secret's data is stored, whether its dry run works or fails", async () 
   const stored = JSON.stringify([await ctx.db.blob.findMany(), await ctx.db.event.findMany()]);
   expect(stored).toContain("may quote a Secret");
   expect(stored).not.toMatch(new RegExp(`${SECRET}|${ENCODED}`));
+
+  const marksWith = async (word) => {
+    writeFileSync(join(host.cwd, "good.json"), secret({ stringData: { word } }));
+    return (await ask("kubectl apply -f good.json")).marks;
+  };
+  const marks = await marksWith("one guess");
+  expect(marks).toHaveLength(2);
+  expect(await marksWith("another")).toEqual(marks);
 });
 
 test("an approval is void once the objects or the pin differ, and otherwise runs in the pinned context", async () => {
@@ -247,9 +259,10 @@ test("what was approved while it could not be listed is asked again once it can"
 });
 
 test("a program that the guard cannot read gets the pinned context too", async () => {
-  const { command, approve, ended, host } = await setUp();
+  const { command, approve, until, ended, host } = await setUp();
   const id = await command(`awk 'BEGIN { system("kubectl config current-context") }'`, host.id);
-  await approve(id);
+  // Where it can be rehearsed, it is seen to only read.
+  if ((await until(id, "waiting", "finished")).status === "waiting") await approve(id);
   expect((await ended(id)).steps[0].output.trim()).toBe("prod");
 });
 
