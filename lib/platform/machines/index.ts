@@ -10,6 +10,7 @@ export type { Files } from "./kept/files";
 export { discardKept, keepAside, spareBytes } from "./kept/keep-aside";
 export { putBack } from "./kept/put-back";
 export { type Kubectl, openKubectl } from "./kubernetes/kubectl";
+export { whilePinned } from "./kubernetes/pin";
 export { localFiles } from "./kept/local-files";
 export { localFacts } from "./local-facts";
 export { type Here, machineOf, type Place, requireInReach } from "./machine";

@@ -2,7 +2,7 @@ import { type Assessment, checkRehearsing, findHidden } from "@/lib/engine/guard
 import type { RuleSet } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";
-import { machineOf, type Rehearsal, rehearse } from "@/lib/platform/machines";
+import { machineOf, type Rehearsal, rehearse, whilePinned } from "@/lib/platform/machines";
 import { assess, policyOn } from "./assess";
 
 /** Holds one command's rehearsal from its check until its changes are made, so both concern the same one. */
@@ -37,7 +37,9 @@ export function assessRehearsing(
       const { cwd } = host;
       const facts = await machineOf(host, ctx.config).facts();
       const hidden = await findHidden({ cwd, facts, policy: await policyOn(ctx, host, rules) });
-      stage.rehearsal ??= await rehearse({ command, cwd, env: facts.env, hidden });
+      stage.rehearsal ??= await whilePinned(host.kubeContext, facts.env, (env) =>
+        rehearse({ command, cwd, env, hidden }),
+      );
       return stage.rehearsal.observation;
     },
   );

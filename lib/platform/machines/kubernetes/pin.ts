@@ -1,10 +1,11 @@
 // Of the files in KUBECONFIG, the first that has a current context decides it. So one small file in
 // front of the user's own pins it for kubectl, Helm and any script, and holds no credentials.
 import { randomUUID } from "node:crypto";
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { BelayError, sha256 } from "@/lib/base";
-import { kubeconfigFiles, quote } from "@/lib/engine/shell";
+import { type HostFacts, kubeconfigFiles, quote } from "@/lib/engine/shell";
 
 function pinText(context: string): string {
   return JSON.stringify({ apiVersion: "v1", kind: "Config", "current-context": context });
@@ -33,6 +34,23 @@ export async function pinHere(
   await writeFile(draft, pinText(context), { mode: 0o400 });
   await rename(draft, file);
   return { ...env, KUBECONFIG: `${file}:${kubeconfigFiles(env)}` };
+}
+
+/** For work that cannot see the data folder, such as a rehearsal. The pin is a temporary file meanwhile. */
+export async function whilePinned<Result>(
+  context: string | null,
+  env: HostFacts["env"],
+  work: (env: HostFacts["env"]) => Promise<Result>,
+): Promise<Result> {
+  if (!context) return work(env);
+  const folder = await mkdtemp(join(tmpdir(), "belay-pin-"));
+  try {
+    const file = join(folder, "context");
+    await writeFile(file, pinText(context), { mode: 0o400 });
+    return await work({ ...env, KUBECONFIG: `${file}:${kubeconfigFiles(env)}` });
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
 }
 
 /** Bash that does the same on another machine. kubectl skips a missing file, so /tmp is the second choice. */
