@@ -7,6 +7,7 @@ import { AGENT_PACKAGES, AGENTS_FOLDER } from "@/lib/testing/agent-clis";
 import { MIDDLE_MODEL, STRONG_MODEL, TEST_MODEL } from "@/lib/testing/real-ollama";
 import { type Check, runChecks } from "./checks";
 import { ensureKubernetes } from "./kubernetes";
+import { ensureOpenTofu } from "./opentofu";
 import {
   ensureBrowser,
   ensureDatabases,
@@ -143,6 +144,12 @@ if (ensureProxy()) checks.push({ name: "a TLS proxy", passes: () => browseSlow("
 else skipped.push("the TLS proxy. Put Caddy on PATH.");
 if (ensureKubernetes()) checks.push({ name: "Kubernetes", passes: worksWithCluster });
 else skipped.push("Kubernetes. Put micromamba, or etcd and the Kubernetes programs, on PATH.");
+if (ensureOpenTofu())
+  checks.push({
+    name: "Terraform plans",
+    passes: () => runSlowTests("previews/terraform") && browseSlow("terraform"),
+  });
+else skipped.push("Terraform plans. Put micromamba on PATH.");
 if (ensureSudo())
   checks.push({ name: "real sudo", passes: () => run("tsx", ["scripts/real-sudo.ts"]) });
 else skipped.push("real sudo, which needs root on Linux and permission to make a mount namespace.");

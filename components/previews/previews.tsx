@@ -7,6 +7,7 @@ import { Gaps } from "./gaps";
 import { HitProcesses } from "./hit-processes";
 import { RehearsedChanges } from "./rehearsed-changes";
 import { SqlRows } from "./sql-rows";
+import { TerraformPlan } from "./terraform-plan";
 import { WrittenFiles } from "./written-files";
 
 interface PreviewListProps {
@@ -26,6 +27,9 @@ export function PreviewList({ of, isWaiting, wasApplied }: PreviewListProps): Re
       {of.dropped && <DroppedCommits preview={of.dropped} isWaiting={isWaiting} />}
       {of.signalled && <HitProcesses preview={of.signalled} isWaiting={isWaiting} />}
       {of.written && <WrittenFiles preview={of.written} isWaiting={isWaiting} />}
+      {of.plan && (
+        <TerraformPlan preview={of.plan} isWaiting={isWaiting} isDenied={of.verdict === "deny"} />
+      )}
       {!!of.edit?.diffs.length && <FileDiffs diffs={of.edit.diffs} open={isWaiting} />}
       {of.edit?.isPartial && isWaiting && (
         <p className="pb-1 text-xs text-muted">

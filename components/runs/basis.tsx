@@ -43,7 +43,7 @@ function basisOf(assessment: StoredAssessment, isWaiting: boolean): keyof typeof
   const { rehearsed, exact, labels, isPreviewing } = assessment;
   if (isPreviewing && isWaiting) return "previewing";
   if (rehearsed) return exact ? "rehearsed" : "partlyRehearsed";
-  const isUnknown = !exact && labels.includes("unknown");
+  const isUnknown = !exact && labels.includes("unknown") && !assessment.plan?.isAll;
   // Each preview that asks a real system says what it left out.
   const gapLists = Object.values(assessment).flatMap((it) =>
     typeof it === "object" && "gaps" in it ? [it.gaps] : [],

@@ -4,7 +4,7 @@ import { followPlanner, opinionJobs, sampleLoad } from "@/lib/agents/tiers";
 import { measurementJobs, scheduleMaps } from "@/lib/insight/attention";
 import { analysisJobs, watchCharts, watchEmergencies } from "@/lib/operations/incidents";
 import { upkeep } from "@/lib/operations/upkeep";
-import { runJobs } from "@/lib/operations/worker";
+import { discardHeldFiles, runJobs } from "@/lib/operations/worker";
 import type { Context } from "@/lib/platform/context";
 import { inOneProcess, startWork, type Work, type Worker } from "@/lib/platform/jobs";
 import { watchRules } from "@/lib/policy/rulebook";
@@ -38,6 +38,7 @@ export async function startBackground(ctx: Context, options: BackgroundOptions):
 function sharedWork(ctx: Context): Work[] {
   return [
     runJobs(ctx),
+    discardHeldFiles(ctx),
     ...opinionJobs(ctx),
     measurementJobs(ctx),
     notificationJobs(ctx),

@@ -30,6 +30,7 @@ import {
   type StoredAssessment,
   toStored,
 } from "@/lib/policy/assessment";
+import type { Substitute } from "@/lib/policy/previews";
 import { previewStep } from "./preview-step";
 import { findRetry } from "./retries";
 import { loadRunRules, type RunRules } from "./rules";
@@ -42,6 +43,8 @@ export interface Clearance {
   isFenced: boolean;
   /** Set if it showed all that the command does. Its changes are then made, and nothing is run. */
   rehearsal?: Rehearsal;
+  /** Set if a preview made something, such as a saved plan, that is run in its place. */
+  substitute?: Substitute;
 }
 
 /**
@@ -75,7 +78,7 @@ export async function checkStep(
   // What does the real system say?
   const isForPerson = involvesPerson(situationWith(read));
   const shown = step.approval && (await readAssessment(ctx.db, step.approval.assessmentDigest));
-  const { assessment, previews } = await previewStep(ctx, {
+  const { assessment, previews, substitute } = await previewStep(ctx, {
     ...{ run, step, stage, rules, command, secrets, isForPerson },
     assessment: read,
     earlier: shown ?? undefined,
@@ -111,7 +114,8 @@ export async function checkStep(
     if (grant && !isFirstCheck && decision.status === "ready") await recordUse(tx, grant, step);
   });
   if (decision.status !== "ready") return null;
-  return { command, rules, assessment, isFenced: fence?.isOn === true, rehearsal };
+  const clearance = { command, rules, assessment, isFenced: fence?.isOn === true, rehearsal };
+  return substitute?.needsApproval && !step.approval ? clearance : { ...clearance, substitute };
 }
 
 /** What an approval is bound to besides the files and the previews. */

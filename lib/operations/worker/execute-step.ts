@@ -6,9 +6,10 @@ import {
   type Citation,
   findBreaches,
   takeBaseline,
+  type Wall,
 } from "@/lib/engine/guard";
 import type { RuleSet } from "@/lib/engine/rules";
-import { maskText } from "@/lib/engine/secrets";
+import { maskCommand, maskText } from "@/lib/engine/secrets";
 import { findLapse } from "@/lib/operations/approvals";
 import { noteOutcomeKnown, openOwnIncident } from "@/lib/operations/incidents";
 import {
@@ -38,6 +39,7 @@ import {
   measureRemoved,
 } from "@/lib/platform/machines";
 import { constraintsOn, wallsFor } from "@/lib/policy/assessment";
+import type { Substitute } from "@/lib/policy/previews";
 import { pausedBy, readLimits } from "@/lib/team/settings";
 import type { Clearance } from "./check-step";
 
@@ -48,7 +50,7 @@ export async function executeStep(
   ctx: Context,
   run: LoadedRun,
   step: LoadedStep,
-  { command, rules, assessment, isFenced, rehearsal }: Clearance,
+  { command, rules, assessment, isFenced, rehearsal, substitute }: Clearance,
   kept: KeptFile[],
 ): Promise<void> {
   const { host } = run;
@@ -59,6 +61,7 @@ export async function executeStep(
   const freeBytesBefore = await freeBytesAt(host.cwd, facts);
   const timeoutMs = (await readLimits(ctx.db)).commandMinutes * MINUTE_MS;
   const walls = isFenced ? await wallsFor(ctx, host, rules, assessment) : null;
+  const toRun = substitute ? inPlaceOf(command, walls, substitute) : { command, walls };
   const listDigest = kept.length > 0 && (await putList(ctx.db, kept));
 
   // Committed before the command starts, so a crash leaves "unknown" and never runs it twice.
@@ -70,8 +73,7 @@ export async function executeStep(
     ? await applyRehearsal(rehearsal)
     : await watchingCancel(ctx, run.id, (signal) =>
         machine.execute({
-          command,
-          walls,
+          ...toRun,
           searchPath: facts.env.PATH,
           timeoutMs,
           signal,
@@ -108,9 +110,20 @@ export async function executeStep(
   });
 }
 
+/** The fence hides the data folder, so it is opened for the one file that the substitute needs. */
+function inPlaceOf(
+  typed: string,
+  walls: Wall[] | null,
+  { command, file, secrets }: Substitute,
+): { command: string; walls: Wall[] | null; secrets: string[] } {
+  const opening: Wall = { path: file, access: "read-only", isFolder: false };
+  const allSecrets = [...maskCommand(typed).secrets, ...secrets];
+  return { command, walls: walls && [...walls, opening], secrets: allSecrets };
+}
+
 function toStoredAftercheck(found: Aftercheck, { exact }: Assessment, rules: RuleSet): Aftercheck {
   const guardsMore = rules.constraints.some(
-    ({ kind }) => kind === "protect_named" || kind === "keep_remote",
+    ({ kind }) => kind === "protect_named" || kind === "protect_resource" || kind === "keep_remote",
   );
   const masked = (reasons: Citation[]): Citation[] =>
     reasons.map((reason) => ({ ...reason, message: maskText(reason.message) }));

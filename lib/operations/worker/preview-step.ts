@@ -1,11 +1,17 @@
 // How closely a step is previewed at one check, and the previews themselves.
 import { type Assessment, type CheckRequest, hangsOnPreview } from "@/lib/engine/guard";
 import type { Constraint } from "@/lib/engine/rules";
-import { holdsGrant } from "@/lib/operations/approvals";
+import { bindingOf, holdsGrant } from "@/lib/operations/approvals";
 import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
-import { assess, settingOn, type Stage, type StoredAssessment } from "@/lib/policy/assessment";
-import { askPreviews, hasSlowPreview, type Previewed } from "@/lib/policy/previews";
+import {
+  assess,
+  settingOn,
+  type Stage,
+  type StoredAssessment,
+  wallsFor,
+} from "@/lib/policy/assessment";
+import { askPreviews, hasSlowPreview, heldFileOf, type Previewed } from "@/lib/policy/previews";
 import type { RunRules } from "./rules";
 
 /** A preview can show that a command reaches what these name, as when a delete cascades. */
@@ -26,15 +32,21 @@ export interface Checking {
 }
 
 export async function previewStep(ctx: Context, checking: Checking): Promise<Previewed> {
-  const { run, stage, rules, command, secrets, assessment, earlier } = checking;
+  const { run, step, stage, rules, command, secrets, assessment, earlier } = checking;
   const { host } = run;
   const { rehearsal } = stage;
   const observation = assessment.rehearsed && rehearsal?.observation;
   const check = (other: string): Promise<Assessment> => assess(ctx, host, rules, other);
   let found: Promise<CheckRequest> | undefined;
   const setting = (): Promise<CheckRequest> => (found ??= settingOn(ctx, host, rules, command));
+  const executor = {
+    command,
+    heldFile: await heldFileOf(ctx.config.dataDir, step.id),
+    sign: (text: string) => bindingOf(ctx.config.secret, text, host),
+    wallsFor: (other: Assessment) => wallsFor(ctx, host, rules, other),
+  };
   return askPreviews(
-    { config: ctx.config, host, assessment, rehearsal, check, setting },
+    { config: ctx.config, host, assessment, rehearsal, check, setting, executor },
     {
       secrets,
       earlier,

@@ -20,7 +20,7 @@ export async function execute(request: ExecutionRequest): Promise<Execution> {
   let group: ProcessGroup;
   try {
     await checkRunnable(request);
-    capture = new OutputCapture(maskCommand(command).secrets);
+    capture = new OutputCapture([...maskCommand(command).secrets, ...(request.secrets ?? [])]);
     let env = commandEnvironment(host);
     if (host.kubeContext) env = await pinHere(host.kubeContext, env, request.dataDir);
     if (request.signal.aborted) return withoutRunning("cancelled", "");

@@ -2,6 +2,7 @@
 export { busyPercent, type CpuTimes } from "./cpu";
 export { freeBytes, freeBytesAt, isNearlyFull, measureRemoved } from "./disk";
 export { execute } from "./execute";
+export { fence } from "./fence/fence";
 export { runInFence } from "./fence/foreground";
 export { type FenceSupport, fenceSupportHere } from "./fence/probe";
 export { withFewFiles } from "./few-files";

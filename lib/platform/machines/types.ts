@@ -13,6 +13,8 @@ export interface ExecutionRequest {
   host: HostSpec;
   dataDir: string;
   command: string;
+  /** Masked in its output, beside those that the command itself holds. For this machine only. */
+  secrets?: string[];
   /** The fence to run it in. With null, it runs outside any. */
   walls: Wall[] | null;
   /** The PATH that the guard judged it with, for a machine that would set its own. */

@@ -3,7 +3,9 @@ export type { TextEdit } from "./edit";
 export type { FilesPreview } from "./files/preview";
 export type { CommitsPreview } from "./git/preview";
 export { compareFields, type FieldChange } from "./kubernetes/field-changes";
+export { heldFileOf, sweepHeld } from "./held-files";
 export type { ClusterPreview } from "./kubernetes/preview";
+export type { Substitute } from "./preview";
 export {
   askPreviews,
   findDrift,
@@ -18,3 +20,4 @@ export {
 export type { ProcessesPreview } from "./processes/preview";
 export type { RehearsalPreview } from "./rehearsal/preview";
 export type { SqlPreview } from "./sql/shown";
+export type { PlanPreview } from "./terraform/shown";

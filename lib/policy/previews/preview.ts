@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Assessment, CheckRequest, Foreseen } from "@/lib/engine/guard";
+import type { Assessment, CheckRequest, Foreseen, Wall } from "@/lib/engine/guard";
 import type { Previewable } from "@/lib/engine/shell";
 import type { Here, Place, Rehearsal } from "@/lib/platform/machines";
 import type { TextEdit } from "./edit";
@@ -36,10 +36,33 @@ export interface PreviewRequest {
   edits?: TextEdit[];
   /** The command with its rules and its machine, as the guard got it. An agent's edit has none. */
   setting?(): Promise<CheckRequest>;
+  /** Set where Belay runs the command itself. */
+  executor?: Executor;
   /** Puts another command to the guard, on the same host and under the same rules. */
   check(command: string): Promise<Assessment>;
   /** For all text that comes from the command or from the system. */
   mask(text: string): string;
+}
+
+interface Executor {
+  command: string;
+  /** Where a preview may hold one file until the step runs. See held-files.ts. */
+  heldFile: string;
+  /** A keyed digest, from which a secret in the text cannot be guessed. */
+  sign(text: string): string;
+  /** The fence in which Belay would run a command that `check` has judged. */
+  wallsFor(assessment: Assessment): Promise<Wall[]>;
+}
+
+/** What is run in a command's place, so that it does just what was previewed. The card must say so. */
+export interface Substitute {
+  command: string;
+  /** The held file, which this command alone may read. */
+  file: string;
+  /** Without an approval, the command runs as it was typed. */
+  needsApproval: boolean;
+  /** To be masked in its output. */
+  secrets: string[];
 }
 
 export interface PreviewAnswer<Shown> {
@@ -51,6 +74,7 @@ export interface PreviewAnswer<Shown> {
   summary?: string;
   /** The guard judges the command again with these. */
   foreseen?: Foreseen[];
+  substitute?: Substitute;
 }
 
 export function callsOfKind<Kind extends Previewable["kind"]>(

@@ -7,14 +7,16 @@ import { editPreview } from "./edit";
 import { filesPreview } from "./files/preview";
 import { commitsPreview } from "./git/preview";
 import { kubernetesPreview } from "./kubernetes/preview";
-import type { Preview, PreviewRequest } from "./preview";
+import type { Preview, PreviewRequest, Substitute } from "./preview";
 import { processesPreview } from "./processes/preview";
 import { rehearsalPreview } from "./rehearsal/preview";
 import { sqlPreview } from "./sql/preview";
+import { terraformPreview } from "./terraform/preview";
 
 /** By the name under which each is stored and served. Each has a view in components/previews. */
 const PREVIEWS = {
   cluster: kubernetesPreview,
+  plan: terraformPreview,
   rehearsal: rehearsalPreview,
   edit: editPreview,
   sql: sqlPreview,
@@ -71,6 +73,7 @@ export interface Previewed {
   assessment: Assessment;
   /** Masked, and ready to be added to the stored assessment. */
   previews: Previews;
+  substitute?: Substitute;
 }
 
 /** Asks all previews that apply. One that fails is reported as that, and spoils no other. */
@@ -97,7 +100,8 @@ export async function askPreviews(
   const foreseen = found.flatMap((it) => it.foreseen ?? []);
   const judged = foreseen.length > 0 ? await checkAgain(foreseen) : request.assessment;
   const summary = found.findLast((it) => it.summary)?.summary ?? judged.summary;
-  return { assessment: { ...judged, summary }, previews };
+  const substitute = found.find((it) => it.substitute)?.substitute;
+  return { assessment: { ...judged, summary }, previews, substitute };
 }
 
 export function hasSlowPreview(assessment: Assessment): boolean {

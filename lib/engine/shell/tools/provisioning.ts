@@ -148,7 +148,7 @@ export const PROVISIONING: Family = {
       scope.cwd = args.has("-chdir") ? absolute(call, args.last("-chdir") ?? HOLE) : scope.cwd;
       const moved = { ...call, scope };
       const leading = call.args.slice(0, call.args.length - args.operands.length);
-      const applied = readTerraformCall(leading, args.operands);
+      const applied = readTerraformCall(leading, args.operands, call.trace.effects);
       if (applied) notePreviewable(call, applied);
       return within(TERRAFORM_WORKSPACE, moved, () => runSpec(TERRAFORM, moved, args.operands));
     },

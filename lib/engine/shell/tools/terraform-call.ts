@@ -1,4 +1,5 @@
 // Reads `terraform apply` or `destroy` as the two steps that it amounts to: a plan, and applying that.
+import type { Effect } from "../effects";
 import { isKnown, showHoles } from "../holes";
 import { type Grammar, parseArguments } from "../options";
 
@@ -15,6 +16,8 @@ export interface TerraformCall {
   planFile?: string;
   /** It would stop and ask for a yes. */
   prompts: boolean;
+  /** The shell itself has written a file by then, as with `> terraform.tfvars`, or done who knows what. */
+  followsShell: boolean;
   /** Why no plan can stand for it, as a clause. */
   obstacle?: string;
 }
@@ -25,6 +28,7 @@ const MODES = ["-destroy", "-refresh", "-refresh-only"];
 const SETTINGS = ["-parallelism", "-lock-timeout"];
 const SWITCHES = ["-lock", "-no-color", "-compact-warnings", "-concise", "-json"];
 const PROMPTS = ["-auto-approve", "-input"];
+const LOG = /\.(log|out)$/;
 
 const GRAMMAR: Grammar = {
   unbundled: true,
@@ -34,7 +38,11 @@ const GRAMMAR: Grammar = {
 };
 
 /** `words` start with the subcommand. Undefined unless that applies something. */
-export function readTerraformCall(leading: string[], words: string[]): TerraformCall | undefined {
+export function readTerraformCall(
+  leading: string[],
+  words: string[],
+  earlier: Effect[],
+): TerraformCall | undefined {
   const [verb, ...rest] = words;
   if (verb !== "apply" && verb !== "destroy") return undefined;
   const args = parseArguments(rest, GRAMMAR);
@@ -59,8 +67,14 @@ export function readTerraformCall(leading: string[], words: string[]): Terraform
     applying: given(...SETTINGS, ...SWITCHES),
     planFile,
     prompts: !isApproved && planFile === undefined,
+    followsShell: earlier.some(mayAlterPlan),
     obstacle,
   };
+}
+
+function mayAlterPlan(effect: Effect): boolean {
+  if (effect.by) return false;
+  return effect.kind === "unknown" || ("change" in effect && !LOG.test(effect.path));
 }
 
 /** Go takes each option with one dash or two. */
