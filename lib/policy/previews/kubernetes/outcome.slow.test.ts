@@ -80,7 +80,9 @@ async function addWorkload(name, namespace = "shop", kind = "Deployment") {
 
 async function addVolume(name, namespace, persistentVolumeReclaimPolicy, metadata = {}) {
   const hostPath = { path: join(folder, name) };
-  const spec = { accessModes: ["ReadWriteOnce"], capacity: { storage: "1Gi" }, hostPath };
+  // Or another test's claim could take the volume first.
+  const claimRef = { namespace, name };
+  const spec = { accessModes: ["ReadWriteOnce"], capacity: { storage: "1Gi" }, hostPath, claimRef };
   await cluster.create(
     { ...objectOf("PersistentVolume", name), spec: { ...spec, persistentVolumeReclaimPolicy } },
     claimOf(name, { namespace, ...metadata }, name),
