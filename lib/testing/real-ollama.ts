@@ -8,6 +8,7 @@ import { createSetup } from "@/lib/platform/models/setup";
 export const TEST_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
 export const MIDDLE_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct";
 export const STRONG_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+export const CAPABLE_MODEL = "ibm-granite/granite-3.3-2b-instruct";
 export const TEST_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2";
 
 /** The cache is laid out as a data folder. */

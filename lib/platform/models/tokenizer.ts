@@ -10,20 +10,14 @@ export type Split = (text: string) => number[];
 const CONTRACTIONS = "'(?:[sS]|[tT]|[rR][eE]|[vV][eE]|[mM]|[lL][lL]|[dD])";
 const wordsAnd = (digits: string): string =>
   String.raw`${CONTRACTIONS}|[^\r\n\p{L}\p{N}]?\p{L}+|${digits}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+`;
+const GPT2_WORDS = String.raw`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)`;
 
 /** How Ollama splits text before merging, for each `tokenizer.ggml.pre` that has been measured. */
 const SPLITS = new Map([
   ["llama-bpe", [wordsAnd(String.raw`\p{N}{1,3}`)]],
   ["qwen2", [wordsAnd(String.raw`\p{N}`)]],
-  [
-    "default",
-    [
-      String.raw`[\p{P}$+<=>^~|]+`,
-      String.raw`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)`,
-      String.raw`\p{N}+`,
-      "[0-9][0-9][0-9]",
-    ],
-  ],
+  ["refact", [String.raw`\p{N}`, GPT2_WORDS]],
+  ["default", [String.raw`[\p{P}$+<=>^~|]+`, GPT2_WORDS, String.raw`\p{N}+`, "[0-9][0-9][0-9]"]],
 ]);
 
 /** Tokenizing blocks the server, and a megabyte takes seconds. */

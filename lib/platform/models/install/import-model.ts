@@ -1,7 +1,9 @@
+import { createHash } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { sha256OfFile } from "@/lib/base";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import type { ModelSource } from "../choice";
 import { connectOllama, reasonOf, send } from "../client";
 import type { Server } from "../server";
@@ -31,7 +33,7 @@ export async function importModel(
     source.kind === "folder" ? source.id : join(job.paths.downloads, source.name.replace(":", "-"));
   if (source.kind === "repository") await fetchRepository(source.id, folder, job, checkRoom);
 
-  const { weights, chat } = await readModelFolder(folder, source.id);
+  const { weights, chat, toGguf } = await readModelFolder(folder, source.id);
   let weightBytes = 0;
   for (const name of weights) {
     if (!existsSync(join(folder, name))) throw cannotImport(source.id, `it has no ${name}`);
@@ -42,7 +44,9 @@ export async function importModel(
   job.report({ step: `Importing ${source.id}` });
   try {
     const files: Record<string, string> = {};
-    for (const name of [...DESCRIPTION_FILES, ...weights]) {
+    if (toGguf)
+      files["model.gguf"] = await uploadMade(() => toGguf(folder, weights), server.url, job.signal);
+    for (const name of toGguf ? [] : [...DESCRIPTION_FILES, ...weights]) {
       const file = join(folder, name);
       if (existsSync(file)) files[name] = await upload(file, server.url, job.signal);
     }
@@ -61,12 +65,22 @@ export async function importModel(
   }
 }
 
-/** Sent over HTTP, so that it works with an Ollama on another machine too. */
-export async function upload(file: string, url: string, signal: AbortSignal): Promise<string> {
-  const digest = `sha256:${await sha256OfFile(file, signal)}`;
+export function upload(file: string, url: string, signal: AbortSignal): Promise<string> {
+  return uploadMade(() => createReadStream(file), url, signal);
+}
+
+/** Sent over HTTP, so that it works with an Ollama on another machine too. The first reading is for the digest. */
+async function uploadMade(
+  read: () => AsyncIterable<Buffer>,
+  url: string,
+  signal: AbortSignal,
+): Promise<string> {
+  const hash = createHash("sha256");
+  await pipeline(read(), hash, { signal });
+  const digest = `sha256:${hash.digest("hex")}`;
   const blob = `${url}/api/blobs/${digest}`;
   const response = await send(blob, { method: "HEAD", signal }).catch(() =>
-    send(blob, { method: "POST", body: createReadStream(file), signal }),
+    send(blob, { method: "POST", body: Readable.from(read(), { objectMode: false }), signal }),
   );
   response.resume();
   return digest;
