@@ -14,6 +14,14 @@ it.each([
   expect(chooseModel({ OLLAMA_MODEL: " " }, { memory, cores }).wanted.id).toBe(id);
 });
 
+it("falls back to Granite only on a machine that can hold it", () => {
+  const fallback = (memory) => chooseModel({}, { memory, cores: 2 }).fallback!.id;
+  expect([fallback(8e9), fallback(4e9)]).toEqual([
+    expect.stringContaining("granite"),
+    expect.stringContaining("SmolLM2"),
+  ]);
+});
+
 it("suits the model to the machine under Compose, unless Ollama is given a GPU", () => {
   const [plain, gpu] = ["compose.yaml", "compose.gpu.yaml"].map(
     (name) => parse(readFileSync(`deploy/${name}`, "utf8")).services,

@@ -41,10 +41,13 @@ const DEFAULTS = [
 /** It cannot stop thinking, so it is slow and gives no odds. Used if it is there, but never fetched. */
 const LAST_RESORT = "qwen3:4b";
 const FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+/** Plans far better, and is imported instead on a machine with this much memory. */
+const LARGER_FALLBACK = { id: "ibm-granite/granite-3.3-2b-instruct", memory: 7e9 };
 const SIZES = new Map([
   ["qwen3:8b", 5.2e9],
   ["qwen3:4b-instruct", 2.5e9],
   ["qwen3:1.7b", 1.4e9],
+  [LARGER_FALLBACK.id, 5.1e9],
   [FALLBACK, 3.4e9],
   ["HuggingFaceTB/SmolLM2-360M-Instruct", 724e6],
   ["HuggingFaceTB/SmolLM2-135M-Instruct", 269e6],
@@ -60,8 +63,11 @@ export function chooseModel(env: Env, machine: Machine): Choice {
     ({ memory, cores }) => machine.memory >= memory && machine.cores >= cores,
   );
   const wanted = parseSource((fitting ?? SMALLEST).id);
-  const fallback = parseSource(FALLBACK);
-  const accepted = [wanted.name, ...DEFAULTS.map(({ id }) => id), LAST_RESORT, fallback.name];
+  const fallback = parseSource(
+    machine.memory >= LARGER_FALLBACK.memory ? LARGER_FALLBACK.id : FALLBACK,
+  );
+  const imported = [LARGER_FALLBACK.id, FALLBACK].map((id) => parseSource(id).name);
+  const accepted = [wanted.name, ...DEFAULTS.map(({ id }) => id), LAST_RESORT, ...imported];
   return { wanted, fallback, accepted };
 }
 

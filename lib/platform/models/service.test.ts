@@ -34,7 +34,7 @@ describe("finding Ollama", () => {
       state: "needs_consent",
       problem: "Ollama is not installed.",
       offer: matching(
-        /Ollama.*\d [MG]B.*qwen3:.*\d GB.*SmolLM2-1.7B-Instruct \(about 3.4 GB\).*weak/,
+        /Ollama.*\d [MG]B.*qwen3:.*\d GB.*(SmolLM2|granite)\S+ \(about \d.\d GB\).*small/,
       ),
     });
     await expect(service.open(options)).rejects.toThrow(/--yes/);
@@ -121,7 +121,7 @@ describe("getting a model", () => {
   it("turns to Hugging Face when the library cannot be reached", async () => {
     const service = await serviceOn({ pull: unreachable });
     expect(await service.install()).toMatchObject({
-      problem: matching(/no such host.*no public model HuggingFaceTB\/SmolLM2-1.7B-Instruct/),
+      problem: matching(/no such host.*no public model \S+(SmolLM2|granite)/),
     });
   });
 

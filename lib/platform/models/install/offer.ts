@@ -11,7 +11,7 @@ export function describeOffer({ wanted, fallback }: Choice, needsOllama: boolean
     describeSource(wanted),
     fallback &&
       `If the library cannot be reached, download ${fallback.id} (${sizeOf(fallback)}) ` +
-        "from Hugging Face instead, which is a weak model.",
+        "from Hugging Face instead, which is a small model.",
   ];
   return sentences.filter(Boolean).join(" ");
 }
