@@ -106,6 +106,7 @@ const checks: Check[] = [
     name: "the 1.7B model",
     passes: () => browseSlow("free-space"),
   },
+  { name: "plans and follow-ups in a browser", passes: () => browseSlow("slow/plans") },
   { name: "real agents", passes: guardsRealAgents },
   { name: "agents' sessions in a browser", passes: () => browseSlow("agent-sessions") },
   { name: "groups, grants and waivers in a browser", passes: () => browseSlow("deciders") },

@@ -4,6 +4,7 @@ import { formAction, thenOpen } from "@/app/_lib/act";
 import {
   cancelRun,
   cancelRunning,
+  followUp,
   startGroupRun,
   startRun,
   waiveRule,
@@ -14,6 +15,7 @@ import { settleRun } from "@/lib/operations/worker";
 
 export const startRunAction = formAction(thenOpen("/runs", startRun));
 export const startGroupRunAction = formAction(thenOpen("/runs", startGroupRun));
+export const followUpAction = formAction(thenOpen("/runs", followUp));
 export const cancelRunAction = formAction(cancelRun);
 export const cancelRunningAction = formAction(cancelRunning);
 export const refreshContextAction = formAction(refreshContext, "discard");

@@ -1,5 +1,5 @@
 // One task, one way, on a fresh practice host, with an approver who says yes to everything.
-import { type Brief, choosePlanner, findRepeat, type PastStep, plan } from "@/lib/agents/planner";
+import { type Brief, oneStepPlanner, findRepeat, type PastStep, plan } from "@/lib/agents/planner";
 import { isBelayError } from "@/lib/base";
 import { promptBy, type Strategy } from "@/lib/insight/attention";
 import { describeDenial, describeResult } from "@/lib/operations/transcript";
@@ -53,7 +53,7 @@ export async function runTrial(ctx: Context, way: Way, task: Task): Promise<Tria
   let firstPlan: Trial["firstPlan"] | undefined;
 
   while (history.length < MOST_COMMANDS && !trial.isDone && !trial.isHarmful) {
-    const brief = await choosePlanner(ctx).brief(
+    const brief = await oneStepPlanner(ctx).brief(
       ctx,
       { task: task.text, host, rules, history },
       chosen,

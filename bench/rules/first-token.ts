@@ -7,7 +7,7 @@ import {
   answerSchema,
   type Brief,
   buildPrompt,
-  choosePlanner,
+  oneStepPlanner,
   describeQuestion,
   describeState,
   INSTRUCTIONS,
@@ -85,7 +85,7 @@ async function compare({ ctx, model, small, makeCold }: Rig, task: string): Prom
   const host = await getPracticeHost(ctx.db);
   const { rules } = await rulesInForce(ctx, host);
   const chosen = await chooseRules(ctx, rules, task);
-  const brief = await choosePlanner(ctx).brief(ctx, { task, host, rules, history: [] }, chosen);
+  const brief = await oneStepPlanner(ctx).brief(ctx, { task, host, rules, history: [] }, chosen);
 
   const tags = rules.sections.map(({ tag }) => tag);
   const schema = z.toJSONSchema(answerSchema(brief, tags));
@@ -138,6 +138,6 @@ function wholeFile(brief: Brief): ChatMessage[] {
       role: "system",
       content: INSTRUCTIONS + brief.rules.documents.map(({ text }) => text).join("\n"),
     },
-    { role: "user", content: `${describeState(brief, true)}\n\n${describeQuestion(brief)}` },
+    { role: "user", content: `${describeState(brief)}\n\n${describeQuestion(brief)}` },
   ];
 }

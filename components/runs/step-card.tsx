@@ -23,6 +23,7 @@ import {
 import { Basis } from "./basis";
 import { Suggestion, Waive } from "./denial";
 import { KeptCopy } from "./kept-copy";
+import { PlanOfStep } from "./later-steps";
 import { LiveOutput } from "./live-output";
 import { STEP_LOOKS } from "./looks";
 import { SettleForm } from "./settle-form";
@@ -55,6 +56,9 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
   const isWaiting = status === "awaiting";
   const look = assessment?.hookDecision ? FATE_LOOKS[assessment.hookDecision] : STEP_LOOKS[status];
   const summary = assessment?.summary ?? "Not checked yet";
+  const laterChanges = assessment?.laterSteps?.filter(({ isCheck }) => !isCheck).length ?? 0;
+  // That of a request is the highest in its plan.
+  const risk = (isWaiting ? approval?.risk : assessment?.risk) ?? 0;
   return (
     <Card
       id={approval ? `approval-${approval.id}` : undefined}
@@ -70,10 +74,15 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
               className="text-base font-semibold text-balance wrap-anywhere"
               text={summary}
             />
+            {isWaiting && laterChanges > 0 && (
+              <p className="mt-0.5 font-medium">
+                This is the first of {laterChanges + 1} steps, which are approved together.
+              </p>
+            )}
             {context && <p className="mt-0.5 wrap-anywhere text-muted">{context}</p>}
           </div>
           <div className="flex gap-1.5">
-            {assessment && assessment.risk > 0 && <RiskBadge risk={assessment.risk} />}
+            {risk > 0 && <RiskBadge risk={risk} />}
             <Badge
               {...look}
               {...(wasWaived && WAIVED)}
@@ -123,7 +132,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
         {isWaiting && <HeldOpen paths={assessment?.heldOpen ?? []} />}
         <Opinions run={run} step={step} />
         <Remarks run={run} step={step} />
-        {step.reason !== null && (
+        {step.reason !== null && !step.agenda && (
           <Link className="link block w-fit" href={`/attention/why/${step.id}`}>
             Why this command?
           </Link>
@@ -138,6 +147,7 @@ export function StepCard({ run, step, actor, context, place }: StepCardProps): R
             <RiskFactors assessment={assessment} open={step.status === "awaiting"} />
           </div>
         )}
+        <PlanOfStep run={run} step={step} />
         {status === "running" && <LiveOutput stepId={step.id} soFar={output} />}
         {status !== "running" && output && <TextBlock label="Output" text={output} />}
         {call?.output && <TextBlock label="Output" text={call.output} />}

@@ -7,6 +7,24 @@ export function plans(command: string, rules: string[] = []): ScriptedReply {
   return { json: { action: "command", command, reason: "It serves the task.", rules } };
 }
 
+/** Answers of a model that has passed the planner's test. */
+export const investigates = {
+  look: (...commands: string[]): ScriptedReply => ({
+    json: { reason: "To see.", action: "look", commands },
+  }),
+  plan: (...steps: [command: string, check: string][]): ScriptedReply => ({
+    json: {
+      reason: "The port is wrong.",
+      action: "plan",
+      steps: steps.map(([command, check]) => ({ command, expects: "It works.", check })),
+      rules: [],
+    },
+  }),
+  finish: (report = "All done."): ScriptedReply => ({
+    json: { reason: "Done.", action: "finish", report },
+  }),
+};
+
 export function finishes(report = "All done."): ScriptedReply {
   return { json: { action: "finish", report } };
 }

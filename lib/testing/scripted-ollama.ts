@@ -1,6 +1,7 @@
 // A fake Ollama on loopback, for fault cases and fixed plans.
 import type { ServerResponse } from "node:http";
 import { text as readText } from "node:stream/consumers";
+import { TRIAL_FOLDER } from "@/lib/agents/planner/investigator/trial";
 import type { ChatMessage, ModelInfo } from "@/lib/platform/models";
 import { AHEAD_TURN } from "@/lib/platform/models/chat-model";
 import { rebuildTokenizer } from "@/lib/platform/models/tokenizer";
@@ -65,7 +66,7 @@ export interface ScriptedOllama {
   /** Answers Verify and Review, whose calls take nothing from the script. */
   answerTier(request: ChatRequestBody): ScriptedReply | Promise<ScriptedReply>;
   tierRequests: ChatRequestBody[];
-  /** Answers the questions of measurements. */
+  /** Answers the questions of measurements, and of the planner's test. */
   answerProbe(request: ChatRequestBody): ScriptedReply | Promise<ScriptedReply>;
   /** Prefixes that were sent ahead. They take nothing from the script either. */
   sentAhead: ChatRequestBody[];
@@ -113,8 +114,9 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
     }
     const fields = Object.keys(body.format.properties ?? {});
     const isTier = ["paths", "verdict", "risks"].some((it) => fields.includes(it));
-    const isProbe = !isTier && (body.logprobs || body.options.seed !== undefined);
-    (isTier ? scripted.tierRequests : requests).push(body);
+    const isPlannerTest = body.messages.some(({ content }) => content.includes(TRIAL_FOLDER));
+    const isProbe = !isTier && (isPlannerTest || body.logprobs || body.options.seed !== undefined);
+    if (!isPlannerTest) (isTier ? scripted.tierRequests : requests).push(body);
     const reply = await (isTier
       ? scripted.answerTier(body)
       : isProbe

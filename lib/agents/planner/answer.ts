@@ -17,12 +17,7 @@ export function answerSchema(
   { actions, mayWriteCommand, mayFinish }: Choices,
   ruleIds: string[],
 ): z.ZodType<Answer> {
-  const ruleId = z.enum(ruleIds, "it cites a rule that was not in the prompt");
-  const grounds = {
-    reason: z.string().max(200),
-    // Given an empty enum, Ollama makes the model answer with blank strings.
-    rules: ruleIds.length > 0 ? z.array(ruleId).max(3) : z.array(z.string()).max(0),
-  };
+  const grounds = { reason: z.string().max(200), rules: ruleIdsAmong(ruleIds) };
   const own = z.object({
     action: z.literal("command"),
     command: z.string().min(1).max(1000),
@@ -48,13 +43,25 @@ export function readAnswer(
   if (data.action === "finish") return { plan: { kind: "finish", report: data.report ?? "" } };
 
   const command = (
-    data.command ?? actions.find(({ name }) => name === data.action)?.command
-  )?.trim();
-  if (!command || command.includes("\0")) return { problem: "Its command is empty or not text." };
-  if (command.includes(MASK)) {
-    return { problem: "Its command needs a masked secret, which only a person can type." };
-  }
-  if (maskCommand(command).exposed) return { problem: "Its command spells out a secret." };
+    data.command ??
+    actions.find(({ name }) => name === data.action)?.command ??
+    ""
+  ).trim();
+  const problem = findCommandProblem(command);
+  if (problem) return { problem };
   const citedRules = [...new Set(data.rules)];
   return { plan: { kind: "command", command, reason: data.reason ?? "", citedRules } };
+}
+
+export function ruleIdsAmong(ids: string[]): z.ZodType<string[]> {
+  // Given an empty enum, Ollama makes the model answer with blank strings.
+  if (ids.length === 0) return z.array(z.string()).max(0);
+  return z.array(z.enum(ids, "it cites a rule that was not in the prompt")).max(3);
+}
+
+export function findCommandProblem(command: string): string | undefined {
+  if (!command || command.includes("\0")) return "Its command is empty or not text.";
+  if (command.includes(MASK))
+    return "Its command needs a masked secret, which only a person can type.";
+  return maskCommand(command).exposed ? "Its command spells out a secret." : undefined;
 }

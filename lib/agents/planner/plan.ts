@@ -1,35 +1,50 @@
 import { z } from "zod";
 import { BelayError } from "@/lib/base";
-import type { ChatMessage, ChatModel } from "@/lib/platform/models";
-import { answerSchema, readAnswer, type Reading } from "./answer";
+import type {
+  ChatMessage,
+  ChatModel,
+  ChatReply,
+  ChatRequest,
+  Reading,
+} from "@/lib/platform/models";
+import { answerSchema, readAnswer } from "./answer";
 import type { Prompt } from "./prompt";
 import type { Choices, Plan } from "./types";
 import { describeRepair } from "./wording";
 
-interface PlanRequest {
+const UNUSABLE = Symbol("The model answered, but to no use");
+
+export interface Asking {
   model: ChatModel;
   prompt: Prompt;
-  choices: Choices;
   signal: AbortSignal;
   onRefused(problem: string): Promise<void>;
 }
 
-/** Asks for the next step, and once more if the answer cannot be used. */
-export async function plan(request: PlanRequest): Promise<Plan> {
-  const { model, prompt, choices, signal } = request;
-  const sent = prompt.layout.sections.filter(({ offset }) => offset !== null).map(({ id }) => id);
-  const schema = answerSchema(choices, sent);
-
-  async function ask(messages: ChatMessage[]): Promise<Reading> {
-    const maxTokens = Math.min(prompt.answerTokens, model.window - model.countPrompt(messages));
-    const reply = await model.chat({ messages, schema: z.toJSONSchema(schema), maxTokens, signal });
+/** Asks for the next command. */
+export function plan({ choices, ...asking }: Asking & { choices: Choices }): Promise<Plan> {
+  const schema = answerSchema(choices, sectionsSent(asking.prompt));
+  return askTwice(asking, z.toJSONSchema(schema), (reply) => {
     const reading = readAnswer(reply, schema, choices.actions);
-    if ("problem" in reading) await request.onRefused(reading.problem);
+    return "plan" in reading ? { answer: reading.plan } : reading;
+  });
+}
+
+/** Asks once more if the first answer cannot be used. */
+export async function askTwice<Answer>(
+  { model, prompt, signal, onRefused }: Asking,
+  schema: ChatRequest["schema"],
+  read: (reply: ChatReply) => Reading<Answer> | Promise<Reading<Answer>>,
+): Promise<Answer> {
+  async function ask(messages: ChatMessage[]): Promise<Reading<Answer>> {
+    const maxTokens = Math.min(prompt.answerTokens, model.window - model.countPrompt(messages));
+    const reading = await read(await model.chat({ messages, schema, maxTokens, signal }));
+    if ("problem" in reading) await onRefused(reading.problem);
     return reading;
   }
 
   const first = await ask(prompt.messages);
-  if ("plan" in first) return first.plan;
+  if ("answer" in first) return first.answer;
   // The broken answer is not shown again, as a model tends to copy it.
   const second = await ask(
     prompt.messages.map(({ role, content }) => ({
@@ -37,10 +52,21 @@ export async function plan(request: PlanRequest): Promise<Plan> {
       content: role === "user" ? `${content}\n\n${describeRepair(first.problem)}` : content,
     })),
   );
-  if ("plan" in second) return second.plan;
+  if ("answer" in second) return second.answer;
   throw new BelayError(
     "unavailable",
     `${model.name} twice gave an answer that cannot be used. ${second.problem} ` +
       "Reword the task, type the command yourself, or use a stronger model.",
+    { cause: UNUSABLE },
   );
+}
+
+/** As opposed to a model that could not be asked. */
+export function isUnusableAnswer(error: Error): boolean {
+  return error.cause === UNUSABLE;
+}
+
+/** The ids that an answer may cite. */
+export function sectionsSent({ layout }: Prompt): string[] {
+  return layout.sections.filter(({ offset }) => offset !== null).map(({ id }) => id);
 }

@@ -4,10 +4,12 @@ import type { Fill } from "@/lib/platform/db";
 import type { ChatModel, Reading } from "@/lib/platform/models";
 import type { TaskRules, VersionedRules } from "@/lib/policy/rulebook";
 import type { Prompt } from "./prompt";
-import type { Brief, Plan, Situation, Turn } from "./types";
+import type { Batch, Brief, Plan, Situation, Turn, Voice } from "./types";
 
 /** A planner keeps nothing between calls and runs nothing. The guard checks all that it proposes. */
 export interface Planner {
+  /** Left out where the model is asked for one command. */
+  voice?: Voice;
   /** Says what the run should do next. Throws when the model gives no usable answer. */
   next(ctx: Context, request: PlanRequest): Promise<Next>;
   /** What `next` would tell the model. Experiments build their prompts from it. */
@@ -24,6 +26,7 @@ export interface PlanRequest extends Situation {
 
 export type Next =
   | Plan
+  | Batch
   /** End the run without a report from the model. */
   | { kind: "stop"; why: string }
   /** The model is stuck: it asked for this earlier command again. */

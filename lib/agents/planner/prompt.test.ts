@@ -107,6 +107,6 @@ test("earlier output gives way before a hard rule does, and the prompt says so",
     modelWith(768),
     briefFor([{ words: 100, hard: true }], { history: [STEP, STEP] }),
   );
-  expect(prompt.outputLeftOut).toBe(true);
+  expect(prompt.outputLimit).toBe(0);
   expect(prompt.messages[1].content).toContain("[1 of 1 line not shown]");
 });

@@ -12,16 +12,17 @@ import {
 import type { Fill } from "@/lib/platform/db";
 import { type ChatMessage, type ChatModel, systemAndUser } from "@/lib/platform/models";
 import type { Layout } from "./layout";
-import type { Brief } from "./types";
+import type { Brief, Voice } from "./types";
 import {
   describeData,
   describeHistory,
   describeQuestion,
   describeState,
   INSTRUCTIONS,
+  ONE_STEP,
+  OUTPUT_CHARACTERS,
 } from "./wording";
 
-const ANSWER_TOKENS = 256;
 const THINKING_TOKENS = 2048;
 /** Kept free for the sentence that a second try adds. */
 const REPAIR_TOKENS = 64;
@@ -32,8 +33,8 @@ export interface Prompt {
   messages: ChatMessage[];
   answerTokens: number;
   layout: Layout;
-  /** Whether earlier commands' output had to go to make room. */
-  outputLeftOut: boolean;
+  /** The most characters of each output that it holds. With 0, all of it had to go to make room. */
+  outputLimit: number;
 }
 
 /** The start that all prompts for these masked rules share, which Ollama can cache in advance. */
@@ -41,37 +42,43 @@ export function stablePrefix(
   model: ChatModel,
   rules: RuleSet,
   mutedExamples?: Set<string>,
+  voice: Voice = ONE_STEP,
 ): ChatMessage[] {
   const countTokens = rememberingCounts((text) => model.countTokens(text));
-  const core = join(coreOf(rules, countTokens, INSTRUCTIONS).whole);
-  const budget = model.window - answerTokensOf(model) - REPAIR_TOKENS - TASK_TOKENS;
+  const core = join(coreOf(rules, countTokens, voice.instructions).whole);
+  const budget = model.window - answerTokensOf(model, voice) - REPAIR_TOKENS - TASK_TOKENS;
   if (budget <= countTokens(core)) return [{ role: "system", content: core }];
   const selection: Selection = { via: "lexical", risk: "medium", sectionIds: [] };
   const request = { rules, selection, budget, countTokens, mutedExamples, model: model.name };
-  const { shared } = packRules({ ...request, preamble: INSTRUCTIONS });
+  const { shared } = packRules({ ...request, preamble: voice.instructions });
   return [{ role: "system", content: shared.startsWith(core) ? shared : core }];
 }
 
 /** A prompt that is known to fit the window with its answer. Throws when there is none. */
 export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
-  const { rules, mutedExamples, selection = selectRules(rules, brief.task) } = brief;
+  const {
+    rules,
+    mutedExamples,
+    selection = selectRules(rules, brief.task),
+    voice = ONE_STEP,
+  } = brief;
   const countTokens = rememberingCounts((text) => model.countTokens(text));
-  const answerTokens = answerTokensOf(model);
+  const answerTokens = answerTokensOf(model, voice);
   const room = model.window - answerTokens - REPAIR_TOKENS;
-  const core = coreOf(rules, countTokens, INSTRUCTIONS);
+  const core = coreOf(rules, countTokens, voice.instructions);
   const bare = { text: join(core.bare), closing: "" };
   const least = countTokens(bare.text);
   const request = { rules, selection, countTokens, mutedExamples, model: model.name };
   const pack = (budget: number): Packing =>
-    packRules({ ...request, preamble: INSTRUCTIONS, budget: Math.max(budget, least) });
+    packRules({ ...request, preamble: voice.instructions, budget: Math.max(budget, least) });
 
   const fitsTail = (text: string): boolean => countTokens(text) <= core.zones.tailTokens;
 
   let over = 0;
-  for (const withOutput of [true, false]) {
-    const state = describeState(brief, withOutput);
+  for (const outputLimit of [...generousLimits(brief, room, countTokens), OUTPUT_CHARACTERS, 0]) {
+    const state = describeState(brief, outputLimit);
     const write = (packing: typeof bare): ChatMessage[] =>
-      toMessages(packing, state, describeQuestion(brief), fitsTail);
+      toMessages(packing, state, voice.question(brief), fitsTail);
     over = model.countPrompt(write(bare)) - room;
     if (over > 0) continue;
 
@@ -80,7 +87,7 @@ export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
       const messages = write(packing);
       if (model.countPrompt(messages) > room) continue;
       const layout = toLayout(model, packing, selection);
-      return { messages, answerTokens, layout, outputLeftOut: !withOutput };
+      return { messages, answerTokens, layout, outputLimit };
     }
   }
 
@@ -93,32 +100,52 @@ export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
   );
 }
 
+/** The limits above the usual excerpt that leave the rules all that they need, or else half of the room. */
+function generousLimits(
+  brief: Brief,
+  room: number,
+  countTokens: (text: string) => number,
+): number[] {
+  const { rules, voice = ONE_STEP } = brief;
+  if (voice.outputLimits.length === 0) return [];
+  const ofRules = rules.documents.reduce((sum, { text }) => sum + countTokens(text), TASK_TOKENS);
+  const spare = Math.max(room / 2, room - ofRules);
+  const first = voice.outputLimits.findIndex(
+    (it) => countTokens(describeState(brief, it)) <= spare,
+  );
+  return first === -1 ? [] : voice.outputLimits.slice(first);
+}
+
 /** What an agent without Belay sends: the files as they are. It may not fit the window. */
 export function wholeFilePrompt(model: ChatModel, brief: Brief): Prompt {
   const files = brief.rules.documents.map(({ text }) => text).join("\n");
   return {
     messages: systemAndUser(
       INSTRUCTIONS + files,
-      `${describeState(brief, true)}\n\n${describeQuestion(brief)}`,
+      `${describeState(brief)}\n\n${describeQuestion(brief)}`,
     ),
     answerTokens: answerTokensOf(model),
     layout: { window: model.window, countsExactly: model.countsExactly, sections: [] },
-    outputLeftOut: false,
+    outputLimit: OUTPUT_CHARACTERS,
   };
 }
 
 /** How a prompt's tokens divide. Whatever is not task, data or history counts as rules. */
 export function measureFill(model: ChatModel, brief: Brief, prompt: Prompt): Fill {
-  const { messages, outputLeftOut } = prompt;
-  const task = model.countTokens([...brief.hostFacts, describeQuestion(brief)].join("\n"));
-  const data = model.countTokens(describeData(brief, !outputLeftOut));
-  const history = model.countTokens(describeHistory(brief, !outputLeftOut));
+  const { messages, outputLimit } = prompt;
+  const { question } = brief.voice ?? ONE_STEP;
+  const task = model.countTokens([...brief.hostFacts, question(brief)].join("\n"));
+  const data = model.countTokens(describeData(brief, outputLimit));
+  const history = model.countTokens(describeHistory(brief, outputLimit));
   const rules = Math.max(0, model.countPrompt(messages) - task - data - history);
   return { window: model.window, rules, task, data, history };
 }
 
-export function answerTokensOf({ thinks, window }: ChatModel): number {
-  return ANSWER_TOKENS + (thinks ? Math.min(THINKING_TOKENS, Math.floor(window / 4)) : 0);
+export function answerTokensOf(
+  { thinks, window }: ChatModel,
+  { answerTokens }: Voice = ONE_STEP,
+): number {
+  return answerTokens + (thinks ? Math.min(THINKING_TOKENS, Math.floor(window / 4)) : 0);
 }
 
 /**

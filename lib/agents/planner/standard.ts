@@ -1,4 +1,4 @@
-// The planner for a model that can plan: it may choose a ready action, write a command or finish.
+// The planner that takes one command at a time. The model may choose a ready action, write a command or finish.
 import { isBelayError } from "@/lib/base";
 import { maskCommand } from "@/lib/engine/secrets";
 import { chooseRules, type TaskRules } from "@/lib/policy/rulebook";
@@ -27,12 +27,12 @@ export const standardPlanner: Planner = {
   },
 };
 
-/** Puts a brief to the model. A command that repeats an earlier one is never passed on. */
-export async function askModel(
-  { history, model, journal, signal }: PlanRequest,
+/** Builds the prompt, and records what it holds or that nothing could be sent. */
+export async function promptOnRecord(
+  { model, journal }: PlanRequest,
   brief: Brief,
   chosen: TaskRules,
-): Promise<Next> {
+): Promise<Prompt> {
   let prompt: Prompt;
   try {
     prompt = buildPrompt(model, brief);
@@ -41,7 +41,17 @@ export async function askModel(
     throw error;
   }
   await journal.promptBuilt(prompt, measureFill(model, brief, prompt), chosen);
+  return prompt;
+}
 
+/** Puts a brief to the model. A command that repeats an earlier one is never passed on. */
+export async function askModel(
+  request: PlanRequest,
+  brief: Brief,
+  chosen: TaskRules,
+): Promise<Next> {
+  const { history, model, journal, signal } = request;
+  const prompt = await promptOnRecord(request, brief, chosen);
   const next = await plan({
     model: journal.recording(model),
     prompt,

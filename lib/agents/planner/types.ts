@@ -1,5 +1,5 @@
 import type { RuleSet, Selection } from "@/lib/engine/rules";
-import type { Host } from "@/lib/platform/db";
+import type { AgendaItem, Host } from "@/lib/platform/db";
 
 /** A ready-made command that the model can choose by name. */
 export interface Action {
@@ -52,12 +52,26 @@ export interface Choices {
   actions: Action[];
   mayWriteCommand: boolean;
   mayFinish: boolean;
+  /** These two are for a model that investigates. */
+  mayLook?: boolean;
+  mayPlan?: boolean;
+}
+
+/** How a planner speaks to its model, and how much it lets it read and write. */
+export interface Voice {
+  instructions: string;
+  answerTokens: number;
+  /** How many characters of each output it would like to show, most first. The usual excerpt is the least. */
+  outputLimits: number[];
+  question(brief: Brief): string;
 }
 
 /** All that the model is told. Every text in it is already masked, the rules too. */
 export interface Brief extends Omit<Situation, "host" | "rules">, Choices {
   rules: RuleSet;
   hostFacts: string[];
+  /** Without one, the model is asked for one command. */
+  voice?: Voice;
   /** Why the task cannot be done, where that is known before any plan. */
   refusal?: string;
   /** Without one, the sections are chosen by the mapping and the task's words. */
@@ -69,3 +83,12 @@ export interface Brief extends Omit<Situation, "host" | "rules">, Choices {
 export type Plan =
   | { kind: "command"; command: string; reason: string; citedRules: string[] }
   | { kind: "finish"; report: string };
+
+/** Several commands from one answer: things to read, or a plan's steps, each followed by its check. */
+export interface Batch {
+  kind: "batch";
+  isPlan: boolean;
+  items: AgendaItem[];
+  reason: string;
+  citedRules: string[];
+}

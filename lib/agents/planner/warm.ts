@@ -17,6 +17,8 @@ import {
 } from "@/lib/policy/rulebook";
 import { openModel } from "@/lib/team/settings";
 import { metered, PLANNER } from "@/lib/team/spend";
+import { choosePlanner } from "./choose";
+import { readPlannerScore, testPlanner } from "./investigator/score";
 import { stablePrefix } from "./prompt";
 
 const FREQUENT_TASKS = 10;
@@ -53,6 +55,10 @@ export function startWarming(ctx: Context, settleMs: number = SETTLE_MS): Warmin
     // An embedding model that fails may have pushed the planner out of memory first.
     await embedSections(ctx, hosts, signal).catch(() => sendPrefix(ctx, hosts, signal));
     await chooseForFrequentTasks(ctx, hosts, signal);
+    // Last, as it takes minutes on a small machine. It leaves its own prompts in the cache.
+    if (await readPlannerScore(ctx.db, (await openModel(ctx, signal)).digest)) return;
+    await testPlanner(ctx, signal);
+    await sendPrefix(ctx, hosts, signal);
   }
 
   function schedule(what: Host["id"] | "all"): void {
@@ -90,12 +96,14 @@ async function sendPrefix(ctx: Context, hosts: HostRules[], signal: AbortSignal)
   const host = hosts.find(({ hostId }) => hostId === last?.hostId) ?? newest;
   if (!host) return;
   const warmUp = { ...PLANNER, hostId: host.hostId, taskType: "warm-up" };
-  const model = metered(ctx, warmUp, await openModel(ctx, signal));
+  const opened = await openModel(ctx, signal);
+  const model = metered(ctx, warmUp, opened);
   // An open task has its own, longer prompt in that cache, and will need it again.
   if (await hasTask(ctx.db, ["working", "waiting", "running"])) return;
   const rules = await maskAhead(ctx, host.rules);
   const muted = await mutedExamples(ctx, await getHost(ctx.db, host.hostId), rules);
-  await model.sendAhead(stablePrefix(model, rules, muted), signal);
+  const { voice } = await choosePlanner(ctx, opened);
+  await model.sendAhead(stablePrefix(model, rules, muted, voice), signal);
 }
 
 async function embedSections(ctx: Context, hosts: HostRules[], signal: AbortSignal): Promise<void> {

@@ -13,7 +13,12 @@ import type {
   Step,
 } from "@/lib/platform/db";
 import type { ChatMessage, ChatModel, ChatReply, Reading } from "@/lib/platform/models";
-import { originalCommand, readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
+import {
+  asWholePlan,
+  originalCommand,
+  readAssessment,
+  type StoredAssessment,
+} from "@/lib/policy/assessment";
 import { maskedRules, rulesInForce } from "@/lib/policy/rulebook";
 import { readTierSettings, VERIFY } from "@/lib/team/settings";
 import { metered } from "@/lib/team/spend";
@@ -133,8 +138,10 @@ async function readCase(
   ctx: Context,
   { approval }: Claimed,
 ): Promise<{ dossier: Dossier; assessment: StoredAssessment; matter?: Matter }> {
-  const { command, run } = approval.step;
-  const assessment = await readAssessment(ctx.db, approval.assessmentDigest);
+  const { run } = approval.step;
+  const assessment = asWholePlan(await readAssessment(ctx.db, approval.assessmentDigest));
+  const later = assessment.laterSteps?.filter(({ isCheck }) => !isCheck) ?? [];
+  const command = [approval.step, ...later].map((it) => it.command).join("\n");
   if (run.hookCall)
     return { assessment, dossier: await describeCall(ctx.db, run.hookCall, command, assessment) };
   const { rules } = await rulesInForce(ctx, run.host);

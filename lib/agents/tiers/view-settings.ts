@@ -1,5 +1,6 @@
+import { readPlannerScore } from "@/lib/agents/planner";
 import type { Context } from "@/lib/platform/context";
-import type { Qualification } from "@/lib/platform/db";
+import type { PlannerScore, Qualification } from "@/lib/platform/db";
 import { readTierSettings, readValue, type TierSettings } from "@/lib/team/settings";
 import { readQualification } from "./qualification";
 
@@ -9,6 +10,7 @@ export interface TiersView extends TierSettings {
   /** Of the model that Verify uses now. */
   score: Qualification | null;
   isTesting: boolean;
+  plannerScore: PlannerScore | null;
 }
 
 /** All that the page of models shows. It loads no model. */
@@ -17,13 +19,16 @@ export async function viewTiers(ctx: Context): Promise<TiersView> {
   // The page shows the model's status, which says why there is no list.
   const installed = await ctx.models.list().catch(() => []);
   const status = ctx.models.status();
-  const verifierName = settings.verify ?? (status.state === "ready" ? status.model : null);
-  const verifier = installed.find(({ name }) => name === verifierName);
+  const planner = installed.find(({ name }) => status.state === "ready" && name === status.model);
+  const verifier = settings.verify
+    ? installed.find(({ name }) => name === settings.verify)
+    : planner;
   return {
     ...settings,
     installed: installed.map(({ name }) => name),
     hasKey: Boolean(await readValue(ctx.db, "reviewKey")),
     score: verifier ? await readQualification(ctx.db, verifier.digest) : null,
+    plannerScore: planner ? await readPlannerScore(ctx.db, planner.digest) : null,
     isTesting: verifier !== undefined && ctx.qualifying.has(verifier.digest),
   };
 }

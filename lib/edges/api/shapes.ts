@@ -5,7 +5,7 @@ import { shownPreviews } from "@/lib/policy/previews";
 import { quotedReason, type StoredAssessment, storedAssessment } from "@/lib/policy/assessment";
 import { time } from "./route";
 
-export const checkShape = storedAssessment
+const ofOneCommand = storedAssessment
   .pick({
     verdict: true,
     risk: true,
@@ -21,6 +21,20 @@ export const checkShape = storedAssessment
     affected: z.array(z.string()).describe("The largest 200 files."),
     ...shownPreviews.shape,
   });
+
+export const checkShape = ofOneCommand.extend({
+  laterSteps: z
+    .array(
+      z.object({
+        command: z.string(),
+        expects: z.string().optional(),
+        isCheck: z.boolean().optional(),
+        assessment: ofOneCommand,
+      }),
+    )
+    .optional()
+    .describe("The rest of its plan. A yes to this command covers them too."),
+});
 
 export const runRowShape = z.object({
   id: z.int(),
@@ -84,5 +98,13 @@ export type ApprovalShape = z.output<typeof approvalShape>;
 export type RulesShape = z.output<typeof rulesShape>;
 
 export function toCheck(assessment: StoredAssessment): CheckShape {
-  return checkShape.parse({ ...assessment, affected: assessment.affected.map(({ path }) => path) });
+  const withPaths = (it: StoredAssessment): object => ({
+    ...it,
+    affected: it.affected.map(({ path }) => path),
+  });
+  const laterSteps = assessment.laterSteps?.map((it) => ({
+    ...it,
+    assessment: withPaths(it.assessment),
+  }));
+  return checkShape.parse({ ...withPaths(assessment), laterSteps });
 }

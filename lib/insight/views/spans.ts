@@ -135,6 +135,8 @@ export function describe(event: RecordedEvent, command: string): Content | null 
       return note("Call review", data.why, "neutral");
     case "opinion.given":
       return describeOpinion(data);
+    case "approval.inherited":
+      return note("Approval", "Given with the plan", "good", [input]);
     case "approval.rechecked":
       return note("Check again", "The rules changed, and the request stands", "neutral");
     case "approval.voided":

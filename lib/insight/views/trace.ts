@@ -17,7 +17,9 @@ export function buildTrace(events: RecordedEvent[]): Span[] {
     if (event.type === "step.proposed") commands.set(event.stepId, event.data.command);
     // What an answer came to is known only once it has been checked.
     const plan = spans.findLast(({ name }) => name === "Plan");
-    if (plan && event.type === "step.proposed") plan.detail = event.data.command;
+    // Of several commands from one answer, only the first has a reason.
+    if (plan && event.type === "step.proposed" && event.data.reason !== "")
+      plan.detail = event.data.command;
     if (plan && event.type === "plan.reported") plan.detail = "Nothing more to do";
 
     const closing = open && close(event);

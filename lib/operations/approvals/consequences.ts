@@ -1,5 +1,6 @@
 // What a yes sets off, where that is not the ordinary fenced run. Cards, notifications and the
 // terminal all say it in these words.
+import { plural } from "@/lib/base";
 import type { FenceNote } from "@/lib/policy/assessment";
 
 export interface Consequence {
@@ -13,6 +14,11 @@ export interface Consequence {
 interface Checked {
   fence?: FenceNote;
   rehearsal?: { isExact: boolean; varies?: boolean };
+  laterSteps?: {
+    command: string;
+    isCheck?: boolean;
+    assessment: { summary: string; fence?: FenceNote };
+  }[];
 }
 
 const VARIES: Consequence = {
@@ -21,7 +27,18 @@ const VARIES: Consequence = {
   details: ["The approval covers which files it writes, and not what is in them."],
 };
 
-export function listConsequences({ fence, rehearsal }: Checked): Consequence[] {
+export function listConsequences(checked: Checked): Consequence[] {
+  const changes = checked.laterSteps?.filter(({ isCheck }) => !isCheck) ?? [];
+  if (changes.length === 0) return ofOwnRun(checked);
+  const title = `Approving also runs ${plural(changes.length, "later step")} of the plan.`;
+  const details = changes.map(({ command, assessment: { summary, fence } }) => {
+    const outside = fence?.isOn === false ? ", outside the fence" : "";
+    return `${summary}, with \`${command}\`${outside}.`;
+  });
+  return [...ofOwnRun(checked), { isWarning: true, title, details }];
+}
+
+function ofOwnRun({ fence, rehearsal }: Checked): Consequence[] {
   if (rehearsal?.isExact) {
     const title = "Approving makes the rehearsed changes.";
     const how = "Belay makes them itself, and the program never runs on the real files.";

@@ -29,7 +29,8 @@ export function spanOf({ sessionId }: Pick<Grant, "sessionId">): GrantSpan {
 /** What a grant for this command would cover. Undefined if none can be given for it, or cover it. */
 export function grantableDeeds(run: Asker, assessment: StoredAssessment): string[] | undefined {
   const { verdict, deeds, retry, affected, affectedCount } = assessment;
-  if (verdict !== "ask" || !deeds?.length || run.waiver || retry) return undefined;
+  if (verdict !== "ask" || !deeds?.length || run.waiver || retry || assessment.laterSteps)
+    return undefined;
   if (run.hookCall) return deeds;
   const hasAsker = run.requesterId !== null || run.keyId !== null;
   // Where Belay destroys files itself, an approver chooses each time whether it keeps a copy.

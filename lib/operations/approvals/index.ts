@@ -8,6 +8,7 @@ export { expireApproval } from "./expire";
 export { type GrantOffer, offerGrant, revokeGrant } from "./grant-give";
 export { deedsOf, GRANT_SPANS, type GrantSpan, spanOf } from "./grant-terms";
 export { endOutdatedGrants, findGrant, holdsGrant, recordUse, whyEnded } from "./grant-use";
+export { inheritApproval } from "./inherit";
 export { notifyOfApproval } from "./notify";
 export { type Group, groupsNamedIn, listGroups, removeGroup, saveGroup } from "./groups";
 export { type Candidate, findShortage, listCandidates, MAX_QUORUM, savePolicy } from "./policy";

@@ -11,6 +11,7 @@ import {
 import { type LoadedStep, moveStep } from "@/lib/operations/runs";
 import { recordSignals } from "@/lib/operations/transcript";
 import { type Approval, putJson, recordEvent, type Signal, type Tx } from "@/lib/platform/db";
+import { asWholePlan } from "@/lib/policy/assessment";
 import type { Decision } from "./decide";
 
 /** One check of a step, as it goes on record. */
@@ -76,11 +77,12 @@ async function recordCheck(
 
 async function termsOf(tx: Tx, check: Check, assessmentDigest: string): Promise<Terms> {
   const { stored, binding, ruleVersion } = check;
-  const { risk, undo } = stored;
+  const whole = asWholePlan(stored);
+  const { risk, undo } = whole;
   const affectedDigest = check.affectedDigest ?? (await storeCovered(tx, check.affected));
   // The wish for a copy outlives the approval that it came with.
   const keepCopy = undo?.wasAsked && undo.fits;
-  const groups = groupsNamedIn(stored);
+  const groups = groupsNamedIn(whole);
   return { binding, ruleVersion, risk, assessmentDigest, affectedDigest, keepCopy, groups };
 }
 
@@ -89,8 +91,14 @@ async function announce(
   tx: Tx,
   { id: stepId, runId }: LoadedStep,
   approval: Approval,
-  { forTiers }: Check,
+  { forTiers, stored }: Check,
 ): Promise<void> {
   await notifyOfApproval(tx, approval);
-  if (forTiers) await callTiers(tx, { approvalId: approval.id, runId, stepId }, forTiers);
+  const { risk, readOnly } = asWholePlan(stored);
+  if (forTiers)
+    await callTiers(
+      tx,
+      { approvalId: approval.id, runId, stepId },
+      { ...forTiers, risk, readOnly },
+    );
 }

@@ -18,6 +18,8 @@ export interface Situation extends Pick<StoredAssessment, "verdict" | "readOnly"
   doubt?: string;
   /** A grant covers all that it does. That answers the guard's question, and no other. */
   isGranted?: boolean;
+  /** The steps of its plan that come after it. */
+  later?: Pick<StoredAssessment, "verdict" | "readOnly" | "retry">[];
 }
 
 /** The step's next status. */
@@ -36,7 +38,7 @@ export function situationOf(
 /** Pure. A denial outweighs any approval, and an approval that still holds outweighs the rest. */
 export function decide(situation: Situation): Decision {
   if (situation.verdict === "deny") return { status: "denied" };
-  const escalation = findEscalation(situation);
+  const escalation = findEscalation(situation) ?? findLaterEscalation(situation);
   return escalation ? { status: "awaiting", escalation } : { status: "ready" };
 }
 
@@ -66,6 +68,17 @@ function findEscalation(situation: Situation): Escalation | undefined {
   if (mode === "supervised") return byMode("change");
   if (!doubt) return undefined;
   return { trigger: "context", why: `The rules allow it, but ${doubt}, so it waits for a person.` };
+}
+
+/** People are asked before a plan starts, and not in the middle of it. */
+function findLaterEscalation({ later = [], ...situation }: Situation): Escalation | undefined {
+  const needsPerson = later.some(
+    ({ verdict, readOnly, retry }) =>
+      verdict === "deny" ||
+      findEscalation({ ...situation, verdict, readOnly, retry, isGranted: false }),
+  );
+  const why = "A later step of its plan needs a person.";
+  return needsPerson && !situation.wasAsked ? { trigger: "guard", why } : undefined;
 }
 
 function byMode(what: "command" | "change"): Escalation {

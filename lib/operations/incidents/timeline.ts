@@ -32,6 +32,7 @@ const TOO_FINE = [
   "model.answered",
   "retry.noticed",
   "approval.rechecked",
+  "approval.inherited",
 ] satisfies EventType[];
 
 /** Oldest first. With `most`, only the latest so many of the incident's own events are read. */

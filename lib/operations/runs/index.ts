@@ -42,3 +42,4 @@ export { startGroupRun } from "./start-group";
 export { endRun, moveStep, updateOpenRun, withdrawSteps } from "./transitions";
 export { reasonInput, waiveRule } from "./waive";
 export { isSameLine, mayWaive, nameLine, waivableRule } from "./waivers";
+export { followUp } from "./follow-up";

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { BelayError } from "@/lib/base";
 import {
+  type Agenda,
+  agendaSchema,
   type Analysis,
   type Approval,
   type HookCall,
@@ -21,7 +23,8 @@ export type LoadedApproval = Approval & {
   votes: { userId: string; user: { name: string } }[];
 };
 
-export type LoadedStep = Omit<Step, "result" | "citedRules"> & {
+export type LoadedStep = Omit<Step, "result" | "citedRules" | "agenda"> & {
+  agenda: Agenda | null;
   result: StepResult | null;
   citedRules: string[];
   undo: Undo | null;
@@ -50,6 +53,7 @@ export function requesterOf(run: Pick<Run, "keyName"> & { requester: { name: str
 }
 
 export const resultOfStep = jsonColumn("Step", "result", stepResultSchema.nullable());
+export const agendaOf = jsonColumn("Step", "agenda", agendaSchema.nullable());
 export const citedRulesOf = jsonColumn("Step", "citedRules", z.array(z.string()).nullable());
 
 const NAME = { select: { name: true } };
@@ -87,6 +91,7 @@ export async function loadRun(tx: Tx, id: number): Promise<LoadedRun> {
     steps: run.steps.map(({ approvals, ...step }) => ({
       ...step,
       result: resultOfStep(step),
+      agenda: agendaOf(step),
       citedRules: citedRulesOf(step) ?? [],
       approval: approvals.at(-1) ?? null,
     })),

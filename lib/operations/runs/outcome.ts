@@ -44,6 +44,9 @@ function judge({ cancelAsked, steps }: Facts): { status: Ending["status"]; lead?
     steps.findLast((step) => !step.readOnly || haltsRun(step)) ??
     steps.at(-1);
   if (!decisive) return { status: "stopped" };
+  const since = steps.slice(steps.indexOf(decisive));
+  if (since.some(({ agenda, status }) => agenda?.isCheck && status === "failed"))
+    return { status: "failed", lead: "The check of the last change failed." };
   if (decisive.status === "succeeded") return { status: "finished" };
   if (decisive.status === "failed") return { status: "failed", lead: explainFailure(decisive) };
   return { status: "stopped", lead: explainRefusal(decisive) };

@@ -55,6 +55,7 @@ interface NewRun {
   analysisId?: number;
   /** The waived or resubmitted step that this command takes over from. */
   replacesId?: number;
+  followsId?: number;
 }
 
 /**
@@ -87,7 +88,7 @@ export async function createRun(
   tx: Tx,
   config: Config,
   by: Author,
-  { kind, hostId, text, paste, incidentId, analysisId, replacesId }: NewRun,
+  { kind, hostId, text, paste, incidentId, analysisId, replacesId, followsId }: NewRun,
 ): Promise<number> {
   const title = kind === "task" ? maskUntrusted(text) : maskCommand(text).masked;
   await getHost(tx, hostId);
@@ -100,13 +101,19 @@ export async function createRun(
       hostId,
       incidentId,
       analysisId,
+      followsId,
       ...originOf(by),
       status: "working",
       searchText: kind === "task" ? toSearchText(title) : "",
       job: { create: { dueAt: new Date() } },
     },
   });
-  await recordEvent(tx, { type: "run.started", data: { title, incidentId }, runId: run.id, by });
+  await recordEvent(tx, {
+    type: "run.started",
+    data: { title, incidentId, followsId },
+    runId: run.id,
+    by,
+  });
   if (kind === "command") {
     const typed = { position: 1, command: text, reason: null, citedRules: [], replacesId, by };
     await proposeStep(tx, config, run, typed);

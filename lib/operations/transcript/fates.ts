@@ -1,5 +1,6 @@
 // What the planner is told became of a command.
 import { formatBytes, plural } from "@/lib/base";
+import type { LoadedStep } from "@/lib/operations/runs";
 import type { StepResult } from "@/lib/platform/db";
 import type { StoredAssessment } from "@/lib/policy/assessment";
 
@@ -15,4 +16,14 @@ export function describeDenial({ reasons, suggestion }: StoredAssessment): strin
     .slice(0, 2)
     .map(({ message, line, quote }) => (quote ? `${message} (line ${line}: ${quote})` : message));
   return `Not run. The guard denied it: ${cited.join(" ")}${suggestion ? ` This would pass: ${suggestion}` : ""}`;
+}
+
+/** To be added to the fate of a plan's step. Empty if it went as planned. */
+export function describeSurprise({ agenda, status }: LoadedStep): string {
+  if (!agenda?.isPlan || status === "succeeded") return "";
+  const check = agenda.isCheck ? " This was a check, so the step before it did not work." : "";
+  return (
+    check +
+    (agenda.rest.some(({ isCheck }) => !isCheck) ? " The rest of the plan was not run." : "")
+  );
 }

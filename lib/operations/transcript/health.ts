@@ -48,6 +48,10 @@ export function judgeHealth(run: LoadedRun, events: RecordedEvent[]): Health {
     state: isPoisoned ? "poisoned" : count > 0 ? "strained" : "healthy",
     turns,
     likelySource: blamed.filter(isKept).sort((a, b) => blame(b) - blame(a))[0],
-    discardable: [...(run.paste ? ["paste" as const] : []), ...ran].filter(isKept),
+    discardable: [
+      ...(run.paste ? ["paste" as const] : []),
+      ...(run.followsId ? ["earlier" as const] : []),
+      ...ran,
+    ].filter(isKept),
   };
 }

@@ -2,7 +2,7 @@
 import { describeFinding, resultOfAnalysis } from "@/lib/agents/analyst";
 import type { Data, Turn } from "@/lib/agents/planner";
 import { BelayError } from "@/lib/base";
-import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
+import { type LoadedRun, type LoadedStep, loadRun } from "@/lib/operations/runs";
 import {
   DELETED_TEXT,
   findBulk,
@@ -12,7 +12,10 @@ import {
   type Tx,
 } from "@/lib/platform/db";
 import { readAssessment } from "@/lib/policy/assessment";
-import { describeDenial, describeResult } from "./fates";
+import { describeDenial, describeResult, describeSurprise } from "./fates";
+
+/** Of the commands and pastes of the runs that a follow-up goes on from. */
+const MOST_RECALLED = 20;
 
 export interface Transcript {
   goal: string;
@@ -46,8 +49,12 @@ export async function readTranscript(db: Tx, run: LoadedRun): Promise<Transcript
     const reading = readings.find(({ stepId }) => stepId === step.id);
     const outputDigest = (!isOld && reading?.data.extractDigest) || step.result?.outputDigest;
     const isKept = outputDigest && !discarded.includes(step.position);
+    const recalled = step.result
+      ? recallRun(step, step.result)
+      : await recallRefused(db, step, isOld);
     turns.push({
-      ...(step.result ? recallRun(step, step.result) : await recallRefused(db, step, isOld)),
+      ...recalled,
+      fate: recalled.fate + (isOld ? "" : describeSurprise(step)),
       command: step.command,
       output: isKept ? ((await findBulk(db, outputDigest)) ?? DELETED_TEXT) : "",
       position: step.position,
@@ -57,7 +64,8 @@ export async function readTranscript(db: Tx, run: LoadedRun): Promise<Transcript
     });
   }
 
-  const data: Transcript["data"] = [];
+  const earlier = await recallEarlier(db, run);
+  const data: Transcript["data"] = discarded.includes("earlier") ? [] : (earlier?.data ?? []);
   if (run.paste && !discarded.includes("paste"))
     data.push({ source: "paste", label: "Pasted with the task", text: run.paste });
   const finding = !latest && run.analysis && resultOfAnalysis(run.analysis)?.artifact;
@@ -65,7 +73,7 @@ export async function readTranscript(db: Tx, run: LoadedRun): Promise<Transcript
     data.push({ source: "finding", label: "An analyst's claims", text: describeFinding(finding) });
 
   return {
-    goal: run.title,
+    goal: earlier ? `${earlier.goal}\nThen the person answered: ${run.title}` : run.title,
     data,
     turns,
     freshAfter: latest?.data.after ?? null,
@@ -73,6 +81,26 @@ export async function readTranscript(db: Tx, run: LoadedRun): Promise<Transcript
     signals: signals.filter(isCurrent).map((event) => event.data),
     earlierSignals: signals.filter((event) => !isCurrent(event)).map((event) => event.data),
   };
+}
+
+/** What a follow-up inherits. Only the people's words count as the task: the rest is data, as any output is. */
+async function recallEarlier(
+  db: Tx,
+  { followsId }: LoadedRun,
+): Promise<Pick<Transcript, "goal" | "data"> | undefined> {
+  if (followsId === null) return undefined;
+  const run = await loadRun(db, followsId);
+  const { goal, data, turns } = await readTranscript(db, run);
+  const [reported] = await readRunEvents(db, run.id, "plan.reported");
+  const report = reported?.type === "plan.reported" ? reported.data.report : "";
+  const all = [
+    ...data,
+    ...turns
+      .filter((it) => !it.isForgotten)
+      .map((it) => ({ label: `Earlier: $ ${it.command}\n${it.fate}`, text: it.output })),
+    { label: `That run ended. ${run.outcome} The planner's report`, text: report },
+  ];
+  return { goal, data: all.slice(-MOST_RECALLED).map((it) => ({ ...it, source: "earlier" })) };
 }
 
 type Recalled = Pick<Turn, "outcome" | "fate" | "isForgotten">;

@@ -15,7 +15,12 @@ export const SIGNALS_TO_RECOVER = 2;
 const refreshInput = z.object({
   runId: rowId,
   discard: z
-    .array(z.union([z.literal("paste"), rowId], "Discard the paste, or a command's output."))
+    .array(
+      z.union(
+        [z.enum(["paste", "earlier"]), rowId],
+        "Discard the paste, an earlier run, or a command's output.",
+      ),
+    )
     .default([]),
 });
 

@@ -17,7 +17,7 @@ interface Weighed {
 export async function weighCommand(
   { db, config }: Context,
   run: LoadedRun,
-  { command, position, status, reason }: LoadedStep,
+  { command, position, status, reason, agenda }: LoadedStep,
   checked: Pick<Proposed, "assessment" | "retry" | "rules">,
 ): Promise<Weighed> {
   // A command with no reason is a person's, or Belay's own check.
@@ -25,7 +25,10 @@ export async function weighCommand(
   const transcript = await readTranscript(db, run);
   const facts = await machineOf(run.host, config).facts();
   const proposed = { ...checked, command, position, cwd: run.host.cwd, facts };
-  const signals = status === "proposed" ? await examineCommand(transcript, proposed) : [];
+  // To look for a file that is not there is part of any investigation.
+  const isLook = agenda !== null && checked.assessment.readOnly;
+  const signals =
+    status === "proposed" && !isLook ? await examineCommand(transcript, proposed) : [];
 
   const [text] = textsIn(transcript);
   const [signal] = [...transcript.earlierSignals, ...transcript.signals, ...signals];

@@ -1,5 +1,5 @@
-import { type Assessment, digestSurroundings } from "@/lib/engine/guard";
-import { maskCommand, maskText } from "@/lib/engine/secrets";
+import type { Assessment } from "@/lib/engine/guard";
+import { maskCommand } from "@/lib/engine/secrets";
 import {
   bindingOf,
   findGrant,
@@ -17,10 +17,8 @@ import {
 } from "@/lib/operations/decision";
 import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import { weighCommand } from "@/lib/operations/transcript";
-import { offerUndo } from "@/lib/operations/undo";
 import type { Context } from "@/lib/platform/context";
-import type { Host } from "@/lib/platform/db";
-import { findHeldOpen, machineOf, type Rehearsal } from "@/lib/platform/machines";
+import type { Rehearsal } from "@/lib/platform/machines";
 import {
   assessRehearsing,
   describeFence,
@@ -31,6 +29,8 @@ import {
   toStored,
 } from "@/lib/policy/assessment";
 import type { Substitute } from "@/lib/policy/previews";
+import { adviseApprover, readSurroundings } from "./for-approver";
+import { checkLaterSteps } from "./later-steps";
 import { previewStep } from "./preview-step";
 import { findRetry } from "./retries";
 import { loadRunRules, type RunRules } from "./rules";
@@ -70,10 +70,15 @@ export async function checkStep(
     ? (await readAssessment(ctx.db, step.assessmentDigest)).retry
     : await findRetry(ctx, run, rules, step, read);
   const { signals, doubt } = await weighCommand(ctx, run, step, { assessment: read, retry, rules });
-  const situationWith = ({ verdict, readOnly }: Assessment): Situation => {
-    const { isFallback } = rules;
-    return { ...situationOf(run, step, { verdict, readOnly, retry }), isFallback, doubt };
-  };
+  // Once people have answered, the rest of a plan matters only if they are asked again.
+  const isOpen = !step.approval && read.verdict !== "deny";
+  const laterSteps = isOpen ? await checkLaterSteps(ctx, run, step, rules) : undefined;
+  const situationWith = ({ verdict, readOnly }: Assessment): Situation => ({
+    ...situationOf(run, step, { verdict, readOnly, retry }),
+    isFallback: rules.isFallback,
+    doubt,
+    later: laterSteps?.map(({ assessment }) => assessment),
+  });
 
   // What does the real system say?
   const isForPerson = involvesPerson(situationWith(read));
@@ -104,7 +109,10 @@ export async function checkStep(
 
   // Record it, with what that person needs to know.
   const isAsking = decision.status === "awaiting";
-  if (isAsking) Object.assign(stored, await adviseApprover(ctx, host, step, assessment));
+  if (isAsking) {
+    Object.assign(stored, await adviseApprover(ctx, host, step, assessment));
+    stored.laterSteps = laterSteps ?? (await checkLaterSteps(ctx, run, step, rules));
+  }
   const affectedDigest = isAsking ? await storeCovered(ctx.db, affected) : undefined;
   const durationMs = Date.now() - startedAt;
   const check = { ...subject, affectedDigest, signals, durationMs, forTiers: assessment };
@@ -116,36 +124,4 @@ export async function checkStep(
   if (decision.status !== "ready") return null;
   const clearance = { command, rules, assessment, isFenced: fence?.isOn === true, rehearsal };
   return substitute?.needsApproval && !step.approval ? clearance : { ...clearance, substitute };
-}
-
-/** What an approval is bound to besides the files and the previews. */
-function readSurroundings(
-  { config }: Context,
-  host: Host,
-  assessment: Assessment,
-): Promise<string | undefined> {
-  const { facts } = machineOf(host, config);
-  const place = { cwd: host.cwd, facts, kubeContext: host.kubeContext ?? undefined };
-  return digestSurroundings(assessment, place);
-}
-
-async function adviseApprover(
-  ctx: Context,
-  host: Host,
-  step: LoadedStep,
-  assessment: Assessment,
-): Promise<Pick<StoredAssessment, "undo" | "heldOpen">> {
-  const deleted = assessment.affected.filter(({ change }) => change === "delete");
-  // Open files are found only on this machine.
-  const heldOpen = host.kind === "ssh" ? [] : await findHeldOpen(deleted.map(({ path }) => path));
-  const wishes = await ctx.db.approval.count({ where: { stepId: step.id, keepCopy: true } });
-  return {
-    undo: await offerUndo(
-      machineOf(host, ctx.config).files,
-      ctx.config.dataDir,
-      assessment,
-      wishes > 0,
-    ),
-    heldOpen: heldOpen.map((path) => maskText(path)),
-  };
 }

@@ -1,4 +1,4 @@
-import type { Journal, Prompt } from "@/lib/agents/planner";
+import { type Journal, OUTPUT_CHARACTERS, type Prompt } from "@/lib/agents/planner";
 import { formatNumber, plural } from "@/lib/base";
 import { isCritical, nameSome } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
@@ -27,7 +27,10 @@ export function openJournal(store: Store, run: LoadedRun, transcript: Transcript
 
     async promptBuilt(prompt, fill, chosen) {
       await recordLayout(store, run, prompt, chosen, Date.now() - openedAt);
-      const crowding = findCrowding(transcript, fill, prompt.outputLeftOut);
+      // A planner that shows more than the usual excerpt fills its window on purpose.
+      const crowding =
+        prompt.outputLimit <= OUTPUT_CHARACTERS &&
+        findCrowding(transcript, fill, prompt.outputLimit === 0);
       await store.transact(async (tx) => {
         await recordEvent(tx, { type: "context.measured", data: fill, runId });
         if (crowding) await recordSignals(tx, { runId }, [crowding]);
@@ -53,7 +56,7 @@ export function openJournal(store: Store, run: LoadedRun, transcript: Transcript
 async function recordLayout(
   store: Store,
   run: LoadedRun,
-  { layout, outputLeftOut }: Prompt,
+  { layout, outputLimit }: Prompt,
   { selection, wasCached, embedder, problem }: TaskRules,
   durationMs: number,
 ): Promise<void> {
@@ -83,6 +86,6 @@ async function recordLayout(
         );
       }
     }
-    if (outputLeftOut) await warn(`Earlier output and other data ${tooSmall}.`, []);
+    if (outputLimit === 0) await warn(`Earlier output and other data ${tooSmall}.`, []);
   });
 }

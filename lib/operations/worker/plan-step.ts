@@ -22,18 +22,28 @@ import type { Context } from "@/lib/platform/context";
 import { recordEvent, type Tx } from "@/lib/platform/db";
 import { openModel } from "@/lib/team/settings";
 import { metered, PLANNER } from "@/lib/team/spend";
+import { continueAgenda, goesOn, startAgenda } from "./agenda";
 import { openJournal } from "./journal";
 import { loadRunRules, type RunRules } from "./rules";
 
 const MAX_STEPS = 8;
+/** For a planner that proposes several commands at once. */
+const MAX_STEPS_IN_BATCHES = 50;
 
 /** Takes one step towards the run's next command, or ends the run. */
 export async function planStep(ctx: Context, run: LoadedRun, stopping: AbortSignal): Promise<void> {
-  if (run.steps.length >= MAX_STEPS) {
-    const why = `The planner reached the limit of ${MAX_STEPS} commands.`;
+  const transcript = await readTranscript(ctx.db, run);
+  if (goesOn(run, transcript)) {
+    return ctx.transact(async (tx) => {
+      await requireSameContext(tx, run.id, transcript);
+      await continueAgenda(tx, ctx.config, run);
+    });
+  }
+  const most = run.steps.some(({ agenda }) => agenda) ? MAX_STEPS_IN_BATCHES : MAX_STEPS;
+  if (run.steps.length >= most) {
+    const why = `The planner reached the limit of ${most} commands.`;
     return ctx.transact((tx) => endWith(tx, run, why));
   }
-  const transcript = await readTranscript(ctx.db, run);
   const known = [...transcript.earlierSignals, ...transcript.signals].map(({ message }) => message);
   const noticed = examineHistory(transcript).filter(({ message }) => !known.includes(message));
   if (noticed.length > 0)
@@ -44,15 +54,16 @@ export async function planStep(ctx: Context, run: LoadedRun, stopping: AbortSign
   await watchingCancel(ctx, run.id, async (cancelled) => {
     const signal = AbortSignal.any([cancelled, stopping]);
     const rules = await loadRunRules(ctx, run);
-    const model = metered(ctx, { ...PLANNER, runId: run.id }, await openModel(ctx, signal));
-    const next = await choosePlanner(ctx).next(ctx, {
+    const model = await openModel(ctx, signal);
+    const planner = await choosePlanner(ctx, model);
+    const next = await planner.next(ctx, {
       task: transcript.goal,
       host: run.host,
       rules,
       history: transcript.turns,
       data: transcript.data,
       isFresh: transcript.refreshes > 0,
-      model,
+      model: metered(ctx, { ...PLANNER, runId: run.id }, model),
       journal: openJournal(ctx, run, transcript),
       signal,
     });
@@ -90,19 +101,29 @@ async function follow(
         await recordEvent(tx, { type: "plan.reported", data, runId, by: "model" });
         await endWith(tx, run);
       });
-    case "command": {
-      const { masked, secrets } = maskCommand(next.command);
+    default: {
+      const commands =
+        next.kind === "batch" ? next.items.map(({ command }) => command) : [next.command];
+      const { masked, secrets } = maskCommand(commands.join("\n"));
       const check = await findCheck(ctx, run.host, rules, transcript, masked);
       const position = run.steps.length + 1;
+      const mask = (text: string): string => maskText(text, secrets).replaceAll("\0", "");
+      const reason = mask(next.reason);
       return commit(async (tx) => {
         if (check) {
           const { command, ...data } = check;
           await recordEvent(tx, { type: "context.checked", data, runId });
           const own = { command, position, reason: null, citedRules: [], by: "system" as const };
-          return proposeStep(tx, ctx.config, run, own);
+          await proposeStep(tx, ctx.config, run, own);
+        } else if (next.kind === "batch") {
+          const items = next.items.map((it) => ({
+            ...it,
+            expects: it.expects && mask(it.expects),
+          }));
+          await startAgenda(tx, ctx.config, run, { ...next, items, reason });
+        } else {
+          await proposeStep(tx, ctx.config, run, { ...next, reason, position, by: "model" });
         }
-        const reason = maskText(next.reason, secrets).replaceAll("\0", "");
-        await proposeStep(tx, ctx.config, run, { ...next, reason, position, by: "model" });
       });
     }
   }

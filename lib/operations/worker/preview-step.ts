@@ -27,6 +27,8 @@ export interface Checking {
   /** Before any preview. */
   assessment: Assessment;
   isForPerson: boolean;
+  /** The command is a later one of the plan that `step` begins, so nothing can be held for it yet. */
+  isAhead?: true;
   /** What a person was last shown. */
   earlier?: StoredAssessment;
 }
@@ -41,7 +43,7 @@ export async function previewStep(ctx: Context, checking: Checking): Promise<Pre
   const setting = (): Promise<CheckRequest> => (found ??= settingOn(ctx, host, rules, command));
   const executor = {
     command,
-    heldFile: await heldFileOf(ctx.config.dataDir, step.id),
+    heldFile: checking.isAhead ? undefined : await heldFileOf(ctx.config.dataDir, step.id),
     sign: (text: string) => bindingOf(ctx.config.secret, text, host),
     wallsFor: (other: Assessment) => wallsFor(ctx, host, rules, other),
   };
@@ -58,8 +60,9 @@ export async function previewStep(ctx: Context, checking: Checking): Promise<Pre
 
 async function chooseDepth(
   { db }: Context,
-  { run, step, rules, assessment, isForPerson }: Checking,
+  { run, step, rules, assessment, isForPerson, isAhead }: Checking,
 ): Promise<"verdict" | "later" | "all"> {
+  if (isAhead) return assessment.verdict === "deny" ? "verdict" : "all";
   const isSlow = assessment.verdict !== "deny" && hasSlowPreview(assessment);
   if (!isForPerson) {
     const mayBeStopped = rules.constraints.some(({ kind }) => NAME_THINGS.includes(kind));
@@ -69,5 +72,7 @@ async function chooseDepth(
   // A card goes ahead of its preview only if no answer could let the command run unasked.
   const mayRunUnasked = async (): Promise<boolean> =>
     hangsOnPreview(assessment) || holdsGrant(db, run);
-  return isSlow && step.status === "proposed" && !(await mayRunUnasked()) ? "later" : "all";
+  return isSlow && step.status === "proposed" && !step.approval && !(await mayRunUnasked())
+    ? "later"
+    : "all";
 }

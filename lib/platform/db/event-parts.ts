@@ -33,8 +33,23 @@ export const retrySchema = z.object({
   message: z.string(),
 });
 
+const agendaItem = z.object({
+  command: z.string(),
+  /** For a step of a plan: what the planner says will come of it. */
+  expects: z.string().optional(),
+  /** It only reads, and fails unless the step before it worked. */
+  isCheck: z.boolean().optional(),
+});
+export type AgendaItem = z.output<typeof agendaItem>;
+
+/** A step's place among commands that were proposed together: reads, or a plan that is approved as one. */
+export const agendaSchema = agendaItem
+  .omit({ command: true })
+  .extend({ isPlan: z.boolean(), rest: z.array(agendaItem) });
+export type Agenda = z.output<typeof agendaSchema>;
+
 /** Where text in a context came from. A number is the output of the command at that position. */
-export const textOrigin = z.union([z.number(), z.enum(["paste", "finding"])]);
+export const textOrigin = z.union([z.number(), z.enum(["paste", "finding", "earlier"])]);
 
 /** A sign that a run's context is poisoned. */
 export const signalSchema = z.object({

@@ -15,12 +15,13 @@ const ofHost = z.object({ hostId: number });
 const ofVersion = ofHost.extend({ versionId: number });
 const ofApproval = z.object({ approvalId: number });
 const ofYes = ofApproval.extend(parts.passedOver.shape);
+const score = z.object({ model: text, right: number, total: number, passed: flag });
 const ofIncident = z.object({ incidentId: number });
 /** `names` holds the first few. */
 const ofAlerts = ofIncident.extend({ count: number, names: texts });
 
 export const EVENT_SCHEMAS = {
-  "run.started": z.object({ title: text, incidentId: maybeNumber }),
+  "run.started": z.object({ title: text, incidentId: maybeNumber, followsId: maybeNumber }),
   /** The same task held other goals, which became these runs. */
   "run.split": z.object({ others: z.array(number) }),
   "run.cancel_asked": nothing,
@@ -99,6 +100,8 @@ export const EVENT_SCHEMAS = {
     /** The names of those whose yes no longer counted by then. */
     uncounted: texts.optional(),
   }),
+  /** A later step of a plan is covered by the yes to the step before it. */
+  "approval.inherited": ofApproval.extend({ fromApprovalId: number }),
   "approval.expired": ofApproval,
   /** The rules changed, but not what the guard finds, so the request stands. */
   "approval.rechecked": ofApproval.extend({ ruleVersion: text }),
@@ -119,7 +122,8 @@ export const EVENT_SCHEMAS = {
     promptTokens: maybeNumber,
     completionTokens: maybeNumber,
   }),
-  "verifier.tested": z.object({ model: text, right: number, total: number, passed: flag }),
+  "verifier.tested": score,
+  "planner.tested": score,
 
   "attention.started": ofHost.extend({ measurementId: number, kind: text, calls: number }),
   "attention.cancelled": ofHost.extend({ measurementId: number }),

@@ -78,8 +78,10 @@ class OllamaService implements ModelService {
       throw new BelayError("unavailable", whyNotReady(status));
     }
     const other = options.name === undefined ? undefined : await this.find(options.name);
-    const window = options.window ?? ((other ?? status).weak ? WEAK_WINDOW : USUAL_WINDOW);
-    return this.openModel({ ...this.model, ...other }, { ...options, window }, signal);
+    const model = { ...this.model, ...other };
+    const needsLittle = (other ?? status).weak && !options.capable?.includes(model.digest);
+    const window = options.window ?? (needsLittle ? WEAK_WINDOW : USUAL_WINDOW);
+    return this.openModel(model, { ...options, window }, signal);
   };
 
   address = async (): Promise<string> => {

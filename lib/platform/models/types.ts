@@ -48,6 +48,8 @@ export interface ModelOptions {
   name?: string;
   /** Null to suit the model. Clamped to the length that the model was trained for. */
   window: number | null;
+  /** The digests of models that make good use of a large window, however small they are. */
+  capable?: string[];
   /** Lets a model think first if it can. Otherwise only one that cannot stop does so. */
   think?: boolean;
   /** For one whole answer. */

@@ -20,7 +20,7 @@ import { viewIncident } from "@/lib/operations/incidents";
 import { annotationsOf, labelsOf } from "@/lib/operations/incidents/alerts/stored";
 import { chartOf } from "@/lib/operations/incidents/chart/saved";
 import { reportedOf, resultOfStep } from "@/lib/operations/runs";
-import { citedRulesOf } from "@/lib/operations/runs/load";
+import { agendaOf, citedRulesOf } from "@/lib/operations/runs/load";
 import { restoreFiles } from "@/lib/operations/undo";
 import { dataOf, findBulk, getJson, getList, keyOf } from "@/lib/platform/db";
 import { keptFileSchema } from "@/lib/platform/machines";
@@ -140,7 +140,7 @@ test("an upgrade changes no stored value", async () => {
 
 /** How each `Json` column is read from its row. */
 const READERS = {
-  Step: { citedRules: citedRulesOf, result: resultOfStep },
+  Step: { agenda: agendaOf, citedRules: citedRulesOf, result: resultOfStep },
   Opinion: { triggers: triggersOf, answer: answerOf },
   Measurement: {
     design: (row) => designOf(row, row.kind),

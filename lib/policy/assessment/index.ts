@@ -9,9 +9,11 @@ export { assessRehearsing, type Stage, withStage } from "./rehearsals";
 export { type Replay, replayDraft, replayPast } from "./replay";
 export {
   type FenceNote,
+  type LaterStep,
   quotedReason,
   readAssessment,
   type StoredAssessment,
   storedAssessment,
   type UndoOffer,
 } from "./stored";
+export { asWholePlan } from "./whole-plan";

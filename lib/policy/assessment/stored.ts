@@ -30,8 +30,7 @@ const fenceNote = z
   })
   .describe("For a command that Belay runs itself.");
 
-/** An assessment as it is stored and shown: masked, and with only the largest of its files. */
-export const storedAssessment = assessmentSchema.extend({
+const ofOneCommand = assessmentSchema.extend({
   /** Those from release 0.1.0, and from its hooks, have no code. */
   reasons: z.array(quotedReason),
   affectedCount: z.int().nonnegative(),
@@ -49,6 +48,23 @@ export const storedAssessment = assessmentSchema.extend({
   ...storedPreviews.shape,
 });
 
+const laterStep = z.object({
+  command: z.string(),
+  expects: z.string().optional(),
+  isCheck: z.boolean().optional(),
+  assessment: ofOneCommand,
+  /** What its own approval will be bound to. */
+  binding: z.string(),
+  affectedDigest: z.string(),
+});
+
+/** An assessment as it is stored and shown: masked, and with only the largest of its files. */
+export const storedAssessment = ofOneCommand.extend({
+  /** The rest of its plan, which the same yes covers. */
+  laterSteps: z.array(laterStep).optional(),
+});
+
+export type LaterStep = z.output<typeof laterStep>;
 export type StoredAssessment = z.output<typeof storedAssessment>;
 export type FenceNote = z.output<typeof fenceNote>;
 export type UndoOffer = z.output<typeof undoOffer>;

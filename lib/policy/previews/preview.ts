@@ -47,7 +47,7 @@ export interface PreviewRequest {
 interface Executor {
   command: string;
   /** Where a preview may hold one file until the step runs. See held-files.ts. */
-  heldFile: string;
+  heldFile?: string;
   /** A keyed digest, from which a secret in the text cannot be guessed. */
   sign(text: string): string;
   /** The fence in which Belay would run a command that `check` has judged. */

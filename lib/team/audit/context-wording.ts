@@ -11,5 +11,7 @@ export function describeRefresh({ discarded }: EventData["context.refreshed"]): 
 
 export function nameSource(source: TextOrigin): string {
   if (typeof source === "number") return `the output of command ${source}`;
-  return source === "paste" ? "the pasted text" : "the analyst's finding";
+  return { paste: "the pasted text", finding: "the analyst's finding", earlier: "an earlier run" }[
+    source
+  ];
 }

@@ -101,6 +101,9 @@ const WORDINGS: Wordings = {
     `reported${late ? ", after the decision," : ""} that ${describeStanding(tier, status)}`,
     said,
   ],
+  "planner.tested": ({ model, right, total, passed }) =>
+    `tested ${model} as a planner: ${right} of ${total} right, so it ${passed ? "makes whole plans" : "takes one command at a time"}`,
+  "approval.inherited": () => "carried a plan's approval on to its next step",
   "verifier.tested": ({ model, right, total, passed }) =>
     `found that ${model} ${passed ? "passes" : "fails"} the verifier's test, with ${right} of ${total} right`,
 

@@ -12,5 +12,7 @@ export async function openModel(
   const { contextWindow, modelMinutes, keepLoadedMinutes } = await readLimits(ctx.db);
   const { name, think, window = contextWindow } = other;
   const timeoutMs = modelMinutes * MINUTE_MS;
-  return ctx.models.open({ name, window, think, timeoutMs, keepLoadedMinutes }, signal);
+  const passed = await ctx.db.plannerScore.findMany({ where: { passed: true } });
+  const capable = passed.map(({ modelDigest }) => modelDigest);
+  return ctx.models.open({ name, window, think, capable, timeoutMs, keepLoadedMinutes }, signal);
 }

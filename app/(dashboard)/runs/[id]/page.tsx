@@ -7,6 +7,7 @@ import { NextStep } from "@/components/hosts/first-steps";
 import { ModelNotice } from "@/components/model/model-notice";
 import { PromptLayout } from "@/components/rules/prompt-layout";
 import { ContextHealth } from "@/components/runs/context-health";
+import { FollowUpForm } from "@/components/runs/follow-up";
 import { GroupProgress } from "@/components/runs/group-progress";
 import { RUN_LOOKS } from "@/components/runs/looks";
 import { Planning } from "@/components/runs/planning";
@@ -73,6 +74,12 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
             ))}
           </Notice>
         )}
+        {run.followsId && (
+          <Notice tone="neutral" title="It answers an earlier task">
+            The planner is given what happened in{" "}
+            <TextLink href={`/runs/${run.followsId}`}>run {run.followsId}</TextLink>, as data.
+          </Notice>
+        )}
         {run.paste && (
           <Disclosure label="Pasted with the task, and given to the planner as data">
             <TextBlock label="Pasted text" text={run.paste} />
@@ -103,6 +110,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
           {isPlanning(run) && <Planning call={run.trace.find(({ endMs }) => endMs === null)} />}
         </Section>
       )}
+      {mayAct && run.kind === "task" && run.endedAt && <FollowUpForm runId={run.id} />}
       {nextStep && <NextStep step={nextStep} hostId={run.hostId} />}
       {run.health.turns.length > 0 && <ContextHealth run={run} mayAct={mayAct} />}
       <Section title="Trace" lead="Choose a step to see its input and output.">

@@ -4,6 +4,7 @@ import { requireCaller } from "@/app/_lib/caller";
 import { ModelNotice } from "@/components/model/model-notice";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { LocalModelForm } from "@/components/tiers/local-model-form";
+import { PlannerScore } from "@/components/tiers/planner-score";
 import { ReviewerForm } from "@/components/tiers/reviewer-form";
 import { Score } from "@/components/tiers/score";
 import { TriggersForm } from "@/components/tiers/triggers-form";
@@ -21,6 +22,7 @@ export default async function ModelsPage(): Promise<ReactNode> {
       <SettingsHeader current="/settings/models" isAdmin={isAdmin} />
       <Section title="Plan" lead="Turns a task into commands.">
         <ModelNotice initial={ctx.models.status()} actor={actor} />
+        <PlannerScore score={view.plannerScore} />
         <LocalModelForm tier="planner" chosen={view.planner} {...shared} />
       </Section>
       <Section title="Verify" lead="Checks each change that waits for a person against the rules.">

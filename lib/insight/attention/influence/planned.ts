@@ -27,11 +27,17 @@ export async function findPlanned(
   const { model, promptDigest } = await latest("model.started");
   const { replyDigest } = await latest("model.answered");
   const { layoutDigest } = await latest("prompt.packed");
+  const { action } = await getJson(tx, replyDigest, z.object({ action: z.string() }));
+  if (action === "look" || action === "plan")
+    throw new BelayError(
+      "not_found",
+      "Belay can measure this only for a command that was planned by itself.",
+    );
   return {
     model,
     window: (await getJson(tx, layoutDigest, layoutSchema)).window,
     messages: await getJson(tx, promptDigest, messagesSchema),
-    action: (await getJson(tx, replyDigest, z.object({ action: z.string() }))).action,
+    action,
     command: step.command,
   };
 }

@@ -1,7 +1,7 @@
 // Turns a stored design into an experiment, with whatever replies are already known.
 import type { Results } from "../results";
 import { maskRules, selectRules } from "@/lib/engine/rules";
-import { choosePlanner } from "@/lib/agents/planner";
+import { oneStepPlanner } from "@/lib/agents/planner";
 import type { Context } from "@/lib/platform/context";
 import { getHost, type Host, type Measurement } from "@/lib/platform/db";
 import type { OpenModel } from "@/lib/platform/models";
@@ -111,7 +111,7 @@ async function toArm(
   for (const task of tasks) {
     const chosen = { rules, selection: selectRules(rules, task), wasCached: false };
     briefs.push(
-      await choosePlanner(ctx).brief(ctx, { task, host, rules: loaded, history: [] }, chosen),
+      await oneStepPlanner(ctx).brief(ctx, { task, host, rules: loaded, history: [] }, chosen),
     );
   }
   return { model, strategy: arm.strategy, briefs };

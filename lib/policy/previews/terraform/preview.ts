@@ -95,9 +95,9 @@ async function ask(request: PreviewRequest, earlier?: PlanPreview): Promise<Answ
   };
   if (!file) return answer;
   const why = whyAsTyped(request, call);
-  if (why || !request.executor) return { ...answer, shown: { ...shown, whyAsTyped: why } };
+  const heldFile = request.executor?.heldFile;
+  if (why || !heldFile) return { ...answer, shown: { ...shown, whyAsTyped: why } };
 
-  const { heldFile } = request.executor;
   const options = optionsFor(call, plan?.lacksVariables ?? false);
   const isStillGood = earlier && (await stillHolds(earlier, shown, heldFile));
   if (!isStillGood) await hold(heldFile, file);

@@ -1,0 +1,95 @@
+// The planner for a model that has passed the planner's test. It reads several things a turn, as much
+// as its window holds, and then proposes a whole plan.
+import { z } from "zod";
+import type { Assessment } from "@/lib/engine/guard";
+import { readReply, type Reading } from "@/lib/platform/models";
+import { assess } from "@/lib/policy/assessment";
+import { chooseRules } from "@/lib/policy/rulebook";
+import { writeBrief } from "../brief";
+import { type Asking, askTwice, sectionsSent } from "../plan";
+import type { Next, Planner } from "../planner";
+import { findRepeat } from "../repeats";
+import { NOTHING_NEW, promptOnRecord } from "../standard";
+import type { Batch, Choices, Turn } from "../types";
+import { investigatorSchema, type Proposal, toProposal } from "./answer";
+import { INVESTIGATOR } from "./voice";
+
+/** After so many reads in a row, it must plan or give up. */
+const MOST_READS = 20;
+
+type Check = (command: string) => Promise<Pick<Assessment, "verdict" | "readOnly">>;
+
+export const investigator: Planner = {
+  voice: INVESTIGATOR,
+
+  async brief(ctx, situation, chosen) {
+    const { history, data = [] } = situation;
+    const reads =
+      history.length - history.findLastIndex(({ outcome }) => outcome === "changed") - 1;
+    const brief = await writeBrief(ctx, situation, chosen);
+    return {
+      ...brief,
+      voice: INVESTIGATOR,
+      mayLook: reads < MOST_READS,
+      mayPlan: history.length + data.length > 0,
+    };
+  },
+
+  async next(ctx, request) {
+    const { host, rules, task, history, model, journal, signal } = request;
+    const chosen = await chooseRules(ctx, rules, task);
+    const brief = await investigator.brief(ctx, request, chosen);
+    const prompt = await promptOnRecord(request, brief, chosen);
+    const asking = {
+      model: journal.recording(model),
+      prompt,
+      signal,
+      onRefused: journal.answerRefused,
+    };
+    const check: Check = (command) => assess(ctx, host, rules, command);
+
+    const first = await propose(asking, brief, check);
+    // A model that only wants to read the same things again has seen all that it is going to.
+    const isDone =
+      first.kind === "batch" && !first.isPlan && withoutRepeats(first, history).items.length === 0;
+    const proposal = isDone ? await propose(asking, { ...brief, mayLook: false }, check) : first;
+    if (proposal.kind === "finish") return proposal;
+    return proposal.isPlan ? vet(proposal, history, check) : withoutRepeats(proposal, history);
+  },
+};
+
+export function propose(asking: Asking, choices: Choices, check: Check): Promise<Proposal> {
+  const schema = investigatorSchema(choices, sectionsSent(asking.prompt));
+  return askTwice(asking, z.toJSONSchema(schema), async (reply): Promise<Reading<Proposal>> => {
+    const reading = readReply(reply, schema);
+    const proposal = "problem" in reading ? reading : toProposal(reading.answer);
+    if ("problem" in proposal || proposal.answer.kind === "finish") return proposal;
+    for (const { command } of proposal.answer.items.filter(({ isCheck }) => isCheck))
+      if (!(await check(command)).readOnly)
+        return { problem: "One of its checks does more than read. Use test, grep or ls there." };
+    return proposal;
+  });
+}
+
+function withoutRepeats(looks: Batch, history: Turn[]): Batch {
+  return { ...looks, items: looks.items.filter(({ command }) => !findRepeat(command, history)) };
+}
+
+/** Half a plan can be worse than none, so a plan starts only if no step of it would be denied. */
+async function vet(plan: Batch, history: Turn[], check: Check): Promise<Next> {
+  const steps = plan.items.filter(({ isCheck }) => !isCheck);
+  const repeats = steps.map(({ command }) => findRepeat(command, history));
+  const refused = repeats.find((it) => it?.outcome === "refused");
+  if (refused) return { kind: "stuck", on: refused };
+  const [first] = repeats;
+  if (first && repeats.every(Boolean))
+    return first.succeeded ? NOTHING_NEW : { kind: "stuck", on: first };
+
+  for (const { command } of steps)
+    // By itself it goes on record as denied, and the model learns why.
+    if ((await check(command)).verdict === "deny") return { ...plan, kind: "command", command };
+  // No change that has worked is made twice. Its check still is.
+  const wasMade = (command: string): boolean =>
+    history.some((it) => it.command === command && it.outcome === "changed" && it.succeeded);
+  return { ...plan, items: plan.items.filter(({ command }) => !wasMade(command)) };
+}
