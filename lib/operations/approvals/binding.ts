@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { inSlices } from "@/lib/base";
-import type { AffectedFile } from "@/lib/engine/guard";
+import { type AffectedFile, NO_INPUTS } from "@/lib/engine/guard";
 import { type Approval, getList, type Host, type Tx } from "@/lib/platform/db";
 import { readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
 import { findDrift, findMove } from "@/lib/policy/previews";
@@ -24,6 +24,12 @@ export function bindingOf(secret: string, command: string, host: Host): string {
   return createHmac("sha256", secret)
     .update(JSON.stringify([command, host.id, host.cwd, ...machine, ...pin]))
     .digest("hex");
+}
+
+/** For storing. A script or manifest may hold a short secret, which could be guessed from a plain digest. */
+export function keyedInputs(secret: string, { inputsDigest }: { inputsDigest: string }): string {
+  if (inputsDigest === NO_INPUTS) return inputsDigest;
+  return createHmac("sha256", secret).update(inputsDigest).digest("hex");
 }
 
 /** Why an approval no longer covers its command, or undefined while it does. */

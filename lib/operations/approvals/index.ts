@@ -1,5 +1,5 @@
 // Requests to people: who may answer, the votes, and what a yes covers.
-export { bindingOf, findLapse, type Subject, whyOutdated } from "./binding";
+export { bindingOf, findLapse, keyedInputs, type Subject, whyOutdated } from "./binding";
 export { targetOf } from "./confirmation";
 export { describeConsequences, listConsequences } from "./consequences";
 export { storeCovered } from "./coverage";

@@ -7,6 +7,7 @@ import {
   endOutdatedGrants,
   findGrant,
   holdsGrant,
+  keyedInputs,
   recordUse,
   whyOutdated,
 } from "@/lib/operations/approvals";
@@ -51,6 +52,7 @@ export async function answerHook(
   if (exposed) throw new BelayError("invalid", EXPOSED_SECRET);
   const binding = callKeyOf(ctx.config.secret, call, by.key?.id);
   const check = toCheck(call, binding, secrets);
+  check.stored.inputsDigest = keyedInputs(ctx.config.secret, call.assessment);
   const openKey = call.waived ? waivedKeyOf(binding) : binding;
 
   return ctx.transact(async (tx) => {

@@ -93,5 +93,10 @@ function mask(record: CallRecord): { command: string; secrets: string[] } {
 }
 
 function toAssessment(record: CallRecord, secrets: string[]): StoredAssessment {
-  return { ...toCheck(record, "", secrets).stored, hookDecision: record.decision };
+  // Only an approval needs the digest of its inputs.
+  return {
+    ...toCheck(record, "", secrets).stored,
+    inputsDigest: "",
+    hookDecision: record.decision,
+  };
 }

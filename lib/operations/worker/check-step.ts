@@ -3,6 +3,7 @@ import { maskCommand } from "@/lib/engine/secrets";
 import {
   bindingOf,
   findGrant,
+  keyedInputs,
   recordUse,
   storeCovered,
   whyOutdated,
@@ -94,6 +95,7 @@ export async function checkStep(
   const stored: StoredAssessment = {
     ...toStored(assessment, rules, secrets),
     ...{ ...previews, retry, fence },
+    inputsDigest: keyedInputs(ctx.config.secret, assessment),
   };
 
   // Must a person be asked, or asked again?

@@ -1,6 +1,6 @@
 // Checks the rest of a plan along with its present step, so that people can approve all of it at once.
 import { maskCommand } from "@/lib/engine/secrets";
-import { bindingOf, storeCovered } from "@/lib/operations/approvals";
+import { bindingOf, keyedInputs, storeCovered } from "@/lib/operations/approvals";
 import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
 import type { AgendaItem } from "@/lib/platform/db";
@@ -54,6 +54,7 @@ function checkAhead(
       assessment: {
         ...toStored(assessment, rules, secrets),
         ...previews,
+        inputsDigest: keyedInputs(ctx.config.secret, assessment),
         ...(await adviseApprover(ctx, host, step, assessment)),
         retry: await findRetry(ctx, run, rules, { ...step, command }, read),
         fence: wouldRun ? await describeFence(ctx, host, assessment) : undefined,

@@ -1,9 +1,13 @@
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { NO_INPUTS } from "@/lib/engine/guard";
+import { parseRules } from "@/lib/engine/rules";
 import { viewRun } from "@/lib/insight/views";
 import { approve } from "@/lib/operations/approvals";
 import { loadRun } from "@/lib/operations/runs";
-import { withStage } from "@/lib/policy/assessment";
+import { assess, withStage } from "@/lib/policy/assessment";
 import { sqlPreview } from "@/lib/policy/previews/sql/preview";
 import { openBelay } from "@/lib/testing/belay";
 import { block } from "@/lib/testing/guard";
@@ -25,7 +29,7 @@ async function openShop(rules?: string) {
   sql("INSERT INTO items VALUES (1), (99)");
   const start = (command = PURGE) => belay.command(command, host.id);
   const card = async (runId) => (await belay.until(runId, "waiting")).steps[0]!;
-  return { ...belay, sql, addOrders, start, card };
+  return { ...belay, host, sql, addOrders, start, card };
 }
 
 test("the card comes first, and can be approved once a worker has filled it in", async () => {
@@ -137,4 +141,13 @@ test("a preview that breaks says so, and one that then works is shown before the
   expect((await shop.card(runId)).approval!.why).toBe(
     "It was approved before, but it can now be previewed.",
   );
+});
+
+test("the digest of what a command reads is stored only keyed", async () => {
+  const shop = await openShop();
+  writeFileSync(join(shop.host.cwd, "purge.sql"), "DELETE FROM orders WHERE id = 1234;");
+  const command = "sqlite3 shop.db < purge.sql";
+  const plain = await assess(shop.ctx, shop.host, parseRules("", "/AGENTS.md"), command);
+  const { assessment } = await shop.card(await shop.start(command));
+  expect(new Set([NO_INPUTS, plain.inputsDigest, assessment!.inputsDigest]).size).toBe(3);
 });
