@@ -14,6 +14,10 @@ export interface Foreseen {
 export interface ChangedRows {
   /** With its schema. */
   table: string;
+  /** The partitioned tables that these rows are in too. */
+  partOf?: string[];
+  /** Those that the rows are spread over. */
+  partitions?: string[];
   /** So many were counted. */
   atLeast: number;
   /** The count came to its end. */

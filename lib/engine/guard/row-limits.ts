@@ -24,9 +24,13 @@ function checkLimit(rule: RowLimit, losses: EffectOf<"act">[], theCase: Case): C
   // A change to any table may cascade into this one, so all SQL is counted.
   const sqlCalls = [...new Set(losses.map(({ by }) => by).filter(runsSql))];
   const counts = [...new Set(sqlCalls.flatMap((call) => foreseenOf(theCase, call)))];
+  const isLimited = (name: string): boolean => compareName("table", table, name) !== "no";
   const changed = counts
     .flatMap(({ rows = [] }) => rows)
-    .filter((it) => compareName("table", table, it.table) !== "no");
+    .flatMap((it): ChangedRows | [] => {
+      if ([it.table, ...(it.partOf ?? [])].some(isLimited)) return it;
+      return it.partitions?.some(isLimited) ? { ...it, atLeast: 0, isExact: false } : [];
+    });
   const total = (of: (rows: ChangedRows) => number | undefined): number =>
     changed.reduce((sum, it) => sum + (of(it) ?? 0), 0);
 
@@ -42,7 +46,13 @@ function checkLimit(rule: RowLimit, losses: EffectOf<"act">[], theCase: Case): C
     return doubt(rule, unsure);
   if (sqlCalls.some((call) => foreseenOf(theCase, call).length === 0))
     return needsPreview(rule, `Its rows are not counted yet; ${most}.`);
-  return isCounted && counts.every(({ isWhole }) => isWhole) ? undefined : doubt(rule, unsure);
+  // A procedure or a DO block may change any rows.
+  const isHidden = ofKind(theCase.effects, "unknown").some(
+    ({ by, minor }) => !minor && runsSql(by),
+  );
+  return isCounted && !isHidden && counts.every(({ isWhole }) => isWhole)
+    ? undefined
+    : doubt(rule, unsure);
 }
 
 function runsSql(call: Invocation | undefined): call is Invocation {

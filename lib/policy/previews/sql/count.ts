@@ -1,4 +1,5 @@
 // Counts the rows of queries within a second or so, and falls back to what can be had sooner.
+import { messageOf } from "@/lib/base";
 import type { Query, Table } from "./dialects/dialect";
 import { type Answer, failed, type Session } from "./session";
 import type { Count } from "./shown";
@@ -8,6 +9,7 @@ const GLANCE_MS = 250;
 /** A count that is cut off here ends early if many rows match, and proves that they do. */
 const MOST_AT_A_GLANCE = 100_000;
 const MOST_FOR_TOTAL = 1_000_000;
+const NOT_PERMITTED = /permission denied for|command denied to/;
 
 export interface Counted {
   count?: Count;
@@ -24,10 +26,12 @@ export async function countAll(
   const own = mayRead ? await countRows(session, [first]) : undefined;
   if (!own) return estimateRows(session, [first, ...rest], mayRead);
   if (rest.length === 0) return own;
-  return [
-    ...own,
-    ...((await countRows(session, rest)) ?? (await estimateRows(session, rest, false))),
-  ];
+  // A foreign key also changes tables that the login may not read.
+  const others = await countRows(session, rest).catch((error) => {
+    if (!NOT_PERMITTED.test(messageOf(error))) throw error;
+    return rest.map((): Counted => ({ atLeast: 0 }));
+  });
+  return [...own, ...(others ?? (await estimateRows(session, rest, false)))];
 }
 
 /** All rows of a table. That is only nice to have, so a large one's are taken from the statistics. */

@@ -117,14 +117,15 @@ function atMost(count: Count | undefined, total: Count | undefined): Count | und
 
 function forGuard(
   { change, count, atLeast }: Hit,
-  { schema, name }: Table,
+  { schema, name, partOf, partitions }: Table,
   total?: Count,
 ): Measured["rows"] {
   if (change === "block") return [];
   const isExact = count?.basis === "counted";
   // To delete a table's only row by its id is not what a rule about all rows means.
   const isAll = isExact && total?.basis === "counted" && total.rows === atLeast && atLeast > 1;
-  return [{ table: `${schema}.${name}`, change, atLeast, isExact, isAll }];
+  const family = { partOf: partOf ?? [], partitions: partitions ?? [] };
+  return [{ table: `${schema}.${name}`, ...family, change, atLeast, isExact, isAll }];
 }
 
 type Gap = [tables: string[], say: (tables: string) => string];
@@ -149,7 +150,17 @@ function findGaps(
     ],
     [
       where(({ count }) => !count),
-      (it) => `The rows of ${it} could be neither counted in time nor estimated.`,
+      (it) => `The rows of ${it} could be neither counted nor estimated.`,
+    ],
+    [
+      where(({ change }, table) => does === "delete" && change === "delete" && table.mayHideKeys),
+      (it) => `This login may not see every foreign key that leads to ${it}.`,
+    ],
+    [
+      / (drop|truncate|exchange|discard) (partition|tablespace)\b/.test(whole.outline)
+        ? [root]
+        : [],
+      (it) => `It takes rows out of ${it}, and Belay has not counted those.`,
     ],
     [unfollowed, (it) => `Foreign keys lead on from ${it} in a way that Belay does not follow.`],
     [dropsMore ? [root] : [], (it) => `CASCADE also drops what depends on ${it}, such as views.`],

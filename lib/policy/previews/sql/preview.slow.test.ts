@@ -392,6 +392,65 @@ describe.each(DIALECTS)("%s", (dialect) => {
     expect(db.run("SELECT count(*) FROM items")).toBe("89");
   });
 
+  const limited = (command, table = "items") =>
+    previewIn(
+      folder,
+      command,
+      block(
+        `limit_table: ${table}\n  max_rows: 2`,
+        ...["psql", "mariadb", "sqlite3"].map((it) => `allow_run: ${it} ...`),
+      ),
+    );
+  const UNCOUNTED = {
+    postgres: ["DO $$ BEGIN DELETE FROM items; END $$"],
+    mysql: ["SELECT @most := 99; DELETE FROM items WHERE id < @most"],
+    sqlite: ["PRAGMA case_sensitive_like = ON; DELETE FROM items WHERE 'a' NOT LIKE 'A'"],
+  };
+  test.each([
+    ...UNCOUNTED[dialect],
+    "INSERT INTO invoices VALUES (1, 1); DELETE FROM items WHERE order_id IN (SELECT id FROM invoices)",
+    "ALTER TABLE invoices RENAME TO extra; ALTER TABLE items RENAME TO invoices; DELETE FROM invoices",
+  ])("a limit on rows asks about %s", async (sql) => {
+    expect((await limited(db.command("DELETE FROM items WHERE id = 1"))).verdict).toBe("allow");
+    expect((await limited(db.command(sql))).verdict).toBe("ask");
+  });
+
+  only("postgres", "mysql")("a limit on rows covers a table's partitions", async () => {
+    const isPostgres = dialect === "postgres";
+    const partition = isPostgres
+      ? "; CREATE TABLE extra_1 PARTITION OF extra DEFAULT"
+      : "(PARTITION extra_1 VALUES LESS THAN (999))";
+    db.run(`CREATE TABLE extra (id int) PARTITION BY RANGE (id) ${partition};
+      INSERT INTO extra SELECT id FROM items`);
+    const sql = isPostgres ? "DELETE FROM extra_1" : "ALTER TABLE extra TRUNCATE PARTITION extra_1";
+    expect((await limited(db.command(sql), "extra")).verdict).toBe(isPostgres ? "deny" : "ask");
+    if (isPostgres)
+      expect((await limited(db.command("DELETE FROM extra"), "extra_1")).verdict).toBe("ask");
+  });
+
+  only("postgres", "mysql")("counts what a login with few rights can, and owns up", async () => {
+    const user = dialect === "mysql" ? "app@'127.0.0.1'" : "app";
+    db.run(`CREATE USER ${user}; GRANT SELECT, DELETE ON orders TO ${user}`);
+    const command = db.command("DELETE FROM orders WHERE id <= 10");
+    expect(await limited(command.replace(/(-u) (root|belay)/i, "$1 app"))).toMatchObject({
+      verdict: "ask",
+      summary: expect.stringMatching(/^Deletes 10 of 50 rows.*; may change more$/),
+    });
+  });
+
+  only("postgres", "sqlite")("quotes no row's value from an error", async () => {
+    const fails = dialect === "sqlite" ? "json_extract('{}', land)" : "land::int";
+    const { sql } = await preview(`DELETE FROM customers WHERE ${fails} = 1`);
+    expect(sql!.gaps).toEqual([expect.stringMatching(/could not be asked: [^'"]*…$/)]);
+  });
+
+  only("sqlite")("finds a trigger however it is laid out", async () => {
+    db.run("CREATE TRIGGER noted AFTER DELETE ON items BEGIN\tDELETE FROM tickets; END");
+    expect((await preview("DELETE FROM items")).sql!.gaps).toEqual([
+      "A trigger on items may change more.",
+    ]);
+  });
+
   test("a cascade meets the rule that protects its table", async () => {
     const rules = block("protect_table: items");
     const found = await preview("DELETE FROM customers WHERE id = 1", rules);

@@ -5,6 +5,7 @@ import { keyOfCall, LOCALHOST, nameOf, type Previewable } from "@/lib/engine/she
 import { machineOf } from "@/lib/platform/machines";
 import { callsOfKind, type Preview, type PreviewAnswer, type PreviewRequest } from "../preview";
 import { toLinks } from "./cascade";
+import type { Clause } from "./clauses";
 import { linkRow, serverRow } from "./dialects/dialect";
 import { changesMore, findGrowth, hasRisen } from "./growth";
 import { measure, type Measured } from "./measure";
@@ -17,6 +18,8 @@ import { summarize } from "./words";
 const MOST_STATEMENTS = 20;
 const MOST_GAPS = 10;
 const ALL_CALLS_MS = 15_000;
+/** After these, a table's name stands for other rows, or a delete reaches further. */
+const RESHAPES = /^alter table .* (rename|references|attach|inherit) /;
 
 type SqlCall = Previewable<"sql">;
 
@@ -95,7 +98,8 @@ async function previewCall(call: SqlCall, script: Script, session: Session): Pro
     if (!(error instanceof Unpreviewable)) throw error;
     found.gaps.push(error.message);
   };
-  const { statements, others } = script;
+  const { statements } = script;
+  const others = [...script.others];
   if (statements.length === 0) return found;
   if (call.followsChange)
     found.gaps.push("It was counted without the changes that come before it.");
@@ -113,6 +117,8 @@ async function previewCall(call: SqlCall, script: Script, session: Session): Pro
 
   const changed = new Set<string>();
   for (const [index, statement] of statements.slice(0, MOST_STATEMENTS).entries()) {
+    if (RESHAPES.test(statement.whole.outline))
+      others.push({ whole: statement.whole, after: index + 1 });
     const measured = await measure(session, statement, links).catch(noteFailure);
     if (!measured) continue;
     const tables = measured.shown.tables.map(({ table }) =>
@@ -121,7 +127,7 @@ async function previewCall(call: SqlCall, script: Script, session: Session): Pro
     const isSameStatement = statements[index - 1]?.whole === statement.whole;
     const isStale =
       others.some(
-        ({ whole, after }) => after <= index && tables.some((it) => whole.names.includes(it)),
+        ({ whole, after }) => after <= index && bearsOn(whole, statement.whole, tables),
       ) ||
       (!isSameStatement && [...tables, ...statement.whole.names].some((it) => changed.has(it)));
     if (isStale)
@@ -131,6 +137,15 @@ async function previewCall(call: SqlCall, script: Script, session: Session): Pro
     for (const { table } of measured.rows) changed.add(table.replace(/.*\./, "").toLowerCase());
   }
   return found;
+}
+
+/** Whether an earlier change names a table that a statement changes, or fills one that it reads. */
+function bearsOn(earlier: Clause, statement: Clause, tables: string[]): boolean {
+  const [, rest] = earlier.cutAt("into", "table");
+  const filled = rest.slice(1).after("if", "not", "exists").cutName()[0].names.at(-1);
+  return (
+    tables.some((it) => earlier.names.includes(it)) || statement.names.some((it) => it === filled)
+  );
 }
 
 /** An earlier change may already have taken these rows, or those that stand in their way. */
@@ -159,8 +174,7 @@ function toForeseen({ call, database, measured, gaps }: Found): Foreseen {
     ],
     things: [{ kind: isAll ? "all row" : "row", name: table }],
   }));
-  const counts = rows.map(({ table, atLeast, isExact }) => ({ table, atLeast, isExact }));
-  return { call: keyOfCall(call.by), actions, rows: counts, isWhole: gaps.length === 0 };
+  return { call: keyOfCall(call.by), actions, rows, isWhole: gaps.length === 0 };
 }
 
 function summaryOf(

@@ -55,11 +55,11 @@ export class Session {
     });
     const args = dialect.call(call.login, [...statements, `SELECT '${MARK}'`], server);
     const command = `${commandWith(call, args, host.kubeContext)} 2>&1`;
-    const { readOnly, reasons } = await check(command);
+    const { readOnly, verdict, reasons } = await check(command);
     if (!readOnly) {
-      const why = reasons[0]?.message ?? "";
+      const why = verdict === "allow" ? "" : (reasons[0]?.message ?? "");
       throw new Unpreviewable(
-        `Belay sends only reads that the guard allows, and this count is not one. ${why}`,
+        `Belay sends only reads that the guard allows, and this count is not one. ${why}`.trim(),
       );
     }
 
@@ -71,7 +71,10 @@ export class Session {
       ...{ cwd: host.cwd, input: "", env: {}, maxBytes: MAX_BYTES },
       timeoutMs: limitsMs + (isEndedHere ? 0 : CONNECT_MS),
     });
-    return toAnswers(output, queries.length, error);
+    const answers = toAnswers(output, queries.length, error);
+    for (const { failure } of answers)
+      if (failure && server) failure.why = withoutValues(failure.why, statements.join());
+    return answers;
   }
 
   /** For queries about the catalog, without which nothing can be counted. */
@@ -94,6 +97,14 @@ function toAnswers(output: string, count: number, error: string | undefined): An
     const why = index + 1 < parts.length ? complaintIn(text) : whyCut;
     return why ? { text, failure: { why, isOutOfTime: OUT_OF_TIME.test(why) } } : { text };
   });
+}
+
+/** An error may quote a row's value, so it ends at the first quotation that is not from the query. */
+function withoutValues(why: string, sent: string): string {
+  const foreign = [...why.matchAll(/(?<!\w)(['"])(.*?)(?:\1(?!\w)|$)/g)].find(
+    ([, , text = ""]) => !sent.toLowerCase().includes(text.toLowerCase()),
+  );
+  return foreign ? `${why.slice(0, foreign.index)}…` : why;
 }
 
 export function rowsIn<Row>(answer: Answer | undefined, schema: z.ZodType<Row>): Row[] {

@@ -43,6 +43,14 @@ test("keywords in strings, comments, names and brackets cut nothing", () => {
   });
 });
 
+test("a setting with no bearing on rows does not end the count", () => {
+  const sql = "\\set ON_ERROR_STOP on\nSET client_min_messages = warning;\nDELETE FROM a";
+  expect(readScripts([sql], "postgres")).toMatchObject({
+    statements: [{ does: "delete" }],
+    gaps: [],
+  });
+});
+
 test("a change that loses nothing has nothing to count", () => {
   expect(
     readScripts(["INSERT INTO a VALUES (1); GRANT ALL ON a TO app"], "postgres"),

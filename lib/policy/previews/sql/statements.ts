@@ -36,7 +36,11 @@ export interface Script {
 }
 
 const QUOTED_CHARACTERS = 60;
-const SET_UP = /^(use|pragma foreign_keys|set (local |session )?(time zone|timezone|names)) /;
+const SET_UP =
+  /^(use|pragma (foreign_keys|case_sensitive_like)|set (local |session )?(time zone|timezone|names)) /;
+/** Settings at the top of many scripts, which have no bearing on the rows that a statement picks. */
+const NO_BEARING =
+  /^(\\set ON_ERROR_STOP|\.timeout|\.bail|set (session |local )?(client_min_messages|sql_safe_updates) ?(=|to)) ?\w+$/i;
 const MODIFIERS = ["low_priority", "quick", "ignore", "or", "abort", "fail", "rollback"];
 const CHANGES = ["insert", "update", "delete", "merge"];
 const JOIN = ["join", "inner", "left", "right", "cross", "natural", "straight_join"];
@@ -51,6 +55,7 @@ export function readScripts(scripts: string[], dialect: Dialect): Script {
     for (const tokens of statements) {
       const whole = new Clause(tokens, written.replaceAll("\r\n", "\n"));
       const { outline, text } = whole;
+      if (NO_BEARING.test(text)) continue;
       const { actions, unknown, switches } = readSql(text, dialect);
       const found = readStatement(whole, dialect);
       const isSetUp = SET_UP.test(outline);
@@ -106,8 +111,10 @@ function readStatement(whole: Clause, dialect: Dialect): Statement[] | undefined
 
 function readChange(whole: Clause, dialect: Dialect): Statement[] | undefined {
   const [withs, change] = whole.cutAt("update", "delete");
-  // A WITH can hold changes of its own, and a cursor lives in another session.
+  // A WITH can hold changes of its own. A cursor or a variable lives in another session.
   const isBeyondReach =
+    (dialect === "mysql" &&
+      whole.tokens.some(({ type, text }) => type === "sign" && text === "@")) ||
     withs.names.some((it) => CHANGES.includes(it)) ||
     / where current of |^update or replace /.test(change.outline);
   if (change.isEmpty || isBeyondReach) return undefined;

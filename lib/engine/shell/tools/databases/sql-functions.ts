@@ -30,7 +30,7 @@ const HARMLESS = new Set(
   format_bytes json_object jsonb_build_object jsonb_array_length jsonb_typeof json_unquote to_jsonb
   inet_server_port pg_get_functiondef pg_get_triggerdef pg_table_is_visible pg_has_role col_description
   has_schema_privilege pg_tablespace_location pg_control_checkpoint pg_control_system
-  pg_partition_tree pragma_foreign_key_list pragma_table_info parse_ident
+  pg_partition_tree pg_partition_ancestors pragma_foreign_key_list pragma_table_info parse_ident
   json_group_array json_quote pg_relation_filepath has_table_privilege has_database_privilege`.split(
     /\s+/,
   ),

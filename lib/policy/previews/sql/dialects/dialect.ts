@@ -26,6 +26,11 @@ export const tableRow = z.object({
   isFiltered: flag,
   /** Reading it would hold up writers. */
   locksOnRead: flag,
+  /** The catalog lists only the keys of tables on which the login has rights. */
+  mayHideKeys: flag.optional(),
+  /** The partitioned tables above it, and the partitions below it, each with its schema. */
+  partOf: z.array(z.string()).nullish(),
+  partitions: z.array(z.string()).nullish(),
 });
 
 /** One column of a foreign key. The rows of one key come in their order. */

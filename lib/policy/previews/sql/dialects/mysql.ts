@@ -1,5 +1,7 @@
 import { type Dialect, inQuotes, literal, type Query, type Server } from "./dialect";
 
+const MAY_DELETE = `privilege_type = 'DELETE' AND replace(grantee, '''', '') = current_user()`;
+
 export const mysql: Dialect = {
   quoteName: inQuotes("`"),
   // Under SERIALIZABLE, which can be the server's default, a SELECT locks the rows that it reads.
@@ -29,8 +31,11 @@ export const mysql: Dialect = {
           WHERE ${is("table_schema", "table_name")} AND index_name = 'PRIMARY'), '$'),
         'firesOn', (SELECT group_concat(DISTINCT event_manipulation) FROM information_schema.triggers
           WHERE ${is("event_object_schema", "event_object_table")}),
-        'isFiltered', table_type = 'VIEW', 'locksOnRead', coalesce(engine, 'InnoDB') <> 'InnoDB')
-      FROM information_schema.tables WHERE ${is("table_schema", "table_name")}`;
+        'isFiltered', table_type = 'VIEW', 'locksOnRead', coalesce(engine, 'InnoDB') <> 'InnoDB',
+        'mayHideKeys', NOT EXISTS (SELECT 1 FROM information_schema.user_privileges WHERE ${MAY_DELETE})
+          AND NOT EXISTS (SELECT 1 FROM information_schema.schema_privileges p
+            WHERE ${MAY_DELETE} AND t.table_schema LIKE p.table_schema))
+      FROM information_schema.tables t WHERE ${is("table_schema", "table_name")}`;
   },
   size: (object, { parts: [name = ""] }) =>
     object === "index"

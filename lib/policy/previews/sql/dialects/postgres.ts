@@ -24,6 +24,10 @@ const action = (column: string): string =>
 /** The relation `c` with its partitions. */
 const FAMILY = "(SELECT c.oid UNION SELECT relid FROM pg_partition_tree(c.oid))";
 
+const namesFrom = (relatives: string): string =>
+  `(SELECT to_json(array_agg(nspname || '.' || r.relname)) FROM ${relatives}(c.oid) JOIN pg_class r ON r.oid = relid
+    JOIN pg_namespace n ON n.oid = r.relnamespace WHERE r.oid <> c.oid)`;
+
 export const postgres: Dialect = {
   quoteName: inQuotes('"'),
   // These settings end with the transaction, so none is left on a pooled connection.
@@ -56,7 +60,8 @@ export const postgres: Dialect = {
           FROM pg_trigger WHERE tgrelid IN ${FAMILY} AND NOT tgisinternal AND tgenabled <> 'D'),
         (SELECT string_agg(CASE ev_type WHEN '2' THEN 'update' WHEN '4' THEN 'delete' END, ' ')
           FROM pg_rewrite WHERE ev_class = c.oid)),
-      'isFiltered', c.relrowsecurity OR c.relkind = 'v', 'locksOnRead', false)
+      'isFiltered', c.relrowsecurity OR c.relkind = 'v', 'locksOnRead', false,
+      'partOf', ${namesFrom("pg_partition_ancestors")}, 'partitions', ${namesFrom("pg_partition_tree")})
     FROM pg_class c JOIN pg_namespace s ON s.oid = c.relnamespace WHERE c.oid = to_regclass(${literal(text)})`,
   size(object, { text }) {
     const name = literal(text);

@@ -24,7 +24,8 @@ export const sqlite: Dialect = {
     parts,
   }) => `SELECT json_object('schema', 'main', 'name', t.name, 'rows', NULL, 'bytes', NULL,
       'key', (SELECT json_group_array(name) FROM pragma_table_info(t.name) WHERE pk > 0),
-      'firesOn', (SELECT group_concat(substr(sql, 1, instr(replace(upper(sql), char(10), ' '), 'BEGIN ')), ' ')
+      'firesOn', (SELECT group_concat(substr(sql, 1, 
+          coalesce(nullif(instr(replace(upper(sql), char(10), ' '), ' BEGIN '), 0), length(sql))), ' ')
         FROM sqlite_master WHERE type = 'trigger' AND tbl_name = t.name COLLATE NOCASE),
       'isFiltered', t.type = 'view', 'locksOnRead', 0)
     FROM sqlite_master t WHERE t.type IN ('table', 'view') AND t.name = ${literal(parts.at(-1) ?? "")} COLLATE NOCASE`,
