@@ -1,6 +1,9 @@
 // Cuts an SQL statement at its keywords. Each part keeps the text as it was written.
 import type { Token } from "@/lib/engine/shell";
 
+const LOCKING =
+  / (for (no key |key )?(update|share)( of \w+)?|lock in share mode)( skip locked| nowait)?(?= )/;
+
 /** A run of one statement's tokens. */
 export class Clause {
   constructor(
@@ -35,6 +38,22 @@ export class Clause {
   after(...words: string[]): Clause {
     const start = this.tokens.findIndex((it) => !isAmong(it, words));
     return this.slice(start === -1 ? this.tokens.length : start);
+  }
+
+  /** Without any `FOR UPDATE` and its like, which a count must not take. */
+  withoutLocking(): Clause {
+    const spelled = this.tokens.map(({ type, text }) => (type === "word" ? text : "?")).join(" ");
+    const found = LOCKING.exec(spelled);
+    if (!found) return this;
+    const at = spelled.slice(0, found.index).split(" ").length;
+    const length = found[0].split(" ").length - 1;
+    const { text, tokens } = this.slice(at, at + length);
+    const start = tokens[0]?.start ?? 0;
+    const script =
+      this.script.slice(0, start) +
+      " ".repeat(text.length) +
+      this.script.slice(start + text.length);
+    return new Clause(this.tokens.toSpliced(at, length), script).withoutLocking();
   }
 
   /** What comes before the first of these keywords outside brackets, and the rest from it on. */

@@ -3,7 +3,7 @@ import { formatList } from "@/lib/base";
 import type { ChangedRows } from "@/lib/engine/guard";
 import type { Link, Reached } from "./cascade";
 import { countAll, type Counted, countTotal } from "./count";
-import { sizeRow, type Table } from "./dialects/dialect";
+import { sizeRow, type Table, tableRow } from "./dialects/dialect";
 import { findReach, type Reach } from "./reach";
 import { rowsIn, type Session } from "./session";
 import type { Count, ShownStatement } from "./shown";
@@ -72,11 +72,10 @@ async function measureRows(
     ...reached.map(({ query }) => query),
     ...columns.map(({ text }) => `SELECT 1 AS one FROM ${root} WHERE ${text} IS NOT NULL`),
   ];
-  const counts = await countAll(
-    session,
-    queries,
-    !reached.some((it) => tableOf(it.table).locksOnRead),
-  );
+  const locks =
+    reached.some((it) => tableOf(it.table).locksOnRead) ||
+    (await readsLockingTable(session, statement));
+  const counts = await countAll(session, queries, !locks);
   const total = selection ? await countTotal(session, root, tableOf(root)) : counts[0]?.count;
   const hits = reached.map((it, index): Hit => ({ ...it, atLeast: 0, ...counts[index] }));
   const changed = keepsRows ? [] : hits;
@@ -102,6 +101,17 @@ async function measureRows(
       say(formatList(tables.map(label))),
     ),
   };
+}
+
+/** In a join or a subquery. */
+async function readsLockingTable(
+  session: Session,
+  { selection, whole: { names } }: Statement,
+): Promise<boolean> {
+  const readsOthers = selection && (selection.joinedAs || names.includes("select"));
+  const query = readsOthers && session.dialect.locking?.(names);
+  if (!query) return false;
+  return rowsIn((await session.lookUp([query]))[0], tableRow.pick({ name: true })).length > 0;
 }
 
 function labelOf({ schema, name }: Table, { server }: Session): string {

@@ -172,8 +172,10 @@ describe.each(DIALECTS)("%s", (dialect) => {
       "DELETE FROM ONLY orders o USING customers c, items i WHERE c.id = o.customer AND i.order_id = o.id AND c.land = 'fr'",
       'UPDATE public."orders" AS o SET marked = CASE WHEN status IS DISTINCT FROM land THEN 1 END FROM customers c WHERE c.id = o.customer AND c.id < 4',
       "WITH old AS (SELECT id FROM orders ORDER BY id LIMIT 7) DELETE FROM orders WHERE id IN (SELECT id FROM old)",
+      "WITH few AS (SELECT id FROM orders o ORDER BY id FOR UPDATE OF o SKIP LOCKED LIMIT 7) DELETE FROM orders WHERE id IN (SELECT id FROM few FOR SHARE)",
     ],
     mysql: [
+      "DELETE FROM orders WHERE id IN (SELECT order_id FROM tickets LOCK IN SHARE MODE)",
       "DELETE o FROM items i JOIN orders AS o ON i.order_id = o.id WHERE i.seller < 3",
       "DELETE FROM orders USING orders LEFT JOIN tickets t ON t.order_id = orders.id WHERE t.id IS NULL",
       "UPDATE LOW_PRIORITY shop.`orders` o INNER JOIN items i ON i.order_id = o.id SET o.marked = 1 WHERE i.id > 90",
@@ -334,6 +336,9 @@ describe.each(DIALECTS)("%s", (dialect) => {
     const { summary, sent } = await preview("DELETE FROM extra WHERE id > 1");
     expect(summary).toMatch(/^Deletes an estimated 3 of about 3 rows/);
     expect(sent.join()).not.toContain("count(*)");
+    const inner = await preview("DELETE FROM items WHERE id IN (SELECT id FROM extra)");
+    expect(inner.sent.filter((it) => /count\(\*\).*extra/.test(it))).toEqual([]);
+    expect(inner.summary).toMatch(/^Deletes an (estimated|unknown)/);
   });
 
   only("sqlite")(

@@ -110,7 +110,7 @@ function readStatement(whole: Clause, dialect: Dialect): Statement[] | undefined
 }
 
 function readChange(whole: Clause, dialect: Dialect): Statement[] | undefined {
-  const [withs, change] = whole.cutAt("update", "delete");
+  const [withs, change] = whole.withoutLocking().cutAt("update", "delete");
   // A WITH can hold changes of its own. A cursor or a variable lives in another session.
   const isBeyondReach =
     (dialect === "mysql" &&

@@ -69,6 +69,8 @@ export interface Dialect {
   server: string;
   links: string;
   table(name: Name): string;
+  /** Lists the tables, of any of these names, that lock when they are read. */
+  locking?(names: string[]): string;
   /** Of an index, schema or database. */
   size(object: Statement["object"], name: Name): string | undefined;
   /** How to get the planner's guess at the rows of a query. */

@@ -37,6 +37,12 @@ export const mysql: Dialect = {
             WHERE ${MAY_DELETE} AND t.table_schema LIKE p.table_schema))
       FROM information_schema.tables t WHERE ${is("table_schema", "table_name")}`;
   },
+  locking(names) {
+    const list = [...new Set(names)].map(literal).join(", ");
+    return `SELECT json_object('name', table_name) FROM information_schema.tables
+      WHERE (table_schema = database() OR lower(table_schema) IN (${list}))
+        AND lower(table_name) IN (${list}) AND engine <> 'InnoDB'`;
+  },
   size: (object, { parts: [name = ""] }) =>
     object === "index"
       ? undefined
