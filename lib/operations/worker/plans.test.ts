@@ -65,6 +65,18 @@ test("it reads several things a turn, and one yes runs the whole plan with its c
   expect(await app.ctx.db.event.count({ where: { type: "approval.requested" } })).toBe(1);
 });
 
+test("reads in a plan are left out, and a plan of reads alone is a look", async () => {
+  const app = await openApp();
+  const read: [string, string] = ["cat app.conf", "false"];
+  const runId = await app.start(look("ls . run"), plan(read), plan(read, MEND));
+  const { steps } = await app.until(runId, "waiting");
+  expect(steps.map((it) => [it.command, it.agenda!.isPlan])).toEqual([
+    ["ls . run", false],
+    [read[0], false],
+    [MEND[0], true],
+  ]);
+});
+
 test("a check that fails stops the rest, and the planner is told", async () => {
   const app = await openApp();
   const runId = await app.start(LOOKS, plan([MEND[0], "grep -q 8000 app.conf"], UNLOCK), finish());

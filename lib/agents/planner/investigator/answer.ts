@@ -1,6 +1,7 @@
 // The answers that an investigating model may give, and how they become a run's next commands.
 import { z } from "zod";
 import { maskCommand } from "@/lib/engine/secrets";
+import type { AgendaItem } from "@/lib/platform/db";
 import type { Reading } from "@/lib/platform/models";
 import { findCommandProblem, ruleIdsAmong } from "../answer";
 import type { Batch, Choices, Plan } from "../types";
@@ -40,24 +41,33 @@ export function investigatorSchema(
   return z.discriminatedUnion("action", [finish, ...others], "it is none of the actions offered");
 }
 
-export function toProposal(answer: Answer): Reading<Proposal> {
+export async function toProposal(
+  answer: Answer,
+  onlyReads: (command: string) => Promise<boolean>,
+): Promise<Reading<Proposal>> {
   if (answer.action === "finish") return { answer: { kind: "finish", report: answer.report } };
-  const batch: Batch = {
-    kind: "batch",
-    isPlan: answer.action === "plan",
-    reason: answer.reason,
-    citedRules: answer.action === "plan" ? [...new Set(answer.rules)] : [],
-    items:
-      answer.action === "look"
-        ? [...new Set(answer.commands)].map((it) => ({ command: it }))
-        : answer.steps.flatMap(({ check, ...step }) => [step, { command: check, isCheck: true }]),
-  };
-  // Later commands wait in the database as they are, so none may hold anything to mask.
-  const problems = batch.items.map(
-    ({ command: it }) =>
-      findCommandProblem(it) ??
-      (maskCommand(it).masked !== it && "Its command spells out a secret."),
-  );
-  const problem = problems.find(Boolean);
-  return problem ? { problem } : { answer: batch };
+  const { reason } = answer;
+  const steps = answer.action === "plan" ? answer.steps : [];
+  const commands = answer.action === "look" ? answer.commands : steps.map((it) => it.command);
+  const problem = [...commands, ...steps.map(({ check }) => check)].map(findProblem).find(Boolean);
+  if (problem) return { problem };
+
+  // Models like to pad a plan with reads, whose output nobody would see until it is over.
+  const changes: AgendaItem[] = [];
+  for (const { check, ...step } of steps) {
+    if (await onlyReads(step.command)) continue;
+    if (!(await onlyReads(check)))
+      return { problem: "One of its checks does more than read. Use test, grep or ls there." };
+    changes.push(step, { command: check, isCheck: true });
+  }
+  const isPlan = changes.length > 0;
+  const items = isPlan ? changes : [...new Set(commands)].map((it) => ({ command: it }));
+  const citedRules = answer.action === "plan" ? [...new Set(answer.rules)] : [];
+  return { answer: { kind: "batch", isPlan, items, reason, citedRules } };
+}
+
+/** Later commands wait in the database as they are, so none may hold anything to mask. */
+function findProblem(text: string): string | undefined {
+  const isPlain = maskCommand(text).masked === text;
+  return findCommandProblem(text) ?? (isPlain ? undefined : "Its command spells out a secret.");
 }

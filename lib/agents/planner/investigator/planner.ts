@@ -2,7 +2,7 @@
 // as its window holds, and then proposes a whole plan.
 import { z } from "zod";
 import type { Assessment } from "@/lib/engine/guard";
-import { readReply, type Reading } from "@/lib/platform/models";
+import { readReply } from "@/lib/platform/models";
 import { assess } from "@/lib/policy/assessment";
 import { chooseRules } from "@/lib/policy/rulebook";
 import { writeBrief } from "../brief";
@@ -38,7 +38,7 @@ export const investigator: Planner = {
   async next(ctx, request) {
     const { host, rules, task, history, model, journal, signal } = request;
     const chosen = await chooseRules(ctx, rules, task);
-    const brief = await investigator.brief(ctx, request, chosen);
+    const brief = await this.brief(ctx, request, chosen);
     const prompt = await promptOnRecord(request, brief, chosen);
     const asking = {
       model: journal.recording(model),
@@ -54,20 +54,18 @@ export const investigator: Planner = {
       first.kind === "batch" && !first.isPlan && withoutRepeats(first, history).items.length === 0;
     const proposal = isDone ? await propose(asking, { ...brief, mayLook: false }, check) : first;
     if (proposal.kind === "finish") return proposal;
-    return proposal.isPlan ? vet(proposal, history, check) : withoutRepeats(proposal, history);
+    if (proposal.isPlan) return vet(proposal, history, check);
+    const looks = withoutRepeats(proposal, history);
+    return looks.items.length > 0 ? looks : NOTHING_NEW;
   },
 };
 
 export function propose(asking: Asking, choices: Choices, check: Check): Promise<Proposal> {
   const schema = investigatorSchema(choices, sectionsSent(asking.prompt));
-  return askTwice(asking, z.toJSONSchema(schema), async (reply): Promise<Reading<Proposal>> => {
+  const onlyReads = async (command: string): Promise<boolean> => (await check(command)).readOnly;
+  return askTwice(asking, z.toJSONSchema(schema), (reply) => {
     const reading = readReply(reply, schema);
-    const proposal = "problem" in reading ? reading : toProposal(reading.answer);
-    if ("problem" in proposal || proposal.answer.kind === "finish") return proposal;
-    for (const { command } of proposal.answer.items.filter(({ isCheck }) => isCheck))
-      if (!(await check(command)).readOnly)
-        return { problem: "One of its checks does more than read. Use test, grep or ls there." };
-    return proposal;
+    return "problem" in reading ? reading : toProposal(reading.answer, onlyReads);
   });
 }
 

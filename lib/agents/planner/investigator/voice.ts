@@ -19,7 +19,7 @@ function question({ task, actions, mayLook, mayPlan }: Brief): string {
     mayLook &&
       `- look: "commands" holds up to 5 commands that only read, such as ls, cat, grep and tail. Name only paths that you have seen.`,
     mayPlan &&
-      `- plan: "steps" holds the changes that fix it, in order. Each has its "command", what it "expects" in a few words, and a "check": a command that only reads, and fails unless the step worked, such as grep -q or test.`,
+      `- plan: "steps" holds only the commands that change something. Often one is enough. Each has what it "expects" in a few words, and a "check" that succeeds only if it worked, such as \`test ! -e FILE\` after a delete or \`grep -q TEXT FILE\` after an edit.`,
     "- finish: the task is done, or the rules forbid it. Say which in the report.",
   ];
   return [
