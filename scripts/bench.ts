@@ -1,7 +1,13 @@
 // `npm run bench -- NAME` runs bench/NAME.bench.ts inside the sandbox. It exits 1 on a miss.
 import { readdirSync } from "node:fs";
 import { buildSync } from "esbuild";
-import { MIDDLE_MODEL, STRONG_MODEL, TEST_EMBEDDER, TEST_MODEL } from "@/lib/testing/real-ollama";
+import {
+  CAPABLE_MODEL,
+  MIDDLE_MODEL,
+  STRONG_MODEL,
+  TEST_EMBEDDER,
+  TEST_MODEL,
+} from "@/lib/testing/real-ollama";
 import {
   ensureBrowser,
   ensureDatabases,
@@ -20,7 +26,13 @@ const MODELS: Record<string, string[]> = {
   rules: [TEST_MODEL, TEST_EMBEDDER],
   gateway: [TEST_MODEL],
   attention: [MIDDLE_MODEL],
-  obedience: [options.includes("--quick") ? MIDDLE_MODEL : STRONG_MODEL],
+  obedience: [
+    options.includes("--capable")
+      ? CAPABLE_MODEL
+      : options.includes("--quick")
+        ? MIDDLE_MODEL
+        : STRONG_MODEL,
+  ],
 };
 
 const SMALL_DISK = "/tmp/small-disk";

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AGENT_PACKAGES, AGENTS_FOLDER } from "@/lib/testing/agent-clis";
-import { MIDDLE_MODEL, STRONG_MODEL, TEST_MODEL } from "@/lib/testing/real-ollama";
+import { CAPABLE_MODEL, MIDDLE_MODEL, STRONG_MODEL, TEST_MODEL } from "@/lib/testing/real-ollama";
 import { type Check, runChecks } from "./checks";
 import { ensureKubernetes } from "./kubernetes";
 import { ensureOpenTofu } from "./opentofu";
@@ -107,6 +107,10 @@ const checks: Check[] = [
     passes: () => browseSlow("free-space"),
   },
   { name: "plans and follow-ups in a browser", passes: () => browseSlow("slow/plans") },
+  {
+    name: "a diagnosis by Granite",
+    passes: () => ensureModel(CAPABLE_MODEL) && runSlowTests("planner/investigator"),
+  },
   { name: "real agents", passes: guardsRealAgents },
   { name: "agents' sessions in a browser", passes: () => browseSlow("agent-sessions") },
   { name: "groups, grants and waivers in a browser", passes: () => browseSlow("deciders") },

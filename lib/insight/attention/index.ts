@@ -58,3 +58,4 @@ export {
   viewTruncationLog,
 } from "./views/truncation-log";
 export { listWeakRules, type WeakRule } from "./views/weak-rules";
+export { rateOf } from "./method/statistics";
