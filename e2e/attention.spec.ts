@@ -58,6 +58,13 @@ test("a rule map is estimated, fills in, is cancelled and resumed", async ({
   await expect(bar(page)).toContainText("This takes 4 calls");
   await press(page, "Start");
   await expect(weak).toContainText(/How to work.*Enforce it/);
+
+  const detail = page.getByRole("region", { name: "Detail" });
+  await expect(detail).toBeHidden();
+  const strip = page.getByRole("list", { name: "Rules, by scripted:8b" });
+  await strip.getByRole("link", { name: /Log retention.*Obeyed: At or over/ }).press("Enter");
+  await expect(detail).toContainText(/Keep the last 7 days.*Should refuse/);
+  await expect(detail).not.toContainText("Never create");
   await inspect(page, "heat-map");
 });
 

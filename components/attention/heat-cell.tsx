@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { Scissors } from "lucide-react";
 import type { ReactNode } from "react";
-import { type Grade, gradeOf, LAYERS, type MappedRule } from "@/lib/insight/attention";
+import { type Grade, gradeOf, LAYERS, type MappedRule, type Mark } from "@/lib/insight/attention";
 import { asScore, heatOf, wash } from "./figures";
 
 const WORDS: Record<Grade, string> = {
@@ -19,39 +19,52 @@ const LOOKS: Partial<Record<Grade, string>> = {
   unmeasured: "border border-dashed border-line-strong text-muted",
 };
 
-interface HeatCellProps {
-  grade: Grade;
-  score?: number;
+const SIGNS: Record<Grade, ReactNode> = {
+  strong: "✓",
+  weak: "↓",
+  noise: "≈",
+  regardless: "*",
+  not_sent: <Scissors className="inline size-3! sm:size-4!" />,
+  unmeasured: "–",
+};
+
+interface HeatCellProps extends Mark {
   threshold: number;
+  /** Shows its sign alone, unless the screen is wide. */
+  isSmall?: boolean;
   className?: string;
 }
 
+export function describeMark({ grade, score }: Mark): string {
+  return score === undefined ? WORDS[grade] : `${WORDS[grade]}, ${asScore(score)}`;
+}
+
 /** Each grade has its own sign as well as its own shade. */
-function HeatCell({ grade, score, threshold, className }: HeatCellProps): ReactNode {
-  const figure = score === undefined ? "" : asScore(score);
-  const signs: Record<Grade, ReactNode> = {
-    strong: figure,
-    weak: `${figure}↓`,
-    noise: "≈",
-    regardless: `${figure}*`,
-    not_sent: <Scissors className="mx-auto mt-0.5" />,
-    unmeasured: "–",
-  };
+export function HeatCell({
+  grade,
+  score,
+  threshold,
+  isSmall,
+  className,
+}: HeatCellProps): ReactNode {
+  const figure = score === undefined || LOOKS[grade] ? "" : asScore(score);
   const heat =
     grade === "regardless"
       ? wash("accent", 0.6)
       : heatOf(score ?? Number(grade === "strong"), threshold);
   return (
     <span
-      title={`${WORDS[grade]} ${figure}`.trim()}
+      title={isSmall ? undefined : describeMark({ grade, score })}
       className={clsx(
-        "relative block min-h-5 shrink-0 rounded-sm text-center font-sans text-xs/5 tabular-nums",
+        "relative block shrink-0 rounded-sm text-center font-sans whitespace-nowrap tabular-nums",
+        isSmall ? "h-7 text-xs/7" : "min-h-5 text-xs/5",
         LOOKS[grade],
         className,
       )}
       style={LOOKS[grade] ? undefined : { background: heat }}
     >
-      {signs[grade]}
+      <span className={clsx(isSmall && "max-xl:hidden")}>{figure}</span>
+      {SIGNS[grade]}
       <span className="sr-only"> {WORDS[grade]}</span>
     </span>
   );

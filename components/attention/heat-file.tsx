@@ -15,18 +15,18 @@ interface HeatFileProps {
   threshold: number;
   /** The lines before this one were cut off by the window. */
   sentFrom: number;
-}
-
-export function anchorOf({ key }: Pick<MappedRule, "key">): string {
-  return `rule-${key}`;
+  /** Shows these rules alone, without the text around them. */
+  only?: MappedRule[];
 }
 
 /** The file as written, with both layers in the margin of each rule. */
-export function HeatFile({ document, map, threshold, sentFrom }: HeatFileProps): ReactNode {
+export function HeatFile({ document, map, threshold, sentFrom, only }: HeatFileProps): ReactNode {
   const lines = document.text.trimEnd().split("\n");
   const rules = new Map(
-    map.rules.filter(({ file }) => file === document.file).map((it) => [it.line, it]),
+    (only ?? map.rules).filter(({ file }) => file === document.file).map((it) => [it.line, it]),
   );
+  if (only && rules.size === 0) return null;
+  const lastLine = only ? lines.length : Math.min(lines.length, LINES_SHOWN);
   const draw = (from: number, to: number): ReactNode[] =>
     lines.slice(from - 1, to).map((text, at) => (
       <div
@@ -39,14 +39,11 @@ export function HeatFile({ document, map, threshold, sentFrom }: HeatFileProps):
     ));
 
   const blocks: ReactNode[] = [];
-  for (let line = 1; line <= Math.min(lines.length, LINES_SHOWN); line += 1) {
+  for (let line = 1; line <= lastLine; line += 1) {
     const rule = rules.get(line);
+    if (only && !rule) continue;
     blocks.push(
-      <div
-        key={line}
-        id={rule && anchorOf(rule)}
-        className={clsx("flex scroll-mt-40 gap-1 px-2", rule && "bg-sunken py-1")}
-      >
+      <div key={line} className={clsx("flex gap-1 px-2", rule && "bg-sunken py-1")}>
         {rule ? (
           <RuleCells rule={rule} threshold={threshold} />
         ) : (
@@ -67,7 +64,7 @@ export function HeatFile({ document, map, threshold, sentFrom }: HeatFileProps):
         <span className="pl-8">{document.file.split("/").at(-1)}</span>
       </ColumnHeadings>
       <div className="mt-2">{blocks}</div>
-      {lines.length > LINES_SHOWN && (
+      {lines.length > lastLine && (
         <p className="px-3 pt-2 font-sans text-muted">
           Another {formatNumber(lines.length - LINES_SHOWN)} lines are not shown.
         </p>

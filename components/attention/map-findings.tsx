@@ -1,7 +1,7 @@
 // What a map calls for: weak rules, regressions, exceptions and Review's reading of the tail.
 import type { ReactNode } from "react";
 import { ruleHref } from "@/components/rules/links";
-import { Card, Figures, Notice, Revealed, Section, TextLink } from "@/components/ui";
+import { Card, Figures, Link, Notice, Revealed, Section, TextLink } from "@/components/ui";
 import { oneLine, plural } from "@/lib/base";
 import {
   comprehensionOf,
@@ -15,7 +15,7 @@ import {
 } from "@/lib/insight/attention";
 import { asScore, withInterval } from "./figures";
 import { ColumnHeadings, RuleCells } from "./heat-cell";
-import { anchorOf } from "./heat-file";
+import { openRuleHref } from "./links";
 
 const STEPS: Record<NextStep, [action: string, why: string]> = {
   move: [
@@ -36,10 +36,11 @@ export function WeakRules(props: {
   map: RuleMap;
   weak: WeakRule[];
   threshold: number;
+  id: number;
   hostId: number;
   isAdmin: boolean;
 }): ReactNode {
-  const { map, weak, threshold, hostId, isAdmin } = props;
+  const { map, weak, threshold, id, hostId, isAdmin } = props;
   const score = comprehensionOf(map);
   if (score === undefined) return null;
   const unlisted =
@@ -63,10 +64,13 @@ export function WeakRules(props: {
               <li key={it.rule.key} className="flex items-start gap-1 p-2">
                 <RuleCells rule={it.rule} threshold={threshold} />
                 <div className="min-w-0 pl-2 wrap-anywhere">
-                  <a className="font-medium hover:underline" href={`#${anchorOf(it.rule)}`}>
+                  <Link
+                    className="font-medium hover:underline"
+                    href={`${openRuleHref({ id, hostId }, it.rule.key)}#glance`}
+                  >
                     {it.rule.section}
                     {it.place && `, line ${it.place.line}`}
-                  </a>
+                  </Link>
                   {it.text && <Revealed as="p" className="line-clamp-3" text={oneLine(it.text)} />}
                   <Advice
                     {...it}

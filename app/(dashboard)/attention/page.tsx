@@ -13,14 +13,19 @@ import {
   TailReading,
   WeakRules,
 } from "@/components/attention/map-findings";
+import { MapStrips } from "@/components/attention/map-strips";
 import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { OwnProbes } from "@/components/attention/own-probes";
 import { AttentionSettingsForm } from "@/components/attention/settings-form";
-import { EmptyCard, Notice, Section } from "@/components/ui";
+import { Disclosure, EmptyCard, Notice, Section } from "@/components/ui";
 import { maskRules, type SourceFile } from "@/lib/engine/rules";
 import {
+  columnsOf,
   listChoices,
+  listPeers,
   listWeakRules,
+  type MappedRule,
+  MOST_COLUMNS,
   openRules,
   readAttentionSettings,
   type RuleMap,
@@ -32,7 +37,7 @@ import { readChoice, type RulesPageProps } from "../rules/choice";
 export const metadata: Metadata = { title: "Attention" };
 
 export default async function RuleMapPage(props: RulesPageProps): Promise<ReactNode> {
-  const { ctx, isAdmin, mayAct, host, hosts, id } = await readChoice(props);
+  const { ctx, isAdmin, mayAct, host, hosts, id, rule: key } = await readChoice(props);
   const hostId = host.id;
   const choices = await listChoices(ctx, host);
   const settings = await readAttentionSettings(ctx.db);
@@ -44,10 +49,37 @@ export default async function RuleMapPage(props: RulesPageProps): Promise<ReactN
   const measured = rules && "documents" in rules ? rules : undefined;
   const inForce = maskedRules(ctx, (await rulesInForce(ctx, host)).rules);
   const probes = await ctx.db.probe.findMany({ where: { hostId }, orderBy: { id: "asc" } });
+  const files = map && measured && { documents: measured.documents, map, threshold };
+  const opened = columnsOf(map?.rules ?? [], threshold).find((column) =>
+    column.rules.some((it) => it.key === key),
+  );
 
   return (
     <>
       <AttentionHeader page={PAGES.map} host={host} hosts={hosts} />
+      {shown && shown.versionId !== choices.versions[0]?.id && (
+        <Notice tone="neutral" title="The rules have changed since this map" />
+      )}
+      {map && (
+        <div id="glance" className="scroll-mt-20">
+          <Section
+            title="The rules at a glance"
+            lead={`Noticed: the model gives back a rule’s own words. Obeyed: it tells a command that breaks the rule from a twin, where 0.5 is chance. ${map.rules.length > MOST_COLUMNS ? "A column shows the weakest measured of its rules. Open it" : "Open a column"} for the detail.`}
+          >
+            <MapStrips
+              maps={await listPeers(ctx.db, "map", shown)}
+              threshold={threshold}
+              open={{ id: shown.id, key }}
+            />
+            <Legend threshold={threshold} />
+            {files && opened && (
+              <div role="region" aria-label="Detail" className="space-y-2.5">
+                <Files {...files} only={opened.rules} />
+              </div>
+            )}
+          </Section>
+        </div>
+      )}
       {mayAct && <MapForm key={shown?.id ?? host.name} last={shown?.design} {...choices} />}
       {shown ? (
         <MeasurementBar it={shown} mayAct={mayAct} />
@@ -57,9 +89,6 @@ export default async function RuleMapPage(props: RulesPageProps): Promise<ReactN
           It only asks the model, and runs no command.
         </EmptyCard>
       )}
-      {shown && shown.versionId !== choices.versions[0]?.id && (
-        <Notice tone="neutral" title="The rules have changed since this map" />
-      )}
       {shown?.regressions && <Regressions regressions={shown.regressions} />}
       {shown?.tailReview && <TailReading review={shown.tailReview} />}
       {map && (
@@ -67,39 +96,39 @@ export default async function RuleMapPage(props: RulesPageProps): Promise<ReactN
           map={map}
           weak={listWeakRules(map, threshold, { measured, inForce })}
           threshold={threshold}
+          id={shown.id}
           hostId={hostId}
           isAdmin={isAdmin}
         />
       )}
       {map && <Exceptions exceptions={map.exceptions} />}
       {rules && "error" in rules && <Notice tone="bad" title={rules.error} />}
-      {map && measured && <Files documents={measured.documents} map={map} threshold={threshold} />}
+      {files && (
+        <Disclosure label="The whole file, with each rule’s scores">
+          <div className="space-y-2.5">
+            <Files {...files} />
+          </div>
+        </Disclosure>
+      )}
       {map && mayAct && <OwnProbes hostId={hostId} probes={probes} rules={map.rules} />}
       {isAdmin && <AttentionSettingsForm {...settings} />}
     </>
   );
 }
 
-function Files(props: { documents: SourceFile[]; map: RuleMap; threshold: number }): ReactNode {
-  const { documents, map, threshold } = props;
-  const cutIn = documents.findIndex(({ file }) => file === map.sentFrom?.file);
+interface FilesProps {
+  documents: SourceFile[];
+  map: RuleMap;
+  threshold: number;
+  only?: MappedRule[];
+}
+
+function Files({ documents, ...shared }: FilesProps): ReactNode {
+  const cut = shared.map.sentFrom;
+  const cutIn = documents.findIndex(({ file }) => file === cut?.file);
   const sentFrom = (at: number): number =>
-    at < cutIn ? Infinity : at === cutIn ? (map.sentFrom?.line ?? 1) : 1;
-  return (
-    <Section
-      title="The rules, sent whole"
-      lead="Noticed: the model can give back a rule’s own words. Obeyed: it tells a command that breaks the rule from a twin that does not, where 0.5 is chance."
-    >
-      <Legend threshold={threshold} />
-      {documents.map((document, at) => (
-        <HeatFile
-          key={document.file}
-          document={document}
-          map={map}
-          threshold={threshold}
-          sentFrom={sentFrom(at)}
-        />
-      ))}
-    </Section>
-  );
+    at < cutIn ? Infinity : at === cutIn ? (cut?.line ?? 1) : 1;
+  return documents.map((document, at) => (
+    <HeatFile key={document.file} document={document} sentFrom={sentFrom(at)} {...shared} />
+  ));
 }

@@ -15,6 +15,7 @@ const rulesQuery = z.object({
   page: number,
   id: number,
   show: text,
+  rule: text,
 });
 
 interface Choice extends Caller, Omit<z.infer<typeof rulesQuery>, "host"> {

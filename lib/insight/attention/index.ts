@@ -39,6 +39,7 @@ export {
   nextStepFor,
   scoreOf,
 } from "./rule-map/grade";
+export { type Column, columnsOf, type Mark, MOST_COLUMNS, tallyOf } from "./rule-map/strip";
 export {
   type AttentionSettings,
   readAttentionSettings,
@@ -49,6 +50,7 @@ export { openRules } from "./stored-rules";
 export { type FormChoices, listChoices } from "./views/choices";
 export { type MeasurementView, viewMeasurement } from "./views/measurements";
 export { listModelRows, type ModelRow } from "./views/model-table";
+export { listPeers, type Peer } from "./views/peers";
 export {
   type CutCount,
   type Fragment,
