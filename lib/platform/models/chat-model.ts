@@ -77,6 +77,7 @@ function createChatModel(
   return {
     name,
     digest,
+    attention: profile.attention,
     window,
     thinks,
     countsExactly,

@@ -1,5 +1,6 @@
 // Finds, installs and calls models: Ollama and hosted providers.
 export { isLoopback } from "./address";
+export { type Attention, attentionSchema } from "./attention";
 export { unlessAborted } from "./call";
 export { canonical, type ModelSource, parseSource } from "./choice";
 export { connectOllama, HttpError, reasonOf, request, send } from "./client";

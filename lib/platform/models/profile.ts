@@ -1,4 +1,5 @@
 import type { ChatResponse, Ollama } from "ollama";
+import { type Attention, attentionOf } from "./attention";
 import { chatBody, type Target } from "./chat";
 import type { ChatMessage } from "./messages";
 import { countInTemplate, learnTemplate } from "./template";
@@ -15,6 +16,7 @@ import {
 export interface Profile {
   trainedWindow: number;
   architecture: string;
+  attention?: Attention;
   /** Because it was asked to and can, or because it cannot stop. */
   thinks: boolean;
   countsExactly: boolean;
@@ -65,7 +67,14 @@ export async function learnProfile(
     return reply._debug_info?.rendered_template;
   });
   const trueCount = (await probe(SAMPLE)).prompt_eval_count ?? 0;
-  const known = { trainedWindow, architecture, thinks, neutralise: createNeutraliser(info) };
+  const attention = attentionOf(info);
+  const known = {
+    trainedWindow,
+    architecture,
+    attention,
+    thinks,
+    neutralise: createNeutraliser(info),
+  };
 
   // The rebuilt tokenizer is trusted only if it agrees with the server, but for a start token.
   const count = rebuildTokenizer(info);

@@ -1,3 +1,4 @@
+import type { Attention } from "./attention";
 import type { ChatMessage, ChatReply } from "./messages";
 
 export interface ChatRequest {
@@ -31,6 +32,8 @@ export interface ChatModel {
 export interface OpenModel extends ChatModel {
   /** Changes whenever the weights do. */
   digest: string;
+  /** Missing where the server does not say. */
+  attention?: Attention;
   /** Has the server read the start of a prompt now, so that its prefix cache holds it. */
   sendAhead(prefix: ChatMessage[], signal?: AbortSignal): Promise<void>;
 }
