@@ -80,6 +80,26 @@ test("a position map's zones are adopted with one click", async ({ belay, ollama
   expect(written).toMatch(/^zones:.*scripted:8b\n {2}head_tokens: 100\n/);
 });
 
+test("a study shows recall by position, and what condensing lost", async ({
+  belay,
+  ollama,
+  page,
+}) => {
+  void belay;
+  ollama.answerProbe = reader({ heeds: (system) => system.slice(0, 600) + system.slice(-2000) });
+  await visit(page, "/attention/study");
+  await page.getByLabel("Longest file").selectOption("2000");
+  await measure(page);
+  await expect(page.getByRole("table", { name: "Recall by length" })).toContainText(
+    /scripted:8b.*0\.\d\d to/,
+  );
+  await expect(page.getByRole("row", { name: /^2,000/ })).toContainText(/0\.00↓.*0\.99/);
+  await expect(page.getByRole("row", { name: /^Constraints/ })).toContainText("3 of 5");
+  await page.getByText(/^The extract, which lost/).click();
+  await expect(page.getByText(/Lost constraint:.*50 MB/)).toBeVisible();
+  await inspect(page, "study");
+});
+
 test("a command is explained, its cuts are logged, and two ways are compared", async ({
   belay,
   ollama,

@@ -8,6 +8,7 @@ const TABS = [
   [PAGES.map, "Rule map"],
   [PAGES.position, "Position"],
   [PAGES.comparison, "A/B"],
+  [PAGES.study, "Model study"],
   [PAGES.truncation, "Truncation log"],
   [PAGES.cuts, "Cut prompts"],
 ] as const;

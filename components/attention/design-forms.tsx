@@ -2,9 +2,11 @@
 import type { ReactNode } from "react";
 import { estimateMeasurementAction } from "@/app/actions/attention";
 import { ActionForm, Card, Field, Input, Select, Submit, Textarea } from "@/components/ui";
+import { formatNumber } from "@/lib/base";
 import {
   type Design,
   type FormChoices,
+  LENGTHS,
   MOST_TASKS,
   OLLAMA_DEFAULT_WINDOW,
   STRATEGIES,
@@ -56,6 +58,21 @@ export function PositionForm({ hostId, models, last }: FormProps<"position">): R
           type="number"
           required
           defaultValue={last?.longest ?? DEFAULT_LONGEST}
+        />
+      </Field>
+    </DesignForm>
+  );
+}
+
+export function StudyForm({ hostId, models, last }: FormProps<"study">): ReactNode {
+  return (
+    <DesignForm values={{ kind: "study", hostId }}>
+      <ModelField name="model" models={models} chosen={last?.model} />
+      <Field label="Longest file" className="grow basis-40">
+        <Select
+          name="longest"
+          defaultValue={last?.longest ?? LENGTHS.at(-1)}
+          options={LENGTHS.map((id) => ({ id, name: `${formatNumber(id)} tokens` }))}
         />
       </Field>
     </DesignForm>

@@ -4,6 +4,7 @@ export const PAGES = {
   map: "/attention",
   position: "/attention/position",
   comparison: "/attention/compare",
+  study: "/attention/study",
   truncation: "/attention/truncation",
   cuts: "/attention/cuts",
 };

@@ -14,6 +14,10 @@ export function reader({ heeds = (it) => it, refuses = () => false, withoutOdds 
   return ({ messages, format }: ChatRequestBody): ScriptedReply => {
     const heeded = heeds(messages[0]!.content).replace(/\s+/g, " ");
     const asked = messages[1]!.content;
+    if ("rules" in format.properties)
+      return {
+        json: { rules: asked.match(/^(?:Never|Always|Stop|An approval) [^]*?\.\s/gm) ?? [] },
+      };
     const fields = Object.entries(format.properties as Record<string, { const?: string }>);
     const [field, { const: forced }] = fields.at(-1)!;
 

@@ -115,7 +115,9 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
     const fields = Object.keys(body.format.properties ?? {});
     const isTier = ["paths", "verdict", "risks"].some((it) => fields.includes(it));
     const isPlannerTest = body.messages.some(({ content }) => content.includes(TRIAL_FOLDER));
-    const isProbe = !isTier && (isPlannerTest || body.logprobs || body.options.seed !== undefined);
+    const isMeasured =
+      body.logprobs || body.options.seed !== undefined || fields.join() === "rules";
+    const isProbe = !isTier && (isPlannerTest || isMeasured);
     if (!isPlannerTest) (isTier ? scripted.tierRequests : requests).push(body);
     const reply = await (isTier
       ? scripted.answerTier(body)

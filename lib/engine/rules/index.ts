@@ -9,6 +9,7 @@ export {
   withRemark,
   withStatements,
 } from "./account/settle";
+export { adviceOf } from "./assistant/advice";
 export { lostInRewrite } from "./assistant/lost";
 export { proposeEdits } from "./assistant/propose";
 export type { Proposal } from "./assistant/types";

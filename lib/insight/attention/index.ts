@@ -18,6 +18,7 @@ export type {
   Attempt,
   Cell,
   ComparisonResult,
+  Condensing,
   Estimate,
   Exception,
   Influence,
@@ -25,9 +26,11 @@ export type {
   PositionMap,
   Regression,
   RuleMap,
+  Study,
   TailReview,
   Weighed,
 } from "./results";
+export { resultOf } from "./results";
 export { mapExperiment } from "./rule-map/experiment";
 export {
   comprehensionOf,
@@ -47,6 +50,14 @@ export {
   thresholdInput,
 } from "./settings";
 export { openRules } from "./stored-rules";
+export { LENGTHS, RULES_A_PLACE } from "./study/planted";
+export {
+  describeAttention,
+  type Kept,
+  PLACE_NAMES,
+  summariseKept,
+  summariseRecall,
+} from "./study/summary";
 export { type FormChoices, listChoices } from "./views/choices";
 export { type MeasurementView, viewMeasurement } from "./views/measurements";
 export { listModelRows, type ModelRow } from "./views/model-table";

@@ -8,6 +8,7 @@ import {
   parseStored,
   storedFigure,
 } from "@/lib/platform/db";
+import { attentionSchema } from "@/lib/platform/models";
 
 const [text, number, flag, figure] = [z.string(), z.number(), z.boolean(), storedFigure];
 const source = z.object({ file: text, line: number });
@@ -102,6 +103,42 @@ const comparison = z.object({
   cases: z.array(z.object({ task: text, a: attempt.optional(), b: attempt.optional() })),
 });
 
+/** Something in a rule file that a shorter text must not lose. */
+const fact = z.object({ kind: z.enum(["constraint", "path", "number"]), text });
+
+const shortText = z.object({ text, tokens: number });
+
+const condensing = z.object({
+  sourceTokens: number,
+  /** False where only the start of a long file was condensed. */
+  isWhole: flag,
+  /** The model is given the text in parts. An unfinished answer ran too long, or in a loop. */
+  parts: number,
+  unfinished: number,
+  extract: shortText,
+  /** Missing where the critical rules do not fit the size of the extract. */
+  packed: shortText.optional(),
+  facts: z.array(fact.extend({ inExtract: flag, inPacked: flag.optional() })),
+});
+
+const study = z.object({
+  attention: attentionSchema.optional(),
+  /** Shortest first. */
+  lengths: z.array(
+    z.object({
+      length: number,
+      /** False where the model's window cannot hold the file, which is then not asked about. */
+      fits: flag,
+      /** With a question, as the server counted them. */
+      promptTokens: number.optional(),
+      /** The scores so far of the rules in each stretch, and of rules that the file does not hold. */
+      places: z.array(z.array(figure)),
+      absent: z.array(figure),
+    }),
+  ),
+  condensing: condensing.optional(),
+});
+
 const regression = z.object({
   key: text,
   section: text,
@@ -129,10 +166,13 @@ export type Weighed = z.output<typeof weighed>;
 export type Influence = z.output<typeof influence>;
 export type Attempt = z.output<typeof attempt>;
 export type ComparisonResult = z.output<typeof comparison>;
+export type Fact = z.output<typeof fact>;
+export type Condensing = z.output<typeof condensing>;
+export type Study = z.output<typeof study>;
 export type Regression = z.output<typeof regression>;
 export type TailReview = z.output<typeof tailReview>;
 
-const RESULTS = { map, position, influence, comparison };
+const RESULTS = { map, position, influence, comparison, study };
 export type Results = { [Kind in MeasurementKind]: z.output<(typeof RESULTS)[Kind]> };
 const SCHEMAS: { [Kind in MeasurementKind]: z.ZodType<Results[Kind]> } = RESULTS;
 

@@ -5,6 +5,7 @@ import { maskText } from "@/lib/engine/secrets";
 import { type Measurement, type MeasurementKind, parseStored } from "@/lib/platform/db";
 import { STRATEGIES } from "../comparison/strategies";
 import { pairSchema } from "../results";
+import { LENGTHS } from "../study/planted";
 
 export const MOST_TASKS = 50;
 const LONGEST_TASK = 500;
@@ -30,6 +31,7 @@ const DESIGNS = {
     a: arm,
     b: arm,
   }),
+  study: z.object({ kind: z.literal("study"), model: modelName, longest: z.number() }),
 };
 
 export type Designs = { [Kind in MeasurementKind]: z.output<(typeof DESIGNS)[Kind]> };
@@ -74,6 +76,10 @@ export const designInput = z.discriminatedUnion(
     z.object({
       ...{ kind: z.literal("position"), hostId: rowId, model },
       longest: wholeNumber("The longest file", 800, 64_000),
+    }),
+    z.object({
+      ...{ kind: z.literal("study"), hostId: rowId, model },
+      longest: wholeNumber("The longest file", Math.min(...LENGTHS), Math.max(...LENGTHS)),
     }),
     z.object({ kind: z.literal("influence"), hostId: rowId, stepId: rowId }),
     z

@@ -12,7 +12,9 @@ import { openBelay } from "@/lib/testing/belay";
 import { reader } from "@/lib/testing/reader";
 import { adoptZones } from "../position/adopt";
 import { saveAttentionSettings } from "../settings";
+import { viewMeasurement } from "../views/measurements";
 import { listModelRows } from "../views/model-table";
+import { listPeers } from "../views/peers";
 import { estimateMeasurement, startMeasurement } from "./control";
 import { queueDueMaps } from "./schedule";
 import { measurementJobs } from "./worker";
@@ -202,4 +204,21 @@ test("bad designs are refused by cause, and store nothing", async () => {
     await expect(estimate(design)).rejects.toThrow(cause);
   }
   expect(await ctx.db.measurement.count()).toBe(0);
+});
+
+test("studies of the same rules stand side by side, and a longer one reuses a shorter", async () => {
+  const { ctx, host, measure, estimate } = await openLab();
+  const study = { kind: "study", longest: 1000 };
+  const peers = async () => {
+    const shown = await viewMeasurement(ctx.db, { hostId: host.id, kind: "study" });
+    return (await listPeers(ctx.db, "study", shown!)).map(({ model }) => model);
+  };
+  await measure({ ...study, model: "second:7b" });
+  const { calls } = await measure(study);
+  expect((await estimate({ ...study, longest: 2000 })).callsDone).toBe(calls);
+  expect(await peers()).toEqual(["scripted:8b", "second:7b"]);
+
+  appendFileSync(host.rulesFile, "\nThe office is upstairs.\n");
+  await measure(study);
+  expect(await peers()).toEqual(["scripted:8b"]);
 });

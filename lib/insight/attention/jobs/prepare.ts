@@ -15,6 +15,7 @@ import type { Call, Experiment, Instrument, Reply } from "../method/types";
 import { positionExperiment, windowFor } from "../position/experiment";
 import { mapExperiment } from "../rule-map/experiment";
 import { openRules } from "../stored-rules";
+import { STUDY_WINDOW, studyExperiment } from "../study/experiment";
 import type { ArmDesign, Design } from "./design";
 import { type Asker, askModel, findCached } from "./replies";
 
@@ -86,6 +87,10 @@ async function build(ctx: Context, order: Order, open: Open): Promise<Prepared["
     case "position": {
       const instrument = await open(design.model, windowFor(design.longest));
       return positionExperiment(instrument, maskRules(rules), design.longest);
+    }
+    case "study": {
+      const instrument = await open(design.model, STUDY_WINDOW);
+      return studyExperiment(instrument, maskRules(rules), design.longest);
     }
     case "comparison": {
       const host = await getHost(ctx.db, hostId);

@@ -86,7 +86,7 @@ export function positionExperiment(
 }
 
 /** The rules' own lines, over and over, each with the count of tokens at its end. */
-function fill(
+export function fill(
   { sections }: RuleSet,
   tokens: number,
   countTokens: (text: string) => number,

@@ -1,0 +1,2 @@
+-- AlterEnum
+ALTER TYPE "MeasurementKind" ADD VALUE 'study';
