@@ -33,6 +33,7 @@ const MODELS: Record<string, string[]> = {
         ? MIDDLE_MODEL
         : STRONG_MODEL,
   ],
+  study: [/--model[ =](\S+)/.exec(options.join(" "))?.[1] ?? TEST_MODEL],
 };
 
 const SMALL_DISK = "/tmp/small-disk";
