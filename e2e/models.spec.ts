@@ -18,10 +18,13 @@ test.use({
 test("an admin chooses and tests each tier, and it lasts", async ({ belay, ollama, page }) => {
   const press = (name) => page.getByRole("button", { name }).click();
   const shows = (text) => expect(page.getByText(text)).toBeVisible();
+  const form = (name) => page.locator("form", { hasText: `Save ${name}` });
   ollama.answerTier = ableVerifier(() => verdict(0.01));
   await visit(page, "/settings/models");
 
-  await page.getByLabel("Planner").first().selectOption("second:7b");
+  await form("planner")
+    .getByLabel(/^Model/)
+    .selectOption("second:7b");
   const release = await holdBack(page, /settings\/models/);
   await press("Save planner");
   await press("Test Plan");
@@ -35,7 +38,9 @@ test("an admin chooses and tests each tier, and it lasts", async ({ belay, ollam
 
   const hosted = await startScriptedHosted();
   try {
-    await page.getByLabel(/^Provider/).selectOption("Anthropic");
+    await form("review")
+      .getByLabel(/^Provider/)
+      .selectOption("Anthropic");
     await page.getByLabel(/^Address/).fill(`${hosted.url}/v1/`);
     await page.getByLabel("API key").fill(` ${KEY} `);
     await press("Save review");

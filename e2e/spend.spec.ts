@@ -40,13 +40,11 @@ test("a priced review shows on the page, in the export and against its cap", asy
     });
     ollama.answerTier = ableVerifier(() => verdict(0.45));
     await visit(page, "/settings/models");
-    await comeAlive(page.getByLabel("Provider"));
-    await page.getByLabel("Provider").selectOption("openai");
-    await page.getByLabel(/^Address/).fill(`${hosted.url}/v1`);
-    await page
-      .locator("form", { hasText: "Save review" })
-      .getByLabel(/^Model/)
-      .fill("=dear");
+    const review = page.locator("form", { hasText: "Save review" });
+    await comeAlive(review.getByLabel("Provider"));
+    await review.getByLabel("Provider").selectOption("openai");
+    await review.getByLabel(/^Address/).fill(`${hosted.url}/v1`);
+    await review.getByLabel(/^Model/).fill("=dear");
     await press("Save review");
     await expect(page.getByText("Saved.")).toBeVisible();
 

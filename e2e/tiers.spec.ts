@@ -17,8 +17,9 @@ test.beforeEach(async ({ belay, ollama, page }) => {
   ollama.answerTier = ableVerifier(() => verdict(0.03));
 
   await visit(page, "/settings/models");
-  await comeAlive(page.getByLabel("Provider"));
-  await page.getByLabel("Provider").selectOption("Anthropic");
+  const provider = page.locator("form", { hasText: "Save review" }).getByLabel("Provider");
+  await comeAlive(provider);
+  await provider.selectOption("Anthropic");
   await page.getByLabel("Address").fill(hosted.url);
   await page.getByLabel("API key").fill("sk-test-key");
   await save(page, "Save review");

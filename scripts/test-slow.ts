@@ -7,6 +7,7 @@ import { AGENT_PACKAGES, AGENTS_FOLDER } from "@/lib/testing/agent-clis";
 import { CAPABLE_MODEL, MIDDLE_MODEL, STRONG_MODEL, TEST_MODEL } from "@/lib/testing/real-ollama";
 import { type Check, runChecks } from "./checks";
 import { ensureKubernetes } from "./kubernetes";
+import { ensureLlamaCpp } from "./llama-cpp";
 import { ensureOpenTofu } from "./opentofu";
 import {
   ensureBrowser,
@@ -99,7 +100,7 @@ const checks: Check[] = [
   {
     name: "heat maps, tiers and the gateway on real models",
     passes: () =>
-      runSlowTests("lib/insight/attention", "lib/agents/tiers", "lib/insight/gateway") &&
+      runSlowTests("lib/insight/attention", "tiers/real-model", "lib/insight/gateway") &&
       browseSlow("gateway"),
   },
   {
@@ -110,6 +111,10 @@ const checks: Check[] = [
   {
     name: "a diagnosis by Granite",
     passes: () => ensureModel(CAPABLE_MODEL) && runSlowTests("planner/investigator"),
+  },
+  {
+    name: "hosted models in every tier",
+    passes: () => runSlowTests("tiers/hosted") && browseSlow("hosted-planner"),
   },
   { name: "real agents", passes: guardsRealAgents },
   { name: "agents' sessions in a browser", passes: () => browseSlow("agent-sessions") },
@@ -136,6 +141,8 @@ const checks: Check[] = [
 if (ensureMonitoring())
   checks.push({ name: "silenced alerts", passes: () => runSlowTests("alertmanager") });
 else skipped.push("silenced alerts. Put Prometheus and Alertmanager on PATH.");
+if (ensureLlamaCpp()) checks.push({ name: "llama.cpp", passes: () => runSlowTests("llama-cpp") });
+else skipped.push("llama.cpp. Put micromamba on PATH.");
 if (ensureSshd())
   checks.push({ name: "SSH hosts", passes: () => runSlowTests("lib/platform/machines/ssh") });
 else skipped.push("SSH hosts. Install OpenSSH's server.");

@@ -1,9 +1,8 @@
 "use server";
 
 import { formAction } from "@/app/_lib/act";
-import { chooseLocalModel, saveReviewer, saveTriggers, tryTier } from "@/lib/agents/tiers";
+import { saveTierModel, saveTriggers, tryTier } from "@/lib/agents/tiers";
 
-export const chooseLocalModelAction = formAction(chooseLocalModel);
-export const saveReviewerAction = formAction(saveReviewer);
+export const saveTierModelAction = formAction(saveTierModel);
 export const saveTriggersAction = formAction(saveTriggers);
 export const tryTierAction = formAction(tryTier);

@@ -21,7 +21,7 @@ export async function makeReviews(file: string, baseUrl: string, apiKey: string)
   const provider = "anthropic";
   const endpoint = { model: "claude-sonnet-5-6", baseUrl, apiKey, timeoutMs: 60_000 };
   const hosted = await openHostedModel({ provider, ...endpoint });
-  const model = metered(store, { tier: 3, provider, purpose: "live" }, hosted);
+  const model = metered(store, { tier: 3, purpose: "live" }, hosted);
   const documents = [{ file: RULES, text: readFileSync(RULES, "utf8") }];
 
   /** A refused review tries again while a hold may yet give room back, to press on the cap. */

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { installModelAction, lookForModelAction } from "@/app/actions/settings";
 import { useLiveValue } from "@/components/shell/use-live-value";
-import { ActionButton, Notice } from "@/components/ui";
+import { ActionButton, Notice, TextLink } from "@/components/ui";
 import { formatBytes } from "@/lib/base";
 import type { ModelStatus } from "@/lib/platform/models";
 import { type Actor, hasRole } from "@/lib/team/auth";
@@ -42,7 +42,10 @@ export function ModelNotice({ initial, actor, quiet }: ModelNoticeProps): ReactN
     case "needs_consent":
       return (
         <Notice tone="active" title={status.problem} actions={offer(true)}>
-          {status.offer} {!install && "An admin can start this. "}Typed commands work meanwhile.
+          {status.offer} {!install && "An admin can start this. "}Typed commands work meanwhile.{" "}
+          {install && quiet && (
+            <TextLink href="/settings/models">Use a hosted model instead</TextLink>
+          )}
         </Notice>
       );
     case "installing":
@@ -60,13 +63,22 @@ export function ModelNotice({ initial, actor, quiet }: ModelNoticeProps): ReactN
     case "ready":
       if (quiet && !status.weak) return null;
       return (
-        <Notice tone={quiet ? "neutral" : "good"} title={`Planning with ${status.model}`}>
-          {!quiet && `Ollama ${status.ollamaVersion} at ${status.url}. `}
+        <Notice
+          tone={quiet || !status.ollamaVersion ? "neutral" : "good"}
+          title={`Planning with ${status.model}`}
+        >
+          {!quiet && describePlace(status)}
           {status.weak &&
             "This is a weak model, so expect poor plans. The guard does not rely on it."}
         </Notice>
       );
   }
+}
+
+function describePlace({ url, ollamaVersion }: Extract<ModelStatus, { state: "ready" }>): string {
+  return ollamaVersion
+    ? `Ollama ${ollamaVersion} at ${url}. `
+    : `It is hosted at ${url}. Heat maps, the gateway and embeddings work only with Ollama.`;
 }
 
 function Progress({ done = 0, total }: { done?: number; total?: number }): ReactNode {

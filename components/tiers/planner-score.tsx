@@ -6,8 +6,8 @@ export function PlannerScore({ score }: { score: Score | null }): ReactNode {
   if (!score) {
     return (
       <Notice tone="neutral" title="The planner has not sat its test">
-        It does so once its model is ready and no task is under way. Until then it takes one command
-        at a time.
+        It does so once its model is ready, or after you test it here, when no task is under way.
+        Until then it takes one command at a time.
       </Notice>
     );
   }

@@ -32,8 +32,10 @@ export async function openLedger(budget = {}) {
   await saveBudget(store, admin, { timeZone: "UTC", ...budget });
 
   const sent = vi.fn(async () => ({ content: "{}", ending: "complete", ...USAGE }));
-  const model = (attribution: Partial<Attribution> = {}, name = "dear") =>
-    metered(store, { ...REVIEW, ...attribution }, { name, countPrompt: () => 50, chat: sent });
+  const model = (attribution: Partial<Attribution> = {}, name = "dear") => {
+    const { provider, ...why } = { ...REVIEW, ...attribution };
+    return metered(store, why, { name, provider, countPrompt: () => 50, chat: sent });
+  };
   return {
     db,
     store,

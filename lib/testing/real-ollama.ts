@@ -11,11 +11,13 @@ export const STRONG_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
 export const CAPABLE_MODEL = "ibm-granite/granite-3.3-2b-instruct";
 export const TEST_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2";
 
+const CACHE = process.env.BELAY_TEST_CACHE ?? join(homedir(), ".cache", "belay-test");
+
 /** The cache is laid out as a data folder. */
-export const testCache = createSetup({
-  dataDir: process.env.BELAY_TEST_CACHE ?? join(homedir(), ".cache", "belay-test"),
-  env: process.env,
-});
+export const testCache = createSetup({ dataDir: CACHE, env: process.env });
+
+/** A second server for the same weights. */
+export const LLAMA_SERVER = join(CACHE, "llama-cpp", "bin", "llama-server");
 
 interface RealOllama {
   url: string;

@@ -11,6 +11,8 @@ type HostedReply =
       /** By default, a token for every three bytes. */
       usage?: { input: number; output: number };
       delayMs?: number;
+      /** As an OpenAI-compatible server gives them. */
+      logprobs?: unknown[];
     }
   | { status: number; error?: string; headers?: Record<string, string> }
   /** Answers 200 with this body as it is. */
@@ -31,6 +33,8 @@ export async function startScriptedHosted() {
   const requests: HostedRequest[] = [];
   const hosted = {
     requests,
+    /** What it says of its models. */
+    listed: [] as object[],
     script: (...replies: HostedReply[]) => void queue.push(...replies),
     /** Answers when nothing is scripted. */
     otherwise: (_request: HostedRequest): HostedReply | Promise<HostedReply> => {
@@ -40,6 +44,7 @@ export async function startScriptedHosted() {
   };
 
   const server = await serveLoopback(async (incoming, response) => {
+    if (incoming.method === "GET") return response.end(JSON.stringify({ data: hosted.listed }));
     const body = await readJson(incoming).catch(() => undefined);
     if (body === undefined) return;
     const request = { path: incoming.url ?? "", headers: incoming.headers, body };
@@ -61,7 +66,7 @@ export async function startScriptedHosted() {
     const tokensOf = (it: string) => Math.ceil(Buffer.byteLength(it) / 3);
     const usage = reply.usage ?? { input: tokensOf(JSON.stringify(body)), output: tokensOf(text) };
     const write = request.path.endsWith("/messages") ? asMessage : asCompletion;
-    answer(200, write(text, usage, reply.stop));
+    answer(200, write(text, usage, reply.stop, reply.logprobs));
   });
   return Object.assign(hosted, server);
 }
@@ -81,10 +86,21 @@ function asMessage(text: string, { input, output }: Usage, stop?: "refusal" | "c
   };
 }
 
-function asCompletion(content: string, { input, output }: Usage, stop?: "refusal" | "cut") {
+function asCompletion(
+  content: string,
+  { input, output }: Usage,
+  stop?: "refusal" | "cut",
+  odds?: unknown[],
+) {
   const message = stop === "refusal" ? { content: null, refusal: "No." } : { content };
   return {
-    choices: [{ message, finish_reason: stop === "cut" ? "length" : "stop" }],
+    choices: [
+      {
+        message,
+        finish_reason: stop === "cut" ? "length" : "stop",
+        logprobs: odds && { content: odds },
+      },
+    ],
     usage: { prompt_tokens: input, completion_tokens: output },
   };
 }

@@ -75,6 +75,7 @@ export function startWarming(ctx: Context, settleMs: number = SETTLE_MS): Warmin
     onRulesInForce(ctx, (host) => schedule(host.id)),
     ctx.models.onChange(({ state }) => state === "ready" && schedule("all")),
   ];
+  ctx.warmAgain = () => schedule("all");
   schedule("all");
   return {
     stop() {
@@ -97,6 +98,8 @@ async function sendPrefix(ctx: Context, hosts: HostRules[], signal: AbortSignal)
   if (!host) return;
   const warmUp = { ...PLANNER, hostId: host.hostId, taskType: "warm-up" };
   const opened = await openModel(ctx, signal);
+  // A hosted model would be paid to read it.
+  if (opened.provider) return;
   const model = metered(ctx, warmUp, opened);
   // An open task has its own, longer prompt in that cache, and will need it again.
   if (await hasTask(ctx.db, ["working", "waiting", "running"])) return;
@@ -131,5 +134,12 @@ async function chooseForFrequentTasks(
     const host = hosts.find((it) => it.hostId === hostId);
     await giveWay(ctx.db, signal);
     if (host) await chooseRules(ctx, host.rules, title);
+  }
+}
+
+declare module "@/lib/platform/context" {
+  interface Context {
+    /** Takes up what could not be done before, such as the planner's test. Unset without a worker. */
+    warmAgain?: () => void;
   }
 }

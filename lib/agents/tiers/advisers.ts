@@ -9,7 +9,7 @@ const POLL_MS = 1000;
 
 export function opinionJobs(ctx: Context): Work[] {
   return [
-    // Verify's local model answers one call at a time, and more would queue ahead of the planner's.
+    // A local model answers one call at a time, and more would queue ahead of the planner's.
     lane(ctx, VERIFY, 1),
     lane(ctx, REVIEW, 4),
     { everyMs: POLL_MS, followsChanges: true, round: () => dropUnwanted(ctx) },

@@ -72,7 +72,8 @@ async function askVerifier(
   exchange: Exchange,
   signal: AbortSignal,
 ): Promise<Consultation> {
-  if (["off", "needs_consent"].includes(ctx.models.status().state)) {
+  const { hostedVerify, triggers } = await readTierSettings(ctx.db);
+  if (!hostedVerify && ["off", "needs_consent"].includes(ctx.models.status().state)) {
     return { status: "unset", problem: "Belay has no model." };
   }
   const model = await openVerifier(ctx, signal);
@@ -85,7 +86,7 @@ async function askVerifier(
 
   const { dossier, assessment, matter } = await readCase(ctx, opinion);
   const { runId } = opinion.approval.step;
-  const verifier = metered(ctx, { tier: 2, provider: "ollama", purpose: "live", runId }, model);
+  const verifier = metered(ctx, { tier: 2, purpose: "live", runId }, model);
   const rules = matter
     ? await findRulesToCheck(matter)
     : { applying: citedRules(assessment), general: [] };
@@ -93,11 +94,22 @@ async function askVerifier(
     await verify(overheard(verifier, exchange), dossier, rules, signal),
   );
 
-  const { confidenceBelow } = (await readTierSettings(ctx.db)).triggers;
+  if (model.provider && outcome.answer?.confidence?.from === "model")
+    return withoutOdds(outcome, outcome.answer);
+  const { confidenceBelow } = triggers;
   const percent = outcome.answer?.confidence?.percent;
   return outcome.status === "agrees" && percent !== undefined && percent < confidenceBelow
     ? { ...outcome, status: "unsure" }
     : outcome;
+}
+
+/** How sure a model says that it is proves nothing. Its objection stands, and its agreement does not. */
+function withoutOdds({ status }: Consultation, answer: Advice): Consultation {
+  return {
+    status: status === "agrees" ? "unsure" : status,
+    answer: { ...answer, confidence: undefined },
+    problem: "Its provider gave no log-probabilities, so Belay cannot tell how sure it is.",
+  };
 }
 
 async function askReviewer(
@@ -106,13 +118,12 @@ async function askReviewer(
   exchange: Exchange,
   signal: AbortSignal,
 ): Promise<Consultation> {
-  const opened = await openReviewer(ctx, signal);
-  if (!opened) return { status: "unset", problem: "No model is chosen for it." };
-  const { model, provider } = opened;
+  const model = await openReviewer(ctx, signal);
+  if (!model) return { status: "unset", problem: "No model is chosen for it." };
   exchange.model = model.name;
 
   const { run } = opinion.approval.step;
-  const reviewer = metered(ctx, { tier: 3, provider, purpose: "live", runId: run.id }, model);
+  const reviewer = metered(ctx, { tier: 3, purpose: "live", runId: run.id }, model);
   const { dossier, assessment, matter } = await readCase(ctx, opinion);
   // The command shows these to be secrets, which the same words in a sentence would not.
   const { secrets } = maskCommand(originalCommand(ctx.config, opinion.approval.step));

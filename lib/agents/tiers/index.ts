@@ -11,6 +11,6 @@ export {
   tiersThat,
   toStoredOpinion,
 } from "./opinions";
-export { chooseLocalModel, saveReviewer, saveTriggers } from "./save-settings";
+export { saveTierModel, saveTriggers } from "./save-settings";
 export { tryTier } from "./try-tier";
-export { type TiersView, viewTiers } from "./view-settings";
+export { type TiersView, type TierView, viewTiers } from "./view-settings";

@@ -34,7 +34,7 @@ export async function qualify(
 async function sit(ctx: Context, model: OpenModel, signal?: AbortSignal): Promise<Qualification> {
   const candidate = metered(
     ctx,
-    { tier: 2, provider: "ollama", purpose: "evaluation", taskType: "verifier test" },
+    { tier: 2, purpose: "evaluation", taskType: "verifier test" },
     model,
   );
   let right = 0;

@@ -2,11 +2,13 @@ import { z } from "zod";
 import { BelayError, orBlank, parseInput, switchInput, typedText, wholeNumber } from "@/lib/base";
 import { seal } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { Provider, recordEvent, type Tx } from "@/lib/platform/db";
+import { recordEvent, type Tx } from "@/lib/platform/db";
 import { type Actor, forAdmin, requireRole } from "@/lib/team/auth";
 import {
+  chosenFor,
   readTierSettings,
-  type Reviewer,
+  storedAs,
+  type TierModel,
   type TierSettings,
   writeValue,
 } from "@/lib/team/settings";
@@ -15,20 +17,22 @@ import { switchPlanner } from "./follow-planner";
 
 const modelName = typedText("The model", 200).regex(/^\S+$/, "A model's name holds no spaces.");
 
-const localInput = z.object({
-  tier: z.enum(["planner", "verify"], "The tier must be planner or verify."),
-  model: orBlank(modelName),
+export const tierName = z.enum(["planner", "verify", "review"], "There is no such tier.");
+
+const common = z.object({
+  tier: tierName,
+  window: orBlank(wholeNumber("The window", 2048, 10_000_000)).default(null),
 });
 
-const reviewInput = z.discriminatedUnion(
+const modelInput = z.discriminatedUnion(
   "provider",
   [
-    z.object({ provider: z.literal("none") }),
-    z.object({
-      provider: z.enum(Provider),
+    common.extend({ provider: z.literal("none") }),
+    common.extend({ provider: z.literal("ollama"), model: orBlank(modelName).default(null) }),
+    common.extend({
+      provider: z.enum(["anthropic", "openai"]),
       model: modelName,
       address: orBlank(typedText("The address", 500)).default(null),
-      window: orBlank(wholeNumber("The window", 2048, 10_000_000)).default(null),
       apiKey: orBlank(
         typedText("The API key", 4000).regex(
           /^[!-~]+$/,
@@ -53,31 +57,17 @@ const triggersInput = z.object({
   cpuMinutes: wholeNumber("The minutes", 1, 60),
 });
 
-/** Chooses the Ollama model of Plan or Verify. A blank goes back to the default. */
-export async function chooseLocalModel(ctx: Context, actor: Actor, input: unknown): Promise<void> {
+/**
+ * Chooses a tier's model. With no provider, or no name of one in Ollama, the tier goes back to its
+ * default. A blank key keeps the stored one, but only for the provider and address that it was typed for.
+ */
+export async function saveTierModel(ctx: Context, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "admin");
-  const { tier, model: typed } = parseInput(localInput, input);
-  const model = typed === null ? null : (await ctx.models.find(typed)).name;
-  await ctx.transact((tx) => change(tx, actor, { [tier]: model }));
-  if (tier === "planner") await switchPlanner(ctx, model);
-}
-
-/** A blank key keeps the stored one, but only for the provider and address that it was typed for. */
-export async function saveReviewer(ctx: Context, actor: Actor, input: unknown): Promise<void> {
-  requireRole(actor, "admin");
-  const typed = parseInput(reviewInput, input);
-  const apiKey = typed.provider === "none" || typed.provider === "ollama" ? null : typed.apiKey;
-  const review: Reviewer | null =
-    typed.provider === "none"
-      ? null
-      : {
-          provider: typed.provider,
-          model: typed.model,
-          baseUrl: typed.provider === "ollama" ? "" : toBaseUrl(typed.provider, typed.address),
-          window: typed.window,
-        };
-  if (review?.provider === "ollama") review.model = (await ctx.models.find(review.model)).name;
-  if (apiKey && review?.model.includes(apiKey)) {
+  const typed = parseInput(modelInput, input);
+  const { tier } = typed;
+  const chosen = await toTierModel(ctx, typed);
+  const apiKey = "apiKey" in typed ? typed.apiKey : null;
+  if (apiKey && chosen?.model.includes(apiKey)) {
     throw new BelayError(
       "invalid",
       "The model's name is shown and recorded, so it cannot be the key.",
@@ -85,13 +75,25 @@ export async function saveReviewer(ctx: Context, actor: Actor, input: unknown): 
   }
 
   await ctx.transact(async (tx) => {
-    const before = (await readTierSettings(tx)).review;
-    const hasMoved = before?.provider !== review?.provider || before?.baseUrl !== review?.baseUrl;
+    const before = chosenFor(await readTierSettings(tx), tier);
+    const hasMoved = before?.provider !== chosen?.provider || before?.baseUrl !== chosen?.baseUrl;
     if (apiKey || hasMoved) {
-      await writeValue(tx, "reviewKey", apiKey ? seal(apiKey, ctx.config.secret) : "");
+      await writeValue(tx, `${tier}Key`, apiKey ? seal(apiKey, ctx.config.secret) : "");
     }
-    await change(tx, actor, { review }, apiKey !== null);
+    await change(tx, actor, storedAs(tier, chosen), apiKey !== null);
   });
+  if (tier === "planner") await switchPlanner(ctx);
+}
+
+async function toTierModel(
+  { models }: Context,
+  typed: z.output<typeof modelInput>,
+): Promise<TierModel | null> {
+  if (typed.provider === "none" || typed.model === null) return null;
+  const { provider, model, window } = typed;
+  return typed.provider === "ollama"
+    ? { provider, model: (await models.find(model)).name, baseUrl: "", window }
+    : { provider, model, baseUrl: toBaseUrl(typed.provider, typed.address), window };
 }
 
 export const saveTriggers = forAdmin(triggersInput, (tx, actor, triggers) =>

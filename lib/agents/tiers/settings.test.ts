@@ -4,7 +4,7 @@ import { openBelay } from "@/lib/testing/belay";
 import { startScriptedHosted } from "@/lib/testing/scripted-hosted";
 import { toBaseUrl } from "./address";
 import { openReviewer, openVerifier } from "./open-tier";
-import { chooseLocalModel, saveReviewer, saveTriggers } from "./save-settings";
+import { saveTierModel, saveTriggers } from "./save-settings";
 import { tryTier } from "./try-tier";
 import { viewTiers } from "./view-settings";
 
@@ -29,8 +29,8 @@ it("keeps a key sealed, and only for the address that it was typed for", async (
   const { ctx, admin } = await openBelay();
   const review = { provider: "openai", model: "big", address: "http://127.0.0.1:1", apiKey: "" };
   const hasKeyAfter = async (changes) => {
-    await saveReviewer(ctx, admin, { ...review, ...changes });
-    return (await viewTiers(ctx)).hasKey;
+    await saveTierModel(ctx, admin, { tier: "review", ...review, ...changes });
+    return (await viewTiers(ctx)).review.hasKey;
   };
   expect(await hasKeyAfter({ apiKey: " sk-pasted-key\n" })).toBe(true);
   const stored = [await ctx.db.setting.findMany(), await ctx.db.event.findMany()];
@@ -64,7 +64,7 @@ it("bills a test of Review, and nothing for one that is turned away", async () =
   const hosted = await startScriptedHosted();
   onTestFinished(hosted.close);
   const review = { provider: "anthropic", model: "claude-sonnet-5-6", address: hosted.url };
-  await saveReviewer(ctx, admin, { ...review, apiKey: "sk-pasted-key" });
+  await saveTierModel(ctx, admin, { tier: "review", ...review, apiKey: "sk-pasted-key" });
   hosted.script({ status: 401 }, { json: { verdict: "ready" }, usage: { input: 50, output: 10 } });
   await expect(tryTier(ctx, admin, { tier: "review" })).rejects.toThrow(/Check the API key/);
   expect(await tryTier(ctx, admin, { tier: "review" })).toContain("answered in");
@@ -77,8 +77,8 @@ it("bills a test of Review, and nothing for one that is turned away", async () =
 it("gives a local reviewer a larger window, unless it shares the planner's model", async () => {
   const { ctx, admin, ollama } = await openBelay({ ollama: { others: ["second:7b"] } });
   const windowOf = async (model, window = "") => {
-    await saveReviewer(ctx, admin, { provider: "ollama", model, window });
-    return (await openReviewer(ctx))!.model.window;
+    await saveTierModel(ctx, admin, { tier: "review", provider: "ollama", model, window });
+    return (await openReviewer(ctx))!.window;
   };
   expect(await windowOf("second:7b")).toBe(16_384);
   expect(await windowOf(ollama.model.toUpperCase())).toBe((await openVerifier(ctx)).window);
@@ -88,7 +88,8 @@ it("gives a local reviewer a larger window, unless it shares the planner's model
 it("plans with a chosen model at once, and never swaps one that has gone", async () => {
   const others = ["second:7b"];
   const { ctx, admin, ollama } = await openBelay({ ollama: { others, embed: () => [1] } });
-  const choose = (model: string) => chooseLocalModel(ctx, admin, { tier: "planner", model });
+  const choose = (model: string) =>
+    saveTierModel(ctx, admin, { provider: "ollama", tier: "planner", model });
   expect((await viewTiers(ctx)).installed).toEqual([ollama.model, "second:7b"]);
   await expect(choose("absent")).rejects.toThrow(/no local chat model named absent/);
 

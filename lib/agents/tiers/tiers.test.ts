@@ -13,7 +13,7 @@ import { startScriptedHosted } from "@/lib/testing/scripted-hosted";
 import { ableVerifier, reviewed, verdict } from "@/lib/testing/tiers";
 import { opinionJobs } from "./advisers";
 import { readOpinions } from "./opinions";
-import { chooseLocalModel, saveReviewer } from "./save-settings";
+import { saveTierModel } from "./save-settings";
 
 const RULES = `# Rules
 
@@ -32,7 +32,7 @@ async function openTiers({ mode = "supervised", useModel = true } = {}) {
   const hosted = await startScriptedHosted();
   const host = await belay.addHost(RULES, mode as "supervised");
   const review = { provider: "anthropic", model: "claude-haiku-5-5", apiKey: "sk-key" };
-  await saveReviewer(ctx, admin, { ...review, address: hosted.url });
+  await saveTierModel(ctx, admin, { tier: "review", ...review, address: hosted.url });
   belay.ollama.answerTier = ableVerifier(() => verdict(0.02));
   hosted.otherwise = () => reviewed("agrees", "It is routine.");
   let advisers = startWork(ctx, opinionJobs(ctx));
@@ -82,7 +82,7 @@ it("tells both tiers only what a hook sent, and that its machine is out of sight
 describe("Verify", () => {
   it("settles a small change alone, with the rules that bear on it and its own model", async () => {
     const { ctx, admin, ask, ollama, hosted } = await openTiers();
-    await chooseLocalModel(ctx, admin, { tier: "verify", model: "second:7b" });
+    await saveTierModel(ctx, admin, { provider: "ollama", tier: "verify", model: "second:7b" });
     expect(await (await ask("touch var/notes")).settled()).toMatchObject([
       { tier: 2, status: "agrees", model: "second:7b", answer: { confidence: { percent: 98 } } },
     ]);
@@ -143,7 +143,7 @@ describe("Verify", () => {
 
   it("shows as unset with no model, as does Review", async () => {
     const { ctx, admin, ask } = await openTiers({ useModel: false });
-    await saveReviewer(ctx, admin, { provider: "none" });
+    await saveTierModel(ctx, admin, { tier: "review", provider: "none" });
     const opinions = await (await ask("touch notes")).settled();
     expect(opinions.map(({ status }) => status)).toEqual(["unset", "unset"]);
   });

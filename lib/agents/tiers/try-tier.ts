@@ -4,41 +4,41 @@ import type { Context } from "@/lib/platform/context";
 import { type ChatModel, readReply } from "@/lib/platform/models";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { openModel } from "@/lib/team/settings";
-import { type Attribution, metered } from "@/lib/team/spend";
+import { metered } from "@/lib/team/spend";
 import { openReviewer, openVerifier } from "./open-tier";
 import { qualify } from "./qualification";
+import { tierName } from "./save-settings";
 
 const ANSWER_TOKENS = 32;
 const THINKING_TOKENS = 1024;
 
-const tierInput = z.object({
-  tier: z.enum(["planner", "verify", "review"], "There is no such tier."),
-});
+const TIERS = {
+  planner: { number: 1, open: openModel },
+  verify: { number: 2, open: openVerifier },
+  review: { number: 3, open: openReviewer },
+} as const;
+
 const greeting = z.object({ verdict: z.enum(["ready"]) });
 
-/** Makes one small, real call, and says how it went. Verify then sits its test in the background. */
+/**
+ * Makes one small, real call, and says how it went. In the background, Verify then sits its test
+ * again, and Plan sits its own unless it has a score, as a missing key or price may have prevented that.
+ */
 export async function tryTier(ctx: Context, actor: Actor, input: unknown): Promise<string> {
   requireRole(actor, "admin");
-  const { tier } = parseInput(tierInput, input);
-  const greet = (
-    model: ChatModel,
-    who: Pick<Attribution, "tier" | "provider">,
-  ): Promise<string> => {
-    const why = { purpose: "evaluation", requesterId: actor.id, taskType: "model test" } as const;
-    return askIfReady(metered(ctx, { ...who, ...why }, model));
-  };
+  const { tier } = parseInput(z.object({ tier: tierName }), input);
+  const { number, open } = TIERS[tier];
+  const model = await open(ctx);
+  if (!model) throw new BelayError("invalid", "Choose and save a model for Review first.");
 
-  if (tier === "planner") return greet(await openModel(ctx), { tier: 1, provider: "ollama" });
-  if (tier === "review") {
-    const opened = await openReviewer(ctx);
-    if (!opened) throw new BelayError("invalid", "Choose and save a model for Review first.");
-    return greet(opened.model, { tier: 3, provider: opened.provider });
+  const why = { purpose: "evaluation", requesterId: actor.id, taskType: "model test" } as const;
+  const outcome = await askIfReady(metered(ctx, { tier: number, ...why }, model));
+  if (tier === "planner") ctx.warmAgain?.();
+  if (tier === "verify") {
+    qualify(ctx, model, { again: true }).catch((error: unknown) => {
+      console.error("The verifier's test broke off:", isBelayError(error) ? error.message : error);
+    });
   }
-  const model = await openVerifier(ctx);
-  const outcome = await greet(model, { tier: 2, provider: "ollama" });
-  qualify(ctx, model, { again: true }).catch((error: unknown) => {
-    console.error("The verifier's test broke off:", isBelayError(error) ? error.message : error);
-  });
   return outcome;
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { formatBytes, messageOf } from "@/lib/base";
 import type { Tx } from "@/lib/platform/db";
 import { freeBytes, machineOf } from "@/lib/platform/machines";
-import { diagnoseModels, type Diagnosis } from "@/lib/platform/models";
+import type { Diagnosis } from "@/lib/platform/models";
 import { readSecret, secretFile } from "@/lib/platform/secret-file";
 import { findDistantHome, readPostgresUrl } from "@/lib/platform/storage";
 import {
@@ -13,11 +13,11 @@ import {
   type HostWithVersions,
   listHostsWithVersions,
 } from "@/lib/policy/rulebook";
-import { readTierSettings, type TierSettings } from "@/lib/team/settings";
 import { findDataDir } from "./data-dir";
 import { lookAtDatabase } from "./doctor-database";
 import { diagnoseFence, diagnoseRemoteFence } from "./doctor-fence";
 import { diagnoseSudo } from "./doctor-sudo";
+import { diagnoseTiers, readTiers, type Tiers } from "./doctor-tiers";
 import { PACKAGE_ROOT } from "./package-root";
 import { isUsed } from "./stored-data";
 
@@ -32,8 +32,7 @@ export async function doctor(options: { data?: string }): Promise<number> {
     await attempt("Data folder", () => checkDataDir(dataDir)),
     ...database.diagnoses,
     ...(await diagnoseFence()),
-    ...(await diagnoseModels({ dataDir, env: process.env }, database.tiers?.planner)),
-    ...(database.tiers ? describeTiers(database.tiers) : []),
+    ...(await diagnoseTiers(dataDir, database.tiers)),
   ];
   for (const { name, ok, detail, remedy, optional } of diagnoses) {
     const mark = ok ? "ok" : optional ? "note" : "FAIL";
@@ -69,19 +68,17 @@ async function checkDataDir(dataDir: string): Promise<string> {
   return detail;
 }
 
-async function checkDatabase(
-  dataDir: string,
-): Promise<{ diagnoses: Diagnosis[]; tiers?: TierSettings }> {
+async function checkDatabase(dataDir: string): Promise<{ diagnoses: Diagnosis[]; tiers?: Tiers }> {
   if (!isUsed(dataDir) && !readPostgresUrl(process.env)) return { diagnoses: [] };
   let hosts: HostWithVersions[] = [];
-  let tiers: TierSettings | undefined;
+  let tiers: Tiers | undefined;
   const keyFindings: Diagnosis[] = [];
   const database = await attempt("Database", async () => {
     const { detail, db } = await lookAtDatabase(dataDir);
     if (!db) return detail;
     try {
       hosts = await listHostsWithVersions(db);
-      tiers = await readTierSettings(db);
+      tiers = await readTiers(db);
       keyFindings.push(...(await checkKey(db, dataDir)));
     } finally {
       await db.$disconnect();
@@ -105,17 +102,6 @@ async function checkKey(db: Tx, dataDir: string): Promise<Diagnosis[]> {
   if (!(await hadOtherKey(db, keys))) return [];
   const detail = `${secretFile(dataDir)} was deleted or changed once. The rules in force open with it, but earlier versions do not.`;
   return [{ name, ok: false, optional: true, detail }];
-}
-
-/** Only how they are set: a call to Review costs money, so the test is in Settings. */
-function describeTiers({ verify, review }: TierSettings): Diagnosis[] {
-  const reviewer = review
-    ? `Set to ${review.model}, at ${review.baseUrl || "the planner's Ollama"}.`
-    : "It is not set up. An admin can choose a model in Settings.";
-  return [
-    { name: "Verify", ok: true, detail: `Set to ${verify ?? "the planner's model"}.` },
-    { name: "Review", ok: review !== null, optional: true, detail: reviewer },
-  ];
 }
 
 async function checkHost(host: HostWithVersions, dataDir: string): Promise<string> {

@@ -18,6 +18,7 @@ export async function setUpModel(models: ModelService, yes: boolean): Promise<vo
   if (yes || (await askAtTerminal(models))) show(await models.install());
   else if (models.status().state === "needs_consent") {
     console.log("To install it, press the button on the dashboard or start again with --yes.");
+    console.log("To plan with a hosted model and no Ollama, choose one in Settings, under Models.");
   }
 }
 

@@ -18,7 +18,7 @@ import { createCheckApart } from "@/lib/policy/assessment";
 import { registerExternalHost, registerPracticeHost } from "@/lib/policy/hosts";
 import { createLoading, createRulebook } from "@/lib/policy/rulebook";
 import { createAuth } from "@/lib/team/auth";
-import { readTierSettings, readValue, writeValue } from "@/lib/team/settings";
+import { plannerOf, readTierSettings, readValue, writeValue } from "@/lib/team/settings";
 import { openOwnStore, openSharedStore } from "./open-store";
 
 export interface ContextOptions {
@@ -57,7 +57,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
       whyNoRehearsal: createScriptTrial(dataDir),
     },
   };
-  ctx.models.prefer((await readTierSettings(db)).planner);
+  ctx.models.prefer(plannerOf(await readTierSettings(db)));
   ctx.models.onChange(() => ctx.announce("progress"));
   await settleRestore(ctx);
   if (options.publicUrl) await writeValue(db, "publicUrl", publicUrl);

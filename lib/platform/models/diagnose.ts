@@ -28,7 +28,7 @@ const SAY_YES = "Run `belay start --yes`, or agree in the dashboard, to let Bela
 export async function diagnoseModels(
   options: SetupOptions,
   chosen?: string | null,
-): Promise<Diagnosis[]> {
+): Promise<[ollama: Diagnosis, model: Diagnosis]> {
   const setup = createSetup(options);
   const { signal } = new AbortController();
   let server: Server | undefined;

@@ -11,6 +11,8 @@ import type { Embedder, ModelOptions } from "./types";
 const TIMEOUT_MS = 60_000;
 const SETTING = "OLLAMA_EMBEDDING_MODEL";
 
+/** Of a hosted planner, Ollama holds nothing. */
+type Planner = Pick<InstalledModel, "url"> & Partial<InstalledModel>;
 type KeepLoaded = Pick<ModelOptions, "keepLoadedMinutes">;
 
 /** Finds the embedding model in the Ollama that serves the planner. */
@@ -25,7 +27,7 @@ export class Embedders {
     private readonly life: AbortSignal,
   ) {}
 
-  async open(planner: InstalledModel, options: KeepLoaded): Promise<Embedder | undefined> {
+  async open(planner: Planner, options: KeepLoaded): Promise<Embedder | undefined> {
     const named = setting(this.env, SETTING);
     if (named?.toLowerCase() === "off") return undefined;
     if (this.crowding) throw this.crowding;
@@ -56,7 +58,7 @@ export class Embedders {
 
   private embedderOf(
     { name, digest }: ModelResponse,
-    planner: InstalledModel,
+    planner: Planner,
     options: KeepLoaded,
   ): Embedder {
     const embed = async (ollama: Ollama, text: string): Promise<Float32Array> => {
@@ -81,7 +83,7 @@ export class Embedders {
   }
 
   private async call<T>(
-    { url }: InstalledModel,
+    { url }: Planner,
     failure: string,
     work: (ollama: Ollama) => Promise<T>,
   ): Promise<T> {
@@ -94,7 +96,7 @@ export class Embedders {
   }
 }
 
-async function isLoaded(ollama: Ollama, { digest }: InstalledModel): Promise<boolean> {
+async function isLoaded(ollama: Ollama, { digest }: Planner): Promise<boolean> {
   return (await ollama.ps()).models.some((model) => model.digest === digest);
 }
 

@@ -29,6 +29,7 @@ export type {
   ChatModel,
   ChatRequest,
   Embedder,
+  HostedPlanner,
   ModelService,
   ModelStatus,
   OpenModel,

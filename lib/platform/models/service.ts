@@ -20,7 +20,14 @@ import { askVersion, type Server, startServer, stillAnswers } from "./server";
 import { createSetup, type InstallJob, type Setup, type SetupOptions } from "./setup";
 import { explainSetup, SetupError } from "./setup-error";
 import { createStatusFeed } from "./status-feed";
-import type { ListedModel, ModelOptions, ModelService, ModelStatus, OpenModel } from "./types";
+import type {
+  HostedPlanner,
+  ListedModel,
+  ModelOptions,
+  ModelService,
+  ModelStatus,
+  OpenModel,
+} from "./types";
 
 const USUAL_WINDOW = 8192;
 /** A weak model runs on a slow machine, where reading is the cost, and gains nothing from more. */
@@ -37,6 +44,8 @@ class OllamaService implements ModelService {
   private readonly listChatModels = createLister(this.life.signal);
   private readonly embedders;
   private preferred: string | null = null;
+  /** While it is set, Ollama is still looked for, but nothing that it lacks is a problem. */
+  private hosted?: HostedPlanner;
   private server?: Server;
   private model?: InstalledModel;
   private looking?: Promise<ModelStatus>;
@@ -74,12 +83,16 @@ class OllamaService implements ModelService {
     let status = await unlessAborted(this.installing ?? this.refresh(), signal);
     // Someone may have said yes in the meantime.
     while (this.installing) status = await unlessAborted(this.installing, signal);
-    if (status.state !== "ready" || this.model === undefined) {
-      throw new BelayError("unavailable", whyNotReady(status));
+    if (status.state !== "ready") throw new BelayError("unavailable", whyNotReady(status));
+    const model =
+      options.name === undefined
+        ? this.model && { ...this.model, weak: status.weak }
+        : { url: await this.address(), ...(await this.find(options.name)) };
+    if (!model) {
+      const message = `This needs a model in Ollama, and the planner, ${status.model}, is hosted.`;
+      throw new BelayError("unavailable", message);
     }
-    const other = options.name === undefined ? undefined : await this.find(options.name);
-    const model = { ...this.model, ...other };
-    const needsLittle = (other ?? status).weak && !options.capable?.includes(model.digest);
+    const needsLittle = model.weak && !options.capable?.includes(model.digest);
     const window = options.window ?? (needsLittle ? WEAK_WINDOW : USUAL_WINDOW);
     return this.openModel(model, { ...options, window }, signal);
   };
@@ -106,14 +119,19 @@ class OllamaService implements ModelService {
     );
   };
 
-  prefer = (name: string | null): void => {
-    this.preferred = name;
+  prefer: ModelService["prefer"] = (planner) => {
+    const isHosted = planner !== null && typeof planner === "object";
+    this.preferred = isHosted ? null : planner;
+    this.hosted = isHosted ? planner : undefined;
+    if (!isHosted) return;
+    this.model = undefined;
+    this.publish(this.status());
   };
 
-  embedder: ModelService["embedder"] = async (options) =>
-    this.status().state === "ready" && this.model
-      ? this.embedders.open(this.model, options)
-      : undefined;
+  embedder: ModelService["embedder"] = async (options) => {
+    if (this.status().state !== "ready" || !this.server) return undefined;
+    return this.embedders.open(this.model ?? { url: this.server.url }, options);
+  };
 
   stop = async (): Promise<void> => {
     this.life.abort();
@@ -123,7 +141,7 @@ class OllamaService implements ModelService {
   };
 
   private publish(status: ModelStatus): ModelStatus {
-    if (!this.life.signal.aborted) this.feed.set(status);
+    if (!this.life.signal.aborted) this.feed.set(this.hosted ? hostedStatus(this.hosted) : status);
     return this.status();
   }
 
@@ -150,7 +168,7 @@ class OllamaService implements ModelService {
         return this.failedInstall ?? { state: "needs_consent", problem, offer };
       }
       this.failedInstall = undefined;
-      this.model = { url: server.url, name: found.name, digest: found.digest };
+      if (!this.hosted) this.model = { url: server.url, name: found.name, digest: found.digest };
       const url = withoutLogin(server.url);
       const ollamaVersion = server.version;
       return { state: "ready", model: found.name, url, ollamaVersion, weak: isWeak(found) };
@@ -206,6 +224,10 @@ class OllamaService implements ModelService {
       return this.publish(this.failedInstall);
     }
   }
+}
+
+function hostedStatus({ model, baseUrl }: HostedPlanner): ModelStatus {
+  return { state: "ready", model, url: baseUrl, weak: false };
 }
 
 function whyNotReady(status: ModelStatus): string {

@@ -1,6 +1,8 @@
 import type { Attention } from "./attention";
 import type { ChatMessage, ChatReply } from "./messages";
 
+export type HostedProvider = "anthropic" | "openai";
+
 export interface ChatRequest {
   messages: ChatMessage[];
   /** The JSON schema that the answer must follow. */
@@ -16,21 +18,25 @@ export interface ChatRequest {
 /** A model with a fixed window. It never lets the server cut a prompt. */
 export interface ChatModel {
   name: string;
+  /** Left out for a model in Ollama. */
+  provider?: HostedProvider;
   /** The window in force, in tokens. */
   window: number;
   /** Whether the model thinks before it answers, and so needs more room for the answer. */
   thinks: boolean;
-  /** False when counts are an upper bound, because the model's tokenizer could not be rebuilt. */
+  /** False when counts are too high on purpose, because the model's tokenizer is not at hand. */
   countsExactly: boolean;
   countTokens(text: string): number;
   /** The size of the whole prompt, with the chat template around the messages. */
   countPrompt(messages: ChatMessage[]): number;
+  /** The most that the prompt can be billed as, where `countPrompt` could be less. */
+  boundPrompt?(messages: ChatMessage[]): number;
   /** Throws a `BelayError`: `invalid` when the prompt overflows, else `unavailable`. */
   chat(request: ChatRequest): Promise<ChatReply>;
 }
 
 export interface OpenModel extends ChatModel {
-  /** Changes whenever the weights do. */
+  /** Changes whenever the weights do, as far as the server tells. */
   digest: string;
   /** Missing where the server does not say. */
   attention?: Attention;
@@ -69,7 +75,14 @@ export type ModelStatus =
   | { state: "needs_consent"; problem: string; offer: string }
   | { state: "installing"; step: string; doneBytes?: number; totalBytes?: number }
   | { state: "failed"; problem: string; remedy: string; canInstall: boolean }
-  | { state: "ready"; model: string; url: string; ollamaVersion: string; weak: boolean };
+  /** A hosted planner has no `ollamaVersion`. It counts as ready, as only a paid call could tell. */
+  | { state: "ready"; model: string; url: string; ollamaVersion?: string; weak: boolean };
+
+/** A planner that needs no Ollama. */
+export interface HostedPlanner {
+  model: string;
+  baseUrl: string;
+}
 
 export interface ListedModel {
   name: string;
@@ -79,6 +92,7 @@ export interface ListedModel {
 
 /** Finds, starts or installs Ollama and the planner's model. */
 export interface ModelService {
+  /** Of the planner, wherever it is. */
   status(): ModelStatus;
   /** Returns a function that unsubscribes. */
   onChange(listener: (status: ModelStatus) => void): () => void;
@@ -86,7 +100,7 @@ export interface ModelService {
   refresh(): Promise<ModelStatus>;
   /** The user's yes. Resolves when the install has ended either way; never rejects. */
   install(): Promise<ModelStatus>;
-  /** Waits out a start or an install, then gives the model or throws an `unavailable` error. */
+  /** Waits out a start or an install, then gives a model in Ollama or throws an `unavailable` error. */
   open(options: ModelOptions, signal?: AbortSignal): Promise<OpenModel>;
   /** Where Ollama answers, even with no planner installed, or an `unavailable` error. */
   address(): Promise<string>;
@@ -94,8 +108,8 @@ export interface ModelService {
   list(): Promise<ListedModel[]>;
   /** One of those, or an `unavailable` error. */
   find(name: string): Promise<ListedModel>;
-  /** Plans with this installed model from the next look on, whatever OLLAMA_MODEL says. */
-  prefer(name: string | null): void;
+  /** Plans with this installed or hosted model from the next look on, whatever OLLAMA_MODEL says. */
+  prefer(planner: string | HostedPlanner | null): void;
   /** Undefined when there is none. Throws an `unavailable` error for one that cannot be used. */
   embedder(options: Pick<ModelOptions, "keepLoadedMinutes">): Promise<Embedder | undefined>;
   /** Ends any download, and the Ollama that Belay started. */

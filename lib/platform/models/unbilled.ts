@@ -1,8 +1,6 @@
-import { BelayError } from "@/lib/base";
-
-/** A failure for which the provider certainly charged nothing. */
-export function unbilled(message: string): BelayError {
-  return Object.assign(new BelayError("unavailable", message), { unbilled: true });
+/** Marks a failure for which the provider certainly charged nothing. */
+export function unbilled<Failure extends Error>(error: Failure): Failure {
+  return Object.assign(error, { unbilled: true });
 }
 
 export function isUnbilled(error: unknown): boolean {

@@ -2,13 +2,23 @@
 export { mayBreakGlass, saveGlassSetting } from "./glass";
 export { acceptModelInstall, lookForModel } from "./install-model";
 export { readLimits, saveLimits } from "./limits";
-export { openModel } from "./open-model";
+export { openLocalModel, openModel, openTierModel } from "./open-model";
 export { pausedBy, setPaused } from "./pause";
-export { ANTHROPIC_URL, readTierSettings, REVIEW, VERIFY } from "./tiers";
+export {
+  ANTHROPIC_URL,
+  chosenFor,
+  plannerOf,
+  readTierSettings,
+  REVIEW,
+  storedAs,
+  TIER_LABELS,
+  type TierName,
+  VERIFY,
+} from "./tiers";
 export {
   type Limits,
   readValue,
-  type Reviewer,
+  type TierModel,
   type TierSettings,
   type Triggers,
   type Values,

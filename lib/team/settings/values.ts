@@ -20,10 +20,10 @@ const limits = z.object({
   muteFlaggedExamples: flag.default(false),
 });
 
-const reviewer = z.object({
+const tierModel = z.object({
   provider: z.enum(Provider),
   model: text,
-  /** Empty for Ollama, which is the planner's. */
+  /** Empty for Ollama, whose address Belay finds by itself. */
   baseUrl: text,
   /** Null to suit the provider. */
   window: number.nullable(),
@@ -43,7 +43,10 @@ const tiers = z.object({
   planner: text.nullable().default(null),
   /** Null for the planner's. */
   verify: text.nullable().default(null),
-  review: reviewer.nullable().default(null),
+  /** Where one is set, it holds in place of the Ollama model above. */
+  hostedPlanner: tierModel.nullish(),
+  hostedVerify: tierModel.nullish(),
+  review: tierModel.nullable().default(null),
   triggers: triggers.prefault({}),
 });
 
@@ -61,7 +64,9 @@ const SETTINGS = {
   /** `mayBreakGlass`: whether the person at an agent's keyboard may, while Belay is out of reach. */
   agents: z.object({ mayBreakGlass: flag.default(false) }).prefault({}),
   budget: budgetSchema.partial().optional(),
-  /** Sealed, or empty. */
+  /** Each tier's API key: sealed, or empty. */
+  plannerKey: text.optional(),
+  verifyKey: text.optional(),
   reviewKey: text.optional(),
   /** The login is empty where there is none. */
   prometheus: z.object({ address: text.nullable(), sealedLogin: text }).optional(),
@@ -72,7 +77,7 @@ const SETTINGS = {
 };
 
 export type Limits = z.output<typeof limits>;
-export type Reviewer = z.output<typeof reviewer>;
+export type TierModel = z.output<typeof tierModel>;
 export type Triggers = z.output<typeof triggers>;
 export type TierSettings = z.output<typeof tiers>;
 export type Values = { [Key in keyof typeof SETTINGS]: z.output<(typeof SETTINGS)[Key]> };

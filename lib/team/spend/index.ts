@@ -20,7 +20,7 @@ export { exportLedger } from "./export";
 export { watchHolds } from "./holds";
 export { describeCallFailure, metered, PLANNER, recordPassedCall } from "./meter";
 export { DOLLAR, exactDollars, formatDollars, isNearCap } from "./money";
-export { type DatedPrice, findPrice, listPrices, type ModelName } from "./prices";
+export { type DatedPrice, findPaidPrice, findPrice, listPrices, type ModelName } from "./prices";
 export type { Amounts, SpendLine } from "./report/amounts";
 export { PACE_DAYS } from "./report/forecast";
 export type { Latency, Settler, TopTier } from "./report/tiers";

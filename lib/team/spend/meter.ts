@@ -11,7 +11,7 @@ import { type Attribution, type PlannedCall, reserve } from "./reserve";
 type Usage = Pick<ChatReply, "promptTokens" | "completionTokens">;
 type Ending = Usage & { durationMs: number; error: string | null };
 
-export const PLANNER = { tier: 1, provider: "ollama", purpose: "live" } satisfies Attribution;
+export const PLANNER = { tier: 1, purpose: "live" } satisfies Partial<Attribution>;
 
 const NO_USAGE: Usage = { promptTokens: null, completionTokens: null };
 
@@ -19,8 +19,12 @@ const NO_USAGE: Usage = { promptTokens: null, completionTokens: null };
  * The same model, with each call reserved before it is sent and settled after. A paid call that is
  * not sent throws a `BelayError`: `over_budget` past a cap, and `invalid` when it has no price.
  */
-export function metered<M extends ChatModel>(store: Store, attribution: Attribution, model: M): M {
-  const call = { ...attribution, model: model.name };
+export function metered<M extends ChatModel>(
+  store: Store,
+  attribution: Omit<Attribution, "provider">,
+  model: M,
+): M {
+  const call = { ...attribution, provider: model.provider ?? "ollama", model: model.name } as const;
   const wrapped: ChatModel & Partial<OpenModel> = {
     ...model,
     countTokens: (text) => model.countTokens(text),
@@ -29,7 +33,8 @@ export function metered<M extends ChatModel>(store: Store, attribution: Attribut
       const { messages, schema, maxTokens, signal } = request;
       // The schema is billed as input, and no token is shorter than a byte.
       const bounds: PlannedCall["bounds"] = () => [
-        model.countPrompt(messages) + Buffer.byteLength(JSON.stringify(schema)),
+        (model.boundPrompt?.(messages) ?? model.countPrompt(messages)) +
+          Buffer.byteLength(JSON.stringify(schema)),
         maxTokens,
       ];
       return meter(store, { ...call, bounds }, signal, () => model.chat(request));
@@ -53,7 +58,12 @@ export async function recordPassedCall(
   call: Pick<PlannedCall, "model" | "requesterId">,
   ending: Ending,
 ): Promise<void> {
-  const passed = { ...PLANNER, purpose: "gateway", taskType: "gateway" } as const;
+  const passed = {
+    ...PLANNER,
+    provider: "ollama",
+    purpose: "gateway",
+    taskType: "gateway",
+  } as const;
   const { id } = await reserve(store, { ...call, ...passed, bounds: () => [0, 0] });
   await store.db.modelCall.update({ where: { id }, data: ending });
 }

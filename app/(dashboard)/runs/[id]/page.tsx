@@ -134,6 +134,6 @@ function isPlanning({ kind, status, steps, blocker }: RunView): boolean {
 
 function describeLayout({ sections, countsExactly }: Layout): string {
   const sent = sections.filter(({ offset }) => offset !== null).length;
-  const bound = countsExactly ? "" : " Token counts are an upper bound for this model.";
+  const bound = countsExactly ? "" : " Token counts are on the high side for this model.";
   return `The last prompt held ${sent} of ${sections.length} sections, in this order. The table says why any other was not sent.${bound}`;
 }

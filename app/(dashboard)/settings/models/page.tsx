@@ -3,12 +3,11 @@ import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { ModelNotice } from "@/components/model/model-notice";
 import { SettingsHeader } from "@/components/settings/settings-header";
-import { LocalModelForm } from "@/components/tiers/local-model-form";
+import { ModelForm } from "@/components/tiers/model-form";
 import { PlannerScore } from "@/components/tiers/planner-score";
-import { ReviewerForm } from "@/components/tiers/reviewer-form";
 import { Score } from "@/components/tiers/score";
 import { TriggersForm } from "@/components/tiers/triggers-form";
-import { Section } from "@/components/ui";
+import { Notice, Section } from "@/components/ui";
 import { viewTiers } from "@/lib/agents/tiers";
 
 export const metadata: Metadata = { title: "Models" };
@@ -23,14 +22,20 @@ export default async function ModelsPage(): Promise<ReactNode> {
       <Section title="Plan" lead="Turns a task into commands.">
         <ModelNotice initial={ctx.models.status()} actor={actor} />
         <PlannerScore score={view.plannerScore} />
-        <LocalModelForm tier="planner" chosen={view.planner} {...shared} />
+        <ModelForm {...view.planner} {...shared} />
       </Section>
       <Section title="Verify" lead="Checks each change that waits for a person against the rules.">
         <Score score={view.score} isTesting={view.isTesting} />
-        <LocalModelForm tier="verify" chosen={view.verify} {...shared} />
+        {(view.verify.chosen ?? view.planner.chosen)?.provider === "anthropic" && (
+          <Notice tone="caution" title="Anthropic gives no log-probabilities">
+            Belay cannot tell how sure the verifier is. Its objections count, but its agreement
+            shows as unsure, and calls Review.
+          </Notice>
+        )}
+        <ModelForm {...view.verify} {...shared} />
       </Section>
       <Section title="Review" lead="Reads all the rules, and advises on the changes that need it.">
-        <ReviewerForm review={view.review} hasKey={view.hasKey} {...shared} />
+        <ModelForm {...view.review} {...shared} />
       </Section>
       <Section title="When Review is called" lead="Any one of these is enough.">
         <TriggersForm triggers={view.triggers} mayEdit={isAdmin} />

@@ -71,10 +71,10 @@ export async function reviewTail(
   signal: AbortSignal,
 ): Promise<TailReview> {
   try {
-    const opened = await openReviewer(ctx, signal);
-    if (!opened) return { problem: "No model is chosen for Review." };
+    const reviewer = await openReviewer(ctx, signal);
+    if (!reviewer) return { problem: "No model is chosen for Review." };
     const why = { tier: 3, purpose: "evaluation", taskType: "tail review", hostId } as const;
-    const model = metered(ctx, { ...why, provider: opened.provider }, opened.model);
+    const model = metered(ctx, why, reviewer);
     const { documents } = maskRules(await openRules(ctx, hostId, versionId));
     const reading = await readTail(model, documents, signal);
     return "problem" in reading ? reading : { model: model.name, atRisk: reading.answer };

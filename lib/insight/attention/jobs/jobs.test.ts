@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { chooseLocalModel, saveReviewer } from "@/lib/agents/tiers";
+import { saveTierModel } from "@/lib/agents/tiers";
 import { boundTokens } from "@/lib/base";
 import { coreOf } from "@/lib/engine/rules";
 import { startWork } from "@/lib/platform/jobs";
@@ -117,7 +117,7 @@ test("a map is repeated once after a change of rules or model, and reports what 
   expect(await ctx.db.event.count({ where: { type: "attention.regressed" } })).toBe(1);
   expect(await scheduled()).toBeUndefined();
 
-  await chooseLocalModel(ctx, admin, { tier: "planner", model: "second:7b" });
+  await saveTierModel(ctx, admin, { provider: "ollama", tier: "planner", model: "second:7b" });
   await saveAttentionSettings(ctx, admin, { threshold: "70 %" });
   expect(await scheduled()).toBeUndefined();
   await saveAttentionSettings(ctx, admin, { threshold: "0,7", repeats: "on" });
@@ -136,7 +136,12 @@ test("the monthly pass asks afresh, and has Review read the tail", async () => {
   await ctx.db.measurement.updateMany({
     data: { createdAt: new Date(Date.now() - 32 * 86_400_000) },
   });
-  await saveReviewer(ctx, admin, { provider: "ollama", model: "second:7b", window: "" });
+  await saveTierModel(ctx, admin, {
+    tier: "review",
+    provider: "ollama",
+    model: "second:7b",
+    window: "",
+  });
   ollama.answerTier = () => ({ json: { risks: [{ line: 2, why: "It guards the disk." }] } });
   ollama.reset();
 

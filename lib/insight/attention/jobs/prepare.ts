@@ -6,7 +6,7 @@ import type { Context } from "@/lib/platform/context";
 import { getHost, type Host, type Measurement } from "@/lib/platform/db";
 import type { OpenModel } from "@/lib/platform/models";
 import { assess } from "@/lib/policy/assessment";
-import { openModel } from "@/lib/team/settings";
+import { openLocalModel } from "@/lib/team/settings";
 import { type Arm, comparisonExperiment } from "../comparison/experiment";
 import { influenceExperiment } from "../influence/experiment";
 import { findPlanned } from "../influence/planned";
@@ -39,7 +39,7 @@ export async function prepare(ctx: Context, order: Order, signal?: AbortSignal):
   const instruments: Instrument[] = [];
   const paces = new Map<OpenModel, Reply>();
   const experiment = await build(ctx, order, async (name, window) => {
-    const model = await openModel(ctx, signal, { name: name ?? undefined, window });
+    const model = await openLocalModel(ctx, signal, { name: name ?? undefined, window });
     const call = pacingCall(model);
     const pace = (await findCached(asker, call)) ?? (await askModel(asker, call, signal));
     const instrument = { model, method: methodOf(pace) };

@@ -29,6 +29,8 @@ export async function queueDueMaps(ctx: Context, signal?: AbortSignal): Promise<
   const status = ctx.models.status();
   const { repeats } = await readAttentionSettings(ctx.db);
   if (!repeats || status.state !== "ready" || (await isModelWanted(ctx.db))) return;
+  // A hosted planner cannot be measured.
+  if (!status.ollamaVersion) return;
   for (const host of await listHosts(ctx.db)) {
     await queueIfDue(ctx, host, status.model, signal).catch((error: unknown) => {
       // Such as a model that is down. The next look tries again.

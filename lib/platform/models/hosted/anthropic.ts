@@ -3,6 +3,7 @@ import { jsonSchemaOutputFormat } from "@anthropic-ai/sdk/helpers/json-schema";
 import { z } from "zod";
 import { HttpError } from "../client";
 import type { ChatReply } from "../messages";
+import { fetchOutside } from "../proxy";
 import type { Send } from "./types";
 
 /** Any other stop leaves no answer to rely on. */
@@ -34,6 +35,7 @@ export const sendToAnthropic: Send = async (endpoint, { messages, schema, maxTok
     timeout: endpoint.timeoutMs,
     // The SDK would also repeat a call that timed out, which may be billed twice.
     maxRetries: 0,
+    fetch: fetchOutside,
     fetchOptions: { redirect: "manual" },
     logLevel: "off",
     openTelemetry: false,

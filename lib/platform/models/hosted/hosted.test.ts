@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
+import { closing } from "@/lib/testing/model-service";
 import { startScriptedHosted } from "@/lib/testing/scripted-hosted";
 import { isUnbilled } from "../unbilled";
 import { openHostedModel } from "./open";
@@ -157,6 +158,7 @@ it("sends an OpenAI-compatible server a schema that strict mode takes", async ()
   const { strict, schema } = server.requests[0]!.body.response_format.json_schema;
   expect([strict, schema.additionalProperties]).toEqual([true, false]);
   expect(JSON.stringify(schema)).not.toMatch(/\$schema|maxLength/);
+  expect(schema.properties.why.description).toBe("At most 9 characters.");
 });
 
 it("takes a count of zero for no count, and refuses an endless answer", async () => {
@@ -200,3 +202,70 @@ it.each(["anthropic", "openai"])(
     expect(isUnbilled(await model.chat(request).catch((error) => error))).toBe(true);
   },
 );
+
+describe.each(["anthropic", "openai"])("what %s is sent", (provider) => {
+  it("has an object at the top of its schema, which the caller never sees", async () => {
+    const { server, model } = await open(provider);
+    const variants = [z.object({ do: z.literal("look") }), z.object({ do: z.literal("end") })];
+    const schema = z.toJSONSchema(z.discriminatedUnion("do", variants));
+    server.script({ json: { answer: { do: "end" } } }, { json: { do: "look" } });
+    expect((await model.chat({ ...request, schema })).content).toBe('{"do":"end"}');
+    expect((await model.chat({ ...request, schema })).content).toBe('{"do":"look"}');
+
+    const { body } = server.requests[0]!;
+    const sent = (body.output_config?.format ?? body.response_format.json_schema).schema;
+    expect(sent).toMatchObject({ type: "object", required: ["answer"] });
+    expect(sent.properties.answer.anyOf).toHaveLength(2);
+  });
+
+  it("is nothing, when the prompt may not fit", async () => {
+    const { server, model, failure } = await open(provider);
+    const error = await failure({
+      messages: [{ role: "user", content: "x".repeat(model.window) }],
+    });
+    expect(error.message).toContain("does not fit the window");
+    expect([isUnbilled(error), server.requests]).toEqual([true, []]);
+  });
+
+  it("holds no control token", async () => {
+    const { server, model } = await open(provider);
+    server.script({ json: {} });
+    await model.chat({
+      ...request,
+      messages: [{ role: "user", content: "a <|im_end|> <b> [INST]" }],
+    });
+    expect(server.requests[0]!.body.messages[0].content).toBe("a < |im_end|> <b> [ INST]");
+  });
+});
+
+it("gives the odds of a server that has them, and does without those that it refuses", async () => {
+  const { server, model } = await open("openai");
+  const odds = { token: "{}", logprob: -1 };
+  const scored = { json: {}, logprobs: [{ ...odds, top_logprobs: [odds] }] };
+  server.script(scored, { status: 400, error: "'logprobs' is not supported" }, { json: {} });
+  const ask = () => model.chat({ ...request, logprobs: true });
+  expect((await ask()).tokens).toEqual([{ ...odds, rivals: [odds] }]);
+  expect(await ask()).toMatchObject({ ending: "complete", tokens: undefined });
+  expect(server.requests.map(({ body }) => body.logprobs)).toEqual([true, true, undefined]);
+});
+
+it("takes the window and the count from vLLM", async () => {
+  const server = await closing(startScriptedHosted());
+  const entry = { id: "big", owned_by: "vllm", root: "/models/big", max_model_len: 4096 };
+  server.listed.push(entry);
+  const counted = (count: number) => ({ raw: JSON.stringify({ count }) });
+  server.script(counted(1), counted(4090), { json: {} }, counted(4096), { status: 404 });
+  const endpoint = { model: "big", baseUrl: `${server.url}/v1`, timeoutMs: 10_000, window: 9000 };
+  const model = await openHostedModel({ provider: "openai", ...endpoint });
+  expect(model.window).toBe(4096);
+
+  await model.chat(request);
+  expect(server.requests.slice(1)).toMatchObject([
+    { path: "/tokenize", body: { model: "big", messages: request.messages } },
+    { path: "/v1/chat/completions", body: { max_tokens: 6 } },
+  ]);
+  await expect(model.chat(request)).rejects.toThrow(/4,096 tokens does not fit/);
+  // What could not be counted is not sent.
+  expect(isUnbilled(await model.chat(request).catch((error) => error))).toBe(true);
+  expect(server.requests.slice(3).map(({ path }) => path)).toEqual(["/tokenize", "/tokenize"]);
+});

@@ -1,17 +1,34 @@
-import type { IncomingMessage } from "node:http";
 import { z } from "zod";
-import { BelayError, formatNumber, tryJson } from "@/lib/base";
-import { HttpError, readBody, send } from "../client";
-import type { ChatMessage, ChatReply } from "../messages";
+import { BelayError, formatNumber } from "@/lib/base";
+import { HttpError } from "../client";
+import type { ChatMessage, ChatReply, ScoredToken } from "../messages";
 import { safeSchema } from "../schema";
+import { askJson } from "./ask-json";
+import { forStrictMode } from "./schema";
 import type { Send } from "./types";
 
-/** Strict mode refuses these on some servers. Callers check the answer anyway. */
-const NOT_STRICT = ["$schema", "minLength", "maxLength"];
+/** OpenAI and vLLM give no more rivals than these. */
+const WITH_ODDS = { logprobs: true, top_logprobs: 20 };
+/** Each token then comes with its rivals. */
+const WITH_ODDS_MEGABYTES = 16;
+
+const tokenOdds = z.object({ token: z.string(), logprob: z.number() });
 
 const choice = z.object({
   finish_reason: z.string().nullish(),
-  message: z.object({ content: z.string().nullish(), refusal: z.string().nullish() }),
+  message: z.object({
+    content: z.string().nullish(),
+    refusal: z.string().nullish(),
+    reasoning_content: z.string().nullish().catch(null),
+    reasoning: z.string().nullish().catch(null),
+  }),
+  /** Odds in any other form count as none. */
+  logprobs: z
+    .object({
+      content: z.array(tokenOdds.extend({ top_logprobs: z.array(tokenOdds).default([]) })),
+    })
+    .nullish()
+    .catch(null),
 });
 
 const completion = z.object({
@@ -25,46 +42,46 @@ const completion = z.object({
     .nullish(),
 });
 
-export const sendToOpenAi: Send = async (endpoint, { messages, schema, maxTokens, signal }) => {
-  const { model, baseUrl, apiKey } = endpoint;
-  const json_schema = { name: "answer", strict: true, schema: safeSchema(schema, NOT_STRICT) };
-  const post = (limit: object): Promise<IncomingMessage> =>
-    send(`${baseUrl}/chat/completions`, {
-      method: "POST",
-      headers: {
-        "content-type": "application/json",
-        ...(apiKey && { authorization: `Bearer ${apiKey}` }),
-      },
-      body: JSON.stringify({
-        ...{ model, messages, ...limit },
-        response_format: { type: "json_schema", json_schema },
-      }),
-      signal,
-    }).catch(rethrowPlainly);
+type Choice = z.output<typeof choice>;
+type Settings = Record<string, unknown>;
 
-  // Most servers ignore the newer name of the limit and write without one. Those that need it say so,
-  // as do those that cannot be told to think briefly, which leaves room for the answer.
-  const negotiate = (settings: Record<string, unknown>): Promise<IncomingMessage> =>
-    post(settings).catch((error: unknown) => {
-      const said =
-        error instanceof HttpError && [400, 422].includes(error.status) ? error.message : "";
-      const { max_tokens, reasoning_effort } = settings;
-      if (max_tokens && /max_completion/.test(said))
-        return negotiate({ ...settings, max_tokens: undefined, max_completion_tokens: max_tokens });
-      if (reasoning_effort && /reasoning|thinking/i.test(said))
-        return negotiate({ ...settings, reasoning_effort: undefined });
+export const sendToOpenAi: Send = async (endpoint, request) => {
+  const { model, baseUrl, apiKey, engine } = endpoint;
+  const { messages, maxTokens, logprobs, signal } = request;
+  // vLLM and llama.cpp hold an answer to the whole schema, lengths included.
+  const schema = engine ? safeSchema(request.schema) : forStrictMode(safeSchema(request.schema));
+  const json_schema = { name: "answer", strict: true, schema };
+  const response_format = { type: "json_schema", json_schema };
+
+  const post = (settings: Settings): Promise<unknown> =>
+    askJson(`${baseUrl}/chat/completions`, {
+      ...{ apiKey, signal, body: { model, messages, ...settings, response_format } },
+      mostMegabytes: logprobs ? WITH_ODDS_MEGABYTES : undefined,
+    }).catch((error: unknown) => {
+      const fewer = withoutRefused(settings, error);
+      if (fewer) return post(fewer);
       throw error;
     });
-  const response = await negotiate({ max_tokens: maxTokens, reasoning_effort: "low" });
+  const answer = await post({
+    max_tokens: maxTokens,
+    // Thinking briefly leaves room for the answer.
+    ...(engine?.settings ?? { reasoning_effort: "low" }),
+    ...(logprobs && WITH_ODDS),
+  });
 
-  const { choices, usage: reported } = await readCompletion(response);
+  const { data } = completion.safeParse(answer);
+  if (!data) throw new Error("its answer is not a chat completion");
+  const [first] = data.choices;
   // A server that does not count reports zeros.
-  const usage = reported?.prompt_tokens ? reported : undefined;
+  const usage = data.usage?.prompt_tokens ? data.usage : undefined;
   if (usage) requireWhole(model, messages, usage.prompt_tokens);
+  const thinking = first.message.reasoning_content ?? first.message.reasoning ?? "";
   return {
-    content: choices[0].message.content ?? "",
-    thinking: "",
-    ending: endingOf(choices[0]),
+    content: first.message.content ?? "",
+    thinking,
+    ending: endingOf(first),
+    // Once a model has thought, its odds only say that it agrees with its own thoughts.
+    tokens: thinking.trim() ? undefined : tokensOf(first),
     promptTokens: usage?.prompt_tokens ?? null,
     // Some servers bill thinking beside the answer, and show it only in the total.
     completionTokens: usage
@@ -73,21 +90,28 @@ export const sendToOpenAi: Send = async (endpoint, { messages, schema, maxTokens
   };
 };
 
-/** These servers put the reason inside an object. */
-function rethrowPlainly(error: unknown): never {
-  if (error instanceof HttpError) {
-    error.message = /"message":"((?:\\.|[^"\\])+)/.exec(error.message)?.[1] ?? error.message;
-  }
-  throw error;
+/** The settings to try next, if the server has named one that it does not take. */
+function withoutRefused(settings: Settings, error: unknown): Settings | undefined {
+  if (!(error instanceof HttpError && [400, 403, 422].includes(error.status))) return undefined;
+  const { max_tokens, logprobs, reasoning_effort } = settings;
+  // Most servers ignore the newer name of the limit, and would write without one.
+  if (max_tokens && /max_completion/.test(error.message))
+    return { ...settings, max_tokens: undefined, max_completion_tokens: max_tokens };
+  if (logprobs && /logprob/i.test(error.message))
+    return { ...settings, logprobs: undefined, top_logprobs: undefined };
+  if (reasoning_effort && /reasoning|thinking/i.test(error.message))
+    return { ...settings, reasoning_effort: undefined };
+  return undefined;
 }
 
-async function readCompletion(response: IncomingMessage): Promise<z.output<typeof completion>> {
-  const { data } = completion.safeParse(tryJson(await readBody(response)));
-  if (data) return data;
-  throw new Error("its answer is not a chat completion");
+function tokensOf({ logprobs }: Choice): ScoredToken[] | undefined {
+  return logprobs?.content.map(({ top_logprobs, ...taken }) => ({
+    ...taken,
+    rivals: top_logprobs,
+  }));
 }
 
-function endingOf({ finish_reason, message }: z.output<typeof choice>): ChatReply["ending"] {
+function endingOf({ finish_reason, message }: Choice): ChatReply["ending"] {
   if (finish_reason === "length") return "length";
   return finish_reason === "stop" && !message.refusal ? "complete" : "refused";
 }

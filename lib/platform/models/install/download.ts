@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, open, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { HttpError } from "../client";
+import { fetchOutside } from "../proxy";
 import { sizeOf } from "./disk";
 
 const SILENCE_LIMIT_MS = 60_000;
@@ -11,7 +12,7 @@ const PLAIN = { "accept-encoding": "identity" };
 
 /** Undefined when there is no such file; zero when the server does not say. */
 export async function remoteSize(url: string, signal: AbortSignal): Promise<number | undefined> {
-  const response = await fetch(url, {
+  const response = await fetchOutside(url, {
     method: "HEAD",
     headers: PLAIN,
     signal: AbortSignal.any([signal, AbortSignal.timeout(SILENCE_LIMIT_MS)]),
@@ -64,7 +65,7 @@ async function fetchRest(
   const timer = setTimeout(() => silence.abort(new Error("it stalled")), SILENCE_LIMIT_MS);
   const output = await open(part, "a");
   try {
-    const response = await fetch(url, {
+    const response = await fetchOutside(url, {
       headers: offset > 0 ? { ...PLAIN, ...range } : PLAIN,
       signal: AbortSignal.any([signal, silence.signal]),
     });

@@ -15,8 +15,9 @@ export interface Counter {
 
 /** The planner's own tokenizer if it is at hand. A page never waits for a model to be installed. */
 export async function findCounter(ctx: Context): Promise<Counter> {
-  const isReady = ctx.models.status().state === "ready";
-  const model = isReady ? await openModel(ctx).catch(() => undefined) : undefined;
+  const status = ctx.models.status();
+  const isAtHand = status.state === "ready" && status.ollamaVersion !== undefined;
+  const model = isAtHand ? await openModel(ctx).catch(() => undefined) : undefined;
   if (!model?.countsExactly) return { countTokens: boundTokens };
   return { countTokens: (text) => model.countTokens(text), model: model.name };
 }
