@@ -4,7 +4,8 @@ import { text as readText } from "node:stream/consumers";
 import { TRIAL_FOLDER } from "@/lib/agents/planner/investigator/trial";
 import type { ChatMessage, ModelInfo } from "@/lib/platform/models";
 import { AHEAD_TURN } from "@/lib/platform/models/chat-model";
-import { rebuildTokenizer } from "@/lib/platform/models/tokenizer";
+import { counting } from "@/lib/platform/models/tokenizer/count";
+import { rebuildSplitter } from "@/lib/platform/models/tokenizer/rebuild";
 import { serveLoopback } from "./loopback";
 import { scriptedVocabulary } from "./scripted-vocabulary";
 
@@ -92,7 +93,7 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
   const { model = "scripted:8b", trainedWindow = 32_768, render = chatml } = options;
   const { architecture = "scripted" } = options;
   const vocabulary = scriptedVocabulary();
-  const count = rebuildTokenizer(vocabulary)!;
+  const count = counting(rebuildSplitter(vocabulary)!);
   const queue: ScriptedReply[] = [];
   const requests: ChatRequestBody[] = [];
   const sentAhead: ChatRequestBody[] = [];

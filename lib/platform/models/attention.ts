@@ -1,6 +1,6 @@
 // How a model is built to attend, as its own metadata says. Stored, so only add to it.
 import { z } from "zod";
-import type { ModelInfo } from "./tokenizer";
+import type { ModelInfo } from "./tokenizer/vocabulary";
 
 export const attentionSchema = z.object({
   kind: z.enum(["multi-head", "grouped-query", "multi-query", "latent"]),

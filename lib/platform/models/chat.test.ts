@@ -129,11 +129,7 @@ describe("a chat that fails", () => {
 
 describe("counting", () => {
   it.each([
-    ["the tokenizer is of another kind", { info: { "tokenizer.ggml.model": "llama" } }],
-    [
-      "the rebuilt tokenizer disagrees with the server",
-      { info: { "tokenizer.ggml.merges": ["e e"] } },
-    ],
+    ["the tokenizer is of another kind", { info: { "tokenizer.ggml.model": "rwkv" } }],
     ["the template cannot be seen", { render: () => undefined }],
   ])("uses an upper bound when %s", async (_, options) => {
     const server = await another(options);
@@ -144,6 +140,20 @@ describe("counting", () => {
     expect(bounded.countPrompt(messages)).toBeGreaterThan(
       (await bounded.chat(request)).promptTokens!,
     );
+  });
+
+  it("uses the vocabulary, with a margin, when it does not know how words are cut", async () => {
+    const near = await open(await another({ info: { "tokenizer.ggml.pre": "unheard-of" } }));
+    const text = "Never restart the database on the first of the month.";
+    expect(near.countsExactly).toBe(false);
+    expect(near.countTokens(text)).toBeGreaterThan(model.countTokens(text));
+    expect(near.countTokens(text)).toBeLessThan(model.countTokens(text) * 1.2);
+  });
+
+  it("does not trust a tokenizer that disagrees with the server", async () => {
+    const wrong = await open(await another({ info: { "tokenizer.ggml.merges": ["e e"] } }));
+    expect(wrong.countsExactly).toBe(false);
+    expect(wrong.countPrompt(messages)).toBeGreaterThan(model.countPrompt(messages));
   });
 
   it("uses an upper bound for a text too long to tokenize quickly", () => {

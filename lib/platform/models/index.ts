@@ -24,7 +24,8 @@ export { type Reading, readReply } from "./read-reply";
 export { type Server, startServer } from "./server";
 export { createModelService } from "./service";
 export type { InstallJob } from "./setup";
-export { type ModelInfo, rebuildSplitter, type Split } from "./tokenizer";
+export { rebuildSplitter, type Split } from "./tokenizer/rebuild";
+export type { ModelInfo } from "./tokenizer/vocabulary";
 export type {
   ChatModel,
   ChatRequest,

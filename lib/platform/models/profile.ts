@@ -4,13 +4,8 @@ import { chatBody, type Target } from "./chat";
 import type { ChatMessage } from "./messages";
 import { countInTemplate, learnTemplate } from "./template";
 import { beganThinking } from "./thinking";
-import {
-  type Count,
-  createNeutraliser,
-  type ModelInfo,
-  rebuildTokenizer,
-  upperBound,
-} from "./tokenizer";
+import { chooseCounter, type Count, upperBound } from "./tokenizer/count";
+import { createNeutraliser, type ModelInfo } from "./tokenizer/vocabulary";
 
 /** What is learnt about a model once. The counters take text that is already neutralised. */
 export interface Profile {
@@ -76,25 +71,17 @@ export async function learnProfile(
     neutralise: createNeutraliser(info),
   };
 
-  // The rebuilt tokenizer is trusted only if it agrees with the server, but for a start token.
-  const count = rebuildTokenizer(info);
-  if (template && count) {
-    const start = trueCount - countInTemplate(SAMPLE, template, count);
-    if (start === 0 || (start === 1 && info["tokenizer.ggml.add_bos_token"] !== false)) {
-      const countPrompt = (messages: ChatMessage[]): number =>
-        start + countInTemplate(messages, template, count);
-      return { ...known, countsExactly: true, countTokens: count, countPrompt };
-    }
+  if (template) {
+    const countSample = (it: Count): number => countInTemplate(SAMPLE, template, it);
+    const { count, start, isExact } = chooseCounter(info, countSample, trueCount);
+    const countPrompt = (messages: ChatMessage[]): number =>
+      start + countInTemplate(messages, template, count);
+    return { ...known, countsExactly: isExact, countTokens: count, countPrompt };
   }
 
   const blind = BLIND_PROMPT_TOKENS + trueCount + upperBound(shown.system ?? "");
   const countPrompt = (messages: ChatMessage[]): number =>
-    template
-      ? 1 + countInTemplate(messages, template, upperBound)
-      : messages.reduce(
-          (sum, { content }) => sum + upperBound(content) + BLIND_MESSAGE_TOKENS,
-          blind,
-        );
+    messages.reduce((sum, { content }) => sum + upperBound(content) + BLIND_MESSAGE_TOKENS, blind);
   return { ...known, countsExactly: false, countTokens: upperBound, countPrompt };
 }
 

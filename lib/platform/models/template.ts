@@ -1,6 +1,6 @@
 import { BelayError } from "@/lib/base";
 import type { ChatMessage } from "./messages";
-import type { Count } from "./tokenizer";
+import type { Count } from "./tokenizer/count";
 
 /** The text that a chat template puts around messages. */
 interface Template {

@@ -17,10 +17,11 @@ export interface Tensor {
 
 export const value = {
   whole: (it: number): Value => typed("uint32", uint32(it)),
-  real: (it: number): Value => typed("float32", Buffer.from(Float32Array.of(it).buffer)),
+  real: (it: number): Value => typed("float32", float32(it)),
   flag: (it: boolean): Value => typed("bool", Buffer.of(Number(it))),
   text: (it: string): Value => typed("string", text(it)),
   texts: (list: string[]): Value => array("string", list.map(text)),
+  reals: (list: number[]): Value => array("float32", list.map(float32)),
   codes: (list: number[]): Value => array("int32", list.map(uint32)),
 };
 
@@ -65,6 +66,10 @@ function text(it: string): Buffer {
 
 function uint32(it: number): Buffer {
   return Buffer.from(Uint32Array.of(it).buffer);
+}
+
+function float32(it: number): Buffer {
+  return Buffer.from(Float32Array.of(it).buffer);
 }
 
 function uint64(it: number): Buffer {
