@@ -9,7 +9,9 @@ import { doctor } from "./doctor";
 import { diagnoseSudo } from "./doctor-sudo";
 
 vi.mock("./package-root", () => ({ PACKAGE_ROOT: process.cwd() }));
-vi.mock("@/lib/platform/models/diagnose", () => ({ diagnoseModels: async () => [] }));
+vi.mock("@/lib/platform/models/diagnose", () => ({
+  diagnoseModels: async () => ["Ollama", "Model"].map((name) => ({ name, ok: true, detail: "" })),
+}));
 
 afterEach(() => {
   vi.unstubAllEnvs();
