@@ -22,6 +22,7 @@ const names = readdirSync("bench")
   .filter((file) => file.endsWith(SUFFIX))
   .map((file) => file.slice(0, -SUFFIX.length));
 const [name = "", ...options] = process.argv.slice(2);
+const namedModel = /--model[ =](\S+)/.exec(options.join(" "))?.[1] ?? TEST_MODEL;
 const MODELS: Record<string, string[]> = {
   rules: [TEST_MODEL, TEST_EMBEDDER],
   gateway: [TEST_MODEL],
@@ -33,7 +34,8 @@ const MODELS: Record<string, string[]> = {
         ? MIDDLE_MODEL
         : STRONG_MODEL,
   ],
-  study: [/--model[ =](\S+)/.exec(options.join(" "))?.[1] ?? TEST_MODEL],
+  study: [namedModel],
+  judgement: [namedModel],
 };
 
 const SMALL_DISK = "/tmp/small-disk";

@@ -116,6 +116,7 @@ const checks: Check[] = [
     name: "hosted models in every tier",
     passes: () => runSlowTests("tiers/hosted") && browseSlow("hosted-planner"),
   },
+  { name: "every family of tokenizer", passes: () => runSlowTests("models/tokenizer") },
   { name: "real agents", passes: guardsRealAgents },
   { name: "agents' sessions in a browser", passes: () => browseSlow("agent-sessions") },
   { name: "groups, grants and waivers in a browser", passes: () => browseSlow("deciders") },

@@ -10,6 +10,7 @@ export { measurementJobs } from "./jobs/worker";
 export { linesCut, OLLAMA_DEFAULT_WINDOW } from "./method/cut";
 export { methodOf, pacingCall, timedChat } from "./method/pace";
 export { SAMPLES } from "./method/question";
+export { rateOf } from "./method/statistics";
 export type { Call, Method, Reply } from "./method/types";
 export { addProbe, removeProbe } from "./own-probes";
 export { adoptZones } from "./position/adopt";
@@ -71,4 +72,3 @@ export {
   viewTruncationLog,
 } from "./views/truncation-log";
 export { listWeakRules, type WeakRule } from "./views/weak-rules";
-export { rateOf } from "./method/statistics";

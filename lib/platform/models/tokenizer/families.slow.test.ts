@@ -1,12 +1,12 @@
 // Each family's tokenizer, inside a model of a few kilobytes, against what a real Ollama counts.
 import { createHash } from "node:crypto";
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { Ollama } from "ollama";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startRealOllama, TEST_MODEL } from "@/lib/testing/real-ollama";
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { value, writeGguf } from "../install/gguf";
 import { learnProfile } from "../profile";
 import { rebuildSplitter } from "./rebuild";
