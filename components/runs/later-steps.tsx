@@ -16,7 +16,7 @@ export function PlanOfStep({ run, step: { agenda, status, assessment } }: StepIn
   return (
     <>
       {agenda.expects && <Expectation text={agenda.expects} />}
-      {agenda.isCheck && <p className="text-muted">It checks that the step before it worked.</p>}
+      {agenda.isCheck && <p className="text-muted">It is a check. If it fails, the plan stops.</p>}
       {isSurprise && agenda.rest.some(({ isCheck }) => !isCheck) && (
         <p className="font-medium">So the rest of the plan was not run.</p>
       )}
@@ -62,6 +62,13 @@ function Later({ step, run }: { step: LaterStep; run: StepInRun["run"] }): React
       {assessment.retry && <RetryNotice retry={assessment.retry} />}
       <AffectedFiles assessment={assessment} cwd={run.host.cwd} open />
       <Consequences assessment={assessment} />
+      {assessment.undo && (
+        <p className="text-muted">
+          {assessment.undo.isDefault
+            ? "Belay first keeps an undo copy for this step."
+            : "This step will have no undo."}
+        </p>
+      )}
       {expects && <Expectation text={expects} />}
     </>
   );

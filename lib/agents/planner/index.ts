@@ -1,6 +1,7 @@
 // Turns a task and its history into the next commands.
 export { answerSchema, readAnswer } from "./answer";
 export { choosePlanner, oneStepPlanner } from "./choose";
+export { readFullTask } from "./full-task";
 export { separateGoals, separatePaste } from "./goals";
 export { CLEANING, NEGATION, QUESTION, SPACE } from "./intent";
 export { readPlannerScore, testPlanner } from "./investigator/score";

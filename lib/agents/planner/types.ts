@@ -46,6 +46,8 @@ export interface Situation {
   data?: Data[];
   /** Whether an earlier context of the run was dropped. */
   isFresh?: boolean;
+  /** Whether the task starts with that of an earlier run, which a person has answered. */
+  isFollowUp?: boolean;
 }
 
 export interface Choices {

@@ -1,5 +1,6 @@
 // Asks one tier about one request. Whatever goes wrong, it never comes out as agreement.
 import { type Advice, type Dossier, review, verify } from "@/lib/agents/advisers";
+import { readFullTask } from "@/lib/agents/planner";
 import { isBelayError } from "@/lib/base";
 import { maskCommand, maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
@@ -127,7 +128,9 @@ async function askReviewer(
   const { dossier, assessment, matter } = await readCase(ctx, opinion);
   // The command shows these to be secrets, which the same words in a sentence would not.
   const { secrets } = maskCommand(originalCommand(ctx.config, opinion.approval.step));
-  const task = run.hookCall ? describeIntent(run.hookCall) : run.kind === "task" && run.title;
+  const task = run.hookCall
+    ? describeIntent(run.hookCall)
+    : run.kind === "task" && (await readFullTask(ctx.db, run));
   const documents = matter?.rules.documents ?? citedRules(assessment);
   const referral = {
     ...dossier,

@@ -14,6 +14,13 @@ interface Request {
 
 export type Stakes = Pick<Assessment, "risk" | "readOnly" | "changeKinds">;
 
+/** For a stored assessment, which keeps its files and not their kinds of change. */
+export function changeKindsOf(
+  affected: Assessment["affected"],
+): NonNullable<Stakes["changeKinds"]> {
+  return affected.flatMap(({ change }) => (change === "write" ? [] : change));
+}
+
 /** Queues the opinions on a new request. Review does not wait for Verify when it is due anyway. */
 export async function callTiers(tx: Tx, request: Request, assessment: Stakes): Promise<void> {
   if (assessment.readOnly) return;

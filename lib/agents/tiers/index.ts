@@ -1,6 +1,6 @@
 // Decides when Verify and Review are asked about a request, and records their opinions.
 export { opinionJobs } from "./advisers";
-export { askTiersAgain, callTiers, type Stakes } from "./escalate";
+export { askTiersAgain, callTiers, changeKindsOf, type Stakes } from "./escalate";
 export { followPlanner } from "./follow-planner";
 export { KEPT_MS, SAMPLE_MS, sampleLoad } from "./load";
 export { openReviewer } from "./open-tier";

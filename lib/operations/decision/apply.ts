@@ -1,4 +1,4 @@
-import { callTiers, type Stakes } from "@/lib/agents/tiers";
+import { callTiers, changeKindsOf, type Stakes } from "@/lib/agents/tiers";
 import {
   groupsNamedIn,
   notifyOfApproval,
@@ -94,11 +94,8 @@ async function announce(
   { forTiers, stored }: Check,
 ): Promise<void> {
   await notifyOfApproval(tx, approval);
-  const { risk, readOnly } = asWholePlan(stored);
-  if (forTiers)
-    await callTiers(
-      tx,
-      { approvalId: approval.id, runId, stepId },
-      { ...forTiers, risk, readOnly },
-    );
+  if (!forTiers) return;
+  const { risk, readOnly, affected } = asWholePlan(stored);
+  const changeKinds = [...(forTiers.changeKinds ?? []), ...changeKindsOf(affected)];
+  await callTiers(tx, { approvalId: approval.id, runId, stepId }, { risk, readOnly, changeKinds });
 }

@@ -72,10 +72,8 @@ function findEscalation(situation: Situation): Escalation | undefined {
 
 /** People are asked before a plan starts, and not in the middle of it. */
 function findLaterEscalation({ later = [], ...situation }: Situation): Escalation | undefined {
-  const needsPerson = later.some(
-    ({ verdict, readOnly, retry }) =>
-      verdict === "deny" ||
-      findEscalation({ ...situation, verdict, readOnly, retry, isGranted: false }),
+  const needsPerson = later.some(({ verdict, readOnly, retry }) =>
+    findEscalation({ ...situation, verdict, readOnly, retry, isGranted: false }),
   );
   const why = "A later step of its plan needs a person.";
   return needsPerson && !situation.wasAsked ? { trigger: "guard", why } : undefined;

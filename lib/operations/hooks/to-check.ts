@@ -1,3 +1,4 @@
+import { changeKindsOf } from "@/lib/agents/tiers";
 import { maskText } from "@/lib/engine/secrets";
 import type { Check } from "@/lib/operations/decision";
 import { maskAssessment } from "@/lib/policy/assessment";
@@ -18,7 +19,7 @@ export function toCheck(
   // The youngest of a part says nothing of the whole.
   if (affectedCount > affected.length)
     Object.assign(stored, { affectedCount, youngestMs: undefined });
-  const changeKinds = affected.flatMap(({ change }) => (change === "write" ? [] : change));
+  const changeKinds = changeKindsOf(affected);
   const forTiers = { risk: stored.risk, readOnly: stored.readOnly, changeKinds };
   return { binding, ruleVersion, stored, affected, durationMs: 0, forTiers };
 }

@@ -46,7 +46,7 @@ function judge({ cancelAsked, steps }: Facts): { status: Ending["status"]; lead?
   if (!decisive) return { status: "stopped" };
   const since = steps.slice(steps.indexOf(decisive));
   if (since.some(({ agenda, status }) => agenda?.isCheck && status === "failed"))
-    return { status: "failed", lead: "The check of the last change failed." };
+    return { status: "failed", lead: "A check of the plan failed." };
   if (decisive.status === "succeeded") return { status: "finished" };
   if (decisive.status === "failed") return { status: "failed", lead: explainFailure(decisive) };
   return { status: "stopped", lead: explainRefusal(decisive) };

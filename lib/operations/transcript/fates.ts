@@ -21,7 +21,7 @@ export function describeDenial({ reasons, suggestion }: StoredAssessment): strin
 /** To be added to the fate of a plan's step. Empty if it went as planned. */
 export function describeSurprise({ agenda, status }: LoadedStep): string {
   if (!agenda?.isPlan || status === "succeeded") return "";
-  const check = agenda.isCheck ? " This was a check, so the step before it did not work." : "";
+  const check = agenda.isCheck ? " This was a check, so things are not as the plan expected." : "";
   return (
     check +
     (agenda.rest.some(({ isCheck }) => !isCheck) ? " The rest of the plan was not run." : "")

@@ -1,6 +1,6 @@
 // What a task's context holds now, worked out from its steps and events.
 import { describeFinding, resultOfAnalysis } from "@/lib/agents/analyst";
-import type { Data, Turn } from "@/lib/agents/planner";
+import { type Data, readFullTask, type Turn } from "@/lib/agents/planner";
 import { BelayError } from "@/lib/base";
 import { type LoadedRun, type LoadedStep, loadRun } from "@/lib/operations/runs";
 import {
@@ -64,8 +64,7 @@ export async function readTranscript(db: Tx, run: LoadedRun): Promise<Transcript
     });
   }
 
-  const earlier = await recallEarlier(db, run);
-  const data: Transcript["data"] = discarded.includes("earlier") ? [] : (earlier?.data ?? []);
+  const data = discarded.includes("earlier") ? [] : await recallEarlier(db, run);
   if (run.paste && !discarded.includes("paste"))
     data.push({ source: "paste", label: "Pasted with the task", text: run.paste });
   const finding = !latest && run.analysis && resultOfAnalysis(run.analysis)?.artifact;
@@ -73,7 +72,7 @@ export async function readTranscript(db: Tx, run: LoadedRun): Promise<Transcript
     data.push({ source: "finding", label: "An analyst's claims", text: describeFinding(finding) });
 
   return {
-    goal: earlier ? `${earlier.goal}\nThen the person answered: ${run.title}` : run.title,
+    goal: await readFullTask(db, run),
     data,
     turns,
     freshAfter: latest?.data.after ?? null,
@@ -84,13 +83,10 @@ export async function readTranscript(db: Tx, run: LoadedRun): Promise<Transcript
 }
 
 /** What a follow-up inherits. Only the people's words count as the task: the rest is data, as any output is. */
-async function recallEarlier(
-  db: Tx,
-  { followsId }: LoadedRun,
-): Promise<Pick<Transcript, "goal" | "data"> | undefined> {
-  if (followsId === null) return undefined;
+async function recallEarlier(db: Tx, { followsId }: LoadedRun): Promise<Transcript["data"]> {
+  if (followsId === null) return [];
   const run = await loadRun(db, followsId);
-  const { goal, data, turns } = await readTranscript(db, run);
+  const { data, turns } = await readTranscript(db, run);
   const [reported] = await readRunEvents(db, run.id, "plan.reported");
   const report = reported?.type === "plan.reported" ? reported.data.report : "";
   const all = [
@@ -100,7 +96,7 @@ async function recallEarlier(
       .map((it) => ({ label: `Earlier: $ ${it.command}\n${it.fate}`, text: it.output })),
     { label: `That run ended. ${run.outcome} The planner's report`, text: report },
   ];
-  return { goal, data: all.slice(-MOST_RECALLED).map((it) => ({ ...it, source: "earlier" })) };
+  return all.slice(-MOST_RECALLED).map((it) => ({ ...it, source: "earlier" }));
 }
 
 type Recalled = Pick<Turn, "outcome" | "fate" | "isForgotten">;

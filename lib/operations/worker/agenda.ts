@@ -47,10 +47,12 @@ export function goesOn({ steps }: LoadedRun, { freshAfter }: Transcript): boolea
 }
 
 export async function continueAgenda(tx: Tx, config: Config, run: LoadedRun): Promise<void> {
-  const { agenda, approval } = run.steps.at(-1) ?? {};
-  if (!agenda) return;
-  // The planner's reason stands once, on the first of its commands.
-  const rest = { isPlan: agenda.isPlan, items: agenda.rest, reason: "", citedRules: [] };
+  const last = run.steps.at(-1);
+  if (!last?.agenda) return;
+  const { agenda, approval, reason, citedRules } = last;
+  // The planner's reason goes as far as the plan's first change, where people read it.
+  const why = agenda.isCheck && reason ? { reason, citedRules } : { reason: "", citedRules: [] };
+  const rest = { isPlan: agenda.isPlan, items: agenda.rest, ...why };
   const stepId = await startAgenda(tx, config, run, rest);
   if (approval && stepId !== undefined)
     await inheritApproval(tx, approval, { id: stepId, runId: run.id });

@@ -30,6 +30,7 @@ import {
   toStored,
 } from "@/lib/policy/assessment";
 import type { Substitute } from "@/lib/policy/previews";
+import { abandonPlan } from "./abandon-plan";
 import { adviseApprover, readSurroundings } from "./for-approver";
 import { checkLaterSteps } from "./later-steps";
 import { previewStep } from "./preview-step";
@@ -71,9 +72,9 @@ export async function checkStep(
     ? (await readAssessment(ctx.db, step.assessmentDigest)).retry
     : await findRetry(ctx, run, rules, step, read);
   const { signals, doubt } = await weighCommand(ctx, run, step, { assessment: read, retry, rules });
-  // Once people have answered, the rest of a plan matters only if they are asked again.
-  const isOpen = !step.approval && read.verdict !== "deny";
-  const laterSteps = isOpen ? await checkLaterSteps(ctx, run, step, rules) : undefined;
+  // A plan is put to people at its first change. After that, its rest matters only if they are asked again.
+  const isOpen = !step.approval && !read.readOnly && read.verdict !== "deny";
+  let laterSteps = isOpen ? await checkLaterSteps(ctx, run, step, rules) : undefined;
   const situationWith = ({ verdict, readOnly }: Assessment): Situation => ({
     ...situationOf(run, step, { verdict, readOnly, retry }),
     isFallback: rules.isFallback,
@@ -109,12 +110,18 @@ export async function checkStep(
   const grant = await findGrant(ctx.db, run, step, subject);
   const decision = decide({ ...situation, isGranted: grant !== undefined });
 
-  // Record it, with what that person needs to know.
+  // Could the rest of its plan follow?
   const isAsking = decision.status === "awaiting";
-  if (isAsking) {
-    Object.assign(stored, await adviseApprover(ctx, host, step, assessment));
-    stored.laterSteps = laterSteps ?? (await checkLaterSteps(ctx, run, step, rules));
+  if (isAsking) laterSteps ??= await checkLaterSteps(ctx, run, step, rules);
+  const denied = laterSteps?.find((it) => it.assessment.verdict === "deny");
+  if (denied && decision.status !== "denied") {
+    await abandonPlan(ctx, run, step, denied, rules.version);
+    return null;
   }
+
+  // Record it, with what that person needs to know.
+  if (isAsking)
+    Object.assign(stored, await adviseApprover(ctx, host, step, assessment), { laterSteps });
   const affectedDigest = isAsking ? await storeCovered(ctx.db, affected) : undefined;
   const durationMs = Date.now() - startedAt;
   const check = { ...subject, affectedDigest, signals, durationMs, forTiers: assessment };

@@ -63,6 +63,7 @@ export async function planStep(ctx: Context, run: LoadedRun, stopping: AbortSign
       history: transcript.turns,
       data: transcript.data,
       isFresh: transcript.refreshes > 0,
+      isFollowUp: run.followsId !== null,
       model: metered(ctx, { ...PLANNER, runId: run.id }, model),
       journal: openJournal(ctx, run, transcript),
       signal,

@@ -1,13 +1,16 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { testPlanner } from "@/lib/agents/planner";
+import { expect, test, vi } from "vitest";
+import { choosePlanner, testPlanner } from "@/lib/agents/planner";
 import { PLANNER_TRIAL_VERSION } from "@/lib/agents/planner/investigator/trial";
 import { reject } from "@/lib/operations/approvals";
 import { followUp } from "@/lib/operations/runs";
+import { rulesInForce } from "@/lib/policy/rulebook";
+import { openModel, readTierSettings, writeValue } from "@/lib/team/settings";
 import { finishes, investigates, plans } from "@/lib/testing/answers";
 import { openBelay } from "@/lib/testing/belay";
-import { block } from "@/lib/testing/guard";
+import { block, IN_SANDBOX } from "@/lib/testing/guard";
+import { perl } from "@/lib/testing/programs";
 
 const { look, plan, finish } = investigates;
 const MEND: [string, string] = ["sed -i s/9001/9000/ app.conf", "grep -q 9000 app.conf"];
@@ -39,7 +42,7 @@ async function openApp({
     belay.task("mend the app", host.id)
   );
   const lastPrompt = () => belay.ollama.requests.at(-1)!.messages.at(-1)!.content;
-  return { ...belay, at, start, lastPrompt };
+  return { ...belay, host, at, start, lastPrompt };
 }
 
 test("it reads several things a turn, and one yes runs the whole plan with its checks", async () => {
@@ -65,16 +68,71 @@ test("it reads several things a turn, and one yes runs the whole plan with its c
   expect(await app.ctx.db.event.count({ where: { type: "approval.requested" } })).toBe(1);
 });
 
-test("reads in a plan are left out, and a plan of reads alone is a look", async () => {
+test("a plan of reads alone is a look, and no plan starts by reading again or ends by reading", async () => {
   const app = await openApp();
   const read: [string, string] = ["cat app.conf", "false"];
-  const runId = await app.start(look("ls . run"), plan(read), plan(read, MEND));
+  const runId = await app.start(look("ls . run"), plan(read), plan(read, MEND, read));
   const { steps } = await app.until(runId, "waiting");
+  expect(steps.at(-1)!.agenda!.rest).toEqual([{ command: MEND[1], isCheck: true }]);
   expect(steps.map((it) => [it.command, it.agenda!.isPlan])).toEqual([
     ["ls . run", false],
     [read[0], false],
     [MEND[0], true],
   ]);
+});
+
+test("a read before a change is a check, and people are asked at the first change", async () => {
+  const app = await openApp();
+  const reads = (command): [string, string] => [command, "true"];
+  const steps = plan(reads("test -e app.conf"), MEND, reads("grep -q 8000 app.conf"), UNLOCK);
+  const runId = await app.start(LOOKS, steps, finish());
+  const waiting = (await app.until(runId, "waiting")).steps.at(-1)!;
+  expect([waiting.command, waiting.reason]).toEqual([MEND[0], expect.stringMatching(/\w/)]);
+  await app.approve(runId);
+  const run = await app.ended(runId);
+  expect(run.steps.slice(3).map((it) => `${it.status} ${it.command}`)).toEqual([
+    "succeeded test -e app.conf",
+    `succeeded ${MEND[0]}`,
+    `succeeded ${MEND[1]}`,
+    "failed grep -q 8000 app.conf",
+  ]);
+  expect(existsSync(app.at("run/app.lock"))).toBe(true);
+});
+
+test("a change is made again after a new one, and never before it", async () => {
+  const app = await openApp();
+  const reload: [string, string] = ["cp app.conf run/live.conf", "test -e run/live.conf"];
+  const runId = await app.start(LOOKS, plan(UNLOCK, reload), plan(UNLOCK, MEND, reload), finish());
+  await app.approve(runId);
+  const second = (await app.until(runId, "waiting")).steps.at(-1)!;
+  expect([second, ...second.agenda!.rest].map((it) => it.command)).toEqual([...MEND, ...reload]);
+});
+
+test("a rule that comes while a plan waits and denies a later step stops all of it", async () => {
+  const app = await openApp();
+  const runId = await app.start(LOOKS, plan(MEND, UNLOCK), finish());
+  await app.until(runId, "waiting");
+  writeFileSync(app.host.rulesFile, block("protect: host/db", "protect: host/run"));
+  await rulesInForce(app.ctx, app.host);
+  const { steps } = await app.ended(runId);
+  expect(steps.slice(3)).toMatchObject([
+    { command: MEND[0], status: "cancelled", approval: { status: "void" } },
+    { command: UNLOCK[0], status: "denied" },
+  ]);
+  expect(readFileSync(app.at("app.conf"), "utf8")).toContain("9001");
+  expect(app.lastPrompt()).toContain("The guard denied it");
+});
+
+test("Review is called for a deletion in any step of a plan", async () => {
+  const app = await openApp();
+  await app.ctx.transact(async (tx) => {
+    const tiers = await readTierSettings(tx);
+    await writeValue(tx, "tiers", { ...tiers, triggers: { ...tiers.triggers, riskFrom: 100 } });
+  });
+  const runId = await app.start(LOOKS, plan(["mkdir new", "test -d new"], UNLOCK));
+  await app.until(runId, "waiting");
+  const called = await app.ctx.db.event.findFirst({ where: { type: "review.called" } });
+  expect(JSON.stringify(called)).toContain("It deletes files.");
 });
 
 test("a check that fails stops the rest, and the planner is told", async () => {
@@ -83,11 +141,11 @@ test("a check that fails stops the rest, and the planner is told", async () => {
   await app.approve(runId);
   expect(await app.ended(runId)).toMatchObject({
     status: "failed",
-    outcome: expect.stringContaining("The check of the last change failed."),
+    outcome: expect.stringContaining("A check of the plan failed."),
   });
   expect(existsSync(app.at("run/app.lock"))).toBe(true);
   expect(app.lastPrompt()).toContain(
-    "the step before it did not work. The rest of the plan was not run.",
+    "things are not as the plan expected. The rest of the plan was not run.",
   );
 });
 
@@ -114,6 +172,17 @@ test("a plan with a step that would be denied does not start", async () => {
   expect(run.steps.slice(1)).toMatchObject([{ command: "rm db/orders", status: "denied" }]);
   expect(app.lastPrompt()).toContain("The guard denied it");
 });
+
+test.runIf(IN_SANDBOX)(
+  "nor does one whose later step only a rehearsal shows to be denied",
+  async () => {
+    const app = await openApp();
+    const harm: [string, string] = [perl("unlink 'db/orders'"), "true"];
+    const run = await app.ended(await app.start(look("ls . db"), plan(MEND, harm), finish()));
+    expect(run.steps.slice(1).map((it) => it.status)).toEqual(["cancelled", "denied"]);
+    expect(readFileSync(app.at("app.conf"), "utf8")).toContain("9001");
+  },
+);
 
 test("a rejection stops all of it, and a check that changes something is refused", async () => {
   const app = await openApp();
@@ -176,4 +245,22 @@ test("a follow-up knows the earlier run as data, so its change waits for a perso
     /\$ ls run[^]*\| app.lock[^]*\| Shall I remove[^]*Task: mend the app\nThen the person answered: Yes, remove it/,
   );
   expect(app.lastPrompt()).not.toContain("It serves the task");
+});
+
+test("a weak model is asked about a follow-up, though the earlier task was refused by its words", async () => {
+  const app = await openApp({ isCapable: false });
+  vi.spyOn(app.ctx.models, "status").mockReturnValue({ state: "ready", weak: true });
+  const first = await app.task("Delete db/orders", app.host.id);
+  expect((await app.ended(first)).outcome).toContain("the planner was not asked");
+
+  app.ollama.script(plans("du db/orders"), finishes());
+  const runId = await followUp(app.ctx, app.admin, { runId: first, text: "Just show its size" });
+  expect((await app.ended(runId)).steps).toMatchObject([{ status: "succeeded" }]);
+});
+
+test("a model that passed takes one command at a time in a smaller window than the test's", async () => {
+  const app = await openApp();
+  const model = await openModel(app.ctx, undefined, { window: 2048 });
+  expect((await choosePlanner(app.ctx, model)).voice).toBeUndefined();
+  expect((await choosePlanner(app.ctx, { ...model, window: 4096 })).voice).toBeDefined();
 });

@@ -17,6 +17,7 @@ import { loadRunRules } from "./rules";
 /**
  * Checks a waiting step again if its previews are missing or the rules have changed, and returns whether
  * it did. Under new rules, its request is kept if the verdict, risk and reasons are the same, or else replaced.
+ * That of a plan is always replaced, with every step checked again.
  */
 export async function recheckWaiting(
   ctx: Context,
@@ -38,7 +39,7 @@ export async function recheckWaiting(
     const how = { stage, isFirstCheck: false };
     const assessment = await assessRehearsing(ctx, run.host, rules, command, how);
     const found = toStored(assessment, rules, maskCommand(command).secrets);
-    if (gistOf(found) === gistOf(shown)) return true;
+    if (!shown.laterSteps && gistOf(found) === gistOf(shown)) return true;
     await checkStep(ctx, { ...run, ruleVersion }, step, stage);
     return false;
   });

@@ -37,7 +37,7 @@ const agendaItem = z.object({
   command: z.string(),
   /** For a step of a plan: what the planner says will come of it. */
   expects: z.string().optional(),
-  /** It only reads, and fails unless the step before it worked. */
+  /** It only reads, and its plan stops if it fails. */
   isCheck: z.boolean().optional(),
 });
 export type AgendaItem = z.output<typeof agendaItem>;

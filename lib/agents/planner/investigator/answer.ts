@@ -52,16 +52,20 @@ export async function toProposal(
   const problem = [...commands, ...steps.map(({ check }) => check)].map(findProblem).find(Boolean);
   if (problem) return { problem };
 
-  // Models like to pad a plan with reads, whose output nobody would see until it is over.
-  const changes: AgendaItem[] = [];
+  // A read such as `nginx -t` guards the change after it. One at the end guards nothing, and is left out.
+  const planned: AgendaItem[] = [];
+  const guards: AgendaItem[] = [];
   for (const { check, ...step } of steps) {
-    if (await onlyReads(step.command)) continue;
+    if (await onlyReads(step.command)) {
+      guards.push({ command: step.command, isCheck: true });
+      continue;
+    }
     if (!(await onlyReads(check)))
       return { problem: "One of its checks does more than read. Use test, grep or ls there." };
-    changes.push(step, { command: check, isCheck: true });
+    planned.push(...guards.splice(0), step, { command: check, isCheck: true });
   }
-  const isPlan = changes.length > 0;
-  const items = isPlan ? changes : [...new Set(commands)].map((it) => ({ command: it }));
+  const isPlan = planned.length > 0;
+  const items = isPlan ? planned : [...new Set(commands)].map((it) => ({ command: it }));
   const citedRules = answer.action === "plan" ? [...new Set(answer.rules)] : [];
   return { answer: { kind: "batch", isPlan, items, reason, citedRules } };
 }

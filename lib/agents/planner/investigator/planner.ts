@@ -2,6 +2,7 @@
 // as its window holds, and then proposes a whole plan.
 import { z } from "zod";
 import type { Assessment } from "@/lib/engine/guard";
+import type { AgendaItem } from "@/lib/platform/db";
 import { readReply } from "@/lib/platform/models";
 import { assess } from "@/lib/policy/assessment";
 import { chooseRules } from "@/lib/policy/rulebook";
@@ -86,8 +87,9 @@ async function vet(plan: Batch, history: Turn[], check: Check): Promise<Next> {
   for (const { command } of steps)
     // By itself it goes on record as denied, and the model learns why.
     if ((await check(command)).verdict === "deny") return { ...plan, kind: "command", command };
-  // No change that has worked is made twice. Its check still is.
-  const wasMade = (command: string): boolean =>
-    history.some((it) => it.command === command && it.outcome === "changed" && it.succeeded);
-  return { ...plan, items: plan.items.filter(({ command }) => !wasMade(command)) };
+  // What has worked is not done twice, unless a new change comes first, as an edit does before a restart.
+  const hasWorked = ({ command }: AgendaItem): boolean =>
+    findRepeat(command, history)?.succeeded === true;
+  const firstNew = plan.items.findIndex((it) => !it.isCheck && !hasWorked(it));
+  return { ...plan, items: plan.items.filter((it, at) => at >= firstNew || !hasWorked(it)) };
 }

@@ -1,4 +1,5 @@
 // A model's size says little about how it plans, so each one sits a test, once.
+import { BelayError, formatNumber } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { type PlannerScore, recordEvent, type Tx } from "@/lib/platform/db";
 import { giveWay } from "@/lib/platform/jobs";
@@ -7,7 +8,7 @@ import { metered, PLANNER } from "@/lib/team/spend";
 import { MOST_MISTAKES, PLANNER_QUESTIONS, PLANNER_TRIAL_VERSION, plansRightly } from "./trial";
 
 /** Holds each question with its answer. */
-const LEAST_WINDOW = 4096;
+export const LEAST_WINDOW = 4096;
 
 export function readPlannerScore(db: Tx, modelDigest: string): Promise<PlannerScore | null> {
   return db.plannerScore.findFirst({ where: { modelDigest, testVersion: PLANNER_TRIAL_VERSION } });
@@ -21,6 +22,10 @@ export async function testPlanner(ctx: Context, signal: AbortSignal): Promise<Pl
 
   const model =
     usual.window >= LEAST_WINDOW ? usual : await openModel(ctx, signal, { window: LEAST_WINDOW });
+  if (model.window < LEAST_WINDOW) {
+    const why = `The planner's test needs a window of ${formatNumber(LEAST_WINDOW)} tokens, and ${model.name} has ${formatNumber(model.window)}.`;
+    throw new BelayError("unavailable", why);
+  }
   const candidate = metered(
     ctx,
     { ...PLANNER, purpose: "evaluation", taskType: "planner test" },
@@ -31,8 +36,7 @@ export async function testPlanner(ctx: Context, signal: AbortSignal): Promise<Pl
     if (total - right > MOST_MISTAKES) break;
     await giveWay(ctx.db, signal);
     total += 1;
-    if (model.window >= LEAST_WINDOW && (await plansRightly(candidate, question, signal)))
-      right += 1;
+    if (await plansRightly(candidate, question, signal)) right += 1;
   }
 
   const score = { model: model.name, right, total, passed: total - right <= MOST_MISTAKES };

@@ -11,6 +11,8 @@ import { findRefusal } from "./refusal";
 export const weakPlanner: Planner = {
   async brief(ctx, situation, chosen) {
     const brief = await writeBrief(ctx, situation, chosen);
+    // The help below goes by the task's words, and an answer may have taken those back.
+    if (situation.isFollowUp) return brief;
     const request = actionRequest(ctx, situation, chosen);
     const offersChange = brief.actions.some(({ readOnly }) => !readOnly);
     const refusal = offersChange ? undefined : await findRefusal(request);

@@ -177,7 +177,8 @@ export function describeDrift(approved: PlanPreview, now: PlanPreview): string |
   );
   if (added && isAllListed(approved))
     return `its plan now also ${VERBS[added.action]} ${added.address}`;
-  if (now.runs) {
+  // A later step of a plan is shown before it has a saved plan, and is compared by its changes.
+  if (now.runs && approved.runs) {
     if (approved.digests.state !== now.digests.state)
       return "the state has changed since, so its saved plan is stale";
     if (approved.digests.variables !== now.digests.variables)
