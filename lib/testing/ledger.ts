@@ -13,6 +13,7 @@ export const MIGRATIONS = readMigrations(PACKAGE_ROOT);
 const REQUEST = { messages: [], schema: {}, maxTokens: 48 };
 export const USAGE = { promptTokens: 30, completionTokens: 10 };
 const REVIEW = { tier: 3, provider: "anthropic", purpose: "live" } as const;
+const LOCAL = { tier: 1, provider: "ollama", purpose: "live" } as const;
 
 export async function openLedger(budget = {}) {
   const dataDir = scratchFolder();
@@ -33,7 +34,7 @@ export async function openLedger(budget = {}) {
 
   const sent = vi.fn(async () => ({ content: "{}", ending: "complete", ...USAGE }));
   const model = (attribution: Partial<Attribution> = {}, name = "dear") => {
-    const { provider, ...why } = { ...REVIEW, ...attribution };
+    const { provider, ...why } = { ...(attribution.tier === 1 ? LOCAL : REVIEW), ...attribution };
     return metered(store, why, { name, provider, countPrompt: () => 50, chat: sent });
   };
   return {
