@@ -16,7 +16,7 @@ const APPROVER_ACTIONS =
   `approve reject sendBack resubmit revokeGrant check refresh createKey revokeKey
   estimateMeasurement startMeasurement cancelMeasurement addProbe removeProbe
   openIncident acknowledgeIncident resolveIncident changeIncident addNote askAnalyst workOnIncident
-  changeSession reopenIncident acknowledgeEmergency startRun startGroupRun cancelRun cancelRunning refreshContext settleRun
+  changeSession reopenIncident acknowledgeEmergency startRun followUp startGroupRun cancelRun cancelRunning refreshContext settleRun
   waiveRule restoreFiles freeCopy pause resume lookForModel resetPractice`
     .split(/\s+/)
     .map((name) => `${name}Action`);

@@ -26,7 +26,7 @@ test("a model that passes the test plans two steps, which one yes runs, and is t
   page,
 }) => {
   const answers = [...RIGHT_ANSWERS];
-  ollama.answerProbe = () => answers.shift()!;
+  ollama.answerPlannerTest = () => answers.shift()!;
   await belay.restart("SIGTERM");
   await visit(page, "/settings/models");
   await expect(page.getByText("passed the planner's test, with 6 of 6 right")).toBeVisible();

@@ -67,8 +67,10 @@ export interface ScriptedOllama {
   /** Answers Verify and Review, whose calls take nothing from the script. */
   answerTier(request: ChatRequestBody): ScriptedReply | Promise<ScriptedReply>;
   tierRequests: ChatRequestBody[];
-  /** Answers the questions of measurements, and of the planner's test. */
+  /** Answers the questions of measurements. */
   answerProbe(request: ChatRequestBody): ScriptedReply | Promise<ScriptedReply>;
+  /** Answers the planner's test, which a running Belay sets by itself. */
+  answerPlannerTest(): ScriptedReply;
   /** Prefixes that were sent ahead. They take nothing from the script either. */
   sentAhead: ChatRequestBody[];
   reset(): void;
@@ -115,16 +117,18 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
     }
     const fields = Object.keys(body.format.properties ?? {});
     const isTier = ["paths", "verdict", "risks"].some((it) => fields.includes(it));
-    const isPlannerTest = body.messages.some(({ content }) => content.includes(TRIAL_FOLDER));
-    const isMeasured =
-      body.logprobs || body.options.seed !== undefined || fields.join() === "rules";
-    const isProbe = !isTier && (isPlannerTest || isMeasured);
+    const isPlannerTest = body.messages.some(({ content }) =>
+      content.includes(`working folder is ${TRIAL_FOLDER}`),
+    );
+    const isProbe = body.logprobs || body.options.seed !== undefined || fields.join() === "rules";
     if (!isPlannerTest) (isTier ? scripted.tierRequests : requests).push(body);
     const reply = await (isTier
       ? scripted.answerTier(body)
-      : isProbe
-        ? scripted.answerProbe(body)
-        : (queue.shift() ?? UNSCRIPTED));
+      : isPlannerTest
+        ? scripted.answerPlannerTest()
+        : isProbe
+          ? scripted.answerProbe(body)
+          : (queue.shift() ?? UNSCRIPTED));
     if ("hang" in reply) return;
     if ("status" in reply) return answer(response, reply.status, { error: reply.error });
     if ("loop" in reply) return answer(response, 200, ...["{", ..."\t".repeat(31)].map(part));
@@ -212,6 +216,7 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
     model,
     answerTier: () => UNSCRIPTED,
     answerProbe: () => UNSCRIPTED,
+    answerPlannerTest: () => UNSCRIPTED,
     tierRequests: [],
     requests,
     sentAhead,

@@ -1,8 +1,7 @@
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { openModel } from "@/lib/team/settings";
 import { finds } from "@/lib/testing/answers";
 import { openBelay } from "@/lib/testing/belay";
-import { hasRealModel, startRealOllama } from "@/lib/testing/real-ollama";
 import { analyse } from "./analyse";
 
 const TASK = {
@@ -17,8 +16,8 @@ const TASK = {
   missing_evidence: [],
 };
 
-async function openAnalyst(options?) {
-  const { ctx, ollama } = await openBelay(options);
+async function openAnalyst() {
+  const { ctx, ollama } = await openBelay();
   const model = await openModel(ctx, undefined, { window: 1024 });
   const { signal } = new AbortController();
   const ask = async (changes = {}, timeoutMs = 200_000) =>
@@ -88,15 +87,4 @@ test("a time-out and an error are results too", async () => {
     error: expect.stringContaining("stopped"),
   });
   expect(await ask({}, 200)).toMatchObject({ status: "timed_out" });
-});
-
-describe.skipIf(!hasRealModel())("on a real model", { timeout: 300_000 }, () => {
-  test("it gives claims that cite the evidence", async ({ onTestFinished }) => {
-    const ollama = await startRealOllama();
-    onTestFinished(() => ollama.stop());
-    const env = { OLLAMA_HOST: ollama.url, OLLAMA_MODEL: ollama.model };
-    const result = await (await openAnalyst({ env })).ask();
-    expect(result).toMatchObject({ status: "completed" });
-    expect(result.artifact.claims[0].evidence_ids[0]).toMatch(/^E[12]$/);
-  });
 });

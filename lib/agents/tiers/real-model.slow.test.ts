@@ -1,7 +1,9 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { z } from "zod";
 import { QUESTIONS, verify } from "@/lib/agents/advisers";
+import { analyse } from "@/lib/agents/analyst";
 import { openHostedModel } from "@/lib/platform/models";
+import { openModel } from "@/lib/team/settings";
 import { openBelay } from "@/lib/testing/belay";
 import { hasRealModel, startRealOllama } from "@/lib/testing/real-ollama";
 import { openVerifier } from "./open-tier";
@@ -22,6 +24,20 @@ describe.skipIf(!hasRealModel())("the tiers on real Ollama", { timeout: 300_000 
     ).toMatchObject({
       answer: { confidence: { from: "odds" } },
     });
+  });
+
+  it("get claims from the analyst that cite the evidence", async () => {
+    const { ctx } = await openBelay({
+      env: { OLLAMA_HOST: ollama.url, OLLAMA_MODEL: ollama.model },
+    });
+    const evidence = [{ evidence_id: "E1", title: "An alert", text: "The disk is 97% full" }];
+    const asked = { task_id: 7, incident_id: 1, addressed_to: "analyst", authorized_by: "admin" };
+    const { result } = await analyse(
+      await openModel(ctx, undefined, { window: 1024 }),
+      { ...asked, evidence, missing_evidence: [] },
+      { timeoutMs: 200_000, signal: new AbortController().signal },
+    );
+    expect(result.artifact?.claims[0]?.evidence_ids).toEqual(["E1"]);
   });
 
   it("are answered at its OpenAI-compatible address", async () => {

@@ -217,7 +217,7 @@ test("it sees far more of an output than the usual excerpt, and is made to go on
 test("a model that fails the test is asked no further, and takes one command at a time", async () => {
   const app = await openApp();
   await app.ctx.db.plannerScore.deleteMany();
-  app.ollama.answerProbe = () => finish();
+  app.ollama.answerPlannerTest = () => finish();
   expect(await testPlanner(app.ctx, new AbortController().signal)).toMatchObject({
     right: 0,
     total: 2,

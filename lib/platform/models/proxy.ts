@@ -1,5 +1,5 @@
 // The way out to hosted models and downloads. Node 20's own `fetch` knows no proxy.
-import type { Dispatcher } from "undici";
+import type * as Undici from "undici";
 import { BelayError } from "@/lib/base";
 import { isLoopback } from "./address";
 
@@ -9,9 +9,9 @@ const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
 /** `fetch`, through the proxy that HTTPS_PROXY, HTTP_PROXY and NO_PROXY give. Loopback is always direct. */
 export const fetchOutside: typeof fetch = async (input, init) => {
   // Loaded on first use, as it would add to every start. Bundled, it has only a default export.
-  const { default: undici } = await import("undici");
+  const undici = (await import("undici")).default as unknown as typeof Undici;
   const direct = new undici.Agent(PATIENT);
-  let proxied: Dispatcher | undefined;
+  let proxied: Undici.Dispatcher | undefined;
   // The route is chosen for each request, as a redirect can lead to loopback or away from it.
   const dispatcher = direct.compose((dispatch) => (request, handler) => {
     if (isLoopback(String(request.origin))) return dispatch(request, handler);
