@@ -4,7 +4,13 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AGENT_PACKAGES, AGENTS_FOLDER } from "@/lib/testing/agent-clis";
-import { CAPABLE_MODEL, MIDDLE_MODEL, STRONG_MODEL, TEST_MODEL } from "@/lib/testing/real-ollama";
+import {
+  CAPABLE_MODEL,
+  MIDDLE_MODEL,
+  STRONG_MODEL,
+  TEST_EMBEDDER,
+  TEST_MODEL,
+} from "@/lib/testing/real-ollama";
 import { type Check, runChecks } from "./checks";
 import { ensureKubernetes } from "./kubernetes";
 import { ensureLlamaCpp } from "./llama-cpp";
@@ -23,10 +29,10 @@ import {
   runFenced,
 } from "./tools";
 
-const MODELS = [TEST_MODEL, MIDDLE_MODEL, STRONG_MODEL];
+const MODELS = [TEST_MODEL, MIDDLE_MODEL, STRONG_MODEL, TEST_EMBEDDER];
 
 if (!(ensureSandbox() && ensureBrowser() && MODELS.every((model) => ensureModel(model)))) {
-  console.error("The slow checks need bubblewrap, Chromium and three models.");
+  console.error("The slow checks need bubblewrap, Chromium and four models.");
   process.exit(1);
 }
 
@@ -60,8 +66,8 @@ function worksCloned(): boolean {
   return cloned && run("npm", ["--prefix", clone, "start", "--", "--help"]) && doesTheJob(clone);
 }
 
-function browseSlow(spec: string): boolean {
-  return runFenced(["playwright", "test", "--project=slow", spec]);
+function browseSlow(...specs: string[]): boolean {
+  return runFenced(["playwright", "test", "--project=slow", ...specs]);
 }
 
 function guardsRealAgents(): boolean {
@@ -107,6 +113,11 @@ const checks: Check[] = [
     name: "the 1.7B model",
     passes: () => browseSlow("free-space"),
   },
+  { name: "choosing rules with a real embedder", passes: () => runSlowTests("rulebook/loading") },
+  { name: "kills and restarts", passes: () => browseSlow("restart") },
+  { name: "the MCP server, the terminal and metrics", passes: () => browseSlow("programs") },
+  { name: "tiers and spend in a browser", passes: () => browseSlow("slow/(tiers|models|spend)") },
+  { name: "the audit log and channels", passes: () => browseSlow("audit", "notifications") },
   { name: "plans and follow-ups in a browser", passes: () => browseSlow("slow/plans") },
   {
     name: "a diagnosis by Granite",
@@ -145,7 +156,10 @@ else skipped.push("silenced alerts. Put Prometheus and Alertmanager on PATH.");
 if (ensureLlamaCpp()) checks.push({ name: "llama.cpp", passes: () => runSlowTests("llama-cpp") });
 else skipped.push("llama.cpp. Put micromamba on PATH.");
 if (ensureSshd())
-  checks.push({ name: "SSH hosts", passes: () => runSlowTests("lib/platform/machines/ssh") });
+  checks.push({
+    name: "SSH hosts",
+    passes: () => runSlowTests("lib/platform/machines/ssh") && browseSlow("ssh"),
+  });
 else skipped.push("SSH hosts. Install OpenSSH's server.");
 if (ensurePostgres()) checks.push({ name: "the workflows on PostgreSQL", passes: worksOnPostgres });
 else skipped.push("the workflows on PostgreSQL. Put its initdb on PATH.");

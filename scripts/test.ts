@@ -1,6 +1,5 @@
 import { execFile, type ExecFileException } from "node:child_process";
 import { promisify } from "node:util";
-import { TEST_EMBEDDER } from "@/lib/testing/real-ollama";
 import { type Check, runChecks } from "./checks";
 import {
   ensureBrowser,
@@ -43,8 +42,6 @@ if (ensureSandbox()) {
   skipped.push("tests that need bubblewrap, which cannot run here.");
 }
 if (!ensureModel()) skipped.push("tests with a real model, which could not be fetched.");
-if (!ensureModel(TEST_EMBEDDER))
-  skipped.push("tests with a real embedder, which could not be fetched.");
 if (!ensureMonitoring()) skipped.push("tests with Prometheus and Alertmanager. Put both on PATH.");
 if (!ensureShells()) skipped.push("tests that compare with zsh and dash. Install both.");
 if (!ensureGit()) console.error("The tests of git's commands will fail. Install git.");

@@ -1,7 +1,7 @@
 import { startReceiver } from "@/lib/testing/receiver";
-import { expect, test } from "./support/fixtures";
-import { inspect } from "./support/inspect";
-import { addChannel, openDialog, startRun, visit } from "./support/steps";
+import { expect, test } from "../support/fixtures";
+import { inspect } from "../support/inspect";
+import { addChannel, openDialog, startRun, visit } from "../support/steps";
 
 test("channels are added, tested and removed, and a request outlives a restart", async ({
   belay,

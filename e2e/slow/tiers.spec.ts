@@ -5,9 +5,9 @@ import { databaseFile, openDatabase, readMigrations } from "@/lib/platform/stora
 import { finishes, OLD_LOGS, plans } from "@/lib/testing/answers";
 import { type ScriptedHosted, startScriptedHosted } from "@/lib/testing/scripted-hosted";
 import { ableVerifier, reviewed, verdict } from "@/lib/testing/tiers";
-import { expect, test } from "./support/fixtures";
-import { inspect } from "./support/inspect";
-import { comeAlive, openDialog, runStatus, startRun, visit } from "./support/steps";
+import { expect, test } from "../support/fixtures";
+import { inspect } from "../support/inspect";
+import { comeAlive, openDialog, runStatus, startRun, visit } from "../support/steps";
 
 let hosted: ScriptedHosted;
 test.beforeEach(async ({ belay, ollama, page }) => {
@@ -61,7 +61,7 @@ test("each trigger calls Review, until the budget is used up", async ({ belay, o
     const loop = spawn("sh", ["-c", "while :; do :; done"]);
     const db = openDatabase(
       databaseFile(belay.dataDir),
-      readMigrations(join(import.meta.dirname, "..")),
+      readMigrations(join(import.meta.dirname, "../..")),
     );
     try {
       const data = Array.from({ length: 21 }, (_, ago) => {

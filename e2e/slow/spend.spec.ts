@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { finishes, plans } from "@/lib/testing/answers";
 import { startScriptedHosted } from "@/lib/testing/scripted-hosted";
 import { ableVerifier, reviewed, verdict } from "@/lib/testing/tiers";
-import { expect, test } from "./support/fixtures";
-import { inspect } from "./support/inspect";
-import { approve, comeAlive, openDialog, runStatus, startRun, visit } from "./support/steps";
+import { expect, test } from "../support/fixtures";
+import { inspect } from "../support/inspect";
+import { approve, comeAlive, openDialog, runStatus, startRun, visit } from "../support/steps";
 
 test("a priced review shows on the page, in the export and against its cap", async ({
   belay,

@@ -1,9 +1,9 @@
 import { startScriptedHosted } from "@/lib/testing/scripted-hosted";
 import { startScriptedOllama } from "@/lib/testing/scripted-ollama";
 import { ableVerifier, verdict } from "@/lib/testing/tiers";
-import { expect, test } from "./support/fixtures";
-import { inspect } from "./support/inspect";
-import { holdBack, visit } from "./support/steps";
+import { expect, test } from "../support/fixtures";
+import { inspect } from "../support/inspect";
+import { holdBack, visit } from "../support/steps";
 
 const KEY = "sk-typed-key-123";
 

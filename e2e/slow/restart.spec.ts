@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { finishes, plans } from "@/lib/testing/answers";
-import { expect, test } from "./support/fixtures";
-import { approve, runStatus, startRun } from "./support/steps";
+import { expect, test } from "../support/fixtures";
+import { approve, runStatus, startRun } from "../support/steps";
 
 const counted = (seconds) => `echo ran >> home/count; echo begun; sleep ${seconds}; echo ended`;
 const count = (belay) => readFileSync(join(belay.dataDir, "practice/home/count"), "utf8");

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { canServeSsh, startSshd } from "@/lib/testing/sshd";
-import { test as base, expect } from "./support/fixtures";
-import { inspect } from "./support/inspect";
-import { approve, comeAlive, press, runStatus, startRun } from "./support/steps";
+import { test as base, expect } from "../support/fixtures";
+import { inspect } from "../support/inspect";
+import { approve, comeAlive, press, runStatus, startRun } from "../support/steps";
 
 const test = base.extend({
   sshd: async ({ folder }, use) => {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { expect, test } from "./support/fixtures";
-import { inspect } from "./support/inspect";
-import { runBelay } from "./support/server";
-import { inviteAs, reject, runStatus, startRun, visit } from "./support/steps";
+import { expect, test } from "../support/fixtures";
+import { inspect } from "../support/inspect";
+import { runBelay } from "../support/server";
+import { inviteAs, reject, runStatus, startRun, visit } from "../support/steps";
 
 test("an admin reads, filters and exports the log, and it verifies while Belay runs", async ({
   belay,

@@ -4,10 +4,10 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { finishes, OLD_LOGS, plans } from "@/lib/testing/answers";
 import { hasMonitoring } from "@/lib/testing/monitoring";
-import { makeProject, signedAs } from "./support/agents";
-import { expect, test } from "./support/fixtures";
-import { BIN, runBelay, runProgram, spawnBelay, startServer } from "./support/server";
-import { approve } from "./support/steps";
+import { makeProject, signedAs } from "../support/agents";
+import { expect, test } from "../support/fixtures";
+import { BIN, runBelay, runProgram, spawnBelay, startServer } from "../support/server";
+import { approve } from "../support/steps";
 
 async function connectMcp(cwd, env = {}) {
   const client = new Client({ name: "test", version: "1" });
