@@ -95,7 +95,7 @@ test("a study shows recall by position, and what condensing lost", async ({
   );
   await expect(page.getByRole("row", { name: /^2,000/ })).toContainText(/0\.00↓.*0\.99/);
   await expect(page.getByRole("row", { name: /^Constraints/ })).toContainText("3 of 5");
-  await page.getByText(/^The extract, which lost/).click();
+  await page.getByText("The extract, which lost").click();
   await expect(page.getByText(/Lost constraint:.*50 MB/)).toBeVisible();
   await inspect(page, "study");
 });

@@ -67,7 +67,9 @@ function Count({ kept, total }: { kept?: Kept; total: number }): ReactNode {
 function Text(props: { name: string; text: string; lost: Condensing["facts"] }): ReactNode {
   const { name, text, lost } = props;
   return (
-    <Disclosure label={`The ${name}, which lost ${lost.length || "nothing"}`}>
+    <Disclosure
+      label={`The ${name}, which lost ${lost.length > 0 ? plural(lost.length, "item") : "nothing"}`}
+    >
       <ul className="mb-2 list-disc pl-5 wrap-anywhere">
         {lost.map((fact, at) => (
           <li key={at}>
