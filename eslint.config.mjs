@@ -32,11 +32,12 @@ const LAYERS = {
     "incidents",
     "worker",
     "hooks",
+    "cluster",
     "access",
     "upkeep",
   ],
   insight: ["views", "attention", "gateway"],
-  edges: ["api", "server", "cli"],
+  edges: ["api", "server", "operator", "cli"],
 };
 const MODULES = [
   "lib/base",

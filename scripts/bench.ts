@@ -8,6 +8,7 @@ import {
   TEST_EMBEDDER,
   TEST_MODEL,
 } from "@/lib/testing/real-ollama";
+import { ensureKubernetes } from "./kubernetes";
 import {
   ensureBrowser,
   ensureDatabases,
@@ -55,6 +56,9 @@ if (!names.includes(name)) {
   process.exitCode = 2;
 } else if (name === "crash" && !options.includes("--sqlite") && !ensurePostgres()) {
   console.error("This benchmark needs PostgreSQL's initdb on PATH, or --sqlite.");
+  process.exitCode = 2;
+} else if (name === "admission" && !ensureKubernetes()) {
+  console.error("This benchmark needs micromamba, or etcd and the Kubernetes programs, on PATH.");
   process.exitCode = 2;
 } else if (name === "preview" && !ensureDatabases()) {
   console.error("This benchmark needs PostgreSQL, MariaDB's server and sqlite3.");

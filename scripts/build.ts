@@ -51,6 +51,8 @@ async function buildCommand(): Promise<void> {
       "@prisma/adapter-pg",
       "pg",
       "graphile-worker",
+      "@kubernetes/client-node",
+      "selfsigned",
     ],
     // Its default entry loads its parts in a way that no bundler can follow.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },

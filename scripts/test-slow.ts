@@ -95,7 +95,7 @@ function worksOnPostgres(): boolean {
 }
 
 function worksWithCluster(): boolean {
-  return runSlowTests("cluster", "previews/kubernetes") && browseSlow("kubernetes");
+  return runSlowTests("cluster", "previews/kubernetes") && browseSlow("kubernetes", "operator");
 }
 
 const skipped: string[] = [];

@@ -19,6 +19,9 @@ interface RequestProps extends StepInRun {
 }
 
 const AWAITS_PREVIEW = "It can be approved once its preview is in.";
+const FROM_HOOK = " The effect is as that machine reported it.";
+const FROM_CLUSTER =
+  " The request is shown as kubectl would send it. Once approved, it passes once, when it is sent again.";
 
 /** The foot of a waiting command's card: where its request stands, and what this person can do. */
 export function Request({ run, step, actor, summary, place }: RequestProps): ReactNode {
@@ -27,6 +30,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
   const isPreviewing = step.assessment?.isPreviewing === true;
   const refusal = whyNotApprove(tally, actor) ?? (isPreviewing ? AWAITS_PREVIEW : undefined);
   const isDecisive = !refusal && tally.missing <= 1;
+  const isFromCluster = run.hookCall !== null && run.sentBy !== null;
   const isSolo = !refusal && actor.id === run.requesterId;
   const consequences = step.assessment && <Consequences assessment={step.assessment} />;
   return (
@@ -39,9 +43,10 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
         {refusal && <p className="text-muted">{refusal}</p>}
         <p className="text-xs text-muted">
           On <b className="text-ink">{run.hookCall?.machine ?? run.host.name}</b>
-          {step.call?.session && <Revealed text={` as ${step.call.session.user}`} />} in{" "}
-          <code>{run.host.cwd}</code>. Expires <RelativeTime at={approval.expiresAt} />.
-          {run.hookCall && " The effect is as that machine reported it."}
+          {step.call?.session && <Revealed text={` as ${step.call.session.user}`} />}{" "}
+          {isFromCluster ? "as" : "in"} <code>{run.host.cwd}</code>. Expires{" "}
+          <RelativeTime at={approval.expiresAt} />.
+          {run.hookCall && (isFromCluster ? FROM_CLUSTER : FROM_HOOK)}
           {isSolo && " Solo mode lets you approve your own run, on record."}
         </p>
       </div>

@@ -40,7 +40,8 @@ export function RunHeader({ run, mayAct }: { run: RunView; mayAct: boolean }): R
   return <PageHeader title={title} lead={lead} actions={mayAct && <RunAction run={run} />} />;
 }
 
-function nameCommand({ hookCall, keyName, steps }: RunView): string {
+function nameCommand({ hookCall, keyName, sentBy, steps }: RunView): string {
+  if (sentBy) return hookCall ? "A request to the cluster" : "A Task’s command";
   const user = steps[0]?.call?.session?.user;
   if (hookCall) return `A command from ${hookCall.client}${user ? ` for ${user}` : ""}`;
   return keyName ? "A submitted command" : "A typed command";

@@ -196,7 +196,9 @@ function Remarks({ run, step }: StepInRun): ReactNode {
     run.kind === "task" && reason === null && OWN_CHECK,
     status === "rejected" && `Rejected by ${decider}: ${note}`,
     status !== "awaiting" && approval && describeVotes(approval, run.requesterId),
-    status === "ready" && run.hookCall && `It runs when ${run.hookCall.client} next asks for it.`,
+    status === "ready" &&
+      run.hookCall &&
+      `It runs when ${run.sentBy ?? run.hookCall.client} next asks for it.`,
     status === "proposed" &&
       run.hookCall &&
       `Tell ${run.hookCall.client} to try the same command again. It then waits here for approval.`,

@@ -13,6 +13,10 @@ export function startServer(args: string[], env: Record<string, string> = {}, bi
   return startProcess([bin, "start", ...args], env);
 }
 
+export function startOperator(args: string[], env: Record<string, string>) {
+  return startProcess([BIN, "operator", ...args], env);
+}
+
 export function startWorker(args: string[], env: Record<string, string>) {
   return startProcess([BIN, "worker", ...args], env);
 }

@@ -75,8 +75,8 @@ function Origin({ run }: Pick<StepInRun, "run">): ReactNode {
 }
 
 function describeOrigin(run: StepInRun["run"]): string {
-  const { kind, title, host, requester, hookCall, keyName } = run;
+  const { kind, title, host, requester, hookCall, keyName, sentBy } = run;
   if (hookCall) return `from ${hookCall.client} on ${hookCall.machine}, sent by ${requester.name}`;
   if (kind === "task") return `on ${host.name}: ${requester.name} asked for “${title}”`;
-  return `on ${host.name}, ${keyName ? "sent" : "typed"} by ${requester.name}`;
+  return `on ${host.name}, ${(keyName ?? sentBy) ? "sent" : "typed"} by ${requester.name}`;
 }

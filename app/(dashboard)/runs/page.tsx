@@ -8,8 +8,6 @@ import { RunList } from "@/components/runs/run-list";
 import { ButtonLink, EmptyCard, PageHeader, TextLink } from "@/components/ui";
 import { countRunsByDay } from "@/lib/insight/views";
 import { listRuns, runFilter } from "@/lib/operations/runs";
-import { listHosts } from "@/lib/platform/db";
-import { getExternalHost } from "@/lib/policy/hosts";
 
 export const metadata: Metadata = { title: "Runs" };
 
@@ -22,7 +20,7 @@ export default async function RunsPage({ searchParams }: Props): Promise<ReactNo
   const isFiltered = Object.values(filter).some(Boolean);
   const [{ runs, next }, hosts, days] = await Promise.all([
     listRuns(ctx.db, filter),
-    listHosts(ctx.db),
+    ctx.db.host.findMany({ select: { id: true, name: true }, orderBy: { id: "asc" } }),
     countRunsByDay(ctx.db),
   ]);
 
@@ -43,14 +41,7 @@ export default async function RunsPage({ searchParams }: Props): Promise<ReactNo
         {(runs.length > 0 || isFiltered || hasSessions) && (
           <>
             <ActivityChart days={days} />
-            <RunFilters
-              key={String(isFiltered)}
-              filter={filter}
-              hosts={[...hosts, await getExternalHost(ctx.db)].map(({ id, name }) => ({
-                id,
-                name,
-              }))}
-            />
+            <RunFilters key={String(isFiltered)} filter={filter} hosts={hosts} />
           </>
         )}
         {runs.length > 0 ? (

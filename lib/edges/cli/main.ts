@@ -31,18 +31,28 @@ const WAIT_OPTION = ["--wait <seconds>", "how long one call waits for a person"]
 // Each subcommand is loaded when it is called, so that `belay check` starts quickly.
 const program = new Command("belay").exitOverride().enablePositionalOptions();
 
-program
-  .command("start")
-  .description("serve the dashboard")
-  .option("--port <number>", "the port to listen on", "7420")
-  .option("--host <address>", "the address to listen on", "127.0.0.1")
-  .option("--public-url <url>", "the origin that people reach Belay at, used in links")
-  .option(...DATA_OPTION)
-  .option("--yes", "install Ollama and a model, if they are missing, without asking")
-  .option(...NO_MODEL_OPTION)
-  .option("--no-worker", "with PostgreSQL: only serve, and leave the runs to `belay worker`")
-  .option(...JSON_LOGS_OPTION)
-  .action(async (options) => (await import("./start")).start(options));
+function serving(name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option("--port <number>", "the port to listen on", "7420")
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--public-url <url>", "the origin that people reach Belay at, used in links")
+    .option(...DATA_OPTION)
+    .option("--yes", "install Ollama and a model, if they are missing, without asking")
+    .option(...NO_MODEL_OPTION)
+    .option("--no-worker", "with PostgreSQL: only serve, and leave the runs to `belay worker`")
+    .option(...JSON_LOGS_OPTION);
+}
+
+serving("start", "serve the dashboard").action(async (options) =>
+  (await import("./start")).start(options),
+);
+
+serving("operator", "serve the dashboard, and hold a Kubernetes cluster's agents to the rules")
+  .option("--context <name>", "what the rules call this cluster", "in-cluster")
+  .option("--webhook-port <number>", "the port that the API server calls", "8443")
+  .action(async (options) => (await import("./operator")).operate(options));
 
 program
   .command("worker")

@@ -1,6 +1,7 @@
 import { parseInput, wholeNumber } from "@/lib/base";
 import { serve } from "@/lib/edges/server";
 import type { Context } from "@/lib/platform/context";
+import type { Worker } from "@/lib/platform/jobs";
 import { describeMeanwhile, findLostKey, ruleNotices } from "@/lib/policy/rulebook";
 import { createSetupLink } from "@/lib/team/auth";
 import { findDataDir } from "./data-dir";
@@ -8,7 +9,7 @@ import { prepareProcess, requirePostgres, stopOnSignal } from "./lifetime";
 import { setUpModel } from "./model-setup";
 import { PACKAGE_ROOT } from "./package-root";
 
-interface StartOptions {
+export interface StartOptions {
   port: string;
   host: string;
   publicUrl?: string;
@@ -19,7 +20,11 @@ interface StartOptions {
   jsonLogs?: boolean;
 }
 
-export async function start(options: StartOptions): Promise<void> {
+/** `beside` starts more work on the same data, which is stopped first. */
+export async function start(
+  options: StartOptions,
+  beside?: (ctx: Context) => Promise<Worker>,
+): Promise<void> {
   Object.assign(process.env, {
     NODE_ENV: process.env.npm_lifecycle_event === "dev" ? "development" : "production",
     NEXT_TELEMETRY_DISABLED: "1",
@@ -39,7 +44,11 @@ export async function start(options: StartOptions): Promise<void> {
     useModel: options.model,
     env: process.env,
   });
-  stopOnSignal(serving);
+  const more = await beside?.(serving.ctx).catch(async (error: unknown) => {
+    await serving.stop();
+    throw error;
+  });
+  stopOnSignal({ ...serving, stop: () => Promise.resolve(more?.stop()).finally(serving.stop) });
   await greet(serving.ctx);
   // Looking at the rules can write, and a full disk must not end the server.
   await warnOfRules(serving.ctx, startedAt).catch(console.error);

@@ -13,6 +13,12 @@ export {
 } from "./assessment";
 export { reveal } from "./characters";
 export { checkCommand, type CheckRequest } from "./check";
+export {
+  asKubectl,
+  checkClusterRequest,
+  type ClusterRequest,
+  targetsOfObject,
+} from "./cluster-request";
 export { type Citation, firstAndMore, relativeTo } from "./concern";
 export { explain, reasonsToShow, withoutFiller } from "./explain";
 export { fitToFence } from "./fence/fit";

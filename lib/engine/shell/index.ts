@@ -3,6 +3,7 @@ export type { ToolDescription } from "./context";
 export type { OtherShell } from "./dialects/shell";
 export {
   type Change,
+  type Action,
   deedsOfAction,
   type Effect,
   type EffectOf,
@@ -65,6 +66,7 @@ export {
   type Thing,
   THING_KINDS,
   type ThingKind,
+  wordsForKind,
 } from "./vocabulary";
 export { BUILTINS } from "./walk/builtins";
 export type { Content, SedEdit, Watcher } from "./watcher";

@@ -138,6 +138,11 @@ export function kindNamed(word: string): ThingKind | undefined {
   return singulars.map((it) => KIND_BY_NAME.get(it)).find(Boolean);
 }
 
+/** Every word by which a tool takes a kind, short ones too. */
+export function wordsForKind(kind: ThingKind): string[] {
+  return [kind, ...wordsOf(NAMES[kind])];
+}
+
 /** Every word for a kind, in the singular. */
 export function namesOfKind(kind: Thing["kind"]): string[] {
   // "no" and "po" are everyday words, or parts of them.

@@ -35,7 +35,7 @@ import type { Grant, Requester, Tx } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";
 import { readAssessment } from "@/lib/policy/assessment";
 import { pausedBy, readLimits } from "@/lib/team/settings";
-import type { HookAnswer, HookRequest } from "./call";
+import type { FromCluster, HookAnswer, HookRequest } from "./call";
 import { linkCall } from "./link-call";
 import { openExternalRun } from "./open-run";
 import { toCheck } from "./to-check";
@@ -47,6 +47,7 @@ export async function answerHook(
   ctx: Context,
   by: Requester,
   call: HookRequest,
+  from?: FromCluster,
 ): Promise<HookAnswer> {
   const { secrets, exposed } = maskCommand(call.command);
   if (exposed) throw new BelayError("invalid", EXPOSED_SECRET);
@@ -75,7 +76,7 @@ export async function answerHook(
     const key = isUnwaived ? `unwaived ${binding}` : openKey;
     const judged = isUnwaived ? { ...check, stored: asUnwaived(check.stored) } : check;
     const open = await tx.hookCall.findUnique({ where: { openKey: key } });
-    const runId = open?.runId ?? (await openExternalRun(tx, ctx.config, by, call, key));
+    const runId = open?.runId ?? (await openExternalRun(tx, ctx.config, by, call, key, from));
     await linkCall(tx, runId, call);
     const answer = await answerStep(tx, call, await loadRun(tx, runId), judged);
     if (answer.decision !== "wait")

@@ -134,5 +134,13 @@ export const syncAnswer = z.object({
 export type HookRequest = z.output<typeof hookRequest>;
 export type HookAnswer = z.output<typeof hookAnswer>;
 export type HookRecord = z.output<typeof hookRecord>;
+export type CallRecord = z.output<typeof callRecord>;
+
+/** Set for a request that a cluster's API server asks about, in place of a hook. */
+export interface FromCluster {
+  hostId: number;
+  sentBy: string;
+}
+
 export type SyncRequest = z.output<typeof syncRequest>;
 export type SyncAnswer = z.output<typeof syncAnswer>;

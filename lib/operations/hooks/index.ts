@@ -1,6 +1,8 @@
 // Answers other agents, which ask before they run a command themselves.
 export { answerHook } from "./answer";
 export {
+  type CallRecord,
+  type FromCluster,
   type HookAnswer,
   hookAnswer,
   type HookRecord,
@@ -12,4 +14,5 @@ export {
   syncRequest,
 } from "./call";
 export { MOST_FILES_SENT, MOST_OUTPUT_SENT, MOST_REASONS_SENT, MOST_RECORDS_SENT } from "./limits";
+export { storeCall } from "./store-call";
 export { readTeamRules, syncHook } from "./sync";

@@ -3,7 +3,7 @@ import { originOf, proposeStep, requireRoom } from "@/lib/operations/runs";
 import type { Config } from "@/lib/platform/context";
 import { recordEvent, type Requester, type Tx } from "@/lib/platform/db";
 import { getExternalHost } from "@/lib/policy/hosts";
-import type { HookRequest } from "./call";
+import type { FromCluster, HookRequest } from "./call";
 
 const TITLE_CHARACTERS = 500;
 
@@ -14,6 +14,7 @@ export async function openExternalRun(
   by: Requester,
   { client, machine, cwd, command, assessment }: HookRequest,
   openKey: string,
+  from?: FromCluster,
 ): Promise<number> {
   // What the rules settle ends at once, so a full queue does not stop an agent's reads.
   if (assessment.verdict === "ask") await requireRoom(tx, by, { isHook: true });
@@ -22,7 +23,8 @@ export async function openExternalRun(
     data: {
       kind: "external",
       title,
-      hostId: (await getExternalHost(tx)).id,
+      hostId: from?.hostId ?? (await getExternalHost(tx)).id,
+      sentBy: from?.sentBy,
       ...originOf(by),
       status: "working",
       searchText: "",

@@ -5,13 +5,11 @@ import { putJson, recordEvent, type Requester, type StepStatus, type Tx } from "
 import type { StoredAssessment } from "@/lib/policy/assessment";
 import { getExternalHost } from "@/lib/policy/hosts";
 import { notify } from "@/lib/team/notifications";
-import type { HookRecord } from "./call";
+import type { CallRecord, FromCluster } from "./call";
 import { describeCall } from "./link-call";
 import { titleOf } from "./open-run";
 import { seeSession } from "./session";
 import { toCheck } from "./to-check";
-
-type CallRecord = Extract<HookRecord, { type: "call" }>;
 
 const WITHHELD = "# Not stored: it holds a secret that cannot be masked.";
 const REASON_CHARACTERS = 1000;
@@ -25,7 +23,12 @@ const FATES: Record<CallRecord["decision"], [StepStatus, string]> = {
   refused: ["cancelled", "The hook refused it."],
 };
 
-export async function storeCall(tx: Tx, by: Requester, record: CallRecord): Promise<void> {
+export async function storeCall(
+  tx: Tx,
+  by: Requester,
+  record: CallRecord,
+  from?: FromCluster & { fate: string },
+): Promise<void> {
   const { id: recordId, client, machine, cwd, decision } = record;
   if (await tx.hookCall.findUnique({ where: { recordId }, select: { runId: true } })) return;
   // A laptop's clock may be ahead.
@@ -33,7 +36,8 @@ export async function storeCall(tx: Tx, by: Requester, record: CallRecord): Prom
   const { command, secrets } = mask(record);
   const said = maskText(maskUntrusted(record.reason), secrets);
   const reason = [...said].slice(0, REASON_CHARACTERS).join("");
-  const [status, fate] = FATES[decision];
+  const [status, byHook] = FATES[decision];
+  const fate = from?.fate ?? byHook;
   const givesReason = reason && (decision === "glass" || decision === "refused");
   const ending = {
     status: status === "released" ? "finished" : "stopped",
@@ -50,7 +54,8 @@ export async function storeCall(tx: Tx, by: Requester, record: CallRecord): Prom
     data: {
       kind: "external",
       title,
-      hostId: (await getExternalHost(tx)).id,
+      hostId: from?.hostId ?? (await getExternalHost(tx)).id,
+      sentBy: from?.sentBy,
       ...originOf(by),
       ...ending,
       searchText: toSearchText(command),

@@ -43,13 +43,15 @@ export type LoadedRun = Run & {
   steps: LoadedStep[];
 };
 
-/** Shown as the requester of a run that neither a person nor a key started. */
+/** Shown as the requester of a run that no person, key or cluster started. */
 export const NO_REQUESTER = "an alert rule";
 
-export function requesterOf(run: Pick<Run, "keyName"> & { requester: { name: string } | null }): {
+export function requesterOf(
+  run: Pick<Run, "keyName" | "sentBy"> & { requester: { name: string } | null },
+): {
   name: string;
 } {
-  return { name: nameWithKey(run.requester?.name, run.keyName) ?? NO_REQUESTER };
+  return { name: nameWithKey(run.requester?.name, run.keyName) ?? run.sentBy ?? NO_REQUESTER };
 }
 
 export const resultOfStep = jsonColumn("Step", "result", stepResultSchema.nullable());

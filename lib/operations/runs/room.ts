@@ -12,7 +12,7 @@ const SOURCES = {
   "agents' hooks": { kind: "external" },
   "API keys": { kind: OWN, keyId: { not: null } },
   people: { kind: OWN, keyId: null, requesterId: { not: null } },
-  "alerts and analyses": { kind: OWN, keyId: null, requesterId: null },
+  "alerts, analyses and Tasks": { kind: OWN, keyId: null, requesterId: null },
 } satisfies Record<string, Prisma.RunWhereInput>;
 
 interface Origin {
@@ -38,7 +38,7 @@ export async function requireRoom(tx: Tx, by: Author, { isHook = false } = {}): 
 
 function sourceOf({ keyId, requesterId }: Origin): keyof typeof SOURCES {
   if (keyId) return "API keys";
-  return requesterId ? "people" : "alerts and analyses";
+  return requesterId ? "people" : "alerts, analyses and Tasks";
 }
 
 function full(what: string): BelayError {

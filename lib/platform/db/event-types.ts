@@ -212,6 +212,8 @@ export const EVENT_SCHEMAS = {
   "data.pruned": z.object({ days: number, texts: number }),
   "data.disk_filled": z.object({ freeBytes: number, reserveBytes: number }),
 
+  /** The service accounts that a RuleSet now governs. */
+  "cluster.governed": ofHost.extend({ accounts: z.array(text) }),
   "host.saved": ofHost.extend({
     name: text,
     mode: z.enum(enums.HostMode),

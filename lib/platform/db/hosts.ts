@@ -5,6 +5,13 @@ import type { Tx } from "./store";
 /** Those on which Belay itself looks and runs. */
 export const OWN_HOSTS = { kind: { not: "external" } } as const;
 
+/** Starts the name of each host that stands for a cluster's RuleSet. No admin can give such a name. */
+export const RULE_SET_PREFIX = "ruleset/";
+
+export function isRuleSet({ name }: Pick<Host, "name">): boolean {
+  return name.startsWith(RULE_SET_PREFIX);
+}
+
 export function listHosts(tx: Tx): Promise<Host[]> {
   return tx.host.findMany({ where: OWN_HOSTS, orderBy: { id: "asc" } });
 }

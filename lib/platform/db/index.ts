@@ -39,11 +39,13 @@ export {
   getHost,
   getHostNamed,
   getRuledHost,
+  isRuleSet,
   listHostNames,
   listHosts,
   listRuledHosts,
   onMachineOf,
   OWN_HOSTS,
+  RULE_SET_PREFIX,
   RULED_HOSTS,
 } from "./hosts";
 export { jsonColumn, parseStored, storedFigure } from "./json";

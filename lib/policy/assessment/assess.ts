@@ -68,7 +68,7 @@ export async function policyOn(ctx: Context, host: Host, rules: RuleSet): Promis
 }
 
 /** Belay also opens one after a breach, and that must not lift a rule. */
-async function isInIncident({ db }: Context, { id }: Host): Promise<boolean> {
+export async function isInIncident({ db }: Context, { id }: Host): Promise<boolean> {
   const where: Prisma.IncidentWhereInput = {
     resolvedAt: null,
     origin: { in: ["alert", "person"] },

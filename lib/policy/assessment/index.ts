@@ -1,10 +1,10 @@
 // Puts a command to the guard on a host, and gives the form in which the answer is stored.
-export { assess, originalCommand, settingOn } from "./assess";
+export { assess, isInIncident, originalCommand, settingOn } from "./assess";
 export { createCheckApart } from "./check-apart";
 export { checkOnHost, MAX_COMMAND_CHARACTERS, previewCommand } from "./check-only";
 export { describeFence, wallsFor } from "./fence";
 export { constraintsOn } from "./host-constraints";
-export { maskAssessment, quoteRules, toStored } from "./mask";
+export { maskAssessment, type Quoted, quoteRules, toStored } from "./mask";
 export { assessRehearsing, type Stage, withStage } from "./rehearsals";
 export { type Replay, replayDraft, replayPast } from "./replay";
 export {

@@ -2,7 +2,13 @@
 export type { TextEdit } from "./edit";
 export type { FilesPreview } from "./files/preview";
 export type { CommitsPreview } from "./git/preview";
-export { compareFields, type FieldChange } from "./kubernetes/field-changes";
+export {
+  compareFields,
+  type Difference,
+  type FieldChange,
+  listDifferences,
+} from "./kubernetes/field-changes";
+export { previewRequest } from "./kubernetes/one-request";
 export { heldFileOf, sweepHeld } from "./held-files";
 export type { ClusterPreview } from "./kubernetes/preview";
 export type { Substitute } from "./preview";

@@ -19,9 +19,13 @@ export async function rulesInForce(
 
 /** Every host's rules from memory, which the file watch keeps fresh. Reads only unseen hosts. */
 export async function lastSeen(ctx: Context): Promise<(Known & { host: Host })[]> {
-  const look = async (host: Host): Promise<Known & { host: Host }> => {
-    const known = ctx.rulebook.known.get(host.id);
-    return { host, ...(known ?? (await inTurn(ctx, host.id, () => reconcile(ctx, host.id)))) };
-  };
+  const look = async (host: Host): Promise<Known & { host: Host }> => ({
+    host,
+    ...(await lastSeenOn(ctx, host)),
+  });
   return Promise.all((await listRuledHosts(ctx.db)).map(look));
+}
+
+export async function lastSeenOn(ctx: Context, { id }: Pick<Host, "id">): Promise<Known> {
+  return ctx.rulebook.known.get(id) ?? inTurn(ctx, id, () => reconcile(ctx, id));
 }

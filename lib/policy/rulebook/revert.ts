@@ -10,6 +10,7 @@ import { compileChecked } from "./compiled";
 import { textsOf } from "./diff";
 import { keepUnrecorded, readText } from "./overwrite";
 import { inTurn, reconcile } from "./reconcile";
+import { requireEditable } from "./save";
 import type { RulesInForce } from "./state";
 import { getVersion, sourcesOf } from "./stored";
 
@@ -39,6 +40,7 @@ export async function revertTo(ctx: Context, actor: Actor, input: unknown): Prom
       throw new BelayError("conflict", `The rules changed while this page was open. ${remedy}`);
     }
     const host = await getRuledHost(ctx.db, hostId);
+    requireEditable(host);
     const version = await getVersion(ctx.db, versionId);
     const sources = sourcesOf(ctx.config, version);
     await requireRevertible(host, version, sources);

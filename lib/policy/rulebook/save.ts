@@ -2,7 +2,7 @@ import { z } from "zod";
 import { BelayError, formatBytes, isBelayError, parseInput, rowId, sha256 } from "@/lib/base";
 import { type RuleSet, tidyText } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
-import { getRuledHost, recordEvent } from "@/lib/platform/db";
+import { getRuledHost, type Host, isRuleSet, recordEvent } from "@/lib/platform/db";
 import {
   MAX_RULE_BYTES,
   readRuleSources,
@@ -48,6 +48,7 @@ export interface Saved extends Omit<RulesInForce, "rules"> {
 export async function openForEdit(ctx: Context, actor: Actor, input: unknown): Promise<OpenFile> {
   requireRole(actor, "admin");
   const { hostId, file } = parseInput(fileInput, input);
+  requireEditable(await getRuledHost(ctx.db, hostId));
   requireOwnFile((await inTurn(ctx, hostId, () => reconcile(ctx, hostId))).paths, file);
   const text = await readText(file);
   return { text, digest: sha256(text) };
@@ -61,6 +62,7 @@ export async function saveDraft(ctx: Context, actor: Actor, input: unknown): Pro
 
   return inTurn(ctx, hostId, async () => {
     const host = await getRuledHost(ctx.db, hostId);
+    requireEditable(host);
     const known = await reconcile(ctx, hostId);
     requireOwnFile(known.paths, file);
     await compileDraft(host.rulesFile, file, text).catch((error: unknown) => {
@@ -86,6 +88,15 @@ export async function saveDraft(ctx: Context, actor: Actor, input: unknown): Pro
       .inForce;
     return { ...state, digest: sha256(text), becameUtf8: converted.length > 0 };
   });
+}
+
+/** The operator would write over any edit of its copy. */
+export function requireEditable(host: Host): void {
+  if (!isRuleSet(host)) return;
+  throw new BelayError(
+    "forbidden",
+    `These rules come from the cluster. Change ${host.name} there.`,
+  );
 }
 
 export function requireOwnFile(paths: string[], file: string): void {

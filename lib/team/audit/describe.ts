@@ -170,6 +170,8 @@ const WORDINGS: Wordings = {
   "data.disk_filled": ({ freeBytes }) => `found ${formatBytes(freeBytes)} left on its own disk`,
 
   "host.saved": ({ name, hostId, ...settings }) => [`saved the host ${name}`, listFields(settings)],
+  "cluster.governed": ({ accounts }, { host }) =>
+    `now governs ${accounts.join(", ") || "no service account"} by ${host}`,
   "host.reset": (_, { host }) => `reset the host ${host}`,
   "attention.started": ({ kind, calls }, { host }) => [
     `started a measurement on ${host}`,

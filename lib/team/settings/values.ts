@@ -63,6 +63,8 @@ const SETTINGS = {
   attention: z.object({ threshold: number.default(0.7), repeats: flag.default(true) }).prefault({}),
   /** `mayBreakGlass`: whether the person at an agent's keyboard may, while Belay is out of reach. */
   agents: z.object({ mayBreakGlass: flag.default(false) }).prefault({}),
+  /** The service accounts of each RuleSet, by its host's name, as they were last put on record. */
+  governed: z.record(text, z.array(text)).default({}),
   budget: budgetSchema.partial().optional(),
   /** Each tier's API key: sealed, or empty. */
   plannerKey: text.optional(),

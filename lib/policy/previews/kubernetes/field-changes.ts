@@ -22,10 +22,15 @@ interface Comparing {
 /** A field's key, or what names an item of a list. */
 type Step = string | { item: string };
 
-interface Difference {
+interface Found {
   steps: Step[];
   before: unknown;
   after: unknown;
+}
+
+/** Not masked, so it must never be stored or shown. */
+export interface Difference extends Omit<Found, "steps"> {
+  path: string;
 }
 
 /** The server, kubectl and the controllers keep these for themselves. */
@@ -64,12 +69,17 @@ export function compareFields(before: object, after: object, how: Comparing): Fi
   });
 }
 
+export function listDifferences(before: object, after: object): Difference[] {
+  const found = differences([], before, after, (path) => BOOKKEEPING.has(path));
+  return [...found].map(({ steps, ...values }) => ({ path: pathOf(steps), ...values }));
+}
+
 function* differences(
   steps: Step[],
   before: unknown,
   after: unknown,
   isNoise: (path: string) => boolean,
-): Generator<Difference> {
+): Generator<Found> {
   if (isNoise(pathOf(steps)) || isDeepStrictEqual(before, after)) return;
   const parts = pairParts(before, after);
   if (parts) {

@@ -1,20 +1,10 @@
 // Puts what the cluster said into the words of the rules.
-import type { Foreseen } from "@/lib/engine/guard";
-import { type Deed, type DryRun, kindNamed, type Target } from "@/lib/engine/shell";
+import { type Foreseen, targetsOfObject } from "@/lib/engine/guard";
+import { type Deed, type DryRun, kindNamed } from "@/lib/engine/shell";
 import type { TouchedObject } from "./objects";
 
 type Action = Foreseen["actions"][number];
 
-/** What `protect_volume`, `protect_service` and `protect_namespace` take each kind for. */
-const PROTECTED_AS: Record<string, Target["kind"]> = {
-  Namespace: "namespace",
-  PersistentVolume: "volume",
-  PersistentVolumeClaim: "volume",
-  Service: "service",
-  Deployment: "service",
-  StatefulSet: "service",
-  DaemonSet: "service",
-};
 const DOES: Record<TouchedObject["change"], Pick<Action, "verb" | "harm">> = {
   create: { verb: "Creates" },
   change: { verb: "Changes" },
@@ -23,18 +13,14 @@ const DOES: Record<TouchedObject["change"], Pick<Action, "verb" | "harm">> = {
 };
 
 export function actionOn(object: TouchedObject, call: DryRun): Action {
-  const { kind, namespace, name, change } = object;
-  const protectedAs = PROTECTED_AS[kind];
-  const targets: Target[] = [];
-  if (namespace) targets.push({ kind: "namespace", name: namespace });
-  if (protectedAs) targets.push({ kind: protectedAs, name });
+  const { kind, name, change } = object;
   return {
     ...DOES[change],
     ...(change === "change" && { deeds: { does: deedsOfChange(object, call) } }),
     resource: "object",
     names: [`${kind} ${name}`],
     things: [{ kind: kindNamed(kind) ?? "other", name }],
-    targets,
+    targets: targetsOfObject(object),
   };
 }
 

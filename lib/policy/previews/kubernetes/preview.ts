@@ -11,7 +11,7 @@ import { MOST_CALLS, type Survey, survey } from "./survey";
 
 const OBJECTS_SHOWN = 200;
 const FIELDS_OF_ONE = 50;
-const FIELDS_OF_ALL = 300;
+export const FIELDS_OF_ALL = 300;
 const NOT_ASKED: Survey = { objects: [], gaps: [], notes: [], foreseen: [] };
 
 const schema = z

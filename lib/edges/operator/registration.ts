@@ -1,0 +1,50 @@
+// Tells the API server whose requests to send. It sends nobody else's, so Belay can fail closed and stop only agents.
+import type { V1ValidatingWebhook } from "@kubernetes/client-node";
+import type { Certificates } from "./certificates";
+import { type Cluster, OWN_NAME } from "./cluster";
+import { GROUP, isSame } from "./resources";
+
+const SERVICE_PORT = 8443;
+/** Creating one of their reviews only asks a question, as `kubectl auth can-i` does. */
+const QUESTIONS = ["authentication.k8s.io", "authorization.k8s.io"];
+
+export function serviceNameOf(namespace: string): string {
+  return `${OWN_NAME}.${namespace}.svc`;
+}
+
+export async function register(
+  cluster: Cluster,
+  usernames: string[],
+  certificates: Certificates,
+): Promise<void> {
+  // The defaults are written out too, so that what the server holds can be compared with this.
+  const webhook: V1ValidatingWebhook = {
+    name: `agents.${GROUP}`,
+    admissionReviewVersions: ["v1"],
+    clientConfig: {
+      service: { namespace: cluster.namespace, name: OWN_NAME, port: SERVICE_PORT, path: "/admit" },
+      caBundle: btoa(certificates.map(({ cert }) => `${cert.trim()}\n`).join("")),
+    },
+    rules: [
+      { apiGroups: ["*"], apiVersions: ["*"], resources: ["*/*"], operations: ["*"], scope: "*" },
+    ],
+    matchConditions: [
+      {
+        name: "governed",
+        expression: `request.userInfo.username in ${JSON.stringify(usernames.toSorted())}`,
+      },
+      {
+        name: "no-question",
+        expression: `!(request.resource.group in ${JSON.stringify(QUESTIONS)})`,
+      },
+    ],
+    failurePolicy: "Fail",
+    sideEffects: "NoneOnDryRun",
+    timeoutSeconds: 10,
+    matchPolicy: "Equivalent",
+    namespaceSelector: {},
+    objectSelector: {},
+  };
+  const wanted = usernames.length > 0 ? [webhook] : [];
+  if (!isSame(await cluster.readWebhooks(), wanted)) await cluster.setWebhooks(wanted);
+}
