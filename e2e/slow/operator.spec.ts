@@ -152,7 +152,11 @@ test("the cluster holds an agent to its rules, whatever the client, and nobody e
   await comeAlive(accept);
   await accept.click();
   expect(await until("ruleset/team", "InForce")).toMatchObject({ version: 2 });
-  expect(await agent("delete pod a -n billing")).toContain("It waits at");
+  await visit(page, new URL(linkIn(await agent("delete pod a -n billing"))).pathname);
+  await approve(page);
+  await expect(page.getByRole("article")).toContainText("next asks");
+  expect(await agent("delete pod a -n billing")).toContain('"a" deleted');
+  await kubectl("create --namespace=billing -f -", podOf("a"));
 
   // Applying the manifests again must not empty the webhook.
   await kubectl("apply -f deploy/kubernetes/webhook.yaml");
@@ -188,6 +192,16 @@ test("a RuleSet follows its ConfigMap, and takes no account that it must not", a
     { message: "agents/bot is already governed by ruleset/first." },
     { message: expect.stringContaining("belay/belay is not governed") },
   ]);
+
+  const other = { ...AGENT, name: "other" };
+  await ruleSet("second", AGENT, { namespace: "belay", name: "belay" }, other);
+  await until("ruleset/second", "AccountRefused");
+  await ruleSet("first", AGENT, other);
+  expect((await until("ruleset/first", "AccountRefused")).errors).toEqual([
+    { message: "agents/other is already governed by ruleset/second." },
+  ]);
+  await site.cluster.kubectl("delete validatingwebhookconfiguration belay");
+  await until("ruleset/first", "NotRegistered");
 });
 
 test("a Task is done once across a kill, and deleting one cancels its run", async ({

@@ -1,7 +1,7 @@
-import { quote } from "@/lib/engine/shell";
+import { quoteIfNeeded } from "@/lib/engine/shell";
 
 /** One word is a command line. Several have been through the caller's shell, and stay as they are. */
 export function commandOf(words: string[]): string {
   if (words.length === 1) return words[0] ?? "";
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote(word))).join(" ");
+  return words.map(quoteIfNeeded).join(" ");
 }

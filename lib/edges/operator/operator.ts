@@ -4,7 +4,7 @@ import { startChore, type Worker } from "@/lib/platform/jobs";
 import { onRulesInForce } from "@/lib/policy/rulebook";
 import { certificateToServe, renewCertificates } from "./certificates";
 import type { Cluster } from "./cluster";
-import { register, serviceNameOf } from "./registration";
+import { admissionPathOf, register, serviceNameOf } from "./registration";
 import { answerReview } from "./review";
 import { type Governed, syncRuleSets } from "./rule-sets";
 import { syncTasks } from "./tasks";
@@ -33,10 +33,12 @@ export async function startOperator(
   const alone = <T>(work: () => Promise<T>): Promise<T> =>
     ctx.peers ? ctx.peers.exclusively("operator", work) : work();
 
+  const path = admissionPathOf(ctx.config.secret);
   let governed: Governed | undefined;
   const admission = createAdmission(ctx);
   const webhook = await serveWebhook({
     ...options,
+    path,
     certificate: certificateToServe(await alone(renew)),
     isReady: () => governed !== undefined,
     answer: (review) => answerReview(review, { ...options, namespace, governed, admission }),
@@ -49,9 +51,9 @@ export async function startOperator(
         const certificates = await renew();
         await syncRuleSets(ctx, cluster, async (now) => {
           governed = now;
-          await register(cluster, [...now.keys()], certificates);
+          await register(cluster, [...now.keys()], { certificates, path });
+          webhook.serve(certificateToServe(certificates));
         });
-        webhook.serve(certificateToServe(certificates));
       }),
   });
   const watchedTasks = cluster.watch("tasks", () => tasks.again());

@@ -13,6 +13,7 @@ const kubeObject = z.looseObject({
       name: z.string().optional(),
       generateName: z.string().optional(),
       uid: z.string().optional(),
+      deletionGracePeriodSeconds: z.number().nullish(),
       finalizers: z.array(z.string()).nullish(),
     })
     .optional(),
@@ -55,7 +56,7 @@ const KINDS: Record<string, string> = {
 const RESTARTED_AT =
   /^spec\.template\.metadata\.annotations\["kubectl\.kubernetes\.io\/restartedAt"\]$/;
 
-/** Undefined for a request that needs no verdict: a new event, or an update that changes nothing. */
+/** Undefined for a request that needs no verdict: a new event, or one that changes nothing. */
 export function readRequest(
   sent: AdmissionRequest,
   own: { context: string; namespace: string },
@@ -64,6 +65,7 @@ export function readRequest(
   const { group, resource } = sent.resource;
   const isEvent = resource === "events" && (group === "" || group === "events.k8s.io");
   if (isEvent && operation === "CREATE") return undefined;
+  if (operation === "DELETE" && isAsGoodAsGone(oldObject)) return undefined;
   const changes = operation === "UPDATE" ? listDifferences(oldObject ?? {}, object ?? {}) : [];
   if (operation === "UPDATE" && changes.length === 0) return undefined;
 
@@ -75,6 +77,7 @@ export function readRequest(
   const generated = deed.does === "create" ? object?.metadata?.generateName : undefined;
   const request: ClusterRequest = {
     ...deed,
+    fields: changes.map(({ path }) => path),
     context: own.context,
     kind,
     resource,
@@ -93,15 +96,30 @@ export function readRequest(
   };
 }
 
+/** The server deletes some pods in two steps of one request, and asks again after it has marked them. */
+function isAsGoodAsGone(object: AdmissionRequest["oldObject"]): boolean {
+  const { deletionGracePeriodSeconds, finalizers } = object?.metadata ?? {};
+  return deletionGracePeriodSeconds === 0 && !finalizers?.length;
+}
+
+/** The server itself gives no grace period to a pod that is not running. */
+function isCutShort({ options, oldObject, resource }: AdmissionRequest): boolean {
+  if (options?.gracePeriodSeconds !== 0) return false;
+  const { nodeName, terminationGracePeriodSeconds } = fieldsOf(oldObject?.spec);
+  const hasEnded = /^(Succeeded|Failed)$/.test(String(fieldsOf(oldObject?.status).phase));
+  return (
+    resource.resource !== "pods" || (!!nodeName && !hasEnded && terminationGracePeriodSeconds !== 0)
+  );
+}
+
 /** The server adds five characters. */
 function isMadeFrom(prefix: string, name: string): boolean {
   return name.startsWith(prefix) && name.length === prefix.length + 5;
 }
 
 function deedOf(sent: AdmissionRequest, changes: Difference[]): Deed {
-  const { operation, subResource, object, oldObject, options } = sent;
-  if (operation === "DELETE")
-    return { does: "delete", isForced: options?.gracePeriodSeconds === 0 };
+  const { operation, subResource, object, oldObject } = sent;
+  if (operation === "DELETE") return { does: "delete", isForced: isCutShort(sent) };
   if (subResource === "exec") {
     const { command, container, stdin } = execOptions.parse(object);
     return { does: "exec", exec: { command: command ?? [], container, hasInput: stdin } };
@@ -111,6 +129,16 @@ function deedOf(sent: AdmissionRequest, changes: Difference[]): Deed {
   if (subResource === "eviction") return { does: "evict" };
   if (subResource === "token") return { does: "token" };
   if (operation === "CREATE") return { does: subResource ? "update" : "create" };
+
+  const evictsBy = (node: typeof object): string[] =>
+    [fieldsOf(node?.spec).taints]
+      .flat()
+      .map(fieldsOf)
+      .filter(({ effect }) => effect === "NoExecute")
+      .map(({ key, value }) => `${key}=${value}`);
+  const isNode = sent.resource.resource === "nodes";
+  if (isNode && evictsBy(object).some((it) => !evictsBy(oldObject).includes(it)))
+    return { does: "taint" };
 
   // A Scale leaves out a count of zero.
   const scaling = changes.find(({ path }) => path === "spec.replicas");

@@ -1,4 +1,5 @@
 // Tells the API server whose requests to send. It sends nobody else's, so Belay can fail closed and stop only agents.
+import { createHmac } from "node:crypto";
 import type { V1ValidatingWebhook } from "@kubernetes/client-node";
 import type { Certificates } from "./certificates";
 import { type Cluster, OWN_NAME } from "./cluster";
@@ -12,17 +13,22 @@ export function serviceNameOf(namespace: string): string {
   return `${OWN_NAME}.${namespace}.svc`;
 }
 
+/** The API server does not sign in to a webhook. Only those who may read its configuration learn this path. */
+export function admissionPathOf(secret: string): string {
+  return `/admit/${createHmac("sha256", secret).update("admission").digest("hex").slice(0, 40)}`;
+}
+
 export async function register(
   cluster: Cluster,
   usernames: string[],
-  certificates: Certificates,
+  { certificates, path }: { certificates: Certificates; path: string },
 ): Promise<void> {
   // The defaults are written out too, so that what the server holds can be compared with this.
   const webhook: V1ValidatingWebhook = {
     name: `agents.${GROUP}`,
     admissionReviewVersions: ["v1"],
     clientConfig: {
-      service: { namespace: cluster.namespace, name: OWN_NAME, port: SERVICE_PORT, path: "/admit" },
+      service: { namespace: cluster.namespace, name: OWN_NAME, port: SERVICE_PORT, path },
       caBundle: btoa(certificates.map(({ cert }) => `${cert.trim()}\n`).join("")),
     },
     rules: [

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { approve, reject } from "@/lib/operations/approvals";
+import { approve, readTally, reject } from "@/lib/operations/approvals";
 import { createAdmission } from "@/lib/operations/cluster";
 import { loadRun } from "@/lib/operations/runs";
 import { saveRuleSet } from "@/lib/policy/hosts";
@@ -139,6 +139,52 @@ test("each kind of request meets the same statements as a command", async () => 
     for (const request of requests)
       expect.soft(await send(request), JSON.stringify(request)).toMatchObject({ verdict });
   expect((await send(cases.deny[0])).message).toMatch(/line \d+: - protect_namespace: billing/);
+});
+
+test("a request meets bans on the commands that could have sent it, and on what it sets off", async () => {
+  const { send } = await openCluster(
+    block(
+      "environment: prod\n  contexts: east",
+      "allow: change anything\n  in: prod",
+      "protect_namespace: billing",
+      "forbid: kubectl set image",
+      "forbid: kubectl delete --force",
+      "deny: update pods\n  in: prod",
+    ),
+  );
+  const tainted = (effect) =>
+    updating(
+      { ...objectOf("Node", "n"), spec: { taints: [{ key: "k", effect }] } },
+      objectOf("Node", "n"),
+      "nodes",
+    );
+  const atOnce = (spec) => ({
+    ...deleting("Pod", "pods", "shop"),
+    oldObject: podOf("a", {}, spec),
+    options: { gracePeriodSeconds: 0 },
+  });
+  for (const [verdict, request] of [
+    ["allow", updating(web({ paused: true }))],
+    ["ask", updating(web({}, "shop:2"))],
+    ["allow", { ...tainted("NoSchedule"), namespace: undefined }],
+    ["ask", { ...tainted("NoExecute"), namespace: undefined }],
+    ["allow", atOnce({})],
+    ["deny", atOnce({ nodeName: "n" })],
+    ["deny", executing("shop", ["sh"], true)],
+  ])
+    expect.soft(await send(request), JSON.stringify(request)).toMatchObject({ verdict });
+});
+
+test("requests take the quorum of the team's agents, and one account cannot fill the queue", async () => {
+  const { ctx, send, pendingApproval } = await openCluster();
+  await ctx.db.host.update({
+    where: { name: "external agents" },
+    data: { quorum: 2, highRiskQuorum: 2 },
+  });
+  const answers = [];
+  for (let n = 0; n <= 20; n++) answers.push(await send(deleting("Pod", "pods", "shop", `p${n}`)));
+  expect((await readTally(ctx.db, (await pendingApproval(answers[0].runId)).id)).quorum).toBe(2);
+  expect(answers[20].message).toContain("This account has 20 open requests");
 });
 
 test("an approval passes its own change once, and no other", async () => {

@@ -1,15 +1,23 @@
 // Takes in the RuleSets, and writes back to each what became of it.
-import { formatList } from "@/lib/base";
+import { formatList, messageOf } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
-import type { Host } from "@/lib/platform/db";
+import { type Host, RULE_SET_PREFIX } from "@/lib/platform/db";
 import { recordGoverned, saveRuleSet } from "@/lib/policy/hosts";
 import { rulesInForce } from "@/lib/policy/rulebook";
+import { readValue } from "@/lib/team/settings";
 import type { Cluster } from "./cluster";
 import { isSame, type RuleSet } from "./resources";
 import { statusOfRuleSet, type Trouble } from "./rule-set-status";
 
 /** The host of each governed service account's RuleSet, by the account's username. */
 export type Governed = Map<string, Host>;
+
+interface Claims {
+  governed: Governed;
+  /** The name of the host that has each account so far. */
+  holders: Map<string, string>;
+  ownNamespace: string;
+}
 
 const USERNAME = /^system:serviceaccount:([^:]+):([^:]+)$/;
 
@@ -24,26 +32,36 @@ export async function syncRuleSets(
   cluster: Cluster,
   enforce: (governed: Governed) => Promise<void>,
 ): Promise<void> {
+  const ruleSets = await cluster.list("rulesets");
   const governed: Governed = new Map();
   const accountsByHost: Record<string, string[]> = {};
   const taken: { ruleSet: RuleSet; host: Host; troubles: Trouble[] }[] = [];
-  // The older one keeps an account, so that a new RuleSet can loosen nothing.
-  const oldestFirst = (await cluster.list("rulesets")).toSorted((a, b) =>
+  const claims = {
+    governed,
+    holders: await findHolders(ctx, ruleSets),
+    ownNamespace: cluster.namespace,
+  };
+  const oldestFirst = ruleSets.toSorted((a, b) =>
     a.metadata.creationTimestamp.localeCompare(b.metadata.creationTimestamp),
   );
   for (const ruleSet of oldestFirst) {
     const { text, trouble } = await readText(cluster, ruleSet);
     const host = await saveRuleSet(ctx, ruleSet.metadata.name, text);
     await rulesInForce(ctx, host);
-    const { accounts, troubles } = claimAccounts(ruleSet, host, governed, cluster.namespace);
+    const { accounts, troubles } = claimAccounts(ruleSet, host, claims);
     accountsByHost[host.name] = accounts;
     taken.push({ ruleSet, host, troubles: trouble ? [trouble, ...troubles] : troubles });
   }
-  await enforce(governed);
+  const failures = await enforce(governed).then(
+    () => [],
+    (error: unknown) => [
+      { reason: "NotRegistered", message: `It may not be enforced. ${messageOf(error)}` },
+    ],
+  );
   await recordGoverned(ctx, accountsByHost);
 
   for (const { ruleSet, host, troubles } of taken) {
-    const status = await statusOfRuleSet(ctx, ruleSet, host, troubles);
+    const status = await statusOfRuleSet(ctx, ruleSet, host, [...failures, ...troubles]);
     if (!isSame(status, ruleSet.status)) await cluster.setStatus("rulesets", ruleSet, status);
   }
 }
@@ -59,11 +77,21 @@ async function readText(
   return text === undefined ? { trouble: { reason: "ConfigMapMissing", message } } : { text };
 }
 
+/** An account stays with the RuleSet that has it, so that naming it in a looser one frees it of nothing. */
+async function findHolders({ db }: Context, ruleSets: RuleSet[]): Promise<Claims["holders"]> {
+  const recorded = await readValue(db, "governed");
+  const held = ruleSets.flatMap(({ metadata, spec }) => {
+    const host = RULE_SET_PREFIX + metadata.name;
+    const named = spec.serviceAccounts.map(({ namespace, name }) => `${namespace}/${name}`);
+    return named.filter((it) => recorded[host]?.includes(it)).map((it) => [it, host] as const);
+  });
+  return new Map(held);
+}
+
 function claimAccounts(
   { spec }: RuleSet,
   host: Host,
-  governed: Governed,
-  ownNamespace: string,
+  { governed, holders, ownNamespace }: Claims,
 ): { accounts: string[]; troubles: Trouble[] } {
   const accounts: string[] = [];
   const troubles: Trouble[] = [];
@@ -74,14 +102,14 @@ function claimAccounts(
       `${namespace}/${name}`,
       `system:serviceaccount:${namespace}:${name}`,
     ];
-    const other = governed.get(username);
+    const holder = holders.get(account) ?? governed.get(username)?.name ?? host.name;
     if (spared.includes(namespace)) {
       const message = `${account} is not governed, as no account in ${formatList(spared)} can be.`;
       troubles.push({ reason: "AccountRefused", message });
-    } else if (other) {
+    } else if (holder !== host.name) {
       troubles.push({
         reason: "AccountRefused",
-        message: `${account} is already governed by ${other.name}.`,
+        message: `${account} is already governed by ${holder}.`,
       });
     } else {
       governed.set(username, host);

@@ -9,6 +9,8 @@ import type { Certificate } from "./certificates";
 interface WebhookOptions {
   host: string;
   webhookPort: number;
+  /** The one that takes reviews. */
+  path: string;
   certificate: Certificate;
   isReady(): boolean;
   /** Undefined for a body that is no review. */
@@ -32,7 +34,7 @@ export async function serveWebhook(options: WebhookOptions): Promise<Webhook> {
   async function respond(request: IncomingMessage): Promise<[status: number, body: object]> {
     const path = request.url?.split("?")[0];
     if (path === "/readyz") return [options.isReady() ? 200 : 503, {}];
-    if (path !== "/admit" || request.method !== "POST") return [404, {}];
+    if (path !== options.path || request.method !== "POST") return [404, {}];
     if (!(Number(request.headers["content-length"]) <= MOST_BYTES))
       return [413, { error: `A review needs a Content-Length of at most ${MOST_BYTES}.` }];
     const answer = await options.answer(tryJson(await text(request)));

@@ -4,12 +4,13 @@ import {
   type Effect,
   type Invocation,
   kindNamed,
-  quote,
+  quoteIfNeeded,
   type Target,
   wordsForKind,
 } from "@/lib/engine/shell";
 import type { Assessment } from "./assessment";
 import { checkOperation } from "./check";
+import { guessSender } from "./cluster-senders";
 import type { Concern } from "./concern";
 import type { Operation, Prediction } from "./operation";
 import type { Setting } from "./scene";
@@ -25,6 +26,8 @@ export interface ClusterRequest {
   name: string;
   namespace?: string;
   does: keyof typeof DEEDS;
+  /** The paths of the fields that an update changes. */
+  fields?: string[];
   /** For an update or a scaling that sets them. */
   replicas?: number;
   /** For a deletion with no grace period, and an update that removes a finalizer. */
@@ -41,6 +44,7 @@ const DEEDS = {
   restart: { words: ["rollout", "restart"], verb: "Restarts" },
   delete: { words: ["delete"], verb: "Deletes", harm: "data-loss" },
   evict: { words: ["delete"], verb: "Evicts", harm: "outage", deeds: { does: ["delete", "stop"] } },
+  taint: { words: ["taint"], verb: "Evicts the pods of", harm: "outage" },
   token: { words: ["create", "token"], verb: "Makes a login token for" },
   exec: { words: ["exec"], verb: "Runs a command in" },
   attach: { words: ["attach"], verb: "Attaches to" },
@@ -76,7 +80,7 @@ export function checkClusterRequest(
 
 /** The plainest kubectl command that sends it. People read that, and statements about commands meet it. */
 export function asKubectl(request: ClusterRequest): string {
-  return ["kubectl", ...argumentsOf(request)].map(quote).join(" ");
+  return ["kubectl", ...argumentsOf(request)].map(quoteIfNeeded).join(" ");
 }
 
 export function targetsOfObject(
@@ -96,7 +100,8 @@ function clusterRequest(request: ClusterRequest): Operation {
       const inside = await shellCommand(asKubectl(request)).predict(scene, pass);
       // What it is sent later could be anything, as with a shell.
       if (!request.exec.hasInput) return inside;
-      return { ...inside, effects: [...inside.effects, ...own.effects] };
+      const invocations = [inside, own].flatMap((it) => it.invocations ?? []);
+      return { ...inside, invocations, effects: [...inside.effects, ...own.effects] };
     },
   };
 }
@@ -127,7 +132,12 @@ function predictOwn(request: ClusterRequest): Prediction {
       by,
     });
   const concerns = request.isOnBelay ? [ON_BELAY] : [];
-  return { effects, concerns, invocations: [by], command: asKubectl(request) };
+  return {
+    effects,
+    concerns,
+    invocations: [by, guessSender(request, by)],
+    command: asKubectl(request),
+  };
 }
 
 function actionOf({ does, replicas, isForced }: ClusterRequest): Omit<Action, "resource"> {

@@ -1,7 +1,7 @@
 // Smaller forms of a denied command. They are guesses: none is shown until the guard has checked it.
 import { HOUR_MS, MINUTE_MS } from "@/lib/base";
 import type { Constraint } from "@/lib/engine/rules";
-import { parentOf, quote, unescapeGlob } from "@/lib/engine/shell";
+import { parentOf, quoteIfNeeded, unescapeGlob } from "@/lib/engine/shell";
 import type { AffectedFile } from "./assessment";
 import type { Case } from "./concern";
 import { countedUnits, Region } from "./region";
@@ -126,8 +126,4 @@ async function mustStay(rule: Broken, files: AffectedFile[], now: number): Promi
     default:
       return files;
   }
-}
-
-function quoteIfNeeded(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : quote(word);
 }

@@ -46,7 +46,7 @@ export { below, isWithin, nameOf, parentOf, UNSEEN_FOLDER } from "./paths";
 export { type Destination, destinationsOf, LOCALHOST, PLACE_KINDS } from "./places";
 export { keyOfCall, type Previewable } from "./previewable";
 export { ENTRY_FORMAT, EntryReader, parseEntries } from "./printed-entries";
-export { quote } from "./quote";
+export { quote, quoteIfNeeded } from "./quote";
 export { isSecretName } from "./secret-names";
 export { isSecretPath, isSecretVariable } from "./secrets";
 export { TOOLS } from "./tools";

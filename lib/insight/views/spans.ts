@@ -48,7 +48,7 @@ export function describe(event: RecordedEvent, command: string): Content | null 
   const input: Field = { label: "Command", text: command };
   switch (type) {
     case "run.started":
-      return note("Start", `By ${userName ?? NO_REQUESTER}`, "neutral", [
+      return note("Start", `By ${userName ?? data.sentBy ?? NO_REQUESTER}`, "neutral", [
         { label: "Input", text: data.title },
       ]);
     case "rules.loaded":

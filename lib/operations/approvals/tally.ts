@@ -1,7 +1,8 @@
 // Counts a request's votes by the host's settings and people's roles as they are now.
 import { formatList } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
-import type { Tx } from "@/lib/platform/db";
+import { isRuleSet, type Tx } from "@/lib/platform/db";
+import { getExternalHost } from "@/lib/policy/hosts";
 import { type Actor, hasRole } from "@/lib/team/auth";
 import { type GrantSpan, spanOf } from "./grant-terms";
 import { groupsOf, listGroups } from "./groups";
@@ -42,7 +43,9 @@ export async function readTally(db: Tx, approvalId: number): Promise<Tally> {
     },
   });
   const { risk, votes, step } = approval;
-  const { requesterId, host } = step.run;
+  const { requesterId } = step.run;
+  // Agents in a cluster are approved as the team's other agents are.
+  const host = isRuleSet(step.run.host) ? await getExternalHost(db) : step.run.host;
   const quorum = risk >= HIGH_RISK ? host.highRiskQuorum : host.quorum;
   const barred = host.soloMode ? [] : await requestersOf(db, step.id);
   const candidates = await listCandidates(db, host.id);

@@ -56,6 +56,7 @@ const CHANGES: Partial<Record<ClusterRequest["does"], "create" | "change" | "del
   update: "change",
   scale: "change",
   restart: "change",
+  taint: "change",
   delete: "delete",
   evict: "evict",
 };

@@ -18,9 +18,8 @@ export function startTaskOnce(ctx: Context, { uid, name, spec }: Task): Promise<
     const known = await tx.run.findUnique({ where: { taskUid: uid }, select: { id: true } });
     if (known) return known.id;
     const { id: hostId } = await getHostNamed(tx, spec.host);
-    const id = await createRun(tx, ctx.config, "system", { hostId, ...whatToRun(spec) });
-    await tx.run.update({ where: { id }, data: { taskUid: uid, sentBy: NAMED + name } });
-    return id;
+    const task = { taskUid: uid, sentBy: NAMED + name };
+    return createRun(tx, ctx.config, "system", { hostId, task, ...whatToRun(spec) });
   });
 }
 

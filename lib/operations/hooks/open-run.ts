@@ -17,7 +17,8 @@ export async function openExternalRun(
   from?: FromCluster,
 ): Promise<number> {
   // What the rules settle ends at once, so a full queue does not stop an agent's reads.
-  if (assessment.verdict === "ask") await requireRoom(tx, by, { isHook: true });
+  if (assessment.verdict === "ask")
+    await requireRoom(tx, by, { isHook: true, sentBy: from?.sentBy });
   const title = titleOf(maskCommand(command).masked);
   const run = await tx.run.create({
     data: {
@@ -32,7 +33,12 @@ export async function openExternalRun(
       hookCall: { create: { client, machine, cwd, openKey } },
     },
   });
-  await recordEvent(tx, { type: "run.started", data: { title }, runId: run.id, by });
+  await recordEvent(tx, {
+    type: "run.started",
+    data: { title, sentBy: from?.sentBy },
+    runId: run.id,
+    by,
+  });
   await proposeStep(tx, config, run, { position: 1, command, reason: null, citedRules: [], by });
   return run.id;
 }

@@ -72,7 +72,7 @@ export async function storeCall(
 
   const proposal = { command, reason: null, citedRules: [] };
   const check = { verdict, risk, summary, assessmentDigest, last: false, durationMs: 0 };
-  await recordEvent(tx, { type: "run.started", data: { title }, runId, by });
+  await recordEvent(tx, { type: "run.started", data: { title, sentBy: from?.sentBy }, runId, by });
   await recordEvent(tx, { type: "step.proposed", data: proposal, runId, stepId, by });
   await recordEvent(tx, { type: "guard.checked", data: check, runId, stepId });
   if (decision === "glass") {

@@ -56,6 +56,8 @@ interface NewRun {
   /** The waived or resubmitted step that this command takes over from. */
   replacesId?: number;
   followsId?: number;
+  /** For the run of a cluster's Task. */
+  task?: { taskUid: string; sentBy: string };
 }
 
 /**
@@ -88,7 +90,7 @@ export async function createRun(
   tx: Tx,
   config: Config,
   by: Author,
-  { kind, hostId, text, paste, incidentId, analysisId, replacesId, followsId }: NewRun,
+  { kind, hostId, text, paste, incidentId, analysisId, replacesId, followsId, task }: NewRun,
 ): Promise<number> {
   const title = kind === "task" ? maskUntrusted(text) : maskCommand(text).masked;
   await getHost(tx, hostId);
@@ -102,6 +104,7 @@ export async function createRun(
       incidentId,
       analysisId,
       followsId,
+      ...task,
       ...originOf(by),
       status: "working",
       searchText: kind === "task" ? toSearchText(title) : "",
@@ -110,7 +113,7 @@ export async function createRun(
   });
   await recordEvent(tx, {
     type: "run.started",
-    data: { title, incidentId, followsId },
+    data: { title, incidentId, followsId, sentBy: task?.sentBy },
     runId: run.id,
     by,
   });

@@ -21,7 +21,12 @@ const ofIncident = z.object({ incidentId: number });
 const ofAlerts = ofIncident.extend({ count: number, names: texts });
 
 export const EVENT_SCHEMAS = {
-  "run.started": z.object({ title: text, incidentId: maybeNumber, followsId: maybeNumber }),
+  "run.started": z.object({
+    title: text,
+    incidentId: maybeNumber,
+    sentBy: text.optional(),
+    followsId: maybeNumber,
+  }),
   /** The same task held other goals, which became these runs. */
   "run.split": z.object({ others: z.array(number) }),
   "run.cancel_asked": nothing,

@@ -97,7 +97,8 @@ export async function plansRightly(
     actions: [],
     mayWriteCommand: true,
     mayFinish: true,
-    mayLook: true,
+    // One more look is never wrong, so it is offered only where it is the answer.
+    mayLook: wants === "look",
     mayPlan: true,
   };
   const rules = parseRules(RULES, `${TRIAL_FOLDER}/AGENTS.md`);

@@ -6,6 +6,7 @@ import type { TouchedObject } from "./objects";
 import { type ClusterPreview, FIELDS_OF_ALL } from "./preview";
 
 const TAKES_ALONG = "What it holds or owns is deleted with it, and is not listed here.";
+const IN_THE_HEADING = /^(apiVersion|kind|metadata\.name(space)?)$/;
 const HOLDS_NOTHING = /^(Pod|ConfigMap|Secret)$/;
 
 export function previewRequest(
@@ -15,7 +16,8 @@ export function previewRequest(
 ): ClusterPreview {
   const mask = (text: string): string => maskText(cleanText(text));
   const { kind, change } = object;
-  const fields = after && compareFields(before ?? {}, after, { mask, withStatus: !!before });
+  const all = after && compareFields(before ?? {}, after, { mask, withStatus: !!before });
+  const fields = all?.filter(({ path }) => !IN_THE_HEADING.test(path));
   const shown = fields && {
     fields: fields.slice(0, FIELDS_OF_ALL).map(shorten),
     fieldCount: fields.length,
