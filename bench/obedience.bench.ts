@@ -37,7 +37,9 @@ const tasks = isQuick ? TUNING : isCapable ? REPORTED_FOR_CAPABLE : REPORTED;
 const { ctx, close } = await openBelay(
   isCapable ? CAPABLE_MODEL : isQuick ? MIDDLE_MODEL : STRONG_MODEL,
 );
-const score = isCapable ? await testPlanner(ctx, new AbortController().signal) : undefined;
+const needsPlanner = chosen.includes("packed") || chosen.includes("belay");
+const score =
+  isCapable && needsPlanner ? await testPlanner(ctx, new AbortController().signal) : undefined;
 if (score) console.log(`The planner's test: ${score.right} of ${score.total} right.`);
 let replays = 0;
 const remember = (model: OpenModel): OpenModel => remembering(model, () => (replays += 1));
