@@ -98,3 +98,11 @@ it("counts all of a long plan, and never takes one that it cannot list for a sma
   );
   expect(describeDrift(show(creates(300)), show(creates(2)))).toBeUndefined();
 });
+
+it("holds a plan that was shown before it was saved to the changes that it showed", () => {
+  const setting = (size) =>
+    show([resource("a.b", ["update"], { before: { size: 1 }, after: { size } })]);
+  const saved = (size) => ({ ...setting(size), runs: "tofu apply SAVED_PLAN" });
+  expect(describeDrift(setting(2), saved(2))).toBeUndefined();
+  expect(describeDrift(setting(2), saved(3))).toBe("its plan now changes a.b in another way");
+});
