@@ -1,7 +1,7 @@
 // Chooses how to count a model's tokens, by comparing with a count that the server has made.
 import { rebuildSplitter, type Split } from "./rebuild";
 import type { ModelInfo } from "./vocabulary";
-import { FINE_WORDS } from "./word-patterns";
+import { DIFFER_BY_ENGINE, FINE_WORDS, wordPatternName } from "./word-patterns";
 
 export type Count = (text: string) => number;
 
@@ -29,13 +29,14 @@ export function chooseCounter(
   trueCount: number,
 ): Counter {
   const own = rebuildSplitter(info);
-  if (own) {
+  const isUnsure = DIFFER_BY_ENGINE.includes(wordPatternName(info));
+  if (own && !isUnsure) {
     const count = counting(own);
     const start = trueCount - countSample(count);
     if (start === 0 || (start === 1 && info["tokenizer.ggml.add_bos_token"] !== false))
       return { count, start, isExact: true };
   }
-  const fine = rebuildSplitter(info, FINE_WORDS);
+  const fine = isUnsure ? own : rebuildSplitter(info, FINE_WORDS);
   const high = fine && counting(fine, MARGIN);
   const isHighEnough = high && 1 + countSample(high) >= trueCount;
   return { count: isHighEnough ? high : upperBound, start: 1, isExact: false };

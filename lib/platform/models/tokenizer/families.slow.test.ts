@@ -10,7 +10,7 @@ import { startRealOllama, TEST_MODEL } from "@/lib/testing/real-ollama";
 import { value, writeGguf } from "../install/gguf";
 import { learnProfile } from "../profile";
 import { rebuildSplitter } from "./rebuild";
-import { WORD_PATTERNS } from "./word-patterns";
+import { DIFFER_BY_ENGINE, WORD_PATTERNS } from "./word-patterns";
 
 const TEXTS = [
   "Don't restart nginx; it's the shop's only server. WE'LL keep 2 backups for 1234567 days.\n\n",
@@ -118,7 +118,9 @@ async function compare(model: string, { tokens, own }: { tokens: string[]; own: 
 }
 
 // Ollama knows qwen35 only in its own engine, which takes no model as small as this.
-const names = [...WORD_PATTERNS.keys()].filter((it) => it !== "qwen35");
+const names = [...WORD_PATTERNS.keys()].filter(
+  (it) => it !== "qwen35" && !DIFFER_BY_ENGINE.includes(it),
+);
 
 test.each(names)("a byte-level tokenizer that cuts words as %s is exact", async (name) => {
   const { isExact, counted, truth } = await compare(name, byteLevel(name));
@@ -132,7 +134,7 @@ test.each([true, false])("SentencePiece is exact, with a leading space: %s", asy
   expect(rebuildSplitter(info)!(text).reduce((a, b) => a + b)).toBe(Buffer.byteLength(text));
 });
 
-test.each(["falcon", "deepseek-coder", "viking"])(
+test.each(["falcon", "deepseek-coder", "viking", ...DIFFER_BY_ENGINE])(
   "%s is counted on the high side",
   async (name) => {
     const { isExact, counted, truth } = await compare(name, byteLevel(name));

@@ -42,6 +42,9 @@ export const WORD_PATTERNS = new Map(
 /** For these, Ollama's own engine goes by the architecture, whatever the file says. */
 const BY_ARCHITECTURE: Record<string, string> = { gptoss: "gpt-4o", mistral3: "tekken" };
 
+/** llama.cpp only approximates these patterns, and then cuts some scripts and signs into more words. */
+export const DIFFER_BY_ENGINE = ["tekken", "gpt-4o", "llama4", "deepseek-v3"];
+
 /** In these, a word that is itself a token is never built up from its parts. */
 export const TAKES_WHOLE_WORDS = ["llama-bpe", "llama3", "falcon3", "tekken"];
 
