@@ -243,7 +243,8 @@ describe.each(DIALECTS)("%s", (dialect) => {
     const lock = {
       postgres: "BEGIN; LOCK orders",
       mysql: "LOCK TABLES orders WRITE",
-      sqlite: "BEGIN EXCLUSIVE",
+      // Too much for its cache, so the file already holds changes that are not committed.
+      sqlite: "PRAGMA cache_size = 1; BEGIN; CREATE TABLE spilt AS SELECT zeroblob(2000000)",
     };
     const release = await db.hold(lock[dialect]);
     const { sql } = await preview("DELETE FROM orders").finally(release);

@@ -20,6 +20,9 @@ const MARK = "belay-answer";
 const COMPLAINT = /\b(ERROR|FATAL|[Ee]rror)\b/;
 const OUT_OF_TIME = /statement timeout|execution time|max_statement_time|past the time limit/;
 const LOCKED = /lock timeout|Lock wait timeout|database is locked/;
+/** What SQLite says to a reader without locks that meets a write. Most are over in a moment. */
+const MID_COMMIT = /write a readonly database/;
+const TRIES = 4;
 
 /** What one query printed. With `failure`, it did not come to its end. */
 export interface Answer {
@@ -31,6 +34,7 @@ export class Session {
   readonly dialect: Dialect;
   /** Known after the first answer. */
   server?: Server;
+  private withLocks = false;
 
   constructor(
     private readonly call: Previewable<"sql">,
@@ -42,7 +46,7 @@ export class Session {
   }
 
   /** Runs them in one call of the client, if the guard finds that call a harmless read. */
-  async ask(queries: Query[]): Promise<Answer[]> {
+  async ask(queries: Query[], triesLeft: number = TRIES): Promise<Answer[]> {
     const { call, dialect, server } = this;
     const { host, check, facts } = this.request;
     if (Date.now() > this.deadlineMs) throw new Unpreviewable("The preview ran out of time.");
@@ -53,7 +57,7 @@ export class Session {
         ...confined.toSpliced(confined.indexOf(query.sql), 0, ...this.setUp),
       ];
     });
-    const args = dialect.call(call.login, [...statements, `SELECT '${MARK}'`], server);
+    const args = dialect.call(call.login, [...statements, `SELECT '${MARK}'`], this.withLocks);
     const command = `${commandWith(call, args, host.kubeContext)} 2>&1`;
     const { readOnly, verdict, reasons } = await check(command);
     if (!readOnly) {
@@ -72,6 +76,12 @@ export class Session {
       timeoutMs: limitsMs + (isEndedHere ? 0 : CONNECT_MS),
     });
     const answers = toAnswers(output, queries.length, error);
+    if (!this.withLocks && dialect.needsLocks?.test(answers[0]?.failure?.why ?? "")) {
+      this.withLocks = true;
+      return this.ask(queries);
+    }
+    if (triesLeft > 1 && MID_COMMIT.test(answers.find((it) => it.failure)?.failure?.why ?? ""))
+      return this.ask(queries, triesLeft - 1);
     for (const { failure } of answers)
       if (failure && server) failure.why = withoutValues(failure.why, statements.join());
     return answers;
@@ -117,7 +127,7 @@ export function rowsIn<Row>(answer: Answer | undefined, schema: z.ZodType<Row>):
 }
 
 export function failed(why: string = "it gave no answer"): Unpreviewable {
-  if (LOCKED.test(why))
+  if (LOCKED.test(why) || MID_COMMIT.test(why))
     return new Unpreviewable("Another session holds a lock on it, and a preview waits for none.");
   return new Unpreviewable(`The database could not be asked: ${maskUntrusted(why.trim())}`);
 }

@@ -65,7 +65,9 @@ export interface Dialect {
   /** The statements that run a query where it can neither write nor wait for a lock. */
   confine(query: Query, server?: Server): string[];
   /** The client's arguments. It prints bare values, and goes on after an error if it can. */
-  call(login: string[], statements: string[], server?: Server): string[];
+  call(login: string[], statements: string[], withLocks: boolean): string[];
+  /** The error of a database that cannot be read without locks. It is then asked again, with them. */
+  needsLocks?: RegExp;
   server: string;
   links: string;
   table(name: Name): string;

@@ -4,14 +4,16 @@ import { type Dialect, inQuotes, literal } from "./dialect";
 export const sqlite: Dialect = {
   quoteName: inQuotes('"'),
   confine: ({ sql }) => [sql],
-  call(login, statements, server) {
+  call(login, statements, withLocks) {
     // Without a write-ahead log, a reader's lock would keep every writer from committing.
-    const withoutLocks = server && !server.version.endsWith(" wal") ? ["-vfs", "unix-none"] : [];
+    const withoutLocks = withLocks ? [] : ["-vfs", "unix-none"];
     const output = ["-batch", "-list", "-noheader"];
     return ["-readonly", ...withoutLocks, ...output, ...login, ...statements];
   },
-  server: `SELECT json_object('database', NULL, 'version', sqlite_version() || ' ' || journal_mode,
-    'hasForeignKeys', foreign_keys) FROM pragma_foreign_keys, pragma_journal_mode`,
+  // One with a write-ahead log, whose readers keep no writer waiting.
+  needsLocks: /unable to open database file/,
+  server: `SELECT json_object('database', NULL, 'version', sqlite_version(),
+    'hasForeignKeys', foreign_keys) FROM pragma_foreign_keys`,
   // A key that names no column of its parent means the primary key.
   links: `SELECT json_object('id', c.name || '.' || k.id, 'schema', 'main', 'name', c.name, 'column', k."from",
       'parentSchema', 'main', 'parent', p.name,
