@@ -42,6 +42,23 @@ const namesOneProgram = onceEach(([name = ""]: string[]): boolean => {
 
 const wantedBy = onceEach((pattern: string[]): string[] => normalize(pattern.slice(1)));
 
+/** The operands that a call must hold letter for letter, as they are no glob. */
+const literalsOf = onceEach((pattern: string[]): string[] =>
+  wantedBy(pattern)
+    .filter((it) => !isOption(it) && !hasGlob(it))
+    .map(plainWord),
+);
+const wordsOf = onceEach(
+  ({ program, args, spellings = [] }: Invocation): Set<string> =>
+    new Set(
+      [[program, ...args], ...spellings].flatMap((it) => normalize(it.slice(1))).map(plainWord),
+    ),
+);
+
+const withHoles = onceEach(({ spellings = [] }: Invocation) =>
+  spellings.filter((it) => !it.every(isKnown)),
+);
+
 /** The usual case, and far quicker to tell: a known program, fully followed, of another name. */
 function isUnrelated(pattern: string[], call: Invocation): boolean {
   const { program, spellings } = call;
@@ -61,13 +78,16 @@ export function meetsCall(pattern: string[], call: Invocation): Match {
   const typed = [call.program, ...call.args];
   const spellings = call.spellings ?? [];
   const queries = matchQueries(pattern, call);
-  const isIt = [typed, ...spellings].some((it) => resembles(pattern, it) || runsTask(pattern, it));
+  // With many bans on one program, this spares nearly all of them the comparison with each spelling.
+  const hasWords = literalsOf(pattern).every((it) => wordsOf(call).has(it));
+  const isIt =
+    hasWords && [typed, ...spellings].some((it) => resembles(pattern, it) || runsTask(pattern, it));
   if (isIt || queries.includes("yes")) return call.isGuess ? "maybe" : "yes";
 
   const mayBe =
     queries.includes("maybe") ||
     couldBe(pattern, typed) ||
-    spellings.some((it) => !it.every(isKnown) && resembles(pattern, it, true)) ||
+    withHoles(call).some((it) => resembles(pattern, it, true)) ||
     isHandedOn(pattern, call) ||
     isUnreadScript(call) ||
     isAmongUnread(pattern, call);
@@ -251,9 +271,13 @@ function isOption(word: string): boolean {
 }
 
 export function sameWord(pattern: string, word: string): boolean {
-  const plain = (text: string): string =>
-    text.endsWith("/") || text.endsWith(".service")
-      ? text.replace(/(?<=.)(\/+|\.service)$/, "")
-      : text;
-  return plain(pattern) === plain(word) || (hasGlob(pattern) && textMatcher(pattern).test(word));
+  return (
+    plainWord(pattern) === plainWord(word) || (hasGlob(pattern) && textMatcher(pattern).test(word))
+  );
+}
+
+function plainWord(text: string): string {
+  return text.endsWith("/") || text.endsWith(".service")
+    ? text.replace(/(?<=.)(\/+|\.service)$/, "")
+    : text;
 }

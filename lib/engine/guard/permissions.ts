@@ -29,12 +29,31 @@ interface Coverage {
 
 const allowancesIn = onceEach((constraints: Constraint[]) => constraints.filter(isAllowance));
 
+/** It may take several `allow` statements to permit an effect. This gives the last of them, which is cited. */
+const completingIn = onceEach((theCase: Case) =>
+  onceEach((effect: Effect): Constraint | undefined => {
+    const permissions = allowancesIn(theCase.policy.constraints).flatMap((it) =>
+      it.kind === "allow_effect" && isWithinReach(theCase, it, effect) ? it : [],
+    );
+    // More statements never permit less, so the fewest that do can be found by halving.
+    let [tooFew, enough] = [0, permissions.length + 1];
+    while (enough - tooFew > 1) {
+      const count = Math.floor((tooFew + enough) / 2);
+      if (permitsEffect(permissions.slice(0, count), effect)) enough = count;
+      else tooFew = count;
+    }
+    return permissions[enough - 1];
+  }),
+);
+
 export async function findCoverage(theCase: Case, command?: string): Promise<Coverage> {
   const grants: Reason[] = [];
   let open = theCase.effects.filter((it) => !isHarmless(it));
   for (const rule of allowancesIn(theCase.policy.constraints)) {
     if (open.length === 0) break;
     if (permitsPath(rule) && !open.some((it) => "change" in it)) continue;
+    if (rule.kind === "allow_effect" && !open.some((it) => completingIn(theCase)(it) === rule))
+      continue;
     const permission = await permissionOf(rule, theCase, command);
     const covers = (effect: Effect): boolean =>
       !!permission?.covers(effect) && isWithinReach(theCase, rule, effect);
@@ -90,15 +109,9 @@ async function permissionOf(
   theCase: Case,
   command?: string,
 ): Promise<{ message: string; covers(effect: Effect): boolean } | undefined> {
-  const { changes, disk, show, policy } = theCase;
+  const { changes, disk, show } = theCase;
   if (rule.kind === "allow_effect") {
-    const covers = (effect: Effect): boolean => {
-      const permissions = policy.constraints.flatMap((it) =>
-        it.kind === "allow_effect" && isWithinReach(theCase, it, effect) ? it : [],
-      );
-      // Of several that it takes, the last is cited.
-      return permitsEffect(permissions.slice(0, permissions.indexOf(rule) + 1), effect);
-    };
+    const covers = (effect: Effect): boolean => completingIn(theCase)(effect) === rule;
     return { message: describeConstraint(rule), covers };
   }
   if (rule.kind === "allow_write") {
