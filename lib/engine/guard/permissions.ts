@@ -31,7 +31,7 @@ const allowancesIn = onceEach((constraints: Constraint[]) => constraints.filter(
 
 /** It may take several `allow` statements to permit an effect. This gives the last of them, which is cited. */
 const completingIn = onceEach((theCase: Case) =>
-  onceEach((effect: Effect): Constraint | undefined => {
+  onceEach((effect: Effect): { rule?: Constraint } => {
     const permissions = allowancesIn(theCase.policy.constraints).flatMap((it) =>
       it.kind === "allow_effect" && isWithinReach(theCase, it, effect) ? it : [],
     );
@@ -42,7 +42,7 @@ const completingIn = onceEach((theCase: Case) =>
       if (permitsEffect(permissions.slice(0, count), effect)) enough = count;
       else tooFew = count;
     }
-    return permissions[enough - 1];
+    return { rule: permissions[enough - 1] };
   }),
 );
 
@@ -52,7 +52,7 @@ export async function findCoverage(theCase: Case, command?: string): Promise<Cov
   for (const rule of allowancesIn(theCase.policy.constraints)) {
     if (open.length === 0) break;
     if (permitsPath(rule) && !open.some((it) => "change" in it)) continue;
-    if (rule.kind === "allow_effect" && !open.some((it) => completingIn(theCase)(it) === rule))
+    if (rule.kind === "allow_effect" && !open.some((it) => completingIn(theCase)(it).rule === rule))
       continue;
     const permission = await permissionOf(rule, theCase, command);
     const covers = (effect: Effect): boolean =>
@@ -111,7 +111,7 @@ async function permissionOf(
 ): Promise<{ message: string; covers(effect: Effect): boolean } | undefined> {
   const { changes, disk, show } = theCase;
   if (rule.kind === "allow_effect") {
-    const covers = (effect: Effect): boolean => completingIn(theCase)(effect) === rule;
+    const covers = (effect: Effect): boolean => completingIn(theCase)(effect).rule === rule;
     return { message: describeConstraint(rule), covers };
   }
   if (rule.kind === "allow_write") {
