@@ -12,7 +12,7 @@ import {
 } from "@kubernetes/client-node";
 import { BelayError, fieldsOf, messageOf, tryJson } from "@/lib/base";
 import { unlessAborted } from "@/lib/platform/models";
-import { GROUP, type Resources, VERSION } from "./resources";
+import { GROUP, OWN_NAME, type Resources, VERSION } from "./resources";
 
 type Plural = keyof Resources;
 
@@ -45,8 +45,6 @@ export interface Cluster {
   setWebhooks(webhooks: V1ValidatingWebhook[]): Promise<void>;
 }
 
-/** Of the ValidatingWebhookConfiguration, the Service and the cluster's roles. */
-export const OWN_NAME = "belay";
 const ANSWER_MS = 15_000;
 const WATCH_AGAIN_MS = 2000;
 /** An older server drops the webhook's `matchConditions`, and would then stop everyone while Belay is down. */

@@ -5,7 +5,7 @@ import type { ClusterRequest } from "@/lib/engine/guard";
 import type { Sent } from "@/lib/operations/cluster";
 import { type Difference, listDifferences } from "@/lib/policy/previews";
 import { identityOf } from "./identity";
-import { GROUP } from "./resources";
+import { GROUP, OWN_NAME } from "./resources";
 
 const kubeObject = z.looseObject({
   metadata: z
@@ -143,10 +143,9 @@ function deedOf(sent: AdmissionRequest, changes: Difference[]): Deed {
   // A Scale leaves out a count of zero.
   const scaling = changes.find(({ path }) => path === "spec.replicas");
   const replicas = scaling && Number(scaling.after ?? 0);
-  const isAllOf = (wanted: (change: Difference) => boolean): boolean => changes.every(wanted);
-  if (subResource === "scale" || isAllOf((it) => it === scaling))
+  if (subResource === "scale" || changes.every((it) => it === scaling))
     return { does: "scale", replicas };
-  if (isAllOf(({ path }) => RESTARTED_AT.test(path))) return { does: "restart" };
+  if (changes.every(({ path }) => RESTARTED_AT.test(path))) return { does: "restart" };
   const kept = object?.metadata?.finalizers ?? [];
   const dropsFinalizer = oldObject?.metadata?.finalizers?.some((it) => !kept.includes(it));
   return { does: "update", replicas, isForced: subResource === "finalize" || dropsFinalizer };
@@ -161,6 +160,6 @@ function isOnBelay(
   if (group === GROUP) return resource !== "tasks" || subResource !== undefined;
   if (resource === "customresourcedefinitions" || resource === "apiservices")
     return name.endsWith(`.${GROUP}`);
-  if (/^clusterrole(binding)?s$/.test(resource)) return name === "belay";
+  if (/^clusterrole(binding)?s$/.test(resource)) return name === OWN_NAME;
   return namespace === own || (resource === "namespaces" && name === own);
 }

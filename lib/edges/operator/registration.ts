@@ -2,8 +2,8 @@
 import { createHmac } from "node:crypto";
 import type { V1ValidatingWebhook } from "@kubernetes/client-node";
 import type { Certificates } from "./certificates";
-import { type Cluster, OWN_NAME } from "./cluster";
-import { GROUP, isSame } from "./resources";
+import type { Cluster } from "./cluster";
+import { GROUP, isSame, OWN_NAME } from "./resources";
 
 const SERVICE_PORT = 8443;
 /** Creating one of their reviews only asks a question, as `kubectl auth can-i` does. */

@@ -4,6 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 /** Kubernetes wants a domain here. This one is reserved, so it is nobody's. */
 export const GROUP = "belay.internal";
 export const VERSION = "v1alpha1";
+/** Of the ValidatingWebhookConfiguration, the Service and the cluster's roles. */
+export const OWN_NAME = "belay";
 
 export interface Condition {
   type: string;

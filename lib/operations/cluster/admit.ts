@@ -1,5 +1,5 @@
 // One request of a governed service account, from the guard's verdict to the API server's answer.
-import { createHmac, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { onceEach } from "@/lib/base";
 import {
@@ -12,7 +12,8 @@ import {
 } from "@/lib/engine/guard";
 import { isAllowance } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
-import { answerHook, type HookRequest } from "@/lib/operations/hooks";
+import { keyedInputs } from "@/lib/operations/approvals";
+import { answerHook, describePause, type HookRequest } from "@/lib/operations/hooks";
 import type { Context } from "@/lib/platform/context";
 import type { Host } from "@/lib/platform/db";
 import { localFacts } from "@/lib/platform/machines";
@@ -104,7 +105,7 @@ export function createAdmission(ctx: Context): Admission {
       verdict === "deny"
         ? (["denied", describe(assessment)] as const)
         : pauser
-          ? (["refused", `${pauser} has paused Belay, so no change may run.`] as const)
+          ? (["refused", describePause(pauser)] as const)
           : (["passed", "The rules allow it, so it was let through."] as const);
     const call = toCall(sent, assessment, rules.version);
     const record = {
@@ -167,7 +168,7 @@ function toCall({ request, account }: Sent, quoted: Quoted, ruleVersion: string)
 
 /** Two changes to one object read alike as commands, so a mark makes each a request of its own. */
 function toRequestForPeople({ config }: Context, sent: Sent, call: HookRequest): HookRequest {
-  const inputsDigest = createHmac("sha256", config.secret).update(sent.identity()).digest("hex");
+  const inputsDigest = keyedInputs(config.secret, { inputsDigest: sent.identity() });
   const { context, kind, namespace, name, does } = sent.request;
   const change = CHANGES[does];
   return {

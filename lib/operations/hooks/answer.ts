@@ -161,6 +161,6 @@ async function release(
   return { decision: "approved", reason };
 }
 
-function describePause(by: string): string {
+export function describePause(by: string): string {
   return `${by} has paused Belay, so no change may run.`;
 }

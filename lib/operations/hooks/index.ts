@@ -1,5 +1,5 @@
 // Answers other agents, which ask before they run a command themselves.
-export { answerHook } from "./answer";
+export { answerHook, describePause } from "./answer";
 export {
   type CallRecord,
   type FromCluster,

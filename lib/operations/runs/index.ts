@@ -39,7 +39,7 @@ export {
   taskInput,
 } from "./start";
 export { startGroupRun } from "./start-group";
-export { endRun, moveStep, updateOpenRun, withdrawSteps } from "./transitions";
+export { endRun, movedOn, moveStep, updateOpenRun, withdrawSteps } from "./transitions";
 export { reasonInput, waiveRule } from "./waive";
 export { isSameLine, mayWaive, nameLine, waivableRule } from "./waivers";
 export { followUp } from "./follow-up";

@@ -87,6 +87,6 @@ async function wakeGroup(tx: Tx, id: Run["id"]): Promise<void> {
   for (const other of await listGroup(tx, run)) await wake(tx, other.id);
 }
 
-function movedOn(runId: number): BelayError {
+export function movedOn(runId: number): BelayError {
   return new BelayError("conflict", `Run ${runId} has moved on in the meantime. Look at it again.`);
 }

@@ -1,11 +1,11 @@
 // Half a plan can be worse than none, so a plan stops as soon as a later step is known to be denied.
-import { BelayError } from "@/lib/base";
 import { voidApproval } from "@/lib/operations/approvals";
 import { applyDecision } from "@/lib/operations/decision";
 import {
   type LoadedRun,
   type LoadedStep,
   loadRun,
+  movedOn,
   proposeStep,
   withdrawSteps,
 } from "@/lib/operations/runs";
@@ -24,8 +24,7 @@ export function abandonPlan(
     const lastStep = async (): Promise<LoadedStep | undefined> =>
       (await loadRun(tx, run.id)).steps.at(-1);
     const present = await lastStep();
-    if (present?.id !== step.id || present.status !== step.status)
-      throw new BelayError("conflict", `Run ${run.id} has moved on in the meantime.`);
+    if (present?.id !== step.id || present.status !== step.status) throw movedOn(run.id);
 
     await withdrawSteps(tx, run.id);
     if (step.approval)
