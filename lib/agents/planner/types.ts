@@ -89,6 +89,8 @@ export type Plan =
 /** Several commands from one answer: things to read, or a plan's steps, each followed by its check. */
 export interface Batch {
   kind: "batch";
+  /** Set where Belay chose them, and not the model. */
+  by?: "system";
   isPlan: boolean;
   items: AgendaItem[];
   reason: string;

@@ -7,6 +7,7 @@ import type { Config } from "@/lib/platform/context";
 import type { AgendaItem, Tx } from "@/lib/platform/db";
 
 interface Proposal {
+  by?: "system";
   isPlan: boolean;
   items: AgendaItem[];
   reason: string;
@@ -21,6 +22,7 @@ export async function startAgenda(
   proposal: Proposal,
 ): Promise<number | undefined> {
   const {
+    by = "model",
     isPlan,
     items: [first, ...rest],
     reason,
@@ -35,7 +37,7 @@ export async function startAgenda(
     reason,
     citedRules,
     position: run.steps.length + 1,
-    by: "model",
+    by,
   });
 }
 

@@ -68,6 +68,20 @@ test("it reads several things a turn, and one yes runs the whole plan with its c
   expect(await app.ctx.db.event.count({ where: { type: "approval.requested" } })).toBe(1);
 });
 
+test.each([
+  ["mend the app, see run/app.log.", "tail -n 100 -- run/app.log"],
+  ["delete run/app.log", "ls . run"],
+  ["mend the app, see db/orders", "ls . run"],
+])("the task %j starts with %j", async (task, first) => {
+  const app = await openApp();
+  writeFileSync(app.at("run/app.log"), "error: port 9001 is taken\n");
+  app.ollama.script(look("ls . run"), finish());
+  const run = await app.ended(await app.task(task, app.host.id));
+  expect(run.steps[0]!.command).toBe(first);
+  const firstPrompt = app.ollama.requests[0]!.messages.at(-1)!.content;
+  expect(firstPrompt.includes("port 9001 is taken")).toBe(first.startsWith("tail"));
+});
+
 test("a plan of reads alone is a look, and no plan starts by reading again or ends by reading", async () => {
   const app = await openApp();
   const read: [string, string] = ["cat app.conf", "false"];
