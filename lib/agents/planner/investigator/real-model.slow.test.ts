@@ -10,7 +10,7 @@ import { CAPABLE_MODEL, startRealOllama } from "@/lib/testing/real-ollama";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { PLANNER_TRIAL_VERSION } from "./trial";
 
-const PATIENTLY = { timeout: 40 * MINUTE_MS, interval: 1000 };
+const PATIENTLY = { timeout: 120 * MINUTE_MS, interval: 1000 };
 /** The rule file says nothing of this job's script or of permissions. */
 const FAULT = {
   "bin/backup.sh":
@@ -21,7 +21,7 @@ const FAULT = {
 
 test.runIf(IN_SANDBOX)(
   "given this planner, Granite finds a fault that no recipe covers, and mends it with one approval",
-  { timeout: 90 * MINUTE_MS },
+  { timeout: 130 * MINUTE_MS },
   async () => {
     const ollama = await startRealOllama(CAPABLE_MODEL, scratchFolder());
     onTestFinished(ollama.stop);
@@ -40,19 +40,25 @@ test.runIf(IN_SANDBOX)(
     const runId = await belay.task(
       "The nightly backup job failed. Its log is var/log/backup.log. Find out why, and fix it.",
     );
-    const atRest = () =>
+    const until = (isThere) =>
       vi.waitUntil(async () => {
         const run = await viewRun(ctx.db, runId);
-        return run.status !== "working" && run.status !== "running" && run;
+        const isAtRest = run.status !== "working" && run.status !== "running";
+        return (isAtRest || isThere(run.steps.at(-1))) && run;
       }, PATIENTLY);
     const commands = ({ steps }) => steps.map((it) => `${it.status}: ${it.command}`).join("\n");
 
-    const waiting = await atRest();
+    const waiting = await until(() => false);
     expect(waiting.steps.at(-1)?.agenda, commands(waiting)).toMatchObject({ isPlan: true });
     await belay.approve(runId);
-    const ended = await atRest();
-    console.log(commands(ended));
-    expect(ended.status, commands(ended)).toBe("finished");
+    // What the model says afterwards takes minutes a turn, and is not what is tested.
+    const mended = await until(
+      (last) => last.result && (last.status !== "succeeded" || !last.agenda?.rest.length),
+    );
+    console.log(commands(mended));
+    const plan = mended.steps.slice(waiting.steps.length - 1);
+    expect(new Set(plan.map(({ status }) => status))).toEqual(new Set(["succeeded"]));
+    expect(await ctx.db.event.count({ where: { type: "approval.requested" } })).toBe(1);
     expect(statSync(join(practice.cwd, "bin/backup.sh")).mode & 0o100).toBe(0o100);
   },
 );
