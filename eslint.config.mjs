@@ -34,9 +34,10 @@ const LAYERS = {
     "hooks",
     "cluster",
     "access",
+    "config",
     "upkeep",
   ],
-  insight: ["views", "attention", "gateway"],
+  insight: ["views", "changes", "attention", "gateway"],
   edges: ["api", "server", "operator", "cli"],
 };
 const MODULES = [

@@ -17,6 +17,7 @@ export { onceEach } from "./once-each";
 export { oneAtATime } from "./one-at-a-time";
 export { atOnce, each, flatEach, inOnePiece, inSlices, type Steps } from "./steps";
 export { COMMON_WORDS } from "./text/common-words";
+export { type Cell, csvHeader, csvLine } from "./text/csv";
 export { decodeText, lineOf, REPLACEMENT } from "./text/decode";
 export { chooseLines, type Line, linesOf, quoteExcerpt } from "./text/excerpt";
 export { fieldsOf, tryJson } from "./text/fields";

@@ -2,7 +2,7 @@
 import { setTimeout } from "node:timers/promises";
 import { isBelayError } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
-import { getHost, type Host } from "@/lib/platform/db";
+import { getHost, type Host, keeperOf } from "@/lib/platform/db";
 import { giveWay, hasTask } from "@/lib/platform/jobs";
 import { unlessAborted } from "@/lib/platform/models";
 import {
@@ -48,7 +48,7 @@ export function startWarming(ctx: Context, settleMs: number = SETTLE_MS): Warmin
     if (signal.aborted || ctx.models.status().state !== "ready") return;
     const hosts = (await lastSeen(ctx))
       .filter(({ host }) => host.kind !== "external")
-      .filter(({ host }) => taken.has("all") || taken.has(host.id))
+      .filter(({ host }) => taken.has("all") || taken.has(keeperOf(host)))
       .map(({ host, inForce }) => ({ hostId: host.id, rules: inForce.rules }));
 
     await sendPrefix(ctx, hosts, signal);

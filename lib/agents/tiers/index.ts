@@ -2,7 +2,7 @@
 export { opinionJobs } from "./advisers";
 export { askTiersAgain, callTiers, changeKindsOf, type Stakes } from "./escalate";
 export { followPlanner } from "./follow-planner";
-export { KEPT_MS, SAMPLE_MS, sampleLoad } from "./load";
+export { KEPT_MS, listRecentSamples, SAMPLE_MS, sampleLoad } from "./load";
 export { openReviewer } from "./open-tier";
 export {
   describeObjections,

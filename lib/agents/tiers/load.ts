@@ -48,6 +48,16 @@ export async function currentCpu(db: Tx, hostId: number): Promise<number | undef
   return (await db.loadSample.findFirst({ where, orderBy: { at: "desc" } }))?.cpuPercent;
 }
 
+/** The latest of each host that has a recent one. */
+export async function listRecentSamples(
+  db: Tx,
+  hostIds: number[],
+): Promise<Map<number, LoadSample>> {
+  const where = { hostId: { in: hostIds }, at: { gte: new Date(Date.now() - GAP_MS) } };
+  const samples = await db.loadSample.findMany({ where, orderBy: { at: "asc" } });
+  return new Map(samples.map((it) => [it.hostId, it]));
+}
+
 /** The least that the CPU did in the last minutes. Undefined unless samples cover them all. */
 export async function lowestCpu(
   db: Tx,

@@ -8,7 +8,7 @@ const REQUESTS_A_MINUTE = 6000;
 
 export type Gate = (
   key: string | undefined,
-  needs: { roles: KeyRole[]; hasNoRateLimit?: boolean },
+  needs: { roles: KeyRole[]; hasNoRateLimit?: boolean; keepsToHosts?: boolean },
 ) => Promise<Caller>;
 
 export function bearerOf({ headers }: IncomingMessage): string | undefined {
@@ -31,7 +31,7 @@ export function createGate(db: Tx, mostAMinute: number = REQUESTS_A_MINUTE): Gat
     );
   }
 
-  return async (key, { roles, hasNoRateLimit }) => {
+  return async (key, { roles, hasNoRateLimit, keepsToHosts }) => {
     const caller = await findCaller(db, key);
     if (!caller) {
       const how = "Send `Authorization: Bearer KEY`, with a key from `belay token create`.";
@@ -41,6 +41,11 @@ export function createGate(db: Tx, mostAMinute: number = REQUESTS_A_MINUTE): Gat
       const needed = `It needs one of: ${roles.join(", ")}.`;
       throw new BelayError("forbidden", `This key's role is ${caller.role}. ${needed}`);
     }
+    if (caller.hostIds && !keepsToHosts)
+      throw new BelayError(
+        "forbidden",
+        "This key is limited to some hosts, and this is about all.",
+      );
     if (!hasNoRateLimit) count(caller.key.id);
     return caller;
   };

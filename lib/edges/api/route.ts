@@ -23,6 +23,8 @@ export interface Route<Input extends z.ZodType = z.ZodType, Output extends z.Zod
   takesIdempotencyKey?: boolean;
   /** For a sender that cannot be told to slow down, and has a limit of its own. */
   hasNoRateLimit?: boolean;
+  /** It holds a key to the hosts that it is limited to. Any other route refuses such a key. */
+  keepsToHosts?: boolean;
   answer(request: {
     ctx: Context;
     caller: Caller;

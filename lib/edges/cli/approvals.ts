@@ -34,7 +34,7 @@ export async function listApprovals(options: Options & { json?: boolean }): Prom
 
 export async function approve(
   id: string,
-  options: Options & { confirm?: string; overrule?: boolean },
+  options: Options & { confirm?: string; overrule?: boolean; comment?: string },
 ): Promise<void> {
   const remote = new Remote(findServer(options.server));
   const path = `/approvals/${parseInput(rowId, id)}`;
@@ -43,6 +43,7 @@ export async function approve(
   const { missing } = await remote.post<ApprovalShape>(`${path}/decision`, {
     decision: "approve",
     confirmation: options.confirm,
+    comment: options.comment,
     objectionsSeen: options.overrule ? approval.objections.length : 0,
   });
   const more = plural(missing, "more person", "more people");

@@ -232,6 +232,7 @@ approvals
   .description("say yes")
   .argument("<id>")
   .option("--confirm <target>", "where it acts, which a high-risk command needs")
+  .option("--comment <text>", "a remark or a ticket, for the change report")
   .option("--overrule", "pass over the tiers' objections")
   .option(...SERVER_OPTION)
   .action(async (id, options) => (await import("./approvals")).approve(id, options));
@@ -265,16 +266,56 @@ program
     process.exitCode = await (await import("./audit")).verifyAudit(options);
   });
 
-program
-  .command("token")
-  .description("work with the Bearer keys for /api/v1")
+const token = program.command("token").description("work with the Bearer keys for /api/v1");
+
+token
   .command("create")
   .description("print a new key")
   .requiredOption("--role <role>", "agent, viewer, approver or admin")
   .option("--name <text>", "what to call it in Settings", "From the command line")
   .option("--user <email>", "the person for whom it acts; only such a key can decide")
+  .option("--days <number>", "how long it works (default: until it is revoked)")
+  .option("--host <name...>", 'limit it to these hosts; hooks use "external agents"')
   .option(...DATA_OPTION)
   .action(async (options) => (await import("./token")).createToken(options));
+
+token
+  .command("list")
+  .description("list the keys, with their last use")
+  .option(...DATA_OPTION)
+  .option("--json", "answer in JSON")
+  .action(async (options) => (await import("./token")).listTokens(options));
+
+token
+  .command("revoke")
+  .description("refuse a key from now on, and end the runs that it started")
+  .argument("<key>", "its id or name")
+  .option(...DATA_OPTION)
+  .action(async (key, options) => (await import("./token")).revokeToken(key, options));
+
+const config = program
+  .command("config")
+  .description("keep hosts, approver groups, alert rules, channels and the budget in a YAML file");
+
+config
+  .command("export")
+  .description("print a running Belay's configuration; it needs an admin key")
+  .option(...SERVER_OPTION)
+  .action(async (options) => (await import("./config")).exportConfig(options));
+
+config
+  .command("apply")
+  .description("make a running Belay match the file, or change nothing; it needs an admin key")
+  .argument("<file>")
+  .option("--dry-run", "only say what would change")
+  .option("--prune", "allow it to retire hosts and remove whatever else the file leaves out")
+  .option(...SERVER_OPTION)
+  .action(async (file, options) => (await import("./config")).applyConfig(file, options));
+
+config
+  .command("schema")
+  .description("print the file's JSON schema, for an editor")
+  .action(async () => (await import("./config")).printSchema());
 
 program
   .command("backup")
@@ -311,9 +352,24 @@ program
   .description("print a one-time link that sets a new password")
   .argument("<email>")
   .option(...DATA_OPTION)
+  .action(async (email, options) => (await import("./way-back-in")).resetPassword(email, options));
+
+program
+  .command("sign-in-link")
+  .description("print a one-time link that signs a person in for an hour, past single sign-on")
+  .argument("<email>")
+  .option("--admin", "also make them an admin")
+  .option(...DATA_OPTION)
   .action(async (email, options) =>
-    (await import("./reset-password")).resetPassword(email, options),
+    (await import("./way-back-in")).printSignInLink(email, options),
   );
+
+program
+  .command("reset-passkeys")
+  .description("remove the passkeys of a person who has lost them")
+  .argument("<email>")
+  .option(...DATA_OPTION)
+  .action(async (email, options) => (await import("./way-back-in")).resetPasskeys(email, options));
 
 program.parseAsync().catch((error: unknown) => {
   const expected = asExpected(error);

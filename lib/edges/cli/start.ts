@@ -57,7 +57,7 @@ export async function start(
 
 async function greet(ctx: Context): Promise<void> {
   const { publicUrl, dataDir } = ctx.config;
-  const setup = await createSetupLink(ctx);
+  const setup = ctx.auth.hasPasswords && (await createSetupLink(ctx));
   const lines = [`Belay is running at ${publicUrl}`, `Its data is in ${dataDir}`];
   if (ctx.peers) lines.push("Its database is the PostgreSQL one in DATABASE_URL.");
   else if (process.env.DATABASE_URL)

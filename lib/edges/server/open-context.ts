@@ -17,7 +17,7 @@ import {
 import { createCheckApart } from "@/lib/policy/assessment";
 import { registerExternalHost, registerPracticeHost } from "@/lib/policy/hosts";
 import { createLoading, createRulebook } from "@/lib/policy/rulebook";
-import { createAuth } from "@/lib/team/auth";
+import { createAuth, readSignOnSettings } from "@/lib/team/auth";
 import { plannerOf, readTierSettings, readValue, writeValue } from "@/lib/team/settings";
 import { openOwnStore, openSharedStore } from "./open-store";
 
@@ -35,6 +35,7 @@ const USUAL_URL = "http://127.0.0.1:7420";
 /** Opens a data folder, creating and migrating what it lacks. */
 export async function openContext(options: ContextOptions): Promise<Context> {
   const { packageRoot, env } = options;
+  const signOn = readSignOnSettings(env);
   const url = findPostgres(options.dataDir, env);
   const { dataDir, secret } = prepareDataDir(options.dataDir, { forSqlite: !url });
   const store = await (url
@@ -45,7 +46,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
   const ctx: Context = {
     ...store,
     config: { packageRoot, dataDir, publicUrl, secret, distantHome: findDistantHome(dataDir) },
-    auth: createAuth(db, secret, publicUrl),
+    auth: createAuth(db, secret, publicUrl, signOn),
     models: createModelService({ dataDir, env, enabled: options.useModel }),
     rulebook: createRulebook(),
     loading: createLoading(),

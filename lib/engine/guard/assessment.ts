@@ -75,6 +75,12 @@ export const assessmentSchema = z.object({
   target: z.string().optional(),
   /** With `ask`: all that it does and where, which a grant can cover. Left out if any is unknown. */
   deeds: z.array(z.string()).optional(),
+  /** With `ask`: what an environment demands of whoever approves it, if it is of high risk. */
+  proof: z.enum(["sign-in", "passkey"]).optional(),
+  /** For a change that may go on record. `isProduction` is left out where nothing tells. */
+  whereabouts: z
+    .object({ environments: z.array(z.string()), isProduction: z.boolean().optional() })
+    .optional(),
 });
 
 const citations = z.array(reasonSchema.omit({ code: true }));

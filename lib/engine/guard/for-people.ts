@@ -5,9 +5,10 @@ import type { Assessment } from "./assessment";
 import type { Case, Concern } from "./concern";
 import { findDeciders, strictestOf } from "./deciders";
 import { listDeeds } from "./deeds";
+import { demandedBy, findProof, strongestProof } from "./proof";
 import { findTarget } from "./target";
 
-type ForPeople = Pick<Assessment, "deciders" | "target" | "deeds">;
+type ForPeople = Pick<Assessment, "deciders" | "target" | "deeds" | "proof">;
 
 /** `raised` is what the checks hold against the command, and `open` what no permission covers. */
 export async function addForPeople(
@@ -18,6 +19,9 @@ export async function addForPeople(
   const deciders = await findDeciders(theCase, raised, open);
   if (deciders) assessment.deciders = deciders;
   if (!theCase.policy.opensApprovals) return;
+  const isUnchecked = isCut || raised.some(({ code }) => code === "not_checked");
+  const proof = isUnchecked ? demandedBy(theCase.policy.constraints) : findProof(theCase);
+  if (proof) assessment.proof = proof;
   const target = findTarget(theCase);
   if (target) assessment.target = target;
   // A rehearsal shows one run of a program, and not what the next would do.
@@ -32,6 +36,7 @@ export function combineForPeople(first: Assessment, second: Assessment): ForPeop
   const isSame = JSON.stringify(first.deeds) === JSON.stringify(second.deeds);
   return {
     deciders: first.deciders || second.deciders ? strictestOf(named) : undefined,
+    proof: strongestProof([first.proof, second.proof]),
     target: first.target ?? second.target,
     deeds: isSame ? first.deeds : undefined,
   };

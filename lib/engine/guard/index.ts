@@ -33,6 +33,7 @@ export { exampleJudge } from "./judge-example";
 export { actsOn } from "./named-rules";
 export { VERBS } from "./path-rules";
 export { HIGH_RISK, type Policy } from "./policy";
+export { strongestProof } from "./proof";
 export { checkRehearsing, type Observation } from "./rehearsed";
 export { withoutRepeats, withoutRule } from "./same-rules";
 export { digestSurroundings } from "./surroundings";

@@ -39,6 +39,8 @@ import type { Scene } from "./scene";
 import { inEachScope } from "./scoped";
 import { summarize } from "./summary";
 import { checkUnsettled } from "./unsettled";
+import { demandedBy } from "./proof";
+import { findWhereabouts } from "./whereabouts";
 
 const MAX_REASONS = 12;
 const CANNOT_TELL = "Belay cannot tell what this does";
@@ -141,6 +143,8 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
   if (cluster) assessment.cluster = { ...cluster, environments: environmentsOf(theCase) };
   if (previewable)
     assessment.previewable = { ...previewable, environments: environmentsOf(theCase) };
+  if (policy.opensApprovals && verdict !== "deny" && !assessment.readOnly)
+    assessment.whereabouts = findWhereabouts(theCase);
   if (verdict === "ask" && (policy.opensApprovals || namesDeciders(policy)))
     await addForPeople(assessment, theCase, { raised, open, isCut: pass.isCut });
   return { assessment, theCase, pass, isBreach };
@@ -216,8 +220,10 @@ function readable(text: string): string {
 export function unchecked(message: string, policy: Policy): Assessment {
   const { fence } = policy;
   const deciders = fence === undefined ? everyDecider(policy) : undefined;
+  const proof = fence === undefined ? demandedBy(policy.constraints) : undefined;
   return {
     ...(deciders && { deciders }),
+    ...(proof && { proof }),
     verdict: fence === undefined ? "ask" : "deny",
     risk: HIGH_RISK,
     factors: [{ name: "It could not be checked", points: HIGH_RISK }],

@@ -21,6 +21,8 @@ export function withDecider(constraint: Constraint, field?: Field): Constraint {
     throw mistake(field, `"decided_by" does not go with a statement that asks nobody. ${fix}`);
   }
   const decidedBy = field.value.toLowerCase();
+  if (decidedBy === KEYBOARD && constraint.kind === "environment" && constraint.proof)
+    throw mistake(field, `nobody signs in at the keyboard. Remove this or "high_risk_needs".`);
   if (GROUP_NAME.test(decidedBy)) return { ...constraint, decidedBy };
   const fix = "Write keyboard, approvers, or the name of one group from Settings → People.";
   throw mistake(field, `"${field.value}" is not one decider. ${fix}`);

@@ -3,6 +3,7 @@ import { DAY_MS, formatBytes, formatNumber, groupBy, HOUR_MS, MINUTE_MS, plural 
 import { escapeGlob, unescapeGlob } from "@/lib/engine/shell";
 import { spellEffect } from "./by-effect";
 import { describeDecider } from "./deciders";
+import { PROOF_KEY } from "./environments";
 import { findSlip } from "./slips";
 import type { Condition, Constraint } from "./types";
 
@@ -88,8 +89,13 @@ function describeEverywhere(it: Constraint): string {
       if (it.kind === "deny_effect") return `No command may ${what}.`;
       return `To ${what} ${it.kind === "ask_effect" ? "waits for a person" : "is routine"}.`;
     }
-    case "environment":
-      return `${it.name} is ${it.places.map(({ kind, pattern }) => `the ${kind} ${kind === "folder" ? show(pattern) : pattern}`).join(", ")}.`;
+    case "environment": {
+      const places = it.places.map(
+        ({ kind, pattern }) => `the ${kind} ${kind === "folder" ? show(pattern) : pattern}`,
+      );
+      const proof = it.proof ? ` Approving high risk there takes a fresh ${it.proof}.` : "";
+      return `${it.name} is ${places.join(", ")}.${proof}`;
+    }
     case "allow_write":
       return `Writing in ${show(it.path)} is routine.`;
     case "keep_newer":
@@ -194,7 +200,8 @@ function entriesOf(it: Constraint): Entry[] {
         );
         return [`${kind}s`, names.join(", ")];
       });
-      return [["environment", it.name], ...byKind];
+      const proof: Entry[] = it.proof ? [[PROOF_KEY, it.proof]] : [];
+      return [["environment", it.name], ...byKind, ...proof];
     }
     case "unsettled":
       throw new Error("No statement says that a passage is unsettled.");

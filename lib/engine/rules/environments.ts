@@ -3,11 +3,14 @@ import type { BelayError } from "@/lib/base";
 import { PLACE_KINDS } from "@/lib/engine/shell";
 import { type Field, itemsOf, mistake, onPath } from "./fields";
 import { offerInstead } from "./nearest";
-import type { Constraint, Environment } from "./types";
+import type { Constraint, Environment, Proof } from "./types";
 
 const KEYS = PLACE_KINDS.map((kind) => `${kind}s`);
+export const PROOF_KEY = "high_risk_needs";
 
-export function compileEnvironment(subject: Field, details: Field[]): Constraint {
+export function compileEnvironment(subject: Field, fields: Field[]): Constraint {
+  const proof = fields.find(({ key }) => key === PROOF_KEY);
+  const details = fields.filter((it) => it !== proof);
   const [name = "", ...others] = environmentNames(subject);
   if (others.length > 0)
     throw mistake(subject, "an environment has one name. Start a new statement for the next.");
@@ -18,7 +21,7 @@ export function compileEnvironment(subject: Field, details: Field[]): Constraint
     if (!kind)
       throw mistake(
         field,
-        `"${field.key}" does not go with "environment". ${offerInstead(field.key, KEYS)}`,
+        `"${field.key}" does not go with "environment". ${offerInstead(field.key, [...KEYS, PROOF_KEY])}`,
       );
     return itemsOf(field).map((item) => {
       if (kind === "folder") return { kind, pattern: onPath(item).path };
@@ -30,7 +33,14 @@ export function compileEnvironment(subject: Field, details: Field[]): Constraint
       return { kind, pattern: kind === "host" ? item.value.toLowerCase() : item.value };
     });
   });
-  return { kind: "environment", file: subject.file, line: subject.line, name, places };
+  const { file, line } = subject;
+  return { kind: "environment", file, line, name, places, ...(proof && { proof: toProof(proof) }) };
+}
+
+function toProof(field: Field): Proof {
+  if (/^(a )?passkey$/i.test(field.value)) return "passkey";
+  if (/^(a )?(fresh )?sign[ _-]?in$/i.test(field.value)) return "sign-in";
+  throw mistake(field, `"${field.value}" is not something to ask for. Write sign-in or passkey.`);
 }
 
 export function environmentNames(field: Field): string[] {

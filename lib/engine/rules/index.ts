@@ -63,6 +63,7 @@ export { isCritical, isLeadIn, plain } from "./passages";
 export { isOnSchedule, isZone, wallClock } from "./schedule";
 export { readSettings, zonesOf } from "./settings/read";
 export { indexSections } from "./settings/section-names";
+export { toKey } from "./settings/yaml";
 export { withZones, type Zones } from "./settings/zones";
 export { chooseFiles, folderOf, lineAt, MAIN_FILES, pathsOf, SETTINGS_FILES } from "./sources";
 export {
@@ -77,6 +78,7 @@ export type {
   Constraint,
   EffectRule,
   Environment,
+  Proof,
   Passage,
   Recipe,
   RuleSet,

@@ -35,7 +35,11 @@ export interface Environment {
   name: string;
   /** A `pattern` may hold globs, and may go on to a namespace, database or region after a slash. */
   places: { kind: Destination["kind"]; pattern: string }[];
+  /** How a person must prove who they are, to approve a command of high risk in it. */
+  proof?: Proof;
 }
+
+export type Proof = "sign-in" | "passkey";
 
 /** A rule about what is done, whichever tool does it. */
 export interface EffectRule {

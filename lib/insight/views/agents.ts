@@ -2,7 +2,7 @@
 import { DAY_MS } from "@/lib/base";
 import { readTeamRules } from "@/lib/operations/hooks";
 import type { Context } from "@/lib/platform/context";
-import type { Agent } from "@/lib/platform/db";
+import { type Agent, keeperOf } from "@/lib/platform/db";
 import { getExternalHost } from "@/lib/policy/hosts";
 
 export const AGENT_DAYS = 30;
@@ -23,7 +23,7 @@ export interface AgentsView {
 
 export async function viewAgents(ctx: Context): Promise<AgentsView> {
   const { db } = ctx;
-  const { id: hostId } = await getExternalHost(db);
+  const host = await getExternalHost(db);
   const rules = await readTeamRules(ctx);
   const where = { lastSeenAt: { gte: new Date(Date.now() - AGENT_DAYS * DAY_MS) } };
   const agents = await db.agent.findMany({
@@ -32,13 +32,16 @@ export async function viewAgents(ctx: Context): Promise<AgentsView> {
     take: MOST_AGENTS,
   });
   const versions = await db.ruleVersion.findMany({
-    where: { hostId, digest: { in: agents.flatMap(({ rulesVersion }) => rulesVersion ?? []) } },
+    where: {
+      hostId: keeperOf(host),
+      digest: { in: agents.flatMap(({ rulesVersion }) => rulesVersion ?? []) },
+    },
     select: { digest: true, number: true },
     orderBy: { number: "asc" },
   });
   const numbers = new Map(versions.map(({ digest, number }) => [digest, number]));
   return {
-    rules: rules && { hostId, number: rules.number },
+    rules: rules && { hostId: host.id, number: rules.number },
     count: await db.agent.count({ where }),
     agents: agents.map((agent) => {
       const isCurrent = agent.rulesVersion === (rules?.version ?? null);

@@ -19,3 +19,4 @@ export {
 } from "./run";
 export { type CallContext, type SessionCall, viewSession } from "./session";
 export type { Span, Tone } from "./spans";
+export { type HostFilter, hostFilter, type HostRow, viewHosts } from "./hosts";

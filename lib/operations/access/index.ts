@@ -1,2 +1,3 @@
-// Takes access from a person or a key, and ends the runs that relied on it.
-export { changeUser, revokeKey } from "./withdraw";
+// Gives and takes access, and ends the runs that relied on it.
+export { finishSso, startSso } from "./single-sign-on";
+export { changeUser, dropKey, revokeKey } from "./withdraw";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { BelayError, rowId } from "@/lib/base";
 import { endAbandonedRuns } from "@/lib/operations/runs";
-import { recordEvent } from "@/lib/platform/db";
-import { forAdmin, forApprover, requireRole, roleInput } from "@/lib/team/auth";
+import { type ApiKey, type Author, recordEvent, type Tx } from "@/lib/platform/db";
+import { forAdmin, forApprover, JOINED, requireRole, roleInput } from "@/lib/team/auth";
 
 const changeInput = z.object({
   userId: z.string("The person is missing."),
@@ -12,7 +12,7 @@ const changeInput = z.object({
 
 /** Changes a role, or disables or enables a person. Disabling ends sign-ins and keeps history. */
 export const changeUser = forAdmin(changeInput, async (tx, actor, { userId, role, disabled }) => {
-  const before = await tx.user.findUnique({ where: { id: userId } });
+  const before = await tx.user.findUnique({ where: { id: userId, ...JOINED } });
   if (!before) throw new BelayError("not_found", "That person has no account.");
 
   const disabledAt = disabled === undefined ? undefined : disabled ? new Date() : null;
@@ -37,7 +37,13 @@ export const revokeKey = forApprover(z.object({ keyId: rowId }), async (tx, acto
   const key = await tx.apiKey.findUnique({ where: { id: keyId } });
   if (!key) throw new BelayError("conflict", "That key is already revoked.");
   if (key.ownerId !== actor.id) requireRole(actor, "admin");
-  await tx.apiKey.delete({ where: { id: keyId } });
-  await recordEvent(tx, { type: "key.revoked", data: { keyId, name: key.name }, by: actor });
-  await endAbandonedRuns(tx, { keyId }, actor);
+  await dropKey(tx, key, actor);
 });
+
+/** `revokeKey` without its checks, for the server's command line. */
+export async function dropKey(tx: Tx, key: Pick<ApiKey, "id" | "name">, by: Author): Promise<void> {
+  const { id: keyId, name } = key;
+  await tx.apiKey.delete({ where: { id: keyId } });
+  await recordEvent(tx, { type: "key.revoked", data: { keyId, name }, by });
+  await endAbandonedRuns(tx, { keyId }, by);
+}

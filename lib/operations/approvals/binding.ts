@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { inSlices } from "@/lib/base";
-import { type AffectedFile, NO_INPUTS } from "@/lib/engine/guard";
+import { type AffectedFile, NO_INPUTS, strongestProof } from "@/lib/engine/guard";
 import { type Approval, getList, type Host, type Tx } from "@/lib/platform/db";
 import { readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
 import { findDrift, findMove } from "@/lib/policy/previews";
@@ -52,6 +52,8 @@ export async function whyOutdated(
     ruleVersion !== approval.ruleVersion && "the rule file changed",
     groupsNamedIn(now).some((it) => !groupsNamedIn(shown).includes(it)) &&
       "another group must now decide it",
+    strongestProof([now.proof, shown.proof]) !== shown.proof &&
+      `its environment now asks for a fresh ${now.proof}`,
     hasMoved && "the context, branch, cloud profile or workspace that it would run in changed",
     now.inputsDigest !== shown.inputsDigest &&
       "a script, context or branch that it relies on changed",

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { describeObjections, readOpinions, tiersThat } from "@/lib/agents/tiers";
-import { BelayError, rowId, wholeNumber } from "@/lib/base";
+import { BelayError, orBlank, rowId, typedText, wholeNumber } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
+import { maskText } from "@/lib/engine/secrets";
 import { moveStep, reasonInput } from "@/lib/operations/runs";
 import {
   type Approval,
@@ -14,8 +15,8 @@ import {
   type Tx,
 } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";
-import { readAssessment } from "@/lib/policy/assessment";
-import { type Actor, forAdmin, forApprover } from "@/lib/team/auth";
+import { asWholePlan, readAssessment } from "@/lib/policy/assessment";
+import { type Actor, forAdmin, forApprover, requireProof } from "@/lib/team/auth";
 import { requireTarget } from "./confirmation";
 import { proposeGrant, startGrant } from "./grant-give";
 import { GRANT_SPANS } from "./grant-terms";
@@ -32,7 +33,10 @@ const approveInput = z.object({
   objectionsSeen: wholeNumber("The count of objections", 0, 2).default(0),
 });
 
-const voteInput = approveInput.extend({ grant: z.enum(GRANT_SPANS).optional() });
+const voteInput = approveInput.extend({
+  grant: z.enum(GRANT_SPANS).optional(),
+  comment: orBlank(typedText("The comment", 500).overwrite((it) => maskText(it))).optional(),
+});
 const breakGlassInput = approveInput.extend({ reason: reasonInput });
 const rejectInput = z.object({ approvalId: rowId, reason: reasonInput });
 
@@ -43,14 +47,17 @@ export const approve = forApprover(voteInput, async (tx, actor, input) => {
   const tally = await readTally(tx, approvalId);
   const refusal = whyNotApprove(tally, actor);
   if (refusal) throw new BelayError("forbidden", refusal);
-  await requireInformed(tx, confirmation, approval);
+  await requireInformed(tx, actor, confirmation, approval);
   const tiers = await passOverTiers(tx, approvalId, objectionsSeen);
   await proposeGrant(tx, approval, tally, input.grant);
 
   const vote = { approvalId, userId: actor.id };
-  await tx.vote.upsert({ where: { approvalId_userId: vote }, create: vote, update: {} });
+  const said = { comment: input.comment ?? undefined };
+  const where = { approvalId_userId: vote };
+  await tx.vote.upsert({ where, create: { ...vote, ...said }, update: said });
   const { missing, requesterId } = await readTally(tx, approvalId);
-  const data = { approvalId, solo: actor.id === requesterId, keepCopy, missing, ...tiers };
+  const solo = actor.id === requesterId;
+  const data = { approvalId, solo, keepCopy, missing, ...tiers, ...said };
   await recordEvent(tx, { type: "approval.voted", data, ...placeOf(approval), by: actor });
   if (missing > 0) return;
   await conclude(tx, actor, approval, "approved");
@@ -61,7 +68,7 @@ export const approve = forApprover(voteInput, async (tx, actor, input) => {
 export const breakGlass = forAdmin(breakGlassInput, async (tx, actor, input) => {
   const { approvalId, reason, ...choices } = input;
   const approval = await holdPending(tx, approvalId, choices.keepCopy);
-  await requireInformed(tx, choices.confirmation, approval);
+  await requireInformed(tx, actor, choices.confirmation, approval);
   await tx.approval.update({ where: { id: approvalId }, data: { breakGlassReason: reason } });
   const { quorum } = await readTally(tx, approvalId);
   const tiers = await passOverTiers(tx, approvalId, choices.objectionsSeen);
@@ -151,14 +158,16 @@ function placeOf({ step }: Pending): { runId: number; stepId: number } {
   return { runId: step.runId, stepId: step.id };
 }
 
-/** A yes needs the preview to be in, and for high risk the target to be typed. */
-async function requireInformed(tx: Tx, typed: string, approval: Pending): Promise<void> {
+/** A yes needs the preview to be in, and for high risk the target typed and any proof that is demanded. */
+async function requireInformed(tx: Tx, by: Actor, typed: string, approval: Pending): Promise<void> {
   const shown = await readAssessment(tx, approval.assessmentDigest);
   if (shown.isPreviewing) {
     const message = "Its preview is still being made, so your yes was not recorded. Wait for it.";
     throw new BelayError("conflict", message);
   }
-  if (approval.risk >= HIGH_RISK) requireTarget(typed, approval.step.run, shown);
+  if (approval.risk < HIGH_RISK) return;
+  requireTarget(typed, approval.step.run, shown);
+  requireProof(by, asWholePlan(shown).proof);
 }
 
 function tooLate(status: ApprovalStatus, decider = "Someone"): BelayError {

@@ -2,7 +2,7 @@
 import { BelayError } from "@/lib/base";
 import { NO_INPUTS } from "@/lib/engine/guard";
 import type { LoadedStep } from "@/lib/operations/runs";
-import { type Approval, type Grant, recordEvent, type Tx } from "@/lib/platform/db";
+import { type Approval, type Grant, keeperOf, recordEvent, type Tx } from "@/lib/platform/db";
 import { readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
 import { findMove, outgrowsGrant } from "@/lib/policy/previews";
 import { findLapse, type Subject } from "./binding";
@@ -19,11 +19,11 @@ export async function whyEnded(
   if (approval.status !== "approved" && approval.status !== "used")
     return "the approval that it came with was withdrawn or expired";
   const since = { gt: grant.createdAt, lt: grant.expiresAt };
+  const { host } = await db.step
+    .findUniqueOrThrow({ where: { id: approval.stepId } })
+    .run({ select: { host: true } });
   const newVersions = await db.ruleVersion.count({
-    where: {
-      host: { runs: { some: { steps: { some: { id: approval.stepId } } } } },
-      OR: [{ createdAt: since }, { decidedAt: since }],
-    },
+    where: { hostId: keeperOf(host), OR: [{ createdAt: since }, { decidedAt: since }] },
   });
   if (newVersions > 0) return "the rules changed";
   if (grant.expiresAt > new Date()) return findLapse(db, approval);
@@ -57,6 +57,7 @@ function isNoGraver(now: StoredAssessment, shown: StoredAssessment): boolean {
   return (
     now.risk <= shown.risk &&
     String(groupsNamedIn(now)) === String(groupsNamedIn(shown)) &&
+    now.proof === shown.proof &&
     // A context or remote can keep its name and lead somewhere else.
     [NO_INPUTS, shown.inputsDigest].includes(now.inputsDigest) &&
     !hasMoved &&

@@ -10,8 +10,25 @@ export { deedsOf, GRANT_SPANS, type GrantSpan, spanOf } from "./grant-terms";
 export { endOutdatedGrants, findGrant, holdsGrant, recordUse, whyEnded } from "./grant-use";
 export { inheritApproval } from "./inherit";
 export { notifyOfApproval } from "./notify";
-export { type Group, groupsNamedIn, listGroups, removeGroup, saveGroup } from "./groups";
-export { type Candidate, findShortage, listCandidates, MAX_QUORUM, savePolicy } from "./policy";
+export {
+  dropGroup,
+  followSsoGroups,
+  type Group,
+  groupNameInput,
+  groupsNamedIn,
+  listGroups,
+  removeGroup,
+  saveGroup,
+  storeGroup,
+} from "./groups";
+export {
+  type Candidate,
+  findShortage,
+  listCandidates,
+  MAX_QUORUM,
+  savePolicy,
+  storePolicy,
+} from "./policy";
 export { type Escalation, newExpiry, requestApproval, type Terms, voidApproval } from "./request";
 export { resubmit } from "./resubmit";
 export { readTally, type Tally, whyNotApprove } from "./tally";

@@ -25,7 +25,7 @@ export async function inheritApproval(
       assessmentDigest: await putJson(tx, { ...assessment, laterSteps }),
       keepCopy: assessment.undo?.isDefault ?? false,
       expiresAt: await newExpiry(tx),
-      votes: { create: votes.map(({ userId }) => ({ userId })) },
+      votes: { create: votes.map(({ userId, comment }) => ({ userId, comment })) },
     },
   });
   const data = { approvalId, fromApprovalId: earlier.id };

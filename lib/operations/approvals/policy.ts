@@ -1,7 +1,7 @@
 // Who may approve on a host, and how many of them must.
 import { z } from "zod";
 import { BelayError, plural, rowId, switchInput, wholeNumber } from "@/lib/base";
-import { getHost, type Host, recordEvent, type Tx } from "@/lib/platform/db";
+import { type Author, getHost, type Host, recordEvent, type Tx } from "@/lib/platform/db";
 import { getExternalHost } from "@/lib/policy/hosts";
 import { forAdmin, hasRole } from "@/lib/team/auth";
 
@@ -71,15 +71,24 @@ export const savePolicy = forAdmin(policyInput, async (tx, actor, data) => {
   if (!approverIds.every((id) => known.has(id))) {
     throw new BelayError("invalid", "Only an approver or an admin who is enabled can be named.");
   }
-  await tx.approver.deleteMany({ where: { hostId } });
-  await tx.approver.createMany({ data: approverIds.map((userId) => ({ hostId, userId })) });
+  await storePolicy(tx, actor, data);
   const { length } = eligibleAmong(await listCandidates(tx, hostId));
   if (length < policy.highRiskQuorum) {
     throw new BelayError("invalid", describeTooFew(policy, length));
   }
-  await tx.host.update({ where: { id: hostId }, data: policy });
-  await recordEvent(tx, { type: "host.approvals_changed", data, by: actor });
 });
+
+export async function storePolicy(
+  tx: Tx,
+  by: Author,
+  data: z.output<typeof policyInput>,
+): Promise<void> {
+  const { hostId, approverIds, ...policy } = data;
+  await tx.approver.deleteMany({ where: { hostId } });
+  await tx.approver.createMany({ data: approverIds.map((userId) => ({ hostId, userId })) });
+  await tx.host.update({ where: { id: hostId }, data: policy });
+  await recordEvent(tx, { type: "host.approvals_changed", data, by });
+}
 
 function describeTooFew({ highRiskQuorum }: Policy, eligible: number): string {
   const who = eligible === 0 ? "nobody" : `only ${plural(eligible, "person", "people")}`;

@@ -39,6 +39,9 @@ const assessment = assessmentSchema.extend({
   deciders: z.array(text(40)).max(100).optional(),
   target: text(100).min(1).optional(),
   deeds: z.array(text(500)).max(50).optional(),
+  whereabouts: z
+    .object({ environments: z.array(text(500)).max(1000), isProduction: z.boolean().optional() })
+    .optional(),
 });
 
 const citation = z.object({ file: path, line: z.int() });

@@ -1,6 +1,6 @@
 // A call that a hook decided by itself becomes a run that has already ended. Nobody is asked about it.
 import { maskCommand, maskText, maskUntrusted } from "@/lib/engine/secrets";
-import { originOf, toSearchText } from "@/lib/operations/runs";
+import { originOf, recordChange, toSearchText } from "@/lib/operations/runs";
 import { putJson, recordEvent, type Requester, type StepStatus, type Tx } from "@/lib/platform/db";
 import type { StoredAssessment } from "@/lib/policy/assessment";
 import { getExternalHost } from "@/lib/policy/hosts";
@@ -69,6 +69,7 @@ export async function storeCall(
     data: { runId, position: 1, status, command, verdict, risk, readOnly, assessmentDigest },
     select: { id: true },
   });
+  if (status === "released" && !readOnly) await recordChange(tx, stepId, at);
 
   const proposal = { command, reason: null, citedRules: [] };
   const check = { verdict, risk, summary, assessmentDigest, last: false, durationMs: 0 };

@@ -41,7 +41,9 @@ export function listOwners(
   ownerId: string | null,
 ): Promise<{ id: string; name: string }[]> {
   return db.user.findMany({
-    where: { OR: [{ disabledAt: null, role: { not: "viewer" } }, { id: ownerId ?? "" }] },
+    where: {
+      OR: [{ disabledAt: null, role: { in: ["approver", "admin"] } }, { id: ownerId ?? "" }],
+    },
     select: { id: true, name: true },
     orderBy: { name: "asc" },
   });

@@ -4,7 +4,15 @@ export type { TimelineEntry } from "./agent-entries";
 export { changeSession, readIncidentSessions } from "./agents";
 export { describedPayload } from "./alerts/payload";
 export { receiveAlerts } from "./alerts/receive";
-export { addAlertRule, listAlertRules, removeAlertRule, type RuleView } from "./alerts/rules";
+export {
+  addAlertRule,
+  alertRuleInput,
+  createAlertRule,
+  dropAlertRule,
+  listAlertRules,
+  removeAlertRule,
+  type RuleView,
+} from "./alerts/rules";
 export { describeLabels, nameAlert, type StoredAlert } from "./alerts/stored";
 export { askAnalyst } from "./analysis/ask";
 export { analysisJobs } from "./analysis/worker";

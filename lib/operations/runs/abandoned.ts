@@ -1,6 +1,7 @@
 // Runs whose key or person has lost access. They are ended, so that nothing more starts in that
 // name and no approval waits for an agent that can no longer collect it.
 import type { Author, Run, RunStatus, Tx } from "@/lib/platform/db";
+import { hasRole } from "@/lib/team/auth";
 import { endAsCancelled } from "./cancel";
 
 type Origin = Pick<Run, "status" | "keyId" | "keyName" | "requesterId">;
@@ -16,8 +17,8 @@ export async function whyAbandoned(db: Tx, run: Origin): Promise<string | undefi
     return `The key “${keyName}”, which started it, was revoked.`;
   const person = requesterId ? await db.user.findUnique({ where: { id: requesterId } }) : null;
   if (person?.disabledAt) return `${person.name}, who started it, was disabled.`;
-  if (keyId !== null && person?.role === "viewer")
-    return `${person.name}, whose key started it, was made a viewer.`;
+  if (keyId !== null && person && !hasRole(person, "approver"))
+    return `${person.name}, whose key started it, is no longer an approver.`;
   return undefined;
 }
 

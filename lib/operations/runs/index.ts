@@ -26,6 +26,7 @@ export {
 export { describeAfterchecks, describeEnding, describeFailure, haltsRun } from "./outcome";
 export { toPlaces, withPlace } from "./places";
 export { proposeStep } from "./propose";
+export { recordChange } from "./record-change";
 export { type Reported, reportedOf } from "./reported";
 export { originOf, requireRoom } from "./room";
 export { toSearchText } from "./search-text";

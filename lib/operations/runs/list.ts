@@ -34,7 +34,7 @@ export type ListedRun = RunRow & { wasWaived: boolean; hookCall: { machine: stri
 /** Newest first. `next` is the `before` of the following page. Hooks' records need a search or a host. */
 export async function listRuns(
   db: Tx,
-  { q = "", status, host, before, keyId }: RunFilter & { keyId?: number },
+  { q = "", status, host, before, scope = {} }: RunFilter & { scope?: Prisma.RunWhereInput },
   pageSize: number = PAGE_SIZE,
 ): Promise<{ runs: ListedRun[]; next: number | undefined }> {
   const words = toSearchText(q).split(/\s+/).filter(Boolean);
@@ -43,9 +43,8 @@ export async function listRuns(
       ...(words.length === 0 && !host && NOT_RECORDED),
       status,
       hostId: host,
-      keyId,
       id: { lt: before },
-      AND: words.map((word) => ({ searchText: { contains: word } })),
+      AND: [scope, ...words.map((word) => ({ searchText: { contains: word } }))],
     },
     include: {
       host: { select: { name: true } },

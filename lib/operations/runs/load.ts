@@ -20,7 +20,7 @@ import {
 
 export type LoadedApproval = Approval & {
   decidedBy: { name: string } | null;
-  votes: { userId: string; user: { name: string } }[];
+  votes: { userId: string; comment: string | null; user: { name: string } }[];
 };
 
 export type LoadedStep = Omit<Step, "result" | "citedRules" | "agenda"> & {

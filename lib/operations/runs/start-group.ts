@@ -19,7 +19,8 @@ export async function startGroupRun(ctx: Context, actor: Actor, input: unknown):
     kind === "task" ? parseInput(taskInput, typed) : { goal: parseInput(commandInput, typed) };
 
   return ctx.transact(async (tx) => {
-    const hosts = await tx.host.findMany({ where: { groupName: group }, orderBy: { name: "asc" } });
+    const where = { groupName: group, retiredAt: null };
+    const hosts = await tx.host.findMany({ where, orderBy: { name: "asc" } });
     let firstRunId: number | undefined;
     for (const [place, { id: hostId }] of hosts.entries()) {
       const id = await createRun(tx, ctx.config, actor, { kind, hostId, text, paste });

@@ -5,7 +5,7 @@ import { MASK, maskCommand, maskUntrusted } from "@/lib/engine/secrets";
 import type { Config, Context } from "@/lib/platform/context";
 import {
   type Author,
-  getHost,
+  getActiveHost,
   recordEvent,
   type Requester,
   RunKind,
@@ -93,7 +93,7 @@ export async function createRun(
   { kind, hostId, text, paste, incidentId, analysisId, replacesId, followsId, task }: NewRun,
 ): Promise<number> {
   const title = kind === "task" ? maskUntrusted(text) : maskCommand(text).masked;
-  await getHost(tx, hostId);
+  await getActiveHost(tx, hostId);
   await requireRoom(tx, by);
   const run = await tx.run.create({
     data: {

@@ -14,6 +14,7 @@ import {
 } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";
 import { listGroup } from "./group";
+import { recordChange } from "./record-change";
 
 const BEFORE_EXECUTION: StepStatus[] = ["proposed", "awaiting", "ready"];
 
@@ -45,6 +46,8 @@ export async function moveStep(
   });
   if (count === 0) throw movedOn(step.runId);
   await updateOpenRun(tx, step.runId, { status: RUN_STATUS_BY_STEP[changes.status] ?? "working" });
+  if (changes.status === "running" || changes.status === "released")
+    await recordChange(tx, step.id, new Date());
   if (changes.status === "unknown") await wakeGroup(tx, step.runId);
   await recordEvent(tx, { ...event, runId: step.runId, stepId: step.id });
 }

@@ -57,7 +57,7 @@ export async function recheckWaiting(
   return true;
 }
 
-function gistOf({ verdict, risk, reasons, deciders }: StoredAssessment): string {
+function gistOf({ verdict, risk, reasons, deciders, proof }: StoredAssessment): string {
   const said = reasons.map((it) => [it.message, it.file, it.line, it.quote, it.versionId]);
-  return JSON.stringify([verdict, risk, said, deciders]);
+  return JSON.stringify([verdict, risk, said, deciders, proof]);
 }

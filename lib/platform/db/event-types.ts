@@ -97,7 +97,12 @@ export const EVENT_SCHEMAS = {
     why: text,
   }),
   /** One person's yes. With `solo`, they started the run. */
-  "approval.voted": ofYes.extend({ solo: flag, keepCopy: flag, missing: number }),
+  "approval.voted": ofYes.extend({
+    solo: flag,
+    keepCopy: flag,
+    missing: number,
+    comment: maybeText,
+  }),
   "approval.glass_broken": ofYes.extend({ reason: text, quorum: number }),
   "approval.decided": ofApproval.extend({
     approved: flag,
@@ -239,6 +244,11 @@ export const EVENT_SCHEMAS = {
     approverIds: texts,
   }),
   "host.reset": ofHost,
+  "host.renamed": ofHost.extend({ from: text, to: text }),
+  "host.retired": ofHost,
+  "host.restored": ofHost,
+  /** Follows the events of its changes. `sha256` is that of the file's text. */
+  "settings.applied": z.object({ file: text, sha256: text, changes: number }),
 
   "budget.changed": z.object({ before: parts.budgetSchema, after: parts.budgetSchema }),
   /** Null stands for no price. */
@@ -276,10 +286,12 @@ export const EVENT_SCHEMAS = {
     quorum: number,
     members: z.array(text),
     channel: textOrNull,
+    ssoGroup: maybeText,
   }),
   "settings.group_removed": z.object({ name: text }),
   "pause.changed": z.object({ paused: flag }),
   "channel.added": z.object({ channelId: number, name: text, kind: z.enum(enums.ChannelKind) }),
+  "channel.changed": z.object({ channelId: number, name: text, kind: z.enum(enums.ChannelKind) }),
   "channel.removed": z.object({ channelId: number, name: text }),
   "model.install_accepted": nothing,
   "link.created": z.object({ kind: text, email: textOrNull, role }),
@@ -289,10 +301,18 @@ export const EVENT_SCHEMAS = {
     name: text,
     role: z.enum(enums.KeyRole),
     userId: maybeText,
+    until: maybeText,
+    hosts: texts.optional(),
   }),
   "key.revoked": z.object({ keyId: number, name: text }),
   "user.joined": z.object({ role }),
   "user.password_reset": nothing,
+  /** Through the provider. The role is null for someone who was refused, as no group gives them one. */
+  "user.signed_on": z.object({ role: role.nullable(), approverGroups: texts }),
+  /** By a link from the server's command line. */
+  "user.let_in": z.object({ becomesAdmin: flag }),
+  "user.passkey_added": z.object({ name: text }),
+  "user.passkeys_removed": z.object({ userId: text, names: texts }),
   "user.changed": z.object({ userId: text, role, disabled: flag }),
 };
 

@@ -2,8 +2,13 @@ import { BelayError } from "@/lib/base";
 import type { Host, Prisma } from "./generated/client";
 import type { Tx } from "./store";
 
+const HOSTS_NAMED = 20;
+
 /** Those on which Belay itself looks and runs. */
 export const OWN_HOSTS = { kind: { not: "external" } } as const;
+
+/** Those of them that take work. A retired one is kept only for its history. */
+export const ACTIVE_HOSTS = { ...OWN_HOSTS, retiredAt: null } as const;
 
 /** Starts the name of each host that stands for a cluster's RuleSet. No admin can give such a name. */
 export const RULE_SET_PREFIX = "ruleset/";
@@ -13,14 +18,15 @@ export function isRuleSet({ name }: Pick<Host, "name">): boolean {
 }
 
 export function listHosts(tx: Tx): Promise<Host[]> {
-  return tx.host.findMany({ where: OWN_HOSTS, orderBy: { id: "asc" } });
+  return tx.host.findMany({ where: ACTIVE_HOSTS, orderBy: { id: "asc" } });
 }
 
 /** Those that have rules: the own ones, and the team's agents once an admin has named their file. */
 export const RULED_HOSTS = { rulesFile: { not: "" } } as const;
 
 export async function listRuledHosts(tx: Tx): Promise<Host[]> {
-  const hosts = await tx.host.findMany({ where: RULED_HOSTS, orderBy: { id: "asc" } });
+  const where = { ...RULED_HOSTS, retiredAt: null };
+  const hosts = await tx.host.findMany({ where, orderBy: { id: "asc" } });
   // The first is the one that a page opens with.
   return hosts.sort((a, b) => Number(a.kind === "external") - Number(b.kind === "external"));
 }
@@ -35,17 +41,40 @@ export async function getHost(tx: Tx, id: number): Promise<Host> {
   return host;
 }
 
-export async function getHostNamed(tx: Tx, name: string): Promise<Host> {
-  const hosts = await listHosts(tx);
-  const host = hosts.find((it) => it.name === name.trim().toLowerCase());
+export async function getActiveHost(tx: Tx, id: number): Promise<Host> {
+  const host = await getHost(tx, id);
+  if (!host.retiredAt) return host;
+  throw new BelayError("conflict", `${host.name} is retired. An admin can bring it back.`);
+}
+
+/** With `among`, a host that is not one of those counts as missing. */
+export async function getHostNamed(tx: Tx, name: string, among?: number[]): Promise<Host> {
+  const where = { ...ACTIVE_HOSTS, id: among && { in: among } };
+  const host = await tx.host.findFirst({ where: { ...where, name: name.trim().toLowerCase() } });
   if (host) return host;
-  const names = hosts.map((it) => it.name).join(", ");
-  throw new BelayError("not_found", `No host is named ${name}. There are: ${names}.`);
+  const others = await tx.host.findMany({ where, orderBy: { id: "asc" }, take: HOSTS_NAMED + 1 });
+  const names = others.map((it, at) => (at < HOSTS_NAMED ? it.name : "…")).join(", ") || "none";
+  const which = among ? "No host that this key may use" : "No host";
+  throw new BelayError("not_found", `${which} is named ${name}. There are: ${names}.`);
+}
+
+export function formerNamesOf({ formerNames }: Pick<Host, "formerNames">): string[] {
+  return formerNames?.split(" ") ?? [];
+}
+
+/** Hosts with the same rule file share its versions, which are stored under one of them: their keeper. */
+export function keeperOf({ id, keeperId }: Pick<Host, "id" | "keeperId">): number {
+  return keeperId ?? id;
+}
+
+/** A keeper and the hosts that share its versions. */
+export function keptBy(keeperId: number): Prisma.HostWhereInput {
+  return { OR: [{ id: keeperId, keeperId: null }, { keeperId }] };
 }
 
 export function listHostNames(tx: Tx): Promise<Pick<Host, "id" | "name">[]> {
   const select = { id: true, name: true };
-  return tx.host.findMany({ where: OWN_HOSTS, select, orderBy: { id: "asc" } });
+  return tx.host.findMany({ where: ACTIVE_HOSTS, select, orderBy: { id: "asc" } });
 }
 
 /** The hosts that take turns with this one. One machine can have several addresses, but one key. */

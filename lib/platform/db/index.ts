@@ -36,10 +36,15 @@ export {
 export type { EventData, EventType } from "./event-types";
 export { type Author, type NewEvent, readHead, recordEvent, type Requester } from "./events";
 export {
+  ACTIVE_HOSTS,
+  formerNamesOf,
+  getActiveHost,
   getHost,
   getHostNamed,
   getRuledHost,
   isRuleSet,
+  keeperOf,
+  keptBy,
   listHostNames,
   listHosts,
   listRuledHosts,

@@ -10,7 +10,7 @@ export interface Peers {
   /** Hears what the others tell. */
   listen(listener: (change: Announcement) => void): void;
   /** Runs `work` while no other process runs any under that name. */
-  exclusively<T>(name: string, work: () => Promise<T>): Promise<T>;
+  exclusively<T>(names: string | string[], work: () => Promise<T>): Promise<T>;
   /**
    * Has the queue hand this process rows that fall due, each to the function under its task's name.
    * A row goes to one process. Returns a function that ends this.

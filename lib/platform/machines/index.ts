@@ -28,6 +28,7 @@ export { loadRules, readRuleSources } from "./rule-file";
 export { spaceAt } from "./space";
 export { fetchHostKey, fingerprintOf } from "./ssh/host-key";
 export { ask } from "./ssh/listing";
+export { listKnownFingerprints, listSshAliases, sshConfigFile } from "./ssh/user-config";
 export { copyAside, findSurplus, setAside } from "./surplus-sources";
 export type { Execution } from "./types";
 export { writeSources } from "./write-source";

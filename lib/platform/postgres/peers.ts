@@ -66,10 +66,11 @@ class PostgresPeers implements Peers {
     this.listeners.push(listener);
   }
 
-  async exclusively<T>(name: string, work: () => Promise<T>): Promise<T> {
+  async exclusively<T>(names: string | string[], work: () => Promise<T>): Promise<T> {
     const client = await this.locks.connect();
     try {
-      await client.query("SELECT pg_advisory_lock(hashtext($1))", [`belay: ${name}`]);
+      for (const name of [names].flat())
+        await client.query("SELECT pg_advisory_lock(hashtext($1))", [`belay: ${name}`]);
       return await work();
     } finally {
       await client.query("SELECT pg_advisory_unlock_all()").then(

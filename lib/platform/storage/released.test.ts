@@ -11,6 +11,7 @@ import { answerOf, triggersOf } from "@/lib/agents/tiers/opinions";
 import { designOf } from "@/lib/insight/attention/jobs/design";
 import { replyOf } from "@/lib/insight/attention/jobs/replies";
 import { regressionsOf, resultOf, tailReviewOf } from "@/lib/insight/attention/results";
+import { listChanges } from "@/lib/insight/changes";
 import { lostOf } from "@/lib/insight/gateway/cuts";
 import { listWaiting, viewRun } from "@/lib/insight/views";
 import { coveredSchema } from "@/lib/operations/approvals/coverage";
@@ -28,6 +29,7 @@ import { messagesSchema } from "@/lib/platform/models";
 import { moveToPostgres, withSqliteCopy } from "@/lib/platform/postgres";
 import { storedAssessment } from "@/lib/policy/assessment";
 import { listAudit, verifyDatabase } from "@/lib/team/audit";
+import { hostIdsOf, ssoGroupsOf } from "@/lib/team/auth";
 import { messageIn, messageOfEmergency } from "@/lib/team/notifications";
 import { readValue } from "@/lib/team/settings";
 import { viewSpend } from "@/lib/team/spend";
@@ -100,6 +102,13 @@ async function expectHistory({ ctx, admin }) {
   });
   expect(incident.timeline.map(({ detail }) => detail)).toContain("Asked the shop team.");
 
+  const { rows: changes } = await listChanges(ctx.db, { where: "production" });
+  expect(changes.find(({ runId }) => runId === 2)).toMatchObject({
+    outcome: "succeeded",
+    isProduction: null,
+  });
+  expect(changes.map(({ runId }) => runId)).not.toContain(3);
+
   const { total } = await viewSpend(ctx, "2027-01");
   expect(total).toEqual({ calls: 87, billed: 236_500, estimated: 1_880_000 });
   const { rows } = await listAudit(ctx, admin, { before: HEAD.seq + 1 }, 1000);
@@ -138,6 +147,36 @@ test("an upgrade changes no stored value", async () => {
   expect(readTables(DATA)).toMatchObject(before);
 });
 
+test.each([
+  ["the same version in force", "", true, "earlier"],
+  [
+    "another version in force",
+    "UPDATE RuleVersion SET digest = 'other' WHERE hostId = 99",
+    false,
+    "in_force",
+  ],
+  [
+    "a rejected version",
+    "INSERT INTO RuleVersion (hostId, number, status, digest, sealedSources, added, removed, origin) VALUES (99, 99, 'rejected', '', '', 0, 0, 'disk')",
+    false,
+    "in_force",
+  ],
+])("an upgrade with a second host of one rule file and %s", async (_, change, sharing, status) => {
+  unpack();
+  const raw = new Database(databaseFile(DATA));
+  raw.exec(`INSERT INTO Host (id, name, kind, cwd, rulesFile) SELECT 99, 'twin', kind, cwd, rulesFile FROM Host WHERE kind = 'local';
+    UPDATE RuleVersion SET status = 'withdrawn' WHERE status IN ('pending', 'rejected');
+    INSERT INTO RuleVersion (id, hostId, number, status, digest, sealedSources, added, removed, origin)
+    SELECT 99, 99, 1, status, digest, sealedSources, 0, 0, origin FROM RuleVersion
+    WHERE status = 'in_force' AND hostId IN (SELECT id FROM Host WHERE kind = 'local'); ${change}`);
+  raw.close();
+  await openData(DATA, PACKAGE_ROOT).$disconnect();
+  const { Host, RuleVersion } = readTables(DATA);
+  const first = Host.find(({ kind }) => kind === "local").id;
+  expect(Host.flatMap(({ keeperId }) => keeperId ?? [])).toEqual(sharing ? [first] : []);
+  expect(RuleVersion.find(({ id }) => id === 99).status).toBe(status);
+});
+
 /** How each `Json` column is read from its row. */
 const READERS = {
   Step: { agenda: agendaOf, citedRules: citedRulesOf, result: resultOfStep },
@@ -148,6 +187,8 @@ const READERS = {
     regressions: regressionsOf,
     tailReview: tailReviewOf,
   },
+  User: { ssoGroups: ssoGroupsOf },
+  ApiKey: { hostIds: hostIdsOf },
   Approval: { groups: groupsOf },
   HookCall: { result: reportedOf },
   Grant: { deeds: deedsOf },

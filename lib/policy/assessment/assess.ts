@@ -9,7 +9,7 @@ import {
 import { pathsOf, type RuleSet } from "@/lib/engine/rules";
 import { unseal } from "@/lib/engine/secrets";
 import type { Config, Context } from "@/lib/platform/context";
-import type { Host, Prisma, Step } from "@/lib/platform/db";
+import { formerNamesOf, type Host, type Prisma, type Step } from "@/lib/platform/db";
 import { machineOf, withFewFiles } from "@/lib/platform/machines";
 import { lastSeen } from "@/lib/policy/rulebook";
 import { constraintsOn } from "./host-constraints";
@@ -49,7 +49,7 @@ export async function policyOn(ctx: Context, host: Host, rules: RuleSet): Promis
   return {
     constraints: constraintsOn(host, withoutRepeats(rules.constraints)),
     // Hosts share a machine, so one must not rewrite another's rules.
-    ruleFiles: [...pathsOf(rules), ...hosts.flatMap(({ paths }) => paths)],
+    ruleFiles: [...new Set([...pathsOf(rules), ...hosts.flatMap(({ paths }) => paths)])],
     hostNames: namesOf(host),
     otherHosts: hosts
       .filter((it) => it.host.kind === "ssh" && it.host.id !== host.id)
@@ -78,9 +78,11 @@ export async function isInIncident({ db }: Context, { id }: Host): Promise<boole
 }
 
 /** The practice host is a folder of samples, and so in no environment that its machine is in. */
-function namesOf({ kind, name, address }: Host): string[] {
+function namesOf(host: Host): string[] {
+  const { kind, name, address } = host;
   if (kind === "practice") return [name];
-  return [name, address?.replace(/^.*@|:\d+$/g, "") ?? hostname()];
+  // A new name must not take a host out of the environment that the rules put it in.
+  return [name, ...formerNamesOf(host), address?.replace(/^.*@|:\d+$/g, "") ?? hostname()];
 }
 
 /** For the guard and the executor only. */

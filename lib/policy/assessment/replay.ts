@@ -4,7 +4,7 @@ import type { Verdict } from "@/lib/engine/guard";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import type { RuleSet } from "@/lib/engine/rules";
-import { getHost, type Host } from "@/lib/platform/db";
+import { getHost, type Host, keeperOf } from "@/lib/platform/db";
 import {
   builtInRules,
   draftInput,
@@ -55,7 +55,7 @@ export async function replayPast(ctx: Context, actor: Actor, input: unknown): Pr
     ctx.config,
     version.status === "in_force"
       ? await ctx.db.ruleVersion.findFirst({ where: { successors: { some: { id: version.id } } } })
-      : await findLatest(ctx.db, host.id, "in_force"),
+      : await findLatest(ctx.db, keeperOf(host), "in_force"),
   );
   const old = base?.rules ?? builtInRules();
   const { rules: fresh } = await openVersion(ctx.config, version);

@@ -1,3 +1,4 @@
+import { strongestProof } from "@/lib/engine/guard";
 import type { StoredAssessment } from "./stored";
 
 /** A step together with the later steps of its plan, as one yes covers them all. */
@@ -12,6 +13,7 @@ export function asWholePlan(first: StoredAssessment): StoredAssessment {
     summary: changes.map(({ summary }) => summary).join(". Then: ") || first.summary,
     reasons: changes.flatMap(({ reasons }) => reasons),
     deciders: all.flatMap(({ deciders = [] }) => deciders),
+    proof: strongestProof(all.map(({ proof }) => proof)),
     affected: all.flatMap(({ affected }) => affected),
     affectedCount: all.reduce((sum, { affectedCount }) => sum + affectedCount, 0),
     youngestMs: Math.max(...all.map(({ youngestMs = 0 }) => youngestMs)),

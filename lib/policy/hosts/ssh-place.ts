@@ -13,8 +13,8 @@ const sshInput = z.object({
       /^\w[\w.@:/[\]-]*$/,
       "The address is a name from the ssh config, user@host or ssh://user@host:port, with no options.",
     ),
-  /** May be the whole line that ssh-keygen prints. */
-  fingerprint: z.string().max(1000).default(""),
+  /** May be the whole line that ssh-keygen prints, or many of those. */
+  fingerprint: z.string().max(100_000).default(""),
   cwd: typedText("The working folder", 1000)
     .overwrite((path) => path.replace(/^(["'])(.*)\1$/, "$2"))
     .regex(/^(\/|~\/|~$)/, "The working folder needs a full path, one that starts with / or ~."),

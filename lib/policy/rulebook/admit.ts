@@ -3,13 +3,13 @@ import { inOnePiece, messageOf } from "@/lib/base";
 import type { RuleSet, RuleSources } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { recordEvent, type Tx, type VersionOrigin } from "@/lib/platform/db";
-import type { Actor } from "@/lib/team/auth";
+import { recordEvent, type Requester, type Tx, type VersionOrigin } from "@/lib/platform/db";
 import { type Message, notify } from "@/lib/team/notifications";
 import { compileChecked } from "./compiled";
 import { textsOf } from "./diff";
 import { compareRules, countChanges } from "./differences";
 import { versionOf } from "./disk";
+import { nameSharers } from "./keepers";
 import {
   getVersion,
   type NewVersion,
@@ -25,7 +25,7 @@ import {
 /** What a person has just done to the files through Belay. */
 export interface Act {
   origin: VersionOrigin;
-  by: Actor;
+  by: Requester;
   /** Whether the version with this digest applies at once, even if it loosens. */
   trusts?(digest: string): boolean;
 }
@@ -108,7 +108,7 @@ async function notifyOfVersion(tx: Tx, { id, hostId, number }: VersionHead): Pro
   const { name: host } = await tx.host.findUniqueOrThrow({ where: { id: hostId } });
   const message: Message = {
     type: "rules.pending",
-    summary: `Version ${number} loosens the rules of ${host}`,
+    summary: `Version ${number} loosens the rules of ${(await nameSharers(tx, hostId)) || host}`,
     details: ["It waits for an admin."],
     path: `/rules/history/${id}`,
     data: { host, version: number },

@@ -4,8 +4,9 @@ import type { Context } from "@/lib/platform/context";
 import { recordEvent, type RuleVersion } from "@/lib/platform/db";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { compileChecked } from "./compiled";
-import { distrust, inTurn, reconcile } from "./reconcile";
+import { distrust, reconcile } from "./reconcile";
 import { getVersion, retireCurrent, sourcesOf } from "./stored";
+import { inTurn } from "./turns";
 
 const decideInput = z.object({ versionId: rowId });
 

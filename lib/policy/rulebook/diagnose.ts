@@ -2,7 +2,7 @@
 import { messageOf, plural } from "@/lib/base";
 import { countEnforced, type RuleSet } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
-import { type Host, RULED_HOSTS, type RuleVersion, type Tx } from "@/lib/platform/db";
+import { type Host, keeperOf, listRuledHosts, type RuleVersion, type Tx } from "@/lib/platform/db";
 import { readRuleSources } from "@/lib/platform/machines";
 import { compileChecked } from "./compiled";
 import { versionOf } from "./disk";
@@ -14,9 +14,11 @@ export interface HostWithVersions extends Host {
   ruleVersions: RuleVersion[];
 }
 
-export function listHostsWithVersions(db: Tx): Promise<HostWithVersions[]> {
+/** One for each rule file that is in use. */
+export async function listHostsWithVersions(db: Tx): Promise<HostWithVersions[]> {
+  const inUse = (await listRuledHosts(db)).map(keeperOf);
   return db.host.findMany({
-    where: RULED_HOSTS,
+    where: { id: { in: inUse } },
     orderBy: { id: "asc" },
     include: {
       ruleVersions: {

@@ -4,6 +4,7 @@ import type { Context } from "@/lib/platform/context";
 import {
   getRuledHost,
   type Host,
+  keeperOf,
   type Prisma,
   type RuleVersion,
   type Run,
@@ -12,6 +13,7 @@ import { diffSources, type FileDiff } from "./diff";
 import { compareRules, maskDifferences } from "./differences";
 import { findHeld } from "./held";
 import { rulesInForce } from "./in-force";
+import { nameSharers } from "./keepers";
 import type { Held, VersionedRules } from "./state";
 import { getVersion, tryToOpen, tryToRead } from "./stored";
 
@@ -62,13 +64,14 @@ export async function listVersions(
   page: number = 1,
 ): Promise<{ versions: VersionRow[]; page: number; pages: number }> {
   await rulesInForce(ctx, host);
-  const where = { hostId: host.id };
+  // Its own are from before it came to share a file.
+  const where = { hostId: { in: [keeperOf(host), host.id] } };
   const pages = Math.max(1, Math.ceil((await ctx.db.ruleVersion.count({ where })) / PAGE_SIZE));
   const shown = Math.min(Math.max(1, Math.trunc(page) || 1), pages);
   const rows = await ctx.db.ruleVersion.findMany({
     where,
     select: ROW,
-    orderBy: { number: "desc" },
+    orderBy: { id: "desc" },
     skip: (shown - 1) * PAGE_SIZE,
     take: PAGE_SIZE,
   });
@@ -97,7 +100,7 @@ export async function viewVersion(ctx: Context, id: number): Promise<VersionView
   const canRevert = after && !held && version.status !== "pending" && onDisk?.id !== id;
   return {
     ...toRow(row),
-    host,
+    host: { ...host, name: (await nameSharers(ctx.db, host.id)) || host.name },
     base: before ? { id: before.id, number: before.number } : null,
     files: sources ? diffSources(before?.rules, sources) : [],
     skipped: sources?.skipped ?? [],

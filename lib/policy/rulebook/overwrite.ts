@@ -1,7 +1,7 @@
 // For saving and reverting: text on disk is stored as a version before it is overwritten.
 import { isBelayError } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
-import type { Host, VersionStatus } from "@/lib/platform/db";
+import { type Host, keeperOf, type VersionStatus } from "@/lib/platform/db";
 import { badSource, readSource } from "@/lib/platform/machines";
 import { textsOf } from "./diff";
 import { findLatest, type OpenVersion, recordVersion, tryToOpen } from "./stored";
@@ -25,7 +25,7 @@ export async function keepUnrecorded(
   host: Host,
   texts: Map<string, string>,
 ): Promise<void> {
-  const hostId = host.id;
+  const hostId = keeperOf(host);
   const open = async (...statuses: VersionStatus[]): Promise<OpenVersion | undefined> =>
     tryToOpen(ctx.config, await findLatest(ctx.db, hostId, ...statuses));
   const current = await open("in_force");

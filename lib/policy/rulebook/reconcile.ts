@@ -3,7 +3,7 @@ import { inOnePiece, inSlices } from "@/lib/base";
 import { pathsOf } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
-import { getRuledHost, type Host, recordEvent, type Tx } from "@/lib/platform/db";
+import { type Host, keptBy, recordEvent, type Tx } from "@/lib/platform/db";
 import { wake } from "@/lib/platform/jobs";
 import { endEmergency, raiseEmergency } from "@/lib/team/notifications";
 import { type Act, admit } from "./admit";
@@ -12,6 +12,7 @@ import { compareRules, maskDifferences } from "./differences";
 import { type OnDisk, readDisk, versionOf } from "./disk";
 import { explainHeld, findHeld } from "./held";
 import { withTightenings } from "./interim";
+import { getKeeper, nameSharers } from "./keepers";
 import type { Held, Known, RulesInForce, VersionRef } from "./state";
 import {
   findLatest,
@@ -24,25 +25,10 @@ import {
   withdrawPending,
 } from "./stored";
 
-/** Runs `work` while nothing else looks at or changes the host's versions. */
-export function inTurn<T>(
-  { rulebook, peers }: Context,
-  hostId: number,
-  work: () => Promise<T>,
-): Promise<T> {
-  const turn = (rulebook.turns.get(hostId) ?? Promise.resolve()).then(() =>
-    peers ? peers.exclusively(`rules of ${hostId}`, work) : work(),
-  );
-  rulebook.turns.set(
-    hostId,
-    turn.catch(() => undefined),
-  );
-  return turn;
-}
-
 /** Only in the host's turn. It does nothing if the disk is as it was and nobody has acted. */
-export async function reconcile(ctx: Context, hostId: number, act?: Act): Promise<Known> {
-  const host = await getRuledHost(ctx.db, hostId);
+export async function reconcile(ctx: Context, ofHost: number, act?: Act): Promise<Known> {
+  const host = await getKeeper(ctx.db, ofHost);
+  const hostId = host.id;
   const disk = await inOnePiece(() => readDisk(host.rulesFile));
   const before = ctx.rulebook.known.get(hostId);
   const isSeen = !act && before?.fingerprint === disk.fingerprint;
@@ -112,8 +98,10 @@ export async function forgetRules(tx: Tx, { rulebook }: Context, hostId: number)
 }
 
 async function recordProblem(ctx: Context, host: Host, problem: string | null): Promise<void> {
-  if (problem === host.rulesProblem) return;
   const hostId = host.id;
+  const names = problem === host.rulesProblem ? undefined : await nameSharers(ctx.db, hostId);
+  // The file of a retired host may well be gone.
+  if (!names) return;
   await ctx.transact(async (tx) => {
     await tx.host.update({ where: { id: hostId }, data: { rulesProblem: problem } });
     if (problem === null) {
@@ -123,7 +111,7 @@ async function recordProblem(ctx: Context, host: Host, problem: string | null): 
     await recordEvent(tx, { type: "rules.fell_back", data: { hostId, problem } });
     await raiseEmergency(tx, `rules:${hostId}`, {
       type: "rules.fallback",
-      summary: `Belay has fallen back from the rule file of ${host.name}`,
+      summary: `Belay has fallen back from the rule file of ${names}`,
       details: [problem],
       path: `/rules?host=${hostId}`,
       data: { host: host.name, problem },
@@ -203,9 +191,17 @@ function refTo({ id, number }: VersionRef): VersionRef {
 }
 
 /** The worker then checks them again. After a crash just before this, the next start does it. */
-async function wakeWaitingRuns(ctx: Context, hostId: number, version: string): Promise<void> {
+export async function wakeWaitingRuns(
+  ctx: Context,
+  keeperId: number,
+  version: string,
+): Promise<void> {
   const outdated = await ctx.db.approval.findMany({
-    where: { status: "pending", ruleVersion: { not: version }, step: { run: { hostId } } },
+    where: {
+      status: "pending",
+      ruleVersion: { not: version },
+      step: { run: { host: keptBy(keeperId) } },
+    },
     select: { step: { select: { runId: true } } },
   });
   for (const { step } of outdated) await wake(ctx.db, step.runId);

@@ -9,10 +9,11 @@ import { type Actor, requireRole } from "@/lib/team/auth";
 import { compileChecked } from "./compiled";
 import { textsOf } from "./diff";
 import { keepUnrecorded, readText } from "./overwrite";
-import { inTurn, reconcile } from "./reconcile";
+import { reconcile } from "./reconcile";
 import { requireEditable } from "./save";
 import type { RulesInForce } from "./state";
 import { getVersion, sourcesOf } from "./stored";
+import { inTurn } from "./turns";
 
 const revertInput = z.object({
   versionId: rowId,

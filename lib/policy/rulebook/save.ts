@@ -12,8 +12,9 @@ import {
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { compileChecked } from "./compiled";
 import { keepUnrecorded, readText } from "./overwrite";
-import { inTurn, reconcile } from "./reconcile";
+import { reconcile } from "./reconcile";
 import type { RulesInForce } from "./state";
+import { inTurn } from "./turns";
 
 export const fileInput = z.object({ hostId: rowId, file: z.string("The file is missing.") });
 

@@ -55,6 +55,7 @@ export interface Known {
 export type RulesListener = (host: Host, inForce: RulesInForce) => void;
 
 export interface Rulebook {
+  /** These two go by keepers, as hosts with the same file share its versions. */
   known: Map<Host["id"], Known>;
   /** Each host's last queued change. `inTurn` chains the next one to it. */
   turns: Map<Host["id"], Promise<unknown>>;

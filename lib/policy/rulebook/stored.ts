@@ -11,12 +11,12 @@ import type { Config } from "@/lib/platform/context";
 import {
   type Prisma,
   recordEvent,
+  type Requester,
   type RuleVersion,
   type Tx,
   type VersionOrigin,
   type VersionStatus,
 } from "@/lib/platform/db";
-import type { Actor } from "@/lib/team/auth";
 import { type Compiled, compileInSlices } from "./compiled";
 import { versionOf } from "./disk";
 
@@ -35,7 +35,7 @@ export interface NewVersion {
   status: VersionStatus;
   sources: RuleSources;
   origin: VersionOrigin;
-  by?: Actor;
+  by?: Requester;
   baseId?: number;
   added: number;
   removed: number;

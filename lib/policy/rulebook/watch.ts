@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
+import { groupBy } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
-import { type Host, listRuledHosts } from "@/lib/platform/db";
+import { type Host, keeperOf, listRuledHosts } from "@/lib/platform/db";
 import type { Chore } from "@/lib/platform/jobs";
 import { readDisk } from "./disk";
 import { rulesInForce } from "./in-force";
@@ -19,8 +20,10 @@ export function watchRules(ctx: Context): Chore {
   return {
     everyMs: POLL_MS,
     async round(stopping) {
-      const hosts = await listRuledHosts(ctx.db);
-      const readingMs = await Promise.all(hosts.map((host) => look(ctx, host, stopping)));
+      const hosts = [...groupBy(await listRuledHosts(ctx.db), keeperOf).values()];
+      const readingMs = await Promise.all(
+        hosts.flatMap(([host]) => (host ? look(ctx, host, stopping) : [])),
+      );
       await rest(Math.min(Math.max(0, ...readingMs) * REST_PER_WORK, MAX_REST_MS), stopping);
     },
   };
@@ -31,8 +34,8 @@ async function look(ctx: Context, host: Host, stopping: AbortSignal): Promise<nu
   const startedAt = Date.now();
   const { fingerprint } = await readDisk(host.rulesFile);
   const readingMs = Date.now() - startedAt;
-  if (await findCurrent(ctx, host.id, fingerprint)) return readingMs;
-  if (ctx.rulebook.known.has(host.id)) await rest(SETTLE_MS, stopping);
+  if (await findCurrent(ctx, keeperOf(host), fingerprint)) return readingMs;
+  if (ctx.rulebook.known.has(keeperOf(host))) await rest(SETTLE_MS, stopping);
   await rulesInForce(ctx, host);
   return readingMs;
 }
@@ -42,7 +45,7 @@ function rest(ms: number, signal: AbortSignal): Promise<void> {
 }
 
 /**
- * Calls `listener`, which must not throw, when a host's rules are first seen by this process and
+ * Calls `listener`, which must not throw, when a keeper's rules are first seen by this process and
  * whenever their `version` changes. Returns a function that unsubscribes.
  */
 export function onRulesInForce({ rulebook }: Context, listener: RulesListener): () => void {

@@ -3,6 +3,7 @@ import { type EventData, type EventType, isEvent } from "@/lib/platform/db";
 import { describeBudgetChange, describePrice, formatDollars } from "@/lib/team/spend";
 import { describeCheck, describeRefresh } from "./context-wording";
 import { INCIDENT_WORDINGS } from "./incident-wordings";
+import { PEOPLE_WORDINGS } from "./people-wordings";
 import { describePassedOver, describeStanding } from "./tier-wording";
 import type { Names, Wordings, Words } from "./wording";
 
@@ -24,13 +25,14 @@ const VERSION_STATES: Record<string, string> = {
   kept: "It is a copy of text that was about to be overwritten.",
 };
 
-const LINKS: Record<string, string> = { setup: "the first admin's", reset: "a password reset" };
-
 /** A type that is not here is shown by its name and fields. */
 const WORDINGS: Wordings = {
   ...INCIDENT_WORDINGS,
+  ...PEOPLE_WORDINGS,
   "run.started": ({ title }) => ["started a run", title],
   "channel.added": ({ name, kind }) => `added the ${kind} channel ${name}`,
+  "channel.changed": ({ name, kind }) =>
+    `changed the address or secret of the ${kind} channel ${name}`,
   "channel.removed": ({ name }) => `removed the channel ${name}`,
   "run.split": ({ others }) =>
     `gave the task's other goals runs of their own: ${others.join(", ")}`,
@@ -73,10 +75,10 @@ const WORDINGS: Wordings = {
     `${approved ? "approved" : "rejected"} a command`,
     uncounted ? `The yes of ${formatList(uncounted)} no longer counted.` : reason,
   ],
-  "approval.voted": ({ solo, missing, ...tiers }) => [
+  "approval.voted": ({ solo, missing, comment, ...tiers }) => [
     (solo ? "voted for their own command, in solo mode" : "voted for a command") +
       describePassedOver(tiers),
-    missing > 0 ? `It needed ${missing} more.` : undefined,
+    [missing > 0 && `It needed ${missing} more.`, comment].filter(Boolean).join("\n"),
   ],
   "approval.glass_broken": ({ quorum, reason, ...tiers }) => [
     `broke the glass past a quorum of ${quorum}${describePassedOver(tiers)}`,
@@ -130,9 +132,9 @@ const WORDINGS: Wordings = {
   "grant.given": ({ covers, until }) => ["gave a grant", `${covers}\nUntil: ${until}`],
   "grant.used": ({ covers }) => ["let a command pass under a grant", covers],
   "grant.revoked": ({ covers }) => ["revoked a grant", covers],
-  "settings.group_saved": ({ name, quorum, members }) => [
+  "settings.group_saved": ({ name, quorum, members, ssoGroup }) => [
     `saved the approver group ${name}`,
-    `${quorum} of: ${formatList(members)}`,
+    `${quorum} of: ${ssoGroup ? `the provider's group ${ssoGroup}` : formatList(members)}`,
   ],
   "settings.group_removed": ({ name }) => `removed the approver group ${name}`,
   "execution.lost": () => "lost track of a command, so its outcome is unknown",
@@ -173,6 +175,13 @@ const WORDINGS: Wordings = {
   "cluster.governed": ({ accounts }, { host }) =>
     `now governs ${accounts.join(", ") || "no service account"} by ${host}`,
   "host.reset": (_, { host }) => `reset the host ${host}`,
+  "host.renamed": ({ from, to }) => `renamed the host ${from} to ${to}`,
+  "host.retired": (_, { host }) => `retired the host ${host}`,
+  "host.restored": (_, { host }) => `brought back the host ${host}`,
+  "settings.applied": ({ file, sha256, changes }) => [
+    `applied ${file}, which made ${plural(changes, "change")}`,
+    `SHA-256: ${sha256}`,
+  ],
   "attention.started": ({ kind, calls }, { host }) => [
     `started a measurement on ${host}`,
     `Kind: ${kind}. ${plural(calls, "call")}.`,
@@ -206,18 +215,6 @@ const WORDINGS: Wordings = {
   ],
   "pause.changed": ({ paused }) => (paused ? "paused Belay" : "resumed Belay"),
   "model.install_accepted": () => "agreed to install a model",
-  "link.created": ({ kind, email, role }) =>
-    kind === "invite"
-      ? `invited ${email} as ${role}`
-      : `made ${LINKS[kind] ?? "a"} link${email ? ` for ${email}` : ""}`,
-  "link.revoked": ({ email }) => `revoked the link for ${email}`,
-  "key.created": ({ name, role, userId }, { user }) =>
-    `made the API key ${name}, as ${role}${userId ? `, for ${user}` : ""}`,
-  "key.revoked": ({ name }) => `revoked the API key ${name}`,
-  "user.joined": ({ role }) => `joined as ${role}`,
-  "user.password_reset": () => "set a new password",
-  "user.changed": ({ role, disabled }, { user }) =>
-    `set ${user} to ${role}, ${disabled ? "disabled" : "enabled"}`,
 };
 
 /** An event that is damaged or of no known type still shows, by its name and fields. */

@@ -18,7 +18,7 @@ export async function exportAudit(
   { db }: Store,
   actor: Actor,
 ): Promise<ReadableStream<Uint8Array>> {
-  requireRole(actor, "admin");
+  requireRole(actor, "auditor");
   const { head, newest, users } = await db.$transaction(async (tx) => ({
     head: await readHead(tx),
     // Not the head's number, so that an export shows an event that was put past the head.

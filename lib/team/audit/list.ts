@@ -44,7 +44,7 @@ export async function listAudit(
   { kind, person, from, to, before }: AuditFilter,
   pageSize: number = PAGE_SIZE,
 ): Promise<AuditPage> {
-  requireRole(actor, "admin");
+  requireRole(actor, "auditor");
   const filters: Prisma.EventWhereInput[] = [
     person === "model" || person === "system" ? { actorKind: person } : { userId: person },
     await withinDays(db, from, to),

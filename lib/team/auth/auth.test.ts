@@ -7,7 +7,7 @@ import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { createResetLink, createSetupLink, invite, revokeInvite } from "./links";
 import { CLIENT_ADDRESS_HEADER, SIGN_INS_A_MINUTE } from "./policy";
 import { redeemLink } from "./redeem-link";
-import { findActor, signIn, signOut } from "./sessions";
+import { changePassword, findActor, signIn, signOut } from "./sessions";
 
 const email = "oncall@example.com";
 const password = "a long password";
@@ -148,4 +148,17 @@ test("an invitation ends with the authority of the admin who made it", async () 
   await expect(redeemLink(ctx, { token, name: "V", password })).rejects.toThrow(
     "used or has expired",
   );
+});
+
+test("a person changes their own password, which ends their other sessions", async () => {
+  const { ctx } = await withMember();
+  const other = await sessionOf(ctx);
+  const actor = (await findActor(ctx, other))!;
+  const change = (current, next) =>
+    changePassword(ctx, actor, new Headers(), { current, password: next });
+  await expect(change("a wrong password", "the new password")).rejects.toThrow("is wrong");
+  await expect(change(password, "short")).rejects.toThrow("at least 10");
+  await change(password, "the new password");
+  expect([await findActor(ctx, other), await ctx.db.session.count()]).toEqual([null, 1]);
+  await expect(signIn(ctx, new Headers(), { email, password })).rejects.toThrow("is wrong");
 });

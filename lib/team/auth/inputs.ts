@@ -14,4 +14,4 @@ export const newPasswordInput = z
   .min(PASSWORD_LENGTH.min, `The password needs at least ${PASSWORD_LENGTH.min} characters.`)
   .max(PASSWORD_LENGTH.max, `The password is over the limit of ${PASSWORD_LENGTH.max} characters.`);
 
-export const roleInput = z.enum(ROLES, "The role must be viewer, approver or admin.");
+export const roleInput = z.enum(ROLES, "The role must be viewer, auditor, approver or admin.");

@@ -4,11 +4,12 @@ import { BelayError, HOUR_MS, parseInput, sha256 } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { type Author, type Link, recordEvent, type Store, type Tx } from "@/lib/platform/db";
 import { emailInput, roleInput } from "./inputs";
-import { hasAnyUser } from "./people";
+import { getEnabledPerson, hasAnyUser, JOINED } from "./people";
 import { type Actor, requireRole } from "./roles";
+import { requirePasswords } from "./sessions";
 import { forAdmin } from "./workflow";
 
-const LIFE_MS = { setup: 24 * HOUR_MS, invite: 7 * 24 * HOUR_MS, reset: HOUR_MS };
+const LIFE_MS = { setup: 24 * HOUR_MS, invite: 7 * 24 * HOUR_MS, reset: HOUR_MS, sign_in: HOUR_MS };
 
 const inviteInput = z.object({ email: emailInput, role: roleInput });
 
@@ -22,9 +23,10 @@ export function createSetupLink(store: Store): Promise<string | null> {
 
 export async function invite(ctx: Context, actor: Actor, input: unknown): Promise<string> {
   requireRole(actor, "admin");
+  requirePasswords(ctx);
   const { email, role } = parseInput(inviteInput, input);
   const path = await ctx.transact(async (tx) => {
-    if (await tx.user.findUnique({ where: { email } })) {
+    if (await tx.user.findUnique({ where: { email, ...JOINED } })) {
       throw new BelayError("conflict", `${email} already has an account.`);
     }
     return createLink(tx, { kind: "invite", role, email }, actor);
@@ -40,15 +42,19 @@ export const revokeInvite = forAdmin(z.object({ email: emailInput }), async (tx,
 });
 
 /** The path of a link that sets a new password. Access to the data folder is the authority. */
-export async function createResetLink(store: Store, address: string): Promise<string> {
-  const email = parseInput(emailInput, address);
+export function createResetLink(store: Store, address: string): Promise<string> {
   return store.transact(async (tx) => {
-    const user = await tx.user.findUnique({ where: { email } });
-    if (!user) throw new BelayError("not_found", `No account has the address ${email}.`);
-    if (user.disabledAt) {
-      throw new BelayError("conflict", `${email} is disabled. An admin must enable it first.`);
-    }
-    return createLink(tx, { kind: "reset", role: user.role, email }, "system");
+    const { email, role } = await getEnabledPerson(tx, address);
+    return createLink(tx, { kind: "reset", role, email }, "system");
+  });
+}
+
+/** The same for a link that signs someone in with neither a password nor the provider. */
+export function createSignInLink(store: Store, address: string, asAdmin: boolean): Promise<string> {
+  return store.transact(async (tx) => {
+    const { email } = await getEnabledPerson(tx, address);
+    // No link lowers a role, so that of a viewer leaves theirs as it is.
+    return createLink(tx, { kind: "sign_in", role: asAdmin ? "admin" : "viewer", email }, "system");
   });
 }
 

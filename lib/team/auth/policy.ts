@@ -8,3 +8,6 @@ export const CLIENT_ADDRESS_HEADER = "x-belay-client";
 
 /** The page that was asked for, to which a person returns after signing in. */
 export const PATH_HEADER = "x-belay-path";
+
+/** A provider does not say when someone leaves, so their keys stop this long after their last sign-in. */
+export const SSO_KEY_DAYS = 7;

@@ -1,5 +1,12 @@
 // The outbox, its channels and emergencies.
-export { addChannel, removeChannel, testChannel } from "./channels";
+export {
+  addChannel,
+  channelInput,
+  createChannel,
+  dropChannel,
+  removeChannel,
+  testChannel,
+} from "./channels";
 export {
   endEmergency,
   listEmergencies,

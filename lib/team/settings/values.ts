@@ -65,6 +65,8 @@ const SETTINGS = {
   agents: z.object({ mayBreakGlass: flag.default(false) }).prefault({}),
   /** The service accounts of each RuleSet, by its host's name, as they were last put on record. */
   governed: z.record(text, z.array(text)).default({}),
+  /** The variables that a configuration file named for each channel's secrets, by its name. */
+  secretNames: z.record(text, z.object({ url: text, secret: text.optional() })).default({}),
   budget: budgetSchema.partial().optional(),
   /** Each tier's API key: sealed, or empty. */
   plannerKey: text.optional(),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { typedText, wholeNumber } from "@/lib/base";
 import { isZone } from "@/lib/engine/rules";
-import { type Budget, recordEvent, type Tx } from "@/lib/platform/db";
+import { type Author, type Budget, recordEvent, type Tx } from "@/lib/platform/db";
 import { forAdmin } from "@/lib/team/auth";
 import { readValue, writeValue } from "@/lib/team/settings";
 import { endOutdatedWarnings } from "./end-warnings";
@@ -27,7 +27,7 @@ const DEFAULTS: Budget = {
 };
 
 /** A field that is left out stays as it is. */
-const budgetInput = z
+export const budgetInput = z
   .object({
     reviewCap: dollarsInput("The review cap", MAX_CAP),
     overallCap: dollarsInput("The overall cap", MAX_CAP),
@@ -55,13 +55,15 @@ export async function readTimeZone(tx: Tx): Promise<string> {
   return (await readBudget(tx)).timeZone;
 }
 
-export const saveBudget = forAdmin(budgetInput, async (tx, actor, changes) => {
+export const saveBudget = forAdmin(budgetInput, storeBudget);
+
+export async function storeBudget(tx: Tx, by: Author, changes: Partial<Budget>): Promise<void> {
   const before = await readBudget(tx);
   const after = { ...before, ...changes };
   await writeValue(tx, "budget", after);
-  await recordEvent(tx, { type: "budget.changed", data: { before, after }, by: actor });
+  await recordEvent(tx, { type: "budget.changed", data: { before, after }, by });
   await endOutdatedWarnings(tx, after);
-});
+}
 
 /** An empty or unknown `TZ` leaves the machine with no zone that has a name. */
 function machineZone(): string {

@@ -1,17 +1,12 @@
 // A stored format, set out in docs/reference/spend.md: add columns at the end.
-import { BelayError } from "@/lib/base";
+import { BelayError, type Cell, csvHeader, csvLine } from "@/lib/base";
 import { type ModelCall, streamBatches, type Tx } from "@/lib/platform/db";
 import { isMonth } from "./calendar";
 import { exactDollars } from "./money";
 
 type Row = ModelCall & { host?: string; requester?: string };
-type Cell = string | number | null | undefined;
 
 const BATCH_SIZE = 500;
-/** Without it, Excel does not read the file as UTF-8. */
-const BYTE_ORDER_MARK = "\uFEFF";
-/** A spreadsheet that is set to split on semicolons or tabs starts a cell after those too. */
-const FORMULA_START = /(?<=^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
 
 const COLUMNS: Record<string, (row: Row) => Cell> = {
   id: (row) => row.id,
@@ -43,7 +38,7 @@ export function exportLedger(db: Tx, month?: string): ReadableStream<Uint8Array>
   if (month !== undefined && !isMonth(month)) {
     throw new BelayError("invalid", "The month must be written like 2026-12.");
   }
-  return streamBatches(BYTE_ORDER_MARK + toLine(Object.keys(COLUMNS)), batches(db, month));
+  return streamBatches(csvHeader(Object.keys(COLUMNS)), batches(db, month));
 }
 
 async function* batches(db: Tx, month?: string): AsyncGenerator<string> {
@@ -67,20 +62,11 @@ async function* batches(db: Tx, month?: string): AsyncGenerator<string> {
         host: hosts.get(call.hostId),
         requester: users.get(call.requesterId),
       }))
-      .map((row) => toLine(Object.values(COLUMNS).map((column) => column(row))))
+      .map((row) => csvLine(Object.values(COLUMNS).map((column) => column(row))))
       .join("");
   }
 }
 
 function toEntry({ id, name }: { id: unknown; name: string }): [unknown, string] {
   return [id, name];
-}
-
-function toLine(cells: Cell[]): string {
-  return `${cells.map(toField).join(",")}\r\n`;
-}
-
-function toField(cell: Cell): string {
-  const text = String(cell ?? "").replace(FORMULA_START, "'");
-  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

@@ -4,7 +4,14 @@ export { recordAgentSpend } from "./agents/record";
 export { dropOldSeries } from "./agents/series";
 export { telemetrySettings } from "./agents/set-up";
 export { type AgentLine, type AgentsMonth, viewAgentSpend } from "./agents/view";
-export { readBudget, readTimeZone, REVIEW_TIER, saveBudget } from "./budget";
+export {
+  budgetInput,
+  readBudget,
+  readTimeZone,
+  REVIEW_TIER,
+  saveBudget,
+  storeBudget,
+} from "./budget";
 export { addMonths, dayOf, isMonth, monthOf, nameMonth, startOf } from "./calendar";
 export { correctCharge } from "./correct";
 export {

@@ -11,9 +11,9 @@ import {
 } from "@/lib/operations/approvals";
 import { requesterOf } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
-import { ApprovalStatus } from "@/lib/platform/db";
+import { ApprovalStatus, type Prisma } from "@/lib/platform/db";
 import { readAssessment, type StoredAssessment } from "@/lib/policy/assessment";
-import { personBehind } from "@/lib/team/auth";
+import { type Caller, personBehind } from "@/lib/team/auth";
 import {
   DECIDERS,
   nextPage,
@@ -39,6 +39,7 @@ const decision = z.discriminatedUnion(
         ),
       objectionsSeen: z.int().min(0).optional().describe("How many objections the person read."),
       keepCopy: z.boolean().optional().describe("For undo. The default is the dashboard's."),
+      comment: z.string().optional().describe("A remark or a ticket, for the change report."),
       grant: z.enum(GRANT_SPANS).optional().describe("Extends the yes to the approval's `deeds`."),
     }),
     z.object({ decision: z.literal("reject"), reason: z.string() }),
@@ -52,11 +53,12 @@ export const APPROVAL_ROUTES: Route[] = [
     path: "/approvals",
     summary: "List approvals, newest first",
     roles: READERS,
+    keepsToHosts: true,
     input: paging.extend({ status: z.enum(ApprovalStatus).optional() }),
     output: z.object({ approvals: z.array(approvalShape), next: nextPage }),
-    async answer({ ctx, input: { status, cursor, limit } }) {
+    async answer({ ctx, caller, input: { status, cursor, limit } }) {
       const found = await ctx.db.approval.findMany({
-        where: { status, id: { lt: cursor } },
+        where: { status, id: { lt: cursor }, ...scopeOf(caller) },
         select: { id: true },
         orderBy: { id: "desc" },
         take: limit + 1,
@@ -73,36 +75,43 @@ export const APPROVAL_ROUTES: Route[] = [
     path: "/approvals/{id}",
     summary: "Read an approval",
     roles: READERS,
+    keepsToHosts: true,
     input: nothing,
     output: approvalShape,
-    answer: ({ ctx, id }) => readApproval(ctx, id),
+    answer: ({ ctx, caller, id }) => readApproval(ctx, caller, id),
   }),
   route({
     method: "POST",
     path: "/approvals/{id}/decision",
     summary: "Approve or reject, as the person whose key this is",
     roles: DECIDERS,
+    keepsToHosts: true,
     input: decision,
     output: approvalShape,
     takesIdempotencyKey: true,
     async answer({ ctx, caller, id: approvalId, input }) {
       const person = personBehind(caller);
+      const { assessment } = await readApproval(ctx, caller, approvalId);
       if (input.decision === "reject") {
         await reject(ctx, person, { ...input, approvalId });
       } else {
-        const { assessment } = await readApproval(ctx, approvalId);
         const keepCopy = String(input.keepCopy ?? assessment.undo?.isDefault ?? false);
         await approve(ctx, person, { ...input, approvalId, keepCopy });
       }
-      return readApproval(ctx, approvalId);
+      return readApproval(ctx, caller, approvalId);
     },
   }),
 ];
 
 type Described = ApprovalShape & { assessment: StoredAssessment };
 
-async function readApproval(ctx: Context, id: number): Promise<Described> {
-  const [approval] = await readApprovals(ctx, [id]);
+function scopeOf({ hostIds }: Caller): Prisma.ApprovalWhereInput {
+  return hostIds ? { step: { run: { hostId: { in: hostIds } } } } : {};
+}
+
+async function readApproval(ctx: Context, caller: Caller, id: number): Promise<Described> {
+  const isInScope = (await ctx.db.approval.count({ where: { id, ...scopeOf(caller) } })) > 0;
+  const [approval] = isInScope ? await readApprovals(ctx, [id]) : [];
   if (!approval) throw new BelayError("not_found", `There is no approval ${id}.`);
   return approval;
 }

@@ -1,6 +1,7 @@
 import type { Route } from "../route";
 import { APPROVAL_ROUTES } from "./approvals";
 import { CHECK_ROUTES } from "./checks";
+import { CONFIG_ROUTES } from "./config";
 import { INCIDENT_ROUTES } from "./incidents";
 import { RUN_ROUTES } from "./runs";
 import { SPEND_ROUTES } from "./spend";
@@ -12,4 +13,5 @@ export const ROUTES: Route[] = [
   ...APPROVAL_ROUTES,
   ...INCIDENT_ROUTES,
   ...SPEND_ROUTES,
+  ...CONFIG_ROUTES,
 ];

@@ -3,7 +3,7 @@ import { BelayError } from "@/lib/base";
 import { viewStep } from "@/lib/insight/views";
 import { cancel, listRuns, loadRun, type RunRow, submitRun } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
-import { dataOf, getHostNamed, RunStatus } from "@/lib/platform/db";
+import { dataOf, getHostNamed, type Prisma, RunStatus } from "@/lib/platform/db";
 import type { Caller } from "@/lib/team/auth";
 import {
   ANY_ROLE,
@@ -35,11 +35,12 @@ export const RUN_ROUTES: Route[] = [
     path: "/runs",
     summary: "Start a task or a command. It goes on after the answer.",
     roles: SENDERS,
+    keepsToHosts: true,
     input: newRun,
     output: runShape,
     takesIdempotencyKey: true,
     async answer({ ctx, caller, input: { host, task, command } }) {
-      const { id: hostId } = await getHostNamed(ctx.db, host);
+      const { id: hostId } = await getHostNamed(ctx.db, host, caller.hostIds);
       const kind = task === undefined ? "command" : "task";
       return readRun(ctx, await submitRun(ctx, caller, { kind, hostId, text: task ?? command }));
     },
@@ -49,10 +50,11 @@ export const RUN_ROUTES: Route[] = [
     path: "/runs",
     summary: "List runs, newest first. An agent key sees its own.",
     roles: ANY_ROLE,
+    keepsToHosts: true,
     input: paging.extend({ status: z.enum(RunStatus).optional() }),
     output: z.object({ runs: z.array(runRowShape), next: nextPage }),
     async answer({ ctx, caller, input: { status, cursor, limit } }) {
-      const filter = { status, before: cursor, ...scopeOf(caller) };
+      const filter = { status, before: cursor, scope: scopeOf(caller) };
       const { runs, next } = await listRuns(ctx.db, filter, limit);
       return { runs: runs.map((run) => toRow(ctx, run)), next: toCursor(next) };
     },
@@ -62,6 +64,7 @@ export const RUN_ROUTES: Route[] = [
     path: "/runs/{id}",
     summary: "Read a run with its commands and their output",
     roles: ANY_ROLE,
+    keepsToHosts: true,
     input: nothing,
     output: runShape,
     async answer({ ctx, caller, id }) {
@@ -74,6 +77,7 @@ export const RUN_ROUTES: Route[] = [
     path: "/runs/{id}/cancel",
     summary: "Cancel a run, and end its command if one is running",
     roles: SENDERS,
+    keepsToHosts: true,
     input: nothing,
     output: runShape,
     takesIdempotencyKey: true,
@@ -85,8 +89,8 @@ export const RUN_ROUTES: Route[] = [
   }),
 ];
 
-function scopeOf({ role, key }: Caller): { keyId?: number } {
-  return role === "agent" ? { keyId: key.id } : {};
+function scopeOf({ role, key, hostIds }: Caller): Prisma.RunWhereInput {
+  return { keyId: role === "agent" ? key.id : undefined, hostId: hostIds && { in: hostIds } };
 }
 
 async function requireInScope({ db }: Context, caller: Caller, id: number): Promise<void> {

@@ -1,7 +1,7 @@
 // What the forms offer.
 import { oneLine } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
-import type { Host } from "@/lib/platform/db";
+import { type Host, keeperOf } from "@/lib/platform/db";
 import { maskedRules, rulesInForce } from "@/lib/policy/rulebook";
 
 const VERSIONS = 30;
@@ -20,7 +20,7 @@ export async function listChoices(ctx: Context, host: Host): Promise<FormChoices
   const hostId = host.id;
   const { rules, current } = await rulesInForce(ctx, host);
   const versions = await ctx.db.ruleVersion.findMany({
-    where: { hostId, status: { not: "kept" } },
+    where: { hostId: keeperOf(host), status: { not: "kept" } },
     select: { id: true, number: true, status: true },
     orderBy: { number: "desc" },
     take: VERSIONS,

@@ -1,6 +1,6 @@
 // Which of Belay's hosts an alert is about.
 import { isIP } from "node:net";
-import { OWN_HOSTS, type Tx } from "@/lib/platform/db";
+import { ACTIVE_HOSTS, type Tx } from "@/lib/platform/db";
 import type { Labels } from "./stored";
 
 /** In the order in which they are believed. */
@@ -9,7 +9,7 @@ const HOST_LABELS = ["host", "hostname", "node", "instance"];
 /** Gives the id of the host that the labels name. A name that fits two hosts names neither. */
 export async function readHostFinder(tx: Tx): Promise<(labels: Labels) => number | undefined> {
   const stored = await tx.host.findMany({
-    where: OWN_HOSTS,
+    where: ACTIVE_HOSTS,
     select: { id: true, name: true, address: true },
   });
   const hosts = stored.map(({ id, name, address }) => ({

@@ -2,14 +2,20 @@ import { z } from "zod";
 import { BelayError, rowId, typedText } from "@/lib/base";
 import { maskText } from "@/lib/engine/secrets";
 import { goalInput } from "@/lib/operations/runs";
-import { type AlertRule, getHost, recordEvent, type Tx } from "@/lib/platform/db";
+import {
+  type AlertRule,
+  type Author,
+  getActiveHost,
+  recordEvent,
+  type Tx,
+} from "@/lib/platform/db";
 import { forAdmin } from "@/lib/team/auth";
 import { queryInput } from "../chart/prometheus";
 import { parseMatchers } from "./matchers";
 
 const MOST_RULES = 50;
 
-const ruleInput = z.object({
+export const alertRuleInput = z.object({
   matchers: typedText("The labels", 1000),
   task: goalInput.overwrite((task) => maskText(task)),
   hostId: rowId,
@@ -26,22 +32,34 @@ export function listAlertRules(db: Tx): Promise<RuleView[]> {
   });
 }
 
-export const addAlertRule = forAdmin(ruleInput, async (tx, actor, fields) => {
+export const addAlertRule = forAdmin(alertRuleInput, createAlertRule);
+
+export const removeAlertRule = forAdmin(z.object({ ruleId: rowId }), async (tx, actor, input) => {
+  const rule = await tx.alertRule.findUnique({ where: { id: input.ruleId } });
+  if (!rule) throw new BelayError("conflict", "That rule is already removed.");
+  await dropAlertRule(tx, actor, rule);
+});
+
+export async function createAlertRule(
+  tx: Tx,
+  by: Author,
+  fields: Omit<AlertRule, "id">,
+): Promise<void> {
   const { matchers, task, hostId } = fields;
   parseMatchers(matchers);
-  await getHost(tx, hostId);
+  await getActiveHost(tx, hostId);
   if ((await tx.alertRule.count()) >= MOST_RULES)
     throw new BelayError("conflict", `There are ${MOST_RULES} rules, the limit. Remove one first.`);
   const { id: ruleId } = await tx.alertRule.create({ data: fields });
   const data = { ruleId, hostId, matchers, task };
-  await recordEvent(tx, { type: "settings.alert_rule_added", data, by: actor });
-});
+  await recordEvent(tx, { type: "settings.alert_rule_added", data, by });
+}
 
-export const removeAlertRule = forAdmin(z.object({ ruleId: rowId }), async (tx, actor, input) => {
-  const { ruleId } = input;
-  const rule = await tx.alertRule.findUnique({ where: { id: ruleId } });
-  if (!rule) throw new BelayError("conflict", "That rule is already removed.");
+export async function dropAlertRule(
+  tx: Tx,
+  by: Author,
+  { id: ruleId, matchers }: AlertRule,
+): Promise<void> {
   await tx.alertRule.delete({ where: { id: ruleId } });
-  const data = { ruleId, matchers: rule.matchers };
-  await recordEvent(tx, { type: "settings.alert_rule_removed", data, by: actor });
-});
+  await recordEvent(tx, { type: "settings.alert_rule_removed", data: { ruleId, matchers }, by });
+}

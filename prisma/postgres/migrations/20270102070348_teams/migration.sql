@@ -1,0 +1,101 @@
+-- AlterEnum
+ALTER TYPE "Role" ADD VALUE 'auditor';
+
+-- AlterEnum
+ALTER TYPE "LinkKind" ADD VALUE 'sign_in';
+
+-- AlterTable
+ALTER TABLE "User" ADD COLUMN     "isAwaited" BOOLEAN NOT NULL DEFAULT false,
+ADD COLUMN     "ssoGroups" JSON,
+ADD COLUMN     "ssoUntil" TIMESTAMP(3);
+
+-- AlterTable
+ALTER TABLE "Session" ADD COLUMN     "challenge" TEXT,
+ADD COLUMN     "passkeyAt" TIMESTAMP(3),
+ADD COLUMN     "provedAt" TIMESTAMP(3);
+
+-- AlterTable
+ALTER TABLE "ApiKey" ADD COLUMN     "expiresAt" TIMESTAMP(3),
+ADD COLUMN     "hostIds" JSON;
+
+-- AlterTable
+ALTER TABLE "Host" ADD COLUMN     "formerNames" TEXT,
+ADD COLUMN     "keeperId" INTEGER,
+ADD COLUMN     "retiredAt" TIMESTAMP(3);
+
+-- AlterTable
+ALTER TABLE "ApproverGroup" ADD COLUMN     "ssoGroup" TEXT;
+
+-- AlterTable
+ALTER TABLE "Vote" ADD COLUMN     "comment" TEXT;
+
+-- CreateTable
+CREATE TABLE "Passkey" (
+    "id" TEXT NOT NULL,
+    "publicKey" TEXT NOT NULL,
+    "counter" BIGINT NOT NULL,
+    "name" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Passkey_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Change" (
+    "stepId" INTEGER NOT NULL,
+    "at" TIMESTAMP(3) NOT NULL,
+    "hostId" INTEGER NOT NULL,
+    "isProduction" BOOLEAN,
+    "environments" TEXT,
+
+    CONSTRAINT "Change_pkey" PRIMARY KEY ("stepId")
+);
+
+-- CreateIndex
+CREATE INDEX "Passkey_userId_idx" ON "Passkey"("userId");
+
+-- CreateIndex
+CREATE INDEX "Change_at_stepId_idx" ON "Change"("at", "stepId");
+
+-- CreateIndex
+CREATE INDEX "Change_hostId_at_stepId_idx" ON "Change"("hostId", "at", "stepId");
+
+-- AddForeignKey
+ALTER TABLE "Passkey" ADD CONSTRAINT "Passkey_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Change" ADD CONSTRAINT "Change_stepId_fkey" FOREIGN KEY ("stepId") REFERENCES "Step"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Change" ADD CONSTRAINT "Change_hostId_fkey" FOREIGN KEY ("hostId") REFERENCES "Host"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- Commands that ran before now go into the change report too. Nothing says which were in production.
+INSERT INTO "Change" ("stepId", "at", "hostId", "isProduction")
+SELECT s."id",
+  coalesce(
+    (SELECT min(e."at") FROM "Event" e
+      WHERE e."runId" = r."id" AND e."stepId" = s."id"
+        AND (e."type" || '') IN ('execution.started', 'execution.released')),
+    r."createdAt"),
+  r."hostId",
+  CASE WHEN h."kind" = 'practice' THEN false END
+FROM "Step" s JOIN "Run" r ON r."id" = s."runId" JOIN "Host" h ON h."id" = r."hostId"
+WHERE NOT s."readOnly"
+  AND (s."result" IS NOT NULL OR s."status" IN ('running', 'unknown', 'succeeded', 'failed', 'released'));
+
+-- Hosts share the versions of a rule file, unless they differ on what is in force or one waits.
+WITH settled AS (
+  SELECT h."id", h."rulesFile", v."digest" FROM "Host" h
+  JOIN "RuleVersion" v ON v."hostId" = h."id" AND v."status" = 'in_force'
+  WHERE h."kind" <> 'practice' AND h."name" NOT LIKE 'ruleset/%' AND NOT EXISTS (
+    SELECT 1 FROM "RuleVersion" newer WHERE newer."hostId" = h."id"
+      AND newer."number" > v."number" AND newer."status" IN ('pending', 'rejected'))
+)
+UPDATE "Host" SET "keeperId" = (
+  SELECT min(keeper."id") FROM settled own JOIN settled keeper
+    ON keeper."rulesFile" = own."rulesFile" AND keeper."digest" = own."digest" AND keeper."id" < own."id"
+  WHERE own."id" = "Host"."id");
+
+UPDATE "RuleVersion" SET "status" = 'earlier'
+WHERE "status" = 'in_force' AND "hostId" IN (SELECT "id" FROM "Host" WHERE "keeperId" IS NOT NULL);
