@@ -8,16 +8,23 @@ import { inviteAs, runStatus, signIn, startRun, visit } from "./support/steps";
 const built = (file) =>
   JSON.parse(readFileSync(join(import.meta.dirname, "../.next", file), "utf8"));
 
-const OPEN_ROUTES = /^\/(_|sign-in|join|api\/health)/;
-const OPEN_ACTIONS = ["signInAction", "redeemLinkAction", "signOutAction"];
+const OPEN_ROUTES = /^\/(_|sign-in|join|api\/(health|auth))/;
+const OPEN_ACTIONS = [
+  "signInAction",
+  "redeemLinkAction",
+  "redeemSignInLinkAction",
+  "signOutAction",
+];
 const ADMIN_ROUTES = ["/api/internal/audit"];
+const VIEWER_ACTIONS = ["refreshAction", "changePasswordAction"];
 /** Every other action is an admin's alone. */
 const APPROVER_ACTIONS =
   `approve reject sendBack resubmit revokeGrant check refresh createKey revokeKey
   estimateMeasurement startMeasurement cancelMeasurement addProbe removeProbe
   openIncident acknowledgeIncident resolveIncident changeIncident addNote askAnalyst workOnIncident
   changeSession reopenIncident acknowledgeEmergency startRun followUp startGroupRun cancelRun cancelRunning refreshContext settleRun
-  waiveRule restoreFiles freeCopy pause resume lookForModel resetPractice`
+  waiveRule restoreFiles freeCopy pause resume lookForModel resetPractice
+  changePassword beginPasskey addPasskey removePasskey askForPasskey confirmPasskey`
     .split(/\s+/)
     .map((name) => `${name}Action`);
 
@@ -88,7 +95,7 @@ test("every action refuses a stranger and another origin, and admits exactly its
   for (const [name, call] of callers) {
     expect((await call(request)).headers()["x-action-redirect"], name).toContain("/sign-in");
     expect((await call(page.request, "http://127.0.0.1:1")).status(), name).toBe(403);
-    expect(await refusesRole(call, viewer), name).toBe(name !== "refreshAction");
+    expect(await refusesRole(call, viewer), name).toBe(!VIEWER_ACTIONS.includes(name));
   }
   expect(events()).toEqual(before);
   for (const [name, call] of callers) {

@@ -107,7 +107,7 @@ test("on the real machine, a wrong confirmation or a pause keeps a command from 
   const file = join(cwd, "report.txt");
   mkdirSync(cwd);
   writeFileSync(file, "figures");
-  await page.goto(`${belay.server.url}/settings/hosts`);
+  await page.goto(`${belay.server.url}/settings/hosts/new`);
   const form = page.getByRole("group", { name: "Add this machine" });
   await form.getByLabel("Name").fill("web-1");
   await form.getByLabel("Working folder").fill(cwd);
@@ -116,7 +116,7 @@ test("on the real machine, a wrong confirmation or a pause keeps a command from 
   await expect(form.getByRole("alert")).toContainText("AGENTS.md");
   writeFileSync(join(cwd, "AGENTS.md"), "# Rules\n\nBe careful.\n");
   await form.getByRole("button", { name: "Add host" }).click();
-  await expect(form.getByText("Added.")).toBeVisible();
+  await page.waitForURL(/hosts\/\d+$/);
 
   await startRun(page, "Command", "rm report.txt", "web-1 (supervised)");
   await page.getByRole("button", { name: "Pause execution" }).click();

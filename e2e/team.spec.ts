@@ -19,7 +19,7 @@ test("a team meets a quorum by keyboard, requeues, edits and breaks the glass", 
 }) => {
   const has = (name) => existsSync(join(belay.dataDir, "practice/tmp", name));
   const other = await inviteAs(page, "approver");
-  await visit(page, "/settings/hosts");
+  await visit(page, "/settings/hosts/1");
   const save = page.getByRole("button", { name: "Save approvals" });
   await comeAlive(save);
   await page.getByLabel("Ordinary quorum").fill("2");

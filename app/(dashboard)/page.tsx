@@ -47,7 +47,7 @@ export default async function HomePage(): Promise<ReactNode> {
             A real folder of logs, backups and a database, with{" "}
             <TextLink href={`/rules?host=${practice.id}`}>its own rules</TextLink>. Changes outside
             it are refused. When you are ready,{" "}
-            <TextLink href="/settings/hosts">add this machine</TextLink>.
+            <TextLink href="/settings/hosts/new">add this machine</TextLink>.
           </>
         }
       >

@@ -1,22 +1,18 @@
 "use server";
 
 // The only actions open to someone who is signed out. A password or a link is their authority.
-import { parseSetCookieHeader, toCookieOptions } from "better-auth/cookies";
-import { cookies, headers } from "next/headers";
+import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { explained } from "@/app/_lib/act";
+import { ownPath, setCookies } from "@/app/_lib/session";
 import type { ActionResult } from "@/components/ui";
 import { getContext } from "@/lib/platform/context";
-import { redeemLink, signIn, signOut } from "@/lib/team/auth";
-
-/** A path of this site. `//host` and `/\host` lead elsewhere. */
-const OWN_PATH = /^\/(?![/\\])[!-~]*$/;
+import { redeemLink, redeemSignInLink, signIn, signOut } from "@/lib/team/auth";
 
 export async function signInAction(form: FormData): Promise<ActionResult> {
   return explained(async () => {
     await startSession(Object.fromEntries(form));
-    const next = String(form.get("next"));
-    redirect(OWN_PATH.test(next) ? next : "/");
+    redirect(ownPath(form.get("next")));
   });
 }
 
@@ -28,16 +24,18 @@ export async function redeemLinkAction(form: FormData): Promise<ActionResult> {
   });
 }
 
+export async function redeemSignInLinkAction(form: FormData): Promise<ActionResult> {
+  return explained(async () => {
+    await setCookies(await redeemSignInLink(getContext(), Object.fromEntries(form)));
+    redirect("/");
+  });
+}
+
 export async function signOutAction(): Promise<ActionResult> {
   await signOut(getContext(), await headers());
   redirect("/sign-in");
 }
 
 async function startSession(credentials: unknown): Promise<void> {
-  const jar = await cookies();
-  for (const header of await signIn(getContext(), await headers(), credentials)) {
-    for (const [name, cookie] of parseSetCookieHeader(header)) {
-      jar.set(name, cookie.value, toCookieOptions(cookie));
-    }
-  }
+  await setCookies(await signIn(getContext(), await headers(), credentials));
 }

@@ -2,13 +2,7 @@
 
 import { formAction } from "@/app/_lib/act";
 import { saveGatewaySettings } from "@/lib/insight/gateway";
-import {
-  addLocalHost,
-  addSshHost,
-  changeHost,
-  resetPracticeHost,
-  saveAgentRules,
-} from "@/lib/policy/hosts";
+import { resetPracticeHost, saveAgentRules } from "@/lib/policy/hosts";
 import {
   acceptModelInstall,
   lookForModel,
@@ -25,7 +19,4 @@ export const saveAgentRulesAction = formAction(saveAgentRules);
 export const saveGlassAction = formAction(saveGlassSetting);
 export const installModelAction = formAction(acceptModelInstall);
 export const lookForModelAction = formAction(lookForModel);
-export const addHostAction = formAction(addLocalHost);
-export const addSshHostAction = formAction(addSshHost);
-export const changeHostAction = formAction(changeHost);
 export const resetPracticeAction = formAction(resetPracticeHost);

@@ -14,6 +14,7 @@ import {
   Command,
   Dialog,
   Field,
+  Input,
   Notice,
   ReasonField,
   Revealed,
@@ -44,6 +45,8 @@ interface DecisionProps {
   objections: string[];
   /** What a yes sets off. A dialog hides the card, so it says this again. */
   consequences: ReactNode;
+  /** Where an environment demands one, how the person proves who they are. */
+  proofStep: ReactNode;
   /** Its position in a list of requests. */
   place?: number;
   /** Further buttons. */
@@ -53,7 +56,7 @@ interface DecisionProps {
 export const ARMING_MS = 700;
 
 type ApproveProps = DecisionProps & {
-  values: { approvalId: number; keepCopy: string; objectionsSeen: number };
+  values: { approvalId: number; keepCopy: string; objectionsSeen: number; comment: string };
   copyChoice?: ReactNode;
 };
 
@@ -72,11 +75,24 @@ export function Decision(props: DecisionProps): ReactNode {
     />
   );
   const objectionsSeen = props.objections.length;
-  const values = { approvalId, keepCopy: String(keepCopy), objectionsSeen };
+  const [comment, setComment] = useState("");
+  const values = { approvalId, keepCopy: String(keepCopy), objectionsSeen, comment };
   return (
     <div className="flex w-full flex-wrap items-center justify-end gap-3">
       {undo && (isCopyAsked || mayApprove || mayBreakGlass) && (
-        <div className="mr-auto max-md:w-full">{copyChoice}</div>
+        <div className="w-full">{copyChoice}</div>
+      )}
+      {mayApprove && (
+        <div className="min-w-40 flex-1 max-md:basis-full">
+          <Input
+            aria-label="Comment or ticket"
+            placeholder="Comment or ticket (optional)"
+            autoComplete="off"
+            maxLength={500}
+            value={comment}
+            onChange={(event) => setComment(event.target.value)}
+          />
+        </div>
       )}
       <div
         key={approvalId}
@@ -117,7 +133,7 @@ function Approve({ values }: ApproveProps): ReactNode {
 }
 
 function ConfirmedApprove(props: ApproveProps): ReactNode {
-  const { values, summary, command, target, isDecisive, objections } = props;
+  const { values, summary, command, isDecisive, objections } = props;
   return (
     <Dialog
       trigger={
@@ -133,7 +149,7 @@ function ConfirmedApprove(props: ApproveProps): ReactNode {
         {props.consequences}
         <Objections objections={objections} />
         {props.copyChoice}
-        <Confirmation target={target} />
+        <Confirmation {...props} />
         <Submit variant="danger">{isDecisive ? "Approve and run" : "Add my approval"}</Submit>
       </ActionForm>
     </Dialog>
@@ -141,7 +157,7 @@ function ConfirmedApprove(props: ApproveProps): ReactNode {
 }
 
 function Grant(props: ApproveProps & { offer: GrantOffer }): ReactNode {
-  const { offer, values, command, target, isHighRisk, isDecisive, objections } = props;
+  const { offer, values, command, isHighRisk, isDecisive, objections } = props;
   const others = offer.isProposed
     ? "Those who have approved asked for this grant. If you only approve, there is none."
     : "It starts only if everyone who approves asks for it.";
@@ -157,7 +173,7 @@ function Grant(props: ApproveProps & { offer: GrantOffer }): ReactNode {
         <Objections objections={objections} />
         {props.copyChoice}
         <GrantChoice offer={offer} />
-        {isHighRisk && <Confirmation target={target} />}
+        {isHighRisk && <Confirmation {...props} />}
         <Submit variant={isHighRisk ? "danger" : "primary"}>Approve and grant</Submit>
       </ActionForm>
     </Dialog>
@@ -165,7 +181,7 @@ function Grant(props: ApproveProps & { offer: GrantOffer }): ReactNode {
 }
 
 function BreakGlass(props: ApproveProps): ReactNode {
-  const { values, command, target, isHighRisk, objections } = props;
+  const { values, command, isHighRisk, objections } = props;
   return (
     <Dialog
       trigger={<Button>Break glass…</Button>}
@@ -178,7 +194,7 @@ function BreakGlass(props: ApproveProps): ReactNode {
         <Objections objections={objections} />
         {props.copyChoice}
         <ReasonField />
-        {isHighRisk && <Confirmation target={target} />}
+        {isHighRisk && <Confirmation {...props} />}
         <Submit variant="danger">Break glass and run</Submit>
       </ActionForm>
     </Dialog>
@@ -204,17 +220,19 @@ function SendBack({ approvalId }: { approvalId: number }): ReactNode {
   );
 }
 
-function Confirmation({ target }: { target: string }): ReactNode {
+function Confirmation({ target, proofStep }: DecisionProps): ReactNode {
+  const label = (
+    <>
+      Type its target, <code>{target}</code>, to confirm
+    </>
+  );
   return (
-    <Field
-      label={
-        <>
-          Type its target, <code>{target}</code>, to confirm
-        </>
-      }
-    >
-      <CodeInput name="confirmation" required />
-    </Field>
+    <>
+      {proofStep}
+      <Field label={label}>
+        <CodeInput name="confirmation" required />
+      </Field>
+    </>
   );
 }
 

@@ -1,12 +1,14 @@
 import type { ReactNode } from "react";
 import { EarlierCalls } from "@/components/agents/earlier-calls";
+import { ProofStep } from "@/components/people/proof-step";
 import { RelativeTime, Revealed } from "@/components/ui";
 import { describeObjections } from "@/lib/agents/tiers";
 import { formatList } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import type { StepInRun } from "@/lib/insight/views";
 import { offerGrant, type Tally, targetOf, whyNotApprove } from "@/lib/operations/approvals";
-import { type Actor, hasRole } from "@/lib/team/auth";
+import { asWholePlan } from "@/lib/policy/assessment";
+import { type Actor, hasRole, proofLeftMs } from "@/lib/team/auth";
 import { Consequences } from "./consequences";
 import { Decision } from "./decision";
 import { Groups } from "./groups";
@@ -33,6 +35,16 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
   const isFromCluster = run.hookCall !== null && run.sentBy !== null;
   const isSolo = !refusal && actor.id === run.requesterId;
   const consequences = step.assessment && <Consequences assessment={step.assessment} />;
+  const proof = step.assessment && asWholePlan(step.assessment).proof;
+  const path = `/runs/${run.id}#approval-${approval.id}`;
+  const proofStep = proof && (
+    <ProofStep
+      proof={proof}
+      leftMs={proofLeftMs(actor, proof)}
+      asker="Its environment"
+      path={path}
+    />
+  );
   return (
     <div className="space-y-3 border-t px-4 py-3">
       {step.call && <EarlierCalls {...step.call} />}
@@ -65,6 +77,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
           hasPlanner={run.kind === "task"}
           objections={describeObjections(step.opinions)}
           consequences={consequences}
+          proofStep={proofStep}
           mayApprove={!refusal}
           isDecisive={isDecisive}
           mayBreakGlass={hasRole(actor, "admin") && !isDecisive && !isPreviewing}

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { type Named, PageHeader, PillLinks, TabLinks } from "@/components/ui";
+import { HostPicker } from "@/components/hosts/host-picker";
+import { type Named, PageHeader, TabLinks } from "@/components/ui";
 import { PAGES } from "./links";
 
 export const CAVEAT = "Ollama shows no attention weights, so Belay measures what the model does.";
@@ -17,14 +18,13 @@ type AttentionHeaderProps = { page: string; host: Named; hosts: Named[] };
 
 export function AttentionHeader({ page, host, hosts }: AttentionHeaderProps): ReactNode {
   const here = `${page}?host=${host.id}`;
-  const others = hosts.map(({ id, name }) => ({ href: `${page}?host=${id}`, label: name }));
   const tabs = TABS.map(([path, label]) => ({ href: `${path}?host=${host.id}`, label }));
   return (
     <div className="space-y-2">
       <PageHeader
         title="Attention"
         lead={CAVEAT}
-        actions={<PillLinks label="Hosts" tabs={others} current={here} />}
+        actions={<HostPicker page={page} host={host} hosts={hosts} />}
       />
       <TabLinks label="Attention" tabs={tabs} current={here} />
     </div>

@@ -1,9 +1,16 @@
 import type { ReactNode } from "react";
-import { addHostAction, addSshHostAction, changeHostAction } from "@/app/actions/settings";
+import {
+  addHostAction,
+  addSshHostAction,
+  changeHostAction,
+  importHostsAction,
+} from "@/app/actions/hosts";
 import {
   ActionForm,
   Card,
-  CodeInput,
+  Checkbox,
+  Checkboxes,
+  CodeTextarea,
   Field,
   Input,
   Select,
@@ -11,15 +18,23 @@ import {
   VERBATIM,
 } from "@/components/ui";
 import type { Candidate } from "@/lib/operations/approvals";
-import type { Host, HostMode } from "@/lib/platform/db";
-import { fingerprintOf } from "@/lib/platform/machines";
+import type { Host } from "@/lib/platform/db";
+import {
+  GroupField,
+  KubeContextField,
+  ModeField,
+  PlaceFields,
+  SshFields,
+  SudoField,
+} from "./host-fields";
 import { PolicyForm } from "./policy-form";
 
-const MODES: Record<HostMode, string> = {
-  suggest: "Suggest: nothing",
-  supervised: "Supervised: only reads",
-  autonomous: "Autonomous: all the guard allows",
-};
+const SOLO_NOTE = (
+  <p className="col-span-full w-full text-xs text-muted">
+    A host starts in solo mode, where one person can start a command and approve it alone. Change
+    that on its page once it is added.
+  </p>
+);
 
 interface HostCardProps {
   host: Host;
@@ -31,10 +46,6 @@ export function HostCard({ host, people, mayEdit }: HostCardProps): ReactNode {
   const isPractice = host.kind === "practice";
   return (
     <Card role="group" aria-label={host.name} className="space-y-3 p-4">
-      <div>
-        <h3 className="font-medium">{host.name}</h3>
-        <p className="wrap-anywhere text-muted">{describePlace(host)}</p>
-      </div>
       <ActionForm
         action={changeHostAction}
         values={{ hostId: host.id }}
@@ -66,11 +77,6 @@ export function HostCard({ host, people, mayEdit }: HostCardProps): ReactNode {
   );
 }
 
-function describePlace({ kind, cwd, address }: Host): string {
-  if (kind === "practice") return `Changes stay inside ${cwd}.`;
-  return kind === "ssh" ? `Over SSH, at ${address}.` : "This machine, as the user that runs Belay.";
-}
-
 type AddHostFormProps = { label: string; isRemote?: boolean };
 
 export function AddHostForm({ label, isRemote = false }: AddHostFormProps): ReactNode {
@@ -78,7 +84,6 @@ export function AddHostForm({ label, isRemote = false }: AddHostFormProps): Reac
     <Card role="group" aria-label={label} className="p-4">
       <ActionForm
         action={isRemote ? addSshHostAction : addHostAction}
-        done="Added."
         className="flex flex-wrap gap-3"
       >
         <div className="grid w-full gap-3 md:grid-cols-2">
@@ -92,90 +97,39 @@ export function AddHostForm({ label, isRemote = false }: AddHostFormProps): Reac
           <GroupField name={null} />
           <KubeContextField context={null} />
         </div>
-        <p className="w-full text-xs text-muted">
-          It starts in solo mode, where one person can start a command and approve it alone. Change
-          that on its card once it is added.
-        </p>
+        {SOLO_NOTE}
         <Submit variant="primary">Add host</Submit>
       </ActionForm>
     </Card>
   );
 }
 
-function SshFields({ host }: { host?: Host }): ReactNode {
+export function ImportHostsForm({ aliases }: { aliases: string[] }): ReactNode {
   return (
-    <>
-      <Field label="Address" hint="A name from the ssh config, user@host or ssh://user@host:port.">
-        <CodeInput
-          name="address"
-          required
-          defaultValue={host?.address ?? ""}
-          placeholder="ops@web-1"
-        />
-      </Field>
-      <Field label="Host key fingerprint" hint="Leave it blank to see the one that the host shows.">
-        <CodeInput
-          name="fingerprint"
-          defaultValue={host?.hostKey ? fingerprintOf(host.hostKey) : ""}
-          placeholder="SHA256:…"
-        />
-      </Field>
-    </>
-  );
-}
-
-function PlaceFields({ host, isRemote }: { host?: Host; isRemote: boolean }): ReactNode {
-  return (
-    <>
-      <Field label="Rule file or folder" hint={isRemote ? "On Belay's own machine." : undefined}>
-        <CodeInput
-          name="rulesFile"
-          defaultValue={host?.rulesFile}
-          placeholder="/srv/ops/AGENTS.md"
-          required
-        />
-      </Field>
-      <Field label="Working folder" hint={isRemote ? "On the host." : undefined}>
-        <CodeInput name="cwd" defaultValue={host?.cwd} placeholder="/srv/ops" required />
-      </Field>
-    </>
-  );
-}
-
-function ModeField({ mode }: { mode: HostMode }): ReactNode {
-  return (
-    <Field label="What runs without a person">
-      <Select key={mode} name="mode" defaultValue={mode} options={MODES} />
-    </Field>
-  );
-}
-
-function SudoField({ maySudo }: { maySudo: boolean }): ReactNode {
-  return (
-    <Field label="May use sudo" hint="It must need no password. The guard then also looks as root.">
-      <Select key={String(maySudo)} name="maySudo" defaultValue={String(maySudo)}>
-        <option value="false">No: deny sudo, doas and su</option>
-        <option value="true">Yes</option>
-      </Select>
-    </Field>
-  );
-}
-
-function KubeContextField({ context }: { context: string | null }): ReactNode {
-  return (
-    <Field
-      label="Kubernetes context"
-      hint="Optional. Commands stay in it, and approvals list their objects."
-    >
-      <CodeInput name="kubeContext" defaultValue={context ?? ""} />
-    </Field>
-  );
-}
-
-function GroupField({ name }: { name: string | null }): ReactNode {
-  return (
-    <Field label="Group" hint="Optional. One task can go to all hosts of a group.">
-      <Input name="groupName" defaultValue={name ?? ""} placeholder="web" {...VERBATIM} />
-    </Field>
+    <Card className="p-4">
+      <ActionForm action={importHostsAction} className="grid gap-3 md:grid-cols-2">
+        <Checkboxes legend="Hosts" hint="Belay contacts only those that are ticked.">
+          {aliases.map((alias) => (
+            <Checkbox key={alias} name="aliases" value={alias}>
+              {alias}
+            </Checkbox>
+          ))}
+        </Checkboxes>
+        <PlaceFields isRemote />
+        <ModeField mode="supervised" />
+        <GroupField name={null} />
+        <Field
+          label="Host key fingerprints"
+          hint="Only for hosts that are not in known_hosts. Paste what ssh-keygen -lf prints on each."
+          className="col-span-full"
+        >
+          <CodeTextarea name="fingerprints" placeholder="SHA256:…" />
+        </Field>
+        {SOLO_NOTE}
+        <div className="col-span-full">
+          <Submit variant="primary">Import hosts</Submit>
+        </div>
+      </ActionForm>
+    </Card>
   );
 }

@@ -1,6 +1,15 @@
 import type { ReactNode } from "react";
 import { savePolicyAction } from "@/app/actions/approvals";
-import { ActionForm, Field, Input, Notice, Select, Submit } from "@/components/ui";
+import {
+  ActionForm,
+  Checkbox,
+  Checkboxes,
+  Field,
+  Input,
+  Notice,
+  Select,
+  Submit,
+} from "@/components/ui";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import { type Candidate, findShortage, MAX_QUORUM } from "@/lib/operations/approvals";
 import type { Host } from "@/lib/platform/db";
@@ -18,7 +27,7 @@ export function PolicyForm({ host, people, mayEdit }: PolicyFormProps): ReactNod
   const shortage = findShortage(host, people);
   return (
     <div className="space-y-3 border-t pt-3">
-      <h4 className="font-medium">Approvals</h4>
+      <h3 className="font-medium">Approvals</h3>
       {shortage && (
         <Notice tone="caution" title={shortage}>
           Such a request expires, unless an admin breaks the glass.
@@ -64,27 +73,13 @@ export function PolicyForm({ host, people, mayEdit }: PolicyFormProps): ReactNod
 
 function NamedPeople({ people }: { people: Candidate[] }): ReactNode {
   return (
-    <fieldset className="min-w-0">
-      <legend className="mb-1 font-medium">Who may approve</legend>
-      <div className="flex flex-wrap gap-x-4">
-        {people.map(({ id, name, isNamed, isActive }) => (
-          <label
-            key={`${id} ${isNamed}`}
-            className="flex min-h-10 items-center gap-1.5 wrap-anywhere md:min-h-8"
-          >
-            <input
-              type="checkbox"
-              name="approverIds"
-              value={id}
-              defaultChecked={isNamed}
-              className="size-4 shrink-0 accent-accent"
-            />
-            {name}
-            {!isActive && " (no longer an approver)"}
-          </label>
-        ))}
-      </div>
-      <p className="mt-1 text-xs text-muted">With nobody ticked, every approver and admin may.</p>
-    </fieldset>
+    <Checkboxes legend="Who may approve" hint="With nobody ticked, every approver and admin may.">
+      {people.map(({ id, name, isNamed, isActive }) => (
+        <Checkbox key={`${id} ${isNamed}`} name="approverIds" value={id} defaultChecked={isNamed}>
+          {name}
+          {!isActive && " (not an approver now)"}
+        </Checkbox>
+      ))}
+    </Checkboxes>
   );
 }

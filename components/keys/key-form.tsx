@@ -1,9 +1,24 @@
 import type { ReactNode } from "react";
 import { createKeyAction } from "@/app/actions/keys";
-import { Field, Input, SecretForm, Select, Submit } from "@/components/ui";
+import {
+  Checkbox,
+  Checkboxes,
+  Disclosure,
+  Field,
+  Input,
+  type Named,
+  SecretForm,
+  Select,
+  Submit,
+} from "@/components/ui";
 import { KeyRole } from "@/lib/platform/db";
 
-export function KeyForm({ isAdmin }: { isAdmin: boolean }): ReactNode {
+const LIVES = [
+  { id: "", name: "Never" },
+  ...[7, 30, 90, 365].map((days) => ({ id: days, name: `In ${days} days` })),
+];
+
+export function KeyForm({ isAdmin, hosts }: { isAdmin: boolean; hosts: Named[] }): ReactNode {
   const roles = Object.values(KeyRole).filter((role) => isAdmin || role !== "admin");
   return (
     <SecretForm
@@ -26,6 +41,23 @@ export function KeyForm({ isAdmin }: { isAdmin: boolean }): ReactNode {
           </Select>
         </Field>
       )}
+      <Field label="Expires">
+        <Select name="days" options={LIVES} />
+      </Field>
+      <div className="basis-full">
+        <Disclosure label="Limit it to some hosts">
+          <Checkboxes
+            legend="Hosts"
+            hint="With none ticked, it holds for all. Hooks use “external agents”."
+          >
+            {hosts.map(({ id, name }) => (
+              <Checkbox key={id} name="hostIds" value={id}>
+                {name}
+              </Checkbox>
+            ))}
+          </Checkboxes>
+        </Disclosure>
+      </div>
       <Submit variant="primary">Create key</Submit>
     </SecretForm>
   );

@@ -2,6 +2,8 @@ import type { ReactNode } from "react";
 import { saveGroupAction } from "@/app/actions/approvals";
 import {
   ActionForm,
+  Checkbox,
+  Checkboxes,
   CodeInput,
   Field,
   FreshForm,
@@ -16,6 +18,7 @@ export interface GroupChoices {
   /** Those who may be members. */
   people: Named<string>[];
   channels: Named[];
+  hasSso: boolean;
 }
 
 export function NewGroupForm(choices: GroupChoices): ReactNode {
@@ -46,7 +49,12 @@ export function EditGroupForm({ group, ...choices }: GroupChoices & { group: Gro
   );
 }
 
-function GroupFields({ group, people, channels }: GroupChoices & { group?: Group }): ReactNode {
+function GroupFields({
+  group,
+  people,
+  channels,
+  hasSso,
+}: GroupChoices & { group?: Group }): ReactNode {
   return (
     <>
       <Field label="Quorum" hint="How many members must approve.">
@@ -64,23 +72,23 @@ function GroupFields({ group, people, channels }: GroupChoices & { group?: Group
           <option value="">Every channel</option>
         </Select>
       </Field>
-      <fieldset className="col-span-full min-w-0">
-        <legend className="mb-1 font-medium">Members</legend>
-        <div className="flex flex-wrap gap-x-4">
-          {people.map(({ id, name }) => (
-            <label key={id} className="flex min-h-10 items-center gap-1.5 wrap-anywhere md:min-h-8">
-              <input
-                type="checkbox"
-                name="memberIds"
-                value={id}
-                defaultChecked={group?.members.some((it) => it.id === id)}
-                className="size-4 shrink-0 accent-accent"
-              />
-              {name}
-            </label>
-          ))}
-        </div>
-      </fieldset>
+      {(hasSso || group?.ssoGroup) && (
+        <Field label="Group at the provider" hint="Optional. Its people are then the members.">
+          <CodeInput name="ssoGroup" defaultValue={group?.ssoGroup ?? ""} />
+        </Field>
+      )}
+      <Checkboxes legend="Members">
+        {people.map(({ id, name }) => (
+          <Checkbox
+            key={id}
+            name="memberIds"
+            value={id}
+            defaultChecked={group?.members.some((it) => it.id === id)}
+          >
+            {name}
+          </Checkbox>
+        ))}
+      </Checkboxes>
     </>
   );
 }

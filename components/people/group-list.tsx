@@ -10,7 +10,7 @@ export function GroupList({ groups, ...choices }: GroupChoices & { groups: Group
   return (
     <CardList label="Groups">
       {groups.map((group) => {
-        const { id, name, quorum, channel } = group;
+        const { id, name, quorum, channel, ssoGroup } = group;
         const members = group.members.filter(({ isActive }) => isActive).map((it) => it.name);
         return (
           <li key={id} className="flex flex-wrap items-center gap-2 px-4 py-2.5">
@@ -22,7 +22,8 @@ export function GroupList({ groups, ...choices }: GroupChoices & { groups: Group
                 )}
               </p>
               <p className="text-xs text-muted">
-                Needs {quorum} of {formatList(members) || "nobody"}. Requests go to{" "}
+                Needs {quorum} of {formatList(members) || "nobody"}
+                {ssoGroup && `, from ${ssoGroup} at the provider`}. Requests go to{" "}
                 {channel?.name ?? "every channel"}.
               </p>
             </div>

@@ -2,21 +2,24 @@ import type { ReactNode } from "react";
 import { Card, Section } from "@/components/ui";
 import { listGroups } from "@/lib/operations/approvals";
 import type { Tx } from "@/lib/platform/db";
-import type { People } from "@/lib/team/auth";
+import { hasRole, type People } from "@/lib/team/auth";
 import { NewGroupForm } from "./group-form";
 import { GroupList } from "./group-list";
 
 export async function GroupsSection({
   db,
   users,
+  hasSso,
 }: {
   db: Tx;
   users: People["users"];
+  hasSso: boolean;
 }): Promise<ReactNode> {
   const groups = await listGroups(db);
   const choices = {
+    hasSso,
     people: users
-      .filter(({ role, disabledAt }) => role !== "viewer" && !disabledAt)
+      .filter((user) => hasRole(user, "approver") && !user.disabledAt)
       .map(({ id, name }) => ({ id, name })),
     channels: await db.channel.findMany({
       select: { id: true, name: true },

@@ -7,25 +7,34 @@ import { RoleSelect } from "./role-select";
 
 const ROW = "flex flex-wrap items-center gap-2 px-4 py-2.5";
 
-export function PeopleList({ users, invited }: People): ReactNode {
+export function PeopleList({
+  users,
+  invited,
+  awaited,
+  hasSso,
+}: People & { hasSso: boolean }): ReactNode {
   return (
     <CardList label="People">
-      {users.map(({ id: userId, name, email, role, disabledAt }) => (
+      {users.map(({ id: userId, name, email, role, disabledAt, ssoUntil }) => (
         <li key={userId} className={ROW}>
           <Who
             name={name}
             detail={email}
             badge={disabledAt && <Badge icon={Ban} label="Disabled" />}
           />
-          <ActionForm
-            action={changeUserAction}
-            values={{ userId }}
-            errorsAsToast
-            className="flex gap-2"
-          >
-            <RoleSelect key={role} aria-label={`Role of ${name}`} defaultValue={role} />
-            <Submit>Set role</Submit>
-          </ActionForm>
+          {hasSso && ssoUntil ? (
+            <p className="text-muted">{role}, by single sign-on</p>
+          ) : (
+            <ActionForm
+              action={changeUserAction}
+              values={{ userId }}
+              errorsAsToast
+              className="flex gap-2"
+            >
+              <RoleSelect key={role} aria-label={`Role of ${name}`} defaultValue={role} />
+              <Submit>Set role</Submit>
+            </ActionForm>
+          )}
           <ActionButton
             action={changeUserAction}
             values={{ userId, disabled: String(!disabledAt) }}
@@ -50,6 +59,15 @@ export function PeopleList({ users, invited }: People): ReactNode {
             values={{ email: email ?? "" }}
             className="w-20"
             label="Revoke"
+          />
+        </li>
+      ))}
+      {awaited.map((email) => (
+        <li key={email} className={ROW}>
+          <Who
+            name={email}
+            badge={<Badge icon={Hourglass} label="Not joined" />}
+            detail="The configuration names them as an approver. That counts once they have joined as one."
           />
         </li>
       ))}

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { type Named, PageHeader, PillLinks, TabLinks } from "@/components/ui";
+import { HostPicker } from "@/components/hosts/host-picker";
+import { type Named, PageHeader, TabLinks } from "@/components/ui";
 import { ruleHref } from "./links";
 
 const PAGES = [
@@ -20,13 +21,9 @@ export function RulesHeader({ current, host, hosts, isAdmin }: RulesHeaderProps)
   const tabs = PAGES.filter(({ page }) => isAdmin || page !== "/rules/edit").map(
     ({ page, label }) => ({ href: ruleHref(host.id, {}, page), label }),
   );
-  const others = hosts.map(({ id, name }) => ({ href: ruleHref(id, {}, current), label: name }));
   return (
     <div className="space-y-2">
-      <PageHeader
-        title="Rules"
-        actions={<PillLinks label="Hosts" tabs={others} current={here} />}
-      />
+      <PageHeader title="Rules" actions={<HostPicker page={current} host={host} hosts={hosts} />} />
       <TabLinks label="Rules" tabs={tabs} current={here} />
     </div>
   );

@@ -196,6 +196,7 @@ function Remarks({ run, step }: StepInRun): ReactNode {
     run.kind === "task" && reason === null && OWN_CHECK,
     status === "rejected" && `Rejected by ${decider}: ${note}`,
     status !== "awaiting" && approval && describeVotes(approval, run.requesterId),
+    ...(approval?.votes ?? []).map(({ user, comment }) => comment && `${user.name}: “${comment}”`),
     status === "ready" &&
       run.hookCall &&
       `It runs when ${run.sentBy ?? run.hookCall.client} next asks for it.`,

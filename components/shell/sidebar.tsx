@@ -1,4 +1,4 @@
-import { Pause } from "lucide-react";
+import { CircleUser, Pause } from "lucide-react";
 import type { ReactNode } from "react";
 import { pauseAction } from "@/app/actions/settings";
 import { ActionForm, Link, Submit } from "@/components/ui";
@@ -23,10 +23,12 @@ export function Sidebar({ actor, pressing }: { actor: Actor; pressing: Pressing 
         </ActionForm>
       )}
       <div className="flex items-center justify-between md:border-t md:pt-3 md:pl-2">
-        <div className="min-w-0 max-md:hidden">
-          <p className="truncate font-medium">{actor.name}</p>
-          <p className="text-xs text-muted capitalize">{actor.role}</p>
-        </div>
+        <Link href="/account" title="Account" className="min-w-0 hover:text-accent max-md:p-3">
+          <CircleUser className="text-muted md:hidden" />
+          <span className="sr-only">Account of </span>
+          <span className="block truncate font-medium max-md:sr-only">{actor.name}</span>
+          <span className="block text-xs text-muted capitalize max-md:hidden">{actor.role}</span>
+        </Link>
         <SignOut />
       </div>
     </aside>

@@ -77,7 +77,10 @@ export function ActionForm(props: ActionFormProps): ReactNode {
       ))}
       <PendingContext value={isPending}>{children}</PendingContext>
       {!isPending && result?.error && !errorsAsToast && (
-        <p role="alert" className="col-span-full flex basis-full gap-1.5 wrap-anywhere text-bad">
+        <p
+          role="alert"
+          className="col-span-full flex basis-full gap-1.5 wrap-anywhere whitespace-pre-line text-bad"
+        >
           <CircleAlert className="mt-0.5" /> {result.error}
         </p>
       )}

@@ -3,6 +3,7 @@ export { ActionButton, ActionForm, type ActionResult, Submit } from "./action-fo
 export { Badge, type BadgeProps } from "./badge";
 export { Button, buttonStyle } from "./button";
 export { AXIS, TOOLTIP, X_AXIS } from "./chart";
+export { Checkbox, Checkboxes } from "./checkbox";
 export { Command, Revealed, TextBlock, Words } from "./code";
 export { Confirm } from "./confirm";
 export { Dialog } from "./dialog";

@@ -104,13 +104,13 @@ async function addHost(page, folder: string, name: string) {
   const [cwd, rulesFile] = [join(folder, name), join(folder, `${name}.md`)];
   mkdirSync(join(cwd, "db"), { recursive: true });
   writeFileSync(rulesFile, `\`\`\`belay\n- protect: ${name}/db\n\`\`\`\n`);
-  await visit(page, "/settings/hosts");
+  await visit(page, "/settings/hosts/new");
   const form = page.getByRole("group", { name: "Add this machine" });
   await comeAlive(form.getByLabel("Name"));
   for (const [field, value] of Object.entries({ name, cwd, rulesFile }))
     await form.locator(`[name=${field}]`).fill(value);
   await form.getByRole("button", { name: "Add host" }).click();
-  await expect(form.getByText("Added.")).toBeVisible();
+  await page.waitForURL(/hosts\/\d+$/);
   return { cwd, rulesFile };
 }
 

@@ -30,7 +30,7 @@ test.setTimeout(240_000);
 async function fillHostForm(page, folder, kubeContext) {
   const rulesFile = join(folder, "AGENTS.md");
   writeFileSync(rulesFile, "# Rules\n\nNever delete files in /var/db.\n");
-  await visit(page, "/settings/hosts");
+  await visit(page, "/settings/hosts/new");
   const form = page.getByRole("group", { name: "Add this machine" });
   await comeAlive(form.locator("[name=name]"));
   for (const [name, value] of Object.entries({ name: "ops", cwd: folder, rulesFile, kubeContext }))

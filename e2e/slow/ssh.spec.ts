@@ -24,7 +24,7 @@ test("hosts are added over SSH with their key, and a command goes to their group
 }) => {
   writeFileSync(join(folder, "AGENTS.md"), "# Rules\n\nNever delete files in /var/db.\n");
   for (const name of ["web-1", "web-2"]) {
-    await page.goto(`${belay.server.url}/settings/hosts`);
+    await page.goto(`${belay.server.url}/settings/hosts/new`);
     const form = page.getByRole("group", { name: "Add a host over SSH" });
     const field = (name) => form.locator(`[name=${name}]`);
     await comeAlive(field("name"));
@@ -36,7 +36,7 @@ test("hosts are added over SSH with their key, and a command goes to their group
     if (name === "web-2") await inspect(page, "hosts-ssh");
     await field("fingerprint").fill(sshd.fingerprint());
     await form.getByRole("button", { name: "Add host" }).click();
-    await expect(page.getByRole("group", { name, exact: true })).toContainText("Over SSH");
+    await expect(page.getByRole("main")).toContainText(`Over SSH, at ${name}`);
   }
 
   writeFileSync(sshd.file("deployed"), "old");

@@ -32,7 +32,7 @@ test("a plan is shown without its secrets, and the saved plan is applied", async
     block("allow_run: tofu plan ...", "protect_resource: terraform_data.app"),
   );
   await page.goto(belay.server.url);
-  await visit(page, "/settings/hosts");
+  await visit(page, "/settings/hosts/new");
   const form = page.getByRole("group", { name: "Add this machine" });
   await comeAlive(form.locator("[name=name]"));
   for (const [name, value] of Object.entries({ name: "ops", cwd, rulesFile }))

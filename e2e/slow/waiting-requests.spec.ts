@@ -35,7 +35,7 @@ test("a vote that lapsed is not listed as an approval", async ({ belay, page }) 
   void belay;
   const voter = await inviteAs(page, "approver");
   async function setQuorum(quorum: string) {
-    await visit(page, "/settings/hosts");
+    await visit(page, "/settings/hosts/1");
     await comeAlive(page.getByLabel("Ordinary quorum"));
     await page.getByLabel("Ordinary quorum").fill(quorum);
     await page.getByLabel("High-risk quorum").fill(quorum);

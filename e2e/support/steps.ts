@@ -120,13 +120,13 @@ export async function addLocalHost(page: Page, folder: string, rules = "# Rules\
   const [cwd, rulesFile] = [join(folder, "srv"), join(folder, "AGENTS.md")];
   mkdirSync(cwd);
   writeFileSync(rulesFile, rules);
-  await visit(page, "/settings/hosts");
+  await visit(page, "/settings/hosts/new");
   const form = page.getByRole("group", { name: "Add this machine" });
   await comeAlive(form.getByLabel("Name"));
   for (const [field, value] of Object.entries({ name: "web-1", cwd, rulesFile }))
     await form.locator(`[name=${field}]`).fill(value);
   await form.getByRole("button", { name: "Add host" }).click();
-  await expect(form.getByText("Added.")).toBeVisible();
+  await page.waitForURL(/hosts\/\d+$/);
   return cwd;
 }
 

@@ -8,6 +8,7 @@ import { ChainHead } from "@/components/audit/chain-head";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { ButtonLink, buttonStyle, EmptyCard, EmptyState, Section, TextLink } from "@/components/ui";
 import { type AuditFilter, auditFilter, type AuditPage, listAudit } from "@/lib/team/audit";
+import { hasRole } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "Audit log" };
 
@@ -19,10 +20,10 @@ export default async function AuditLogPage({ searchParams }: Props): Promise<Rea
   return (
     <>
       <SettingsHeader current="/audit" isAdmin={isAdmin} />
-      {isAdmin ? (
+      {hasRole(actor, "auditor") ? (
         <AuditLog filter={filter} page={await listAudit(ctx, actor, filter)} />
       ) : (
-        <EmptyState icon={ScrollText} title="Only an admin can read the audit log">
+        <EmptyState icon={ScrollText} title="Only an auditor or an admin can read the audit log">
           Each <TextLink href="/runs">run</TextLink> shows its own events to everyone.
         </EmptyState>
       )}

@@ -1,6 +1,7 @@
 import { notFound } from "next/navigation";
 import { z } from "zod";
 import { type Caller, requireCaller } from "@/app/_lib/caller";
+import { rowId } from "@/lib/base";
 import { type Host, listHosts, listRuledHosts } from "@/lib/platform/db";
 
 export type RulesPageProps = { searchParams: Promise<unknown> };
@@ -36,6 +37,9 @@ export async function readChoice(
   const caller = await requireCaller();
   const { host: chosen, ...query } = rulesQuery.parse(await searchParams);
   const hosts = await list(caller.ctx.db);
-  const host = hosts.find(({ id }) => !chosen || String(id) === chosen) ?? notFound();
-  return { ...query, ...caller, host, hosts };
+  const host = hosts.find(({ id }) => !chosen || String(id) === chosen);
+  if (host) return { ...query, ...caller, host, hosts };
+  const where = { id: rowId.safeParse(chosen).data ?? notFound(), retiredAt: { not: null } };
+  const retired = (await caller.ctx.db.host.findUnique({ where })) ?? notFound();
+  return { ...query, ...caller, host: retired, hosts: [...hosts, retired] };
 }

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { redeemLinkAction } from "@/app/actions/session";
+import { redeemLinkAction, redeemSignInLinkAction } from "@/app/actions/session";
 import { ActionForm, Field, Input, PageHeader, Submit, TextLink } from "@/components/ui";
 import { getContext } from "@/lib/platform/context";
 import { findLink, PASSWORD_LENGTH } from "@/lib/team/auth";
@@ -28,6 +28,15 @@ export default async function JoinPage({ params }: Props): Promise<ReactNode> {
   }
 
   const { kind, role, email } = link;
+  if (kind === "sign_in") {
+    // A button, so that a chat program that previews the link does not use it up.
+    return (
+      <ActionForm action={redeemSignInLinkAction} values={{ token }} className="grid gap-3">
+        <PageHeader title={`Sign in as ${email}`} lead="It lasts an hour, and goes on record." />
+        <Submit variant="primary">Sign in</Submit>
+      </ActionForm>
+    );
+  }
   return (
     <>
       <PageHeader title={TITLES[kind]} lead={kind === "invite" && `You are invited as ${role}.`} />

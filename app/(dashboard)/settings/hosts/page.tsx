@@ -1,46 +1,49 @@
+import { Server } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
-import { AddHostForm, HostCard } from "@/components/hosts/host-forms";
+import { HostFilters, HostList } from "@/components/hosts/host-list";
 import { SettingsHeader } from "@/components/settings/settings-header";
-import { Section } from "@/components/ui";
-import { listCandidates } from "@/lib/operations/approvals";
-import { listHosts } from "@/lib/platform/db";
+import { ButtonLink, EmptyCard, Section, TextLink } from "@/components/ui";
+import { plural } from "@/lib/base";
+import { hostFilter, viewHosts } from "@/lib/insight/views";
 
 export const metadata: Metadata = { title: "Hosts" };
 
-export default async function HostsPage(): Promise<ReactNode> {
+type Props = { searchParams: Promise<unknown> };
+
+export default async function HostsPage({ searchParams }: Props): Promise<ReactNode> {
   const { ctx, isAdmin } = await requireCaller();
-  const hosts = await Promise.all(
-    (await listHosts(ctx.db)).map(async (host) => ({
-      host,
-      people: await listCandidates(ctx.db, host.id),
-    })),
+  const filter = hostFilter.parse(await searchParams);
+  const { rows, found, pages } = await viewHosts(ctx, filter);
+  const page = Math.min(filter.page, pages);
+  const adding = (
+    <div className="flex gap-2">
+      <ButtonLink href="/settings/hosts/import">Import</ButtonLink>
+      <ButtonLink href="/settings/hosts/new">Add a host</ButtonLink>
+    </div>
   );
   return (
     <>
       <SettingsHeader current="/settings/hosts" isAdmin={isAdmin} />
-      <Section title="Hosts">
-        {hosts.map(({ host, people }) => (
-          <HostCard key={host.id} host={host} people={people} mayEdit={isAdmin} />
-        ))}
+      <Section title={plural(found, "host")} actions={isAdmin && adding}>
+        <HostFilters key={`${filter.q} ${filter.show}`} filter={filter} />
+        {rows.length > 0 ? (
+          <HostList rows={rows} />
+        ) : (
+          <EmptyCard icon={Server} title="No host matches">
+            <TextLink href="/settings/hosts">Clear the filters</TextLink>
+          </EmptyCard>
+        )}
+        <div className="flex gap-2">
+          {page > 1 && (
+            <ButtonLink href={{ query: { ...filter, page: page - 1 } }}>Previous hosts</ButtonLink>
+          )}
+          {page < pages && (
+            <ButtonLink href={{ query: { ...filter, page: page + 1 } }}>More hosts</ButtonLink>
+          )}
+        </div>
       </Section>
-      {isAdmin && (
-        <Section
-          title="Add this machine"
-          lead="Commands will really run here, as the user that runs Belay. Where the fence works, it keeps protected paths read-only for them."
-        >
-          <AddHostForm label="Add this machine" />
-        </Section>
-      )}
-      {isAdmin && (
-        <Section
-          title="Add a host over SSH"
-          lead="Belay signs in with its user's ssh config and agent. The host needs nothing installed, except bubblewrap for the fence."
-        >
-          <AddHostForm label="Add a host over SSH" isRemote />
-        </Section>
-      )}
     </>
   );
 }

@@ -6,12 +6,15 @@ import { KeyForm } from "@/components/keys/key-form";
 import { KeyList } from "@/components/keys/key-list";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { EmptyState, Section } from "@/components/ui";
+import { listHostNames } from "@/lib/platform/db";
+import { getExternalHost } from "@/lib/policy/hosts";
 import { listKeys } from "@/lib/team/auth";
 
 export const metadata: Metadata = { title: "API keys" };
 
 export default async function KeysPage(): Promise<ReactNode> {
   const { ctx, actor, isAdmin, mayAct } = await requireCaller();
+  const { id, name } = await getExternalHost(ctx.db);
   return (
     <>
       <SettingsHeader current="/settings/keys" isAdmin={mayAct} />
@@ -27,7 +30,7 @@ export default async function KeysPage(): Promise<ReactNode> {
             title="Create a key"
             lead="An agent key submits and can never approve. A viewer key reads. Your own approver key decides in your name."
           >
-            <KeyForm isAdmin={isAdmin} />
+            <KeyForm isAdmin={isAdmin} hosts={[...(await listHostNames(ctx.db)), { id, name }]} />
           </Section>
         </>
       ) : (

@@ -5,6 +5,7 @@ import { requireCaller } from "@/app/_lib/caller";
 import { GroupsSection } from "@/components/people/groups-section";
 import { InviteForm } from "@/components/people/invite-form";
 import { PeopleList } from "@/components/people/people-list";
+import { SsoSection } from "@/components/people/sso-section";
 import { SettingsHeader } from "@/components/settings/settings-header";
 import { EmptyState, Section } from "@/components/ui";
 import { listPeople } from "@/lib/team/auth";
@@ -23,15 +24,18 @@ export default async function PeoplePage(): Promise<ReactNode> {
             title="People"
             lead="Disabling someone ends their sign-ins and open runs, and keeps their history."
           >
-            <PeopleList {...people} />
+            <PeopleList {...people} hasSso={!!ctx.auth.provider} />
           </Section>
-          <Section
-            title="Invite someone"
-            lead="Viewers read. Approvers also start runs, decide and pause. Admins also change settings."
-          >
-            <InviteForm />
-          </Section>
-          <GroupsSection db={ctx.db} users={people.users} />
+          {ctx.auth.provider && <SsoSection settings={ctx.auth.provider.settings} />}
+          {ctx.auth.hasPasswords && (
+            <Section
+              title="Invite someone"
+              lead="Viewers read. Auditors also read the audit log. Approvers start runs, decide and pause. Admins do all that, and change settings."
+            >
+              <InviteForm />
+            </Section>
+          )}
+          <GroupsSection db={ctx.db} users={people.users} hasSso={!!ctx.auth.provider} />
         </>
       ) : (
         <EmptyState

@@ -1,0 +1,44 @@
+import type { ReactNode } from "react";
+import { Button, CodeInput, Field, FilterForm, Input, type Named, Select } from "@/components/ui";
+import type { ChangeFilter } from "@/lib/insight/changes";
+
+const PLACES: Record<ChangeFilter["where"], string> = {
+  production: "May be production",
+  known: "Surely production",
+  anywhere: "Anywhere",
+};
+
+export function ChangeFilters({
+  filter,
+  hosts,
+}: {
+  filter: ChangeFilter;
+  hosts: Named[];
+}): ReactNode {
+  return (
+    <FilterForm
+      action="/changes"
+      role="search"
+      className="grid grid-cols-2 items-end gap-2 lg:grid-cols-[minmax(0,1.2fr)_repeat(4,minmax(0,1fr))_auto]"
+    >
+      <Field label="Where">
+        <Select name="where" defaultValue={filter.where} options={PLACES} />
+      </Field>
+      <Field label="Or environment">
+        <CodeInput name="environment" defaultValue={filter.environment} />
+      </Field>
+      <Field label="From">
+        <Input type="date" name="from" defaultValue={filter.from} />
+      </Field>
+      <Field label="To">
+        <Input type="date" name="to" defaultValue={filter.to} />
+      </Field>
+      <Field label="Host">
+        <Select name="host" defaultValue={filter.host} options={hosts}>
+          <option value="">Any host</option>
+        </Select>
+      </Field>
+      <Button type="submit">Filter</Button>
+    </FilterForm>
+  );
+}
