@@ -51,7 +51,7 @@ export async function fix(path: string, input: Readable = process.stdin): Promis
   show(`\nAdded statements for ${plural(accepted.length, "passage")}.\n`);
 }
 
-function offersFor(rules: RuleSet, root: string): Offer[] {
+export function offersFor(rules: RuleSet, root: string): Offer[] {
   const limits = openPassagesOf(rules).map((open): Offer => {
     const { file, passage } = open;
     const statements = draftStatements(open);

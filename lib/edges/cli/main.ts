@@ -24,6 +24,13 @@ const JSON_LOGS_OPTION = [
   "print one JSON object a line, with each event of the audit log",
 ] as const;
 
+const SHARED_OPTION = [
+  "--shared",
+  "write an entry that names no path of this machine, for a team to commit",
+] as const;
+
+const INSTALLED_WAIT = "270";
+
 const NO_MODEL_OPTION = ["--no-model", "use no model: everything but planning works"] as const;
 const HOST_OPTION = ["--host <name>", "one of Belay's hosts", "practice"] as const;
 const WAIT_OPTION = ["--wait <seconds>", "how long one call waits for a person"] as const;
@@ -44,6 +51,19 @@ function serving(name: string, description: string): Command {
     .option("--no-worker", "with PostgreSQL: only serve, and leave the runs to `belay worker`")
     .option(...JSON_LOGS_OPTION);
 }
+
+program
+  .command("init")
+  .description("say which of a project's rules are enforced, and install the hook for its agents")
+  .option(
+    "--client <name...>",
+    "claude, codex, gemini, cursor or opencode (default: those it finds)",
+  )
+  .option(...NEAREST_RULES_OPTION)
+  .option(...SERVER_OPTION)
+  .option(...WAIT_OPTION, INSTALLED_WAIT)
+  .option(...SHARED_OPTION)
+  .action(async (options) => (await import("./init")).init(options));
 
 serving("start", "serve the dashboard").action(async (options) =>
   (await import("./start")).start(options),
@@ -163,8 +183,8 @@ hook
   .argument("<client>", "claude, codex, gemini, cursor or opencode")
   .option(...NEAREST_RULES_OPTION)
   .option(...SERVER_OPTION)
-  .option(...WAIT_OPTION, "270")
-  .option("--shared", "write an entry that names no path of this machine, for a team to commit")
+  .option(...WAIT_OPTION, INSTALLED_WAIT)
+  .option(...SHARED_OPTION)
   .option("--global", "use the settings in the home folder, which hold for every project")
   .action(async (client, options) => (await import("./hook/install")).installHook(client, options));
 

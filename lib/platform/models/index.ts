@@ -20,6 +20,7 @@ export {
   type ScoredToken,
   systemAndUser,
 } from "./messages";
+export { findOnPath } from "./programs";
 export { type Reading, readReply } from "./read-reply";
 export { type Server, startServer } from "./server";
 export { createModelService } from "./service";

@@ -61,7 +61,7 @@ function blockingOnFailure(timeout: number, isAfter: boolean): object {
   return isAfter ? { timeout } : { timeout, onFailure: "block" };
 }
 
-const CLIENTS: Client[] = [
+export const CLIENTS: Client[] = [
   {
     name: "claude",
     title: "Claude Code",

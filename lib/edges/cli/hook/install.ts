@@ -22,6 +22,21 @@ interface InstallOptions {
 /** `belay hook install CLIENT`. */
 export async function installHook(name: string, options: InstallOptions): Promise<void> {
   const client = getClient(name);
+  const { file, rulesFile } = await writeHook(client, options);
+  console.log(`The hook is in ${file}. ${client.afterInstall}`);
+  console.log(`Its rules are ${rulesFile ?? "the nearest AGENTS.md or CLAUDE.md, if any"}.`);
+  if (options.shared)
+    console.log("You can commit it. Everyone who uses it needs `belay` on their PATH.");
+  else if (!options.global)
+    console.log("It names paths of this machine. For one to commit, add --shared.");
+  if (findServer(options.server))
+    console.log(`Set BELAY_KEY to an agent key where ${client.title} starts.`);
+}
+
+export async function writeHook(
+  client: Client,
+  options: InstallOptions,
+): Promise<{ file: string; rulesFile?: string }> {
   const wait = readWait(options.wait);
   const server = findServer(options.server);
   if (options.shared && (options.rules || options.global))
@@ -53,13 +68,7 @@ export async function installHook(name: string, options: InstallOptions): Promis
           entriesFor(client, commandOf(argv), wait),
         );
   await writeSources([{ file, text }]);
-  console.log(`The hook is in ${file}. ${client.afterInstall}`);
-  console.log(`Its rules are ${rules?.root ?? "the nearest AGENTS.md or CLAUDE.md, if any"}.`);
-  if (options.shared)
-    console.log("You can commit it. Everyone who uses it needs `belay` on their PATH.");
-  else if (!options.global)
-    console.log("It names paths of this machine. For one to commit, add --shared.");
-  if (server) console.log(`Set BELAY_KEY to an agent key where ${client.title} starts.`);
+  return { file, rulesFile: rules?.root };
 }
 
 /** By event. */
