@@ -6,6 +6,7 @@ import {
   addLocalHost,
   addSshHost,
   changeHost,
+  forgetFormerNames,
   importSshHosts,
   renameHost,
   retireHost,
@@ -25,4 +26,5 @@ export const importHostsAction = formAction(
 );
 export const changeHostAction = formAction(changeHost);
 export const renameHostAction = formAction(renameHost);
+export const forgetNamesAction = formAction(forgetFormerNames);
 export const retireHostAction = formAction(retireHost);

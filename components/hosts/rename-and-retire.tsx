@@ -24,7 +24,7 @@ export function RenameAndRetire({
         key={name}
         trigger={<Button>Rename…</Button>}
         title={`Rename ${name}`}
-        description="Its history stays with it, and rules still know it by its old name. Programs and alerts that name it must use the new one."
+        description="It keeps its history, and the restrictions and alerts of its old name. Permissions in the rules, and programs that call the API, need the new one."
       >
         <ActionForm action={renameHostAction} values={{ hostId }} className="grid gap-3">
           <Field label="New name">

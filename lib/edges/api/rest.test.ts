@@ -30,6 +30,8 @@ const MAY = {
   "post /alerts/alertmanager": SENDERS,
   "get /incidents": READERS,
   "get /spend": READERS,
+  "get /config": ["admin"],
+  "post /config": ["admin"],
 };
 
 test("the OpenAPI document is valid, and every route in it admits exactly its roles", async () => {

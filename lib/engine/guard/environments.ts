@@ -53,6 +53,7 @@ export class Environments {
   private constructor(
     private readonly selectors: Selector[],
     private readonly ownNames: string[],
+    private readonly formerNames: string[],
     private readonly effects: Effect[],
   ) {}
 
@@ -62,7 +63,7 @@ export class Environments {
       for (const place of rule.places) selectors.push(await toSelector(rule, place, disk));
     }
     const ownNames = [LOCALHOST].concat(policy.hostNames?.map((it) => it.toLowerCase()) ?? []);
-    return new Environments(selectors, ownNames, effects);
+    return new Environments(selectors, ownNames, policy.formerNames ?? [], effects);
   }
 
   /** Whether the rules name any. */
@@ -93,8 +94,8 @@ export class Environments {
   mayBeAt({ at }: Constraint, call: Invocation | undefined): boolean {
     if (!at || this.goesUnsaid(call)) return true;
     const found = destinationsOf(call);
-    const names = found.flatMap((it) => namesOf(it, this.ownNames));
-    return (found.length > 0 ? names : this.ownNames).some(
+    const own = this.ownNames.concat(this.formerNames);
+    return (found.length > 0 ? found.flatMap((it) => namesOf(it, own)) : own).some(
       (name) => name === null || ADDRESS.test(name) || at.some((word) => holdsWord(name, word)),
     );
   }
@@ -170,6 +171,8 @@ export class Environments {
       // `shared/test` takes one namespace out of the environment that holds `shared`.
       const byPart = part ? matching((it) => `${it}/${part}`).filter(({ hasPart }) => hasPart) : [];
       for (const it of byPart.length > 0 ? byPart : matching(String)) sure.add(it.environment);
+      for (const former of names === this.ownNames ? this.formerNames : [])
+        for (const it of ofKind) if (it.whole.test(former)) maybe.add(it.environment);
       if (part !== null) continue;
       for (const it of ofKind)
         if (it.hasPart && names.some((one) => it.whole.test(one))) maybe.add(it.environment);

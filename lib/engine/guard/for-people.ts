@@ -3,8 +3,9 @@ import { APPROVERS } from "@/lib/engine/rules";
 import type { Effect } from "@/lib/engine/shell";
 import type { Assessment } from "./assessment";
 import type { Case, Concern } from "./concern";
-import { findDeciders, strictestOf } from "./deciders";
+import { everyDecider, findDeciders, strictestOf } from "./deciders";
 import { listDeeds } from "./deeds";
+import type { Policy } from "./policy";
 import { demandedBy, findProof, strongestProof } from "./proof";
 import { findTarget } from "./target";
 
@@ -27,6 +28,12 @@ export async function addForPeople(
   // A rehearsal shows one run of a program, and not what the next would do.
   const deeds = isCut || assessment.rehearsed ? undefined : listDeeds(theCase, raised);
   if (deeds) assessment.deeds = deeds;
+}
+
+/** A command that could not be checked may be in any environment, and meet any statement. */
+export function forUnchecked(policy: Policy): ForPeople {
+  const [deciders, proof] = [everyDecider(policy), demandedBy(policy.constraints)];
+  return { ...(deciders && { deciders }), ...(proof && { proof }) };
 }
 
 /** For two readings of one command, of which `first` has the stricter verdict. */

@@ -23,7 +23,7 @@ export { type Citation, firstAndMore, relativeTo } from "./concern";
 export { explain, reasonsToShow, withoutFiller } from "./explain";
 export { fitToFence } from "./fence/fit";
 export { findHidden, planWalls, type Wall } from "./fence/walls";
-export { maskForPeople } from "./for-people";
+export { forUnchecked, maskForPeople } from "./for-people";
 export type { ChangedRows, Foreseen } from "./foreseen";
 export { hangsOnPreview } from "./foresight";
 export { claimsMeeting, governing, type GoverningRule } from "./governing";

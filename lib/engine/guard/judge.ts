@@ -18,10 +18,10 @@ import { reveal } from "./characters";
 import { checkCommandRules } from "./command-rules";
 import { type Case, type Concern, gather, relativeTo } from "./concern";
 import { checkConditions } from "./conditions";
-import { everyDecider, namesDeciders } from "./deciders";
+import { namesDeciders } from "./deciders";
 import { checkEffectRules, checkReadRules } from "./effect-rules";
 import { Environments } from "./environments";
-import { addForPeople } from "./for-people";
+import { addForPeople, forUnchecked } from "./for-people";
 import { checkNamedRules } from "./named-rules";
 import type { Judgement, Prediction } from "./operation";
 import { withForeseen } from "./foresight";
@@ -39,7 +39,6 @@ import type { Scene } from "./scene";
 import { inEachScope } from "./scoped";
 import { summarize } from "./summary";
 import { checkUnsettled } from "./unsettled";
-import { demandedBy } from "./proof";
 import { findWhereabouts } from "./whereabouts";
 
 const MAX_REASONS = 12;
@@ -144,7 +143,7 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
   if (previewable)
     assessment.previewable = { ...previewable, environments: environmentsOf(theCase) };
   if (policy.opensApprovals && verdict !== "deny" && !assessment.readOnly)
-    assessment.whereabouts = findWhereabouts(theCase);
+    assessment.whereabouts = findWhereabouts(theCase, pass.isCut);
   if (verdict === "ask" && (policy.opensApprovals || namesDeciders(policy)))
     await addForPeople(assessment, theCase, { raised, open, isCut: pass.isCut });
   return { assessment, theCase, pass, isBreach };
@@ -219,11 +218,8 @@ function readable(text: string): string {
 
 export function unchecked(message: string, policy: Policy): Assessment {
   const { fence } = policy;
-  const deciders = fence === undefined ? everyDecider(policy) : undefined;
-  const proof = fence === undefined ? demandedBy(policy.constraints) : undefined;
   return {
-    ...(deciders && { deciders }),
-    ...(proof && { proof }),
+    ...(fence === undefined && forUnchecked(policy)),
     verdict: fence === undefined ? "ask" : "deny",
     risk: HIGH_RISK,
     factors: [{ name: "It could not be checked", points: HIGH_RISK }],

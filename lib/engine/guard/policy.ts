@@ -9,6 +9,8 @@ export interface Policy {
   constraints: Constraint[];
   /** What the machine is called, for an environment that names it among its hosts. */
   hostNames?: string[];
+  /** What it used to be called. Restrictions on those names still hold, and permissions do not. */
+  formerNames?: string[];
   /** Those that `ssh` may reach, by their names in lower case, with their own rules. */
   otherHosts?: { names: string[]; constraints: Constraint[] }[];
   isInIncident?: boolean;

@@ -9,13 +9,17 @@ type Whereabouts = NonNullable<Assessment["whereabouts"]>;
 const NOT_PRODUCTION =
   /(^|[_-])(dev(elopment)?|test(ing)?|stag(e|ing)|qa|uat|sandbox|(pre|non)-?prod)([\d_-]|$)/;
 
-export function findWhereabouts({ effects, environments }: Case): Whereabouts {
+export function findWhereabouts({ effects, environments }: Case, isCut: boolean): Whereabouts {
   const changes = effects.filter((it) => !isHarmless(it));
   const placements = changes.map((it) => environments.ofEffect(it));
   const names = [...new Set(placements.flatMap(({ sure, maybe }) => sure.concat(maybe)))].sort();
   if (changes.some((it) => environments.isProduction(it) === "yes"))
     return { environments: names, isProduction: true };
-  const isPlaced = placements.every(({ sure, isUnplaced }) => sure.length > 0 && !isUnplaced);
+  // A push, or a program that Belay cannot read, may change something far from where it runs.
+  const isPlaced =
+    !isCut &&
+    changes.every(({ kind }) => kind !== "unknown") &&
+    placements.every((it) => it.sure.length > 0 && !it.isUnplaced && !it.reachesOut);
   const isOutside = isPlaced && names.length > 0 && names.every((it) => NOT_PRODUCTION.test(it));
   return isOutside ? { environments: names, isProduction: false } : { environments: names };
 }

@@ -1,4 +1,4 @@
-// A stored format, set out in docs/reference/changes.md: add columns at the end.
+// A stored format, set out in docs/reference/audit.md: add columns at the end.
 import { type Cell, csvHeader, csvLine } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { streamBatches } from "@/lib/platform/db";

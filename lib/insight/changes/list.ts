@@ -1,4 +1,4 @@
-import { dataOf, type Prisma, type Tx } from "@/lib/platform/db";
+import { dataOf, type Event, type Prisma, type Tx } from "@/lib/platform/db";
 import { readAssessment } from "@/lib/policy/assessment";
 import { namePeople } from "@/lib/team/audit";
 import { type ChangeFilter, toWhere } from "./filter";
@@ -20,15 +20,21 @@ export async function listChanges(
   });
   const changes = found.slice(0, pageSize);
   const people = new Map((await namePeople(db)).map(({ id, name }) => [id, name]));
-  const granted = await findGrants(
-    db,
-    changes.map(({ step }) => step.runId),
-  );
+  const events = await db.event.findMany({
+    where: {
+      runId: { in: changes.map(({ step }) => step.runId) },
+      type: { in: ["grant.used", "undo.restored"] },
+    },
+    orderBy: { seq: "asc" },
+  });
   const rows: ChangeRow[] = [];
   for (const change of changes) {
     const digest = change.step.assessmentDigest;
     const assessment = digest ? await readAssessment(db, digest) : undefined;
-    rows.push(toRow(change, { people, assessment, grant: granted.get(change.stepId) }));
+    const own = (type: string): Event[] =>
+      events.filter((it) => it.stepId === change.stepId && it.type === type);
+    const grant = await findGrant(db, own("grant.used").at(-1));
+    rows.push(toRow(change, { people, assessment, grant, restores: own("undo.restored") }));
   }
   return { rows, next: found.length > pageSize ? changes.at(-1)?.stepId : undefined };
 }
@@ -39,17 +45,10 @@ async function olderThan(db: Tx, stepId: number | undefined): Promise<Prisma.Cha
   return { at: { lte: last.at }, OR: [{ at: { lt: last.at } }, { stepId: { lt: stepId } }] };
 }
 
-/** For each step that passed under a grant, the approval that the grant came with. */
-async function findGrants(db: Tx, runIds: number[]): Promise<Map<number | null, StoredApproval>> {
-  const approvals = new Map<number | null, StoredApproval>();
-  for (const use of await db.event.findMany({
-    where: { runId: { in: runIds }, type: "grant.used" },
-  })) {
-    const grant = await db.grant.findUnique({ where: { id: dataOf(use, "grant.used").grantId } });
-    const approval =
-      grant &&
-      (await db.approval.findUnique({ where: { id: grant.approvalId }, include: APPROVAL }));
-    if (approval) approvals.set(use.stepId, approval);
-  }
-  return approvals;
+/** The approval that a grant came with. */
+async function findGrant(db: Tx, use: Event | undefined): Promise<StoredApproval | undefined> {
+  const grant =
+    use && (await db.grant.findUnique({ where: { id: dataOf(use, "grant.used").grantId } }));
+  if (!grant) return undefined;
+  return db.approval.findUniqueOrThrow({ where: { id: grant.approvalId }, include: APPROVAL });
 }

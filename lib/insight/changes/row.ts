@@ -1,7 +1,7 @@
 // One change, in words.
-import { formatBytes, plural } from "@/lib/base";
+import { formatBytes, formatUtc, plural } from "@/lib/base";
 import { describeAfterchecks, reportedOf, requesterOf, resultOfStep } from "@/lib/operations/runs";
-import type { Prisma } from "@/lib/platform/db";
+import { dataOf, type Event, type Prisma } from "@/lib/platform/db";
 import type { StoredAssessment } from "@/lib/policy/assessment";
 
 export const APPROVAL = { votes: { orderBy: { createdAt: "asc" } } } as const;
@@ -10,7 +10,6 @@ export const CHANGE = {
   host: { select: { name: true } },
   step: {
     include: {
-      undo: { select: { status: true } },
       approvals: { where: { status: "used" }, orderBy: { id: "asc" }, include: APPROVAL },
       run: {
         include: { waiver: true, hookCall: true, incident: { select: { id: true, title: true } } },
@@ -47,9 +46,13 @@ interface Around {
   people: Map<string | null, string>;
   assessment?: StoredAssessment;
   grant?: StoredApproval;
+  restores: Event[];
 }
 
-export function toRow(change: StoredChange, { people, assessment, grant }: Around): ChangeRow {
+export function toRow(
+  change: StoredChange,
+  { people, assessment, grant, restores }: Around,
+): ChangeRow {
   const { step, stepId, at, isProduction } = change;
   const { run } = step;
   const approval = step.approvals.at(-1) ?? grant;
@@ -59,6 +62,9 @@ export function toRow(change: StoredChange, { people, assessment, grant }: Aroun
   if (approval?.breakGlassReason) approverIds.push(approval.decidedById);
   const requester = run.requesterId ? { name: nameOf(run.requesterId) } : null;
   const agent = run.hookCall ? ` (${run.hookCall.client})` : "";
+  const { outcome, result } = describeOutcome(step);
+  const describeRestore = (event: Event): string =>
+    `${nameOf(event.userId)} restored ${plural(dataOf(event, "undo.restored").restored, "file")} at ${formatUtc(event.at)}.`;
   return {
     ...{ stepId, runId: run.id, at, isProduction, command: step.command, risk: step.risk },
     host: run.hookCall?.machine ?? change.host.name,
@@ -76,7 +82,8 @@ export function toRow(change: StoredChange, { people, assessment, grant }: Aroun
     comments: votes.flatMap(({ userId, comment }) =>
       comment ? `${nameOf(userId)}: ${comment}` : [],
     ),
-    ...describeOutcome(step),
+    outcome,
+    result: joined(result, ...restores.map(describeRestore)),
   };
 }
 
@@ -97,7 +104,7 @@ function describeClearance(
 }
 
 function describeOutcome(step: StoredChange["step"]): Pick<ChangeRow, "outcome" | "result"> {
-  const { status, note, undo, run } = step;
+  const { status, note, run } = step;
   const exited = (code: number | null): string | false => code !== null && `Exit code ${code}.`;
   if (run.hookCall) {
     const reported = reportedOf(run.hookCall);
@@ -112,7 +119,6 @@ function describeOutcome(step: StoredChange["step"]): Pick<ChangeRow, "outcome" 
     files > 0 && `Removed ${plural(files, "file")}, ${formatBytes(bytes)}.`,
     measured?.audit && describeAfterchecks([measured.audit]),
     !measured && note && `Settled by hand: ${note}`,
-    undo?.status === "restored" && "Its files were restored later.",
   );
   const isPlain = status === "succeeded" || status === "running" || status === "unknown";
   return { outcome: isPlain ? status : "failed", result };

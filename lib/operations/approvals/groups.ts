@@ -70,7 +70,14 @@ export const saveGroup = forAdmin(groupInput, async (tx, actor, { groupId, ...gr
   if (!group.ssoGroup) await requireEnough(tx, memberIds, quorum);
   if (channelId && !(await tx.channel.findUnique({ where: { id: channelId } })))
     throw new BelayError("not_found", "That channel has been removed. Choose another.");
-  await storeGroup(tx, actor, group);
+  // The page does not offer those who have yet to join, so it cannot have dropped them.
+  const awaited = await tx.user.findMany({
+    where: { isAwaited: true, groups: { some: { group: { name } } } },
+  });
+  await storeGroup(tx, actor, {
+    ...group,
+    memberIds: [...memberIds, ...awaited.map(({ id }) => id)],
+  });
 });
 
 /** With an `ssoGroup`, the members are those who had it at their last sign-in. */

@@ -63,7 +63,7 @@ export async function applyConfig(
     if (channels) await applyChannels(work, channels, new Map(Object.entries(input.secrets)));
     if (groups) await applyGroups(work, groups);
     const hostIds = await applyHosts(work, hosts);
-    if (agents) await applyAgents(work, agents);
+    if (agents) await at(mistakes, ["agents", "approvals"], () => applyAgents(work, agents));
     if (alertRules) await applyAlertRules(work, alertRules);
     if (config.hosts && mistakes.length === 0) await retireAllBut(work, hostIds);
     if (budget) await applyBudget(work, budget);

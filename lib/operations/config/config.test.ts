@@ -141,7 +141,7 @@ test("applying is on record and repeatable, and a dry run says the same and chan
   expect(await events()).toBe(applied);
   const renamed = text
     .replaceAll("app-1", "app-2")
-    .replace("old-app", "app-1")
+    .replace("old-app", "old-app, app-1")
     .replace("autonomous", "suggest");
   expect(
     (await apply(renamed, { secrets: { SLACK_URL: "https://hooks.example/new" } })).body.changes,
@@ -157,6 +157,10 @@ test("nothing is taken away without prune, and a section that is left out stays"
   await apply(text);
   const whole = await exported();
   expect((await apply("budget: {overall_cap: 40.5}")).body.changes).toEqual([]);
+  expect((await apply(text.slice(0, text.indexOf("    approvals:")))).body.changes).toEqual([]);
+  expect(await apply(text.replace("[old-app]", "[]"))).toMatchObject(
+    refusal(409, "formerly old-app → none"),
+  );
   const empty = "hosts: []\nchannels: []\napprover_groups: []\nalert_rules: []\n";
   expect(await apply(empty)).toMatchObject(
     refusal(409, "Retire the host app-1\nNothing was changed."),

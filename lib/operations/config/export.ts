@@ -34,9 +34,11 @@ export async function exportConfig(db: Tx): Promise<string> {
       review_estimate: budget.reviewEstimate / DOLLAR,
     },
   };
-  // An empty section says that there is none. Within one, an empty list is only noise.
+  // Any other empty list says something that leaving it out would not.
   const withoutEmpty = (key: string, value: unknown): unknown =>
-    Array.isArray(value) && value.length === 0 && !(key in sections) ? undefined : value;
+    Array.isArray(value) && value.length === 0 && (key === "formerly" || key === "members")
+      ? undefined
+      : value;
   return HEADING + stringify(sections, withoutEmpty, { lineWidth: 0 });
 }
 
@@ -59,7 +61,7 @@ export async function describeHost(db: Tx, host: Host): Promise<HostEntry> {
   };
 }
 
-export async function describeApprovals(db: Tx, host: Host): Promise<ApprovalsEntry> {
+export async function describeApprovals(db: Tx, host: Host): Promise<Required<ApprovalsEntry>> {
   const named = await db.user.findMany({ where: { namedOn: { some: { hostId: host.id } } } });
   return {
     quorum: host.quorum,

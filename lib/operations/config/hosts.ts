@@ -47,7 +47,7 @@ export async function checkHosts(
     const [stored] = [entry.name, ...entry.formerly.filter((it) => !isListed(it))].flatMap(named);
     await at(mistakes, ["hosts", index], async () => {
       requireFitting(entry, stored);
-      const settings = await checkHost(ctx, entry.kind, toForm(entry), stored);
+      const settings = await checkHost(ctx, entry.kind, toForm(entry, stored), stored);
       if (stored && checked.some((it) => it.stored === stored))
         throw new BelayError("invalid", `Two hosts cannot both have been ${stored.name}.`);
       checked.push({ index, entry, stored, settings });
@@ -113,9 +113,7 @@ async function applyHost(work: Work, { entry, stored, settings }: CheckedHost): 
     changes.push(`Bring back the host ${name}`);
   }
   if (host.name !== name) await storeName(tx, by, host, name);
-  const former = sortedOnce([...formerNamesOf(host), host.name, ...entry.formerly]).filter(
-    (it) => it !== name,
-  );
+  const former = sortedOnce(entry.formerly).filter((it) => it !== name);
   const wanted = { ...host, ...settings, name, formerNames: former.join(" ") || null };
   const differences = listDifferences(await describeHost(tx, host), await describeHost(tx, wanted));
   if (differences.length > 0) {
@@ -123,8 +121,13 @@ async function applyHost(work: Work, { entry, stored, settings }: CheckedHost): 
     await storeHost(tx, ctx, by, host.id, settings);
   }
   differences.push(...(await applyApprovals(work, wanted, entry.approvals)));
+  const losesLimit =
+    formerNamesOf(host).some((it) => it !== name && !former.includes(it)) ||
+    (host.kubeContext !== null && settings.kubeContext === null);
   if (stored && differences.length > 0)
-    changes.push(`Change the host ${name}: ${differences.join("; ")}`);
+    (losesLimit ? work.removals : changes).push(
+      `Change the host ${name}: ${differences.join("; ")}`,
+    );
   return host.id;
 }
 
@@ -134,10 +137,14 @@ async function applyApprovals(
   host: Host,
   entry: ApprovalsEntry,
 ): Promise<string[]> {
-  const { quorum, high_risk_quorum: highRiskQuorum = quorum, solo: soloMode } = entry;
-  const approvers = sortedOnce(entry.approvers);
-  const wanted = { ...entry, high_risk_quorum: highRiskQuorum, approvers };
-  const differences = listDifferences(await describeApprovals(tx, host), wanted);
+  const before = await describeApprovals(tx, host);
+  const { quorum = before.quorum, solo: soloMode = before.solo } = entry;
+  const highRiskQuorum = entry.high_risk_quorum ?? Math.max(quorum, before.high_risk_quorum);
+  if (highRiskQuorum < quorum)
+    throw new BelayError("invalid", "high_risk_quorum cannot be lower than quorum.");
+  const approvers = sortedOnce(entry.approvers ?? before.approvers);
+  const wanted = { quorum, high_risk_quorum: highRiskQuorum, solo: soloMode, approvers };
+  const differences = listDifferences(before, wanted);
   if (differences.length === 0) return [];
   const approverIds: string[] = [];
   for (const email of approvers) approverIds.push(await keepPlaceFor(tx, email));
@@ -168,9 +175,10 @@ function requireFitting(entry: HostEntry, stored?: Host): void {
   if (problem) throw new BelayError("invalid", problem);
 }
 
-function toForm(entry: HostEntry): object {
+function toForm(entry: HostEntry, stored?: Host): object {
   return {
     ...entry,
+    mode: entry.mode ?? stored?.mode ?? "supervised",
     cwd: entry.folder,
     rulesFile: entry.rules,
     groupName: entry.group ?? null,

@@ -53,17 +53,13 @@ function variable(label: string): z.ZodString {
 
 const quorum = wholeNumber("The quorum", 1, MAX_QUORUM);
 
+/** What is left out stays as it is, so that a file which was cut short loosens nothing. */
 const approvals = keys({
-  quorum: quorum.default(1).describe("How many people must approve a command that waits."),
-  high_risk_quorum: quorum.optional().describe("The same for high risk. The default is `quorum`."),
-  solo: flag.default(true).describe("Whether people may approve their own runs."),
-  approvers: names(emailInput).default([]).describe("Emails. With none, every approver may."),
-})
-  .refine(({ quorum: least, high_risk_quorum: high = least }) => high >= least, {
-    message: "A high-risk command cannot need fewer people than an ordinary one.",
-    path: ["high_risk_quorum"],
-  })
-  .prefault({});
+  quorum: quorum.optional().describe("How many people must approve a command. At first 1."),
+  high_risk_quorum: quorum.optional().describe("The same for high risk. At least `quorum`."),
+  solo: flag.optional().describe("Whether people may approve their own runs. At first they may."),
+  approvers: names(emailInput).optional().describe("Emails. With `[]`, every approver may."),
+}).prefault({});
 
 const host = keys({
   name: nameInput("The name"),
@@ -73,7 +69,7 @@ const host = keys({
   fingerprint: text("The fingerprint", "For `ssh`: its host key, as `ssh-keygen -l` prints it."),
   folder: text("The folder", "Where commands run. Not for the practice host."),
   rules: text("The rule file", "A path on Belay's own machine. Not for the practice host."),
-  mode: choice(modeInput).default("supervised").describe("What runs without a person."),
+  mode: choice(modeInput).optional().describe("What runs without a person. At first `supervised`."),
   group: nameInput("The group").optional().describe("One task can go to all hosts of a group."),
   kube_context: text("The context", "The Kubernetes context that its commands stay in."),
   sudo: flag.default(false).describe("Whether commands may use sudo."),

@@ -3,7 +3,14 @@ import { hostname } from "node:os";
 import { z } from "zod";
 import { BelayError, rowId, switchInput } from "@/lib/base";
 import { readSessions, type SessionRow, withPlace } from "@/lib/operations/runs";
-import { type Host, type Incident, type Prisma, recordEvent, type Tx } from "@/lib/platform/db";
+import {
+  formerNamesOf,
+  type Host,
+  type Incident,
+  type Prisma,
+  recordEvent,
+  type Tx,
+} from "@/lib/platform/db";
 import { forApprover } from "@/lib/team/auth";
 import { getIncident } from "./lifecycle";
 
@@ -40,9 +47,12 @@ export async function readIncidentSessions(db: Tx, incident: Scope): Promise<Ses
 }
 
 /** The practice host is only a folder, so work on its machine is not work on it. */
-function placesOf({ kind, name, address, kubeContext }: Host): string[] {
+function placesOf(host: Host): string[] {
+  const { kind, name, address, kubeContext } = host;
   const machine = kind === "local" ? hostname() : address?.replace(/^.*@|:\d+$/g, "");
-  return [name, machine, kubeContext].filter((it) => typeof it === "string");
+  return [name, ...formerNamesOf(host), machine, kubeContext].filter(
+    (it) => typeof it === "string",
+  );
 }
 
 const changeInput = z.object({ incidentId: rowId, sessionId: rowId, isAttached: switchInput });

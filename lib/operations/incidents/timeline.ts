@@ -1,6 +1,6 @@
 // One list of all that happened around an incident, read from the events.
 import { batchesOf, fieldsOf, MINUTE_MS } from "@/lib/base";
-import { type Event, type EventType, isEvent, type Tx } from "@/lib/platform/db";
+import { type Event, type EventType, isEvent, keeperOf, keptBy, type Tx } from "@/lib/platform/db";
 import { type AuditRow, toAuditRows } from "@/lib/team/audit";
 import { readIncidentCalls, type TimelineEntry, withCalls } from "./agent-entries";
 import type { Scope } from "./agents";
@@ -89,7 +89,11 @@ async function readRuns(db: Tx, incident: Scope, own: Event[]): Promise<Event[]>
 async function readRuleChanges(db: Tx, { hostId, openedAt, resolvedAt }: Scope): Promise<Event[]> {
   const at = { gte: new Date(openedAt.getTime() - RULES_BEFORE_MS), lte: resolvedAt ?? undefined };
   const changes = await db.event.findMany({ where: { type: { in: RULE_CHANGES }, at } });
-  return changes.filter(({ data }) => fieldsOf(data).hostId === hostId);
+  const host = hostId === null ? null : await db.host.findUnique({ where: { id: hostId } });
+  const sharers = host
+    ? await db.host.findMany({ where: keptBy(keeperOf(host)), select: { id: true } })
+    : [];
+  return changes.filter(({ data }) => sharers.some(({ id }) => id === fieldsOf(data).hostId));
 }
 
 /** The check just before execution says nothing new when it passes. */

@@ -13,10 +13,14 @@ const BETWEEN_COMMANDS: RunStatus[] = ["working", "waiting", "held"];
 export async function whyAbandoned(db: Tx, run: Origin): Promise<string | undefined> {
   const { status, keyId, keyName, requesterId } = run;
   if (!BETWEEN_COMMANDS.includes(status)) return undefined;
-  if (keyId !== null && (await db.apiKey.count({ where: { id: keyId } })) === 0)
-    return `The key “${keyName}”, which started it, was revoked.`;
+  const key = keyId === null ? undefined : await db.apiKey.findUnique({ where: { id: keyId } });
+  if (key === null) return `The key “${keyName}”, which started it, was revoked.`;
+  const isPast = (date?: Date | null): boolean => !!date && date <= new Date();
+  if (isPast(key?.expiresAt)) return `The key “${keyName}”, which started it, has expired.`;
   const person = requesterId ? await db.user.findUnique({ where: { id: requesterId } }) : null;
   if (person?.disabledAt) return `${person.name}, who started it, was disabled.`;
+  if (person && isPast(person.ssoUntil))
+    return `The sign-on provider no longer vouches for ${person.name}, who started it.`;
   if (keyId !== null && person && !hasRole(person, "approver"))
     return `${person.name}, whose key started it, is no longer an approver.`;
   return undefined;

@@ -6,6 +6,7 @@ import type { Config, Context } from "@/lib/platform/context";
 import {
   type Author,
   getActiveHost,
+  getHost,
   recordEvent,
   type Requester,
   RunKind,
@@ -93,7 +94,7 @@ export async function createRun(
   { kind, hostId, text, paste, incidentId, analysisId, replacesId, followsId, task }: NewRun,
 ): Promise<number> {
   const title = kind === "task" ? maskUntrusted(text) : maskCommand(text).masked;
-  await getActiveHost(tx, hostId);
+  await getHost(tx, hostId);
   await requireRoom(tx, by);
   const run = await tx.run.create({
     data: {
@@ -117,6 +118,8 @@ export async function createRun(
     runId: run.id,
     by,
   });
+  // Only now that recording has locked out whoever may be retiring it.
+  await getActiveHost(tx, hostId);
   if (kind === "command") {
     const typed = { position: 1, command: text, reason: null, citedRules: [], replacesId, by };
     await proposeStep(tx, config, run, typed);

@@ -4,6 +4,7 @@ import { reveal } from "@/lib/engine/guard";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import {
+  getActiveHost,
   getList,
   type Host,
   recordEvent,
@@ -32,7 +33,7 @@ export async function restoreFiles(ctx: Context, actor: Actor, input: unknown): 
   if (await pausedBy(ctx.db))
     throw new BelayError("conflict", "Execution is paused. Resume first.");
   await withCopy(ctx, input, async ({ step, listDigest }) => {
-    requireInReach(step.run.host, ctx.config);
+    requireInReach(await getActiveHost(ctx.db, step.run.host.id), ctx.config);
     const { id: stepId, runId } = step;
     const folder = undoFolder(ctx, stepId);
     const kept = await getList(ctx.db, listDigest, keptFileSchema);

@@ -245,6 +245,7 @@ export const EVENT_SCHEMAS = {
   }),
   "host.reset": ofHost,
   "host.renamed": ofHost.extend({ from: text, to: text }),
+  "host.names_forgotten": ofHost.extend({ names: texts }),
   "host.retired": ofHost,
   "host.restored": ofHost,
   /** Follows the events of its changes. `sha256` is that of the file's text. */

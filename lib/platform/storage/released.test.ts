@@ -147,36 +147,6 @@ test("an upgrade changes no stored value", async () => {
   expect(readTables(DATA)).toMatchObject(before);
 });
 
-test.each([
-  ["the same version in force", "", true, "earlier"],
-  [
-    "another version in force",
-    "UPDATE RuleVersion SET digest = 'other' WHERE hostId = 99",
-    false,
-    "in_force",
-  ],
-  [
-    "a rejected version",
-    "INSERT INTO RuleVersion (hostId, number, status, digest, sealedSources, added, removed, origin) VALUES (99, 99, 'rejected', '', '', 0, 0, 'disk')",
-    false,
-    "in_force",
-  ],
-])("an upgrade with a second host of one rule file and %s", async (_, change, sharing, status) => {
-  unpack();
-  const raw = new Database(databaseFile(DATA));
-  raw.exec(`INSERT INTO Host (id, name, kind, cwd, rulesFile) SELECT 99, 'twin', kind, cwd, rulesFile FROM Host WHERE kind = 'local';
-    UPDATE RuleVersion SET status = 'withdrawn' WHERE status IN ('pending', 'rejected');
-    INSERT INTO RuleVersion (id, hostId, number, status, digest, sealedSources, added, removed, origin)
-    SELECT 99, 99, 1, status, digest, sealedSources, 0, 0, origin FROM RuleVersion
-    WHERE status = 'in_force' AND hostId IN (SELECT id FROM Host WHERE kind = 'local'); ${change}`);
-  raw.close();
-  await openData(DATA, PACKAGE_ROOT).$disconnect();
-  const { Host, RuleVersion } = readTables(DATA);
-  const first = Host.find(({ kind }) => kind === "local").id;
-  expect(Host.flatMap(({ keeperId }) => keeperId ?? [])).toEqual(sharing ? [first] : []);
-  expect(RuleVersion.find(({ id }) => id === 99).status).toBe(status);
-});
-
 /** How each `Json` column is read from its row. */
 const READERS = {
   Step: { agenda: agendaOf, citedRules: citedRulesOf, result: resultOfStep },

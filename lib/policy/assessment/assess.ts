@@ -51,10 +51,11 @@ export async function policyOn(ctx: Context, host: Host, rules: RuleSet): Promis
     // Hosts share a machine, so one must not rewrite another's rules.
     ruleFiles: [...new Set([...pathsOf(rules), ...hosts.flatMap(({ paths }) => paths)])],
     hostNames: namesOf(host),
+    formerNames: formerNamesOf(host),
     otherHosts: hosts
       .filter((it) => it.host.kind === "ssh" && it.host.id !== host.id)
       .map((it) => ({
-        names: namesOf(it.host).map((name) => name.toLowerCase()),
+        names: [...namesOf(it.host), ...formerNamesOf(it.host)].map((name) => name.toLowerCase()),
         constraints: constraintsOn(it.host, it.inForce.rules.constraints),
       })),
     isInIncident:
@@ -78,11 +79,9 @@ export async function isInIncident({ db }: Context, { id }: Host): Promise<boole
 }
 
 /** The practice host is a folder of samples, and so in no environment that its machine is in. */
-function namesOf(host: Host): string[] {
-  const { kind, name, address } = host;
+function namesOf({ kind, name, address }: Host): string[] {
   if (kind === "practice") return [name];
-  // A new name must not take a host out of the environment that the rules put it in.
-  return [name, ...formerNamesOf(host), address?.replace(/^.*@|:\d+$/g, "") ?? hostname()];
+  return [name, address?.replace(/^.*@|:\d+$/g, "") ?? hostname()];
 }
 
 /** For the guard and the executor only. */

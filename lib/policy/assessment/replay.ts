@@ -4,15 +4,16 @@ import type { Verdict } from "@/lib/engine/guard";
 import { maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import type { RuleSet } from "@/lib/engine/rules";
-import { getHost, type Host, keeperOf } from "@/lib/platform/db";
+import { getRuledHost, type Host, keeperOf } from "@/lib/platform/db";
 import {
   builtInRules,
   draftInput,
   findLatest,
-  openDraft,
-  rulesInForce,
   getVersion,
+  listSharers,
+  openDraft,
   openVersion,
+  rulesInForce,
   tryToOpen,
 } from "@/lib/policy/rulebook";
 import { type Actor, requireRole } from "@/lib/team/auth";
@@ -44,13 +45,13 @@ export interface Replay {
 }
 
 /**
- * Which of the host's past commands a version judges otherwise than the one in force does, or, if it
+ * Which past commands of its hosts a version judges otherwise than the one in force does, or, if it
  * is in force, than the one before it. Both are put to the machine as it is now, and nothing is run.
  */
 export async function replayPast(ctx: Context, actor: Actor, input: unknown): Promise<Replay> {
   requireRole(actor, "approver");
   const version = await getVersion(ctx.db, parseInput(replayInput, input).versionId);
-  const host = await getHost(ctx.db, version.hostId);
+  const host = await getRuledHost(ctx.db, version.hostId);
   const base = await tryToOpen(
     ctx.config,
     version.status === "in_force"
@@ -67,7 +68,7 @@ export async function replayDraft(ctx: Context, actor: Actor, input: unknown): P
   requireRole(actor, "admin");
   const draft = parseInput(draftInput, input);
   const fresh = await (await openDraft(ctx, draft))(draft.text);
-  const host = await getHost(ctx.db, draft.hostId);
+  const host = await getRuledHost(ctx.db, draft.hostId);
   const { rules, current } = await rulesInForce(ctx, host);
   return { ...(await compare(ctx, host, rules, fresh)), against: current?.number ?? null };
 }
@@ -78,9 +79,10 @@ async function compare(
   old: RuleSet,
   fresh: RuleSet,
 ): Promise<Omit<Replay, "against">> {
+  const hosts = (await listSharers(ctx.db, keeperOf(host))).filter((it) => it.kind !== "external");
   const past = await ctx.db.step.groupBy({
     by: "command",
-    where: { run: { hostId: host.id } },
+    where: { run: { hostId: { in: hosts.map(({ id }) => id) } } },
     _max: { runId: true },
     orderBy: { _max: { id: "desc" } },
     take: MAX_COMMANDS,
@@ -95,8 +97,12 @@ async function compare(
   const deadline = Date.now() + MAX_MS;
   for (const { command, _max } of past) {
     if (Date.now() > deadline) break;
-    const { verdict: before } = await assess(ctx, host, old, command);
-    const { verdict: after, summary } = await assess(ctx, host, fresh, command);
+    const { host: ranOn } = await ctx.db.run.findUniqueOrThrow({
+      where: { id: _max.runId ?? 0 },
+      select: { host: true },
+    });
+    const { verdict: before } = await assess(ctx, ranOn, old, command);
+    const { verdict: after, summary } = await assess(ctx, ranOn, fresh, command);
     replay.checked += 1;
     if (before === after) continue;
     replay.changed.push({

@@ -3,7 +3,13 @@ export { checkHost, checkRulesFile, type HostSettings, modeInput, nameInput } fr
 export { getExternalHost, registerExternalHost } from "./external";
 export { HOSTS_AT_ONCE, importSshHosts, listImportable } from "./import-ssh";
 export { getPracticeHost, registerPracticeHost, resetPracticeHost } from "./practice";
-export { renameHost, retireHost, setRetired, storeName } from "./rename-and-retire";
+export {
+  forgetFormerNames,
+  renameHost,
+  retireHost,
+  setRetired,
+  storeName,
+} from "./rename-and-retire";
 export { recordGoverned, saveRuleSet } from "./rule-sets";
 export {
   addLocalHost,

@@ -5,8 +5,14 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { hostFilter, viewHosts } from "@/lib/insight/views";
 import { cancelRun, listRuns } from "@/lib/operations/runs";
 import { getHost, getHostNamed } from "@/lib/platform/db";
-import { previewCommand } from "@/lib/policy/assessment";
-import { acceptVersion, listVersions, ruleNotices } from "@/lib/policy/rulebook";
+import { previewCommand, replayPast } from "@/lib/policy/assessment";
+import {
+  acceptVersion,
+  listVersions,
+  ruleNotices,
+  rulesInForce,
+  watchRules,
+} from "@/lib/policy/rulebook";
 import { addChannel } from "@/lib/team/notifications";
 import { openRulebook, stating } from "@/lib/testing/rulebook";
 import { canServeSsh, startSshd } from "@/lib/testing/sshd";
@@ -67,11 +73,40 @@ test("when the first host takes another file, a loosening still waits for the re
   const notices = await ruleNotices(ctx);
   expect(notices).toMatchObject([{ host: { name: "web-2 and web-10" } }]);
 
+  expect((await listVersions(ctx, await getHost(ctx.db, hosts[1]!.id))).versions).toMatchObject([
+    { number: 2, status: "pending" },
+    { number: 1, status: "in_force" },
+  ]);
+
   await move(hosts[0], at("AGENTS.md"));
   await move(hosts[2], at("other.md"));
   expect(await verdicts()).toEqual(["deny", "deny", "ask"]);
   await acceptVersion(ctx, admin, { versionId: notices[0]!.pending!.id });
   expect(await verdicts()).toEqual(["ask", "ask", "ask"]);
+});
+
+test("hosts that had their own versions of one file are joined, once nothing waits", async () => {
+  const { ctx, admin, host, edit, look } = await openRulebook(STRICT);
+  const { cwd, rulesFile } = host;
+  const twin = await ctx.db.host.create({ data: { name: "twin", kind: "local", cwd, rulesFile } });
+  await rulesInForce(ctx, twin);
+  const keeperAfterRound = async () => {
+    await watchRules(ctx).round(AbortSignal.abort());
+    return (await getHost(ctx.db, twin.id)).keeperId;
+  };
+  await acceptVersion(ctx, admin, { versionId: (await edit(LOOSE)).pending!.id });
+  expect(await keeperAfterRound()).toBeNull();
+  await acceptVersion(ctx, admin, { versionId: (await rulesInForce(ctx, twin)).pending!.id });
+  expect(await keeperAfterRound()).toBe(host.id);
+  expect(await rulesInForce(ctx, twin)).toBe(await look());
+  expect((await listVersions(ctx, await getHost(ctx.db, twin.id))).versions).toHaveLength(4);
+});
+
+test("a version is tried on the past commands of every host that shares it", async () => {
+  const { ctx, admin, hosts, edit, command, ended } = await openThree();
+  await ended(await command("rm a", hosts[2]!.id));
+  const { changed } = await replayPast(ctx, admin, { versionId: (await edit(LOOSE)).pending!.id });
+  expect(changed).toMatchObject([{ command: "rm a", before: "deny", after: "ask" }]);
 });
 
 test("a renamed host keeps its history, and its place in the rules", async () => {

@@ -23,6 +23,16 @@ export const renameHost = forAdmin(renameInput, async (tx, actor, { hostId, name
   if (name !== host.name) await storeName(tx, actor, host, name);
 });
 
+/** For once the rules use its new name. */
+export const forgetFormerNames = forAdmin(
+  z.object({ hostId: rowId }),
+  async (tx, by, { hostId }) => {
+    const names = formerNamesOf(await getHost(tx, hostId));
+    await tx.host.update({ where: { id: hostId }, data: { formerNames: null } });
+    await recordEvent(tx, { type: "host.names_forgotten", data: { hostId, names }, by });
+  },
+);
+
 /** With `isBack`, a retired host takes work again. */
 export async function retireHost(ctx: Context, actor: Actor, input: unknown): Promise<void> {
   requireRole(actor, "admin");

@@ -13,7 +13,7 @@ import { diffSources, type FileDiff } from "./diff";
 import { compareRules, maskDifferences } from "./differences";
 import { findHeld } from "./held";
 import { rulesInForce } from "./in-force";
-import { nameSharers } from "./keepers";
+import { listSharers, nameTogether } from "./keepers";
 import type { Held, VersionedRules } from "./state";
 import { getVersion, tryToOpen, tryToRead } from "./stored";
 
@@ -43,6 +43,8 @@ export type VersionRow = Omit<Selected, "_count"> & { runCount: number };
 
 export interface VersionView extends VersionRow, Comparison {
   host: Pick<Host, "id" | "name" | "kind">;
+  /** Whether Belay runs commands itself under it, and so can check them again. */
+  canReplay: boolean;
   /** The version that was in force when this one was stored. The diff is against it. */
   base: Pick<RuleVersion, "id" | "number"> | null;
   files: FileDiff[];
@@ -88,6 +90,7 @@ export async function viewVersion(ctx: Context, id: number): Promise<VersionView
     where: { id },
     select: { ...ROW, base: true, host: { select: { id: true, name: true, kind: true } } },
   });
+  const sharers = await listSharers(ctx.db, host.id);
   const before = await tryToOpen(ctx.config, base);
   const isKept = version.status === "kept";
   const after = isKept ? undefined : await tryToOpen(ctx.config, version);
@@ -100,7 +103,8 @@ export async function viewVersion(ctx: Context, id: number): Promise<VersionView
   const canRevert = after && !held && version.status !== "pending" && onDisk?.id !== id;
   return {
     ...toRow(row),
-    host: { ...host, name: (await nameSharers(ctx.db, host.id)) || host.name },
+    host: { ...host, name: nameTogether(sharers) || host.name },
+    canReplay: sharers.some(({ kind }) => kind !== "external"),
     base: before ? { id: before.id, number: before.number } : null,
     files: sources ? diffSources(before?.rules, sources) : [],
     skipped: sources?.skipped ?? [],

@@ -11,7 +11,7 @@ export { settlePassage, type ShownPassage, showPassage } from "./editing/settle"
 export { describeMeanwhile } from "./held";
 export { listVersions, type VersionRow, type VersionView, viewVersion } from "./history";
 export { lastSeen, lastSeenOn, rulesInForce } from "./in-force";
-export { nameTogether } from "./keepers";
+export { listSharers, nameTogether } from "./keepers";
 export { chooseRules, maskAhead, maskedRules, type TaskRules } from "./loading/choose";
 export { mutedExamples } from "./loading/examples";
 export { createLoading } from "./loading/state";

@@ -1,11 +1,19 @@
 // Gives a host its rule file, and with it the versions of any other host that has the same one.
 import type { Context } from "@/lib/platform/context";
-import { type Host, keeperOf, recordEvent, RULE_SET_PREFIX, type Tx } from "@/lib/platform/db";
+import {
+  type Host,
+  keeperOf,
+  keptBy,
+  RULE_SET_PREFIX,
+  type RuleVersion,
+  type Tx,
+} from "@/lib/platform/db";
 import { endEmergency } from "@/lib/team/notifications";
 import type { Act } from "./admit";
 import { listSharers } from "./keepers";
 import { distrust, forgetRules, reconcile, wakeWaitingRuns } from "./reconcile";
-import { findLatest } from "./stored";
+import type { Known } from "./state";
+import { lastNumberOf, tryToRead } from "./stored";
 import { inTurn } from "./turns";
 
 /** Belay writes these files itself, and their paths change with its data folder. */
@@ -47,27 +55,42 @@ export async function dropUnusedProblem(tx: Tx, ctx: Context, keeperId: number):
   await endEmergency(tx, `rules:${keeperId}`);
 }
 
-/** The hosts that stay with the file keep the version in force, and any that waits or was rejected. */
+/**
+ * Hosts that had the same file before they could share its versions each have their own. They are
+ * joined once they agree on what is in force, and nothing waits.
+ */
+export async function joinKeepers(ctx: Context, first: number, other: number): Promise<void> {
+  await inTurn(ctx, [first, other], async () => {
+    const [kept, left] = [await reconcile(ctx, first), await reconcile(ctx, other)];
+    const isCalm = ({ inForce }: Known): boolean =>
+      !(inForce.pending ?? inForce.rejected ?? inForce.problem);
+    if (!isCalm(kept) || !isCalm(left) || kept.inForce.rules.version !== left.inForce.rules.version)
+      return;
+    await ctx.transact(async (tx) => {
+      const where = { ...MAY_KEEP, id: { in: [first, other] }, keeperId: null };
+      const [a, b] = await tx.host.findMany({ where });
+      if (!b || a?.rulesFile !== b.rulesFile) return;
+      await tx.host.updateMany({ where: keptBy(other), data: { keeperId: first } });
+      await forgetRules(tx, ctx, other);
+    });
+  });
+}
+
+/** A file's versions stay with the hosts that keep the file. */
 async function handOver(tx: Tx, ctx: Context, keeperId: number): Promise<void> {
-  const heir = await tx.host.findFirst({ where: { keeperId }, orderBy: { id: "asc" } });
+  // The newest, which is likely to be the last to leave if all of them do.
+  const heir = await tx.host.findFirst({ where: { keeperId }, orderBy: { id: "desc" } });
   if (!heir) return;
   const hostId = heir.id;
   await tx.host.updateMany({ where: { keeperId }, data: { keeperId: hostId } });
   await tx.host.update({ where: { id: hostId }, data: { keeperId: null } });
-  ctx.rulebook.known.delete(hostId);
+  for (const id of [keeperId, hostId]) ctx.rulebook.known.delete(id);
 
-  const current = await findLatest(tx, keeperId, "in_force");
-  const newest = await findLatest(tx, keeperId, "in_force", "pending", "rejected");
-  let baseId: number | null = null;
-  for (const version of newest?.id === current?.id ? [current] : [current, newest]) {
-    if (!version) continue;
-    const { id, ...copy } = version;
-    const number = (await tx.ruleVersion.count({ where: { hostId } })) + 1;
-    const made: { id: number } = await tx.ruleVersion.create({
-      data: { ...copy, hostId, number, baseId },
-    });
-    const data = { hostId, versionId: made.id, status: copy.status, origin: "settings" as const };
-    await recordEvent(tx, { type: "rules.version_recorded", data });
-    baseId = made.id;
-  }
+  const versions = await tx.ruleVersion.findMany({ where: { hostId: keeperId } });
+  const isOfFile = (it: RuleVersion): boolean =>
+    (tryToRead(ctx.config, it)?.root ?? heir.rulesFile) === heir.rulesFile;
+  await tx.ruleVersion.updateMany({
+    where: { id: { in: versions.filter(isOfFile).map(({ id }) => id) } },
+    data: { hostId, number: { increment: await lastNumberOf(tx, hostId) } },
+  });
 }

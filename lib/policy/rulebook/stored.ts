@@ -126,6 +126,11 @@ export async function readStanding(tx: Tx, hostId: number): Promise<string> {
   return JSON.stringify(standing);
 }
 
+export async function lastNumberOf(tx: Tx, hostId: number): Promise<number> {
+  const { _max } = await tx.ruleVersion.aggregate({ where: { hostId }, _max: { number: true } });
+  return _max.number ?? 0;
+}
+
 export async function recordVersion(
   tx: Tx,
   { secret }: Config,
@@ -137,7 +142,7 @@ export async function recordVersion(
   const version = await tx.ruleVersion.create({
     data: {
       ...fields,
-      number: (await tx.ruleVersion.count({ where: { hostId } })) + 1,
+      number: (await lastNumberOf(tx, hostId)) + 1,
       digest: versionOf(sources),
       sealedSources: seal(JSON.stringify({ root, documents, settings, skipped }), secret),
       authorId: by?.id,

@@ -1,10 +1,11 @@
 import { setTimeout } from "node:timers/promises";
 import { groupBy } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
-import { type Host, keeperOf, listRuledHosts } from "@/lib/platform/db";
+import { type Host, isRuleSet, keeperOf, listRuledHosts } from "@/lib/platform/db";
 import type { Chore } from "@/lib/platform/jobs";
 import { readDisk } from "./disk";
 import { rulesInForce } from "./in-force";
+import { joinKeepers } from "./point-at";
 import { findCurrent } from "./reconcile";
 import type { RulesListener } from "./state";
 
@@ -20,10 +21,13 @@ export function watchRules(ctx: Context): Chore {
   return {
     everyMs: POLL_MS,
     async round(stopping) {
-      const hosts = [...groupBy(await listRuledHosts(ctx.db), keeperOf).values()];
-      const readingMs = await Promise.all(
-        hosts.flatMap(([host]) => (host ? look(ctx, host, stopping) : [])),
-      );
+      const sharing = groupBy(await listRuledHosts(ctx.db), keeperOf);
+      const hosts = [...sharing.values()].flatMap((sharers) => sharers.slice(0, 1));
+      const readingMs = await Promise.all(hosts.map((host) => look(ctx, host, stopping)));
+      const joinable = hosts.filter((it) => it.kind !== "practice" && !isRuleSet(it));
+      for (const [first, ...others] of groupBy(joinable, (it) => it.rulesFile).values())
+        for (const other of others)
+          if (first) await joinKeepers(ctx, keeperOf(first), keeperOf(other));
       await rest(Math.min(Math.max(0, ...readingMs) * REST_PER_WORK, MAX_REST_MS), stopping);
     },
   };

@@ -48,11 +48,11 @@ test("real runs read as plain words, verify, and leave no secret in the export",
   expect([fault, head.seq, blobs.altered, blobs.absent]).toEqual([undefined, rows.length, 0, 0]);
 });
 
-test("the log is filtered and paged, and only for admins", async () => {
+test("the log is filtered and paged, and not for approvers", async () => {
   const { ctx, admin, addUser } = await openBelay({ useModel: false });
   const approver = await addUser("approver");
-  await expect(listAudit(ctx, approver, {})).rejects.toThrow("admin role");
-  await expect(exportAudit(ctx, approver)).rejects.toThrow("admin role");
+  await expect(listAudit(ctx, approver, {})).rejects.toThrow("auditor role");
+  await expect(exportAudit(ctx, approver)).rejects.toThrow("auditor role");
 
   for (const [type, by] of [
     ["rule.waived", admin],

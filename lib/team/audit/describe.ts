@@ -176,6 +176,10 @@ const WORDINGS: Wordings = {
     `now governs ${accounts.join(", ") || "no service account"} by ${host}`,
   "host.reset": (_, { host }) => `reset the host ${host}`,
   "host.renamed": ({ from, to }) => `renamed the host ${from} to ${to}`,
+  "host.names_forgotten": ({ names }, { host }) => [
+    `dropped the former names of ${host}`,
+    formatList(names),
+  ],
   "host.retired": (_, { host }) => `retired the host ${host}`,
   "host.restored": (_, { host }) => `brought back the host ${host}`,
   "settings.applied": ({ file, sha256, changes }) => [

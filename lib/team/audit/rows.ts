@@ -22,7 +22,7 @@ export async function toAuditRows(
     id: { in: ids.filter(Number.isSafeInteger) as number[] },
   });
   const [hosts, versions, steps, runs, incidents] = await Promise.all([
-    db.host.findMany({ select: { id: true, name: true } }),
+    db.host.findMany({ select: { id: true, name: true, keeperId: true } }),
     db.ruleVersion.findMany({
       where: among(events.map((event) => fieldsOf(event.data).versionId)),
       select: { id: true, number: true },
@@ -46,8 +46,11 @@ export async function toAuditRows(
     const { seq, at, type, data, actorKind, runId } = event;
     const { hostId, versionId, userId } = fieldsOf(data);
     const version = byId(versions, versionId);
+    const isShared = type.startsWith("rules.") && hosts.some(({ keeperId }) => keeperId === hostId);
     const description = describeEvent(type, data, {
-      host: byId(hosts, hostId)?.name ?? "an unknown host",
+      host:
+        (byId(hosts, hostId)?.name ?? "an unknown host") +
+        (isShared ? " and the hosts that share them" : ""),
       version: version ? `version ${version.number}` : "an unknown version",
       user: nameOf(userId),
     });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { BelayError, parseInput, typedText } from "@/lib/base";
+import { BelayError, HOUR_MS, parseInput, typedText } from "@/lib/base";
 import type { Context } from "@/lib/platform/context";
 import { type Link, recordEvent, type Tx } from "@/lib/platform/db";
 import { emailInput, newPasswordInput } from "./inputs";
@@ -47,7 +47,10 @@ export async function redeemSignInLink(ctx: Context, input: unknown): Promise<st
     await spend(tx, link);
     const user = await tx.user.findUniqueOrThrow({ where: { email } });
     const becomesAdmin = role === "admin" && user.role !== "admin";
-    if (becomesAdmin) await tx.user.update({ where: { email }, data: { role } });
+    // Or else their runs would end at once, for want of the provider's word.
+    const anHourOn = new Date(Date.now() + HOUR_MS);
+    const ssoUntil = user.ssoUntil && user.ssoUntil < anHourOn ? anHourOn : undefined;
+    await tx.user.update({ where: { email }, data: { ssoUntil, ...(becomesAdmin && { role }) } });
     await recordEvent(tx, { type: "user.let_in", data: { becomesAdmin }, by: user });
     return user;
   });

@@ -67,19 +67,3 @@ SELECT s."id",
 FROM "Step" s JOIN "Run" r ON r."id" = s."runId" JOIN "Host" h ON h."id" = r."hostId"
 WHERE NOT s."readOnly"
   AND (s."result" IS NOT NULL OR s."status" IN ('running', 'unknown', 'succeeded', 'failed', 'released'));
-
--- Hosts share the versions of a rule file, unless they differ on what is in force or one waits.
-WITH settled AS (
-  SELECT h."id", h."rulesFile", v."digest" FROM "Host" h
-  JOIN "RuleVersion" v ON v."hostId" = h."id" AND v."status" = 'in_force'
-  WHERE h."kind" <> 'practice' AND h."name" NOT LIKE 'ruleset/%' AND NOT EXISTS (
-    SELECT 1 FROM "RuleVersion" newer WHERE newer."hostId" = h."id"
-      AND newer."number" > v."number" AND newer."status" IN ('pending', 'rejected'))
-)
-UPDATE "Host" SET "keeperId" = (
-  SELECT min(keeper."id") FROM settled own JOIN settled keeper
-    ON keeper."rulesFile" = own."rulesFile" AND keeper."digest" = own."digest" AND keeper."id" < own."id"
-  WHERE own."id" = "Host"."id");
-
-UPDATE "RuleVersion" SET "status" = 'earlier'
-WHERE "status" = 'in_force' AND "hostId" IN (SELECT "id" FROM "Host" WHERE "keeperId" IS NOT NULL);

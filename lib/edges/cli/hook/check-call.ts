@@ -71,7 +71,7 @@ async function assess({ action, cwd, input }: ToolCall, policy: Policy): Promise
   switch (action.tool) {
     case "shell": {
       const found = await checkCommand({ ...setting, command: action.command });
-      return action.isPowerShell ? asPowerShell(found) : found;
+      return action.isPowerShell ? asPowerShell(found, policy) : found;
     }
     case "mcp":
       return checkMcpCall({ ...action, input: JSON.stringify(input) }, setting);

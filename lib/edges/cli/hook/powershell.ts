@@ -1,14 +1,15 @@
-import { type Assessment, HIGH_RISK } from "@/lib/engine/guard";
+import { type Assessment, forUnchecked, HIGH_RISK, type Policy } from "@/lib/engine/guard";
 
 /**
  * Many commands are the same in bash, so a denial of that reading stands. Nothing else follows from
  * it: `rm`, quotes and backticks all mean something else here.
  */
-export function asPowerShell(asBash: Assessment): Assessment {
+export function asPowerShell(asBash: Assessment, policy: Policy): Assessment {
   if (asBash.verdict === "deny") return { ...asBash, suggestion: undefined, exact: false };
   const risk = Math.max(asBash.risk, HIGH_RISK);
   const cited = asBash.verdict === "ask" ? asBash.reasons.filter(({ line }) => line) : [];
   return {
+    ...forUnchecked(policy),
     verdict: "ask",
     risk,
     factors: [{ name: "Its reach is unknown", points: risk }],

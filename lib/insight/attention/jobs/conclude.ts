@@ -75,7 +75,7 @@ export async function reviewTail(
     if (!reviewer) return { problem: "No model is chosen for Review." };
     const why = { tier: 3, purpose: "evaluation", taskType: "tail review", hostId } as const;
     const model = metered(ctx, why, reviewer);
-    const { documents } = maskRules(await openRules(ctx, hostId, versionId));
+    const { documents } = maskRules(await openRules(ctx, versionId));
     const reading = await readTail(model, documents, signal);
     return "problem" in reading ? reading : { model: model.name, atRisk: reading.answer };
   } catch (error) {

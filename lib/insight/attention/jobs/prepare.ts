@@ -77,7 +77,7 @@ async function build(ctx: Context, order: Order, open: Open): Promise<Prepared["
     const planned = await findPlanned(ctx.db, hostId, design.stepId);
     return influenceExperiment(await open(planned.model, planned.window), planned);
   }
-  const rules = await openRules(ctx, hostId, versionId);
+  const rules = await openRules(ctx, versionId);
   switch (design.kind) {
     case "map":
       return mapExperiment(await open(design.model, design.window), {
@@ -110,7 +110,7 @@ async function toArm(
   open: Open,
 ): Promise<Arm> {
   const { model } = await open(arm.model);
-  const loaded = await openRules(ctx, host.id, arm.versionId);
+  const loaded = await openRules(ctx, arm.versionId);
   const rules = maskRules(loaded);
   const briefs: Arm["briefs"] = [];
   for (const task of tasks) {

@@ -1,6 +1,6 @@
 // Which of Belay's hosts an alert is about.
 import { isIP } from "node:net";
-import { ACTIVE_HOSTS, type Tx } from "@/lib/platform/db";
+import { ACTIVE_HOSTS, formerNamesOf, type Tx } from "@/lib/platform/db";
 import type { Labels } from "./stored";
 
 /** In the order in which they are believed. */
@@ -10,11 +10,12 @@ const HOST_LABELS = ["host", "hostname", "node", "instance"];
 export async function readHostFinder(tx: Tx): Promise<(labels: Labels) => number | undefined> {
   const stored = await tx.host.findMany({
     where: ACTIVE_HOSTS,
-    select: { id: true, name: true, address: true },
+    select: { id: true, name: true, address: true, formerNames: true },
   });
-  const hosts = stored.map(({ id, name, address }) => ({
+  const hosts = stored.map(({ id, name, address, formerNames }) => ({
     id,
     name: name.toLowerCase(),
+    formerNames: formerNamesOf({ formerNames }),
     machines: [name, address].flatMap((it) => (it && machineOf(it)) || []),
   }));
 
@@ -24,6 +25,9 @@ export async function readHostFinder(tx: Tx): Promise<(labels: Labels) => number
       hosts.filter(({ name }) => name === value.toLowerCase() || name === machine),
       hosts.filter(({ machines }) => machines.includes(machine)),
       hosts.filter(({ machines }) => machines.some((it) => differByDomain(it, machine))),
+      hosts.filter(({ formerNames }) =>
+        formerNames.some((it) => it === machine || differByDomain(it, machine)),
+      ),
     ];
     const found = closestFirst.find(({ length }) => length > 0);
     return found?.length === 1 ? found[0]?.id : undefined;

@@ -38,7 +38,7 @@ export default async function RuleVersionPage({ params }: Props): Promise<ReactN
       {base && (
         <Differences title="Tightens" lead={since} tone="good" differences={version.tightened} />
       )}
-      {status === "pending" && base && mayAct && version.host.kind !== "external" && (
+      {status === "pending" && base && mayAct && version.canReplay && (
         <Section title="Past commands that would change verdict">
           <Suspense fallback={<p className="text-muted">Checking them again…</p>}>
             <PastCommands replay={explained(() => replayPast(ctx, actor, { versionId: id }))} />
