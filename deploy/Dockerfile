@@ -1,17 +1,22 @@
-FROM node:20-bookworm-slim AS build
+FROM node:24-bookworm-slim AS build
 WORKDIR /build
 COPY . .
+# What the package ships, with exactly the dependencies of the lock file.
 RUN npm pack --pack-destination /tmp \
- && npm install --prefix /opt/belay --ignore-scripts --no-audit --no-fund /tmp/belay-ops-*.tgz
+ && mkdir /opt/belay \
+ && tar -xzf /tmp/belay-ops-*.tgz -C /opt/belay --strip-components 1 \
+ && cp package-lock.json /opt/belay \
+ && npm ci --prefix /opt/belay --omit=dev --ignore-scripts --no-audit --no-fund
 
-FROM node:20-bookworm-slim
+FROM node:24-bookworm-slim
 # Commands run in this container. Add the tools that yours need.
 RUN apt-get update \
  && apt-get install --yes --no-install-recommends ca-certificates openssh-client procps \
  && rm -rf /var/lib/apt/lists/* \
  && install -d -o node -g node -m 700 /data
 COPY --from=build /opt/belay /opt/belay
-ENV PATH=/opt/belay/node_modules/.bin:$PATH BELAY_DATA=/data
+RUN ln -s /opt/belay/bin/belay.mjs /usr/local/bin/belay
+ENV BELAY_DATA=/data
 USER node
 VOLUME /data
 EXPOSE 7420
