@@ -1,7 +1,9 @@
-// Every page and list with a year of history, beside the last tenth of that year.
+// Every page and list with 200 hosts and a year of history, beside the last tenth of that year.
+// --only TEXT: only the paths that hold it, and with `watchers` the approval queue.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { type Browser, chromium, type Page } from "playwright";
 import { type Server, startServer } from "@/e2e/support/server";
 import { createAccount } from "@/e2e/support/steps";
@@ -11,10 +13,11 @@ import { type ScriptedOllama, startScriptedOllama } from "@/lib/testing/scripted
 import { clientOf, makeKey } from "./api-client";
 import { multiply } from "./history/multiply";
 import { listPaths, timeLoads, type Visit } from "./history/pages";
-import { runSample, SAMPLE_RUNS } from "./history/sample";
+import { addHosts, runSample, SAMPLE_RUNS } from "./history/sample";
 import { type Round, watchApprovals } from "./history/watchers";
 import { type Figure, median, peakMegabytes, report } from "./report";
 
+const HOSTS = 200;
 const RUNS_A_YEAR = 100_000;
 const EVENTS_A_YEAR = 1_000_000;
 const GAP_SECONDS = Math.floor((365 * 86_400 * SAMPLE_RUNS) / RUNS_A_YEAR);
@@ -27,6 +30,8 @@ interface Site {
   visits: Visit[];
 }
 
+const { only = [""] } = parseArgs({ options: { only: { type: "string", multiple: true } } }).values;
+const isChosen = (name: string): boolean => only.some((it) => name.includes(it));
 const cleanUps: (() => unknown)[] = [];
 
 async function serveHistory(browser: Browser, ollama: ScriptedOllama, runs: number): Promise<Site> {
@@ -44,14 +49,16 @@ async function serveHistory(browser: Browser, ollama: ScriptedOllama, runs: numb
   await page.goto("about:blank");
   const key = await makeKey(createStore(db));
   await runSample(clientOf(url, key), ollama, db);
+  await addHosts(clientOf(url, key), HOSTS);
   await server.stop();
-  multiply(databaseFile(dataDir), runs / SAMPLE_RUNS, GAP_SECONDS);
+  multiply(databaseFile(dataDir), runs / SAMPLE_RUNS, GAP_SECONDS, HOSTS);
   server = await start(new URL(url).port);
 
   const cookies = await page.context().cookies();
   const cookie = cookies.map(({ name, value }) => `${name}=${value}`).join("; ");
   const headers = { cookie, authorization: `Bearer ${key}` };
-  const visits = (await listPaths(db)).map((path) => ({ url: url + path, headers }));
+  const paths = (await listPaths(db)).filter(isChosen);
+  const visits = paths.map((path) => ({ url: url + path, headers }));
   return { server, db, page, key, visits };
 }
 
@@ -81,8 +88,7 @@ async function timeApprovals({ page, server: { url }, key, db }: Site): Promise<
   const rounds = await watchApprovals(page, url, clientOf(url, key), db);
   const usual = (field: keyof Round): number => median(rounds.map((round) => round[field]));
   return [
-    { name: "A new approval reaches all 50", value: usual("appearsMs"), unit: "ms", target: 500 },
-    { name: "Its whole card reaches all 50", value: usual("wholeMs"), unit: "ms" },
+    { name: "A whole card reaches all 50", value: usual("appearsMs"), unit: "ms", target: 500 },
     { name: "An approved command starts", value: usual("startsMs"), unit: "ms", target: 250 },
   ];
 }
@@ -95,9 +101,9 @@ try {
   const year = await serveHistory(browser, ollama, RUNS_A_YEAR);
   const events = await year.db.event.count();
   if (events < EVENTS_A_YEAR) throw new Error(`The year has only ${events} events.`);
-  const pages = await comparePages(year, tenth);
+  const pages = year.visits.length > 0 ? await comparePages(year, tenth) : [];
   await tenth.server.stop();
-  const approvals = await timeApprovals(year);
+  const approvals = isChosen("watchers") ? await timeApprovals(year) : [];
   report([{ name: "Events", value: events / 1e6, unit: "million" }, ...pages, ...approvals]);
 } finally {
   for (const cleanUp of cleanUps.reverse()) await cleanUp();

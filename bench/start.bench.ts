@@ -67,5 +67,5 @@ await used.stop();
 report([
   { name: "Time to the first page", value: median(seconds), unit: "s", target: 5 },
   { name: "Peak memory at start", value: Math.max(...megabytes), unit: "MB", target: 300 },
-  { name: "Peak memory after a run and every page", value: inUse, unit: "MB" },
+  { name: "Peak memory after a run and six pages", value: inUse, unit: "MB" },
 ]);

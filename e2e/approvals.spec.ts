@@ -39,7 +39,7 @@ test("an approval in the queue really deletes the files, as the run's page shows
   );
   await expect(page.getByText(`removed ${promised} files`).first()).toBeVisible();
 
-  await visit(page, "/");
+  await visit(page, "/new");
   await page.getByRole("button", { name: "Reset its files" }).click();
   await expect(page.getByText("Back as new.")).toBeVisible();
   expect(belay.filesIn("var/log")).toHaveLength(before.length);
@@ -153,13 +153,13 @@ test("a new request shows at once while the server is slow to render its card", 
     headers: { authorization: `Bearer ${key.stdout.trim()}` },
     data: { host: "practice", command: OLD_LOGS },
   });
-  await expect(page.locator("[aria-busy=true]")).toContainText(
-    /Deletes 28 of 47 files.*find var\/log/,
-  );
-  await expect(page.getByText("Nothing is waiting")).toBeHidden();
-  await inspect(page, "approval-arriving");
-
-  letThrough();
+  await expect(page.getByRole("article")).toContainText(/Deletes 28 of 47 files.*find var\/log/);
   await expect(page.getByRole("button", { name: "Approve", exact: true })).toBeVisible();
-  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+  await page.getByLabel("Comment or ticket").fill("OPS-1");
+
+  // What was typed outlives the page's own render.
+  letThrough();
+  await expect(page).toHaveTitle(/^\(1\)/);
+  await expect(page.getByLabel("Comment or ticket")).toHaveValue("OPS-1");
+  await expect(page.getByRole("article")).toHaveCount(1);
 });

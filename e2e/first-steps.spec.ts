@@ -33,7 +33,7 @@ test("a newcomer is led to a stopped accident, a caught bug, an approved clean-u
   await expect(page.getByRole("article")).toContainText("How it ranFenced");
   expect(belay.filesIn("var/log").length).toBeLessThan(logs);
 
-  await visit(page, "/");
+  await visit(page, "/new");
   await expect(steps.getByText("Done")).toHaveCount(3);
   const letLoad = await holdBack(page, /\/attention\?/);
   const link = page.getByRole("link", { name: "Make a heat map" });
@@ -46,7 +46,7 @@ test("a newcomer is led to a stopped accident, a caught bug, an approved clean-u
   await expect(page.getByRole("progressbar", { name: "Loading the page" })).toHaveCount(0);
   await press(page, "Start");
   await expect(page.getByRole("group", { name: "Measurement" })).toContainText("Measured.");
-  await visit(page, "/");
+  await visit(page, "/new");
   await expect(page.getByRole("heading", { name: "The practice host" })).toBeVisible();
   await expect(steps).toHaveCount(0);
 });

@@ -22,6 +22,7 @@ test("every page fits and is accessible, on a light desktop and a dark phone", a
     await visit(page, path);
     await inspect(page, name);
   };
+  await look("welcome", "/");
   await look("approvals-empty", "/approvals");
   await look("runs-empty", "/runs");
   await look("agents-empty", "/agents");
@@ -59,7 +60,7 @@ test("every page fits and is accessible, on a light desktop and a dark phone", a
   await page.getByLabel("Command", { exact: true }).fill("rm -r var/log/app");
   await expect(page.getByRole("article")).toContainText("Denied");
   await inspect(page, "check");
-  await look("home", "/");
+  await look("new-run", "/new");
   await look("runs", "/runs");
   await look("rules", "/rules#L202");
   await look("governing", "/rules?about=var/log/app");

@@ -148,6 +148,9 @@ const checks: Check[] = [
     name: "previews of files, processes and git",
     passes: () => runSlowTests("previews/git", "previews/processes") && browseSlow("host-previews"),
   },
+  { name: "passkeys and the change report", passes: () => browseSlow("passkeys") },
+  { name: "many hosts from a file", passes: () => browseSlow("many-hosts") },
+  { name: "pages with no model", passes: () => browseSlow("no-model") },
   { name: "a lost key in a browser", passes: () => browseSlow("lost-key") },
 ];
 if (ensureMonitoring())

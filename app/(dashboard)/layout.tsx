@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { RuleBanners } from "@/components/rules/rule-banners";
+import { BannerFold } from "@/components/shell/banner-fold";
 import { Banners } from "@/components/shell/banners";
 import { Live } from "@/components/shell/live";
 import { Sidebar } from "@/components/shell/sidebar";
@@ -24,10 +25,12 @@ export default async function Dashboard({ children }: { children: ReactNode }): 
         className="mx-auto w-full max-w-5xl min-w-0 space-y-6 p-4 pb-24 [overflow-anchor:none] has-data-wide:max-w-7xl md:p-8"
       >
         <Live>
-          <Banners pressing={pressing} mayAct={mayAct} />
-          {notices.map((notice) => (
-            <RuleBanners key={notice.host.id} notice={notice} />
-          ))}
+          <BannerFold>
+            <Banners pressing={pressing} mayAct={mayAct} />
+            {notices.map((notice) => (
+              <RuleBanners key={notice.host.id} notice={notice} />
+            ))}
+          </BannerFold>
           {children}
         </Live>
       </main>

@@ -8,7 +8,7 @@ export const REFUSAL_COOKIE = "belay-refusal";
 
 /** A path of this site, or else its front page. `//host` and `/\host` lead elsewhere. */
 export function ownPath(given: unknown): string {
-  return typeof given === "string" && /^\/(?![/\\])[!-~]*$/.test(given) ? given : "/";
+  return typeof given === "string" && /^\/(?![/\\])[!-~]*$/.test(given) ? given : "/overview";
 }
 
 /** From a server action, given `Set-Cookie` values. */

@@ -20,14 +20,14 @@ export async function redeemLinkAction(form: FormData): Promise<ActionResult> {
   return explained(async () => {
     const email = await redeemLink(getContext(), Object.fromEntries(form));
     await startSession({ email, password: form.get("password") });
-    redirect("/");
+    redirect("/overview");
   });
 }
 
 export async function redeemSignInLinkAction(form: FormData): Promise<ActionResult> {
   return explained(async () => {
     await setCookies(await redeemSignInLink(getContext(), Object.fromEntries(form)));
-    redirect("/");
+    redirect("/overview");
   });
 }
 

@@ -1,7 +1,9 @@
 // Copies a database's runs and incidents back through time. Real ones would take days to make.
 import Database from "libsql";
 
-const TABLES = "Incident Alert Run Step Approval Vote Opinion RuleUse ModelCall Event".split(" ");
+const TABLES = "Incident Alert Run Step Change Approval Vote Opinion RuleUse ModelCall Event".split(
+  " ",
+);
 const REFERENCES: Record<string, string> = {
   incidentId: "Incident",
   runId: "Run",
@@ -10,8 +12,8 @@ const REFERENCES: Record<string, string> = {
 };
 const DATE_FORMATS: Record<string, string> = { day: "%Y-%m-%d", month: "%Y-%m" };
 
-/** Each copy is `gapSeconds` before the next, and the last that much before now. */
-export function multiply(file: string, copies: number, gapSeconds: number): void {
+/** Each copy is `gapSeconds` before the next, and the last that much before now. They are spread over the hosts. */
+export function multiply(file: string, copies: number, gapSeconds: number, hosts: number): void {
   const connection = new Database(file);
   const rowsOf = (sql: string): unknown[][] => connection.prepare(sql).raw().all() as unknown[][];
   const strides = new Map(
@@ -35,7 +37,11 @@ export function multiply(file: string, copies: number, gapSeconds: number): void
       WITH RECURSIVE copy(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copy WHERE n < ${copies})
       INSERT INTO ${table} SELECT ${values.join(", ")} FROM copy CROSS JOIN ${table} ${ofWork}`);
   }
+  // The first host is the practice host, and the second stands for the hooks.
   connection.exec(`
+    UPDATE Run SET hostId = 3 + id % ${hosts} WHERE id > ${strides.get("Run")};
+    UPDATE Change SET isProduction = nullif(stepId % 3, 2), environments = iif(stepId % 3 = 1, ' prod ', NULL),
+      hostId = (SELECT hostId FROM Run JOIN Step ON runId = Run.id WHERE Step.id = stepId);
     UPDATE Counter SET value = (SELECT max(seq) FROM Event) WHERE name = 'events';
     PRAGMA wal_checkpoint(TRUNCATE)`);
   connection.close();

@@ -11,6 +11,11 @@ const FILTERED = [
   "/runs?status=failed&host=1",
   "/runs?before=5000",
   "/incidents?status=resolved",
+  "/changes?where=known&host=150",
+  "/changes?environment=nowhere",
+  "/changes?to=2020-01-01",
+  "/settings/hosts?q=web-19&show=troubled",
+  "/settings/hosts/150",
   "/audit?kind=people",
   "/audit?person=model",
   "/audit?to=2020-01-01",
@@ -20,8 +25,8 @@ const ROUTES = ["runs", "runs?status=stopped", "approvals", "incidents", "spend"
 /** Every page without an id, a run and an incident, filters that find little, and the API's lists. */
 export async function listPaths(db: Tx): Promise<string[]> {
   const pages = readdirSync("app/(dashboard)", { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith("page.tsx") && !file.includes("["))
-    .map((file) => `/${file.replace(/\/?page\.tsx$/, "")}`);
+    .filter((file) => file.endsWith("/page.tsx") && !file.includes("["))
+    .map((file) => `/${file.replace(/\/page\.tsx$/, "")}`);
   const newest = { orderBy: { id: "desc" } } as const;
   const run = await db.run.findFirstOrThrow({ where: { kind: "task" }, ...newest });
   const incident = await db.incident.findFirstOrThrow(newest);

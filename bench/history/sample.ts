@@ -1,4 +1,7 @@
 // A few real runs, which the history is copied from.
+import { copyFileSync, mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Tx } from "@/lib/platform/db";
 import { alertOf, webhookOf } from "@/lib/testing/alerts";
@@ -46,4 +49,19 @@ export async function until<T>(find: () => Promise<T | null>): Promise<T> {
     if (found) return found;
   }
   throw new Error("Belay did not get there in a minute.");
+}
+
+/** They are all this machine, so none is signed in to. They share one rule file. */
+export async function addHosts(call: Call, count: number): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "belay-"));
+  const rules = join(folder, "AGENTS.md");
+  copyFileSync("examples/practice/AGENTS.md", rules);
+  const hosts = times(count, (at) => ({
+    name: `web-${at + 1}`,
+    kind: "local",
+    group: "web",
+    folder,
+    rules,
+  }));
+  await call("/config", { text: JSON.stringify({ hosts }) });
 }

@@ -12,18 +12,15 @@ const GATHER_MS = 80;
 const QUIET_MS = 1000;
 
 export interface Round {
-  /** From the request's creation until the last watcher has its effect, risk and command. */
+  /** From the request's creation until Chromium shows its buttons, and every other watcher has its card. */
   appearsMs: number;
-  /** The same, until that has the whole card with its buttons. */
-  wholeMs: number;
   /** From sending the yes until the command's start is recorded. */
   startsMs: number;
 }
 
 class Watcher {
-  /** When the stream or a render first held each command, and when a render did. */
+  /** When the stream or a render first held each card. */
   readonly seen = new Map<string, number>();
-  readonly rendered = new Map<string, number>();
   busyAt = Date.now();
   private isStale = false;
   private isRefreshing = false;
@@ -47,8 +44,7 @@ class Watcher {
     for (this.isRefreshing = true; this.isStale; this.busyAt = Date.now()) {
       await setTimeout(GATHER_MS);
       this.isStale = false;
-      const page = await this.render();
-      for (const times of [this.seen, this.rendered]) note(times, page);
+      note(this.seen, await this.render());
     }
     this.isRefreshing = false;
   }
@@ -74,14 +70,17 @@ export async function watchApprovals(
     await quiet();
     const name = `watched-${round}`;
     const shown = page
-      .waitForFunction((text) => document.querySelector("main")?.innerText.includes(text), name)
+      .waitForFunction(
+        (text) =>
+          document.querySelector("[data-request]:has([data-key=a])")?.textContent.includes(text),
+        name,
+      )
       .then(Date.now);
     const command = `touch home/${name}`;
     const { id: runId } = await call<{ id: number }>("/runs", { host: "practice", command });
     const id = await approvalOf(db, runId);
     await quiet();
     const times = [await shown, ...watchers.map(({ seen }) => seen.get(name) ?? Infinity)];
-    const wholeTimes = watchers.map(({ rendered }) => rendered.get(name) ?? Infinity);
     const { createdAt } = await db.approval.findUniqueOrThrow({ where: { id } });
 
     const decidedAt = Date.now();
@@ -91,7 +90,6 @@ export async function watchApprovals(
     );
     rounds.push({
       appearsMs: Math.max(...times) - createdAt.getTime(),
-      wholeMs: Math.max(...wholeTimes) - createdAt.getTime(),
       startsMs: started.at.getTime() - decidedAt,
     });
   }

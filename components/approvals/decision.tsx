@@ -80,7 +80,7 @@ export function Decision(props: DecisionProps): ReactNode {
   return (
     <div className="flex w-full flex-wrap items-center justify-end gap-3">
       {undo && (isCopyAsked || mayApprove || mayBreakGlass) && (
-        <div className="w-full">{copyChoice}</div>
+        <div className="max-md:w-full">{copyChoice}</div>
       )}
       {mayApprove && (
         <div className="min-w-40 flex-1 max-md:basis-full">

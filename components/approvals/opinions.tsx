@@ -39,6 +39,14 @@ const LOOKS: Record<OpinionStatus, { tone: Tone; icon: LucideIcon; remedy?: type
 export function Opinions({ run, step }: StepInRun): ReactNode {
   const { opinions, status } = step;
   if (!opinions.some(({ answer }) => status === "awaiting" || answer)) return null;
+  if (opinions.every((it) => it.status === "unset")) {
+    return (
+      <p className="text-muted">
+        No model gave a second opinion, as none is set up.{" "}
+        <TextLink href={MODELS.href}>{MODELS.label}</TextLink>
+      </p>
+    );
+  }
   return (
     <ul
       aria-label="Model opinions"

@@ -2,11 +2,10 @@ import type { ReactNode } from "react";
 import { EarlierCalls } from "@/components/agents/earlier-calls";
 import { ProofStep } from "@/components/people/proof-step";
 import { RelativeTime, Revealed } from "@/components/ui";
-import { describeObjections } from "@/lib/agents/tiers";
 import { formatList } from "@/lib/base";
 import { HIGH_RISK } from "@/lib/engine/guard";
 import type { StepInRun } from "@/lib/insight/views";
-import { offerGrant, type Tally, targetOf, whyNotApprove } from "@/lib/operations/approvals";
+import { type Tally, targetOf, whyNotApprove } from "@/lib/operations/approvals";
 import { asWholePlan } from "@/lib/policy/assessment";
 import { type Actor, hasRole, proofLeftMs } from "@/lib/team/auth";
 import { Consequences } from "./consequences";
@@ -67,7 +66,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
           key={step.id}
           place={place}
           undo={step.assessment?.undo}
-          grant={offerGrant(run, step.assessment, tally)}
+          grant={step.grant}
           isCopyAsked={approval.keepCopy}
           approvalId={approval.id}
           summary={summary}
@@ -75,7 +74,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
           target={targetOf(run, step.assessment)}
           isHighRisk={approval.risk >= HIGH_RISK}
           hasPlanner={run.kind === "task"}
-          objections={describeObjections(step.opinions)}
+          objections={step.objections}
           consequences={consequences}
           proofStep={proofStep}
           mayApprove={!refusal}

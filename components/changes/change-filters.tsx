@@ -21,11 +21,16 @@ export function ChangeFilters({
       role="search"
       className="grid grid-cols-2 items-end gap-2 lg:grid-cols-[minmax(0,1.2fr)_repeat(4,minmax(0,1fr))_auto]"
     >
-      <Field label="Where">
+      <Field label="Where" className="max-lg:col-span-2">
         <Select name="where" defaultValue={filter.where} options={PLACES} />
       </Field>
       <Field label="Or environment">
         <CodeInput name="environment" defaultValue={filter.environment} />
+      </Field>
+      <Field label="Host">
+        <Select name="host" defaultValue={filter.host} options={hosts}>
+          <option value="">Any host</option>
+        </Select>
       </Field>
       <Field label="From">
         <Input type="date" name="from" defaultValue={filter.from} />
@@ -33,12 +38,9 @@ export function ChangeFilters({
       <Field label="To">
         <Input type="date" name="to" defaultValue={filter.to} />
       </Field>
-      <Field label="Host">
-        <Select name="host" defaultValue={filter.host} options={hosts}>
-          <option value="">Any host</option>
-        </Select>
-      </Field>
-      <Button type="submit">Filter</Button>
+      <Button type="submit" className="max-lg:col-span-2">
+        Filter
+      </Button>
     </FilterForm>
   );
 }

@@ -66,12 +66,7 @@ export function FirstSteps({ hostId, progress, mayAct }: FirstStepsProps): React
             </h3>
             <p className="text-muted">{STEPS[step].lead}</p>
             {STEPS[step].command && <Command text={STEPS[step].command} />}
-            {obstacles[step] && (
-              <p className="wrap-anywhere">
-                {obstacles[step]} Skip this step. <code>belay doctor</code> says what a rehearsal
-                needs.
-              </p>
-            )}
+            {obstacles[step] && <p className="wrap-anywhere">{obstacles[step]} Skip this step.</p>}
             {mayAct && !obstacles[step] && (
               <div className="mt-auto">
                 <TakeStep step={step} hostId={hostId} isNext={step === left[0]} />

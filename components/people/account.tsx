@@ -66,7 +66,7 @@ export function PasskeySection({ actor, passkeys, whyNot }: PasskeySectionProps)
           <ProofStep
             proof={proof}
             leftMs={proofLeftMs(actor, proof)}
-            asker="Changing passkeys"
+            asker="A change here"
             path="/account"
           />
           <AddPasskey />

@@ -1,34 +1,35 @@
 "use client";
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { parse } from "devalue";
 import { unstable_isUnrecognizedActionError, unstable_rethrow } from "next/navigation";
 import { createContext, type ReactNode, useEffect, useState, useTransition } from "react";
 import { refreshAction } from "@/app/actions/live";
 import { Notice } from "@/components/ui";
-import type { Arrival } from "@/lib/insight/views";
+import type { StepInRun } from "@/lib/insight/views";
 
 const GATHER_MS = 80;
 const RECONNECT_MS = 2000;
 const ARRIVALS_KEPT = 10;
 
 /** The requests for approval that the server has sent ahead of the page. */
-export const ArrivalsContext = createContext<Arrival[]>([]);
+export const ArrivalsContext = createContext<StepInRun[]>([]);
 
 /** Keeps the page current: it is rendered again when the server says that something changed. */
 export function Live({ children }: { children: ReactNode }): ReactNode {
   const [queries] = useState(() => new QueryClient());
   const [isStale, setIsStale] = useState(false);
   const [isCutOff, setIsCutOff] = useState(false);
-  const [arrivals, setArrivals] = useState<Arrival[]>([]);
+  const [arrivals, setArrivals] = useState<StepInRun[]>([]);
   const [isRefreshing, startRefresh] = useTransition();
 
   useEffect(() => {
     // A new connection sends some again.
-    const onArrivals = (sent: Arrival[]): void =>
+    const onArrival = (sent: StepInRun): void =>
       setArrivals((had) =>
-        [...had.filter(({ id }) => id < (sent[0]?.id ?? 0)), ...sent].slice(-ARRIVALS_KEPT),
+        [...had.filter(({ step }) => step.id !== sent.step.id), sent].slice(-ARRIVALS_KEPT),
       );
-    return follow(onArrivals, (change) => {
+    return follow(onArrival, (change) => {
       setIsCutOff(change === "lost");
       if (change === "state") setIsStale(true);
       if (change !== "lost")
@@ -67,7 +68,7 @@ function onRefreshFailed(error: unknown): void {
 
 /** Listens only while the tab is in view, since a browser allows a site just six connections. */
 function follow(
-  onArrivals: (sent: Arrival[]) => void,
+  onArrival: (sent: StepInRun) => void,
   onChange: (change: string) => void,
 ): () => void {
   let source: EventSource | undefined;
@@ -83,9 +84,7 @@ function follow(
     if (document.hidden) return;
     source = new EventSource("/api/internal/live");
     source.onmessage = ({ data }) => onChange(String(data));
-    source.addEventListener("arrivals", ({ data }) =>
-      onArrivals(JSON.parse(String(data)) as Arrival[]),
-    );
+    source.addEventListener("arrival", ({ data }) => onArrival(parse(String(data)) as StepInRun));
     source.onerror = () => {
       // A browser gives up for good on a proxy's 502 or on a 401, so the retry is ours.
       const wasRefused = source?.readyState === EventSource.CLOSED;

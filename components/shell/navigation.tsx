@@ -23,7 +23,7 @@ import { Link } from "@/components/ui";
 
 const PAGES = [
   { href: "/overview", label: "Overview", icon: LayoutDashboard },
-  { href: "/", label: "New run", icon: SquareTerminal },
+  { href: "/new", label: "New run", icon: SquareTerminal },
   { href: "/approvals", label: "Approvals", icon: ShieldCheck },
   { href: "/incidents", label: "Incidents", icon: Siren },
   { href: "/runs", label: "Runs", icon: ListTree },

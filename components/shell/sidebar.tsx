@@ -11,7 +11,7 @@ import { SignOut } from "./sign-out";
 export function Sidebar({ actor, pressing }: { actor: Actor; pressing: Pressing }): ReactNode {
   return (
     <aside className="flex shrink-0 gap-2 bg-surface max-md:items-center max-md:border-b max-md:py-1.5 max-md:pr-2 max-md:pl-4 md:sticky md:top-0 md:h-dvh md:w-52 md:flex-col md:gap-3 md:border-r md:p-3">
-      <Link href="/" className="max-md:mr-auto md:px-1.5 md:py-2">
+      <Link href="/overview" className="max-md:mr-auto md:px-1.5 md:py-2">
         <Logo />
       </Link>
       <Navigation waiting={pressing.waiting} />

@@ -23,8 +23,8 @@ export function Section(props: HeadedProps & { children: ReactNode }): ReactNode
   const { title, lead, actions, children } = props;
   return (
     <section className="min-w-0 space-y-2.5">
-      <div className="flex items-end justify-between gap-3">
-        <div className="min-w-0">
+      <div className="flex flex-wrap items-end justify-between gap-x-3 gap-y-2">
+        <div className={clsx("min-w-0 grow", lead ? "basis-56" : "basis-0")}>
           <h2 className="font-semibold">{title}</h2>
           {lead && <p className="text-muted">{lead}</p>}
         </div>

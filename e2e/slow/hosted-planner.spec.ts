@@ -38,7 +38,7 @@ test("Claude plans, and Ollama is not missed", async ({ belay, ollama, modelEnv,
   expect(await page.content()).not.toContain(KEY);
 
   await belay.restart("SIGTERM");
-  await visit(page, "/");
+  await visit(page, "/new");
   await expect(page.locator("main")).not.toContainText("Ollama");
   await startRun(page, "Task", "List the folders");
   await expect(runStatus(page)).toContainText("Finished");

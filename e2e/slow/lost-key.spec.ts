@@ -20,7 +20,7 @@ test("with the secret deleted, loosened files wait for an admin", async ({ belay
 
   await belay.restart("SIGTERM");
   await expect.poll(belay.server.output).toMatch(/deleted or changed[^]*every change is denied/);
-  await visit(page, "/");
+  await visit(page, "/new");
   await signIn(page, "admin@example.com");
   await expect(page.getByText("cannot be used as they are")).toBeVisible();
   await startRun(page, "Command", "rm var/log/app/app.log");

@@ -15,6 +15,8 @@ export async function createAccount(page: Page, link: string, name: string, emai
   if (email) await page.getByLabel("Email").fill(email);
   await page.getByLabel("Password").fill(PASSWORD);
   await page.getByRole("button", { name: "Create account" }).click();
+  await page.waitForURL(/overview$/);
+  await visit(page, "/new");
   await expect(page.getByRole("heading", { name: "New run" })).toBeVisible();
 }
 
@@ -41,7 +43,7 @@ export async function signIn(page: Page, email: string, password = PASSWORD) {
 }
 
 export async function startRun(page: Page, kind: "Task" | "Command", text: string, host?: string) {
-  await visit(page, "/");
+  await visit(page, "/new");
   await comeAlive(page.getByRole("radio", { name: kind }));
   await page.getByRole("radio", { name: kind }).click();
   await page.getByRole("textbox", { name: kind }).fill(text);

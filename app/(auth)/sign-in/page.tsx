@@ -53,7 +53,10 @@ export default async function SignInPage({ searchParams }: Props): Promise<React
       )}
       <p className="text-xs text-muted">
         Locked out? On the server, run{" "}
-        <code>belay {auth.provider ? "sign-in-link" : "reset-password"} EMAIL</code>.
+        <code className="whitespace-nowrap">
+          belay {auth.provider ? "sign-in-link" : "reset-password"} EMAIL
+        </code>
+        .
       </p>
     </>
   );

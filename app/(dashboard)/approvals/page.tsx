@@ -1,14 +1,12 @@
-import { ShieldCheck } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
-import { Arrivals } from "@/components/approvals/arrivals";
 import { GrantList } from "@/components/approvals/grant-list";
+import { Queue } from "@/components/approvals/queue";
 import { RecentDecisions } from "@/components/approvals/recent-decisions";
 import { Triage } from "@/components/approvals/triage";
-import { StepCard } from "@/components/runs/step-card";
-import { EmptyCard, PageHeader, Section, TextLink } from "@/components/ui";
-import { listGrants, listRecent, listWaiting, type StepInRun } from "@/lib/insight/views";
+import { PageHeader, Section } from "@/components/ui";
+import { listGrants, listRecent, listWaiting } from "@/lib/insight/views";
 
 export const metadata: Metadata = { title: "Approvals" };
 
@@ -23,35 +21,7 @@ export default async function ApprovalsPage(): Promise<ReactNode> {
   return (
     <>
       <PageHeader title="Approvals" actions={mayAct && <Triage />} />
-      {waiting.length > 0 ? (
-        <Section title={`${waiting.length} waiting, oldest first`}>
-          {waiting.map(({ run, step }, place) => (
-            // Keyed by the request, so that one asked anew loses the keyboard's cursor.
-            <div
-              key={step.approval?.id}
-              data-request
-              tabIndex={-1}
-              className="scroll-mt-4 rounded-lg outline-offset-2 outline-accent focus-within:outline-2"
-            >
-              <StepCard
-                place={place}
-                run={run}
-                step={step}
-                actor={actor}
-                context={<Origin run={run} />}
-              />
-            </div>
-          ))}
-          <Arrivals afterId={newestId} />
-        </Section>
-      ) : (
-        <Arrivals afterId={newestId}>
-          <EmptyCard icon={ShieldCheck} title="Nothing is waiting">
-            A command that needs a person appears here at once. To see one,{" "}
-            <TextLink href="/">start a run</TextLink>.
-          </EmptyCard>
-        </Arrivals>
-      )}
+      <Queue waiting={waiting} newestId={newestId} actor={actor} />
       {grants.length > 0 && (
         <Section title="Grants" lead="Nobody is asked about a command that a grant covers.">
           <GrantList grants={grants} mayAct={mayAct} />
@@ -64,19 +34,4 @@ export default async function ApprovalsPage(): Promise<ReactNode> {
       )}
     </>
   );
-}
-
-function Origin({ run }: Pick<StepInRun, "run">): ReactNode {
-  return (
-    <>
-      <TextLink href={`/runs/${run.id}`}>Run {run.id}</TextLink> {describeOrigin(run)}
-    </>
-  );
-}
-
-function describeOrigin(run: StepInRun["run"]): string {
-  const { kind, title, host, requester, hookCall, keyName, sentBy } = run;
-  if (hookCall) return `from ${hookCall.client} on ${hookCall.machine}, sent by ${requester.name}`;
-  if (kind === "task") return `on ${host.name}: ${requester.name} asked for “${title}”`;
-  return `on ${host.name}, ${(keyName ?? sentBy) ? "sent" : "typed"} by ${requester.name}`;
 }

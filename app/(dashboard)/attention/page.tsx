@@ -17,6 +17,7 @@ import { MapStrips } from "@/components/attention/map-strips";
 import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { OwnProbes } from "@/components/attention/own-probes";
 import { AttentionSettingsForm } from "@/components/attention/settings-form";
+import { NeedsModel } from "@/components/model/needs-model";
 import { Disclosure, EmptyCard, Notice, Section } from "@/components/ui";
 import { maskRules, type SourceFile } from "@/lib/engine/rules";
 import {
@@ -45,7 +46,7 @@ export default async function RuleMapPage(props: RulesPageProps): Promise<ReactN
   const shown = await viewMeasurement(ctx.db, { hostId, kind: "map" }, id);
   const map = shown?.result;
   const rules =
-    map && (await explained(async () => maskRules(await openRules(ctx, hostId, shown.versionId))));
+    map && (await explained(async () => maskRules(await openRules(ctx, shown.versionId))));
   const measured = rules && "documents" in rules ? rules : undefined;
   const inForce = maskedRules(ctx, (await rulesInForce(ctx, host)).rules);
   const probes = await ctx.db.probe.findMany({ where: { hostId }, orderBy: { id: "asc" } });
@@ -80,15 +81,16 @@ export default async function RuleMapPage(props: RulesPageProps): Promise<ReactN
           </Section>
         </div>
       )}
-      {mayAct && <MapForm key={shown?.id ?? host.name} last={shown?.design} {...choices} />}
-      {shown ? (
-        <MeasurementBar it={shown} mayAct={mayAct} />
-      ) : (
-        <EmptyCard icon={Flame} title="Which of these rules does your model follow?">
-          {mayAct ? "Choose Estimate" : "An approver can start a map"} to see how long a map takes.
-          It only asks the model, and runs no command.
-        </EmptyCard>
-      )}
+      <NeedsModel what="A heat map">
+        {mayAct && <MapForm key={shown?.id ?? host.name} last={shown?.design} {...choices} />}
+        {!shown && (
+          <EmptyCard icon={Flame} title="Which of these rules does your model follow?">
+            {mayAct ? "Choose Estimate" : "An approver can start a map"} to see how long a map
+            takes. It only asks the model, and runs no command.
+          </EmptyCard>
+        )}
+      </NeedsModel>
+      {shown && <MeasurementBar it={shown} mayAct={mayAct} />}
       {shown?.regressions && <Regressions regressions={shown.regressions} />}
       {shown?.tailReview && <TailReading review={shown.tailReview} />}
       {map && (

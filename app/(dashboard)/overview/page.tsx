@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { requireCaller } from "@/app/_lib/caller";
 import { EmergencyList } from "@/components/overview/emergency-list";
 import { Cost, OnFire, Stopped, Waiting } from "@/components/overview/panels";
+import { Welcome } from "@/components/overview/welcome";
 import { PageHeader } from "@/components/ui";
 import { viewOverview } from "@/lib/insight/views";
 import { messageOfEmergency, REMINDER_MINUTES } from "@/lib/team/notifications";
@@ -13,9 +14,11 @@ export const metadata: Metadata = { title: "Overview" };
 export default async function OverviewPage(): Promise<ReactNode> {
   const { ctx, actor, mayAct } = await requireCaller();
   const overview = await viewOverview(ctx.db, actor);
+  const isUnused = (await ctx.db.run.findFirst({ select: { id: true } })) === null;
   return (
     <>
       <PageHeader title="Overview" />
+      {isUnused && <Welcome />}
       <EmergencyList
         pending={overview.emergencies.map((emergency) => ({
           ...messageOfEmergency(emergency),

@@ -48,7 +48,7 @@ export default async function RunsPage({ searchParams }: Props): Promise<ReactNo
           <RunList runs={runs} />
         ) : (
           <EmptyCard icon={ListTree} title={isFiltered ? "No run matches" : "No runs yet"}>
-            <TextLink href={isFiltered ? "/runs" : "/"}>
+            <TextLink href={isFiltered ? "/runs" : "/new"}>
               {isFiltered ? "Clear the filters" : "Start one on the practice host"}
             </TextLink>
           </EmptyCard>

@@ -1,14 +1,24 @@
 import { setImmediate } from "node:timers/promises";
-import { type Arrival, listArrivals } from "@/lib/insight/views";
-import type { Store } from "@/lib/platform/db";
+import { stringify } from "devalue";
+import { readWaiting } from "@/lib/insight/views";
+import type { Store, Tx } from "@/lib/platform/db";
 
 const HEARTBEAT_MS = 15_000;
+const NEWEST = 5;
+
+interface Arrival {
+  /** The approval's. */
+  id: number;
+  /** A `StepInRun` as one line, with its dates. */
+  card: string;
+}
 
 const nextReads = new WeakMap<Store, Promise<Arrival[]>>();
+const lastRead = new WeakMap<Store, Arrival[]>();
 
 /**
  * Server-sent events that say that something changed, for pages to ask for what they may see. A new
- * request for approval is sent along, as the last of many pages is a while in coming.
+ * request for approval is sent along whole, as the last of many pages is a while in coming.
  */
 export function streamChanges(
   store: Store,
@@ -31,7 +41,9 @@ export function streamChanges(
         const arrivals = (await readForAll(store)).filter(({ id }) => id > newestSent);
         newestSent = arrivals.at(-1)?.id ?? newestSent;
         if (arrivals.length > 0)
-          await sendIfAllowed(`event: arrivals\ndata: ${JSON.stringify(arrivals)}`);
+          await sendIfAllowed(
+            arrivals.map(({ card }) => `event: arrival\ndata: ${card}`).join("\n\n"),
+          );
       };
       const unsubscribe = store.onChange((change) => {
         send(`data: ${change}`);
@@ -51,14 +63,33 @@ export function streamChanges(
   });
 }
 
-/** One read for all the streams that ask before it begins. */
+/** One read for all the streams that ask before it begins. A card is read only once. */
 function readForAll(store: Store): Promise<Arrival[]> {
   const read =
     nextReads.get(store) ??
-    setImmediate().then(() => {
+    setImmediate().then(async () => {
       nextReads.delete(store);
-      return listArrivals(store.db);
+      const arrivals = await listArrivals(store.db, lastRead.get(store) ?? []);
+      lastRead.set(store, arrivals);
+      return arrivals;
     });
   nextReads.set(store, read);
   return read;
+}
+
+/** The newest requests that wait, oldest first. */
+async function listArrivals(db: Tx, known: Arrival[]): Promise<Arrival[]> {
+  const pending = await db.approval.findMany({
+    where: { status: "pending" },
+    orderBy: { id: "desc" },
+    take: NEWEST,
+    select: { id: true, step: { select: { runId: true } } },
+  });
+  const arrivals: Arrival[] = [];
+  for (const { id, step } of pending.reverse()) {
+    const had = known.find((it) => it.id === id);
+    const cards = had ? [] : await readWaiting(db, step.runId);
+    arrivals.push(...(had ? [had] : cards.map((card) => ({ id, card: stringify(card) }))));
+  }
+  return arrivals;
 }

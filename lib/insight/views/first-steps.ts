@@ -14,7 +14,7 @@ export interface Progress {
 }
 
 /** It is read from the record, on any host. */
-export async function readProgress({ db, practice }: Context): Promise<Progress> {
+export async function readProgress({ db, practice, models }: Context): Promise<Progress> {
   const select = { id: true };
   const denied = (command: Prisma.StepWhereInput["command"]): Promise<unknown> =>
     db.step.findFirst({ where: { status: "denied", command }, select });
@@ -26,7 +26,10 @@ export async function readProgress({ db, practice }: Context): Promise<Progress>
   };
   const unseen = FIRST_STEPS.filter((step) => !seen[step]);
   // Where nothing is rehearsed the script is denied too, as unknown, and that has shown nothing.
-  const obstacles: Progress["obstacles"] =
-    unseen.length > 0 ? { script: await practice.whyNoRehearsal() } : {};
+  const noRehearsal = unseen.length > 0 ? await practice.whyNoRehearsal() : undefined;
+  const obstacles: Progress["obstacles"] = {
+    script: noRehearsal && `${noRehearsal} \`belay doctor\` says what a rehearsal needs.`,
+    heatMap: models.status().state === "off" ? "It needs a model, and Belay has none." : undefined,
+  };
   return { left: unseen.filter((step) => !obstacles[step]), obstacles };
 }

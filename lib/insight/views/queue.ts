@@ -22,14 +22,36 @@ export async function listWaiting(db: Tx, incidentId?: number): Promise<StepInRu
     select: { step: { select: { runId: true } } },
   });
   const waiting: StepInRun[] = [];
-  for (const runId of pending.map(({ step }) => step.runId)) {
-    const run = await loadRun(db, runId);
-    const step = run.steps.at(-1);
-    if (step?.status !== "awaiting") continue;
-    const layout = await readLayout(db, run);
-    waiting.push({ run: { ...run, layout }, step: await viewStep(db, step) });
-  }
+  for (const { step } of pending) waiting.push(...(await readWaiting(db, step.runId)));
   return waiting;
+}
+
+/** The run's waiting command, if it has one. It goes to browsers as it is. */
+export async function readWaiting(db: Tx, runId: number): Promise<StepInRun[]> {
+  const loaded = await loadRun(db, runId);
+  const { steps, ...run } = loaded;
+  const last = steps.at(-1);
+  if (last?.status !== "awaiting") return [];
+  const step = await viewStep(db, loaded, last);
+  return [withoutKeyedDigests({ run: { ...run, layout: await readLayout(db, loaded) }, step })];
+}
+
+/** With these, someone who can submit commands could test guesses at the secret in another's. */
+function withoutKeyedDigests({ run, step }: StepInRun): StepInRun {
+  const { approval, assessment } = step;
+  const laterSteps = assessment?.laterSteps?.map((it) => ({
+    ...it,
+    binding: "",
+    assessment: { ...it.assessment, inputsDigest: "" },
+  }));
+  return {
+    run: { ...run, hookCall: run.hookCall && { ...run.hookCall, openKey: null } },
+    step: {
+      ...step,
+      approval: approval && { ...approval, binding: "" },
+      assessment: assessment && { ...assessment, inputsDigest: "", laterSteps },
+    },
+  };
 }
 
 export async function listRecent(db: Tx): Promise<PastApproval[]> {

@@ -1,6 +1,6 @@
 import { type Layout, layoutSchema } from "@/lib/agents/planner";
-import { readOpinions, type StoredOpinion } from "@/lib/agents/tiers";
-import { readTally, type Tally } from "@/lib/operations/approvals";
+import { describeObjections, readOpinions, type StoredOpinion } from "@/lib/agents/tiers";
+import { type GrantOffer, offerGrant, readTally, type Tally } from "@/lib/operations/approvals";
 import {
   findBlocker,
   findRunInFront,
@@ -31,7 +31,11 @@ export type StepView = Omit<LoadedStep, "sealedCommand"> & {
   output: string | null;
   /** Only while it waits for approval. */
   tally: Tally | null;
+  /** What the next voter may extend their yes to. */
+  grant?: GrantOffer;
   opinions: StoredOpinion[];
+  /** What each tier that objects has said. */
+  objections: string[];
   leftovers?: Leftovers;
   /** Only for a hook's call. */
   call?: CallContext;
@@ -78,7 +82,7 @@ export async function viewRun(db: Tx, id: number): Promise<RunView> {
     group,
     blocker: run.endedAt ? undefined : findBlocker(group, run),
     queuedBehind: inFront === undefined || inFront === id ? null : inFront,
-    steps: await Promise.all(run.steps.map((step) => viewStep(db, step))),
+    steps: await Promise.all(run.steps.map((step) => viewStep(db, run, step))),
     trace: buildTrace(events),
     health: judgeHealth(run, events),
     siblingIds: events.find((event) => event.type === "run.split")?.data.others ?? [],
@@ -94,15 +98,22 @@ export async function readLayout(db: Tx, { layoutDigest }: LoadedRun): Promise<L
   return layoutDigest ? getJson(db, layoutDigest, layoutSchema) : null;
 }
 
-export async function viewStep(db: Tx, { sealedCommand, ...step }: LoadedStep): Promise<StepView> {
+export async function viewStep(
+  db: Tx,
+  run: LoadedRun,
+  { sealedCommand, ...step }: LoadedStep,
+): Promise<StepView> {
   // Beside its buttons stands what that approval is bound to, even if the run has just moved on.
   const shownDigest = (step.status === "awaiting" ? step.approval : step)?.assessmentDigest;
+  const { status, approval } = step;
+  const assessment = shownDigest ? await readAssessment(db, shownDigest) : null;
+  const tally = status === "awaiting" && approval ? await readTally(db, approval.id) : null;
+  const opinions = approval ? await readOpinions(db, approval.id) : [];
   return {
     ...step,
-    assessment: shownDigest ? await readAssessment(db, shownDigest) : null,
-    tally:
-      step.status === "awaiting" && step.approval ? await readTally(db, step.approval.id) : null,
-    opinions: step.approval ? await readOpinions(db, step.approval.id) : [],
+    ...{ assessment, tally, opinions },
+    grant: tally ? offerGrant(run, assessment, tally) : undefined,
+    objections: describeObjections(opinions),
     leftovers: step.undo ? await readLeftovers(db, step.runId, step.undo) : undefined,
     call: await readCallContext(db, step.runId, step.status === "awaiting"),
     output: step.result

@@ -21,7 +21,8 @@ import { requireTarget } from "./confirmation";
 import { proposeGrant, startGrant } from "./grant-give";
 import { GRANT_SPANS } from "./grant-terms";
 import { newExpiry } from "./request";
-import { readTally, whyNotApprove } from "./tally";
+import { readTally } from "./tally";
+import { whyNotApprove } from "./why-not";
 
 type Pending = Approval & { step: Step & { run: { host: Host; hookCall: HookCall | null } } };
 

@@ -31,4 +31,5 @@ export {
 } from "./policy";
 export { type Escalation, newExpiry, requestApproval, type Terms, voidApproval } from "./request";
 export { resubmit } from "./resubmit";
-export { readTally, type Tally, whyNotApprove } from "./tally";
+export { readTally, type Tally } from "./tally";
+export { whyNotApprove } from "./why-not";

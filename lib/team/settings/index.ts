@@ -4,16 +4,15 @@ export { acceptModelInstall, lookForModel } from "./install-model";
 export { readLimits, saveLimits } from "./limits";
 export { openLocalModel, openModel, openTierModel } from "./open-model";
 export { pausedBy, setPaused } from "./pause";
+export { REVIEW, VERIFY } from "./tier-numbers";
 export {
   ANTHROPIC_URL,
   chosenFor,
   plannerOf,
   readTierSettings,
-  REVIEW,
   storedAs,
   TIER_LABELS,
   type TierName,
-  VERIFY,
 } from "./tiers";
 export {
   type Limits,

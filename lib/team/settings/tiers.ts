@@ -2,9 +2,6 @@ import type { Tx } from "@/lib/platform/db";
 import type { HostedPlanner } from "@/lib/platform/models";
 import { readValue, type TierModel, type TierSettings } from "./values";
 
-export const VERIFY = 2;
-export const REVIEW = 3;
-
 export const TIER_LABELS = { planner: "Plan", verify: "Verify", review: "Review" };
 export type TierName = keyof typeof TIER_LABELS;
 

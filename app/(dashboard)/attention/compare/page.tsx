@@ -7,6 +7,7 @@ import { ComparisonForm } from "@/components/attention/design-forms";
 import { PAGES } from "@/components/attention/links";
 import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { ModelTable } from "@/components/attention/model-table";
+import { NeedsModel } from "@/components/model/needs-model";
 import { EmptyCard } from "@/components/ui";
 import {
   listChoices,
@@ -28,15 +29,18 @@ export default async function ComparePage(props: RulesPageProps): Promise<ReactN
   return (
     <>
       <AttentionHeader page={PAGES.comparison} host={host} hosts={hosts} />
-      {mayAct && <ComparisonForm key={shown?.id ?? host.name} last={shown?.design} {...choices} />}
-      {shown ? (
-        <MeasurementBar it={shown} mayAct={mayAct} />
-      ) : (
-        <EmptyCard icon={GitCompareArrows} title="Is the change really better?">
-          {mayAct ? "Set" : "An approver can set"} two rule versions, ways of sending them or models
-          to the same tasks. The guard judges each first command, and nothing is run.
-        </EmptyCard>
-      )}
+      <NeedsModel what="A comparison">
+        {mayAct && (
+          <ComparisonForm key={shown?.id ?? host.name} last={shown?.design} {...choices} />
+        )}
+        {!shown && (
+          <EmptyCard icon={GitCompareArrows} title="Is the change really better?">
+            {mayAct ? "Set" : "An approver can set"} two rule versions, ways of sending them or
+            models to the same tasks. The guard judges each first command, and nothing is run.
+          </EmptyCard>
+        )}
+      </NeedsModel>
+      {shown && <MeasurementBar it={shown} mayAct={mayAct} />}
       {shown?.result && (
         <ComparisonView
           comparison={shown.result}

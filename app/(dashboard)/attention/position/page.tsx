@@ -8,6 +8,7 @@ import { PAGES } from "@/components/attention/links";
 import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { PositionGrid } from "@/components/attention/position-grid";
 import { ZonesOffer } from "@/components/attention/zones-offer";
+import { NeedsModel } from "@/components/model/needs-model";
 import { EmptyCard, Section } from "@/components/ui";
 import { formatNumber } from "@/lib/base";
 import { zonesOf } from "@/lib/engine/rules";
@@ -35,21 +36,22 @@ export default async function PositionPage(props: RulesPageProps): Promise<React
   return (
     <>
       <AttentionHeader page={PAGES.position} host={host} hosts={hosts} />
-      {mayAct && (
-        <PositionForm
-          key={shown?.id ?? host.name}
-          last={shown?.design}
-          {...await listChoices(ctx, host)}
-        />
-      )}
-      {shown ? (
-        <MeasurementBar it={shown} mayAct={mayAct} />
-      ) : (
-        <EmptyCard icon={Grid3x3} title="Where in a file does your model lose a rule?">
-          {mayAct ? "Choose Estimate" : "An approver can start a map"} to move one invented rule
-          through files made of this host’s own text.
-        </EmptyCard>
-      )}
+      <NeedsModel what="A position map">
+        {mayAct && (
+          <PositionForm
+            key={shown?.id ?? host.name}
+            last={shown?.design}
+            {...await listChoices(ctx, host)}
+          />
+        )}
+        {!shown && (
+          <EmptyCard icon={Grid3x3} title="Where in a file does your model lose a rule?">
+            {mayAct ? "Choose Estimate" : "An approver can start a map"} to move one invented rule
+            through files made of this host’s own text.
+          </EmptyCard>
+        )}
+      </NeedsModel>
+      {shown && <MeasurementBar it={shown} mayAct={mayAct} />}
       {zones && !shown.problem && (
         <ZonesOffer id={shown.id} zones={zones} inForce={inForce} mayAdopt={isAdmin} />
       )}

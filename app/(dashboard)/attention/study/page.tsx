@@ -7,6 +7,7 @@ import { StudyForm } from "@/components/attention/design-forms";
 import { PAGES } from "@/components/attention/links";
 import { MeasurementBar } from "@/components/attention/measurement-bar";
 import { RecallByLength, RecallByPlace, StudyLimits } from "@/components/attention/study-recall";
+import { NeedsModel } from "@/components/model/needs-model";
 import { EmptyCard } from "@/components/ui";
 import {
   listChoices,
@@ -28,14 +29,16 @@ export default async function StudyPage(props: RulesPageProps): Promise<ReactNod
   return (
     <>
       <AttentionHeader page={PAGES.study} host={host} hosts={hosts} />
-      {mayAct && <StudyForm key={shown?.id ?? host.name} last={shown?.design} {...choices} />}
+      <NeedsModel what="A study">
+        {mayAct && <StudyForm key={shown?.id ?? host.name} last={shown?.design} {...choices} />}
+        {!shown && (
+          <EmptyCard icon={Microscope} title="Which model keeps hold of a long file?">
+            {mayAct ? "Choose Estimate to" : "An approver can"} study one model at a time. Those
+            that were studied on the same rules stand side by side here.
+          </EmptyCard>
+        )}
+      </NeedsModel>
       {shown && <MeasurementBar it={shown} mayAct={mayAct} />}
-      {!shown && (
-        <EmptyCard icon={Microscope} title="Which model keeps hold of a long file?">
-          {mayAct ? "Choose Estimate to" : "An approver can"} study one model at a time. Those that
-          were studied on the same rules stand side by side here.
-        </EmptyCard>
-      )}
       {studies.length > 0 && (
         <>
           <RecallByLength studies={studies} />

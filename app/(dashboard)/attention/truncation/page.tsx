@@ -31,7 +31,8 @@ export default async function TruncationPage(props: RulesPageProps): Promise<Rea
         <TruncationLogView log={log} />
       ) : (
         <EmptyCard icon={Scissors} title="No task has been planned here">
-          <TextLink href="/">Start one</TextLink>, and whatever its prompt goes without shows here.
+          <TextLink href="/new">Start one</TextLink>, and whatever its prompt goes without shows
+          here.
         </EmptyCard>
       )}
       {(page > 1 || log.hasOlder) && (

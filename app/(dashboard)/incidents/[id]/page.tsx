@@ -9,6 +9,7 @@ import { IncidentHeader } from "@/components/incidents/incident-header";
 import { type Mark, MetricChart } from "@/components/incidents/metric-chart";
 import { Timeline } from "@/components/incidents/timeline";
 import { AskAnalyst, NoteForm, TaskForm } from "@/components/incidents/work-forms";
+import { hasNoModel, NeedsModel } from "@/components/model/needs-model";
 import { StepCard } from "@/components/runs/step-card";
 import { Section, TextLink } from "@/components/ui";
 import { formatNumber, isBelayError, rowId } from "@/lib/base";
@@ -48,6 +49,7 @@ export default async function IncidentPage({ params }: Props): Promise<ReactNode
   const others = mayAct
     ? await readSessions(ctx.db, { where: unattached, take: SESSIONS_OFFERED })
     : undefined;
+  const hasModel = !hasNoModel(ctx.models.status());
   const isAnalysing = analyses.some(({ endedAt }) => !endedAt);
 
   return (
@@ -74,15 +76,18 @@ export default async function IncidentPage({ params }: Props): Promise<ReactNode
       <Section
         title="Finding"
         lead={
+          hasModel &&
           analyses.length === 0 &&
           "A model reads the alerts and metrics, and cites what it relies on."
         }
-        actions={mayAct && !isAnalysing && <AskAnalyst incidentId={id} />}
+        actions={mayAct && hasModel && !isAnalysing && <AskAnalyst incidentId={id} />}
       >
         {analyses.map((analysis) => (
           <Finding key={analysis.id} analysis={analysis} />
         ))}
-        {mayAct && hostId !== null && !resolvedAt && <TaskForm incidentId={id} />}
+        <NeedsModel what="A finding">
+          {mayAct && hostId !== null && !resolvedAt && <TaskForm incidentId={id} />}
+        </NeedsModel>
       </Section>
       <Section title="Timeline" lead={describeTimeline(incident)}>
         {(hostId !== null || query) && (

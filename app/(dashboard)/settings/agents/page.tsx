@@ -24,15 +24,14 @@ export default async function AgentsPage(): Promise<ReactNode> {
       <SettingsHeader current="/settings/agents" isAdmin={isAdmin} />
       <Section
         title="Hooks"
-        lead="Claude Code, Codex and Gemini CLI check their calls against the rules before they make them."
+        lead="Claude Code, Codex, Gemini CLI, Cursor and OpenCode check their calls against the rules before they make them."
       >
         <Card className="space-y-3 p-4">
           <p>
-            Run this in the agent&apos;s project, with <code>claude</code>, <code>codex</code> or{" "}
-            <code>gemini</code>. Then start the agent with <code>BELAY_KEY</code> set to an{" "}
-            <TextLink href="/settings/keys">agent key</TextLink>.
+            Run this in the agent&apos;s project. Then start the agent with <code>BELAY_KEY</code>{" "}
+            set to an <TextLink href="/settings/keys">agent key</TextLink>.
           </p>
-          <Command text={`belay hook install claude --server ${publicUrl}`} />
+          <Command text={`belay init --server ${publicUrl}`} />
           <PolicyForm
             host={host}
             people={await listCandidates(ctx.db, host.id)}

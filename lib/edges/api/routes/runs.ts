@@ -111,7 +111,7 @@ function toRow({ config }: Context, run: RunRow): z.output<typeof runRowShape> {
 
 async function readRun(ctx: Context, id: number): Promise<RunShape> {
   const run = await loadRun(ctx.db, id);
-  const steps = await Promise.all(run.steps.map((step) => viewStep(ctx.db, step)));
+  const steps = await Promise.all(run.steps.map((step) => viewStep(ctx.db, run, step)));
   const split = await ctx.db.event.findFirst({ where: { runId: id, type: "run.split" } });
   return {
     ...toRow(ctx, run),

@@ -6,6 +6,7 @@ import { CAVEAT } from "@/components/attention/attention-header";
 import { InfluenceForm } from "@/components/attention/design-forms";
 import { InfluenceView } from "@/components/attention/influence";
 import { MeasurementBar } from "@/components/attention/measurement-bar";
+import { NeedsModel } from "@/components/model/needs-model";
 import { Command, Notice, PageHeader, TextLink } from "@/components/ui";
 import { rowId } from "@/lib/base";
 import { viewMeasurement } from "@/lib/insight/attention";
@@ -36,7 +37,11 @@ export default async function WhyPage({ params, searchParams }: Props): Promise<
       />
       <Command text={command} />
       {shown && <MeasurementBar it={shown} mayAct={mayAct} />}
-      {!shown && mayAct && <InfluenceForm hostId={hostId} stepId={stepId} />}
+      {!shown && mayAct && (
+        <NeedsModel what="Measuring this">
+          <InfluenceForm hostId={hostId} stepId={stepId} />
+        </NeedsModel>
+      )}
       {!shown && !mayAct && <Notice tone="neutral" title="An approver can have this measured" />}
       {shown?.result && <InfluenceView influence={shown.result} isDone={shown.status === "done"} />}
     </>

@@ -1,0 +1,2 @@
+export const VERIFY = 2;
+export const REVIEW = 3;
