@@ -41,8 +41,8 @@ if (process.argv[2] !== "--inside") {
 assert.notEqual(mountsOf(process.pid), mountsOf(process.ppid), "The mounts must be private.");
 
 const [, EXAMPLE] =
-  /```sudoers\n(.*?)```/s.exec(fs.readFileSync("docs/configuration.md", "utf8")) ?? [];
-assert(EXAMPLE, "docs/configuration.md has no sudoers example.");
+  /```sudoers\n(.*?)```/s.exec(fs.readFileSync("docs/hosts.md", "utf8")) ?? [];
+assert(EXAMPLE, "docs/hosts.md has no sudoers example.");
 
 function put(path: string, text: string, mode: number = 0o644): string {
   fs.mkdirSync(dirname(path), { recursive: true });

@@ -4,7 +4,7 @@ import type { Diagnosis } from "@/lib/platform/models";
 const TIMEOUT_MS = 10_000;
 const NOT_FOUND = 127;
 const OR_TURN_OFF = 'or turn off "May use sudo" in Settings.';
-const ADD_SUDOERS = `Add the sudoers file in docs/configuration.md, ${OR_TURN_OFF}`;
+const ADD_SUDOERS = `Add the sudoers file in docs/hosts.md, ${OR_TURN_OFF}`;
 
 /** Whether sudo works for this user on this machine, and lets the guard look as root. */
 export async function diagnoseSudo(dataDir: string): Promise<Omit<Diagnosis, "name">> {
