@@ -62,3 +62,8 @@ test("a second Belay on one data folder, and an emptied database, are refused", 
   writeFileSync(join(folder, "belay.db"), "");
   expect(runBelay(["start", ...args]).stderr).toContain("it has been emptied");
 });
+
+test("a key for the hooks can be made before the first start", ({ folder }) => {
+  const args = ["--role", "agent", "--host", "external agents", "--data", folder];
+  expect(runBelay(["token", "create", ...args]).stdout).toMatch(/^belay_\w+\n$/);
+});

@@ -1,13 +1,14 @@
 // The reference of commands and options, from their definitions in commander.
-import { Command, type Option } from "commander";
+import type { Command, Option } from "commander";
+import { program } from "@/lib/edges/cli";
 
 const INTRODUCTION = `# Commands
 
 In a clone, \`belay\` is \`bin/belay.mjs\`. Wrong usage, or a failure to start, exits 2.
 [Shared options](#shared-options) are explained once, at the end.`;
 
-export async function describeCommands(): Promise<string> {
-  const commands = runnableBelow(await loadProgram());
+export function describeCommands(): string {
+  const commands = runnableBelow(program);
   const lines = commands.flatMap(({ options }) => options.map(describeOption));
   const shared = new Set(lines.filter((line, at) => lines.indexOf(line) !== at));
   return [
@@ -16,24 +17,6 @@ export async function describeCommands(): Promise<string> {
     "## Shared options",
     [...shared].sort().join("\n"),
   ].join("\n\n");
-}
-
-/** main.ts exports nothing and parses its arguments on import, so its program is caught at that call. */
-async function loadProgram(): Promise<Command> {
-  const { parseAsync } = Command.prototype;
-  const caught: Command[] = [];
-  Command.prototype.parseAsync = async function () {
-    caught.push(this);
-    return this;
-  };
-  try {
-    // eslint-disable-next-line import-x/no-restricted-paths -- The command line has no index.ts.
-    await import("@/lib/edges/cli/main");
-  } finally {
-    Command.prototype.parseAsync = parseAsync;
-  }
-  if (!caught[0]) throw new Error("lib/edges/cli/main.ts no longer calls parseAsync on import.");
-  return caught[0];
 }
 
 /** Leaves out hidden commands, and those that only hold others. */

@@ -1,6 +1,5 @@
 // The reference of the API's routes, from the definitions that also serve them.
-// eslint-disable-next-line import-x/no-restricted-paths -- No other module needs the list.
-import { ROUTES } from "@/lib/edges/api/routes";
+import { ROUTES } from "@/lib/edges/api";
 
 const INTRODUCTION = `# API routes
 

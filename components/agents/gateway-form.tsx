@@ -17,7 +17,10 @@ export function GatewayForm({ settings, mayEdit }: GatewayFormProps): ReactNode 
       className="flex flex-wrap gap-3 border-t pt-3"
     >
       <fieldset disabled={!mayEdit} className="grid w-full min-w-0 gap-3 md:grid-cols-2">
-        <Field label="When a prompt overflows" hint="Each way, the text at stake is recorded.">
+        <Field
+          label="When a prompt overflows"
+          hint="Belay always records the text that did not fit."
+        >
           <Select key={onOverflow} name="onOverflow" defaultValue={onOverflow}>
             <option value="warn">Warn, and let Ollama cut it</option>
             <option value="widen">Widen the window</option>

@@ -103,7 +103,7 @@ function Standing({ tally }: { tally: Tally }): ReactNode {
       {missing > 0
         ? `${missing} more needed.`
         : "That has become enough, and it runs once someone approves again."}
-      {lapsed.length > 0 && ` The yes from ${formatList(lapsed)} no longer counts.`}
+      {lapsed.length > 0 && ` The approval from ${formatList(lapsed)} no longer counts.`}
       {isStuck && (
         <span className="text-caution">
           {" "}

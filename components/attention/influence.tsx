@@ -36,7 +36,10 @@ export function InfluenceView({ influence, isDone }: InfluenceViewProps): ReactN
           rows={units.map((unit) => [nameOf(unit), weigh(unit), describePull(unit)])}
         />
       </Section>
-      <Section title="The prompt" lead="Shaded by weight, which stands in the margin.">
+      <Section
+        title="The prompt"
+        lead="The shading and the figure in the margin show how much each section influenced the command."
+      >
         <Card className="overflow-hidden py-2 font-mono text-xs/5">
           {parts.map(({ text, unit: id }, at) => {
             const unit = units.find((it) => it.id === id);

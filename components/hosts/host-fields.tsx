@@ -59,7 +59,10 @@ export function ModeField({ mode }: { mode: HostMode }): ReactNode {
 
 export function SudoField({ maySudo }: { maySudo: boolean }): ReactNode {
   return (
-    <Field label="May use sudo" hint="It must need no password. The guard then also looks as root.">
+    <Field
+      label="May use sudo"
+      hint="Needs passwordless sudo. Belay also uses it to list files that only root can see."
+    >
       <Select key={String(maySudo)} name="maySudo" defaultValue={String(maySudo)}>
         <option value="false">No: deny sudo, doas and su</option>
         <option value="true">Yes</option>

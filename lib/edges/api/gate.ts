@@ -44,7 +44,7 @@ export function createGate(db: Tx, mostAMinute: number = REQUESTS_A_MINUTE): Gat
     if (caller.hostIds && !keepsToHosts)
       throw new BelayError(
         "forbidden",
-        "This key is limited to some hosts, and this is about all.",
+        "This key is limited to some hosts, so it cannot use a route that covers all of them.",
       );
     if (!hasNoRateLimit) count(caller.key.id);
     return caller;

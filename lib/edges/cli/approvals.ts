@@ -47,7 +47,7 @@ export async function approve(
     objectionsSeen: options.overrule ? approval.objections.length : 0,
   });
   const more = plural(missing, "more person", "more people");
-  console.log(missing === 0 ? "Approved." : `Your yes is recorded. It needs ${more}.`);
+  console.log(missing === 0 ? "Approved." : `Your approval is recorded. It needs ${more}.`);
 }
 
 export async function reject(id: string, options: Options & { reason: string }): Promise<void> {

@@ -47,7 +47,7 @@ export async function init({ client: named, ...options }: InitOptions): Promise<
   const offers = offersFor(rules, rules.root).length;
   if (offers > 0) {
     show(
-      `Belay can write statements for ${plural(offers, "passage")}. It adds only those that get your yes.`,
+      `Belay can write statements for ${plural(offers, "passage")}. It adds only those that you accept.`,
     );
     await fix(rules.root);
     const { constraints } = await loadRules(rules.root);

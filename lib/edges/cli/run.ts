@@ -53,7 +53,7 @@ function createFollower(): (run: RunShape) => boolean {
       if (step.output && step.status !== "running") once(`${index} output`, step.output);
       if (step.exitCode) once(`${index} exit`, `Exit code ${step.exitCode}.`, "  ");
     }
-    if (status === "held") once("held", "Held. Its page says until when.", "  ");
+    if (status === "held") once("held", "On hold. Open the run's page to see why.", "  ");
     // Only a person can settle an unknown outcome, and that may take days.
     const isOver = endedAt !== null || status === "unknown";
     if (isOver) show(`\n${status}: ${outcome ?? "See its page."}`);

@@ -3,7 +3,7 @@ import { BelayError, formatUtc } from "@/lib/base";
 import { dropKey } from "@/lib/operations/access";
 import { getHostNamed, type Tx } from "@/lib/platform/db";
 import { findPostgres, prepareDataDir } from "@/lib/platform/storage";
-import { getExternalHost } from "@/lib/policy/hosts";
+import { getExternalHost, registerExternalHost } from "@/lib/policy/hosts";
 import { getEnabledPerson, issueKey, type KeyView, listKeys } from "@/lib/team/auth";
 import { findDataDir } from "./data-dir";
 import { findUsedDataDir, isUsed, withStore } from "./stored-data";
@@ -54,8 +54,10 @@ export async function revokeToken(given: string, options: { data?: string }): Pr
 }
 
 async function findHostId(db: Tx, name: string): Promise<number> {
-  const isForHooks = name.trim().toLowerCase() === "external agents";
-  return (await (isForHooks ? getExternalHost(db) : getHostNamed(db, name))).id;
+  if (name.trim().toLowerCase() !== "external agents") return (await getHostNamed(db, name)).id;
+  // Belay may never have been started.
+  await registerExternalHost(db);
+  return (await getExternalHost(db)).id;
 }
 
 function describeKey(key: KeyView): string {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { toPublicUrl } from "./address";
-import { findRefusal } from "./front-door";
+import { clientOf, findRefusal } from "./front-door";
 
 const PUBLIC = "https://belay.example.com";
 const host = "127.0.0.1:7420";
@@ -43,3 +43,17 @@ test("links use the public URL, or else the listening address", () => {
     expect(() => toPublicUrl(wrong, "127.0.0.1", 1)).toThrow("--public-url needs");
   }
 });
+
+test.each([
+  ["https://belay.example", "127.0.0.1", "10.9.9.9, 192.0.2.7", "192.0.2.7"],
+  ["https://belay.example", "127.0.0.1", undefined, "127.0.0.1"],
+  ["https://belay.example", "192.0.2.1", "192.0.2.7", "192.0.2.1"],
+  ["http://127.0.0.1:7420", "127.0.0.1", "192.0.2.7", "127.0.0.1"],
+])(
+  "at %s, a request from %s that is forwarded for %s counts as from %s",
+  (url, remoteAddress, forwarded, client) => {
+    expect(
+      clientOf({ socket: { remoteAddress }, headers: { "x-forwarded-for": forwarded } }, url),
+    ).toBe(client);
+  },
+);

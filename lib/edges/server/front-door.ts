@@ -29,9 +29,9 @@ export function findRefusal(
 }
 
 /** Sets the headers that the pages rely on, for a request that has passed. */
-export function admit(request: IncomingMessage, response: ServerResponse): void {
+export function admit(request: IncomingMessage, response: ServerResponse, publicUrl: string): void {
   const { headers } = request;
-  headers[CLIENT_ADDRESS_HEADER] = request.socket.remoteAddress;
+  headers[CLIENT_ADDRESS_HEADER] = clientOf(request, publicUrl);
   headers[PATH_HEADER] = request.url;
   // Next repeats the origin check against this header, which a proxy may have left out.
   headers["x-forwarded-host"] = headers.origin ? new URL(headers.origin).host : headers.host;
@@ -46,4 +46,19 @@ export function admit(request: IncomingMessage, response: ServerResponse): void 
   response.setHeader("content-security-policy", policy);
   response.setHeader("x-content-type-options", "nosniff");
   response.setHeader("referrer-policy", "same-origin");
+}
+
+/**
+ * Belay speaks no TLS, so an https address means a proxy. One on this machine is believed about
+ * whom it serves, or else all its users would share one limit on sign-ins.
+ */
+export function clientOf(
+  { socket, headers }: IncomingMessage,
+  publicUrl: string,
+): string | undefined {
+  const isProxied =
+    publicUrl.startsWith("https:") && /^(::ffff:)?127\.|^::1$/.test(socket.remoteAddress ?? "");
+  // The last is the proxy's own word. The client may have written those before it.
+  const forwarded = String(headers["x-forwarded-for"]).split(",").at(-1)?.trim() ?? "";
+  return isProxied && isIP(forwarded) ? forwarded : socket.remoteAddress;
 }

@@ -52,7 +52,7 @@ async function serveOn(server: Server, options: ServeOptions): Promise<Serving> 
       response.writeHead(403, { "content-type": "text/plain; charset=utf-8" }).end(refusal);
       return;
     }
-    admit(request, response);
+    admit(request, response, publicUrl);
     pages.then((handle) => handle(request, response)).catch(() => response.destroy());
   });
 

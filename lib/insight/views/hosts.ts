@@ -76,7 +76,7 @@ function listTroubles(
   sample?: LoadSample,
 ): string[] {
   return [
-    host.kind === "ssh" && !sample && "No reading",
+    host.kind === "ssh" && !sample && "Not responding",
     (sample?.diskPercent ?? 0) >= NEARLY_FULL_PERCENT && "Disk nearly full",
     incidents > 0 && plural(incidents, "open incident"),
     (rules.problem !== undefined || rules.rules.skipped.length > 0) && "Broken rules",

@@ -97,7 +97,8 @@ async function passOverTiers(tx: Tx, approvalId: number, seen: number): Promise<
   const opinions = await readOpinions(tx, approvalId);
   const overruled = tiersThat("objects", opinions);
   if (overruled.length > seen) {
-    const message = "An objection has just come in, so your yes was not recorded. Read it first.";
+    const message =
+      "An objection has just come in, so your approval was not recorded. Read it first.";
     throw new BelayError("conflict", message);
   }
   return { overruled, awaited: tiersThat("pending", opinions) };
@@ -163,7 +164,8 @@ function placeOf({ step }: Pending): { runId: number; stepId: number } {
 async function requireInformed(tx: Tx, by: Actor, typed: string, approval: Pending): Promise<void> {
   const shown = await readAssessment(tx, approval.assessmentDigest);
   if (shown.isPreviewing) {
-    const message = "Its preview is still being made, so your yes was not recorded. Wait for it.";
+    const message =
+      "Its preview is still being made, so your approval was not recorded. Wait for it.";
     throw new BelayError("conflict", message);
   }
   if (approval.risk < HIGH_RISK) return;

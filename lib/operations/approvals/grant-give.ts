@@ -61,7 +61,7 @@ export async function proposeGrant(
         : offer
           ? "This command belongs to no agent session."
           : "No grant can be given for this command.";
-    throw new BelayError("conflict", `${why} Your yes was not recorded.`);
+    throw new BelayError("conflict", `${why} Your approval was not recorded.`);
   }
   if (offer.isProposed) return;
   const sessionId = span === "session" ? run.hookCall?.sessionId : null;

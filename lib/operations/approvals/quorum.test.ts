@@ -88,7 +88,7 @@ test("a lapsed vote is not counted, and a lowered quorum starts nothing by itsel
   expect(steps[0].approval.votes).toMatchObject([{ userId: "bo" }]);
   expect(await listRecent(ctx.db)).toMatchObject([{ by: "bo" }]);
   expect((await listAudit(ctx, admin, {})).rows.map(({ detail }) => detail)).toContain(
-    "The yes of ada no longer counted.",
+    "The approval of ada no longer counted.",
   );
 });
 

@@ -250,6 +250,7 @@ test.each<[string, (text: string) => string]>([
         .replace("url_env", "URL-env")
         .replace("local", "Local"),
   ],
+  ["a Markdown fence", (it) => `\`\`\`yaml\n${it}\`\`\`\n`],
   ["yes and no", (it) => it.replace("true", "Yes").replace("false", "off")],
   ["curled quotes", (it) => it.replace("SRE team", "“SRE team”")],
   ["a list without brackets", (it) => it.replace(/\[(.*)\]/g, "$1")],

@@ -93,6 +93,7 @@ function retype(text: string): string {
   return text
     .replace(/^\ufeff/, "")
     .replace(/\r\n?/g, "\n")
+    .replace(/^```.*/gm, "")
     .replace(/^[ \t\u00a0]*(?:-[ \t\u00a0]+)?(?:[\w -]+:[ \u00a0]*)?/gm, (start) =>
       start.replace(/-\t/, "- ").replaceAll("\t", "  ").replaceAll("\u00a0", " "),
     );

@@ -55,7 +55,7 @@ async function applyGroup(
   const active = group?.members.filter(({ isActive }) => isActive).length ?? 0;
   if (active < quorum)
     notes.push(
-      `${name}: it needs ${quorum}, and so far has ${plural(active, "member")} who may approve.`,
+      `The group ${name} needs ${plural(quorum, "approval")}, but has ${plural(active, "member")} who can approve.`,
     );
 }
 

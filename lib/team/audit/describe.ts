@@ -73,7 +73,7 @@ const WORDINGS: Wordings = {
   "approval.requested": ({ why }) => ["asked for approval", why],
   "approval.decided": ({ approved, reason, uncounted }) => [
     `${approved ? "approved" : "rejected"} a command`,
-    uncounted ? `The yes of ${formatList(uncounted)} no longer counted.` : reason,
+    uncounted ? `The approval of ${formatList(uncounted)} no longer counted.` : reason,
   ],
   "approval.voted": ({ solo, missing, comment, ...tiers }) => [
     (solo ? "voted for their own command, in solo mode" : "voted for a command") +

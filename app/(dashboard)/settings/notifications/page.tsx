@@ -21,7 +21,7 @@ export default async function NotificationsPage(): Promise<ReactNode> {
         <>
           <Section
             title="Channels"
-            lead="Each hears of every approval, once more before it expires, of rules that wait for an admin or are followed less well, of a run that needs a look, of incidents that alerts open, and of emergencies."
+            lead="Every channel gets approval requests and their reminders, rule changes, runs that need a look, incidents and emergencies."
           >
             <ChannelList channels={await listChannels(ctx.db, actor)} />
           </Section>

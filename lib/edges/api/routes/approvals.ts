@@ -40,7 +40,10 @@ const decision = z.discriminatedUnion(
       objectionsSeen: z.int().min(0).optional().describe("How many objections the person read."),
       keepCopy: z.boolean().optional().describe("For undo. The default is the dashboard's."),
       comment: z.string().optional().describe("A remark or a ticket, for the change report."),
-      grant: z.enum(GRANT_SPANS).optional().describe("Extends the yes to the approval's `deeds`."),
+      grant: z
+        .enum(GRANT_SPANS)
+        .optional()
+        .describe("Also approves later commands that do what `deeds` lists."),
     }),
     z.object({ decision: z.literal("reject"), reason: z.string() }),
   ],

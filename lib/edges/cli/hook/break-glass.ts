@@ -22,7 +22,8 @@ export async function breakGlass(id: string): Promise<void> {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   const reason = (await terminal.question("Why can it not wait? ")).trim();
   terminal.close();
-  if (reason === "") throw new BelayError("invalid", "With no reason, the glass stays whole.");
+  if (reason === "")
+    throw new BelayError("invalid", "A reason is required. The command is still refused.");
   if (!writeState(glassPath(id), { ...glass, broken: { atMs: Date.now(), reason } }))
     throw new BelayError("unavailable", `${glassPath(id)} cannot be written.`);
   console.log(`Have the agent make the same call again within ${GLASS_MINUTES} minutes.`);

@@ -1,0 +1,2 @@
+// The `belay` command. main.ts runs it.
+export { program } from "./program";
