@@ -1,5 +1,5 @@
-import { dataOf, type Event, type Prisma, type Tx } from "@/lib/platform/db";
-import { readAssessment } from "@/lib/policy/assessment";
+import { dataOf, type Event, getAllJson, type Prisma, type Tx } from "@/lib/platform/db";
+import { storedAssessment } from "@/lib/policy/assessment";
 import { namePeople } from "@/lib/team/audit";
 import { type ChangeFilter, toWhere } from "./filter";
 import { APPROVAL, CHANGE, type ChangeRow, type StoredApproval, toRow } from "./row";
@@ -27,10 +27,11 @@ export async function listChanges(
     },
     orderBy: { seq: "asc" },
   });
+  const digests = changes.flatMap(({ step }) => step.assessmentDigest ?? []);
+  const assessments = await getAllJson(db, digests, storedAssessment);
   const rows: ChangeRow[] = [];
   for (const change of changes) {
-    const digest = change.step.assessmentDigest;
-    const assessment = digest ? await readAssessment(db, digest) : undefined;
+    const assessment = assessments.get(change.step.assessmentDigest ?? "");
     const own = (type: string): Event[] =>
       events.filter((it) => it.stepId === change.stepId && it.type === type);
     const grant = await findGrant(db, own("grant.used").at(-1));

@@ -1,8 +1,8 @@
 import { groupBy } from "@/lib/base";
 import type { Skipped } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
-import { keeperOf } from "@/lib/platform/db";
-import { lastSeen } from "./in-force";
+import { keeperOf, RULED_HOSTS } from "@/lib/platform/db";
+import { lastSeenOn } from "./in-force";
 import { nameTogether } from "./keepers";
 import type { RulesInForce } from "./state";
 
@@ -15,12 +15,17 @@ export interface RuleNotice extends Omit<RulesInForce, "rules"> {
 
 /** The hosts whose rules need someone's attention. Cheap enough for every page. */
 export async function ruleNotices(ctx: Context): Promise<RuleNotice[]> {
-  return [...groupBy(await lastSeen(ctx), ({ host }) => keeperOf(host)).values()]
-    .flatMap((sharers) =>
-      sharers.slice(0, 1).map(({ host: { id }, inForce: { rules, ...state } }) => {
-        const name = nameTogether(sharers.map(({ host }) => host));
-        return { ...state, host: { id, name }, skipped: rules.skipped };
-      }),
-    )
-    .filter((it) => it.problem ?? it.pending ?? it.rejected ?? it.skipped.length > 0);
+  const hosts = await ctx.db.host.findMany({
+    where: { ...RULED_HOSTS, retiredAt: null },
+    select: { id: true, name: true, keeperId: true },
+    orderBy: { id: "asc" },
+  });
+  const notices: RuleNotice[] = [];
+  for (const [first, ...others] of groupBy(hosts, keeperOf).values()) {
+    if (!first) continue;
+    const { rules, ...state } = (await lastSeenOn(ctx, first)).inForce;
+    const host = { id: first.id, name: nameTogether([first, ...others]) };
+    notices.push({ ...state, host, skipped: rules.skipped });
+  }
+  return notices.filter((it) => it.problem ?? it.pending ?? it.rejected ?? it.skipped.length > 0);
 }
