@@ -69,17 +69,24 @@ test("it reads several things a turn, and one yes runs the whole plan with its c
 });
 
 test.each([
-  ["mend the app, see run/app.log.", "tail -n 100 -- run/app.log"],
-  ["delete run/app.log", "ls . run"],
-  ["mend the app, see db/orders", "ls . run"],
-])("the task %j starts with %j", async (task, first) => {
+  ["mend the app, see run/app.log.", ["tail -n 100 -- run/app.log", "ls -ld -- run/app.lock"]],
+  ["delete run/app.log", []],
+  ["mend the app, see db/orders", []],
+])("before the model is asked about %j, Belay runs %j", async (task, own) => {
   const app = await openApp();
-  writeFileSync(app.at("run/app.log"), "error: port 9001 is taken\n");
+  writeFileSync(app.at("run/app.log"), "GET /api/orders: run/app.lock is held\n");
   app.ollama.script(look("ls . run"), finish());
   const run = await app.ended(await app.task(task, app.host.id));
-  expect(run.steps[0]!.command).toBe(first);
+  expect(run.steps.map(({ command }) => command)).toEqual([...own, "ls . run"]);
   const firstPrompt = app.ollama.requests[0]!.messages.at(-1)!.content;
-  expect(firstPrompt.includes("port 9001 is taken")).toBe(first.startsWith("tail"));
+  expect(firstPrompt.includes("is held")).toBe(own.length > 0);
+});
+
+test("a step that is written as a sentence is refused, and the model is told why", async () => {
+  const app = await openApp();
+  const runId = await app.start(LOOKS, plan(["Change the port in app.conf", MEND[1]]), plan(MEND));
+  expect((await app.until(runId, "waiting")).steps.at(-1)!.command).toBe(MEND[0]);
+  expect(app.lastPrompt()).toContain("command is a sentence");
 });
 
 test("a plan of reads alone is a look, and no plan starts by reading again or ends by reading", async () => {

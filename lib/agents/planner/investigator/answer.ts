@@ -8,6 +8,8 @@ import type { Batch, Choices, Plan } from "../types";
 
 const MOST_LOOKS = 5;
 const MOST_STEPS = 6;
+/** Such as "Check the owner of the file". No common program starts with a capital and takes such words. */
+const SENTENCE = /^[A-Z][a-z]+( [a-z]+){2}/;
 
 const command = z.string().trim().min(1).max(1000);
 /** It comes first, so that the model has thought before it chooses. */
@@ -72,6 +74,8 @@ export async function toProposal(
 
 /** Later commands wait in the database as they are, so none may hold anything to mask. */
 function findProblem(text: string): string | undefined {
+  if (SENTENCE.test(text))
+    return "A step's command is a sentence. Write the shell command that makes the change there.";
   const isPlain = maskCommand(text).masked === text;
   return findCommandProblem(text) ?? (isPlain ? undefined : "Its command spells out a secret.");
 }

@@ -13,7 +13,7 @@ import { findRepeat } from "../repeats";
 import { NOTHING_NEW, promptOnRecord } from "../standard";
 import type { Batch, Choices, Turn } from "../types";
 import { investigatorSchema, type Proposal, toProposal } from "./answer";
-import { readOfNamedLogs } from "./named-logs";
+import { nextOpeningRead } from "./opening";
 import { INVESTIGATOR } from "./voice";
 
 /** After so many reads in a row, it must plan or give up. */
@@ -40,8 +40,12 @@ export const investigator: Planner = {
   async next(ctx, request) {
     const { host, rules, task, history, model, journal, signal } = request;
     const check: Check = (command) => assess(ctx, host, rules, command);
-    const opening = history.length === 0 && (await openNamedLogs(task, check));
-    if (opening) return opening;
+    const opening = await nextOpeningRead(ctx, request);
+    // Nobody is asked on account of such a read: unless the guard allows it, it is left out.
+    if (opening && (await check(opening)).verdict === "allow") {
+      const items = [{ command: opening }];
+      return { kind: "batch", by: "system", isPlan: false, items, reason: "", citedRules: [] };
+    }
 
     const chosen = await chooseRules(ctx, rules, task);
     const brief = await this.brief(ctx, request, chosen);
@@ -72,14 +76,6 @@ export function propose(asking: Asking, choices: Choices, check: Check): Promise
     const reading = readReply(reply, schema);
     return "problem" in reading ? reading : toProposal(reading.answer, onlyReads);
   });
-}
-
-/** Nobody is asked on account of this read: unless the guard allows it, it is left out. */
-async function openNamedLogs(task: string, check: Check): Promise<Batch | undefined> {
-  const command = readOfNamedLogs(task);
-  if (!command || (await check(command)).verdict !== "allow") return undefined;
-  const items = [{ command }];
-  return { kind: "batch", by: "system", isPlan: false, items, reason: "", citedRules: [] };
 }
 
 function withoutRepeats(looks: Batch, history: Turn[]): Batch {
