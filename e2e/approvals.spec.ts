@@ -2,7 +2,6 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { finishes, OLD_LOGS, plans } from "@/lib/testing/answers";
 import { expect, test } from "./support/fixtures";
-import { inspect } from "./support/inspect";
 import { runBelay } from "./support/server";
 import {
   approve,

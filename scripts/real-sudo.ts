@@ -40,8 +40,7 @@ if (process.argv[2] !== "--inside") {
 }
 assert.notEqual(mountsOf(process.pid), mountsOf(process.ppid), "The mounts must be private.");
 
-const [, EXAMPLE] =
-  /```sudoers\n(.*?)```/s.exec(fs.readFileSync("docs/hosts.md", "utf8")) ?? [];
+const [, EXAMPLE] = /```sudoers\n(.*?)```/s.exec(fs.readFileSync("docs/hosts.md", "utf8")) ?? [];
 assert(EXAMPLE, "docs/hosts.md has no sudoers example.");
 
 function put(path: string, text: string, mode: number = 0o644): string {
