@@ -26,9 +26,12 @@ export const RULED_HOSTS = { rulesFile: { not: "" } } as const;
 
 export async function listRuledHosts(tx: Tx): Promise<Host[]> {
   const where = { ...RULED_HOSTS, retiredAt: null };
-  const hosts = await tx.host.findMany({ where, orderBy: { id: "asc" } });
-  // The first is the one that a page opens with.
-  return hosts.sort((a, b) => Number(a.kind === "external") - Number(b.kind === "external"));
+  return ownHostsFirst(await tx.host.findMany({ where, orderBy: { id: "asc" } }));
+}
+
+/** The first is the one that a page opens with, and that a banner names. */
+export function ownHostsFirst<T extends Pick<Host, "kind">>(hosts: T[]): T[] {
+  return [...hosts].sort((a, b) => Number(a.kind === "external") - Number(b.kind === "external"));
 }
 
 export async function getRuledHost(tx: Tx, id: number): Promise<Host> {

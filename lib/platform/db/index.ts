@@ -50,6 +50,7 @@ export {
   listRuledHosts,
   onMachineOf,
   OWN_HOSTS,
+  ownHostsFirst,
   RULE_SET_PREFIX,
   RULED_HOSTS,
 } from "./hosts";

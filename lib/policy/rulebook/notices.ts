@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/base";
 import type { Skipped } from "@/lib/engine/rules";
 import type { Context } from "@/lib/platform/context";
-import { keeperOf, RULED_HOSTS } from "@/lib/platform/db";
+import { keeperOf, ownHostsFirst, RULED_HOSTS } from "@/lib/platform/db";
 import { lastSeenOn } from "./in-force";
 import { nameTogether } from "./keepers";
 import type { RulesInForce } from "./state";
@@ -17,11 +17,11 @@ export interface RuleNotice extends Omit<RulesInForce, "rules"> {
 export async function ruleNotices(ctx: Context): Promise<RuleNotice[]> {
   const hosts = await ctx.db.host.findMany({
     where: { ...RULED_HOSTS, retiredAt: null },
-    select: { id: true, name: true, keeperId: true },
+    select: { id: true, name: true, kind: true, keeperId: true },
     orderBy: { id: "asc" },
   });
   const notices: RuleNotice[] = [];
-  for (const [first, ...others] of groupBy(hosts, keeperOf).values()) {
+  for (const [first, ...others] of groupBy(ownHostsFirst(hosts), keeperOf).values()) {
     if (!first) continue;
     const { rules, ...state } = (await lastSeenOn(ctx, first)).inForce;
     const host = { id: first.id, name: nameTogether([first, ...others]) };
