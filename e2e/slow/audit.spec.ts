@@ -47,7 +47,9 @@ test("an admin reads, filters and exports the log, and it verifies while Belay r
   expect(runBelay(["audit", "verify", "--data", folder]).status).toBe(2);
 
   await visit(viewer, "/audit");
-  await expect(viewer.getByText("Only an admin can read the audit log")).toBeVisible();
+  await expect(
+    viewer.getByText("Only an auditor or an admin can read the audit log"),
+  ).toBeVisible();
   const refusal = await viewer.request.get(`${belay.server.url}/api/internal/audit`);
   expect(refusal.status()).toBe(403);
 });
