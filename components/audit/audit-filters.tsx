@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Button, Field, FilterForm, Input, Options, Select } from "@/components/ui";
+import { Button, DateRangeFields, Field, FilterForm, Options, Select } from "@/components/ui";
 import { type AuditFilter, type AuditPage, KINDS } from "@/lib/team/audit";
 
 interface AuditFiltersProps {
@@ -29,12 +29,7 @@ export function AuditFilters({ filter, people }: AuditFiltersProps): ReactNode {
           </optgroup>
         </Select>
       </Field>
-      <Field label="From">
-        <Input type="date" name="from" defaultValue={filter.from} />
-      </Field>
-      <Field label="To">
-        <Input type="date" name="to" defaultValue={filter.to} />
-      </Field>
+      <DateRangeFields from={filter.from} to={filter.to} />
       <Button type="submit" className="max-lg:col-span-2">
         Filter
       </Button>

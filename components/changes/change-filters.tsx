@@ -1,5 +1,13 @@
 import type { ReactNode } from "react";
-import { Button, CodeInput, Field, FilterForm, Input, type Named, Select } from "@/components/ui";
+import {
+  Button,
+  CodeInput,
+  DateRangeFields,
+  Field,
+  FilterForm,
+  type Named,
+  Select,
+} from "@/components/ui";
 import type { ChangeFilter } from "@/lib/insight/changes";
 
 const PLACES: Record<ChangeFilter["where"], string> = {
@@ -32,12 +40,7 @@ export function ChangeFilters({
           <option value="">Any host</option>
         </Select>
       </Field>
-      <Field label="From">
-        <Input type="date" name="from" defaultValue={filter.from} />
-      </Field>
-      <Field label="To">
-        <Input type="date" name="to" defaultValue={filter.to} />
-      </Field>
+      <DateRangeFields from={filter.from} to={filter.to} />
       <Button type="submit" className="max-lg:col-span-2">
         Filter
       </Button>

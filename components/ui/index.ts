@@ -8,6 +8,7 @@ export { Command, Revealed, TextBlock, Words } from "./code";
 export { Confirm } from "./confirm";
 export { Dialog } from "./dialog";
 export { Disclosure } from "./disclosure";
+export { DateRangeFields } from "./date-range-fields";
 export { EmptyCard, EmptyState } from "./empty-state";
 export {
   CodeInput,
