@@ -33,6 +33,7 @@ export default defineConfig({
   cacheDir: "test-results/cache",
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
+    globalSetup: ["lib/testing/run-folder-setup.ts"],
     maxWorkers: 2,
     restoreMocks: true,
     unstubEnvs: true,

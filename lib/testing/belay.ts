@@ -16,6 +16,7 @@ import { type Limits, readLimits, saveLimits } from "@/lib/team/settings";
 import { databaseOf, PACKAGE_ROOT } from "./database";
 import { scratchFolder } from "./scratch-folder";
 import { type ScriptedOptions, startScriptedOllama } from "./scripted-ollama";
+import { copyUsedFolder } from "./used-folder";
 
 export { PACKAGE_ROOT };
 
@@ -26,6 +27,7 @@ export async function openBelay(
   const ollama = await startScriptedOllama(options.ollama);
   const dataDir = options.dataDir ?? join(folder, "data");
   const DATABASE_URL = await databaseOf(dataDir);
+  if (!options.dataDir && !DATABASE_URL) await copyUsedFolder(dataDir);
   const ctx = await openContext({
     packageRoot: PACKAGE_ROOT,
     dataDir,

@@ -81,6 +81,9 @@ export const SCRIPTED_EMBEDDER = "scripted-embedder:latest";
 
 const UNSCRIPTED: ScriptedReply = { status: 500, error: "no reply is scripted" };
 
+const vocabulary = scriptedVocabulary();
+const count = counting(rebuildSplitter(vocabulary)!);
+
 const chatml = (messages: ChatMessage[]) =>
   messages.map(({ role, content }) => `<|im_start|>${role}\n${content}<|im_end|>\n`).join("") +
   "<|im_start|>assistant\n";
@@ -94,8 +97,6 @@ function thinkingCue({ thinks }: ScriptedOptions, isThinking: boolean): string {
 export async function startScriptedOllama(options: ScriptedOptions = {}): Promise<ScriptedOllama> {
   const { model = "scripted:8b", trainedWindow = 32_768, render = chatml } = options;
   const { architecture = "scripted" } = options;
-  const vocabulary = scriptedVocabulary();
-  const count = counting(rebuildSplitter(vocabulary)!);
   const queue: ScriptedReply[] = [];
   const requests: ChatRequestBody[] = [];
   const sentAhead: ChatRequestBody[] = [];
