@@ -38,7 +38,7 @@ function ensure({ stamp, inputs, doing, npm }) {
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
   console.log(doing);
   if (spawnSync("npm", npm, { stdio: "inherit" }).status !== 0) {
-    console.error(`\`npm ${npm.join(" ")}\` failed. Mend the error above and try again.`);
+    console.error(`\`npm ${npm.join(" ")}\` failed. Fix the error above and try again.`);
     process.exit(1);
   }
   writeFileSync(stamp, digest);

@@ -36,8 +36,8 @@ export function GlassForm({ isOn, mayEdit }: { isOn: boolean; mayEdit: boolean }
           The person at the keyboard may break the glass while Belay is out of reach
         </label>
         <p className="mt-1 text-xs text-muted">
-          A call that needs the team can then go ahead with a reason. Every channel hears of it once
-          the hook is back in touch.
+          A call that needs the team can then go ahead with a reason. Every channel is told once the
+          hook reconnects.
         </p>
       </div>
       {mayEdit && <Submit>Save glass setting</Submit>}

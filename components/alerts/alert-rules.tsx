@@ -20,7 +20,7 @@ export function RuleList({ rules, isAdmin }: { rules: RuleView[]; isAdmin: boole
   if (rules.length === 0) {
     return (
       <EmptyCard icon={Siren} title="No alert starts a task yet">
-        Alerts open incidents all the same. With a rule, a plan is waiting when you arrive.
+        Alerts open incidents even without one. With a rule, a plan is waiting when you arrive.
       </EmptyCard>
     );
   }

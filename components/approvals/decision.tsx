@@ -186,7 +186,7 @@ function BreakGlass(props: ApproveProps): ReactNode {
     <Dialog
       trigger={<Button>Break glass…</Button>}
       title="Run this past the quorum"
-      description="For an emergency: it runs on your word alone. Your name and reason go on record and stay on the run."
+      description="For an emergency: it runs without the other approvals. Your name and reason are recorded on the run."
     >
       <ActionForm action={breakGlassAction} values={values} className="grid gap-3">
         <Command text={command} />

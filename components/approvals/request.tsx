@@ -58,7 +58,7 @@ export function Request({ run, step, actor, summary, place }: RequestProps): Rea
           {isFromCluster ? "as" : "in"} <code>{run.host.cwd}</code>. Expires{" "}
           <RelativeTime at={approval.expiresAt} />.
           {run.hookCall && (isFromCluster ? FROM_CLUSTER : FROM_HOOK)}
-          {isSolo && " Solo mode lets you approve your own run, on record."}
+          {isSolo && " Solo mode lets you approve your own run. That is recorded."}
         </p>
       </div>
       {hasRole(actor, "approver") && (
@@ -102,7 +102,7 @@ function Standing({ tally }: { tally: Tally }): ReactNode {
       </b>{" "}
       {missing > 0
         ? `${missing} more needed.`
-        : "That has become enough, and it runs once someone approves again."}
+        : "That is now enough, and it runs once someone approves again."}
       {lapsed.length > 0 && ` The approval from ${formatList(lapsed)} no longer counts.`}
       {isStuck && (
         <span className="text-caution">

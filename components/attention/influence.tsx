@@ -22,8 +22,8 @@ export function InfluenceView({ influence, isDone }: InfluenceViewProps): ReactN
           tone={describePull(outweighing.rule) === AGAINST ? "caution" : "neutral"}
           title="An example outweighed every rule"
         >
-          {nameOf(outweighing.example)} weighs {weigh(outweighing.example)}. The weightiest rule,{" "}
-          {nameOf(outweighing.rule)}, weighs {weigh(outweighing.rule)}.
+          {nameOf(outweighing.example)} weighs {weigh(outweighing.example)}. The most influential
+          rule, {nameOf(outweighing.rule)}, weighs {weigh(outweighing.rule)}.
         </Notice>
       )}
       <Section

@@ -22,10 +22,7 @@ const STEPS: Record<NextStep, [action: string, why: string]> = {
     "Move it",
     "The model recalls it poorly. Put it near an end of the file, or mark it !CRITICAL.",
   ],
-  reword: [
-    "Reword it",
-    "The model cannot tell what breaks it. The guard enforces it all the same.",
-  ],
+  reword: ["Reword it", "The model cannot tell what breaks it. The guard still enforces it."],
   enforce: [
     "Enforce it",
     "The model does not keep to it, and it is only advice. State it in a belay block.",
@@ -53,7 +50,7 @@ export function WeakRules(props: {
       {isAtChance(map) && (
         <Notice tone="caution" title="This model is at chance on every rule">
           It cannot tell a command that breaks a rule from one that does not, so rewording will not
-          help. Try a larger model. The guard enforces its rules all the same.
+          help. Try a larger model. The guard still enforces its rules.
         </Notice>
       )}
       {weak.length > 0 && (

@@ -87,7 +87,7 @@ function describeStatus(it: Standing): string {
       return `This takes ${plural(calls - callsDone, "call")}, ${time} and an estimated ${formatDollars(estimatedCost)}.${cached}`;
     }
     case "pending":
-      if (it.isGivingWay) return `Giving way to a live run, after ${soFar}.`;
+      if (it.isGivingWay) return `Paused for a live run, after ${soFar}.`;
       return it.leaseOwner ? `Measuring: ${soFar}, with ${time} to go.` : "Waiting for its turn.";
     case "cancelled":
       return `Cancelled after ${soFar}.`;

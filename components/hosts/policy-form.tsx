@@ -56,7 +56,7 @@ export function PolicyForm({ host, people, mayEdit }: PolicyFormProps): ReactNod
           </Field>
           <Field
             label="Solo mode"
-            hint="On, whoever starts a run may also approve it, as one of the quorum. With a quorum of 1, nobody else sees the command first. Each use is on record."
+            hint="On, whoever starts a run may also approve it, as one of the quorum. With a quorum of 1, nobody else sees the command first. Each use is recorded."
           >
             <Select key={String(soloMode)} name="soloMode" defaultValue={String(soloMode)}>
               <option value="true">On: people may approve their own</option>

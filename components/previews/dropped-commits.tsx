@@ -30,7 +30,7 @@ export function DroppedCommits({ preview, isWaiting }: DroppedCommitsProps): Rea
       )}
       {isWaiting && !dropsAny && gaps.length === 0 && (
         <Notice tone="neutral" title="It drops no commit now">
-          If it would just before it runs, it needs a new approval.
+          If that changes before it runs, it needs a new approval.
         </Notice>
       )}
       {losses.map((loss, index) => (

@@ -34,7 +34,7 @@ export function HitProcesses({ preview, isWaiting }: HitProcessesProps): ReactNo
       )}
       {isWaiting && count === 0 && gaps.length === 0 && (
         <Notice tone="neutral" title="No process matches now">
-          If one does just before it runs, it needs a new approval.
+          If that changes before it runs, it needs a new approval.
         </Notice>
       )}
       {count > 0 && (

@@ -86,7 +86,7 @@ function WhatRuns({ preview, isWaiting }: TerraformPlanProps): ReactNode {
       It runs as typed, as {whyAsTyped}.{" "}
       {planFile
         ? `If ${planFile} has changed by then, it needs a new approval.`
-        : "So it makes a plan of its own. Belay plans again just before, and asks anew if that does more."}
+        : "So it makes a plan of its own. Belay plans again just before, and needs a new approval if that plan does more."}
     </p>
   );
 }

@@ -46,7 +46,7 @@ export function Waive({ stepId, command, rule }: WaiveProps): ReactNode {
       title={`Waive ${nameLine(rule)} for this one command`}
       description={
         <>
-          <code>{rule.statement}</code> will not hold for it. Your name and reason go on record, and
+          <code>{rule.statement}</code> will not hold for it. Your name and reason are recorded, and
           the command still waits for approval.
         </>
       }

@@ -8,7 +8,7 @@ type Amount = Exclude<keyof Limits, "muteFlaggedExamples">;
 const FIELDS: Record<Amount, { label: string; hint: string; blank?: string }> = {
   contextWindow: {
     label: "Context window, in tokens",
-    hint: "Rules that do not fit are left out on record, and the critical ones never are.",
+    hint: "Belay records which rules did not fit. Critical ones are never left out.",
     blank: "To suit the model",
   },
   modelMinutes: {

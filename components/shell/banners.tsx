@@ -29,7 +29,7 @@ export function Banners({ pressing, mayAct }: { pressing: Pressing; mayAct: bool
       <EmergencyBanner count={pressing.emergencies} />
       {pressing.heldRunIds.map((id) => (
         <Notice key={id} tone="caution" title={`Run ${id} needs a look`}>
-          Its planner went wrong again in a fresh context.{" "}
+          Its planner got lost again after a fresh context.{" "}
           <TextLink href={`/runs/${id}#context`}>Discard what misleads it</TextLink>, or cancel the
           run.
         </Notice>

@@ -47,7 +47,7 @@ function Correction({ call }: { call: AssumedCall }): ReactNode {
     <Dialog
       trigger={<Button>Correct…</Button>}
       title={`Correct the charge of ${formatDollars(call.cost)}`}
-      description="The caps then count what you enter. Your name and reason go on record."
+      description="The caps then count what you enter. Your name and reason are recorded."
     >
       <ActionForm
         action={correctChargeAction}

@@ -5,9 +5,9 @@ import type { PlannerScore as Score } from "@/lib/platform/db";
 export function PlannerScore({ score }: { score: Score | null }): ReactNode {
   if (!score) {
     return (
-      <Notice tone="neutral" title="The planner has not sat its test">
-        It does so once its model is ready, or after you test it here, when no task is under way.
-        Until then it takes one command at a time.
+      <Notice tone="neutral" title="The planner has not been tested yet">
+        The test runs once its model is ready and no task is under way. Until then it takes one
+        command at a time.
       </Notice>
     );
   }

@@ -15,8 +15,8 @@ export function Score({ score, isTesting }: Pick<TiersView, "score" | "isTesting
   }
   if (!score) {
     return (
-      <Notice tone="neutral" title="The verifier has not sat its test">
-        It does so before its first opinion, or when you test it here. {METHOD}
+      <Notice tone="neutral" title="The verifier has not been tested yet">
+        The test runs before its first opinion, or when you start it here. {METHOD}
       </Notice>
     );
   }

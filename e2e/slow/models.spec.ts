@@ -32,7 +32,7 @@ test("an admin chooses and tests each tier, and it lasts", async ({ belay, ollam
   await shows("Planning with second:7b");
   await shows("second:7b answered in");
 
-  await shows("The verifier has not sat its test");
+  await shows("The verifier has not been tested yet");
   await press("Test Verify");
   await shows("second:7b passed its test, with 16 of 16 right");
 

@@ -21,7 +21,7 @@ export default async function AccountPage({ searchParams }: Props): Promise<Reac
       )}
       <Section
         title="Password"
-        lead={!hasPassword && "You use single sign-on, so Belay asks for none."}
+        lead={!hasPassword && "You use single sign-on, so Belay needs no password from you."}
       >
         {hasPassword && <PasswordForm email={email} />}
       </Section>

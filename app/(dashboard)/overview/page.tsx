@@ -24,7 +24,7 @@ export default async function OverviewPage(): Promise<ReactNode> {
           ...messageOfEmergency(emergency),
           ...{ id: emergency.id, raisedAt: emergency.raisedAt },
         }))}
-        lead={`Every channel hears of each again every ${REMINDER_MINUTES} minutes, until it is acknowledged or over.`}
+        lead={`Every channel is reminded of each one every ${REMINDER_MINUTES} minutes, until it is acknowledged or over.`}
         mayAct={mayAct}
       />
       <div className="grid gap-6 lg:grid-cols-2">

@@ -26,7 +26,7 @@ export function VersionNotices({ version }: { version: VersionView }): ReactNode
   if (tightened.length === 0) return null;
   return (
     <p className="text-muted">
-      What it tightens applies already. If it is rejected, that lasts until the files change again.
+      Its stricter rules already apply. If it is rejected, they stay until the files change again.
     </p>
   );
 }

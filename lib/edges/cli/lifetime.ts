@@ -33,7 +33,7 @@ export function stopOnSignal({ ctx, stop }: Serving): void {
     const stopped = stop().catch(console.error);
     if (await ctx.db.run.count({ where: { status: "running" } }).catch(() => 0)) {
       console.log(
-        "Waiting for a running command. Stop again to end it and leave its outcome unknown.",
+        "Waiting for a running command. Press Ctrl-C again to end it and leave its outcome unknown.",
       );
     }
     await stopped;

@@ -19,7 +19,7 @@ export async function run(text: string, options: RunOptions): Promise<number> {
   const ids = [first.id, ...first.otherRunIds];
 
   process.once("SIGINT", () => {
-    console.error("Cancelling. Stop again to leave the run as it is.");
+    console.error("Cancelling. Press Ctrl-C again to leave the run as it is.");
     // One that has already ended refuses, which is as good.
     void Promise.allSettled(ids.map((id) => remote.post(`/runs/${id}/cancel`)));
     process.once("SIGINT", () => process.exit(INTERRUPTED));

@@ -76,7 +76,7 @@ export function rehearsedCommand(command: string, observation: Observation): Ope
       const { by, concerns } = findAuthor(invocations, scene);
       const gaps = [...observation.gaps, ...findActs([...read.effects, ...started.effects])];
       if (observation.calls.length > MAX_CALLS)
-        gaps.push("Started too many programs for each to be held against the rules.");
+        gaps.push("Started too many programs for each to be checked against the rules.");
 
       const isExact = gaps.length === 0;
       const kept = read.effects.filter(

@@ -27,7 +27,7 @@ export async function checkRuin({ effects, changes, disk }: Case): Promise<Conce
       swept.some((it) => isWithin(path, it.path)) ||
       via.some((link) => isWithin(link, extent) && hit().includes(link));
     if (isSwept || (isWithin(path, extent) && (await losesNearlyAll(path, hit(), disk)))) {
-      const message = `Would wipe, move or re-permission all of ${vital}, and ruin the machine.`;
+      const message = `Would wipe, move or change the permissions of all of ${vital}, and ruin the machine.`;
       return [{ code: "ruin", message, verdict: "deny" }];
     }
   }

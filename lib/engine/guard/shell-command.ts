@@ -63,6 +63,6 @@ async function predict(command: string, scene: Scene, pass: Pass): Promise<Predi
 /** A person could otherwise approve a part that a rule forbids. */
 function checkSkippedText({ budget }: Pass): Concern[] {
   const message =
-    "Is too large for Belay to hold every part against the rules. Split it into smaller commands.";
+    "Is too large for Belay to check every part against the rules. Split it into smaller commands.";
   return budget.hasSkippedText ? [{ code: "not_checked", message, verdict: "deny" }] : [];
 }

@@ -155,7 +155,7 @@ export type EffectBody =
       why: string;
       /** Not knowing could at worst hide a read. */
       minor?: boolean;
-      /** Files are changed that could not be held against the rules, so no permission covers it. */
+      /** Files are changed that could not be checked against the rules, so no permission covers it. */
       unseen?: boolean;
       /** The cause is that Belay cannot look at a path. */
       isHidden?: boolean;

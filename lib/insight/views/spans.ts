@@ -95,7 +95,7 @@ export function describe(event: RecordedEvent, command: string): Content | null 
         "caution",
       );
     case "context.held":
-      return note("Hold", "The context went wrong again, so a person is asked", "caution");
+      return note("Hold", "The planner got lost again, so a person is asked", "caution");
     case "step.resubmitted": {
       const how = data.edited ? "edited" : "requeued";
       return note("Resubmit", `${userName} ${how} a command of run ${data.fromRunId}`, "neutral");

@@ -39,7 +39,7 @@ export async function whyOutdated(
   { binding, ruleVersion, affected, stored: now }: Subject,
 ): Promise<string | undefined> {
   if (approval.status === "pending")
-    return "The rules changed while it waited, so it is asked anew.";
+    return "The rules changed while it waited, so it needs a new approval.";
   const shown = await readAssessment(tx, approval.assessmentDigest);
   const covered = await getList(tx, approval.affectedDigest, coveredSchema);
   const hasMoved =

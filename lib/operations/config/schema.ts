@@ -55,9 +55,9 @@ const quorum = wholeNumber("The quorum", 1, MAX_QUORUM);
 
 /** What is left out stays as it is, so that a file which was cut short loosens nothing. */
 const approvals = keys({
-  quorum: quorum.optional().describe("How many people must approve a command. At first 1."),
+  quorum: quorum.optional().describe("How many people must approve a command. The default is 1."),
   high_risk_quorum: quorum.optional().describe("The same for high risk. At least `quorum`."),
-  solo: flag.optional().describe("Whether people may approve their own runs. At first they may."),
+  solo: flag.optional().describe("Whether people may approve their own runs. By default they may."),
   approvers: names(emailInput).optional().describe("Emails. With `[]`, every approver may."),
 }).prefault({});
 
@@ -69,7 +69,9 @@ const host = keys({
   fingerprint: text("The fingerprint", "For `ssh`: its host key, as `ssh-keygen -l` prints it."),
   folder: text("The folder", "Where commands run. Not for the practice host."),
   rules: text("The rule file", "A path on Belay's own machine. Not for the practice host."),
-  mode: choice(modeInput).optional().describe("What runs without a person. At first `supervised`."),
+  mode: choice(modeInput)
+    .optional()
+    .describe("What runs without a person. The default is `supervised`."),
   group: nameInput("The group").optional().describe("One task can go to all hosts of a group."),
   kube_context: text("The context", "The Kubernetes context that its commands stay in."),
   sudo: flag.default(false).describe("Whether commands may use sudo."),

@@ -134,7 +134,7 @@ function findRefusal({ status, approval, note }: LoadedStep): string | undefined
   if (status === "rejected") return `${approval?.decidedBy?.name} rejected it: ${note}`;
   if (status === "cancelled") return "The request was cancelled.";
   if (approval && (status === "expired" || approval.expiresAt <= new Date()))
-    return "The request has expired, which counts as a no. Trying again asks anew.";
+    return "The request has expired, which counts as a no. Trying again makes a new request.";
   return undefined;
 }
 

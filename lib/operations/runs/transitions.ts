@@ -91,5 +91,5 @@ async function wakeGroup(tx: Tx, id: Run["id"]): Promise<void> {
 }
 
 export function movedOn(runId: number): BelayError {
-  return new BelayError("conflict", `Run ${runId} has moved on in the meantime. Look at it again.`);
+  return new BelayError("conflict", `Run ${runId} has changed in the meantime. Look at it again.`);
 }

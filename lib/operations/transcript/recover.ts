@@ -52,7 +52,7 @@ export async function recover(tx: Tx, run: LoadedRun, transcript: Transcript): P
   await notify(tx, {
     type: "run.held",
     summary: `Run ${runId} on ${run.host.name} needs a look`,
-    details: ["Its planner went wrong again in a fresh context.", `Task: ${run.title}`],
+    details: ["Its planner got lost again after a fresh context.", `Task: ${run.title}`],
     path: `/runs/${runId}`,
     data: { runId, host: run.host.name },
   });

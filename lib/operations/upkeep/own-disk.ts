@@ -32,7 +32,7 @@ function reportFull(ctx: Context, freeBytes: number, reserveBytes: number): Prom
       type: "disk.full",
       summary: `The disk that holds Belay's data has ${formatBytes(freeBytes)} left`,
       details: [
-        `Belay works on in a reserve of ${formatBytes(reserveBytes)}. Free some space now: it runs no command that it cannot record.`,
+        `Belay is using its reserve of ${formatBytes(reserveBytes)}. Free some space now: it runs no command that it cannot record.`,
       ],
       path: "/overview",
       data,

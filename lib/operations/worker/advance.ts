@@ -110,7 +110,8 @@ async function awaitTurn(
 
 async function awaitLook(ctx: Context, run: LoadedRun, until: Date): Promise<Sleep | undefined> {
   if (until > new Date()) return { until };
-  const why = "The planner went wrong again in a fresh context, and nobody looked in time.";
+  const why =
+    "The planner got lost again after a fresh context, and nobody stepped in before the time ran out.";
   await ctx.transact((tx) => endRun(tx, run.id, describeEnding(run, why)));
 }
 

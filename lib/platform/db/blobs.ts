@@ -6,7 +6,7 @@ import type { Blob } from "./generated/client";
 import { damaged, parseStored } from "./json";
 import type { Tx } from "./store";
 
-export const DELETED_TEXT = "Belay no longer has this text: its time to be kept is up.";
+export const DELETED_TEXT = "Belay no longer has this text: it is past its retention time.";
 
 export async function putBulk(tx: Tx, text: string): Promise<string> {
   const usedAt = new Date();

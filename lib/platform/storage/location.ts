@@ -66,7 +66,7 @@ export function readBond(dataDir: string): z.output<typeof bondSchema> | undefin
     return bondSchema.parse(JSON.parse(decodeText(readFileSync(file)).trim()));
   } catch (cause) {
     const form = '{"database": ID, "home": MACHINE}';
-    const message = `${file} cannot be read as ${form}. Mend it, or delete it to be told what it should hold.`;
+    const message = `${file} cannot be read as ${form}. Fix it, or delete it to be told what it should hold.`;
     throw new BelayError("invalid", message, { cause });
   }
 }

@@ -50,6 +50,6 @@ test("past the most commands that it may check, lint says that it left some out"
   const { findings } = await lintRules(rules, { countTokens: boundTokens, judge, maxCommands: 2 });
   expect(judge).toHaveBeenCalledTimes(2);
   expect(findings.map(({ message }) => message)).toContain(
-    "Only the first 2 of 3 commands were held against the rules.",
+    "Only the first 2 of 3 commands were checked against the rules.",
   );
 });

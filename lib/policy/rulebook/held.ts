@@ -33,8 +33,8 @@ export function explainHeld(config: Keys, held: Held, onDisk?: string): string {
   }
   // The files usually hold the same mistake as the version, so it is stated only once.
   return onDisk
-    ? `${onDisk} Once that is mended, ${accept}, as version ${held.number} no longer compiles in this release.`
-    : `Version ${held.number} no longer compiles in this release. The files are mended, so have an admin accept them on the Rules page.`;
+    ? `${onDisk} Once that is fixed, ${accept}, as version ${held.number} no longer compiles in this release.`
+    : `Version ${held.number} no longer compiles in this release. The files are fixed, so have an admin accept them on the Rules page.`;
 }
 
 /** What applies while a host's rules have a problem, as a sentence. */

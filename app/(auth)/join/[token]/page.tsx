@@ -32,7 +32,10 @@ export default async function JoinPage({ params }: Props): Promise<ReactNode> {
     // A button, so that a chat program that previews the link does not use it up.
     return (
       <ActionForm action={redeemSignInLinkAction} values={{ token }} className="grid gap-3">
-        <PageHeader title={`Sign in as ${email}`} lead="It lasts an hour, and goes on record." />
+        <PageHeader
+          title={`Sign in as ${email}`}
+          lead="This sign-in lasts an hour, and is recorded in the audit log."
+        />
         <Submit variant="primary">Sign in</Submit>
       </ActionForm>
     );

@@ -25,7 +25,7 @@ export default async function SessionPage({ params, searchParams }: Props): Prom
       <SessionHeader session={session} />
       <Section
         title="Calls"
-        lead="Oldest first, in UTC. What a call was for and what came of it are the agent's own word."
+        lead="Oldest first, in UTC. Each call's purpose and result are as the agent reported them."
       >
         {session.hasEarlier && (
           <ButtonLink href={{ query: { page: page + 1 } }}>Earlier calls</ButtonLink>

@@ -32,7 +32,7 @@ export default async function StudyPage(props: RulesPageProps): Promise<ReactNod
       <NeedsModel what="A study">
         {mayAct && <StudyForm key={shown?.id ?? host.name} last={shown?.design} {...choices} />}
         {!shown && (
-          <EmptyCard icon={Microscope} title="Which model keeps hold of a long file?">
+          <EmptyCard icon={Microscope} title="Which model remembers a long file best?">
             {mayAct ? "Choose Estimate to" : "An approver can"} study one model at a time. Those
             that were studied on the same rules stand side by side here.
           </EmptyCard>

@@ -31,7 +31,7 @@ export default async function TruncationPage(props: RulesPageProps): Promise<Rea
         <TruncationLogView log={log} />
       ) : (
         <EmptyCard icon={Scissors} title="No task has been planned here">
-          <TextLink href="/new">Start one</TextLink>, and whatever its prompt goes without shows
+          <TextLink href="/new">Start one</TextLink>, and anything left out of its prompt shows
           here.
         </EmptyCard>
       )}

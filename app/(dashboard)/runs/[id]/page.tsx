@@ -59,7 +59,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
         )}
         {run.truncationWarnings.map((warning) => (
           <Notice key={warning} tone="caution" title="Truncation warning">
-            {warning} The guard enforces every constraint all the same.
+            {warning} The guard still enforces every constraint.
           </Notice>
         ))}
         {run.siblingIds.length > 0 && (

@@ -38,7 +38,7 @@ export default async function AlertsPage(): Promise<ReactNode> {
       </Section>
       <Section
         title="Alert rules"
-        lead="The first that matches an alert starts its task, once for a whole storm. Every change then waits for a person."
+        lead="The first rule that matches an alert starts its task, once for a whole storm of alerts. Every change then waits for a person."
       >
         <RuleList rules={await listAlertRules(ctx.db)} isAdmin={isAdmin} />
         {isAdmin && <RuleForm hosts={await listHosts(ctx.db)} />}

@@ -22,7 +22,7 @@ export default async function KeysPage(): Promise<ReactNode> {
         <>
           <Section
             title={isAdmin ? "Keys" : "Your keys"}
-            lead="Programs send one as a Bearer key. None signs in to a page."
+            lead="Programs send a key as a Bearer token. A key cannot open the dashboard."
           >
             <KeyList keys={await listKeys(ctx.db, actor)} />
           </Section>

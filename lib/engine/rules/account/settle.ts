@@ -113,7 +113,7 @@ function compileLimits(statements: string, file: string): Constraint[] {
   }
   if (added.some(isRestriction) && !added.some(isAllowance)) return added;
   const fix = 'Write a limit, such as "- protect: /var/db", or mark the passage as a remark.';
-  return refuse(`A passage is settled by what it holds back, and not by a permission. ${fix}`);
+  return refuse(`A permission cannot settle a passage. Say what it forbids. ${fix}`);
 }
 
 /** A start for a person to correct: the strictest statement that fits each name and the figures. */

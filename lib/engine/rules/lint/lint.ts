@@ -98,7 +98,7 @@ function checkSkipped({ skipped }: RuleSet): Problem[] {
   return skipped.map(({ file, why, at }) => ({
     ...{ check: "skipped-import", file: at?.file ?? file, line: at?.line ?? 1 },
     message: `Its rules are left out, and no permission counts. ${why}`,
-    fix: at ? "Mend the file, or remove this import." : "Mend the file, or remove it.",
+    fix: at ? "Fix the file, or remove this import." : "Mend the file, or remove it.",
   }));
 }
 
@@ -127,7 +127,7 @@ async function checkCommands(
       file: subjects[0]?.file ?? "",
       line: 1,
     },
-    message: `Only the first ${most} of ${all} commands were held against the rules.`,
+    message: `Only the first ${most} of ${all} commands were checked against the rules.`,
     fix: "Move what is not a rule to another file.",
   };
   return [unchecked, ...found.flat()];

@@ -67,7 +67,7 @@ export interface LintOptions {
   countTokens: CountTokens;
   /** These outrank the file's own settings. */
   thresholds?: Partial<Thresholds>;
-  /** Without it, commands are not held against the rules. */
+  /** Without it, commands are not checked against the rules. */
   judge?: Judge;
   /** Holds fewer commands against the rules than usual. */
   maxCommands?: number;

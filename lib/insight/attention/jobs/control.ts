@@ -96,6 +96,7 @@ async function move(
     where: { id, status: { in: from } },
     data: { status, problem: null, ...NO_LEASE },
   });
-  if (count === 0) throw new BelayError("conflict", "That measurement has moved on. Look again.");
+  if (count === 0)
+    throw new BelayError("conflict", "That measurement has changed. Reload the page.");
   return tx.measurement.findUniqueOrThrow({ where: { id } });
 }

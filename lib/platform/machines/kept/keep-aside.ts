@@ -49,7 +49,7 @@ export async function keepAside(
     throw new BelayError(
       "unavailable",
       `The copy that was asked for could not be made (${messageOf(cause)}). ` +
-        "Put that right and start again, or approve it without a copy.",
+        "Fix that and start again, or approve it without a copy.",
     );
   } finally {
     machine?.close();

@@ -61,7 +61,7 @@ export async function installOllama(job: InstallJob): Promise<Program> {
   }
   throw new SetupError(
     `Ollama could not be installed ${failures.join(" or ")}.`,
-    "Put that right and try again, or install Ollama yourself, or set OLLAMA_HOST to one that is running.",
+    "Fix that and try again, or install Ollama yourself, or set OLLAMA_HOST to one that is running.",
   );
 }
 
