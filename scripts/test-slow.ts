@@ -16,6 +16,7 @@ import { ensureKubernetes } from "./kubernetes";
 import { ensureLlamaCpp } from "./llama-cpp";
 import { ensureOpenTofu } from "./opentofu";
 import {
+  ensureAcl,
   ensureBrowser,
   ensureDatabases,
   ensureModel,
@@ -35,6 +36,8 @@ if (!(ensureSandbox() && ensureBrowser() && MODELS.every((model) => ensureModel(
   console.error("The slow checks need bubblewrap, Chromium and four models.");
   process.exit(1);
 }
+
+if (!ensureAcl()) console.error("The tests of ACLs will fail. Install acl.");
 
 const scratch = mkdtempSync(join(tmpdir(), "belay-install-"));
 

@@ -2,6 +2,7 @@ import { execFile, type ExecFileException } from "node:child_process";
 import { promisify } from "node:util";
 import { type Check, runChecks } from "./checks";
 import {
+  ensureAcl,
   ensureBrowser,
   ensureGit,
   ensureModel,
@@ -45,6 +46,7 @@ if (!ensureModel()) skipped.push("tests with a real model, which could not be fe
 if (!ensureMonitoring()) skipped.push("tests with Prometheus and Alertmanager. Put both on PATH.");
 if (!ensureShells()) skipped.push("tests that compare with zsh and dash. Install both.");
 if (!ensureGit()) console.error("The tests of git's commands will fail. Install git.");
+if (!ensureAcl()) console.error("The tests of ACLs will fail. Install acl.");
 if (!ensureSqlite()) console.error("The tests of SQL previews will fail. Install sqlite3.");
 if (!ensureSshd()) skipped.push("tests of SSH hosts. Install OpenSSH's server.");
 if (!ensurePostgres()) skipped.push("tests with PostgreSQL. Put its initdb on PATH.");

@@ -74,6 +74,10 @@ export function ensureDatabases(): boolean {
   return ensureSqlite() && ensurePostgres() && (hasMariadb() || installPackage("mariadb-server"));
 }
 
+export function ensureAcl(): boolean {
+  return process.platform !== "linux" || !!findOnPath("getfacl") || installPackage("acl");
+}
+
 export function ensureGit(): boolean {
   return findOnPath("git") !== undefined || installPackage("git");
 }

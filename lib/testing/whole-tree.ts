@@ -109,6 +109,21 @@ export function testWholeTrees(openSite: () => Promise<Site>) {
     }
   });
 
+  test.runIf(IS_LINUX)("ACLs come back, so a file is not opened to its group", async () => {
+    const tree = String.raw`${TREE}; echo z > 'site/back\012slash'; chmod -R g= site
+      setfacl -R -m u:$(id -u):rwX site; setfacl -d -m g:$(id -g):r site/private`;
+    const site = await openSite();
+    const acls = () =>
+      execFileSync("getfacl", ["-Rn", "site"], { cwd: site.cwd, encoding: "latin1" })
+        .split("\n\n")
+        .sort();
+    execFileSync("bash", ["-ec", tree], { cwd: site.cwd });
+    const before = acls();
+    const { restore } = await runWithCopy(site, "rm -rf site", "true");
+    expect(await restore()).toMatchObject({ skipped: [] });
+    expect(acls()).toEqual(before);
+  });
+
   test("names that are not UTF-8 leave the list complete", async () => {
     expect((await run("rm -rf site")).offer).toMatchObject({ isPartial: false });
   });

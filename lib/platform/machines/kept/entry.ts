@@ -12,6 +12,8 @@ export const keptFileSchema = z.object({
   gid: z.number(),
   modifiedMs: z.number(),
   accessedMs: z.number().optional(),
+  /** Its access control list, if it has one. */
+  acl: z.string().optional(),
   /** For a link. */
   target: z.string().optional(),
   /** "device:inode", which hard links share. */

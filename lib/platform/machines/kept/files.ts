@@ -38,6 +38,8 @@ export interface OpenFiles {
   lookAt(path: string): Promise<Found | undefined>;
   realPath(folder: string): Promise<string>;
   names(folder: string): Promise<string[]>;
+  /** Of those that have one, by path. Where getfacl is not installed, none has. */
+  aclsOf(paths: string[]): Promise<Map<string, string>>;
   sha256(path: string): Promise<string>;
   copyOut(file: KeptFile, copy: string): Promise<void>;
 
@@ -47,7 +49,7 @@ export interface OpenFiles {
   makeFolder(path: string, mode?: number): Promise<void>;
   /** Writes into the file that is there `now`. The contents may wait at `draft` until they are whole. */
   overwrite(now: Found, file: KeptFile, copy: string, draft: string): Promise<void>;
-  /** Sets the mode and times, and the owner as far as the user may. */
+  /** Sets the mode, ACL and times, and the owner as far as the user may. */
   setMetadata(path: string, file: KeptFile): Promise<void>;
   /** To a name that is free. */
   duplicate(from: string, to: string): Promise<void>;

@@ -1,7 +1,7 @@
 // Copies of what a command is about to delete or overwrite, and notes on the rest of the tree.
 import * as fs from "node:fs/promises";
 import { dirname } from "node:path";
-import { BelayError, each, inSlices, messageOf } from "@/lib/base";
+import { batchesOf, BelayError, each, inSlices, messageOf } from "@/lib/base";
 import type { Move } from "@/lib/engine/shell";
 import { freeBytes } from "../disk";
 import { copyOf, type KeptFile, kindOf } from "./entry";
@@ -35,6 +35,7 @@ export async function keepAside(
     await fs.mkdir(folder, { recursive: true, mode: 0o700 });
     machine = await files.open(signal);
     const kept = await describe(machine, atRisk, signal);
+    await addAcls(machine, kept, signal);
     const written = await copyContents(machine, folder, kept, signal);
     if (machine.origin) {
       await originNote.write(folder, machine.origin);
@@ -88,6 +89,14 @@ async function describe(
     return [{ ...file, move }];
   });
   return kept.flat();
+}
+
+async function addAcls(machine: OpenFiles, kept: KeptFile[], signal: AbortSignal): Promise<void> {
+  for (const some of batchesOf(kept)) {
+    signal.throwIfAborted();
+    const acls = await machine.aclsOf(some.map(({ path }) => path));
+    for (const file of some) file.acl = acls.get(file.path);
+  }
 }
 
 /** Returns the copies that it wrote. */

@@ -4,6 +4,7 @@ import * as fs from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { nameFromBytes, onDisk, sha256OfFile, systemCode } from "@/lib/base";
 import { isNearlyFull } from "../disk";
+import { GETFACL_OPTIONS, parseAcls } from "./acls";
 import { describeDevice } from "./device";
 import { type Found, type KeptFile, kindOf } from "./entry";
 import { type Files, type OpenFiles, WHOLE_FILE_BYTES } from "./files";
@@ -22,6 +23,7 @@ export const localFiles: Files = {
     lookAt,
     realPath: async (folder) => nameFromBytes(await fs.realpath(onDisk(folder), "buffer")),
     names: async (folder) => (await fs.readdir(onDisk(folder), "buffer")).map(nameFromBytes),
+    aclsOf,
     sha256: (path) => sha256OfFile(onDisk(path)),
     copyOut: (file, copy) => copyOut(file, copy, signal),
     makeDraft,
@@ -59,6 +61,14 @@ async function lookAt(path: string): Promise<Found | undefined> {
     hardLinks: Number(stats.nlink),
     device: Number(stats.rdev) || undefined,
   };
+}
+
+async function aclsOf(paths: string[]): Promise<Map<string, string>> {
+  // It fails if one file has gone meanwhile, and still prints the others.
+  const printed = await runTool("getfacl", [...GETFACL_OPTIONS, ...paths]).catch(
+    ({ stdout }: { stdout: Buffer }) => stdout,
+  );
+  return parseAcls(printed);
 }
 
 /** To the microsecond, which is as finely as Node can set a time. */
@@ -99,6 +109,7 @@ async function setMetadata(path: string, file: KeptFile): Promise<void> {
     .catch(() => undefined);
   // After the owner, as changing that clears the set-user-ID bit.
   if (kindOf(file) !== "link") await fs.chmod(name, file.mode);
+  if (file.acl) await runTool("setfacl", ["--set", file.acl, "--", path]);
   await fs.lutimes(name, toSeconds(file.accessedMs ?? file.modifiedMs), toSeconds(file.modifiedMs));
 }
 

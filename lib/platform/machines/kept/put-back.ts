@@ -230,7 +230,7 @@ class Restore {
     if (now) await this.clear(now);
     const mode = folder.mode | 0o700;
     await this.machine.makeFolder(path, mode & 0o7777);
-    await this.machine.setMetadata(path, { ...folder, mode });
+    await this.machine.setMetadata(path, { ...folder, mode, acl: undefined });
     return true;
   }
 

@@ -97,3 +97,13 @@ test.runIf(IN_SANDBOX)(
   },
   600_000,
 );
+
+test.runIf(IN_SANDBOX)("a moved file keeps its ACL", async () => {
+  const cwd = plant(scratchFolder());
+  const inFolder = (script) => execFileSync("bash", ["-ec", script], { cwd, encoding: "utf8" });
+  const acl = inFolder("chmod 400 a; setfacl -m u:$(id -u):rw a; getfacl -c a");
+  const command = `/usr/bin/python3 -Sc 'import os; os.rename("a", "d/a")'`;
+  const rehearsal = await rehearse({ command, cwd, env: process.env, hidden: [] });
+  await applyRehearsal(rehearsal).finally(rehearsal.close);
+  expect(inFolder("getfacl -c d/a")).toBe(acl);
+});

@@ -7,6 +7,7 @@ import { maskText } from "@/lib/engine/secrets";
 import { below, parentOf } from "@/lib/engine/shell";
 import { withoutRunning } from "../execution";
 import { isInAny } from "../kept/entry";
+import { runTool } from "../kept/run-tool";
 import type { Execution } from "../types";
 import { type Difference, lookAt } from "./differences";
 import type { Rehearsal } from "./rehearse";
@@ -122,10 +123,17 @@ async function writeDraft({ after }: Written, draft: string): Promise<void> {
     await fs.symlink(await fs.readlink(onDisk(after.copy), "buffer"), onDisk(draft));
   } else {
     await fs.copyFile(onDisk(after.copy), onDisk(draft), fs.constants.COPYFILE_EXCL);
+    if (after.movedFrom) await copyAttributes(after.movedFrom, draft);
     await flush(draft);
   }
   await setRights(draft, after);
   await setTimes(draft, after);
+}
+
+/** A real rename would keep the file's ACL and extended attributes. */
+async function copyAttributes(from: string, to: string): Promise<void> {
+  await unlock(to);
+  await runTool("cp", ["--archive", "--attributes-only", "--", from, to]);
 }
 
 /** It writes over the old content before it cuts, so that an append never endangers what was there. */

@@ -21,7 +21,7 @@ export interface Difference {
   /** Missing for what is new. Where a folder took a file's place, each is a difference of its own. */
   before?: Stats;
   /** Missing for what is gone. */
-  after?: Stats & { copy: string; wasMoved?: true };
+  after?: Stats & { copy: string; movedFrom?: string };
   /** It is still the same file, as its other names and any mount of it would show. */
   isInPlace?: boolean;
 }
@@ -133,7 +133,7 @@ function* nameMoves(differences: Difference[]): Steps<void> {
       if (!before || arrival === lost.after || !(yield* holdsAllOf(path, before, arrival)))
         continue;
       lost.changes = lost.after ? ["move", "create"] : ["move"];
-      arrival.wasMoved = true;
+      arrival.movedFrom = path;
       alike.splice(index, 1);
       break;
     }

@@ -2,6 +2,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { BelayError, groupBy, nameFromBytes } from "@/lib/base";
 import { NEARLY_FULL } from "../disk";
+import { GETFACL_OPTIONS, parseAcls } from "../kept/acls";
 import { describeDevice } from "../kept/device";
 import { diskOf, type Found, isUntouched, type KeptFile, kindOf } from "../kept/entry";
 import { type Files, type OpenFiles, type Origin, WHOLE_FILE_BYTES } from "../kept/files";
@@ -91,6 +92,13 @@ class RemoteFiles implements OpenFiles {
     return said.split("\0").filter(Boolean);
   }
 
+  async aclsOf(paths: string[]): Promise<Map<string, string>> {
+    const words = paths.map(word).join(" ");
+    const script = `printf '%s\\0' ${words} | xargs -0 getfacl ${GETFACL_OPTIONS.join(" ")}`;
+    // It fails if one file has gone meanwhile, and still prints the others.
+    return parseAcls((await this.job({ script })).output);
+  }
+
   async sha256(path: string): Promise<string> {
     return (await this.run(`[[ -f ${word(path)} ]] && sha256sum < ${word(path)}`)).slice(0, 64);
   }
@@ -146,6 +154,8 @@ class RemoteFiles implements OpenFiles {
     if (kindOf(file) !== "link") tools.push(`chmod ${octal(mode)}`);
     const outcomes = await Promise.all(tools.map((tool) => this.call([tool, path])));
     if (outcomes.includes(false)) throw new Error(`the mode or time of ${path} cannot be set`);
+    if (file.acl && !(await this.call([`setfacl --set ${word(file.acl)}`, path])))
+      throw new Error(`the ACL of ${path} cannot be set`);
   }
 
   async duplicate(from: string, to: string): Promise<void> {

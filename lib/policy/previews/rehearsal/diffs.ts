@@ -30,7 +30,7 @@ export async function findDiffs(
   const written = differences
     .filter(({ path, after }) => after && !after.isDirectory() && !isSecretPath(path))
     // A moved file would show as all new.
-    .filter(({ after }) => !after?.wasMoved)
+    .filter(({ after }) => !after?.movedFrom)
     .sort((a, b) => Number(!a.before) - Number(!b.before) || (a.path < b.path ? -1 : 1));
   const diffs = [];
   for (const { path, before, after } of written.slice(0, MAX_FILES)) {
