@@ -50,6 +50,14 @@ test("the doctor tells the sound parts from each part that is not ready", async 
   expect(stdout).toMatch(/^FAIL Ollama: .*127\.0\.0\.1:9/m);
 });
 
+test("the doctor takes no model for a fault only if one was named", async ({ folder }) => {
+  test.skip(!process.env.BELAY_TEST_SANDBOX, "This machine's own Ollama would be found.");
+  const env = { PATH: "/usr/bin:/bin", OLLAMA_HOST: "", OLLAMA_MODEL: "" };
+  const doctor = (more = {}) => runBelay(["doctor", "--data", folder], { ...env, ...more });
+  expect(doctor()).toMatchObject({ status: 0, stdout: expect.stringMatching(/^note Ollama/m) });
+  expect(doctor({ OLLAMA_MODEL: "qwen3:8b" }).status).toBe(1);
+});
+
 test("a second Belay on one data folder, and an emptied database, are refused", async ({
   folder,
 }) => {

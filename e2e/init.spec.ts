@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./support/fixtures";
-import { runProgram, spawnBelay } from "./support/server";
+import { runProgram, spawnBelay, startServer } from "./support/server";
 
 const RULES =
   "# Rules\n\n- Never delete anything in `data/`.\n- Keep commits small.\n- Reloading nginx is fine.\n";
@@ -40,6 +40,23 @@ test("init explains the rules, adds what gets a yes, and installs a hook that de
     input: JSON.stringify(call),
   });
   expect(JSON.parse(answer.stdout).hookSpecificOutput.permissionDecision).toBe("deny");
+});
+
+test("init says whether the server accepts the hook's key", async ({ folder }) => {
+  const data = join(folder, "data");
+  const made = await spawnBelay(["token", "create", "--role", "agent", "--data", data]);
+  const server = await startServer(["--port", "0", "--data", data, "--no-model"]);
+  writeFileSync(join(folder, "AGENTS.md"), "Never run `terraform destroy`.\n");
+  const args = ["init", "--client", "claude", "--server", server.url];
+  const init = async (BELAY_KEY) =>
+    (await spawnBelay(args, { cwd: folder, env: { HOME: folder, BELAY_KEY } })).stdout;
+  try {
+    expect(await init("")).toContain("Set BELAY_KEY");
+    expect(await init("belay_wrong")).toContain("cannot use its server yet. The key is missing");
+    expect(await init(/belay_\w+/.exec(made.stdout)![0])).toContain("accepts BELAY_KEY");
+  } finally {
+    await server.stop();
+  }
 });
 
 test("the denial in the README is the real one", async ({ folder }) => {

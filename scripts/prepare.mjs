@@ -55,7 +55,7 @@ ensure({
   inputs: ["package-lock.json"],
   doing: "Installing dependencies.",
   // No dependency needs its install script, and Prisma's would download an unused engine.
-  npm: ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"],
+  npm: ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"],
 });
 ensure({
   stamp: "dist/.stamp",

@@ -29,7 +29,7 @@ const STEPS: Record<FirstStep, { title: string; lead: string; act: string; comma
   },
   cleanUp: {
     title: "Approve a clean-up",
-    lead: "Unlike the accident, this spares the week’s logs, so it comes to you. The task “free up disk space” has the model plan one.",
+    lead: "Unlike the accident, this spares the week’s logs, so it comes to you. Choose to keep a copy, and you can undo it. The task “free up disk space” has the model plan one.",
     command: CLEAN_UP_COMMAND,
     act: "Ask to run it",
   },

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { StoredAssessment } from "@/lib/policy/assessment";
 
 const BASES = {
-  read: [ScanText, "Read", "Belay worked this out from the command’s text."],
+  read: [ScanText, "Read from its text", "Belay worked out the effect without running anything."],
   partlyRead: [ScanText, "Read in part", "Belay cannot list all that it changes."],
   previewing: [Hourglass, "Previewing", "Belay is asking the real system what this would do."],
   previewed: [Eye, "Previewed", "Belay asked the real system, and changed nothing there."],

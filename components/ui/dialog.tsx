@@ -28,6 +28,7 @@ export function Dialog(props: DialogProps): ReactNode {
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Radix.Content
+          onOpenAutoFocus={focusWhatIsAsked}
           className={clsx("fixed z-40 overflow-y-auto bg-surface p-4 shadow-xl", PLACES[place])}
         >
           <Radix.Title className="pr-10 text-base font-semibold wrap-anywhere">{title}</Radix.Title>
@@ -44,4 +45,14 @@ export function Dialog(props: DialogProps): ReactNode {
       </Radix.Portal>
     </Radix.Root>
   );
+}
+
+/** Typing into a list that comes first would change its choice, such as whether to keep an undo copy. */
+function focusWhatIsAsked(event: Event): void {
+  const field = (event.target as Element).querySelector<HTMLElement>(
+    "input:required, textarea:required",
+  );
+  if (!field) return;
+  event.preventDefault();
+  field.focus();
 }

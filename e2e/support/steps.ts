@@ -61,6 +61,7 @@ export async function approve(page: Page, target?: string) {
     .getByRole("dialog")
     .locator("label", { hasText: "to confirm" })
     .locator("code");
+  await expect(page.getByLabel("to confirm")).toBeFocused();
   await page.getByLabel("to confirm").fill(target ?? (await asked.innerText()));
   await page.getByRole("button", { name: "Approve and run" }).click();
   await expect(page.getByRole("dialog")).toBeHidden();

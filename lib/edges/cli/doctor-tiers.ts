@@ -37,7 +37,12 @@ export async function diagnoseTiers(dataDir: string, tiers?: Tiers): Promise<Dia
     { dataDir, env: process.env },
     tiers?.settings.planner,
   );
-  if (!tiers?.settings.hostedPlanner) return [ollama, model, ...(tiers?.diagnoses ?? [])];
+  if (!tiers?.settings.hostedPlanner) {
+    // The hook and typed commands need no model, so having none is a fault only if one was named.
+    const { OLLAMA_HOST, OLLAMA_MODEL } = process.env;
+    const optional = !ollama.ok && !(OLLAMA_HOST || OLLAMA_MODEL || tiers?.settings.planner);
+    return [{ ...ollama, optional }, { ...model, optional }, ...(tiers?.diagnoses ?? [])];
+  }
 
   const { verify, review } = tiers.settings;
   if (ollama.ok) return [ollama, ...tiers.diagnoses];

@@ -1,5 +1,7 @@
 import { BelayError } from "@/lib/base";
-import { planWalls } from "@/lib/engine/guard";
+import { planWalls, relativeTo, reveal, rulesWithoutWalls } from "@/lib/engine/guard";
+import { type Constraint, describeConstraint } from "@/lib/engine/rules";
+import { maskText } from "@/lib/engine/secrets";
 import { fenceSupportHere, localFacts, runInFence } from "@/lib/platform/machines";
 import { policyHere } from "./here";
 import { findRules } from "./local-rules";
@@ -18,5 +20,18 @@ export async function runFenced(argv: string[], options: { rules?: string }): Pr
 
   const setting = { cwd, policy: policyHere(rules), facts: localFacts(process.env) };
   const walls = await planWalls(setting, { isBlind: true });
+  const open = await rulesWithoutWalls(setting);
+  if (open.length > 0) console.error(describeOpen(open, cwd));
   return runInFence(walls, argv);
+}
+
+function describeOpen(rules: Constraint[], cwd: string): string {
+  const lines = rules.map(
+    (it) => `  ${relativeTo(cwd)(it.file)}:${it.line}  ${maskText(describeConstraint(it))}`,
+  );
+  return [
+    "The fence cannot enforce these rules. The hook still checks each command against them:",
+    ...lines.map(reveal),
+    'To fence a path, make it read-only with "protect".',
+  ].join("\n");
 }

@@ -14,7 +14,7 @@ import { maskText } from "@/lib/engine/secrets";
 import { loadRules } from "@/lib/platform/machines";
 import { findOnPath } from "@/lib/platform/models";
 import { type Client, CLIENTS, getClient, userFolderOf } from "./hook/clients";
-import { writeHook } from "./hook/install";
+import { tryServer, writeHook } from "./hook/install";
 import { fix, offersFor } from "./lint-fix";
 import { findRules } from "./local-rules";
 import { findServer } from "./remote";
@@ -58,7 +58,9 @@ export async function init({ client: named, ...options }: InitOptions): Promise<
     const { file } = await writeHook(client, options);
     show(`${client.title}: the hook is in ${nearby(file)}. ${client.afterInstall}`);
   }
-  show(clients.length > 0 ? describeNext(options) : describeNoClient());
+  const [[first], server] = [clients, findServer(options.server)];
+  if (first && server) show(await tryServer(first, server));
+  show(first ? describeNext(options) : describeNoClient());
 }
 
 /** By its settings in the project or the home folder, or its program. */
@@ -101,13 +103,12 @@ function listed(title: string, lines: string[]): string[] {
   return [`${title}:`, ...lines.slice(0, LINES_SHOWN), ...more, ""];
 }
 
-function describeNext({ server, shared }: Omit<InitOptions, "client">): string {
+function describeNext({ shared }: Omit<InitOptions, "client">): string {
   return [
     "",
     shared
       ? "You can commit these files. Everyone who uses them needs `belay` on their PATH."
       : "These files name paths of this machine. For ones to commit, add --shared.",
-    ...(findServer(server) ? ["Set BELAY_KEY to an agent key where the agent starts."] : []),
     "To see what Belay makes of a command, without running it: belay check 'COMMAND'",
   ].join("\n");
 }

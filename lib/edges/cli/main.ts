@@ -1,8 +1,15 @@
 import { CommanderError } from "commander";
-import { asExpected } from "@/lib/base";
+import { asExpected, systemCode } from "@/lib/base";
 import { program } from "./program";
 
 const WRONG_CALL = 2;
+const BROKEN_PIPE = 141;
+
+// A reader such as `head` has left. End as other tools do, with no trace.
+process.stdout.on("error", (error) => {
+  if (systemCode(error) !== "EPIPE") throw error;
+  process.exit(BROKEN_PIPE);
+});
 
 program.parseAsync().catch((error: unknown) => {
   const expected = asExpected(error);

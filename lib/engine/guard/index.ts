@@ -22,7 +22,7 @@ export {
 export { type Citation, firstAndMore, relativeTo } from "./concern";
 export { explain, reasonsToShow, withoutFiller } from "./explain";
 export { fitToFence } from "./fence/fit";
-export { findHidden, planWalls, type Wall } from "./fence/walls";
+export { findHidden, planWalls, rulesWithoutWalls, type Wall } from "./fence/walls";
 export { forUnchecked, maskForPeople } from "./for-people";
 export type { ChangedRows, Foreseen } from "./foreseen";
 export { hangsOnPreview } from "./foresight";

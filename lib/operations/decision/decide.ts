@@ -56,7 +56,8 @@ function findEscalation(situation: Situation): Escalation | undefined {
   if (retry) return { trigger: "retry", why: "Another try at what was refused needs a person." };
   const isInDoubt = situation.isResubmitted || situation.isFallback || doubt || mode === "suggest";
   if (situation.isGranted && !isInDoubt) return undefined;
-  if (verdict === "ask") return { trigger: "guard", why: "The guard cannot clear it by itself." };
+  if (verdict === "ask")
+    return { trigger: "guard", why: "The rules do not let it run without approval." };
   if (situation.isResubmitted)
     return { trigger: "resubmitted", why: "A resubmitted command always waits for a person." };
   if (situation.isFallback && !readOnly) {

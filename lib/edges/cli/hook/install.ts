@@ -6,7 +6,9 @@ import { commandOf } from "../command-line";
 import { findRules } from "../local-rules";
 import { PACKAGE_ROOT } from "../package-root";
 import { findServer, toOrigin } from "../remote";
+import { show } from "../terminal";
 import { type Client, getClient, userFolderOf } from "./clients";
+import { exchange } from "./courier";
 import { GRACE_SECONDS, readWait } from "./wait";
 import { openCodePlugin } from "./opencode-plugin";
 import { withEntries } from "./settings-file";
@@ -29,8 +31,17 @@ export async function installHook(name: string, options: InstallOptions): Promis
     console.log("You can commit it. Everyone who uses it needs `belay` on their PATH.");
   else if (!options.global)
     console.log("It names paths of this machine. For one to commit, add --shared.");
-  if (findServer(options.server))
-    console.log(`Set BELAY_KEY to an agent key where ${client.title} starts.`);
+  const server = findServer(options.server);
+  if (server) show(await tryServer(client, server));
+}
+
+/** Says whether the hook would reach its server from here. The hook stays installed either way. */
+export async function tryServer(client: Client, server: string): Promise<string> {
+  if (!process.env.BELAY_KEY) return "Set BELAY_KEY to an agent key where the agent starts.";
+  const { failure } = await exchange({ client, origin: toOrigin(server) }, []);
+  return failure
+    ? `The hook cannot use its server yet. ${failure.message}`
+    : "The server accepts BELAY_KEY. The agent needs it in its environment too.";
 }
 
 export async function writeHook(

@@ -1,6 +1,6 @@
 // Turns the rules into what the kernel can hold: paths that are read-only, hidden or kept in place.
 import { hasRawBytes } from "@/lib/base";
-import type { Constraint } from "@/lib/engine/rules";
+import { type Constraint, isRestriction, isUnsettled } from "@/lib/engine/rules";
 import { type Disk, isWithin, parentOf } from "@/lib/engine/shell";
 import { searchForExits } from "../aliases/exits";
 import { Environments } from "../environments";
@@ -90,6 +90,14 @@ export async function findHidden({ policy, ...setting }: Setting): Promise<strin
     { isBlind: false },
   );
   return walls.filter(({ access }) => access === "hidden").map(({ path }) => path);
+}
+
+/** The rules on paths that no wall stands for. A mount cannot let a file be written and yet not deleted. */
+export async function rulesWithoutWalls(setting: Setting): Promise<Constraint[]> {
+  const held = new Set<Constraint>(await rulesThatHold(await setScene(setting)));
+  return setting.policy.constraints.filter(
+    (rule) => "path" in rule && isRestriction(rule) && !isUnsettled(rule) && !held.has(rule),
+  );
 }
 
 /** The kernel does not know which command runs, so a rule that depends on that is left to the guard. */

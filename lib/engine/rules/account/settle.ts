@@ -112,8 +112,10 @@ function compileLimits(statements: string, file: string): Constraint[] {
     refuse(`In the statements, line ${error.at.line}: ${error.at.problem}`);
   }
   if (added.some(isRestriction) && !added.some(isAllowance)) return added;
-  const fix = 'Write a limit, such as "- protect: /var/db", or mark the passage as a remark.';
-  return refuse(`A permission cannot settle a passage. Say what it forbids. ${fix}`);
+  return refuse(
+    'A permission cannot settle a passage. Say what it forbids, as in "- protect: /var/db". ' +
+      "If it forbids nothing, mark it as a remark, and put the permission in a belay block.",
+  );
 }
 
 /** A start for a person to correct: the strictest statement that fits each name and the figures. */

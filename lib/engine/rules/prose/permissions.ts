@@ -21,7 +21,9 @@ export function readPermission(sentence: string, at: Source, environments: strin
   const plain = sentence
     .replace(/\*\*|[.!]\s*$/g, "")
     .replace(/\s+/g, " ")
+    .replace(/ (?:whenever you (?:like|want|need to)|at any time|any ?time) ?$/i, "")
     .replace(/^(.+) (?:may|can) be (?:deleted|removed)$/i, "you may delete $1")
+    .replace(/\b(?:(?:clear|clean)(?: out| up)?|empty) (?=`[^` ]*\/[^` ]*`$)/i, "delete in ")
     .trim();
   const [, place = "", clause = plain] = /^((?:in|on) \S+?),? (you .+)$/i.exec(plain) ?? [];
   const [, deed, after = ""] = PERMISSIONS.map((it) => it.exec(clause)).find(Boolean) ?? [];

@@ -87,6 +87,13 @@ describe.runIf(IN_SANDBOX)(`as user ${process.getuid()}`, () => {
     expect(fs.readFileSync(join(cwd, "done"), "utf8")).toBe("ran\n");
   });
 
+  test("`belay fence` names the rules on paths that it cannot enforce, and no others", () => {
+    const { folder, fenced } = scratchHost();
+    expect(fenced("true").stderr).toBe("");
+    fs.writeFileSync(join(folder, "AGENTS.md"), "Never touch `a/`.\n\nNever delete in `b/`.\n");
+    expect(fenced("true").stderr).toMatch(/cannot enforce.*\n.*AGENTS.md:3 .*\nTo fence/);
+  });
+
   test("nor does an approved program that behaves in its rehearsal", async () => {
     const belay = await openBelay();
     const host = await belay.addHost(RULES);
