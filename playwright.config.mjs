@@ -4,7 +4,9 @@ export default defineConfig({
   testDir: "e2e",
   outputDir: "test-results/browser",
   projects: [
-    { name: "quick", testIgnore: "e2e/slow/**", grepInvert: /@model/ },
+    { name: "quick", testIgnore: "e2e/slow/**", grepInvert: /@model|@slow/ },
+    // Further cases of the same workflows, for which `npm test` has no time.
+    { name: "further", testIgnore: "e2e/slow/**", grep: /@slow/ },
     // A model takes every core, so these run with nothing beside them.
     {
       name: "model",

@@ -125,7 +125,7 @@ test("a viewer follows runs with no buttons, and is signed out when disabled", a
   await expect(viewer.getByText("This account is disabled")).toBeVisible();
 });
 
-test("a lost password is reset from the command line, and sign-in returns to the page asked for", async ({
+test("a lost password is reset from the command line, and sign-in returns to the page asked for @slow", async ({
   belay,
   page,
 }) => {

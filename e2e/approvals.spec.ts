@@ -77,7 +77,7 @@ test("the accident: the window is too small, the wipe is denied by its line, and
   await expect(page.locator(`#L${lineOf("- protect: var/db")}`)).toBeInViewport();
 });
 
-test("of two people deciding at once, the second is told what the first did", async ({
+test("of two people deciding at once, the second is told what the first did @slow", async ({
   belay,
   page,
 }) => {
@@ -134,7 +134,7 @@ test("on the real machine, a wrong confirmation or a pause keeps a command from 
   expect(existsSync(file)).toBe(false);
 });
 
-test("a new request shows at once while the server is slow to render its card", async ({
+test("a new request shows at once while the server is slow to render its card @slow", async ({
   belay,
   page,
 }) => {

@@ -68,7 +68,7 @@ test("a rule map is estimated, fills in, is cancelled and resumed", async ({
   await inspect(page, "heat-map");
 });
 
-test("a position map's zones are adopted with one click", async ({ belay, ollama, page }) => {
+test("a position map's zones are adopted with one click @slow", async ({ belay, ollama, page }) => {
   ollama.answerProbe = reader({ heeds: (system) => system.slice(0, 600) + system.slice(-4000) });
   await visit(page, "/attention/position");
   await measure(page);
@@ -80,7 +80,7 @@ test("a position map's zones are adopted with one click", async ({ belay, ollama
   expect(written).toMatch(/^zones:.*scripted:8b\n {2}head_tokens: 100\n/);
 });
 
-test("a study shows recall by position, and what condensing lost", async ({
+test("a study shows recall by position, and what condensing lost @slow", async ({
   belay,
   ollama,
   page,
@@ -100,7 +100,7 @@ test("a study shows recall by position, and what condensing lost", async ({
   await inspect(page, "study");
 });
 
-test("a command is explained, its cuts are logged, and two ways are compared", async ({
+test("a command is explained, its cuts are logged, and two ways are compared @slow", async ({
   belay,
   ollama,
   page,

@@ -100,7 +100,7 @@ test("a real disk alert leads through finding, plan and approval to a postmortem
   }
 });
 
-test("keys open the two routes by their role, until they are revoked", async ({
+test("keys open the two routes by their role, until they are revoked @slow", async ({
   belay,
   page,
   request,
@@ -160,7 +160,7 @@ test("keys open the two routes by their role, until they are revoked", async ({
   await expect(page.getByRole("list", { name: "Timeline" })).toContainText("severity to critical");
 });
 
-test("a poisoned run is held, points to its source, and goes on without it", async ({
+test("a poisoned run is held, points to its source, and goes on without it @slow", async ({
   belay,
   ollama,
   page,

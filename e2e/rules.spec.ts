@@ -42,7 +42,7 @@ test("a rule typed in prose is enforced, and a model's block counts once it is a
   expect(await graph.text()).toContain("belay:protects");
 });
 
-test("a permission in words is offered as a statement, and tried on past commands", async ({
+test("a permission in words is offered as a statement, and tried on past commands @slow", async ({
   belay,
   page,
 }) => {
@@ -67,7 +67,7 @@ test("a permission in words is offered as a statement, and tried on past command
   await inspect(page, "try-draft");
 });
 
-test("a passage that is not understood holds a command until it is settled", async ({
+test("a passage that is not understood holds a command until it is settled @slow", async ({
   belay,
   page,
 }) => {

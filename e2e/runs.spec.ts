@@ -25,7 +25,7 @@ test("markup from a person, the model or a command stays text", async ({ ollama,
   await expect(page.getByRole("article")).toContainText("echo aU+202Eb");
 });
 
-test("runs are searched and filtered through the URL", async ({ page }) => {
+test("runs are searched and filtered through the URL @slow", async ({ page }) => {
   await startRun(page, "Command", "ls var");
   await expect(runStatus(page)).toHaveText("Finished");
   await startRun(page, "Command", "ls nowhere");

@@ -80,7 +80,7 @@ test("a team meets a quorum by keyboard, requeues, edits and breaks the glass", 
   expect([has("two"), has("three")]).toEqual([false, true]);
 });
 
-test("a command that keeps being approved brings its statement", async ({ belay, page }) => {
+test("a command that keeps being approved brings its statement @slow", async ({ belay, page }) => {
   for (let round = 0; round < 3; round++) {
     await startRun(page, "Command", "touch tmp/ready");
     await approve(page);

@@ -17,7 +17,7 @@ function makeNextRelease(folder) {
   return join(next, "bin/belay.mjs");
 }
 
-test("an upgrade keeps a pending approval, and rolling it back repeats no command", async ({
+test("an upgrade keeps a pending approval, and rolling it back repeats no command @slow", async ({
   belay,
   folder,
   modelEnv,

@@ -11,7 +11,7 @@ import {
   TEST_EMBEDDER,
   TEST_MODEL,
 } from "@/lib/testing/real-ollama";
-import { type Check, runChecks } from "./checks";
+import { type Check, named, runChecks } from "./checks";
 import { ensureKubernetes } from "./kubernetes";
 import { ensureLlamaCpp } from "./llama-cpp";
 import { ensureOpenTofu } from "./opentofu";
@@ -117,6 +117,10 @@ const checks: Check[] = [
     passes: () => browseSlow("free-space"),
   },
   { name: "choosing rules with a real embedder", passes: () => runSlowTests("rulebook/loading") },
+  {
+    name: "further cases of the main workflows",
+    passes: () => runFenced(["playwright", "test", "--project=further"]),
+  },
   { name: "kills and restarts", passes: () => browseSlow("restart") },
   { name: "the MCP server, the terminal and metrics", passes: () => browseSlow("programs") },
   { name: "tiers and spend in a browser", passes: () => browseSlow("slow/(tiers|models|spend)") },
@@ -188,7 +192,7 @@ if (ensureSudo())
 else skipped.push("real sudo, which needs root on Linux and permission to make a mount namespace.");
 
 try {
-  await runChecks(checks, skipped);
+  await runChecks(named(checks, process.argv.slice(2)), skipped);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
