@@ -57,6 +57,7 @@ test("an agent gets the team's rules, and its session shows on its page, a card 
   await expect(page.getByText("Version 1, which is in force.")).toBeVisible();
   await inspect(page, "agent-rules");
   await page.getByRole("link", { name: "Edit", exact: true }).click();
+  await page.waitForURL(/rules\/edit/);
   await comeAlive(page.getByRole("textbox"));
   await page.getByRole("textbox").fill(rules("- protect: data", "- forbid: git push --force"));
   await press(page, "Save");

@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { alertOf, webhookOf } from "@/lib/testing/alerts";
+import { askingService } from "@/lib/testing/asking-service";
 import { signedAs } from "../support/agents";
 import { expect, test } from "../support/fixtures";
 import { inspect } from "../support/inspect";
@@ -149,7 +150,8 @@ test("a broken rule's banner goes once acknowledged, and is back for the next", 
   const { cwd } = await addHost(page, folder, "web-1");
   async function breakRule() {
     writeFileSync(join(cwd, "db/orders"), "precious");
-    await startRun(page, "Command", `node -e 'fs.rmSync("d" + "b/orders")'`, "web-1 (supervised)");
+    const command = await askingService(() => rmSync(join(cwd, "db/orders")));
+    await startRun(page, "Command", command, "web-1 (supervised)");
     await approve(page, "web-1");
     await expect(runStatus(page)).toHaveText("Failed");
   }

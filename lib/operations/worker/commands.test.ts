@@ -1,8 +1,6 @@
-import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { findPressing, readLiveOutput } from "@/lib/insight/views";
 import { acknowledgeEmergency } from "@/lib/operations/incidents";
 import { cancelRun, cancelRunning } from "@/lib/operations/runs";
@@ -10,6 +8,7 @@ import { ACCIDENT_COMMAND } from "@/lib/platform/machines";
 import { changeHost, resetPracticeHost } from "@/lib/policy/hosts";
 import { setPaused } from "@/lib/team/settings";
 import { OLD_LOGS } from "@/lib/testing/answers";
+import { askingService } from "@/lib/testing/asking-service";
 import { openBelay } from "@/lib/testing/belay";
 import { withDatabaseFile } from "@/lib/testing/database";
 import { settleRun } from "./settle";
@@ -68,14 +67,6 @@ test("what a clean-up removed is measured, and the rules are checked afterwards"
     /^Ran 1 command and removed \d+ files, [\d.]+ MB\. No file that must stay was lost\.$/,
   );
 });
-
-/** A command that has a service do its work, which no fence holds. */
-async function askingService(work) {
-  const service = createServer((socket) => socket.end(void work())).listen(0, "127.0.0.1");
-  onTestFinished(() => void service.close());
-  await once(service, "listening");
-  return `node -e 'net.connect(${service.address().port}, "127.0.0.1").resume()'`;
-}
 
 test("a loss that the guard could not foresee fails the run, loudly", async () => {
   const belay = await openBelay();
