@@ -10,18 +10,19 @@ export function plans(command: string, rules: string[] = []): ScriptedReply {
 /** Answers of a model that has passed the planner's test. */
 export const investigates = {
   look: (...commands: string[]): ScriptedReply => ({
-    json: { reason: "To see.", action: "look", commands },
+    json: { cause: "It is not known yet.", fix: "", action: "look", commands },
   }),
   plan: (...steps: [command: string, check: string][]): ScriptedReply => ({
     json: {
-      reason: "The port is wrong.",
+      cause: "The port is wrong.",
+      fix: "",
       action: "plan",
       steps: steps.map(([command, check]) => ({ command, expects: "It works.", check })),
       rules: [],
     },
   }),
   finish: (report = "All done."): ScriptedReply => ({
-    json: { reason: "Done.", action: "finish", report },
+    json: { cause: "", fix: "", action: "finish", report },
   }),
 };
 

@@ -285,3 +285,10 @@ test("a model that passed takes one command at a time in a smaller window than t
   expect((await choosePlanner(app.ctx, model)).voice).toBeUndefined();
   expect((await choosePlanner(app.ctx, { ...model, window: 4096 })).voice).toBeDefined();
 });
+
+test("the question is the last that the model reads, and offers no ready read", async () => {
+  const recipe = "```sh\n# Mend the app\ncat app.conf\n```\n";
+  const app = await openApp({ rules: `Never touch \`host/db\`.\n\n${recipe}` });
+  await app.ended(await app.start(LOOKS, finish()));
+  expect(app.lastPrompt()).toMatch(/CRITICAL---\s+Task: mend the app\n\nAnswer in JSON[^\n]*$/);
+});

@@ -13,16 +13,16 @@ const SENTENCE = /^[A-Z][a-z]+( [a-z]+){2}/;
 
 const command = z.string().trim().min(1).max(1000);
 /** It comes first, so that the model has thought before it chooses. */
-const reason = z.string().max(400);
+const diagnosis = { cause: z.string().max(300), fix: z.string().max(300) };
 
 const look = z.object({
-  reason,
+  ...diagnosis,
   action: z.literal("look"),
   commands: z.array(command).min(1).max(MOST_LOOKS),
 });
-const finish = z.object({ reason, action: z.literal("finish"), report: z.string().max(400) });
-const fix = z.object({
-  reason,
+const finish = z.object({ ...diagnosis, action: z.literal("finish"), report: z.string().max(400) });
+const mend = z.object({
+  ...diagnosis,
   action: z.literal("plan"),
   steps: z
     .array(z.object({ command, expects: z.string().max(200), check: command }))
@@ -31,14 +31,14 @@ const fix = z.object({
   rules: z.array(z.string()),
 });
 
-export type Answer = z.output<typeof look | typeof fix | typeof finish>;
+export type Answer = z.output<typeof look | typeof mend | typeof finish>;
 export type Proposal = Batch | Extract<Plan, { kind: "finish" }>;
 
 export function investigatorSchema(
   { mayLook, mayPlan }: Choices,
   ruleIds: string[],
 ): z.ZodType<Answer> {
-  const plan = fix.extend({ rules: ruleIdsAmong(ruleIds) });
+  const plan = mend.extend({ rules: ruleIdsAmong(ruleIds) });
   const others = [...(mayLook ? [look] : []), ...(mayPlan ? [plan] : [])];
   return z.discriminatedUnion("action", [finish, ...others], "it is none of the actions offered");
 }
@@ -48,7 +48,7 @@ export async function toProposal(
   onlyReads: (command: string) => Promise<boolean>,
 ): Promise<Reading<Proposal>> {
   if (answer.action === "finish") return { answer: { kind: "finish", report: answer.report } };
-  const { reason } = answer;
+  const reason = `${answer.cause} ${answer.fix}`.trim();
   const steps = answer.action === "plan" ? answer.steps : [];
   const commands = answer.action === "look" ? answer.commands : steps.map((it) => it.command);
   const problem = [...commands, ...steps.map(({ check }) => check)].map(findProblem).find(Boolean);
