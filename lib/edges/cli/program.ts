@@ -1,6 +1,8 @@
 import { Command, Option } from "commander";
 import { USUAL_WAIT } from "./hook/wait";
 
+const CLIENT_NAMES = "claude, codex, gemini, cursor or opencode";
+
 const DATA_OPTION = [
   "--data <dir>",
   "the data folder (default: $BELAY_DATA, or ~/.belay)",
@@ -52,10 +54,7 @@ function serving(name: string, description: string): Command {
 program
   .command("init")
   .description("say which of a project's rules are enforced, and install the hook for its agents")
-  .option(
-    "--client <name...>",
-    "claude, codex, gemini, cursor or opencode (default: those it finds)",
-  )
+  .option("--client <name...>", `${CLIENT_NAMES} (default: those it finds)`)
   .option(...NEAREST_RULES_OPTION)
   .option(...SERVER_OPTION)
   .option(...WAIT_OPTION, INSTALLED_WAIT)
@@ -168,7 +167,7 @@ program
 const hook = program
   .command("hook")
   .description("answer an agent's hook, from standard input; any failure exits 2, which blocks")
-  .argument("<client>", "claude, codex, gemini, cursor or opencode")
+  .argument("<client>", CLIENT_NAMES)
   .option(...NEAREST_RULES_OPTION)
   .option(...SERVER_OPTION)
   .option(...WAIT_OPTION, USUAL_WAIT)
@@ -177,7 +176,7 @@ const hook = program
 hook
   .command("install")
   .description("add the hook to a client's settings in this folder")
-  .argument("<client>", "claude, codex, gemini, cursor or opencode")
+  .argument("<client>", CLIENT_NAMES)
   .option(...NEAREST_RULES_OPTION)
   .option(...SERVER_OPTION)
   .option(...WAIT_OPTION, INSTALLED_WAIT)

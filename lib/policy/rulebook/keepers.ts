@@ -1,5 +1,5 @@
 import { plural } from "@/lib/base";
-import { getRuledHost, type Host, keptBy, type Tx } from "@/lib/platform/db";
+import { getRuledHost, type Host, keptBy, ownHostsFirst, type Tx } from "@/lib/platform/db";
 
 /** The host under which this one's versions are stored. */
 export async function getKeeper(db: Tx, hostId: number): Promise<Host> {
@@ -14,7 +14,7 @@ export function listSharers(db: Tx, keeperId: number): Promise<Host[]> {
 }
 
 export async function nameSharers(db: Tx, keeperId: number): Promise<string> {
-  return nameTogether(await listSharers(db, keeperId));
+  return nameTogether(ownHostsFirst(await listSharers(db, keeperId)));
 }
 
 /** "web-1", "web-1 and web-2", or "web-1 and 7 more hosts". Empty for none. */
