@@ -37,6 +37,12 @@ async function signOn(page, url, account, path = "/sign-in") {
   await page.getByRole("button", { name: "Continue" }).click();
 }
 
+/** An open page would notice, and its move to the sign-in page would cut the next visit short. */
+async function forgetSignIn(page) {
+  await page.goto("about:blank");
+  await page.context().clearCookies();
+}
+
 const refusal = (page) => page.getByText("You were not signed in").locator("..");
 
 test("a group gives its role, which goes when the group does, and the server has a way back in", async ({
@@ -81,7 +87,7 @@ test("a wrong issuer, a replayed code and an unverified address of an account ar
 }) => {
   const { url, provider } = sso;
   await createAccount(page, sso.setupLink, "First Admin", "admin@example.com");
-  await page.context().clearCookies();
+  await forgetSignIn(page);
 
   provider.faults.issuer = "https://elsewhere.example";
   await page.goto(`${url}/api/auth/sso`);

@@ -48,7 +48,7 @@ test("a held run that nobody looks at stops", async () => {
   await belay.ctx.transact((tx) => wake(tx));
   expect(await belay.ended(id)).toMatchObject({
     status: "stopped",
-    outcome: expect.stringContaining("nobody looked"),
+    outcome: expect.stringContaining("nobody stepped in"),
   });
 });
 

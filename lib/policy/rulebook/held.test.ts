@@ -103,7 +103,7 @@ test("a version that no longer compiles keeps its restrictions until an admin re
   expect(await verdicts(...whileHeld)).toEqual(["deny", "deny", "ask"]);
   // Nothing that still compiles is loosened, but the statement that does not is gone.
   const { pending } = await edit(stating('protect: "host/my file"', ...rest));
-  await expect(diagnose()).rejects.toThrow(/The files are mended/);
+  await expect(diagnose()).rejects.toThrow(/The files are fixed/);
   await acceptVersion(ctx, admin, { versionId: pending!.id });
   expect((await look()).problem).toBeUndefined();
   expect(await verdicts(...whileHeld)).toEqual(["deny", "deny", "allow"]);

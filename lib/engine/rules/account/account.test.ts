@@ -230,5 +230,5 @@ test("a permission does not settle a passage", async () => {
   const text = "/logs bleibt.";
   await expect(
     withStatements({ file: FILE, text }, openIn(text)[0], "allow_delete: /logs", async () => []),
-  ).rejects.toThrow("not by a permission");
+  ).rejects.toThrow("A permission cannot settle");
 });

@@ -55,9 +55,11 @@ test("a copy that cannot be flushed is not kept", async () => {
 test.runIf(process.platform === "linux")("many files share one flush, if it works", async () => {
   const { keep } = withFiles(100);
   await keep();
-  expect(runTool).toHaveBeenCalledExactlyOnceWith("sync", ["-f", expect.any(String)]);
+  expect(runTool).toHaveBeenLastCalledWith("sync", ["-f", expect.any(String)]);
   expect(flushed).not.toHaveBeenCalled();
-  vi.mocked(runTool).mockRejectedValueOnce(new Error("no such option"));
+  vi.mocked(runTool)
+    .mockResolvedValueOnce(Buffer.from("")) // The look for ACLs.
+    .mockRejectedValueOnce(new Error("no such option"));
   await keep();
   expect(flushedPaths().length).toBeGreaterThan(100);
 });
