@@ -11,7 +11,7 @@ RUN npm pack --pack-destination /tmp \
 FROM node:24-bookworm-slim
 # Commands run in this container. Add the tools that yours need.
 RUN apt-get update \
- && apt-get install --yes --no-install-recommends ca-certificates openssh-client procps \
+ && apt-get install --yes --no-install-recommends acl ca-certificates openssh-client procps \
  && rm -rf /var/lib/apt/lists/* \
  && install -d -o node -g node -m 700 /data
 COPY --from=build /opt/belay /opt/belay

@@ -109,9 +109,11 @@ export function testWholeTrees(openSite: () => Promise<Site>) {
     }
   });
 
-  test.runIf(IS_LINUX)("ACLs come back, so a file is not opened to its group", async () => {
+  test.runIf(IS_LINUX)("ACLs come back, and none is inherited", async () => {
     const tree = String.raw`${TREE}; echo z > 'site/back\012slash'; chmod -R g= site
-      setfacl -R -m u:$(id -u):rwX site; setfacl -d -m g:$(id -g):r site/private`;
+      setfacl -R -m u:$(id -u):rwX site; setfacl -d -m g:$(id -g):r site/private
+      mkdir -p site/private/bare; echo z > site/private/bare/z; ln -s key site/private/link
+      setfacl -Rb site/private/bare site/private/key`;
     const site = await openSite();
     const acls = () =>
       execFileSync("getfacl", ["-Rn", "site"], { cwd: site.cwd, encoding: "latin1" })

@@ -4,6 +4,9 @@ import { nameFromBytes } from "@/lib/base";
 /** With these, getfacl prints only the files that have a list, by full path and with numeric ids. */
 export const GETFACL_OPTIONS = ["-pnsPE", "--"];
 
+/** A new file inherits entries from its folder, so they are cleared first. The list comes next. */
+export const SETFACL_OPTIONS = ["--remove-all", "--set"];
+
 /** By path, each list as `setfacl --set` takes it. */
 export function parseAcls(printed: Buffer): Map<string, string> {
   const blocks = printed.toString("latin1").matchAll(/^# file: ([^\n]*)\n([^]*?)\n\n/gm);
@@ -13,6 +16,14 @@ export function parseAcls(printed: Buffer): Map<string, string> {
       return [nameFromBytes(Buffer.from(unescape(name), "latin1")), entries.join()];
     }),
   );
+}
+
+/** The list that says no more than the mode does. */
+export function plainAcl(mode: number): string {
+  const entries = ["user", "group", "other"].map(
+    (who, at) => `${who}::${(mode >> (6 - 3 * at)) & 7}`,
+  );
+  return entries.join();
 }
 
 function unescape(name: string): string {

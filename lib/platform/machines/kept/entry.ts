@@ -12,7 +12,7 @@ export const keptFileSchema = z.object({
   gid: z.number(),
   modifiedMs: z.number(),
   accessedMs: z.number().optional(),
-  /** Its access control list, if it has one. */
+  /** Its access control list, if it has one or would inherit one. */
   acl: z.string().optional(),
   /** For a link. */
   target: z.string().optional(),

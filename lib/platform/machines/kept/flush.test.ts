@@ -55,7 +55,8 @@ test("a copy that cannot be flushed is not kept", async () => {
 test.runIf(process.platform === "linux")("many files share one flush, if it works", async () => {
   const { keep } = withFiles(100);
   await keep();
-  expect(runTool).toHaveBeenLastCalledWith("sync", ["-f", expect.any(String)]);
+  const syncs = vi.mocked(runTool).mock.calls.filter(([tool]) => tool === "sync");
+  expect(syncs).toEqual([["sync", ["-f", expect.any(String)]]]);
   expect(flushed).not.toHaveBeenCalled();
   vi.mocked(runTool)
     .mockResolvedValueOnce(Buffer.from("")) // The look for ACLs.

@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { batchesOf, BelayError, each, inSlices, messageOf } from "@/lib/base";
 import type { Move } from "@/lib/engine/shell";
 import { freeBytes } from "../disk";
+import { plainAcl } from "./acls";
 import { copyOf, type KeptFile, kindOf } from "./entry";
 import type { Files, OpenFiles } from "./files";
 import { flush } from "./flush";
@@ -92,11 +93,19 @@ async function describe(
 }
 
 async function addAcls(machine: OpenFiles, kept: KeptFile[], signal: AbortSignal): Promise<void> {
+  const acls = new Map<string, string>();
   for (const some of batchesOf(kept)) {
     signal.throwIfAborted();
-    const acls = await machine.aclsOf(some.map(({ path }) => path));
-    for (const file of some) file.acl = acls.get(file.path);
+    for (const [path, acl] of await machine.aclsOf(some.map((it) => it.path))) acls.set(path, acl);
   }
+  await inSlices(
+    each(acls.size > 0 ? kept : [], (file) => {
+      // Made again in such a folder, it would get a list that it never had.
+      const inherits =
+        acls.get(dirname(file.path))?.includes("default:") && kindOf(file) !== "link";
+      file.acl = acls.get(file.path) ?? (inherits ? plainAcl(file.mode) : undefined);
+    }),
+  );
 }
 
 /** Returns the copies that it wrote. */

@@ -4,7 +4,7 @@ import * as fs from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { nameFromBytes, onDisk, sha256OfFile, systemCode } from "@/lib/base";
 import { isNearlyFull } from "../disk";
-import { GETFACL_OPTIONS, parseAcls } from "./acls";
+import { GETFACL_OPTIONS, parseAcls, SETFACL_OPTIONS } from "./acls";
 import { describeDevice } from "./device";
 import { type Found, type KeptFile, kindOf } from "./entry";
 import { type Files, type OpenFiles, WHOLE_FILE_BYTES } from "./files";
@@ -109,7 +109,7 @@ async function setMetadata(path: string, file: KeptFile): Promise<void> {
     .catch(() => undefined);
   // After the owner, as changing that clears the set-user-ID bit.
   if (kindOf(file) !== "link") await fs.chmod(name, file.mode);
-  if (file.acl) await runTool("setfacl", ["--set", file.acl, "--", path]);
+  if (file.acl) await runTool("setfacl", [...SETFACL_OPTIONS, file.acl, "--", path]);
   await fs.lutimes(name, toSeconds(file.accessedMs ?? file.modifiedMs), toSeconds(file.modifiedMs));
 }
 

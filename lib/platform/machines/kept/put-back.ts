@@ -230,7 +230,8 @@ class Restore {
     if (now) await this.clear(now);
     const mode = folder.mode | 0o700;
     await this.machine.makeFolder(path, mode & 0o7777);
-    await this.machine.setMetadata(path, { ...folder, mode, acl: undefined });
+    const acl = folder.acl?.replace(/^user::[^,]*/, "user::rwx");
+    await this.machine.setMetadata(path, { ...folder, mode, acl });
     return true;
   }
 
@@ -275,7 +276,7 @@ class Restore {
       const aside = asideNameOf(now.path);
       await this.machine.duplicate(now.path, aside);
       this.setAside.push(aside);
-      await this.machine.setMetadata(aside, now);
+      await this.machine.setMetadata(aside, { ...now, acl: file.acl });
     }
     await this.machine.overwrite(now, file, copy, draft);
     await this.machine.setMetadata(file.path, file);

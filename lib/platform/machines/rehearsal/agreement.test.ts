@@ -98,12 +98,16 @@ test.runIf(IN_SANDBOX)(
   600_000,
 );
 
-test.runIf(IN_SANDBOX)("a moved file keeps its ACL", async () => {
-  const cwd = plant(scratchFolder());
-  const inFolder = (script) => execFileSync("bash", ["-ec", script], { cwd, encoding: "utf8" });
-  const acl = inFolder("chmod 400 a; setfacl -m u:$(id -u):rw a; getfacl -c a");
-  const command = `/usr/bin/python3 -Sc 'import os; os.rename("a", "d/a")'`;
-  const rehearsal = await rehearse({ command, cwd, env: process.env, hidden: [] });
-  await applyRehearsal(rehearsal).finally(rehearsal.close);
-  expect(inFolder("getfacl -c d/a")).toBe(acl);
-});
+test.runIf(IN_SANDBOX).each(["pass", 'os.removexattr("a", "system.posix_acl_access")'])(
+  "a file that is moved after `%s` has the ACL of a real run",
+  async (first) => {
+    const [cwd, real] = [plant(scratchFolder()), plant(scratchFolder())];
+    const sh = (cwd, script) => execFileSync("bash", ["-ec", script], { cwd, encoding: "utf8" });
+    for (const it of [cwd, real]) sh(it, "chmod 400 a; setfacl -m u:$(id -u):rw a");
+    const command = `/usr/bin/python3 -Sc 'import os; ${first}; os.rename("a", "d/a")'`;
+    sh(real, command);
+    const rehearsal = await rehearse({ command, cwd, env: process.env, hidden: [] });
+    await applyRehearsal(rehearsal).finally(rehearsal.close);
+    expect(sh(cwd, "getfacl -c d/a")).toBe(sh(real, "getfacl -c d/a"));
+  },
+);

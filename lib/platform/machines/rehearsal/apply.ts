@@ -123,17 +123,22 @@ async function writeDraft({ after }: Written, draft: string): Promise<void> {
     await fs.symlink(await fs.readlink(onDisk(after.copy), "buffer"), onDisk(draft));
   } else {
     await fs.copyFile(onDisk(after.copy), onDisk(draft), fs.constants.COPYFILE_EXCL);
-    if (after.movedFrom) await copyAttributes(after.movedFrom, draft);
+    if (after.movedFrom) await copyAttributes(after.movedFrom, after.copy, draft);
     await flush(draft);
   }
   await setRights(draft, after);
   await setTimes(draft, after);
 }
 
-/** A real rename would keep the file's ACL and extended attributes. */
-async function copyAttributes(from: string, to: string): Promise<void> {
-  await unlock(to);
-  await runTool("cp", ["--archive", "--attributes-only", "--", from, to]);
+/** A real rename would keep the file's extended attributes, and its ACL as the program left it. */
+async function copyAttributes(original: string, copy: string, draft: string): Promise<void> {
+  for (const [from, which] of [
+    [original, "--archive"],
+    [copy, "--preserve=mode"],
+  ] as const) {
+    await unlock(draft);
+    await runTool("cp", [which, "--attributes-only", "--", from, draft]);
+  }
 }
 
 /** It writes over the old content before it cuts, so that an append never endangers what was there. */

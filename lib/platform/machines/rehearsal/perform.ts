@@ -76,7 +76,7 @@ export async function perform(stage: Stage, direction: Direction): Promise<Perfo
 
     // An open folder outlasts the sandbox that it was mounted in.
     const hold = (path: string): string =>
-      `/proc/self/fd/${held[held.push(fs.openSync(path, O_PATH)) - 1]}`;
+      `/proc/${process.pid}/fd/${held[held.push(fs.openSync(path, O_PATH)) - 1]}`;
     const scratch = hold(`/proc/${outer}/root${SCRATCH}`);
     const overlays = stage.layers.flatMap(({ path, isReadOnly, uid, gid }, index) => {
       if (isReadOnly || stage.isFrozen) return [];

@@ -2,7 +2,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { BelayError, groupBy, nameFromBytes } from "@/lib/base";
 import { NEARLY_FULL } from "../disk";
-import { GETFACL_OPTIONS, parseAcls } from "../kept/acls";
+import { GETFACL_OPTIONS, parseAcls, SETFACL_OPTIONS } from "../kept/acls";
 import { describeDevice } from "../kept/device";
 import { diskOf, type Found, isUntouched, type KeptFile, kindOf } from "../kept/entry";
 import { type Files, type OpenFiles, type Origin, WHOLE_FILE_BYTES } from "../kept/files";
@@ -154,7 +154,10 @@ class RemoteFiles implements OpenFiles {
     if (kindOf(file) !== "link") tools.push(`chmod ${octal(mode)}`);
     const outcomes = await Promise.all(tools.map((tool) => this.call([tool, path])));
     if (outcomes.includes(false)) throw new Error(`the mode or time of ${path} cannot be set`);
-    if (file.acl && !(await this.call([`setfacl --set ${word(file.acl)}`, path])))
+    if (
+      file.acl &&
+      !(await this.call([`setfacl ${SETFACL_OPTIONS.join(" ")} ${word(file.acl)}`, path]))
+    )
       throw new Error(`the ACL of ${path} cannot be set`);
   }
 
