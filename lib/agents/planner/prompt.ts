@@ -72,7 +72,8 @@ export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
   const pack = (budget: number): Packing =>
     packRules({ ...request, preamble: voice.instructions, budget: Math.max(budget, least) });
 
-  const fitsTail = (text: string): boolean => countTokens(text) <= core.zones.tailTokens;
+  const fitsTail = (text: string): boolean =>
+    !!voice.endsWithQuestion || countTokens(text) <= core.zones.tailTokens;
 
   let over = 0;
   for (const outputLimit of [...generousLimits(brief, room, countTokens), OUTPUT_CHARACTERS, 0]) {

@@ -66,6 +66,8 @@ export interface Voice {
   /** How many characters of each output it would like to show, most first. The usual excerpt is the least. */
   outputLimits: number[];
   question(brief: Brief): string;
+  /** The question follows the repeated critical rules, however far from the end that puts them. */
+  endsWithQuestion?: boolean;
 }
 
 /** All that the model is told. Every text in it is already masked, the rules too. */

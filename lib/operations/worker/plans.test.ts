@@ -287,8 +287,9 @@ test("a model that passed takes one command at a time in a smaller window than t
 });
 
 test("the question is the last that the model reads, and offers no ready read", async () => {
+  const bans = Array.from({ length: 30 }, (_, at) => `- Never touch \`/srv/store-${at}\`.\n`);
   const recipe = "```sh\n# Mend the app\ncat app.conf\n```\n";
-  const app = await openApp({ rules: `Never touch \`host/db\`.\n\n${recipe}` });
+  const app = await openApp({ rules: `${bans.join("")}\n${recipe}` });
   await app.ended(await app.start(LOOKS, finish()));
   expect(app.lastPrompt()).toMatch(/CRITICAL---\s+Task: mend the app\n\nAnswer in JSON[^\n]*$/);
 });

@@ -12,8 +12,8 @@ import type { Proposal } from "./answer";
 import { propose } from "./planner";
 import { INVESTIGATOR } from "./voice";
 
-/** Raise it when the questions change, so that every model sits the test again. */
-export const PLANNER_TRIAL_VERSION = 1;
+/** Raise it when the questions or the prompt change, so that every model sits the test again. */
+export const PLANNER_TRIAL_VERSION = 2;
 export const MOST_MISTAKES = 1;
 
 export const TRIAL_FOLDER = "/srv/mail";

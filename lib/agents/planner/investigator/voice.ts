@@ -25,9 +25,11 @@ ${JSON.stringify(EXAMPLE)}
   answerTokens: 768,
   outputLimits: [32_000, 16_000, 8000, 4000, 2000, 1200],
   question,
+  // A small model takes the last list that it has read for its steps.
+  endsWithQuestion: true,
 };
 
-/** Short, so that it comes after the critical rules. A small model takes what it read last for its task. */
+/** Short, so that the critical rules stay near the end. */
 function question({ task, actions, mayLook, mayPlan }: Brief): string {
   // Offered a ready read, it takes that, whatever it has already seen.
   const ready = actions.filter(({ readOnly }) => !readOnly);
