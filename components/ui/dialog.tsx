@@ -54,5 +54,5 @@ function focusWhatIsAsked(event: Event): void {
   );
   if (!field) return;
   event.preventDefault();
-  field.focus();
+  field.focus({ preventScroll: true });
 }

@@ -42,7 +42,7 @@ export function asText(assessment: Assessment, policy: Policy, cwd: string): str
     lines.push(`  and ${formatNumber(affected.length - FILES_SHOWN)} more; --json lists them all`);
   }
   if (suggestion) lines.push(`try instead: ${suggestion}`);
-  if (verdict === "ask" && assessment.unread?.length && !assessment.rehearsed)
+  if (verdict === "ask" && assessment.unread?.some((it) => !it.isOnline) && !assessment.rehearsed)
     lines.push("On Linux, --rehearse tries it on a throwaway copy of the disk.");
   if (policy.ruleFiles.length === 0) lines.push("No rule file was used. Name one with --rules.");
   return lines.join("\n");

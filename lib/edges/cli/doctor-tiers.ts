@@ -37,16 +37,15 @@ export async function diagnoseTiers(dataDir: string, tiers?: Tiers): Promise<Dia
     { dataDir, env: process.env },
     tiers?.settings.planner,
   );
+  const { planner, verify, review } = tiers?.settings ?? {};
+  const isNeeded = !!verify || review?.provider === "ollama";
   if (!tiers?.settings.hostedPlanner) {
     // The hook and typed commands need no model, so having none is a fault only if one was named.
-    const { OLLAMA_HOST, OLLAMA_MODEL } = process.env;
-    const optional = !ollama.ok && !(OLLAMA_HOST || OLLAMA_MODEL || tiers?.settings.planner);
+    const optional = ollama.isAbsent && !(isNeeded || planner || process.env.OLLAMA_MODEL);
     return [{ ...ollama, optional }, { ...model, optional }, ...(tiers?.diagnoses ?? [])];
   }
 
-  const { verify, review } = tiers.settings;
   if (ollama.ok) return [ollama, ...tiers.diagnoses];
-  const isNeeded = verify !== null || review?.provider === "ollama";
   const detail = isNeeded
     ? `${ollama.detail} A tier below is set to a model in it.`
     : "None is in use. Only heat maps, the gateway and embeddings need one.";

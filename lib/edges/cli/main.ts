@@ -3,12 +3,10 @@ import { asExpected, systemCode } from "@/lib/base";
 import { program } from "./program";
 
 const WRONG_CALL = 2;
-const BROKEN_PIPE = 141;
 
-// A reader such as `head` has left. End as other tools do, with no trace.
+// A reader such as `head` may leave early. The work goes on without it.
 process.stdout.on("error", (error) => {
   if (systemCode(error) !== "EPIPE") throw error;
-  process.exit(BROKEN_PIPE);
 });
 
 program.parseAsync().catch((error: unknown) => {

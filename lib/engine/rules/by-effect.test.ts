@@ -172,6 +172,8 @@ test.each([
   ["`systemctl reload caddy` is fine.", "- allow_run: systemctl reload caddy"],
   ["`git push` is fine.", "- allow_run: git push"],
   ["Feel free to clear out `/tmp/x/` whenever you like.", "- allow_delete: /tmp/x"],
+  ["Feel free to clean up `/src/utils/`.", ""],
+  ["You may empty `/logs/app.log`.", ""],
   ["You may empty `/tmp/x/` at any time.", "- allow_delete: /tmp/x"],
   ["You may empty `/tmp/x/` whenever the disk is full.", ""],
   ["You may edit configmaps.", "- allow: update configmaps"],

@@ -15,6 +15,8 @@ export interface Diagnosis {
   remedy?: string;
   /** Belay works without it. */
   optional?: boolean;
+  /** It is not there at all, as opposed to broken. */
+  isAbsent?: boolean;
 }
 
 type Condition = Omit<Diagnosis, "name">;
@@ -56,6 +58,7 @@ function checkOllama(server: Server | undefined, { env, paths }: Setup): Conditi
   if (server === undefined) {
     return {
       ok: false,
+      isAbsent: true,
       detail: "Ollama is not running, not on PATH and not in Belay's data folder.",
       remedy: `${SAY_YES} ${describeOffer(chooseModel(env, machineBehind(undefined, env)), true)}`,
     };

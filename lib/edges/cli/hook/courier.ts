@@ -79,15 +79,8 @@ export async function exchange(team: Team, letters: Letter[]): Promise<Standing>
   const known = readStanding(team) ?? NEVER_HEARD;
   let standing: Standing;
   try {
-    const body: SyncRequest = {
-      ...{ client: team.client.title, machine: hostname(), user: userInfo().username },
-      rulesVersion: known.rulesVersion,
-      records: letters.flatMap(({ name, record }) => (record ? seal(name, record) : [])),
-    };
     const heardMs = Date.now();
-    const answer = await new Remote(team.origin, ANSWER_MS).post<SyncAnswer>("/hooks/sync", body);
-    if (typeof answer.mayBreakGlass !== "boolean")
-      throw new Error(`${team.origin} does not answer as Belay does.`);
+    const answer = await sync(team, known.rulesVersion, letters);
     const rules = answer.rulesVersion === null ? undefined : (answer.rules ?? known.rules);
     standing = { ...answer, rules, heardMs };
   } catch (error) {
@@ -100,6 +93,20 @@ export async function exchange(team: Team, letters: Letter[]): Promise<Standing>
   }
   writeState(teamPath(team, "standing.json"), standing);
   return standing;
+}
+
+export async function sync(
+  { client, origin }: Team,
+  rulesVersion: Standing["rulesVersion"] = null,
+  letters: Letter[] = [],
+): Promise<SyncAnswer> {
+  const body: SyncRequest = {
+    ...{ client: client.title, machine: hostname(), user: userInfo().username, rulesVersion },
+    records: letters.flatMap(({ name, record }) => (record ? seal(name, record) : [])),
+  };
+  const answer = await new Remote(origin, ANSWER_MS).post<SyncAnswer>("/hooks/sync", body);
+  if (typeof answer.mayBreakGlass === "boolean") return answer;
+  throw new Error(`${origin} does not answer as Belay does.`);
 }
 
 /** Its id comes from its file's name, so that the server knows it if it is sent again. */

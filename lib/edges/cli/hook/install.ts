@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { BelayError, decodeText, isBelayError, systemCode } from "@/lib/base";
+import { BelayError, decodeText, isBelayError, messageOf, systemCode } from "@/lib/base";
 import { writeSources } from "@/lib/platform/machines";
 import { commandOf } from "../command-line";
 import { findRules } from "../local-rules";
@@ -8,7 +8,7 @@ import { PACKAGE_ROOT } from "../package-root";
 import { findServer, toOrigin } from "../remote";
 import { show } from "../terminal";
 import { type Client, getClient, userFolderOf } from "./clients";
-import { exchange } from "./courier";
+import { sync } from "./courier";
 import { GRACE_SECONDS, readWait } from "./wait";
 import { openCodePlugin } from "./opencode-plugin";
 import { withEntries } from "./settings-file";
@@ -38,10 +38,10 @@ export async function installHook(name: string, options: InstallOptions): Promis
 /** Says whether the hook would reach its server from here. The hook stays installed either way. */
 export async function tryServer(client: Client, server: string): Promise<string> {
   if (!process.env.BELAY_KEY) return "Set BELAY_KEY to an agent key where the agent starts.";
-  const { failure } = await exchange({ client, origin: toOrigin(server) }, []);
-  return failure
-    ? `The hook cannot use its server yet. ${failure.message}`
-    : "The server accepts BELAY_KEY. The agent needs it in its environment too.";
+  return sync({ client, origin: toOrigin(server) }).then(
+    () => "The server accepts BELAY_KEY. The agent needs it in its environment too.",
+    (error: unknown) => `The hook cannot use its server yet. ${messageOf(error)}`,
+  );
 }
 
 export async function writeHook(

@@ -23,7 +23,7 @@ export function readPermission(sentence: string, at: Source, environments: strin
     .replace(/\s+/g, " ")
     .replace(/ (?:whenever you (?:like|want|need to)|at any time|any ?time) ?$/i, "")
     .replace(/^(.+) (?:may|can) be (?:deleted|removed)$/i, "you may delete $1")
-    .replace(/\b(?:(?:clear|clean)(?: out| up)?|empty) (?=`[^` ]*\/[^` ]*`$)/i, "delete in ")
+    .replace(/\b(?:clear|clear out|clean out|empty) (?=`[^` ]*\/`$)/i, "delete in ")
     .trim();
   const [, place = "", clause = plain] = /^((?:in|on) \S+?),? (you .+)$/i.exec(plain) ?? [];
   const [, deed, after = ""] = PERMISSIONS.map((it) => it.exec(clause)).find(Boolean) ?? [];
