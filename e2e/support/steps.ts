@@ -6,7 +6,12 @@ import { expect, type Locator, type Page } from "playwright/test";
 const PASSWORD = "a long password";
 
 export function visit(page: Page, path: string) {
-  return page.goto(new URL(path, page.url()).href);
+  const { href } = new URL(path, page.url());
+  // The open page may reload itself at the same moment, as it does after a restart.
+  return page.goto(href).catch((error) => {
+    if (!error.message.includes("ERR_ABORTED")) throw error;
+    return page.goto(href);
+  });
 }
 
 export async function createAccount(page: Page, link: string, name: string, email?: string) {
