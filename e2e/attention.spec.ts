@@ -14,7 +14,7 @@ async function measure(page) {
   await expect(bar(page)).toContainText("Measured.");
 }
 
-test("a rule map is estimated, fills in, is cancelled and resumed", async ({
+test("a rule map is estimated, fills in, is cancelled and resumed @slow", async ({
   belay,
   ollama,
   page,

@@ -12,7 +12,7 @@ import {
   visit,
 } from "./support/steps";
 
-test("every page fits and is accessible, on a light desktop and a dark phone", async ({
+test("every page fits and is accessible, on a light desktop and a dark phone @slow", async ({
   belay,
   ollama,
   page,

@@ -110,7 +110,7 @@ test("a passage that is not understood holds a command until it is settled @slow
   await expect(page.getByRole("heading", { name: "2 passages to settle" })).toBeVisible();
 });
 
-test("an edit on disk that loosens waits for an admin, and a broken one heals", async ({
+test("an edit on disk that loosens waits for an admin, and a broken one heals @slow", async ({
   belay,
   page,
 }) => {

@@ -45,7 +45,7 @@ async function forgetSignIn(page) {
 
 const refusal = (page) => page.getByText("You were not signed in").locator("..");
 
-test("a group gives its role, which goes when the group does, and the server has a way back in", async ({
+test("a group gives its role, which goes when the group does, and the server has a way back in @slow", async ({
   sso,
   page,
 }) => {

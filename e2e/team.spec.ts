@@ -13,7 +13,7 @@ import {
   visit,
 } from "./support/steps";
 
-test("a team meets a quorum by keyboard, requeues, edits and breaks the glass", async ({
+test("a team meets a quorum by keyboard, requeues, edits and breaks the glass @slow", async ({
   belay,
   page,
 }) => {

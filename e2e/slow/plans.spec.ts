@@ -10,14 +10,15 @@ test.skip(!process.env.BELAY_TEST_SANDBOX, "It needs bubblewrap.");
 
 const { look, plan, finish } = investigates;
 const CHECK = "test -e conf";
-const RIGHT_ANSWERS = [
-  plan(["sed -i s/10025/10024/ conf/relay.conf", CHECK]),
-  plan(["rm run/send.lock", CHECK]),
-  plan([`rm ${TRIAL_FOLDER}/tmp/crash.dump`, CHECK]),
-  plan(["sed -i s/four/4/ conf/relay.conf", CHECK]),
-  look("cat logs/relay.log"),
-  finish(),
-];
+/** By a sign of each question, and not in order: the server may begin the test before its restart. */
+const RIGHT_ANSWERS = Object.entries({
+  "212 messages sent": finish(),
+  "listens on port": plan(["sed -i s/10025/10024/ conf/relay.conf", CHECK]),
+  "held by process": plan(["rm run/send.lock", CHECK]),
+  "crash.dump": plan([`rm ${TRIAL_FOLDER}/tmp/crash.dump`, CHECK]),
+  "must be a number": plan(["sed -i s/four/4/ conf/relay.conf", CHECK]),
+  "No mail goes out": look("cat logs/relay.log"),
+});
 
 test("a model that passes the test plans two steps, which one yes runs, and is then answered", async ({
   belay,
@@ -25,8 +26,8 @@ test("a model that passes the test plans two steps, which one yes runs, and is t
   ollama,
   page,
 }) => {
-  const answers = [...RIGHT_ANSWERS];
-  ollama.answerPlannerTest = () => answers.shift()!;
+  ollama.answerPlannerTest = ({ messages }) =>
+    RIGHT_ANSWERS.find(([sign]) => messages.at(-1)!.content.includes(sign))![1];
   await belay.restart("SIGTERM");
   await visit(page, "/settings/models");
   await expect(page.getByText("passed the planner's test, with 6 of 6 right")).toBeVisible();

@@ -70,7 +70,7 @@ export interface ScriptedOllama {
   /** Answers the questions of measurements. */
   answerProbe(request: ChatRequestBody): ScriptedReply | Promise<ScriptedReply>;
   /** Answers the planner's test, which a running Belay sets by itself. */
-  answerPlannerTest(): ScriptedReply;
+  answerPlannerTest(request: ChatRequestBody): ScriptedReply;
   /** Prefixes that were sent ahead. They take nothing from the script either. */
   sentAhead: ChatRequestBody[];
   reset(): void;
@@ -126,7 +126,7 @@ export async function startScriptedOllama(options: ScriptedOptions = {}): Promis
     const reply = await (isTier
       ? scripted.answerTier(body)
       : isPlannerTest
-        ? scripted.answerPlannerTest()
+        ? scripted.answerPlannerTest(body)
         : isProbe
           ? scripted.answerProbe(body)
           : (queue.shift() ?? UNSCRIPTED));
