@@ -29,6 +29,35 @@ test("says which file would go, and offers a command that keeps the newest", asy
   expect(denied.suggestion).toMatch(/^rm .*a\.sql\.gz$/);
 });
 
+test.each(["tar", "json"])("checksums and notes do not stand in for %s backups", async (kind) => {
+  const files = { "var/b/README.md": { age: 0 }, "var/b/backup.log": { age: 0 } };
+  for (const age of [1, 2, 3])
+    for (const ending of [kind, `${kind}.sha256`]) files[`var/b/${age}.${ending}`] = { age };
+  const { check } = scratchServer(files, rules("at_least", "var/b"));
+  expect(await check(`rm var/b/*.${kind}*`)).toMatchObject({
+    verdict: "ask",
+    why: expect.stringMatching(/only by counting var\/b\/(README.md|backup.log) and 1 more/),
+  });
+  expect((await check("rm var/b/[23].*")).verdict).toBe("ask");
+  expect((await check("rm var/b/3.*")).verdict).toBe("allow");
+});
+
+test("the command that is offered keeps backups, and not just the newest files", async () => {
+  const files = { "var/b/README.md": { age: 0 }, "var/b/backup.log": { age: 0 } };
+  for (const age of [1, 2, 3]) files[`var/b/${age}.tar`] = { age };
+  const { check } = scratchServer(files, rules("at_least", "var/b"));
+  expect((await check("rm var/b/*")).suggestion).toBe("rm -- var/b/3.tar");
+});
+
+test.each([
+  ["a.log", "a.log.1", "a.log.2.gz"],
+  ["1.json", "2.json", "3.json.gz"],
+])("%s and %s count beside %s", async (...names) => {
+  const files = Object.fromEntries(names.map((name, age) => [`var/l/${name}`, { age }]));
+  const { check } = scratchServer(files, rules("at_least", "var/l"));
+  expect((await check("rm var/l/*.gz")).verdict).toBe("allow");
+});
+
 test("a folder is as new as its newest file", async () => {
   const files = {
     "var/r/1/old": { age: 9 },

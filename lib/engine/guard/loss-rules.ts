@@ -5,6 +5,7 @@ import { type Entry, LOSSES } from "@/lib/engine/shell";
 import { filesOf } from "./changes";
 import { type Case, type Concern, doubt, firstAndMore } from "./concern";
 import { countedUnits, type Region } from "./region";
+import { findSidecars } from "./sidecars";
 
 type Rule<Kind> = Extract<Constraint, { kind: Kind }>;
 
@@ -56,6 +57,11 @@ export async function keepCount(
   const lost = subject.show(newestLost?.path ?? "");
   if (rule.newest && outlives(staying[atLeast - 1]))
     return complete ? `Would lose ${lost}; in ${where}, ${needed}.` : cannotCount;
+  const sidecars = findSidecars(staying.map(pathOf), going.map(pathOf));
+  if (staying.length - sidecars.length < atLeast) {
+    const names = firstAndMore(sidecars.map((path) => subject.show(path)));
+    return doubt(rule, `In ${where}, ${needed}. That holds only by counting ${names}.`);
+  }
   const oldest = staying.at(-1);
   if (!oldest || !outlives(oldest)) return undefined;
   return doubt(rule, `Would lose ${lost} while the older ${subject.show(oldest.path)} stays.`);
@@ -63,6 +69,10 @@ export async function keepCount(
 
 /** One of the things that a count is of: a file, or a folder that a glob matches. */
 type Member = Pick<Entry, "path" | "modifiedMs">;
+
+function pathOf({ path }: Member): string {
+  return path;
+}
 
 /** Newest first. A folder is as new as the newest file in it. */
 function membersOf(region: Region, files: Entry[]): Member[] {

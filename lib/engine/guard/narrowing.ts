@@ -5,6 +5,7 @@ import { parentOf, quoteIfNeeded, unescapeGlob } from "@/lib/engine/shell";
 import type { AffectedFile } from "./assessment";
 import type { Case } from "./concern";
 import { countedUnits, Region } from "./region";
+import { findSidecars } from "./sidecars";
 
 type PathRule = Extract<Constraint, { path: string }>;
 type Broken = PathRule & { region: Region };
@@ -116,7 +117,10 @@ async function mustStay(rule: Broken, files: AffectedFile[], now: number): Promi
     case "keep_count": {
       const { region, atLeast } = rule;
       const all = (await region.files()).files.sort((a, b) => b.modifiedMs - a.modifiedMs);
-      const newest = new Set([...countedUnits(region, all)].slice(0, atLeast));
+      const units = [...countedUnits(region, all)];
+      const sidecars = new Set(findSidecars(units, units));
+      const backups = units.filter((it) => !sidecars.has(it));
+      const newest = new Set([...units.slice(0, atLeast), ...backups.slice(0, atLeast)]);
       return files.filter(({ path }) => newest.has(region.unitOf(path)));
     }
     case "limit": {
