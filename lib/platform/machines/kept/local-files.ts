@@ -63,7 +63,7 @@ async function lookAt(path: string): Promise<Found | undefined> {
   };
 }
 
-async function aclsOf(paths: string[]): Promise<Map<string, string>> {
+export async function aclsOf(paths: string[]): Promise<Map<string, string>> {
   // It fails if one file has gone meanwhile, and still prints the others.
   const printed = await runTool("getfacl", [...GETFACL_OPTIONS, ...paths]).catch(
     ({ stdout }: { stdout: Buffer }) => stdout,

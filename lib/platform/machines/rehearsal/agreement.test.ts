@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join, relative } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { IN_SANDBOX } from "@/lib/testing/guard";
 import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { applyRehearsal } from "./apply";
@@ -98,16 +98,36 @@ test.runIf(IN_SANDBOX)(
   600_000,
 );
 
-test.runIf(IN_SANDBOX).each(["pass", 'os.removexattr("a", "system.posix_acl_access")'])(
-  "a file that is moved after `%s` has the ACL of a real run",
-  async (first) => {
-    const [cwd, real] = [plant(scratchFolder()), plant(scratchFolder())];
-    const sh = (cwd, script) => execFileSync("bash", ["-ec", script], { cwd, encoding: "utf8" });
-    for (const it of [cwd, real]) sh(it, "chmod 400 a; setfacl -m u:$(id -u):rw a");
-    const command = `/usr/bin/python3 -Sc 'import os; ${first}; os.rename("a", "d/a")'`;
+describe.runIf(IN_SANDBOX)("a file with an ACL", () => {
+  const sh = (cwd, script) => execFileSync("bash", ["-ec", script], { cwd, encoding: "utf8" });
+  const python = (code) => `/usr/bin/python3 -Sc 'import os; ${code}'`;
+  const planted = () => {
+    const cwd = plant(scratchFolder());
+    sh(cwd, "chmod 600 a; setfacl -m u:$(id -u):rw a; echo plain > bare");
+    return cwd;
+  };
+
+  test("keeps it when it is moved", async () => {
+    const [cwd, real, command] = [planted(), planted(), python('os.rename("a", "d/a")')];
     sh(real, command);
     const rehearsal = await rehearse({ command, cwd, env: process.env, hidden: [] });
     await applyRehearsal(rehearsal).finally(rehearsal.close);
+    expect(rehearsal.observation.gaps).toEqual([]);
     expect(sh(cwd, "getfacl -c d/a")).toBe(sh(real, "getfacl -c d/a"));
-  },
-);
+  });
+
+  test.each([
+    "setfacl -b FILE",
+    python('os.removexattr(os.open("FILE", os.O_RDONLY), "system.posix_acl_access")'),
+    python('os.rename("FILE", "d/x"); open("d/x", "a").write("more")'),
+  ])("makes `%s` inexact, as a file without one does not", async (template) => {
+    const gapsFor = async (file) => {
+      const command = `${template.replace("FILE", file)}; true`;
+      const rehearsal = await rehearse({ command, cwd: planted(), env: process.env, hidden: [] });
+      await rehearsal.close();
+      return rehearsal.observation.gaps;
+    };
+    expect(await gapsFor("a")).toEqual(["Changed a, whose ACL a rehearsal cannot follow."]);
+    expect(await gapsFor("bare")).toEqual([]);
+  });
+});

@@ -35,7 +35,7 @@ export function describeMisled(program: string, args: string[]): string | undefi
 
 /** A sentence, if the call is such an attempt. */
 export function describeAttempt(call: SystemCall): string | undefined {
-  const { name, printed, error, texts } = call;
+  const { name, printed, error } = call;
   if (name === "connect" || SENDS.includes(name)) return describeConnection(call);
   if (name === "bind") {
     // Libraries take any free port just to learn whether there is IPv6.
@@ -46,12 +46,18 @@ export function describeAttempt(call: SystemCall): string | undefined {
     return /^AF_(UNIX|INET)/.test(printed) ? undefined : "Tried to look at the machine's network.";
   if (SIGNALS.includes(name)) return describeSignal(call);
   if (ATTRIBUTES.includes(name)) {
-    const isPlain = texts.some(({ text }) => text.startsWith("system.posix_acl_"))
+    const isPlain = isAboutAcl(call)
       ? name.includes("remove") || PLAIN_ACCESS_LIST.test(printed)
       : error !== undefined;
     return isPlain ? undefined : "Changed a file's extended attributes, which are not rehearsed.";
   }
   return MACHINE_CALLS.includes(name) ? `Tried to use the system call ${name}.` : undefined;
+}
+
+export function isAboutAcl({ name, texts }: SystemCall): boolean {
+  return (
+    ATTRIBUTES.includes(name) && texts.some(({ text }) => text.startsWith("system.posix_acl_"))
+  );
 }
 
 function describeConnection(call: SystemCall): string | undefined {

@@ -1,5 +1,7 @@
 // The reasons why a real run could do other than its rehearsal did.
+import { batchesOf } from "@/lib/base";
 import { firstAndMore, type Observation, VERBS } from "@/lib/engine/guard";
+import { aclsOf } from "../kept/local-files";
 import { findHeldOpen } from "../open-files";
 import { type Difference, lookAt } from "./differences";
 import { describeLimit, type Limits } from "./limits";
@@ -64,6 +66,10 @@ export async function findGaps(findings: Findings): Promise<Pick<Observation, "g
     !!exitCode && !isTheRun && `Failed in the rehearsal, with exit code ${exitCode}.`,
     watcher.asksFreeSpace && "Asked how full a disk is, which a rehearsal cannot tell it.",
     about(split, (it) => `Moved ${it}, which has other names (hard links).`),
+    about(
+      await findChangedAcls(watcher, differences),
+      (it) => `Changed ${it}, whose ACL a rehearsal cannot follow.`,
+    ),
     about(unusual, (it) => `Made ${it} a hard link, pipe or socket, which cannot be rehearsed.`),
     about(
       heldOpen.map((path) => ({ path })),
@@ -80,4 +86,18 @@ export async function findGaps(findings: Findings): Promise<Pick<Observation, "g
     gaps: gaps.flatMap((it) => it || []),
     refused: refused.map(({ change, path }) => ({ change, path })),
   };
+}
+
+/** An ACL is carried over only with a file that is moved as it is. */
+async function findChangedAcls(
+  { aclsWritten, renamed }: Watcher,
+  differences: Difference[],
+): Promise<{ path: string }[]> {
+  const lost = differences.filter(
+    ({ path, changes }) => renamed.has(path) && changes[0] !== "move",
+  );
+  const found: { path: string }[] = [];
+  for (const some of batchesOf([...aclsWritten, ...lost.map(({ path }) => path)]))
+    for (const path of (await aclsOf(some)).keys()) found.push({ path });
+  return found;
 }

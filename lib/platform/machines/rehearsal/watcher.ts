@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { onDisk } from "@/lib/base";
 import type { Observation } from "@/lib/engine/guard";
 import { below, type Change, isSecretPath, isWithin, nameOf, parentOf } from "@/lib/engine/shell";
-import { ATTEMPT_CALLS, describeAttempt, describeMisled } from "./attempts";
+import { ATTEMPT_CALLS, describeAttempt, describeMisled, isAboutAcl } from "./attempts";
 import type { Layout } from "./layout";
 import { quietly, realPath, statOf } from "./real-files";
 import type { SystemCall } from "./strace";
@@ -54,6 +54,9 @@ export class Watcher {
   readonly calls = new Set<string>();
   /** The names, without their folders, that were removed or had a file renamed onto them. */
   readonly replacedNames = new Set<string>();
+  /** The real files that it renamed, and those whose ACL it set or removed. */
+  readonly renamed = new Set<string>();
+  readonly aclsWritten = new Set<string>();
   asksFreeSpace = false;
   private readonly folders = new Map<number, string>();
 
@@ -70,6 +73,10 @@ export class Watcher {
     const paths = texts.map(({ text, folder }) => posix.resolve(folder ?? cwd, text));
     const [path = cwd] = paths;
     const change = CHANGES.get(name);
+
+    // A call on an open file has that file's path in place of a folder.
+    if (isAboutAcl(call)) addReal(this.aclsWritten, name.startsWith("f") ? texts[0]?.folder : path);
+    if (change === "move" && !error) addReal(this.renamed, path);
 
     if (OPENS.includes(name)) this.noteOpen(call, path);
     else if (change) this.noteChange(call, change, paths);
@@ -154,6 +161,11 @@ export class Watcher {
   private attempt(sentence: string | undefined): void {
     if (sentence) this.attempts.add(sentence);
   }
+}
+
+function addReal(paths: Set<string>, path: string | undefined): void {
+  const real = path && realPath(path);
+  if (real) paths.add(real);
 }
 
 /** A program may then look for it in /proc, and take it for dead. Such looks are too many to watch. */
