@@ -16,6 +16,7 @@ import { isWithin } from "@/lib/engine/shell";
 import type { Previews } from "@/lib/policy/previews";
 import { agentFacts, type Compiled, findNearest, policyHere } from "../here";
 import { type Client, userFolderOf } from "./clients";
+import { copyFirst } from "./copy-first";
 import { markEmptying } from "./emptying";
 import type { ToolCall } from "./input";
 import { loadSlowParts } from "./load-slow-parts";
@@ -32,7 +33,30 @@ export interface Checked {
   previews?: Previews;
 }
 
+/** An overwrite in the workspace passes only once it can be undone, so this may keep a copy. */
 export async function checkCall(call: ToolCall, rules: Compiled | undefined): Promise<Checked> {
+  // What could not be read may have held a rule about the workspace.
+  const checked = await checkIn(
+    rules?.skipped.length ? undefined : findWorkspace(call),
+    call,
+    rules,
+  );
+  const isUnasked = checked.assessment.reasons.some(({ code }) => code === "in_workspace");
+  if (!isUnasked || checked.fenced || call.action.tool !== "shell") return checked;
+
+  // With no fence to keep a copy, a slip such as `sort notes > notes` would be for good.
+  const copy = await copyFirst(call, checked.assessment);
+  if (!copy || copy.isKept) return checked;
+  const asked = await checkIn(undefined, call, rules);
+  asked.assessment.reasons.unshift({ code: "unknown_effect", message: "It could not be undone." });
+  return asked;
+}
+
+async function checkIn(
+  workspace: Omit<Workspace, "fence"> | undefined,
+  call: ToolCall,
+  rules: Compiled | undefined,
+): Promise<Checked> {
   const { action, client, project, mode } = call;
   const here = policyHere(rules);
   const ruleFiles = [
@@ -41,8 +65,6 @@ export async function checkCall(call: ToolCall, rules: Compiled | undefined): Pr
   ];
   const canRewrite =
     action.tool === "shell" && !action.isPowerShell && !action.runsOn && client.canRewrite(mode);
-  // What could not be read may have held a rule about the workspace.
-  const workspace = rules?.skipped.length ? undefined : findWorkspace(call);
   const check = async (fence: Workspace["fence"]): Promise<Checked> => {
     const policy = {
       ...here,

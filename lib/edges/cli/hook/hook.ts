@@ -3,11 +3,10 @@ import { messageOf } from "@/lib/base";
 import { printOnce } from "../print-once";
 import { findServer, requireKey, toOrigin } from "../remote";
 import { type Client, getClient } from "./clients";
-import { type Answer, decideAlone } from "./decide";
+import { copyFirst } from "./copy-first";
+import { decideAlone } from "./decide";
 import { type HookEvent, readEvent, type ToolCall, toToolCall } from "./input";
-import { loadSlowParts } from "./load-slow-parts";
 import type { Team } from "./standing";
-import { copyIdOf } from "./tickets";
 import { GRACE_SECONDS, readWait } from "./wait";
 
 export interface HookOptions {
@@ -54,26 +53,11 @@ async function beforeTool(
     ? (await import("./decide-in-team")).decideInTeam(call, options.rules, team, deadlineMs)
     : decideAlone(call, options.rules));
   const { decision, reason, checked } = answer;
-  if (decision === "pass") {
-    if (checked.fenced) return client.rewrite({ ...input, command: checked.fenced });
-    // With no fence to keep a copy, a slip such as `sort notes > notes` would be for good.
-    const isUnasked = checked.assessment.reasons.some(({ code }) => code === "in_workspace");
-    if (isUnasked && call.action.tool === "shell") await copyFirst(call, answer);
-    return undefined;
-  }
+  if (decision === "pass")
+    return checked.fenced ? client.rewrite({ ...input, command: checked.fenced }) : undefined;
   const mayRun = decision === "approved" || (decision === "ask" && client.canAsk);
-  return client.answer(decision, mayRun ? `${reason}${await copyFirst(call, answer)}` : reason);
-}
-
-/** Returns a sentence about the copy, if the call destroys files. */
-async function copyFirst(call: ToolCall, { checked: { assessment } }: Answer): Promise<string> {
-  if (!assessment.affected.some(({ change }) => change === "delete" || change === "write"))
-    return "";
-  const id = copyIdOf(call);
-  return (await loadSlowParts()).keepCopy(id, call, assessment).then(
-    () => ` \`belay undo ${id}\` can bring the files back for a day.`,
-    (error: unknown) => ` No undo copy was kept. ${messageOf(error)}`,
-  );
+  const copy = mayRun ? await copyFirst(call, checked.assessment) : undefined;
+  return client.answer(decision, copy ? `${reason} ${copy.note}` : reason);
 }
 
 /** The tool has run, so a failure here must not look like one of its own. */

@@ -36,6 +36,14 @@ describe.runIf(IN_SANDBOX)("work in the workspace", () => {
     expect(read("notes")).toBe("old\n");
   });
 
+  test("an overwrite that is too large to copy asks", async () => {
+    const { call, run } = agentMachine();
+    await run("truncate", ["-s", "2G", "dump"]);
+    expect(await call("Bash", { command: "sort notes > dump", run_in_background: true })).toMatch(
+      /^ask: .*Overwrites dump.*could not be undone.*It destroys over 1 GB/,
+    );
+  });
+
   test("a command that is run again under the same id keeps its earlier copy", async () => {
     const { run, belay, cwd } = agentMachine();
     const tool_input = { command: "sed -i s/o/oo/ notes" };
