@@ -42,6 +42,21 @@ test("init explains the rules, adds what gets a yes, and installs a hook that de
   expect(JSON.parse(answer.stdout).hookSpecificOutput.permissionDecision).toBe("deny");
 });
 
+test("init leaves the hook that a team has shared", async ({ folder }) => {
+  writeFileSync(join(folder, "AGENTS.md"), "Never run `terraform destroy`.\n");
+  const env = { HOME: join(folder, "home"), PATH: "/usr/bin:/bin" };
+  const init = (...more) =>
+    spawnBelay(["init", "--client", "claude", "--client", "opencode", ...more], {
+      cwd: folder,
+      env,
+    });
+  await init("--shared");
+  const read = () => readFileSync(join(folder, ".claude/settings.json"), "utf8");
+  const shared = read();
+  expect((await init()).stdout).toMatch(/^(.*already has a shared hook.*on your PATH\.\n){2}/m);
+  expect(read()).toBe(shared);
+});
+
 test("init says whether the server accepts the hook's key", async ({ folder }) => {
   const data = join(folder, "data");
   const made = await spawnBelay(["token", "create", "--role", "agent", "--data", data]);

@@ -1,10 +1,10 @@
 import { BelayError } from "@/lib/base";
-import { planWalls, relativeTo, reveal, rulesWithoutWalls } from "@/lib/engine/guard";
+import { planWalls, reveal, rulesWithoutWalls } from "@/lib/engine/guard";
 import { type Constraint, describeConstraint } from "@/lib/engine/rules";
-import { maskText } from "@/lib/engine/secrets";
 import { fenceSupportHere, localFacts, runInFence } from "@/lib/platform/machines";
 import { policyHere } from "./here";
 import { findRules } from "./local-rules";
+import { ruleLine } from "./rule-lines";
 
 /** `belay fence`. Returns the program's exit code. */
 export async function runFenced(argv: string[], options: { rules?: string }): Promise<number> {
@@ -21,17 +21,14 @@ export async function runFenced(argv: string[], options: { rules?: string }): Pr
   const setting = { cwd, policy: policyHere(rules), facts: localFacts(process.env) };
   const walls = await planWalls(setting, { isBlind: true });
   const open = await rulesWithoutWalls(setting);
-  if (open.length > 0) console.error(describeOpen(open, cwd));
+  if (open.length > 0) console.error(describeOpen(open));
   return runInFence(walls, argv);
 }
 
-function describeOpen(rules: Constraint[], cwd: string): string {
-  const lines = rules.map(
-    (it) => `  ${relativeTo(cwd)(it.file)}:${it.line}  ${maskText(describeConstraint(it))}`,
-  );
+function describeOpen(rules: Constraint[]): string {
   return [
     "The fence cannot enforce these rules. The hook still checks each command against them:",
-    ...lines.map(reveal),
+    ...rules.map((it) => reveal(ruleLine(it, describeConstraint(it)))),
     'To fence a path, make it read-only with "protect".',
   ].join("\n");
 }

@@ -2,7 +2,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { atOnce, BelayError, plural } from "@/lib/base";
-import { relativeTo } from "@/lib/engine/guard";
 import {
   describeConstraint,
   isRestriction,
@@ -14,14 +13,14 @@ import { maskText } from "@/lib/engine/secrets";
 import { loadRules } from "@/lib/platform/machines";
 import { findOnPath } from "@/lib/platform/models";
 import { type Client, CLIENTS, getClient, userFolderOf } from "./hook/clients";
-import { tryServer, writeHook } from "./hook/install";
+import { findSharedHook, tryServer, writeHook } from "./hook/install";
 import { fix, offersFor } from "./lint-fix";
 import { findRules } from "./local-rules";
 import { findServer } from "./remote";
+import { nearby, ruleLine } from "./rule-lines";
 import { show } from "./terminal";
 
 const LINES_SHOWN = 15;
-const LINE_CHARACTERS = 110;
 
 const NO_RULES = `There is no AGENTS.md or CLAUDE.md here or above. Write your rules in one, such as:
 
@@ -29,6 +28,8 @@ const NO_RULES = `There is no AGENTS.md or CLAUDE.md here or above. Write your r
   - Never run \`terraform destroy\`.
 
 Then run \`belay init\` again.`;
+
+const NEXT = "To see what Belay makes of a command, without running it: belay check 'COMMAND'";
 
 interface InitOptions {
   rules?: string;
@@ -54,13 +55,22 @@ export async function init({ client: named, ...options }: InitOptions): Promise<
     if (constraints.some(isUnsettled)) show(`\`belay lint\` lists what is still unsettled.\n`);
   }
 
+  // A teammate who tries Belay must not swap the hook that the team has committed for a private one.
+  const sparesShared = !options.shared && !options.rules;
+  let hasWritten = false;
   for (const client of clients) {
-    const { file } = await writeHook(client, options);
-    show(`${client.title}: the hook is in ${nearby(file)}. ${client.afterInstall}`);
+    const shared = sparesShared && (await findSharedHook(client));
+    if (shared) show(`${client.title}: ${describeShared(shared)}`);
+    else {
+      const { file } = await writeHook(client, options);
+      show(`${client.title}: the hook is in ${nearby(file)}. ${client.afterInstall}`);
+      hasWritten = true;
+    }
   }
   const [[first], server] = [clients, findServer(options.server)];
-  if (first && server) show(await tryServer(first, server));
-  show(first ? describeNext(options) : describeNoClient());
+  if (first && server && hasWritten) show(await tryServer(first, server));
+  if (hasWritten) show(`\n${describeFiles(options)}`);
+  show(first ? NEXT : describeNoClient());
 }
 
 /** By its settings in the project or the home folder, or its program. */
@@ -72,21 +82,13 @@ function isInUse(client: Client): boolean {
 }
 
 function describeRules(rules: RuleSet): string {
-  const at = (file: string, line: number, text: string): string => {
-    const said = [...maskText(text)];
-    const cut =
-      said.length > LINE_CHARACTERS
-        ? `${said.slice(0, LINE_CHARACTERS - 1).join("")}…`
-        : said.join("");
-    return `  ${nearby(file)}:${line}  ${cut}`;
-  };
   const enforced = rules.constraints
     .filter((it) => isRestriction(it) && !isUnsettled(it))
-    .map((it) => at(it.file, it.line, describeConstraint(it)));
+    .map((it) => ruleLine(it, describeConstraint(it)));
   const others = atOnce(wordedRulesOf(rules.passages))
     .filter(({ standing }) => standing !== "enforced")
     .map(({ passage, text, standing }) =>
-      at(passage.file, passage.line, standing === "partly" ? `(in part) ${text}` : text),
+      ruleLine(passage, standing === "partly" ? `(in part) ${text}` : text),
     );
   return [
     ...rules.skipped.map(({ why }) => `${maskText(why)}\n`),
@@ -103,21 +105,20 @@ function listed(title: string, lines: string[]): string[] {
   return [`${title}:`, ...lines.slice(0, LINES_SHOWN), ...more, ""];
 }
 
-function describeNext({ shared }: Omit<InitOptions, "client">): string {
-  return [
-    "",
-    shared
-      ? "You can commit these files. Everyone who uses them needs `belay` on their PATH."
-      : "These files name paths of this machine. For ones to commit, add --shared.",
-    "To see what Belay makes of a command, without running it: belay check 'COMMAND'",
-  ].join("\n");
+function describeShared(file: string): string {
+  const needs = findOnPath("belay", process.env)
+    ? ""
+    : " It blocks every call until `belay` is on your PATH.";
+  return `${nearby(file)} already has a shared hook. To rewrite it, add --shared.${needs}`;
+}
+
+function describeFiles({ shared }: InitOptions): string {
+  return shared
+    ? "You can commit these files. Everyone who uses them needs `belay` on their PATH."
+    : "These files name paths of this machine. For ones to commit, add --shared.";
 }
 
 function describeNoClient(): string {
   const names = CLIENTS.map(({ name }) => name).join(", ");
   return `Found no agent, so no hook was installed. Name one with --client: ${names}.`;
-}
-
-function nearby(path: string): string {
-  return relativeTo(process.cwd())(path);
 }

@@ -21,6 +21,9 @@ interface InstallOptions {
   shared?: boolean;
 }
 
+/** With no path before it, in a client's settings or in OpenCode's plugin. */
+const SHARED_COMMAND = /"belay(?: |", ?")hook\b/;
+
 /** `belay hook install CLIENT`. */
 export async function installHook(name: string, options: InstallOptions): Promise<void> {
   const client = getClient(name);
@@ -42,6 +45,12 @@ export async function tryServer(client: Client, server: string): Promise<string>
     () => "The server accepts BELAY_KEY. The agent needs it in its environment too.",
     (error: unknown) => `The hook cannot use its server yet. ${messageOf(error)}`,
   );
+}
+
+/** The file in which this project has the client's hook as `--shared` writes it. */
+export async function findSharedHook(client: Client): Promise<string | undefined> {
+  const file = resolve(client.folder, client.settingsFile);
+  return SHARED_COMMAND.test(await readSettings(file)) ? file : undefined;
 }
 
 export async function writeHook(
