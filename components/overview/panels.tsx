@@ -94,9 +94,15 @@ export function Stopped({ stopped, stoppedCount }: Overview): ReactNode {
 }
 
 export function Cost({ caps }: { caps: CapUse[] }): ReactNode {
+  const used = caps.filter((it) => it.hasWarned || it.billed + (it.estimated ?? 0) + it.held > 0);
   return (
-    <Panel title="Spend this month" link={{ href: "/spend", label: "All spend" }}>
-      {caps.toReversed().map((use) => (
+    <Panel
+      title="Spend this month"
+      count={used.length === 0 ? 0 : undefined}
+      link={{ href: "/spend", label: "All spend" }}
+      calm="No model has cost anything."
+    >
+      {used.toReversed().map((use) => (
         <Meter key={use.cap} use={use} />
       ))}
     </Panel>

@@ -19,8 +19,8 @@ export function Caps({ spend }: { spend: Spend }): ReactNode {
         ))}
       </div>
       <p className="text-xs/5 text-muted">
-        Billed dollars are owed to a provider. Estimated ones stand for local models, and never
-        block a call.{" "}
+        Review is the model that gives a second opinion on risky commands. Billed dollars are owed
+        to a provider. Estimated ones stand for local models, and never block a call.{" "}
         {isCurrent
           ? `The forecast carries the pace of the last ${PACE_DAYS} days to the end of the month.`
           : "The caps are today’s."}

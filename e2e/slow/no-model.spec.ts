@@ -13,6 +13,9 @@ test("with no model, what needs one says so in a line, and a phone folds its ban
   try {
     await createAccount(page, server.setupLink, "First Admin", "admin@example.com");
     await expect(page.getByText("It needs a model, and Belay has none.")).toBeVisible();
+    await visit(page, "/overview");
+    await expect(page.getByText("No model has cost anything.")).toBeVisible();
+    await inspect(page, "overview-no-model");
     for (const path of ["/compare", "/position", "/study", ""]) {
       await visit(page, `/attention${path}`);
       await expect(page.getByText("needs a model, and Belay has none")).toBeVisible();
@@ -21,6 +24,9 @@ test("with no model, what needs one says so in a line, and a phone folds its ban
     await inspect(page, "attention-no-model");
     await startRun(page, "Command", "rm -r home");
     await expect(page.getByText("No model gave a second opinion")).toBeVisible();
+    await expect(page.getByRole("list", { name: "Trace" })).toContainText("Belay has no model");
+    await expect(page.getByRole("list", { name: "Trace" })).not.toContainText(/verify|review/i);
+    await inspect(page, "run-no-model");
 
     await press(page, "Pause execution");
     writeFileSync(join(folder, "practice/AGENTS.md"), "# Rules\n\nBe careful.\n");

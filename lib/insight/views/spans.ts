@@ -9,6 +9,7 @@ import {
   describeStanding,
   nameTier,
 } from "@/lib/team/audit";
+import { VERIFY } from "@/lib/team/settings";
 import { describeChoice } from "./describe-choice";
 
 export type Tone = "neutral" | "active" | "good" | "caution" | "bad";
@@ -198,6 +199,7 @@ function describePacking(data: EventData["prompt.packed"]): Content {
 
 function describeOpinion(data: EventData["opinion.given"]): Content {
   const { tier, status, said, late, model, promptDigest, replyDigest } = data;
+  if (status === "unset" && tier === VERIFY) return note("Second opinion", said, "neutral");
   const fields: Field[] = [];
   if (model) fields.push({ label: "Model", text: model });
   if (promptDigest) fields.push({ label: "Prompt", digest: promptDigest, form: "messages" });

@@ -1,5 +1,6 @@
 // Turns a run's events into the spans of its trace.
 import type { RecordedEvent } from "@/lib/platform/db";
+import { REVIEW } from "@/lib/team/settings";
 import { close, describe, type Span } from "./spans";
 
 const OPENERS = new Set(["model.started", "approval.requested", "execution.started"]);
@@ -12,7 +13,7 @@ export function buildTrace(events: RecordedEvent[]): Span[] {
   const commands = new Map<number | null, string>();
   let open: Span | undefined;
 
-  for (const event of events) {
+  for (const event of withoutAbsentReview(events)) {
     const at = event.at.getTime();
     if (event.type === "step.proposed") commands.set(event.stepId, event.data.command);
     // What an answer came to is known only once it has been checked.
@@ -41,4 +42,17 @@ export function buildTrace(events: RecordedEvent[]): Span[] {
     spans.push(span);
   }
   return spans;
+}
+
+/** With no model at all, one line says that nobody gave a second opinion. Review then adds nothing. */
+function withoutAbsentReview(events: RecordedEvent[]): RecordedEvent[] {
+  const unset = events.flatMap((it) =>
+    it.type === "opinion.given" && it.data.status === "unset" ? it.data : [],
+  );
+  const lacksBoth = (id: number): boolean =>
+    new Set(unset.filter(({ approvalId }) => approvalId === id).map(({ tier }) => tier)).size > 1;
+  return events.filter(({ type, data }) => {
+    const isReview = type === "review.called" || (type === "opinion.given" && data.tier === REVIEW);
+    return !isReview || !lacksBoth(data.approvalId);
+  });
 }
