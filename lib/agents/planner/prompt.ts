@@ -72,14 +72,14 @@ export function buildPrompt(model: ChatModel, brief: Brief): Prompt {
   const pack = (budget: number): Packing =>
     packRules({ ...request, preamble: voice.instructions, budget: Math.max(budget, least) });
 
-  const fitsTail = (text: string): boolean =>
+  const mayEndWith = (text: string): boolean =>
     !!voice.endsWithQuestion || countTokens(text) <= core.zones.tailTokens;
 
   let over = 0;
   for (const outputLimit of [...generousLimits(brief, room, countTokens), OUTPUT_CHARACTERS, 0]) {
     const state = describeState(brief, outputLimit);
     const write = (packing: typeof bare): ChatMessage[] =>
-      toMessages(packing, state, voice.question(brief), fitsTail);
+      toMessages(packing, state, voice.question(brief), mayEndWith);
     over = model.countPrompt(write(bare)) - room;
     if (over > 0) continue;
 
@@ -174,10 +174,10 @@ function toMessages(
   { text, closing }: Pick<Packing, "text" | "closing">,
   state: string,
   question: string,
-  fitsTail: (text: string) => boolean,
+  mayEndWith: (text: string) => boolean,
 ): ChatMessage[] {
-  const isNearEnd = closing === "" || fitsTail(closing + question);
-  const ending = isNearEnd ? closing + question : `${question}\n\n${closing.trimEnd()}`;
+  const endsWithQuestion = closing === "" || mayEndWith(closing + question);
+  const ending = endsWithQuestion ? closing + question : `${question}\n\n${closing.trimEnd()}`;
   return systemAndUser(text.slice(0, text.length - closing.length), `${state}\n\n${ending}`);
 }
 

@@ -233,6 +233,12 @@ test("what a script does to files meets the rules about paths", async () => {
   expect((await check("npm run test")).verdict).toBe("allow");
 });
 
+test("a permitted program that Belay cannot read is not summed up as a doubt", async () => {
+  const { check } = scratchServer(FILES, block("allow_run: ledger close"));
+  expect((await check("ledger close")).summary).toMatch(/^Runs a permitted program/);
+  expect((await check("ledger open")).summary).toBe("Belay cannot tell what this does");
+});
+
 test("a version manager's shim is followed once, so its program stays permitted", async () => {
   const shim = { text: '#!/bin/sh\nexec pyenv exec "${0##*/}" "$@"\n' };
   const rules = block("forbid: pytest --lf", "allow_run: pytest *", "allow_run: uv run pytest");

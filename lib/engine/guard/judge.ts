@@ -37,12 +37,11 @@ import { checkRowLimits } from "./row-limits";
 import { checkRuin } from "./ruin";
 import type { Scene } from "./scene";
 import { inEachScope } from "./scoped";
-import { summarize } from "./summary";
+import { CANNOT_TELL, summarize } from "./summary";
 import { checkUnsettled } from "./unsettled";
 import { findWhereabouts } from "./whereabouts";
 
 const MAX_REASONS = 12;
-const CANNOT_TELL = "Belay cannot tell what this does";
 /** The digest of an empty list. Most commands have no inputs, and need not wait for OpenSSL. */
 export const NO_INPUTS = "4f53cda18c2baa0c0354bb5f9a3ecbe5ed12ab4d8e11ba873c2f11161202b945";
 
@@ -118,7 +117,7 @@ export async function judge(prediction: Prediction, scene: Scene, pass: Pass): P
     risk,
     factors,
     labels,
-    summary: readable(await summarize(theCase, pass.isCut).catch(() => CANNOT_TELL)),
+    summary: readable(await summarize(theCase, verdict, pass.isCut).catch(() => CANNOT_TELL)),
     reasons: reasons.slice(0, MAX_REASONS).map(({ code, message, file, line }: Reason) => {
       const shown = readable(message);
       return file === undefined ? { code, message: shown } : { code, message: shown, file, line };

@@ -1,6 +1,7 @@
 import { formatBytes, formatNumber, plural } from "@/lib/base";
 import { type Change, type Effect, isHarmless, LOSSES, ofKind } from "@/lib/engine/shell";
 import { describeAction } from "./action-words";
+import type { Verdict } from "./assessment";
 import { extentOf, type FileChange } from "./changes";
 import { type Case, firstAndMore } from "./concern";
 import { VERBS } from "./path-rules";
@@ -19,8 +20,10 @@ export const MAX_CLAUSES = 4;
 /** "4 of 6 files" is left as "4 files" in a folder that holds more than this. */
 const MAX_COUNTED = 5000;
 
+export const CANNOT_TELL = "Belay cannot tell what this does";
+
 /** The effect in plain words, to be read first. `isCut`: a denial did not wait for the listing. */
-export async function summarize(theCase: Case, isCut: boolean): Promise<string> {
+export async function summarize(theCase: Case, verdict: Verdict, isCut: boolean): Promise<string> {
   const { effects, changes, show } = theCase;
   if (!isCut && effects.every(isHarmless)) return onlyReads(effects);
   const isRelocation = changes.has("move") || changes.has("convert");
@@ -43,7 +46,8 @@ export async function summarize(theCase: Case, isCut: boolean): Promise<string> 
     return shown.map((it, index) => (index ? it[0]?.toLowerCase() + it.slice(1) : it)).join("; ");
 
   if (isCut) return "The files that it reaches were not all listed";
-  if (unknowns.some(({ minor }) => !minor)) return "Belay cannot tell what this does";
+  if (unknowns.some(({ minor }) => !minor))
+    return verdict === "allow" ? "Runs a permitted program, which Belay cannot read" : CANNOT_TELL;
   const aims = ofKind(effects, "aim");
   const aim = aims.find(({ change }) => LOSSES.has(change)) ?? aims[0];
   if (aim) return `Finds nothing to ${VERBS[aim.change]} right now`;

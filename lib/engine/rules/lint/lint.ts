@@ -98,7 +98,7 @@ function checkSkipped({ skipped }: RuleSet): Problem[] {
   return skipped.map(({ file, why, at }) => ({
     ...{ check: "skipped-import", file: at?.file ?? file, line: at?.line ?? 1 },
     message: `Its rules are left out, and no permission counts. ${why}`,
-    fix: at ? "Fix the file, or remove this import." : "Mend the file, or remove it.",
+    fix: at ? "Fix the file, or remove this import." : "Fix the file, or remove it.",
   }));
 }
 

@@ -21,7 +21,7 @@ export function* checkUnsettled({ passages }: RuleSet): Steps<Problem[]> {
 /** What waits for a person because of the passage. Not masked. */
 export function consequenceOf({ names, unsettled }: OpenPassage): string {
   if (names.length === 0)
-    return "No permission applies to a folder or service that one of its words names.";
+    return "A permitted command needs approval if it touches a folder or service that the passage mentions.";
   const others = names.length - NAMES_SHOWN;
   const shown = formatList([
     ...names.slice(0, NAMES_SHOWN),
