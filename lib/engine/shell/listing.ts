@@ -11,8 +11,10 @@ import { fixed, type Text } from "./streams";
 import { isHarmlessToExport } from "./variables";
 
 const FULL = { seconds: 5, bytes: 32_000_000 };
-/** For a brief pass, and past a limit. */
+/** For a listing past a limit. */
 const BRIEF = { seconds: 0.5, bytes: 2_000_000 };
+/** For a command that is denied anyway, whose listing only names some of the files. */
+const SAMPLE = { ...BRIEF, bytes: 1_000_000 };
 
 /** What a call prints: the real tool's output where it is safe to run, and otherwise a hole. */
 export function outputOf(call: Call): Text {
@@ -66,7 +68,7 @@ export async function list(
   // Past the limit a listing may still show a broken rule, so as many again are run briefly.
   const fits = budget.spend("listings") && !budget.passed.has("seconds");
   if (budget.left("listings") < -LIMITS.listings.most) return HOLE;
-  const { seconds, bytes } = fits && !isSpared ? FULL : BRIEF;
+  const { seconds, bytes } = isSpared ? SAMPLE : fits ? FULL : BRIEF;
   const { output, error } = await at.disk.facts.list({
     argv,
     // A folder that the command makes does not exist yet; what is listed in it is stale anyway.
