@@ -234,6 +234,10 @@ test("a Task is done once across a kill, and deleting one cancels its run", asyn
   await inspect(page, "approval-task");
   await approve(page);
   await until("task/once", "Succeeded");
+  // The event follows the status, and a kill between the two would lose it.
+  await expect
+    .poll(() => cluster.kubectl("events --namespace=belay --for=task/once"))
+    .toMatch(/AwaitingApproval.*#approval-[^]*Succeeded/);
   await site.server.stop("SIGKILL");
   await site.restart();
 
@@ -244,9 +248,6 @@ test("a Task is done once across a kill, and deleting one cancels its run", asyn
   await task("dropped");
   const dropped = await until("task/dropped", "AwaitingApproval");
   expect([dropped.run, readFileSync(log, "utf8")]).toEqual([run + 1, "done\n"]);
-  expect(await cluster.kubectl("events --namespace=belay --for=task/once")).toMatch(
-    /AwaitingApproval.*#approval-[^]*Succeeded/,
-  );
   await cluster.kubectl("delete task dropped --namespace=belay");
   await visit(page, `/runs/${dropped.run}`);
   await expect(page.getByRole("main")).toContainText("Cancelled");

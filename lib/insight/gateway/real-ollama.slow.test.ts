@@ -119,14 +119,14 @@ describe.skipIf(!hasRealModel())("the gateway before a real Ollama", { timeout: 
   test("dropped messages are named, for either kind of client, with secrets masked", async () => {
     const { ollama, openai, cuts } = await open();
     const old = [
-      user(`token=hunter2hunter2 ${lines(8, "Old")}`),
+      user(`token=hunter2hunter2\n${lines(8, "Old")}`),
       { role: "assistant", content: lines(8) },
     ];
     const messages = [{ role: "system", content: "Be brief." }, ...old, user("Hi."), ...hello];
     await ollama.chat({ model, messages });
     await openai.chat.completions.create({ model, messages });
     const lost = [
-      { where: "Message 2, user", text: `token=[masked] ${lines(8, "Old")}` },
+      { where: "Message 2, user", text: `token=[masked]\n${lines(8, "Old")}` },
       { where: "Message 3, assistant", text: lines(8) },
     ];
     expect(await cuts(2)).toMatchObject([{ lost }, { lost }]);
