@@ -10,7 +10,7 @@ export const CHANGE = {
   host: { select: { name: true } },
   step: {
     include: {
-      approvals: { where: { status: "used" }, orderBy: { id: "asc" }, include: APPROVAL },
+      approvals: { orderBy: { id: "asc" }, include: APPROVAL },
       run: {
         include: { waiver: true, hookCall: true, incident: { select: { id: true, title: true } } },
       },
@@ -55,7 +55,7 @@ export function toRow(
 ): ChangeRow {
   const { step, stepId, at, isProduction } = change;
   const { run } = step;
-  const approval = step.approvals.at(-1) ?? grant;
+  const approval = step.approvals.findLast(({ status }) => status === "used") ?? grant;
   const nameOf = (id: string | null): string => people.get(id) ?? "an unknown person";
   const votes = approval?.votes ?? [];
   const approverIds = votes.map(({ userId }): string | null => userId);

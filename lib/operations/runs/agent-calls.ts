@@ -31,7 +31,7 @@ export async function readAgentCalls(
   const steps = {
     select: {
       ...{ command: true, status: true, readOnly: true, assessmentDigest: true },
-      approvals: { where: { status: "used" }, select: { id: true } },
+      approvals: { select: { status: true } },
     },
   } as const;
   const calls = await db.hookCall.findMany({
@@ -50,7 +50,8 @@ export async function readAgentCalls(
     const [step] = run.steps;
     if (!step) return [];
     const { summary = "", hookDecision } = assessments.get(step.assessmentDigest ?? "") ?? {};
-    const fate = hookDecision ?? (step.approvals.length > 0 ? "approved" : step.status);
+    const wasApproved = step.approvals.some(({ status }) => status === "used");
+    const fate = hookDecision ?? (wasApproved ? "approved" : step.status);
     return {
       ...{ runId, client, machine, intent, summary, fate },
       at: call.calledAt ?? run.createdAt,

@@ -50,7 +50,7 @@ export async function listRuns(
       host: { select: { name: true } },
       hookCall: { select: { machine: true } },
       requester: { select: { name: true } },
-      steps: { where: { status: "denied", replacement: { isNot: null } }, select: { id: true } },
+      steps: { where: { replacement: { isNot: null } }, select: { status: true } },
     },
     orderBy: { id: "desc" },
     take: pageSize + 1,
@@ -58,7 +58,7 @@ export async function listRuns(
   const runs = found.slice(0, pageSize).map(({ steps, ...run }) => ({
     ...run,
     requester: requesterOf(run),
-    wasWaived: steps.length > 0,
+    wasWaived: steps.some((it) => it.status === "denied"),
   }));
   return { runs, next: found.length > pageSize ? runs.at(-1)?.id : undefined };
 }
