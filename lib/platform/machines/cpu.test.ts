@@ -15,6 +15,12 @@ it("leaves out the time of Ollama, also of a runner that has just started", () =
   expect(busyPercent(before, before)).toBeUndefined();
 });
 
+it("gives those who ask at once one reading, and a later caller a new one", async () => {
+  const [first, second] = await Promise.all([readCpuTimes(), readCpuTimes()]);
+  expect(second).toBe(first);
+  expect(await readCpuTimes()).not.toBe(first);
+});
+
 it.runIf(existsSync("/proc/self"))("finds the time of a process named ollama", async () => {
   const program = join(scratchFolder(), "ollama");
   copyFileSync("/bin/sh", program);

@@ -13,7 +13,14 @@ export interface CpuTimes {
   inference: Map<string, number>;
 }
 
-export async function readCpuTimes(): Promise<CpuTimes> {
+let underWay: Promise<CpuTimes> | undefined;
+
+/** A reading opens a file for every process, so the hosts on this machine share one. */
+export function readCpuTimes(): Promise<CpuTimes> {
+  return (underWay ??= takeReading().finally(() => (underWay = undefined)));
+}
+
+async function takeReading(): Promise<CpuTimes> {
   const times: CpuTimes = { total: 0, idle: 0, inference: new Map() };
   for (const core of cpus()) {
     times.total += Object.values(core.times).reduce((sum, ms) => sum + ms, 0);
