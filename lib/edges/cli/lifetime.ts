@@ -10,6 +10,8 @@ const ECHO_MS = 1000;
 export function prepareProcess({ jsonLogs }: { jsonLogs?: boolean }): void {
   // With memory to spare, V8 lets garbage grow to four times the heap. Belay shares its machine.
   setFlagsFromString("--heap-growing-percent=10");
+  // Optimising Prisma's WebAssembly takes 75 MB that is never given back, and makes no query faster.
+  setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   if (jsonLogs) printAsJson();
 }
 
