@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { BelayError, fieldsOf, tryJson } from "@/lib/base";
 import {
   type Assessment,
+  CANNOT_TELL,
   checkCommand,
   HIGH_RISK,
   type Policy,
@@ -94,12 +95,11 @@ async function answerLines(
 /** One bad line neither ends the stream nor passes. */
 function badLine(number: number): Answer {
   const message = `Line ${number} is not a JSON object with a "command" text, such as {"id": "1", "command": "df -h"}.`;
-  const summary = "Belay cannot tell what this does";
   return {
     verdict: "ask",
     risk: HIGH_RISK,
     labels: ["unknown"],
-    summary,
+    summary: CANNOT_TELL,
     reasons: [{ code: "not_checked", message }],
     affected: [],
     exact: false,

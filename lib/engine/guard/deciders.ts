@@ -3,7 +3,7 @@ import { onceEach } from "@/lib/base";
 import { APPROVERS, asksPerson, type Constraint, isGroup, KEYBOARD } from "@/lib/engine/rules";
 import { type Effect, isHarmless, lineage } from "@/lib/engine/shell";
 import { callsMeeting } from "./command-rules";
-import type { Case, Concern } from "./concern";
+import { type Case, cites, type Concern } from "./concern";
 import { permitsEffect } from "./effect-rules";
 import type { Placement } from "./environments";
 import { changesMeantBy } from "./path-rules";
@@ -129,8 +129,4 @@ async function subjectOf(
   if (rule.kind === "confirm_read") return (it) => it.kind === "secret" && region.spells(it.what);
   const changes = changesMeantBy(rule);
   return (it) => "change" in it && (changes?.includes(it.change) ?? true) && region.spells(it.path);
-}
-
-function cites({ file, line }: Concern, rule: Constraint): boolean {
-  return file === rule.file && line === rule.line;
 }

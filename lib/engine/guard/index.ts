@@ -36,6 +36,7 @@ export { HIGH_RISK, type Policy } from "./policy";
 export { strongestProof } from "./proof";
 export { checkRehearsing, type Observation } from "./rehearsed";
 export { withoutRepeats, withoutRule } from "./same-rules";
+export { CANNOT_TELL } from "./summary";
 export { digestSurroundings } from "./surroundings";
 export { watchCommand } from "./watch";
 export type { Workspace } from "./workspace";

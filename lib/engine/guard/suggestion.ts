@@ -3,6 +3,7 @@ import { type Effect, isHarmless, ofKind } from "@/lib/engine/shell";
 import type { Assessment } from "./assessment";
 import { reveal } from "./characters";
 import { callsMeeting } from "./command-rules";
+import { cites } from "./concern";
 import { narrowedDeletions, raisedRetention } from "./narrowing";
 import type { Judgement } from "./operation";
 import { retentionsOf } from "./retention";
@@ -20,7 +21,7 @@ export async function suggest(
   // What is denied without a statement, such as ruin, has no smaller form worth offering.
   const isRuled = reasons.every(({ line }) => line !== undefined);
   if (!theCase || !isRuled || affected.length > MAX_FILES) return undefined;
-  const broken = theCase.policy.constraints.filter((rule) => cites(assessment, rule));
+  const broken = citedIn(assessment, theCase.policy.constraints);
 
   const { effects, invocations, policy } = theCase;
   const prunes = retentionsOf(effects).length > 0;
@@ -38,15 +39,15 @@ export async function suggest(
   for (const guess of guesses.filter((it) => it !== command && reveal(it) === it)) {
     const { assessment: trial, theCase: { effects: lesser = [] } = {} } = await judge(guess);
     if (trial.verdict === "deny" || !changesNoMore(lesser, effects)) continue;
-    if (trial.verdict === "ask" && broken.some((rule) => cites(trial, rule))) continue;
+    if (trial.verdict === "ask" && citedIn(trial, broken).length > 0) continue;
     const deletesSome = trial.exact && trial.affected.length > 0 && onlyDeletes(lesser);
     if (prunes ? prunesNoMore(lesser, effects) : deletesSome) return guess;
   }
   return undefined;
 }
 
-function cites({ reasons }: Assessment, rule: Constraint): boolean {
-  return reasons.some(({ file, line }) => file === rule.file && line === rule.line);
+function citedIn({ reasons }: Assessment, rules: Constraint[]): Constraint[] {
+  return rules.filter((rule) => reasons.some((reason) => cites(reason, rule)));
 }
 
 function onlyDeletes(effects: Effect[]): boolean {

@@ -1,4 +1,10 @@
-import { type Assessment, forUnchecked, HIGH_RISK, type Policy } from "@/lib/engine/guard";
+import {
+  type Assessment,
+  CANNOT_TELL,
+  forUnchecked,
+  HIGH_RISK,
+  type Policy,
+} from "@/lib/engine/guard";
 
 /**
  * Many commands are the same in bash, so a denial of that reading stands. Nothing else follows from
@@ -14,7 +20,7 @@ export function asPowerShell(asBash: Assessment, policy: Policy): Assessment {
     risk,
     factors: [{ name: "Its reach is unknown", points: risk }],
     labels: ["unknown"],
-    summary: "Belay cannot tell what this does",
+    summary: CANNOT_TELL,
     reasons: [
       {
         code: "unknown_effect",
