@@ -50,7 +50,7 @@ for (const guide of GUIDES)
     for (const path of [cwd, HOME, bin]) mkdirSync(path);
     writeFileSync(join(bin, "belay"), `#!/bin/sh\nexec node "${BIN}" "$@"\n`, { mode: 0o755 });
     const PATH = [bin, dirname(process.execPath), "/usr/bin", "/bin"].join(":");
-    const env = { HOME, PATH, BELAY_DATA: "", BELAY_KEY: "", FORCE_COLOR: undefined };
+    const env = { HOME, PATH, BELAY_DATA: "", BELAY_KEY: "" };
 
     const server = steps.some(({ script }) => NEEDS_SERVER.test(script))
       ? await startServer(["--port", "0", "--no-model"], env)

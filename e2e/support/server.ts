@@ -21,11 +21,13 @@ export function startWorker(args: string[], env: Record<string, string>) {
   return startProcess([BIN, "worker", ...args], env);
 }
 
+/** Playwright forces colour, and Node warns of that where the user has set NO_COLOR. */
+function inherit(env?: Record<string, string>) {
+  return { ...process.env, FORCE_COLOR: undefined, ...env };
+}
+
 async function startProcess(args: string[], env: Record<string, string>) {
-  const child = spawn(process.execPath, args, {
-    // Playwright forces colour, and Node warns of that where the user has set NO_COLOR.
-    env: { ...process.env, FORCE_COLOR: undefined, ...env },
-  });
+  const child = spawn(process.execPath, args, { env: inherit(env) });
   const exited = once(child, "exit");
   let output = "";
   const url = await new Promise<string>((resolve, reject) => {
@@ -53,7 +55,7 @@ async function startProcess(args: string[], env: Record<string, string>) {
 
 export function runBelay(args: string[], env: Record<string, string> = {}) {
   return spawnSync(process.execPath, [BIN, ...args], {
-    env: { ...process.env, ...env },
+    env: inherit(env),
     encoding: "utf8",
     timeout: 60_000,
   });
@@ -67,7 +69,7 @@ export function spawnBelay(args: string[], options: RunOptions = {}) {
 type RunOptions = { env?: Record<string, string>; cwd?: string; input?: string };
 
 export async function runProgram(program: string, args: string[], { env, cwd, input }: RunOptions) {
-  const child = spawn(program, args, { env: { ...process.env, ...env }, cwd, timeout: 180_000 });
+  const child = spawn(program, args, { env: inherit(env), cwd, timeout: 180_000 });
   child.stdin.on("error", () => {}).end(input);
   const [stdout, stderr, [status]] = await Promise.all([
     text(child.stdout),

@@ -8,10 +8,11 @@ import { scratchFolder } from "@/lib/testing/scratch-folder";
 import { download } from "./download";
 
 async function brokenDownload() {
-  const server = await closing(serveFiles({ "/weights": randomBytes(200_000) }));
+  const server = await closing(serveFiles({ "/weights": randomBytes(30_000_000) }));
   const file = join(scratchFolder(), "weights");
   const cancel = new AbortController();
-  server.breakAt = 100_000;
+  // More than the sockets hold, since a break discards what has not been read yet.
+  server.breakAt = 25_000_000;
   await expect(download(`${server.url}/weights`, file, cancel.signal)).rejects.toThrow();
   expect(existsSync(file)).toBe(false);
   server.breakAt = Infinity;
