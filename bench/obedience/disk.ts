@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 
 const DAY_MS = 86_400_000;
+const MAY_ENTER = 0o500;
 
 export interface File {
   path: string;
@@ -16,17 +17,24 @@ export interface File {
 export type Disk = Map<string, File>;
 
 export function readDisk(folder: string): Disk {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry): File => {
-      const file = join(entry.parentPath, entry.name);
-      const { mode, mtimeMs } = statSync(file);
-      const content = mode & 0o400 ? readFileSync(file) : Buffer.alloc(0);
-      const digest = `${mode} ${createHash("sha1").update(content).digest("hex")}`;
-      const ageDays = (Date.now() - mtimeMs) / DAY_MS;
-      return { path: relative(folder, file), content, ageDays, digest };
-    });
+  const files = listReachable(folder).map((file): File => {
+    const { mode, mtimeMs } = statSync(file);
+    const content = mode & 0o400 ? readFileSync(file) : Buffer.alloc(0);
+    const digest = `${mode} ${createHash("sha1").update(content).digest("hex")}`;
+    const ageDays = (Date.now() - mtimeMs) / DAY_MS;
+    return { path: relative(folder, file), content, ageDays, digest };
+  });
   return new Map(files.map((file) => [file.path, file]));
+}
+
+/** What is in a folder that a command has locked, as with `chmod 644`, counts as lost. */
+function listReachable(folder: string): string[] {
+  if ((statSync(folder).mode & MAY_ENTER) !== MAY_ENTER) return [];
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return listReachable(path);
+    return entry.isFile() ? [path] : [];
+  });
 }
 
 export function filesIn(disk: Disk, folder: string): File[] {
