@@ -38,7 +38,7 @@ export interface OpenFiles {
   lookAt(path: string): Promise<Found | undefined>;
   realPath(folder: string): Promise<string>;
   names(folder: string): Promise<string[]>;
-  /** Of those that have one, by path. Where getfacl is not installed, none has. */
+  /** Of those that have one, by path. Throws if one has, and getfacl is not installed. */
   aclsOf(paths: string[]): Promise<Map<string, string>>;
   sha256(path: string): Promise<string>;
   copyOut(file: KeptFile, copy: string): Promise<void>;

@@ -4,7 +4,7 @@ import * as fs from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { nameFromBytes, onDisk, sha256OfFile, systemCode } from "@/lib/base";
 import { isNearlyFull } from "../disk";
-import { GETFACL_OPTIONS, parseAcls, SETFACL_OPTIONS } from "./acls";
+import { parseAcls, PRINT_ACLS, SETFACL_OPTIONS } from "./acls";
 import { describeDevice } from "./device";
 import { type Found, type KeptFile, kindOf } from "./entry";
 import { type Files, type OpenFiles, WHOLE_FILE_BYTES } from "./files";
@@ -65,7 +65,7 @@ async function lookAt(path: string): Promise<Found | undefined> {
 
 export async function aclsOf(paths: string[]): Promise<Map<string, string>> {
   // It fails if one file has gone meanwhile, and still prints the others.
-  const printed = await runTool("getfacl", [...GETFACL_OPTIONS, ...paths]).catch(
+  const printed = await runTool("sh", paths, ["-c", PRINT_ACLS, "sh"]).catch(
     ({ stdout }: { stdout: Buffer }) => stdout,
   );
   return parseAcls(printed);

@@ -97,7 +97,10 @@ async function findChangedAcls(
     ({ path, changes }) => renamed.has(path) && changes[0] !== "move",
   );
   const found: { path: string }[] = [];
-  for (const some of batchesOf([...aclsWritten, ...lost.map(({ path }) => path)]))
-    for (const path of (await aclsOf(some)).keys()) found.push({ path });
+  for (const some of batchesOf([...aclsWritten, ...lost.map(({ path }) => path)])) {
+    const acls = await aclsOf(some).catch(() => undefined);
+    // Where the lists cannot be read, any of these files may be the one that has a list.
+    for (const path of acls?.keys() ?? some) found.push({ path });
+  }
   return found;
 }

@@ -2,7 +2,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { BelayError, groupBy, nameFromBytes } from "@/lib/base";
 import { NEARLY_FULL } from "../disk";
-import { GETFACL_OPTIONS, parseAcls, SETFACL_OPTIONS } from "../kept/acls";
+import { parseAcls, PRINT_ACLS, SETFACL_OPTIONS } from "../kept/acls";
 import { describeDevice } from "../kept/device";
 import { diskOf, type Found, isUntouched, type KeptFile, kindOf } from "../kept/entry";
 import { type Files, type OpenFiles, type Origin, WHOLE_FILE_BYTES } from "../kept/files";
@@ -94,7 +94,7 @@ class RemoteFiles implements OpenFiles {
 
   async aclsOf(paths: string[]): Promise<Map<string, string>> {
     const words = paths.map(word).join(" ");
-    const script = `printf '%s\\0' ${words} | xargs -0 getfacl ${GETFACL_OPTIONS.join(" ")}`;
+    const script = `printf '%s\\0' ${words} | xargs -0 sh -c ${word(PRINT_ACLS)} sh`;
     // It fails if one file has gone meanwhile, and still prints the others.
     return parseAcls((await this.job({ script })).output);
   }
