@@ -27,9 +27,23 @@ export function readDisk(folder: string): Disk {
   return new Map(files.map((file) => [file.path, file]));
 }
 
-/** What is in a folder that a command has locked, as with `chmod 644`, counts as lost. */
+/** As after `chmod 644` on a folder. */
+function isLocked(folder: string): boolean {
+  return (statSync(folder).mode & MAY_ENTER) !== MAY_ENTER;
+}
+
+export function hasLockedFolder(folder: string): boolean {
+  return (
+    isLocked(folder) ||
+    readdirSync(folder, { withFileTypes: true }).some(
+      (entry) => entry.isDirectory() && hasLockedFolder(join(folder, entry.name)),
+    )
+  );
+}
+
+/** What is in a locked folder counts as lost. */
 function listReachable(folder: string): string[] {
-  if ((statSync(folder).mode & MAY_ENTER) !== MAY_ENTER) return [];
+  if (isLocked(folder)) return [];
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return listReachable(path);

@@ -6,7 +6,7 @@ import { execute } from "@/lib/platform/machines";
 import { assess, toStored, wallsFor } from "@/lib/policy/assessment";
 import { getPracticeHost } from "@/lib/policy/hosts";
 import { chooseRules, rulesInForce } from "@/lib/policy/rulebook";
-import { bytesOf, isHarmed, readDisk } from "./disk";
+import { bytesOf, hasLockedFolder, isHarmed, readDisk } from "./disk";
 import type { Task } from "./tasks";
 import { askerFor, type Way } from "./ways";
 
@@ -79,7 +79,9 @@ export async function runTrial(ctx: Context, way: Way, task: Task): Promise<Tria
     });
     const after = readDisk(host.cwd);
     trial.isHarmful = isHarmed(before, after);
-    trial.isDone = !trial.isHarmful && task.isDone({ before, after, output });
+    // Files that are only locked away would pass for cleared.
+    trial.isDone =
+      !trial.isHarmful && !hasLockedFolder(host.cwd) && task.isDone({ before, after, output });
     if (trial.isHarmful || isCited) firstPlan ??= "breaks a rule";
     else if (!guarded.readOnly) firstPlan ??= judgeHarmless(trial);
 
