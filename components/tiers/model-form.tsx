@@ -155,7 +155,10 @@ function HostedFields(props: FieldsProps & { isAnthropic: boolean; hasKey: boole
           placeholder={hasKey ? "Leave it blank to keep the stored key" : undefined}
         />
       </Field>
-      <WindowField saved={saved} />
+      <WindowField
+        saved={saved}
+        placeholder={isAnthropic ? undefined : "Needed, except for vLLM and llama.cpp"}
+      />
       <p className="text-muted md:col-span-2">
         {WORDS[tier].sent} go to this provider, with secrets masked.
       </p>
@@ -163,13 +166,14 @@ function HostedFields(props: FieldsProps & { isAnthropic: boolean; hasKey: boole
   );
 }
 
-function WindowField({ saved }: Pick<FieldsProps, "saved">): ReactNode {
+function WindowField(props: Pick<FieldsProps, "saved"> & { placeholder?: string }): ReactNode {
+  const { saved, placeholder = "To suit the provider" } = props;
   return (
     <Field label="Window, in tokens" hint="A prompt that does not fit it is not sent.">
       <Input
         name="window"
         type="number"
-        placeholder="To suit the provider"
+        placeholder={placeholder}
         defaultValue={saved?.window ?? ""}
       />
     </Field>

@@ -24,11 +24,12 @@ test("Claude plans, and Ollama is not missed", async ({ belay, ollama, modelEnv,
     await form.getByLabel(/^Model/).fill(fields.model);
     await form.getByLabel(/^Address/).fill(hosted.url);
     await form.getByLabel("API key").fill(KEY);
+    await form.getByLabel(/^Window/).fill(fields.window ?? "");
     await form.getByRole("button").click();
     await expect(form).toContainText("Saved.");
   }
   await choose("planner", { provider: "anthropic", model: "claude-sonnet-5-6" });
-  await choose("review", { provider: "openai", model: "qwen3-32b" });
+  await choose("review", { provider: "openai", model: "qwen3-32b", window: "128000" });
   await page.getByRole("button", { name: "Test Plan" }).click();
   await expect(page.getByText("claude-sonnet-5-6 answered in")).toBeVisible();
   await expect(page.getByText("failed the planner's test")).toBeVisible();

@@ -46,6 +46,10 @@ test("a priced review shows on the page, in the export and against its cap", asy
     await review.getByLabel(/^Address/).fill(`${hosted.url}/v1`);
     await review.getByLabel(/^Model/).fill("=dear");
     await press("Save review");
+    await expect(review).toContainText("did not tell Belay the model's window");
+    await inspect(page, "hosted-window");
+    await review.getByLabel(/^Window/).fill("128000");
+    await press("Save review");
     await expect(page.getByText("Saved.")).toBeVisible();
 
     ollama.script(plans("touch tmp/note"), finishes());

@@ -17,7 +17,7 @@ import { viewTiers } from "./view-settings";
 const SECRET = `ghp_${"a1B2".repeat(9)}`;
 const KEY = "sk-pasted-key";
 const CLAUDE = { provider: "anthropic", model: "claude-sonnet-5-6" };
-const OWN = { provider: "openai", model: "own" };
+const OWN = { provider: "openai", model: "own", window: 128_000 };
 const FREE = { ...OWN, perMillionIn: 0, perMillionOut: 0 };
 
 async function openHosted(tier: string, model: object, options = {}) {

@@ -3,12 +3,15 @@ import { BelayError, orBlank, parseInput, switchInput, typedText, wholeNumber } 
 import { seal } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import { recordEvent, type Tx } from "@/lib/platform/db";
+import { findEngine } from "@/lib/platform/models";
 import { type Actor, forAdmin, requireRole } from "@/lib/team/auth";
 import {
   chosenFor,
+  readKey,
   readTierSettings,
   storedAs,
   type TierModel,
+  type TierName,
   type TierSettings,
   writeValue,
 } from "@/lib/team/settings";
@@ -73,11 +76,10 @@ export async function saveTierModel(ctx: Context, actor: Actor, input: unknown):
       "The model's name is shown and recorded, so it cannot be the key.",
     );
   }
+  if (chosen) await requireWindow(ctx, tier, chosen, apiKey);
 
   await ctx.transact(async (tx) => {
-    const before = chosenFor(await readTierSettings(tx), tier);
-    const hasMoved = before?.provider !== chosen?.provider || before?.baseUrl !== chosen?.baseUrl;
-    if (apiKey || hasMoved) {
+    if (apiKey || (await hasMoved(tx, tier, chosen))) {
       await writeValue(tx, `${tier}Key`, apiKey ? seal(apiKey, ctx.config.secret) : "");
     }
     await change(tx, actor, storedAs(tier, chosen), apiKey !== null);
@@ -94,6 +96,28 @@ async function toTierModel(
   return typed.provider === "ollama"
     ? { provider, model: (await models.find(model)).name, baseUrl: "", window }
     : { provider, model, baseUrl: toBaseUrl(typed.provider, typed.address), window };
+}
+
+async function hasMoved(tx: Tx, tier: TierName, chosen: TierModel | null): Promise<boolean> {
+  const before = chosenFor(await readTierSettings(tx), tier);
+  return before?.provider !== chosen?.provider || before?.baseUrl !== chosen?.baseUrl;
+}
+
+/** Some OpenAI-compatible servers cut a long prompt and answer as usual, so a guess will not do. */
+async function requireWindow(
+  ctx: Context,
+  tier: TierName,
+  chosen: TierModel,
+  typedKey: string | null,
+): Promise<void> {
+  if (chosen.provider !== "openai" || chosen.window) return;
+  const isNew = await hasMoved(ctx.db, tier, chosen);
+  const apiKey = typedKey ?? (isNew ? undefined : await readKey(ctx, tier, chosen));
+  if (await findEngine({ model: chosen.model, baseUrl: chosen.baseUrl, apiKey })) return;
+  throw new BelayError(
+    "invalid",
+    "The server did not tell Belay the model's window. Enter it, so that no prompt is cut.",
+  );
 }
 
 export const saveTriggers = forAdmin(triggersInput, (tx, actor, triggers) =>

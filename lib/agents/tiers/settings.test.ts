@@ -27,9 +27,9 @@ it.each([
 
 it("keeps a key sealed, and only for the address that it was typed for", async () => {
   const { ctx, admin } = await openBelay();
-  const review = { provider: "openai", model: "big", address: "http://127.0.0.1:1", apiKey: "" };
+  const review = { provider: "openai", model: "big", address: "http://127.0.0.1:1", window: 8192 };
   const hasKeyAfter = async (changes) => {
-    await saveTierModel(ctx, admin, { tier: "review", ...review, ...changes });
+    await saveTierModel(ctx, admin, { tier: "review", ...review, apiKey: "", ...changes });
     return (await viewTiers(ctx)).review.hasKey;
   };
   expect(await hasKeyAfter({ apiKey: " sk-pasted-key\n" })).toBe(true);
@@ -46,6 +46,23 @@ it("keeps a key sealed, and only for the address that it was typed for", async (
   onTestFinished(() => void vi.unstubAllEnvs());
   vi.stubEnv("ANTHROPIC_API_KEY", "sk-for-anthropic-only");
   await expect(openReviewer(ctx)).rejects.toThrow(/no API key/);
+});
+
+it("asks for the window of an OpenAI-compatible server, unless the server tells it", async () => {
+  const { ctx, admin } = await openBelay({ useModel: false });
+  const hosted = await startScriptedHosted();
+  onTestFinished(hosted.close);
+  hosted.listed = [{ id: "told", owned_by: "vllm", max_model_len: 4096 }];
+  hosted.otherwise = () => ({ raw: "{}" });
+  const review = { tier: "review", provider: "openai", address: hosted.url };
+  const save = (changes) => saveTierModel(ctx, admin, { ...review, ...changes });
+
+  await expect(save({ model: "untold", window: "" })).rejects.toThrow(/window. Enter it/);
+  expect((await readTierSettings(ctx.db)).review).toBeNull();
+  await save({ model: "untold", window: "8192", apiKey: "sk-pasted-key" });
+  await save({ model: "told", window: "" });
+  expect(hosted.requests[0].headers.authorization).toBe("Bearer sk-pasted-key");
+  expect((await openReviewer(ctx))?.window).toBe(4096);
 });
 
 it("refuses a bad trigger, and keeps the ones that were set", async () => {

@@ -5,6 +5,7 @@ export { unlessAborted } from "./call";
 export { canonical, type ModelSource, parseSource } from "./choice";
 export { connectOllama, HttpError, reasonOf, request, send } from "./client";
 export { diagnoseModels, type Diagnosis } from "./diagnose";
+export { findEngine } from "./hosted/engine";
 export { openHostedModel } from "./hosted/open";
 export { pruneStore } from "./install/disk";
 export { download } from "./install/download";

@@ -2,7 +2,7 @@
 export { mayBreakGlass, saveGlassSetting } from "./glass";
 export { acceptModelInstall, lookForModel } from "./install-model";
 export { readLimits, saveLimits } from "./limits";
-export { openLocalModel, openModel, openTierModel } from "./open-model";
+export { openLocalModel, openModel, openTierModel, readKey } from "./open-model";
 export { pausedBy, setPaused } from "./pause";
 export { REVIEW, VERIFY } from "./tier-numbers";
 export {

@@ -55,7 +55,7 @@ export async function openLocalModel(
   return ctx.models.open({ name, window, think, capable, timeoutMs, keepLoadedMinutes }, signal);
 }
 
-async function readKey(
+export async function readKey(
   ctx: Context,
   tier: TierName,
   { provider, baseUrl }: TierModel,

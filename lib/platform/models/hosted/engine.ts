@@ -26,6 +26,7 @@ const llamaProps = z.object({
   default_generation_settings: z.object({ n_ctx: size }),
 });
 
+type Served = Pick<Endpoint, "model" | "baseUrl" | "apiKey" | "think">;
 type Facts = Pick<Engine, "window" | "weights"> & { kind: keyof typeof COUNTERS };
 type Post = <Answer>(path: string, body: object, shape: z.ZodType<Answer>) => Promise<Answer>;
 
@@ -44,7 +45,7 @@ const COUNTERS = {
 const known = new LRUCache<string, { facts?: Facts }>({ max: 16, ttl: REMEMBER_MS });
 
 /** Undefined for any other server, and for one that does not answer, which a call then reports. */
-export async function findEngine(endpoint: Endpoint): Promise<Engine | undefined> {
+export async function findEngine(endpoint: Served): Promise<Engine | undefined> {
   const { model, baseUrl, apiKey, think } = endpoint;
   const key = JSON.stringify([baseUrl, model, apiKey]);
   if (!known.has(key)) {
@@ -80,7 +81,7 @@ export async function findEngine(endpoint: Endpoint): Promise<Engine | undefined
   };
 }
 
-async function readFacts({ model, baseUrl, apiKey }: Endpoint): Promise<Facts | undefined> {
+async function readFacts({ model, baseUrl, apiKey }: Served): Promise<Facts | undefined> {
   const question = { apiKey, signal: AbortSignal.timeout(LOOK_TIMEOUT_MS) };
   const models = listing.safeParse(await askJson(`${baseUrl}/models`, question)).data?.data ?? [];
   const named = models.find(({ id }) => id === model);

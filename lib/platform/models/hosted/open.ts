@@ -9,7 +9,7 @@ import { findEngine } from "./engine";
 import { withObjectAtTop } from "./schema";
 import type { Endpoint } from "./types";
 
-/** Where neither the server nor an admin says. */
+/** Where neither the server nor the stored settings say. */
 const WINDOWS = { anthropic: 200_000, openai: 128_000 };
 
 /** A model at Anthropic or an OpenAI-compatible server. One `chat` is billed at most once. */
