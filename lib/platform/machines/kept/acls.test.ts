@@ -21,7 +21,7 @@ describe.runIf(process.platform === "linux")("ACLs", () => {
     expect([...acls.keys()]).toEqual([listed]);
   });
 
-  test("without getfacl, a file that has one is refused and any other is not", () => {
+  test("without getfacl, a file that has one is refused by name, and any other is not", () => {
     const { folder, plain, listed } = twoFiles();
     const PATH = join(folder, "bin");
     mkdirSync(PATH);
@@ -32,6 +32,8 @@ describe.runIf(process.platform === "linux")("ACLs", () => {
           .stdout,
       );
     expect(read(plain).size).toBe(0);
-    expect(() => read(plain, listed)).toThrow("its host lacks the acl package");
+    expect(() => read(plain, listed)).toThrow(
+      new Error(`${listed} has an ACL, and its host lacks the acl package`),
+    );
   });
 });
