@@ -116,7 +116,8 @@ async function requireWindow(
   if (await findEngine({ model: chosen.model, baseUrl: chosen.baseUrl, apiKey })) return;
   throw new BelayError(
     "invalid",
-    "The server did not tell Belay the model's window. Enter it, so that no prompt is cut.",
+    "The server did not tell Belay the model's window. Enter it, so that no prompt is cut. " +
+      "vLLM and llama.cpp do tell it: for those, check the address and the key, and that the model has loaded.",
   );
 }
 
