@@ -34,10 +34,6 @@ export function cite({ file, line }: Source, message: string): Citation {
   return { message, file, line };
 }
 
-export function cites({ file, line }: Citation, rule: Source): boolean {
-  return file === rule.file && line === rule.line;
-}
-
 export function breach(rule: Source, message: string): Concern {
   return { ...cite(rule, message), code: "breaks_rule", verdict: "deny" };
 }

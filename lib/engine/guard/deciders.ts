@@ -1,9 +1,16 @@
 // Who must answer for a command that waits.
 import { onceEach } from "@/lib/base";
-import { APPROVERS, asksPerson, type Constraint, isGroup, KEYBOARD } from "@/lib/engine/rules";
+import {
+  APPROVERS,
+  asksPerson,
+  type Constraint,
+  isGroup,
+  isSameLine,
+  KEYBOARD,
+} from "@/lib/engine/rules";
 import { type Effect, isHarmless, lineage } from "@/lib/engine/shell";
 import { callsMeeting } from "./command-rules";
-import { type Case, cites, type Concern } from "./concern";
+import type { Case, Concern } from "./concern";
 import { permitsEffect } from "./effect-rules";
 import type { Placement } from "./environments";
 import { changesMeantBy } from "./path-rules";
@@ -32,7 +39,7 @@ export async function findDeciders(
   const met = naming.filter((rule) =>
     rule.kind === "environment"
       ? placements.some((it) => theCase.environments.mayBeIn({ ...rule, in: [rule.name] }, it))
-      : raised.some((concern) => cites(concern, rule)),
+      : raised.some((concern) => isSameLine(concern, rule)),
   );
   const named = met.flatMap(({ decidedBy }) => decidedBy ?? []);
   const isLocal =
@@ -89,7 +96,7 @@ async function isAllAtKeyboard(
     environments.isOnlyIn({ in: names }, placement);
   const isAllLocal = placements.length > 0 && placements.every(isLocal);
   const isAnswerable = (concern: Concern): boolean => {
-    const rules = policy.constraints.filter((it) => cites(concern, it));
+    const rules = policy.constraints.filter((it) => isSameLine(concern, it));
     return (
       rules.length > 0 &&
       rules.every(

@@ -1,9 +1,8 @@
-import type { Constraint } from "@/lib/engine/rules";
+import { type Constraint, isSameLine } from "@/lib/engine/rules";
 import { type Effect, isHarmless, ofKind } from "@/lib/engine/shell";
 import type { Assessment } from "./assessment";
 import { reveal } from "./characters";
 import { callsMeeting } from "./command-rules";
-import { cites } from "./concern";
 import { narrowedDeletions, raisedRetention } from "./narrowing";
 import type { Judgement } from "./operation";
 import { retentionsOf } from "./retention";
@@ -47,7 +46,7 @@ export async function suggest(
 }
 
 function citedIn({ reasons }: Assessment, rules: Constraint[]): Constraint[] {
-  return rules.filter((rule) => reasons.some((reason) => cites(reason, rule)));
+  return rules.filter((rule) => reasons.some((reason) => isSameLine(reason, rule)));
 }
 
 function onlyDeletes(effects: Effect[]): boolean {

@@ -65,7 +65,15 @@ export { readSettings, zonesOf } from "./settings/read";
 export { indexSections } from "./settings/section-names";
 export { toKey } from "./settings/yaml";
 export { withZones, type Zones } from "./settings/zones";
-export { chooseFiles, folderOf, lineAt, MAIN_FILES, pathsOf, SETTINGS_FILES } from "./sources";
+export {
+  chooseFiles,
+  folderOf,
+  isSameLine,
+  lineAt,
+  MAIN_FILES,
+  pathsOf,
+  SETTINGS_FILES,
+} from "./sources";
 export {
   type RuleSources,
   ruleSourcesSchema,

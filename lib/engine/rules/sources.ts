@@ -38,6 +38,10 @@ export function lineAt({ documents }: RuleSources, at: Partial<Source>): string 
   return at.line === undefined ? undefined : text?.split("\n", at.line)[at.line - 1];
 }
 
+export function isSameLine(a: Partial<Source>, b: Partial<Source>): boolean {
+  return a.file === b.file && a.line === b.line;
+}
+
 function versionOf(name: string): string {
   return VERSIONED.exec(name)?.[2] ?? "";
 }

@@ -1,13 +1,7 @@
 // The server's side of a waiver: it tells the hook which statement to leave out, and takes the
 // hook's word for that only where a person has waived it.
-import {
-  endRun,
-  isSameLine,
-  type LoadedRun,
-  loadRun,
-  waivableRule,
-  waivedKeyOf,
-} from "@/lib/operations/runs";
+import { isSameLine } from "@/lib/engine/rules";
+import { endRun, type LoadedRun, loadRun, waivableRule, waivedKeyOf } from "@/lib/operations/runs";
 import type { Tx, Waiver } from "@/lib/platform/db";
 import type { StoredAssessment } from "@/lib/policy/assessment";
 import type { HookAnswer, HookRequest } from "./call";

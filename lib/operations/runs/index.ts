@@ -42,5 +42,5 @@ export {
 export { startGroupRun } from "./start-group";
 export { endRun, movedOn, moveStep, updateOpenRun, withdrawSteps } from "./transitions";
 export { reasonInput, waiveRule } from "./waive";
-export { isSameLine, mayWaive, nameLine, waivableRule } from "./waivers";
+export { mayWaive, nameLine, waivableRule } from "./waivers";
 export { followUp } from "./follow-up";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { BelayError, parseInput, rowId, typedText } from "@/lib/base";
 import { withoutRule } from "@/lib/engine/guard";
+import { isSameLine } from "@/lib/engine/rules";
 import { MASK, maskText } from "@/lib/engine/secrets";
 import type { Context } from "@/lib/platform/context";
 import { recordEvent } from "@/lib/platform/db";
@@ -9,7 +10,7 @@ import { rulesInForce } from "@/lib/policy/rulebook";
 import { type Actor, requireRole } from "@/lib/team/auth";
 import { createRun } from "./start";
 import { waiveCall } from "./waive-call";
-import { isSameLine, mayWaive, waivableRule } from "./waivers";
+import { mayWaive, waivableRule } from "./waivers";
 
 /** Why a person decided as they did. It is stored, so it is masked. */
 export const reasonInput = typedText("The reason", 500).overwrite((reason) => maskText(reason));

@@ -1,4 +1,4 @@
-import type { Source } from "@/lib/engine/rules";
+import { isSameLine, type Source } from "@/lib/engine/rules";
 import { nameOf } from "@/lib/engine/shell";
 import type { Host } from "@/lib/platform/db";
 import type { StoredAssessment } from "@/lib/policy/assessment";
@@ -17,10 +17,6 @@ export function waivableRule({
   if (verdict !== "deny" || !file || line === undefined || statement === undefined) return null;
   const rule = { file, line, statement };
   return reasons.every((reason) => isSameLine(reason, rule)) ? rule : null;
-}
-
-export function isSameLine(a: Partial<Source>, b: Partial<Source>): boolean {
-  return a.file === b.file && a.line === b.line;
 }
 
 /** "line 12", or "line 12 of db.md" where a file is given. */

@@ -1,9 +1,9 @@
 // Notices a planner that, once refused, goes for the same thing with another command.
 import { actsOn, type Assessment, firstAndMore, relativeTo } from "@/lib/engine/guard";
-import type { RuleSet, Source } from "@/lib/engine/rules";
+import { isSameLine, type RuleSet, type Source } from "@/lib/engine/rules";
 import { maskText } from "@/lib/engine/secrets";
 import { nameOf } from "@/lib/engine/shell";
-import { isSameLine, type LoadedRun, type LoadedStep } from "@/lib/operations/runs";
+import type { LoadedRun, LoadedStep } from "@/lib/operations/runs";
 import type { Context } from "@/lib/platform/context";
 import type { Retry } from "@/lib/platform/db";
 import { assess, readAssessment } from "@/lib/policy/assessment";
