@@ -15,13 +15,15 @@ test.skipIf(!canServePostgres())(
     const taken = [];
     const stop = await takeJobs(server.url, {
       async advance(runId) {
-        if (runId === 1) await server.close();
+        // The job can arrive before the answer to its offer, which the crash would cut off.
+        if (runId === 1) await offered.then(server.close);
         taken.push(runId);
       },
     });
     onTestFinished(stop);
 
-    await offer(1);
+    const offered = offer(1);
+    await offered;
     await vi.waitFor(() => expect(taken).toEqual([1]), 20_000);
     await setTimeout(2500);
     await server.restart();
